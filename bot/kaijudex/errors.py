@@ -1,0 +1,17 @@
+"""Errors whose message is written for the person who will read it."""
+
+
+class Refusal(Exception):
+    """A request that was not carried out. The message gives the cause and the next step."""
+
+
+class FileRefused(Refusal, ValueError):
+    """A file that has no safe reading."""
+
+
+class Unavailable(Refusal):
+    """Nothing is wrong with the request, but it cannot be served right now."""
+
+
+class AlreadyHandled(Refusal):
+    """A second delivery of an interaction whose change is already stored."""

@@ -1,0 +1,130 @@
+"""The Pokédex and the questions it answers."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TypedDict
+
+from kaijudex.rules.names import NameIndex, identity
+
+_TYPE_NAMES = (
+    "normal fire water electric grass ice fighting poison ground flying psychic bug rock ghost "
+    "dragon dark steel fairy"
+)
+STANDARD_TYPES = tuple(_TYPE_NAMES.split())
+
+
+class Record(TypedDict):
+    name: str
+    type: str
+    locations: list[str]
+
+
+Records = Mapping[str, Record]
+
+
+def _by_continent(db: Records) -> dict[str, list[str]]:
+    residents: dict[str, list[str]] = {}
+    for name, record in db.items():
+        for continent in dict.fromkeys(record["locations"]):
+            residents.setdefault(continent, []).append(name)
+    return residents
+
+
+def find_continents(db: Records) -> list[str]:
+    """Every continent, once, in file order."""
+    return list(_by_continent(db))
+
+
+def pokemon_in_continent(db: Records, continent: str) -> list[str]:
+    """The names of those who live on a continent, in file order; none if it is unknown."""
+    residents = {identity(name): names for name, names in _by_continent(db).items()}
+    return residents.get(identity(continent), [])
+
+
+def count_types(db: Records, names: Iterable[str]) -> dict[str, int]:
+    """How many of these Pokémon have each type, commonest first. KeyError for an unknown name."""
+    names = list(names)
+    if respelled := [name for name in names if name not in db]:
+        by_identity = {identity(name): record for name, record in db.items()}
+        db = {**db, **{name: by_identity[identity(name)] for name in respelled}}
+    return dict(Counter(db[name]["type"] for name in names).most_common())
+
+
+@dataclass(frozen=True)
+class Continent:
+    name: str
+    pokemon: tuple[Record, ...]
+    types: Mapping[str, int]
+
+    @property
+    def total(self) -> int:
+        return len(self.pokemon)
+
+
+@dataclass(frozen=True)
+class Pokedex:
+    """Records that never change, so that each index is built at most once."""
+
+    records: Records
+
+    @cached_property
+    def continents(self) -> dict[str, Continent]:
+        db = self.records
+        return {
+            continent: Continent(continent, tuple(map(db.__getitem__, names)), count_types(db, names))
+            for continent, names in _by_continent(db).items()
+        }
+
+    @cached_property
+    def types(self) -> dict[str, list[Record]]:
+        groups: dict[str, list[Record]] = {}
+        for record in self.records.values():
+            groups.setdefault(record["type"], []).append(record)
+        return groups
+
+    @cached_property
+    def pokemon_names(self) -> NameIndex:
+        return NameIndex(self.records, kind="Pokémon", hint="Browse them with /pokedex continent.")
+
+    @cached_property
+    def continent_names(self) -> NameIndex:
+        return NameIndex(self.continents, kind="continent", hint="See them all in /pokedex world.")
+
+    @cached_property
+    def type_names(self) -> NameIndex:
+        return NameIndex(self.types, kind="type", hint="See them all in /pokedex world.")
+
+    def pokemon(self, typed: str) -> Record:
+        return self.records[self.pokemon_names.find(typed)]
+
+    def continent(self, typed: str) -> Continent:
+        return self.continents[self.continent_names.find(typed)]
+
+
+@dataclass(frozen=True)
+class Difference:
+    """The Pokémon, by name, in which one Pokédex differs from another."""
+
+    added: list[str]
+    changed: list[str]
+    removed: list[str]
+
+
+def compare(old: Records, new: Records) -> Difference:
+    before = {identity(name): record for name, record in old.items()}
+    after = {identity(name): record for name, record in new.items()}
+    return Difference(
+        added=[record["name"] for key, record in after.items() if key not in before],
+        changed=[
+            record["name"]
+            for key, record in after.items()
+            if key in before and _facts(record) != _facts(before[key])
+        ],
+        removed=[record["name"] for key, record in before.items() if key not in after],
+    )
+
+
+def _facts(record: Record) -> tuple[str, set[str]]:
+    return identity(record["type"]), set(map(identity, record["locations"]))

@@ -1,0 +1,38 @@
+"""The Queue ADT."""
+
+from collections import deque
+from collections.abc import Iterable
+from typing import Generic, TypeVar
+
+T = TypeVar("T")
+
+
+class Queue(Generic[T]):
+    """First in, first out. Every operation is O(1)."""
+
+    __slots__ = ("_items",)
+
+    def __init__(self, items: Iterable[T] = ()) -> None:
+        self._items = deque(items)
+
+    def enqueue(self, item: T) -> None:
+        """Add an item at the back."""
+        self._items.append(item)
+
+    def dequeue(self) -> T:
+        """Remove and return the first item. Raises IndexError if there is none."""
+        if not self._items:
+            raise IndexError("dequeue from an empty queue")
+        return self._items.popleft()
+
+    def peek(self) -> T:
+        """Return the first item and leave it there. Raises IndexError if there is none."""
+        if not self._items:
+            raise IndexError("peek at an empty queue")
+        return self._items[0]
+
+    def is_empty(self) -> bool:
+        return not self._items
+
+    def __len__(self) -> int:
+        return len(self._items)

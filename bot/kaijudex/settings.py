@@ -1,0 +1,107 @@
+"""Settings, from the environment or a `.env` file in the working directory."""
+
+import os
+from collections.abc import Callable
+from dataclasses import Field, dataclass, field, fields
+from pathlib import Path
+from typing import Any
+
+from dotenv import dotenv_values
+from platformdirs import user_data_path
+
+from kaijudex.errors import Refusal
+
+_UNPREFIXED = ("discord_token", "database_url")
+
+
+def _setting(default: object, parse: Callable[[str], object], expected: str) -> Any:
+    return field(default=default, metadata={"parse": parse, "expected": expected})
+
+
+def _number(default: int | None, least: int = 1, most: int = 10**9) -> Any:
+    def parse(text: str) -> int:
+        if not least <= int(text) <= most:
+            raise ValueError(text)
+        return int(text)
+
+    return _setting(default, parse, f"a whole number from {least} to {most:,}")
+
+
+def _one_of(*choices: str) -> Any:
+    """The first choice is the default."""
+    return _setting(choices[0], lambda text: choices[choices.index(text.lower())], "/".join(choices))
+
+
+def _shard_ids(text: str) -> tuple[int, ...]:
+    return tuple(sorted({int(number) for number in text.split(",")}))
+
+
+def _default_database_url() -> str:
+    return f"sqlite:///{user_data_path('kaijudex', appauthor=False) / 'kaijudex.sqlite3'}"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Settings:
+    """Each field is set by the variable of its name: see docs/settings.md."""
+
+    discord_token: str = field(default="", repr=False)
+    database_url: str = field(default_factory=_default_database_url, repr=False)
+    uploads_per_minute: int = _number(20)
+    battle_quota_mib: int = _number(256)
+    backlog: int = _number(2000)
+    shard_count: int = _number(1)
+    shard_ids: tuple[int, ...] | None = _setting(None, _shard_ids, "numbers and commas, like 0,1")
+    log_level: str = _one_of("info", "debug", "warning", "error")
+    log_format: str = _one_of("text", "json")
+    http_host: str = "127.0.0.1"
+    http_port: int | None = _number(None, most=65535)
+
+    def __post_init__(self) -> None:
+        if any(not 0 <= shard < self.shard_count for shard in self.shard_ids or ()):
+            raise Refusal(
+                f"KAIJUDEX_SHARD_IDS must be from 0 to {self.shard_count - 1}, because "
+                f"KAIJUDEX_SHARD_COUNT is {self.shard_count}. Change one of them."
+            )
+
+    @classmethod
+    def load(cls) -> "Settings":
+        """Read the settings. The environment wins over `.env`; an empty value means the default."""
+        given = _variables()
+        return cls(
+            **{
+                setting.name: _parse(setting, text)
+                for name, setting in VARIABLES.items()
+                if (text := given.get(name, "").strip())
+            }
+        )
+
+
+VARIABLES = {
+    (setting.name if setting.name in _UNPREFIXED else f"kaijudex_{setting.name}").upper(): setting
+    for setting in fields(Settings)
+}
+
+
+def unknown_variables() -> list[str]:
+    """Variables that look like settings and are not, probably through a typo."""
+    return sorted(n for n in _variables() if n.startswith("KAIJUDEX_") and n not in VARIABLES)
+
+
+def _variables() -> dict[str, str]:
+    try:
+        in_file = dotenv_values(Path(".env"), encoding="utf-8-sig", interpolate=False)
+    except (OSError, UnicodeError):
+        raise Refusal(
+            "The .env file cannot be read. Check its permissions, and save it as UTF-8."
+        ) from None
+    return {**{name: value or "" for name, value in in_file.items()}, **os.environ}
+
+
+def _parse(setting: Field[Any], text: str) -> Any:
+    try:
+        return setting.metadata.get("parse", str)(text)
+    except ValueError:
+        raise Refusal(
+            f"KAIJUDEX_{setting.name.upper()} must be {setting.metadata['expected']}. "
+            "Correct it in .env or the environment."
+        ) from None
