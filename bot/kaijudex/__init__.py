@@ -1,0 +1,24 @@
+"""Kaijudex's rules and readers. They need no database and no Discord.
+
+These names, `kaijudex.settings.Settings` and `kaijudex.discord_ui.create_bot` are the public
+Python API. Everything else in the package is internal and may change.
+"""
+
+from kaijudex.errors import FileRefused
+from kaijudex.formats.pokedex_file import read_pokedata
+from kaijudex.rules.battle import BattleResult, simulate_battle
+from kaijudex.rules.monster import Monster
+from kaijudex.rules.pokedex import count_types, find_continents, pokemon_in_continent
+from kaijudex.rules.queue import Queue
+
+__all__ = [
+    "BattleResult",
+    "FileRefused",
+    "Monster",
+    "Queue",
+    "count_types",
+    "find_continents",
+    "pokemon_in_continent",
+    "read_pokedata",
+    "simulate_battle",
+]

@@ -1,0 +1,1 @@
+"""Bytes to values and back. Internal: import the public names from `kaijudex`."""

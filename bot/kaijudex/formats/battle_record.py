@@ -1,0 +1,52 @@
+"""A battle as history keeps it: a summary, the packed arrivals and the commonest casualties."""
+
+import zlib
+from collections import Counter
+from dataclasses import dataclass
+
+from kaijudex.errors import Refusal
+from kaijudex.rules.battle import BattleResult, simulate_battle
+from kaijudex.rules.names import identity
+
+MOST_TALLIES = 100
+_SPELLINGS_MERGED = 10 * MOST_TALLIES
+# The first byte of packed arrivals names their format. 1: zlib over UTF-8, one name a line.
+_FORMAT = b"\x01"
+
+
+@dataclass(frozen=True)
+class BattleRecord:
+    arrivals: int
+    defeated: int
+    first_in_line: str | None
+    packed: bytes
+    tallies: list[tuple[str, int]]
+
+
+def fight(names: list[str]) -> tuple[BattleResult, BattleRecord]:
+    result = simulate_battle(names)
+    return result, BattleRecord(
+        arrivals=len(names),
+        defeated=len(result.godzilla) + len(result.mothra),
+        first_in_line=result.first_in_line,
+        packed=_FORMAT + zlib.compress("\n".join(names).encode(), 1),
+        tallies=_tally(result),
+    )
+
+
+def replay(packed: bytes) -> tuple[BattleResult, bytes]:
+    """A stored battle's whole result, and its arrivals as a battle file."""
+    if not packed.startswith(_FORMAT):
+        raise Refusal("A newer Kaijudex stored this battle. Ask the host to upgrade.")
+    arrivals = zlib.decompress(packed[len(_FORMAT) :])
+    return simulate_battle(arrivals.decode().split("\n")), arrivals + b"\n"
+
+
+def _tally(result: BattleResult) -> list[tuple[str, int]]:
+    spellings = Counter(result.godzilla)
+    spellings.update(result.mothra)
+    shown: dict[str, str] = {}
+    tallies: Counter[str] = Counter()
+    for name, defeats in spellings.most_common(_SPELLINGS_MERGED):
+        tallies[shown.setdefault(identity(name), name)] += defeats
+    return tallies.most_common(MOST_TALLIES)

@@ -1,0 +1,76 @@
+"""Text as a spreadsheet exports it: delimiters, quotes and guarded formulas."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
+from typing import NamedTuple
+
+from kaijudex.errors import FileRefused
+from kaijudex.formats.decoding import DELIMITERS, Text
+
+# Where Excel splits at semicolons, a formula can also start after one.
+_FORMULA_START = "(?='*[=+\\-@＝＋－＠])"
+_NEEDS_GUARD = re.compile(f"(^|; ?){_FORMULA_START}")
+_GUARD = re.compile(f"(^|; ?)'{_FORMULA_START}")
+_LINES_TO_JUDGE_BY = 200
+
+
+class Row(NamedTuple):
+    line: int
+    cells: list[str]
+    """As written, without the empty ones at the end."""
+
+
+def read_rows(text: Text) -> Iterator[Row]:
+    """The rows that hold anything, one at a time."""
+    delimiter = text.delimiter or _guess_delimiter(text.content)
+    content = text.content.replace("\u00a0", " ")  # So that a quote after one still opens a cell.
+    line = 1
+    try:
+        reader = csv.reader(io.StringIO(content), delimiter=delimiter, skipinitialspace=True)
+        for cells in reader:
+            while cells and not cells[-1].strip():
+                cells.pop()
+            if len(cells) == 1 and cells[0].count(",") >= 2:
+                # A comma file, opened where Excel expects semicolons, is saved as one column.
+                cells = next(csv.reader([cells[0].replace("\n", " ")], skipinitialspace=True))
+            if any(_swallowed_a_row(cell, delimiter) for cell in cells if "\n" in cell):
+                raise csv.Error
+            if cells:
+                yield Row(line, cells)
+            line = reader.line_num + 1
+    except (csv.Error, ValueError):
+        raise FileRefused(
+            f"Line {line} has a quotation mark that is never closed, or an enormous cell. "
+            "Correct that line and try again."
+        ) from None
+
+
+def write_rows(rows: Iterable[Sequence[str]]) -> bytes:
+    """CSV that Excel opens with its accents right and no cell run as a formula."""
+    output = io.StringIO()
+    csv.writer(output).writerows([_NEEDS_GUARD.sub(r"\1'", cell) for cell in row] for row in rows)
+    return output.getvalue().encode("utf-8-sig")
+
+
+def unguarded(cell: str) -> str:
+    """The cell without the apostrophes that `write_rows` put before formulas."""
+    return _GUARD.sub(r"\1", cell) if "'" in cell else cell
+
+
+def _swallowed_a_row(cell: str, delimiter: str) -> bool:
+    return any(line.count(delimiter) >= 2 for line in cell.split("\n")[1:])
+
+
+def _guess_delimiter(content: str) -> str:
+    """The one that splits most lines into three; in a tie, the one that comes first in them."""
+    found = islice(re.finditer(f"[^\\s{DELIMITERS}][^\n]{{0,2000}}", content), _LINES_TO_JUDGE_BY)
+    lines = [re.sub('"[^"]*"', "x", line[0]) for line in found]
+
+    def fit(delimiter: str) -> tuple[int, int]:
+        rows = [[cell for cell in line.split(delimiter) if cell.strip()] for line in lines]
+        return sum(min(len(row), 3) for row in rows), -sum(len(row[0]) for row in rows)
+
+    return max(",;\t", key=fit)
