@@ -7,17 +7,21 @@ Python API. Everything else in the package is internal and may change.
 from kaijudex.errors import FileRefused
 from kaijudex.formats.pokedex_file import read_pokedata
 from kaijudex.rules.battle import BattleResult, simulate_battle
-from kaijudex.rules.monster import Monster
+from kaijudex.rules.fight import monster_fight
+from kaijudex.rules.monster import Dragon, Ghost, Monster
 from kaijudex.rules.pokedex import count_types, find_continents, pokemon_in_continent
 from kaijudex.rules.queue import Queue
 
 __all__ = [
     "BattleResult",
+    "Dragon",
     "FileRefused",
+    "Ghost",
     "Monster",
     "Queue",
     "count_types",
     "find_continents",
+    "monster_fight",
     "pokemon_in_continent",
     "read_pokedata",
     "simulate_battle",

@@ -29,7 +29,9 @@ def _number(default: int | None, least: int = 1, most: int = 10**9) -> Any:
 
 def _one_of(*choices: str) -> Any:
     """The first choice is the default."""
-    return _setting(choices[0], lambda text: choices[choices.index(text.lower())], "/".join(choices))
+    return _setting(
+        choices[0], lambda text: choices[choices.index(text.lower())], "/".join(choices)
+    )
 
 
 def _shard_ids(text: str) -> tuple[int, ...]:

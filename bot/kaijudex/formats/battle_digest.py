@@ -6,7 +6,7 @@ What these functions return is small or plain bytes, so it is cheap to pass betw
 from dataclasses import dataclass
 
 from kaijudex.formats.battle_file import read_battle
-from kaijudex.formats.battle_record import BattleRecord, fight, replay
+from kaijudex.formats.battle_record import BattleRecord, fight, replay, unpack
 from kaijudex.formats.reports import battle_report
 from kaijudex.rules.battle import GUARDIANS, BattleResult
 
@@ -29,8 +29,8 @@ def digest_upload(data: bytes) -> tuple[BattleRecord, Digest]:
 
 
 def digest_stored(packed: bytes) -> Digest:
-    result, arrivals = replay(packed)
-    return _digest(result, {"arrivals.txt": arrivals}, ())
+    arrivals = unpack(packed)
+    return _digest(replay(arrivals), {"arrivals.txt": arrivals}, ())
 
 
 def _digest(result: BattleResult, files: dict[str, bytes], notes: tuple[str, ...]) -> Digest:

@@ -34,12 +34,16 @@ def fight(names: list[str]) -> tuple[BattleResult, BattleRecord]:
     )
 
 
-def replay(packed: bytes) -> tuple[BattleResult, bytes]:
-    """A stored battle's whole result, and its arrivals as a battle file."""
+def unpack(packed: bytes) -> bytes:
+    """A stored battle's arrivals, as a battle file."""
     if not packed.startswith(_FORMAT):
         raise Refusal("A newer Kaijudex stored this battle. Ask the host to upgrade.")
-    arrivals = zlib.decompress(packed[len(_FORMAT) :])
-    return simulate_battle(arrivals.decode().split("\n")), arrivals + b"\n"
+    return zlib.decompress(packed[len(_FORMAT) :]) + b"\n"
+
+
+def replay(arrivals: bytes) -> BattleResult:
+    """The whole result of what `unpack` returned."""
+    return simulate_battle(arrivals.decode().split("\n"))
 
 
 def _tally(result: BattleResult) -> list[tuple[str, int]]:

@@ -49,7 +49,7 @@ def _other_scripts(sample: bytes) -> list[str]:
     # Other scripts have whole words of high bytes.
     if not re.search(rb"([\x81-\x9f\xa1-\xff][\x40-\xff]){3}|[\xa1-\xff]{4}", sample):
         return []
-    from charset_normalizer import from_bytes  # Imported late: it is slow to load and rarely needed.
+    from charset_normalizer import from_bytes  # Imported late: slow to load, rarely needed.
 
     guesses = from_bytes(sample, cp_isolation=list(_OTHER_SCRIPTS))
     return [guess.encoding for guess in guesses if guess.encoding in _OTHER_SCRIPTS]

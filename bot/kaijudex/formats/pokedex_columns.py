@@ -70,7 +70,9 @@ def _from_header(header: Row, titles: int) -> Columns | None:
     others = {i: cell for i, cell in enumerate(header.cells) if i not in found}
     places = [i for i, cell in others.items() if _PLACE.fullmatch(loose(cell[:100]))]
     labelled = [i for i, cell in others.items() if cell.strip() and i > max(found)]
-    if not places and (len(labelled) > 1 or any(_TYPE.fullmatch(loose(others[i])) for i in labelled)):
+    if not places and (
+        len(labelled) > 1 or any(_TYPE.fullmatch(loose(others[i])) for i in labelled)
+    ):
         raise FileRefused(
             f"That looks like some other table: the header on line {header.line} has no column "
             f"called continent. {POKEDEX_FILE.expected}"

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from kaijudex.rules.battle import BattleResult
+from kaijudex.rules.route import Route
 
 
 def headline(first_in_line: str | None) -> str:
@@ -19,8 +20,20 @@ def battle_report(result: BattleResult) -> str:
     return "\n".join(lines)
 
 
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}" if number == 1 else f"{number:,} {noun}s"
+def route_headline(route: Route) -> str:
+    stops = counted(len(route.stops), "continent")
+    if route.proven_shortest:
+        return f"{stops} will do, and no fewer"
+    return f"{stops} will do. The search was cut short, so fewer might"
+
+
+def route_report(route: Route) -> str:
+    stops = (f"{stop}: {', '.join(names)}" for stop, names in route.stops.items())
+    return "\n".join([route_headline(route), *stops])
+
+
+def counted(number: int, noun: str, plural: str = "") -> str:
+    return f"1 {noun}" if number == 1 else f"{number:,} {plural or noun + 's'}"
 
 
 def some_of(items: Sequence[str], most: int, total: int | None = None) -> str:
@@ -30,5 +43,5 @@ def some_of(items: Sequence[str], most: int, total: int | None = None) -> str:
     return ", ".join(shown) + (f" and {more:,} more" if more else "")
 
 
-def type_counts(types: Mapping[str, int]) -> list[str]:
-    return [f"{type} {count:,}" for type, count in types.items()]
+def tallies(counts: Mapping[str, int]) -> list[str]:
+    return [f"{name} {count:,}" for name, count in counts.items()]

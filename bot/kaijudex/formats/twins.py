@@ -23,7 +23,11 @@ def find_twins(uses: Mapping[str, int]) -> dict[str, str]:
             continue
         near = process.extract_iter(keys[rare], keys, scorer=OSA.distance, score_cutoff=1)
         for _, _, common in near:
-            if _is_rare(uses[rare], uses[common]) and common not in twins and _is_slip(rare, common):
+            if (
+                _is_rare(uses[rare], uses[common])
+                and common not in twins
+                and _is_slip(rare, common)
+            ):
                 twins[rare] = common
                 break
     return twins

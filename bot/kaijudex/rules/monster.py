@@ -1,13 +1,19 @@
 """A monster and the attacks it knows."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from types import MappingProxyType
 
 WAIT = "wait"
 MOST_ATTACKS = 4
 DEFAULT_HP = 20
 DEFAULT_TYPE = "Normal"
+WIN_EXP = 5
+LOSS_EXP = 1
+EXP_PER_GROWTH = 10
+DRAGON = "dragon"
+GHOST = "ghost"
+GHOST_GROWTH_HP = 5
 BASE_DAMAGE: Mapping[str, int] = MappingProxyType(
     {
         WAIT: 0,
@@ -75,3 +81,40 @@ class Monster:
         if not self.attacks:
             self.attacks[WAIT] = 0
         return True
+
+    def retrain(self, attacks: Iterable[str]) -> None:
+        """Know just these one to four attacks. Those already known keep their growth."""
+        chosen = {name: self.attacks.get(name, self.possible_attacks[name]) for name in attacks}
+        if not 1 <= len(chosen) <= MOST_ATTACKS:
+            raise ValueError("a monster knows one to four attacks")
+        self.attacks = chosen
+
+    def win_fight(self) -> None:
+        self._finish_fight(WIN_EXP)
+
+    def lose_fight(self) -> None:
+        self._finish_fight(LOSS_EXP)
+
+    def _finish_fight(self, exp: int) -> None:
+        steps = (self.exp + exp) // EXP_PER_GROWTH - self.exp // EXP_PER_GROWTH
+        self.exp += exp
+        if self.type.casefold() == DRAGON:
+            for attack in self.attacks.keys() - {WAIT}:
+                self.attacks[attack] += steps
+        elif self.type.casefold() == GHOST:
+            self.max_hp += GHOST_GROWTH_HP * steps
+        self.current_hp = self.max_hp
+
+
+class Dragon(Monster):
+    """Every 10 exp, each attack it knows then, except `wait`, gains 1 damage."""
+
+    def __init__(self, name: str, hp: int = DEFAULT_HP) -> None:
+        super().__init__(name, hp, DRAGON)
+
+
+class Ghost(Monster):
+    """Every 10 exp, it gains 5 max HP."""
+
+    def __init__(self, name: str, hp: int = DEFAULT_HP) -> None:
+        super().__init__(name, hp, GHOST)

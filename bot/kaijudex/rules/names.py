@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable
 from functools import cached_property
+from hashlib import sha256
 
 from kaijudex.errors import Refusal
 
@@ -11,6 +12,7 @@ LONGEST_NAME = 100
 
 # Zero-width spaces, soft hyphens and direction marks. Joiners stay: emoji and Persian need them.
 _INVISIBLE = re.compile("[\u00ad\u061c\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff]")
+_UNPRINTABLE = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]")
 _JOINERS_AND_SPACE = "\u200c\u200d "
 # Only these marks are accents. Others, such as the one that turns カ into ガ, make a new letter.
 _ACCENTS = re.compile("[\u0300-\u036f]")
@@ -30,6 +32,11 @@ def identity(name: str) -> str:
     return " ".join(unicodedata.normalize("NFC", name).casefold().split())
 
 
+def fingerprint(name: str) -> int:
+    """A number that stands for the name where there is no room for it, as in a button's id."""
+    return int.from_bytes(sha256(identity(name).encode()).digest()[:6])
+
+
 def loose(name: str) -> str:
     """The name with case, accents, spaces and punctuation set aside."""
     if name.isascii() and name.isalnum():
@@ -46,9 +53,14 @@ def shorten(text: str, width: int) -> str:
     return text if len(text) <= width else text[: width - 1] + "…"
 
 
+def visible(text: str) -> str:
+    """The text with nothing that could steer a terminal or reorder the words around it."""
+    return text if text.isprintable() else _UNPRINTABLE.sub("\ufffd", _INVISIBLE.sub("", text))
+
+
 def quoted(text: str) -> str:
     """Someone's text, as a message cites it."""
-    return f"“{shorten(text, 40)}”"
+    return f"“{shorten(' '.join(text[:LONGEST_NAME].split()), 40)}”"
 
 
 class NameIndex:
@@ -69,9 +81,13 @@ class NameIndex:
     def __contains__(self, name: str) -> bool:
         return identity(name) in self._by_identity
 
+    def get(self, name: str) -> str | None:
+        """The stored spelling of this very name."""
+        return self._by_identity.get(identity(name))
+
     def find(self, typed: str) -> str:
         """The one name that was meant. No match, or several, is refused with suggestions."""
-        if name := self._by_identity.get(identity(typed)):
+        if name := self.get(typed):
             return name
         matches = self._by_loose.get(loose(typed), [])
         if len(matches) == 1:
@@ -81,7 +97,9 @@ class NameIndex:
         else:
             problem = f"No {self._kind} is called {quoted(typed)}."
         nearest = " or ".join(map(quoted, matches[:5] or self.suggest(typed, 3)))
-        raise Refusal(f"{problem} Did you mean {nearest}?" if nearest else f"{problem} {self._hint}")
+        raise Refusal(
+            f"{problem} Did you mean {nearest}?" if nearest else f"{problem} {self._hint}"
+        )
 
     def suggest(self, typed: str, limit: int) -> list[str]:
         """Names that start with the text, then those that contain it, then near misses."""

@@ -64,6 +64,13 @@ class Continent:
 
 
 @dataclass(frozen=True)
+class PokemonType:
+    name: str
+    pokemon: tuple[Record, ...]
+    continents: Mapping[str, int]
+
+
+@dataclass(frozen=True)
 class Pokedex:
     """Records that never change, so that each index is built at most once."""
 
@@ -73,16 +80,21 @@ class Pokedex:
     def continents(self) -> dict[str, Continent]:
         db = self.records
         return {
-            continent: Continent(continent, tuple(map(db.__getitem__, names)), count_types(db, names))
+            continent: Continent(
+                continent, tuple(map(db.__getitem__, names)), count_types(db, names)
+            )
             for continent, names in _by_continent(db).items()
         }
 
     @cached_property
-    def types(self) -> dict[str, list[Record]]:
+    def types(self) -> dict[str, PokemonType]:
         groups: dict[str, list[Record]] = {}
         for record in self.records.values():
             groups.setdefault(record["type"], []).append(record)
-        return groups
+        return {
+            type: PokemonType(type, tuple(records), _count_homes(records))
+            for type, records in groups.items()
+        }
 
     @cached_property
     def pokemon_names(self) -> NameIndex:
@@ -101,6 +113,13 @@ class Pokedex:
 
     def continent(self, typed: str) -> Continent:
         return self.continents[self.continent_names.find(typed)]
+
+    def type(self, typed: str) -> PokemonType:
+        return self.types[self.type_names.find(typed)]
+
+
+def _count_homes(records: Iterable[Record]) -> dict[str, int]:
+    return dict(Counter(home for record in records for home in record["locations"]).most_common())
 
 
 @dataclass(frozen=True)

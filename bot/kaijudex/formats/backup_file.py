@@ -1,0 +1,116 @@
+"""The backup format: gzip over JSON lines. docs/hosting.md describes it."""
+
+import base64
+import gzip
+import json
+import zlib
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from datetime import datetime
+from typing import Any, BinaryIO, NamedTuple, Self
+
+from kaijudex.errors import FileRefused
+from kaijudex.formats.limits import MIB
+
+_FORMAT = "kaijudex-backup"
+_VERSION = 1
+_LONGEST_LINE = 64 * MIB
+_BATCH_BYTES = MIB // 8
+
+
+class TableHead(NamedTuple):
+    name: str
+    columns: list[str]
+    last_id: int | None
+
+
+def damaged(how: str) -> FileRefused:
+    return FileRefused(
+        f"That file is damaged or is not a Kaijudex backup: {how}. Nothing was changed. "
+        "Try another backup."
+    )
+
+
+class BackupWriter:
+    def __init__(self, output: BinaryIO, revision: str) -> None:
+        self._gzip = gzip.GzipFile(filename="", mode="wb", fileobj=output, compresslevel=6, mtime=0)
+        self._encode = json.JSONEncoder(separators=(",", ":"), default=_as_text).encode
+        self._rows = 0
+        self._write({"format": _FORMAT, "version": _VERSION, "revision": revision})
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._gzip.close()
+
+    def start_table(self, head: TableHead) -> None:
+        self._write({"table": head.name, "columns": head.columns, "last_id": head.last_id})
+
+    def add_row(self, row: Sequence[Any]) -> None:
+        self._rows += 1
+        self._write(tuple(row))
+
+    def finish(self) -> None:
+        self._write({"rows": self._rows})
+
+    def _write(self, value: object) -> None:
+        self._gzip.write(f"{self._encode(value)}\n".encode())
+
+
+class BackupReader:
+    binary = staticmethod(base64.b64decode)
+
+    def __init__(self, file: BinaryIO) -> None:
+        self._gzip = gzip.GzipFile(fileobj=file, mode="rb")
+        with _damage_as_refusal():
+            header = json.loads(self._gzip.readline(1024))
+            if header["format"] != _FORMAT:
+                raise damaged("it starts like something else")
+            if header["version"] != _VERSION:
+                raise FileRefused("That backup is in a newer format. Upgrade Kaijudex first.")
+            self._revision = str(header["revision"])
+
+    def verify(self) -> str:
+        """Read to the end, where gzip checks its sum. Returns the backup's schema revision."""
+        for _ in self.batches():
+            pass
+        return self._revision
+
+    def batches(self) -> Iterator[tuple[TableHead, list[list[Any]]]]:
+        """Each table's rows, a few at a time. An empty table gives one empty batch."""
+        with _damage_as_refusal():
+            count = 0
+            marker = json.loads(self._line())
+            while "table" in marker:
+                head = TableHead(marker["table"], marker["columns"], marker["last_id"])
+                rows: list[list[Any]] = []
+                size = 0
+                while (line := self._line()).startswith(b"["):
+                    rows.append(json.loads(line))
+                    count += 1
+                    size += len(line)
+                    if size > _BATCH_BYTES:
+                        yield head, rows
+                        rows, size = [], 0
+                yield head, rows
+                marker = json.loads(line)
+            if marker["rows"] != count or self._gzip.read(1):
+                raise damaged("it has more or fewer rows than it says")
+
+    def _line(self) -> bytes:
+        return self._gzip.readline(_LONGEST_LINE)
+
+
+def _as_text(value: datetime | bytes) -> str:
+    return value.isoformat() if isinstance(value, datetime) else base64.b64encode(value).decode()
+
+
+@contextmanager
+def _damage_as_refusal() -> Iterator[None]:
+    try:
+        yield
+    except FileRefused:
+        raise
+    except (gzip.BadGzipFile, EOFError, zlib.error, ValueError, KeyError, TypeError):
+        raise damaged("it is cut short, altered or of another kind") from None
