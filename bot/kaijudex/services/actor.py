@@ -1,0 +1,38 @@
+"""Who is asking."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from functools import cached_property
+from random import Random
+
+from kaijudex.errors import Refusal
+from kaijudex_db.columns import LARGEST_ID
+
+__all__ = ["LARGEST_ID", "LOCAL", "Actor"]
+
+LOCAL = 0
+"""The command line's server and user. No Discord id is 0."""
+
+
+@dataclass(frozen=True)
+class Actor:
+    """A member of a server. It brings the clock and the randomness, so tests can fix both."""
+
+    server_id: int
+    user_id: int
+    now: datetime
+    is_manager: bool = False
+    interaction_id: int | None = None
+    seed: int = 0
+
+    @cached_property
+    def ids(self) -> dict[str, int]:
+        """As column values, and as the parameters of a statement about this member."""
+        return {"server_id": self.server_id, "user_id": self.user_id}
+
+    def rng(self) -> Random:
+        return Random(self.seed)
+
+    def require_manager(self, to: str) -> None:
+        if not self.is_manager:
+            raise Refusal(f"You need the Manage Server permission to {to}. Ask someone who has it.")

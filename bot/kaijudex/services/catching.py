@@ -1,0 +1,56 @@
+"""Catching a Pokémon, which becomes a monster."""
+
+from dataclasses import dataclass
+from itertools import count
+
+from sqlalchemy import insert
+
+from kaijudex.errors import Refusal
+from kaijudex.rules.monster import Monster
+from kaijudex.rules.names import NameIndex, identity
+from kaijudex.rules.pokedex import Continent
+from kaijudex.services import allowances, roster, scores
+from kaijudex.services.actor import Actor
+from kaijudex.services.pokedex import Collection, collection_of
+from kaijudex.services.roster import LONGEST_MONSTER_NAME, OwnedMonster
+from kaijudex.services.store import Store
+from kaijudex_db.models import Catch
+
+
+@dataclass(frozen=True)
+class Caught:
+    monster: OwnedMonster
+    continent: Continent
+    collection: Collection
+    is_new_species: bool
+    catches_left: int
+
+
+def catch(store: Store, actor: Actor, continent_name: str) -> Caught:
+    catches = allowances.catches(actor)
+    with store.changing(actor) as db:
+        pokedex = store.pokedexes.of(db, actor.server_id)
+        continent = pokedex.continent(continent_name)
+        roster.require_room(db, actor)
+        if not catches.use(db):
+            raise Refusal(
+                f"You have made today's {catches.most} catches. More come at midnight UTC. "
+                "Until then, train with /monster fight or /invasion start."
+            )
+        species = actor.rng().choice(continent.pokemon)
+        others = roster.all_of(db, actor)
+        wild = Monster(_free_name(species["name"], roster.index(others)), type=species["type"])
+        monster = roster.add(db, actor, wild, is_active=not others, species=species["name"])
+
+        before = collection_of(db, pokedex, actor)
+        if is_new := not before.has(species):
+            db.execute(insert(Catch), {**actor.ids, "species_identity": identity(species["name"])})
+            scores.add(db, actor, species_caught=1)
+        collection = Collection(pokedex, before.caught | {species["name"]})
+        return Caught(monster, continent, collection, is_new, catches.left(db))
+
+
+def _free_name(species: str, taken: NameIndex) -> str:
+    suffixes = (f" {number}" if number > 1 else "" for number in count(1))
+    names = (species[: LONGEST_MONSTER_NAME - len(suffix)].rstrip() + suffix for suffix in suffixes)
+    return next(name for name in names if name not in taken)

@@ -1,0 +1,142 @@
+"""A member's roster, and teaching its monsters. The four-attack cap is enforced here."""
+
+import unicodedata
+from dataclasses import dataclass, replace
+
+from sqlalchemy import Connection, delete, update
+
+from kaijudex.errors import Refusal
+from kaijudex.rules.monster import BASE_DAMAGE, DEFAULT_HP, WAIT, Monster, attack_title
+from kaijudex.rules.names import NameIndex, identity, quoted, tidy
+from kaijudex.services import roster
+from kaijudex.services.actor import Actor
+from kaijudex.services.roster import LONGEST_MONSTER_NAME, STARTER_NAME, OwnedMonster
+from kaijudex.services.store import Store
+from kaijudex_db import models
+
+MOST_HP = 1000
+ATTACKS = NameIndex(BASE_DAMAGE, kind="attack", hint="See them all with /monster attacks.")
+
+
+@dataclass(frozen=True)
+class Lesson:
+    monster: OwnedMonster
+    learned: str | None
+    dropped: str | None
+    is_new_starter: bool
+
+    @property
+    def news(self) -> list[str]:
+        """What happened, headline first."""
+        name, dropped = self.monster.name, attack_title(self.dropped or "")
+        if self.learned:
+            news = [f"{name} learned {attack_title(self.learned)}"]
+            news += [f"It dropped its weakest attack, {dropped}."] if dropped else []
+        else:
+            news = [f"{name} forgot {dropped}"]
+            news += ["Only Wait is left."] if set(self.monster.attacks) == {WAIT} else []
+        return news + (
+            [f"You had no monster, so {name} joined you."] if self.is_new_starter else []
+        )
+
+
+def learn(store: Store, actor: Actor, attack: str, name: str | None = None) -> Lesson:
+    """Teach an attack. The monster is read under the lock, so racing calls cannot pass the cap."""
+    attack = ATTACKS.find(attack)
+    with store.changing(actor) as db:
+        stored, monster = _pupil(db, actor, name)
+        known = set(monster.attacks)
+        if not monster.add_attack(attack):
+            raise Refusal(
+                f"{monster.name} already knows {attack_title(attack)}. "
+                "See the others with /monster attacks."
+            )
+        dropped = min(known - monster.attacks.keys(), default=None)
+        return Lesson(_keep(db, actor, stored, monster), attack, dropped, stored is None)
+
+
+def forget(store: Store, actor: Actor, attack: str, name: str | None = None) -> Lesson:
+    attack = ATTACKS.find(attack)
+    with store.changing(actor) as db:
+        stored, monster = _pupil(db, actor, name)
+        if not monster.remove_attack(attack):
+            known = ", ".join(map(attack_title, monster.attacks))
+            raise Refusal(
+                f"{monster.name} does not know {attack_title(attack)}. Choose from: {known}."
+            )
+        return Lesson(_keep(db, actor, stored, monster), None, attack, stored is None)
+
+
+def create(store: Store, actor: Actor, name: str, hp: int = DEFAULT_HP) -> OwnedMonster:
+    if not 1 <= hp <= MOST_HP:
+        raise Refusal(f"HP must be from 1 to {MOST_HP:,}. Choose a number in that range.")
+    with store.changing(actor) as db:
+        roster.require_room(db, actor)
+        monster = Monster(_free_name(name, roster.all_of(db, actor)), hp)
+        return roster.activate(db, actor, roster.add(db, actor, monster, is_active=False))
+
+
+def show(store: Store, actor: Actor, name: str | None = None) -> OwnedMonster:
+    with store.reading() as db:
+        if (monster := _named_or_active(db, actor, name)) is None:
+            raise Refusal("You have no monster yet. Get one with /monster learn slash.")
+        return monster
+
+
+def list_all(store: Store, actor: Actor) -> list[OwnedMonster]:
+    with store.reading() as db:
+        return roster.all_of(db, actor)
+
+
+def select(store: Store, actor: Actor, name: str) -> OwnedMonster:
+    with store.changing(actor) as db:
+        return roster.activate(db, actor, roster.named(db, actor, name))
+
+
+def rename(store: Store, actor: Actor, name: str, new_name: str) -> OwnedMonster:
+    with store.changing(actor) as db:
+        monster = roster.named(db, actor, name)
+        others = [other for other in roster.all_of(db, actor) if other.id != monster.id]
+        new_name = _free_name(new_name, others)
+        renamed = update(models.Monster).values(name=new_name, name_identity=identity(new_name))
+        db.execute(renamed.filter_by(id=monster.id))
+        return replace(monster, name=new_name)
+
+
+def release(store: Store, actor: Actor, id: int) -> tuple[OwnedMonster, OwnedMonster | None]:
+    """Returns the released monster, and the one that became active in its place, if any did."""
+    with store.changing(actor) as db:
+        monster = roster.require(db, actor, id)
+        db.execute(delete(models.Monster).filter_by(id=id))
+        if monster.is_active and (others := roster.all_of(db, actor)):
+            return monster, roster.activate(db, actor, others[-1])
+        return monster, None
+
+
+def _named_or_active(db: Connection, actor: Actor, name: str | None) -> OwnedMonster | None:
+    return roster.active(db, actor) if name is None else roster.named(db, actor, name)
+
+
+def _pupil(db: Connection, actor: Actor, name: str | None) -> tuple[OwnedMonster | None, Monster]:
+    """The stored monster and a copy to teach, or no monster and a starter."""
+    stored = _named_or_active(db, actor, name)
+    return stored, stored.as_monster() if stored else Monster(STARTER_NAME)
+
+
+def _keep(
+    db: Connection, actor: Actor, stored: OwnedMonster | None, monster: Monster
+) -> OwnedMonster:
+    if stored is None:
+        return roster.add(db, actor, monster, is_active=True)
+    return roster.save(db, stored, monster)
+
+
+def _free_name(typed: str, others: list[OwnedMonster]) -> str:
+    name = tidy(typed)
+    if not 1 <= len(name) <= LONGEST_MONSTER_NAME:
+        raise Refusal(f"A name takes 1 to {LONGEST_MONSTER_NAME} characters. Choose another.")
+    if any(unicodedata.category(character) in ("Cc", "Cs") for character in name):
+        raise Refusal("That name holds a character that cannot be shown. Choose another.")
+    if name in roster.index(others):
+        raise Refusal(f"You already have a monster called {quoted(name)}. Choose another name.")
+    return name

@@ -1,0 +1,155 @@
+"""Connections and transactions, with the differences between the two databases kept here."""
+
+import sqlite3
+import time
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import Any
+
+from sqlalchemy import URL, Connection, Engine, create_engine, event, make_url
+from sqlalchemy.exc import ArgumentError
+
+_PATIENCE_SECONDS = 5
+_MIGRATION_PATIENCE_SECONDS = 600
+_SCHEMA_LOCK = int.from_bytes(b"kaijudex")
+_DRIVERS = {
+    "sqlite": "sqlite",
+    "postgres": "postgresql+psycopg",
+    "postgresql": "postgresql+psycopg",
+}
+
+
+class UnusableUrl(ValueError):
+    """The message never quotes the URL, which may hold a password."""
+
+
+class Database:
+    def __init__(self, url: str) -> None:
+        self.url = _parse(url)
+        self.file = Path(self.url.database or "") if self.url.drivername == "sqlite" else None
+        """The SQLite file, or None on PostgreSQL."""
+        if self.file:
+            self.file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+            self._reader = _sqlite_engine(self.url)
+            self._writer = _sqlite_engine(self.url)
+            event.listen(self._writer, "connect", _prepare_sqlite_writer)
+        else:
+            self._reader = _postgres_engine(self.url, "REPEATABLE READ")
+            self._writer = _postgres_engine(self.url, "READ COMMITTED")
+
+    def __str__(self) -> str:
+        return str(self.file or self.url.set(drivername="postgresql", query={}))
+
+    def close(self) -> None:
+        self._reader.dispose()
+        self._writer.dispose()
+
+    @contextmanager
+    def reading(self) -> Iterator[Connection]:
+        """A transaction that sees one moment throughout."""
+        with self._reader.begin() as connection:
+            if self.file:
+                connection.exec_driver_sql("BEGIN")
+            yield connection
+
+    @contextmanager
+    def writing(self) -> Iterator[Connection]:
+        """A transaction that is on disk when the block ends, or undone if it raises."""
+        with self._writer.begin() as connection:
+            if self.file:
+                # A plain BEGIN fails at its first write, without waiting, if another got in first.
+                connection.exec_driver_sql("BEGIN IMMEDIATE")
+            yield connection
+
+    @contextmanager
+    def migrating(self) -> Iterator[Connection]:
+        """A transaction that may change tables. Only one runs at a time."""
+        with self._writer.connect() as connection:
+            connection.detach()  # Its settings change, so it must not return to the pool.
+            if self.file:
+                # With foreign keys on, rebuilding a table would delete its children's rows.
+                connection.exec_driver_sql("PRAGMA foreign_keys = OFF")
+                connection.exec_driver_sql(
+                    f"PRAGMA busy_timeout = {_MIGRATION_PATIENCE_SECONDS}000"
+                )
+                connection.exec_driver_sql("BEGIN IMMEDIATE")
+            self.lock_schema(connection)
+            yield connection
+            if self.file and connection.exec_driver_sql("PRAGMA foreign_key_check").first():
+                raise sqlite3.IntegrityError("the change would leave rows without their parent")
+            connection.commit()
+
+    def lock_schema(self, connection: Connection) -> None:
+        """Keep out other set-up work. On SQLite, any write transaction already does."""
+        if not self.file:
+            connection.exec_driver_sql(f"SELECT pg_advisory_xact_lock({_SCHEMA_LOCK})")
+
+    def copy_sqlite_file(self, target: Path) -> None:
+        partial = target.with_name(target.name + ".partial")
+        partial.touch(mode=0o600)
+        try:
+            with (
+                closing(sqlite3.connect(str(self.file))) as source,
+                closing(sqlite3.connect(partial)) as copy,
+            ):
+                source.backup(copy)
+            partial.replace(target)
+        finally:
+            partial.unlink(missing_ok=True)
+
+
+def _parse(text: str) -> URL:
+    try:
+        url = make_url(text)
+    except (ArgumentError, ValueError):
+        raise UnusableUrl("it is not a URL") from None
+    if (driver := _DRIVERS.get(url.get_backend_name())) is None:
+        raise UnusableUrl("only SQLite and PostgreSQL are supported")
+    if "@" in (url.host or ""):
+        raise UnusableUrl("an @ in the password must be written as %40")
+    if driver != "sqlite":
+        return url.set(drivername=driver)
+    if not url.database or url.database == ":memory:":
+        raise UnusableUrl("it names no file, so nothing would be kept")
+    return URL.create(driver, database=str(Path(url.database).expanduser().absolute()))
+
+
+def _sqlite_engine(url: URL) -> Engine:
+    # The driver's own transactions leave out reads and DDL, so `Database` says BEGIN itself.
+    connect_args = {"isolation_level": None, "timeout": _PATIENCE_SECONDS}
+    return create_engine(url, connect_args=connect_args, hide_parameters=True)
+
+
+def _prepare_sqlite_writer(connection: sqlite3.Connection, _record: Any) -> None:
+    connection.execute("PRAGMA foreign_keys = ON")
+    connection.execute("PRAGMA synchronous = FULL")
+    # When two processes switch a new file to WAL together, one fails without waiting.
+    give_up_at = time.perf_counter() + _PATIENCE_SECONDS
+    while True:
+        try:
+            connection.execute("PRAGMA journal_mode = WAL")
+            return
+        except sqlite3.OperationalError as error:
+            if error.sqlite_errorcode != sqlite3.SQLITE_BUSY or time.perf_counter() > give_up_at:
+                raise
+            time.sleep(0.05)
+
+
+def _postgres_engine(url: URL, isolation_level: str) -> Engine:
+    defaults = {
+        "connect_timeout": str(_PATIENCE_SECONDS),
+        "tcp_user_timeout": "30000",
+        "client_encoding": "utf8",
+    }
+    try:
+        return create_engine(
+            url.set(query={**defaults, **url.query}),
+            isolation_level=isolation_level,
+            pool_pre_ping=True,
+            hide_parameters=True,
+        )
+    except ImportError:
+        raise UnusableUrl(
+            'PostgreSQL needs its driver: run pip install ".[postgres]" in the checkout'
+        ) from None

@@ -1,0 +1,41 @@
+"""Servers, and the bookkeeping that keeps their members' changes single and within limits."""
+
+from datetime import datetime
+
+from sqlalchemy import Index
+from sqlalchemy.orm import Mapped, mapped_column
+
+from kaijudex_db.columns import NEVER_REUSE_IDS, Key, Serial, ServerId
+from kaijudex_db.models.base import Base
+
+
+class Server(Base):
+    """A Discord server, a user's direct messages (under the user's id), or 0 for local use."""
+
+    __tablename__ = "servers"
+
+    id: Mapped[Key]
+    last_history_number: Mapped[int] = mapped_column(server_default="0")
+    battle_bytes: Mapped[int] = mapped_column(server_default="0")
+
+
+class Receipt(Base):
+    """An interaction whose change is stored, kept so that a second delivery does nothing."""
+
+    __tablename__ = "receipts"
+
+    interaction_id: Mapped[Key]
+    expires_at: Mapped[datetime]
+
+
+class AllowanceUse(Base):
+    """One use of something limited, such as a catch. It counts until it expires."""
+
+    __tablename__ = "allowance_uses"
+    __table_args__ = (Index(None, "server_id", "user_id", "kind"), NEVER_REUSE_IDS)
+
+    id: Mapped[Serial]
+    server_id: Mapped[ServerId]
+    user_id: Mapped[int]
+    kind: Mapped[str]
+    expires_at: Mapped[datetime]
