@@ -1,0 +1,12 @@
+"""The Discord bot. `create_bot` is public; everything else here is internal."""
+
+from kaijudex.discord_ui.client import Kaijudex
+from kaijudex.discord_ui.commands import COMMANDS
+from kaijudex.settings import Settings
+
+__all__ = ["create_bot"]
+
+
+def create_bot(settings: Settings | None = None) -> Kaijudex:
+    """The bot, not yet started. Without settings, it reads the environment and `.env`."""
+    return Kaijudex(settings or Settings.load(), COMMANDS)

@@ -1,0 +1,40 @@
+"""/battle"""
+
+from typing import Any, cast
+
+import discord
+from discord import app_commands
+
+from kaijudex.discord_ui.controls import Action
+from kaijudex.discord_ui.delivery import Where
+from kaijudex.discord_ui.reply import Reply
+from kaijudex.discord_ui.request import Request
+from kaijudex.discord_ui.routing import answered, on
+from kaijudex.discord_ui.screens import battle as screens
+from kaijudex.formats.battle_digest import digest_upload
+from kaijudex.formats.limits import BATTLE_FILE
+from kaijudex.services import battles
+
+
+@app_commands.command()
+@app_commands.describe(file="One name a line, in order of arrival. Leave it out to type the names")
+@answered()
+async def battle(
+    request: Request, file: discord.Attachment | None = None
+) -> Reply | discord.ui.Modal:
+    """Godzilla and Mothra against a line of space monsters"""
+    if file is None:
+        return screens.form()
+    async with request.download(file, BATTLE_FILE) as data:
+        return await _fight(request, data)
+
+
+@on(Action.TYPED_BATTLE, Where.PUBLIC)
+async def typed_battle(request: Request) -> Reply:
+    row = cast(dict[str, Any], request.interaction.data)["components"][0]
+    return await _fight(request, row["components"][0]["value"].encode(errors="replace"))
+
+
+async def _fight(request: Request, data: bytes) -> Reply:
+    record, digest = await request.parse(digest_upload, data)
+    return screens.result(await request.write(battles.store_upload, record), digest)

@@ -1,0 +1,23 @@
+"""/help, and the Cancel button of every confirmation."""
+
+from discord import app_commands
+
+from kaijudex.discord_ui.controls import Action
+from kaijudex.discord_ui.delivery import Where
+from kaijudex.discord_ui.reply import Reply
+from kaijudex.discord_ui.request import Request
+from kaijudex.discord_ui.routing import answered, on
+from kaijudex.discord_ui.screens.common import notice
+from kaijudex.discord_ui.screens.guide import guide
+
+
+@app_commands.command()
+@answered(Where.PRIVATE)
+async def help(request: Request) -> Reply:
+    """What Kaijudex can do"""
+    return guide()
+
+
+@on(Action.CANCEL)
+async def cancel(request: Request) -> Reply:
+    return notice("Cancelled. Nothing was changed.")

@@ -1,0 +1,25 @@
+"""/leaderboard"""
+
+from discord import app_commands
+
+from kaijudex.discord_ui.controls import Action
+from kaijudex.discord_ui.reply import Reply
+from kaijudex.discord_ui.request import Request
+from kaijudex.discord_ui.routing import answered, on, out_of_date
+from kaijudex.discord_ui.screens.leaderboard import ranking
+from kaijudex.services.leaderboard import MEASURES, rank
+
+
+@app_commands.command()
+@answered()
+async def leaderboard(request: Request) -> Reply:
+    """Members ranked by exp, species caught and invaders felled"""
+    return ranking(await request.read(rank))
+
+
+@on(Action.LEADERBOARD_MEASURE)
+@on(Action.LEADERBOARD_PAGE)
+async def turn_page(request: Request, measure: int, page: int = 0) -> Reply:
+    if measure >= len(MEASURES):
+        raise out_of_date()
+    return ranking(await request.read(rank, measure, page))

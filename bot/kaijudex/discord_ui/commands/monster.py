@@ -1,0 +1,119 @@
+"""/monster and /catch: the roster."""
+
+from discord import app_commands
+from discord.app_commands import Range
+
+from kaijudex.discord_ui import suggestions
+from kaijudex.discord_ui.controls import Action
+from kaijudex.discord_ui.delivery import Where
+from kaijudex.discord_ui.reply import Reply
+from kaijudex.discord_ui.request import Request
+from kaijudex.discord_ui.routing import answered, on
+from kaijudex.discord_ui.screens import monster as screens
+from kaijudex.discord_ui.text import plain
+from kaijudex.rules.monster import DEFAULT_HP
+from kaijudex.services import catching, monsters
+from kaijudex.services.monsters import MOST_HP
+
+_YOURS = "One of your monsters"
+_YOURS_OR_ACTIVE = "One of your monsters. Default: the active one"
+
+group = app_commands.Group(name="monster", description="Your monsters and their attacks")
+
+
+@group.command()
+@app_commands.describe(attack="The attack, such as slash", monster=_YOURS_OR_ACTIVE)
+@app_commands.autocomplete(attack=suggestions.attacks, monster=suggestions.own_monsters)
+@answered()
+async def learn(request: Request, attack: str, monster: str | None = None) -> Reply:
+    """Teach an attack. With four known, the weakest is dropped"""
+    return screens.lesson(await request.write(monsters.learn, attack, monster))
+
+
+@group.command()
+@app_commands.describe(attack="The attack to forget", monster=_YOURS_OR_ACTIVE)
+@app_commands.autocomplete(attack=suggestions.known_attacks, monster=suggestions.own_monsters)
+@answered()
+async def forget(request: Request, attack: str, monster: str | None = None) -> Reply:
+    """Forget an attack"""
+    return screens.lesson(await request.write(monsters.forget, attack, monster))
+
+
+@group.command()
+@app_commands.describe(name="What to call it", hp=f"Its HP. Default: {DEFAULT_HP}")
+@answered()
+async def create(request: Request, name: str, hp: Range[int, 1, MOST_HP] = DEFAULT_HP) -> Reply:
+    """Make a Normal monster, which becomes your active one"""
+    monster = await request.write(monsters.create, name, hp)
+    return screens.sheet(monster, f"{plain(monster.name)} joins you")
+
+
+@group.command()
+@app_commands.describe(monster=_YOURS_OR_ACTIVE)
+@app_commands.autocomplete(monster=suggestions.own_monsters)
+@answered()
+async def show(request: Request, monster: str | None = None) -> Reply:
+    """A monster's type, HP, exp and attacks"""
+    return screens.sheet(await request.read(monsters.show, monster))
+
+
+@group.command(name="list")
+@answered()
+async def list_monsters(request: Request) -> Reply:
+    """All your monsters"""
+    return await roster_page(request, request.actor.user_id, 0)
+
+
+@on(Action.ROSTER_PAGE)
+async def roster_page(request: Request, owner_id: int, page: int) -> Reply:
+    return screens.roster(await request.about(owner_id).read(monsters.list_all), owner_id, page)
+
+
+@group.command()
+@app_commands.describe(monster=_YOURS)
+@app_commands.autocomplete(monster=suggestions.own_monsters)
+@answered()
+async def select(request: Request, monster: str) -> Reply:
+    """Choose the monster that learns and fights by default"""
+    chosen = await request.write(monsters.select, monster)
+    return screens.sheet(chosen, f"{plain(chosen.name)} is now active")
+
+
+@group.command()
+@app_commands.describe(monster=_YOURS, name="Its new name")
+@app_commands.autocomplete(monster=suggestions.own_monsters)
+@answered()
+async def rename(request: Request, monster: str, name: str) -> Reply:
+    """Give a monster a new name"""
+    renamed = await request.write(monsters.rename, monster, name)
+    return screens.sheet(renamed, f"Renamed to {plain(renamed.name)}")
+
+
+@group.command()
+@app_commands.describe(monster=_YOURS)
+@app_commands.autocomplete(monster=suggestions.own_monsters)
+@answered(Where.PRIVATE)
+async def release(request: Request, monster: str) -> Reply:
+    """Let a monster go for good. Asks first"""
+    return screens.confirm_release(await request.read(monsters.show, monster))
+
+
+@on(Action.RELEASE)
+async def confirm_release(request: Request, monster_id: int) -> Reply:
+    return screens.released(*await request.write(monsters.release, monster_id))
+
+
+@group.command()
+@answered()
+async def attacks(request: Request) -> Reply:
+    """Every attack, its damage and what it works against"""
+    return screens.attack_table()
+
+
+@app_commands.command()
+@app_commands.describe(continent="Where to look")
+@app_commands.autocomplete(continent=suggestions.continents)
+@answered()
+async def catch(request: Request, continent: str) -> Reply:
+    """Catch one of the Pokémon that live on a continent. Three a day"""
+    return screens.catch(await request.write(catching.catch, continent))

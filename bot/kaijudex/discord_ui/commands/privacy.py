@@ -1,0 +1,37 @@
+"""/privacy"""
+
+from discord import app_commands
+
+from kaijudex.discord_ui.controls import Action
+from kaijudex.discord_ui.delivery import Where
+from kaijudex.discord_ui.reply import Reply
+from kaijudex.discord_ui.request import Request
+from kaijudex.discord_ui.routing import answered, on
+from kaijudex.discord_ui.screens import privacy as screens
+from kaijudex.discord_ui.screens.common import notice
+from kaijudex.errors import Refusal
+from kaijudex.services import privacy
+
+group = app_commands.Group(name="privacy", description="Your data in this server")
+
+
+@group.command()
+@answered(Where.PRIVATE)
+async def export(request: Request) -> Reply:
+    """Download all that is kept about you in this server"""
+    return screens.export(await request.read_slowly(privacy.export))
+
+
+@group.command()
+@answered(Where.PRIVATE)
+async def delete(request: Request) -> Reply:
+    """Delete your data in this server. Asks first"""
+    return screens.confirm_delete(request.actor.user_id)
+
+
+@on(Action.ERASE)
+async def confirm_delete(request: Request, member_id: int) -> Reply:
+    if member_id != request.actor.user_id:
+        raise Refusal("That button is another member's. For your own data, use /privacy delete.")
+    await request.write(privacy.erase)
+    return notice("Your data in this server is deleted.")

@@ -1,0 +1,91 @@
+"""What a handler is given: who is asking, and the ways to have work done."""
+
+import asyncio
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager, nullcontext
+from dataclasses import dataclass, replace
+from random import Random
+from typing import ParamSpec, Self, TypeVar
+
+import discord
+
+from kaijudex import separate_process
+from kaijudex.discord_ui.delivery import DISCORD_FAILURES
+from kaijudex.discord_ui.reply import Reply
+from kaijudex.discord_ui.workers import Workers
+from kaijudex.errors import Refusal
+from kaijudex.formats.limits import FileKind
+from kaijudex.services import allowances
+from kaijudex.services.actor import Actor
+from kaijudex.services.store import Service, Store
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+# Reading this much takes a few milliseconds: far less than starting a process.
+_LARGEST_SMALL_FILE = 64 * 1024
+_DOWNLOAD_SECONDS = 60
+
+
+@dataclass(frozen=True)
+class Request:
+    interaction: discord.Interaction
+    actor: Actor
+    store: Store
+    workers: Workers
+
+    @classmethod
+    def of(
+        cls, interaction: discord.Interaction, store: Store, workers: Workers, rng: Random
+    ) -> Self:
+        actor = Actor(
+            # A direct message is the user's own private server.
+            server_id=interaction.guild_id or interaction.user.id,
+            user_id=interaction.user.id,
+            now=discord.utils.utcnow(),
+            is_manager=interaction.guild_id is None or interaction.permissions.manage_guild,
+            interaction_id=interaction.id,
+            seed=rng.getrandbits(63),
+        )
+        return cls(interaction, actor, store, workers)
+
+    def about(self, user_id: int) -> Self:
+        """For reading a public list that is another member's, in the same server."""
+        return replace(self, actor=Actor(self.actor.server_id, user_id, self.actor.now))
+
+    def read(self, service: Service[P, T], *args: P.args, **kwargs: P.kwargs) -> Awaitable[T]:
+        return self.workers.reads.run(service, self.store, self.actor, *args, **kwargs)
+
+    def write(self, service: Service[P, T], *args: P.args, **kwargs: P.kwargs) -> Awaitable[T]:
+        return self.workers.writes.run(service, self.store, self.actor, *args, **kwargs)
+
+    def read_slowly(
+        self, service: Service[P, T], *args: P.args, **kwargs: P.kwargs
+    ) -> Awaitable[T]:
+        return self.workers.slow.run(service, self.store, self.actor, *args, **kwargs)
+
+    def parse(self, reader: Callable[[bytes], T], data: bytes, size: int = 0) -> Awaitable[T]:
+        """Run a pure function of a file. `size` is the file's own, if `data` is compressed."""
+        if max(size, len(data)) <= _LARGEST_SMALL_FILE:
+            return self.workers.reads.run(reader, data)
+        return self.workers.large_files.run(separate_process.call, reader, data)
+
+    async def edit_elsewhere(self, channel_id: int, message_id: int, reply: Reply) -> None:
+        """Edit an earlier message. Unlike a reply, this needs permissions in its channel."""
+        channel = self.interaction.client.get_partial_messageable(channel_id)
+        await channel.get_partial_message(message_id).edit(**reply.as_edit())
+
+    @asynccontextmanager
+    async def download(self, file: discord.Attachment, kind: FileKind) -> AsyncIterator[bytes]:
+        kind.check_size(file.size)
+        await self.read(allowances.check_upload_rate)
+        is_large = file.size > _LARGEST_SMALL_FILE
+        async with self.workers.large_downloads if is_large else nullcontext():
+            try:
+                async with asyncio.timeout(_DOWNLOAD_SECONDS):
+                    data = await file.read()
+            except DISCORD_FAILURES:
+                raise Refusal(
+                    "I could not download that file from Discord. Attach it again."
+                ) from None
+            yield data

@@ -1,0 +1,1 @@
+"""What members see. Each function turns values into a `Reply`, and does no other work."""

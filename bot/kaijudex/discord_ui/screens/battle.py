@@ -1,0 +1,47 @@
+"""A battle's result, and the form for typing one."""
+
+import discord
+
+from kaijudex.discord_ui.controls import Action
+from kaijudex.discord_ui.reply import File, Reply
+from kaijudex.discord_ui.screens.common import GREEN, RED, add_notes, card
+from kaijudex.discord_ui.text import plain
+from kaijudex.formats.battle_digest import NAMES_SHOWN, WIDTH_SHOWN, Digest
+from kaijudex.formats.reports import counted, headline, some_of
+from kaijudex.services.battles import INVASION, BattleSummary
+
+_SAMPLE = "Gezora\nMoguera\nMothra\nGodzilla\nVaran\nMothra"
+
+
+def form() -> discord.ui.Modal:
+    modal = discord.ui.Modal(title="Who arrives, in order?", custom_id=Action.TYPED_BATTLE)
+    names: discord.ui.TextInput[discord.ui.Modal] = discord.ui.TextInput(
+        label="One name a line",
+        custom_id="names",
+        style=discord.TextStyle.paragraph,
+        default=_SAMPLE,
+        max_length=4000,
+    )
+    modal.add_item(names)
+    modal.stop()  # Its submission is routed by id, so it survives a restart.
+    return modal
+
+
+def result(battle: BattleSummary, digest: Digest, *lines: str) -> Reply:
+    first = battle.first_in_line
+    embed = card(
+        headline(first and plain(first)),
+        *lines,
+        colour=RED if first else GREEN,
+        footer=[
+            f"{'Invasion' if battle.kind == INVASION else 'Battle'} #{battle.number}",
+            counted(battle.arrivals, "arrival"),
+            f"{battle.defeated:,} defeated",
+            "More in /history list",
+        ],
+    )
+    for guardian, (names, total) in digest.defeats.items():
+        defeated = some_of([plain(name, WIDTH_SHOWN) for name in names], NAMES_SHOWN, total)
+        embed.add_field(name=f"{guardian} defeated", value=defeated or "nobody", inline=False)
+    files = [File(name, data) for name, data in digest.files.items()]
+    return Reply(embed, files=files + add_notes(embed, digest.notes))

@@ -1,0 +1,104 @@
+"""The look that all screens share."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Generic, TypeVar
+
+from discord import Embed
+
+from kaijudex.charts.canvas import Chart
+from kaijudex.discord_ui.reply import File, Reply
+from kaijudex.discord_ui.text import DESCRIPTION, FIELD, fit, plain
+
+T = TypeVar("T")
+
+GREEN = 0x3BA55D
+RED = 0xD9493E
+BLUE = 0x3F7FD9
+AMBER = 0xE0A030
+SHORT_NAME = 36
+"""How much of a name a list shows."""
+
+_TYPE_ICONS = {
+    "normal": "⚪",
+    "fire": "🔥",
+    "water": "💧",
+    "electric": "⚡",
+    "grass": "🌿",
+    "ice": "🧊",
+    "fighting": "🥊",
+    "poison": "🧪",
+    "ground": "🟤",
+    "flying": "🪶",
+    "psychic": "🔮",
+    "bug": "🐛",
+    "rock": "🪨",
+    "ghost": "👻",
+    "dragon": "🐉",
+    "dark": "🌑",
+    "steel": "🔩",
+    "fairy": "✨",
+}
+_LONGEST_NOTE = 300
+
+
+@dataclass(frozen=True)
+class Page(Generic[T]):
+    items: Sequence[T]
+    number: int
+    count: int
+
+    def __str__(self) -> str:
+        return f"Page {self.number + 1} of {self.count:,}" if self.count > 1 else ""
+
+
+def page_of(items: Sequence[T], number: int, size: int) -> Page[T]:
+    """The list may have shrunk since its button was made, so a page past the end is the last."""
+    count = max(-(-len(items) // size), 1)
+    number = min(number, count - 1)
+    return Page(items[number * size : (number + 1) * size], number, count)
+
+
+def card(title: str, *lines: str, colour: int = BLUE, footer: Sequence[str] = ()) -> Embed:
+    """The title and lines are Markdown, and the footer is not."""
+    embed = Embed(title=title, description=fit(lines, DESCRIPTION).strip() or None, colour=colour)
+    return embed.set_footer(text=" · ".join(filter(None, footer))) if any(footer) else embed
+
+
+def add_list(embed: Embed, name: str, items: Sequence[str], separator: str = "\n") -> None:
+    if items:
+        embed.add_field(name=name, value=fit(items, FIELD, separator), inline=False)
+
+
+def add_notes(embed: Embed, notes: Sequence[str]) -> list[File]:
+    """Returns a file with all the notes if they do not all fit."""
+    lines = [f"• {plain(note, _LONGEST_NOTE)}" for note in notes]
+    add_list(embed, "Notes", lines)
+    return [File("notes.txt", "\n".join(notes).encode())] if len("\n".join(lines)) > FIELD else []
+
+
+def add_chart(embed: Embed, chart: Chart, file_name: str) -> File:
+    embed.set_image(url=f"attachment://{file_name}")
+    add_list(
+        embed, "Key", [f"{label} {plain(name, 16)}" for label, name in chart.key.items()], " · "
+    )
+    return File(file_name, chart.png, chart.alt_text)
+
+
+def counts(numbers: Mapping[str, int]) -> list[str]:
+    return [f"{plain(name, SHORT_NAME)}\u00a0{number:,}" for name, number in numbers.items()]
+
+
+def type_label(type: str) -> str:
+    return f"{_TYPE_ICONS.get(type.casefold(), '🔹')} {plain(type, SHORT_NAME)}"
+
+
+def notice(text: str) -> Reply:
+    return Reply(Embed(description=text, colour=BLUE))
+
+
+def refusal(message: str, reference: str | None = None) -> Reply:
+    embed = Embed(description=plain(message, DESCRIPTION // 2), colour=AMBER)
+    if reference:
+        embed.set_footer(text=f"Reference {reference}")
+    return Reply(embed, is_aside=True)

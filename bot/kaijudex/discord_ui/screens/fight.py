@@ -1,0 +1,94 @@
+"""Challenges, and fights round by round."""
+
+from discord import ButtonStyle
+from discord.utils import format_dt
+
+from kaijudex.discord_ui.controls import MOST_OPTIONS, Action, button, menu, option, pager
+from kaijudex.discord_ui.reply import Reply
+from kaijudex.discord_ui.screens.common import AMBER, GREEN, add_list, card, page_of, type_label
+from kaijudex.discord_ui.text import mention, plain
+from kaijudex.formats.reports import counted
+from kaijudex.rules.fight import Bout
+from kaijudex.rules.monster import attack_title
+from kaijudex.services.allowances import RESULTS_A_DAY
+from kaijudex.services.fights import FightResult, OpenChallenge
+from kaijudex.services.roster import OwnedMonster
+
+NO_EXP = f"no exp: only the first {RESULTS_A_DAY} results of a day give any"
+_CORNERS = ("🔴", "🔵")
+
+
+def challenge(offer: OpenChallenge) -> Reply:
+    embed = card(
+        "A challenge!",
+        f"{mention(offer.challenger_id)} challenges {mention(offer.opponent_id)} "
+        "with a hidden monster.",
+        f"The offer ends {format_dt(offer.expires_at, 'R')}.",
+        colour=AMBER,
+    )
+    buttons = [
+        button("Accept", Action.ACCEPT, offer.id, style=ButtonStyle.success),
+        button("Decline", Action.DECLINE, offer.id),
+    ]
+    return Reply(embed, [buttons], ping=offer.opponent_id)
+
+
+def picker(monsters: list[OwnedMonster], challenge_id: int, message_id: int, number: int) -> Reply:
+    page = page_of(monsters, number, MOST_OPTIONS)
+    options = [
+        option(m.name, m.id, f"{m.type} · {', '.join(map(attack_title, m.attacks))}")
+        for m in page.items
+    ]
+    state = (challenge_id, message_id)
+    return Reply(
+        card("Who fights for you?", "The fight starts as soon as you choose.", footer=[str(page)]),
+        [
+            [menu("Choose a monster", options, Action.PICK_FIGHTER, *state)],
+            pager(page.number, page.count, Action.FIGHTER_PAGE, *state),
+        ],
+    )
+
+
+def declined(offer: OpenChallenge) -> Reply:
+    news = f"{mention(offer.opponent_id)} will not fight {mention(offer.challenger_id)} this time."
+    return Reply(card("Challenge declined", news, footer=["Spar instead with /monster fight"]))
+
+
+def answered(fight: FightResult) -> Reply:
+    members = " and ".join(mention(side.user_id) for side in fight.sides)
+    return Reply(card("Challenge accepted", f"{members} fought it out in `#{fight.number}`."))
+
+
+def result(fight: FightResult) -> Reply:
+    bout = fight.bout
+    corners = [
+        f"{corner} **{plain(side.monster, 40)}** · {type_label(side.type)} · {hp} HP · "
+        + ("wild" if fight.is_spar and index else mention(side.user_id))
+        for index, (corner, side, hp) in enumerate(zip(_CORNERS, fight.sides, bout.hp, strict=True))
+    ]
+    if bout.winner is None:
+        title, rounds = "A draw", ["Neither can hurt the other."]
+    else:
+        winner = plain(fight.sides[bout.winner].monster)
+        title, rounds = f"🏆 {winner} wins in {counted(bout.rounds, 'round')}", _rounds(bout)
+    footer = [f"Fight #{fight.number}", "Change attacks with /monster learn"]
+    embed = card(title, *corners, "", *rounds, colour=GREEN, footer=footer)
+    gains = [
+        f"{plain(reward.monster.name)}: {f'+{reward.exp} exp' if reward.exp else NO_EXP}"
+        + (", and it grew stronger!" if reward.grew else "")
+        for reward in fight.rewards
+    ]
+    add_list(embed, "Exp", gains)
+    return Reply(embed)
+
+
+def _rounds(bout: Bout) -> list[str]:
+    """Each side's HP after each round in which anything happened."""
+    lines = []
+    for round in range(1, bout.rounds + 1):
+        blows = sorted(bout.blows_of(round))
+        if any(blow.damage for blow in blows):
+            red, blue = bout.hp_after(round)
+            moves = " ".join(f"{_CORNERS[b.side]} {attack_title(b.attack)}" for b in blows)
+            lines.append(f"`{round:>2}. {red:>2}–{blue:<2}` {moves}")
+    return lines

@@ -1,0 +1,35 @@
+"""A server's members, ranked."""
+
+from kaijudex.discord_ui.controls import Action, button, pager
+from kaijudex.discord_ui.reply import Reply
+from kaijudex.discord_ui.screens.common import Page, card
+from kaijudex.discord_ui.text import mention
+from kaijudex.services.leaderboard import MEASURES, Leaderboard, Standing
+
+_UNITS = ("exp", "caught", "felled")
+_MEDALS = {1: "🥇", 2: "🥈", 3: "🥉"}
+_HOW_TO_SCORE = "Climb with /catch, /monster fight and /invasion start"
+
+
+def ranking(board: Leaderboard) -> Reply:
+    if not board.standings:
+        return Reply(card("Leaderboard", "Nobody has scored yet.", footer=[_HOW_TO_SCORE]))
+    page = Page(board.standings, board.page, board.pages)
+    embed = card(
+        f"Leaderboard: {MEASURES[board.measure]}",
+        *(_line(standing, board.measure) for standing in page.items),
+        footer=[str(page), _HOW_TO_SCORE],
+    )
+    measures = [
+        button(name.capitalize(), Action.LEADERBOARD_MEASURE, i, disabled=i == board.measure)
+        for i, name in enumerate(MEASURES)
+    ]
+    pages = pager(page.number, page.count, Action.LEADERBOARD_PAGE, board.measure)
+    return Reply(embed, [measures, pages])
+
+
+def _line(standing: Standing, measure: int) -> str:
+    totals = [f"{total:,} {unit}" for total, unit in zip(standing.totals, _UNITS, strict=True)]
+    totals[measure] = f"**{totals[measure]}**"
+    rank = _MEDALS.get(standing.rank, f"`{standing.rank}`")
+    return f"{rank} {mention(standing.user_id)} · {' · '.join(totals)}"
