@@ -1,0 +1,3 @@
+from kaijudex.cli import main
+
+main()

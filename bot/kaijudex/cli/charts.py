@@ -1,0 +1,18 @@
+"""Saving a chart."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from kaijudex.cli.terminal import note
+
+if TYPE_CHECKING:
+    from kaijudex.charts.canvas import Chart
+
+ChartOption = Annotated[Path | None, typer.Option(help="Save the chart to this PNG file.")]
+
+
+def save_chart(path: Path, chart: "Chart") -> None:
+    path.write_bytes(chart.png)
+    note(f"Saved {path}", *(f"{label} is {name}" for label, name in chart.key.items()))

@@ -1,0 +1,96 @@
+"""Reading from and writing to a terminal, or whatever stands in for one."""
+
+import json
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Annotated, NamedTuple
+
+import typer
+
+from kaijudex.errors import Refusal
+from kaijudex.formats.limits import FileKind
+from kaijudex.rules.names import visible
+
+STANDARD_STREAM = Path("-")
+
+YesFlag = Annotated[bool, typer.Option("--yes", "-y", help="Do not ask first.")]
+
+
+class Result(NamedTuple):
+    """What a command found or did, for programs and for people."""
+
+    data: object
+    lines: list[str]
+
+    def show(self, *, as_json: bool) -> None:
+        if as_json and self.data is not None:
+            print(json.dumps(self.data, default=lambda moment: moment.isoformat()))
+        elif self.lines:
+            print("\n".join(map(visible, self.lines)))
+
+
+NOTHING = Result(None, [])
+"""For a command whose output is a file."""
+
+
+def group(help: str) -> typer.Typer:
+    # Typer's own tracebacks could print local variables, and so the token.
+    return typer.Typer(
+        help=help,
+        no_args_is_help=True,
+        add_completion=False,
+        rich_markup_mode=None,
+        pretty_exceptions_enable=False,
+        context_settings={"help_option_names": ["-h", "--help"]},
+    )
+
+
+def note(*lines: str) -> None:
+    for line in lines:
+        print(visible(line), file=sys.stderr)
+
+
+def read_file(path: Path, kind: FileKind) -> bytes:
+    if path == STANDARD_STREAM:
+        return kind.read(sys.stdin.buffer)
+    kind.check_size(path.stat().st_size)
+    with path.open("rb") as file:
+        return kind.read(file)
+
+
+def write_file(path: Path, data: bytes) -> None:
+    if path == STANDARD_STREAM:
+        sys.stdout.buffer.write(data)
+    else:
+        path.write_bytes(data)
+        note(f"Saved {path}")
+
+
+def confirm(question: str) -> None:
+    print(f"{visible(question)} [y/N] ", end="", file=sys.stderr, flush=True)
+    if sys.stdin.readline().strip().lower() not in ("y", "yes"):
+        raise Refusal("Nothing was changed. To go ahead without being asked, add --yes.")
+
+
+def confirm_at_a_terminal(question: str, *, yes: bool) -> None:
+    """Asks a person, and takes a script at its word."""
+    if not yes and sys.stdin.isatty():
+        confirm(question)
+
+
+@contextmanager
+def progress(doing: str, steps: int | None = None) -> Iterator[Callable[[int], None]]:
+    """A bar that goes when the work ends. Call what this gives with the steps just done."""
+    if not sys.stderr.isatty():
+        yield lambda _: None
+        return
+    from rich.console import Console
+    from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedColumn
+
+    columns = (doing, BarColumn(), MofNCompleteColumn(), TimeElapsedColumn())
+    console = Console(stderr=True)
+    with Progress(*columns, console=console, transient=True, redirect_stdout=False) as bar:
+        task = bar.add_task(doing, total=steps)
+        yield lambda done: bar.advance(task, done)
