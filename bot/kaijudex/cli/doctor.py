@@ -14,7 +14,7 @@ from kaijudex.settings import VARIABLES, Settings, unknown_variables
 
 
 def doctor(context: typer.Context, as_json: JsonFlag = False) -> None:
-    """Check the settings, the token's form and the database, without contacting Discord."""
+    """Check the settings, token and database. It does not contact Discord."""
     settings = Settings.load()
     checks = {
         "settings": _check(_settings, settings),

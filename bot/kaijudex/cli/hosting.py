@@ -51,7 +51,7 @@ def run(
 def demo(
     browser: Annotated[bool, typer.Option("--browser", help="Click through it yourself.")] = False,
 ) -> None:
-    """Watch the real bot on a simulated Discord, with a scratch database. Needs no token."""
+    """Watch the real bot on a simulated Discord. It needs no token, and keeps nothing."""
     try:
         from kaijudex.cli.demo import run_demo
     except ModuleNotFoundError:

@@ -79,5 +79,4 @@ class Kaijudex(discord.AutoShardedClient):
 
     async def close(self) -> None:
         await super().close()
-        self.desk.workers.close()
-        self.desk.store.close()
+        self.desk.close()

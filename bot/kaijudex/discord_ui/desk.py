@@ -61,6 +61,10 @@ class Desk:
         if self.in_hand:
             await asyncio.wait(self.in_hand, timeout=patience_seconds)
 
+    def close(self) -> None:
+        self.workers.close()
+        self.store.close()
+
     async def _serve(
         self, request: Request, name: str, handler: Handler, delivery: Delivery
     ) -> str:

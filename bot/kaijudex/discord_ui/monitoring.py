@@ -62,7 +62,7 @@ def _measure(desk: Desk) -> prometheus.CollectorRegistry:
 
 
 def _is_connected(bot: Kaijudex) -> bool:
-    return bot.is_ready() and not any(shard.is_closed() for shard in bot.shards.values())
+    return bool(bot.shards) and not any(shard.is_closed() for shard in bot.shards.values())
 
 
 async def _database_answers(desk: Desk) -> bool:

@@ -126,7 +126,7 @@ def _store(db: Connection, server_id: int | None, records: Records, digest: str)
 def _load(db: Connection, id: int) -> dict[str, Record]:
     pokemon, continent, habitat = models.Pokemon, models.Continent, models.Habitat
     names = select(continent.number, continent.name).where(continent.pokedex_id == id)
-    continents = dict(db.execute(names).tuples().all())
+    continents = dict(db.execute(names).all())
     records = {
         number: Record(name=name, type=type, locations=[])
         for number, name, type in db.execute(

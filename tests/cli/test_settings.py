@@ -1,0 +1,67 @@
+"""Settings, `doctor` and logs."""
+
+import json
+import logging
+from pathlib import Path
+
+import pytest
+
+from kaijudex.cli.logs import LogFormat
+from kaijudex.settings import Settings
+from tests.support.postgres import free_port
+from tests.support.programs import kaijudex
+from tests.support.stand_in import APPLICATION, TOKEN
+
+
+def test_the_environment_wins_over_the_env_file(monkeypatch):
+    lines = "DISCORD_TOKEN=a$b KAIJUDEX_BACKLOG=5 KAIJUDEX_LOG_FORMAT=JSON KAIJUDEX_HTTP_PORT="
+    Path(".env").write_text(lines.replace(" ", "\r\n"), encoding="utf-8-sig")
+    monkeypatch.setenv("KAIJUDEX_BACKLOG", "6")
+    settings = Settings.load()
+    assert (settings.discord_token, settings.backlog, settings.log_format) == ("a$b", 6, "json")
+    assert (settings.http_port, "a$b" in repr(settings)) == (None, False)
+
+
+def test_doctor_prints_the_invite_link_and_never_a_secret(url, monkeypatch):
+    monkeypatch.setenv("DISCORD_TOKEN", TOKEN)
+    outcome = kaijudex("doctor", url=url.replace("postgresql:", "postgres:"))
+    assert outcome.code == 0, outcome.out
+    assert (
+        f"client_id={APPLICATION}&scope=bot+applications.commands&permissions=17408" in outcome.out
+    )
+    assert TOKEN not in outcome.out
+    assert url.startswith("sqlite") or url not in outcome.out
+
+
+@pytest.mark.parametrize(
+    ("name", "value", "advice"),
+    [
+        ("DISCORD_TOKEN", "", "is not set"),
+        ("DISCORD_TOKEN", "hunter2", "does not look like a bot's token"),
+        ("DISCORD_TOKEN", "“hunter2”", "characters that no token has"),
+        ("KAIJUDEX_BAKLOG", "5", "rename it to KAIJUDEX_BACKLOG"),
+        ("KAIJUDEX_BACKLOG", "lots", "must be a whole number"),
+        ("KAIJUDEX_SHARD_IDS", "0,1", "KAIJUDEX_SHARD_COUNT is 1"),
+        ("DATABASE_URL", "hunter2", "not a URL"),
+        ("DATABASE_URL", "mysql://me:hunter2@127.0.0.1/x", "only SQLite and PostgreSQL"),
+        ("DATABASE_URL", "postgres://me:x@hunter2@127.0.0.1/x", "%40"),
+        ("DATABASE_URL", "postgres://me:hunter2@127.0.0.1:PORT/x", "database is running"),
+        ("DATABASE_URL", "sqlite:///not-a-database", "not a database"),
+    ],
+)
+def test_doctor_says_how_to_fix_it(monkeypatch, name, value, advice):
+    Path("not-a-database").write_text("Gigan\n" * 100)
+    monkeypatch.setenv("DISCORD_TOKEN", TOKEN)
+    monkeypatch.setenv(name, value.replace("PORT", str(free_port())))
+    outcome = kaijudex("doctor")
+    said = outcome.out + outcome.err
+    assert (outcome.code, advice in said, "hunter2" in said) == (1, True, False), said
+
+
+@pytest.mark.parametrize("log_format", ["text", "json"])
+def test_a_log_entry_holds_no_secret_and_cannot_be_forged(log_format):
+    message = f"{TOKEN} postgres://me:hunter2@db/x /webhooks/1/hunter2/messages\nforged \x1b[2J"
+    record = logging.makeLogRecord({"msg": message, "levelname": "ERROR", "reference": "1a2b"})
+    entry = LogFormat(Settings(discord_token=TOKEN, log_format=log_format)).format(record)
+    assert not any(bad in entry for bad in (TOKEN, "hunter2", "\nforged", "\x1b"))
+    assert json.loads(entry)["reference"] == "1a2b" if log_format == "json" else "1a2b" in entry

@@ -1,0 +1,104 @@
+"""Real databases, built by the migrations. CONTRIBUTING.md explains the two TEST_ variables."""
+
+import os
+import shutil
+from contextlib import closing
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from kaijudex.services.store import Store
+from kaijudex.settings import VARIABLES, Settings
+from tests.support.postgres import Cluster, find_programs, new_database
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    database=None,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def _away_from_the_hosts_data(tmp_path, monkeypatch):
+    for name in VARIABLES:
+        monkeypatch.delenv(name, raising=False)
+    monkeypatch.setenv("DATABASE_URL", f"sqlite:///{tmp_path}/default.sqlite3")
+    monkeypatch.chdir(tmp_path)  # Where no .env is.
+
+
+@pytest.fixture(scope="session")
+def postgres_programs():
+    if not find_programs():
+        give_up = pytest.fail if os.environ.get("TEST_REQUIRE_POSTGRES") else pytest.skip
+        give_up("PostgreSQL is not installed")
+
+
+@pytest.fixture(scope="session")
+def postgres_server(request):
+    if url := os.environ.get("TEST_POSTGRES_URL"):
+        yield url
+        return
+    request.getfixturevalue("postgres_programs")
+    with Cluster() as cluster:
+        yield cluster.url
+
+
+def _set_up(url):
+    with closing(Store(Settings(database_url=url))) as store:
+        store.open()
+
+
+@pytest.fixture(scope="session")
+def sqlite_template(tmp_path_factory):
+    file = tmp_path_factory.mktemp("template") / "kaijudex.sqlite3"
+    _set_up(f"sqlite:///{file}")
+    return file
+
+
+@pytest.fixture(scope="session")
+def postgres_template(postgres_server):
+    with new_database(postgres_server) as url:
+        _set_up(url)
+        yield url
+
+
+@pytest.fixture
+def sqlite_url(sqlite_template, tmp_path):
+    return f"sqlite:///{shutil.copy(sqlite_template, tmp_path)}"
+
+
+@pytest.fixture
+def postgres_url(postgres_server, postgres_template):
+    with new_database(postgres_server, copy_of=postgres_template) as url:
+        yield url
+
+
+@pytest.fixture
+def empty_sqlite_url(tmp_path):
+    return f"sqlite:///{tmp_path}/empty.sqlite3"
+
+
+@pytest.fixture
+def empty_postgres_url(postgres_server):
+    with new_database(postgres_server) as url:
+        yield url
+
+
+@pytest.fixture(params=["sqlite", "postgres"])
+def url(request):
+    """A migrated database of each kind."""
+    return request.getfixturevalue(f"{request.param}_url")
+
+
+@pytest.fixture(params=["sqlite", "postgres"])
+def empty_url(request):
+    return request.getfixturevalue(f"empty_{request.param}_url")
+
+
+@pytest.fixture
+def store(url):
+    with closing(Store(Settings(database_url=url))) as store:
+        yield store

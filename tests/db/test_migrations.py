@@ -1,0 +1,139 @@
+import sqlite3
+import textwrap
+from contextlib import closing
+
+import pytest
+from sqlalchemy import make_url, text
+
+from kaijudex.services import backups, schema
+from kaijudex.services.schema import LATEST, REVISIONS
+from kaijudex.settings import Settings
+from tests.support.data import FIXTURES, ROOT, SERVER, all_rows
+from tests.support.programs import alembic, finish, kaijudex, python, start_python
+
+OWNER = ("--server", SERVER, "--user", 800_000_000_000_000_001)
+
+
+def load_fixture(url, revision):
+    """Put the revision's populated database at the URL, without migrating it any further."""
+    if url.startswith("sqlite"):
+        with closing(sqlite3.connect(make_url(url).database)) as db:
+            db.executescript((FIXTURES / f"{revision}.sql").read_text(encoding="utf-8"))
+        return
+    with (
+        pytest.MonkeyPatch.context() as patch,
+        schema.connect(Settings(database_url=url)) as database,
+        (FIXTURES / f"{revision}.kjbackup").open("rb") as file,
+    ):
+        patch.setattr(schema, "LATEST", revision)
+        backups.restore(database, file, lambda _: None, replace_after_backup_to=None)
+
+
+def execute(url, statement):
+    with schema.connect(Settings(database_url=url)) as database, database.writing() as db:
+        db.execute(text(statement))
+
+
+def test_alembic_goes_up_and_down_with_no_drift_on_the_bots_database(empty_url):
+    up = alembic("upgrade", "head", url=empty_url)
+    assert (up.code, f"-> {LATEST}" in up.err) == (0, True), up.err
+    assert kaijudex("db", "status", "--json", url=empty_url).json["state"] == "current"
+    assert "No new upgrade operations" in alembic("check", url=empty_url).out
+    assert alembic("downgrade", "base", url=empty_url).code == 0
+    assert all_rows(empty_url) == {}
+
+
+@pytest.mark.parametrize("revision", REVISIONS)
+@pytest.mark.parametrize("way", ["upgrade", "restore"])
+def test_every_released_revision_opens_with_nothing_lost(empty_url, tmp_path, revision, way):
+    reference = f"sqlite:///{tmp_path}/reference.sqlite3"
+    load_fixture(reference, revision)
+    if way == "upgrade":
+        load_fixture(empty_url, revision)
+        assert kaijudex("db", "upgrade", url=empty_url).code == 0
+    else:
+        assert kaijudex("db", "restore", FIXTURES / f"{revision}.kjbackup", url=empty_url).code == 0
+
+    after = all_rows(empty_url)
+    for table, rows in all_rows(reference).items():
+        assert rows, f"the fixture has nothing in {table}"
+        assert (
+            sorted(({key: row[key] for key in rows[0]} for row in after[table]), key=repr) == rows
+        )
+    assert kaijudex("history", "show", 1, "--json", *OWNER, url=empty_url).json["mothra"] == [
+        "Mégalon"
+    ]
+    assert kaijudex("monster", "create", "New", *OWNER, url=empty_url).code == 0
+
+
+def test_an_older_schema_is_refused_with_the_command_to_run_and_backed_up_first(
+    empty_url, tmp_path
+):
+    load_fixture(empty_url, REVISIONS[0])
+    refused = kaijudex("history", "list", url=empty_url)
+    assert (refused.code, "kaijudex db upgrade" in refused.err) == (1, True)
+    assert kaijudex("db", "status", "--json", url=empty_url).json["state"] == "behind"
+
+    for _ in range(2):
+        assert kaijudex("db", "upgrade", "--backup-dir", "safe", url=empty_url).code == 0
+    assert len(list(tmp_path.glob("safe/*.kjbackup"))) == 1
+
+
+@pytest.mark.parametrize(
+    "upgrade",
+    [
+        lambda url: kaijudex("db", "upgrade", url=url),
+        lambda url: alembic("upgrade", "head", url=url),
+    ],
+)
+def test_either_command_copies_a_sqlite_file_first(empty_sqlite_url, tmp_path, upgrade):
+    load_fixture(empty_sqlite_url, REVISIONS[0])
+    before = all_rows(empty_sqlite_url)
+    assert upgrade(empty_sqlite_url).code == 0
+    (copy,) = tmp_path.glob("*.bak")
+    assert all_rows(f"sqlite:///{copy}") == before
+
+
+def test_a_newer_schema_is_refused_untouched(url):
+    execute(url, "UPDATE alembic_version SET version_num = '9999'")
+    before = all_rows(url)
+    for command in (["history", "list"], ["db", "upgrade"]):
+        assert "does not know" in kaijudex(*command, url=url).err
+    assert all_rows(url) == before
+
+
+def test_another_programs_database_is_refused_untouched(empty_url):
+    execute(empty_url, "CREATE TABLE recipes (id INTEGER PRIMARY KEY)")
+    assert "another program's tables" in kaijudex("db", "upgrade", url=empty_url).err
+    assert all_rows(empty_url) == {"recipes": []}
+
+
+@pytest.mark.parametrize("mishap", ["1 / 0", "os.kill(os.getpid(), 9)"])
+def test_a_failed_or_killed_migration_leaves_the_database_as_it_was(empty_url, mishap):
+    load_fixture(empty_url, REVISIONS[0])
+    before = all_rows(empty_url)
+    script = f"""
+        import os
+        from sqlalchemy import Engine, event
+        from kaijudex.cli import main
+
+        @event.listens_for(Engine, "after_cursor_execute")
+        def interrupt(connection, cursor, statement, *_):
+            if "CREATE TABLE invaders" in statement:
+                {mishap}
+        main()
+    """
+    assert python("-c", textwrap.dedent(script), "db", "upgrade", url=empty_url).code in (1, -9)
+    assert all_rows(empty_url) == before
+    assert kaijudex("db", "upgrade", url=empty_url).code == 0
+
+
+def test_several_upgrades_at_once_do_no_harm(empty_url):
+    commands = [
+        ["-m", "alembic", "-c", ROOT / "pyproject.toml", "upgrade", "head"],
+        ["-m", "kaijudex", "db", "upgrade"],
+        ["-m", "kaijudex", "pokedex", "world"],
+    ]
+    outcomes = list(map(finish, [start_python(*command, url=empty_url) for command in commands]))
+    assert [outcome.code for outcome in outcomes] == [0, 0, 0], outcomes
+    assert len(all_rows(empty_url)["pokemon"]) == 151

@@ -1,0 +1,152 @@
+"""What holds for every command and control."""
+
+import logging
+import re
+import threading
+
+import pytest
+from discord import AppCommandOptionType as Kind
+from discord import app_commands
+from sqlalchemy import Engine, event
+
+from kaijudex.discord_ui.controls import Action
+from kaijudex.discord_ui.routing import CLICK_HANDLERS
+from kaijudex.discord_ui.text import fit, plain
+from tests.support.club import open_club
+
+HOSTILE = "@everyone [x](https://example.com) <@1> **"
+SAMPLE_VALUES = {Kind.string: "Asia", Kind.integer: 1, Kind.attachment: b"a,bug,Asia\nb,bug,Asia"}
+
+
+async def test_every_command_answers_and_none_uses_the_database_on_the_event_loop(url, caplog):
+    threads = set()
+
+    def record(*_):
+        threads.add(threading.current_thread())
+
+    event.listen(Engine, "before_cursor_execute", record)
+    try:
+        async with open_club(url) as club:
+            for command in club.env.bot.tree.walk_commands():
+                if isinstance(command, app_commands.Command) and command.name != "battle":
+                    options = {
+                        p.name: SAMPLE_VALUES[p.type] for p in command.parameters if p.required
+                    }
+                    assert (await club.manager.runs(command.qualified_name, **options)).text
+                    assert "…" not in [
+                        command.description,
+                        *(p.description for p in command.parameters),
+                    ]
+    finally:
+        event.remove(Engine, "before_cursor_execute", record)
+    assert (bool(threads), threading.main_thread() in threads) == (True, False)
+    assert not [record for record in caplog.records if record.levelno >= logging.ERROR]
+
+
+def test_every_action_has_a_handler():
+    assert CLICK_HANDLERS.keys() == set(Action)
+
+
+async def test_no_control_reaches_anothers_rows_or_goes_unanswered_whatever_its_id(
+    club, member, friend
+):
+    await member.runs("monster create", name="Rex")
+    await member.runs("monster fight", opponent=club.manager.actor)
+    bait = await member.runs("invasion start")
+    stored = club.env.backend.messages[club.channel.id][bait.message.id]
+    tails = ["", ":x", f":{2**63}", *(":1" * count for count in range(1, 5)), f":{member.id}"]
+    for custom_id in (f"{action}{tail}" for action in Action for tail in tails):
+        if custom_id != Action.TYPED_BATTLE:
+            button = {"type": 2, "style": 2, "label": "Forged", "custom_id": custom_id}
+            stored.components = [{"type": 1, "components": [button]}]
+            assert (await friend.presses(bait, "Forged")).text
+    assert "Rex" in await member.runs("monster show")
+
+
+async def test_a_bug_in_a_command_a_button_or_a_form_gets_a_reference_that_is_in_the_log(
+    sqlite_url, monkeypatch, caplog
+):
+    async with open_club(sqlite_url) as club:
+        member = club.member
+        page = await member.runs("pokedex continent", name="Asia")
+        form = await member.actor.slash(club.channel, "battle")
+        monkeypatch.setattr(club.env.bot.desk.store, "database", None)
+        replies = [
+            await member.runs("monster learn", attack="slash"),
+            await member.presses(page, "Next"),
+            member.sees(await member.actor.submit_modal(form, {"names": "Gigan"})),
+        ]
+        monkeypatch.undo()
+        assert all(reply.is_private and "NoneType" not in reply for reply in replies)
+        references = [re.search("Reference (.*)", reply.text)[1] for reply in replies]
+        assert references == [record.reference for record in caplog.records if record.exc_info]
+        assert "ivysaur" in page
+
+
+async def test_a_reply_that_discord_rejects_is_followed_by_an_apology(sqlite_url):
+    async with open_club(sqlite_url) as club:
+        club.env.inject_error("POST", "/interactions/*/callback", status=400, code=50035)
+        assert "Any change was saved" in await club.member.runs("monster learn", attack="slash")
+        assert "Slash" in await club.member.runs("monster show")
+
+
+@pytest.mark.parametrize("filler", ["*", "カ"])
+async def test_the_longest_and_most_hostile_names_stay_plain_and_within_the_limits(manager, filler):
+    def name(kind, number):
+        return f"{HOSTILE}{kind}{number}".rjust(100, filler)
+
+    homes = [name("c", n) for n in range(40)]
+    rows = [[name("p", n), name("t", n % 60), *homes[: 1 + n % 40]] for n in range(120)]
+    rows += [[name("q", n), name("t", n), name("x", n)] for n in range(60)]
+    pokemon = ",".join(row[0] for row in rows[-58:])
+    battle = [name("m", n) for n in range(40)] + ["Godzilla", "Mothra"] * 20
+    seen = [await manager.runs("pokedex import", file="\n".join(map(",".join, rows)).encode())]
+    texts = [seen[0].text]
+    await manager.presses(seen[0], "Import")
+    for command, options in [
+        ("battle", {"file": "\n".join(battle).encode()}),
+        *[("battle", {"file": battle[0].encode()})] * 9,
+        ("pokedex continent", {"name": homes[0]}),
+        ("pokedex continent", {"name": HOSTILE * 100}),
+        ("pokedex type", {"name": name("t", 39)}),
+        ("pokedex pokemon", {"name": name("p", 39)}),
+        ("pokedex world", {}),
+        ("pokedex count", {"names": pokemon}),
+        ("pokedex route", {"names": pokemon}),
+        ("catch", {"continent": homes[0]}),
+        ("monster create", {"name": HOSTILE[:32]}),
+        ("monster learn", {"attack": "tornado"}),
+        ("monster list", {}),
+        ("monster fight", {}),
+        ("history list", {}),
+        ("history stats", {}),
+        ("invasion start", {"size": 10}),
+    ]:
+        seen.append(await manager.runs(command, **options))
+    seen.append(await manager.presses(seen[-1], "Defend"))
+    assert len(await manager.is_offered("pokedex pokemon", "name", "")) == 25
+
+    for text in texts + [reply.text for reply in seen]:
+        assert not re.search(r"@everyone|(?<!\\)\]\(|https://|<@1>", text), text
+
+
+@pytest.mark.parametrize(
+    ("text", "shown"),
+    [
+        ("mr.mime Ho-Oh #1, 1.5: ok", "mr.mime Ho-Oh #1, 1.5: ok"),
+        ("[a](http://b) [c](http://d)", r"\[a\](http\://b) \[c\](http\://d)"),
+        ("# a\n> b\n- c\n1. d", "\\# a\n\\> b\n\\- c\n1\\. d"),
+        ("||_`~\\", r"\|\|\_\`\~\\"),
+        ("discord.gg/x :smile: <t:1>", r"discord\.gg/x \:smile: \<t\:1>"),
+        ("@here\u202e", "@\u200bhere"),
+    ],
+)
+def test_plain_text(text, shown):
+    assert plain(text) == shown
+
+
+@pytest.mark.parametrize("room", range(12, 45))
+def test_a_list_is_cut_between_items_and_counts_the_rest(room):
+    text = fit(["abcd"] * 7, room, ", ")
+    rest = re.search(r"…and (\d) more", text)
+    assert (len(text) <= room, text.count("abcd") + int(rest[1] if rest else 0)) == (True, 7)

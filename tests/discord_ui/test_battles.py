@@ -1,0 +1,118 @@
+import io
+import zipfile
+
+import pytest
+
+from kaijudex.discord_ui import attachments
+from tests.support.club import Person
+from tests.support.data import BEATEN, LOST, all_rows
+
+
+async def test_the_sample_battles(member):
+    beaten = await member.runs("battle", file=BEATEN)
+    assert beaten.text.splitlines()[:3] == [
+        "The space monsters were beaten!",
+        "Godzilla defeated: Moguera",
+        "Mothra defeated: Gezora, Varan",
+    ]
+    assert not beaten.is_private
+    lost = await member.runs("battle", file=LOST)
+    assert lost.text.splitlines()[0] == "Oh no! The space monsters won thanks to Mechagodzilla"
+    assert "Hedorah" not in lost
+    assert "thanks to Gigan" in await member.runs("battle", file=b"Godzilla\nGigan")
+    assert "Mothra defeated: nobody" in await member.runs("battle", file=b"Mothra")
+
+
+async def test_names_can_be_typed_even_across_a_restart(club, member):
+    form = await member.actor.slash(club.channel, "battle")
+    assert "Gezora" in str(form.modal)
+    await club.restart()
+    typed = member.sees(await member.actor.submit_modal(form, {"names": "Godzila"}))
+    assert ("thanks to Godzila" in typed, "Did you mean Godzilla?" in typed) == (True, True)
+
+
+async def test_a_long_result_is_summarised_with_the_whole_report_attached(member):
+    names = [f"Monster {number}" for number in range(20_000)]
+    reply = await member.runs("battle", file="\n".join(names + ["Mothra"] * 20_000).encode())
+    assert "Monster 11 and 19,988 more" in reply
+    assert ", ".join(names).encode() in reply.files["report.txt"]
+    assert (await member.runs("history show", id=1)).files.keys() == {"report.txt", "arrivals.txt"}
+
+
+@pytest.mark.parametrize(
+    ("file", "message"),
+    [(b"", "empty"), (bytes(range(256)) * 300, "binary"), (b"a" * (16 * 2**20 + 1), "16 MiB")],
+    ids=["empty", "binary", "oversized"],
+)
+async def test_a_bad_file_is_refused_and_nothing_is_stored(member, sqlite_url, file, message):
+    reply = await member.runs("battle", file=file)
+    assert (message in reply, reply.is_private) == (True, True)
+    assert all_rows(sqlite_url)["servers"] == []
+
+
+async def test_a_failed_download_is_explained_and_an_oversized_file_is_never_fetched(
+    club, member, monkeypatch
+):
+    monkeypatch.setattr(club.env.backend.cdn, "get", lambda url: None)
+    failed = await member.runs("battle", file=BEATEN)
+    assert ("could not download" in failed, failed.is_private) == (True, True)
+    assert "4 MiB" in await club.manager.runs("pokedex import", file=bytes(4 * 2**20 + 1))
+
+
+async def test_a_file_too_large_for_discord_is_zipped_or_else_named(member, monkeypatch):
+    arrivals = b"Gigan\n" * 1000
+    await member.runs("battle", file=arrivals)
+    monkeypatch.setattr(attachments, "_ROOM_IN_A_MESSAGE", 1000)
+    zipped = (await member.runs("history show", id=1)).files["arrivals.txt.zip"]
+    assert zipfile.ZipFile(io.BytesIO(zipped)).read("arrivals.txt") == arrivals
+
+    monkeypatch.setattr(attachments, "_ROOM_IN_A_MESSAGE", 10)
+    reply = await member.runs("history show", id=1)
+    assert (reply.files, "command line" in reply) == ({}, True)
+
+
+async def test_history_pages_for_anyone_and_after_a_restart(club, member, friend):
+    assert "Nothing yet" in await member.runs("history list")
+    for _ in range(11):
+        await member.runs("battle", file=LOST)
+    await friend.runs("monster fight")
+    page = await member.runs("history list")
+    assert ("`#12`" in page, "`#3`" in page, "`#2`" in page, page.buttons) == (
+        True,
+        True,
+        False,
+        ["Older"],
+    )
+
+    await club.restart()
+    await friend.presses(page, "Older")
+    assert ("`#2`" in page, "`#3`" in page, page.buttons) == (True, False, ["Newer"])
+    await friend.presses(page, "Newer")
+    assert "`#12`" in page
+    assert "`#11`" not in await member.runs("history list", member=friend.actor)
+    assert "Fight #12" in await member.runs("history show", id=12)
+    assert await member.is_offered("history show", "id", "2") == [2, 1]
+
+
+async def test_stats_have_a_described_chart_and_deleting_needs_the_author(member, friend, manager):
+    await member.runs("battle", file="ゴジラ\nMothra".encode())
+    stats = await friend.runs("history stats")
+    assert ("Key: (1) ゴジラ" in stats, stats.files["stats.png"][:4]) == (True, b"\x89PNG")
+    assert "guardians won 1" in stats.message.attachments[0].description
+    assert "Manage Server" in await friend.runs("history delete", id=1)
+    assert "Deleted #1" in await manager.runs("history delete", id=1)
+
+
+async def test_other_servers_and_direct_messages_have_data_of_their_own(club, member):
+    user = club.env.create_user("traveller")
+    other = club.env.create_guild()
+    here = Person(club.env, club.guild.add_member(user), club.channel)
+    there = Person(club.env, other.add_member(user), other.create_text_channel("general"))
+    await here.runs("battle", file=BEATEN)
+    await here.runs("monster create", name="Rex")
+
+    assert "has no #1" in await there.runs("history show", id=1)
+    assert "no monster yet" in await there.runs("monster list")
+    assert "Nothing yet" in member.sees(await user.slash("history list"))
+    own_world = await user.slash("pokedex import", file=("mine.txt", b"zed,bug,Attic"))
+    assert member.sees(own_world).buttons == ["Import", "Cancel"]

@@ -1,0 +1,150 @@
+"""What holds for both kinds of file."""
+
+import codecs
+import gzip
+import io
+import unicodedata
+import zipfile
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from kaijudex import FileRefused
+from kaijudex.formats.battle_file import read_battle
+from kaijudex.formats.limits import BATTLE_FILE, MIB, POKEDEX_FILE
+from kaijudex.formats.pokedex_file import read_pokedex
+
+CLEAN = {
+    read_battle: "Mégalon\nKing Ghidorah\nゴジラ\nGodzilla\n",
+    read_pokedex: "Flabébé,fairy,South America,Asia\nカラカラ,ground,Asia\n",
+}
+either_reader = pytest.mark.parametrize("read", CLEAN, ids=["battle", "pokedex"])
+
+
+def each_line(change):
+    return lambda text: "".join(f"{change(line)}\n" for line in text.splitlines()).encode()
+
+
+def quoted_cells(line):
+    return ",".join(f'"{cell}"' for cell in line.split(","))
+
+
+SAME_AS_CLEAN = {
+    "CRLF": lambda text: text.replace("\n", "\r\n").encode(),
+    "CR": lambda text: text.replace("\n", "\r").encode(),
+    "no final newline": lambda text: text.rstrip().encode(),
+    "blank lines": each_line(lambda line: f"\n{line}\n \t"),
+    "stray spaces": each_line(lambda line: f"  {line.replace(' ', '  ').replace(',', ' , ')} "),
+    "non-breaking spaces": each_line(lambda line: line.replace(" ", "\u00a0") + "\u00a0"),
+    "zero-width spaces": each_line(lambda line: f"\u200b{line[:2]}\u200b{line[2:]}"),
+    "UTF-8 BOM": lambda text: text.encode("utf-8-sig"),
+    "UTF-16": lambda text: text.encode("utf-16"),
+    "UTF-16 big-endian": lambda text: codecs.BOM_UTF16_BE + text.encode("utf-16-be"),
+    "UTF-16 without a mark": lambda text: text.encode("utf-16-le"),
+    "decomposed accents": lambda text: unicodedata.normalize("NFD", text).encode(),
+    "semicolons": each_line(lambda line: line.replace(",", ";") + ";"),
+    "tabs": each_line(lambda line: line.replace(",", "\t") + "\t"),
+    "quoted cells": each_line(quoted_cells),
+    "empty trailing cells": each_line(lambda line: line + ",,,"),
+    "empty rows": each_line(lambda line: f"{line}\n,,,"),
+    "a sep line": lambda text: f"sep=;\n{text.replace(',', ';')}".encode(),
+    "Excel's Unicode Text": lambda text: (
+        text.replace(",", "\t").replace("\n", "\r\n").encode("utf-16")
+    ),
+}
+
+
+@either_reader
+@pytest.mark.parametrize("form", SAME_AS_CLEAN)
+def test_an_ordinarily_saved_file_reads_like_a_clean_one(read, form):
+    clean = read(CLEAN[read].encode())
+    assert clean.notes == ()
+    assert read(SAME_AS_CLEAN[form](CLEAN[read])) == clean
+
+
+@pytest.mark.parametrize(
+    ("names", "encoding", "called"),
+    [
+        ("Mégalon Farfetch’d Señor", "cp1252", "Windows-1252"),
+        ("Mégalon Flabébé Señor", "mac_roman", "Mac Roman"),
+        ("Годзилла Гидора Мотра Пикачу Бульбазавр", "cp1251", "Windows-1251"),
+        ("ピカチュウ フシギダネ ヒトカゲ ゼニガメ 怪獣", "cp932", "Shift JIS"),
+    ],
+)
+def test_a_legacy_encoding_is_read_and_named(names, encoding, called):
+    battle = read_battle(names.replace(" ", "\r\n").encode(encoding))
+    pokedex = read_pokedex("".join(f"{n},bug,Asia\r\n" for n in names.split()).encode(encoding))
+    assert battle.names == list(pokedex.records) == names.split()
+    assert called in battle.notes[0]
+    assert called in pokedex.notes[0]
+
+
+def zipped(name):
+    archive = io.BytesIO()
+    with zipfile.ZipFile(archive, "w") as output:
+        output.writestr(name, "Gigan")
+    return archive.getvalue()
+
+
+NOT_TEXT = {
+    "empty": (b"", "empty.*one (name|Pokémon) a line"),
+    "only blanks": (b"\xef\xbb\xbf \r\n,,\r\n", "empty"),
+    "JSON list": (b'["Gigan", "Godzilla"]', "JSON.*save them as a .txt"),
+    "JSON object": (b'{\n "name": "pidgey"}', "JSON"),
+    "RTF": (rb"{\rtf1\ansi Gigan}", "RTF.*Plain Text"),
+    "HTML": (b"<!DOCTYPE html><p>Gigan", "HTML"),
+    "Word": (zipped("word/document.xml"), "Word.*Plain Text"),
+    "Excel": (zipped("xl/workbook.xml"), "Excel.*CSV"),
+    "old Office": (b"\xd0\xcf\x11\xe0\xa1\xb1", "Word or Excel"),
+    "PDF": (b"%PDF-1.7\n", "PDF"),
+    "PNG": (b"\x89PNG\r\n\x1a\n", "image"),
+    "JPEG": (b"\xff\xd8\xff\xe0", "image"),
+    "zip": (zipped("monsters.txt"), "archive.*Unpack"),
+    "gzip": (gzip.compress(b"Gigan", mtime=0), "archive"),
+    "binary": (bytes(range(256)), "binary"),
+    "terminal codes": (b"Gigan\n\x1b[2J", "line 2 holds a control character"),
+    "mixed encodings": ("é\né\n".encode() + b"\xe9\n", "Line 3 is not UTF-8"),
+}
+
+
+@either_reader
+@pytest.mark.parametrize("kind", NOT_TEXT)
+def test_what_is_not_text_is_refused_by_name(read, kind):
+    data, message = NOT_TEXT[kind]
+    with pytest.raises(FileRefused, match=message):
+        read(data)
+
+
+@pytest.mark.parametrize(("kind", "mib"), [(BATTLE_FILE, 16), (POKEDEX_FILE, 4)])
+def test_a_stream_is_read_no_further_than_the_limit(kind, mib):
+    assert len(kind.read(io.BytesIO(bytes(mib * MIB)))) == mib * MIB
+    stream = io.BytesIO(bytes(mib * MIB + 100))
+    with pytest.raises(FileRefused, match=f"limit of {mib} MiB"):
+        kind.read(stream)
+    assert stream.tell() == mib * MIB + 1
+
+
+PIECES = [
+    *",;\t\"\n\r -•='\u00a0\u200b\ufeffé",
+    "1.",
+    "sep=",
+    "name",
+    "type",
+    "Godzilla",
+    "fire",
+    "Asia",
+]
+awkward_text = st.lists(st.sampled_from(PIECES), max_size=30).map("".join)
+
+
+@either_reader
+@given(data=st.binary() | st.builds(str.encode, awkward_text, st.sampled_from(["utf-8", "utf-16"])))
+def test_any_bytes_give_a_result_or_a_clear_refusal(read, data):
+    try:
+        result = read(data)
+        names = result.names if read is read_battle else result.records
+    except FileRefused as refusal:
+        names = [str(refusal).strip()]
+    assert names
+    assert all(name and name == name.strip() for name in names)

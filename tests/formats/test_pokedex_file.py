@@ -1,0 +1,146 @@
+import csv
+import io
+
+import pytest
+from hypothesis import assume, given
+from hypothesis import strategies as st
+
+from kaijudex import FileRefused, pokemon_in_continent
+from kaijudex.formats.pokedex_file import read_pokedex, write_pokedex
+from tests.support.data import BEATEN, OWNERS_POKEDEX
+
+CLEAN = "pidgey,flying,Asia,North America\nonix,rock,Asia\n"
+
+
+def read(text):
+    return read_pokedex(text.encode())
+
+
+def test_the_owners_file_keeps_its_typo_until_asked():
+    as_typed, fixed = read_pokedex(OWNERS_POKEDEX), read_pokedex(OWNERS_POKEDEX, fix_typos=True)
+    assert as_typed.notes == ("Kept “0ceania” as written. Did you mean “Oceania”?",)
+    assert (as_typed.offers_fixes, fixed.offers_fixes) == (True, False)
+    assert len(pokemon_in_continent(as_typed.records, "Oceania")) == 9
+    assert len(pokemon_in_continent(fixed.records, "Oceania")) == 10
+
+
+@pytest.mark.parametrize(
+    ("text", "note"),
+    [
+        (f"name,type,continent\n{CLEAN}", "header row (line 1)"),
+        (f"Pokémon,Type,Continent 1,Continent 2\n{CLEAN}", "header row"),
+        (
+            f"My world,,\nAs of May,,\n\nName,Type,Locations\n{CLEAN}",
+            "title rows above it (line 4)",
+        ),
+        ('Type,Name,HP,Region\nflying,pidgey,40,"Asia, North America"\nrock,onix,35,Asia', "“HP”"),
+        ("16,pidgey,flying,Asia,North America\n95,onix,rock,Asia", "first column"),
+    ],
+)
+def test_what_is_skipped_gets_a_note(text, note):
+    assert read(text).records == read(CLEAN).records
+    assert note in " ".join(read(text).notes)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        'pidgey,flying,"Asia, North America"\nonix,rock,Asia',
+        "pidgey;flying;Asia, North America\nonix;rock;Asia",
+        '"pidgey,flying,Asia,North America"\n"onix,rock,Asia"',
+        "pidgey,flying,Asia,asia,North America\nonix,rock,Asia",
+        CLEAN + "Onix,ROCK,asia\n",
+    ],
+)
+def test_repeats_and_continents_in_one_cell_read_like_a_clean_file(text):
+    assert read(text) == read(CLEAN)
+
+
+def test_the_commonest_spelling_is_shown():
+    records = read("a,grass,asia\nb,Grass,Asia\nc,Grass,ASIA\nd,GRASS,Asia").records
+    assert {(r["type"], *r["locations"]) for r in records.values()} == {("Grass", "Asia")}
+
+
+@pytest.mark.parametrize(
+    ("common", "rare", "are_twins"),
+    [
+        ("Oceania", "0ceania", True),
+        ("Antarctica", "Antartica", True),
+        ("Europe", "Eurpoe", True),
+        ("North America", "NorthAmerica", True),
+        ("North America", "South America", False),
+        ("Route 1", "Route 2", False),
+        ("Route 1-1", "Route 11", False),
+        ("Zone A", "Zone B", False),
+        ("Area II", "Area III", False),
+    ],
+)
+def test_only_a_likely_typo_is_offered_a_fix(common, rare, are_twins):
+    reading = read("".join(f"p{n},bug,{common}\n" for n in range(9)) + f"odd,bug,{rare}")
+    assert (reading.records["odd"]["locations"], reading.offers_fixes) == ([rare], are_twins)
+
+
+def test_a_type_can_have_a_twin_too():
+    data = b"a,grass,Asia\nb,grass,Asia\nc,gras,Asia"
+    assert read_pokedex(data, fix_typos=True).records["c"]["type"] == "grass"
+
+
+def rows(count, row):
+    return "".join(row.format(n) + "\n" for n in range(count))
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (CLEAN + "Onix,rock,Europe", "Line 3: “Onix” is different on line 2"),
+        (
+            CLEAN + "mew\nabra,psychic",
+            "Line 3: “mew” has no type.\nLine 4: “abra” has no continent",
+        ),
+        (CLEAN + "mew,,Asia", "Line 3: “mew” has no type"),
+        (CLEAN + rows(13, "p{},bug"), "Line 12: “p9” has no continent.\n…and 3 more"),
+        (CLEAN + "x" * 101 + ",bug,Asia", "Line 3.*limit of 100 characters"),
+        ('mew,psychic,"Asia\n' + CLEAN, "Line 1 has a quotation mark that is never closed"),
+        ("pidgey,40,45\nonix,35,45", "table of stats: line 1"),
+        ("Name,Type 1,Type 2,HP\npidgey,normal,flying,40", "some other table"),
+        (BEATEN.decode(), "looks like a battle file.*name,type,continent"),
+        ("name,type,continent", "empty"),
+        (rows(50_001, "p{},bug,Asia"), "limit of 50,000 rows"),
+        (rows(501, "p{0},bug,Route {0}"), "limit of 500 continents"),
+        (rows(201, "p{0},kind {0},Asia"), "limit of 200 types"),
+    ],
+    ids=lambda value: value[:40],
+)
+def test_refusals(text, message):
+    with pytest.raises(FileRefused, match=message):
+        read(text)
+
+
+def test_the_limits_themselves_are_allowed():
+    text = "".join(f"p{n},kind {n % 200},Route {n % 500}\n" for n in range(50_000))
+    assert len(read(text).records) == 50_000
+
+
+def test_an_export_opens_in_excel_with_accents_and_without_formulas():
+    records = read('=1+1,+bug,@Asia\nFlabébé,-x,Asia\n"a;=2",bug,Asia').records
+    exported = write_pokedex(records)
+    assert exported.startswith(b"\xef\xbb\xbf")
+    for delimiter in ",;":
+        table = csv.reader(io.StringIO(exported.decode("utf-8-sig")), delimiter=delimiter)
+        assert not [cell for row in table for cell in row if cell[0] in "=+-@"]
+    assert read_pokedex(exported).records == records
+
+
+PIECES = [*"ab=+-@'\";, é\\|ガ1", "name", "type", "continents", "sep=", "{", "<p>"]
+cells = st.lists(st.sampled_from(PIECES), min_size=1, max_size=4).map("".join)
+
+
+@given(st.lists(st.lists(cells, min_size=3, max_size=5), min_size=1, max_size=4))
+def test_export_then_import_changes_nothing(table):
+    file = io.StringIO()
+    csv.writer(file).writerows(table)
+    try:
+        records = read(file.getvalue()).records
+    except FileRefused:
+        assume(False)
+    assert list(read_pokedex(write_pokedex(records)).records.items()) == list(records.items())

@@ -1,0 +1,69 @@
+"""The package works away from its checkout."""
+
+import shutil
+import subprocess
+
+import pytest
+
+from tests.support.data import ROOT
+from tests.support.programs import python
+
+PIP = ("-m", "pip", "--quiet", "--disable-pip-version-check")
+OFFLINE = ("--no-deps", "--no-index", "--no-build-isolation")
+
+
+@pytest.fixture
+def source(tmp_path):
+    folder = tmp_path / "source"
+    for name in ("bot", "db", "migrations", "data"):
+        shutil.copytree(ROOT / name, folder / name)
+    for name in ("pyproject.toml", "README.md", ".gitignore"):
+        shutil.copy(ROOT / name, folder)
+    return folder
+
+
+def as_wheel(source):
+    assert python(*PIP, "wheel", *OFFLINE, "--wheel-dir", source / "dist", source).code == 0
+    return next(source.glob("dist/*.whl"))
+
+
+def as_git_url(source):
+    identity = [
+        "-c",
+        "user.name=test",
+        "-c",
+        "user.email=test@localhost",
+        "-c",
+        "commit.gpgsign=false",
+    ]
+    for command in (["init"], ["add", "."], ["commit", "-m", "Test"]):
+        subprocess.run(["git", *identity, *command], cwd=source, check=True, capture_output=True)
+    return f"git+{source.as_uri()}"
+
+
+@pytest.mark.parametrize("package", [as_wheel, as_git_url])
+def test_an_install_migrates_and_runs_a_battle(source, tmp_path, package):
+    site = tmp_path / "site"
+    installed = python(*PIP, "install", *OFFLINE, "--target", site, package(source))
+    assert installed.code == 0, installed.err
+    shutil.rmtree(source)
+    assert {path.name.partition("-")[0] for path in site.iterdir()} == {
+        "bin",
+        "kaijudex",
+        "kaijudex_db",
+    }
+
+    def run(*arguments):
+        return python(*arguments, PYTHONPATH=str(site))
+
+    assert str(site) in run("-c", "from kaijudex.resources import DATA; print(DATA)").out
+    assert "up to date" in run(site / "bin/kaijudex", "db", "upgrade").out
+    assert (
+        "Gezora, Varan"
+        in run(site / "bin/kaijudex", "battle", site / "kaijudex/data/monsters1.txt").out
+    )
+
+
+def test_the_python_api_loads_neither_discord_nor_sqlalchemy():
+    loaded = python("-c", "import sys, kaijudex; print(*sys.modules)").out.split()
+    assert ("kaijudex" in loaded, {"discord", "sqlalchemy"} & set(loaded)) == (True, set())

@@ -1,0 +1,136 @@
+"""Every command gets an answer, and the bot recovers by itself."""
+
+import asyncio
+import re
+import resource
+import sqlite3
+from contextlib import closing, contextmanager
+
+import aiohttp
+import pytest
+from sqlalchemy import make_url
+
+from tests.support.data import all_rows
+from tests.support.host import until
+from tests.support.postgres import Cluster, free_port
+
+
+async def learn(discord, user=1):
+    return await discord.command("monster learn", user=user, attack="slash")
+
+
+async def answer_to_learn(discord, user=1):
+    return await (await learn(discord, user)).answer()
+
+
+@contextmanager
+def locked(sqlite_url):
+    with closing(sqlite3.connect(make_url(sqlite_url).database, isolation_level=None)) as db:
+        db.execute("BEGIN IMMEDIATE")
+        yield
+
+
+async def get(port, path):
+    async with aiohttp.request("GET", f"http://127.0.0.1:{port}{path}") as response:
+        return response.status, await response.text()
+
+
+@pytest.mark.usefixtures("postgres_programs")
+async def test_a_postgresql_restart_as_members_monitors_and_the_log_see_it(host, discord):
+    with Cluster() as cluster:
+        port = free_port()
+        bot = await host.start(cluster.url, KAIJUDEX_HTTP_PORT=port, KAIJUDEX_LOG_FORMAT="json")
+        assert "learned" in await answer_to_learn(discord, user=1)
+
+        cluster.stop()
+        apology = await answer_to_learn(discord, user=2)
+        assert "Try again" in apology
+        status, checks = await get(port, "/healthz")
+        assert (status, '"database": false' in checks) == (503, True)
+
+        cluster.start()
+        assert "learned" in await answer_to_learn(discord, user=2)
+        assert (await get(port, "/healthz"))[0] == 200
+        assert 'name="/monster learn",outcome="unavailable"} 1' in (await get(port, "/metrics"))[1]
+
+        _, log = await bot.stop()
+        assert f'"reference": "{re.search(r"Reference ([0-9a-f]+)", apology)[1]}"' in log
+        assert make_url(cluster.url).password not in log
+
+
+async def test_a_locked_sqlite_file_defers_then_apologises_and_past_the_backlog_is_busy(
+    host, discord, sqlite_url
+):
+    await host.start(sqlite_url, KAIJUDEX_BACKLOG=3)
+    with locked(sqlite_url):
+        assert "ivysaur" in await (await discord.command("pokedex continent", name="Asia")).answer()
+        await asyncio.sleep(0.2)
+        first, *waiting, last = [await learn(discord, user) for user in range(1, 5)]
+        assert "too busy" in await last.answer()
+        assert "Try again" in await first.answer()
+
+    assert all(["learned" in await call.answer() for call in waiting])
+    assert all(call.deferral for call in (first, *waiting))
+    assert {monster["user_id"] for monster in all_rows(sqlite_url)["monsters"]} == {2, 3}
+
+
+async def test_slow_work_is_deferred_with_the_visibility_of_its_answer(host, discord, sqlite_url):
+    bot = await host.start(sqlite_url)
+    with locked(sqlite_url):
+        calls = learned, refused, challenge, preview, click = [
+            await learn(discord),
+            await learn(discord),
+            await discord.command("monster fight", opponent=2),
+            await discord.command("pokedex import", file=b"weedle,bug,Asia"),
+            await discord.click("monster.release:99"),
+        ]
+        await until(lambda: all(call.deferral for call in calls))
+    await bot.stop()
+
+    private = {"flags": 64}
+    assert [(call.deferral["type"], call.deferral.get("data")) for call in calls] == [
+        *[(5, None)] * 3,
+        (5, private),
+        (6, None),
+    ]
+    assert ("learned" in await learned.answer(), "knows" in await refused.answer()) == (True, True)
+    assert "Import" in await preview.answer()
+    assert ("do not have" in await click.answer(), click.messages[0]["flags"]) == (True, 64)
+    # An edit of the placeholder notifies nobody, so the one ping follows it.
+    assert [m["allowed_mentions"].get("users") for m in challenge.messages] == [None, [2]]
+
+
+@pytest.mark.skipif(not hasattr(resource, "prlimit"), reason="needs Linux")
+async def test_a_full_disk(host, discord, sqlite_url):
+    bot = await host.start(sqlite_url)
+    assert "learned" in await answer_to_learn(discord, user=1)
+
+    resource.prlimit(bot.process.pid, resource.RLIMIT_FSIZE, (1, resource.RLIM_INFINITY))
+    assert "Try again" in await answer_to_learn(discord, user=2)
+    assert len(all_rows(sqlite_url)["monsters"]) == 1
+
+    resource.prlimit(bot.process.pid, resource.RLIMIT_FSIZE, (resource.RLIM_INFINITY,) * 2)
+    assert "learned" in await answer_to_learn(discord, user=2)
+
+
+async def test_a_dropped_gateway_connection_is_resumed(host, discord, sqlite_url):
+    bot = await host.start(sqlite_url)
+    await answer_to_learn(discord, user=1)
+    bot.socket.transport.abort()
+    await discord.next_connection()
+    assert "learned" in await answer_to_learn(discord, user=2)
+    assert len(discord.identified) == 1
+
+
+async def test_discords_own_errors(host, discord, sqlite_url):
+    bot = await host.start(sqlite_url)
+    for user, fault in enumerate([(429, 0), (500, 0)], 1):
+        discord.faults.append(fault)
+        assert "learned" in await answer_to_learn(discord, user)
+
+    discord.faults.append((404, 10062))
+    lost = await learn(discord, user=3)
+    await until(lambda: not discord.faults)
+    assert "already knows" in await answer_to_learn(discord, user=3)
+    _, log = await bot.stop()
+    assert (lost.messages, "no longer knows" in log, "Traceback" in log) == ([], True, False)

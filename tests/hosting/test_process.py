@@ -1,0 +1,64 @@
+"""Starting, sharding, repeats and large work, in the real process."""
+
+import asyncio
+
+from tests.support.data import BEATEN, all_rows
+from tests.support.stand_in import TOKEN
+
+
+async def test_a_first_start_sets_up_the_database_and_asks_for_no_privileged_intent(
+    host, discord, empty_url
+):
+    bot = await host.start(empty_url, KAIJUDEX_LOG_LEVEL="debug")
+    assert "ivysaur" in await (await discord.command("pokedex continent", name="Asia")).answer()
+    assert "out of date" in await (await discord.command("retired")).answer()
+    assert "out of date" in await (await discord.click("retired:1")).answer()
+    assert (discord.identified[0]["intents"], len(discord.commands)) == (1, 9)
+    code, log = await bot.stop()
+    assert (code, "Invite it" in log, TOKEN in log, "token-" in log) == (0, True, False, False)
+
+
+async def test_a_rejected_token_gets_one_sentence(host, sqlite_url):
+    code, log = await (await host.spawn(sqlite_url, DISCORD_TOKEN="not.the.token")).exit()
+    assert (code, "Traceback" in log, "not.the.token" in log) == (1, False, False)
+    assert log.splitlines()[-1].startswith("Discord rejected DISCORD_TOKEN: open https://")
+
+
+async def test_a_failed_start_can_pause_so_that_a_supervisor_does_not_spin(host, sqlite_url):
+    program = ("kaijudex", "run", "--pause-on-failure", "1")
+    code, log = await (await host.spawn(sqlite_url, program, DISCORD_TOKEN="not.it")).exit()
+    assert (code, "rejected" in log, log.endswith("Exiting in 1 seconds.\n")) == (1, True, True)
+
+
+async def test_an_interaction_delivered_twice_and_to_two_shard_processes_has_one_effect(
+    host, discord, url
+):
+    bots = [await host.start(url, KAIJUDEX_SHARD_COUNT=2, KAIJUDEX_SHARD_IDS=n) for n in (1, 0)]
+    assert [hello["shard"] for hello in discord.identified] == [[1, 2], [0, 2]]
+    everywhere = [bot.socket for bot in bots] * 2
+
+    battle = await discord.command("battle", file=BEATEN, to=everywhere)
+    catch = await discord.command("catch", continent="Asia", to=everywhere)
+    assert ("beaten" in await battle.answer(), "caught" in await catch.answer()) == (True, True)
+
+    await (await discord.command("invasion start")).answer()
+    await (await discord.click("invasion.send:1:3:0:256", user=2)).answer()
+    clicks = [await discord.click("invasion.strike:1:1:256:1", user=2, to=[b.socket]) for b in bots]
+    assert ["already used" in await click.answer() for click in clicks].count(True) == 1
+
+    assert [code for code, _ in await asyncio.gather(*(bot.stop() for bot in bots))] == [0, 0]
+    rows = all_rows(url)
+    assert [len(rows[table]) for table in ("battles", "monsters", "defender_attacks")] == [1, 1, 1]
+    assert "beaten" in str(battle.messages[-1])
+
+
+async def test_other_commands_are_served_during_a_million_name_battle(host, discord, sqlite_url):
+    await host.start(sqlite_url)
+    battle = await discord.command("battle", file=b"Gigan\nGodzilla\n" * 500_000)
+    served = 0
+    while not battle.answered.done():
+        await (await discord.command("monster attacks")).answer()
+        served += 1
+
+    assert ("1,000,000 arrivals" in await battle.answer(), served > 3) == (True, True)
+    assert all_rows(sqlite_url)["battles"][0]["defeated"] == 500_000

@@ -1,0 +1,89 @@
+import pytest
+
+from kaijudex.errors import Refusal
+from kaijudex.rules.names import NameIndex, fingerprint, identity, quoted, shorten, tidy, visible
+
+NAMES = [
+    "mr.mime",
+    "farfetchd",
+    "Nidoran♀",
+    "Nidoran♂",
+    "Route 1-1",
+    "Route 11",
+    "Flabébé",
+    "カラカラ",
+]
+INDEX = NameIndex([*NAMES, "pikachu", "raichu", "mewtwo", "mew", "?!"], kind="thing", hint="Hint.")
+
+
+@pytest.mark.parametrize(
+    "pair", [("Asia", " ASIA "), ("é", "e\u0301"), ("a  b", "A\u00a0b"), ("ß", "SS")]
+)
+def test_case_spaces_and_composition_do_not_make_another_name(pair):
+    assert len(set(map(identity, pair))) == len(set(map(fingerprint, pair))) == 1
+
+
+@pytest.mark.parametrize(
+    "pair",
+    [("カラカラ", "ガラガラ"), ("Route 1-1", "Route 11"), ("Nidoran♀", "Nidoran♂"), ("é", "e")],
+)
+def test_nothing_else_merges_names(pair):
+    assert len(set(map(identity, pair))) == len(set(map(fingerprint, pair))) == 2
+
+
+def test_fingerprints_in_posted_buttons_keep_their_meaning():
+    assert fingerprint("Asia") == 261767985954196
+
+
+@pytest.mark.parametrize(
+    ("typed", "found"),
+    [
+        ("Mr. Mime", "mr.mime"),
+        ("Farfetch’d", "farfetchd"),
+        ("farfetch`d", "farfetchd"),
+        ("FLABEBE", "Flabébé"),
+        ("route 11", "Route 11"),
+        ("nidoran ♂", "Nidoran♂"),
+        ("pika\u200bchu", "pikachu"),
+        ("?!", "?!"),
+    ],
+)
+def test_lookup_is_forgiving(typed, found):
+    assert INDEX.find(typed) == found
+
+
+@pytest.mark.parametrize(
+    ("typed", "message"),
+    [
+        ("route11", "“route11” fits more than one thing. Did you mean “Route 1-1” or “Route 11”?"),
+        ("pikacu", "No thing is called “pikacu”. Did you mean “pikachu”?"),
+        ("nidoran", "No thing is called “nidoran”. Did you mean “Nidoran♀” or “Nidoran♂”?"),
+        ("ガラガラ", "No thing is called “ガラガラ”. Did you mean “カラカラ”?"),
+        ("zzzzzz", "No thing is called “zzzzzz”. Hint."),
+    ],
+)
+def test_lookup_never_guesses(typed, message):
+    with pytest.raises(Refusal) as refusal:
+        INDEX.find(typed)
+    assert str(refusal.value) == message
+
+
+def test_suggestions_go_exact_then_prefix_then_inside_then_near():
+    index = NameIndex(["amew", "mewtwo", "mow", "mew", "onix"], kind="thing", hint="")
+    assert index.suggest("Mew", 25) == ["mew", "mewtwo", "amew"]
+    assert index.suggest("mew", 2) == ["mew", "mewtwo"]
+    assert index.suggest("", 3) == ["amew", "mewtwo", "mow"]
+    assert INDEX.suggest("farfte", 1) == ["farfetchd"]
+
+
+def test_tidying_keeps_the_joiners_inside_a_name():
+    assert tidy("\ufeff \u200d👨\u200d👩  e\u0301\u200b ") == "👨\u200d👩 é"
+
+
+def test_cited_text_is_short_and_on_one_line():
+    assert (shorten("abcd", 4), shorten("abcde", 4)) == ("abcd", "abc…")
+    assert quoted("a\nb" + "c" * 500) == f"“a b{'c' * 36}…”"
+
+
+def test_visible_text_cannot_steer_a_terminal():
+    assert visible("a\x1b[2J\u202eb\r\nc\x9b\ud800") == "a\ufffd[2Jb\ufffd\nc\ufffd\ufffd"

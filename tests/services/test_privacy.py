@@ -1,0 +1,78 @@
+import json
+
+import pytest
+
+from kaijudex.errors import Refusal
+from kaijudex.services import catching, history, privacy, upkeep
+from kaijudex_db.models import Base
+from tests.support.community import populate
+from tests.support.data import ELSEWHERE, FRIEND, MEMBER, SERVER, all_rows
+
+# A table must be in a member's export, or here with the reason why it is not.
+NOT_A_MEMBERS = {
+    "servers": "counters",
+    "receipts": "interaction ids, kept for an hour",
+    "pokedexes": "the server's",
+    "pokemon": "the server's",
+    "continents": "the server's",
+    "habitats": "the server's",
+    "invaders": "the server's",
+    "battle_tallies": "derived from battle_files",
+}
+
+
+@pytest.fixture(autouse=True)
+def _community(store):
+    populate(store)
+
+
+def test_the_export_covers_every_table_and_holds_only_this_servers_rows(store):
+    export = json.loads(privacy.export(store, MEMBER))
+    tables = {name: rows for name, rows in export.items() if isinstance(rows, list)}
+
+    assert tables.keys() == Base.metadata.tables.keys() - NOT_A_MEMBERS.keys()
+    assert all(tables.values())
+    assert {row.get("server_id", SERVER) for rows in tables.values() for row in rows} == {SERVER}
+    assert {row.get("user_id") for rows in tables.values() for row in rows} == {
+        None,
+        MEMBER.user_id,
+    }
+    assert tables["battle_files"][0]["arrivals"] == "Gigan\nMégalon\nGodzilla\nMothra\n"
+
+
+def test_deleting_leaves_no_trace_but_todays_limits(store, url):
+    elsewhere, friends = (json.loads(privacy.export(store, actor)) for actor in (ELSEWHERE, FRIEND))
+
+    privacy.erase(store, MEMBER)
+
+    traces = {
+        table
+        for table, rows in all_rows(url).items()
+        for row in rows
+        if row.get("server_id", SERVER) == SERVER
+        and {MEMBER.user_id, "ゴジラ's 1"} & set(map(hashable, row.values()))
+    }
+    assert traces == {"allowance_uses"}
+    assert catching.catch(store, MEMBER, "Asia").catches_left == 1
+    assert json.loads(privacy.export(store, ELSEWHERE)) == elsewhere
+    friends_now = json.loads(privacy.export(store, FRIEND))
+    assert {t for t in friends if friends[t] != friends_now[t]} == {"fights", "challenges"}
+    assert (len(friends_now["fights"]), history.stats(store, FRIEND).battles) == (3, 3)
+
+
+def hashable(value):
+    return repr(value) if isinstance(value, dict) else value
+
+
+def test_removing_servers_empties_every_table_of_theirs(store, url):
+    assert [server.id for server in upkeep.list_servers(store)] == [SERVER, ELSEWHERE.server_id]
+    elsewhere = privacy.export(store, ELSEWHERE)
+    upkeep.remove_server(store, SERVER)
+    assert privacy.export(store, ELSEWHERE) == elsewhere
+    upkeep.remove_server(store, ELSEWHERE.server_id)
+
+    left = {table: rows for table, rows in all_rows(url).items() if rows}
+    assert left.keys() == {"receipts", "pokedexes", "pokemon", "continents", "habitats"}
+    assert len(left["pokemon"]) == 151
+    with pytest.raises(Refusal, match="Nothing is stored"):
+        upkeep.remove_server(store, SERVER)

@@ -1,0 +1,121 @@
+"""A simulated Discord server with the real bot in it. simcord enforces Discord's limits."""
+
+from contextlib import asynccontextmanager
+
+import discord
+import simcord
+
+from kaijudex.discord_ui import create_bot
+from kaijudex.settings import Settings
+
+
+class Seen:
+    """A message of the bot's, as it stands whenever it is looked at."""
+
+    def __init__(self, env, message, result=None):
+        self.env, self.message, self.result = env, message, result
+
+    @property
+    def text(self):
+        (embed,) = self.message.embeds
+        fields = (f"{field.name}: {field.value}" for field in embed.fields)
+        parts = [embed.title, embed.description, *fields, embed.footer.text]
+        return "\n".join(filter(None, parts)).replace("\u00a0", " ")
+
+    @property
+    def is_private(self):
+        return self.message.ephemeral
+
+    @property
+    def controls(self):
+        return [item for row in self.message.components for item in row["components"]]
+
+    @property
+    def buttons(self):
+        return [
+            item["label"] for item in self.controls if "label" in item and not item.get("disabled")
+        ]
+
+    @property
+    def files(self):
+        return {
+            file.filename: self.env.backend.cdn.get(file.url) for file in self.message.attachments
+        }
+
+    @property
+    def followup(self):
+        return Seen(self.env, self.result.followups[-1])
+
+    def __contains__(self, text):
+        return text in self.text
+
+    def __repr__(self):
+        return f"{self.text!r} {self.buttons}"
+
+
+class Person:
+    def __init__(self, env, actor, channel):
+        self.env, self.actor, self.channel, self.id = env, actor, channel, actor.id
+
+    async def runs(self, command, **options):
+        """Bytes as an option's value are an attached file."""
+        options = {k: ("file.txt", v) if isinstance(v, bytes) else v for k, v in options.items()}
+        return self.sees(await self.actor.slash(self.channel, command, **options))
+
+    async def presses(self, seen, label):
+        return self.sees(await self.actor.click(seen.message, label=label))
+
+    async def picks(self, seen, prompt, *labels):
+        menu = next(item for item in seen.controls if item.get("placeholder") == prompt)
+        values = {option["label"]: option["value"] for option in menu["options"]}
+        chosen = [values[label] for label in labels]
+        return self.sees(await self.actor.select(seen.message, chosen, custom_id=menu["custom_id"]))
+
+    async def is_offered(self, command, option, typed, **others):
+        choices = await self.actor.autocomplete(self.channel, command, option, typed, **others)
+        return [choice["value"] for choice in choices]
+
+    def sees(self, result):
+        assert result.acknowledged
+        return Seen(self.env, result.response or result.followups[0], result)
+
+
+class Club:
+    def __init__(self, env, settings):
+        self.env, self.settings = env, settings
+        self.guild = env.create_guild("Monster Island")
+        self.channel = self.guild.create_text_channel("kaiju")
+        self.role = self.guild.create_role(
+            "Manager", permissions=discord.Permissions(manage_guild=True)
+        )
+        self.member, self.friend = self.join("member"), self.join("friend")
+        self.manager = self.join("manager", self.role)
+
+    def join(self, name, *roles):
+        actor = self.guild.add_member(self.env.create_user(name), roles=list(roles))
+        return Person(self.env, actor, self.channel)
+
+    async def restart(self):
+        old = self.env.bot
+        await self.env.restart_bot(_seeded_bot(self.settings))
+        old.desk.close()
+
+
+def _seeded_bot(settings):
+    bot = create_bot(settings)
+    bot.desk.rng.seed(7)
+    return bot
+
+
+@asynccontextmanager
+async def open_club(url, **settings):
+    settings = Settings(database_url=url, **settings)
+    # Not `simcord.run`, which must end in the task that began it, as a fixture does not.
+    env = simcord.Env(_seeded_bot(settings), settle_timeout=60)
+    await env.start()
+    try:
+        yield Club(env, settings)
+    finally:
+        await env.shutdown()
+        env.bot.desk.close()
+    env.raise_errors()
