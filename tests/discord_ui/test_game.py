@@ -124,7 +124,7 @@ async def test_a_whole_invasion_and_its_arrivals_as_a_battle(member, friend):
         again.message.embeds[0].to_dict()["fields"] == stored.message.embeds[0].to_dict()["fields"]
     )
     ranking = await friend.runs("leaderboard")
-    assert f"🥇 <@{member.id}> · **5 exp** · 1 caught" in ranking
+    assert "🥇 member · **5 exp** · 1 caught" in ranking
     assert "felled**" in await friend.presses(ranking, "Invaders felled")
 
 
@@ -167,3 +167,16 @@ async def test_retreat_or_a_day_passing_closes_the_board(club, member, friend):
     await club.env.advance_time(24 * 3600 + 1)
     assert "won thanks to" in await friend.presses(board, "Defend")
     assert board.buttons == []
+
+
+async def test_members_are_shown_by_name_even_after_a_restart(club, member):
+    hostile, leaver = club.join("[x](https://example.com)"), club.join("leaver")
+    for person in (hostile, leaver, member):
+        await person.runs("monster fight")
+    club.guild.remove_member(leaver.actor)
+    await club.restart()
+
+    ranking = await club.friend.runs("leaderboard")
+
+    names = {line.split(" · ")[0][2:] for line in ranking.text.splitlines()[1:4]}
+    assert names == {"member", "a former member", r"\[x\](https\://exam…"}

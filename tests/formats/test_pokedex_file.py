@@ -18,7 +18,9 @@ def read(text):
 
 def test_the_owners_file_keeps_its_typo_until_asked():
     as_typed, fixed = read_pokedex(OWNERS_POKEDEX), read_pokedex(OWNERS_POKEDEX, fix_typos=True)
-    assert as_typed.notes == ("Kept “0ceania” as written. Did you mean “Oceania”?",)
+    assert as_typed.notes == (
+        "Kept “0ceania” (with the digit 0) as written. Did you mean “Oceania”?",
+    )
     assert (as_typed.offers_fixes, fixed.offers_fixes) == (True, False)
     assert len(pokemon_in_continent(as_typed.records, "Oceania")) == 9
     assert len(pokemon_in_continent(fixed.records, "Oceania")) == 10

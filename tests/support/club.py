@@ -63,7 +63,8 @@ class Person:
         return self.sees(await self.actor.slash(self.channel, command, **options))
 
     async def presses(self, seen, label):
-        return self.sees(await self.actor.click(seen.message, label=label))
+        button = next(item for item in seen.controls if item.get("label") == label)
+        return self.sees(await self.actor.click(seen.message, custom_id=button["custom_id"]))
 
     async def picks(self, seen, prompt, *labels):
         menu = next(item for item in seen.controls if item.get("placeholder") == prompt)

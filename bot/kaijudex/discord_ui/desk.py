@@ -11,11 +11,13 @@ import discord
 
 from kaijudex.discord_ui.attachments import fit_files
 from kaijudex.discord_ui.delivery import DEFER_AFTER_SECONDS, DISCORD_FAILURES, Delivery, Where
+from kaijudex.discord_ui.member_names import MemberNames
 from kaijudex.discord_ui.reply import Reply
 from kaijudex.discord_ui.request import Request
 from kaijudex.discord_ui.screens.common import refusal
 from kaijudex.discord_ui.workers import BUSY, Workers
 from kaijudex.errors import AlreadyHandled, Refusal, Unavailable
+from kaijudex.services.actor import Actor
 from kaijudex.services.store import Store
 
 log = logging.getLogger(__name__)
@@ -31,13 +33,24 @@ class Desk:
     def __init__(self, store: Store) -> None:
         self.store = store
         self.workers = Workers(is_sqlite=store.database.file is not None)
+        self.member_names = MemberNames()
         self.rng = Random()
         self.observers: list[Observer] = []
         self.in_hand: set[asyncio.Future[None]] = set()
         self.is_closing = False
 
     def request(self, interaction: discord.Interaction) -> Request:
-        return Request.of(interaction, self.store, self.workers, self.rng)
+        user, guild_id = interaction.user, interaction.guild_id
+        self.member_names.remember(guild_id, user.id, user.display_name)
+        actor = Actor(
+            server_id=guild_id or user.id,  # A direct message is the user's own private server.
+            user_id=user.id,
+            now=discord.utils.utcnow(),
+            is_manager=guild_id is None or interaction.permissions.manage_guild,
+            interaction_id=interaction.id,
+            seed=self.rng.getrandbits(63),
+        )
+        return Request(interaction, actor, self.store, self.workers, self.member_names)
 
     async def answer(
         self, interaction: discord.Interaction, name: str, where: Where, handler: Handler
@@ -71,10 +84,8 @@ class Desk:
         try:
             self._admit()
             outcome, reply = "ok", await handler(request)
-            if isinstance(reply, Reply) and reply.files:
-                reply = await fit_files(
-                    reply, request.interaction.filesize_limit, self.workers.slow
-                )
+            if isinstance(reply, Reply):
+                reply = await self._made_ready(reply, request.interaction)
         except AlreadyHandled as error:
             # The first delivery should answer. This one speaks only if that one has died.
             delivery.stop_waiting()
@@ -94,6 +105,13 @@ class Desk:
             except (Unavailable, *DISCORD_FAILURES) as error:
                 log.warning("%s was answered, but its follow-up work failed: %s", name, error)
         return outcome
+
+    async def _made_ready(self, reply: Reply, interaction: discord.Interaction) -> Reply:
+        for message in filter(None, (reply, reply.announcement)):
+            await self.member_names.fill_in(message.embed, interaction.guild)
+        if reply.files:
+            return await fit_files(reply, interaction.filesize_limit, self.workers.slow)
+        return reply
 
     def _admit(self) -> None:
         if self.is_closing:

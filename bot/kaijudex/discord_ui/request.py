@@ -4,13 +4,13 @@ import asyncio
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager, nullcontext
 from dataclasses import dataclass, replace
-from random import Random
 from typing import ParamSpec, Self, TypeVar
 
 import discord
 
 from kaijudex import separate_process
 from kaijudex.discord_ui.delivery import DISCORD_FAILURES
+from kaijudex.discord_ui.member_names import MemberNames
 from kaijudex.discord_ui.reply import Reply
 from kaijudex.discord_ui.workers import Workers
 from kaijudex.errors import Refusal
@@ -33,21 +33,7 @@ class Request:
     actor: Actor
     store: Store
     workers: Workers
-
-    @classmethod
-    def of(
-        cls, interaction: discord.Interaction, store: Store, workers: Workers, rng: Random
-    ) -> Self:
-        actor = Actor(
-            # A direct message is the user's own private server.
-            server_id=interaction.guild_id or interaction.user.id,
-            user_id=interaction.user.id,
-            now=discord.utils.utcnow(),
-            is_manager=interaction.guild_id is None or interaction.permissions.manage_guild,
-            interaction_id=interaction.id,
-            seed=rng.getrandbits(63),
-        )
-        return cls(interaction, actor, store, workers)
+    member_names: MemberNames
 
     def about(self, user_id: int) -> Self:
         """For reading a public list that is another member's, in the same server."""
@@ -72,6 +58,7 @@ class Request:
 
     async def edit_elsewhere(self, channel_id: int, message_id: int, reply: Reply) -> None:
         """Edit an earlier message. Unlike a reply, this needs permissions in its channel."""
+        await self.member_names.fill_in(reply.embed, self.interaction.guild)
         channel = self.interaction.client.get_partial_messageable(channel_id)
         await channel.get_partial_message(message_id).edit(**reply.as_edit())
 

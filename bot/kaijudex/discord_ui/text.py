@@ -7,6 +7,8 @@ from kaijudex.rules.names import LONGEST_NAME, shorten, visible
 
 DESCRIPTION = 4096
 FIELD = 1024
+GAP = "\u200b"
+"""An empty line that no app collapses."""
 
 # discord.py's `escape_markdown` lets links through and can take seconds. This never backtracks.
 _MARKUP = re.compile(r"[\\*_~|`\[\]<]|:(?=\S)|^[#>+-]|\.(?=gg/)", re.MULTILINE)
@@ -31,4 +33,5 @@ def fit(items: Sequence[str], room: int, separator: str = "\n") -> str:
 
 
 def mention(user_id: int | None) -> str:
+    """The member's name takes its place on the way out."""
     return f"<@{user_id}>" if user_id else "a former member"

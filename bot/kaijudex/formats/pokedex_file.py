@@ -100,7 +100,13 @@ class _Spellings:
         note = "Changed {} to {}." if fix_typos else "Kept {} as written. Did you mean {}?"
         if fix_typos:
             shown = {key: twins.get(name, name) for key, name in shown.items()}
-        return shown, [note.format(quoted(typo), quoted(fix)) for typo, fix in twins.items()]
+        return shown, [note.format(_spelt(typo, fix), quoted(fix)) for typo, fix in twins.items()]
+
+
+def _spelt(typo: str, fix: str) -> str:
+    """In many fonts `0ceania` looks just like its fix."""
+    digits = sorted(filter(str.isdigit, set(typo) - set(fix)))
+    return quoted(typo) + (f" (with the digit {digits[0]})" if digits else "")
 
 
 class _Entry(NamedTuple):

@@ -44,8 +44,7 @@ async def _serve(settings: Settings, in_browser: bool) -> None:
         member = guild.add_member(env.create_user("member"))
         if not in_browser:
             bot.desk.rng.seed(_SEED)
-            names = {actor.id: actor.name for actor in (manager, member)}
-            await play(Player(manager, channel, names), Player(member, channel, names))
+            await play(Player(manager, channel), Player(member, channel))
             return
         await manager.slash(channel, "help")
         async with env.preview(channel, viewers=[manager, member], layout="channel") as page:

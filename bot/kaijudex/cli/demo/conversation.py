@@ -7,7 +7,7 @@ from typing import Any
 import discord
 from simcord import ChannelHandle, InteractionResult, MemberActor, ResponseMessage
 
-_DECORATION = re.compile(r"\*\*|`|^-# |\\(?=\W|_)", re.MULTILINE)
+_DECORATION = re.compile(r"\*\*|`|\u200b|\\(?=\W|_)")
 
 
 def say(who: str, what: str) -> None:
@@ -24,7 +24,6 @@ def labels(message: ResponseMessage) -> list[str]:
 class Player:
     member: MemberActor
     channel: ChannelHandle
-    names: dict[int, str]
 
     async def runs(self, command: str, **options: Any) -> ResponseMessage:
         shown = (value[0] if isinstance(value, tuple) else value for value in options.values())
@@ -38,7 +37,8 @@ class Player:
     async def presses_briefly(self, message: ResponseMessage, label: str) -> ResponseMessage:
         """Prints only the first line of the answer, so that a run of strikes stays short."""
         answer = _answer(await self.member.click(message, label=label))
-        print(f"{self.member.name} > [{label}]  {self._lines(answer.embeds[0])[1]}")
+        news = _DECORATION.sub("", answer.embeds[0].description or "").partition("\n")[0]
+        print(f"{self.member.name} > [{label}]  {news}".rstrip())
         return answer
 
     def _show(self, result: InteractionResult) -> ResponseMessage:
@@ -60,8 +60,7 @@ class Player:
             f"{field.name}: {'; '.join(str(field.value).splitlines())}" for field in embed.fields
         ]
         text = "\n".join(filter(None, [embed.title, embed.description, *fields, embed.footer.text]))
-        text = re.sub(r"<t:\d+:R>", "in a day", _DECORATION.sub("", text))
-        return re.sub(r"<@(\d+)>", lambda found: f"@{self.names[int(found[1])]}", text).splitlines()
+        return re.sub(r"<t:\d+:R>", "in a day", _DECORATION.sub("", text)).splitlines()
 
 
 def _answer(result: InteractionResult) -> ResponseMessage:

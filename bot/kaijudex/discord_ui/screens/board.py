@@ -17,22 +17,20 @@ from kaijudex.rules.monster import attack_title
 from kaijudex.services.invasion_state import Defender, Invasion, Strike
 
 _BAR_LENGTH = 8
+_INVADERS_A_FIELD = 20
 _STRIKES_SHOWN = 3
 
 
 def board(invasion: Invasion) -> Reply:
     if not invasion.is_open:
         return Reply(ending(invasion))
-    first, *rest = invasion.standing
     embed = card(
         f"👾 Invasion of {plain(invasion.continent)}",
-        *front(first),
-        *(["", "**Then**", *map(in_line, rest)] if rest else []),
-        "",
         f"{_progress(invasion)} · ends {format_dt(invasion.deadline, 'R')}",
         colour=AMBER,
-        footer=["Press Defend to join. You need no monster of your own"],
+        footer=["Press Defend to join, even with no monster"],
     )
+    add_line(embed, invasion.standing)
     latest = invasion.strikes[-_STRIKES_SHOWN:]
     add_list(embed, "Latest", [strike_news(invasion, *strike) for strike in reversed(latest)])
     buttons = [
@@ -59,19 +57,19 @@ def ending(invasion: Invasion) -> Embed:
     return embed
 
 
-def front(invader: Invader) -> list[str]:
-    """The first in line, and what works on it."""
-    filled = ceil(_BAR_LENGTH * invader.hp / invader.max_hp)
-    weak_to = [attack_title(attack) for attack in ELEMENT_OF if factor(attack, invader.type) > 1]
-    return [
-        f"First in line: **{invader.name}** · {type_label(invader.type)}",
-        f"{'🟥' * filled}{'⬛' * (_BAR_LENGTH - filled)} **{invader.hp}**/{invader.max_hp} HP",
-        f"-# {'Weak to ' + ', '.join(weak_to) if weak_to else 'No weakness'}",
+def add_line(embed: Embed, line: list[Invader]) -> None:
+    """The first in line with what works on it, then the others."""
+    first, *rest = line
+    filled = ceil(_BAR_LENGTH * first.hp / first.max_hp)
+    weak_to = [attack_title(attack) for attack in ELEMENT_OF if factor(attack, first.type) > 1]
+    front = [
+        f"{'🟥' * filled}{'⬜' * (_BAR_LENGTH - filled)} **{first.hp}**/{first.max_hp} HP",
+        f"Weak to {', '.join(weak_to)}" if weak_to else "No weakness",
     ]
-
-
-def in_line(invader: Invader) -> str:
-    return f"{invader.name} · {type_label(invader.type)} · {invader.hp} HP"
+    add_list(embed, f"First in line: {first.name} · {type_label(first.type)}", front)
+    others = [f"{other.name} · {type_label(other.type)} · {other.hp} HP" for other in rest]
+    add_list(embed, "Then", others[:_INVADERS_A_FIELD])
+    add_list(embed, "And then", others[_INVADERS_A_FIELD:])
 
 
 def strike_news(invasion: Invasion, defender: Defender, strike: Strike) -> str:

@@ -35,7 +35,7 @@ _TYPE_ICONS = {
     "rock": "🪨",
     "ghost": "👻",
     "dragon": "🐉",
-    "dark": "🌑",
+    "dark": "🌙",
     "steel": "🔩",
     "fairy": "✨",
 }

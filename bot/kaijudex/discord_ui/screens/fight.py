@@ -6,7 +6,7 @@ from discord.utils import format_dt
 from kaijudex.discord_ui.controls import MOST_OPTIONS, Action, button, menu, option, pager
 from kaijudex.discord_ui.reply import Reply
 from kaijudex.discord_ui.screens.common import AMBER, GREEN, add_list, card, page_of, type_label
-from kaijudex.discord_ui.text import mention, plain
+from kaijudex.discord_ui.text import GAP, mention, plain
 from kaijudex.formats.reports import counted
 from kaijudex.rules.fight import Bout
 from kaijudex.rules.monster import attack_title
@@ -72,7 +72,7 @@ def result(fight: FightResult) -> Reply:
         winner = plain(fight.sides[bout.winner].monster)
         title, rounds = f"🏆 {winner} wins in {counted(bout.rounds, 'round')}", _rounds(bout)
     footer = [f"Fight #{fight.number}", "Change attacks with /monster learn"]
-    embed = card(title, *corners, "", *rounds, colour=GREEN, footer=footer)
+    embed = card(title, *corners, GAP, *rounds, colour=GREEN, footer=footer)
     gains = [
         f"{plain(reward.monster.name)}: {f'+{reward.exp} exp' if reward.exp else NO_EXP}"
         + (", and it grew stronger!" if reward.grew else "")
@@ -83,8 +83,8 @@ def result(fight: FightResult) -> Reply:
 
 
 def _rounds(bout: Bout) -> list[str]:
-    """Each side's HP after each round in which anything happened."""
-    lines = []
+    """Rounds in which nothing happens are left out."""
+    lines = [f"**HP after each round** ({'–'.join(_CORNERS)})"]
     for round in range(1, bout.rounds + 1):
         blows = sorted(bout.blows_of(round))
         if any(blow.damage for blow in blows):

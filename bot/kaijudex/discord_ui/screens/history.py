@@ -25,7 +25,7 @@ def origin(entry: Entry) -> str:
 
 def listing(page: Page, member_id: int | None) -> Reply:
     lines = [
-        f"`#{entry.number}` {_icon(entry)} {plain(entry.outcome, 120)}\n-# {origin(entry)}"
+        f"`#{entry.number}` {_icon(entry)} {plain(entry.outcome, 120)}\n↳ {origin(entry)}"
         for entry in page.entries
     ]
     whose = [f"Of {mention(member_id)}"] if member_id else []

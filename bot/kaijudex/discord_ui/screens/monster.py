@@ -4,7 +4,16 @@ from collections.abc import Mapping
 
 from kaijudex.discord_ui.controls import Action, confirmation, pager
 from kaijudex.discord_ui.reply import Reply
-from kaijudex.discord_ui.screens.common import AMBER, BLUE, GREEN, card, notice, page_of, type_label
+from kaijudex.discord_ui.screens.common import (
+    AMBER,
+    BLUE,
+    GREEN,
+    add_list,
+    card,
+    notice,
+    page_of,
+    type_label,
+)
 from kaijudex.discord_ui.text import mention, plain
 from kaijudex.formats.reports import counted
 from kaijudex.rules.elements import ELEMENT_OF, types_by_factor
@@ -69,7 +78,7 @@ def roster(monsters: list[OwnedMonster], owner_id: int, number: int) -> Reply:
 def confirm_release(monster: OwnedMonster) -> Reply:
     embed = card(
         f"Release {plain(monster.name)}?",
-        f"It leaves for good, with its attacks and its {monster.exp:,} exp.",
+        "It leaves for good, with its attacks and exp.",
         colour=AMBER,
     )
     return Reply(embed, [confirmation("Release", Action.RELEASE, monster.id)])
@@ -83,19 +92,24 @@ def released(monster: OwnedMonster, successor: OwnedMonster | None) -> Reply:
 
 
 def attack_table() -> Reply:
-    lines = []
+    embed = card(
+        "Attacks",
+        "A monster knows four at most. A fifth replaces the weakest.",
+        footer=["Teach one with /monster learn"],
+    )
     for attack in strongest_first(BASE_DAMAGE):
         element = f" · {type_label(ELEMENT_OF[attack])}" if attack in ELEMENT_OF else ""
-        lines.append(f"**{attack_title(attack)}** · {BASE_DAMAGE[attack]} damage{element}")
-        if effects := types_by_factor(attack):
-            parts = (f"{_FACTOR_SIGNS[f]} {', '.join(types)}" for f, types in effects.items())
-            lines.append(f"-# {' · '.join(parts)}")
-    footer = ["A monster knows four; a fifth replaces the weakest", "Teach with /monster learn"]
-    return Reply(card("Attacks", *lines, footer=footer))
+        effects = types_by_factor(attack).items()
+        add_list(
+            embed,
+            f"{attack_title(attack)} · {BASE_DAMAGE[attack]} damage{element}",
+            [f"{_FACTOR_SIGNS[f]} {', '.join(types)}" for f, types in effects] or ["Does nothing"],
+        )
+    return Reply(embed)
 
 
 def _vitals(monster: OwnedMonster) -> str:
-    active = " · ⭐ active" if monster.is_active else ""
+    active = " · ⭐\u00a0active" if monster.is_active else ""
     return f"{type_label(monster.type)} · {monster.max_hp:,} HP · {monster.exp:,} exp{active}"
 
 

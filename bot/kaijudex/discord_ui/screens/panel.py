@@ -7,7 +7,7 @@ from discord import ButtonStyle, SelectOption
 from kaijudex.discord_ui.controls import MOST_OPTIONS, Action, button, menu, option
 from kaijudex.discord_ui.reply import Reply, Row
 from kaijudex.discord_ui.screens import board
-from kaijudex.discord_ui.screens.common import AMBER, card, page_of
+from kaijudex.discord_ui.screens.common import AMBER, add_list, card, page_of
 from kaijudex.discord_ui.text import plain
 from kaijudex.rules.elements import factor
 from kaijudex.rules.invasion import HOME_BONUS, Invader, strike_damage, suggested_attacks
@@ -18,7 +18,7 @@ from kaijudex.services.invasion_state import Defender
 # A control's id holds a set of attacks as a number, with these bits. Only ever append to them.
 ATTACK_BITS = {attack: 1 << place for place, attack in enumerate(BASE_DAMAGE)}
 
-_LOOK_AHEAD = 3
+_INVADERS_SHOWN = 4
 _ROW_MARKS = ("1️⃣", "2️⃣", "3️⃣")
 _TOO_LATE = {
     Outcome.ALREADY_USED: "That attack is already used.",
@@ -48,19 +48,19 @@ def draft(state: Panel, monster_id: int | None = None, attacks: Sequence[str] = 
         return panel(state)
     place = next((i for i, c in enumerate(state.candidates) if c.id == monster_id), 0)
     chosen = state.candidates[place]
+    line = state.invasion.standing[:_INVADERS_SHOWN]
     attacks = attacks or suggested_attacks(chosen.monster.attacks)
     embed = card(
         f"Send a monster ({state.sends_left} left)",
         *_news(state),
-        *_line_ahead(state),
-        "",
-        *_plan(chosen, attacks),
         colour=AMBER,
-        footer=["Each attack strikes once"],
+        footer=["Each attack strikes once. The menu shows its damage"],
     )
+    board.add_line(embed, line)
+    add_list(embed, "Your plan", _plan(chosen, attacks))
     id, bits = state.invasion.id, _bits(attacks)
     options = [
-        _attack_option(attack, state.invasion.standing, attack in attacks)
+        _attack_option(attack, line, attack in attacks)
         for attack in strongest_first(BASE_DAMAGE)
         if attack != WAIT
     ]
@@ -85,19 +85,19 @@ def _strikes(state: Panel, ready: list[Defender]) -> Reply:
     id, target = state.invasion.id, state.invasion.standing[0]
     marks = _ROW_MARKS if len(ready) > 1 else ("",)
     team = [
-        f"{mark} **{plain(defender.name)}** is ready.".lstrip()
-        + (f" At home: +{HOME_BONUS} on this strike." if defender.has_home_bonus else "")
+        f"{mark} {plain(defender.name)}".lstrip()
+        + (f" · 🏠 at home, +{HOME_BONUS} on this strike" if defender.has_home_bonus else "")
         for mark, defender in zip(marks, ready, strict=False)
     ]
     embed = card(
         "Strike!" if ready else "You have done your part",
         *_news(state),
-        *_line_ahead(state),
-        "",
-        *(team or ["Ask a friend to press Defend, or end it with `/invasion retreat`."]),
+        *([] if ready else ["Ask a friend to press Defend, or end it with `/invasion retreat`."]),
         colour=AMBER,
         footer=["A button's number is the damage it does now" if ready else ""],
     )
+    board.add_line(embed, state.invasion.standing[:_INVADERS_SHOWN])
+    add_list(embed, "Ready to strike", team)
     rows = [_attack_row(id, d, target, mark) for mark, d in zip(marks, ready, strict=False)]
     more = [button(f"Send another ({state.sends_left} left)", Action.DRAFT, id)]
     refresh = [button("Refresh", Action.REFRESH_PANEL, id)]
@@ -126,13 +126,8 @@ def _style(effect: float) -> ButtonStyle:
 
 def _news(state: Panel) -> list[str]:
     if state.outcome is Outcome.STRUCK:
-        return [f"💥 {board.strike_news(state.invasion, *state.invasion.strikes[-1])}", ""]
-    return [_TOO_LATE[state.outcome], ""] if state.outcome in _TOO_LATE else []
-
-
-def _line_ahead(state: Panel) -> list[str]:
-    first, *rest = state.invasion.standing
-    return [*board.front(first), *(f"Then {board.in_line(i)}" for i in rest[:_LOOK_AHEAD])]
+        return [f"💥 {board.strike_news(state.invasion, *state.invasion.strikes[-1])}"]
+    return [_TOO_LATE[state.outcome]] if state.outcome in _TOO_LATE else []
 
 
 def _plan(candidate: Candidate, attacks: Sequence[str]) -> list[str]:
@@ -140,7 +135,7 @@ def _plan(candidate: Candidate, attacks: Sequence[str]) -> list[str]:
     titles = ", ".join(attack_title(attack) for attack in attacks if attack != WAIT)
     lines = [f"**{plain(monster.name)}** will bring {titles}."]
     if candidate.id == LENT:
-        lines.append("-# Lent to you, so it earns no exp. Get your own with `/catch`.")
+        lines.append("Lent to you, so it earns no exp. Get your own with `/catch`.")
     elif forgotten := [attack for attack in monster.attacks if attack not in attacks]:
         lines.append(f"It will forget {', '.join(map(attack_title, forgotten))}.")
     if candidate.is_at_home:
@@ -156,9 +151,7 @@ def _candidate_option(candidate: Candidate, is_chosen: bool) -> SelectOption:
 
 
 def _attack_option(attack: str, line: list[Invader], is_chosen: bool) -> SelectOption:
-    hits = (
-        f"{i.name} {strike_damage(attack, i, home_bonus=False)}" for i in line[: 1 + _LOOK_AHEAD]
-    )
+    hits = (f"{i.name} {strike_damage(attack, i, home_bonus=False)}" for i in line)
     return option(attack_title(attack), ATTACK_BITS[attack], " · ".join(hits), is_chosen=is_chosen)
 
 

@@ -14,7 +14,7 @@ from kaijudex.discord_ui.screens.common import (
     page_of,
     type_label,
 )
-from kaijudex.discord_ui.text import DESCRIPTION, fit, mention, plain
+from kaijudex.discord_ui.text import DESCRIPTION, GAP, fit, mention, plain
 from kaijudex.formats.reports import counted, route_headline, route_report
 from kaijudex.rules.names import fingerprint
 from kaijudex.rules.pokedex import Continent, PokemonType, Record
@@ -32,7 +32,7 @@ def continent(place: Continent, collection: Collection, member_id: int, number: 
         plain(place.name),
         _total(place.pokemon, collection, member_id),
         fit(counts(place.types), 800, ", "),
-        "",
+        GAP,
         *(f"{_name(record, collection)} · {type_label(record['type'])}" for record in page.items),
         footer=[str(page), _CATCH],
     )
@@ -46,7 +46,7 @@ def of_type(type: PokemonType, collection: Collection, member_id: int, number: i
         type_label(type.name),
         _total(type.pokemon, collection, member_id),
         fit(counts(type.continents), 400, ", "),
-        "",
+        GAP,
         *(f"{_name(r, collection)} · {fit(_homes(r), 96, ', ')}" for r in page.items),
         footer=[str(page), _CATCH],
     )
