@@ -1,0 +1,49 @@
+name: kaijudex
+
+x-kaijudex: &kaijudex
+  build: .
+  init: true
+  environment:
+    DATABASE_URL: postgresql://kaijudex@postgres/kaijudex
+    # Apart from the URL, so that it may hold any character.
+    PGPASSWORD: &password ${POSTGRES_PASSWORD:-kaijudex}
+  logging: &logging
+    driver: local # It rotates its files; the default driver fills the disk.
+
+services:
+  postgres:
+    image: postgres:17-alpine
+    restart: unless-stopped
+    environment:
+      POSTGRES_USER: kaijudex
+      POSTGRES_PASSWORD: *password
+    volumes:
+      - database:/var/lib/postgresql/data
+    healthcheck:
+      # Over TCP: during first set-up, a temporary server answers on the socket alone.
+      test: ["CMD", "pg_isready", "--host", "127.0.0.1", "--username", "kaijudex"]
+      interval: 3s
+      retries: 40
+    logging: *logging
+
+  migrate:
+    <<: *kaijudex
+    command: ["db", "upgrade", "--backup-dir", "/backups"]
+    user: "0" # Docker makes ./backups as root.
+    volumes:
+      - ./backups:/backups
+    depends_on:
+      postgres:
+        condition: service_healthy
+
+  bot:
+    <<: *kaijudex
+    restart: unless-stopped
+    env_file: .env
+    stop_grace_period: 60s
+    depends_on:
+      migrate:
+        condition: service_completed_successfully
+
+volumes:
+  database:
