@@ -1,0 +1,24 @@
+"""`make bench`, or for some of it, `make bench ONLY="battles balance"`."""
+
+import sys
+import tempfile
+from pathlib import Path
+
+from tests.benchmarks import balance, battles, process, queries, scaling
+from tests.benchmarks.measuring import print_table
+
+GROUPS = {
+    module.__name__.rpartition(".")[2]: module
+    for module in (battles, scaling, queries, process, balance)
+}
+
+if unknown := set(sys.argv[1:]) - GROUPS.keys():
+    sys.exit(f"No benchmark is called {unknown.pop()}. Choose from: {' '.join(GROUPS)}")
+rows = []
+for name in sys.argv[1:] or GROUPS:
+    with tempfile.TemporaryDirectory() as folder:
+        for row in GROUPS[name].measure(Path(folder)):
+            print(f"{name}: {row.work}: {row.result}", file=sys.stderr)
+            rows.append(row)
+print_table(rows)
+sys.exit(0 if all(row.is_met for row in rows) else 1)

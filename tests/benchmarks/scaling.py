@@ -1,0 +1,98 @@
+"""Ten times the input, input past the limits, and search in the largest Pokédex."""
+
+import io
+from functools import partial
+
+import pytest
+
+from kaijudex import FileRefused
+from kaijudex.formats.battle_digest import digest_upload
+from kaijudex.formats.limits import MIB
+from kaijudex.formats.pokedex_file import read_pokedex
+from kaijudex.rules.pokedex import Pokedex
+from kaijudex.services import backups, pokedex_storage
+from kaijudex.services.battles import store_upload
+from tests.benchmarks.measuring import (
+    Row,
+    as_size,
+    opened,
+    peak_bytes,
+    ratios,
+    seconds,
+    side_by_side,
+)
+from tests.benchmarks.queries import fill
+from tests.benchmarks.workloads import battle_file, pokedex_file
+from tests.support.data import MANAGER
+
+
+class Nowhere(io.RawIOBase):
+    def write(self, data):
+        return len(data)
+
+
+def tenfold(what, large, small):
+    yield Row(f"{what}: time", "A tenth of it", *side_by_side(large, small, runs=5), at_most=12)
+    memory = ratios([(peak_bytes(large), peak_bytes(small))], as_size)
+    yield Row(f"{what}: memory", "A tenth of it", *memory, at_most=12)
+
+
+def measure(folder):
+    with opened(f"sqlite:///{folder}/files.sqlite3") as store:
+
+        def battle(data):
+            store_upload(store, MANAGER, digest_upload(data)[0])
+
+        sizes = (partial(battle, battle_file(count)) for count in (1_000_000, 100_000))
+        yield from tenfold("Battle of 1,000,000 names", *sizes)
+
+        def import_file(server, data):
+            records = read_pokedex(data).records
+            with store.writing(server) as db:
+                pokedex_storage.replace(db, server, records)
+
+        sizes = (partial(import_file, rows, pokedex_file(rows)) for rows in (50_000, 5_000))
+        yield from tenfold("Import of 50,000 rows, twins included", *sizes)
+
+    with (
+        opened(f"sqlite:///{folder}/large.sqlite3") as large,
+        opened(f"sqlite:///{folder}/small.sqlite3") as small,
+    ):
+        fill(large, servers=1000)
+        fill(small, servers=100)
+        sizes = (
+            partial(backups.back_up, s.database, Nowhere(), lambda _: None) for s in (large, small)
+        )
+        yield from tenfold("Backup of 100,000 battles", *sizes)
+
+    yield from _refusals()
+    names = Pokedex(read_pokedex(pokedex_file(50_000)).records).pokemon_names
+    names.suggest("warm up", 25)
+    times = [
+        1000 * seconds(partial(names.suggest, typed, 25))
+        for typed in ("", "k", "kabu", "kabuzimx", "x" * 100)
+    ]
+    yield Row("Suggestions among 50,000 names", "", times, "Five queries", unit=" ms")
+
+
+def _refusals():
+    past_limits = [
+        (digest_upload, bytes(16 * MIB + 1)),
+        (digest_upload, b"Gigan\n" * 1_000_001),
+        (digest_upload, b"a\n" * 8 * MIB),
+        (digest_upload, b"a," * 8 * MIB),
+        (digest_upload, b"a" * 16 * MIB),
+        (read_pokedex, bytes(4 * MIB + 1)),
+        (read_pokedex, b"".join(b"p%d,bug,Asia\n" % n for n in range(200_000))),
+        (read_pokedex, b"".join(b"p%d,bug,Route %d\n" % (n, n) for n in range(50_000))),
+        (read_pokedex, b"".join(b"p%d,kind %d,Asia\n" % (n, n) for n in range(50_000))),
+    ]
+    refusals = [partial(pytest.raises, FileRefused, read, data) for read, data in past_limits]
+    memory = f"Nine files; at most {as_size(max(map(peak_bytes, refusals)))}"
+    yield Row(
+        "Refusing a file past a limit",
+        "",
+        [1000 * seconds(r) for r in refusals],
+        memory,
+        unit=" ms",
+    )
