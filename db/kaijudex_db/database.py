@@ -50,7 +50,7 @@ class Database:
         """A transaction that sees one moment throughout."""
         with self._reader.begin() as connection:
             if self.file:
-                connection.exec_driver_sql("BEGIN")
+                _begin(connection, "BEGIN")
             yield connection
 
     @contextmanager
@@ -59,7 +59,7 @@ class Database:
         with self._writer.begin() as connection:
             if self.file:
                 # A plain BEGIN fails at its first write, without waiting, if another got in first.
-                connection.exec_driver_sql("BEGIN IMMEDIATE")
+                _begin(connection, "BEGIN IMMEDIATE")
             yield connection
 
     @contextmanager
@@ -97,6 +97,11 @@ class Database:
             partial.replace(target)
         finally:
             partial.unlink(missing_ok=True)
+
+
+def _begin(connection: Connection, statement: str) -> None:
+    """Straight to the driver, at a tenth of the cost. So its errors are sqlite3's own."""
+    connection.connection.cursor().execute(statement)
 
 
 def _parse(text: str) -> URL:

@@ -19,7 +19,8 @@ IN_FLIGHT = 32
 RUNS = 5
 CONSTANT = "A bot that replies with a constant"
 MIX = {
-    "monster learn": 25,
+    "monster learn": 20,
+    "catch": 5,
     "battle": 5,
     "pokedex continent": 25,
     "pokedex pokemon": 10,
@@ -36,6 +37,7 @@ def mixed_commands():
         (name,) = rng.choices(list(MIX), MIX.values())
         options = {
             "monster learn": {"attack": rng.choice(list(BASE_DAMAGE))},
+            "catch": {"continent": "Asia"},
             "battle": {"file": BEATEN},
             "pokedex continent": {"name": "Asia"},
             "pokedex pokemon": {"name": "pikachu"},

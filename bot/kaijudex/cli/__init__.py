@@ -3,6 +3,7 @@
 discord.py, Pillow, Alembic and Rich are imported where they are used, to keep start-up quick.
 """
 
+import gc
 import io
 import re
 import sys
@@ -52,6 +53,7 @@ def _before_any_command(
 
 
 def main() -> None:
+    gc.freeze()  # All that is loaded so far lives to the end, so the collector need not look at it.
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")

@@ -17,8 +17,10 @@ _LIST_NUMBER = re.compile(r"^(\d+)\.", re.MULTILINE)
 
 def plain(text: str, width: int = LONGEST_NAME) -> str:
     """Text that Discord shows as written. The result is at most twice the width."""
-    escaped = _MARKUP.sub(r"\\\g<0>", visible(shorten(text, width)))
-    return _LIST_NUMBER.sub(r"\1\\.", escaped).replace("@", "@\u200b")
+    if text.isalnum() and len(text) <= width:
+        return text
+    escaped = _MARKUP.sub(lambda mark: f"\\{mark[0]}", visible(shorten(text, width)))
+    return _LIST_NUMBER.sub(lambda number: f"{number[1]}\\.", escaped).replace("@", "@\u200b")
 
 
 def fit(items: Sequence[str], room: int, separator: str = "\n") -> str:

@@ -13,7 +13,7 @@ from kaijudex.errors import FileRefused
 from kaijudex.formats.decoding import DELIMITERS, decode, empty_file, line_number
 from kaijudex.formats.limits import BATTLE_FILE, MOST_BATTLE_NAMES
 from kaijudex.rules.battle import GUARDIANS
-from kaijudex.rules.names import LONGEST_NAME, identity, quoted, tidy
+from kaijudex.rules.names import LONGEST_NAME, identity, is_tidy, quoted, tidy
 from kaijudex.rules.pokedex import STANDARD_TYPES
 
 _GUARDIAN_KEYS = frozenset(map(identity, GUARDIANS))
@@ -45,11 +45,13 @@ def read_battle(data: bytes) -> Arrivals:
 
     if _is_one_row_of_names(rows):
         names = [cell for row in rows for cell in row]
-        distinct: Collection[str] = set(names)
+        distinct: Collection[str] = dict.fromkeys(names)
         notes.append("Read the line as a list of names, split at its separators.")
     else:
         _refuse_tables(rows)
-        names, distinct = _rename(lines, {line: _name(line, delimiters) for line in set(lines)})
+        names, distinct = lines, dict.fromkeys(lines)
+        if not _are_names_already(distinct):
+            names, distinct = _rename(lines, {line: _name(line, delimiters) for line in distinct})
     if names and _HEADING.fullmatch(names[0]):
         notes.append(f"Skipped the heading {quoted(names.pop(0))}.")
     if mark := _list_mark(names[:_LINES_TO_JUDGE_BY]):
@@ -94,6 +96,12 @@ def _cells(line: str, delimiters: str) -> list[str]:
     return [name for cell in cells if (name := tidy(cell))]
 
 
+def _are_names_already(lines: Collection[str]) -> bool:
+    """Most files are clean, which one look at all their lines together can tell."""
+    text = " ".join(lines)
+    return bool(text) and is_tidy(text) and not any(mark in text for mark in f'{DELIMITERS}"')
+
+
 def _name(line: str, delimiters: str) -> str:
     if not _CELL_SYNTAX.search(line):
         return tidy(line)
@@ -103,8 +111,6 @@ def _name(line: str, delimiters: str) -> str:
 
 def _rename(lines: list[str], names: dict[str, str]) -> tuple[list[str], Collection[str]]:
     """Replace each line by its name, dropping blanks. Also returns the distinct names."""
-    if all(name and name == line for line, name in names.items()):
-        return lines, names
     return list(filter(None, map(names.__getitem__, lines))), set(names.values()) - {""}
 
 
@@ -164,18 +170,27 @@ def _guardian_notes(names: Collection[str]) -> list[str]:
     from rapidfuzz import process  # Imported late, to keep `import kaijudex` quick.
     from rapidfuzz.distance import OSA
 
-    spellings = {name.casefold(): name for name in sorted(names, reverse=True)}
+    lookalikes = sorted(_lookalikes(names))
     notes = [
-        f"{quoted(spellings[key])} fought as a space monster. Did you mean {guardian}?"
+        f"{quoted(name)} fought as a space monster. Did you mean {guardian}?"
         for guardian in GUARDIANS
-        for key, edits, _ in process.extract(
-            guardian.casefold(), spellings.keys(), scorer=OSA.distance, score_cutoff=1, limit=4
+        for name, edits, _ in process.extract(
+            guardian, lookalikes, scorer=OSA.distance, processor=str.casefold, score_cutoff=1
         )
         if edits
     ]
-    has_guardian = not _GUARDIAN_KEYS.isdisjoint(spellings)
-    for name in filter(_GUARDIAN_WORD.search, spellings.values()):
+    has_guardian = any(name.casefold() in _GUARDIAN_KEYS for name in lookalikes)
+    for name in filter(_GUARDIAN_WORD.search, lookalikes):
         if identity(name) not in _GUARDIAN_KEYS and (not has_guardian or _CELL_SYNTAX.search(name)):
             notes.append(f"Read {quoted(name)} as one space monster. Put one name a line.")
             break
     return notes
+
+
+def _lookalikes(names: Collection[str]) -> list[str]:
+    """A quick first sieve. One slip leaves the start or the end of a guardian's name whole."""
+    return [
+        name
+        for name in names
+        if "god" in (key := name.casefold()) or "illa" in key or "mo" in key or "hra" in key
+    ]

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from kaijudex.errors import FileRefused
 from kaijudex.formats import limits
-from kaijudex.formats.decoding import decode, empty_file
+from kaijudex.formats.decoding import Text, decode, empty_file
 from kaijudex.formats.limits import POKEDEX_FILE
 from kaijudex.formats.pokedex_columns import Columns, find_columns, is_number
 from kaijudex.formats.table import Row, read_rows, unguarded, write_rows
@@ -47,6 +47,7 @@ def write_pokedex(records: Records) -> bytes:
 
 def read_pokedex(data: bytes, *, fix_typos: bool = False) -> PokedexReading:
     text = decode(data, POKEDEX_FILE)
+    _refuse_far_too_many_rows(text)
     rows = read_rows(text)
     first_rows = list(islice(rows, _ROWS_TO_JUDGE_BY))
     if not first_rows:
@@ -124,7 +125,7 @@ def _collect(
     problems: list[str] = []
     for count, row in enumerate(rows, 1):
         if count > limits.MOST_POKEDEX_ROWS:
-            raise POKEDEX_FILE.over_limit(f"{limits.MOST_POKEDEX_ROWS:,} rows")
+            raise _too_many_rows()
         name, type, places = _fields(row, columns)
         is_repeated_header = columns.header and row.cells == columns.header.cells
         if is_repeated_header or not (name or type or places):
@@ -174,6 +175,17 @@ def _problem(name: str, type: str, places: list[str]) -> str | None:
     if is_number(type) or any(map(is_number, places)):
         return f"{quoted(name)} has a number where a type or a continent belongs."
     return None
+
+
+def _too_many_rows() -> FileRefused:
+    return POKEDEX_FILE.over_limit(f"{limits.MOST_POKEDEX_ROWS:,} rows")
+
+
+def _refuse_far_too_many_rows(text: Text) -> None:
+    """Counting rows is much quicker than reading them, and keeps none."""
+    most = limits.MOST_POKEDEX_ROWS + _ROWS_TO_JUDGE_BY  # Titles and a header may come first.
+    if text.content.count("\n") > most and next(islice(read_rows(text), most, None), None):
+        raise _too_many_rows()
 
 
 def _refuse_other_tables(rows: list[Row], columns: Columns) -> None:

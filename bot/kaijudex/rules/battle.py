@@ -36,8 +36,7 @@ def simulate_battle(names: Iterable[str]) -> BattleResult:
     line: Queue[str] = Queue()
     godzilla: list[str] = []
     mothra: list[str] = []
-    for arrival in names:
-        name = arrival.strip()
+    for name in map(str.strip, names):
         who = name.casefold()
         if who == "godzilla":
             if not line.is_empty():

@@ -27,6 +27,12 @@ def tidy(text: str) -> str:
     return " ".join(text.split()).strip(_JOINERS_AND_SPACE)
 
 
+def is_tidy(text: str) -> bool:
+    """Quick on any length of text. If it is true, `tidy` would change nothing."""
+    is_well_spaced = "  " not in text and not text.startswith(" ") and not text.endswith(" ")
+    return is_well_spaced and text.isprintable() and unicodedata.is_normalized("NFC", text)
+
+
 def identity(name: str) -> str:
     """Two names are the same exactly when their identities are equal."""
     return " ".join(unicodedata.normalize("NFC", name).casefold().split())

@@ -21,14 +21,10 @@ class Queue(Generic[T]):
 
     def dequeue(self) -> T:
         """Remove and return the first item. Raises IndexError if there is none."""
-        if not self._items:
-            raise IndexError("dequeue from an empty queue")
         return self._items.popleft()
 
     def peek(self) -> T:
         """Return the first item and leave it there. Raises IndexError if there is none."""
-        if not self._items:
-            raise IndexError("peek at an empty queue")
         return self._items[0]
 
     def is_empty(self) -> bool:

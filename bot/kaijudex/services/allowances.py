@@ -14,6 +14,7 @@ from kaijudex_db.models import AllowanceUse
 CATCHES_A_DAY = 3
 RESULTS_A_DAY = 5
 
+_ADD_USE = insert(AllowanceUse)
 _USED = select(func.count()).where(
     AllowanceUse.server_id == bindparam("server_id"),
     AllowanceUse.user_id == bindparam("user_id"),
@@ -38,7 +39,7 @@ class Allowance:
         if not self.left(db):
             return False
         use = {**self.actor.ids, "kind": self.kind, "expires_at": self.renews_at}
-        db.execute(insert(AllowanceUse), use)
+        db.execute(_ADD_USE, use)
         return True
 
 

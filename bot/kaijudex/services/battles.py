@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from datetime import datetime
 
-from sqlalchemy import ColumnElement, Connection, delete, func, insert, select, update
+from sqlalchemy import ColumnElement, Connection, bindparam, delete, func, insert, select, update
 
 from kaijudex.errors import Refusal
 from kaijudex.formats.battle_record import BattleRecord
@@ -17,6 +17,18 @@ from kaijudex_db.models import Battle, BattleFile, BattleTally, Server
 
 UPLOAD = "upload"
 INVASION = "invasion"
+
+_ADD_BATTLE, _ADD_FILE, _ADD_TALLIES = insert(Battle), insert(BattleFile), insert(BattleTally)
+_BYTES_USED = select(Server.battle_bytes).where(Server.id == bindparam("server_id"))
+_COUNT_IN = (
+    update(Server)
+    .where(Server.id == bindparam("server_id"))
+    .values(
+        last_history_number=Server.last_history_number + 1,
+        battle_bytes=Server.battle_bytes + bindparam("size"),
+    )
+    .returning(Server.last_history_number)
+)
 
 
 @dataclass(frozen=True)
@@ -49,7 +61,7 @@ def store_upload(store: Store, actor: Actor, record: BattleRecord) -> BattleSumm
     quota = store.settings.battle_quota_mib
     with store.changing(actor) as db:
         allowances.count_upload(db, store, actor)
-        used = db.execute(select(Server.battle_bytes).filter_by(id=actor.server_id)).scalar_one()
+        used = db.execute(_BYTES_USED, actor.ids).scalar_one()
         if used + len(record.packed) > quota * MIB:
             raise Refusal(
                 f"This server's stored battles have reached their limit of {quota} MiB. "
@@ -66,20 +78,19 @@ def add(
     user_id: int | None,
     fought_at: datetime,
 ) -> BattleSummary:
-    number = next_number(db, server_id)
+    number = next_number(db, server_id, len(record.packed))
     summary = BattleSummary(
         number, kind, user_id, fought_at, record.arrivals, record.defeated, record.first_in_line
     )
     key = {"server_id": server_id, "number": number}
-    db.execute(insert(Battle), {**key, **vars(summary)})
-    db.execute(insert(BattleFile), {**key, "packed": record.packed})
+    db.execute(_ADD_BATTLE, {**key, **vars(summary)})
+    db.execute(_ADD_FILE, {**key, "packed": record.packed})
     if record.tallies:
         tallies = [
             {**key, "name_identity": identity(name), "name": name, "defeats": defeats}
             for name, defeats in record.tallies
         ]
-        db.execute(insert(BattleTally), tallies)
-    _count_bytes(db, server_id, len(record.packed))
+        db.execute(_ADD_TALLIES, tallies)
     return summary
 
 
@@ -87,15 +98,10 @@ def remove(db: Connection, server_id: int, *conditions: ColumnElement[bool]) -> 
     chosen = (Battle.server_id == server_id, *conditions)
     freed = db.scalar(select(func.sum(func.length(BattleFile.packed))).join(Battle).where(*chosen))
     db.execute(delete(Battle).where(*chosen))
-    _count_bytes(db, server_id, -(freed or 0))
+    counted_out = update(Server).values(battle_bytes=Server.battle_bytes - (freed or 0))
+    db.execute(counted_out.filter_by(id=server_id))
 
 
-def next_number(db: Connection, server_id: int) -> int:
-    counted = update(Server).values(last_history_number=Server.last_history_number + 1)
-    number = counted.filter_by(id=server_id).returning(Server.last_history_number)
-    return db.execute(number).scalar_one()
-
-
-def _count_bytes(db: Connection, server_id: int, change: int) -> None:
-    counted = update(Server).values(battle_bytes=Server.battle_bytes + change)
-    db.execute(counted.filter_by(id=server_id))
+def next_number(db: Connection, server_id: int, size: int = 0) -> int:
+    """Count a new entry, of this many bytes, into the server's history."""
+    return db.execute(_COUNT_IN, {"server_id": server_id, "size": size}).scalar_one()

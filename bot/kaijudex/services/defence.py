@@ -17,7 +17,7 @@ from kaijudex.rules.pokedex import Pokedex
 from kaijudex.services import invasion_state, roster, scores
 from kaijudex.services.actor import Actor
 from kaijudex.services.allowances import Allowance
-from kaijudex.services.invasion_ending import finish, settle_overdue
+from kaijudex.services.invasion_ending import finish, reading_settled, settle_overdue
 from kaijudex.services.invasion_state import Defender, Invasion
 from kaijudex.services.store import Store
 from kaijudex_db import models
@@ -53,8 +53,7 @@ class Panel:
 
 
 def panel(store: Store, actor: Actor, invasion_id: int) -> Panel:
-    settle_overdue(store, actor)
-    with store.reading() as db:
+    with reading_settled(store, actor) as db:
         return _panel(db, store, actor, invasion_id, Outcome.SHOWN)
 
 

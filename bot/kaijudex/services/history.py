@@ -1,16 +1,17 @@
 """A server's past battles, invasions and fights."""
 
 from dataclasses import dataclass, fields
+from functools import cache
 from typing import Any
 
-from sqlalchemy import Connection, Select, bindparam, delete, func, or_, select
+from sqlalchemy import BindParameter, Connection, Select, bindparam, delete, func, or_, select
 
 from kaijudex.errors import Refusal
 from kaijudex.services import battles
 from kaijudex.services.actor import LARGEST_ID, Actor
 from kaijudex.services.battles import BattleSummary
 from kaijudex.services.fights import FightResult, fight_result
-from kaijudex.services.invasion_ending import settle_overdue
+from kaijudex.services.invasion_ending import reading_settled, settle_overdue
 from kaijudex.services.store import Store
 from kaijudex_db.models import Battle, BattleFile, BattleTally, Fight
 
@@ -57,8 +58,7 @@ def page(
     size: int = PAGE_SIZE,
 ) -> Page:
     """The newest entries, or those just before or after a number. Paging by key stays quick."""
-    settle_overdue(store, actor)
-    with store.reading() as db:
+    with reading_settled(store, actor) as db:
         if after and len(newer := _nearest(db, actor, member_id, after, size, newer=True)) > size:
             return Page(newer[:size][::-1], has_newer=True, has_older=True)
         older = _nearest(db, actor, member_id, before or LARGEST_ID, size, newer=False)
@@ -69,8 +69,7 @@ def page(
 
 def show(store: Store, actor: Actor, number: int) -> tuple[Entry, bytes]:
     """An entry and, for a battle, its packed arrivals."""
-    settle_overdue(store, actor)
-    with store.reading() as db:
+    with reading_settled(store, actor) as db:
         entry = _find(db, actor, number)
         file = select(BattleFile.packed).filter_by(server_id=actor.server_id, number=number)
         return entry, db.scalar(file) or b""
@@ -90,7 +89,6 @@ def remove(store: Store, actor: Actor, number: int) -> Entry:
 
 
 def stats(store: Store, actor: Actor) -> Stats:
-    settle_overdue(store, actor)
     totals = select(
         func.count(),
         func.count(Battle.first_in_line),
@@ -106,7 +104,7 @@ def stats(store: Store, actor: Actor) -> Stats:
         .order_by(defeats.desc(), BattleTally.name_identity)
         .limit(_MOST_DEFEATED_SHOWN)
     )
-    with store.reading() as db:
+    with reading_settled(store, actor) as db:
         count, lost, arrivals, defeated = map(int, db.execute(totals).one())
         ranking = {name: int(defeats) for name, defeats in db.execute(most_defeated)}
         return Stats(count, lost, arrivals, defeated, db.execute(fights).scalar_one(), ranking)
@@ -116,29 +114,35 @@ def _nearest(
     db: Connection, actor: Actor, member_id: int | None, number: int, size: int, *, newer: bool
 ) -> list[Entry]:
     """Entries beyond a number, nearest first: one more than a page, to tell if another follows."""
-
-    def beyond(query: Query, key: Any) -> Query:
-        query = query.where(key > number if newer else key < number)
-        return query.order_by(key if newer else key.desc()).limit(size + 1)
-
-    battles, fights = beyond(_BATTLES, Battle.number), beyond(_FIGHTS, Fight.number)
-    if member_id is not None:
-        battles = battles.where(Battle.user_id == member_id)
-        fights = fights.where(or_(Fight.challenger_id == member_id, Fight.opponent_id == member_id))
-    entries = _entries(db, actor, battles, fights)
+    values = {"server_id": actor.server_id, "member": member_id, "number": number, "most": size + 1}
+    entries = _entries(db, *_beyond(newer, member_id is not None), values)
     return sorted(entries, key=lambda entry: entry.number, reverse=not newer)[: size + 1]
 
 
-def _entries(db: Connection, actor: Actor, battles: Query, fights: Query) -> list[Entry]:
+@cache
+def _beyond(newer: bool, of_a_member: bool) -> tuple[Query, Query]:
+    def limited(query: Query, key: Any) -> Query:
+        query = query.where(key > bindparam("number") if newer else key < bindparam("number"))
+        return query.order_by(key if newer else key.desc()).limit(bindparam("most"))
+
+    battles, fights = limited(_BATTLES, Battle.number), limited(_FIGHTS, Fight.number)
+    if of_a_member:
+        member: BindParameter[int] = bindparam("member")
+        battles = battles.where(Battle.user_id == member)
+        fights = fights.where(or_(Fight.challenger_id == member, Fight.opponent_id == member))
+    return battles, fights
+
+
+def _entries(db: Connection, battles: Query, fights: Query, values: dict[str, Any]) -> list[Entry]:
     return [
-        *(BattleSummary(*row) for row in db.execute(battles, actor.ids)),
-        *map(fight_result, db.execute(fights, actor.ids)),
+        *(BattleSummary(*row) for row in db.execute(battles, values).all()),
+        *map(fight_result, db.execute(fights, values).all()),
     ]
 
 
 def _find(db: Connection, actor: Actor, number: int) -> Entry:
     if 0 < number <= LARGEST_ID:
         battle = _BATTLES.where(Battle.number == number)
-        for entry in _entries(db, actor, battle, _FIGHTS.where(Fight.number == number)):
+        for entry in _entries(db, battle, _FIGHTS.where(Fight.number == number), actor.ids):
             return entry
     raise Refusal(f"This server's history has no #{number}. See what it has with /history list.")

@@ -1,5 +1,7 @@
 """How an invasion ends: into history, with exp for those who struck."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import datetime
 
 from sqlalchemy import Connection, bindparam, select, update
@@ -24,14 +26,24 @@ def settle_overdue(store: Store, actor: Actor) -> None:
 
     It has a transaction of its own, so that it stands even if the command is then refused.
     """
+    with reading_settled(store, actor):
+        pass
+
+
+@contextmanager
+def reading_settled(store: Store, actor: Actor) -> Iterator[Connection]:
+    """A read in which no invasion is overdue. Nearly always, that takes one transaction."""
     parameters = {"server_id": actor.server_id, "now": actor.now}
     with store.reading() as db:
         if db.scalar(_OVERDUE, parameters) is None:
+            yield db
             return
     with store.writing(actor.server_id) as db:
         if id := db.scalar(_OVERDUE, parameters):
             invasion = invasion_state.load(db, actor.server_id, id)
             finish(db, actor.server_id, invasion, invasion.deadline)
+    with store.reading() as db:
+        yield db
 
 
 def finish(db: Connection, server_id: int, invasion: Invasion, at: datetime) -> None:

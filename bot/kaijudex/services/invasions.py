@@ -6,7 +6,7 @@ from kaijudex.errors import Refusal
 from kaijudex.rules.invasion import DURATION, LARGEST_SIZE, line_up
 from kaijudex.services import invasion_state
 from kaijudex.services.actor import Actor
-from kaijudex.services.invasion_ending import finish, settle_overdue
+from kaijudex.services.invasion_ending import finish, reading_settled, settle_overdue
 from kaijudex.services.invasion_state import Invasion
 from kaijudex.services.store import Store
 from kaijudex_db import models
@@ -40,8 +40,7 @@ def start(store: Store, actor: Actor, size: int = 1) -> Invasion:
 
 def show(store: Store, actor: Actor, id: int | None = None) -> Invasion:
     """Without an id, the open invasion, or else the last one."""
-    settle_overdue(store, actor)
-    with store.reading() as db:
+    with reading_settled(store, actor) as db:
         return invasion_state.load(db, actor.server_id, id)
 
 

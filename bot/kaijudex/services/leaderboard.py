@@ -2,16 +2,26 @@
 
 from dataclasses import dataclass
 
-from sqlalchemy import func, select
+from sqlalchemy import bindparam, func, select
 
 from kaijudex.services.actor import Actor
-from kaijudex.services.invasion_ending import settle_overdue
+from kaijudex.services.invasion_ending import reading_settled
 from kaijudex.services.store import Store
 from kaijudex_db.models import Score
 
 PAGE_SIZE = 10
 MEASURES = ("exp", "species caught", "invaders felled")
 _COLUMNS = (Score.exp, Score.species_caught, Score.invaders_felled)
+_HERE = Score.server_id == bindparam("server_id")
+_MEMBERS = select(func.count()).where(_HERE)
+_RANKINGS = [
+    select(Score.user_id, *_COLUMNS)
+    .where(_HERE)
+    .order_by(*(column.desc() for column in (first, *_COLUMNS)), Score.user_id)
+    .offset(bindparam("skip"))
+    .limit(PAGE_SIZE)
+    for first in _COLUMNS
+]
 
 
 @dataclass(frozen=True)
@@ -32,15 +42,11 @@ class Leaderboard:
 
 def rank(store: Store, actor: Actor, measure: int = 0, page: int = 0) -> Leaderboard:
     """Rank by one of a standing's totals, given by its index. The others break ties."""
-    settle_overdue(store, actor)
-    here = Score.server_id == actor.server_id
-    order = [column.desc() for column in (_COLUMNS[measure], *_COLUMNS)]
-    ranking = select(Score.user_id, *_COLUMNS).where(here).order_by(*order, Score.user_id)
-    with store.reading() as db:
-        members = db.execute(select(func.count()).where(here)).scalar_one()
-        pages = max(-(-members // PAGE_SIZE), 1)
+    here = {"server_id": actor.server_id}
+    with reading_settled(store, actor) as db:
+        pages = max(-(-db.execute(_MEMBERS, here).scalar_one() // PAGE_SIZE), 1)
         page = min(page, pages - 1)
-        rows = db.execute(ranking.offset(page * PAGE_SIZE).limit(PAGE_SIZE))
+        rows = db.execute(_RANKINGS[measure], {**here, "skip": page * PAGE_SIZE}).all()
         standings = [
             Standing(rank, user_id, tuple(totals))
             for rank, (user_id, *totals) in enumerate(rows, page * PAGE_SIZE + 1)

@@ -41,7 +41,7 @@ def current(store: Store, actor: Actor) -> Pokedex:
 
 
 def collection_of(db: Connection, pokedex: Pokedex, actor: Actor) -> Collection:
-    names = (pokedex.pokemon_names.get(species) for species in db.scalars(_CAUGHT, actor.ids))
+    names = (pokedex.pokemon_names.get(species) for species in db.scalars(_CAUGHT, actor.ids).all())
     return Collection(pokedex, frozenset(filter(None, names)))
 
 

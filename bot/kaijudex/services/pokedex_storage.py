@@ -1,5 +1,6 @@
 """Pokédexes into tables and out again, through a cache."""
 
+import json
 import threading
 from collections import OrderedDict
 from hashlib import sha256
@@ -7,7 +8,7 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection, bindparam, delete, insert, or_, select
 
-from kaijudex.formats.pokedex_file import read_pokedex, write_pokedex
+from kaijudex.formats.pokedex_file import read_pokedex
 from kaijudex.resources import DATA
 from kaijudex.rules.pokedex import Pokedex, Record, Records, find_continents
 from kaijudex_db import models
@@ -66,7 +67,7 @@ class PokedexCache:
 
 
 def replace(db: Connection, server_id: int, records: Records) -> None:
-    _store(db, server_id, records, sha256(write_pokedex(records)).hexdigest())
+    _store(db, server_id, records, sha256(json.dumps(records).encode()).hexdigest())
 
 
 def has_own(db: Connection, server_id: int) -> bool:
@@ -74,7 +75,10 @@ def has_own(db: Connection, server_id: int) -> bool:
 
 
 def remove(db: Connection, server_id: int | None) -> None:
-    db.execute(delete(models.Pokedex).filter_by(server_id=server_id))
+    if id := db.scalar(select(models.Pokedex.id).filter_by(server_id=server_id)):
+        # The cascade would take them too, but one Pokémon at a time.
+        db.execute(delete(models.Habitat).filter_by(pokedex_id=id))
+        db.execute(delete(models.Pokedex).filter_by(id=id))
 
 
 def refresh_bundled(database: Database) -> None:

@@ -21,6 +21,7 @@ log = logging.getLogger(__name__)
 REVISIONS = sorted(file.name.partition("_")[0] for file in MIGRATIONS.glob("versions/[0-9]*.py"))
 LATEST = REVISIONS[-1]
 STAY = object()
+DATABASE_ERRORS = (exc.SQLAlchemyError, sqlite3.Error)
 
 
 class State(StrEnum):
@@ -62,7 +63,7 @@ class Status:
 def is_outage(error: BaseException) -> bool:
     """Whether the database is at fault (down, locked, full, damaged), not our statement."""
     kinds = (exc.OperationalError, exc.InterfaceError, exc.TimeoutError, sqlite3.OperationalError)
-    return isinstance(error, kinds) or type(error) is exc.DatabaseError
+    return isinstance(error, kinds) or type(error) in (exc.DatabaseError, sqlite3.DatabaseError)
 
 
 def cause_of(error: BaseException) -> str:
@@ -88,7 +89,7 @@ def database_for(settings: Settings) -> Database:
 def explained_to_the_host(database: Database) -> Iterator[None]:
     try:
         yield
-    except (exc.SQLAlchemyError, sqlite3.Error) as error:
+    except DATABASE_ERRORS as error:
         if not is_outage(error) and not isinstance(error, exc.ProgrammingError):
             raise
         raise Unavailable(

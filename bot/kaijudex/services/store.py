@@ -89,7 +89,7 @@ class Store:
 def _outages_as_refusals() -> Iterator[None]:
     try:
         yield
-    except exc.SQLAlchemyError as error:
+    except schema.DATABASE_ERRORS as error:
         if not schema.is_outage(error):
             raise
         refusal = Unavailable("I cannot use my database right now. Try again in a minute.")
