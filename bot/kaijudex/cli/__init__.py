@@ -7,49 +7,29 @@ import gc
 import io
 import re
 import sys
-from typing import Annotated
 
-import typer
+import click
 
-from kaijudex.cli import battles, database, hosting, monster, pokedex, privacy
-from kaijudex.cli.session import Defaults, JsonFlag, ServerOption, UserOption
-from kaijudex.cli.terminal import group, note
+from kaijudex.cli import battles, database, doctor, hosting, monster, pokedex, privacy
+from kaijudex.cli.session import session_options
+from kaijudex.cli.terminal import note
 from kaijudex.errors import Refusal
 
 # Refusals name the next step as a slash command. These have a twin here.
 _SLASH_COMMAND = re.compile(r"(?<= )/(?=(battle|history|pokedex|monster|privacy)\b)")
 
-app = group("Kaiju battles, a Pokédex and monsters to train: a Discord bot that you host.")
-app.add_typer(battles.top_level)
-app.add_typer(hosting.top_level)
-app.add_typer(battles.history_app, name="history")
-app.add_typer(pokedex.app, name="pokedex")
-app.add_typer(monster.app, name="monster")
-app.add_typer(privacy.app, name="privacy")
-app.add_typer(database.app, name="db")
-app.add_typer(hosting.server_app, name="server")
 
-
-def _show_version(is_wanted: bool) -> None:
-    if is_wanted:
-        from importlib.metadata import version
-
-        print(f"kaijudex {version('kaijudex')}")
-        raise typer.Exit
-
-
-@app.callback()
-def _before_any_command(
-    context: typer.Context,
-    server: ServerOption = None,
-    user: UserOption = None,
-    as_json: JsonFlag = False,
-    version: Annotated[
-        bool,
-        typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version."),
-    ] = False,
-) -> None:
-    context.obj = Defaults(server, user, as_json)
+@click.group(
+    commands=[
+        *(battles.battle, battles.group, pokedex.group, monster.group, privacy.group),
+        *(hosting.run, hosting.demo, hosting.server_group, doctor.doctor, database.group),
+    ],
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+@click.version_option(package_name="kaijudex", message="kaijudex %(version)s")
+@session_options
+def app() -> None:
+    """Kaiju battles, a Pokédex and monsters to train: a Discord bot that you host."""
 
 
 def main() -> None:

@@ -1,17 +1,16 @@
 """`battle` and `history`."""
 
 from pathlib import Path
-from typing import Annotated
 
-import typer
+import click
 
-from kaijudex.cli.charts import ChartOption, save_chart
-from kaijudex.cli.session import Session, command, id_option
+from kaijudex.cli.charts import chart_option, save_chart
+from kaijudex.cli.session import Session, in_session, parse_id
 from kaijudex.cli.terminal import (
+    FILE,
     NOTHING,
     STANDARD_STREAM,
     Result,
-    group,
     note,
     progress,
     read_file,
@@ -28,18 +27,16 @@ from kaijudex.services import battles, history
 from kaijudex.services.battles import BattleSummary
 from kaijudex.services.fights import FightResult
 
-Number = Annotated[int, typer.Argument(metavar="ID", help="Its number in the list.")]
+number_argument = click.argument("number", metavar="ID", type=int)
 
-top_level = typer.Typer()
-history_app = group("Past battles, invasions and fights.")
+group = click.Group("history", help="Past battles, invasions and fights.")
 
 
-@command(top_level)
-def battle(
-    session: Session,
-    file: Annotated[Path, typer.Argument(help="One name a line, or - for standard input.")],
-) -> Result:
-    """Run a battle file, and store it in history."""
+@click.command()
+@click.argument("file", type=FILE)
+@in_session
+def battle(session: Session, file: Path) -> Result:
+    """Run a battle and store it. FILE has one name a line; - is standard input."""
     data = read_file(file, BATTLE_FILE)
     with progress("Fighting", steps=3) as advance:
         arrivals = read_battle(data)
@@ -51,13 +48,12 @@ def battle(
     return _whole_battle(summary, result)
 
 
-@command(history_app, "list")
-def list_entries(
-    session: Session,
-    member: Annotated[int | None, id_option("--member", "Only this user's.")] = None,
-    before: Annotated[int | None, id_option("--before", "Only those below this number.")] = None,
-    limit: Annotated[int, typer.Option(min=1, max=100_000, help="How many to list.")] = 50,
-) -> Result:
+@group.command("list")
+@click.option("--member", type=parse_id, metavar="ID", help="Only this user's.")
+@click.option("--before", type=parse_id, metavar="ID", help="Only those below this number.")
+@click.option("--limit", type=click.IntRange(1, 100_000), default=50, help="Default: 50.")
+@in_session
+def list_entries(session: Session, member: int | None, before: int | None, limit: int) -> Result:
     """List them, newest first."""
     page = session.read(history.page, member, before or 0, size=limit)
     entries = [entry for entry in page.entries if not before or entry.number < before]
@@ -73,12 +69,11 @@ def list_entries(
     )
 
 
-@command(history_app)
-def show(
-    session: Session,
-    number: Number,
-    arrivals: Annotated[Path | None, typer.Option(help="Save its arrivals to this file.")] = None,
-) -> Result:
+@group.command()
+@number_argument
+@click.option("--arrivals", type=FILE, help="Save its arrivals to this file.")
+@in_session
+def show(session: Session, number: int, arrivals: Path | None) -> Result:
     """Show one in full."""
     entry, packed = session.read(history.show, number)
     if isinstance(entry, FightResult):
@@ -95,8 +90,10 @@ def show(
     return NOTHING if arrivals == STANDARD_STREAM else _whole_battle(entry, replay(file))
 
 
-@command(history_app)
-def stats(session: Session, chart: ChartOption = None) -> Result:
+@group.command()
+@chart_option
+@in_session
+def stats(session: Session, chart: Path | None) -> Result:
     """Totals, and the monsters defeated most."""
     found = session.read(history.stats)
     if chart:
@@ -115,8 +112,10 @@ def stats(session: Session, chart: ChartOption = None) -> Result:
     )
 
 
-@command(history_app)
-def delete(session: Session, number: Number) -> Result:
+@group.command()
+@number_argument
+@in_session
+def delete(session: Session, number: int) -> Result:
     """Remove one."""
     entry = session.write(history.remove, number)
     return Result({"id": number}, [f"Deleted #{number}: {entry.outcome}"])

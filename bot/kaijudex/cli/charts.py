@@ -1,16 +1,16 @@
 """Saving a chart."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING
 
-import typer
+import click
 
-from kaijudex.cli.terminal import note
+from kaijudex.cli.terminal import FILE, note
 
 if TYPE_CHECKING:
     from kaijudex.charts.canvas import Chart
 
-ChartOption = Annotated[Path | None, typer.Option(help="Save the chart to this PNG file.")]
+chart_option = click.option("--chart", type=FILE, help="Save the chart to this PNG file.")
 
 
 def save_chart(path: Path, chart: "Chart") -> None:

@@ -6,25 +6,22 @@ import sys
 import tempfile
 from contextlib import ExitStack
 from pathlib import Path
-from typing import Annotated, BinaryIO
+from typing import BinaryIO
 
-import typer
+import click
 
-from kaijudex.cli.session import JsonFlag
-from kaijudex.cli.terminal import STANDARD_STREAM, Result, group, note, progress
+from kaijudex.cli.session import chosen, json_option
+from kaijudex.cli.terminal import FILE, STANDARD_STREAM, Result, note, progress
 from kaijudex.services import backups, schema
 from kaijudex.services.schema import State
 from kaijudex.settings import Settings
 
-app = group("Upgrade, back up and restore the database.")
+group = click.Group("db", help="Upgrade, back up and restore the database.")
 
 
-@app.command()
-def upgrade(
-    backup_dir: Annotated[
-        Path | None, typer.Option(help="If a migration is pending, back up to here first.")
-    ] = None,
-) -> None:
+@group.command()
+@click.option("--backup-dir", type=FILE, help="If a migration is pending, back up to here first.")
+def upgrade(backup_dir: Path | None) -> None:
     """Bring the schema up to date, all or nothing. A SQLite file is copied first."""
     logging.basicConfig(format="%(message)s")
     schema.log_migrations()
@@ -38,20 +35,20 @@ def upgrade(
         print(schema.status(database))
 
 
-@app.command()
-def status(context: typer.Context, as_json: JsonFlag = False) -> None:
+@group.command()
+@json_option
+def status() -> None:
     """Say which database is in use, and where its schema stands."""
     with schema.connect(Settings.load()) as database:
         found = schema.status(database)
     data = {"database": str(database), **vars(found), "latest": schema.LATEST}
-    Result(data, [f"Database: {database}", str(found)]).show(as_json=as_json or context.obj.as_json)
+    Result(data, [f"Database: {database}", str(found)]).show(as_json=chosen("json"))
 
 
-@app.command()
-def backup(
-    file: Annotated[Path, typer.Argument(help="A new file, or - for standard output.")],
-) -> None:
-    """Write a consistent snapshot. The bot can keep running."""
+@group.command()
+@click.argument("file", type=FILE)
+def backup(file: Path) -> None:
+    """Write a consistent snapshot to a new FILE, or - for standard output. The bot can run."""
     with schema.connect(Settings.load()) as database, progress("Backing up rows") as advance:
         if file == STANDARD_STREAM:
             backups.back_up(database, sys.stdout.buffer, advance)
@@ -60,16 +57,11 @@ def backup(
     print(f"Backed up {database} to {file}")
 
 
-@app.command()
-def restore(
-    file: Annotated[Path, typer.Argument(help="A backup, or - for standard input.")],
-    replace: Annotated[
-        bool, typer.Option("--replace", help="Replace servers' data, after backing it up.")
-    ] = False,
-    backup_dir: Annotated[
-        Path | None, typer.Option(help="Where --replace backs up to. Default: beside the file.")
-    ] = None,
-) -> None:
+@group.command()
+@click.argument("file", type=FILE)
+@click.option("--replace", is_flag=True, help="Replace servers' data, after backing it up.")
+@click.option("--backup-dir", type=FILE, help="Where --replace backs up to. Default: beside FILE.")
+def restore(file: Path, replace: bool, backup_dir: Path | None) -> None:
     """Load a backup of either kind of database, all or nothing. Stop the bot first."""
     folder = (backup_dir or file.parent) if replace else None
     with ExitStack() as stack:

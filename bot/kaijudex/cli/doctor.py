@@ -1,11 +1,12 @@
 """`doctor`: what is wrong with an installation, and how to put it right."""
 
+import sys
 from collections.abc import Callable
 from difflib import get_close_matches
 
-import typer
+import click
 
-from kaijudex.cli.session import JsonFlag
+from kaijudex.cli.session import chosen, json_option
 from kaijudex.cli.terminal import Result
 from kaijudex.errors import Refusal
 from kaijudex.services import schema
@@ -13,7 +14,9 @@ from kaijudex.services.schema import State
 from kaijudex.settings import VARIABLES, Settings, unknown_variables
 
 
-def doctor(context: typer.Context, as_json: JsonFlag = False) -> None:
+@click.command()
+@json_option
+def doctor() -> None:
     """Check the settings, token and database. It does not contact Discord."""
     settings = Settings.load()
     checks = {
@@ -24,8 +27,8 @@ def doctor(context: typer.Context, as_json: JsonFlag = False) -> None:
     is_well = all(is_ok for is_ok, _ in checks.values())
     data = {name: {"ok": is_ok, "detail": detail} for name, (is_ok, detail) in checks.items()}
     lines = [f"{'ok ' if ok else 'FIX'}  {name}: {text}" for name, (ok, text) in checks.items()]
-    Result({"ok": is_well, "checks": data}, lines).show(as_json=as_json or context.obj.as_json)
-    raise typer.Exit(0 if is_well else 1)
+    Result({"ok": is_well, "checks": data}, lines).show(as_json=chosen("json"))
+    sys.exit(0 if is_well else 1)
 
 
 def _check(examine: Callable[[Settings], str], settings: Settings) -> tuple[bool, str]:

@@ -1,36 +1,32 @@
-"""`run`, `demo`, `doctor` and `server`."""
+"""`run`, `demo` and `server`."""
 
+import sys
 import time
 import traceback
-from typing import Annotated
 
-import typer
+import click
 
-from kaijudex.cli.doctor import doctor
 from kaijudex.cli.logs import start_logging
-from kaijudex.cli.session import Session, command, parse_id
-from kaijudex.cli.terminal import Result, YesFlag, confirm_at_a_terminal, group, note
+from kaijudex.cli.session import Session, in_session, parse_id
+from kaijudex.cli.terminal import Result, confirm_at_a_terminal, note, yes_option
 from kaijudex.errors import Refusal
 from kaijudex.formats.limits import MIB
 from kaijudex.formats.reports import counted
 from kaijudex.services import upkeep
 from kaijudex.settings import Settings
 
-top_level = typer.Typer()
-server_app = group("The Discord servers whose data is stored.")
-
-top_level.command()(doctor)
+server_group = click.Group("server", help="The Discord servers whose data is stored.")
 
 
-@top_level.command()
-def run(
-    pause_on_failure: Annotated[
-        int,
-        typer.Option(
-            min=0, metavar="SECONDS", help="Wait before a failed exit, to slow a restart loop."
-        ),
-    ] = 0,
-) -> None:
+@click.command()
+@click.option(
+    "--pause-on-failure",
+    type=click.IntRange(0),
+    default=0,
+    metavar="SECONDS",
+    help="Wait before a failed exit, to slow a restart loop.",
+)
+def run(pause_on_failure: int) -> None:
     """Start the bot on Discord. Ctrl-C or SIGTERM finishes the commands in hand, then stops."""
     from kaijudex.discord_ui import running
 
@@ -44,13 +40,12 @@ def run(
         cause = str(error) if isinstance(error, Refusal) else traceback.format_exc()
         note(cause, f"Exiting in {pause_on_failure} seconds.")
         time.sleep(pause_on_failure)
-        raise typer.Exit(1) from None
+        sys.exit(1)
 
 
-@top_level.command()
-def demo(
-    browser: Annotated[bool, typer.Option("--browser", help="Click through it yourself.")] = False,
-) -> None:
+@click.command()
+@click.option("--browser", is_flag=True, help="Click through it yourself.")
+def demo(browser: bool) -> None:
     """Watch the real bot on a simulated Discord. It needs no token, and keeps nothing."""
     try:
         from kaijudex.cli.demo import run_demo
@@ -61,7 +56,8 @@ def demo(
     run_demo(in_browser=browser)
 
 
-@command(server_app, "list")
+@server_group.command("list")
+@in_session
 def list_servers(session: Session) -> Result:
     """What each server has stored. Direct messages count as a server with the user's id."""
     servers = upkeep.list_servers(session.store)
@@ -74,12 +70,11 @@ def list_servers(session: Session) -> Result:
     return Result({"servers": list(map(vars, servers))}, lines or ["Nothing is stored yet."])
 
 
-@command(server_app)
-def remove(
-    session: Session,
-    id: Annotated[int, typer.Argument(parser=parse_id, metavar="ID", help="The server's id.")],
-    yes: YesFlag = False,
-) -> Result:
+@server_group.command()
+@click.argument("id", type=parse_id)
+@yes_option
+@in_session
+def remove(session: Session, id: int, yes: bool) -> Result:
     """Delete all of one server's data."""
     confirm_at_a_terminal(f"Delete all the data of server {id} for good?", yes=yes)
     upkeep.remove_server(session.store, id)

@@ -1,55 +1,60 @@
 """`monster`."""
 
-from typing import Annotated
+from collections.abc import Sequence
 
-import typer
+import click
 
-from kaijudex.cli.session import Session, command
-from kaijudex.cli.terminal import Result, YesFlag, confirm_at_a_terminal, group
+from kaijudex.cli.session import Session, in_session
+from kaijudex.cli.terminal import Result, confirm_at_a_terminal, yes_option
 from kaijudex.rules.monster import BASE_DAMAGE, DEFAULT_HP, attack_title, strongest_first
 from kaijudex.services import monsters
 from kaijudex.services.roster import OwnedMonster
 
-_WHICH = "One of your monsters. Default: the active one."
-Attack = Annotated[list[str], typer.Argument(metavar="ATTACK", help="Such as slash.")]
-Pupil = Annotated[str | None, typer.Option("--monster", metavar="NAME", help=_WHICH)]
-Yours = Annotated[str, typer.Argument(help="One of your monsters.")]
-Name = Annotated[str, typer.Argument(help="What to call it.")]
+attack_argument = click.argument("attack", nargs=-1, required=True, metavar="ATTACK")
+pupil_option = click.option("--monster", metavar="NAME", help="Default: the active one.")
 
-app = group("Your monsters and their attacks.")
+group = click.Group("monster", help="Your monsters and their attacks.")
 
 
-@command(app)
-def learn(session: Session, attack: Attack, monster: Pupil = None) -> Result:
+@group.command()
+@attack_argument
+@pupil_option
+@in_session
+def learn(session: Session, attack: Sequence[str], monster: str | None) -> Result:
     """Teach an attack. With four known, the weakest is dropped."""
     lesson = session.write(monsters.learn, " ".join(attack), monster)
     return _sheet(lesson.monster, *lesson.news, dropped=lesson.dropped)
 
 
-@command(app)
-def forget(session: Session, attack: Attack, monster: Pupil = None) -> Result:
+@group.command()
+@attack_argument
+@pupil_option
+@in_session
+def forget(session: Session, attack: Sequence[str], monster: str | None) -> Result:
     """Forget an attack."""
     lesson = session.write(monsters.forget, " ".join(attack), monster)
     return _sheet(lesson.monster, *lesson.news, dropped=lesson.dropped)
 
 
-@command(app)
-def create(
-    session: Session, name: Name, hp: Annotated[int, typer.Option(help="Its HP.")] = DEFAULT_HP
-) -> Result:
+@group.command()
+@click.argument("name")
+@click.option("--hp", default=DEFAULT_HP, show_default=True)
+@in_session
+def create(session: Session, name: str, hp: int) -> Result:
     """Make a Normal monster, which becomes the active one."""
     return _sheet(session.write(monsters.create, name, hp))
 
 
-@command(app)
-def show(
-    session: Session, monster: Annotated[str | None, typer.Argument(help=_WHICH)] = None
-) -> Result:
-    """A monster's type, HP, exp and attacks."""
+@group.command()
+@click.argument("monster", required=False)
+@in_session
+def show(session: Session, monster: str | None) -> Result:
+    """A monster's type, HP, exp and attacks. Default: the active one."""
     return _sheet(session.read(monsters.show, monster))
 
 
-@command(app, "list")
+@group.command("list")
+@in_session
 def list_monsters(session: Session) -> Result:
     """All your monsters."""
     sheets = [_sheet(monster) for monster in session.read(monsters.list_all)]
@@ -60,20 +65,28 @@ def list_monsters(session: Session) -> Result:
     )
 
 
-@command(app)
-def select(session: Session, monster: Yours) -> Result:
+@group.command()
+@click.argument("monster")
+@in_session
+def select(session: Session, monster: str) -> Result:
     """Choose the active monster."""
     return _sheet(session.write(monsters.select, monster))
 
 
-@command(app)
-def rename(session: Session, monster: Yours, name: Name) -> Result:
+@group.command()
+@click.argument("monster")
+@click.argument("name")
+@in_session
+def rename(session: Session, monster: str, name: str) -> Result:
     """Give a monster a new name."""
     return _sheet(session.write(monsters.rename, monster, name))
 
 
-@command(app)
-def release(session: Session, monster: Yours, yes: YesFlag = False) -> Result:
+@group.command()
+@click.argument("monster")
+@yes_option
+@in_session
+def release(session: Session, monster: str, yes: bool) -> Result:
     """Let a monster go for good."""
     leaving = session.read(monsters.show, monster)
     confirm_at_a_terminal(f"Release {leaving.name} for good?", yes=yes)
@@ -81,7 +94,8 @@ def release(session: Session, monster: Yours, yes: YesFlag = False) -> Result:
     return Result({"released": leaving.name}, [f"{leaving.name} was released."])
 
 
-@command(app)
+@group.command()
+@in_session
 def attacks(session: Session) -> Result:
     """Every attack and its damage."""
     lines = [f"{attack:<13}{BASE_DAMAGE[attack]}" for attack in strongest_first(BASE_DAMAGE)]

@@ -1,15 +1,14 @@
 """`pokedex`."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Annotated
 
-import typer
+import click
 
 from kaijudex.cli import terminal
-from kaijudex.cli.charts import ChartOption, save_chart
-from kaijudex.cli.session import Session, command
-from kaijudex.cli.terminal import NOTHING, STANDARD_STREAM, Result, YesFlag
+from kaijudex.cli.charts import chart_option, save_chart
+from kaijudex.cli.session import Session, chosen, in_session
+from kaijudex.cli.terminal import FILE, NOTHING, STANDARD_STREAM, Result, yes_option
 from kaijudex.errors import Refusal
 from kaijudex.formats.limits import POKEDEX_FILE
 from kaijudex.formats.pokedex_file import read_pokedex
@@ -17,14 +16,17 @@ from kaijudex.formats.reports import route_report, some_of, tallies
 from kaijudex.rules.pokedex import Record
 from kaijudex.services import imports, pokedex
 
-Words = Annotated[list[str], typer.Argument(metavar="NAME", help="Quotes are optional.")]
-Names = Annotated[list[str], typer.Argument(help="Pokémon, with spaces or commas between them.")]
+# Several words are one name, so that `south america` needs no quotes.
+name_argument = click.argument("name", nargs=-1, required=True, metavar="NAME")
+names_argument = click.argument("names", nargs=-1, required=True)
 
-app = terminal.group("Who lives where.")
+group = click.Group("pokedex", help="Who lives where.")
 
 
-@command(app)
-def continent(session: Session, name: Words) -> Result:
+@group.command()
+@name_argument
+@in_session
+def continent(session: Session, name: Sequence[str]) -> Result:
     """Who lives on a continent, with the total and the type counts."""
     place, _ = session.read(pokedex.continent, " ".join(name))
     return Result(
@@ -39,15 +41,19 @@ def continent(session: Session, name: Words) -> Result:
     )
 
 
-@command(app)
-def pokemon(session: Session, name: Words) -> Result:
+@group.command()
+@name_argument
+@in_session
+def pokemon(session: Session, name: Sequence[str]) -> Result:
     """One Pokémon's type, and where it lives."""
     record, _ = session.read(pokedex.pokemon, " ".join(name))
     return Result(record, [_line(record)])
 
 
-@command(app, "type")
-def of_type(session: Session, name: Words) -> Result:
+@group.command("type")
+@name_argument
+@in_session
+def of_type(session: Session, name: Sequence[str]) -> Result:
     """All Pokémon of a type, and where they live."""
     type, _ = session.read(pokedex.of_type, " ".join(name))
     total = len(type.pokemon)
@@ -57,8 +63,10 @@ def of_type(session: Session, name: Words) -> Result:
     )
 
 
-@command(app)
-def world(session: Session, chart: ChartOption = None) -> Result:
+@group.command()
+@chart_option
+@in_session
+def world(session: Session, chart: Path | None) -> Result:
     """Every continent's total and type counts."""
     continents, collection = session.read(pokedex.world)
     if chart:
@@ -71,30 +79,33 @@ def world(session: Session, chart: ChartOption = None) -> Result:
     )
 
 
-@command(app)
-def count(session: Session, names: Names) -> Result:
+@group.command()
+@names_argument
+@in_session
+def count(session: Session, names: Sequence[str]) -> Result:
     """Count the types among some Pokémon."""
     types = session.read(pokedex.count, names)
     return Result({"total": sum(types.values()), "types": types}, tallies(types))
 
 
-@command(app)
-def route(session: Session, names: Names) -> Result:
+@group.command()
+@names_argument
+@in_session
+def route(session: Session, names: Sequence[str]) -> Result:
     """The fewest continents on which to catch them all."""
     plan = session.read(pokedex.route, names)
     data = {"continents": list(plan.stops), "catch": plan.stops, "proven": plan.proven_shortest}
     return Result(data, [route_report(plan)])
 
 
-@command(app, "import")
-def import_file(
-    session: Session,
-    file: Annotated[Path, typer.Argument(help="Text or CSV, or - for standard input.")],
-    yes: YesFlag = False,
-    dry_run: Annotated[bool, typer.Option("--dry-run", help="Only show the changes.")] = False,
-    fix_typos: Annotated[bool, typer.Option("--fix-typos", help="Take the offered fixes.")] = False,
-) -> Result:
-    """Replace the Pokédex, after a preview."""
+@group.command("import")
+@click.argument("file", type=FILE)
+@yes_option
+@click.option("--dry-run", is_flag=True, help="Only show the changes.")
+@click.option("--fix-typos", is_flag=True, help="Take the offered fixes.")
+@in_session
+def import_file(session: Session, file: Path, yes: bool, dry_run: bool, fix_typos: bool) -> Result:
+    """Replace the Pokédex, after a preview. FILE is text or CSV; - is standard input."""
     data = terminal.read_file(file, POKEDEX_FILE)
     with terminal.progress("Reading"):
         preview = session.read(imports.preview, read_pokedex(data, fix_typos=fix_typos))
@@ -123,20 +134,21 @@ def import_file(
     )
 
 
-@command(app)
-def export(
-    session: Session,
-    file: Annotated[Path, typer.Argument(help="Where to save it.")] = STANDARD_STREAM,
-) -> Result:
-    """Write the Pokédex as CSV."""
-    if session.wants_json and file == STANDARD_STREAM:
+@group.command()
+@click.argument("file", type=FILE, default="-")
+@in_session
+def export(session: Session, file: Path) -> Result:
+    """Write the Pokédex as CSV, to FILE or to standard output."""
+    if chosen("json") and file == STANDARD_STREAM:
         return Result({"pokemon": list(session.read(pokedex.current).records.values())}, [])
     terminal.write_file(file, session.read(pokedex.export))
     return NOTHING if file == STANDARD_STREAM else Result({"file": str(file)}, [])
 
 
-@command(app)
-def reset(session: Session, yes: YesFlag = False) -> Result:
+@group.command()
+@yes_option
+@in_session
+def reset(session: Session, yes: bool) -> Result:
     """Go back to the bundled Pokédex."""
     own = session.read(imports.imported)
     terminal.confirm_at_a_terminal(f"Remove the imported Pokédex from {session.whose}?", yes=yes)

@@ -1,30 +1,30 @@
 """`privacy`, for when a member asks the host."""
 
 from pathlib import Path
-from typing import Annotated
 
-import typer
+import click
 
 from kaijudex.cli import terminal
-from kaijudex.cli.session import Session, command
-from kaijudex.cli.terminal import NOTHING, STANDARD_STREAM, Result, YesFlag
+from kaijudex.cli.session import Session, in_session
+from kaijudex.cli.terminal import FILE, NOTHING, Result, yes_option
 from kaijudex.services import privacy
 
-app = terminal.group("One member's data in one server. Choose them with --server and --user.")
+group = click.Group("privacy", help="The data of the --user in the --server.")
 
 
-@command(app)
-def export(
-    session: Session,
-    file: Annotated[Path, typer.Argument(help="Where to save it.")] = STANDARD_STREAM,
-) -> Result:
-    """Write it all as JSON."""
+@group.command()
+@click.argument("file", type=FILE, default="-")
+@in_session
+def export(session: Session, file: Path) -> Result:
+    """Write it all as JSON, to FILE or to standard output."""
     terminal.write_file(file, session.read(privacy.export))
     return NOTHING
 
 
-@command(app)
-def delete(session: Session, yes: YesFlag = False) -> Result:
+@group.command()
+@yes_option
+@in_session
+def delete(session: Session, yes: bool) -> Result:
     """Delete it, and make the member anonymous in shared results."""
     terminal.confirm_at_a_terminal(f"Delete the member from {session.whose}?", yes=yes)
     session.write(privacy.erase)

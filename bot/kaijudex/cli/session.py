@@ -1,13 +1,13 @@
 """Gives a command the database, and `--server`, `--user` and `--json`."""
 
-import inspect
 from collections.abc import Callable
 from contextlib import closing
 from dataclasses import dataclass
 from datetime import UTC, datetime
-from typing import Annotated, Any, NamedTuple, ParamSpec, TypeVar
+from functools import wraps
+from typing import Any, ParamSpec, TypeVar
 
-import typer
+import click
 
 from kaijudex.cli.terminal import Result, note
 from kaijudex.services.actor import LARGEST_ID, LOCAL, Actor
@@ -16,37 +16,43 @@ from kaijudex.settings import Settings
 
 P = ParamSpec("P")
 T = TypeVar("T")
-Command = Callable[..., Result]
+F = TypeVar("F", bound=Callable[..., Any])
 
 
 def parse_id(text: str) -> int:
     if not (text.isdecimal() and len(text) < 20 and int(text) <= LARGEST_ID):
-        raise typer.BadParameter("an id is a number of up to 19 digits")
+        raise ValueError("an id is a number of up to 19 digits")
     return int(text)
 
 
-def id_option(flag: str, help: str) -> Any:
-    return typer.Option(flag, parser=parse_id, metavar="ID", help=help)
+def _shared_option(*names: str, **details: Any) -> Callable[[F], F]:
+    """An option that may stand before or after the command's name. `chosen` gives its value."""
+
+    def keep(context: click.Context, option: click.Parameter, value: object) -> None:
+        if value:
+            context.meta[str(option.name)] = value
+
+    return click.option(*names, callback=keep, expose_value=False, **details)
 
 
-ServerOption = Annotated[int | None, id_option("--server", "A Discord server. Default: local.")]
-UserOption = Annotated[int | None, id_option("--user", "A Discord user. Default: local.")]
-JsonFlag = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+def chosen(option: str) -> Any:
+    return click.get_current_context().meta.get(option)
 
 
-class Defaults(NamedTuple):
-    """The same options, where they are given before the command's name."""
+json_option = _shared_option("--json", is_flag=True, help="Print JSON.")
 
-    server: int | None
-    user: int | None
-    as_json: bool
+
+def session_options(command: F) -> F:
+    for whose in ("user", "server"):
+        help = f"A Discord {whose}. Default: a local one."
+        command = _shared_option(f"--{whose}", type=parse_id, metavar="ID", help=help)(command)
+    return json_option(command)
 
 
 @dataclass(frozen=True)
 class Session:
     store: Store
     actor: Actor
-    wants_json: bool
 
     def read(self, service: Service[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
         return service(self.store, self.actor, *args, **kwargs)
@@ -64,31 +70,16 @@ class Session:
         return f"{place}, as user {user}" if user else place
 
 
-def command(app: typer.Typer, name: str | None = None) -> Callable[[Command], Command]:
-    """Register a function that takes a `Session` and then its own arguments."""
+def in_session(command: Callable[..., Result]) -> Callable[..., None]:
+    """Pass the command a `Session` first, and print its result."""
 
-    def register(function: Command) -> Command:
-        def run(
-            *,
-            context: typer.Context,
-            server: ServerOption = None,
-            user: UserOption = None,
-            as_json: JsonFlag = False,
-            **arguments: Any,
-        ) -> None:
-            outer: Defaults = context.obj
-            ids = (server or outer.server or LOCAL, user or outer.user or LOCAL)
-            actor = Actor(*ids, now=datetime.now(UTC), is_manager=True)
-            with closing(Store(Settings.load())) as store:
-                store.open()
-                session = Session(store, actor, wants_json=as_json or outer.as_json)
-                function(session, **arguments).show(as_json=session.wants_json)
+    @session_options
+    @wraps(command)
+    def run(**arguments: Any) -> None:
+        ids = (chosen("server") or LOCAL, chosen("user") or LOCAL)
+        actor = Actor(*ids, now=datetime.now(UTC), is_manager=True)
+        with closing(Store(Settings.load())) as store:
+            store.open()
+            command(Session(store, actor), **arguments).show(as_json=chosen("json"))
 
-        _, *own = inspect.signature(function).parameters.values()
-        *shared, _ = inspect.signature(run).parameters.values()
-        run.__signature__ = inspect.Signature([*own, *shared])  # type: ignore[attr-defined]
-        run.__annotations__ = {p.name: p.annotation for p in (*own, *shared)}
-        app.command(name or function.__name__, help=function.__doc__)(run)
-        return function
-
-    return register
+    return run

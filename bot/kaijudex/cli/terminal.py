@@ -5,9 +5,9 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Annotated, NamedTuple
+from typing import NamedTuple
 
-import typer
+import click
 
 from kaijudex.errors import Refusal
 from kaijudex.formats.limits import FileKind
@@ -15,7 +15,10 @@ from kaijudex.rules.names import visible
 
 STANDARD_STREAM = Path("-")
 
-YesFlag = Annotated[bool, typer.Option("--yes", "-y", help="Do not ask first.")]
+FILE = click.Path(path_type=Path, allow_dash=True, readable=False)
+"""Unchecked, so that a missing file is a refusal and not wrong usage."""
+
+yes_option = click.option("--yes", "-y", is_flag=True, help="Do not ask first.")
 
 
 class Result(NamedTuple):
@@ -33,18 +36,6 @@ class Result(NamedTuple):
 
 NOTHING = Result(None, [])
 """For a command whose output is a file."""
-
-
-def group(help: str) -> typer.Typer:
-    # Typer's own tracebacks could print local variables, and so the token.
-    return typer.Typer(
-        help=help,
-        no_args_is_help=True,
-        add_completion=False,
-        rich_markup_mode=None,
-        pretty_exceptions_enable=False,
-        context_settings={"help_option_names": ["-h", "--help"]},
-    )
 
 
 def note(*lines: str) -> None:

@@ -2,12 +2,20 @@
 
 from dataclasses import dataclass
 
-from sqlalchemy import Connection, insert, update
+from sqlalchemy import Connection, text
 
 from kaijudex.services import allowances, roster
 from kaijudex.services.actor import Actor
 from kaijudex.services.roster import OwnedMonster
-from kaijudex_db.models import Score
+
+_ADD_TO_SCORE = text("""
+    INSERT INTO scores (server_id, user_id, exp, species_caught, invaders_felled)
+    VALUES (:server_id, :user_id, :exp, :species_caught, :invaders_felled)
+    ON CONFLICT (server_id, user_id) DO UPDATE SET
+        exp = scores.exp + excluded.exp,
+        species_caught = scores.species_caught + excluded.species_caught,
+        invaders_felled = scores.invaders_felled + excluded.invaders_felled
+""")
 
 
 @dataclass(frozen=True)
@@ -42,6 +50,4 @@ def add(
     db: Connection, actor: Actor, *, exp: int = 0, species_caught: int = 0, invaders_felled: int = 0
 ) -> None:
     gains = {"exp": exp, "species_caught": species_caught, "invaders_felled": invaders_felled}
-    totals = {name: getattr(Score, name) + gain for name, gain in gains.items()}
-    if not db.execute(update(Score).filter_by(**actor.ids).values(totals)).rowcount:
-        db.execute(insert(Score), {**actor.ids, **gains})
+    db.execute(_ADD_TO_SCORE, {**actor.ids, **gains})
