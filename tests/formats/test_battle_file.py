@@ -13,6 +13,7 @@ NAMES = ["Gigan", "King Ghidorah", "Godzilla"]
     ("text", "note"),
     [
         ("name\nGigan\nKing Ghidorah\nGodzilla", "heading “name”"),
+        ("May battle\nRound 2\n\nName\nGigan\nKing Ghidorah\nGodzilla", "“Name” and the title"),
         ("Monsters:\nGigan\nKing Ghidorah\nGodzilla", "heading"),
         ('"Monster",,\nGigan,,\nKing Ghidorah,,\nGodzilla,,', "heading"),
         ("1. Gigan\n2. King Ghidorah\n3. Godzilla", "numbers or bullets"),

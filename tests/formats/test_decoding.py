@@ -48,6 +48,7 @@ SAME_AS_CLEAN = {
     "quoted cells": each_line(quoted_cells),
     "empty trailing cells": each_line(lambda line: line + ",,,"),
     "empty rows": each_line(lambda line: f"{line}\n,,,"),
+    "a code fence": lambda text: f"```csv\n{text}```\n".encode(),
     "a sep line": lambda text: f"sep=;\n{text.replace(',', ';')}".encode(),
     "Excel's Unicode Text": lambda text: (
         text.replace(",", "\t").replace("\n", "\r\n").encode("utf-16")

@@ -27,6 +27,7 @@ _BARE_NUMBER = re.compile(r"#?\d+(?: [-–])? ")
 _CELL_SYNTAX = re.compile(f'[{DELIMITERS}"]')
 _FILLED_LINE = re.compile(f"[^\\s{DELIMITERS}][^\n]*")
 _LINES_TO_JUDGE_BY = 200
+_MOST_TITLES = 4
 
 
 @dataclass(frozen=True)
@@ -52,8 +53,10 @@ def read_battle(data: bytes) -> Arrivals:
         names, distinct = lines, dict.fromkeys(lines)
         if not _are_names_already(distinct):
             names, distinct = _rename(lines, {line: _name(line, delimiters) for line in distinct})
-    if names and _HEADING.fullmatch(names[0]):
-        notes.append(f"Skipped the heading {quoted(names.pop(0))}.")
+    if skipped := _heading_and_titles(names):
+        titles = " and the title above it" if skipped > 1 else ""
+        notes.append(f"Skipped the heading {quoted(names[skipped - 1])}{titles}.")
+        del names[:skipped]
     if mark := _list_mark(names[:_LINES_TO_JUDGE_BY]):
         notes.append("Read as a list, leaving out its numbers or bullets.")
         if not mark.match(names[0]) and identity(names[0]) not in _GUARDIAN_KEYS:
@@ -75,7 +78,7 @@ def _too_many_names() -> FileRefused:
 
 def _lines(content: str) -> list[str]:
     """Split only what is known to be few enough lines, so that a refusal takes little memory."""
-    most = MOST_BATTLE_NAMES + 2  # A heading and a title are not names.
+    most = MOST_BATTLE_NAMES + _MOST_TITLES + 1  # Titles and a heading are not names.
     if content.count("\n") <= most:
         return content.rstrip("\n").split("\n")
     if next(islice(_FILLED_LINE.finditer(content), most, None), None):
@@ -112,6 +115,16 @@ def _name(line: str, delimiters: str) -> str:
 def _rename(lines: list[str], names: dict[str, str]) -> tuple[list[str], Collection[str]]:
     """Replace each line by its name, dropping blanks. Also returns the distinct names."""
     return list(filter(None, map(names.__getitem__, lines))), set(names.values()) - {""}
+
+
+def _heading_and_titles(names: list[str]) -> int:
+    """How many lines come before the names. Below the first line, `Monster` could be one."""
+    for above, name in enumerate(names[: _MOST_TITLES + 1]):
+        if _HEADING.fullmatch(name) and (not above or "name" in name.casefold()):
+            return above + 1
+        if identity(name) in _GUARDIAN_KEYS:
+            break
+    return 0
 
 
 def _is_one_row_of_names(rows: list[list[str]]) -> bool:

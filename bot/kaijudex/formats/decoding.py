@@ -22,6 +22,7 @@ _OTHER_LINE_ENDS = "\r\v\f\x85\u2028\u2029"
 _ASCII_CONTROLS = [chr(code) for code in (*range(9), *range(14, 32), 127)]
 _CONTROL = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f]")
 _SEP_LINE = re.compile(r'\s*"?sep=([^\n])"?[\t;, ]*(?=\n|\Z)', re.IGNORECASE)
+_CODE_FENCE = re.compile(r"^ *```\w* *$", re.MULTILINE)
 _RESAVE = "Save it again with the encoding UTF-8."
 
 
@@ -44,6 +45,8 @@ def decode(data: bytes, kind: FileKind) -> Text:
     for line_end in _OTHER_LINE_ENDS:
         content = content.replace(line_end, "\n")
     _refuse_control_characters(content)
+    if content.lstrip().startswith("```"):  # Copied from a chat, with its code fence.
+        content = _CODE_FENCE.sub("", content)
     refuse_markup(content)
     if declared := _SEP_LINE.match(content):
         blank_lines = "\n" * declared[0].count("\n")
