@@ -8,6 +8,7 @@ from sqlalchemy import make_url, text
 from kaijudex.services import backups, schema
 from kaijudex.services.schema import LATEST, REVISIONS
 from kaijudex.settings import Settings
+from kaijudex_db.models import Base
 from tests.support.data import FIXTURES, ROOT, SERVER, all_rows
 from tests.support.programs import alembic, finish, kaijudex, python, start_python
 
@@ -137,3 +138,13 @@ def test_several_upgrades_at_once_do_no_harm(empty_url):
     outcomes = list(map(finish, [start_python(*command, url=empty_url) for command in commands]))
     assert [outcome.code for outcome in outcomes] == [0, 0, 0], outcomes
     assert len(all_rows(empty_url)["pokemon"]) == 151
+
+
+def test_no_migration_lets_sqlite_reuse_an_id_that_a_button_may_hold(sqlite_template):
+    with closing(sqlite3.connect(sqlite_template)) as db:
+        found = db.execute("SELECT name FROM sqlite_master WHERE sql LIKE '%AUTOINCREMENT%'")
+        assert {name for (name,) in found} == {
+            name
+            for name, table in Base.metadata.tables.items()
+            if table.dialect_options["sqlite"]["autoincrement"]
+        }

@@ -37,6 +37,7 @@ def _migrate(settings: Settings) -> None:
 async def _serve(settings: Settings, in_browser: bool) -> None:
     bot = create_bot(settings)
     async with simcord.run(bot, settle_timeout=60) as env:
+        env.backend.bot_user.name = "Kaijudex"
         guild = env.create_guild("Monster Island")
         channel = guild.create_text_channel("kaiju")
         role = guild.create_role("Manager", permissions=discord.Permissions(manage_guild=True))

@@ -1,0 +1,21 @@
+"""Every command that the code defines, by the name that a person types."""
+
+import click
+from discord import app_commands
+
+from kaijudex.cli import app
+from kaijudex.discord_ui.commands import COMMANDS
+
+
+def slash_commands():
+    groups = (top.commands if isinstance(top, app_commands.Group) else [top] for top in COMMANDS)
+    return {f"/{command.qualified_name}": command for group in groups for command in group}
+
+
+def terminal_commands(command=app, name="kaijudex", *, with_groups=False):
+    if not isinstance(command, click.Group):
+        return {name: command}
+    found = {name: command} if with_groups else {}
+    for word, inner in command.commands.items():
+        found |= terminal_commands(inner, f"{name} {word}", with_groups=with_groups)
+    return found

@@ -1,0 +1,97 @@
+"""The public surface is pinned in fixtures/surface.txt, so that no break can go unnoticed."""
+
+import inspect
+import json
+from contextlib import closing
+from dataclasses import fields
+
+import kaijudex as api
+from kaijudex.discord_ui import create_bot
+from kaijudex.discord_ui.routing import CLICK_HANDLERS
+from kaijudex.discord_ui.screens.panel import ATTACK_BITS
+from kaijudex.services import fights
+from kaijudex.services.actor import LOCAL, Actor
+from kaijudex.services.leaderboard import MEASURES
+from kaijudex.services.store import Store
+from kaijudex.settings import VARIABLES, Settings
+from tests.support.data import BEATEN, FIXTURES, MEMBER, OWNERS_POKEDEX
+from tests.support.programs import kaijudex
+from tests.support.surface import slash_commands, terminal_commands
+
+# In an order in which each finds something to show. History's #1 is a fight.
+JSON_COMMANDS = """
+    battle -; history show 1; history show 2; history list; history stats; history delete 2;
+    pokedex import - --yes; pokedex continent Asia; pokedex pokemon ivysaur; pokedex type grass;
+    pokedex world; pokedex count ivysaur; pokedex route ivysaur; pokedex export; pokedex reset;
+    monster create Rex; monster learn slash; monster forget slash; monster show; monster list;
+    monster select Rex; monster rename Rex Zed; monster release Zed; monster attacks;
+    privacy export; privacy delete; server list; server remove 0; db status; doctor
+"""
+KEYED_BY_DATA = {"types", "attacks", "continents", "catch", "most_defeated"}
+
+
+def signature(function):
+    parameters = inspect.signature(function).parameters.values()
+    return ", ".join(str(parameter.replace(annotation=parameter.empty)) for parameter in parameters)
+
+
+def python_names():
+    for name in api.__all__:
+        thing = getattr(api, name)
+        yield name if name == "FileRefused" else f"{name}({signature(thing)})"
+        for method, function in vars(thing).items():
+            if inspect.isfunction(function) and not method.startswith("_"):
+                yield f"{name}.{method}({signature(function)})"
+    yield from (f"Monster().{attribute}" for attribute in vars(api.Monster("Rex")))
+    yield from (f"Settings.{field.name}" for field in fields(Settings))
+    yield f"create_bot({signature(create_bot)})"
+
+
+def json_fields(value, path=""):
+    if isinstance(value, list) and value:
+        yield from json_fields(value[0], f"{path}[]")
+    elif isinstance(value, dict):
+        is_data = path.rpartition(".")[2] in KEYED_BY_DATA
+        for key, inner in value.items():
+            yield from json_fields(inner, f"{path}.{'*' if is_data else key}")
+    else:
+        yield path
+
+
+def json_surface(url):
+    for line in map(str.split, JSON_COMMANDS.split(";")):
+        stdin = BEATEN if line[0] == "battle" else OWNERS_POKEDEX
+        data = json.loads(kaijudex(*line, "--json", stdin=stdin, url=url).out)
+        # An export's rows are the tables' own columns, which migrations may change.
+        paths = (
+            [f".{key}" for key in data] if line[:2] == ["privacy", "export"] else json_fields(data)
+        )
+        yield from (f"json {' '.join(line[:2])} {path}" for path in paths)
+
+
+def surface(url):
+    yield from (f"python {name}" for name in python_names())
+    yield from (f"setting {name}" for name in VARIABLES)
+    for name, command in slash_commands().items():
+        yield name
+        for option in command.parameters:
+            need = "required" if option.required else "optional"
+            yield f"{name} {option.name}: {option.type.name}, {need}"
+    for name, command in terminal_commands(with_groups=True).items():
+        yield name
+        for parameter in command.params:
+            yield from (f"{name} {flag}{'!' * parameter.required}" for flag in parameter.opts)
+    for action, (_, handler) in CLICK_HANDLERS.items():
+        yield f"control {action}({signature(handler).removeprefix('request').lstrip(', ')})"
+    yield from (f"control attack {attack} = {bit}" for attack, bit in ATTACK_BITS.items())
+    yield from (f"control measure {name} = {number}" for number, name in enumerate(MEASURES))
+    yield from json_surface(url)
+
+
+def test_the_public_surface_is_as_pinned(sqlite_url):
+    with closing(Store(Settings(database_url=sqlite_url))) as store:
+        fights.spar(store, Actor(LOCAL, LOCAL, MEMBER.now))
+    pinned = set((FIXTURES / "surface.txt").read_text(encoding="utf-8").splitlines())
+    current = set(surface(sqlite_url))
+    assert not pinned - current, "Released programs and posted buttons rely on these."
+    assert not current - pinned, "Add these lines to tests/fixtures/surface.txt."
