@@ -1,6 +1,5 @@
 import io
 import os
-import pty
 import subprocess
 import sys
 from pathlib import Path
@@ -149,7 +148,7 @@ def test_refusals_and_wrong_usage(arguments, code, message):
 
 
 def test_a_terminal_gets_a_progress_bar_and_standard_output_stays_clean():
-    screen, terminal = pty.openpty()
+    screen, terminal = pytest.importorskip("pty").openpty()
     command = [sys.executable, "-m", "kaijudex", "battle", ROOT / "data/monsters2.txt"]
     output = subprocess.check_output(command, stderr=terminal, env={**os.environ, "TERM": "xterm"})
     assert b"Fighting" in os.read(screen, 65536)

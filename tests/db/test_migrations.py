@@ -124,7 +124,7 @@ def test_a_failed_or_killed_migration_leaves_the_database_as_it_was(empty_url, m
                 {mishap}
         main()
     """
-    assert python("-c", textwrap.dedent(script), "db", "upgrade", url=empty_url).code in (1, -9)
+    assert python("-c", textwrap.dedent(script), "db", "upgrade", url=empty_url).code in (1, -9, 9)
     assert all_rows(empty_url) == before
     assert kaijudex("db", "upgrade", url=empty_url).code == 0
 

@@ -27,7 +27,11 @@ async def test_a_challenge_pings_once_hides_its_monster_and_survives_a_restart(
 
     await friend.presses(challenge, "Accept")
 
-    for expected in ("Secret wins in 17 rounds", " 1. 20–16` 🔴 Tornado", "Secret: +5 exp"):
+    for expected in (
+        "Secret wins in 17 rounds",
+        " 1. 20–16` 🔴 Tornado",
+        "member's Secret: +5 exp",
+    ):
         assert expected in challenge
     assert (challenge.buttons, pings(club)) == ([], [{"users": [friend.id], "parse": []}])
 

@@ -102,7 +102,7 @@ class Desk:
         if isinstance(reply, Reply) and reply.then:
             try:
                 await reply.then(message_id)
-            except (Unavailable, *DISCORD_FAILURES) as error:
+            except (Refusal, *DISCORD_FAILURES) as error:
                 log.warning("%s was answered, but its follow-up work failed: %s", name, error)
         return outcome
 

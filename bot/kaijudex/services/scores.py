@@ -20,6 +20,7 @@ _ADD_TO_SCORE = text("""
 
 @dataclass(frozen=True)
 class Reward:
+    user_id: int
     monster: OwnedMonster
     exp: int
     """0 if its member has had the day's results."""
@@ -31,7 +32,7 @@ def reward(
 ) -> list[Reward]:
     """Give each monster a fight's exp. Together they are one of the member's daily results."""
     if not monsters or not allowances.results(actor).use(db):
-        return [Reward(monster, 0, grew=False) for monster in monsters]
+        return [Reward(actor.user_id, monster, 0, grew=False) for monster in monsters]
     rewards = []
     for before in monsters:
         monster = before.as_monster()
@@ -41,7 +42,7 @@ def reward(
             monster.lose_fight()
         after = roster.save(db, before, monster)
         grew = (after.max_hp, after.attacks) != (before.max_hp, before.attacks)
-        rewards.append(Reward(after, after.exp - before.exp, grew))
+        rewards.append(Reward(actor.user_id, after, after.exp - before.exp, grew))
     add(db, actor, exp=sum(reward.exp for reward in rewards))
     return rewards
 

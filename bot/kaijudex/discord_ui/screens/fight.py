@@ -69,12 +69,13 @@ def result(fight: FightResult) -> Reply:
     if bout.winner is None:
         title, rounds = "A draw", ["Neither can hurt the other."]
     else:
-        winner = plain(fight.sides[bout.winner].monster)
-        title, rounds = f"🏆 {winner} wins in {counted(bout.rounds, 'round')}", _rounds(bout)
+        winner = f"{_CORNERS[bout.winner]} {plain(fight.sides[bout.winner].monster)}"
+        title, rounds = f"{winner} wins in {counted(bout.rounds, 'round')}", _rounds(bout)
     footer = [f"Fight #{fight.number}", "Change attacks with /monster learn"]
     embed = card(title, *corners, GAP, *rounds, colour=GREEN, footer=footer)
     gains = [
-        f"{plain(reward.monster.name)}: {f'+{reward.exp} exp' if reward.exp else NO_EXP}"
+        f"{mention(reward.user_id)}'s {plain(reward.monster.name)}: "
+        f"{f'+{reward.exp} exp' if reward.exp else NO_EXP}"
         + (", and it grew stronger!" if reward.grew else "")
         for reward in fight.rewards
     ]
@@ -90,5 +91,5 @@ def _rounds(bout: Bout) -> list[str]:
         if any(blow.damage for blow in blows):
             red, blue = bout.hp_after(round)
             moves = " ".join(f"{_CORNERS[b.side]} {attack_title(b.attack)}" for b in blows)
-            lines.append(f"`{round:>2}. {red:>2}–{blue:<2}` {moves}")
+            lines.append(f"`{round:>2}. {red:>2}–{blue:>2}` {moves}")
     return lines
