@@ -15,3 +15,7 @@ class Unavailable(Refusal):
 
 class AlreadyHandled(Refusal):
     """A second delivery of an interaction whose change is already stored."""
+
+
+class OutOfDate(Refusal):
+    """What was confirmed is no longer what would happen."""

@@ -13,6 +13,7 @@ from kaijudex.discord_ui.controls import Action
 from kaijudex.discord_ui.routing import CLICK_HANDLERS
 from kaijudex.discord_ui.text import fit, plain
 from tests.support.club import open_club
+from tests.support.data import all_rows
 
 HOSTILE = "@everyone [x](https://example.com) <@1> **"
 SAMPLE_VALUES = {Kind.string: "Asia", Kind.integer: 1, Kind.attachment: b"a,bug,Asia\nb,bug,Asia"}
@@ -48,19 +49,25 @@ def test_every_action_has_a_handler():
 
 
 async def test_no_control_reaches_anothers_rows_or_goes_unanswered_whatever_its_id(
-    club, member, friend
+    club, member, friend, sqlite_url
 ):
     await member.runs("monster create", name="Rex")
     await member.runs("monster fight", opponent=club.manager.actor)
+    await club.manager.runs("pokedex import", file=b"a,bug,Asia")
     bait = await member.runs("invasion start")
+    await member.presses(await member.presses(bait, "Defend"), "Send Rex")
+    before = all_rows(sqlite_url)
     stored = club.env.backend.messages[club.channel.id][bait.message.id]
-    tails = ["", ":x", f":{2**63}", *(":1" * count for count in range(1, 5)), f":{member.id}"]
+    tails = ["", ":x", f":{2**63}", *(":1" * count for count in range(1, 6)), f":{member.id}"]
     for custom_id in (f"{action}{tail}" for action in Action for tail in tails):
         if custom_id != Action.TYPED_BATTLE:
             button = {"type": 2, "style": 2, "label": "Forged", "custom_id": custom_id}
             stored.components = [{"type": 1, "components": [button]}]
             assert (await friend.presses(bait, "Forged")).text
-    assert "Rex" in await member.runs("monster show")
+    after = all_rows(sqlite_url)
+    for table in ("monsters", "attacks", "challenges", "import_previews", "defender_attacks"):
+        assert before[table]
+        assert all(row in after[table] for row in before[table])
 
 
 async def test_a_bug_in_a_command_a_button_or_a_form_gets_a_reference_that_is_in_the_log(

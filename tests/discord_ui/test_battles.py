@@ -35,6 +35,7 @@ async def test_a_long_result_is_summarised_with_the_whole_report_attached(member
     names = [f"Monster {number}" for number in range(20_000)]
     reply = await member.runs("battle", file="\n".join(names + ["Mothra"] * 20_000).encode())
     assert "Monster 11 and 19,988 more" in reply
+    assert reply.result.deferred, "uploading the report could take over three seconds"
     assert ", ".join(names).encode() in reply.files["report.txt"]
     assert (await member.runs("history show", id=1)).files.keys() == {"report.txt", "arrivals.txt"}
 

@@ -22,6 +22,7 @@ async def test_a_challenge_pings_once_hides_its_monster_and_survives_a_restart(
 ):
     assert ("Secret" in challenge, challenge.message.content) == (False, f"<@{friend.id}>")
     await club.restart()
+    assert "still stands" in await club.member.runs("monster fight", opponent=friend.actor)
     intruder = await club.manager.presses(challenge, "Accept")
     assert ("Only the challenged" in intruder, intruder.is_private) == (True, True)
 
@@ -95,6 +96,9 @@ async def test_the_panel_picks_monster_and_attacks_and_names_what_is_forgotten(m
     assert "will forget Wait, Slash" in panel
     assert "Slash" in await member.runs("monster show", monster="Minilla")
 
+    await member.runs("monster learn", attack="tornado", monster="Minilla")
+    await member.presses(panel, "Send Minilla")
+    assert ("look again" in panel, "will forget Wait, Slash, Tornado" in panel) == (True, True)
     await member.presses(panel, "Send Minilla")
     assert {label.split(" · ")[0] for label in panel.buttons[:2]} == {"Earthquake", "Whirlwind"}
     assert "(2 of 4): Whirlwind" in await member.runs("monster show", monster="Minilla")

@@ -3,7 +3,7 @@ import pytest
 from kaijudex import FileRefused
 from kaijudex.errors import Refusal
 from kaijudex.formats.battle_file import read_battle
-from kaijudex.formats.battle_record import fight, replay, unpack
+from kaijudex.formats.battle_record import replay, run_and_record, unpack
 from tests.support.data import OWNERS_POKEDEX
 
 NAMES = ["Gigan", "King Ghidorah", "Godzilla"]
@@ -86,7 +86,7 @@ def test_a_million_names_are_within_the_limit_whatever_the_blank_lines():
 
 
 def test_a_stored_battle_replays_and_tallies_spellings_together():
-    result, record = fight(["Gigan", "GIGAN", "Gigan", "Orga", *["Mothra"] * 4, "ゴジラ"])
+    result, record = run_and_record(["Gigan", "GIGAN", "Gigan", "Orga", *["Mothra"] * 4, "ゴジラ"])
     assert replay(unpack(record.packed)) == result
     assert (record.arrivals, record.defeated, record.tallies) == (9, 4, [("Gigan", 3), ("Orga", 1)])
 

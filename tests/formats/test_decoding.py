@@ -68,6 +68,7 @@ def test_an_ordinarily_saved_file_reads_like_a_clean_one(read, form):
     ("names", "encoding", "called"),
     [
         ("Mégalon Farfetch’d Señor", "cp1252", "Windows-1252"),
+        ("Hämähäkki Répétée", "cp1252", "Windows-1252"),
         ("Mégalon Flabébé Señor", "mac_roman", "Mac Roman"),
         ("Годзилла Гидора Мотра Пикачу Бульбазавр", "cp1251", "Windows-1251"),
         ("ピカチュウ フシギダネ ヒトカゲ ゼニガメ 怪獣", "cp932", "Shift JIS"),

@@ -29,6 +29,8 @@ def test_the_owners_file_keeps_its_typo_until_asked():
 @pytest.mark.parametrize(
     ("text", "note"),
     [
+        (f"Kaiju,Type,Continent\n{CLEAN}", "header row"),
+        (f"Name,Category,Continents\n{CLEAN}", "header row"),
         (f"name,type,continent\n{CLEAN}", "header row (line 1)"),
         (f"Pokémon,Type,Continent 1,Continent 2\n{CLEAN}", "header row"),
         (
@@ -48,6 +50,7 @@ def test_what_is_skipped_gets_a_note(text, note):
     "text",
     [
         'pidgey,flying,"Asia, North America"\nonix,rock,Asia',
+        "pidgey,flying,“Asia, North America”\nonix,rock,Asia",
         "pidgey;flying;Asia, North America\nonix;rock;Asia",
         '"pidgey,flying,Asia,North America"\n"onix,rock,Asia"',
         "pidgey,flying,Asia,asia,North America\nonix,rock,Asia",
@@ -103,6 +106,7 @@ def rows(count, row):
         (CLEAN + rows(13, "p{},bug"), "Line 12: “p9” has no continent.\n…and 3 more"),
         (CLEAN + "x" * 101 + ",bug,Asia", "Line 3.*limit of 100 characters"),
         ('mew,psychic,"Asia\n' + CLEAN, "Line 1 has a quotation mark that is never closed"),
+        ('"mew,psychic,Asia\n' + CLEAN, "Line 1 has a quotation mark that is never closed"),
         ("pidgey,40,45\nonix,35,45", "table of stats: line 1"),
         ("Name,Type 1,Type 2,HP\npidgey,normal,flying,40", "some other table"),
         (BEATEN.decode(), "looks like a battle file.*name,type,continent"),

@@ -100,6 +100,20 @@ async def test_slow_work_is_deferred_with_the_visibility_of_its_answer(host, dis
     assert [m["allowed_mentions"].get("users") for m in challenge.messages] == [None, [2]]
 
 
+async def test_a_slow_commands_second_delivery_never_replaces_its_answer(host, discord, sqlite_url):
+    bot = await host.start(sqlite_url)
+    with locked(sqlite_url):
+        call = await discord.command("invasion start", to=[bot.socket] * 2)
+        await until(lambda: call.deferral)
+    await bot.stop()
+    board, aside = call.messages
+    assert ("Defend" in str(board), "already done" in str(aside), aside["flags"]) == (
+        True,
+        True,
+        64,
+    )
+
+
 @pytest.mark.skipif(not hasattr(resource, "prlimit"), reason="needs Linux")
 async def test_a_full_disk(host, discord, sqlite_url):
     bot = await host.start(sqlite_url)

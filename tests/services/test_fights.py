@@ -46,9 +46,9 @@ def test_only_the_opponent_answers_and_within_a_day(store, challenge, who, messa
         fights.decline(store, who, challenge)
 
 
-def test_an_open_challenge_is_not_repeated_but_a_declined_one_can_be(store, challenge):
-    with pytest.raises(Refusal, match="still open"):
-        fights.challenge(store, MEMBER, FRIEND.user_id)
+def test_an_open_challenge_is_shown_again_and_a_declined_one_makes_way(store, challenge):
+    again = fights.challenge(store, MEMBER, FRIEND.user_id)
+    assert (again.id, again.is_new) == (challenge, False)
     fights.decline(store, FRIEND, challenge)
     assert fights.challenge(store, MEMBER, FRIEND.user_id).id != challenge
 

@@ -61,6 +61,7 @@ def test_a_won_invasion_enters_history_and_gives_exp_once_to_own_monsters_that_s
     assert again.godzilla == [invader.name for invader in invasion.invaders[::2]]
     assert (monsters.show(store, MEMBER).exp, monsters.show(store, MANAGER).exp) == (5, 0)
     assert monsters.list_all(store, FRIEND) == []
+    assert history.page(store, MEMBER, MANAGER.user_id).entries == [entry]
     assert sum(s.totals[2] for s in leaderboard.rank(store, MEMBER, measure=2).standings) == 4
 
 

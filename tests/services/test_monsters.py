@@ -31,6 +31,8 @@ def test_forgetting_the_last_attack_brings_wait_back(store):
     assert monsters.forget(store, MEMBER, "wait").news == ["Minilla forgot Wait"]
     assert monsters.forget(store, MEMBER, "slash").news[1] == "Only Wait is left."
     assert monsters.show(store, MEMBER).attacks == {"wait": 0}
+    with pytest.raises(Refusal, match=r"does not know Slash\. Choose from: Wait"):
+        monsters.forget(store, MEMBER, "slash")
 
 
 @pytest.mark.parametrize(
@@ -39,7 +41,7 @@ def test_forgetting_the_last_attack_brings_wait_back(store):
         (monsters.learn, ["slsah"], "Did you mean “slash”"),
         (monsters.learn, ["wait"], "already knows Wait"),
         (monsters.learn, ["slash", "Rex\0"], "No monster of yours"),
-        (monsters.forget, ["slash"], "does not know Slash. Choose from: Wait"),
+        (monsters.forget, ["slash"], "no monster yet"),
         (monsters.create, ["x" * 33], "1 to 32 characters"),
         (monsters.create, [" \u200b"], "1 to 32 characters"),
         (monsters.create, ["a\0b"], "cannot be shown"),

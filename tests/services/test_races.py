@@ -3,7 +3,7 @@ from dataclasses import replace
 
 import pytest
 
-from kaijudex.errors import AlreadyHandled, Unavailable
+from kaijudex.errors import AlreadyHandled, OutOfDate, Unavailable
 from kaijudex.formats.pokedex_file import read_pokedex
 from kaijudex.rules.monster import BASE_DAMAGE
 from kaijudex.services import (
@@ -67,9 +67,23 @@ def test_two_imports_at_once_end_with_one_of_the_files(racers, url, store):
         for side in "ab"
     ]
     base = imports.preview(store, MANAGER, readings[0]).replaces
-    applied = racers.race(url, [(imports.apply, MANAGER, r.records, base) for r in readings])
-    assert sorted(applied) == [False, True]
-    assert pokedex.current(store, MEMBER).records == readings[applied.index(True)].records
+    outcomes = racers.race(url, [(imports.apply, MANAGER, r.records, base) for r in readings])
+    assert {type(outcome) for outcome in outcomes} == {type(None), OutOfDate}
+    assert pokedex.current(store, MEMBER).records == readings[outcomes.index(None)].records
+
+
+def test_a_double_click_on_import_is_not_taken_for_another_import(racers, url, store):
+    reading, id = read_pokedex(b"a,bug,Asia"), imports.hold_file(store, MANAGER, b"a,bug,Asia")
+    click = (
+        imports.apply,
+        MANAGER,
+        reading.records,
+        imports.preview(store, MANAGER, reading).replaces,
+        id,
+    )
+    assert ["already answered" in str(outcome) for outcome in racers.race(url, [click] * 2)].count(
+        True
+    ) == 1
 
 
 def test_twenty_members_striking_at_once_lose_and_double_nothing(racers, url, store):

@@ -4,7 +4,7 @@ from contextlib import closing
 from datetime import UTC, datetime
 from pathlib import Path
 
-from kaijudex.formats.battle_record import fight
+from kaijudex.formats.battle_record import run_and_record
 from kaijudex.formats.pokedex_file import read_pokedex
 from kaijudex.services import battles, defence, imports, schema
 from kaijudex.services.actor import Actor
@@ -29,19 +29,20 @@ ELSEWHERE = Actor(SERVER + 1, MEMBER.user_id, NOON, is_manager=True)
 
 
 def upload(store, actor, *names):
-    return battles.store_upload(store, actor, fight(list(names))[1])
+    return battles.store_upload(store, actor, run_and_record(list(names))[1])
 
 
 def import_pokedex(store, actor, file):
     preview = imports.preview(store, actor, read_pokedex(file))
-    assert imports.apply(store, actor, preview.reading.records, preview.replaces)
+    imports.apply(store, actor, preview.reading.records, preview.replaces)
 
 
 def send_next(store, actor, invasion_id, attacks=STRONGEST):
     """Send the member's first candidate, and return it as a defender."""
     panel = defence.panel(store, actor, invasion_id)
     candidate = panel.candidates[0]
-    panel = defence.send(store, actor, invasion_id, panel.sends_left, candidate.id, attacks)
+    choice = (panel.sends_left, candidate.id, attacks, candidate.monster.attacks)
+    panel = defence.send(store, actor, invasion_id, *choice)
     return panel.defenders[-1]
 
 

@@ -18,7 +18,7 @@ from kaijudex.cli.terminal import (
 )
 from kaijudex.errors import Refusal
 from kaijudex.formats.battle_file import read_battle
-from kaijudex.formats.battle_record import fight, replay, unpack
+from kaijudex.formats.battle_record import replay, run_and_record, unpack
 from kaijudex.formats.limits import BATTLE_FILE
 from kaijudex.formats.reports import battle_report, counted, tallies
 from kaijudex.rules.battle import BattleResult
@@ -41,7 +41,7 @@ def battle(session: Session, file: Path) -> Result:
     with progress("Fighting", steps=3) as advance:
         arrivals = read_battle(data)
         advance(1)
-        result, record = fight(arrivals.names)
+        result, record = run_and_record(arrivals.names)
         advance(1)
         summary = session.write(battles.store_upload, record)
     note(*arrivals.notes, f"Stored as #{summary.number}.")

@@ -9,7 +9,6 @@ from kaijudex.cli import terminal
 from kaijudex.cli.charts import chart_option, save_chart
 from kaijudex.cli.session import Session, chosen, in_session
 from kaijudex.cli.terminal import FILE, NOTHING, STANDARD_STREAM, Result, yes_option
-from kaijudex.errors import Refusal
 from kaijudex.formats.limits import POKEDEX_FILE
 from kaijudex.formats.pokedex_file import read_pokedex
 from kaijudex.formats.reports import route_report, some_of, tallies
@@ -121,8 +120,7 @@ def import_file(session: Session, file: Path, yes: bool, dry_run: bool, fix_typo
             terminal.confirm(f"Replace the Pokédex in {session.whose}?")
             lines = []
         with terminal.progress("Importing"):
-            if not session.write(imports.apply, reading.records, preview.replaces):
-                raise Refusal("Another import came first, so this one was not made. Run it again.")
+            session.write(imports.apply, reading.records, preview.replaces)
     sizes = {
         "pokemon": len(reading.records),
         "continents": preview.continents,

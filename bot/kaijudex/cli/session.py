@@ -59,8 +59,7 @@ class Session:
 
     def write(self, service: Service[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
         result = service(self.store, self.actor, *args, **kwargs)
-        if result is not False:  # The way in which a service says that it changed nothing.
-            note(f"Changed {self.whose}.")
+        note(f"Changed {self.whose}.")
         return result
 
     @property

@@ -10,7 +10,7 @@ from time import perf_counter
 import discord
 
 from kaijudex.discord_ui.attachments import fit_files
-from kaijudex.discord_ui.delivery import DEFER_AFTER_SECONDS, DISCORD_FAILURES, Delivery, Where
+from kaijudex.discord_ui.delivery import DISCORD_FAILURES, Delivery, Where
 from kaijudex.discord_ui.member_names import MemberNames
 from kaijudex.discord_ui.reply import Reply
 from kaijudex.discord_ui.request import Request
@@ -88,8 +88,7 @@ class Desk:
                 reply = await self._made_ready(reply, request.interaction)
         except AlreadyHandled as error:
             # The first delivery should answer. This one speaks only if that one has died.
-            delivery.stop_waiting()
-            await asyncio.sleep(1.5 * DEFER_AFTER_SECONDS)
+            await delivery.give_way()
             outcome, reply = "duplicate", refusal(str(error))
         except Exception as error:
             outcome, reply = _explain(error, name)
@@ -137,7 +136,7 @@ async def _apologise(error: Exception, name: str, delivery: Delivery) -> None:
         _log(logging.WARNING, f"{name} was handled, but Discord no longer knows the interaction")
         return
     reference = _log(logging.ERROR, f"Discord did not take the answer to {name}", error)
-    message = "Discord did not take my answer. Any change was saved, so check before you try again."
+    message = "Discord did not take all of my answer. Any change was saved, so check first."
     try:
         await delivery.send(refusal(message, reference))
     except DISCORD_FAILURES as second_error:

@@ -45,10 +45,13 @@ class Reply:
             message["view"] = self.view()
         if self.files:
             message["files"] = self._attachments()
-        if self.ping:
-            message["content"] = f"<@{self.ping}>"
-            message["allowed_mentions"] = discord.AllowedMentions(users=[discord.Object(self.ping)])
-        return message
+        return message | self.as_ping()
+
+    def as_ping(self) -> dict[str, Any]:
+        if not self.ping:
+            return {}
+        allowed = discord.AllowedMentions(users=[discord.Object(self.ping)])
+        return {"content": f"<@{self.ping}>", "allowed_mentions": allowed}
 
     def as_edit(self) -> dict[str, Any]:
         """Every part is given, so that nothing of the old message stays."""

@@ -6,7 +6,7 @@ What these functions return is small or plain bytes, so it is cheap to pass betw
 from dataclasses import dataclass
 
 from kaijudex.formats.battle_file import read_battle
-from kaijudex.formats.battle_record import BattleRecord, fight, replay, unpack
+from kaijudex.formats.battle_record import BattleRecord, replay, run_and_record, unpack
 from kaijudex.formats.reports import battle_report
 from kaijudex.rules.battle import GUARDIANS, BattleResult
 
@@ -24,7 +24,7 @@ class Digest:
 
 def digest_upload(data: bytes) -> tuple[BattleRecord, Digest]:
     arrivals = read_battle(data)
-    result, record = fight(arrivals.names)
+    result, record = run_and_record(arrivals.names)
     return record, _digest(result, {}, arrivals.notes)
 
 

@@ -23,7 +23,7 @@ class BattleRecord:
     tallies: list[tuple[str, int]]
 
 
-def fight(names: list[str]) -> tuple[BattleResult, BattleRecord]:
+def run_and_record(names: list[str]) -> tuple[BattleResult, BattleRecord]:
     result = simulate_battle(names)
     return result, BattleRecord(
         arrivals=len(names),

@@ -49,6 +49,9 @@ def _other_scripts(sample: bytes) -> list[str]:
     # Other scripts have whole words of high bytes.
     if not re.search(rb"([\x81-\x9f\xa1-\xff][\x40-\xff]){3}|[\xa1-\xff]{4}", sample):
         return []
+    accents = {letter for letter in sample.decode("cp1252", "replace") if not letter.isascii()}
+    if accents <= _USUAL_IN_WESTERN_TEXT and not re.search(rb"[\x80-\xff]{3}", sample):
+        return []  # Hämähäkki
     from charset_normalizer import from_bytes  # Imported late: slow to load, rarely needed.
 
     guesses = from_bytes(sample, cp_isolation=list(_OTHER_SCRIPTS))

@@ -20,6 +20,9 @@ _PLACE = re.compile(
     "(.*(continent|kontinent|location|region|habitat)|place|area|route|realm|zone|home|where|found"
     r"|lives|大陸|大陆|континент|column).*"
 )
+_PLAINLY_A_PLACE = re.compile(
+    "(continent|location|region|habitat|place|area|route|realm)s?|continent1"
+)
 _NUMBER = re.compile(r"[#+-]?\d[\d.,]*%?")
 _MOST_TITLE_ROWS = 20
 
@@ -61,6 +64,11 @@ def _name_and_type(row: Row) -> tuple[int, int] | None:
     headings = [loose(cell[:100]) for cell in row.cells[:50]]
     name = next((i for i, heading in enumerate(headings) if _NAME.fullmatch(heading)), None)
     type = next((i for i, heading in enumerate(headings) if _TYPE.fullmatch(heading)), None)
+    # Two known headings in the usual order vouch for the third: Kaiju, Type, Continent.
+    if (name, type) in ((0, None), (None, 1)) and any(
+        map(_PLAINLY_A_PLACE.fullmatch, headings[2:3])
+    ):
+        return 0, 1
     return None if name is None or type is None else (name, type)
 
 

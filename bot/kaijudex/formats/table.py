@@ -14,6 +14,9 @@ from kaijudex.formats.decoding import DELIMITERS, Text
 _FORMULA_START = "(?='*[=+\\-@＝＋－＠])"
 _NEEDS_GUARD = re.compile(f"(^|; ?){_FORMULA_START}")
 _GUARD = re.compile(f"(^|; ?)'{_FORMULA_START}")
+_CURLY_LIST = re.compile(
+    f'([{DELIMITERS}] *)“([^“”"\\n]*,[^“”"\\n]*)”(?=[{DELIMITERS} ]*$)', re.MULTILINE
+)
 _LINES_TO_JUDGE_BY = 200
 
 
@@ -27,17 +30,19 @@ def read_rows(text: Text) -> Iterator[Row]:
     """The rows that hold anything, one at a time."""
     delimiter = text.delimiter or _guess_delimiter(text.content)
     content = text.content.replace("\u00a0", " ")  # So that a quote after one still opens a cell.
+    if "“" in content:  # Word processors curl the quotes round a list of continents.
+        content = _CURLY_LIST.sub(r'\1"\2"', content)
     line = 1
     try:
         reader = csv.reader(io.StringIO(content), delimiter=delimiter, skipinitialspace=True)
         for cells in reader:
             while cells and not cells[-1].strip():
                 cells.pop()
+            if any(_swallowed_a_row(cell, delimiter) for cell in cells if "\n" in cell):
+                raise csv.Error
             if len(cells) == 1 and cells[0].count(",") >= 2:
                 # A comma file, opened where Excel expects semicolons, is saved as one column.
                 cells = next(csv.reader([cells[0].replace("\n", " ")], skipinitialspace=True))
-            if any(_swallowed_a_row(cell, delimiter) for cell in cells if "\n" in cell):
-                raise csv.Error
             if cells:
                 yield Row(line, cells)
             line = reader.line_num + 1
@@ -61,7 +66,7 @@ def unguarded(cell: str) -> str:
 
 
 def _swallowed_a_row(cell: str, delimiter: str) -> bool:
-    return any(line.count(delimiter) >= 2 for line in cell.split("\n")[1:])
+    return any(max(line.count(delimiter), line.count(",")) >= 2 for line in cell.split("\n")[1:])
 
 
 def _guess_delimiter(content: str) -> str:

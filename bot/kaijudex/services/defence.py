@@ -3,8 +3,8 @@
 A click that comes too late is no error. It spends nothing and returns the panel as it now is.
 """
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
 from enum import Enum, auto
 
 from sqlalchemy import Connection, insert, update
@@ -32,6 +32,7 @@ class Outcome(Enum):
     STRUCK = auto()
     ALREADY_USED = auto()
     TARGET_FELL = auto()
+    LEARNED_SINCE = auto()
 
 
 @dataclass(frozen=True)
@@ -64,10 +65,12 @@ def send(
     sends_left: int,
     monster_id: int,
     attacks: Sequence[str],
+    may_forget: Collection[str] = (WAIT,),
 ) -> Panel:
     """Send a monster, which then knows just these attacks.
 
-    `sends_left` is what the member's panel showed: a double click finds that it has changed.
+    `sends_left` and `may_forget` are what the member's panel showed. A double click finds that the
+    first has changed, and a panel from before a lesson, the second.
     """
     chosen = set(attacks)
     if not (chosen - {WAIT} and len(chosen) <= MOST_ATTACKS and chosen <= BASE_DAMAGE.keys()):
@@ -78,6 +81,8 @@ def send(
         candidate = next((c for c in before.candidates if c.id == monster_id), None)
         if candidate is None or before.sends_left != sends_left:
             return before
+        if candidate.monster.attacks.keys() - chosen - set(may_forget):
+            return replace(before, outcome=Outcome.LEARNED_SINCE)
         _sends(actor, before.invasion).use(db)
         if candidate.id != LENT:
             candidate.monster.retrain(attacks)
@@ -106,9 +111,11 @@ def strike(
         if defender is None or defender.user_id != actor.user_id:
             raise Refusal("That monster is not yours. Press Defend on the board to send your own.")
         target = invasion.first_in_line
-        if attack not in defender.unused:
+        if not invasion.is_open or target is None:
+            outcome = Outcome.SHOWN
+        elif attack not in defender.unused:
             outcome = Outcome.ALREADY_USED
-        elif not invasion.is_open or target is None or target.position != position:
+        elif target.position != position:
             outcome = Outcome.TARGET_FELL
         else:
             outcome = Outcome.STRUCK

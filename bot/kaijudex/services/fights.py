@@ -57,6 +57,7 @@ class OpenChallenge:
     challenger_id: int
     opponent_id: int
     expires_at: datetime
+    is_new: bool = False
 
 
 @dataclass(frozen=True)
@@ -77,6 +78,7 @@ def spar(store: Store, actor: Actor) -> FightResult:
 
 
 def challenge(store: Store, actor: Actor, opponent_id: int) -> OpenChallenge:
+    """If one is already open, this gives that one again, since its message may be lost."""
     if opponent_id == actor.user_id:
         raise Refusal("You cannot challenge yourself. Leave out the opponent to spar.")
     settle_overdue(store, actor)
@@ -86,13 +88,9 @@ def challenge(store: Store, actor: Actor, opponent_id: int) -> OpenChallenge:
         "opponent_id": opponent_id,
     }
     with store.changing(actor) as db:
-        if db.scalar(
-            select(Challenge.id).filter_by(**pair).where(Challenge.expires_at > actor.now)
-        ):
-            raise Refusal(
-                "Your last challenge to them is still open. They have a day to answer it; "
-                "until then, spar with /monster fight."
-            )
+        still_open = select(Challenge).filter_by(**pair).where(Challenge.expires_at > actor.now)
+        if row := db.execute(still_open).first():
+            return OpenChallenge(row.id, actor.user_id, opponent_id, row.expires_at)
         monster = roster.active_or_starter(db, actor)
         expires_at = actor.now + _TIME_TO_ANSWER
         new = insert(Challenge).values(
@@ -106,7 +104,7 @@ def challenge(store: Store, actor: Actor, opponent_id: int) -> OpenChallenge:
             attacks=monster.attacks,
         )
         id = db.execute(new.returning(Challenge.id)).scalar_one()
-        return OpenChallenge(id, actor.user_id, opponent_id, expires_at)
+        return OpenChallenge(id, actor.user_id, opponent_id, expires_at, is_new=True)
 
 
 def choices(store: Store, actor: Actor, challenge_id: int) -> list[OwnedMonster]:

@@ -13,7 +13,7 @@ from kaijudex.services.battles import BattleSummary
 from kaijudex.services.fights import FightResult, fight_result
 from kaijudex.services.invasion_ending import reading_settled, settle_overdue
 from kaijudex.services.store import Store
-from kaijudex_db.models import Battle, BattleFile, BattleTally, Fight
+from kaijudex_db.models import Battle, BattleFile, BattleTally, Defender, Fight, Invasion
 
 PAGE_SIZE = 10
 _MOST_DEFEATED_SHOWN = 12
@@ -128,7 +128,12 @@ def _beyond(newer: bool, of_a_member: bool) -> tuple[Query, Query]:
     battles, fights = limited(_BATTLES, Battle.number), limited(_FIGHTS, Fight.number)
     if of_a_member:
         member: BindParameter[int] = bindparam("member")
-        battles = battles.where(Battle.user_id == member)
+        defended = (
+            select(Invasion.battle_number)
+            .join(Defender)
+            .where(Invasion.server_id == bindparam("server_id"), Defender.user_id == member)
+        )
+        battles = battles.where(or_(Battle.user_id == member, Battle.number.in_(defended)))
         fights = fights.where(or_(Fight.challenger_id == member, Fight.opponent_id == member))
     return battles, fights
 

@@ -5,7 +5,7 @@ from datetime import timedelta
 
 from sqlalchemy import ColumnElement, Connection, delete, insert, select
 
-from kaijudex.errors import Refusal
+from kaijudex.errors import OutOfDate, Refusal
 from kaijudex.formats.pokedex_file import PokedexReading
 from kaijudex.formats.reports import counted
 from kaijudex.rules.pokedex import Difference, Pokedex, Records, compare
@@ -73,16 +73,14 @@ def cancel(store: Store, actor: Actor, file_id: int) -> None:
 
 def apply(
     store: Store, actor: Actor, records: Records, replaces: int, file_id: int | None = None
-) -> bool:
-    """Replace the Pokédex. False, changing nothing, if it is no longer the one previewed."""
+) -> None:
+    """Replace the Pokédex, if it is still the one that the preview compared with."""
     require_permission(actor)
     with store.changing(actor) as db:
-        if store.pokedexes.in_use(db, actor.server_id).id != replaces:
-            return False
         if file_id is not None:
             _release(db, actor, file_id)
+        _require_in_use(db, store, actor, replaces)
         pokedex_storage.replace(db, actor.server_id, records)
-        return True
 
 
 def imported(store: Store, actor: Actor) -> pokedex_storage.InUse:
@@ -99,9 +97,13 @@ def imported(store: Store, actor: Actor) -> pokedex_storage.InUse:
 def reset(store: Store, actor: Actor, replaces: int) -> None:
     require_permission(actor)
     with store.changing(actor) as db:
-        if store.pokedexes.in_use(db, actor.server_id).id != replaces:
-            raise Refusal("The Pokédex has changed since you asked. Run /pokedex reset again.")
+        _require_in_use(db, store, actor, replaces)
         pokedex_storage.remove(db, actor.server_id)
+
+
+def _require_in_use(db: Connection, store: Store, actor: Actor, pokedex_id: int) -> None:
+    if store.pokedexes.in_use(db, actor.server_id).id != pokedex_id:
+        raise OutOfDate("The Pokédex has changed since you asked. Run the command again.")
 
 
 def _held(actor: Actor, file_id: int) -> list[ColumnElement[bool]]:

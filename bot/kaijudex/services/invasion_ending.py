@@ -6,7 +6,7 @@ from datetime import datetime
 
 from sqlalchemy import Connection, bindparam, select, update
 
-from kaijudex.formats.battle_record import fight
+from kaijudex.formats.battle_record import run_and_record
 from kaijudex.rules.invasion import arrivals
 from kaijudex.services import battles, invasion_state, roster, scores
 from kaijudex.services.actor import Actor
@@ -47,7 +47,7 @@ def reading_settled(store: Store, actor: Actor) -> Iterator[Connection]:
 
 
 def finish(db: Connection, server_id: int, invasion: Invasion, at: datetime) -> None:
-    result, record = fight(arrivals(invasion.invaders))
+    result, record = run_and_record(arrivals(invasion.invaders))
     battle = battles.add(db, server_id, record, battles.INVASION, invasion.starter_id, at)
     ended = update(models.Invasion).values(battle_number=battle.number)
     db.execute(ended.filter_by(id=invasion.id))

@@ -16,6 +16,7 @@ from kaijudex_db import models
 
 MOST_HP = 1000
 ATTACKS = NameIndex(BASE_DAMAGE, kind="attack", hint="See them all with /monster attacks.")
+_NO_MONSTER = "You have no monster yet. Get one with /monster learn slash."
 
 
 @dataclass(frozen=True)
@@ -29,15 +30,18 @@ class Lesson:
     def news(self) -> list[str]:
         """What happened, headline first."""
         name, dropped = self.monster.name, attack_title(self.dropped or "")
-        if self.learned:
-            news = [f"{name} learned {attack_title(self.learned)}"]
-            news += [f"It dropped its weakest attack, {dropped}."] if dropped else []
-        else:
-            news = [f"{name} forgot {dropped}"]
-            news += ["Only Wait is left."] if set(self.monster.attacks) == {WAIT} else []
-        return news + (
-            [f"You had no monster, so {name} joined you."] if self.is_new_starter else []
-        )
+        news = [
+            f"{name} learned {attack_title(self.learned)}"
+            if self.learned
+            else f"{name} forgot {dropped}"
+        ]
+        if self.learned and dropped:
+            news.append(f"It dropped its weakest attack, {dropped}.")
+        if not self.learned and set(self.monster.attacks) == {WAIT}:
+            news.append("Only Wait is left.")
+        if self.is_new_starter:
+            news.append(f"You had no monster, so {name} joined you.")
+        return news
 
 
 def learn(store: Store, actor: Actor, attack: str, name: str | None = None) -> Lesson:
@@ -60,6 +64,8 @@ def forget(store: Store, actor: Actor, attack: str, name: str | None = None) -> 
     with store.changing(actor) as db:
         stored, monster = _pupil(db, actor, name)
         if not monster.remove_attack(attack):
+            if stored is None:
+                raise Refusal(_NO_MONSTER)
             known = ", ".join(map(attack_title, monster.attacks))
             raise Refusal(
                 f"{monster.name} does not know {attack_title(attack)}. Choose from: {known}."
@@ -79,7 +85,7 @@ def create(store: Store, actor: Actor, name: str, hp: int = DEFAULT_HP) -> Owned
 def show(store: Store, actor: Actor, name: str | None = None) -> OwnedMonster:
     with store.reading() as db:
         if (monster := _named_or_active(db, actor, name)) is None:
-            raise Refusal("You have no monster yet. Get one with /monster learn slash.")
+            raise Refusal(_NO_MONSTER)
         return monster
 
 
@@ -118,7 +124,10 @@ def _named_or_active(db: Connection, actor: Actor, name: str | None) -> OwnedMon
 
 
 def _pupil(db: Connection, actor: Actor, name: str | None) -> tuple[OwnedMonster | None, Monster]:
-    """The stored monster and a copy to teach, or no monster and a starter."""
+    """The stored monster and a copy to teach, or no monster and a starter.
+
+    A starter is stored only after its lesson, which halves the writes of a member's first command.
+    """
     stored = _named_or_active(db, actor, name)
     return stored, stored.as_monster() if stored else Monster(STARTER_NAME)
 

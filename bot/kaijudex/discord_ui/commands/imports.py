@@ -13,6 +13,7 @@ from kaijudex.discord_ui.reply import Reply
 from kaijudex.discord_ui.request import Request
 from kaijudex.discord_ui.routing import answered, on
 from kaijudex.discord_ui.screens import imports as screens
+from kaijudex.errors import OutOfDate
 from kaijudex.formats.limits import POKEDEX_FILE
 from kaijudex.formats.pokedex_file import read_pokedex
 from kaijudex.services import imports
@@ -33,9 +34,11 @@ async def preview_import(request: Request, file: discord.Attachment) -> Reply:
 async def apply_import(request: Request, file_id: int, replaces: int, fix_typos: int) -> Reply:
     data = await request.read(imports.held_file, file_id)
     reading = await request.parse(partial(read_pokedex, fix_typos=bool(fix_typos)), data)
-    if await request.write(imports.apply, reading.records, replaces, file_id):
-        return screens.imported(len(reading.records), request.actor.user_id)
-    return screens.preview(await _preview(request, data), file_id, is_afresh=True)
+    try:
+        await request.write(imports.apply, reading.records, replaces, file_id)
+    except OutOfDate:
+        return screens.preview(await _preview(request, data), file_id, is_afresh=True)
+    return screens.imported(len(reading.records), request.actor.user_id)
 
 
 @on(Action.CANCEL_IMPORT)

@@ -66,12 +66,13 @@ async def draft(
 
 @on(Action.SEND)
 async def send(
-    request: Request, invasion_id: int, sends_left: int, monster_id: int, bits: int
+    request: Request, invasion_id: int, sends_left: int, monster_id: int, bits: int, known_bits: int
 ) -> Reply:
-    attacks = screens.attacks_in(bits)
-    return screens.panel(
-        await request.write(defence.send, invasion_id, sends_left, monster_id, attacks)
-    )
+    attacks, known = screens.attacks_in(bits), screens.attacks_in(known_bits)
+    state = await request.write(defence.send, invasion_id, sends_left, monster_id, attacks, known)
+    if state.outcome is defence.Outcome.LEARNED_SINCE:
+        return screens.draft(state, monster_id, attacks)
+    return screens.panel(state)
 
 
 @on(Action.STRIKE)

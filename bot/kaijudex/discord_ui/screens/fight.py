@@ -20,7 +20,7 @@ _CORNERS = ("🔴", "🔵")
 
 def challenge(offer: OpenChallenge) -> Reply:
     embed = card(
-        "A challenge!",
+        "A challenge!" if offer.is_new else "A challenge still stands",
         f"{mention(offer.challenger_id)} challenges {mention(offer.opponent_id)} "
         "with a hidden monster.",
         f"The offer ends {format_dt(offer.expires_at, 'R')}.",
@@ -30,7 +30,7 @@ def challenge(offer: OpenChallenge) -> Reply:
         button("Accept", Action.ACCEPT, offer.id, style=ButtonStyle.success),
         button("Decline", Action.DECLINE, offer.id),
     ]
-    return Reply(embed, [buttons], ping=offer.opponent_id)
+    return Reply(embed, [buttons], ping=offer.opponent_id if offer.is_new else None)
 
 
 def picker(monsters: list[OwnedMonster], challenge_id: int, message_id: int, number: int) -> Reply:

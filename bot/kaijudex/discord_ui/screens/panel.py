@@ -23,6 +23,7 @@ _ROW_MARKS = ("1️⃣", "2️⃣", "3️⃣")
 _TOO_LATE = {
     Outcome.ALREADY_USED: "That attack is already used.",
     Outcome.TARGET_FELL: "Someone got there first, so your attack is not spent.",
+    Outcome.LEARNED_SINCE: "That monster has learned more since, so look again.",
 }
 
 
@@ -58,13 +59,13 @@ def draft(state: Panel, monster_id: int | None = None, attacks: Sequence[str] = 
     )
     board.add_line(embed, line)
     add_list(embed, "Your plan", _plan(chosen, attacks))
-    id, bits = state.invasion.id, _bits(attacks)
+    id = state.invasion.id
     options = [
         _attack_option(attack, line, attack in attacks)
         for attack in strongest_first(BASE_DAMAGE)
         if attack != WAIT
     ]
-    send = (id, state.sends_left, chosen.id, bits)
+    send = (id, state.sends_left, chosen.id, _bits(attacks), _bits(chosen.monster.attacks))
     buttons = [button(f"Send {chosen.monster.name}", Action.SEND, *send, style=ButtonStyle.success)]
     page = page_of(state.candidates, place // MOST_OPTIONS, MOST_OPTIONS)
     if page.count > 1:
