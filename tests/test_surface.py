@@ -93,5 +93,5 @@ def test_the_public_surface_is_as_pinned(sqlite_url):
         fights.spar(store, Actor(LOCAL, LOCAL, MEMBER.now))
     pinned = set((FIXTURES / "surface.txt").read_text(encoding="utf-8").splitlines())
     current = set(surface(sqlite_url))
-    assert not pinned - current, "Released programs and posted buttons rely on these."
-    assert not current - pinned, "Add these lines to tests/fixtures/surface.txt."
+    assert not (gone := sorted(pinned - current)), f"Released programs rely on these: {gone}"
+    assert not (new := sorted(current - pinned)), f"Add to tests/fixtures/surface.txt: {new}"

@@ -19,3 +19,7 @@ class AlreadyHandled(Refusal):
 
 class OutOfDate(Refusal):
     """What was confirmed is no longer what would happen."""
+
+
+def already_exists(path: object) -> Refusal:
+    return Refusal(f"{path} already exists. Choose another name, or move that file.")

@@ -30,7 +30,6 @@ class Database:
         self.file = Path(self.url.database or "") if self.url.drivername == "sqlite" else None
         """The SQLite file, or None on PostgreSQL."""
         if self.file:
-            self.file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
             self._reader = _sqlite_engine(self.url)
             self._writer = _sqlite_engine(self.url)
             event.listen(self._writer, "connect", _prepare_sqlite_writer)

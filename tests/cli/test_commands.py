@@ -48,7 +48,7 @@ def test_history():
     assert [b["id"] for b in kaijudex("history", "list", "--json").json["battles"]] == [2, 1]
     assert "--before 2" in kaijudex("history", "list", "--limit", 1).err
     assert kaijudex("history", "show", 1, "--arrivals", "-").raw.split() == BEATEN.split()
-    kaijudex("history", "delete", 1)
+    kaijudex("history", "delete", "#1")
     assert kaijudex("history", "stats", "--json", "--chart", "stats.png").json["battles"] == 1
     assert Image.open(io.BytesIO(Path("stats.png").read_bytes())).format == "PNG"
 
@@ -118,6 +118,7 @@ def test_lookups():
     assert kaijudex("pokedex", "pokemon", "Ivysaur").out == "ivysaur (grass): Asia, Antarctica\n"
     assert kaijudex("pokedex", "type", "dragon", "--json").json["total"] == 3
     assert kaijudex("pokedex", "count", "ivysaur,", "bulbasaur").out == "grass 2\n"
+    assert kaijudex("pokedex", "count", "Mr.", "Mime,", "mew", "--json").json["total"] == 2
     route = kaijudex("pokedex", "route", "ivysaur", "fearow", "--json").json
     assert route["continents"] in (["Asia"], ["Antarctica"])
     assert kaijudex("pokedex", "continent", "south", "america").out.startswith("South America: ")
@@ -138,6 +139,9 @@ def test_lookups():
         (["pokedex", "export", "no/folder.csv"], 1, "Cannot use no/folder.csv"),
         (["history", "show", 10**30], 1, "has no #"),
         (["monster", "show", "--server", 2**63], 2, "up to 19 digits"),
+        (["pokedex", "export", "kaijudex.sqlite3"], 1, "already exists"),
+        (["pokedex", "world", "--chart", "world.jpg"], 1, "ends in .png"),
+        (["db", "backup", "no/folder"], 1, "Cannot use no/folder: "),
         (["battle"], 2, "Missing argument"),
         (["run"], 1, "DISCORD_TOKEN is not set"),
     ],

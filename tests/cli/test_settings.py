@@ -8,6 +8,7 @@ import pytest
 
 from kaijudex.cli.logs import LogFormat
 from kaijudex.settings import Settings
+from tests.support.data import all_rows
 from tests.support.postgres import free_port
 from tests.support.programs import kaijudex
 from tests.support.stand_in import APPLICATION, TOKEN
@@ -46,7 +47,7 @@ def test_doctor_prints_the_invite_link_and_never_a_secret(url, monkeypatch):
         ("DATABASE_URL", "mysql://me:hunter2@127.0.0.1/x", "only SQLite and PostgreSQL"),
         ("DATABASE_URL", "postgres://me:x@hunter2@127.0.0.1/x", "%40"),
         ("DATABASE_URL", "postgres://me:hunter2@127.0.0.1:PORT/x", "database is running"),
-        ("DATABASE_URL", "sqlite:///not-a-database", "not a database"),
+        ("DATABASE_URL", "sqlite:///not-a-database", "move it aside"),
     ],
 )
 def test_doctor_says_how_to_fix_it(monkeypatch, name, value, advice):
@@ -65,3 +66,13 @@ def test_a_log_entry_holds_no_secret_and_cannot_be_forged(log_format):
     entry = LogFormat(Settings(discord_token=TOKEN, log_format=log_format)).format(record)
     assert not any(bad in entry for bad in (TOKEN, "hunter2", "\nforged", "\x1b"))
     assert json.loads(entry)["reference"] == "1a2b" if log_format == "json" else "1a2b" in entry
+
+
+def test_asking_for_the_status_makes_no_database():
+    assert kaijudex("db", "status", "--json", url="sqlite:///a/typo").json["state"] == "empty"
+    assert not Path("a").exists()
+
+
+def test_doctor_tries_an_empty_database_and_leaves_it_empty(empty_url):
+    assert kaijudex("doctor", "--json", url=empty_url).raw.count(b'"ok": true') == 2
+    assert all_rows(empty_url) == {}

@@ -59,6 +59,7 @@ def edited(old, new):
     [
         (b"", "damaged"),
         (b"Gigan\n", "damaged"),
+        (b"SQLite format 3\0", "Point DATABASE_URL at it"),
         (GOOD[:-9], "damaged"),
         (GOOD[:900] + bytes([GOOD[900] ^ 1]) + GOOD[901:], "damaged"),
         (edited(b'{"rows":', b'{"rows":1'), "more or fewer rows"),

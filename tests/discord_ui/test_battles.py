@@ -32,10 +32,11 @@ async def test_names_can_be_typed_even_across_a_restart(club, member):
 
 
 async def test_a_long_result_is_summarised_with_the_whole_report_attached(member):
-    names = [f"Monster {number}" for number in range(20_000)]
-    reply = await member.runs("battle", file="\n".join(names + ["Mothra"] * 20_000).encode())
-    assert "Monster 11 and 19,988 more" in reply
-    assert reply.result.deferred, "uploading the report could take over three seconds"
+    names = [f"Monster {number}" for number in range(30_000)]
+    reply = await member.runs("battle", file="\n".join(names + ["Mothra"] * 30_000).encode())
+    assert "Monster 11 and 29,988 more" in reply
+    # It is deferred, because uploading the report could take over three seconds.
+    assert member.env.http_requests[-1].path.endswith("/messages/@original")
     assert ", ".join(names).encode() in reply.files["report.txt"]
     assert (await member.runs("history show", id=1)).files.keys() == {"report.txt", "arrivals.txt"}
 

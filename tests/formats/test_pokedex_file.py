@@ -150,3 +150,10 @@ def test_export_then_import_changes_nothing(table):
     except FileRefused:
         assume(False)
     assert list(read_pokedex(write_pokedex(records)).records.items()) == list(records.items())
+
+
+def test_continents_joined_some_other_way_get_a_note():
+    reading = read(CLEAN + "mew,psychic,Asia / North America,Trinidad and Tobago")
+    assert reading.notes == (
+        "Read “Asia / North America” as one continent. To give several, put commas between them.",
+    )

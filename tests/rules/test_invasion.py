@@ -35,6 +35,7 @@ def test_the_element_chart(attacks, double, half, nothing):
 @pytest.mark.parametrize(
     ("attack", "type", "home_bonus", "damage"),
     [
+        ("slash", "water", False, 2),
         ("fire_storm", "water", False, 2),
         ("fire_storm", "grass", True, 8),
         ("double_hit", "rock", True, 3),
@@ -78,6 +79,8 @@ def test_an_invader_stands_until_its_last_hp_and_excess_is_lost():
     invader = Invader(1, "Orga", "fire", 9, 9)
     assert invasion.first_in_line([invader.struck(8)]).hp == 1
     assert invader.struck(14).hp == 0
+    assert invasion.first_in_line([invader.struck(9), invader]) == invader
+    assert invasion.first_in_line([invader.struck(9)]) is None
 
 
 def test_only_an_untrained_monster_is_offered_the_four_strongest():

@@ -1,7 +1,18 @@
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from kaijudex.errors import Refusal
-from kaijudex.rules.names import NameIndex, fingerprint, identity, quoted, shorten, tidy, visible
+from kaijudex.rules.names import (
+    NameIndex,
+    fingerprint,
+    identity,
+    is_tidy,
+    quoted,
+    shorten,
+    tidy,
+    visible,
+)
 
 NAMES = [
     "mr.mime",
@@ -87,3 +98,26 @@ def test_cited_text_is_short_and_on_one_line():
 
 def test_visible_text_cannot_steer_a_terminal():
     assert visible("a\x1b[2J\u202eb\r\nc\x9b\ud800") == "a\ufffd[2Jb\ufffd\nc\ufffd\ufffd"
+
+
+@given(st.text("ae \u0301\u200b\u00a0\t", max_size=5))
+def test_the_quick_check_agrees_with_tidying(text):
+    assert is_tidy(text) == (tidy(text) == text)
+
+
+def test_an_index_holds_a_name_only_by_its_identity():
+    assert ("MEW" in INDEX, "Mr. Mime" in INDEX) == (True, False)
+
+
+def test_a_refusal_names_three_near_misses_or_five_that_fit():
+    index = NameIndex([f"a{'-' * dashes}b" for dashes in range(1, 8)], kind="thing", hint="")
+    for typed, count in (("ab", 5), ("a", 3)):
+        with pytest.raises(Refusal) as refusal:
+            index.find(typed)
+        assert str(refusal.value).count("“a-") == count
+
+
+def test_a_misspelt_start_finds_a_long_name_but_three_letters_are_too_few():
+    index = NameIndex(["South America of old"], kind="thing", hint="")
+    assert (index.suggest("sout-j", 5), index.suggest("soux", 5)) == (["South America of old"],) * 2
+    assert index.suggest("sox", 5) == []

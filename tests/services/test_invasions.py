@@ -163,3 +163,9 @@ def test_an_invasion_is_one_of_the_days_five_results(store, id):
         strike_first(store, MEMBER, id, send_next(store, MEMBER, id, ["slash"]), "slash")
     assert [d.exp_gained for d in invasions.retreat(store, MEMBER).defenders] == [1, 1]
     assert fights.spar(store, MEMBER).rewards[0].exp == 0
+
+
+@pytest.mark.parametrize("size", [0, 11])
+def test_an_invasion_is_for_one_to_ten_members(store, size):
+    with pytest.raises(Refusal, match="1 to 10"):
+        invasions.start(store, MEMBER, size)

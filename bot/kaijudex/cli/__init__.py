@@ -3,6 +3,7 @@
 discord.py, Pillow, Alembic and Rich are imported where they are used, to keep start-up quick.
 """
 
+import errno
 import gc
 import io
 import re
@@ -44,8 +45,6 @@ def main() -> None:
         note(" ".join([message, *getattr(refusal, "__notes__", [])]))
         sys.exit(1)
     except OSError as error:
-        note(
-            f"Cannot use {error.filename or 'that file'}: {error.strerror or error}. "
-            "Check the path, its permissions and the free space."
-        )
+        advice = "Free some space." if error.errno == errno.ENOSPC else "Check the path."
+        note(f"Cannot use {error.filename or 'that file'}: {error.strerror or error}. {advice}")
         sys.exit(1)

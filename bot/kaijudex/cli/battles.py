@@ -27,7 +27,7 @@ from kaijudex.services import battles, history
 from kaijudex.services.battles import BattleSummary
 from kaijudex.services.fights import FightResult
 
-number_argument = click.argument("number", metavar="ID", type=int)
+number_argument = click.argument("number", metavar="ID", type=lambda id: int(id.lstrip("#")))
 
 group = click.Group("history", help="Past battles, invasions and fights.")
 

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 import click
 
 from kaijudex.cli.terminal import FILE, note
+from kaijudex.errors import Refusal
 
 if TYPE_CHECKING:
     from kaijudex.charts.canvas import Chart
@@ -14,5 +15,7 @@ chart_option = click.option("--chart", type=FILE, help="Save the chart to this P
 
 
 def save_chart(path: Path, chart: "Chart") -> None:
+    if path.suffix.lower() != ".png":
+        raise Refusal("A chart is a PNG picture. Give a file name that ends in .png.")
     path.write_bytes(chart.png)
     note(f"Saved {path}", *(f"{label} is {name}" for label, name in chart.key.items()))

@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Callable
 from difflib import get_close_matches
+from pathlib import Path
 
 import click
 
@@ -39,6 +40,8 @@ def _check(examine: Callable[[Settings], str], settings: Settings) -> tuple[bool
 
 
 def _settings(_: Settings) -> str:
+    if Path(".env.txt").exists() and not Path(".env").exists():
+        raise Refusal("The file .env.txt is not read. Rename it to .env.")
     if problems := [
         f"{name} is not a setting. Remove it, or rename it to {nearest}."
         for name in unknown_variables()

@@ -83,7 +83,7 @@ def world(session: Session, chart: Path | None) -> Result:
 @in_session
 def count(session: Session, names: Sequence[str]) -> Result:
     """Count the types among some Pokémon."""
-    types = session.read(pokedex.count, names)
+    types = session.read(pokedex.count, _regrouped(names))
     return Result({"total": sum(types.values()), "types": types}, tallies(types))
 
 
@@ -92,7 +92,7 @@ def count(session: Session, names: Sequence[str]) -> Result:
 @in_session
 def route(session: Session, names: Sequence[str]) -> Result:
     """The fewest continents on which to catch them all."""
-    plan = session.read(pokedex.route, names)
+    plan = session.read(pokedex.route, _regrouped(names))
     data = {"continents": list(plan.stops), "catch": plan.stops, "proven": plan.proven_shortest}
     return Result(data, [route_report(plan)])
 
@@ -152,6 +152,11 @@ def reset(session: Session, yes: bool) -> Result:
     terminal.confirm_at_a_terminal(f"Remove the imported Pokédex from {session.whose}?", yes=yes)
     session.write(imports.reset, own.id)
     return Result({"reset": True}, ["The bundled Pokédex is back."])
+
+
+def _regrouped(words: Sequence[str]) -> Sequence[str]:
+    """In `Mr. Mime, pikachu` the commas part the names, and not the spaces."""
+    return [" ".join(words)] if any(word.endswith(",") for word in words) else words
 
 
 def _summary(name: str, total: int, counts: Mapping[str, int]) -> str:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import click
 
-from kaijudex.errors import Refusal
+from kaijudex.errors import Refusal, already_exists
 from kaijudex.formats.limits import FileKind
 from kaijudex.rules.names import visible
 
@@ -54,6 +54,8 @@ def read_file(path: Path, kind: FileKind) -> bytes:
 def write_file(path: Path, data: bytes) -> None:
     if path == STANDARD_STREAM:
         sys.stdout.buffer.write(data)
+    elif path.is_file() and path.stat().st_size:
+        raise already_exists(path)
     else:
         path.write_bytes(data)
         note(f"Saved {path}")

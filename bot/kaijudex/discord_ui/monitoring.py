@@ -62,7 +62,8 @@ def _measure(desk: Desk) -> prometheus.CollectorRegistry:
 
 
 def _is_connected(bot: Kaijudex) -> bool:
-    return bool(bot.shards) and not any(shard.is_closed() for shard in bot.shards.values())
+    connected = sum(not shard.is_closed() for shard in bot.shards.values())
+    return connected == (len(bot.shard_ids) if bot.shard_ids else bot.shard_count)
 
 
 async def _database_answers(desk: Desk) -> bool:

@@ -62,6 +62,12 @@ class BackupReader:
     binary = staticmethod(base64.b64decode)
 
     def __init__(self, file: BinaryIO) -> None:
+        if file.read(6) == b"SQLite":
+            raise FileRefused(
+                "That is a SQLite database, not a backup. Point DATABASE_URL at it, "
+                "or make a backup from it with kaijudex db backup."
+            )
+        file.seek(0)
         self._gzip = gzip.GzipFile(fileobj=file, mode="rb")
         with _damage_as_refusal():
             header = json.loads(self._gzip.readline(1024))

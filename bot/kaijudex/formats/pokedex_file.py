@@ -20,6 +20,7 @@ from kaijudex.rules.names import LONGEST_NAME, identity, quoted, tidy
 from kaijudex.rules.pokedex import Record, Records
 
 _BETWEEN_CONTINENTS = re.compile("[,;|\t\n]")
+_JOINING_WORD = re.compile(" ?[/&+] ?| and ")
 _ROWS_TO_JUDGE_BY = 200
 _BAD_LINES_LISTED = 10
 
@@ -71,7 +72,7 @@ def read_pokedex(data: bytes, *, fix_typos: bool = False) -> PokedexReading:
         for entry in entries
     }
     typo_notes = (*type_notes, *continent_notes)
-    notes = (*text.notes, *columns.notes, *typo_notes)
+    notes = (*text.notes, *columns.notes, *typo_notes, *_joined_names(continent_names))
     return PokedexReading(records, notes, offers_fixes=bool(typo_notes) and not fix_typos)
 
 
@@ -102,6 +103,14 @@ class _Spellings:
         if fix_typos:
             shown = {key: twins.get(name, name) for key, name in shown.items()}
         return shown, [note.format(_spelt(typo, fix), quoted(fix)) for typo, fix in twins.items()]
+
+
+def _joined_names(continents: Mapping[str, str]) -> list[str]:
+    return [
+        f"Read {quoted(name)} as one continent. To give several, put commas between them."
+        for key, name in continents.items()
+        if len(parts := _JOINING_WORD.split(key)) > 1 and all(part in continents for part in parts)
+    ]
 
 
 def _spelt(typo: str, fix: str) -> str:

@@ -9,7 +9,7 @@ from typing import Any, BinaryIO
 
 from sqlalchemy import Connection, Table, exc, insert, text
 
-from kaijudex.errors import Refusal
+from kaijudex.errors import Refusal, already_exists
 from kaijudex.formats.backup_file import BackupReader, BackupWriter, TableHead, damaged
 from kaijudex.services import schema
 from kaijudex.services.schema import State
@@ -83,7 +83,7 @@ def _protect_what_is_there(db: Connection, folder: Path | None, on_rows: OnRows)
 def _write_file(db: Connection, path: Path, on_rows: OnRows) -> None:
     """The file appears under its name only once it is whole and on disk."""
     if path.exists():
-        raise Refusal(f"{path} already exists. Choose another name, or move that file.")
+        raise already_exists(path)
     partial = path.with_name(f"{path.name}.{os.getpid()}.partial")
     try:
         partial.touch(mode=0o600)
@@ -92,6 +92,9 @@ def _write_file(db: Connection, path: Path, on_rows: OnRows) -> None:
             output.flush()
             os.fsync(output.fileno())
         partial.replace(path)
+    except OSError as error:
+        error.filename = path
+        raise
     finally:
         partial.unlink(missing_ok=True)
 

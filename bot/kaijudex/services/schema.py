@@ -76,12 +76,8 @@ def database_for(settings: Settings) -> Database:
         return Database(settings.database_url)
     except UnusableUrl as error:
         raise Refusal(
-            f"DATABASE_URL cannot be used: {error}. It looks like sqlite:///kaijudex.sqlite3 "
+            f"DATABASE_URL cannot be used: {error}. Write it as sqlite:////absolute/path "
             "or postgresql://user:password@host/name."
-        ) from None
-    except OSError as error:
-        raise Refusal(
-            f"The database's folder cannot be made ({error}). Point DATABASE_URL elsewhere."
         ) from None
 
 
@@ -92,9 +88,13 @@ def explained_to_the_host(database: Database) -> Iterator[None]:
     except DATABASE_ERRORS as error:
         if not is_outage(error) and not isinstance(error, exc.ProgrammingError):
             raise
+        advice = "Check DATABASE_URL, and that the database is running, writable and not full."
+        if isinstance(error, exc.ProgrammingError):
+            advice = "Check that the user in DATABASE_URL owns the database."
+        elif database.file and type(getattr(error, "orig", error)) is sqlite3.DatabaseError:
+            advice = "If it is damaged, move it aside and run kaijudex db restore."
         raise Unavailable(
-            f"The database at {database} cannot be used: {cause_of(error)}. Check DATABASE_URL, "
-            "and that the database is running, writable and has disk space."
+            f"The database at {database} cannot be used: {cause_of(error)}. {advice}"
         ) from None
 
 
@@ -106,6 +106,8 @@ def connect(settings: Settings) -> Iterator[Database]:
 
 
 def status(database: Database) -> Status:
+    if database.file and not database.file.exists():  # Looking inside would make it.
+        return Status(State.EMPTY, None)
     with database.reading() as db:
         return status_of(db)
 
@@ -134,9 +136,11 @@ def upgrade(database: Database) -> Status:
 def migrating(database: Database, destination: object) -> Iterator[Connection]:
     """The transaction for a migration. A SQLite file that is about to change is copied first."""
     status(database).require_known()
+    _make_folder(database)
     with database.migrating() as db:
         current = status_of(db)
         current.require_known()
+        log.info("Database: %s", database)
         if database.file and current.revision and destination not in (STAY, current.revision):
             copy = database.file.with_name(
                 f"{database.file.name}.{current.revision}-{timestamp()}.bak"
@@ -162,9 +166,24 @@ def log_migrations() -> None:
 
 
 def check_writable(database: Database) -> None:
+    """Try a change of the kind that the bot would make first, and leave no trace of it."""
+    statements = ["UPDATE alembic_version SET version_num = version_num"]
+    if status(database).state is State.EMPTY:
+        _make_folder(database)
+        statements = ["CREATE TABLE kaijudex_trial (id INTEGER)", "DROP TABLE kaijudex_trial"]
     with database.writing() as db:
-        if status_of(db).revision:
-            db.execute(text("UPDATE alembic_version SET version_num = version_num"))
+        for statement in statements:
+            db.execute(text(statement))
+
+
+def _make_folder(database: Database) -> None:
+    try:
+        if database.file:
+            database.file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+    except OSError as error:
+        raise Refusal(
+            f"The database's folder cannot be made ({error}). Point DATABASE_URL elsewhere."
+        ) from None
 
 
 def timestamp() -> str:

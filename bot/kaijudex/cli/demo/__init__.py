@@ -29,9 +29,11 @@ def run_demo(*, in_browser: bool) -> None:
 def _migrate(settings: Settings) -> None:
     say("admin", "alembic upgrade head")
     logging.basicConfig(format="  │ %(message)s", stream=sys.stdout)
+    logging.root.handlers[0].addFilter(lambda record: record.getMessage().startswith("Running"))
     schema.log_migrations()
     with schema.connect(settings) as database:
         schema.upgrade(database)
+    logging.root.handlers.clear()
 
 
 async def _serve(settings: Settings, in_browser: bool) -> None:

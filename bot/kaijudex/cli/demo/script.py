@@ -20,7 +20,7 @@ async def play(manager: Player, member: Player) -> None:
     say("board", "now shows")
     member.reads(board)
     await member.runs("leaderboard")
-    print("\nTry it yourself with: kaijudex demo --browser")
+    print("\nTry it yourself with `make browser`, which runs `kaijudex demo --browser`.")
 
 
 async def _defend(player: Player, board: ResponseMessage) -> None:
