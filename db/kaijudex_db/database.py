@@ -11,7 +11,7 @@ from sqlalchemy import URL, Connection, Engine, create_engine, event, make_url
 from sqlalchemy.exc import ArgumentError
 
 _PATIENCE_SECONDS = 5
-_MIGRATION_PATIENCE_SECONDS = 600
+_MIGRATION_PATIENCE_MS = 600_000
 _SCHEMA_LOCK = int.from_bytes(b"kaijudex")
 _DRIVERS = {
     "sqlite": "sqlite",
@@ -69,10 +69,10 @@ class Database:
             if self.file:
                 # With foreign keys on, rebuilding a table would delete its children's rows.
                 connection.exec_driver_sql("PRAGMA foreign_keys = OFF")
-                connection.exec_driver_sql(
-                    f"PRAGMA busy_timeout = {_MIGRATION_PATIENCE_SECONDS}000"
-                )
+                connection.exec_driver_sql(f"PRAGMA busy_timeout = {_MIGRATION_PATIENCE_MS}")
                 connection.exec_driver_sql("BEGIN IMMEDIATE")
+            else:
+                connection.exec_driver_sql(f"SET lock_timeout = {_MIGRATION_PATIENCE_MS}")
             self.lock_schema(connection)
             yield connection
             if self.file and connection.exec_driver_sql("PRAGMA foreign_key_check").first():
@@ -147,7 +147,7 @@ def _postgres_engine(url: URL, isolation_level: str) -> Engine:
         "client_encoding": "utf8",
     }
     try:
-        return create_engine(
+        engine = create_engine(
             url.set(query={**defaults, **url.query}),
             isolation_level=isolation_level,
             pool_pre_ping=True,
@@ -157,3 +157,11 @@ def _postgres_engine(url: URL, isolation_level: str) -> Engine:
         raise UnusableUrl(
             'PostgreSQL needs its driver: run pip install ".[postgres]" in the checkout'
         ) from None
+    event.listen(engine, "connect", _limit_lock_waits)
+    return engine
+
+
+def _limit_lock_waits(connection: Any, _record: Any) -> None:
+    """Or one stuck transaction would come to hold every thread. A large import takes seconds."""
+    connection.execute(f"SET lock_timeout = {round(3000 * _PATIENCE_SECONDS)}")
+    connection.commit()

@@ -1,5 +1,6 @@
 """What holds for every command and control."""
 
+import asyncio
 import logging
 import re
 import threading
@@ -88,6 +89,12 @@ async def test_a_bug_in_a_command_a_button_or_a_form_gets_a_reference_that_is_in
         references = [re.search("Reference (.*)", reply.text)[1] for reply in replies]
         assert references == [record.reference for record in caplog.records if record.exc_info]
         assert "ivysaur" in page
+
+
+async def test_work_that_never_ends_still_gets_an_answer(club, member, monkeypatch):
+    monkeypatch.setattr("kaijudex.discord_ui.desk._LONGEST_WORK_SECONDS", 0)
+    monkeypatch.setattr(club.env.bot.desk.workers.writes, "run", lambda *_: asyncio.Future())
+    assert "taking too long" in await member.runs("monster learn", attack="slash")
 
 
 async def test_a_reply_that_discord_rejects_is_followed_by_an_apology(sqlite_url):

@@ -17,6 +17,8 @@ from kaijudex.services import (
     pokedex,
 )
 from kaijudex.services.defence import LENT, Outcome
+from kaijudex.services.store import Store
+from kaijudex.settings import Settings
 from tests.support.data import FRIEND, MANAGER, MEMBER, STRONGEST, all_rows, send_next
 from tests.support.races import Racers, strike_until_spent, succeeded
 
@@ -115,3 +117,11 @@ def test_double_clicks_send_one_monster_and_spend_one_attack(racers, url, store)
     defender = panels[0].defenders[0]
     racers.race(url, [(defence.strike, MEMBER, id, defender.id, "ice_storm", 1)] * 6)
     assert len(invasions.show(store, MEMBER).strikes) == 1
+
+
+def test_a_lock_that_is_never_released_ends_in_a_refusal(url, monkeypatch):
+    monkeypatch.setattr("kaijudex_db.database._PATIENCE_SECONDS", 0.05)
+    with closing(Store(Settings(database_url=url))) as store:
+        monsters.create(store, MEMBER, "Rex")
+        with store.writing(MEMBER.server_id), pytest.raises(Unavailable, match="Try again"):
+            monsters.learn(store, MEMBER, "slash")

@@ -26,6 +26,7 @@ Handler = Callable[[Request], Awaitable[Reply | discord.ui.Modal]]
 Observer = Callable[[str, str, float], None]
 """Told each interaction's name, outcome and seconds."""
 
+_LONGEST_WORK_SECONDS = 120
 _UNKNOWN_INTERACTION = 10062
 
 
@@ -83,7 +84,8 @@ class Desk:
     ) -> str:
         try:
             self._admit()
-            outcome, reply = "ok", await handler(request)
+            async with asyncio.timeout(_LONGEST_WORK_SECONDS):
+                outcome, reply = "ok", await handler(request)
             if isinstance(reply, Reply):
                 reply = await self._made_ready(reply, request.interaction)
         except AlreadyHandled as error:
@@ -120,6 +122,10 @@ class Desk:
 
 
 def _explain(error: Exception, name: str) -> tuple[str, Reply]:
+    if isinstance(error, TimeoutError):
+        error = Unavailable(
+            "That is taking too long. It may still happen, so check before a retry."
+        )
     if isinstance(error, Unavailable):
         cause = " ".join(getattr(error, "__notes__", [str(error)]))
         reference = _log(logging.WARNING, f"{name} could not be served: {cause}")
