@@ -51,6 +51,7 @@ def test_what_is_skipped_gets_a_note(text, note):
     [
         'pidgey,flying,"Asia, North America"\nonix,rock,Asia',
         "pidgey,flying,“Asia, North America”\nonix,rock,Asia",
+        "pidgey;flying;Asia;North America\n,,;\nonix;rock;Asia",
         "pidgey;flying;Asia, North America\nonix;rock;Asia",
         '"pidgey,flying,Asia,North America"\n"onix,rock,Asia"',
         "pidgey,flying,Asia,asia,North America\nonix,rock,Asia",

@@ -103,3 +103,8 @@ def test_a_member_has_at_most_200_monsters(store):
     for service, argument in ((monsters.create, "Rex"), (catching.catch, "Asia")):
         with pytest.raises(Refusal, match="limit of 200 monsters"):
             service(store, MEMBER, argument)
+
+
+@pytest.mark.parametrize("name", ["x", "x" * 32])
+def test_the_shortest_and_longest_names_are_allowed(store, name):
+    assert monsters.create(store, MEMBER, name).name == name

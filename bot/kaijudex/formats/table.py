@@ -36,13 +36,13 @@ def read_rows(text: Text) -> Iterator[Row]:
     try:
         reader = csv.reader(io.StringIO(content), delimiter=delimiter, skipinitialspace=True)
         for cells in reader:
-            while cells and not cells[-1].strip():
-                cells.pop()
+            _drop_empty_end(cells)
             if any(_swallowed_a_row(cell, delimiter) for cell in cells if "\n" in cell):
                 raise csv.Error
             if len(cells) == 1 and cells[0].count(",") >= 2:
                 # A comma file, opened where Excel expects semicolons, is saved as one column.
                 cells = next(csv.reader([cells[0].replace("\n", " ")], skipinitialspace=True))
+                _drop_empty_end(cells)
             if cells:
                 yield Row(line, cells)
             line = reader.line_num + 1
@@ -63,6 +63,11 @@ def write_rows(rows: Iterable[Sequence[str]]) -> bytes:
 def unguarded(cell: str) -> str:
     """The cell without the apostrophes that `write_rows` put before formulas."""
     return _GUARD.sub(r"\1", cell) if "'" in cell else cell
+
+
+def _drop_empty_end(cells: list[str]) -> None:
+    while cells and not cells[-1].strip():
+        cells.pop()
 
 
 def _swallowed_a_row(cell: str, delimiter: str) -> bool:
