@@ -13,6 +13,7 @@ def test_the_worked_example_is_stored_and_names_what_is_dropped(store):
 
     assert [lesson.dropped for lesson in lessons] == [None, None, None, "wait", "earthquake"]
     assert [lesson.is_new_starter for lesson in lessons] == [True, False, False, False, False]
+    assert lessons[0].news[1] == "You had no monster, so Minilla joined you."
     assert monsters.show(store, MEMBER) == lessons[-1].monster
     assert lessons[-1].monster.attacks == {
         "slash": 2,

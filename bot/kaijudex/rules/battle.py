@@ -38,13 +38,14 @@ def simulate_battle(names: Iterable[str]) -> BattleResult:
     mothra: list[str] = []
     for name in map(str.strip, names):
         who = name.casefold()
-        if who == "godzilla":
-            if not line.is_empty():
+        try:
+            if who == "godzilla":
                 godzilla.append(line.dequeue())
-        elif who == "mothra":
-            if not line.is_empty():
+            elif who == "mothra":
                 mothra.append(line.dequeue())
-        elif name:
-            line.enqueue(name)
+            elif name:
+                line.enqueue(name)
+        except IndexError:
+            pass  # A guardian who finds the line empty does nothing.
     first_in_line = None if line.is_empty() else line.peek()
     return BattleResult(Winner.given(first_in_line), godzilla, mothra, first_in_line)
