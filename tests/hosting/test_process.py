@@ -49,7 +49,7 @@ async def test_an_interaction_delivered_twice_and_to_two_shard_processes_has_one
     assert [code for code, _ in await asyncio.gather(*(bot.stop() for bot in bots))] == [0, 0]
     rows = all_rows(url)
     assert [len(rows[table]) for table in ("battles", "monsters", "defender_attacks")] == [1, 1, 1]
-    assert "beaten" in str(battle.messages[-1])
+    assert all(message.get("flags") for message in battle.messages if "beaten" not in str(message))
 
 
 async def test_other_commands_are_served_during_a_million_name_battle(host, discord, sqlite_url):

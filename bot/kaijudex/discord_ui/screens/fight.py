@@ -56,7 +56,8 @@ def declined(offer: OpenChallenge) -> Reply:
 
 def answered(fight: FightResult) -> Reply:
     members = " and ".join(mention(side.user_id) for side in fight.sides)
-    return Reply(card("Challenge accepted", f"{members} fought it out in `#{fight.number}`."))
+    footer = [f"See it again with /history show {fight.number}"]
+    return Reply(card("Challenge accepted", f"{members} fought it out.", footer=footer))
 
 
 def result(fight: FightResult) -> Reply:

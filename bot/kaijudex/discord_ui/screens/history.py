@@ -55,7 +55,8 @@ def statistics(stats: Stats, chart: Chart) -> Reply:
 
 
 def deleted(entry: Entry) -> Reply:
-    return Reply(card(f"Deleted #{entry.number} from history", plain(entry.outcome, 200)))
+    title = f"Deleted #{entry.number} from history"
+    return Reply(card(title, plain(entry.outcome, 200), footer=["See the rest with /history list"]))
 
 
 def _icon(entry: Entry) -> str:
