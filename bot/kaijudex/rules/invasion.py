@@ -44,9 +44,13 @@ def line_up(size: int, rng: Random) -> list[Invader]:
     return invaders
 
 
+def standing(invaders: Sequence[Invader]) -> list[Invader]:
+    return [invader for invader in invaders if invader.hp > 0]
+
+
 def first_in_line(invaders: Sequence[Invader]) -> Invader | None:
     """The only invader that a strike can hit. None once the line is empty."""
-    line = Queue(invader for invader in invaders if invader.hp > 0)
+    line = Queue(standing(invaders))
     return None if line.is_empty() else line.peek()
 
 

@@ -129,15 +129,15 @@ def strike(
             struck = update(models.Invader).filter_by(invasion_id=invasion_id, position=position)
             db.execute(struck.values(hp=hp))
             if hp == 0:
-                _count_the_fallen(db, actor, invasion_id)
+                _count_the_fallen(db, actor, invasion)
         return _panel(db, store, actor, invasion_id, outcome)
 
 
-def _count_the_fallen(db: Connection, actor: Actor, invasion_id: int) -> None:
+def _count_the_fallen(db: Connection, actor: Actor, before_the_strike: Invasion) -> None:
     scores.add(db, actor, invaders_felled=1)
-    invasion = invasion_state.load(db, actor.server_id, invasion_id)
-    if invasion.first_in_line is None:
-        finish(db, actor.server_id, invasion, actor.now)
+    if len(before_the_strike.standing) == 1:
+        won = invasion_state.load(db, actor.server_id, before_the_strike.id)
+        finish(db, actor.server_id, won, actor.now)
 
 
 def _sends(actor: Actor, invasion: Invasion) -> Allowance:
@@ -155,7 +155,7 @@ def _panel(db: Connection, store: Store, actor: Actor, invasion_id: int, outcome
     sent = {defender.monster_id for defender in defenders}
     own = [
         Candidate(m.id, m.as_monster(), _lives_on(pokedex, m.species, invasion.continent))
-        for m in sorted(roster.all_of(db, actor), key=lambda monster: not monster.is_active)
+        for m in roster.active_first(db, actor)
         if m.id not in sent
     ]
     own.sort(key=lambda candidate: not candidate.is_at_home)

@@ -111,7 +111,7 @@ def choices(store: Store, actor: Actor, challenge_id: int) -> list[OwnedMonster]
     """The monsters with which the opponent can answer, the active one first."""
     with store.reading() as db:
         _addressed_to(db, actor, challenge_id)
-        return sorted(roster.all_of(db, actor), key=lambda monster: not monster.is_active)
+        return roster.active_first(db, actor)
 
 
 def accept(store: Store, actor: Actor, challenge_id: int, monster_id: int | None) -> FightResult:

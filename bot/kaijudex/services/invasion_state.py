@@ -64,7 +64,7 @@ class Invasion:
 
     @property
     def standing(self) -> list[Invader]:
-        return [invader for invader in self.invaders if invader.hp]
+        return rules.standing(self.invaders)
 
     @property
     def strikes(self) -> list[tuple[Defender, Strike]]:

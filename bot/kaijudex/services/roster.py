@@ -69,6 +69,10 @@ def all_of(db: Connection, actor: Actor) -> list[OwnedMonster]:
     return _monsters(db.execute(_ALL, actor.ids).all())
 
 
+def active_first(db: Connection, actor: Actor) -> list[OwnedMonster]:
+    return sorted(all_of(db, actor), key=lambda monster: not monster.is_active)
+
+
 def active(db: Connection, actor: Actor) -> OwnedMonster | None:
     """None only if the member has no monster."""
     return next(iter(_monsters(db.execute(_ACTIVE, actor.ids).all())), None)

@@ -124,12 +124,10 @@ def status_of(db: Connection) -> Status:
     return Status(State.CURRENT if revision == LATEST else State.BEHIND, revision)
 
 
-def upgrade(database: Database) -> Status:
-    """Migrate to the latest revision, all or nothing. Returns how things stood before."""
+def upgrade(database: Database) -> None:
+    """Migrate to the latest revision, all or nothing."""
     with migrating(database, LATEST) as db:
-        before = status_of(db)
         run_migrations(db, LATEST)
-    return before
 
 
 @contextmanager
