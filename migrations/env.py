@@ -6,8 +6,8 @@ import sys
 from alembic import context
 from sqlalchemy import Connection
 
+from kaijudex.admin import schema
 from kaijudex.errors import Refusal
-from kaijudex.services import schema
 from kaijudex.settings import Settings
 from kaijudex_db.models import Base
 

@@ -7,8 +7,9 @@ from contextlib import closing
 import pytest
 from hypothesis import HealthCheck, settings
 
-from kaijudex.services.store import Store
+from kaijudex.admin import schema
 from kaijudex.settings import VARIABLES, Settings
+from kaijudex.storage.store import Store
 from tests.support.postgres import Cluster, find_programs, new_database
 
 settings.register_profile(
@@ -48,7 +49,7 @@ def postgres_server(request):
 
 def _set_up(url):
     with closing(Store(Settings(database_url=url))) as store:
-        store.open()
+        schema.prepare(store)
 
 
 @pytest.fixture(scope="session")

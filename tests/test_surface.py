@@ -6,14 +6,14 @@ from contextlib import closing
 from dataclasses import fields
 
 import kaijudex as api
+from kaijudex.actor import LOCAL, Actor
 from kaijudex.discord_ui import create_bot
-from kaijudex.discord_ui.routing import CLICK_HANDLERS
-from kaijudex.discord_ui.screens.panel import ATTACK_BITS
+from kaijudex.discord_ui.framework.routing import CLICK_HANDLERS
+from kaijudex.discord_ui.screens.invasion.panel import ATTACK_BITS
 from kaijudex.services import fights
-from kaijudex.services.actor import LOCAL, Actor
 from kaijudex.services.leaderboard import MEASURES
-from kaijudex.services.store import Store
 from kaijudex.settings import VARIABLES, Settings
+from kaijudex.storage.store import Store
 from tests.support.data import BEATEN, FIXTURES, MEMBER, OWNERS_POKEDEX
 from tests.support.programs import kaijudex
 from tests.support.surface import slash_commands, terminal_commands

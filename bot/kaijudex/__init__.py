@@ -5,7 +5,7 @@ Python API. Everything else in the package is internal and may change.
 """
 
 from kaijudex.errors import FileRefused
-from kaijudex.formats.pokedex_file import read_pokedata
+from kaijudex.formats.pokedex.reader import read_pokedata
 from kaijudex.rules.battle import BattleResult, simulate_battle
 from kaijudex.rules.fight import monster_fight
 from kaijudex.rules.monster import Dragon, Ghost, Monster

@@ -1,1 +1,1 @@
-"""Kaijudex's tables and connections. Internal: only `kaijudex.services` and migrations use it."""
+"""Kaijudex's tables and connections. Internal."""

@@ -6,8 +6,6 @@ from typing import Annotated
 from sqlalchemy import BigInteger, DateTime, Dialect, ForeignKey, Integer, TypeDecorator
 from sqlalchemy.orm import mapped_column
 
-LARGEST_ID = 2**63 - 1
-
 
 class UtcDateTime(TypeDecorator[datetime]):
     """Stored as UTC without an offset, because SQLite would drop one without converting."""

@@ -3,8 +3,8 @@
 from collections import deque
 
 from kaijudex import simulate_battle
-from kaijudex.formats.battle_digest import digest_upload
 from kaijudex.services.battles import store_upload
+from kaijudex.wording.battle_excerpt import digest_upload
 from tests.benchmarks.measuring import Row, opened, side_by_side
 from tests.benchmarks.workloads import battle_file, battle_names
 from tests.support.data import MEMBER

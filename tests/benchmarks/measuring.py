@@ -7,8 +7,9 @@ from dataclasses import dataclass
 from statistics import median
 from time import perf_counter
 
-from kaijudex.services.store import Store
+from kaijudex.admin import schema
 from kaijudex.settings import Settings
+from kaijudex.storage.store import Store
 
 
 @dataclass
@@ -87,5 +88,5 @@ def as_size(size):
 @contextmanager
 def opened(url):
     with closing(Store(Settings(database_url=url, battle_quota_mib=10_000))) as store:
-        store.open()
+        schema.prepare(store)
         yield store

@@ -10,7 +10,8 @@ import psycopg
 from sqlalchemy import insert
 
 from kaijudex.rules.monster import BASE_DAMAGE
-from kaijudex.services import history, leaderboard, monsters, pokedex
+from kaijudex.services import history, leaderboard, monsters
+from kaijudex.services.pokedex import lookups
 from kaijudex_db import models
 from tests.benchmarks.measuring import Row, opened, side_by_side
 from tests.support.data import MEMBER, NOON, STRONGEST
@@ -97,10 +98,10 @@ def against_raw_sql(kind, url, most):
 
         assert (
             len(raw.run(LISTING, "Asia").fetchall())
-            == pokedex.continent(store, MEMBER, "Asia")[0].total
+            == lookups.continent(store, MEMBER, "Asia")[0].total
         )
         timing = side_by_side(
-            lambda: pokedex.continent(store, MEMBER, "Asia"),
+            lambda: lookups.continent(store, MEMBER, "Asia"),
             lambda: raw.run(LISTING, "Asia").fetchall(),
             calls=500,
         )

@@ -6,12 +6,13 @@ from functools import partial
 import pytest
 
 from kaijudex import FileRefused
-from kaijudex.formats.battle_digest import digest_upload
+from kaijudex.admin import backups
 from kaijudex.formats.limits import MIB
-from kaijudex.formats.pokedex_file import read_pokedex
+from kaijudex.formats.pokedex.reader import read_pokedex
 from kaijudex.rules.pokedex import Pokedex
-from kaijudex.services import backups, pokedex_storage
 from kaijudex.services.battles import store_upload
+from kaijudex.storage.pokedex import cache
+from kaijudex.wording.battle_excerpt import digest_upload
 from tests.benchmarks.measuring import (
     Row,
     as_size,
@@ -49,7 +50,7 @@ def measure(folder):
         def import_file(server, data):
             records = read_pokedex(data).records
             with store.writing(server) as db:
-                pokedex_storage.replace(db, server, records)
+                cache.replace(db, server, records)
 
         sizes = (partial(import_file, rows, pokedex_file(rows)) for rows in (50_000, 5_000))
         yield from tenfold("Import of 50,000 rows, twins included", *sizes)

@@ -5,9 +5,10 @@ from pathlib import Path
 
 import pytest
 
-from kaijudex.services import backups, monsters
-from kaijudex.services.store import Store
+from kaijudex.admin import backups
+from kaijudex.services import monsters
 from kaijudex.settings import Settings
+from kaijudex.storage.store import Store
 from kaijudex_db.models import Base
 from tests.support.community import populate
 from tests.support.data import FIXTURES, MEMBER, all_rows, upload

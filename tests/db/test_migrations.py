@@ -5,8 +5,8 @@ from contextlib import closing
 import pytest
 from sqlalchemy import make_url, text
 
-from kaijudex.services import backups, schema
-from kaijudex.services.schema import LATEST, REVISIONS
+from kaijudex.admin import backups, schema
+from kaijudex.admin.schema import LATEST, REVISIONS
 from kaijudex.settings import Settings
 from kaijudex_db.models import Base
 from tests.support.data import FIXTURES, ROOT, SERVER, all_rows

@@ -10,9 +10,9 @@ from discord import AppCommandOptionType as Kind
 from discord import app_commands
 from sqlalchemy import Engine, event
 
-from kaijudex.discord_ui.controls import Action
-from kaijudex.discord_ui.routing import CLICK_HANDLERS
-from kaijudex.discord_ui.text import fit, plain
+from kaijudex.discord_ui.framework.controls import Action
+from kaijudex.discord_ui.framework.routing import CLICK_HANDLERS
+from kaijudex.discord_ui.framework.text import fit, plain
 from tests.support.club import open_club
 from tests.support.data import all_rows
 
@@ -92,7 +92,7 @@ async def test_a_bug_in_a_command_a_button_or_a_form_gets_a_reference_that_is_in
 
 
 async def test_work_that_never_ends_still_gets_an_answer(club, member, monkeypatch):
-    monkeypatch.setattr("kaijudex.discord_ui.desk._LONGEST_WORK_SECONDS", 0)
+    monkeypatch.setattr("kaijudex.discord_ui.framework.dispatcher._LONGEST_WORK_SECONDS", 0)
     monkeypatch.setattr(club.env.bot.desk.workers.writes, "run", lambda *_: asyncio.Future())
     assert "taking too long" in await member.runs("monster learn", attack="slash")
 

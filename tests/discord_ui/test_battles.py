@@ -3,7 +3,7 @@ import zipfile
 
 import pytest
 
-from kaijudex.discord_ui import attachments
+from kaijudex.discord_ui.framework import attachments
 from tests.support.club import Person
 from tests.support.data import BEATEN, LOST, all_rows
 

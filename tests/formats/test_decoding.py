@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 from kaijudex import FileRefused
 from kaijudex.formats.battle_file import read_battle
 from kaijudex.formats.limits import BATTLE_FILE, MIB, POKEDEX_FILE
-from kaijudex.formats.pokedex_file import read_pokedex
+from kaijudex.formats.pokedex.reader import read_pokedex
 
 CLEAN = {
     read_battle: "Mégalon\nKing Ghidorah\nゴジラ\nGodzilla\n",

@@ -6,7 +6,7 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 
 from kaijudex import FileRefused, pokemon_in_continent
-from kaijudex.formats.pokedex_file import read_pokedex, write_pokedex
+from kaijudex.formats.pokedex.reader import read_pokedex, write_pokedex
 from tests.support.data import BEATEN, OWNERS_POKEDEX
 
 CLEAN = "pidgey,flying,Asia,North America\nonix,rock,Asia\n"

@@ -3,16 +3,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from kaijudex.errors import Refusal
-from kaijudex.rules.names import (
-    NameIndex,
-    fingerprint,
-    identity,
-    is_tidy,
-    quoted,
-    shorten,
-    tidy,
-    visible,
-)
+from kaijudex.rules.fingerprints import fingerprint
+from kaijudex.rules.name_search import NameIndex
+from kaijudex.rules.names import identity, is_tidy, tidy
+from kaijudex.rules.safe_text import quoted, shorten, visible
 
 NAMES = [
     "mr.mime",

@@ -5,11 +5,12 @@ from datetime import timedelta
 
 import pytest
 
+from kaijudex.admin import upkeep
 from kaijudex.errors import Refusal
 from kaijudex.formats.battle_record import unpack
-from kaijudex.services import fights, history, upkeep
-from kaijudex.services.store import Store
+from kaijudex.services import fights, history
 from kaijudex.settings import Settings
+from kaijudex.storage.store import Store
 from tests.support.data import ELSEWHERE, FRIEND, MANAGER, MEMBER, NOON, all_rows, upload
 
 

@@ -4,21 +4,13 @@ from datetime import timedelta
 import pytest
 
 from kaijudex import simulate_battle
+from kaijudex.admin import upkeep
 from kaijudex.errors import Refusal
 from kaijudex.formats.battle_file import read_battle
 from kaijudex.formats.battle_record import unpack
-from kaijudex.services import (
-    catching,
-    defence,
-    fights,
-    history,
-    invasions,
-    leaderboard,
-    monsters,
-    privacy,
-    upkeep,
-)
-from kaijudex.services.defence import LENT, Outcome
+from kaijudex.services import catching, fights, history, leaderboard, monsters, privacy
+from kaijudex.services.invasion import defence, start_and_end
+from kaijudex.services.invasion.defence import LENT, Outcome
 from tests.support.data import (
     ELSEWHERE,
     FRIEND,
@@ -36,7 +28,7 @@ LATER = replace(FRIEND, now=NOON + timedelta(days=3))
 
 @pytest.fixture
 def id(store):
-    return invasions.start(store, MEMBER).id
+    return start_and_end.start(store, MEMBER).id
 
 
 def play_out(store, id, *members):
@@ -54,7 +46,7 @@ def test_a_won_invasion_enters_history_and_gives_exp_once_to_own_monsters_that_s
     send_next(store, MANAGER, id)
     play_out(store, id, MEMBER, FRIEND)
 
-    invasion = invasions.show(store, MEMBER)
+    invasion = start_and_end.show(store, MEMBER)
     entry, packed = history.show(store, MEMBER, invasion.battle_number)
     again = simulate_battle(read_battle(unpack(packed)).names)
     assert (entry.kind, entry.winner, again.winner) == ("invasion", "guardians", "guardians")
@@ -67,17 +59,24 @@ def test_a_won_invasion_enters_history_and_gives_exp_once_to_own_monsters_that_s
 
 def test_one_is_open_at_a_time_and_only_its_starter_or_a_manager_retreats(store, id):
     with pytest.raises(Refusal, match="already under way"):
-        invasions.start(store, FRIEND)
+        start_and_end.start(store, FRIEND)
     with pytest.raises(Refusal, match="Manage Server"):
-        invasions.retreat(store, FRIEND)
-    lost = invasions.retreat(store, MANAGER)
+        start_and_end.retreat(store, FRIEND)
+    lost = start_and_end.retreat(store, MANAGER)
     assert history.show(store, MEMBER, 1)[0].first_in_line == lost.invaders[0].name
-    assert len(invasions.start(store, FRIEND, size=10).invaders) == 40
+    assert len(start_and_end.start(store, FRIEND, size=10).invaders) == 40
 
 
 @pytest.mark.parametrize(
     "command",
-    [invasions.show, invasions.start, history.page, history.stats, leaderboard.rank, fights.spar],
+    [
+        start_and_end.show,
+        start_and_end.start,
+        history.page,
+        history.stats,
+        leaderboard.rank,
+        fights.spar,
+    ],
 )
 def test_the_next_command_settles_an_overdue_invasion_at_its_deadline(store, id, command):
     monsters.create(store, MEMBER, "Rex")
@@ -111,7 +110,7 @@ def test_sending_keeps_to_the_cap(store, id, attacks):
 def test_a_monster_at_home_gains_one_on_its_first_strike_only(store):
     import_pokedex(store, MANAGER, b"weedle,bug,Asia")
     catching.catch(store, MEMBER, "Asia")
-    invasion = invasions.start(store, replace(MEMBER, seed=1))
+    invasion = start_and_end.start(store, replace(MEMBER, seed=1))
     assert invasion.invaders[0].type not in ("rock", "steel", "ghost")
     defender = send_next(store, MEMBER, invasion.id, ["slash", "double_hit"])
     for attack in ("slash", "double_hit"):
@@ -130,7 +129,7 @@ def test_nobody_strikes_with_anothers_monster(store, id, other):
     defender = send_next(store, MEMBER, id)
     with pytest.raises(Refusal):
         defence.strike(store, other, id, defender.id, "tornado", 1)
-    assert invasions.show(store, MEMBER).strikes == []
+    assert start_and_end.show(store, MEMBER).strikes == []
 
 
 @pytest.mark.parametrize(
@@ -161,11 +160,11 @@ def test_an_invasion_is_one_of_the_days_five_results(store, id):
     monsters.create(store, MEMBER, "Rex")
     for _ in range(2):
         strike_first(store, MEMBER, id, send_next(store, MEMBER, id, ["slash"]), "slash")
-    assert [d.exp_gained for d in invasions.retreat(store, MEMBER).defenders] == [1, 1]
+    assert [d.exp_gained for d in start_and_end.retreat(store, MEMBER).defenders] == [1, 1]
     assert fights.spar(store, MEMBER).rewards[0].exp == 0
 
 
 @pytest.mark.parametrize("size", [0, 11])
 def test_an_invasion_is_for_one_to_ten_members(store, size):
     with pytest.raises(Refusal, match="1 to 10"):
-        invasions.start(store, MEMBER, size)
+        start_and_end.start(store, MEMBER, size)

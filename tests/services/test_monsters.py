@@ -2,7 +2,8 @@ import pytest
 from sqlalchemy import exc, insert
 
 from kaijudex.errors import Refusal
-from kaijudex.services import catching, monsters, roster
+from kaijudex.services import catching, monsters
+from kaijudex.storage import monsters as stored_monsters
 from kaijudex_db.models import Attack
 from tests.support.data import ELSEWHERE, FRIEND, MEMBER, all_rows
 
@@ -99,7 +100,7 @@ def test_a_released_monsters_id_is_never_given_again(store):
 def test_a_member_has_at_most_200_monsters(store):
     with store.changing(MEMBER) as db:
         for number in range(199):
-            roster.add(db, MEMBER, monsters.Monster(f"M{number}"), is_active=not number)
+            stored_monsters.add(db, MEMBER, monsters.Monster(f"M{number}"), is_active=not number)
     monsters.create(store, MEMBER, "Last")
     for service, argument in ((monsters.create, "Rex"), (catching.catch, "Asia")):
         with pytest.raises(Refusal, match="limit of 200 monsters"):

@@ -5,11 +5,13 @@ from datetime import timedelta
 import pytest
 from sqlalchemy import event
 
+from kaijudex.admin import schema
 from kaijudex.errors import Refusal
-from kaijudex.formats.pokedex_file import read_pokedex
-from kaijudex.services import catching, imports, monsters, pokedex, pokedex_storage
-from kaijudex.services.pokedex_storage import PokedexCache
-from kaijudex.services.store import Store
+from kaijudex.formats.pokedex.reader import read_pokedex
+from kaijudex.services import catching, monsters
+from kaijudex.services.pokedex import imports, lookups
+from kaijudex.storage.pokedex.cache import PokedexCache
+from kaijudex.storage.store import Store
 from tests.support.data import (
     ASIA_TYPES,
     ELSEWHERE,
@@ -25,7 +27,7 @@ ONE_BUG = b"weedle,bug,Asia"
 
 
 def size(store, actor=MEMBER):
-    return len(pokedex.current(store, actor).records)
+    return len(lookups.current(store, actor).records)
 
 
 def test_every_server_has_the_bundled_pokedex_and_reading_stores_nothing(store, url):
@@ -37,10 +39,10 @@ def test_an_import_is_one_servers_and_other_processes_see_it_at_once(store):
     with closing(Store(store.settings)) as other_process:
         assert size(other_process) == 151
         import_pokedex(store, MANAGER, OWNERS_POKEDEX)
-        assert pokedex.continent(other_process, MEMBER, "asia")[0].types == ASIA_TYPES
+        assert lookups.continent(other_process, MEMBER, "asia")[0].types == ASIA_TYPES
         assert size(other_process, ELSEWHERE) == 151
 
-        exported = pokedex.export(other_process, MEMBER)
+        exported = lookups.export(other_process, MEMBER)
         assert read_pokedex(exported).records == read_pokedex(OWNERS_POKEDEX).records
 
         imports.reset(store, MANAGER, imports.imported(store, MANAGER).id)
@@ -85,8 +87,8 @@ def test_a_stale_reset_is_refused(store):
 def test_a_corrected_bundled_file_reaches_everyone(store, tmp_path, monkeypatch):
     assert size(store) == 151
     (tmp_path / "pokedex.txt").write_bytes(ONE_BUG)
-    monkeypatch.setattr(pokedex_storage, "DATA", tmp_path)
-    store.open()
+    monkeypatch.setattr(cache, "DATA", tmp_path)
+    schema.prepare(store)
     assert size(store) == 1
 
 
@@ -96,24 +98,24 @@ def test_the_cache_is_bounded(store):
         import_pokedex(store, manager, f"{name},bug,Asia".encode())
     store.pokedexes = PokedexCache(most_rows=250)
     for name, manager in managers.items():
-        assert list(pokedex.current(store, manager).records) == [name]
+        assert list(lookups.current(store, manager).records) == [name]
     assert len(store.pokedexes) == 2
 
 
 def test_count_and_route_take_names_as_people_type_them(store):
     import_pokedex(store, MANAGER, b'mr.mime,psychic,A,B\n"Zed, the Great",bug,B\nabra,psychic,C')
-    assert pokedex.count(store, MEMBER, ["Mr. Mime, zed, the great,", "abra"]) == {
+    assert lookups.count(store, MEMBER, ["Mr. Mime, zed, the great,", "abra"]) == {
         "psychic": 2,
         "bug": 1,
     }
-    assert list(pokedex.route(store, MEMBER, ["Mr Mime, Zed, the Great"]).stops) == ["B"]
+    assert list(lookups.route(store, MEMBER, ["Mr Mime, Zed, the Great"]).stops) == ["B"]
     for names, message in (
         (" , ", "at least one"),
         ("abra," * 201, "limit of 200"),
         ("abar", "abra"),
     ):
         with pytest.raises(Refusal, match=message):
-            pokedex.route(store, MEMBER, [names])
+            lookups.route(store, MEMBER, [names])
 
 
 def test_three_catches_a_utc_day_numbered_and_outliving_release_and_imports(store):
@@ -142,7 +144,7 @@ def test_three_catches_a_utc_day_numbered_and_outliving_release_and_imports(stor
     assert monsters.list_all(store, MEMBER) == roster
     for monster in roster:
         monsters.release(store, MEMBER, monster.id)
-    assert pokedex.world(store, MEMBER)[1].caught == {"WEEDLE"}
+    assert lookups.world(store, MEMBER)[1].caught == {"WEEDLE"}
 
 
 def test_any_resident_and_only_a_resident_can_be_caught(store):

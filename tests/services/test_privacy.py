@@ -2,8 +2,9 @@ import json
 
 import pytest
 
+from kaijudex.admin import upkeep
 from kaijudex.errors import Refusal
-from kaijudex.services import catching, history, privacy, upkeep
+from kaijudex.services import catching, history, privacy
 from kaijudex_db.models import Base
 from tests.support.community import populate
 from tests.support.data import ELSEWHERE, FRIEND, MEMBER, SERVER, all_rows

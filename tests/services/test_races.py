@@ -4,21 +4,14 @@ from dataclasses import replace
 import pytest
 
 from kaijudex.errors import AlreadyHandled, OutOfDate, Unavailable
-from kaijudex.formats.pokedex_file import read_pokedex
+from kaijudex.formats.pokedex.reader import read_pokedex
 from kaijudex.rules.monster import BASE_DAMAGE
-from kaijudex.services import (
-    catching,
-    defence,
-    fights,
-    history,
-    imports,
-    invasions,
-    monsters,
-    pokedex,
-)
-from kaijudex.services.defence import LENT, Outcome
-from kaijudex.services.store import Store
+from kaijudex.services import catching, fights, history, monsters
+from kaijudex.services.invasion import defence, start_and_end
+from kaijudex.services.invasion.defence import LENT, Outcome
+from kaijudex.services.pokedex import imports, lookups
 from kaijudex.settings import Settings
+from kaijudex.storage.store import Store
 from tests.support.data import FRIEND, MANAGER, MEMBER, STRONGEST, all_rows, send_next
 from tests.support.races import Racers, strike_until_spent, succeeded
 
@@ -71,7 +64,7 @@ def test_two_imports_at_once_end_with_one_of_the_files(racers, url, store):
     base = imports.preview(store, MANAGER, readings[0]).replaces
     outcomes = racers.race(url, [(imports.apply, MANAGER, r.records, base) for r in readings])
     assert {type(outcome) for outcome in outcomes} == {type(None), OutOfDate}
-    assert pokedex.current(store, MEMBER).records == readings[outcomes.index(None)].records
+    assert lookups.current(store, MEMBER).records == readings[outcomes.index(None)].records
 
 
 def test_a_double_click_on_import_is_not_taken_for_another_import(racers, url, store):
@@ -89,7 +82,7 @@ def test_a_double_click_on_import_is_not_taken_for_another_import(racers, url, s
 
 
 def test_twenty_members_striking_at_once_lose_and_double_nothing(racers, url, store):
-    id = invasions.start(store, MEMBER, size=4).id
+    id = start_and_end.start(store, MEMBER, size=4).id
     members = [replace(MEMBER, user_id=n + 1) for n in range(20)]
     for member in members:
         monsters.create(store, member, "Rex")
@@ -98,7 +91,7 @@ def test_twenty_members_striking_at_once_lose_and_double_nothing(racers, url, st
     landed = racers.race(url, [(strike_until_spent, member, id) for member in members])
 
     assert not any(isinstance(outcome, Unavailable) for outcome in landed)
-    invasion = invasions.show(store, MEMBER)
+    invasion = start_and_end.show(store, MEMBER)
     assert [strike.turn for _, strike in invasion.strikes] == list(range(1, sum(landed) + 1))
     for invader in invasion.invaders:
         hits = [s.damage for _, s in invasion.strikes if s.target_position == invader.position]
@@ -110,13 +103,13 @@ def test_twenty_members_striking_at_once_lose_and_double_nothing(racers, url, st
 
 
 def test_double_clicks_send_one_monster_and_spend_one_attack(racers, url, store):
-    id = invasions.start(store, MEMBER).id
+    id = start_and_end.start(store, MEMBER).id
     panels = racers.race(url, [(defence.send, MEMBER, id, 3, LENT, STRONGEST)] * 6)
     assert [panel.outcome for panel in panels].count(Outcome.SENT) == 1
 
     defender = panels[0].defenders[0]
     racers.race(url, [(defence.strike, MEMBER, id, defender.id, "ice_storm", 1)] * 6)
-    assert len(invasions.show(store, MEMBER).strikes) == 1
+    assert len(start_and_end.show(store, MEMBER).strikes) == 1
 
 
 def test_a_lock_that_is_never_released_ends_in_a_refusal(url, monkeypatch):

@@ -2,7 +2,9 @@
 
 from dataclasses import replace
 
-from kaijudex.services import catching, fights, imports, invasions, monsters
+from kaijudex.services import catching, fights, monsters
+from kaijudex.services.invasion import start_and_end
+from kaijudex.services.pokedex import imports
 from tests.support.data import (
     ELSEWHERE,
     FRIEND,
@@ -30,8 +32,8 @@ def populate(store):
         fights.accept(store, other, fights.challenge(store, one, other.user_id).id, None)
         fights.challenge(store, one, other.user_id)
     for is_last in (False, True):
-        id = invasions.start(store, MEMBER).id
+        id = start_and_end.start(store, MEMBER).id
         for actor in (MEMBER, FRIEND):
             strike_first(store, actor, id, send_next(store, actor, id), "tornado")
         if not is_last:
-            invasions.retreat(store, MEMBER)
+            start_and_end.retreat(store, MEMBER)

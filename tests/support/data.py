@@ -4,11 +4,14 @@ from contextlib import closing
 from datetime import UTC, datetime
 from pathlib import Path
 
+from kaijudex.actor import Actor
 from kaijudex.formats.battle_record import run_and_record
-from kaijudex.formats.pokedex_file import read_pokedex
-from kaijudex.services import battles, defence, imports, schema
-from kaijudex.services.actor import Actor
+from kaijudex.formats.pokedex.reader import read_pokedex
+from kaijudex.services import battles
+from kaijudex.services.invasion import defence
+from kaijudex.services.pokedex import imports
 from kaijudex.settings import Settings
+from kaijudex.storage import connection
 from kaijudex_db import snapshot
 
 ROOT = Path(__file__).parents[2]
@@ -54,7 +57,7 @@ def strike_first(store, actor, invasion_id, defender, attack):
 def all_rows(url):
     """Every table's rows, as dictionaries."""
     with (
-        closing(schema.database_for(Settings(database_url=url))) as database,
+        closing(connection.database_for(Settings(database_url=url))) as database,
         database.reading() as db,
     ):
         return {

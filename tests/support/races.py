@@ -5,9 +5,9 @@ from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from contextlib import closing
 
 from kaijudex.errors import Refusal
-from kaijudex.services import defence
-from kaijudex.services.store import Store
+from kaijudex.services.invasion import defence
 from kaijudex.settings import Settings
+from kaijudex.storage.store import Store
 
 _SPAWN = multiprocessing.get_context("spawn")
 _start_line = None

@@ -10,8 +10,8 @@ import atheris
 
 with atheris.instrument_imports(include=["kaijudex"]):
     from kaijudex import FileRefused
-    from kaijudex.formats.battle_digest import digest_stored, digest_upload
-    from kaijudex.formats.pokedex_file import read_pokedex, write_pokedex
+    from kaijudex.formats.pokedex.reader import read_pokedex, write_pokedex
+    from kaijudex.wording.battle_excerpt import digest_stored, digest_upload
 
 
 def try_both_readers(data):

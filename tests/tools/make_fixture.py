@@ -5,9 +5,9 @@ import tempfile
 from contextlib import closing
 from pathlib import Path
 
-from kaijudex.services import backups, schema
-from kaijudex.services.store import Store
+from kaijudex.admin import backups, schema
 from kaijudex.settings import Settings
+from kaijudex.storage.store import Store
 from tests.support.community import populate
 from tests.support.data import FIXTURES
 
@@ -22,6 +22,6 @@ if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:
         url = f"sqlite:///{Path(folder) / 'fixture.sqlite3'}"
         with closing(Store(Settings(database_url=url))) as store:
-            store.open()
+            schema.prepare(store)
             populate(store)
             save(store, schema.LATEST)

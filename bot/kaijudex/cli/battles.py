@@ -20,12 +20,12 @@ from kaijudex.errors import Refusal
 from kaijudex.formats.battle_file import read_battle
 from kaijudex.formats.battle_record import replay, run_and_record, unpack
 from kaijudex.formats.limits import BATTLE_FILE
-from kaijudex.formats.reports import battle_report, counted, tallies
 from kaijudex.rules.battle import BattleResult
 from kaijudex.rules.monster import attack_title
 from kaijudex.services import battles, history
-from kaijudex.services.battles import BattleSummary
 from kaijudex.services.fights import FightResult
+from kaijudex.storage.battles import BattleSummary
+from kaijudex.wording.reports import battle_report, counted, tallies
 
 number_argument = click.argument("number", metavar="ID", type=lambda id: int(id.lstrip("#")))
 
@@ -97,7 +97,7 @@ def stats(session: Session, chart: Path | None) -> Result:
     """Totals, and the monsters defeated most."""
     found = session.read(history.stats)
     if chart:
-        from kaijudex.charts.outcomes import outcomes
+        from kaijudex.pictures.outcomes import outcomes
 
         save_chart(
             chart, outcomes(found.guardians_won, found.space_monsters_won, found.most_defeated)

@@ -9,7 +9,7 @@ from kaijudex.cli.terminal import FILE, note
 from kaijudex.errors import Refusal
 
 if TYPE_CHECKING:
-    from kaijudex.charts.canvas import Chart
+    from kaijudex.pictures.canvas import Chart
 
 chart_option = click.option("--chart", type=FILE, help="Save the chart to this PNG file.")
 

@@ -10,10 +10,10 @@ from typing import BinaryIO
 
 import click
 
+from kaijudex.admin import backups, schema
+from kaijudex.admin.schema import State
 from kaijudex.cli.session import chosen, json_option
 from kaijudex.cli.terminal import FILE, STANDARD_STREAM, Result, note, progress
-from kaijudex.services import backups, schema
-from kaijudex.services.schema import State
 from kaijudex.settings import Settings
 
 group = click.Group("db", help="Upgrade, back up and restore the database.")

@@ -7,11 +7,11 @@ from pathlib import Path
 
 import click
 
+from kaijudex.admin import schema
+from kaijudex.admin.schema import State
 from kaijudex.cli.session import chosen, json_option
 from kaijudex.cli.terminal import Result
 from kaijudex.errors import Refusal
-from kaijudex.services import schema
-from kaijudex.services.schema import State
 from kaijudex.settings import VARIABLES, Settings, unknown_variables
 
 
@@ -52,10 +52,10 @@ def _settings(_: Settings) -> str:
 
 
 def _token(settings: Settings) -> str:
-    from kaijudex.discord_ui import running
+    from kaijudex.discord_ui.runtime import process
 
-    running.check_token(settings.discord_token)
-    link = running.invite_link(running.application_id_in(settings.discord_token))
+    process.check_token(settings.discord_token)
+    link = process.invite_link(process.application_id_in(settings.discord_token))
     return f"It is well formed. Invite the bot: {link}"
 
 

@@ -6,14 +6,14 @@ import traceback
 
 import click
 
+from kaijudex.admin import upkeep
 from kaijudex.cli.logs import start_logging
 from kaijudex.cli.session import Session, in_session, parse_id
 from kaijudex.cli.terminal import Result, confirm_at_a_terminal, note, yes_option
 from kaijudex.errors import Refusal
 from kaijudex.formats.limits import MIB
-from kaijudex.formats.reports import counted
-from kaijudex.services import upkeep
 from kaijudex.settings import Settings
+from kaijudex.wording.reports import counted
 
 server_group = click.Group("server", help="The Discord servers whose data is stored.")
 
@@ -28,12 +28,12 @@ server_group = click.Group("server", help="The Discord servers whose data is sto
 )
 def run(pause_on_failure: int) -> None:
     """Start the bot on Discord. Ctrl-C or SIGTERM finishes the commands in hand, then stops."""
-    from kaijudex.discord_ui import running
+    from kaijudex.discord_ui.runtime import process
 
     try:
         settings = Settings.load()
         start_logging(settings)
-        running.run(settings)
+        process.run(settings)
     except Exception as error:
         if not pause_on_failure:
             raise

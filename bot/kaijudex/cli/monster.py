@@ -8,7 +8,7 @@ from kaijudex.cli.session import Session, in_session
 from kaijudex.cli.terminal import Result, confirm_at_a_terminal, yes_option
 from kaijudex.rules.monster import BASE_DAMAGE, DEFAULT_HP, attack_title, strongest_first
 from kaijudex.services import monsters
-from kaijudex.services.roster import OwnedMonster
+from kaijudex.storage.monsters import OwnedMonster
 
 attack_argument = click.argument("attack", nargs=-1, required=True, metavar="ATTACK")
 pupil_option = click.option("--monster", metavar="NAME", help="Default: the active one.")

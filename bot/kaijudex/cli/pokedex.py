@@ -10,10 +10,10 @@ from kaijudex.cli.charts import chart_option, save_chart
 from kaijudex.cli.session import Session, chosen, in_session
 from kaijudex.cli.terminal import FILE, NOTHING, STANDARD_STREAM, Result, yes_option
 from kaijudex.formats.limits import POKEDEX_FILE
-from kaijudex.formats.pokedex_file import read_pokedex
-from kaijudex.formats.reports import route_report, some_of, tallies
+from kaijudex.formats.pokedex.reader import read_pokedex
 from kaijudex.rules.pokedex import Record
-from kaijudex.services import imports, pokedex
+from kaijudex.services.pokedex import imports, lookups
+from kaijudex.wording.reports import route_report, some_of, tallies
 
 # Several words are one name, so that `south america` needs no quotes.
 name_argument = click.argument("name", nargs=-1, required=True, metavar="NAME")
@@ -27,7 +27,7 @@ group = click.Group("pokedex", help="Who lives where.")
 @in_session
 def continent(session: Session, name: Sequence[str]) -> Result:
     """Who lives on a continent, with the total and the type counts."""
-    place, _ = session.read(pokedex.continent, " ".join(name))
+    place, _ = session.read(lookups.continent, " ".join(name))
     return Result(
         {
             "continent": place.name,
@@ -45,7 +45,7 @@ def continent(session: Session, name: Sequence[str]) -> Result:
 @in_session
 def pokemon(session: Session, name: Sequence[str]) -> Result:
     """One Pokémon's type, and where it lives."""
-    record, _ = session.read(pokedex.pokemon, " ".join(name))
+    record, _ = session.read(lookups.pokemon, " ".join(name))
     return Result(record, [_line(record)])
 
 
@@ -54,7 +54,7 @@ def pokemon(session: Session, name: Sequence[str]) -> Result:
 @in_session
 def of_type(session: Session, name: Sequence[str]) -> Result:
     """All Pokémon of a type, and where they live."""
-    type, _ = session.read(pokedex.of_type, " ".join(name))
+    type, _ = session.read(lookups.of_type, " ".join(name))
     total = len(type.pokemon)
     return Result(
         {"type": type.name, "total": total, "continents": type.continents, "pokemon": type.pokemon},
@@ -67,9 +67,9 @@ def of_type(session: Session, name: Sequence[str]) -> Result:
 @in_session
 def world(session: Session, chart: Path | None) -> Result:
     """Every continent's total and type counts."""
-    continents, collection = session.read(pokedex.world)
+    continents, collection = session.read(lookups.world)
     if chart:
-        from kaijudex.charts.heat_map import heat_map
+        from kaijudex.pictures.heat_map import heat_map
 
         save_chart(chart, heat_map(collection.pokedex))
     return Result(
@@ -83,7 +83,7 @@ def world(session: Session, chart: Path | None) -> Result:
 @in_session
 def count(session: Session, names: Sequence[str]) -> Result:
     """Count the types among some Pokémon."""
-    types = session.read(pokedex.count, _regrouped(names))
+    types = session.read(lookups.count, _regrouped(names))
     return Result({"total": sum(types.values()), "types": types}, tallies(types))
 
 
@@ -92,7 +92,7 @@ def count(session: Session, names: Sequence[str]) -> Result:
 @in_session
 def route(session: Session, names: Sequence[str]) -> Result:
     """The fewest continents on which to catch them all."""
-    plan = session.read(pokedex.route, _regrouped(names))
+    plan = session.read(lookups.route, _regrouped(names))
     data = {"continents": list(plan.stops), "catch": plan.stops, "proven": plan.proven_shortest}
     return Result(data, [route_report(plan)])
 
@@ -138,8 +138,8 @@ def import_file(session: Session, file: Path, yes: bool, dry_run: bool, fix_typo
 def export(session: Session, file: Path) -> Result:
     """Write the Pokédex as CSV, to FILE or to standard output."""
     if chosen("json") and file == STANDARD_STREAM:
-        return Result({"pokemon": list(session.read(pokedex.current).records.values())}, [])
-    terminal.write_file(file, session.read(pokedex.export))
+        return Result({"pokemon": list(session.read(lookups.current).records.values())}, [])
+    terminal.write_file(file, session.read(lookups.export))
     return NOTHING if file == STANDARD_STREAM else Result({"file": str(file)}, [])
 
 

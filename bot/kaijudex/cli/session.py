@@ -9,10 +9,11 @@ from typing import Any, ParamSpec, TypeVar
 
 import click
 
+from kaijudex.actor import LARGEST_ID, LOCAL, Actor
+from kaijudex.admin import schema
 from kaijudex.cli.terminal import Result, note
-from kaijudex.services.actor import LARGEST_ID, LOCAL, Actor
-from kaijudex.services.store import Service, Store
 from kaijudex.settings import Settings
+from kaijudex.storage.store import Service, Store
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -78,7 +79,7 @@ def in_session(command: Callable[..., Result]) -> Callable[..., None]:
         ids = (chosen("server") or LOCAL, chosen("user") or LOCAL)
         actor = Actor(*ids, now=datetime.now(UTC), is_manager=True)
         with closing(Store(Settings.load())) as store:
-            store.open()
+            schema.prepare(store)
             command(Session(store, actor), **arguments).show(as_json=chosen("json"))
 
     return run

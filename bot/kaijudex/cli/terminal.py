@@ -11,7 +11,7 @@ import click
 
 from kaijudex.errors import Refusal, already_exists
 from kaijudex.formats.limits import FileKind
-from kaijudex.rules.names import visible
+from kaijudex.rules.safe_text import visible
 
 STANDARD_STREAM = Path("-")
 

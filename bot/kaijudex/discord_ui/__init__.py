@@ -1,7 +1,7 @@
 """The Discord bot. `create_bot` is public; everything else here is internal."""
 
-from kaijudex.discord_ui.client import Kaijudex
 from kaijudex.discord_ui.commands import COMMANDS
+from kaijudex.discord_ui.runtime.client import Kaijudex
 from kaijudex.settings import Settings
 
 __all__ = ["create_bot"]

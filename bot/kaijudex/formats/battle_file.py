@@ -13,8 +13,9 @@ from kaijudex.errors import FileRefused
 from kaijudex.formats.decoding import DELIMITERS, decode, empty_file, line_number
 from kaijudex.formats.limits import BATTLE_FILE, MOST_BATTLE_NAMES
 from kaijudex.rules.battle import GUARDIANS
-from kaijudex.rules.names import LONGEST_NAME, identity, is_tidy, quoted, tidy
+from kaijudex.rules.names import LONGEST_NAME, identity, is_tidy, tidy
 from kaijudex.rules.pokedex import STANDARD_TYPES
+from kaijudex.rules.safe_text import quoted
 
 _GUARDIAN_KEYS = frozenset(map(identity, GUARDIANS))
 _GUARDIAN_WORD = re.compile(rf"\b({'|'.join(GUARDIANS)})\b", re.IGNORECASE)

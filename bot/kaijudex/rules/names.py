@@ -1,29 +1,19 @@
-"""When two names are the same, and how a typed name finds a stored one."""
+"""How a name is kept, and when two names are the same."""
 
 import re
 import unicodedata
-from collections.abc import Iterable
-from functools import cached_property
-from hashlib import sha256
-
-from kaijudex.errors import Refusal
 
 LONGEST_NAME = 100
 
 # Zero-width spaces, soft hyphens and direction marks. Joiners stay: emoji and Persian need them.
-_INVISIBLE = re.compile("[\u00ad\u061c\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff]")
-_UNPRINTABLE = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]")
+INVISIBLE = re.compile("[\u00ad\u061c\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff]")
 _JOINERS_AND_SPACE = "\u200c\u200d "
-# Only these marks are accents. Others, such as the one that turns カ into ガ, make a new letter.
-_ACCENTS = re.compile("[\u0300-\u036f]")
-_APOSTROPHES = "`ʼʻ"
-_NEAR_ENOUGH = 60
 
 
 def tidy(text: str) -> str:
     """The name as it is kept: composed accents, single spaces, nothing invisible."""
     if not text.isascii():
-        text = unicodedata.normalize("NFC", _INVISIBLE.sub("", text))
+        text = unicodedata.normalize("NFC", INVISIBLE.sub("", text))
     return " ".join(text.split()).strip(_JOINERS_AND_SPACE)
 
 
@@ -36,89 +26,3 @@ def is_tidy(text: str) -> bool:
 def identity(name: str) -> str:
     """Two names are the same exactly when their identities are equal."""
     return " ".join(unicodedata.normalize("NFC", name).casefold().split())
-
-
-def fingerprint(name: str) -> int:
-    """A number that stands for the name where there is no room for it, as in a button's id."""
-    return int.from_bytes(sha256(identity(name).encode()).digest()[:6])
-
-
-def loose(name: str) -> str:
-    """The name with case, accents, spaces and punctuation set aside."""
-    if name.isascii() and name.isalnum():
-        return name.lower()
-    letters = _ACCENTS.sub("", unicodedata.normalize("NFKD", name).casefold())
-    return "".join(
-        letter
-        for letter in letters
-        if unicodedata.category(letter)[0] not in "PZC" and letter not in _APOSTROPHES
-    )
-
-
-def shorten(text: str, width: int) -> str:
-    return text if len(text) <= width else text[: width - 1] + "…"
-
-
-def visible(text: str) -> str:
-    """The text with nothing that could steer a terminal or reorder the words around it."""
-    return text if text.isprintable() else _UNPRINTABLE.sub("\ufffd", _INVISIBLE.sub("", text))
-
-
-def quoted(text: str) -> str:
-    """Someone's text, as a message cites it."""
-    return f"“{shorten(' '.join(text[:LONGEST_NAME].split()), 40)}”"
-
-
-class NameIndex:
-    """Finds names of one kind from what people type."""
-
-    def __init__(self, names: Iterable[str], *, kind: str, hint: str) -> None:
-        self._by_identity = {identity(name): name for name in names}
-        self._kind = kind
-        self._hint = hint
-
-    @cached_property
-    def _by_loose(self) -> dict[str, list[str]]:
-        groups: dict[str, list[str]] = {}
-        for name in self._by_identity.values():
-            groups.setdefault(loose(name) or name, []).append(name)
-        return groups
-
-    def __contains__(self, name: str) -> bool:
-        return identity(name) in self._by_identity
-
-    def get(self, name: str) -> str | None:
-        """The stored spelling of this very name."""
-        return self._by_identity.get(identity(name))
-
-    def find(self, typed: str) -> str:
-        """The one name that was meant. No match, or several, is refused with suggestions."""
-        if name := self.get(typed):
-            return name
-        matches = self._by_loose.get(loose(typed), [])
-        if len(matches) == 1:
-            return matches[0]
-        if matches:
-            problem = f"{quoted(typed)} fits more than one {self._kind}."
-        else:
-            problem = f"No {self._kind} is called {quoted(typed)}."
-        nearest = " or ".join(map(quoted, matches[:5] or self.suggest(typed, 3)))
-        raise Refusal(
-            f"{problem} Did you mean {nearest}?" if nearest else f"{problem} {self._hint}"
-        )
-
-    def suggest(self, typed: str, limit: int) -> list[str]:
-        """Names that start with the text, then those that contain it, then near misses."""
-        from rapidfuzz import fuzz, process  # Imported late: most commands never suggest.
-
-        wanted = loose(typed[:LONGEST_NAME])
-        keys = [key for key in self._by_loose if wanted in key]
-        keys.sort(key=lambda key: (key != wanted, not key.startswith(wanted)))
-        if len(keys) < limit:
-            # WRatio also scores a misspelt start of a name; on one or two letters that is noise.
-            scorer = fuzz.WRatio if len(wanted) > 3 else fuzz.ratio
-            near = process.extract(
-                wanted, self._by_loose.keys(), scorer=scorer, limit=limit, score_cutoff=_NEAR_ENOUGH
-            )
-            keys += [key for key, score, _ in near if score >= near[0][1] - 10 and key not in keys]
-        return [name for key in keys[:limit] for name in self._by_loose[key]][:limit]

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TypedDict
 
-from kaijudex.rules.names import NameIndex, identity
+from kaijudex.rules.name_search import NameIndex
+from kaijudex.rules.names import identity
 
 _TYPE_NAMES = (
     "normal fire water electric grass ice fighting poison ground flying psychic bug rock ghost "

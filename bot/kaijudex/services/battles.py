@@ -1,60 +1,17 @@
-"""Putting battles into history, within the server's quota, and taking them out."""
+"""Fighting an uploaded battle into history, within the server's quota."""
 
-from dataclasses import dataclass
-from datetime import datetime
+from sqlalchemy import bindparam, select
 
-from sqlalchemy import ColumnElement, Connection, bindparam, delete, func, insert, select, update
-
+from kaijudex.actor import Actor
 from kaijudex.errors import Refusal
 from kaijudex.formats.battle_record import BattleRecord
 from kaijudex.formats.limits import MIB
-from kaijudex.rules.battle import Winner
-from kaijudex.rules.names import identity
-from kaijudex.services import allowances
-from kaijudex.services.actor import Actor
-from kaijudex.services.store import Store
-from kaijudex_db.models import Battle, BattleFile, BattleTally, Server
+from kaijudex.storage import allowances, battles
+from kaijudex.storage.battles import UPLOAD, BattleSummary
+from kaijudex.storage.store import Store
+from kaijudex_db.models import Server
 
-UPLOAD = "upload"
-INVASION = "invasion"
-
-_ADD_BATTLE, _ADD_FILE, _ADD_TALLIES = insert(Battle), insert(BattleFile), insert(BattleTally)
 _BYTES_USED = select(Server.battle_bytes).where(Server.id == bindparam("server_id"))
-_COUNT_IN = (
-    update(Server)
-    .where(Server.id == bindparam("server_id"))
-    .values(
-        last_history_number=Server.last_history_number + 1,
-        battle_bytes=Server.battle_bytes + bindparam("size"),
-    )
-    .returning(Server.last_history_number)
-)
-
-
-@dataclass(frozen=True)
-class BattleSummary:
-    number: int
-    kind: str
-    user_id: int | None
-    fought_at: datetime
-    arrivals: int
-    defeated: int
-    first_in_line: str | None
-
-    @property
-    def winner(self) -> Winner:
-        return Winner.given(self.first_in_line)
-
-    @property
-    def author_id(self) -> int | None:
-        return self.user_id
-
-    @property
-    def outcome(self) -> str:
-        kind = "Invasion" if self.kind == INVASION else "Battle"
-        if self.first_in_line is None:
-            return f"{kind} won, {self.defeated:,} defeated"
-        return f"{kind} lost to {self.first_in_line}"
 
 
 def store_upload(store: Store, actor: Actor, record: BattleRecord) -> BattleSummary:
@@ -67,41 +24,4 @@ def store_upload(store: Store, actor: Actor, record: BattleRecord) -> BattleSumm
                 f"This server's stored battles have reached their limit of {quota} MiB. "
                 "Make room with /history delete, or ask the host to raise the limit."
             )
-        return add(db, actor.server_id, record, UPLOAD, actor.user_id, actor.now)
-
-
-def add(
-    db: Connection,
-    server_id: int,
-    record: BattleRecord,
-    kind: str,
-    user_id: int | None,
-    fought_at: datetime,
-) -> BattleSummary:
-    number = next_number(db, server_id, len(record.packed))
-    summary = BattleSummary(
-        number, kind, user_id, fought_at, record.arrivals, record.defeated, record.first_in_line
-    )
-    key = {"server_id": server_id, "number": number}
-    db.execute(_ADD_BATTLE, {**key, **vars(summary)})
-    db.execute(_ADD_FILE, {**key, "packed": record.packed})
-    if record.tallies:
-        tallies = [
-            {**key, "name_identity": identity(name), "name": name, "defeats": defeats}
-            for name, defeats in record.tallies
-        ]
-        db.execute(_ADD_TALLIES, tallies)
-    return summary
-
-
-def remove(db: Connection, server_id: int, *conditions: ColumnElement[bool]) -> None:
-    chosen = (Battle.server_id == server_id, *conditions)
-    freed = db.scalar(select(func.sum(func.length(BattleFile.packed))).join(Battle).where(*chosen))
-    db.execute(delete(Battle).where(*chosen))
-    counted_out = update(Server).values(battle_bytes=Server.battle_bytes - (freed or 0))
-    db.execute(counted_out.filter_by(id=server_id))
-
-
-def next_number(db: Connection, server_id: int, size: int = 0) -> int:
-    """Count a new entry, of this many bytes, into the server's history."""
-    return db.execute(_COUNT_IN, {"server_id": server_id, "size": size}).scalar_one()
+        return battles.add(db, actor.server_id, record, UPLOAD, actor.user_id, actor.now)

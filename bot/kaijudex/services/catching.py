@@ -5,15 +5,16 @@ from itertools import count
 
 from sqlalchemy import insert
 
+from kaijudex.actor import Actor
 from kaijudex.errors import Refusal
 from kaijudex.rules.monster import Monster
-from kaijudex.rules.names import NameIndex, identity
+from kaijudex.rules.name_search import NameIndex
+from kaijudex.rules.names import identity
 from kaijudex.rules.pokedex import Continent
-from kaijudex.services import allowances, roster, scores
-from kaijudex.services.actor import Actor
-from kaijudex.services.pokedex import Collection, collection_of
-from kaijudex.services.roster import LONGEST_MONSTER_NAME, OwnedMonster
-from kaijudex.services.store import Store
+from kaijudex.services.pokedex.lookups import Collection, collection_of
+from kaijudex.storage import allowances, monsters, scores
+from kaijudex.storage.monsters import LONGEST_MONSTER_NAME, OwnedMonster
+from kaijudex.storage.store import Store
 from kaijudex_db.models import Catch
 
 
@@ -31,16 +32,16 @@ def catch(store: Store, actor: Actor, continent_name: str) -> Caught:
     with store.changing(actor) as db:
         pokedex = store.pokedexes.of(db, actor.server_id)
         continent = pokedex.continent(continent_name)
-        roster.require_room(db, actor)
+        monsters.require_room(db, actor)
         if not catches.use(db):
             raise Refusal(
                 f"You have made today's {catches.most} catches. More come at midnight UTC. "
                 "Until then, train with /monster fight or /invasion start."
             )
         species = actor.rng().choice(continent.pokemon)
-        others = roster.all_of(db, actor)
-        wild = Monster(_free_name(species["name"], roster.index(others)), type=species["type"])
-        monster = roster.add(db, actor, wild, is_active=not others, species=species["name"])
+        others = monsters.all_of(db, actor)
+        wild = Monster(_free_name(species["name"], monsters.index(others)), type=species["type"])
+        monster = monsters.add(db, actor, wild, is_active=not others, species=species["name"])
 
         before = collection_of(db, pokedex, actor)
         if is_new := not before.has(species):

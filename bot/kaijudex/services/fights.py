@@ -7,15 +7,15 @@ from typing import Any
 
 from sqlalchemy import Connection, Row, delete, insert, select
 
+from kaijudex.actor import Actor
 from kaijudex.errors import Refusal
 from kaijudex.rules.fight import Blow, Bout, even_fight, wild_monster
 from kaijudex.rules.monster import Monster
-from kaijudex.services import battles, roster, scores
-from kaijudex.services.actor import Actor
-from kaijudex.services.invasion_ending import settle_overdue
-from kaijudex.services.roster import OwnedMonster
-from kaijudex.services.scores import Reward
-from kaijudex.services.store import Store
+from kaijudex.storage import battles, monsters, scores
+from kaijudex.storage.invasion.ending import settle_overdue
+from kaijudex.storage.monsters import OwnedMonster
+from kaijudex.storage.scores import Reward
+from kaijudex.storage.store import Store
 from kaijudex_db.models import Challenge, Fight
 
 _TIME_TO_ANSWER = timedelta(days=1)
@@ -71,7 +71,7 @@ def spar(store: Store, actor: Actor) -> FightResult:
     settle_overdue(store, actor)
     rng = actor.rng()
     with store.changing(actor) as db:
-        own = roster.active_or_starter(db, actor)
+        own = monsters.active_or_starter(db, actor)
         species = rng.choice(list(store.pokedexes.of(db, actor.server_id).records.values()))
         wild = _Entrant(wild_monster(species, rng))
         return _fight(db, actor, (_Entrant(own.as_monster(), actor.user_id, own.id), wild), rng)
@@ -91,7 +91,7 @@ def challenge(store: Store, actor: Actor, opponent_id: int) -> OpenChallenge:
         still_open = select(Challenge).filter_by(**pair).where(Challenge.expires_at > actor.now)
         if row := db.execute(still_open).first():
             return OpenChallenge(row.id, actor.user_id, opponent_id, row.expires_at)
-        monster = roster.active_or_starter(db, actor)
+        monster = monsters.active_or_starter(db, actor)
         expires_at = actor.now + _TIME_TO_ANSWER
         new = insert(Challenge).values(
             **pair,
@@ -111,7 +111,7 @@ def choices(store: Store, actor: Actor, challenge_id: int) -> list[OwnedMonster]
     """The monsters with which the opponent can answer, the active one first."""
     with store.reading() as db:
         _addressed_to(db, actor, challenge_id)
-        return roster.active_first(db, actor)
+        return monsters.active_first(db, actor)
 
 
 def accept(store: Store, actor: Actor, challenge_id: int, monster_id: int | None) -> FightResult:
@@ -120,9 +120,9 @@ def accept(store: Store, actor: Actor, challenge_id: int, monster_id: int | None
     with store.changing(actor) as db:
         challenge = _close(db, actor, challenge_id)
         if monster_id is None:
-            own = roster.active_or_starter(db, actor)
+            own = monsters.active_or_starter(db, actor)
         else:
-            own = roster.require(db, actor, monster_id)
+            own = monsters.require(db, actor, monster_id)
         fixed = Monster(challenge.name, type=challenge.type)
         fixed.exp, fixed.attacks = challenge.exp, challenge.attacks
         entrants = (
@@ -192,6 +192,6 @@ def _fight(
     for side, entrant in enumerate(entrants):
         if entrant.user_id is not None and bout.winner is not None:
             member = replace(actor, user_id=entrant.user_id)
-            if monster := roster.by_id(db, member, entrant.monster_id):
+            if monster := monsters.by_id(db, member, entrant.monster_id):
                 rewards += scores.reward(db, member, [monster], won=side == bout.winner)
     return replace(result, rewards=tuple(rewards))

@@ -6,13 +6,13 @@ from typing import Any
 
 from sqlalchemy import BindParameter, Connection, Select, bindparam, delete, func, or_, select
 
+from kaijudex.actor import LARGEST_ID, Actor
 from kaijudex.errors import Refusal
-from kaijudex.services import battles
-from kaijudex.services.actor import LARGEST_ID, Actor
-from kaijudex.services.battles import BattleSummary
 from kaijudex.services.fights import FightResult, fight_result
-from kaijudex.services.invasion_ending import reading_settled, settle_overdue
-from kaijudex.services.store import Store
+from kaijudex.storage import battles
+from kaijudex.storage.battles import BattleSummary
+from kaijudex.storage.invasion.ending import reading_settled, settle_overdue
+from kaijudex.storage.store import Store
 from kaijudex_db.models import Battle, BattleFile, BattleTally, Defender, Fight, Invasion
 
 PAGE_SIZE = 10

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 from sqlalchemy import bindparam, func, select
 
-from kaijudex.services.actor import Actor
-from kaijudex.services.invasion_ending import reading_settled
-from kaijudex.services.store import Store
+from kaijudex.actor import Actor
+from kaijudex.storage.invasion.ending import reading_settled
+from kaijudex.storage.store import Store
 from kaijudex_db.models import Score
 
 PAGE_SIZE = 10

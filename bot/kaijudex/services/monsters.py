@@ -5,13 +5,15 @@ from dataclasses import dataclass, replace
 
 from sqlalchemy import Connection, delete, update
 
+from kaijudex.actor import Actor
 from kaijudex.errors import Refusal
 from kaijudex.rules.monster import BASE_DAMAGE, DEFAULT_HP, WAIT, Monster, attack_title
-from kaijudex.rules.names import NameIndex, identity, quoted, tidy
-from kaijudex.services import roster
-from kaijudex.services.actor import Actor
-from kaijudex.services.roster import LONGEST_MONSTER_NAME, STARTER_NAME, OwnedMonster
-from kaijudex.services.store import Store
+from kaijudex.rules.name_search import NameIndex
+from kaijudex.rules.names import identity, tidy
+from kaijudex.rules.safe_text import quoted
+from kaijudex.storage import monsters
+from kaijudex.storage.monsters import LONGEST_MONSTER_NAME, STARTER_NAME, OwnedMonster
+from kaijudex.storage.store import Store
 from kaijudex_db import models
 
 MOST_HP = 1000
@@ -77,9 +79,9 @@ def create(store: Store, actor: Actor, name: str, hp: int = DEFAULT_HP) -> Owned
     if not 1 <= hp <= MOST_HP:
         raise Refusal(f"HP must be from 1 to {MOST_HP:,}. Choose a number in that range.")
     with store.changing(actor) as db:
-        roster.require_room(db, actor)
-        monster = Monster(_free_name(name, roster.all_of(db, actor)), hp)
-        return roster.activate(db, actor, roster.add(db, actor, monster, is_active=False))
+        monsters.require_room(db, actor)
+        monster = Monster(_free_name(name, monsters.all_of(db, actor)), hp)
+        return monsters.activate(db, actor, monsters.add(db, actor, monster, is_active=False))
 
 
 def show(store: Store, actor: Actor, name: str | None = None) -> OwnedMonster:
@@ -91,18 +93,18 @@ def show(store: Store, actor: Actor, name: str | None = None) -> OwnedMonster:
 
 def list_all(store: Store, actor: Actor) -> list[OwnedMonster]:
     with store.reading() as db:
-        return roster.all_of(db, actor)
+        return monsters.all_of(db, actor)
 
 
 def select(store: Store, actor: Actor, name: str) -> OwnedMonster:
     with store.changing(actor) as db:
-        return roster.activate(db, actor, roster.named(db, actor, name))
+        return monsters.activate(db, actor, monsters.named(db, actor, name))
 
 
 def rename(store: Store, actor: Actor, name: str, new_name: str) -> OwnedMonster:
     with store.changing(actor) as db:
-        monster = roster.named(db, actor, name)
-        others = [other for other in roster.all_of(db, actor) if other.id != monster.id]
+        monster = monsters.named(db, actor, name)
+        others = [other for other in monsters.all_of(db, actor) if other.id != monster.id]
         new_name = _free_name(new_name, others)
         renamed = update(models.Monster).values(name=new_name, name_identity=identity(new_name))
         db.execute(renamed.filter_by(id=monster.id))
@@ -112,15 +114,15 @@ def rename(store: Store, actor: Actor, name: str, new_name: str) -> OwnedMonster
 def release(store: Store, actor: Actor, id: int) -> tuple[OwnedMonster, OwnedMonster | None]:
     """Returns the released monster, and the one that became active in its place, if any did."""
     with store.changing(actor) as db:
-        monster = roster.require(db, actor, id)
+        monster = monsters.require(db, actor, id)
         db.execute(delete(models.Monster).filter_by(id=id))
-        if monster.is_active and (others := roster.all_of(db, actor)):
-            return monster, roster.activate(db, actor, others[-1])
+        if monster.is_active and (others := monsters.all_of(db, actor)):
+            return monster, monsters.activate(db, actor, others[-1])
         return monster, None
 
 
 def _named_or_active(db: Connection, actor: Actor, name: str | None) -> OwnedMonster | None:
-    return roster.active(db, actor) if name is None else roster.named(db, actor, name)
+    return monsters.active(db, actor) if name is None else monsters.named(db, actor, name)
 
 
 def _pupil(db: Connection, actor: Actor, name: str | None) -> tuple[OwnedMonster | None, Monster]:
@@ -136,8 +138,8 @@ def _keep(
     db: Connection, actor: Actor, stored: OwnedMonster | None, monster: Monster
 ) -> OwnedMonster:
     if stored is None:
-        return roster.add(db, actor, monster, is_active=True)
-    return roster.save(db, stored, monster)
+        return monsters.add(db, actor, monster, is_active=True)
+    return monsters.save(db, stored, monster)
 
 
 def _free_name(typed: str, others: list[OwnedMonster]) -> str:
@@ -146,6 +148,6 @@ def _free_name(typed: str, others: list[OwnedMonster]) -> str:
         raise Refusal(f"A name takes 1 to {LONGEST_MONSTER_NAME} characters. Choose another.")
     if any(unicodedata.category(character) in ("Cc", "Cs") for character in name):
         raise Refusal("That name holds a character that cannot be shown. Choose another.")
-    if name in roster.index(others):
+    if name in monsters.index(others):
         raise Refusal(f"You already have a monster called {quoted(name)}. Choose another name.")
     return name

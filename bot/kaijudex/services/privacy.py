@@ -6,11 +6,11 @@ from typing import Any
 
 from sqlalchemy import Connection, Select, delete, or_, select, update
 
+from kaijudex.actor import Actor
 from kaijudex.formats.battle_record import unpack
 from kaijudex.formats.limits import MIB
-from kaijudex.services import battles
-from kaijudex.services.actor import Actor
-from kaijudex.services.store import Store
+from kaijudex.storage import battles
+from kaijudex.storage.store import Store
 from kaijudex_db import models
 from kaijudex_db.models import Battle, BattleFile, Challenge, Defender, Fight, Invasion
 

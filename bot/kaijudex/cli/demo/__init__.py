@@ -10,10 +10,10 @@ from pathlib import Path
 import discord
 import simcord
 
+from kaijudex.admin import schema
 from kaijudex.cli.demo.conversation import Player, say
 from kaijudex.cli.demo.script import play
 from kaijudex.discord_ui import create_bot
-from kaijudex.services import schema
 from kaijudex.settings import Settings
 
 _SEED = 1954

@@ -5,15 +5,15 @@ from typing import Any, cast
 import discord
 from discord import app_commands
 
-from kaijudex.discord_ui.controls import Action
-from kaijudex.discord_ui.delivery import Where
-from kaijudex.discord_ui.reply import Reply
-from kaijudex.discord_ui.request import Request
-from kaijudex.discord_ui.routing import answered, on
+from kaijudex.discord_ui.framework.controls import Action
+from kaijudex.discord_ui.framework.delivery import Where
+from kaijudex.discord_ui.framework.reply import Reply
+from kaijudex.discord_ui.framework.request import Request
+from kaijudex.discord_ui.framework.routing import answered, on
 from kaijudex.discord_ui.screens import battle as screens
-from kaijudex.formats.battle_digest import digest_upload
 from kaijudex.formats.limits import BATTLE_FILE
 from kaijudex.services import battles
+from kaijudex.wording.battle_excerpt import digest_upload
 
 
 @app_commands.command()

@@ -6,10 +6,10 @@ import discord
 from discord import app_commands
 
 from kaijudex.discord_ui.commands.monster import group
-from kaijudex.discord_ui.controls import Action
-from kaijudex.discord_ui.reply import Reply
-from kaijudex.discord_ui.request import Request
-from kaijudex.discord_ui.routing import answered, on
+from kaijudex.discord_ui.framework.controls import Action
+from kaijudex.discord_ui.framework.reply import Reply
+from kaijudex.discord_ui.framework.request import Request
+from kaijudex.discord_ui.framework.routing import answered, on
 from kaijudex.discord_ui.screens import fight as screens
 from kaijudex.errors import Refusal
 from kaijudex.services import fights

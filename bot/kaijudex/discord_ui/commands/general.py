@@ -2,11 +2,11 @@
 
 from discord import app_commands
 
-from kaijudex.discord_ui.controls import Action
-from kaijudex.discord_ui.delivery import Where
-from kaijudex.discord_ui.reply import Reply
-from kaijudex.discord_ui.request import Request
-from kaijudex.discord_ui.routing import answered, on
+from kaijudex.discord_ui.framework.controls import Action
+from kaijudex.discord_ui.framework.delivery import Where
+from kaijudex.discord_ui.framework.reply import Reply
+from kaijudex.discord_ui.framework.request import Request
+from kaijudex.discord_ui.framework.routing import answered, on
 from kaijudex.discord_ui.screens.common import notice
 from kaijudex.discord_ui.screens.guide import guide
 

@@ -3,17 +3,17 @@
 import discord
 from discord import app_commands
 
-from kaijudex.charts.outcomes import outcomes
-from kaijudex.discord_ui import suggestions
-from kaijudex.discord_ui.controls import Action
-from kaijudex.discord_ui.reply import Reply
-from kaijudex.discord_ui.request import Request
-from kaijudex.discord_ui.routing import answered, on
+from kaijudex.discord_ui.commands import suggestions
+from kaijudex.discord_ui.framework.controls import Action
+from kaijudex.discord_ui.framework.reply import Reply
+from kaijudex.discord_ui.framework.request import Request
+from kaijudex.discord_ui.framework.routing import answered, on
 from kaijudex.discord_ui.screens import battle, fight
 from kaijudex.discord_ui.screens import history as screens
-from kaijudex.formats.battle_digest import digest_stored
+from kaijudex.pictures.outcomes import outcomes
 from kaijudex.services import history
 from kaijudex.services.fights import FightResult
+from kaijudex.wording.battle_excerpt import digest_stored
 
 _USUAL_NAME_BYTES = 10
 

@@ -2,10 +2,10 @@
 
 from discord import app_commands
 
-from kaijudex.discord_ui.controls import Action
-from kaijudex.discord_ui.reply import Reply
-from kaijudex.discord_ui.request import Request
-from kaijudex.discord_ui.routing import answered, on, out_of_date
+from kaijudex.discord_ui.framework.controls import Action
+from kaijudex.discord_ui.framework.reply import Reply
+from kaijudex.discord_ui.framework.request import Request
+from kaijudex.discord_ui.framework.routing import answered, on, out_of_date
 from kaijudex.discord_ui.screens.leaderboard import ranking
 from kaijudex.services.leaderboard import MEASURES, rank
 

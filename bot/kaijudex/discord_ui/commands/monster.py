@@ -3,14 +3,14 @@
 from discord import app_commands
 from discord.app_commands import Range
 
-from kaijudex.discord_ui import suggestions
-from kaijudex.discord_ui.controls import Action
-from kaijudex.discord_ui.delivery import Where
-from kaijudex.discord_ui.reply import Reply
-from kaijudex.discord_ui.request import Request
-from kaijudex.discord_ui.routing import answered, on
+from kaijudex.discord_ui.commands import suggestions
+from kaijudex.discord_ui.framework.controls import Action
+from kaijudex.discord_ui.framework.delivery import Where
+from kaijudex.discord_ui.framework.reply import Reply
+from kaijudex.discord_ui.framework.request import Request
+from kaijudex.discord_ui.framework.routing import answered, on
+from kaijudex.discord_ui.framework.text import plain
 from kaijudex.discord_ui.screens import monster as screens
-from kaijudex.discord_ui.text import plain
 from kaijudex.rules.monster import DEFAULT_HP
 from kaijudex.services import catching, monsters
 from kaijudex.services.monsters import MOST_HP

@@ -2,13 +2,13 @@
 
 import discord
 
-from kaijudex.discord_ui.controls import Action
-from kaijudex.discord_ui.reply import File, Reply
+from kaijudex.discord_ui.framework.controls import Action
+from kaijudex.discord_ui.framework.reply import File, Reply
+from kaijudex.discord_ui.framework.text import plain
 from kaijudex.discord_ui.screens.common import GREEN, RED, add_notes, card
-from kaijudex.discord_ui.text import plain
-from kaijudex.formats.battle_digest import NAMES_SHOWN, WIDTH_SHOWN, Digest
-from kaijudex.formats.reports import counted, headline, some_of
-from kaijudex.services.battles import INVASION, BattleSummary
+from kaijudex.storage.battles import INVASION, BattleSummary
+from kaijudex.wording.battle_excerpt import NAMES_SHOWN, WIDTH_SHOWN, Digest
+from kaijudex.wording.reports import counted, headline, some_of
 
 _SAMPLE = "Gezora\nMoguera\nMothra\nGodzilla\nVaran\nMothra"
 

@@ -6,9 +6,9 @@ from typing import Generic, TypeVar
 
 from discord import Embed
 
-from kaijudex.charts.canvas import Chart
-from kaijudex.discord_ui.reply import File, Reply
-from kaijudex.discord_ui.text import DESCRIPTION, FIELD, fit, plain
+from kaijudex.discord_ui.framework.reply import File, Reply
+from kaijudex.discord_ui.framework.text import DESCRIPTION, FIELD, fit, plain
+from kaijudex.pictures.canvas import Chart
 
 T = TypeVar("T")
 

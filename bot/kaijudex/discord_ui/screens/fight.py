@@ -3,16 +3,16 @@
 from discord import ButtonStyle
 from discord.utils import format_dt
 
-from kaijudex.discord_ui.controls import MOST_OPTIONS, Action, button, menu, option, pager
-from kaijudex.discord_ui.reply import Reply
+from kaijudex.discord_ui.framework.controls import MOST_OPTIONS, Action, button, menu, option, pager
+from kaijudex.discord_ui.framework.reply import Reply
+from kaijudex.discord_ui.framework.text import GAP, mention, plain
 from kaijudex.discord_ui.screens.common import AMBER, GREEN, add_list, card, page_of, type_label
-from kaijudex.discord_ui.text import GAP, mention, plain
-from kaijudex.formats.reports import counted
 from kaijudex.rules.fight import Bout
 from kaijudex.rules.monster import attack_title
-from kaijudex.services.allowances import RESULTS_A_DAY
 from kaijudex.services.fights import FightResult, OpenChallenge
-from kaijudex.services.roster import OwnedMonster
+from kaijudex.storage.allowances import RESULTS_A_DAY
+from kaijudex.storage.monsters import OwnedMonster
+from kaijudex.wording.reports import counted
 
 NO_EXP = f"no exp: only the first {RESULTS_A_DAY} results of a day give any"
 _CORNERS = ("🔴", "🔵")

@@ -1,6 +1,6 @@
 """The one-screen guide."""
 
-from kaijudex.discord_ui.reply import Reply
+from kaijudex.discord_ui.framework.reply import Reply
 from kaijudex.discord_ui.screens.common import add_list, card
 
 _SECTIONS = {

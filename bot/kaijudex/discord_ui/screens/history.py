@@ -2,14 +2,14 @@
 
 from discord.utils import format_dt
 
-from kaijudex.charts.canvas import Chart
-from kaijudex.discord_ui.controls import Action, button
-from kaijudex.discord_ui.reply import Reply
+from kaijudex.discord_ui.framework.controls import Action, button
+from kaijudex.discord_ui.framework.reply import Reply
+from kaijudex.discord_ui.framework.text import mention, plain
 from kaijudex.discord_ui.screens.common import add_chart, add_list, card, counts
-from kaijudex.discord_ui.text import mention, plain
-from kaijudex.formats.reports import counted
-from kaijudex.services.battles import INVASION, BattleSummary
+from kaijudex.pictures.canvas import Chart
 from kaijudex.services.history import Entry, Page, Stats
+from kaijudex.storage.battles import INVASION, BattleSummary
+from kaijudex.wording.reports import counted
 
 _NOTHING_YET = "Nothing yet. Start with `/battle`, `/monster fight` or `/invasion start`."
 

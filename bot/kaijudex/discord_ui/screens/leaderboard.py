@@ -1,9 +1,9 @@
 """A server's members, ranked."""
 
-from kaijudex.discord_ui.controls import Action, button, pager
-from kaijudex.discord_ui.reply import Reply
+from kaijudex.discord_ui.framework.controls import Action, button, pager
+from kaijudex.discord_ui.framework.reply import Reply
+from kaijudex.discord_ui.framework.text import mention
 from kaijudex.discord_ui.screens.common import Page, card
-from kaijudex.discord_ui.text import mention
 from kaijudex.services.leaderboard import MEASURES, Leaderboard, Standing
 
 _UNITS = ("exp", "caught", "felled")

@@ -2,8 +2,9 @@
 
 from collections.abc import Mapping
 
-from kaijudex.discord_ui.controls import Action, confirmation, pager
-from kaijudex.discord_ui.reply import Reply
+from kaijudex.discord_ui.framework.controls import Action, confirmation, pager
+from kaijudex.discord_ui.framework.reply import Reply
+from kaijudex.discord_ui.framework.text import mention, plain
 from kaijudex.discord_ui.screens.common import (
     AMBER,
     BLUE,
@@ -14,13 +15,12 @@ from kaijudex.discord_ui.screens.common import (
     page_of,
     type_label,
 )
-from kaijudex.discord_ui.text import mention, plain
-from kaijudex.formats.reports import counted
 from kaijudex.rules.elements import ELEMENT_OF, types_by_factor
 from kaijudex.rules.monster import BASE_DAMAGE, MOST_ATTACKS, attack_title, strongest_first
 from kaijudex.services.catching import Caught
 from kaijudex.services.monsters import Lesson
-from kaijudex.services.roster import OwnedMonster
+from kaijudex.storage.monsters import OwnedMonster
+from kaijudex.wording.reports import counted
 
 _MONSTERS_A_PAGE = 15
 _FACTOR_SIGNS = {2: "×2", 0.5: "×½", 0: "×0"}

@@ -1,7 +1,7 @@
 """A member's own data."""
 
-from kaijudex.discord_ui.controls import Action, confirmation
-from kaijudex.discord_ui.reply import File, Reply
+from kaijudex.discord_ui.framework.controls import Action, confirmation
+from kaijudex.discord_ui.framework.reply import File, Reply
 from kaijudex.discord_ui.screens.common import RED, card
 
 

@@ -1,0 +1,37 @@
+"""Who is asking. Internal."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from functools import cached_property
+from random import Random
+
+from kaijudex.errors import Refusal
+
+LARGEST_ID = 2**63 - 1
+"""The most that the database can hold."""
+LOCAL = 0
+"""The command line's server and user. No Discord id is 0."""
+
+
+@dataclass(frozen=True)
+class Actor:
+    """A member of a server. It brings the clock and the randomness, so tests can fix both."""
+
+    server_id: int
+    user_id: int
+    now: datetime
+    is_manager: bool = False
+    interaction_id: int | None = None
+    seed: int = 0
+
+    @cached_property
+    def ids(self) -> dict[str, int]:
+        """As column values, and as the parameters of a statement about this member."""
+        return {"server_id": self.server_id, "user_id": self.user_id}
+
+    def rng(self) -> Random:
+        return Random(self.seed)
+
+    def require_manager(self, to: str) -> None:
+        if not self.is_manager:
+            raise Refusal(f"You need the Manage Server permission to {to}. Ask someone who has it.")

@@ -1,0 +1,68 @@
+"""The host's view across servers, and clearing out what has expired."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+from sqlalchemy import delete, func, select
+
+from kaijudex.errors import Refusal
+from kaijudex.storage.store import Store
+from kaijudex_db import models
+from kaijudex_db.models import AllowanceUse, Defender, Invasion, Server
+
+
+@dataclass(frozen=True)
+class ServerSummary:
+    id: int
+    battles: int
+    battle_bytes: int
+    monsters: int
+    has_own_pokedex: bool
+
+
+def list_servers(store: Store) -> list[ServerSummary]:
+    battles, monsters, pokedexes = (
+        select(func.count()).where(table.server_id == Server.id).scalar_subquery()
+        for table in (models.Battle, models.Monster, models.Pokedex)
+    )
+    query = select(Server.id, battles, Server.battle_bytes, monsters, pokedexes > 0)
+    with store.reading() as db:
+        return [ServerSummary(*row) for row in db.execute(query.order_by(Server.id))]
+
+
+def remove_server(store: Store, server_id: int) -> None:
+    """Delete everything of one server's. The other tables cascade from its row."""
+    with store.reading() as db:
+        if db.scalar(select(Server.id).filter_by(id=server_id)) is None:
+            raise Refusal(f"Nothing is stored for server {server_id}. See: kaijudex server list")
+    with store.writing(server_id) as db:
+        db.execute(delete(Server).filter_by(id=server_id))
+
+
+def sweep(store: Store, now: datetime) -> None:
+    """Delete expired rows. They are already ignored, so no rule depends on when this runs."""
+    # An overdue invasion is settled as of its deadline, by that day's count of results.
+    awaits_a_result = (
+        select(Defender.id)
+        .join(Invasion)
+        .where(
+            Invasion.server_id == AllowanceUse.server_id,
+            Invasion.battle_number.is_(None),
+            Defender.user_id == AllowanceUse.user_id,
+        )
+        .exists()
+    )
+    for statement in (
+        delete(models.Receipt).where(models.Receipt.expires_at <= now),
+        delete(models.ImportPreview).where(models.ImportPreview.expires_at <= now),
+        delete(models.Challenge).where(models.Challenge.expires_at <= now),
+        delete(AllowanceUse).where(AllowanceUse.expires_at <= now, ~awaits_a_result),
+    ):
+        with store.tidying() as db:
+            db.execute(statement)
+
+
+def check_database(store: Store) -> None:
+    """Raises `Unavailable` unless the database answers."""
+    with store.reading() as db:
+        db.scalar(select(Server.id).limit(1))

@@ -1,0 +1,1 @@
+"""/invasion, and the buttons of the board and the panel."""

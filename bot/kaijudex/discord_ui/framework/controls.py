@@ -1,0 +1,110 @@
+"""Buttons, menus and forms. Each carries all its state in its id: `action:number:number…`.
+
+Messages outlive releases, so an action's value and the meaning of its numbers never change.
+"""
+
+from collections.abc import Sequence
+from enum import StrEnum
+from typing import Any
+
+import discord
+from discord import ButtonStyle
+
+from kaijudex.actor import LARGEST_ID
+from kaijudex.discord_ui.framework.reply import Row
+from kaijudex.rules.safe_text import shorten
+
+MOST_OPTIONS = 25
+
+
+class Action(StrEnum):
+    TYPED_BATTLE = "battle.typed"
+    HISTORY_PAGE = "history.page"
+    CONTINENT_PAGE = "pokedex.continent"
+    TYPE_PAGE = "pokedex.type"
+    WORLD_PAGE = "pokedex.world"
+    IMPORT = "import.apply"
+    CANCEL_IMPORT = "import.cancel"
+    RESET_POKEDEX = "import.reset"
+    ROSTER_PAGE = "monster.page"
+    RELEASE = "monster.release"
+    ACCEPT = "fight.accept"
+    DECLINE = "fight.decline"
+    FIGHTER_PAGE = "fight.page"
+    PICK_FIGHTER = "fight.pick"
+    DEFEND = "invasion.defend"
+    REFRESH_BOARD = "invasion.board"
+    REFRESH_PANEL = "invasion.panel"
+    DRAFT = "invasion.draft"
+    PICK_DEFENDER = "invasion.monster"
+    PICK_ATTACKS = "invasion.attacks"
+    SEND = "invasion.send"
+    STRIKE = "invasion.strike"
+    LEADERBOARD_PAGE = "leaderboard.page"
+    LEADERBOARD_MEASURE = "leaderboard.measure"
+    ERASE = "privacy.delete"
+    CANCEL = "cancel"
+
+
+def parse_numbers(texts: Sequence[str]) -> list[int]:
+    """Raises ValueError unless each is a number that the database could hold."""
+    numbers = [int(text) for text in texts]
+    if not all(0 <= number <= LARGEST_ID for number in numbers):
+        raise ValueError(numbers)
+    return numbers
+
+
+def button(
+    label: str,
+    action: Action,
+    *numbers: int,
+    style: ButtonStyle = ButtonStyle.secondary,
+    emoji: str | None = None,
+    disabled: bool = False,
+) -> discord.ui.Button[Any]:
+    return discord.ui.Button(
+        label=shorten(label, 80),
+        custom_id=_id(action, numbers),
+        style=style,
+        emoji=emoji,
+        disabled=disabled,
+    )
+
+
+def menu(
+    prompt: str, options: list[discord.SelectOption], action: Action, *numbers: int, most: int = 1
+) -> discord.ui.Select[Any]:
+    """The handler gets the chosen values after the numbers."""
+    return discord.ui.Select(
+        custom_id=_id(action, numbers), placeholder=prompt, options=options, max_values=most
+    )
+
+
+def option(label: str, value: int, detail: str, *, is_chosen: bool = False) -> discord.SelectOption:
+    return discord.SelectOption(
+        label=shorten(label, 100),
+        value=str(value),
+        description=shorten(detail, 100),
+        default=is_chosen,
+    )
+
+
+def pager(page: int, pages: int, action: Action, *numbers: int) -> Row:
+    """The handler gets the wanted page, from 0, after the numbers. Paging wraps round."""
+    if pages <= 1:
+        return []
+    # With two pages both ways lead to the same one, and ids in a message must differ.
+    back = [button("Previous", action, *numbers, (page - 1) % pages)] if pages > 2 or page else []
+    onward = [button("Next", action, *numbers, (page + 1) % pages)] if pages > 2 or not page else []
+    return back + onward
+
+
+def confirmation(label: str, action: Action, *numbers: int) -> Row:
+    return [
+        button(label, action, *numbers, style=ButtonStyle.danger),
+        button("Cancel", Action.CANCEL),
+    ]
+
+
+def _id(action: Action, numbers: Sequence[int]) -> str:
+    return ":".join([action, *map(str, numbers)])

@@ -1,0 +1,111 @@
+"""Gets a reply to Discord inside its three seconds, however long the work takes."""
+
+import asyncio
+import logging
+from enum import Enum, auto
+
+import aiohttp
+import discord
+
+from kaijudex.discord_ui.framework.reply import Reply
+
+log = logging.getLogger(__name__)
+
+DISCORD_FAILURES = (discord.HTTPException, aiohttp.ClientError, OSError)
+DEFER_AFTER_SECONDS = 1.0
+# The three seconds include the upload, which a home connection cannot do for much more than this.
+_BYTES_SENT_IN_TIME = 256 * 1024
+_ALREADY_ACKNOWLEDGED = 40060
+
+
+class Where(Enum):
+    PUBLIC = auto()
+    PRIVATE = auto()
+    IN_PLACE = auto()
+    """Instead of the message that was clicked."""
+
+
+class Delivery:
+    """One interaction's way back. It defers by itself if no reply comes in time.
+
+    Discord may deliver an interaction twice, so another `Delivery` may be answering it too. A
+    refusal therefore replaces nothing but this one's own placeholder.
+    """
+
+    def __init__(self, interaction: discord.Interaction, where: Where) -> None:
+        self._interaction = interaction
+        self._where = where
+        self._deferring: asyncio.Task[None] | None = None
+        self._is_acknowledged = False
+        self._owns_placeholder = False
+        self._timer = asyncio.get_running_loop().call_later(
+            DEFER_AFTER_SECONDS, self._start_deferring
+        )
+
+    async def give_way(self) -> None:
+        """Leave another delivery time to answer, and never write over its answer."""
+        await self._stop_waiting()
+        await asyncio.sleep(1.5 * DEFER_AFTER_SECONDS)
+        self._owns_placeholder = False
+
+    async def send(self, reply: Reply | discord.ui.Modal) -> int | None:
+        """Returns the id of the message, if Discord tells it."""
+        if isinstance(reply, discord.ui.Modal):
+            await self._stop_waiting()
+            await self._interaction.response.send_modal(reply)
+            return None
+        if sum(len(file.data) for file in reply.files) > _BYTES_SENT_IN_TIME:
+            self._start_deferring()
+        await self._stop_waiting()
+        message_id = await (self._finish if self._is_acknowledged else self._respond)(reply)
+        if reply.announcement:
+            await self._interaction.followup.send(**reply.announcement.as_new_message())
+        return message_id
+
+    async def _respond(self, reply: Reply) -> int | None:
+        response = self._interaction.response
+        try:
+            if self._where is Where.IN_PLACE and not reply.is_aside:
+                sent = await response.edit_message(**reply.as_edit())
+            else:
+                is_private = reply.is_aside or self._where is Where.PRIVATE
+                sent = await response.send_message(**reply.as_new_message(), ephemeral=is_private)
+        except discord.HTTPException as error:
+            if error.code != _ALREADY_ACKNOWLEDGED:
+                raise
+            self._is_acknowledged = True
+            return None if reply.is_aside else await self._finish(reply)
+        self._is_acknowledged = True
+        return sent.message_id if sent else None
+
+    async def _finish(self, reply: Reply) -> int | None:
+        interaction = self._interaction
+        if reply.is_aside and not self._owns_placeholder:
+            await interaction.followup.send(**reply.as_new_message(), ephemeral=True)
+            return None
+        message = await interaction.edit_original_response(**reply.as_edit())
+        self._owns_placeholder = False
+        if reply.ping:  # An edit notifies nobody.
+            await interaction.followup.send(**reply.as_ping())
+        return message.id
+
+    async def _stop_waiting(self) -> None:
+        self._timer.cancel()
+        if self._deferring:
+            await self._deferring
+
+    def _start_deferring(self) -> None:
+        self._deferring = self._deferring or asyncio.create_task(self._defer())
+
+    async def _defer(self) -> None:
+        is_thinking = self._where is not Where.IN_PLACE
+        try:
+            await self._interaction.response.defer(
+                ephemeral=self._where is Where.PRIVATE, thinking=is_thinking
+            )
+            self._owns_placeholder = is_thinking
+        except DISCORD_FAILURES as error:
+            if getattr(error, "code", None) != _ALREADY_ACKNOWLEDGED:
+                log.warning("Discord did not take an acknowledgement: %s", error)
+                return
+        self._is_acknowledged = True

@@ -1,0 +1,1 @@
+"""The bot as a running program: its client, start, stop and periodic work."""

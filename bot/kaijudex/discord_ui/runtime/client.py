@@ -1,0 +1,83 @@
+"""The client: what it asks of Discord, and how it starts and stops."""
+
+import asyncio
+import logging
+from collections.abc import Sequence
+from typing import Any
+
+import aiohttp
+import discord
+from discord import app_commands
+
+from kaijudex.admin import schema
+from kaijudex.discord_ui.framework import routing
+from kaijudex.discord_ui.framework.dispatcher import Desk
+from kaijudex.discord_ui.runtime.registration import register_commands
+from kaijudex.settings import Settings
+from kaijudex.storage.store import Store
+
+log = logging.getLogger(__name__)
+
+# Without a bound, a burst opens a connection for each command and runs out of file handles.
+_MOST_CONNECTIONS = 256
+_SHUTDOWN_SECONDS = 45
+_CLICKS = (discord.InteractionType.component, discord.InteractionType.modal_submit)
+
+TopCommand = app_commands.Command[Any, ..., Any] | app_commands.Group
+
+
+class _Tree(app_commands.CommandTree):
+    async def on_error(
+        self, interaction: discord.Interaction, error: app_commands.AppCommandError, /
+    ) -> None:
+        is_stale = isinstance(
+            error, app_commands.CommandNotFound | app_commands.CommandSignatureMismatch
+        )
+        await routing.refuse(interaction, routing.out_of_date() if is_stale else error)
+
+
+class Kaijudex(discord.AutoShardedClient):
+    def __init__(self, settings: Settings, commands: Sequence[TopCommand]) -> None:
+        # The bot has no voice, so the warnings about voice libraries would only confuse a host.
+        discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
+        shards: dict[str, Any] = {"shard_ids": settings.shard_ids and list(settings.shard_ids)}
+        super().__init__(
+            intents=discord.Intents(guilds=True),
+            allowed_mentions=discord.AllowedMentions.none(),
+            max_messages=None,
+            shard_count=settings.shard_count,
+            **shards,
+        )
+        self.desk = Desk(Store(settings))
+        self.tree = _Tree(
+            self,
+            allowed_contexts=app_commands.AppCommandContext(guild=True, dm_channel=True),
+            allowed_installs=app_commands.AppInstallationType(guild=True),
+        )
+        for command in commands:
+            self.tree.add_command(command)
+
+    async def login(self, token: str) -> None:
+        await self.desk.workers.writes.run(schema.prepare, self.desk.store)
+        self.http.connector = aiohttp.TCPConnector(limit=_MOST_CONNECTIONS)
+        await super().login(token)
+
+    async def setup_hook(self) -> None:
+        if 0 in (self.shard_ids or [0]):
+            await register_commands(self.tree)
+
+    async def on_interaction(self, interaction: discord.Interaction) -> None:
+        if interaction.type in _CLICKS:
+            await routing.route_click(interaction)
+
+    async def finish_and_close(self) -> None:
+        """Answer what is in hand, telling newcomers to try again, and only then hang up."""
+        log.info("Stopping, after the %d commands in hand", len(self.desk.in_hand))
+        await self.desk.finish_work_in_hand(_SHUTDOWN_SECONDS)
+        await asyncio.gather(*(shard.disconnect() for shard in self.shards.values()))
+        await self.desk.finish_work_in_hand(3)
+        await self.close()
+
+    async def close(self) -> None:
+        await super().close()
+        self.desk.close()

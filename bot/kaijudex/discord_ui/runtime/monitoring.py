@@ -1,0 +1,74 @@
+"""`/healthz` and `/metrics`, for hosts who set a port."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+import prometheus_client as prometheus
+from aiohttp import web
+
+from kaijudex.admin import upkeep
+from kaijudex.discord_ui.framework.dispatcher import Desk
+from kaijudex.discord_ui.runtime.client import Kaijudex
+from kaijudex.errors import Refusal, Unavailable
+
+
+@asynccontextmanager
+async def monitoring(bot: Kaijudex, host: str, port: int) -> AsyncIterator[None]:
+    registry = _measure(bot.desk)
+
+    async def health(_: web.Request) -> web.Response:
+        checks = {"discord": _is_connected(bot), "database": await _database_answers(bot.desk)}
+        return web.json_response(checks, status=200 if all(checks.values()) else 503)
+
+    async def metrics(_: web.Request) -> web.Response:
+        headers = {"Content-Type": prometheus.CONTENT_TYPE_LATEST}
+        return web.Response(body=prometheus.generate_latest(registry), headers=headers)
+
+    app = web.Application()
+    app.add_routes([web.get("/healthz", health), web.get("/metrics", metrics)])
+    runner = web.AppRunner(app, access_log=None)
+    await runner.setup()
+    try:
+        try:
+            await web.TCPSite(runner, host, port).start()
+        except OSError as error:
+            raise Refusal(
+                f"Cannot listen on {host}:{port} ({error.strerror}). "
+                "Change KAIJUDEX_HTTP_HOST or KAIJUDEX_HTTP_PORT."
+            ) from None
+        yield
+    finally:
+        await runner.cleanup()
+
+
+def _measure(desk: Desk) -> prometheus.CollectorRegistry:
+    registry = prometheus.CollectorRegistry()
+    prometheus.ProcessCollector(registry=registry)
+    total = prometheus.Counter(
+        "kaijudex_interactions", "Commands and clicks.", ["name", "outcome"], registry=registry
+    )
+    durations = prometheus.Histogram(
+        "kaijudex_interaction_seconds", "From receipt to the last reply.", registry=registry
+    )
+    in_hand = prometheus.Gauge("kaijudex_in_hand", "Not yet answered.", registry=registry)
+    in_hand.set_function(lambda: len(desk.in_hand))
+
+    def observe(name: str, outcome: str, seconds: float) -> None:
+        total.labels(name, outcome).inc()
+        durations.observe(seconds)
+
+    desk.observers.append(observe)
+    return registry
+
+
+def _is_connected(bot: Kaijudex) -> bool:
+    connected = sum(not shard.is_closed() for shard in bot.shards.values())
+    return connected == (len(bot.shard_ids) if bot.shard_ids else bot.shard_count)
+
+
+async def _database_answers(desk: Desk) -> bool:
+    try:
+        await desk.workers.reads.run(upkeep.check_database, desk.store)
+    except Unavailable:
+        return False
+    return True

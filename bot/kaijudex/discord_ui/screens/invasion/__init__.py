@@ -1,0 +1,1 @@
+"""An invasion's shared board, and each member's panel."""

@@ -1,0 +1,1 @@
+"""The Pokédex's screens."""

@@ -1,0 +1,1 @@
+"""Pokédex files, from bytes to species and back."""

@@ -1,0 +1,50 @@
+"""Finds rare spellings that are probably typos of common ones, such as `0ceania`."""
+
+import re
+from collections.abc import Mapping
+
+from kaijudex.rules.name_search import loose
+from kaijudex.rules.names import identity
+from kaijudex.rules.pokedex import STANDARD_TYPES
+
+_DIGITS_AS_LETTERS = str.maketrans("0135", "oles")
+_SHORTEST_WORD = 4
+
+
+def find_twins(uses: Mapping[str, int]) -> dict[str, str]:
+    """Given how often each spelling is used, the likely typos and what each should be."""
+    from rapidfuzz import process  # Imported late, to keep `import kaijudex` quick.
+    from rapidfuzz.distance import OSA
+
+    commonest_first = sorted(uses, key=uses.__getitem__, reverse=True)
+    keys = {name: loose(name) for name in commonest_first}
+    twins: dict[str, str] = {}
+    for rare in commonest_first:
+        if identity(rare) in STANDARD_TYPES:
+            continue
+        near = process.extract_iter(keys[rare], keys, scorer=OSA.distance, score_cutoff=1)
+        for _, _, common in near:
+            if (
+                _is_rare(uses[rare], uses[common])
+                and common not in twins
+                and _is_slip(rare, common)
+            ):
+                twins[rare] = common
+                break
+    return twins
+
+
+def _is_rare(uses: int, other_uses: int) -> bool:
+    return other_uses >= uses * (2 if uses <= 2 else 5)
+
+
+def _is_slip(rare: str, common: str) -> bool:
+    """False where one character is how names in a series differ: Route 1, Zone B, Area II."""
+    if loose(rare).translate(_DIGITS_AS_LETTERS) == loose(common) != loose(rare):
+        return len(common.split()[-1]) >= _SHORTEST_WORD
+    if re.findall(r"\d+", rare) != re.findall(r"\d+", common):
+        return False
+    if loose(rare) == loose(common):
+        return True
+    changed_words = set(identity(common).split()) - set(identity(rare).split())
+    return any(len(word) >= _SHORTEST_WORD for word in changed_words)

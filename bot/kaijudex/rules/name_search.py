@@ -1,0 +1,82 @@
+"""How a typed name finds a stored one."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from functools import cached_property
+
+from kaijudex.errors import Refusal
+from kaijudex.rules.names import LONGEST_NAME, identity
+from kaijudex.rules.safe_text import quoted
+
+# Only these marks are accents. Others, such as the one that turns カ into ガ, make a new letter.
+_ACCENTS = re.compile("[\u0300-\u036f]")
+_APOSTROPHES = "`ʼʻ"
+_NEAR_ENOUGH = 60
+
+
+def loose(name: str) -> str:
+    """The name with case, accents, spaces and punctuation set aside."""
+    if name.isascii() and name.isalnum():
+        return name.lower()
+    letters = _ACCENTS.sub("", unicodedata.normalize("NFKD", name).casefold())
+    return "".join(
+        letter
+        for letter in letters
+        if unicodedata.category(letter)[0] not in "PZC" and letter not in _APOSTROPHES
+    )
+
+
+class NameIndex:
+    """Finds names of one kind from what people type."""
+
+    def __init__(self, names: Iterable[str], *, kind: str, hint: str) -> None:
+        self._by_identity = {identity(name): name for name in names}
+        self._kind = kind
+        self._hint = hint
+
+    @cached_property
+    def _by_loose(self) -> dict[str, list[str]]:
+        groups: dict[str, list[str]] = {}
+        for name in self._by_identity.values():
+            groups.setdefault(loose(name) or name, []).append(name)
+        return groups
+
+    def __contains__(self, name: str) -> bool:
+        return identity(name) in self._by_identity
+
+    def get(self, name: str) -> str | None:
+        """The stored spelling of this very name."""
+        return self._by_identity.get(identity(name))
+
+    def find(self, typed: str) -> str:
+        """The one name that was meant. No match, or several, is refused with suggestions."""
+        if name := self.get(typed):
+            return name
+        matches = self._by_loose.get(loose(typed), [])
+        if len(matches) == 1:
+            return matches[0]
+        if matches:
+            problem = f"{quoted(typed)} fits more than one {self._kind}."
+        else:
+            problem = f"No {self._kind} is called {quoted(typed)}."
+        nearest = " or ".join(map(quoted, matches[:5] or self.suggest(typed, 3)))
+        raise Refusal(
+            f"{problem} Did you mean {nearest}?" if nearest else f"{problem} {self._hint}"
+        )
+
+    def suggest(self, typed: str, limit: int) -> list[str]:
+        """Names that start with the text, then those that contain it, then near misses."""
+        from rapidfuzz import fuzz, process  # Imported late: most commands never suggest.
+
+        wanted = loose(typed[:LONGEST_NAME])
+        keys = [key for key in self._by_loose if wanted in key]
+        keys.sort(key=lambda key: (key != wanted, not key.startswith(wanted)))
+        if len(keys) < limit:
+            # WRatio also scores a misspelt start of a name; on one or two letters that is noise.
+            scorer = fuzz.WRatio if len(wanted) > 3 else fuzz.ratio
+            near = process.extract(
+                wanted, self._by_loose.keys(), scorer=scorer, limit=limit, score_cutoff=_NEAR_ENOUGH
+            )
+            keys += [key for key, score, _ in near if score >= near[0][1] - 10 and key not in keys]
+        return [name for key in keys[:limit] for name in self._by_loose[key]][:limit]

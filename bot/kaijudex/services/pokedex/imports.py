@@ -1,0 +1,125 @@
+"""Replacing a server's Pokédex: preview, import, reset."""
+
+from dataclasses import dataclass
+from datetime import timedelta
+
+from sqlalchemy import ColumnElement, Connection, delete, insert, select
+
+from kaijudex.actor import Actor
+from kaijudex.errors import OutOfDate, Refusal
+from kaijudex.formats.pokedex.reader import PokedexReading
+from kaijudex.rules.pokedex import Difference, Pokedex, Records, compare
+from kaijudex.storage import allowances
+from kaijudex.storage.pokedex import cache
+from kaijudex.storage.store import Store
+from kaijudex.wording.reports import counted
+from kaijudex_db.models import ImportPreview
+
+PREVIEW_MINUTES = 15
+_PREVIEWS_KEPT = 5
+
+
+@dataclass(frozen=True)
+class Preview:
+    reading: PokedexReading
+    continents: int
+    types: int
+    difference: Difference
+    replaces: int
+    """The id of the Pokédex that the file was compared with."""
+
+    @property
+    def size(self) -> str:
+        continents, types = counted(self.continents, "continent"), counted(self.types, "type")
+        return f"{len(self.reading.records):,} Pokémon, {continents} and {types}"
+
+
+def require_permission(actor: Actor) -> None:
+    actor.require_manager("change this server's Pokédex")
+
+
+def preview(store: Store, actor: Actor, reading: PokedexReading) -> Preview:
+    with store.reading() as db:
+        old = store.pokedexes.in_use(db, actor.server_id)
+    new = Pokedex(reading.records)
+    difference = compare(old.pokedex.records, new.records)
+    return Preview(reading, len(new.continents), len(new.types), difference, old.id)
+
+
+def hold_file(store: Store, actor: Actor, file: bytes) -> int:
+    """Keep a previewed file until its uploader decides. Returns the id to decide with."""
+    require_permission(actor)
+    with store.changing(actor) as db:
+        allowances.count_upload(db, store, actor)
+        newest = select(ImportPreview.id).filter_by(**actor.ids).order_by(ImportPreview.id.desc())
+        older = db.scalars(newest.offset(_PREVIEWS_KEPT - 1)).all()
+        db.execute(delete(ImportPreview).where(ImportPreview.id.in_(older)))
+        expires_at = actor.now + timedelta(minutes=PREVIEW_MINUTES)
+        new = insert(ImportPreview).values(**actor.ids, file=file, expires_at=expires_at)
+        return db.execute(new.returning(ImportPreview.id)).scalar_one()
+
+
+def held_file(store: Store, actor: Actor, file_id: int) -> bytes:
+    require_permission(actor)
+    with store.reading() as db:
+        if (file := db.scalar(select(ImportPreview.file).where(*_held(actor, file_id)))) is None:
+            raise _no_longer_held()
+        return file
+
+
+def cancel(store: Store, actor: Actor, file_id: int) -> None:
+    with store.changing(actor) as db:
+        _release(db, actor, file_id)
+
+
+def apply(
+    store: Store, actor: Actor, records: Records, replaces: int, file_id: int | None = None
+) -> None:
+    """Replace the Pokédex, if it is still the one that the preview compared with."""
+    require_permission(actor)
+    with store.changing(actor) as db:
+        if file_id is not None:
+            _release(db, actor, file_id)
+        _require_in_use(db, store, actor, replaces)
+        cache.replace(db, actor.server_id, records)
+
+
+def imported(store: Store, actor: Actor) -> cache.InUse:
+    """The Pokédex that a reset would remove."""
+    require_permission(actor)
+    with store.reading() as db:
+        if not cache.has_own(db, actor.server_id):
+            raise Refusal(
+                "This server already uses the bundled Pokédex. To change it, use /pokedex import."
+            )
+        return store.pokedexes.in_use(db, actor.server_id)
+
+
+def reset(store: Store, actor: Actor, replaces: int) -> None:
+    require_permission(actor)
+    with store.changing(actor) as db:
+        _require_in_use(db, store, actor, replaces)
+        cache.remove(db, actor.server_id)
+
+
+def _require_in_use(db: Connection, store: Store, actor: Actor, pokedex_id: int) -> None:
+    if store.pokedexes.in_use(db, actor.server_id).id != pokedex_id:
+        raise OutOfDate("The Pokédex has changed since you asked. Run the command again.")
+
+
+def _held(actor: Actor, file_id: int) -> list[ColumnElement[bool]]:
+    return [
+        ImportPreview.id == file_id,
+        ImportPreview.server_id == actor.server_id,
+        ImportPreview.user_id == actor.user_id,
+        ImportPreview.expires_at > actor.now,
+    ]
+
+
+def _release(db: Connection, actor: Actor, file_id: int) -> None:
+    if not db.execute(delete(ImportPreview).where(*_held(actor, file_id))).rowcount:
+        raise _no_longer_held()
+
+
+def _no_longer_held() -> Refusal:
+    return Refusal("That preview has expired or was already answered. Run /pokedex import again.")

@@ -1,0 +1,1 @@
+"""Invasions into tables and out again."""

@@ -1,0 +1,162 @@
+"""A member's monsters into tables and out again."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+from itertools import groupby
+from typing import Any
+
+from sqlalchemy import Connection, Row, bindparam, delete, func, insert, select, update
+
+from kaijudex.actor import Actor
+from kaijudex.errors import Refusal
+from kaijudex.rules.monster import Monster
+from kaijudex.rules.name_search import NameIndex
+from kaijudex.rules.names import identity
+from kaijudex_db import models
+from kaijudex_db.models import Attack
+
+MOST_MONSTERS = 200
+LONGEST_MONSTER_NAME = 32
+STARTER_NAME = "Minilla"
+
+# Statements on busy paths are built once: building one costs more than running it.
+_OWNED = (
+    models.Monster.server_id == bindparam("server_id"),
+    models.Monster.user_id == bindparam("user_id"),
+)
+_ALL = (
+    select(
+        models.Monster.id,
+        models.Monster.name,
+        models.Monster.type,
+        models.Monster.species,
+        models.Monster.max_hp,
+        models.Monster.exp,
+        models.Monster.is_active,
+        Attack.name.label("attack"),
+        Attack.damage,
+    )
+    .join(Attack)
+    .where(*_OWNED)
+    .order_by(models.Monster.id, Attack.slot)
+)
+_ACTIVE = _ALL.where(models.Monster.is_active)
+_BY_ID = _ALL.where(models.Monster.id == bindparam("id"))
+_COUNT = select(func.count()).where(*_OWNED)
+_ADD_MONSTER = insert(models.Monster).returning(models.Monster.id)
+_ADD_ATTACKS = insert(Attack)
+_CLEAR_ATTACKS = delete(Attack).where(Attack.monster_id == bindparam("id"))
+
+
+@dataclass(frozen=True)
+class OwnedMonster:
+    id: int
+    name: str
+    type: str
+    species: str | None
+    max_hp: int
+    exp: int
+    is_active: bool
+    attacks: Mapping[str, int]
+
+    def as_monster(self) -> Monster:
+        """A copy for the rules to work on. Stored monsters are always at full health."""
+        monster = Monster(self.name, self.max_hp, self.type)
+        monster.exp, monster.attacks = self.exp, dict(self.attacks)
+        return monster
+
+
+def all_of(db: Connection, actor: Actor) -> list[OwnedMonster]:
+    return _monsters(db.execute(_ALL, actor.ids).all())
+
+
+def active_first(db: Connection, actor: Actor) -> list[OwnedMonster]:
+    return sorted(all_of(db, actor), key=lambda monster: not monster.is_active)
+
+
+def active(db: Connection, actor: Actor) -> OwnedMonster | None:
+    """None only if the member has no monster."""
+    return next(iter(_monsters(db.execute(_ACTIVE, actor.ids).all())), None)
+
+
+def by_id(db: Connection, actor: Actor, id: int | None) -> OwnedMonster | None:
+    return next(iter(_monsters(db.execute(_BY_ID, {**actor.ids, "id": id}).all())), None)
+
+
+def require(db: Connection, actor: Actor, id: int) -> OwnedMonster:
+    if (monster := by_id(db, actor, id)) is None:
+        raise Refusal("You do not have that monster any more. See yours with /monster list.")
+    return monster
+
+
+def index(monsters: Iterable[OwnedMonster]) -> NameIndex:
+    names = (monster.name for monster in monsters)
+    return NameIndex(names, kind="monster of yours", hint="See yours with /monster list.")
+
+
+def named(db: Connection, actor: Actor, typed: str) -> OwnedMonster:
+    monsters = all_of(db, actor)
+    name = index(monsters).find(typed)
+    return next(monster for monster in monsters if monster.name == name)
+
+
+def require_room(db: Connection, actor: Actor) -> None:
+    if db.execute(_COUNT, actor.ids).scalar_one() >= MOST_MONSTERS:
+        raise Refusal(
+            f"You have the limit of {MOST_MONSTERS} monsters. Make room with /monster release."
+        )
+
+
+def add(
+    db: Connection, actor: Actor, monster: Monster, *, is_active: bool, species: str | None = None
+) -> OwnedMonster:
+    columns: dict[str, Any] = {
+        "name": monster.name,
+        "type": monster.type,
+        "species": species,
+        "max_hp": monster.max_hp,
+        "exp": monster.exp,
+        "is_active": is_active,
+    }
+    row = {**actor.ids, **columns, "name_identity": identity(monster.name)}
+    id = db.execute(_ADD_MONSTER, row).scalar_one()
+    _add_attacks(db, id, monster.attacks)
+    return OwnedMonster(id=id, attacks=monster.attacks, **columns)
+
+
+def active_or_starter(db: Connection, actor: Actor) -> OwnedMonster:
+    return active(db, actor) or add(db, actor, Monster(STARTER_NAME), is_active=True)
+
+
+def save(db: Connection, stored: OwnedMonster, monster: Monster) -> OwnedMonster:
+    """Store what the rules did to a monster's copy."""
+    if monster.attacks != stored.attacks:
+        db.execute(_CLEAR_ATTACKS, {"id": stored.id})
+        _add_attacks(db, stored.id, monster.attacks)
+    if monster.exp != stored.exp:
+        grown = update(models.Monster).values(exp=monster.exp, max_hp=monster.max_hp)
+        db.execute(grown.filter_by(id=stored.id))
+    return replace(stored, attacks=monster.attacks, exp=monster.exp, max_hp=monster.max_hp)
+
+
+def activate(db: Connection, actor: Actor, monster: OwnedMonster) -> OwnedMonster:
+    owned = update(models.Monster).filter_by(**actor.ids)
+    db.execute(owned.where(models.Monster.is_active).values(is_active=False))
+    db.execute(owned.filter_by(id=monster.id).values(is_active=True))
+    return replace(monster, is_active=True)
+
+
+def _add_attacks(db: Connection, id: int, attacks: Mapping[str, int]) -> None:
+    rows = [
+        {"monster_id": id, "slot": slot, "name": name, "damage": damage}
+        for slot, (name, damage) in enumerate(attacks.items())
+    ]
+    db.execute(_ADD_ATTACKS, rows)
+
+
+def _monsters(rows: Iterable[Row[*tuple[Any, ...]]]) -> list[OwnedMonster]:
+    """Each row is a monster's columns, then one attack's name and damage."""
+    return [
+        OwnedMonster(*columns, attacks={row[-2]: row[-1] for row in attacks})  # type: ignore[misc]
+        for columns, attacks in groupby(rows, key=lambda row: row[:-2])
+    ]

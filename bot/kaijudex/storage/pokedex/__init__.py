@@ -1,0 +1,1 @@
+"""Pokédexes into tables and out again."""

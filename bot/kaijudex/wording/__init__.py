@@ -1,0 +1,1 @@
+"""Values to the sentences that both Discord and the command line show. Internal."""
