@@ -7,7 +7,7 @@ from random import Random
 
 from kaijudex.errors import Refusal
 
-LARGEST_ID = 2**63 - 1
+MAX_ID = 2**63 - 1
 """The most that the database can hold."""
 LOCAL = 0
 """The command line's server and user. No Discord id is 0."""

@@ -10,8 +10,8 @@ from typing import Any
 from sqlalchemy import URL, Connection, Engine, create_engine, event, make_url
 from sqlalchemy.exc import ArgumentError
 
-_PATIENCE_SECONDS = 5
-_MIGRATION_PATIENCE_MS = 600_000
+_TIMEOUT_SECONDS = 5
+_MIGRATION_TIMEOUT_MS = 600_000
 _SCHEMA_LOCK = int.from_bytes(b"kaijudex")
 _DRIVERS = {
     "sqlite": "sqlite",
@@ -69,10 +69,10 @@ class Database:
             if self.file:
                 # With foreign keys on, rebuilding a table would delete its children's rows.
                 connection.exec_driver_sql("PRAGMA foreign_keys = OFF")
-                connection.exec_driver_sql(f"PRAGMA busy_timeout = {_MIGRATION_PATIENCE_MS}")
+                connection.exec_driver_sql(f"PRAGMA busy_timeout = {_MIGRATION_TIMEOUT_MS}")
                 connection.exec_driver_sql("BEGIN IMMEDIATE")
             else:
-                connection.exec_driver_sql(f"SET lock_timeout = {_MIGRATION_PATIENCE_MS}")
+                connection.exec_driver_sql(f"SET lock_timeout = {_MIGRATION_TIMEOUT_MS}")
             self.lock_schema(connection)
             yield connection
             if self.file and connection.exec_driver_sql("PRAGMA foreign_key_check").first():
@@ -121,7 +121,7 @@ def _parse(text: str) -> URL:
 
 def _sqlite_engine(url: URL) -> Engine:
     # The driver's own transactions leave out reads and DDL, so `Database` says BEGIN itself.
-    connect_args = {"isolation_level": None, "timeout": _PATIENCE_SECONDS}
+    connect_args = {"isolation_level": None, "timeout": _TIMEOUT_SECONDS}
     return create_engine(url, connect_args=connect_args, hide_parameters=True)
 
 
@@ -129,7 +129,7 @@ def _prepare_sqlite_writer(connection: sqlite3.Connection, _record: Any) -> None
     connection.execute("PRAGMA foreign_keys = ON")
     connection.execute("PRAGMA synchronous = FULL")
     # When two processes switch a new file to WAL together, one fails without waiting.
-    give_up_at = time.perf_counter() + _PATIENCE_SECONDS
+    give_up_at = time.perf_counter() + _TIMEOUT_SECONDS
     while True:
         try:
             connection.execute("PRAGMA journal_mode = WAL")
@@ -142,7 +142,7 @@ def _prepare_sqlite_writer(connection: sqlite3.Connection, _record: Any) -> None
 
 def _postgres_engine(url: URL, isolation_level: str) -> Engine:
     defaults = {
-        "connect_timeout": str(_PATIENCE_SECONDS),
+        "connect_timeout": str(_TIMEOUT_SECONDS),
         "tcp_user_timeout": "30000",
         "client_encoding": "utf8",
     }
@@ -163,5 +163,5 @@ def _postgres_engine(url: URL, isolation_level: str) -> Engine:
 
 def _limit_lock_waits(connection: Any, _record: Any) -> None:
     """Or one stuck transaction would come to hold every thread. A large import takes seconds."""
-    connection.execute(f"SET lock_timeout = {round(3000 * _PATIENCE_SECONDS)}")
+    connection.execute(f"SET lock_timeout = {round(3000 * _TIMEOUT_SECONDS)}")
     connection.commit()

@@ -8,7 +8,7 @@ from kaijudex import Monster
 from kaijudex.rules.elements import ELEMENT_OF
 from kaijudex.rules.fight import even_fight
 from kaijudex.rules.invasion import MONSTERS_PER_MEMBER, line_up, strike_damage
-from kaijudex.rules.monster import BASE_DAMAGE, MOST_ATTACKS
+from kaijudex.rules.monster import BASE_DAMAGE, MAX_ATTACKS
 from kaijudex.rules.pokedex import STANDARD_TYPES
 from tests.benchmarks.measuring import Row
 from tests.support.data import STRONGEST
@@ -27,17 +27,17 @@ def after(line, attacks):
 
 def careless(line, rng):
     """The four strongest attacks, in any order."""
-    return rng.sample(STRONGEST, MOST_ATTACKS)
+    return rng.sample(STRONGEST, MAX_ATTACKS)
 
 
 def planned(line, rng):
     """The four attacks, and the order, that take the most HP off the line as it stands."""
-    return _best_against(line[:MOST_ATTACKS])
+    return _best_against(line[:MAX_ATTACKS])
 
 
 @cache
 def _best_against(line):
-    orders = permutations(ELEMENT_OF, MOST_ATTACKS)
+    orders = permutations(ELEMENT_OF, MAX_ATTACKS)
     return min(orders, key=lambda attacks: sum(invader.hp for invader in after(line, attacks)))
 
 
@@ -54,7 +54,7 @@ def wins(play, size, games=GAMES):
 
 def builds():
     """Every standard type with every set of attacks. `wait` is the same as an empty slot."""
-    for type, size in product(STANDARD_TYPES, range(1, MOST_ATTACKS + 1)):
+    for type, size in product(STANDARD_TYPES, range(1, MAX_ATTACKS + 1)):
         for attacks in combinations(ELEMENT_OF, size):
             monster = Monster(type, type=type)
             monster.retrain(attacks)

@@ -4,7 +4,7 @@ from collections import deque
 
 from kaijudex import simulate_battle
 from kaijudex.services.battles import store_upload
-from kaijudex.wording.battle_excerpt import digest_upload
+from kaijudex.wording.battle_excerpt import excerpt_upload
 from tests.benchmarks.measuring import Row, opened, side_by_side
 from tests.benchmarks.workloads import battle_file, battle_names
 from tests.support.data import MEMBER
@@ -48,7 +48,7 @@ def measure(folder):
 
         def read_and_store(data):
             return side_by_side(
-                lambda: store_upload(store, MEMBER, digest_upload(data)[0]),
+                lambda: store_upload(store, MEMBER, excerpt_upload(data)[0]),
                 lambda: with_a_deque(data.decode().splitlines()),
             )
 

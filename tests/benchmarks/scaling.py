@@ -12,7 +12,7 @@ from kaijudex.formats.pokedex.reader import read_pokedex
 from kaijudex.rules.pokedex import Pokedex
 from kaijudex.services.battles import store_upload
 from kaijudex.storage.pokedex import cache
-from kaijudex.wording.battle_excerpt import digest_upload
+from kaijudex.wording.battle_excerpt import excerpt_upload
 from tests.benchmarks.measuring import (
     Row,
     as_size,
@@ -42,18 +42,18 @@ def measure(folder):
     with opened(f"sqlite:///{folder}/files.sqlite3") as store:
 
         def battle(data):
-            store_upload(store, MANAGER, digest_upload(data)[0])
+            store_upload(store, MANAGER, excerpt_upload(data)[0])
 
         sizes = (partial(battle, battle_file(count)) for count in (1_000_000, 100_000))
         yield from tenfold("Battle of 1,000,000 names", *sizes)
 
         def import_file(server, data):
             records = read_pokedex(data).records
-            with store.writing(server) as db:
+            with store.writing_locked(server) as db:
                 cache.replace(db, server, records)
 
         sizes = (partial(import_file, rows, pokedex_file(rows)) for rows in (50_000, 5_000))
-        yield from tenfold("Import of 50,000 rows, twins included", *sizes)
+        yield from tenfold("Import of 50,000 rows, typos included", *sizes)
 
     with (
         opened(f"sqlite:///{folder}/large.sqlite3") as large,
@@ -78,11 +78,11 @@ def measure(folder):
 
 def _refusals():
     past_limits = [
-        (digest_upload, bytes(16 * MIB + 1)),
-        (digest_upload, b"Gigan\n" * 1_000_001),
-        (digest_upload, b"a\n" * 8 * MIB),
-        (digest_upload, b"a," * 8 * MIB),
-        (digest_upload, b"a" * 16 * MIB),
+        (excerpt_upload, bytes(16 * MIB + 1)),
+        (excerpt_upload, b"Gigan\n" * 1_000_001),
+        (excerpt_upload, b"a\n" * 8 * MIB),
+        (excerpt_upload, b"a," * 8 * MIB),
+        (excerpt_upload, b"a" * 16 * MIB),
         (read_pokedex, bytes(4 * MIB + 1)),
         (read_pokedex, b"".join(b"p%d,bug,Asia\n" % n for n in range(200_000))),
         (read_pokedex, b"".join(b"p%d,bug,Route %d\n" % (n, n) for n in range(50_000))),

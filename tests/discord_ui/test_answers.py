@@ -78,7 +78,7 @@ async def test_a_bug_in_a_command_a_button_or_a_form_gets_a_reference_that_is_in
         member = club.member
         page = await member.runs("pokedex continent", name="Asia")
         form = await member.actor.slash(club.channel, "battle")
-        monkeypatch.setattr(club.env.bot.desk.store, "database", None)
+        monkeypatch.setattr(club.env.bot.dispatcher.store, "database", None)
         replies = [
             await member.runs("monster learn", attack="slash"),
             await member.presses(page, "Next"),
@@ -92,8 +92,8 @@ async def test_a_bug_in_a_command_a_button_or_a_form_gets_a_reference_that_is_in
 
 
 async def test_work_that_never_ends_still_gets_an_answer(club, member, monkeypatch):
-    monkeypatch.setattr("kaijudex.discord_ui.framework.dispatcher._LONGEST_WORK_SECONDS", 0)
-    monkeypatch.setattr(club.env.bot.desk.workers.writes, "run", lambda *_: asyncio.Future())
+    monkeypatch.setattr("kaijudex.discord_ui.framework.dispatcher._MAX_WORK_SECONDS", 0)
+    monkeypatch.setattr(club.env.bot.dispatcher.workers.writes, "run", lambda *_: asyncio.Future())
     assert "taking too long" in await member.runs("monster learn", attack="slash")
 
 

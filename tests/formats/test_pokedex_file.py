@@ -68,7 +68,7 @@ def test_the_commonest_spelling_is_shown():
 
 
 @pytest.mark.parametrize(
-    ("common", "rare", "are_twins"),
+    ("common", "rare", "is_typo"),
     [
         ("Oceania", "0ceania", True),
         ("Antarctica", "Antartica", True),
@@ -81,12 +81,12 @@ def test_the_commonest_spelling_is_shown():
         ("Area II", "Area III", False),
     ],
 )
-def test_only_a_likely_typo_is_offered_a_fix(common, rare, are_twins):
+def test_only_a_likely_typo_is_offered_a_fix(common, rare, is_typo):
     reading = read("".join(f"p{n},bug,{common}\n" for n in range(9)) + f"odd,bug,{rare}")
-    assert (reading.records["odd"]["locations"], reading.offers_fixes) == ([rare], are_twins)
+    assert (reading.records["odd"]["locations"], reading.offers_fixes) == ([rare], is_typo)
 
 
-def test_a_type_can_have_a_twin_too():
+def test_a_type_can_have_a_typo_too():
     data = b"a,grass,Asia\nb,grass,Asia\nc,gras,Asia"
     assert read_pokedex(data, fix_typos=True).records["c"]["type"] == "grass"
 

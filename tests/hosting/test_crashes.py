@@ -70,12 +70,12 @@ async def test_sigterm_under_load_answers_all_that_it_stored_and_exits_zero(host
     for user in range(100_001, 100_401, 2):
         calls[user] = await discord.command("monster learn", user=user, attack="slash")
     await (await discord.command("help")).answer()
-    in_hand = [calls[user] for user in range(100_001, 100_401, 2)]
+    in_flight = [calls[user] for user in range(100_001, 100_401, 2)]
 
     code, log = await bot.stop()
     for writer in writers:
         writer.cancel()
 
     assert (code, "Traceback" in log) == (0, False), log
-    assert all(call.messages for call in in_hand)
+    assert all(call.messages for call in in_flight)
     assert confirmed(calls) == stored_whole(url) >= set(range(100_001, 100_401, 2))

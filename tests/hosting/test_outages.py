@@ -106,8 +106,8 @@ async def test_a_slow_commands_second_delivery_never_replaces_its_answer(host, d
         call = await discord.command("invasion start", to=[bot.socket] * 2)
         await until(lambda: call.deferral)
     await bot.stop()
-    board, aside = call.messages
-    assert ("Defend" in str(board), "already done" in str(aside), aside["flags"]) == (
+    board, note = call.messages
+    assert ("Defend" in str(board), "already done" in str(note), note["flags"]) == (
         True,
         True,
         64,

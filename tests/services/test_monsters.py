@@ -62,7 +62,7 @@ def test_a_refusal_stores_nothing(store, url, service, arguments, message):
 
 def test_the_table_itself_refuses_a_fifth_attack(store):
     id = monsters.create(store, MEMBER, "Rex").id
-    with pytest.raises(exc.IntegrityError), store.changing(MEMBER) as db:
+    with pytest.raises(exc.IntegrityError), store.writing_once(MEMBER) as db:
         db.execute(insert(Attack).values(monster_id=id, slot=4, name="slash", damage=2))
 
 
@@ -98,7 +98,7 @@ def test_a_released_monsters_id_is_never_given_again(store):
 
 
 def test_a_member_has_at_most_200_monsters(store):
-    with store.changing(MEMBER) as db:
+    with store.writing_once(MEMBER) as db:
         for number in range(199):
             stored_monsters.add(db, MEMBER, monsters.Monster(f"M{number}"), is_active=not number)
     monsters.create(store, MEMBER, "Last")

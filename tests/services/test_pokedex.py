@@ -96,7 +96,7 @@ def test_the_cache_is_bounded(store):
     managers = {f"p{server}": replace(MANAGER, server_id=server) for server in range(1, 5)}
     for name, manager in managers.items():
         import_pokedex(store, manager, f"{name},bug,Asia".encode())
-    store.pokedexes = PokedexCache(most_rows=250)
+    store.pokedexes = PokedexCache(max_rows=250)
     for name, manager in managers.items():
         assert list(lookups.current(store, manager).records) == [name]
     assert len(store.pokedexes) == 2

@@ -113,8 +113,8 @@ def test_double_clicks_send_one_monster_and_spend_one_attack(racers, url, store)
 
 
 def test_a_lock_that_is_never_released_ends_in_a_refusal(url, monkeypatch):
-    monkeypatch.setattr("kaijudex_db.database._PATIENCE_SECONDS", 0.05)
+    monkeypatch.setattr("kaijudex_db.database._TIMEOUT_SECONDS", 0.05)
     with closing(Store(Settings(database_url=url))) as store:
         monsters.create(store, MEMBER, "Rex")
-        with store.writing(MEMBER.server_id), pytest.raises(Unavailable, match="Try again"):
+        with store.writing_locked(MEMBER.server_id), pytest.raises(Unavailable, match="Try again"):
             monsters.learn(store, MEMBER, "slash")

@@ -99,12 +99,12 @@ class Club:
     async def restart(self):
         old = self.env.bot
         await self.env.restart_bot(_seeded_bot(self.settings))
-        old.desk.close()
+        old.dispatcher.close()
 
 
 def _seeded_bot(settings):
     bot = create_bot(settings)
-    bot.desk.rng.seed(7)
+    bot.dispatcher.rng.seed(7)
     return bot
 
 
@@ -118,5 +118,5 @@ async def open_club(url, **settings):
         yield Club(env, settings)
     finally:
         await env.shutdown()
-        env.bot.desk.close()
+        env.bot.dispatcher.close()
     env.raise_errors()

@@ -11,13 +11,13 @@ import atheris
 with atheris.instrument_imports(include=["kaijudex"]):
     from kaijudex import FileRefused
     from kaijudex.formats.pokedex.reader import read_pokedex, write_pokedex
-    from kaijudex.wording.battle_excerpt import digest_stored, digest_upload
+    from kaijudex.wording.battle_excerpt import excerpt_stored, excerpt_upload
 
 
 def try_both_readers(data):
     with suppress(FileRefused):
-        record, digest = digest_upload(data)
-        assert digest_stored(record.packed).defeats == digest.defeats
+        record, excerpt = excerpt_upload(data)
+        assert excerpt_stored(record.packed).defeats == excerpt.defeats
     try:
         records = read_pokedex(data, fix_typos=len(data) % 2).records
     except FileRefused:

@@ -35,7 +35,7 @@ def remove_server(store: Store, server_id: int) -> None:
     with store.reading() as db:
         if db.scalar(select(Server.id).filter_by(id=server_id)) is None:
             raise Refusal(f"Nothing is stored for server {server_id}. See: kaijudex server list")
-    with store.writing(server_id) as db:
+    with store.writing_locked(server_id) as db:
         db.execute(delete(Server).filter_by(id=server_id))
 
 
@@ -58,7 +58,7 @@ def sweep(store: Store, now: datetime) -> None:
         delete(models.Challenge).where(models.Challenge.expires_at <= now),
         delete(AllowanceUse).where(AllowanceUse.expires_at <= now, ~awaits_a_result),
     ):
-        with store.tidying() as db:
+        with store.writing_unlocked() as db:
             db.execute(statement)
 
 

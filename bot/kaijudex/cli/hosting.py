@@ -27,7 +27,7 @@ server_group = click.Group("server", help="The Discord servers whose data is sto
     help="Wait before a failed exit, to slow a restart loop.",
 )
 def run(pause_on_failure: int) -> None:
-    """Start the bot on Discord. Ctrl-C or SIGTERM finishes the commands in hand, then stops."""
+    """Start the bot on Discord. Ctrl-C or SIGTERM finishes the commands in flight, then stops."""
     from kaijudex.discord_ui.runtime import process
 
     try:

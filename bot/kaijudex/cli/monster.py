@@ -11,14 +11,14 @@ from kaijudex.services import monsters
 from kaijudex.storage.monsters import OwnedMonster
 
 attack_argument = click.argument("attack", nargs=-1, required=True, metavar="ATTACK")
-pupil_option = click.option("--monster", metavar="NAME", help="Default: the active one.")
+monster_option = click.option("--monster", metavar="NAME", help="Default: the active one.")
 
 group = click.Group("monster", help="Your monsters and their attacks.")
 
 
 @group.command()
 @attack_argument
-@pupil_option
+@monster_option
 @in_session
 def learn(session: Session, attack: Sequence[str], monster: str | None) -> Result:
     """Teach an attack. With four known, the weakest is dropped."""
@@ -28,7 +28,7 @@ def learn(session: Session, attack: Sequence[str], monster: str | None) -> Resul
 
 @group.command()
 @attack_argument
-@pupil_option
+@monster_option
 @in_session
 def forget(session: Session, attack: Sequence[str], monster: str | None) -> Result:
     """Forget an attack."""

@@ -9,7 +9,7 @@ from typing import Any, ParamSpec, TypeVar
 
 import click
 
-from kaijudex.actor import LARGEST_ID, LOCAL, Actor
+from kaijudex.actor import LOCAL, MAX_ID, Actor
 from kaijudex.admin import schema
 from kaijudex.cli.terminal import Result, note
 from kaijudex.settings import Settings
@@ -21,7 +21,7 @@ F = TypeVar("F", bound=Callable[..., Any])
 
 
 def parse_id(text: str) -> int:
-    if not (text.isdecimal() and len(text) < 20 and int(text) <= LARGEST_ID):
+    if not (text.isdecimal() and len(text) < 20 and int(text) <= MAX_ID):
         raise ValueError("an id is a number of up to 19 digits")
     return int(text)
 

@@ -14,7 +14,7 @@ from kaijudex.formats.limits import MIB
 
 _FORMAT = "kaijudex-backup"
 _VERSION = 1
-_LONGEST_LINE = 64 * MIB
+_MAX_LINE_BYTES = 64 * MIB
 _BATCH_BYTES = MIB // 8
 
 
@@ -105,7 +105,7 @@ class BackupReader:
                 raise damaged("it has more or fewer rows than it says")
 
     def _line(self) -> bytes:
-        return self._gzip.readline(_LONGEST_LINE)
+        return self._gzip.readline(_MAX_LINE_BYTES)
 
 
 def _as_text(value: datetime | bytes) -> str:

@@ -11,9 +11,9 @@ from itertools import islice
 
 from kaijudex.errors import FileRefused
 from kaijudex.formats.decoding import DELIMITERS, decode, empty_file, line_number
-from kaijudex.formats.limits import BATTLE_FILE, MOST_BATTLE_NAMES
+from kaijudex.formats.limits import BATTLE_FILE, MAX_BATTLE_NAMES
 from kaijudex.rules.battle import GUARDIANS
-from kaijudex.rules.names import LONGEST_NAME, identity, is_tidy, tidy
+from kaijudex.rules.names import MAX_NAME_LENGTH, identity, is_tidy, tidy
 from kaijudex.rules.pokedex import STANDARD_TYPES
 from kaijudex.rules.safe_text import quoted
 
@@ -28,7 +28,7 @@ _BARE_NUMBER = re.compile(r"#?\d+(?: [-–])? ")
 _CELL_SYNTAX = re.compile(f'[{DELIMITERS}"]')
 _FILLED_LINE = re.compile(f"[^\\s{DELIMITERS}][^\n]*")
 _LINES_TO_JUDGE_BY = 200
-_MOST_TITLES = 4
+_MAX_TITLES = 4
 
 
 @dataclass(frozen=True)
@@ -66,20 +66,20 @@ def read_battle(data: bytes) -> Arrivals:
 
     if not names:
         raise empty_file(BATTLE_FILE)
-    if len(names) > MOST_BATTLE_NAMES:
+    if len(names) > MAX_BATTLE_NAMES:
         raise _too_many_names()
-    if max(map(len, distinct)) > LONGEST_NAME:
+    if max(map(len, distinct)) > MAX_NAME_LENGTH:
         _refuse_long_names(names, text.content)
     return Arrivals(names, (*notes, *_guardian_notes(distinct)))
 
 
 def _too_many_names() -> FileRefused:
-    return BATTLE_FILE.over_limit(f"{MOST_BATTLE_NAMES:,} names")
+    return BATTLE_FILE.over_limit(f"{MAX_BATTLE_NAMES:,} names")
 
 
 def _lines(content: str) -> list[str]:
     """Split only what is known to be few enough lines, so that a refusal takes little memory."""
-    most = MOST_BATTLE_NAMES + _MOST_TITLES + 1  # Titles and a heading are not names.
+    most = MAX_BATTLE_NAMES + _MAX_TITLES + 1  # Titles and a heading are not names.
     if content.count("\n") <= most:
         return content.rstrip("\n").split("\n")
     if next(islice(_FILLED_LINE.finditer(content), most, None), None):
@@ -91,7 +91,7 @@ def _cells(line: str, delimiters: str) -> list[str]:
     """The line's filled cells."""
     line = line.strip().strip(delimiters)
     delimiter = max(delimiters, key=line.count)
-    if line.count(delimiter) > MOST_BATTLE_NAMES:
+    if line.count(delimiter) > MAX_BATTLE_NAMES:
         raise _too_many_names()
     try:
         cells = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True, strict=True))
@@ -120,7 +120,7 @@ def _rename(lines: list[str], names: dict[str, str]) -> tuple[list[str], Collect
 
 def _heading_and_titles(names: list[str]) -> int:
     """How many lines come before the names. Below the first line, `Monster` could be one."""
-    for above, name in enumerate(names[: _MOST_TITLES + 1]):
+    for above, name in enumerate(names[: _MAX_TITLES + 1]):
         if _HEADING.fullmatch(name) and (not above or "name" in name.casefold()):
             return above + 1
         if identity(name) in _GUARDIAN_KEYS:
@@ -171,11 +171,11 @@ def _unmarked(name: str, mark: re.Pattern[str]) -> str:
 
 
 def _refuse_long_names(names: Iterable[str], content: str) -> None:
-    if name := next((name for name in names if len(name) > LONGEST_NAME), None):
-        long_line = re.search(f"^.{{{LONGEST_NAME + 1}}}", content, re.MULTILINE)
+    if name := next((name for name in names if len(name) > MAX_NAME_LENGTH), None):
+        long_line = re.search(f"^.{{{MAX_NAME_LENGTH + 1}}}", content, re.MULTILINE)
         where = f"Line {line_number(content, long_line.start())}" if long_line else "The file"
         raise FileRefused(
-            f"{where} has a name over the limit of {LONGEST_NAME} characters: {quoted(name)}. "
+            f"{where} has a name over the limit of {MAX_NAME_LENGTH} characters: {quoted(name)}. "
             f"{BATTLE_FILE.expected}"
         )
 

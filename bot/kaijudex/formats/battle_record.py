@@ -8,8 +8,8 @@ from kaijudex.errors import Refusal
 from kaijudex.rules.battle import BattleResult, simulate_battle
 from kaijudex.rules.names import identity
 
-MOST_TALLIES = 100
-_SPELLINGS_MERGED = 10 * MOST_TALLIES
+MAX_TALLIES = 100
+_SPELLINGS_MERGED = 10 * MAX_TALLIES
 # The first byte of packed arrivals names their format. 1: zlib over UTF-8, one name a line.
 _FORMAT = b"\x01"
 
@@ -53,4 +53,4 @@ def _tally(result: BattleResult) -> list[tuple[str, int]]:
     tallies: Counter[str] = Counter()
     for name, defeats in spellings.most_common(_SPELLINGS_MERGED):
         tallies[shown.setdefault(identity(name), name)] += defeats
-    return tallies.most_common(MOST_TALLIES)
+    return tallies.most_common(MAX_TALLIES)

@@ -6,22 +6,22 @@ from typing import BinaryIO
 from kaijudex.errors import FileRefused
 
 MIB = 1024 * 1024
-MOST_BATTLE_NAMES = 1_000_000
-MOST_POKEDEX_ROWS = 50_000
-MOST_CONTINENTS = 500
-MOST_TYPES = 200
+MAX_BATTLE_NAMES = 1_000_000
+MAX_POKEDEX_ROWS = 50_000
+MAX_CONTINENTS = 500
+MAX_TYPES = 200
 
 
 @dataclass(frozen=True)
 class FileKind:
     name: str
-    most_bytes: int
+    max_bytes: int
     expected: str
     """The sentence that tells someone what such a file holds."""
 
     def check_size(self, size: int) -> None:
-        if size > self.most_bytes:
-            raise self.over_limit(f"{self.most_bytes // MIB} MiB")
+        if size > self.max_bytes:
+            raise self.over_limit(f"{self.max_bytes // MIB} MiB")
 
     def over_limit(self, limit: str) -> FileRefused:
         return FileRefused(
@@ -31,7 +31,7 @@ class FileKind:
 
     def read(self, stream: BinaryIO) -> bytes:
         """The stream's bytes, without ever holding more than the limit."""
-        data = stream.read(self.most_bytes + 1)
+        data = stream.read(self.max_bytes + 1)
         self.check_size(len(data))
         return data
 

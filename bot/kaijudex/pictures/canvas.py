@@ -12,7 +12,7 @@ from kaijudex.rules.safe_text import shorten
 WIDTH = 960
 MARGIN = 28
 TEXT_SIZE = 30
-MOST_SHOWN = 12
+MAX_SHOWN = 12
 # Opaque, so that the picture reads the same in dark and light themes.
 PAPER = (250, 250, 247)
 INK = (32, 34, 40)
@@ -22,7 +22,7 @@ ORANGE = (196, 84, 16)
 
 Colour = tuple[int, int, int]
 
-_LONGEST_ALT_TEXT = 1024
+_MAX_ALT_TEXT_LENGTH = 1024
 _NOT_IN_ANY_FONT = "\uffff"
 
 
@@ -70,7 +70,7 @@ class Canvas:
     def finish(self, alt_text: str) -> Chart:
         png = io.BytesIO()
         self._image.save(png, "PNG", compress_level=3)
-        return Chart(png.getvalue(), shorten(alt_text, _LONGEST_ALT_TEXT), self._key)
+        return Chart(png.getvalue(), shorten(alt_text, _MAX_ALT_TEXT_LENGTH), self._key)
 
     def _cut(self, name: str, room: int) -> str:
         cuts = (shorten(name, length) for length in range(min(len(name), 40), 0, -1))

@@ -4,7 +4,7 @@ from kaijudex.pictures.canvas import (
     BLUE,
     INK,
     MARGIN,
-    MOST_SHOWN,
+    MAX_SHOWN,
     PAPER,
     WIDTH,
     Canvas,
@@ -23,9 +23,9 @@ _EMPTY = (234, 236, 238)
 
 
 def heat_map(pokedex: Pokedex) -> Chart:
-    continents = sorted(pokedex.continents.values(), key=lambda c: -c.total)[:MOST_SHOWN]
+    continents = sorted(pokedex.continents.values(), key=lambda c: -c.total)[:MAX_SHOWN]
     types = sorted(pokedex.types, key=lambda type: -sum(c.types.get(type, 0) for c in continents))[
-        :MOST_SHOWN
+        :MAX_SHOWN
     ]
     scope = (
         f"{_share(len(continents), len(pokedex.continents), 'continents')}, "

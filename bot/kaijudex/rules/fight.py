@@ -13,7 +13,7 @@ from kaijudex.rules.monster import (
     EXP_PER_GROWTH,
     GHOST,
     GHOST_GROWTH_HP,
-    MOST_ATTACKS,
+    MAX_ATTACKS,
     WAIT,
     Monster,
     strongest_first,
@@ -85,7 +85,7 @@ def even_fight(a: Monster, b: Monster, first: int) -> Bout:
 
 def wild_monster(species: Record, rng: Random) -> Monster:
     monster = Monster(species["name"], type=species["type"])
-    monster.retrain(rng.sample([attack for attack in BASE_DAMAGE if attack != WAIT], MOST_ATTACKS))
+    monster.retrain(rng.sample([attack for attack in BASE_DAMAGE if attack != WAIT], MAX_ATTACKS))
     return monster
 
 
@@ -115,5 +115,5 @@ def _evened(monster: Monster, against: str) -> Fighter:
         attack: scaled(min(damage, BASE_DAMAGE[attack] + GROWTH_STEPS_COUNTED), attack, against)
         for attack, damage in monster.attacks.items()
     }
-    empty_slots = [(WAIT, 0)] * (MOST_ATTACKS - len(attacks))
+    empty_slots = [(WAIT, 0)] * (MAX_ATTACKS - len(attacks))
     return Fighter(hp, _in_order(attacks) + empty_slots)

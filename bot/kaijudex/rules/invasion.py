@@ -8,11 +8,11 @@ from random import Random
 
 from kaijudex.rules.battle import GUARDIANS
 from kaijudex.rules.elements import scaled
-from kaijudex.rules.monster import BASE_DAMAGE, MOST_ATTACKS, WAIT, strongest_first
+from kaijudex.rules.monster import BASE_DAMAGE, MAX_ATTACKS, WAIT, strongest_first
 from kaijudex.rules.pokedex import STANDARD_TYPES
 from kaijudex.rules.queue import Queue
 
-LARGEST_SIZE = 10
+MAX_SIZE = 10
 INVADERS_PER_MEMBER = 4
 INVADER_HP = (8, 12)
 MONSTERS_PER_MEMBER = 3
@@ -73,4 +73,4 @@ def arrivals(invaders: Sequence[Invader]) -> list[str]:
 
 def suggested_attacks(known: Mapping[str, int]) -> list[str]:
     """What a monster knows, or the four strongest if that is only `wait`."""
-    return strongest_first(BASE_DAMAGE)[:MOST_ATTACKS] if set(known) == {WAIT} else list(known)
+    return strongest_first(BASE_DAMAGE)[:MAX_ATTACKS] if set(known) == {WAIT} else list(known)

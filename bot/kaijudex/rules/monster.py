@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from types import MappingProxyType
 
 WAIT = "wait"
-MOST_ATTACKS = 4
+MAX_ATTACKS = 4
 DEFAULT_HP = 20
 DEFAULT_TYPE = "Normal"
 WIN_EXP = 5
@@ -66,7 +66,7 @@ class Monster:
         attack = attack_key(name)
         if attack not in self.possible_attacks or attack in self.attacks:
             return False
-        if len(self.attacks) >= MOST_ATTACKS:
+        if len(self.attacks) >= MAX_ATTACKS:
             weakest = min(self.attacks, key=lambda known: (self.attacks[known], known))
             del self.attacks[weakest]
         self.attacks[attack] = self.possible_attacks[attack]
@@ -85,7 +85,7 @@ class Monster:
     def retrain(self, attacks: Iterable[str]) -> None:
         """Know just these one to four attacks. Those already known keep their growth."""
         chosen = {name: self.attacks.get(name, self.possible_attacks[name]) for name in attacks}
-        if not 1 <= len(chosen) <= MOST_ATTACKS:
+        if not 1 <= len(chosen) <= MAX_ATTACKS:
             raise ValueError("a monster knows one to four attacks")
         self.attacks = chosen
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from functools import cached_property
 
 from kaijudex.errors import Refusal
-from kaijudex.rules.names import LONGEST_NAME, identity
+from kaijudex.rules.names import MAX_NAME_LENGTH, identity
 from kaijudex.rules.safe_text import quoted
 
 # Only these marks are accents. Others, such as the one that turns カ into ガ, make a new letter.
@@ -69,7 +69,7 @@ class NameIndex:
         """Names that start with the text, then those that contain it, then near misses."""
         from rapidfuzz import fuzz, process  # Imported late: most commands never suggest.
 
-        wanted = loose(typed[:LONGEST_NAME])
+        wanted = loose(typed[:MAX_NAME_LENGTH])
         keys = [key for key in self._by_loose if wanted in key]
         keys.sort(key=lambda key: (key != wanted, not key.startswith(wanted)))
         if len(keys) < limit:

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 
-LONGEST_NAME = 100
+MAX_NAME_LENGTH = 100
 
 # Zero-width spaces, soft hyphens and direction marks. Joiners stay: emoji and Persian need them.
 INVISIBLE = re.compile("[\u00ad\u061c\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff]")

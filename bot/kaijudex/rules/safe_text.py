@@ -2,7 +2,7 @@
 
 import re
 
-from kaijudex.rules.names import INVISIBLE, LONGEST_NAME
+from kaijudex.rules.names import INVISIBLE, MAX_NAME_LENGTH
 
 _UNPRINTABLE = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]")
 
@@ -18,4 +18,4 @@ def visible(text: str) -> str:
 
 def quoted(text: str) -> str:
     """Someone's text, as a message cites it."""
-    return f"“{shorten(' '.join(text[:LONGEST_NAME].split()), 40)}”"
+    return f"“{shorten(' '.join(text[:MAX_NAME_LENGTH].split()), 40)}”"

@@ -16,7 +16,7 @@ _BYTES_USED = select(Server.battle_bytes).where(Server.id == bindparam("server_i
 
 def store_upload(store: Store, actor: Actor, record: BattleRecord) -> BattleSummary:
     quota = store.settings.battle_quota_mib
-    with store.changing(actor) as db:
+    with store.writing_once(actor) as db:
         allowances.count_upload(db, store, actor)
         used = db.execute(_BYTES_USED, actor.ids).scalar_one()
         if used + len(record.packed) > quota * MIB:

@@ -13,7 +13,7 @@ from kaijudex.rules.names import identity
 from kaijudex.rules.pokedex import Continent
 from kaijudex.services.pokedex.lookups import Collection, collection_of
 from kaijudex.storage import allowances, monsters, scores
-from kaijudex.storage.monsters import LONGEST_MONSTER_NAME, OwnedMonster
+from kaijudex.storage.monsters import MAX_MONSTER_NAME_LENGTH, OwnedMonster
 from kaijudex.storage.store import Store
 from kaijudex_db.models import Catch
 
@@ -29,13 +29,13 @@ class Caught:
 
 def catch(store: Store, actor: Actor, continent_name: str) -> Caught:
     catches = allowances.catches(actor)
-    with store.changing(actor) as db:
+    with store.writing_once(actor) as db:
         pokedex = store.pokedexes.of(db, actor.server_id)
         continent = pokedex.continent(continent_name)
         monsters.require_room(db, actor)
         if not catches.use(db):
             raise Refusal(
-                f"You have made today's {catches.most} catches. More come at midnight UTC. "
+                f"You have made today's {catches.limit} catches. More come at midnight UTC. "
                 "Until then, train with /monster fight or /invasion start."
             )
         species = actor.rng().choice(continent.pokemon)
@@ -53,5 +53,7 @@ def catch(store: Store, actor: Actor, continent_name: str) -> Caught:
 
 def _free_name(species: str, taken: NameIndex) -> str:
     suffixes = (f" {number}" if number > 1 else "" for number in count(1))
-    names = (species[: LONGEST_MONSTER_NAME - len(suffix)].rstrip() + suffix for suffix in suffixes)
+    names = (
+        species[: MAX_MONSTER_NAME_LENGTH - len(suffix)].rstrip() + suffix for suffix in suffixes
+    )
     return next(name for name in names if name not in taken)

@@ -70,7 +70,7 @@ class _Entrant:
 def spar(store: Store, actor: Actor) -> FightResult:
     settle_overdue(store, actor)
     rng = actor.rng()
-    with store.changing(actor) as db:
+    with store.writing_once(actor) as db:
         own = monsters.active_or_starter(db, actor)
         species = rng.choice(list(store.pokedexes.of(db, actor.server_id).records.values()))
         wild = _Entrant(wild_monster(species, rng))
@@ -87,7 +87,7 @@ def challenge(store: Store, actor: Actor, opponent_id: int) -> OpenChallenge:
         "challenger_id": actor.user_id,
         "opponent_id": opponent_id,
     }
-    with store.changing(actor) as db:
+    with store.writing_once(actor) as db:
         still_open = select(Challenge).filter_by(**pair).where(Challenge.expires_at > actor.now)
         if row := db.execute(still_open).first():
             return OpenChallenge(row.id, actor.user_id, opponent_id, row.expires_at)
@@ -117,7 +117,7 @@ def choices(store: Store, actor: Actor, challenge_id: int) -> list[OwnedMonster]
 def accept(store: Store, actor: Actor, challenge_id: int, monster_id: int | None) -> FightResult:
     """Fight with the chosen monster, or with none chosen, the active one or a starter."""
     settle_overdue(store, actor)
-    with store.changing(actor) as db:
+    with store.writing_once(actor) as db:
         challenge = _close(db, actor, challenge_id)
         if monster_id is None:
             own = monsters.active_or_starter(db, actor)
@@ -134,7 +134,7 @@ def accept(store: Store, actor: Actor, challenge_id: int, monster_id: int | None
 
 def decline(store: Store, actor: Actor, challenge_id: int) -> OpenChallenge:
     settle_overdue(store, actor)
-    with store.changing(actor) as db:
+    with store.writing_once(actor) as db:
         row = _close(db, actor, challenge_id)
         return OpenChallenge(row.id, row.challenger_id, row.opponent_id, row.expires_at)
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from sqlalchemy import BindParameter, Connection, Select, bindparam, delete, func, or_, select
 
-from kaijudex.actor import LARGEST_ID, Actor
+from kaijudex.actor import MAX_ID, Actor
 from kaijudex.errors import Refusal
 from kaijudex.services.fights import FightResult, fight_result
 from kaijudex.storage import battles
@@ -61,9 +61,9 @@ def page(
     with reading_settled(store, actor) as db:
         if after and len(newer := _nearest(db, actor, member_id, after, size, newer=True)) > size:
             return Page(newer[:size][::-1], has_newer=True, has_older=True)
-        older = _nearest(db, actor, member_id, before or LARGEST_ID, size, newer=False)
+        older = _nearest(db, actor, member_id, before or MAX_ID, size, newer=False)
         if before and not older:
-            older, before = _nearest(db, actor, member_id, LARGEST_ID, size, newer=False), 0
+            older, before = _nearest(db, actor, member_id, MAX_ID, size, newer=False), 0
         return Page(older[:size], has_newer=bool(before), has_older=len(older) > size)
 
 
@@ -77,7 +77,7 @@ def show(store: Store, actor: Actor, number: int) -> tuple[Entry, bytes]:
 
 def remove(store: Store, actor: Actor, number: int) -> Entry:
     settle_overdue(store, actor)
-    with store.changing(actor) as db:
+    with store.writing_once(actor) as db:
         entry = _find(db, actor, number)
         if entry.author_id != actor.user_id:
             actor.require_manager("delete what someone else started")
@@ -146,7 +146,7 @@ def _entries(db: Connection, battles: Query, fights: Query, values: dict[str, An
 
 
 def _find(db: Connection, actor: Actor, number: int) -> Entry:
-    if 0 < number <= LARGEST_ID:
+    if 0 < number <= MAX_ID:
         battle = _BATTLES.where(Battle.number == number)
         for entry in _entries(db, battle, _FIGHTS.where(Fight.number == number), actor.ids):
             return entry

@@ -12,11 +12,11 @@ from kaijudex.rules.name_search import NameIndex
 from kaijudex.rules.names import identity, tidy
 from kaijudex.rules.safe_text import quoted
 from kaijudex.storage import monsters
-from kaijudex.storage.monsters import LONGEST_MONSTER_NAME, STARTER_NAME, OwnedMonster
+from kaijudex.storage.monsters import MAX_MONSTER_NAME_LENGTH, STARTER_NAME, OwnedMonster
 from kaijudex.storage.store import Store
 from kaijudex_db import models
 
-MOST_HP = 1000
+MAX_HP = 1000
 ATTACKS = NameIndex(BASE_DAMAGE, kind="attack", hint="See them all with /monster attacks.")
 _NO_MONSTER = "You have no monster yet. Get one with /monster learn slash."
 
@@ -49,8 +49,8 @@ class Lesson:
 def learn(store: Store, actor: Actor, attack: str, name: str | None = None) -> Lesson:
     """Teach an attack. The monster is read under the lock, so racing calls cannot pass the cap."""
     attack = ATTACKS.find(attack)
-    with store.changing(actor) as db:
-        stored, monster = _pupil(db, actor, name)
+    with store.writing_once(actor) as db:
+        stored, monster = _monster_to_teach(db, actor, name)
         known = set(monster.attacks)
         if not monster.add_attack(attack):
             raise Refusal(
@@ -63,8 +63,8 @@ def learn(store: Store, actor: Actor, attack: str, name: str | None = None) -> L
 
 def forget(store: Store, actor: Actor, attack: str, name: str | None = None) -> Lesson:
     attack = ATTACKS.find(attack)
-    with store.changing(actor) as db:
-        stored, monster = _pupil(db, actor, name)
+    with store.writing_once(actor) as db:
+        stored, monster = _monster_to_teach(db, actor, name)
         if not monster.remove_attack(attack):
             if stored is None:
                 raise Refusal(_NO_MONSTER)
@@ -76,9 +76,9 @@ def forget(store: Store, actor: Actor, attack: str, name: str | None = None) -> 
 
 
 def create(store: Store, actor: Actor, name: str, hp: int = DEFAULT_HP) -> OwnedMonster:
-    if not 1 <= hp <= MOST_HP:
-        raise Refusal(f"HP must be from 1 to {MOST_HP:,}. Choose a number in that range.")
-    with store.changing(actor) as db:
+    if not 1 <= hp <= MAX_HP:
+        raise Refusal(f"HP must be from 1 to {MAX_HP:,}. Choose a number in that range.")
+    with store.writing_once(actor) as db:
         monsters.require_room(db, actor)
         monster = Monster(_free_name(name, monsters.all_of(db, actor)), hp)
         return monsters.activate(db, actor, monsters.add(db, actor, monster, is_active=False))
@@ -97,12 +97,12 @@ def list_all(store: Store, actor: Actor) -> list[OwnedMonster]:
 
 
 def select(store: Store, actor: Actor, name: str) -> OwnedMonster:
-    with store.changing(actor) as db:
+    with store.writing_once(actor) as db:
         return monsters.activate(db, actor, monsters.named(db, actor, name))
 
 
 def rename(store: Store, actor: Actor, name: str, new_name: str) -> OwnedMonster:
-    with store.changing(actor) as db:
+    with store.writing_once(actor) as db:
         monster = monsters.named(db, actor, name)
         others = [other for other in monsters.all_of(db, actor) if other.id != monster.id]
         new_name = _free_name(new_name, others)
@@ -113,7 +113,7 @@ def rename(store: Store, actor: Actor, name: str, new_name: str) -> OwnedMonster
 
 def release(store: Store, actor: Actor, id: int) -> tuple[OwnedMonster, OwnedMonster | None]:
     """Returns the released monster, and the one that became active in its place, if any did."""
-    with store.changing(actor) as db:
+    with store.writing_once(actor) as db:
         monster = monsters.require(db, actor, id)
         db.execute(delete(models.Monster).filter_by(id=id))
         if monster.is_active and (others := monsters.all_of(db, actor)):
@@ -125,7 +125,9 @@ def _named_or_active(db: Connection, actor: Actor, name: str | None) -> OwnedMon
     return monsters.active(db, actor) if name is None else monsters.named(db, actor, name)
 
 
-def _pupil(db: Connection, actor: Actor, name: str | None) -> tuple[OwnedMonster | None, Monster]:
+def _monster_to_teach(
+    db: Connection, actor: Actor, name: str | None
+) -> tuple[OwnedMonster | None, Monster]:
     """The stored monster and a copy to teach, or no monster and a starter.
 
     A starter is stored only after its lesson, which halves the writes of a member's first command.
@@ -144,8 +146,8 @@ def _keep(
 
 def _free_name(typed: str, others: list[OwnedMonster]) -> str:
     name = tidy(typed)
-    if not 1 <= len(name) <= LONGEST_MONSTER_NAME:
-        raise Refusal(f"A name takes 1 to {LONGEST_MONSTER_NAME} characters. Choose another.")
+    if not 1 <= len(name) <= MAX_MONSTER_NAME_LENGTH:
+        raise Refusal(f"A name takes 1 to {MAX_MONSTER_NAME_LENGTH} characters. Choose another.")
     if any(unicodedata.category(character) in ("Cc", "Cs") for character in name):
         raise Refusal("That name holds a character that cannot be shown. Choose another.")
     if name in monsters.index(others):

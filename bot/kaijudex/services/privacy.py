@@ -15,7 +15,7 @@ from kaijudex_db import models
 from kaijudex_db.models import Battle, BattleFile, Challenge, Defender, Fight, Invasion
 
 ANONYMOUS_MONSTER = "A monster"
-_MOST_ARRIVALS_EXPORTED = 16 * MIB
+_MAX_ARRIVALS_EXPORTED = 16 * MIB
 
 
 def export(store: Store, actor: Actor) -> bytes:
@@ -35,7 +35,7 @@ def erase(store: Store, actor: Actor) -> None:
     Their allowance uses stay until they expire, or this would be a way round the daily limits.
     """
     server, user = actor.server_id, actor.user_id
-    with store.changing(actor) as db:
+    with store.writing_once(actor) as db:
         battles.remove(db, server, Battle.user_id == user, Battle.kind == battles.UPLOAD)
         for statement in (
             delete(models.Monster).filter_by(**actor.ids),
@@ -94,7 +94,7 @@ def _uploaded_files(
     db: Connection, actor: Actor, battle_rows: list[dict[str, Any]]
 ) -> list[dict[str, Any]]:
     files = []
-    room = _MOST_ARRIVALS_EXPORTED
+    room = _MAX_ARRIVALS_EXPORTED
     for number in (row["number"] for row in battle_rows if row["kind"] == battles.UPLOAD):
         file: dict[str, Any] = {"number": number}
         if room > 0:

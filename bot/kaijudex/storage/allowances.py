@@ -27,12 +27,12 @@ _USED = select(func.count()).where(
 class Allowance:
     actor: Actor
     kind: str
-    most: int
+    limit: int
     renews_at: datetime
 
     def left(self, db: Connection) -> int:
         parameters = {**self.actor.ids, "kind": self.kind, "now": self.actor.now}
-        return max(self.most - db.execute(_USED, parameters).scalar_one(), 0)
+        return max(self.limit - db.execute(_USED, parameters).scalar_one(), 0)
 
     def use(self, db: Connection) -> bool:
         """Use one if any is left."""
@@ -64,10 +64,10 @@ def count_upload(db: Connection, store: Store, actor: Actor) -> None:
         raise _too_fast(uploads)
 
 
-def _daily(actor: Actor, kind: str, most: int) -> Allowance:
+def _daily(actor: Actor, kind: str, limit: int) -> Allowance:
     day = actor.now.astimezone(UTC).date()
     midnight = datetime.combine(day + timedelta(days=1), time(), UTC)
-    return Allowance(actor, f"{kind}:{day}", most, midnight)
+    return Allowance(actor, f"{kind}:{day}", limit, midnight)
 
 
 def _uploads(store: Store, actor: Actor) -> Allowance:
@@ -77,6 +77,6 @@ def _uploads(store: Store, actor: Actor) -> Allowance:
 
 def _too_fast(uploads: Allowance) -> Refusal:
     return Refusal(
-        f"You have reached the limit of {uploads.most} battles and imports a minute. "
+        f"You have reached the limit of {uploads.limit} battles and imports a minute. "
         "Try again in a minute."
     )

@@ -15,8 +15,8 @@ from kaijudex.rules.names import identity
 from kaijudex_db import models
 from kaijudex_db.models import Attack
 
-MOST_MONSTERS = 200
-LONGEST_MONSTER_NAME = 32
+MAX_MONSTERS = 200
+MAX_MONSTER_NAME_LENGTH = 32
 STARTER_NAME = "Minilla"
 
 # Statements on busy paths are built once: building one costs more than running it.
@@ -101,9 +101,9 @@ def named(db: Connection, actor: Actor, typed: str) -> OwnedMonster:
 
 
 def require_room(db: Connection, actor: Actor) -> None:
-    if db.execute(_COUNT, actor.ids).scalar_one() >= MOST_MONSTERS:
+    if db.execute(_COUNT, actor.ids).scalar_one() >= MAX_MONSTERS:
         raise Refusal(
-            f"You have the limit of {MOST_MONSTERS} monsters. Make room with /monster release."
+            f"You have the limit of {MAX_MONSTERS} monsters. Make room with /monster release."
         )
 
 

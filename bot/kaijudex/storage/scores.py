@@ -23,7 +23,7 @@ class Reward:
     user_id: int
     monster: OwnedMonster
     exp: int
-    """0 if its member has had the day's results."""
+    """0 once the owner has used today's five results."""
     grew: bool
 
 

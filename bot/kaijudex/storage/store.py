@@ -43,7 +43,7 @@ class Store:
             yield db
 
     @contextmanager
-    def writing(self, server_id: int) -> Iterator[Connection]:
+    def writing_locked(self, server_id: int) -> Iterator[Connection]:
         """Changes to one server take turns, across threads and processes.
 
         With a single lock, taken first, every read in the block is current and no two
@@ -55,15 +55,15 @@ class Store:
             yield db
 
     @contextmanager
-    def tidying(self) -> Iterator[Connection]:
+    def writing_unlocked(self) -> Iterator[Connection]:
         """For deleting what has expired, which takes no server's turn."""
         with _outages_as_refusals(), self.database.writing() as db:
             yield db
 
     @contextmanager
-    def changing(self, actor: Actor) -> Iterator[Connection]:
+    def writing_once(self, actor: Actor) -> Iterator[Connection]:
         """The change that an interaction asks for. It happens once, however often delivered."""
-        with self.writing(actor.server_id) as db:
+        with self.writing_locked(actor.server_id) as db:
             if actor.interaction_id is not None:
                 receipt = {
                     "interaction_id": actor.interaction_id,

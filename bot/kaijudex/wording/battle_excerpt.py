@@ -15,27 +15,27 @@ WIDTH_SHOWN = 36
 
 
 @dataclass(frozen=True)
-class Digest:
+class Excerpt:
     defeats: dict[str, tuple[list[str], int]]
     """For each guardian of a won battle: the first it defeated, and how many in all."""
     files: dict[str, bytes]
     notes: tuple[str, ...] = ()
 
 
-def digest_upload(data: bytes) -> tuple[BattleRecord, Digest]:
+def excerpt_upload(data: bytes) -> tuple[BattleRecord, Excerpt]:
     arrivals = read_battle(data)
     result, record = run_and_record(arrivals.names)
-    return record, _digest(result, {}, arrivals.notes)
+    return record, _excerpt(result, {}, arrivals.notes)
 
 
-def digest_stored(packed: bytes) -> Digest:
+def excerpt_stored(packed: bytes) -> Excerpt:
     arrivals = unpack(packed)
-    return _digest(replay(arrivals), {"arrivals.txt": arrivals}, ())
+    return _excerpt(replay(arrivals), {"arrivals.txt": arrivals}, ())
 
 
-def _digest(result: BattleResult, files: dict[str, bytes], notes: tuple[str, ...]) -> Digest:
+def _excerpt(result: BattleResult, files: dict[str, bytes], notes: tuple[str, ...]) -> Excerpt:
     if result.first_in_line is not None:
-        return Digest({}, files, notes)
+        return Excerpt({}, files, notes)
     lists = (result.godzilla, result.mothra)
     if any(len(names) > NAMES_SHOWN or any(len(n) > WIDTH_SHOWN for n in names) for names in lists):
         files = {"report.txt": f"{battle_report(result)}\n".encode(), **files}
@@ -43,4 +43,4 @@ def _digest(result: BattleResult, files: dict[str, bytes], notes: tuple[str, ...
         guardian: (names[:NAMES_SHOWN], len(names))
         for guardian, names in zip(GUARDIANS, lists, strict=True)
     }
-    return Digest(defeats, files, notes)
+    return Excerpt(defeats, files, notes)

@@ -46,7 +46,7 @@ async def _serve(settings: Settings, in_browser: bool) -> None:
         manager = guild.add_member(env.create_user("manager"), roles=[role])
         member = guild.add_member(env.create_user("member"))
         if not in_browser:
-            bot.desk.rng.seed(_SEED)
+            bot.dispatcher.rng.seed(_SEED)
             await play(Player(manager, channel), Player(member, channel))
             return
         await manager.slash(channel, "help")

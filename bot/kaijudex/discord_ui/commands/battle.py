@@ -6,14 +6,14 @@ import discord
 from discord import app_commands
 
 from kaijudex.discord_ui.framework.controls import Action
-from kaijudex.discord_ui.framework.delivery import Where
+from kaijudex.discord_ui.framework.delivery import ReplyMode
 from kaijudex.discord_ui.framework.reply import Reply
 from kaijudex.discord_ui.framework.request import Request
 from kaijudex.discord_ui.framework.routing import answered, on
 from kaijudex.discord_ui.screens import battle as screens
 from kaijudex.formats.limits import BATTLE_FILE
 from kaijudex.services import battles
-from kaijudex.wording.battle_excerpt import digest_upload
+from kaijudex.wording.battle_excerpt import excerpt_upload
 
 
 @app_commands.command()
@@ -29,12 +29,12 @@ async def battle(
         return await _fight(request, data)
 
 
-@on(Action.TYPED_BATTLE, Where.PUBLIC)
+@on(Action.TYPED_BATTLE, ReplyMode.PUBLIC)
 async def typed_battle(request: Request) -> Reply:
     row = cast(dict[str, Any], request.interaction.data)["components"][0]
     return await _fight(request, row["components"][0]["value"].encode(errors="replace"))
 
 
 async def _fight(request: Request, data: bytes) -> Reply:
-    record, digest = await request.parse(digest_upload, data)
-    return screens.result(await request.write(battles.store_upload, record), digest)
+    record, excerpt = await request.parse(excerpt_upload, data)
+    return screens.result(await request.write(battles.store_upload, record), excerpt)

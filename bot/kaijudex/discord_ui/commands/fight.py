@@ -33,7 +33,7 @@ async def accept(request: Request, challenge_id: int) -> Reply:
     if len(monsters) <= 1:
         return screens.result(await request.write(fights.accept, challenge_id, None))
     message_id = request.interaction.message.id if request.interaction.message else 0
-    return replace(screens.picker(monsters, challenge_id, message_id, 0), is_aside=True)
+    return replace(screens.picker(monsters, challenge_id, message_id, 0), force_private=True)
 
 
 @on(Action.FIGHTER_PAGE)

@@ -3,7 +3,7 @@
 from discord import app_commands
 
 from kaijudex.discord_ui.framework.controls import Action
-from kaijudex.discord_ui.framework.delivery import Where
+from kaijudex.discord_ui.framework.delivery import ReplyMode
 from kaijudex.discord_ui.framework.reply import Reply
 from kaijudex.discord_ui.framework.request import Request
 from kaijudex.discord_ui.framework.routing import answered, on
@@ -12,7 +12,7 @@ from kaijudex.discord_ui.screens.guide import guide
 
 
 @app_commands.command()
-@answered(Where.PRIVATE)
+@answered(ReplyMode.PRIVATE)
 async def help(request: Request) -> Reply:
     """What Kaijudex can do"""
     return guide()

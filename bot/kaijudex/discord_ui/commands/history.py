@@ -13,7 +13,7 @@ from kaijudex.discord_ui.screens import history as screens
 from kaijudex.pictures.outcomes import outcomes
 from kaijudex.services import history
 from kaijudex.services.fights import FightResult
-from kaijudex.wording.battle_excerpt import digest_stored
+from kaijudex.wording.battle_excerpt import excerpt_stored
 
 _USUAL_NAME_BYTES = 10
 
@@ -43,8 +43,8 @@ async def show(request: Request, id: int) -> Reply:
     entry, packed = await request.read(history.show, id)
     if isinstance(entry, FightResult):
         return fight.result(entry)
-    digest = await request.parse(digest_stored, packed, size=entry.arrivals * _USUAL_NAME_BYTES)
-    return battle.result(entry, digest, screens.origin(entry))
+    excerpt = await request.parse(excerpt_stored, packed, size=entry.arrivals * _USUAL_NAME_BYTES)
+    return battle.result(entry, excerpt, screens.origin(entry))
 
 
 @group.command()

@@ -5,7 +5,7 @@ from discord.app_commands import Range
 
 from kaijudex.discord_ui.commands import suggestions
 from kaijudex.discord_ui.framework.controls import Action
-from kaijudex.discord_ui.framework.delivery import Where
+from kaijudex.discord_ui.framework.delivery import ReplyMode
 from kaijudex.discord_ui.framework.reply import Reply
 from kaijudex.discord_ui.framework.request import Request
 from kaijudex.discord_ui.framework.routing import answered, on
@@ -13,7 +13,7 @@ from kaijudex.discord_ui.framework.text import plain
 from kaijudex.discord_ui.screens import monster as screens
 from kaijudex.rules.monster import DEFAULT_HP
 from kaijudex.services import catching, monsters
-from kaijudex.services.monsters import MOST_HP
+from kaijudex.services.monsters import MAX_HP
 
 _YOURS = "One of your monsters"
 _YOURS_OR_ACTIVE = "One of your monsters. Default: the active one"
@@ -42,7 +42,7 @@ async def forget(request: Request, attack: str, monster: str | None = None) -> R
 @group.command()
 @app_commands.describe(name="What to call it", hp=f"Its HP. Default: {DEFAULT_HP}")
 @answered()
-async def create(request: Request, name: str, hp: Range[int, 1, MOST_HP] = DEFAULT_HP) -> Reply:
+async def create(request: Request, name: str, hp: Range[int, 1, MAX_HP] = DEFAULT_HP) -> Reply:
     """Make a Normal monster, which becomes your active one"""
     monster = await request.write(monsters.create, name, hp)
     return screens.sheet(monster, f"{plain(monster.name)} joins you")
@@ -92,7 +92,7 @@ async def rename(request: Request, monster: str, name: str) -> Reply:
 @group.command()
 @app_commands.describe(monster=_YOURS)
 @app_commands.autocomplete(monster=suggestions.own_monsters)
-@answered(Where.PRIVATE)
+@answered(ReplyMode.PRIVATE)
 async def release(request: Request, monster: str) -> Reply:
     """Let a monster go for good. Asks first"""
     return screens.confirm_release(await request.read(monsters.show, monster))

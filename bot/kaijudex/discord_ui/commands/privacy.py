@@ -3,7 +3,7 @@
 from discord import app_commands
 
 from kaijudex.discord_ui.framework.controls import Action
-from kaijudex.discord_ui.framework.delivery import Where
+from kaijudex.discord_ui.framework.delivery import ReplyMode
 from kaijudex.discord_ui.framework.reply import Reply
 from kaijudex.discord_ui.framework.request import Request
 from kaijudex.discord_ui.framework.routing import answered, on
@@ -16,14 +16,14 @@ group = app_commands.Group(name="privacy", description="Your data in this server
 
 
 @group.command()
-@answered(Where.PRIVATE)
+@answered(ReplyMode.PRIVATE)
 async def export(request: Request) -> Reply:
     """Download all that is kept about you in this server"""
     return screens.export(await request.read_slowly(privacy.export))
 
 
 @group.command()
-@answered(Where.PRIVATE)
+@answered(ReplyMode.PRIVATE)
 async def delete(request: Request) -> Reply:
     """Delete your data in this server. Asks first"""
     return screens.confirm_delete(request.actor.user_id)

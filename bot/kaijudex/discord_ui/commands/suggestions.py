@@ -7,9 +7,9 @@ from typing import Any, TypeVar
 import discord
 from discord.app_commands import Choice
 
-from kaijudex.actor import LARGEST_ID, Actor
-from kaijudex.discord_ui.framework.controls import MOST_OPTIONS
-from kaijudex.discord_ui.framework.routing import desk_of
+from kaijudex.actor import MAX_ID, Actor
+from kaijudex.discord_ui.framework.controls import MAX_OPTIONS
+from kaijudex.discord_ui.framework.routing import dispatcher_of
 from kaijudex.discord_ui.screens.history import describe_briefly
 from kaijudex.errors import Refusal
 from kaijudex.rules.monster import BASE_DAMAGE, attack_title
@@ -23,8 +23,8 @@ from kaijudex.storage.store import Store
 V = TypeVar("V", str, int)
 Autocomplete = Callable[[discord.Interaction, str], Coroutine[Any, Any, list[Choice[V]]]]
 
-_PATIENCE_SECONDS = 2
-_LONGEST_CHOICE = 100
+_TIMEOUT_SECONDS = 2
+_MAX_CHOICE_LENGTH = 100
 
 
 def _suggesting(find: Callable[[Store, Actor, str], Mapping[V, str]]) -> Autocomplete[V]:
@@ -32,21 +32,21 @@ def _suggesting(find: Callable[[Store, Actor, str], Mapping[V, str]]) -> Autocom
 
     async def suggest(interaction: discord.Interaction, typed: str) -> list[Choice[V]]:
         try:
-            async with asyncio.timeout(_PATIENCE_SECONDS):
-                found = await desk_of(interaction).request(interaction).read(find, str(typed))
+            async with asyncio.timeout(_TIMEOUT_SECONDS):
+                found = await dispatcher_of(interaction).request(interaction).read(find, str(typed))
         except (Refusal, TimeoutError):
             return []
         return [
-            Choice(name=shorten(label, _LONGEST_CHOICE), value=value)
+            Choice(name=shorten(label, _MAX_CHOICE_LENGTH), value=value)
             for value, label in found.items()
-            if len(str(value)) <= _LONGEST_CHOICE
+            if len(str(value)) <= _MAX_CHOICE_LENGTH
         ]
 
     return suggest
 
 
 def _nearest(names: NameIndex, typed: str) -> dict[str, str]:
-    return {name: name for name in names.suggest(typed, MOST_OPTIONS)}
+    return {name: name for name in names.suggest(typed, MAX_OPTIONS)}
 
 
 @_suggesting
@@ -98,6 +98,6 @@ async def known_attacks(interaction: discord.Interaction, typed: str) -> list[Ch
 def history_entries(store: Store, actor: Actor, typed: str) -> dict[int, str]:
     """The newest entries, or those from the typed number down."""
     digits = typed.strip("# ")[:18]
-    before = int(digits) + 1 if digits.isdecimal() else LARGEST_ID
-    page = history.page(store, actor, before=before, size=MOST_OPTIONS)
+    before = int(digits) + 1 if digits.isdecimal() else MAX_ID
+    page = history.page(store, actor, before=before, size=MAX_OPTIONS)
     return {entry.number: describe_briefly(entry) for entry in page.entries}

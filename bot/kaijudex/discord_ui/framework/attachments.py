@@ -5,19 +5,19 @@ import zipfile
 from dataclasses import replace
 
 from kaijudex.discord_ui.framework.reply import File, Reply
-from kaijudex.discord_ui.framework.workers import Lane
+from kaijudex.discord_ui.framework.workers import WorkerPool
 from kaijudex.formats.limits import MIB
 
 # Discord takes 25 MiB in one request, of which the message needs a little.
 _ROOM_IN_A_MESSAGE = 24 * MIB
 
 
-async def fit_files(reply: Reply, limit: int, lane: Lane) -> Reply:
+async def fit_files(reply: Reply, limit: int, pool: WorkerPool) -> Reply:
     """Zip each file that is over the limit. One that is still over is left out, with a note."""
     limit = min(limit, _ROOM_IN_A_MESSAGE // len(reply.files))
     files = []
     for file in reply.files:
-        fitted = file if len(file.data) <= limit else await lane.run(_zipped, file)
+        fitted = file if len(file.data) <= limit else await pool.run(_zipped, file)
         if len(fitted.data) <= limit:
             files.append(fitted)
         else:

@@ -10,11 +10,11 @@ from typing import Any
 import discord
 from discord import ButtonStyle
 
-from kaijudex.actor import LARGEST_ID
+from kaijudex.actor import MAX_ID
 from kaijudex.discord_ui.framework.reply import Row
 from kaijudex.rules.safe_text import shorten
 
-MOST_OPTIONS = 25
+MAX_OPTIONS = 25
 
 
 class Action(StrEnum):
@@ -49,7 +49,7 @@ class Action(StrEnum):
 def parse_numbers(texts: Sequence[str]) -> list[int]:
     """Raises ValueError unless each is a number that the database could hold."""
     numbers = [int(text) for text in texts]
-    if not all(0 <= number <= LARGEST_ID for number in numbers):
+    if not all(0 <= number <= MAX_ID for number in numbers):
         raise ValueError(numbers)
     return numbers
 

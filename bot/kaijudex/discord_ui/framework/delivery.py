@@ -18,7 +18,7 @@ _BYTES_SENT_IN_TIME = 256 * 1024
 _ALREADY_ACKNOWLEDGED = 40060
 
 
-class Where(Enum):
+class ReplyMode(Enum):
     PUBLIC = auto()
     PRIVATE = auto()
     IN_PLACE = auto()
@@ -32,9 +32,9 @@ class Delivery:
     refusal therefore replaces nothing but this one's own placeholder.
     """
 
-    def __init__(self, interaction: discord.Interaction, where: Where) -> None:
+    def __init__(self, interaction: discord.Interaction, mode: ReplyMode) -> None:
         self._interaction = interaction
-        self._where = where
+        self._mode = mode
         self._deferring: asyncio.Task[None] | None = None
         self._is_acknowledged = False
         self._owns_placeholder = False
@@ -65,22 +65,22 @@ class Delivery:
     async def _respond(self, reply: Reply) -> int | None:
         response = self._interaction.response
         try:
-            if self._where is Where.IN_PLACE and not reply.is_aside:
+            if self._mode is ReplyMode.IN_PLACE and not reply.force_private:
                 sent = await response.edit_message(**reply.as_edit())
             else:
-                is_private = reply.is_aside or self._where is Where.PRIVATE
+                is_private = reply.force_private or self._mode is ReplyMode.PRIVATE
                 sent = await response.send_message(**reply.as_new_message(), ephemeral=is_private)
         except discord.HTTPException as error:
             if error.code != _ALREADY_ACKNOWLEDGED:
                 raise
             self._is_acknowledged = True
-            return None if reply.is_aside else await self._finish(reply)
+            return None if reply.force_private else await self._finish(reply)
         self._is_acknowledged = True
         return sent.message_id if sent else None
 
     async def _finish(self, reply: Reply) -> int | None:
         interaction = self._interaction
-        if reply.is_aside and not self._owns_placeholder:
+        if reply.force_private and not self._owns_placeholder:
             await interaction.followup.send(**reply.as_new_message(), ephemeral=True)
             return None
         message = await interaction.edit_original_response(**reply.as_edit())
@@ -98,10 +98,10 @@ class Delivery:
         self._deferring = self._deferring or asyncio.create_task(self._defer())
 
     async def _defer(self) -> None:
-        is_thinking = self._where is not Where.IN_PLACE
+        is_thinking = self._mode is not ReplyMode.IN_PLACE
         try:
             await self._interaction.response.defer(
-                ephemeral=self._where is Where.PRIVATE, thinking=is_thinking
+                ephemeral=self._mode is ReplyMode.PRIVATE, thinking=is_thinking
             )
             self._owns_placeholder = is_thinking
         except DISCORD_FAILURES as error:

@@ -11,7 +11,7 @@ import discord
 
 from kaijudex.actor import Actor
 from kaijudex.discord_ui.framework.attachments import fit_files
-from kaijudex.discord_ui.framework.delivery import DISCORD_FAILURES, Delivery, Where
+from kaijudex.discord_ui.framework.delivery import DISCORD_FAILURES, Delivery, ReplyMode
 from kaijudex.discord_ui.framework.member_names import MemberNames
 from kaijudex.discord_ui.framework.reply import Reply
 from kaijudex.discord_ui.framework.request import Request
@@ -26,18 +26,18 @@ Handler = Callable[[Request], Awaitable[Reply | discord.ui.Modal]]
 Observer = Callable[[str, str, float], None]
 """Told each interaction's name, outcome and seconds."""
 
-_LONGEST_WORK_SECONDS = 120
+_MAX_WORK_SECONDS = 120
 _UNKNOWN_INTERACTION = 10062
 
 
-class Desk:
+class Dispatcher:
     def __init__(self, store: Store) -> None:
         self.store = store
         self.workers = Workers(is_sqlite=store.database.file is not None)
         self.member_names = MemberNames()
         self.rng = Random()
         self.observers: list[Observer] = []
-        self.in_hand: set[asyncio.Future[None]] = set()
+        self.in_flight: set[asyncio.Future[None]] = set()
         self.is_closing = False
 
     def request(self, interaction: discord.Interaction) -> Request:
@@ -54,26 +54,26 @@ class Desk:
         return Request(interaction, actor, self.store, self.workers, self.member_names)
 
     async def answer(
-        self, interaction: discord.Interaction, name: str, where: Where, handler: Handler
+        self, interaction: discord.Interaction, name: str, mode: ReplyMode, handler: Handler
     ) -> None:
         started = perf_counter()
         done = asyncio.get_running_loop().create_future()
-        self.in_hand.add(done)
-        delivery = Delivery(interaction, where)
+        self.in_flight.add(done)
+        delivery = Delivery(interaction, mode)
         try:
             outcome = await self._serve(self.request(interaction), name, handler, delivery)
         finally:
-            self.in_hand.remove(done)
+            self.in_flight.remove(done)
             done.set_result(None)
         seconds = perf_counter() - started
         log.debug("%s: %s in %.0f ms", name, outcome, 1000 * seconds)
         for observe in self.observers:
             observe(name, outcome, seconds)
 
-    async def finish_work_in_hand(self, patience_seconds: float) -> None:
+    async def drain(self, timeout_seconds: float) -> None:
         self.is_closing = True
-        if self.in_hand:
-            await asyncio.wait(self.in_hand, timeout=patience_seconds)
+        if self.in_flight:
+            await asyncio.wait(self.in_flight, timeout=timeout_seconds)
 
     def close(self) -> None:
         self.workers.close()
@@ -84,7 +84,7 @@ class Desk:
     ) -> str:
         try:
             self._admit()
-            async with asyncio.timeout(_LONGEST_WORK_SECONDS):
+            async with asyncio.timeout(_MAX_WORK_SECONDS):
                 outcome, reply = "ok", await handler(request)
             if isinstance(reply, Reply):
                 reply = await self._made_ready(reply, request.interaction)
@@ -117,7 +117,7 @@ class Desk:
     def _admit(self) -> None:
         if self.is_closing:
             raise Unavailable("I am restarting, so I did nothing. Try again in a minute.")
-        if len(self.in_hand) > self.store.settings.backlog:
+        if len(self.in_flight) > self.store.settings.backlog:
             raise Unavailable(BUSY)
 
 

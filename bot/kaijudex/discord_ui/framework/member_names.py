@@ -15,8 +15,8 @@ from kaijudex.discord_ui.framework.delivery import DISCORD_FAILURES
 from kaijudex.discord_ui.framework.text import mention, plain
 
 _MENTION = re.compile(r"<@(\d+)>")
-_MOST_REMEMBERED = 10_000
-_PATIENCE_SECONDS = 2
+_MAX_REMEMBERED = 10_000
+_TIMEOUT_SECONDS = 2
 _NOT_A_MEMBER = (10007, 10013)
 # No longer than the shortest real mention, so that whatever fitted a limit still does.
 _ROOM = 20
@@ -30,7 +30,7 @@ class MemberNames:
     def remember(self, server_id: int | None, user_id: int, name: str | None) -> None:
         self._names[server_id, user_id] = name
         self._names.move_to_end((server_id, user_id))
-        if len(self._names) > _MOST_REMEMBERED:
+        if len(self._names) > _MAX_REMEMBERED:
             self._names.popitem(last=False)
 
     async def fill_in(self, embed: discord.Embed, guild: discord.Guild | None) -> None:
@@ -42,7 +42,7 @@ class MemberNames:
         server_id = guild.id if guild else None
         if guild and (unknown := [id for id in ids if (server_id, id) not in self._names]):
             with suppress(TimeoutError):
-                async with asyncio.timeout(_PATIENCE_SECONDS):
+                async with asyncio.timeout(_TIMEOUT_SECONDS):
                     await asyncio.gather(*(self._fetch(guild, id) for id in unknown))
 
         def name(found: re.Match[str]) -> str:

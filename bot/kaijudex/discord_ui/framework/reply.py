@@ -23,7 +23,7 @@ class Reply:
     files: Sequence[File] = ()
     ping: int | None = None
     """The one user to notify. Nothing else in a message ever notifies anyone."""
-    is_aside: bool = False
+    force_private: bool = False
     """Goes privately as a new message, wherever the handler's replies usually go."""
     announcement: "Reply | None" = None
     """A public message that follows a private one."""

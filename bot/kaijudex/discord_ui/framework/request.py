@@ -23,7 +23,7 @@ P = ParamSpec("P")
 T = TypeVar("T")
 
 # Reading this much takes a few milliseconds: far less than starting a process.
-_LARGEST_SMALL_FILE = 64 * 1024
+_MAX_SMALL_FILE_BYTES = 64 * 1024
 _DOWNLOAD_SECONDS = 60
 
 
@@ -52,7 +52,7 @@ class Request:
 
     def parse(self, reader: Callable[[bytes], T], data: bytes, size: int = 0) -> Awaitable[T]:
         """Run a pure function of a file. `size` is the file's own, if `data` is compressed."""
-        if max(size, len(data)) <= _LARGEST_SMALL_FILE:
+        if max(size, len(data)) <= _MAX_SMALL_FILE_BYTES:
             return self.workers.reads.run(reader, data)
         return self.workers.large_files.run(separate_process.call, reader, data)
 
@@ -66,7 +66,7 @@ class Request:
     async def download(self, file: discord.Attachment, kind: FileKind) -> AsyncIterator[bytes]:
         kind.check_size(file.size)
         await self.read(allowances.check_upload_rate)
-        is_large = file.size > _LARGEST_SMALL_FILE
+        is_large = file.size > _MAX_SMALL_FILE_BYTES
         async with self.workers.large_downloads if is_large else nullcontext():
             try:
                 async with asyncio.timeout(_DOWNLOAD_SECONDS):

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from kaijudex.rules.names import LONGEST_NAME
+from kaijudex.rules.names import MAX_NAME_LENGTH
 from kaijudex.rules.safe_text import shorten, visible
 
 DESCRIPTION = 4096
@@ -16,7 +16,7 @@ _MARKUP = re.compile(r"[\\*_~|`\[\]<]|:(?=\S)|^[#>+-]|\.(?=gg/)", re.MULTILINE)
 _LIST_NUMBER = re.compile(r"^(\d+)\.", re.MULTILINE)
 
 
-def plain(text: str, width: int = LONGEST_NAME) -> str:
+def plain(text: str, width: int = MAX_NAME_LENGTH) -> str:
     """Text that Discord shows as written. The result is at most twice the width."""
     if text.isalnum() and len(text) <= width:
         return text

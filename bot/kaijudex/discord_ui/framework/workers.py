@@ -12,17 +12,17 @@ P = ParamSpec("P")
 T = TypeVar("T")
 
 BUSY = "I am too busy right now, so I did nothing. Try again in a minute."
-_LONGEST_WAIT_SECONDS = 30
+_MAX_WAIT_SECONDS = 30
 
 
-class Lane:
+class WorkerPool:
     """A few threads with one queue, so that one kind of work cannot hold up another."""
 
     def __init__(self, name: str, threads: int) -> None:
         self._pool = ThreadPoolExecutor(threads, name)
 
     async def run(self, work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
-        give_up_at = perf_counter() + _LONGEST_WAIT_SECONDS
+        give_up_at = perf_counter() + _MAX_WAIT_SECONDS
 
         def start() -> T:
             if perf_counter() > give_up_at:
@@ -37,15 +37,15 @@ class Lane:
 
 class Workers:
     def __init__(self, *, is_sqlite: bool) -> None:
-        self.reads = Lane("read", 2)
+        self.reads = WorkerPool("read", 2)
         # SQLite takes one writer at a time, and waiting in a queue is fairer than on its lock.
-        self.writes = Lane("write", 1 if is_sqlite else 4)
-        self.slow = Lane("slow", 2)
+        self.writes = WorkerPool("write", 1 if is_sqlite else 4)
+        self.slow = WorkerPool("slow", 2)
         """Pictures, searches and exports."""
-        self.large_files = Lane("large-file", 1)
+        self.large_files = WorkerPool("large-file", 1)
         self.large_downloads = asyncio.Semaphore(3)
         """Bounds the memory that waiting files take."""
 
     def close(self) -> None:
-        for lane in (self.reads, self.writes, self.slow, self.large_files):
-            lane.close()
+        for pool in (self.reads, self.writes, self.slow, self.large_files):
+            pool.close()

@@ -11,7 +11,7 @@ from discord import app_commands
 
 from kaijudex.admin import schema
 from kaijudex.discord_ui.framework import routing
-from kaijudex.discord_ui.framework.dispatcher import Desk
+from kaijudex.discord_ui.framework.dispatcher import Dispatcher
 from kaijudex.discord_ui.runtime.registration import register_commands
 from kaijudex.settings import Settings
 from kaijudex.storage.store import Store
@@ -19,7 +19,7 @@ from kaijudex.storage.store import Store
 log = logging.getLogger(__name__)
 
 # Without a bound, a burst opens a connection for each command and runs out of file handles.
-_MOST_CONNECTIONS = 256
+_MAX_CONNECTIONS = 256
 _SHUTDOWN_SECONDS = 45
 _CLICKS = (discord.InteractionType.component, discord.InteractionType.modal_submit)
 
@@ -48,7 +48,7 @@ class Kaijudex(discord.AutoShardedClient):
             shard_count=settings.shard_count,
             **shards,
         )
-        self.desk = Desk(Store(settings))
+        self.dispatcher = Dispatcher(Store(settings))
         self.tree = _Tree(
             self,
             allowed_contexts=app_commands.AppCommandContext(guild=True, dm_channel=True),
@@ -58,8 +58,8 @@ class Kaijudex(discord.AutoShardedClient):
             self.tree.add_command(command)
 
     async def login(self, token: str) -> None:
-        await self.desk.workers.writes.run(schema.prepare, self.desk.store)
-        self.http.connector = aiohttp.TCPConnector(limit=_MOST_CONNECTIONS)
+        await self.dispatcher.workers.writes.run(schema.prepare, self.dispatcher.store)
+        self.http.connector = aiohttp.TCPConnector(limit=_MAX_CONNECTIONS)
         await super().login(token)
 
     async def setup_hook(self) -> None:
@@ -71,13 +71,13 @@ class Kaijudex(discord.AutoShardedClient):
             await routing.route_click(interaction)
 
     async def finish_and_close(self) -> None:
-        """Answer what is in hand, telling newcomers to try again, and only then hang up."""
-        log.info("Stopping, after the %d commands in hand", len(self.desk.in_hand))
-        await self.desk.finish_work_in_hand(_SHUTDOWN_SECONDS)
+        """Answer what is in flight, telling newcomers to try again, and only then hang up."""
+        log.info("Stopping, after the %d commands in flight", len(self.dispatcher.in_flight))
+        await self.dispatcher.drain(_SHUTDOWN_SECONDS)
         await asyncio.gather(*(shard.disconnect() for shard in self.shards.values()))
-        await self.desk.finish_work_in_hand(3)
+        await self.dispatcher.drain(3)
         await self.close()
 
     async def close(self) -> None:
         await super().close()
-        self.desk.close()
+        self.dispatcher.close()

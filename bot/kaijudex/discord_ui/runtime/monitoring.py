@@ -7,17 +7,20 @@ import prometheus_client as prometheus
 from aiohttp import web
 
 from kaijudex.admin import upkeep
-from kaijudex.discord_ui.framework.dispatcher import Desk
+from kaijudex.discord_ui.framework.dispatcher import Dispatcher
 from kaijudex.discord_ui.runtime.client import Kaijudex
 from kaijudex.errors import Refusal, Unavailable
 
 
 @asynccontextmanager
 async def monitoring(bot: Kaijudex, host: str, port: int) -> AsyncIterator[None]:
-    registry = _measure(bot.desk)
+    registry = _measure(bot.dispatcher)
 
     async def health(_: web.Request) -> web.Response:
-        checks = {"discord": _is_connected(bot), "database": await _database_answers(bot.desk)}
+        checks = {
+            "discord": _is_connected(bot),
+            "database": await _database_answers(bot.dispatcher),
+        }
         return web.json_response(checks, status=200 if all(checks.values()) else 503)
 
     async def metrics(_: web.Request) -> web.Response:
@@ -41,7 +44,7 @@ async def monitoring(bot: Kaijudex, host: str, port: int) -> AsyncIterator[None]
         await runner.cleanup()
 
 
-def _measure(desk: Desk) -> prometheus.CollectorRegistry:
+def _measure(dispatcher: Dispatcher) -> prometheus.CollectorRegistry:
     registry = prometheus.CollectorRegistry()
     prometheus.ProcessCollector(registry=registry)
     total = prometheus.Counter(
@@ -50,14 +53,14 @@ def _measure(desk: Desk) -> prometheus.CollectorRegistry:
     durations = prometheus.Histogram(
         "kaijudex_interaction_seconds", "From receipt to the last reply.", registry=registry
     )
-    in_hand = prometheus.Gauge("kaijudex_in_hand", "Not yet answered.", registry=registry)
-    in_hand.set_function(lambda: len(desk.in_hand))
+    in_flight = prometheus.Gauge("kaijudex_in_hand", "Not yet answered.", registry=registry)
+    in_flight.set_function(lambda: len(dispatcher.in_flight))
 
     def observe(name: str, outcome: str, seconds: float) -> None:
         total.labels(name, outcome).inc()
         durations.observe(seconds)
 
-    desk.observers.append(observe)
+    dispatcher.observers.append(observe)
     return registry
 
 
@@ -66,9 +69,9 @@ def _is_connected(bot: Kaijudex) -> bool:
     return connected == (len(bot.shard_ids) if bot.shard_ids else bot.shard_count)
 
 
-async def _database_answers(desk: Desk) -> bool:
+async def _database_answers(dispatcher: Dispatcher) -> bool:
     try:
-        await desk.workers.reads.run(upkeep.check_database, desk.store)
+        await dispatcher.workers.reads.run(upkeep.check_database, dispatcher.store)
     except Unavailable:
         return False
     return True

@@ -12,7 +12,7 @@ import discord
 from kaijudex.admin import upkeep
 from kaijudex.discord_ui import create_bot
 from kaijudex.discord_ui.framework.delivery import DISCORD_FAILURES
-from kaijudex.discord_ui.framework.dispatcher import Desk
+from kaijudex.discord_ui.framework.dispatcher import Dispatcher
 from kaijudex.errors import Refusal, Unavailable
 from kaijudex.settings import Settings
 
@@ -65,7 +65,7 @@ async def _serve(settings: Settings) -> None:
             await stack.enter_async_context(monitoring(bot, settings.http_host, settings.http_port))
         asked_to_stop = asyncio.create_task(_stop_signal().wait())
         connected = asyncio.create_task(_connect(bot, settings.discord_token))
-        for task in (asked_to_stop, connected, asyncio.create_task(_sweep(bot, bot.desk))):
+        for task in (asked_to_stop, connected, asyncio.create_task(_sweep(bot, bot.dispatcher))):
             stack.callback(task.cancel)
         await asyncio.wait([asked_to_stop, connected], return_when=asyncio.FIRST_COMPLETED)
         if connected.done():
@@ -104,11 +104,13 @@ async def _connect(bot: discord.Client, token: str) -> None:
         ) from None
 
 
-async def _sweep(bot: discord.Client, desk: Desk) -> None:
+async def _sweep(bot: discord.Client, dispatcher: Dispatcher) -> None:
     await bot.wait_until_ready()
     while True:
         try:
-            await desk.workers.writes.run(upkeep.sweep, desk.store, discord.utils.utcnow())
+            await dispatcher.workers.writes.run(
+                upkeep.sweep, dispatcher.store, discord.utils.utcnow()
+            )
         except Unavailable as error:
             log.warning("Expired rows were not cleared this hour: %s", error)
         await asyncio.sleep(_SWEEP_SECONDS)

@@ -7,7 +7,7 @@ from kaijudex.discord_ui.framework.reply import File, Reply
 from kaijudex.discord_ui.framework.text import plain
 from kaijudex.discord_ui.screens.common import GREEN, RED, add_notes, card
 from kaijudex.storage.battles import INVASION, BattleSummary
-from kaijudex.wording.battle_excerpt import NAMES_SHOWN, WIDTH_SHOWN, Digest
+from kaijudex.wording.battle_excerpt import NAMES_SHOWN, WIDTH_SHOWN, Excerpt
 from kaijudex.wording.reports import counted, headline, some_of
 
 _SAMPLE = "Gezora\nMoguera\nMothra\nGodzilla\nVaran\nMothra"
@@ -27,7 +27,7 @@ def form() -> discord.ui.Modal:
     return modal
 
 
-def result(battle: BattleSummary, digest: Digest, *lines: str) -> Reply:
+def result(battle: BattleSummary, excerpt: Excerpt, *lines: str) -> Reply:
     first = battle.first_in_line
     embed = card(
         headline(first and plain(first)),
@@ -40,8 +40,8 @@ def result(battle: BattleSummary, digest: Digest, *lines: str) -> Reply:
             "More in /history list",
         ],
     )
-    for guardian, (names, total) in digest.defeats.items():
+    for guardian, (names, total) in excerpt.defeats.items():
         defeated = some_of([plain(name, WIDTH_SHOWN) for name in names], NAMES_SHOWN, total)
         embed.add_field(name=f"{guardian} defeated", value=defeated or "nobody", inline=False)
-    files = [File(name, data) for name, data in digest.files.items()]
-    return Reply(embed, files=files + add_notes(embed, digest.notes))
+    files = [File(name, data) for name, data in excerpt.files.items()]
+    return Reply(embed, files=files + add_notes(embed, excerpt.notes))

@@ -39,7 +39,7 @@ _TYPE_ICONS = {
     "steel": "🔩",
     "fairy": "✨",
 }
-_LONGEST_NOTE = 300
+_MAX_NOTE_LENGTH = 300
 
 
 @dataclass(frozen=True)
@@ -72,7 +72,7 @@ def add_list(embed: Embed, name: str, items: Sequence[str], separator: str = "\n
 
 def add_notes(embed: Embed, notes: Sequence[str]) -> list[File]:
     """Returns a file with all the notes if they do not all fit."""
-    lines = [f"• {plain(note, _LONGEST_NOTE)}" for note in notes]
+    lines = [f"• {plain(note, _MAX_NOTE_LENGTH)}" for note in notes]
     add_list(embed, "Notes", lines)
     return [File("notes.txt", "\n".join(notes).encode())] if len("\n".join(lines)) > FIELD else []
 
@@ -101,4 +101,4 @@ def refusal(message: str, reference: str | None = None) -> Reply:
     embed = Embed(description=plain(message, DESCRIPTION // 2), colour=AMBER)
     if reference:
         embed.set_footer(text=f"Reference {reference}")
-    return Reply(embed, is_aside=True)
+    return Reply(embed, force_private=True)

@@ -3,7 +3,7 @@
 from discord import ButtonStyle
 from discord.utils import format_dt
 
-from kaijudex.discord_ui.framework.controls import MOST_OPTIONS, Action, button, menu, option, pager
+from kaijudex.discord_ui.framework.controls import MAX_OPTIONS, Action, button, menu, option, pager
 from kaijudex.discord_ui.framework.reply import Reply
 from kaijudex.discord_ui.framework.text import GAP, mention, plain
 from kaijudex.discord_ui.screens.common import AMBER, GREEN, add_list, card, page_of, type_label
@@ -34,7 +34,7 @@ def challenge(offer: OpenChallenge) -> Reply:
 
 
 def picker(monsters: list[OwnedMonster], challenge_id: int, message_id: int, number: int) -> Reply:
-    page = page_of(monsters, number, MOST_OPTIONS)
+    page = page_of(monsters, number, MAX_OPTIONS)
     options = [
         option(m.name, m.id, f"{m.type} · {', '.join(map(attack_title, m.attacks))}")
         for m in page.items

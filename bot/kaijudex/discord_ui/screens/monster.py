@@ -16,7 +16,7 @@ from kaijudex.discord_ui.screens.common import (
     type_label,
 )
 from kaijudex.rules.elements import ELEMENT_OF, types_by_factor
-from kaijudex.rules.monster import BASE_DAMAGE, MOST_ATTACKS, attack_title, strongest_first
+from kaijudex.rules.monster import BASE_DAMAGE, MAX_ATTACKS, attack_title, strongest_first
 from kaijudex.services.catching import Caught
 from kaijudex.services.monsters import Lesson
 from kaijudex.storage.monsters import OwnedMonster
@@ -28,7 +28,7 @@ _FACTOR_SIGNS = {2: "×2", 0.5: "×½", 0: "×0"}
 
 def sheet(monster: OwnedMonster, title: str = "", *news: str, next_step: str = "") -> Reply:
     """One monster. The title and the news are Markdown."""
-    has_room = len(monster.attacks) < MOST_ATTACKS
+    has_room = len(monster.attacks) < MAX_ATTACKS
     usual_step = "Teach it more with /monster learn" if has_room else "Try it with /monster fight"
     embed = card(
         title or plain(monster.name),
@@ -38,7 +38,7 @@ def sheet(monster: OwnedMonster, title: str = "", *news: str, next_step: str = "
         footer=[next_step or usual_step],
     )
     embed.add_field(
-        name=f"Attacks ({len(monster.attacks)} of {MOST_ATTACKS})", value=_attacks(monster.attacks)
+        name=f"Attacks ({len(monster.attacks)} of {MAX_ATTACKS})", value=_attacks(monster.attacks)
     )
     return Reply(embed)
 

@@ -26,7 +26,7 @@ _PLAINLY_A_PLACE = re.compile(
     "(continent|location|region|habitat|place|area|route|realm)s?|continent1"
 )
 _NUMBER = re.compile(r"[#+-]?\d[\d.,]*%?")
-_MOST_TITLE_ROWS = 20
+_MAX_TITLE_ROWS = 20
 
 
 @dataclass(frozen=True)
@@ -41,7 +41,7 @@ class Columns:
 
 def find_columns(first_rows: Sequence[Row]) -> Columns:
     """Go by the header if there is one, and otherwise by position."""
-    for titles, row in enumerate(first_rows[:_MOST_TITLE_ROWS]):
+    for titles, row in enumerate(first_rows[:_MAX_TITLE_ROWS]):
         if columns := _from_header(row, titles):
             return columns
         if sum(map(bool, row.cells)) >= 3 and not _header_follows(first_rows[titles + 1 :]):

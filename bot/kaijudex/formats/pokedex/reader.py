@@ -14,9 +14,9 @@ from kaijudex.formats import limits
 from kaijudex.formats.decoding import Text, decode, empty_file
 from kaijudex.formats.limits import POKEDEX_FILE
 from kaijudex.formats.pokedex.columns import Columns, find_columns, is_number
-from kaijudex.formats.pokedex.typos import find_twins
+from kaijudex.formats.pokedex.typos import find_typos
 from kaijudex.formats.table import Row, read_rows, unguarded, write_rows
-from kaijudex.rules.names import LONGEST_NAME, identity, tidy
+from kaijudex.rules.names import MAX_NAME_LENGTH, identity, tidy
 from kaijudex.rules.pokedex import Record, Records
 from kaijudex.rules.safe_text import quoted
 
@@ -59,8 +59,8 @@ def read_pokedex(data: bytes, *, fix_typos: bool = False) -> PokedexReading:
         first_rows = first_rows[first_rows.index(columns.header) + 1 :]
     _refuse_other_tables(first_rows, columns)
 
-    types = _Spellings("types", limits.MOST_TYPES)
-    continents = _Spellings("continents", limits.MOST_CONTINENTS)
+    types = _Spellings("types", limits.MAX_TYPES)
+    continents = _Spellings("continents", limits.MAX_CONTINENTS)
     entries = _collect(chain(first_rows, rows), columns, types, continents)
     type_names, type_notes = types.settle(fix_typos)
     continent_names, continent_notes = continents.settle(fix_typos)
@@ -99,11 +99,11 @@ class _Spellings:
     def settle(self, fix_typos: bool) -> tuple[Mapping[str, str], list[str]]:
         """The spelling to show for each identity, and a note for each likely typo."""
         shown = {key: uses.most_common(1)[0][0] for key, uses in self._uses.items()}
-        twins = find_twins({shown[key]: uses.total() for key, uses in self._uses.items()})
+        typos = find_typos({shown[key]: uses.total() for key, uses in self._uses.items()})
         note = "Changed {} to {}." if fix_typos else "Kept {} as written. Did you mean {}?"
         if fix_typos:
-            shown = {key: twins.get(name, name) for key, name in shown.items()}
-        return shown, [note.format(_spelt(typo, fix), quoted(fix)) for typo, fix in twins.items()]
+            shown = {key: typos.get(name, name) for key, name in shown.items()}
+        return shown, [note.format(_spelt(typo, fix), quoted(fix)) for typo, fix in typos.items()]
 
 
 def _joined_names(continents: Mapping[str, str]) -> list[str]:
@@ -134,7 +134,7 @@ def _collect(
     entries: dict[str, _Entry] = {}
     problems: list[str] = []
     for count, row in enumerate(rows, 1):
-        if count > limits.MOST_POKEDEX_ROWS:
+        if count > limits.MAX_POKEDEX_ROWS:
             raise _too_many_rows()
         name, type, places = _fields(row, columns)
         is_repeated_header = columns.header and row.cells == columns.header.cells
@@ -180,20 +180,20 @@ def _problem(name: str, type: str, places: list[str]) -> str | None:
         return "the name is missing."
     if not type or not places:
         return f"{quoted(name)} has no {'continent' if type else 'type'}."
-    if len(longest := max(name, type, *places, key=len)) > LONGEST_NAME:
-        return f"{quoted(longest)} is over the limit of {LONGEST_NAME} characters."
+    if len(longest := max(name, type, *places, key=len)) > MAX_NAME_LENGTH:
+        return f"{quoted(longest)} is over the limit of {MAX_NAME_LENGTH} characters."
     if is_number(type) or any(map(is_number, places)):
         return f"{quoted(name)} has a number where a type or a continent belongs."
     return None
 
 
 def _too_many_rows() -> FileRefused:
-    return POKEDEX_FILE.over_limit(f"{limits.MOST_POKEDEX_ROWS:,} rows")
+    return POKEDEX_FILE.over_limit(f"{limits.MAX_POKEDEX_ROWS:,} rows")
 
 
 def _refuse_far_too_many_rows(text: Text) -> None:
     """Counting rows is much quicker than reading them, and keeps none."""
-    most = limits.MOST_POKEDEX_ROWS + _ROWS_TO_JUDGE_BY  # Titles and a header may come first.
+    most = limits.MAX_POKEDEX_ROWS + _ROWS_TO_JUDGE_BY  # Titles and a header may come first.
     if text.content.count("\n") > most and next(islice(read_rows(text), most, None), None):
         raise _too_many_rows()
 

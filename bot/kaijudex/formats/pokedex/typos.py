@@ -8,17 +8,17 @@ from kaijudex.rules.names import identity
 from kaijudex.rules.pokedex import STANDARD_TYPES
 
 _DIGITS_AS_LETTERS = str.maketrans("0135", "oles")
-_SHORTEST_WORD = 4
+_MIN_WORD_LENGTH = 4
 
 
-def find_twins(uses: Mapping[str, int]) -> dict[str, str]:
+def find_typos(uses: Mapping[str, int]) -> dict[str, str]:
     """Given how often each spelling is used, the likely typos and what each should be."""
     from rapidfuzz import process  # Imported late, to keep `import kaijudex` quick.
     from rapidfuzz.distance import OSA
 
     commonest_first = sorted(uses, key=uses.__getitem__, reverse=True)
     keys = {name: loose(name) for name in commonest_first}
-    twins: dict[str, str] = {}
+    typos: dict[str, str] = {}
     for rare in commonest_first:
         if identity(rare) in STANDARD_TYPES:
             continue
@@ -26,12 +26,12 @@ def find_twins(uses: Mapping[str, int]) -> dict[str, str]:
         for _, _, common in near:
             if (
                 _is_rare(uses[rare], uses[common])
-                and common not in twins
+                and common not in typos
                 and _is_slip(rare, common)
             ):
-                twins[rare] = common
+                typos[rare] = common
                 break
-    return twins
+    return typos
 
 
 def _is_rare(uses: int, other_uses: int) -> bool:
@@ -41,10 +41,10 @@ def _is_rare(uses: int, other_uses: int) -> bool:
 def _is_slip(rare: str, common: str) -> bool:
     """False where one character is how names in a series differ: Route 1, Zone B, Area II."""
     if loose(rare).translate(_DIGITS_AS_LETTERS) == loose(common) != loose(rare):
-        return len(common.split()[-1]) >= _SHORTEST_WORD
+        return len(common.split()[-1]) >= _MIN_WORD_LENGTH
     if re.findall(r"\d+", rare) != re.findall(r"\d+", common):
         return False
     if loose(rare) == loose(common):
         return True
     changed_words = set(identity(common).split()) - set(identity(rare).split())
-    return any(len(word) >= _SHORTEST_WORD for word in changed_words)
+    return any(len(word) >= _MIN_WORD_LENGTH for word in changed_words)

@@ -12,7 +12,7 @@ from sqlalchemy import Connection, insert, update
 from kaijudex.actor import Actor
 from kaijudex.errors import Refusal
 from kaijudex.rules.invasion import LENT_MONSTERS, MONSTERS_PER_MEMBER
-from kaijudex.rules.monster import BASE_DAMAGE, MOST_ATTACKS, WAIT, Monster
+from kaijudex.rules.monster import BASE_DAMAGE, MAX_ATTACKS, WAIT, Monster
 from kaijudex.rules.names import identity
 from kaijudex.rules.pokedex import Pokedex
 from kaijudex.storage import monsters, scores
@@ -74,10 +74,10 @@ def send(
     first has changed, and a panel from before a lesson, the second.
     """
     chosen = set(attacks)
-    if not (chosen - {WAIT} and len(chosen) <= MOST_ATTACKS and chosen <= BASE_DAMAGE.keys()):
-        raise Refusal(f"Pick up to {MOST_ATTACKS} attacks, at least one of them other than Wait.")
+    if not (chosen - {WAIT} and len(chosen) <= MAX_ATTACKS and chosen <= BASE_DAMAGE.keys()):
+        raise Refusal(f"Pick up to {MAX_ATTACKS} attacks, at least one of them other than Wait.")
     settle_overdue(store, actor)
-    with store.changing(actor) as db:
+    with store.writing_once(actor) as db:
         before = _panel(db, store, actor, invasion_id, Outcome.SHOWN)
         candidate = next((c for c in before.candidates if c.id == monster_id), None)
         if candidate is None or before.sends_left != sends_left:
@@ -106,7 +106,7 @@ def strike(
 ) -> Panel:
     """Use one attack on the invader at `position`, if that one is still first in line."""
     settle_overdue(store, actor)
-    with store.changing(actor) as db:
+    with store.writing_once(actor) as db:
         invasion = loading.load(db, actor.server_id, invasion_id)
         defender = next((d for d in invasion.defenders if d.id == defender_id), None)
         if defender is None or defender.user_id != actor.user_id:

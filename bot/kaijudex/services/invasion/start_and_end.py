@@ -4,7 +4,7 @@ from sqlalchemy import insert, select, update
 
 from kaijudex.actor import Actor
 from kaijudex.errors import Refusal
-from kaijudex.rules.invasion import DURATION, LARGEST_SIZE, line_up
+from kaijudex.rules.invasion import DURATION, MAX_SIZE, line_up
 from kaijudex.storage.invasion import loading
 from kaijudex.storage.invasion.ending import finish, reading_settled, settle_overdue
 from kaijudex.storage.invasion.loading import Invasion
@@ -13,13 +13,11 @@ from kaijudex_db import models
 
 
 def start(store: Store, actor: Actor, size: int = 1) -> Invasion:
-    if not 1 <= size <= LARGEST_SIZE:
-        raise Refusal(
-            f"An invasion is for 1 to {LARGEST_SIZE} members. Choose a size in that range."
-        )
+    if not 1 <= size <= MAX_SIZE:
+        raise Refusal(f"An invasion is for 1 to {MAX_SIZE} members. Choose a size in that range.")
     settle_overdue(store, actor)
     rng = actor.rng()
-    with store.changing(actor) as db:
+    with store.writing_once(actor) as db:
         is_open = select(models.Invasion.id).filter_by(
             server_id=actor.server_id, battle_number=None
         )
@@ -46,7 +44,7 @@ def show(store: Store, actor: Actor, id: int | None = None) -> Invasion:
 
 def retreat(store: Store, actor: Actor) -> Invasion:
     settle_overdue(store, actor)
-    with store.changing(actor) as db:
+    with store.writing_once(actor) as db:
         invasion = loading.load(db, actor.server_id)
         if not invasion.is_open:
             raise Refusal("No invasion is under way. Begin one with /invasion start.")
@@ -59,5 +57,5 @@ def retreat(store: Store, actor: Actor) -> Invasion:
 def move_board(store: Store, actor: Actor, id: int, channel_id: int, message_id: int) -> None:
     """Remember which message to keep up to date."""
     moved = update(models.Invasion).values(board_channel_id=channel_id, board_message_id=message_id)
-    with store.writing(actor.server_id) as db:
+    with store.writing_locked(actor.server_id) as db:
         db.execute(moved.filter_by(id=id, server_id=actor.server_id))

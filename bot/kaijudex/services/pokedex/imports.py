@@ -49,7 +49,7 @@ def preview(store: Store, actor: Actor, reading: PokedexReading) -> Preview:
 def hold_file(store: Store, actor: Actor, file: bytes) -> int:
     """Keep a previewed file until its uploader decides. Returns the id to decide with."""
     require_permission(actor)
-    with store.changing(actor) as db:
+    with store.writing_once(actor) as db:
         allowances.count_upload(db, store, actor)
         newest = select(ImportPreview.id).filter_by(**actor.ids).order_by(ImportPreview.id.desc())
         older = db.scalars(newest.offset(_PREVIEWS_KEPT - 1)).all()
@@ -68,7 +68,7 @@ def held_file(store: Store, actor: Actor, file_id: int) -> bytes:
 
 
 def cancel(store: Store, actor: Actor, file_id: int) -> None:
-    with store.changing(actor) as db:
+    with store.writing_once(actor) as db:
         _release(db, actor, file_id)
 
 
@@ -77,7 +77,7 @@ def apply(
 ) -> None:
     """Replace the Pokédex, if it is still the one that the preview compared with."""
     require_permission(actor)
-    with store.changing(actor) as db:
+    with store.writing_once(actor) as db:
         if file_id is not None:
             _release(db, actor, file_id)
         _require_in_use(db, store, actor, replaces)
@@ -97,7 +97,7 @@ def imported(store: Store, actor: Actor) -> cache.InUse:
 
 def reset(store: Store, actor: Actor, replaces: int) -> None:
     require_permission(actor)
-    with store.changing(actor) as db:
+    with store.writing_once(actor) as db:
         _require_in_use(db, store, actor, replaces)
         cache.remove(db, actor.server_id)
 

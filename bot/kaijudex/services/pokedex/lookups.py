@@ -15,7 +15,7 @@ from kaijudex.rules.route import Route, plan_route
 from kaijudex.storage.store import Store
 from kaijudex_db.models import Catch
 
-MOST_NAMES = 200
+MAX_NAMES = 200
 
 _CAUGHT = select(Catch.species_identity).where(
     Catch.server_id == bindparam("server_id"), Catch.user_id == bindparam("user_id")
@@ -99,8 +99,8 @@ def _named(pokedex: Pokedex, texts: Sequence[str]) -> list[Record]:
     names = [name for text in texts for name in _split(text, pokedex)]
     if not names:
         raise Refusal("Name at least one Pokémon, with commas between them.")
-    if len(names) > MOST_NAMES:
-        raise Refusal(f"That is over the limit of {MOST_NAMES} names. Give fewer.")
+    if len(names) > MAX_NAMES:
+        raise Refusal(f"That is over the limit of {MAX_NAMES} names. Give fewer.")
     return [pokedex.pokemon(name) for name in names]
 
 

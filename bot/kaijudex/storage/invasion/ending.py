@@ -39,7 +39,7 @@ def reading_settled(store: Store, actor: Actor) -> Iterator[Connection]:
         if db.scalar(_OVERDUE, parameters) is None:
             yield db
             return
-    with store.writing(actor.server_id) as db:
+    with store.writing_locked(actor.server_id) as db:
         if id := db.scalar(_OVERDUE, parameters):
             invasion = loading.load(db, actor.server_id, id)
             finish(db, actor.server_id, invasion, invasion.deadline)

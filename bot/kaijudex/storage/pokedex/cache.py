@@ -34,8 +34,8 @@ class InUse(NamedTuple):
 class PokedexCache:
     """Keyed by content, which is checked on every use, so an entry can never be stale."""
 
-    def __init__(self, most_rows: int = _CACHED_ROWS) -> None:
-        self._most_rows = most_rows
+    def __init__(self, max_rows: int = _CACHED_ROWS) -> None:
+        self._max_rows = max_rows
         self._entries: OrderedDict[str, tuple[Pokedex, int]] = OrderedDict()
         self._lock = threading.Lock()
 
@@ -62,7 +62,7 @@ class PokedexCache:
         with self._lock:
             self._entries[digest] = pokedex, rows
             held = sum(rows for _, rows in self._entries.values())
-            while held > self._most_rows and len(self._entries) > 1:
+            while held > self._max_rows and len(self._entries) > 1:
                 held -= self._entries.popitem(last=False)[1][1]
 
 

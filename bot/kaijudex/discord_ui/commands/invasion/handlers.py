@@ -5,13 +5,13 @@ from discord.app_commands import Range
 
 from kaijudex.discord_ui.commands.invasion.live_board import as_the_board, updating_the_board
 from kaijudex.discord_ui.framework.controls import Action
-from kaijudex.discord_ui.framework.delivery import Where
+from kaijudex.discord_ui.framework.delivery import ReplyMode
 from kaijudex.discord_ui.framework.reply import Reply
 from kaijudex.discord_ui.framework.request import Request
 from kaijudex.discord_ui.framework.routing import answered, on, out_of_date
 from kaijudex.discord_ui.screens.invasion import panel as screens
 from kaijudex.discord_ui.screens.invasion.board import board
-from kaijudex.rules.invasion import LARGEST_SIZE
+from kaijudex.rules.invasion import MAX_SIZE
 from kaijudex.services.invasion import defence, start_and_end
 
 group = app_commands.Group(name="invasion", description="Hold off the space monsters together")
@@ -20,7 +20,7 @@ group = app_commands.Group(name="invasion", description="Hold off the space mons
 @group.command()
 @app_commands.describe(size="How many members it should take. Default: 1")
 @answered()
-async def start(request: Request, size: Range[int, 1, LARGEST_SIZE] = 1) -> Reply:
+async def start(request: Request, size: Range[int, 1, MAX_SIZE] = 1) -> Reply:
     """Line up space monsters for this server to beat within a day"""
     return as_the_board(request, await request.write(start_and_end.start, size))
 
@@ -45,7 +45,7 @@ async def refresh_board(request: Request, invasion_id: int) -> Reply:
     return as_the_board(request, await request.read(start_and_end.show, invasion_id))
 
 
-@on(Action.DEFEND, Where.PRIVATE)
+@on(Action.DEFEND, ReplyMode.PRIVATE)
 @on(Action.REFRESH_PANEL)
 async def show_panel(request: Request, invasion_id: int) -> Reply:
     state = await request.read(defence.panel, invasion_id)

@@ -8,7 +8,7 @@ from discord import app_commands
 from kaijudex.discord_ui.commands.general import cancel
 from kaijudex.discord_ui.commands.pokedex.lookups import group
 from kaijudex.discord_ui.framework.controls import Action
-from kaijudex.discord_ui.framework.delivery import Where
+from kaijudex.discord_ui.framework.delivery import ReplyMode
 from kaijudex.discord_ui.framework.reply import Reply
 from kaijudex.discord_ui.framework.request import Request
 from kaijudex.discord_ui.framework.routing import answered, on
@@ -21,7 +21,7 @@ from kaijudex.services.pokedex import imports
 
 @group.command(name="import")
 @app_commands.describe(file="Text or CSV, one Pokémon a line: name,type,continent[,continent...]")
-@answered(Where.PRIVATE)
+@answered(ReplyMode.PRIVATE)
 async def preview_import(request: Request, file: discord.Attachment) -> Reply:
     """Replace this server's Pokédex, after a preview. Needs Manage Server"""
     imports.require_permission(request.actor)
@@ -48,7 +48,7 @@ async def cancel_import(request: Request, file_id: int) -> Reply:
 
 
 @group.command()
-@answered(Where.PRIVATE)
+@answered(ReplyMode.PRIVATE)
 async def reset(request: Request) -> Reply:
     """Go back to the bundled Pokédex. Needs Manage Server"""
     return screens.confirm_reset(await request.read(imports.imported))

@@ -4,14 +4,14 @@ from collections.abc import Iterable, Sequence
 
 from discord import ButtonStyle, SelectOption
 
-from kaijudex.discord_ui.framework.controls import MOST_OPTIONS, Action, button, menu, option
+from kaijudex.discord_ui.framework.controls import MAX_OPTIONS, Action, button, menu, option
 from kaijudex.discord_ui.framework.reply import Reply, Row
 from kaijudex.discord_ui.framework.text import plain
 from kaijudex.discord_ui.screens.common import AMBER, add_list, card, page_of
 from kaijudex.discord_ui.screens.invasion import board
 from kaijudex.rules.elements import factor
 from kaijudex.rules.invasion import HOME_BONUS, Invader, strike_damage, suggested_attacks
-from kaijudex.rules.monster import BASE_DAMAGE, MOST_ATTACKS, WAIT, attack_title, strongest_first
+from kaijudex.rules.monster import BASE_DAMAGE, MAX_ATTACKS, WAIT, attack_title, strongest_first
 from kaijudex.services.invasion.defence import LENT, Candidate, Outcome, Panel
 from kaijudex.storage.invasion.loading import Defender
 
@@ -67,16 +67,16 @@ def draft(state: Panel, monster_id: int | None = None, attacks: Sequence[str] = 
     ]
     send = (id, state.sends_left, chosen.id, _bits(attacks), _bits(chosen.monster.attacks))
     buttons = [button(f"Send {chosen.monster.name}", Action.SEND, *send, style=ButtonStyle.success)]
-    page = page_of(state.candidates, place // MOST_OPTIONS, MOST_OPTIONS)
+    page = page_of(state.candidates, place // MAX_OPTIONS, MAX_OPTIONS)
     if page.count > 1:
-        following = state.candidates[(page.number + 1) % page.count * MOST_OPTIONS]
+        following = state.candidates[(page.number + 1) % page.count * MAX_OPTIONS]
         buttons.append(button("More monsters", Action.DRAFT, id, following.id))
     if any(defender.unused for defender in state.defenders):
         buttons.append(button("Back", Action.REFRESH_PANEL, id))
     monsters = [_candidate_option(candidate, candidate is chosen) for candidate in page.items]
     rows: list[Row] = [
         [menu("Monster", monsters, Action.PICK_DEFENDER, id)] if len(state.candidates) > 1 else [],
-        [menu("Attacks", options, Action.PICK_ATTACKS, id, chosen.id, most=MOST_ATTACKS)],
+        [menu("Attacks", options, Action.PICK_ATTACKS, id, chosen.id, most=MAX_ATTACKS)],
         buttons,
     ]
     return Reply(embed, rows)
