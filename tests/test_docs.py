@@ -69,7 +69,8 @@ def test_the_diagram_has_every_table():
 
 def test_the_python_example():
     failed, tried = doctest.testfile(str(ROOT / "docs/commands.md"), False, encoding="utf-8")
-    assert (failed, tried > 0) == (0, True)
+    assert failed == 0
+    assert tried > 0
 
 
 @pytest.mark.parametrize(

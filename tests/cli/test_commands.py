@@ -96,7 +96,8 @@ def test_the_roster():
 def test_importing_the_owners_file():
     Path("mine.txt").write_bytes(OWNERS_POKEDEX)
     dry = kaijudex("pokedex", "import", "mine.txt", "--dry-run")
-    assert ("31 Pokémon" in dry.out, "0ceania" in dry.err) == (True, True)
+    assert "31 Pokémon" in dry.out
+    assert "0ceania" in dry.err
     assert "add --yes" in kaijudex("pokedex", "import", "mine.txt").err
     assert kaijudex("pokedex", "continent", "Asia", "--json").json["total"] > 13
 
@@ -148,7 +149,9 @@ def test_lookups():
 )
 def test_refusals_and_wrong_usage(arguments, code, message):
     outcome = kaijudex(*arguments)
-    assert (outcome.code, outcome.out, message in outcome.err) == (code, "", True), outcome.err
+    assert outcome.code == code, outcome.err
+    assert outcome.out == "", outcome.err
+    assert message in outcome.err
 
 
 def test_a_terminal_gets_a_progress_bar_and_standard_output_stays_clean():

@@ -20,7 +20,8 @@ def test_the_environment_wins_over_the_env_file(monkeypatch):
     monkeypatch.setenv("KAIJUDEX_BACKLOG", "6")
     settings = Settings.load()
     assert (settings.discord_token, settings.backlog, settings.log_format) == ("a$b", 6, "json")
-    assert (settings.http_port, "a$b" in repr(settings)) == (None, False)
+    assert settings.http_port is None
+    assert "a$b" not in repr(settings)
 
 
 def test_doctor_prints_the_invite_link_and_never_a_secret(url, monkeypatch):
@@ -56,7 +57,9 @@ def test_doctor_says_how_to_fix_it(monkeypatch, name, value, advice):
     monkeypatch.setenv(name, value.replace("PORT", str(free_port())))
     outcome = kaijudex("doctor")
     said = outcome.out + outcome.err
-    assert (outcome.code, advice in said, "hunter2" in said) == (1, True, False), said
+    assert outcome.code == 1, said
+    assert advice in said
+    assert "hunter2" not in said
 
 
 @pytest.mark.parametrize("log_format", ["text", "json"])

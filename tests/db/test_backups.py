@@ -75,7 +75,8 @@ def test_a_damaged_backup_changes_nothing(store, url, file, message):
     upload(store, MEMBER, "Gigan")
     before = all_rows(url)
     outcome = kaijudex("db", "restore", "-", "--replace", stdin=file, url=url)
-    assert (outcome.code, message in outcome.err) == (1, True), outcome.err
+    assert outcome.code == 1, outcome.err
+    assert message in outcome.err
     assert all_rows(url) == before
 
 

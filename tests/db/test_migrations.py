@@ -37,7 +37,8 @@ def execute(url, statement):
 
 def test_alembic_goes_up_and_down_with_no_drift_on_the_bots_database(empty_url):
     up = alembic("upgrade", "head", url=empty_url)
-    assert (up.code, f"-> {LATEST}" in up.err) == (0, True), up.err
+    assert up.code == 0, up.err
+    assert f"-> {LATEST}" in up.err
     assert kaijudex("db", "status", "--json", url=empty_url).json["state"] == "current"
     assert "No new upgrade operations" in alembic("check", url=empty_url).out
     assert alembic("downgrade", "base", url=empty_url).code == 0
@@ -72,7 +73,8 @@ def test_an_older_schema_is_refused_with_the_command_to_run_and_backed_up_first(
 ):
     load_fixture(empty_url, REVISIONS[0])
     refused = kaijudex("history", "list", url=empty_url)
-    assert (refused.code, "kaijudex db upgrade" in refused.err) == (1, True)
+    assert refused.code == 1
+    assert "kaijudex db upgrade" in refused.err
     assert kaijudex("db", "status", "--json", url=empty_url).json["state"] == "behind"
 
     for _ in range(2):

@@ -41,7 +41,8 @@ async def test_every_command_answers_and_none_uses_the_database_on_the_event_loo
                     ]
     finally:
         event.remove(Engine, "before_cursor_execute", record)
-    assert (bool(threads), threading.main_thread() in threads) == (True, False)
+    assert threads
+    assert threading.main_thread() not in threads
     assert not [record for record in caplog.records if record.levelno >= logging.ERROR]
 
 
@@ -163,4 +164,5 @@ def test_plain_text(text, shown):
 def test_a_list_is_cut_between_items_and_counts_the_rest(room):
     text = fit(["abcd"] * 7, room, ", ")
     rest = re.search(r"…and (\d) more", text)
-    assert (len(text) <= room, text.count("abcd") + int(rest[1] if rest else 0)) == (True, 7)
+    assert len(text) <= room
+    assert text.count("abcd") + int(rest[1] if rest else 0) == 7

@@ -28,7 +28,8 @@ async def test_names_can_be_typed_even_across_a_restart(club, member):
     assert "Gezora" in str(form.modal)
     await club.restart()
     typed = member.sees(await member.actor.submit_modal(form, {"names": "Godzila"}))
-    assert ("thanks to Godzila" in typed, "Did you mean Godzilla?" in typed) == (True, True)
+    assert "thanks to Godzila" in typed
+    assert "Did you mean Godzilla?" in typed
 
 
 async def test_a_long_result_is_summarised_with_the_whole_report_attached(member):
@@ -48,7 +49,8 @@ async def test_a_long_result_is_summarised_with_the_whole_report_attached(member
 )
 async def test_a_bad_file_is_refused_and_nothing_is_stored(member, sqlite_url, file, message):
     reply = await member.runs("battle", file=file)
-    assert (message in reply, reply.is_private) == (True, True)
+    assert message in reply
+    assert reply.is_private
     assert all_rows(sqlite_url)["servers"] == []
 
 
@@ -57,7 +59,8 @@ async def test_a_failed_download_is_explained_and_an_oversized_file_is_never_fet
 ):
     monkeypatch.setattr(club.env.backend.cdn, "get", lambda url: None)
     failed = await member.runs("battle", file=BEATEN)
-    assert ("could not download" in failed, failed.is_private) == (True, True)
+    assert "could not download" in failed
+    assert failed.is_private
     assert "4 MiB" in await club.manager.runs("pokedex import", file=bytes(4 * 2**20 + 1))
 
 
@@ -70,7 +73,8 @@ async def test_a_file_too_large_for_discord_is_zipped_or_else_named(member, monk
 
     monkeypatch.setattr(attachments, "_ROOM_IN_A_MESSAGE", 10)
     reply = await member.runs("history show", id=1)
-    assert (reply.files, "command line" in reply) == ({}, True)
+    assert reply.files == {}
+    assert "command line" in reply
 
 
 async def test_history_pages_for_anyone_and_after_a_restart(club, member, friend):
@@ -79,16 +83,16 @@ async def test_history_pages_for_anyone_and_after_a_restart(club, member, friend
         await member.runs("battle", file=LOST)
     await friend.runs("monster fight")
     page = await member.runs("history list")
-    assert ("`#12`" in page, "`#3`" in page, "`#2`" in page, page.buttons) == (
-        True,
-        True,
-        False,
-        ["Older"],
-    )
+    assert "`#12`" in page
+    assert "`#3`" in page
+    assert "`#2`" not in page
+    assert page.buttons == ["Older"]
 
     await club.restart()
     await friend.presses(page, "Older")
-    assert ("`#2`" in page, "`#3`" in page, page.buttons) == (True, False, ["Newer"])
+    assert "`#2`" in page
+    assert "`#3`" not in page
+    assert page.buttons == ["Newer"]
     await friend.presses(page, "Newer")
     assert "`#12`" in page
     assert "`#11`" not in await member.runs("history list", member=friend.actor)
@@ -99,7 +103,8 @@ async def test_history_pages_for_anyone_and_after_a_restart(club, member, friend
 async def test_stats_have_a_described_chart_and_deleting_needs_the_author(member, friend, manager):
     await member.runs("battle", file="ゴジラ\nMothra".encode())
     stats = await friend.runs("history stats")
-    assert ("Key: (1) ゴジラ" in stats, stats.files["stats.png"][:4]) == (True, b"\x89PNG")
+    assert "Key: (1) ゴジラ" in stats
+    assert stats.files["stats.png"][:4] == b"\x89PNG"
     assert "guardians won 1" in stats.message.attachments[0].description
     assert "Manage Server" in await friend.runs("history delete", id=1)
     assert "Deleted #1" in await manager.runs("history delete", id=1)

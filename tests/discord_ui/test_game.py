@@ -20,11 +20,13 @@ async def challenge(member, friend):
 async def test_a_challenge_pings_once_hides_its_monster_and_survives_a_restart(
     club, challenge, friend
 ):
-    assert ("Secret" in challenge, challenge.message.content) == (False, f"<@{friend.id}>")
+    assert "Secret" not in challenge
+    assert challenge.message.content == f"<@{friend.id}>"
     await club.restart()
     assert "still stands" in await club.member.runs("monster fight", opponent=friend.actor)
     intruder = await club.manager.presses(challenge, "Accept")
-    assert ("Only the challenged" in intruder, intruder.is_private) == (True, True)
+    assert "Only the challenged" in intruder
+    assert intruder.is_private
 
     await friend.presses(challenge, "Accept")
 
@@ -47,7 +49,8 @@ async def test_an_opponent_with_many_monsters_picks_one_in_private(club, challen
 
     result = (await friend.picks(picker, "Choose a monster", "Rex 24")).followup
 
-    assert ("**Rex 24**" in result, result.is_private) == (True, False)
+    assert "**Rex 24**" in result
+    assert not (result.is_private)
     assert (challenge.buttons, picker.controls) == ([], [])
 
 
@@ -65,7 +68,8 @@ async def test_the_sixth_result_says_that_it_gives_no_exp_and_limits_outlive_a_r
     for _ in range(3):
         await member.runs("catch", continent="Asia")
     await club.restart()
-    assert ("+1 exp" in spars[-1], "no exp" in await member.runs("monster fight")) == (True, True)
+    assert "+1 exp" in spars[-1]
+    assert "no exp" in await member.runs("monster fight")
     assert "midnight UTC" in await member.runs("catch", continent="Asia")
 
 
@@ -73,7 +77,8 @@ async def test_a_newcomer_strikes_in_three_clicks_with_a_restart_between_each(cl
     board = await member.runs("invasion start")
     await club.restart()
     panel = await friend.presses(board, "Defend")
-    assert (panel.is_private, "Double Hit, Tornado, Fire Storm, Ice Storm" in panel) == (True, True)
+    assert panel.is_private
+    assert "Double Hit, Tornado, Fire Storm, Ice Storm" in panel
     await club.restart()
     await friend.presses(panel, "Send Anguirus")
     await club.restart()
@@ -81,7 +86,8 @@ async def test_a_newcomer_strikes_in_three_clicks_with_a_restart_between_each(cl
     await friend.presses(panel, panel.buttons[0])
 
     news = f"Anguirus's {attack}: **{damage}** damage"
-    assert (news in panel, news in board) == (True, True)
+    assert news in panel
+    assert news in board
 
 
 async def test_the_panel_picks_monster_and_attacks_and_names_what_is_forgotten(member):
@@ -98,7 +104,8 @@ async def test_the_panel_picks_monster_and_attacks_and_names_what_is_forgotten(m
 
     await member.runs("monster learn", attack="tornado", monster="Minilla")
     await member.presses(panel, "Send Minilla")
-    assert ("look again" in panel, "will forget Wait, Slash, Tornado" in panel) == (True, True)
+    assert "look again" in panel
+    assert "will forget Wait, Slash, Tornado" in panel
     await member.presses(panel, "Send Minilla")
     assert {label.split(" · ")[0] for label in panel.buttons[:2]} == {"Earthquake", "Whirlwind"}
     assert "(2 of 4): Whirlwind" in await member.runs("monster show", monster="Minilla")
@@ -124,7 +131,9 @@ async def test_a_whole_invasion_and_its_arrivals_as_a_battle(member, friend):
         if board.buttons:
             await play(person, board)
 
-    assert ("were beaten" in board, "+5 exp" in board, board.buttons) == (True, True, [])
+    assert "were beaten" in board
+    assert "+5 exp" in board
+    assert board.buttons == []
     assert "were beaten" in await friend.presses(late, late.buttons[0])
     stored = await friend.runs("history show", id=1)
     again = await friend.runs("battle", file=stored.files["arrivals.txt"])
@@ -141,7 +150,8 @@ async def test_a_click_for_a_fallen_invader_spends_nothing(member, friend):
     late = await friend.presses(await friend.presses(board, "Defend"), "Send Anguirus")
     await play(member, board)
     await friend.presses(late, late.buttons[0])
-    assert ("not spent" in late, len(late.buttons)) == (True, 6)
+    assert "not spent" in late
+    assert len(late.buttons) == 6
 
 
 @pytest.mark.parametrize(
@@ -156,7 +166,8 @@ async def test_a_board_that_cannot_be_edited_fails_no_strike_and_can_be_posted_a
     )
     panel = await member.presses(await member.presses(old, "Defend"), "Send Anguirus")
     await member.presses(panel, panel.buttons[0])
-    assert ("💥" in panel, "Latest" in old) == (True, False)
+    assert "💥" in panel
+    assert "Latest" not in old
 
     new = await member.runs("invasion show")
     await member.presses(panel, panel.buttons[0])
@@ -169,7 +180,8 @@ async def test_retreat_or_a_day_passing_closes_the_board(club, member, friend):
     board = await member.runs("invasion start")
     assert "Manage Server" in await friend.runs("invasion retreat")
     await member.runs("invasion retreat")
-    assert ("won thanks to" in board, board.buttons) == (True, [])
+    assert "won thanks to" in board
+    assert board.buttons == []
 
     board = await member.runs("invasion start")
     await club.env.advance_time(24 * 3600 + 1)

@@ -3,14 +3,16 @@ import json
 
 async def test_the_worked_example_across_a_restart(club, member):
     first = await member.runs("monster learn", attack="slash")
-    assert ("Minilla learned Slash" in first, "Minilla joined you" in first) == (True, True)
+    assert "Minilla learned Slash" in first
+    assert "Minilla joined you" in first
     assert not first.is_private
     for attack in ("earthquake", "tornado"):
         await member.runs("monster learn", attack=attack)
     await club.restart()
     assert "weakest attack, Wait" in await member.runs("monster learn", attack="ice_storm")
     last = await member.runs("monster learn", attack="Sneak Attack")
-    assert ("weakest attack, Earthquake" in last, "(4 of 4)" in last) == (True, True)
+    assert "weakest attack, Earthquake" in last
+    assert "(4 of 4)" in last
     assert await member.is_offered("monster forget", "attack", "s") == [
         "sneak_attack",
         "slash",
@@ -44,7 +46,8 @@ async def test_privacy(member):
     export = await member.runs("privacy export")
     assert json.loads(export.files["kaijudex-data.json"])["monsters"][0]["name"] == "Rex"
     question = await member.runs("privacy delete")
-    assert (export.is_private, question.is_private) == (True, True)
+    assert export.is_private
+    assert question.is_private
     assert "Rex" in await member.runs("monster show")
     await member.presses(question, "Delete my data")
     assert "no monster yet" in await member.runs("monster show")

@@ -11,14 +11,13 @@ async def total(person):
 
 async def test_asia_from_the_first_command_with_pages_that_survive_a_restart(club, member, friend):
     page = await member.runs("pokedex continent", name="Asia")
-    assert ("**50 Pokémon**\nwater 8, bug 5" in page, "ivysaur" in page, page.is_private) == (
-        True,
-        True,
-        False,
-    )
+    assert "**50 Pokémon**\nwater 8, bug 5" in page
+    assert "ivysaur" in page
+    assert not (page.is_private)
     await club.restart()
     await friend.presses(page, "Next")
-    assert ("Page 2 of 3" in page, "ivysaur" in page) == (True, False)
+    assert "Page 2 of 3" in page
+    assert "ivysaur" not in page
     await friend.presses(page, "Previous")
     assert "ivysaur" in page
 
@@ -50,7 +49,8 @@ async def test_a_typo_is_completed_and_if_sent_is_refused_privately(
 ):
     assert (await member.is_offered(command, option, typed))[0] == best
     reply = await member.runs(command, **{option: typed})
-    assert (f"Did you mean “{best.split()[-1]}”" in reply, reply.is_private) == (True, True)
+    assert f"Did you mean “{best.split()[-1]}”" in reply
+    assert reply.is_private
 
 
 @pytest.mark.parametrize(("button", "oceania"), [("Import", 9), ("Import with fixes", 10)])
@@ -70,7 +70,8 @@ async def test_importing_the_owners_file(club, manager, member, button, oceania)
     await club.restart()
     done = await manager.presses(preview, button)
 
-    assert (preview.buttons, done.followup.is_private) == ([], False)
+    assert preview.buttons == []
+    assert not (done.followup.is_private)
     asia = await member.runs("pokedex continent", name="Asia")
     assert "**13 Pokémon**" in asia
     assert set(asia.text.splitlines()[2].split(", ")) == {
@@ -84,7 +85,8 @@ async def test_manage_server_is_needed_and_checked_again_at_the_click(club, mana
         await member.runs("pokedex import", file=ONE_BUG),
         await member.runs("pokedex reset"),
     ):
-        assert ("Manage Server" in refused, refused.is_private) == (True, True)
+        assert "Manage Server" in refused
+        assert refused.is_private
     preview = await manager.runs("pokedex import", file=ONE_BUG)
     club.env.backend.guilds[club.guild.id].members[manager.id].role_ids.clear()
     assert "Manage Server" in await manager.presses(preview, "Import")
@@ -104,7 +106,8 @@ async def test_a_preview_from_before_another_import_is_shown_afresh(manager):
     stale = await manager.runs("pokedex import", file=ONE_BUG)
     await manager.presses(await manager.runs("pokedex import", file=b"a,bug,X\nb,bug,X"), "Import")
     await manager.presses(stale, "Import")
-    assert ("changed meanwhile" in stale, "Removed: 2" in stale) == (True, True)
+    assert "changed meanwhile" in stale
+    assert "Removed: 2" in stale
     assert await total(manager) == "2 Pokémon"
     await manager.presses(stale, "Import")
     assert await total(manager) == "1 Pokémon"

@@ -21,7 +21,8 @@ def test_the_owners_file_keeps_its_typo_until_asked():
     assert as_typed.notes == (
         "Kept “0ceania” (with the digit 0) as written. Did you mean “Oceania”?",
     )
-    assert (as_typed.offers_fixes, fixed.offers_fixes) == (True, False)
+    assert as_typed.offers_fixes
+    assert not (fixed.offers_fixes)
     assert len(pokemon_in_continent(as_typed.records, "Oceania")) == 9
     assert len(pokemon_in_continent(fixed.records, "Oceania")) == 10
 

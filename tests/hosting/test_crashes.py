@@ -76,6 +76,7 @@ async def test_sigterm_under_load_answers_all_that_it_stored_and_exits_zero(host
     for writer in writers:
         writer.cancel()
 
-    assert (code, "Traceback" in log) == (0, False), log
+    assert code == 0, log
+    assert "Traceback" not in log
     assert all(call.messages for call in in_flight)
     assert confirmed(calls) == stored_whole(url) >= set(range(100_001, 100_401, 2))

@@ -66,4 +66,5 @@ def test_an_install_migrates_and_runs_a_battle(source, tmp_path, package):
 
 def test_the_python_api_loads_neither_discord_nor_sqlalchemy():
     loaded = python("-c", "import sys, kaijudex; print(*sys.modules)").out.split()
-    assert ("kaijudex" in loaded, {"discord", "sqlalchemy"} & set(loaded)) == (True, set())
+    assert "kaijudex" in loaded
+    assert {"discord", "sqlalchemy"} & set(loaded) == set()

@@ -46,7 +46,8 @@ async def test_a_postgresql_restart_as_members_monitors_and_the_log_see_it(host,
         apology = await answer_to_learn(discord, user=2)
         assert "Try again" in apology
         status, checks = await get(port, "/healthz")
-        assert (status, '"database": false' in checks) == (503, True)
+        assert status == 503
+        assert '"database": false' in checks
 
         cluster.start()
         assert "learned" in await answer_to_learn(discord, user=2)
@@ -93,9 +94,11 @@ async def test_slow_work_is_deferred_with_the_visibility_of_its_answer(host, dis
         (5, private),
         (6, None),
     ]
-    assert ("learned" in await learned.answer(), "knows" in await refused.answer()) == (True, True)
+    assert "learned" in await learned.answer()
+    assert "knows" in await refused.answer()
     assert "Import" in await preview.answer()
-    assert ("do not have" in await click.answer(), click.messages[0]["flags"]) == (True, 64)
+    assert "do not have" in await click.answer()
+    assert click.messages[0]["flags"] == 64
     # An edit of the placeholder notifies nobody, so the one ping follows it.
     assert [m["allowed_mentions"].get("users") for m in challenge.messages] == [None, [2]]
 
@@ -107,11 +110,9 @@ async def test_a_slow_commands_second_delivery_never_replaces_its_answer(host, d
         await until(lambda: call.deferral)
     await bot.stop()
     board, note = call.messages
-    assert ("Defend" in str(board), "already done" in str(note), note["flags"]) == (
-        True,
-        True,
-        64,
-    )
+    assert "Defend" in str(board)
+    assert "already done" in str(note)
+    assert note["flags"] == 64
 
 
 @pytest.mark.skipif(not hasattr(resource, "prlimit"), reason="needs Linux")
@@ -147,4 +148,6 @@ async def test_discords_own_errors(host, discord, sqlite_url):
     await until(lambda: not discord.faults)
     assert "already knows" in await answer_to_learn(discord, user=3)
     _, log = await bot.stop()
-    assert (lost.messages, "no longer knows" in log, "Traceback" in log) == ([], True, False)
+    assert lost.messages == []
+    assert "no longer knows" in log
+    assert "Traceback" not in log

@@ -15,19 +15,26 @@ async def test_a_first_start_sets_up_the_database_and_asks_for_no_privileged_int
     assert "out of date" in await (await discord.click("retired:1")).answer()
     assert (discord.identified[0]["intents"], len(discord.commands)) == (1, 9)
     code, log = await bot.stop()
-    assert (code, "Invite it" in log, TOKEN in log, "token-" in log) == (0, True, False, False)
+    assert code == 0
+    assert "Invite it" in log
+    assert TOKEN not in log
+    assert "token-" not in log
 
 
 async def test_a_rejected_token_gets_one_sentence(host, sqlite_url):
     code, log = await (await host.spawn(sqlite_url, DISCORD_TOKEN="not.the.token")).exit()
-    assert (code, "Traceback" in log, "not.the.token" in log) == (1, False, False)
+    assert code == 1
+    assert "Traceback" not in log
+    assert "not.the.token" not in log
     assert log.splitlines()[-1].startswith("Discord rejected DISCORD_TOKEN: open https://")
 
 
 async def test_a_failed_start_can_pause_so_that_a_supervisor_does_not_spin(host, sqlite_url):
     program = ("kaijudex", "run", "--pause-on-failure", "1")
     code, log = await (await host.spawn(sqlite_url, program, DISCORD_TOKEN="not.it")).exit()
-    assert (code, "rejected" in log, log.endswith("Exiting in 1 seconds.\n")) == (1, True, True)
+    assert code == 1
+    assert "rejected" in log
+    assert log.endswith("Exiting in 1 seconds.\n")
 
 
 async def test_an_interaction_delivered_twice_and_to_two_shard_processes_has_one_effect(
@@ -39,7 +46,8 @@ async def test_an_interaction_delivered_twice_and_to_two_shard_processes_has_one
 
     battle = await discord.command("battle", file=BEATEN, to=everywhere)
     catch = await discord.command("catch", continent="Asia", to=everywhere)
-    assert ("beaten" in await battle.answer(), "caught" in await catch.answer()) == (True, True)
+    assert "beaten" in await battle.answer()
+    assert "caught" in await catch.answer()
 
     await (await discord.command("invasion start")).answer()
     await (await discord.click("invasion.send:1:3:0:256:1", user=2)).answer()
@@ -60,5 +68,6 @@ async def test_other_commands_are_served_during_a_million_name_battle(host, disc
         await (await discord.command("monster attacks")).answer()
         served += 1
 
-    assert ("1,000,000 arrivals" in await battle.answer(), served > 3) == (True, True)
+    assert "1,000,000 arrivals" in await battle.answer()
+    assert served > 3
     assert all_rows(sqlite_url)["battles"][0]["defeated"] == 500_000

@@ -100,7 +100,8 @@ def test_the_quick_check_agrees_with_tidying(text):
 
 
 def test_an_index_holds_a_name_only_by_its_identity():
-    assert ("MEW" in INDEX, "Mr. Mime" in INDEX) == (True, False)
+    assert "MEW" in INDEX
+    assert "Mr. Mime" not in INDEX
 
 
 def test_a_refusal_names_three_near_misses_or_five_that_fit():

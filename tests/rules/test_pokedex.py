@@ -95,7 +95,8 @@ def assert_catches_each_once(route, records):
 def test_a_route_is_as_short_as_brute_force_finds(seed, pokemon, places):
     records = scattered(seed, pokemon, places)
     route = plan_route(records)
-    assert (len(route.stops), route.proven_shortest) == (fewest_by_brute_force(records), True)
+    assert len(route.stops) == fewest_by_brute_force(records)
+    assert route.proven_shortest
     assert_catches_each_once(route, records)
 
 

@@ -48,7 +48,8 @@ def test_only_the_opponent_answers_and_within_a_day(store, challenge, who, messa
 
 def test_an_open_challenge_is_shown_again_and_a_declined_one_makes_way(store, challenge):
     again = fights.challenge(store, MEMBER, FRIEND.user_id)
-    assert (again.id, again.is_new) == (challenge, False)
+    assert again.id == challenge
+    assert not (again.is_new)
     fights.decline(store, FRIEND, challenge)
     assert fights.challenge(store, MEMBER, FRIEND.user_id).id != challenge
 

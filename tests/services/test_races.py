@@ -96,7 +96,8 @@ def test_twenty_members_striking_at_once_lose_and_double_nothing(racers, url, st
     for invader in invasion.invaders:
         hits = [s.damage for _, s in invasion.strikes if s.target_position == invader.position]
         assert sum(hits[:-1]) < invader.max_hp <= sum(hits)
-    assert (invasion.is_open, history.stats(store, MEMBER).battles) == (False, 1)
+    assert not (invasion.is_open)
+    assert history.stats(store, MEMBER).battles == 1
     rows = all_rows(url)
     assert sum(score["invaders_felled"] for score in rows["scores"]) == 16
     assert sum(monster["exp"] for monster in rows["monsters"]) == 5 * sum(map(bool, landed))
