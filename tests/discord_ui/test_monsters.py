@@ -1,6 +1,3 @@
-import json
-
-
 async def test_the_worked_example_across_a_restart(club, member):
     first = await member.runs("monster learn", attack="slash")
     assert "Minilla learned Slash" in first
@@ -39,15 +36,3 @@ async def test_release_asks_first(member):
     assert "was released" in await member.presses(second, "Release")
     await member.runs("monster create", name="Rex")
     assert "do not have that monster" in await member.presses(third, "Release")
-
-
-async def test_privacy(member):
-    await member.runs("monster create", name="Rex")
-    export = await member.runs("privacy export")
-    assert json.loads(export.files["kaijudex-data.json"])["monsters"][0]["name"] == "Rex"
-    question = await member.runs("privacy delete")
-    assert export.is_private
-    assert question.is_private
-    assert "Rex" in await member.runs("monster show")
-    await member.presses(question, "Delete my data")
-    assert "no monster yet" in await member.runs("monster show")

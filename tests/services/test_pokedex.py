@@ -10,6 +10,7 @@ from kaijudex.errors import Refusal
 from kaijudex.formats.pokedex.reader import read_pokedex
 from kaijudex.services import catching, monsters
 from kaijudex.services.pokedex import imports, lookups
+from kaijudex.storage.pokedex import cache
 from kaijudex.storage.pokedex.cache import PokedexCache
 from kaijudex.storage.store import Store
 from tests.support.data import (
@@ -18,12 +19,11 @@ from tests.support.data import (
     MANAGER,
     MEMBER,
     NOON,
+    ONE_BUG,
     OWNERS_POKEDEX,
     all_rows,
     import_pokedex,
 )
-
-ONE_BUG = b"weedle,bug,Asia"
 
 
 def size(store, actor=MEMBER):

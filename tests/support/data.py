@@ -19,6 +19,7 @@ FIXTURES = ROOT / "tests/fixtures"
 BEATEN = (ROOT / "data/monsters1.txt").read_bytes()
 LOST = (ROOT / "data/monsters2.txt").read_bytes()
 OWNERS_POKEDEX = (FIXTURES / "pokemon-31.txt").read_bytes()
+ONE_BUG = b"weedle,bug,Asia"
 ASIA_TYPES = {"poison": 3, "fairy": 3, "grass": 2, "flying": 2, "ground": 2, "fire": 1}
 STRONGEST = ["double_hit", "tornado", "fire_storm", "ice_storm"]
 

@@ -1,0 +1,6 @@
+import pytest
+
+
+@pytest.fixture
+def migrated(sqlite_url, monkeypatch):
+    monkeypatch.setenv("DATABASE_URL", sqlite_url)

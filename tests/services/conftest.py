@@ -1,0 +1,11 @@
+from contextlib import closing
+
+import pytest
+
+from tests.support.races import Racers
+
+
+@pytest.fixture(scope="module")
+def racers():
+    with closing(Racers()) as racers:
+        yield racers

@@ -1,0 +1,29 @@
+from kaijudex.errors import OutOfDate
+from kaijudex.formats.pokedex.reader import read_pokedex
+from kaijudex.services.pokedex import imports, lookups
+from tests.support.data import MANAGER, MEMBER
+
+
+def test_two_imports_at_once_end_with_one_of_the_files(racers, url, store):
+    readings = [
+        read_pokedex("".join(f"{side}{n},bug,{side}\n" for n in range(300)).encode())
+        for side in "ab"
+    ]
+    base = imports.preview(store, MANAGER, readings[0]).replaces
+    outcomes = racers.race(url, [(imports.apply, MANAGER, r.records, base) for r in readings])
+    assert {type(outcome) for outcome in outcomes} == {type(None), OutOfDate}
+    assert lookups.current(store, MEMBER).records == readings[outcomes.index(None)].records
+
+
+def test_a_double_click_on_import_is_not_taken_for_another_import(racers, url, store):
+    reading, id = read_pokedex(b"a,bug,Asia"), imports.hold_file(store, MANAGER, b"a,bug,Asia")
+    click = (
+        imports.apply,
+        MANAGER,
+        reading.records,
+        imports.preview(store, MANAGER, reading).replaces,
+        id,
+    )
+    assert ["already answered" in str(outcome) for outcome in racers.race(url, [click] * 2)].count(
+        True
+    ) == 1
