@@ -8,7 +8,7 @@ from dataclasses import fields
 import kaijudex as api
 from kaijudex.actor import LOCAL, Actor
 from kaijudex.discord_ui import create_bot
-from kaijudex.discord_ui.framework.routing import CLICK_HANDLERS
+from kaijudex.discord_ui.commands import CONTROLS
 from kaijudex.discord_ui.screens.invasion.panel import ATTACK_BITS
 from kaijudex.services import fights
 from kaijudex.services.leaderboard import MEASURES
@@ -81,7 +81,7 @@ def surface(url):
         yield name
         for parameter in command.params:
             yield from (f"{name} {flag}{'!' * parameter.required}" for flag in parameter.opts)
-    for action, (_, handler) in CLICK_HANDLERS.items():
+    for action, handler, _ in CONTROLS.values():
         yield f"control {action}({signature(handler).removeprefix('request').lstrip(', ')})"
     yield from (f"control attack {attack} = {bit}" for attack, bit in ATTACK_BITS.items())
     yield from (f"control measure {name} = {number}" for number, name in enumerate(MEASURES))

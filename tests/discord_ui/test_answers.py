@@ -10,11 +10,12 @@ from discord import AppCommandOptionType as Kind
 from discord import app_commands
 from sqlalchemy import Engine, event
 
-from kaijudex.discord_ui.framework.controls import Action
-from kaijudex.discord_ui.framework.routing import CLICK_HANDLERS
+from kaijudex.discord_ui.actions.battle import BattleAction
+from kaijudex.discord_ui.commands import CONTROLS
 from kaijudex.discord_ui.framework.text import fit, plain
 from tests.support.club import open_club
 from tests.support.data import all_rows
+from tests.support.surface import all_actions
 
 HOSTILE = "@everyone [x](https://example.com) <@1> **"
 SAMPLE_VALUES = {Kind.string: "Asia", Kind.integer: 1, Kind.attachment: b"a,bug,Asia\nb,bug,Asia"}
@@ -47,7 +48,7 @@ async def test_every_command_answers_and_none_uses_the_database_on_the_event_loo
 
 
 def test_every_action_has_a_handler():
-    assert CLICK_HANDLERS.keys() == set(Action)
+    assert sorted(CONTROLS) == sorted(all_actions())
 
 
 async def test_no_control_reaches_anothers_rows_or_goes_unanswered_whatever_its_id(
@@ -61,8 +62,8 @@ async def test_no_control_reaches_anothers_rows_or_goes_unanswered_whatever_its_
     before = all_rows(sqlite_url)
     stored = club.env.backend.messages[club.channel.id][bait.message.id]
     tails = ["", ":x", f":{2**63}", *(":1" * count for count in range(1, 6)), f":{member.id}"]
-    for custom_id in (f"{action}{tail}" for action in Action for tail in tails):
-        if custom_id != Action.TYPED_BATTLE:
+    for custom_id in (f"{action}{tail}" for action in CONTROLS for tail in tails):
+        if custom_id != BattleAction.TYPED_BATTLE:
             button = {"type": 2, "style": 2, "label": "Forged", "custom_id": custom_id}
             stored.components = [{"type": 1, "components": [button]}]
             assert (await friend.presses(bait, "Forged")).text

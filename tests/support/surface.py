@@ -1,9 +1,13 @@
 """Every command that the code defines, by the name that a person types."""
 
+import pkgutil
+from enum import StrEnum
+
 import click
 from discord import app_commands
 
 from kaijudex.cli import app
+from kaijudex.discord_ui import actions
 from kaijudex.discord_ui.commands import COMMANDS
 
 
@@ -19,3 +23,10 @@ def terminal_commands(command=app, name="kaijudex", *, with_groups=False):
     for word, inner in command.commands.items():
         found |= terminal_commands(inner, f"{name} {word}", with_groups=with_groups)
     return found
+
+
+def all_actions():
+    for module in pkgutil.iter_modules(actions.__path__, f"{actions.__name__}."):
+        for thing in vars(pkgutil.resolve_name(module.name)).values():
+            if isinstance(thing, type(StrEnum)) and thing.__module__ == module.name:
+                yield from thing

@@ -1,28 +1,34 @@
-"""One module for each command group. A handler calls a service and hands the result to a screen."""
+"""Every slash command and control. A handler calls a service and hands the result to a screen.
+
+Each module lists its handlers in `COMMANDS` and `CONTROLS`. Importing one registers nothing.
+"""
 
 from kaijudex.discord_ui.commands import (
     battle,
-    fight,
     general,
     history,
+    invasion,
     leaderboard,
     monster,
+    pokedex,
     privacy,
 )
-from kaijudex.discord_ui.commands.invasion import handlers as invasion
-from kaijudex.discord_ui.commands.pokedex import imports, lookups
-from kaijudex.discord_ui.runtime.client import TopCommand
-
-__all__ = ["COMMANDS", "fight", "imports"]  # These two add to other modules' groups.
+from kaijudex.discord_ui.commands.monster.roster import catch
+from kaijudex.discord_ui.framework.routing import TopCommand, command_group
 
 COMMANDS: list[TopCommand] = [
-    battle.battle,
-    history.group,
-    lookups.group,
-    monster.group,
-    monster.catch,
-    invasion.group,
-    leaderboard.leaderboard,
-    privacy.group,
-    general.help,
+    *battle.COMMANDS,
+    command_group("history", "Past battles, invasions and fights", history.COMMANDS),
+    command_group("pokedex", "Who lives where", pokedex.COMMANDS),
+    command_group("monster", "Your monsters and their attacks", monster.COMMANDS),
+    catch,
+    command_group("invasion", "Hold off the space monsters together", invasion.COMMANDS),
+    *leaderboard.COMMANDS,
+    command_group("privacy", "Your data in this server", privacy.COMMANDS),
+    *general.COMMANDS,
 ]
+CONTROLS = {
+    control.action: control
+    for feature in (battle, history, pokedex, monster, invasion, leaderboard, privacy, general)
+    for control in feature.CONTROLS
+}

@@ -5,11 +5,11 @@ from typing import Any, cast
 import discord
 from discord import app_commands
 
-from kaijudex.discord_ui.framework.controls import Action
+from kaijudex.discord_ui.actions.battle import BattleAction
 from kaijudex.discord_ui.framework.delivery import ReplyMode
 from kaijudex.discord_ui.framework.reply import Reply
 from kaijudex.discord_ui.framework.request import Request
-from kaijudex.discord_ui.framework.routing import answered, on
+from kaijudex.discord_ui.framework.routing import Control, SlashCommand, answered
 from kaijudex.discord_ui.screens import battle as screens
 from kaijudex.formats.limits import BATTLE_FILE
 from kaijudex.services import battles
@@ -29,7 +29,6 @@ async def battle(
         return await _fight(request, data)
 
 
-@on(Action.TYPED_BATTLE, ReplyMode.PUBLIC)
 async def typed_battle(request: Request) -> Reply:
     row = cast(dict[str, Any], request.interaction.data)["components"][0]
     return await _fight(request, row["components"][0]["value"].encode(errors="replace"))
@@ -38,3 +37,7 @@ async def typed_battle(request: Request) -> Reply:
 async def _fight(request: Request, data: bytes) -> Reply:
     record, excerpt = await request.parse(excerpt_upload, data)
     return screens.result(await request.write(battles.store_upload, record), excerpt)
+
+
+COMMANDS: list[SlashCommand] = [battle]
+CONTROLS = [Control(BattleAction.TYPED_BATTLE, typed_battle, ReplyMode.PUBLIC)]

@@ -2,11 +2,11 @@
 
 from discord import app_commands
 
-from kaijudex.discord_ui.framework.controls import Action
+from kaijudex.discord_ui.actions.general import GeneralAction
 from kaijudex.discord_ui.framework.delivery import ReplyMode
 from kaijudex.discord_ui.framework.reply import Reply
 from kaijudex.discord_ui.framework.request import Request
-from kaijudex.discord_ui.framework.routing import answered, on
+from kaijudex.discord_ui.framework.routing import Control, SlashCommand, answered
 from kaijudex.discord_ui.screens.common import notice
 from kaijudex.discord_ui.screens.guide import guide
 
@@ -18,6 +18,9 @@ async def help(request: Request) -> Reply:
     return guide()
 
 
-@on(Action.CANCEL)
 async def cancel(request: Request) -> Reply:
     return notice("Cancelled. Nothing was changed.")
+
+
+COMMANDS: list[SlashCommand] = [help]
+CONTROLS = [Control(GeneralAction.CANCEL, cancel)]

@@ -2,10 +2,10 @@
 
 from discord import app_commands
 
-from kaijudex.discord_ui.framework.controls import Action
+from kaijudex.discord_ui.actions.general import GeneralAction
 from kaijudex.discord_ui.framework.reply import Reply
 from kaijudex.discord_ui.framework.request import Request
-from kaijudex.discord_ui.framework.routing import answered, on, out_of_date
+from kaijudex.discord_ui.framework.routing import Control, SlashCommand, answered, out_of_date
 from kaijudex.discord_ui.screens.leaderboard import ranking
 from kaijudex.services.leaderboard import MEASURES, rank
 
@@ -17,9 +17,14 @@ async def leaderboard(request: Request) -> Reply:
     return ranking(await request.read(rank))
 
 
-@on(Action.LEADERBOARD_MEASURE)
-@on(Action.LEADERBOARD_PAGE)
 async def turn_page(request: Request, measure: int, page: int = 0) -> Reply:
     if measure >= len(MEASURES):
         raise out_of_date()
     return ranking(await request.read(rank, measure, page))
+
+
+COMMANDS: list[SlashCommand] = [leaderboard]
+CONTROLS = [
+    Control(GeneralAction.LEADERBOARD_MEASURE, turn_page),
+    Control(GeneralAction.LEADERBOARD_PAGE, turn_page),
+]

@@ -2,36 +2,37 @@
 
 from discord import app_commands
 
-from kaijudex.discord_ui.framework.controls import Action
+from kaijudex.discord_ui.actions.general import GeneralAction
 from kaijudex.discord_ui.framework.delivery import ReplyMode
 from kaijudex.discord_ui.framework.reply import Reply
 from kaijudex.discord_ui.framework.request import Request
-from kaijudex.discord_ui.framework.routing import answered, on
+from kaijudex.discord_ui.framework.routing import Control, SlashCommand, answered
 from kaijudex.discord_ui.screens import privacy as screens
 from kaijudex.discord_ui.screens.common import notice
 from kaijudex.errors import Refusal
 from kaijudex.services import privacy
 
-group = app_commands.Group(name="privacy", description="Your data in this server")
 
-
-@group.command()
+@app_commands.command()
 @answered(ReplyMode.PRIVATE)
 async def export(request: Request) -> Reply:
     """Download all that is kept about you in this server"""
     return screens.export(await request.read_slowly(privacy.export))
 
 
-@group.command()
+@app_commands.command()
 @answered(ReplyMode.PRIVATE)
 async def delete(request: Request) -> Reply:
     """Delete your data in this server. Asks first"""
     return screens.confirm_delete(request.actor.user_id)
 
 
-@on(Action.ERASE)
 async def confirm_delete(request: Request, member_id: int) -> Reply:
     if member_id != request.actor.user_id:
         raise Refusal("That button is another member's. For your own data, use /privacy delete.")
     await request.write(privacy.erase)
     return notice("Your data in this server is deleted.")
+
+
+COMMANDS: list[SlashCommand] = [export, delete]
+CONTROLS = [Control(GeneralAction.ERASE, confirm_delete)]

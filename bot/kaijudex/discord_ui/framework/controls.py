@@ -1,10 +1,6 @@
-"""Buttons, menus and forms. Each carries all its state in its id: `action:number:number…`.
-
-Messages outlive releases, so an action's value and the meaning of its numbers never change.
-"""
+"""Buttons, menus and forms. Each carries all its state in its id: `action:number:number…`."""
 
 from collections.abc import Sequence
-from enum import StrEnum
 from typing import Any
 
 import discord
@@ -17,35 +13,6 @@ from kaijudex.rules.safe_text import shorten
 MAX_OPTIONS = 25
 
 
-class Action(StrEnum):
-    TYPED_BATTLE = "battle.typed"
-    HISTORY_PAGE = "history.page"
-    CONTINENT_PAGE = "pokedex.continent"
-    TYPE_PAGE = "pokedex.type"
-    WORLD_PAGE = "pokedex.world"
-    IMPORT = "import.apply"
-    CANCEL_IMPORT = "import.cancel"
-    RESET_POKEDEX = "import.reset"
-    ROSTER_PAGE = "monster.page"
-    RELEASE = "monster.release"
-    ACCEPT = "fight.accept"
-    DECLINE = "fight.decline"
-    FIGHTER_PAGE = "fight.page"
-    PICK_FIGHTER = "fight.pick"
-    DEFEND = "invasion.defend"
-    REFRESH_BOARD = "invasion.board"
-    REFRESH_PANEL = "invasion.panel"
-    DRAFT = "invasion.draft"
-    PICK_DEFENDER = "invasion.monster"
-    PICK_ATTACKS = "invasion.attacks"
-    SEND = "invasion.send"
-    STRIKE = "invasion.strike"
-    LEADERBOARD_PAGE = "leaderboard.page"
-    LEADERBOARD_MEASURE = "leaderboard.measure"
-    ERASE = "privacy.delete"
-    CANCEL = "cancel"
-
-
 def parse_numbers(texts: Sequence[str]) -> list[int]:
     """Raises ValueError unless each is a number that the database could hold."""
     numbers = [int(text) for text in texts]
@@ -56,7 +23,7 @@ def parse_numbers(texts: Sequence[str]) -> list[int]:
 
 def button(
     label: str,
-    action: Action,
+    action: str,
     *numbers: int,
     style: ButtonStyle = ButtonStyle.secondary,
     emoji: str | None = None,
@@ -72,7 +39,7 @@ def button(
 
 
 def menu(
-    prompt: str, options: list[discord.SelectOption], action: Action, *numbers: int, most: int = 1
+    prompt: str, options: list[discord.SelectOption], action: str, *numbers: int, most: int = 1
 ) -> discord.ui.Select[Any]:
     """The handler gets the chosen values after the numbers."""
     return discord.ui.Select(
@@ -89,7 +56,7 @@ def option(label: str, value: int, detail: str, *, is_chosen: bool = False) -> d
     )
 
 
-def pager(page: int, pages: int, action: Action, *numbers: int) -> Row:
+def pager(page: int, pages: int, action: str, *numbers: int) -> Row:
     """The handler gets the wanted page, from 0, after the numbers. Paging wraps round."""
     if pages <= 1:
         return []
@@ -99,12 +66,5 @@ def pager(page: int, pages: int, action: Action, *numbers: int) -> Row:
     return back + onward
 
 
-def confirmation(label: str, action: Action, *numbers: int) -> Row:
-    return [
-        button(label, action, *numbers, style=ButtonStyle.danger),
-        button("Cancel", Action.CANCEL),
-    ]
-
-
-def _id(action: Action, numbers: Sequence[int]) -> str:
+def _id(action: str, numbers: Sequence[int]) -> str:
     return ":".join([action, *map(str, numbers)])

@@ -12,11 +12,11 @@ import discord
 from kaijudex.actor import Actor
 from kaijudex.discord_ui.framework.attachments import fit_files
 from kaijudex.discord_ui.framework.delivery import DISCORD_FAILURES, Delivery, ReplyMode
+from kaijudex.discord_ui.framework.failures import refusal
 from kaijudex.discord_ui.framework.member_names import MemberNames
 from kaijudex.discord_ui.framework.reply import Reply
 from kaijudex.discord_ui.framework.request import Request
 from kaijudex.discord_ui.framework.workers import BUSY, Workers
-from kaijudex.discord_ui.screens.common import refusal
 from kaijudex.errors import AlreadyHandled, Refusal, Unavailable
 from kaijudex.storage.store import Store
 

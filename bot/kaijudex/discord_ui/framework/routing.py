@@ -1,13 +1,14 @@
-"""Joins handlers to the dispatcher: `@answered` for slash commands, and `@on` for controls."""
+"""Joins handlers to the dispatcher: `@answered` for slash commands, and `Control` for the rest."""
 
 import inspect
-from collections.abc import Awaitable, Callable, Coroutine
+from collections.abc import Awaitable, Callable, Coroutine, Iterable, Mapping
 from functools import wraps
-from typing import Any, Concatenate, ParamSpec, Protocol, TypeVar, cast
+from typing import Any, Concatenate, NamedTuple, ParamSpec, Protocol, cast
 
 import discord
+from discord import app_commands
 
-from kaijudex.discord_ui.framework.controls import Action, parse_numbers
+from kaijudex.discord_ui.framework.controls import parse_numbers
 from kaijudex.discord_ui.framework.delivery import ReplyMode
 from kaijudex.discord_ui.framework.dispatcher import Dispatcher
 from kaijudex.discord_ui.framework.reply import Reply
@@ -15,12 +16,29 @@ from kaijudex.discord_ui.framework.request import Request
 from kaijudex.errors import Refusal
 
 P = ParamSpec("P")
-ClickHandler = Callable[..., Awaitable[Reply]]
-H = TypeVar("H", bound=ClickHandler)
 CommandHandler = Callable[Concatenate[Request, P], Awaitable[Reply | discord.ui.Modal]]
 Callback = Callable[Concatenate[discord.Interaction, P], Coroutine[Any, Any, None]]
 
-CLICK_HANDLERS: dict[str, tuple[ReplyMode, ClickHandler]] = {}
+
+SlashCommand = app_commands.Command[Any, ..., Any]
+TopCommand = SlashCommand | app_commands.Group
+
+
+class Control(NamedTuple):
+    """A button, menu or form. Its handler gets a request, then the numbers in the control's id."""
+
+    action: str
+    handler: Callable[..., Awaitable[Reply | discord.ui.Modal]]
+    mode: ReplyMode = ReplyMode.IN_PLACE
+
+
+def command_group(
+    name: str, description: str, commands: Iterable[SlashCommand], **options: Any
+) -> app_commands.Group:
+    group = app_commands.Group(name=name, description=description, **options)
+    for command in commands:
+        group.add_command(command)
+    return group
 
 
 class _HasDispatcher(Protocol):
@@ -49,21 +67,11 @@ def answered(mode: ReplyMode = ReplyMode.PUBLIC) -> Callable[[CommandHandler[P]]
     return decorate
 
 
-def on(action: Action, mode: ReplyMode = ReplyMode.IN_PLACE) -> Callable[[H], H]:
-    """Register the function that gets a request and the numbers in the control's id."""
-
-    def register(handler: H) -> H:
-        CLICK_HANDLERS[action] = mode, handler
-        return handler
-
-    return register
-
-
-async def route_click(interaction: discord.Interaction) -> None:
+async def route_click(interaction: discord.Interaction, controls: Mapping[str, Control]) -> None:
     data = cast(dict[str, Any], interaction.data)
     action, *texts = data["custom_id"].split(":")
     try:
-        mode, handler = CLICK_HANDLERS[action]
+        _, handler, mode = controls[action]
         numbers = parse_numbers(texts + data.get("values", []))
         inspect.signature(handler).bind(interaction, *numbers)
     except (KeyError, ValueError, TypeError):

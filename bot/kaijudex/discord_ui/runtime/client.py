@@ -2,7 +2,7 @@
 
 import asyncio
 import logging
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import aiohttp
@@ -12,6 +12,7 @@ from discord import app_commands
 from kaijudex.admin import schema
 from kaijudex.discord_ui.framework import routing
 from kaijudex.discord_ui.framework.dispatcher import Dispatcher
+from kaijudex.discord_ui.framework.routing import Control, TopCommand
 from kaijudex.discord_ui.runtime.registration import register_commands
 from kaijudex.settings import Settings
 from kaijudex.storage.store import Store
@@ -22,8 +23,6 @@ log = logging.getLogger(__name__)
 _MAX_CONNECTIONS = 256
 _SHUTDOWN_SECONDS = 45
 _CLICKS = (discord.InteractionType.component, discord.InteractionType.modal_submit)
-
-TopCommand = app_commands.Command[Any, ..., Any] | app_commands.Group
 
 
 class _Tree(app_commands.CommandTree):
@@ -37,7 +36,9 @@ class _Tree(app_commands.CommandTree):
 
 
 class Kaijudex(discord.AutoShardedClient):
-    def __init__(self, settings: Settings, commands: Sequence[TopCommand]) -> None:
+    def __init__(
+        self, settings: Settings, commands: Sequence[TopCommand], controls: Mapping[str, Control]
+    ) -> None:
         # The bot has no voice, so the warnings about voice libraries would only confuse a host.
         discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
         shards: dict[str, Any] = {"shard_ids": settings.shard_ids and list(settings.shard_ids)}
@@ -49,6 +50,7 @@ class Kaijudex(discord.AutoShardedClient):
             **shards,
         )
         self.dispatcher = Dispatcher(Store(settings))
+        self._controls = controls
         self.tree = _Tree(
             self,
             allowed_contexts=app_commands.AppCommandContext(guild=True, dm_channel=True),
@@ -68,7 +70,7 @@ class Kaijudex(discord.AutoShardedClient):
 
     async def on_interaction(self, interaction: discord.Interaction) -> None:
         if interaction.type in _CLICKS:
-            await routing.route_click(interaction)
+            await routing.route_click(interaction, self._controls)
 
     async def finish_and_close(self) -> None:
         """Answer what is in flight, telling newcomers to try again, and only then hang up."""

@@ -10,9 +10,10 @@ from contextlib import AsyncExitStack
 import discord
 
 from kaijudex.admin import upkeep
-from kaijudex.discord_ui import create_bot
+from kaijudex.discord_ui.commands import COMMANDS, CONTROLS
 from kaijudex.discord_ui.framework.delivery import DISCORD_FAILURES
 from kaijudex.discord_ui.framework.dispatcher import Dispatcher
+from kaijudex.discord_ui.runtime.client import Kaijudex
 from kaijudex.errors import Refusal, Unavailable
 from kaijudex.settings import Settings
 
@@ -56,7 +57,7 @@ def invite_link(application_id: int) -> str:
 
 async def _serve(settings: Settings) -> None:
     async with AsyncExitStack() as stack:
-        bot = await stack.enter_async_context(create_bot(settings))
+        bot = await stack.enter_async_context(Kaijudex(settings, COMMANDS, CONTROLS))
         if settings.http_port:
             from kaijudex.discord_ui.runtime.monitoring import (
                 monitoring,  # Late: most hosts never load it.

@@ -2,7 +2,7 @@
 
 import discord
 
-from kaijudex.discord_ui.framework.controls import Action
+from kaijudex.discord_ui.actions.battle import BattleAction
 from kaijudex.discord_ui.framework.reply import File, Reply
 from kaijudex.discord_ui.framework.text import plain
 from kaijudex.discord_ui.screens.common import GREEN, RED, add_notes, card
@@ -14,7 +14,7 @@ _SAMPLE = "Gezora\nMoguera\nMothra\nGodzilla\nVaran\nMothra"
 
 
 def form() -> discord.ui.Modal:
-    modal = discord.ui.Modal(title="Who arrives, in order?", custom_id=Action.TYPED_BATTLE)
+    modal = discord.ui.Modal(title="Who arrives, in order?", custom_id=BattleAction.TYPED_BATTLE)
     names: discord.ui.TextInput[discord.ui.Modal] = discord.ui.TextInput(
         label="One name a line",
         custom_id="names",

@@ -95,10 +95,3 @@ def type_label(type: str) -> str:
 
 def notice(text: str) -> Reply:
     return Reply(Embed(description=text, colour=BLUE))
-
-
-def refusal(message: str, reference: str | None = None) -> Reply:
-    embed = Embed(description=plain(message, DESCRIPTION // 2), colour=AMBER)
-    if reference:
-        embed.set_footer(text=f"Reference {reference}")
-    return Reply(embed, force_private=True)

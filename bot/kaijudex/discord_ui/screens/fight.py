@@ -3,7 +3,8 @@
 from discord import ButtonStyle
 from discord.utils import format_dt
 
-from kaijudex.discord_ui.framework.controls import MAX_OPTIONS, Action, button, menu, option, pager
+from kaijudex.discord_ui.actions.fight import FightAction
+from kaijudex.discord_ui.framework.controls import MAX_OPTIONS, button, menu, option, pager
 from kaijudex.discord_ui.framework.reply import Reply
 from kaijudex.discord_ui.framework.text import GAP, mention, plain
 from kaijudex.discord_ui.screens.common import AMBER, GREEN, add_list, card, page_of, type_label
@@ -27,8 +28,8 @@ def challenge(offer: OpenChallenge) -> Reply:
         colour=AMBER,
     )
     buttons = [
-        button("Accept", Action.ACCEPT, offer.id, style=ButtonStyle.success),
-        button("Decline", Action.DECLINE, offer.id),
+        button("Accept", FightAction.ACCEPT, offer.id, style=ButtonStyle.success),
+        button("Decline", FightAction.DECLINE, offer.id),
     ]
     return Reply(embed, [buttons], ping=offer.opponent_id if offer.is_new else None)
 
@@ -43,8 +44,8 @@ def picker(monsters: list[OwnedMonster], challenge_id: int, message_id: int, num
     return Reply(
         card("Who fights for you?", "The fight starts as soon as you choose.", footer=[str(page)]),
         [
-            [menu("Choose a monster", options, Action.PICK_FIGHTER, *state)],
-            pager(page.number, page.count, Action.FIGHTER_PAGE, *state),
+            [menu("Choose a monster", options, FightAction.PICK_FIGHTER, *state)],
+            pager(page.number, page.count, FightAction.FIGHTER_PAGE, *state),
         ],
     )
 

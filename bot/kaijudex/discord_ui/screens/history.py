@@ -2,7 +2,8 @@
 
 from discord.utils import format_dt
 
-from kaijudex.discord_ui.framework.controls import Action, button
+from kaijudex.discord_ui.actions.battle import BattleAction
+from kaijudex.discord_ui.framework.controls import button
 from kaijudex.discord_ui.framework.reply import Reply
 from kaijudex.discord_ui.framework.text import mention, plain
 from kaijudex.discord_ui.screens.common import add_chart, add_list, card, counts
@@ -33,8 +34,8 @@ def listing(page: Page, member_id: int | None) -> Reply:
         return Reply(card("History", *whose, _NOTHING_YET))
     member, newest, oldest = member_id or 0, page.entries[0].number, page.entries[-1].number
     buttons = [
-        button("Newer", Action.HISTORY_PAGE, member, 0, newest, disabled=not page.has_newer),
-        button("Older", Action.HISTORY_PAGE, member, oldest, 0, disabled=not page.has_older),
+        button("Newer", BattleAction.HISTORY_PAGE, member, 0, newest, disabled=not page.has_newer),
+        button("Older", BattleAction.HISTORY_PAGE, member, oldest, 0, disabled=not page.has_older),
     ]
     embed = card("History", *whose, *lines, footer=["Open one with /history show"])
     return Reply(embed, [buttons if page.has_newer or page.has_older else []])

@@ -1,6 +1,7 @@
 """A server's members, ranked."""
 
-from kaijudex.discord_ui.framework.controls import Action, button, pager
+from kaijudex.discord_ui.actions.general import GeneralAction
+from kaijudex.discord_ui.framework.controls import button, pager
 from kaijudex.discord_ui.framework.reply import Reply
 from kaijudex.discord_ui.framework.text import mention
 from kaijudex.discord_ui.screens.common import Page, card
@@ -21,10 +22,10 @@ def ranking(board: Leaderboard) -> Reply:
         footer=[str(page), _HOW_TO_SCORE],
     )
     measures = [
-        button(name.capitalize(), Action.LEADERBOARD_MEASURE, i, disabled=i == board.measure)
+        button(name.capitalize(), GeneralAction.LEADERBOARD_MEASURE, i, disabled=i == board.measure)
         for i, name in enumerate(MEASURES)
     ]
-    pages = pager(page.number, page.count, Action.LEADERBOARD_PAGE, board.measure)
+    pages = pager(page.number, page.count, GeneralAction.LEADERBOARD_PAGE, board.measure)
     return Reply(embed, [measures, pages])
 
 

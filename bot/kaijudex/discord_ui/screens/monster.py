@@ -2,7 +2,9 @@
 
 from collections.abc import Mapping
 
-from kaijudex.discord_ui.framework.controls import Action, confirmation, pager
+from kaijudex.discord_ui.actions.general import confirmation
+from kaijudex.discord_ui.actions.monster import MonsterAction
+from kaijudex.discord_ui.framework.controls import pager
 from kaijudex.discord_ui.framework.reply import Reply
 from kaijudex.discord_ui.framework.text import mention, plain
 from kaijudex.discord_ui.screens.common import (
@@ -72,7 +74,7 @@ def roster(monsters: list[OwnedMonster], owner_id: int, number: int) -> Reply:
         *(f"**{plain(monster.name)}** · {_vitals(monster)}" for monster in page.items),
         footer=[str(page), "Change the active one with /monster select"],
     )
-    return Reply(embed, [pager(page.number, page.count, Action.ROSTER_PAGE, owner_id)])
+    return Reply(embed, [pager(page.number, page.count, MonsterAction.ROSTER_PAGE, owner_id)])
 
 
 def confirm_release(monster: OwnedMonster) -> Reply:
@@ -81,7 +83,7 @@ def confirm_release(monster: OwnedMonster) -> Reply:
         "It leaves for good, with its attacks and exp.",
         colour=AMBER,
     )
-    return Reply(embed, [confirmation("Release", Action.RELEASE, monster.id)])
+    return Reply(embed, [confirmation("Release", MonsterAction.RELEASE, monster.id)])
 
 
 def released(monster: OwnedMonster, successor: OwnedMonster | None) -> Reply:

@@ -1,6 +1,6 @@
 """A member's own data."""
 
-from kaijudex.discord_ui.framework.controls import Action, confirmation
+from kaijudex.discord_ui.actions.general import GeneralAction, confirmation
 from kaijudex.discord_ui.framework.reply import File, Reply
 from kaijudex.discord_ui.screens.common import RED, card
 
@@ -21,4 +21,4 @@ def confirm_delete(member_id: int) -> Reply:
         colour=RED,
         footer=["Today's limits are not reset", "Get a copy first with /privacy export"],
     )
-    return Reply(embed, [confirmation("Delete my data", Action.ERASE, member_id)])
+    return Reply(embed, [confirmation("Delete my data", GeneralAction.ERASE, member_id)])

@@ -3,21 +3,19 @@
 from discord import app_commands
 from discord.app_commands import Range
 
+from kaijudex.discord_ui.actions.invasion import InvasionAction
 from kaijudex.discord_ui.commands.invasion.live_board import as_the_board, updating_the_board
-from kaijudex.discord_ui.framework.controls import Action
 from kaijudex.discord_ui.framework.delivery import ReplyMode
 from kaijudex.discord_ui.framework.reply import Reply
 from kaijudex.discord_ui.framework.request import Request
-from kaijudex.discord_ui.framework.routing import answered, on, out_of_date
+from kaijudex.discord_ui.framework.routing import Control, SlashCommand, answered, out_of_date
 from kaijudex.discord_ui.screens.invasion import panel as screens
 from kaijudex.discord_ui.screens.invasion.board import board
 from kaijudex.rules.invasion import MAX_SIZE
 from kaijudex.services.invasion import defence, start_and_end
 
-group = app_commands.Group(name="invasion", description="Hold off the space monsters together")
 
-
-@group.command()
+@app_commands.command()
 @app_commands.describe(size="How many members it should take. Default: 1")
 @answered()
 async def start(request: Request, size: Range[int, 1, MAX_SIZE] = 1) -> Reply:
@@ -25,14 +23,14 @@ async def start(request: Request, size: Range[int, 1, MAX_SIZE] = 1) -> Reply:
     return as_the_board(request, await request.write(start_and_end.start, size))
 
 
-@group.command()
+@app_commands.command()
 @answered()
 async def show(request: Request) -> Reply:
     """Post the board again"""
     return as_the_board(request, await request.read(start_and_end.show))
 
 
-@group.command()
+@app_commands.command()
 @answered()
 async def retreat(request: Request) -> Reply:
     """Give up the invasion. For its starter or a manager"""
@@ -40,13 +38,10 @@ async def retreat(request: Request) -> Reply:
     return updating_the_board(request, invasion, board(invasion))
 
 
-@on(Action.REFRESH_BOARD)
 async def refresh_board(request: Request, invasion_id: int) -> Reply:
     return as_the_board(request, await request.read(start_and_end.show, invasion_id))
 
 
-@on(Action.DEFEND, ReplyMode.PRIVATE)
-@on(Action.REFRESH_PANEL)
 async def show_panel(request: Request, invasion_id: int) -> Reply:
     state = await request.read(defence.panel, invasion_id)
     reply = screens.panel(state)
@@ -54,9 +49,6 @@ async def show_panel(request: Request, invasion_id: int) -> Reply:
     return reply if state.invasion.is_open else updating_the_board(request, state.invasion, reply)
 
 
-@on(Action.DRAFT)
-@on(Action.PICK_DEFENDER)
-@on(Action.PICK_ATTACKS)
 async def draft(
     request: Request, invasion_id: int, monster_id: int | None = None, *bits: int
 ) -> Reply:
@@ -64,7 +56,6 @@ async def draft(
     return screens.draft(state, monster_id, screens.attacks_in(sum(set(bits))))
 
 
-@on(Action.SEND)
 async def send(
     request: Request, invasion_id: int, sends_left: int, monster_id: int, bits: int, known_bits: int
 ) -> Reply:
@@ -75,7 +66,6 @@ async def send(
     return screens.panel(state)
 
 
-@on(Action.STRIKE)
 async def strike(
     request: Request, invasion_id: int, defender_id: int, bit: int, target: int
 ) -> Reply:
@@ -83,3 +73,16 @@ async def strike(
         raise out_of_date()
     state = await request.write(defence.strike, invasion_id, defender_id, attacks[0], target)
     return updating_the_board(request, state.invasion, screens.panel(state))
+
+
+COMMANDS: list[SlashCommand] = [start, show, retreat]
+CONTROLS = [
+    Control(InvasionAction.REFRESH_BOARD, refresh_board),
+    Control(InvasionAction.DEFEND, show_panel, ReplyMode.PRIVATE),
+    Control(InvasionAction.REFRESH_PANEL, show_panel),
+    Control(InvasionAction.DRAFT, draft),
+    Control(InvasionAction.PICK_DEFENDER, draft),
+    Control(InvasionAction.PICK_ATTACKS, draft),
+    Control(InvasionAction.SEND, send),
+    Control(InvasionAction.STRIKE, strike),
+]

@@ -5,13 +5,12 @@ from functools import partial
 import discord
 from discord import app_commands
 
+from kaijudex.discord_ui.actions.imports import ImportAction
 from kaijudex.discord_ui.commands.general import cancel
-from kaijudex.discord_ui.commands.pokedex.lookups import group
-from kaijudex.discord_ui.framework.controls import Action
 from kaijudex.discord_ui.framework.delivery import ReplyMode
 from kaijudex.discord_ui.framework.reply import Reply
 from kaijudex.discord_ui.framework.request import Request
-from kaijudex.discord_ui.framework.routing import answered, on
+from kaijudex.discord_ui.framework.routing import Control, SlashCommand, answered
 from kaijudex.discord_ui.screens.pokedex import imports as screens
 from kaijudex.errors import OutOfDate
 from kaijudex.formats.limits import POKEDEX_FILE
@@ -19,7 +18,7 @@ from kaijudex.formats.pokedex.reader import read_pokedex
 from kaijudex.services.pokedex import imports
 
 
-@group.command(name="import")
+@app_commands.command(name="import")
 @app_commands.describe(file="Text or CSV, one Pokémon a line: name,type,continent[,continent...]")
 @answered(ReplyMode.PRIVATE)
 async def preview_import(request: Request, file: discord.Attachment) -> Reply:
@@ -30,7 +29,6 @@ async def preview_import(request: Request, file: discord.Attachment) -> Reply:
         return screens.preview(preview, await request.write(imports.hold_file, data))
 
 
-@on(Action.IMPORT)
 async def apply_import(request: Request, file_id: int, replaces: int, fix_typos: int) -> Reply:
     data = await request.read(imports.held_file, file_id)
     reading = await request.parse(partial(read_pokedex, fix_typos=bool(fix_typos)), data)
@@ -41,20 +39,18 @@ async def apply_import(request: Request, file_id: int, replaces: int, fix_typos:
     return screens.imported(len(reading.records), request.actor.user_id)
 
 
-@on(Action.CANCEL_IMPORT)
 async def cancel_import(request: Request, file_id: int) -> Reply:
     await request.write(imports.cancel, file_id)
     return await cancel(request)
 
 
-@group.command()
+@app_commands.command()
 @answered(ReplyMode.PRIVATE)
 async def reset(request: Request) -> Reply:
     """Go back to the bundled Pokédex. Needs Manage Server"""
     return screens.confirm_reset(await request.read(imports.imported))
 
 
-@on(Action.RESET_POKEDEX)
 async def confirm_reset(request: Request, replaces: int) -> Reply:
     await request.write(imports.reset, replaces)
     return screens.was_reset(request.actor.user_id)
@@ -62,3 +58,11 @@ async def confirm_reset(request: Request, replaces: int) -> Reply:
 
 async def _preview(request: Request, data: bytes) -> imports.Preview:
     return await request.read_slowly(imports.preview, await request.parse(read_pokedex, data))
+
+
+COMMANDS: list[SlashCommand] = [preview_import, reset]
+CONTROLS = [
+    Control(ImportAction.IMPORT, apply_import),
+    Control(ImportAction.CANCEL_IMPORT, cancel_import),
+    Control(ImportAction.RESET_POKEDEX, confirm_reset),
+]

@@ -5,7 +5,8 @@ from math import ceil
 from discord import ButtonStyle, Embed
 from discord.utils import format_dt
 
-from kaijudex.discord_ui.framework.controls import Action, button
+from kaijudex.discord_ui.actions.invasion import InvasionAction
+from kaijudex.discord_ui.framework.controls import button
 from kaijudex.discord_ui.framework.reply import Reply
 from kaijudex.discord_ui.framework.text import mention, plain
 from kaijudex.discord_ui.screens.common import AMBER, GREEN, RED, add_list, card, type_label
@@ -34,8 +35,8 @@ def board(invasion: Invasion) -> Reply:
     latest = invasion.strikes[-_STRIKES_SHOWN:]
     add_list(embed, "Latest", [strike_news(invasion, *strike) for strike in reversed(latest)])
     buttons = [
-        button("Defend", Action.DEFEND, invasion.id, style=ButtonStyle.primary, emoji="🛡️"),
-        button("Refresh", Action.REFRESH_BOARD, invasion.id),
+        button("Defend", InvasionAction.DEFEND, invasion.id, style=ButtonStyle.primary, emoji="🛡️"),
+        button("Refresh", InvasionAction.REFRESH_BOARD, invasion.id),
     ]
     return Reply(embed, [buttons])
 

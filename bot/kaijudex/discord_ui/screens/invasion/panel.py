@@ -4,7 +4,8 @@ from collections.abc import Iterable, Sequence
 
 from discord import ButtonStyle, SelectOption
 
-from kaijudex.discord_ui.framework.controls import MAX_OPTIONS, Action, button, menu, option
+from kaijudex.discord_ui.actions.invasion import InvasionAction
+from kaijudex.discord_ui.framework.controls import MAX_OPTIONS, button, menu, option
 from kaijudex.discord_ui.framework.reply import Reply, Row
 from kaijudex.discord_ui.framework.text import plain
 from kaijudex.discord_ui.screens.common import AMBER, add_list, card, page_of
@@ -66,17 +67,21 @@ def draft(state: Panel, monster_id: int | None = None, attacks: Sequence[str] = 
         if attack != WAIT
     ]
     send = (id, state.sends_left, chosen.id, _bits(attacks), _bits(chosen.monster.attacks))
-    buttons = [button(f"Send {chosen.monster.name}", Action.SEND, *send, style=ButtonStyle.success)]
+    buttons = [
+        button(f"Send {chosen.monster.name}", InvasionAction.SEND, *send, style=ButtonStyle.success)
+    ]
     page = page_of(state.candidates, place // MAX_OPTIONS, MAX_OPTIONS)
     if page.count > 1:
         following = state.candidates[(page.number + 1) % page.count * MAX_OPTIONS]
-        buttons.append(button("More monsters", Action.DRAFT, id, following.id))
+        buttons.append(button("More monsters", InvasionAction.DRAFT, id, following.id))
     if any(defender.unused for defender in state.defenders):
-        buttons.append(button("Back", Action.REFRESH_PANEL, id))
+        buttons.append(button("Back", InvasionAction.REFRESH_PANEL, id))
     monsters = [_candidate_option(candidate, candidate is chosen) for candidate in page.items]
     rows: list[Row] = [
-        [menu("Monster", monsters, Action.PICK_DEFENDER, id)] if len(state.candidates) > 1 else [],
-        [menu("Attacks", options, Action.PICK_ATTACKS, id, chosen.id, most=MAX_ATTACKS)],
+        [menu("Monster", monsters, InvasionAction.PICK_DEFENDER, id)]
+        if len(state.candidates) > 1
+        else [],
+        [menu("Attacks", options, InvasionAction.PICK_ATTACKS, id, chosen.id, most=MAX_ATTACKS)],
         buttons,
     ]
     return Reply(embed, rows)
@@ -100,8 +105,8 @@ def _strikes(state: Panel, ready: list[Defender]) -> Reply:
     board.add_line(embed, state.invasion.standing[:_INVADERS_SHOWN])
     add_list(embed, "Ready to strike", team)
     rows = [_attack_row(id, d, target, mark) for mark, d in zip(marks, ready, strict=False)]
-    more = [button(f"Send another ({state.sends_left} left)", Action.DRAFT, id)]
-    refresh = [button("Refresh", Action.REFRESH_PANEL, id)]
+    more = [button(f"Send another ({state.sends_left} left)", InvasionAction.DRAFT, id)]
+    refresh = [button("Refresh", InvasionAction.REFRESH_PANEL, id)]
     return Reply(embed, [*rows, more + refresh if state.candidates else refresh])
 
 
@@ -110,7 +115,7 @@ def _attack_row(invasion_id: int, defender: Defender, target: Invader, mark: str
     return [
         button(
             f"{attack_title(attack)} · {damage[attack]}",
-            Action.STRIKE,
+            InvasionAction.STRIKE,
             *(invasion_id, defender.id, ATTACK_BITS[attack], target.position),
             style=_style(factor(attack, target.type)),
             emoji=mark or None,

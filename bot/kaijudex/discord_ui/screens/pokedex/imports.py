@@ -4,7 +4,9 @@ from dataclasses import replace
 
 from discord import ButtonStyle
 
-from kaijudex.discord_ui.framework.controls import Action, button, confirmation
+from kaijudex.discord_ui.actions.general import confirmation
+from kaijudex.discord_ui.actions.imports import ImportAction
+from kaijudex.discord_ui.framework.controls import button
 from kaijudex.discord_ui.framework.reply import Reply
 from kaijudex.discord_ui.framework.text import mention, plain
 from kaijudex.discord_ui.screens.common import AMBER, GREEN, SHORT_NAME, add_notes, card, notice
@@ -31,12 +33,12 @@ def preview(found: Preview, file_id: int, *, is_afresh: bool = False) -> Reply:
             inline=False,
         )
     state = (file_id, found.replaces)
-    buttons = [button("Import", Action.IMPORT, *state, 0, style=ButtonStyle.primary)]
+    buttons = [button("Import", ImportAction.IMPORT, *state, 0, style=ButtonStyle.primary)]
     if found.reading.offers_fixes:
         buttons.append(
-            button("Import with fixes", Action.IMPORT, *state, 1, style=ButtonStyle.success)
+            button("Import with fixes", ImportAction.IMPORT, *state, 1, style=ButtonStyle.success)
         )
-    buttons.append(button("Cancel", Action.CANCEL_IMPORT, file_id))
+    buttons.append(button("Cancel", ImportAction.CANCEL_IMPORT, file_id))
     return Reply(embed, [buttons], add_notes(embed, found.reading.notes))
 
 
@@ -53,7 +55,7 @@ def confirm_reset(own: InUse) -> Reply:
         colour=AMBER,
         footer=["Members keep their monsters"],
     )
-    return Reply(embed, [confirmation("Reset", Action.RESET_POKEDEX, own.id)])
+    return Reply(embed, [confirmation("Reset", ImportAction.RESET_POKEDEX, own.id)])
 
 
 def was_reset(manager_id: int) -> Reply:

@@ -2,7 +2,8 @@
 
 from collections.abc import Mapping, Sequence
 
-from kaijudex.discord_ui.framework.controls import Action, pager
+from kaijudex.discord_ui.actions.pokedex import PokedexAction
+from kaijudex.discord_ui.framework.controls import pager
 from kaijudex.discord_ui.framework.reply import File, Reply
 from kaijudex.discord_ui.framework.text import DESCRIPTION, GAP, fit, mention, plain
 from kaijudex.discord_ui.screens.common import (
@@ -37,7 +38,7 @@ def continent(place: Continent, collection: Collection, member_id: int, number: 
         footer=[str(page), _CATCH],
     )
     state = (member_id, fingerprint(place.name))
-    return Reply(embed, [pager(page.number, page.count, Action.CONTINENT_PAGE, *state)])
+    return Reply(embed, [pager(page.number, page.count, PokedexAction.CONTINENT_PAGE, *state)])
 
 
 def of_type(type: PokemonType, collection: Collection, member_id: int, number: int) -> Reply:
@@ -51,7 +52,7 @@ def of_type(type: PokemonType, collection: Collection, member_id: int, number: i
         footer=[str(page), _CATCH],
     )
     state = (member_id, fingerprint(type.name))
-    return Reply(embed, [pager(page.number, page.count, Action.TYPE_PAGE, *state)])
+    return Reply(embed, [pager(page.number, page.count, PokedexAction.TYPE_PAGE, *state)])
 
 
 def pokemon(record: Record, collection: Collection) -> Reply:
@@ -83,7 +84,7 @@ def world(
             value=fit(counts(place.types), 400, ", "),
             inline=False,
         )
-    buttons = pager(page.number, page.count, Action.WORLD_PAGE, member_id)
+    buttons = pager(page.number, page.count, PokedexAction.WORLD_PAGE, member_id)
     return Reply(embed, [buttons], [add_chart(embed, chart, "world.png")])
 
 

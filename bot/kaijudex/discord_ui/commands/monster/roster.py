@@ -3,12 +3,13 @@
 from discord import app_commands
 from discord.app_commands import Range
 
-from kaijudex.discord_ui.commands import suggestions
-from kaijudex.discord_ui.framework.controls import Action
+from kaijudex.discord_ui.actions.monster import MonsterAction
+from kaijudex.discord_ui.commands.monster import suggestions
+from kaijudex.discord_ui.commands.pokedex.suggestions import continents
 from kaijudex.discord_ui.framework.delivery import ReplyMode
 from kaijudex.discord_ui.framework.reply import Reply
 from kaijudex.discord_ui.framework.request import Request
-from kaijudex.discord_ui.framework.routing import answered, on
+from kaijudex.discord_ui.framework.routing import Control, SlashCommand, answered
 from kaijudex.discord_ui.framework.text import plain
 from kaijudex.discord_ui.screens import monster as screens
 from kaijudex.rules.monster import DEFAULT_HP
@@ -18,10 +19,8 @@ from kaijudex.services.monsters import MAX_HP
 _YOURS = "One of your monsters"
 _YOURS_OR_ACTIVE = "One of your monsters. Default: the active one"
 
-group = app_commands.Group(name="monster", description="Your monsters and their attacks")
 
-
-@group.command()
+@app_commands.command()
 @app_commands.describe(attack="The attack, such as slash", monster=_YOURS_OR_ACTIVE)
 @app_commands.autocomplete(attack=suggestions.attacks, monster=suggestions.own_monsters)
 @answered()
@@ -30,7 +29,7 @@ async def learn(request: Request, attack: str, monster: str | None = None) -> Re
     return screens.lesson(await request.write(monsters.learn, attack, monster))
 
 
-@group.command()
+@app_commands.command()
 @app_commands.describe(attack="The attack to forget", monster=_YOURS_OR_ACTIVE)
 @app_commands.autocomplete(attack=suggestions.known_attacks, monster=suggestions.own_monsters)
 @answered()
@@ -39,7 +38,7 @@ async def forget(request: Request, attack: str, monster: str | None = None) -> R
     return screens.lesson(await request.write(monsters.forget, attack, monster))
 
 
-@group.command()
+@app_commands.command()
 @app_commands.describe(name="What to call it", hp=f"Its HP. Default: {DEFAULT_HP}")
 @answered()
 async def create(request: Request, name: str, hp: Range[int, 1, MAX_HP] = DEFAULT_HP) -> Reply:
@@ -48,7 +47,7 @@ async def create(request: Request, name: str, hp: Range[int, 1, MAX_HP] = DEFAUL
     return screens.sheet(monster, f"{plain(monster.name)} joins you")
 
 
-@group.command()
+@app_commands.command()
 @app_commands.describe(monster=_YOURS_OR_ACTIVE)
 @app_commands.autocomplete(monster=suggestions.own_monsters)
 @answered()
@@ -57,19 +56,18 @@ async def show(request: Request, monster: str | None = None) -> Reply:
     return screens.sheet(await request.read(monsters.show, monster))
 
 
-@group.command(name="list")
+@app_commands.command(name="list")
 @answered()
 async def list_monsters(request: Request) -> Reply:
     """All your monsters"""
     return await roster_page(request, request.actor.user_id, 0)
 
 
-@on(Action.ROSTER_PAGE)
 async def roster_page(request: Request, owner_id: int, page: int) -> Reply:
     return screens.roster(await request.about(owner_id).read(monsters.list_all), owner_id, page)
 
 
-@group.command()
+@app_commands.command()
 @app_commands.describe(monster=_YOURS)
 @app_commands.autocomplete(monster=suggestions.own_monsters)
 @answered()
@@ -79,7 +77,7 @@ async def select(request: Request, monster: str) -> Reply:
     return screens.sheet(chosen, f"{plain(chosen.name)} is now active")
 
 
-@group.command()
+@app_commands.command()
 @app_commands.describe(monster=_YOURS, name="Its new name")
 @app_commands.autocomplete(monster=suggestions.own_monsters)
 @answered()
@@ -89,7 +87,7 @@ async def rename(request: Request, monster: str, name: str) -> Reply:
     return screens.sheet(renamed, f"Renamed to {plain(renamed.name)}")
 
 
-@group.command()
+@app_commands.command()
 @app_commands.describe(monster=_YOURS)
 @app_commands.autocomplete(monster=suggestions.own_monsters)
 @answered(ReplyMode.PRIVATE)
@@ -98,12 +96,11 @@ async def release(request: Request, monster: str) -> Reply:
     return screens.confirm_release(await request.read(monsters.show, monster))
 
 
-@on(Action.RELEASE)
 async def confirm_release(request: Request, monster_id: int) -> Reply:
     return screens.released(*await request.write(monsters.release, monster_id))
 
 
-@group.command()
+@app_commands.command()
 @answered()
 async def attacks(request: Request) -> Reply:
     """Every attack, its damage and what it works against"""
@@ -112,8 +109,25 @@ async def attacks(request: Request) -> Reply:
 
 @app_commands.command()
 @app_commands.describe(continent="Where to look")
-@app_commands.autocomplete(continent=suggestions.continents)
+@app_commands.autocomplete(continent=continents)
 @answered()
 async def catch(request: Request, continent: str) -> Reply:
     """Catch one of the Pokémon that live on a continent. Three a day"""
     return screens.catch(await request.write(catching.catch, continent))
+
+
+COMMANDS: list[SlashCommand] = [
+    learn,
+    forget,
+    create,
+    show,
+    list_monsters,
+    select,
+    rename,
+    release,
+    attacks,
+]
+CONTROLS = [
+    Control(MonsterAction.ROSTER_PAGE, roster_page),
+    Control(MonsterAction.RELEASE, confirm_release),
+]

@@ -5,17 +5,16 @@ from dataclasses import replace
 import discord
 from discord import app_commands
 
-from kaijudex.discord_ui.commands.monster import group
-from kaijudex.discord_ui.framework.controls import Action
+from kaijudex.discord_ui.actions.fight import FightAction
 from kaijudex.discord_ui.framework.reply import Reply
 from kaijudex.discord_ui.framework.request import Request
-from kaijudex.discord_ui.framework.routing import answered, on
+from kaijudex.discord_ui.framework.routing import Control, SlashCommand, answered
 from kaijudex.discord_ui.screens import fight as screens
 from kaijudex.errors import Refusal
 from kaijudex.services import fights
 
 
-@group.command()
+@app_commands.command()
 @app_commands.describe(opponent="The member to challenge. Leave it out to spar")
 @answered()
 async def fight(request: Request, opponent: discord.Member | discord.User | None = None) -> Reply:
@@ -27,7 +26,6 @@ async def fight(request: Request, opponent: discord.Member | discord.User | None
     return screens.challenge(await request.write(fights.challenge, opponent.id))
 
 
-@on(Action.ACCEPT)
 async def accept(request: Request, challenge_id: int) -> Reply:
     monsters = await request.read(fights.choices, challenge_id)
     if len(monsters) <= 1:
@@ -36,14 +34,12 @@ async def accept(request: Request, challenge_id: int) -> Reply:
     return replace(screens.picker(monsters, challenge_id, message_id, 0), force_private=True)
 
 
-@on(Action.FIGHTER_PAGE)
 async def turn_page(request: Request, challenge_id: int, message_id: int, page: int) -> Reply:
     if not (monsters := await request.read(fights.choices, challenge_id)):
         raise Refusal("You have no monster left. Press Accept again to fight with a starter.")
     return screens.picker(monsters, challenge_id, message_id, page)
 
 
-@on(Action.PICK_FIGHTER)
 async def pick(request: Request, challenge_id: int, message_id: int, monster_id: int) -> Reply:
     fight = await request.write(fights.accept, challenge_id, monster_id)
     closed = screens.answered(fight)
@@ -54,6 +50,14 @@ async def pick(request: Request, challenge_id: int, message_id: int, monster_id:
     return replace(closed, announcement=screens.result(fight), then=close_the_offer)
 
 
-@on(Action.DECLINE)
 async def decline(request: Request, challenge_id: int) -> Reply:
     return screens.declined(await request.write(fights.decline, challenge_id))
+
+
+COMMANDS: list[SlashCommand] = [fight]
+CONTROLS = [
+    Control(FightAction.ACCEPT, accept),
+    Control(FightAction.FIGHTER_PAGE, turn_page),
+    Control(FightAction.PICK_FIGHTER, pick),
+    Control(FightAction.DECLINE, decline),
+]

@@ -1,0 +1,33 @@
+"""Autocomplete for a member's monsters and their attacks."""
+
+import discord
+from discord.app_commands import Choice
+
+from kaijudex.actor import Actor
+from kaijudex.discord_ui.framework.autocomplete import nearest_names, suggesting
+from kaijudex.rules.monster import BASE_DAMAGE, attack_title
+from kaijudex.services import monsters
+from kaijudex.storage import monsters as stored_monsters
+from kaijudex.storage.store import Store
+
+
+@suggesting
+def own_monsters(store: Store, actor: Actor, typed: str) -> dict[str, str]:
+    return nearest_names(stored_monsters.index(monsters.list_all(store, actor)), typed)
+
+
+@suggesting
+def attacks(_: Store, __: Actor, typed: str) -> dict[str, str]:
+    return {
+        attack: f"{attack_title(attack)} · {BASE_DAMAGE[attack]} damage"
+        for attack in nearest_names(monsters.ATTACKS, typed)
+    }
+
+
+async def known_attacks(interaction: discord.Interaction, typed: str) -> list[Choice[str]]:
+    def find(store: Store, actor: Actor, typed: str) -> dict[str, str]:
+        known = monsters.show(store, actor, interaction.namespace.monster).attacks
+        nearest = nearest_names(monsters.ATTACKS, typed)
+        return {attack: attack_title(attack) for attack in nearest if attack in known}
+
+    return await suggesting(find)(interaction, typed)
