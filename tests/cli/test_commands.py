@@ -60,3 +60,9 @@ def test_a_terminal_gets_a_progress_bar_and_standard_output_stays_clean():
     assert output == b"Oh no! The space monsters won thanks to Mechagodzilla\n"
     os.close(screen)
     os.close(terminal)
+
+
+def test_a_refusal_names_the_terminal_command_and_leaves_the_users_text_alone():
+    assert kaijudex("pokedex", "continent", "my /monster").err == (
+        "No continent is called “my /monster”. See them all in kaijudex pokedex world.\n"
+    )

@@ -2,11 +2,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from kaijudex.errors import Refusal
+from kaijudex.errors import NextStep, Refusal
 from kaijudex.rules.fingerprints import fingerprint
 from kaijudex.rules.name_search import NameIndex
 from kaijudex.rules.names import identity, is_tidy, tidy
 from kaijudex.rules.safe_text import quoted, shorten, visible
+from kaijudex.wording.unknown_names import NameKind
 
 NAMES = [
     "mr.mime",
@@ -18,7 +19,8 @@ NAMES = [
     "Flabébé",
     "カラカラ",
 ]
-INDEX = NameIndex([*NAMES, "pikachu", "raichu", "mewtwo", "mew", "?!"], kind="thing", hint="Hint.")
+THING = NameKind("thing", NextStep("See", "help"))
+INDEX = NameIndex([*NAMES, "pikachu", "raichu", "mewtwo", "mew", "?!"])
 
 
 @pytest.mark.parametrize(
@@ -54,7 +56,7 @@ def test_fingerprints_in_posted_buttons_keep_their_meaning():
     ],
 )
 def test_lookup_is_forgiving(typed, found):
-    assert INDEX.find(typed) == found
+    assert THING.find(INDEX, typed) == found
 
 
 @pytest.mark.parametrize(
@@ -64,17 +66,17 @@ def test_lookup_is_forgiving(typed, found):
         ("pikacu", "No thing is called “pikacu”. Did you mean “pikachu”?"),
         ("nidoran", "No thing is called “nidoran”. Did you mean “Nidoran♀” or “Nidoran♂”?"),
         ("ガラガラ", "No thing is called “ガラガラ”. Did you mean “カラカラ”?"),
-        ("zzzzzz", "No thing is called “zzzzzz”. Hint."),
+        ("zzzzzz", "No thing is called “zzzzzz”. See /help."),
     ],
 )
 def test_lookup_never_guesses(typed, message):
     with pytest.raises(Refusal) as refusal:
-        INDEX.find(typed)
+        THING.find(INDEX, typed)
     assert str(refusal.value) == message
 
 
 def test_suggestions_go_exact_then_prefix_then_inside_then_near():
-    index = NameIndex(["amew", "mewtwo", "mow", "mew", "onix"], kind="thing", hint="")
+    index = NameIndex(["amew", "mewtwo", "mow", "mew", "onix"])
     assert index.suggest("Mew", 25) == ["mew", "mewtwo", "amew"]
     assert index.suggest("mew", 2) == ["mew", "mewtwo"]
     assert index.suggest("", 3) == ["amew", "mewtwo", "mow"]
@@ -105,14 +107,14 @@ def test_an_index_holds_a_name_only_by_its_identity():
 
 
 def test_a_refusal_names_three_near_misses_or_five_that_fit():
-    index = NameIndex([f"a{'-' * dashes}b" for dashes in range(1, 8)], kind="thing", hint="")
+    index = NameIndex([f"a{'-' * dashes}b" for dashes in range(1, 8)])
     for typed, count in (("ab", 5), ("a", 3)):
         with pytest.raises(Refusal) as refusal:
-            index.find(typed)
+            THING.find(index, typed)
         assert str(refusal.value).count("“a-") == count
 
 
 def test_a_misspelt_start_finds_a_long_name_but_three_letters_are_too_few():
-    index = NameIndex(["South America of old"], kind="thing", hint="")
+    index = NameIndex(["South America of old"])
     assert (index.suggest("sout-j", 5), index.suggest("soux", 5)) == (["South America of old"],) * 2
     assert index.suggest("sox", 5) == []

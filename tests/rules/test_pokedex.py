@@ -44,7 +44,7 @@ def test_counting_takes_any_case_but_no_unknown_name(db):
 
 
 def test_a_type_knows_where_it_lives():
-    bugs = Pokedex(world(a="XY", b="Y")).type("BUG")
+    bugs = Pokedex(world(a="XY", b="Y")).types["bug"]
     assert (bugs.name, len(bugs.pokemon), list(bugs.continents.items())) == (
         "bug",
         2,

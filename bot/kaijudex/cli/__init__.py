@@ -6,7 +6,6 @@ discord.py, Pillow, Alembic and Rich are imported where they are used, to keep s
 import errno
 import gc
 import io
-import re
 import sys
 
 import click
@@ -15,9 +14,6 @@ from kaijudex.cli import battles, database, doctor, hosting, monster, pokedex, p
 from kaijudex.cli.session import session_options
 from kaijudex.cli.terminal import note
 from kaijudex.errors import Refusal
-
-# Refusals name the next step as a slash command. These have a twin here.
-_SLASH_COMMAND = re.compile(r"(?<= )/(?=(battle|history|pokedex|monster|privacy)\b)")
 
 
 @click.group(
@@ -33,6 +29,17 @@ def app() -> None:
     """Kaiju battles, a Pokédex and monsters to train: a Discord bot that you host."""
 
 
+def _worded(refusal: Refusal) -> str:
+    """The next step is a terminal command where there is one, and otherwise Discord's."""
+    if not (step := refusal.next_step):
+        return refusal.cause
+    command: click.Command | None = app
+    for word in step.command.split():
+        command = command.commands.get(word) if isinstance(command, click.Group) else None
+    shown = f"kaijudex {step.command}" if command else f"Discord's /{step.command}"
+    return f"{refusal.cause} {step.sentence(shown)}"
+
+
 def main() -> None:
     gc.freeze()  # All that is loaded so far lives to the end, so the collector need not look at it.
     for stream in (sys.stdout, sys.stderr):
@@ -41,8 +48,7 @@ def main() -> None:
     try:
         app(prog_name="kaijudex")
     except Refusal as refusal:
-        message = _SLASH_COMMAND.sub("kaijudex ", str(refusal))
-        note(" ".join([message, *getattr(refusal, "__notes__", [])]))
+        note(" ".join([_worded(refusal), *getattr(refusal, "__notes__", [])]))
         sys.exit(1)
     except OSError as error:
         advice = "Free some space." if error.errno == errno.ENOSPC else "Check the path."

@@ -9,7 +9,7 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from itertools import islice
 
-from kaijudex.errors import FileRefused
+from kaijudex.errors import FileRefused, NextStep
 from kaijudex.formats.decoding import DELIMITERS, decode, empty_file, line_number
 from kaijudex.formats.limits import BATTLE_FILE, MAX_BATTLE_NAMES
 from kaijudex.rules.battle import GUARDIANS
@@ -145,8 +145,8 @@ def _refuse_tables(rows: list[list[str]]) -> None:
             f"{BATTLE_FILE.expected} Keep only the names."
         )
     raise FileRefused(
-        f"That looks like a Pokédex (name, type, continents). {BATTLE_FILE.expected} "
-        "To load a Pokédex, use /pokedex import."
+        f"That looks like a Pokédex (name, type, continents). {BATTLE_FILE.expected}",
+        next_step=NextStep("To load a Pokédex, use", "pokedex import"),
     )
 
 

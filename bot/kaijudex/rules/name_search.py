@@ -5,9 +5,7 @@ import unicodedata
 from collections.abc import Iterable
 from functools import cached_property
 
-from kaijudex.errors import Refusal
 from kaijudex.rules.names import MAX_NAME_LENGTH, identity
-from kaijudex.rules.safe_text import quoted
 
 # Only these marks are accents. Others, such as the one that turns カ into ガ, make a new letter.
 _ACCENTS = re.compile("[\u0300-\u036f]")
@@ -30,10 +28,8 @@ def loose(name: str) -> str:
 class NameIndex:
     """Finds names of one kind from what people type."""
 
-    def __init__(self, names: Iterable[str], *, kind: str, hint: str) -> None:
+    def __init__(self, names: Iterable[str]) -> None:
         self._by_identity = {identity(name): name for name in names}
-        self._kind = kind
-        self._hint = hint
 
     @cached_property
     def _by_loose(self) -> dict[str, list[str]]:
@@ -49,21 +45,11 @@ class NameIndex:
         """The stored spelling of this very name."""
         return self._by_identity.get(identity(name))
 
-    def find(self, typed: str) -> str:
-        """The one name that was meant. No match, or several, is refused with suggestions."""
+    def matches(self, typed: str) -> list[str]:
+        """The very name if there is one, and otherwise all that are loosely the same."""
         if name := self.get(typed):
-            return name
-        matches = self._by_loose.get(loose(typed), [])
-        if len(matches) == 1:
-            return matches[0]
-        if matches:
-            problem = f"{quoted(typed)} fits more than one {self._kind}."
-        else:
-            problem = f"No {self._kind} is called {quoted(typed)}."
-        nearest = " or ".join(map(quoted, matches[:5] or self.suggest(typed, 3)))
-        raise Refusal(
-            f"{problem} Did you mean {nearest}?" if nearest else f"{problem} {self._hint}"
-        )
+            return [name]
+        return self._by_loose.get(loose(typed), [])
 
     def suggest(self, typed: str, limit: int) -> list[str]:
         """Names that start with the text, then those that contain it, then near misses."""

@@ -99,24 +99,15 @@ class Pokedex:
 
     @cached_property
     def pokemon_names(self) -> NameIndex:
-        return NameIndex(self.records, kind="Pokémon", hint="Browse them with /pokedex continent.")
+        return NameIndex(self.records)
 
     @cached_property
     def continent_names(self) -> NameIndex:
-        return NameIndex(self.continents, kind="continent", hint="See them all in /pokedex world.")
+        return NameIndex(self.continents)
 
     @cached_property
     def type_names(self) -> NameIndex:
-        return NameIndex(self.types, kind="type", hint="See them all in /pokedex world.")
-
-    def pokemon(self, typed: str) -> Record:
-        return self.records[self.pokemon_names.find(typed)]
-
-    def continent(self, typed: str) -> Continent:
-        return self.continents[self.continent_names.find(typed)]
-
-    def type(self, typed: str) -> PokemonType:
-        return self.types[self.type_names.find(typed)]
+        return NameIndex(self.types)
 
 
 def _count_homes(records: Iterable[Record]) -> dict[str, int]:

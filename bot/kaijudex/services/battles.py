@@ -3,7 +3,7 @@
 from sqlalchemy import bindparam, select
 
 from kaijudex.actor import Actor
-from kaijudex.errors import Refusal
+from kaijudex.errors import NextStep, Refusal
 from kaijudex.formats.battle_record import BattleRecord
 from kaijudex.formats.limits import MIB
 from kaijudex.storage import allowances, battles
@@ -22,6 +22,7 @@ def store_upload(store: Store, actor: Actor, record: BattleRecord) -> BattleSumm
         if used + len(record.packed) > quota * MIB:
             raise Refusal(
                 f"This server's stored battles have reached their limit of {quota} MiB. "
-                "Make room with /history delete, or ask the host to raise the limit."
+                "Ask the host to raise it.",
+                NextStep("Or make room with", "history delete"),
             )
         return battles.add(db, actor.server_id, record, UPLOAD, actor.user_id, actor.now)

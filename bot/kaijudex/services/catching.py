@@ -6,7 +6,7 @@ from itertools import count
 from sqlalchemy import insert
 
 from kaijudex.actor import Actor
-from kaijudex.errors import Refusal
+from kaijudex.errors import NextStep, Refusal
 from kaijudex.rules.monster import Monster
 from kaijudex.rules.name_search import NameIndex
 from kaijudex.rules.names import identity
@@ -15,6 +15,7 @@ from kaijudex.services.pokedex.lookups import Collection, collection_of
 from kaijudex.storage import allowances, monsters, scores
 from kaijudex.storage.monsters import MAX_MONSTER_NAME_LENGTH, OwnedMonster
 from kaijudex.storage.store import Store
+from kaijudex.wording.unknown_names import CONTINENT
 from kaijudex_db.models import Catch
 
 
@@ -31,12 +32,12 @@ def catch(store: Store, actor: Actor, continent_name: str) -> Caught:
     catches = allowances.catches(actor)
     with store.writing_once(actor) as db:
         pokedex = store.pokedexes.of(db, actor.server_id)
-        continent = pokedex.continent(continent_name)
+        continent = pokedex.continents[CONTINENT.find(pokedex.continent_names, continent_name)]
         monsters.require_room(db, actor)
         if not catches.use(db):
             raise Refusal(
-                f"You have made today's {catches.limit} catches. More come at midnight UTC. "
-                "Until then, train with /monster fight or /invasion start."
+                f"You have made today's {catches.limit} catches. More come at midnight UTC.",
+                NextStep("Until then, train with", "monster fight"),
             )
         species = actor.rng().choice(continent.pokemon)
         others = monsters.all_of(db, actor)

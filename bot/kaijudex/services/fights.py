@@ -8,7 +8,7 @@ from typing import Any
 from sqlalchemy import Connection, Row, delete, insert, select
 
 from kaijudex.actor import Actor
-from kaijudex.errors import Refusal
+from kaijudex.errors import NextStep, Refusal
 from kaijudex.rules.fight import Blow, Bout, even_fight, wild_monster
 from kaijudex.rules.monster import Monster
 from kaijudex.storage import battles, monsters, scores
@@ -154,11 +154,14 @@ def _addressed_to(db: Connection, actor: Actor, challenge_id: int) -> Row[Any]:
     challenge = db.execute(found.where(Challenge.expires_at > actor.now)).first()
     if challenge is None:
         raise Refusal(
-            "That challenge is over: it was answered, withdrawn or left for a day. "
-            "Start another with /monster fight."
+            "That challenge is over: it was answered, withdrawn or left for a day.",
+            NextStep("Start another with", "monster fight"),
         )
     if challenge.opponent_id != actor.user_id:
-        raise Refusal("Only the challenged member can answer. Start your own with /monster fight.")
+        raise Refusal(
+            "Only the challenged member can answer.",
+            NextStep("Start your own with", "monster fight"),
+        )
     return challenge
 
 

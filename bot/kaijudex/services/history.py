@@ -7,7 +7,7 @@ from typing import Any
 from sqlalchemy import BindParameter, Connection, Select, bindparam, delete, func, or_, select
 
 from kaijudex.actor import MAX_ID, Actor
-from kaijudex.errors import Refusal
+from kaijudex.errors import NextStep, Refusal
 from kaijudex.services.fights import FightResult, fight_result
 from kaijudex.storage import battles
 from kaijudex.storage.battles import BattleSummary
@@ -150,4 +150,6 @@ def _find(db: Connection, actor: Actor, number: int) -> Entry:
         battle = _BATTLES.where(Battle.number == number)
         for entry in _entries(db, battle, _FIGHTS.where(Fight.number == number), actor.ids):
             return entry
-    raise Refusal(f"This server's history has no #{number}. See what it has with /history list.")
+    raise Refusal(
+        f"This server's history has no #{number}.", NextStep("See what it has with", "history list")
+    )

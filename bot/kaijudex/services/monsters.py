@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from sqlalchemy import Connection, delete, update
 
 from kaijudex.actor import Actor
-from kaijudex.errors import Refusal
+from kaijudex.errors import NextStep, Refusal
 from kaijudex.rules.monster import BASE_DAMAGE, DEFAULT_HP, WAIT, Monster, attack_title
 from kaijudex.rules.name_search import NameIndex
 from kaijudex.rules.names import identity, tidy
@@ -14,11 +14,12 @@ from kaijudex.rules.safe_text import quoted
 from kaijudex.storage import monsters
 from kaijudex.storage.monsters import MAX_MONSTER_NAME_LENGTH, STARTER_NAME, OwnedMonster
 from kaijudex.storage.store import Store
+from kaijudex.wording.unknown_names import ATTACK
 from kaijudex_db import models
 
 MAX_HP = 1000
-ATTACKS = NameIndex(BASE_DAMAGE, kind="attack", hint="See them all with /monster attacks.")
-_NO_MONSTER = "You have no monster yet. Get one with /monster learn slash."
+ATTACKS = NameIndex(BASE_DAMAGE)
+_NO_MONSTER = "You have no monster yet.", NextStep("Get one with", "monster learn", "slash")
 
 
 @dataclass(frozen=True)
@@ -48,26 +49,26 @@ class Lesson:
 
 def learn(store: Store, actor: Actor, attack: str, name: str | None = None) -> Lesson:
     """Teach an attack. The monster is read under the lock, so racing calls cannot pass the cap."""
-    attack = ATTACKS.find(attack)
+    attack = ATTACK.find(ATTACKS, attack)
     with store.writing_once(actor) as db:
         stored, monster = _monster_to_teach(db, actor, name)
         known = set(monster.attacks)
         if not monster.add_attack(attack):
             raise Refusal(
-                f"{monster.name} already knows {attack_title(attack)}. "
-                "See the others with /monster attacks."
+                f"{monster.name} already knows {attack_title(attack)}.",
+                NextStep("See the others with", "monster attacks"),
             )
         dropped = min(known - monster.attacks.keys(), default=None)
         return Lesson(_keep(db, actor, stored, monster), attack, dropped, stored is None)
 
 
 def forget(store: Store, actor: Actor, attack: str, name: str | None = None) -> Lesson:
-    attack = ATTACKS.find(attack)
+    attack = ATTACK.find(ATTACKS, attack)
     with store.writing_once(actor) as db:
         stored, monster = _monster_to_teach(db, actor, name)
         if not monster.remove_attack(attack):
             if stored is None:
-                raise Refusal(_NO_MONSTER)
+                raise Refusal(*_NO_MONSTER)
             known = ", ".join(map(attack_title, monster.attacks))
             raise Refusal(
                 f"{monster.name} does not know {attack_title(attack)}. Choose from: {known}."
@@ -87,7 +88,7 @@ def create(store: Store, actor: Actor, name: str, hp: int = DEFAULT_HP) -> Owned
 def show(store: Store, actor: Actor, name: str | None = None) -> OwnedMonster:
     with store.reading() as db:
         if (monster := _named_or_active(db, actor, name)) is None:
-            raise Refusal(_NO_MONSTER)
+            raise Refusal(*_NO_MONSTER)
         return monster
 
 

@@ -8,10 +8,11 @@ from typing import Any
 from sqlalchemy import Connection, Row, bindparam, delete, func, insert, select, update
 
 from kaijudex.actor import Actor
-from kaijudex.errors import Refusal
+from kaijudex.errors import NextStep, Refusal
 from kaijudex.rules.monster import Monster
 from kaijudex.rules.name_search import NameIndex
 from kaijudex.rules.names import identity
+from kaijudex.wording.unknown_names import OWN_MONSTER
 from kaijudex_db import models
 from kaijudex_db.models import Attack
 
@@ -85,25 +86,28 @@ def by_id(db: Connection, actor: Actor, id: int | None) -> OwnedMonster | None:
 
 def require(db: Connection, actor: Actor, id: int) -> OwnedMonster:
     if (monster := by_id(db, actor, id)) is None:
-        raise Refusal("You do not have that monster any more. See yours with /monster list.")
+        raise Refusal(
+            "You do not have that monster any more.", NextStep("See yours with", "monster list")
+        )
     return monster
 
 
 def index(monsters: Iterable[OwnedMonster]) -> NameIndex:
     names = (monster.name for monster in monsters)
-    return NameIndex(names, kind="monster of yours", hint="See yours with /monster list.")
+    return NameIndex(names)
 
 
 def named(db: Connection, actor: Actor, typed: str) -> OwnedMonster:
     monsters = all_of(db, actor)
-    name = index(monsters).find(typed)
+    name = OWN_MONSTER.find(index(monsters), typed)
     return next(monster for monster in monsters if monster.name == name)
 
 
 def require_room(db: Connection, actor: Actor) -> None:
     if db.execute(_COUNT, actor.ids).scalar_one() >= MAX_MONSTERS:
         raise Refusal(
-            f"You have the limit of {MAX_MONSTERS} monsters. Make room with /monster release."
+            f"You have the limit of {MAX_MONSTERS} monsters.",
+            NextStep("Make room with", "monster release"),
         )
 
 

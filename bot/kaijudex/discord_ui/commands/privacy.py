@@ -9,7 +9,7 @@ from kaijudex.discord_ui.framework.request import Request
 from kaijudex.discord_ui.framework.routing import Control, SlashCommand, answered
 from kaijudex.discord_ui.screens import privacy as screens
 from kaijudex.discord_ui.screens.common import notice
-from kaijudex.errors import Refusal
+from kaijudex.errors import NextStep, Refusal
 from kaijudex.services import privacy
 
 
@@ -29,7 +29,9 @@ async def delete(request: Request) -> Reply:
 
 async def confirm_delete(request: Request, member_id: int) -> Reply:
     if member_id != request.actor.user_id:
-        raise Refusal("That button is another member's. For your own data, use /privacy delete.")
+        raise Refusal(
+            "That button is another member's.", NextStep("For your own data, use", "privacy delete")
+        )
     await request.write(privacy.erase)
     return notice("Your data in this server is deleted.")
 

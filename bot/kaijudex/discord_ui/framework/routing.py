@@ -13,7 +13,7 @@ from kaijudex.discord_ui.framework.delivery import ReplyMode
 from kaijudex.discord_ui.framework.dispatcher import Dispatcher
 from kaijudex.discord_ui.framework.reply import Reply
 from kaijudex.discord_ui.framework.request import Request
-from kaijudex.errors import Refusal
+from kaijudex.errors import NextStep, Refusal
 
 P = ParamSpec("P")
 CommandHandler = Callable[Concatenate[Request, P], Awaitable[Reply | discord.ui.Modal]]
@@ -92,4 +92,4 @@ async def refuse(interaction: discord.Interaction, error: Exception) -> None:
 
 
 def out_of_date() -> Refusal:
-    return Refusal("That is out of date. Run the command again, or see /help.")
+    return Refusal("That is out of date. Run the command again.", NextStep("Or see", "help"))

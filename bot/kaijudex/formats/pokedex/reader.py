@@ -9,7 +9,7 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import NamedTuple
 
-from kaijudex.errors import FileRefused
+from kaijudex.errors import FileRefused, NextStep
 from kaijudex.formats import limits
 from kaijudex.formats.decoding import Text, decode, empty_file
 from kaijudex.formats.limits import POKEDEX_FILE
@@ -202,8 +202,8 @@ def _refuse_other_tables(rows: list[Row], columns: Columns) -> None:
     fields = [_fields(row, columns) for row in rows]
     if fields and not any(type or places for _, type, places in fields):
         raise FileRefused(
-            f"That looks like a battle file, with one name a line. {POKEDEX_FILE.expected} "
-            "To fight a battle, use /battle."
+            f"That looks like a battle file, with one name a line. {POKEDEX_FILE.expected}",
+            next_step=NextStep("To fight a battle, use", "battle"),
         )
     numeric = [
         row.line

@@ -3,7 +3,7 @@
 from sqlalchemy import insert, select, update
 
 from kaijudex.actor import Actor
-from kaijudex.errors import Refusal
+from kaijudex.errors import NextStep, Refusal
 from kaijudex.rules.invasion import DURATION, MAX_SIZE, line_up
 from kaijudex.storage.invasion import loading
 from kaijudex.storage.invasion.ending import finish, reading_settled, settle_overdue
@@ -22,7 +22,9 @@ def start(store: Store, actor: Actor, size: int = 1) -> Invasion:
             server_id=actor.server_id, battle_number=None
         )
         if db.scalar(is_open):
-            raise Refusal("An invasion is already under way. Join it with /invasion show.")
+            raise Refusal(
+                "An invasion is already under way.", NextStep("Join it with", "invasion show")
+            )
         new = insert(models.Invasion).values(
             server_id=actor.server_id,
             starter_id=actor.user_id,
@@ -47,7 +49,7 @@ def retreat(store: Store, actor: Actor) -> Invasion:
     with store.writing_once(actor) as db:
         invasion = loading.load(db, actor.server_id)
         if not invasion.is_open:
-            raise Refusal("No invasion is under way. Begin one with /invasion start.")
+            raise Refusal("No invasion is under way.", NextStep("Begin one with", "invasion start"))
         if invasion.starter_id != actor.user_id:
             actor.require_manager("call off an invasion that someone else started")
         finish(db, actor.server_id, invasion, actor.now)

@@ -6,7 +6,7 @@ from datetime import timedelta
 from sqlalchemy import ColumnElement, Connection, delete, insert, select
 
 from kaijudex.actor import Actor
-from kaijudex.errors import OutOfDate, Refusal
+from kaijudex.errors import NextStep, OutOfDate, Refusal
 from kaijudex.formats.pokedex.reader import PokedexReading
 from kaijudex.rules.pokedex import Difference, Pokedex, Records, compare
 from kaijudex.storage import allowances
@@ -90,7 +90,8 @@ def imported(store: Store, actor: Actor) -> cache.InUse:
     with store.reading() as db:
         if not cache.has_own(db, actor.server_id):
             raise Refusal(
-                "This server already uses the bundled Pokédex. To change it, use /pokedex import."
+                "This server already uses the bundled Pokédex.",
+                NextStep("To change it, use", "pokedex import"),
             )
         return store.pokedexes.in_use(db, actor.server_id)
 
@@ -122,4 +123,7 @@ def _release(db: Connection, actor: Actor, file_id: int) -> None:
 
 
 def _no_longer_held() -> Refusal:
-    return Refusal("That preview has expired or was already answered. Run /pokedex import again.")
+    return Refusal(
+        "That preview has expired or was already answered.",
+        NextStep("Start again with", "pokedex import"),
+    )

@@ -6,13 +6,14 @@ from dataclasses import dataclass
 from sqlalchemy import Connection, bindparam, select
 
 from kaijudex.actor import Actor
-from kaijudex.errors import Refusal
+from kaijudex.errors import NextStep, Refusal
 from kaijudex.formats.pokedex.reader import write_pokedex
 from kaijudex.rules.fingerprints import fingerprint
 from kaijudex.rules.names import identity, tidy
 from kaijudex.rules.pokedex import Continent, Pokedex, PokemonType, Record, count_types
 from kaijudex.rules.route import Route, plan_route
 from kaijudex.storage.store import Store
+from kaijudex.wording.unknown_names import CONTINENT, POKEMON, TYPE
 from kaijudex_db.models import Catch
 
 MAX_NAMES = 200
@@ -48,17 +49,20 @@ def collection_of(db: Connection, pokedex: Pokedex, actor: Actor) -> Collection:
 
 def continent(store: Store, actor: Actor, name: str) -> tuple[Continent, Collection]:
     collection = _collection(store, actor)
-    return collection.pokedex.continent(name), collection
+    pokedex = collection.pokedex
+    return pokedex.continents[CONTINENT.find(pokedex.continent_names, name)], collection
 
 
 def pokemon(store: Store, actor: Actor, name: str) -> tuple[Record, Collection]:
     collection = _collection(store, actor)
-    return collection.pokedex.pokemon(name), collection
+    pokedex = collection.pokedex
+    return pokedex.records[POKEMON.find(pokedex.pokemon_names, name)], collection
 
 
 def of_type(store: Store, actor: Actor, name: str) -> tuple[PokemonType, Collection]:
     collection = _collection(store, actor)
-    return collection.pokedex.type(name), collection
+    pokedex = collection.pokedex
+    return pokedex.types[TYPE.find(pokedex.type_names, name)], collection
 
 
 def world(store: Store, actor: Actor) -> tuple[list[Continent], Collection]:
@@ -72,7 +76,9 @@ def name_with(store: Store, actor: Actor, wanted_fingerprint: int) -> str:
     for name in (*pokedex.continents, *pokedex.types):
         if fingerprint(name) == wanted_fingerprint:
             return name
-    raise Refusal("That is no longer in this server's Pokédex. See what is with /pokedex world.")
+    raise Refusal(
+        "That is no longer in this server's Pokédex.", NextStep("See what is with", "pokedex world")
+    )
 
 
 def export(store: Store, actor: Actor) -> bytes:
@@ -101,7 +107,7 @@ def _named(pokedex: Pokedex, texts: Sequence[str]) -> list[Record]:
         raise Refusal("Name at least one Pokémon, with commas between them.")
     if len(names) > MAX_NAMES:
         raise Refusal(f"That is over the limit of {MAX_NAMES} names. Give fewer.")
-    return [pokedex.pokemon(name) for name in names]
+    return [pokedex.records[POKEMON.find(pokedex.pokemon_names, name)] for name in names]
 
 
 def _split(text: str, pokedex: Pokedex) -> list[str]:

@@ -7,7 +7,7 @@ from typing import Any
 
 from sqlalchemy import Connection, Row, select
 
-from kaijudex.errors import Refusal
+from kaijudex.errors import NextStep, Refusal
 from kaijudex.rules import invasion as rules
 from kaijudex.rules.invasion import Invader
 from kaijudex_db import models
@@ -82,7 +82,7 @@ def load(db: Connection, server_id: int, id: int | None = None) -> Invasion:
     query = select(models.Invasion).filter_by(server_id=server_id)
     query = query.order_by(models.Invasion.id.desc()) if id is None else query.filter_by(id=id)
     if (row := db.execute(query.limit(1)).first()) is None:
-        raise Refusal("There is no invasion here. Begin one with /invasion start.")
+        raise Refusal("There is no invasion here.", NextStep("Begin one with", "invasion start"))
     line = select(models.Invader).filter_by(invasion_id=row.id).order_by(models.Invader.position)
     return Invasion(
         id=row.id,

@@ -1,0 +1,41 @@
+"""Finding a typed name, and what to say when it fits nothing or several things."""
+
+from dataclasses import dataclass
+
+from kaijudex.errors import NextStep, Refusal
+from kaijudex.rules.name_search import NameIndex
+from kaijudex.rules.safe_text import quoted
+
+_MATCHES_NAMED = 5
+_NEAR_MISSES_NAMED = 3
+
+
+@dataclass(frozen=True)
+class NameKind:
+    """What a name is the name of, and where a member can see them all."""
+
+    noun: str
+    see_all: NextStep
+
+    def find(self, names: NameIndex, typed: str) -> str:
+        """The one name that was meant. No match, or several, is refused with suggestions."""
+        matches = names.matches(typed)
+        if len(matches) == 1:
+            return matches[0]
+        raise self.refusal(typed, matches, names.suggest(typed, _NEAR_MISSES_NAMED))
+
+    def refusal(self, typed: str, matches: list[str], near_misses: list[str]) -> Refusal:
+        if matches:
+            problem = f"{quoted(typed)} fits more than one {self.noun}."
+        else:
+            problem = f"No {self.noun} is called {quoted(typed)}."
+        if nearest := matches[:_MATCHES_NAMED] or near_misses[:_NEAR_MISSES_NAMED]:
+            return Refusal(f"{problem} Did you mean {' or '.join(map(quoted, nearest))}?")
+        return Refusal(problem, self.see_all)
+
+
+POKEMON = NameKind("Pokémon", NextStep("Browse them with", "pokedex continent"))
+CONTINENT = NameKind("continent", NextStep("See them all in", "pokedex world"))
+TYPE = NameKind("type", NextStep("See them all in", "pokedex world"))
+ATTACK = NameKind("attack", NextStep("See them all with", "monster attacks"))
+OWN_MONSTER = NameKind("monster of yours", NextStep("See yours with", "monster list"))
