@@ -1,6 +1,6 @@
 """Who is asking. Internal."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property
 from random import Random
@@ -9,8 +9,17 @@ from kaijudex.errors import Refusal
 
 MAX_ID = 2**63 - 1
 """The most that the database can hold."""
+
 LOCAL = 0
 """The command line's server and user. No Discord id is 0."""
+
+
+@dataclass
+class Admission:
+    """What the store's gate saw of the actor's server, so that no second query need ask."""
+
+    is_quiet: bool | None = None
+    """None until the actor has come to the gate."""
 
 
 @dataclass(frozen=True)
@@ -23,11 +32,18 @@ class Actor:
     is_manager: bool = False
     interaction_id: int | None = None
     seed: int = 0
+    is_read_only: bool = False
+    """Nothing is written on its behalf, not even the end of an overdue invasion."""
+    admission: Admission = field(default_factory=Admission, init=False, compare=False, repr=False)
 
     @cached_property
     def ids(self) -> dict[str, int]:
         """As column values, and as the parameters of a statement about this member."""
         return {"server_id": self.server_id, "user_id": self.user_id}
+
+    def other_member(self, user_id: int) -> "Actor":
+        """For reading or changing another member's rows, within this actor's transaction."""
+        return Actor(self.server_id, user_id, self.now, seed=self.seed)
 
     def rng(self) -> Random:
         return Random(self.seed)

@@ -17,11 +17,11 @@ from kaijudex.errors import Refusal
 T = TypeVar("T")
 
 
-def call(function: Callable[[bytes], T], data: bytes) -> T:
+def call(function: Callable[[], T]) -> T:
     """The function's result, or its refusal raised here."""
     child = subprocess.run(
         [sys.executable, "-P", "-m", __name__],
-        input=pickle.dumps((function, data)),
+        input=pickle.dumps(function),
         stdout=subprocess.PIPE,
         check=True,
         start_new_session=True,  # Ctrl-C asks the bot to finish its work, so it must not stop this.
@@ -35,9 +35,9 @@ def call(function: Callable[[bytes], T], data: bytes) -> T:
 def _serve_parent() -> None:
     if hasattr(os, "nice"):
         os.nice(10)
-    function, data = pickle.load(sys.stdin.buffer)
+    function = pickle.load(sys.stdin.buffer)
     try:
-        outcome = function(data)
+        outcome = function()
     except Refusal as refusal:
         outcome = refusal
     pickle.dump(outcome, sys.stdout.buffer)

@@ -11,8 +11,9 @@ from kaijudex.settings import Settings
 from kaijudex.storage.store import Store
 from kaijudex_db.models import Base
 from tests.support.community import populate
-from tests.support.data import FIXTURES, MEMBER, all_rows, upload
+from tests.support.data import FIXTURES, MEMBER, all_rows
 from tests.support.programs import kaijudex
+from tests.support.scenes.battles import upload
 
 GOOD = (FIXTURES / "0001.kjbackup").read_bytes()
 

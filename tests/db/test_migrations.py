@@ -45,7 +45,7 @@ def test_alembic_goes_up_and_down_with_no_drift_on_the_bots_database(empty_url):
     assert all_rows(empty_url) == {}
 
 
-@pytest.mark.parametrize("revision", REVISIONS)
+@pytest.mark.parametrize("revision", sorted(file.stem for file in FIXTURES.glob("*.kjbackup")))
 @pytest.mark.parametrize("way", ["upgrade", "restore"])
 def test_every_released_revision_opens_with_nothing_lost(empty_url, tmp_path, revision, way):
     reference = f"sqlite:///{tmp_path}/reference.sqlite3"

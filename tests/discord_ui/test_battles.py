@@ -51,7 +51,7 @@ async def test_a_bad_file_is_refused_and_nothing_is_stored(member, sqlite_url, f
     reply = await member.runs("battle", file=file)
     assert message in reply
     assert reply.is_private
-    assert all_rows(sqlite_url)["servers"] == []
+    assert all_rows(sqlite_url)["battles"] == []
 
 
 async def test_a_failed_download_is_explained_and_an_oversized_file_is_never_fetched(

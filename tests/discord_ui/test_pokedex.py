@@ -20,7 +20,7 @@ async def test_lookups(member):
     assert "Lives in: Asia, Antarctica" in await member.runs("pokedex pokemon", name="IVYSAUR")
     water = await member.runs("pokedex type", name="water")
     assert "Page 2 of 2" in await member.presses(water, "Next")
-    assert "grass · **2**" in await member.runs("pokedex count", names="ivysaur, bulbasaur")
+    assert "Grass · **2**" in await member.runs("pokedex count", names="ivysaur, bulbasaur")
     route = await member.runs("pokedex route", names="ivysaur, bulbasaur")
     assert "2 continents will do, and no fewer" in route
     world = await member.runs("pokedex world")

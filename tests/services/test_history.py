@@ -1,17 +1,15 @@
 import os
 from contextlib import closing
-from dataclasses import replace
-from datetime import timedelta
 
 import pytest
 
-from kaijudex.admin import upkeep
 from kaijudex.errors import Refusal
 from kaijudex.formats.battle_record import unpack
 from kaijudex.services import fights, history
 from kaijudex.settings import Settings
 from kaijudex.storage.store import Store
-from tests.support.data import ELSEWHERE, FRIEND, MANAGER, MEMBER, NOON, all_rows, upload
+from tests.support.data import ELSEWHERE, FRIEND, MANAGER, MEMBER, NOON
+from tests.support.scenes.battles import upload
 
 
 def numbers(page):
@@ -79,16 +77,3 @@ def test_the_quota_says_how_to_make_room_and_deleting_makes_it(url):
             upload(store, FRIEND, *names)
         history.remove(store, MEMBER, 1)
         assert upload(store, FRIEND, *names).number == 2
-
-
-def test_twenty_uploads_a_minute_from_discord_and_any_number_from_the_host(store, url):
-    for id in range(20):
-        upload(store, replace(MEMBER, interaction_id=id), "Gigan")
-    with pytest.raises(Refusal, match="20 battles and imports a minute"):
-        upload(store, replace(MEMBER, interaction_id=20), "Gigan")
-    upload(store, MEMBER, "Gigan")
-    upload(store, replace(MEMBER, interaction_id=20, now=NOON + timedelta(minutes=1)), "Gigan")
-
-    upkeep.sweep(store, NOON + timedelta(hours=1))
-    rows = all_rows(url)
-    assert [len(rows[table]) for table in ("battles", "receipts", "allowance_uses")] == [22, 1, 0]

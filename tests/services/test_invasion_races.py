@@ -4,8 +4,9 @@ from kaijudex.errors import Unavailable
 from kaijudex.services import history, monsters
 from kaijudex.services.invasion import defence, start_and_end
 from kaijudex.services.invasion.defence import LENT, Outcome
-from tests.support.data import MEMBER, STRONGEST, all_rows, send_next
+from tests.support.data import MEMBER, STRONGEST, all_rows
 from tests.support.races import strike_until_spent
+from tests.support.scenes.invasions import send_next
 
 
 def test_twenty_members_striking_at_once_lose_and_double_nothing(racers, url, store):

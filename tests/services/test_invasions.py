@@ -11,17 +11,9 @@ from kaijudex.formats.battle_record import unpack
 from kaijudex.services import catching, fights, history, leaderboard, monsters, privacy
 from kaijudex.services.invasion import defence, start_and_end
 from kaijudex.services.invasion.defence import LENT, Outcome
-from tests.support.data import (
-    ELSEWHERE,
-    FRIEND,
-    MANAGER,
-    MEMBER,
-    NOON,
-    STRONGEST,
-    import_pokedex,
-    send_next,
-    strike_first,
-)
+from tests.support.data import ELSEWHERE, FRIEND, MANAGER, MEMBER, NOON, STRONGEST
+from tests.support.scenes.imports import import_pokedex
+from tests.support.scenes.invasions import send_next, strike_first
 
 LATER = replace(FRIEND, now=NOON + timedelta(days=3))
 

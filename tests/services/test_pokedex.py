@@ -22,8 +22,8 @@ from tests.support.data import (
     ONE_BUG,
     OWNERS_POKEDEX,
     all_rows,
-    import_pokedex,
 )
+from tests.support.scenes.imports import import_pokedex
 
 
 def size(store, actor=MEMBER):

@@ -32,7 +32,7 @@ def test_the_export_covers_every_table_and_holds_only_this_servers_rows(store):
     tables = {name: rows for name, rows in export.items() if isinstance(rows, list)}
 
     assert tables.keys() == Base.metadata.tables.keys() - NOT_A_MEMBERS.keys()
-    assert all(tables.values())
+    assert {name for name, rows in tables.items() if not rows} == {"blocks"}
     assert {row.get("server_id", SERVER) for rows in tables.values() for row in rows} == {SERVER}
     assert {row.get("user_id") for rows in tables.values() for row in rows} == {
         None,

@@ -1,15 +1,10 @@
-"""Sample files, people and short ways to set a scene."""
+"""Sample files and people."""
 
 from contextlib import closing
 from datetime import UTC, datetime
 from pathlib import Path
 
 from kaijudex.actor import Actor
-from kaijudex.formats.battle_record import run_and_record
-from kaijudex.formats.pokedex.reader import read_pokedex
-from kaijudex.services import battles
-from kaijudex.services.invasion import defence
-from kaijudex.services.pokedex import imports
 from kaijudex.settings import Settings
 from kaijudex.storage import connection
 from kaijudex_db import snapshot
@@ -29,30 +24,8 @@ SERVER = 900_000_000_000_000_001
 MEMBER = Actor(SERVER, 800_000_000_000_000_001, NOON)
 FRIEND = Actor(SERVER, 800_000_000_000_000_002, NOON)
 MANAGER = Actor(SERVER, 800_000_000_000_000_003, NOON, is_manager=True)
+TROLL = Actor(SERVER, 800_000_000_000_000_004, NOON)
 ELSEWHERE = Actor(SERVER + 1, MEMBER.user_id, NOON, is_manager=True)
-
-
-def upload(store, actor, *names):
-    return battles.store_upload(store, actor, run_and_record(list(names))[1])
-
-
-def import_pokedex(store, actor, file):
-    preview = imports.preview(store, actor, read_pokedex(file))
-    imports.apply(store, actor, preview.reading.records, preview.replaces)
-
-
-def send_next(store, actor, invasion_id, attacks=STRONGEST):
-    """Send the member's first candidate, and return it as a defender."""
-    panel = defence.panel(store, actor, invasion_id)
-    candidate = panel.candidates[0]
-    choice = (panel.sends_left, candidate.id, attacks, candidate.monster.attacks)
-    panel = defence.send(store, actor, invasion_id, *choice)
-    return panel.defenders[-1]
-
-
-def strike_first(store, actor, invasion_id, defender, attack):
-    target = defence.panel(store, actor, invasion_id).invasion.first_in_line
-    return defence.strike(store, actor, invasion_id, defender.id, attack, target.position)
 
 
 def all_rows(url):

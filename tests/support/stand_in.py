@@ -35,13 +35,14 @@ class Call:
     async def answer(self):
         """The first real reply, as JSON text."""
         await asyncio.wait_for(asyncio.shield(self.answered), 90)
-        return json.dumps(self.messages[0], ensure_ascii=False)
+        return json.dumps(self.answered.result(), ensure_ascii=False)
 
     def record(self, message):
         self.messages.append(message)
-        if not self.answered.done():
+        # A line of bare text only stands in for a private answer that follows.
+        if not self.answered.done() and (message.get("embeds") or "content" not in message):
             self.answered_at = perf_counter()
-            self.answered.set_result(None)
+            self.answered.set_result(message)
 
 
 class StandIn:

@@ -26,13 +26,13 @@ def list_servers(store: Store) -> list[ServerSummary]:
         for table in (models.Battle, models.Monster, models.Pokedex)
     )
     query = select(Server.id, battles, Server.battle_bytes, monsters, pokedexes > 0)
-    with store.reading() as db:
+    with store.reading_ungated() as db:
         return [ServerSummary(*row) for row in db.execute(query.order_by(Server.id))]
 
 
 def remove_server(store: Store, server_id: int) -> None:
     """Delete everything of one server's. The other tables cascade from its row."""
-    with store.reading() as db:
+    with store.reading_ungated() as db:
         if db.scalar(select(Server.id).filter_by(id=server_id)) is None:
             raise Refusal(f"Nothing is stored for server {server_id}. See: kaijudex server list")
     with store.writing_locked(server_id) as db:
@@ -64,5 +64,5 @@ def sweep(store: Store, now: datetime) -> None:
 
 def check_database(store: Store) -> None:
     """Raises `Unavailable` unless the database answers."""
-    with store.reading() as db:
+    with store.reading_ungated() as db:
         db.scalar(select(Server.id).limit(1))

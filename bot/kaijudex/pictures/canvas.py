@@ -1,11 +1,11 @@
 """What the charts share: size, colours, font and labels."""
 
 import io
-from dataclasses import dataclass
 
 from font_roboto import font_files
 from PIL import Image, ImageDraw, ImageFont
 
+from kaijudex.pictures.picture import Picture
 from kaijudex.rules.safe_text import shorten
 
 # A phone shows this width at about a third, where the text is still 10 pixels high.
@@ -24,14 +24,6 @@ Colour = tuple[int, int, int]
 
 _MAX_ALT_TEXT_LENGTH = 1024
 _NOT_IN_ANY_FONT = "\uffff"
-
-
-@dataclass(frozen=True)
-class Chart:
-    png: bytes
-    alt_text: str
-    key: dict[str, str]
-    """For each label that is drawn as a number, the name that it stands for."""
 
 
 class Canvas:
@@ -67,10 +59,10 @@ class Canvas:
             for name, label in zip(names, cut, strict=True)
         ]
 
-    def finish(self, alt_text: str) -> Chart:
+    def finish(self, alt_text: str) -> Picture:
         png = io.BytesIO()
         self._image.save(png, "PNG", compress_level=3)
-        return Chart(png.getvalue(), shorten(alt_text, _MAX_ALT_TEXT_LENGTH), self._key)
+        return Picture(png.getvalue(), shorten(alt_text, _MAX_ALT_TEXT_LENGTH), self._key)
 
     def _cut(self, name: str, room: int) -> str:
         cuts = (shorten(name, length) for length in range(min(len(name), 40), 0, -1))

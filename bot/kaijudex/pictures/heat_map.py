@@ -1,16 +1,7 @@
 """How many Pokémon of each type live on each continent."""
 
-from kaijudex.pictures.canvas import (
-    BLUE,
-    INK,
-    MARGIN,
-    MAX_SHOWN,
-    PAPER,
-    WIDTH,
-    Canvas,
-    Chart,
-    Colour,
-)
+from kaijudex.pictures.canvas import BLUE, INK, MARGIN, MAX_SHOWN, PAPER, WIDTH, Canvas, Colour
+from kaijudex.pictures.picture import Picture
 from kaijudex.rules.pokedex import Pokedex
 from kaijudex.wording.reports import some_of, tallies
 
@@ -22,7 +13,7 @@ _GAP = 4
 _EMPTY = (234, 236, 238)
 
 
-def heat_map(pokedex: Pokedex) -> Chart:
+def heat_map(pokedex: Pokedex) -> Picture:
     continents = sorted(pokedex.continents.values(), key=lambda c: -c.total)[:MAX_SHOWN]
     types = sorted(pokedex.types, key=lambda type: -sum(c.types.get(type, 0) for c in continents))[
         :MAX_SHOWN

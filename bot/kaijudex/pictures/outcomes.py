@@ -1,6 +1,7 @@
 """Who won a server's battles, and which monsters were defeated most."""
 
-from kaijudex.pictures.canvas import BLUE, FAINT_INK, MARGIN, ORANGE, WIDTH, Canvas, Chart, Colour
+from kaijudex.pictures.canvas import BLUE, FAINT_INK, MARGIN, ORANGE, WIDTH, Canvas, Colour
+from kaijudex.pictures.picture import Picture
 from kaijudex.wording.reports import counted, tallies
 
 _NAME_ROOM = 300
@@ -9,7 +10,7 @@ _TOP = 140
 _ROW = 52
 
 
-def outcomes(guardians_won: int, space_monsters_won: int, most_defeated: dict[str, int]) -> Chart:
+def outcomes(guardians_won: int, space_monsters_won: int, most_defeated: dict[str, int]) -> Picture:
     battles = counted(guardians_won + space_monsters_won, "battle")
     rows = 2 + (len(most_defeated) + 1.5 if most_defeated else 0)
     canvas = Canvas(_TOP + round(_ROW * rows) + MARGIN, "Who holds the line", battles)

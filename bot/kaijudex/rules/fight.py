@@ -21,6 +21,7 @@ from kaijudex.rules.monster import (
 from kaijudex.rules.pokedex import Record
 
 GROWTH_STEPS_COUNTED = 3
+RESULTS_A_DAY = 5
 
 
 class Blow(NamedTuple):

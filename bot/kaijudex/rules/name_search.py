@@ -2,15 +2,19 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 
 from kaijudex.rules.names import MAX_NAME_LENGTH, identity
 
 # Only these marks are accents. Others, such as the one that turns カ into ガ, make a new letter.
-_ACCENTS = re.compile("[\u0300-\u036f]")
+# The variation selectors go with them: Discord adds one to ♀ to make it an emoji.
+_ACCENTS = re.compile("[\u0300-\u036f\ufe00-\ufe0f]")
 _APOSTROPHES = "`ʼʻ"
 _NEAR_ENOUGH = 60
+_MAX_DETAILS = 20
+
+DETAIL_SEPARATOR = " · "
 
 
 def loose(name: str) -> str:
@@ -23,6 +27,15 @@ def loose(name: str) -> str:
         for letter in letters
         if unicodedata.category(letter)[0] not in "PZC" and letter not in _APOSTROPHES
     )
+
+
+def readings(typed: str) -> Iterator[str]:
+    """The text, then without each detail at its end: `Tornado · 4 damage`, then `Tornado`.
+
+    Discord's apps sometimes send an autocomplete choice's label in place of its value.
+    """
+    parts = typed.split(DETAIL_SEPARATOR, _MAX_DETAILS)
+    return (DETAIL_SEPARATOR.join(parts[:count]) for count in range(len(parts), 0, -1))
 
 
 class NameIndex:
@@ -47,9 +60,14 @@ class NameIndex:
 
     def matches(self, typed: str) -> list[str]:
         """The very name if there is one, and otherwise all that are loosely the same."""
-        if name := self.get(typed):
-            return [name]
-        return self._by_loose.get(loose(typed), [])
+        for reading in readings(typed):
+            if (
+                found := [name]
+                if (name := self.get(reading))
+                else self._by_loose.get(loose(reading))
+            ):
+                return found
+        return []
 
     def suggest(self, typed: str, limit: int) -> list[str]:
         """Names that start with the text, then those that contain it, then near misses."""

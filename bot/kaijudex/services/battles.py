@@ -6,7 +6,7 @@ from kaijudex.actor import Actor
 from kaijudex.errors import NextStep, Refusal
 from kaijudex.formats.battle_record import BattleRecord
 from kaijudex.formats.limits import MIB
-from kaijudex.storage import allowances, battles
+from kaijudex.storage import battles
 from kaijudex.storage.battles import UPLOAD, BattleSummary
 from kaijudex.storage.store import Store
 from kaijudex_db.models import Server
@@ -17,7 +17,6 @@ _BYTES_USED = select(Server.battle_bytes).where(Server.id == bindparam("server_i
 def store_upload(store: Store, actor: Actor, record: BattleRecord) -> BattleSummary:
     quota = store.settings.battle_quota_mib
     with store.writing_once(actor) as db:
-        allowances.count_upload(db, store, actor)
         used = db.execute(_BYTES_USED, actor.ids).scalar_one()
         if used + len(record.packed) > quota * MIB:
             raise Refusal(

@@ -12,7 +12,7 @@ from kaijudex.rules.name_search import NameIndex
 from kaijudex.rules.names import identity
 from kaijudex.rules.pokedex import Continent
 from kaijudex.services.pokedex.lookups import Collection, collection_of
-from kaijudex.storage import allowances, monsters, scores
+from kaijudex.storage import allowances, monsters, scores, servers
 from kaijudex.storage.monsters import MAX_MONSTER_NAME_LENGTH, OwnedMonster
 from kaijudex.storage.store import Store
 from kaijudex.wording.unknown_names import CONTINENT
@@ -29,8 +29,9 @@ class Caught:
 
 
 def catch(store: Store, actor: Actor, continent_name: str) -> Caught:
-    catches = allowances.catches(actor)
     with store.writing_once(actor) as db:
+        settings = servers.settings_of(db, actor.server_id)
+        catches = allowances.per_day(actor, settings, "catch", settings.catches)
         pokedex = store.pokedexes.of(db, actor.server_id)
         continent = pokedex.continents[CONTINENT.find(pokedex.continent_names, continent_name)]
         monsters.require_room(db, actor)

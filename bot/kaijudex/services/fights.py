@@ -11,10 +11,9 @@ from kaijudex.actor import Actor
 from kaijudex.errors import NextStep, Refusal
 from kaijudex.rules.fight import Blow, Bout, even_fight, wild_monster
 from kaijudex.rules.monster import Monster
-from kaijudex.storage import battles, monsters, scores
-from kaijudex.storage.invasion.ending import settle_overdue
+from kaijudex.storage import battles, monsters
 from kaijudex.storage.monsters import OwnedMonster
-from kaijudex.storage.scores import Reward
+from kaijudex.storage.rewards import Reward, reward_monsters
 from kaijudex.storage.store import Store
 from kaijudex_db.models import Challenge, Fight
 
@@ -68,7 +67,6 @@ class _Entrant:
 
 
 def spar(store: Store, actor: Actor) -> FightResult:
-    settle_overdue(store, actor)
     rng = actor.rng()
     with store.writing_once(actor) as db:
         own = monsters.active_or_starter(db, actor)
@@ -81,7 +79,6 @@ def challenge(store: Store, actor: Actor, opponent_id: int) -> OpenChallenge:
     """If one is already open, this gives that one again, since its message may be lost."""
     if opponent_id == actor.user_id:
         raise Refusal("You cannot challenge yourself. Leave out the opponent to spar.")
-    settle_overdue(store, actor)
     pair = {
         "server_id": actor.server_id,
         "challenger_id": actor.user_id,
@@ -109,14 +106,13 @@ def challenge(store: Store, actor: Actor, opponent_id: int) -> OpenChallenge:
 
 def choices(store: Store, actor: Actor, challenge_id: int) -> list[OwnedMonster]:
     """The monsters with which the opponent can answer, the active one first."""
-    with store.reading() as db:
+    with store.reading(actor) as db:
         _addressed_to(db, actor, challenge_id)
         return monsters.active_first(db, actor)
 
 
 def accept(store: Store, actor: Actor, challenge_id: int, monster_id: int | None) -> FightResult:
     """Fight with the chosen monster, or with none chosen, the active one or a starter."""
-    settle_overdue(store, actor)
     with store.writing_once(actor) as db:
         challenge = _close(db, actor, challenge_id)
         if monster_id is None:
@@ -133,7 +129,6 @@ def accept(store: Store, actor: Actor, challenge_id: int, monster_id: int | None
 
 
 def decline(store: Store, actor: Actor, challenge_id: int) -> OpenChallenge:
-    settle_overdue(store, actor)
     with store.writing_once(actor) as db:
         row = _close(db, actor, challenge_id)
         return OpenChallenge(row.id, row.challenger_id, row.opponent_id, row.expires_at)
@@ -196,5 +191,5 @@ def _fight(
         if entrant.user_id is not None and bout.winner is not None:
             member = replace(actor, user_id=entrant.user_id)
             if monster := monsters.by_id(db, member, entrant.monster_id):
-                rewards += scores.reward(db, member, [monster], won=side == bout.winner)
+                rewards += reward_monsters(db, member, [monster], won=side == bout.winner)
     return replace(result, rewards=tuple(rewards))

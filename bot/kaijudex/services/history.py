@@ -11,7 +11,6 @@ from kaijudex.errors import NextStep, Refusal
 from kaijudex.services.fights import FightResult, fight_result
 from kaijudex.storage import battles
 from kaijudex.storage.battles import BattleSummary
-from kaijudex.storage.invasion.ending import reading_settled, settle_overdue
 from kaijudex.storage.store import Store
 from kaijudex_db.models import Battle, BattleFile, BattleTally, Defender, Fight, Invasion
 
@@ -58,7 +57,7 @@ def page(
     size: int = PAGE_SIZE,
 ) -> Page:
     """The newest entries, or those just before or after a number. Paging by key stays quick."""
-    with reading_settled(store, actor) as db:
+    with store.reading(actor) as db:
         if after and len(newer := _nearest(db, actor, member_id, after, size, newer=True)) > size:
             return Page(newer[:size][::-1], has_newer=True, has_older=True)
         older = _nearest(db, actor, member_id, before or MAX_ID, size, newer=False)
@@ -69,14 +68,13 @@ def page(
 
 def show(store: Store, actor: Actor, number: int) -> tuple[Entry, bytes]:
     """An entry and, for a battle, its packed arrivals."""
-    with reading_settled(store, actor) as db:
+    with store.reading(actor) as db:
         entry = _find(db, actor, number)
         file = select(BattleFile.packed).filter_by(server_id=actor.server_id, number=number)
         return entry, db.scalar(file) or b""
 
 
 def remove(store: Store, actor: Actor, number: int) -> Entry:
-    settle_overdue(store, actor)
     with store.writing_once(actor) as db:
         entry = _find(db, actor, number)
         if entry.author_id != actor.user_id:
@@ -104,7 +102,7 @@ def stats(store: Store, actor: Actor) -> Stats:
         .order_by(defeats.desc(), BattleTally.name_identity)
         .limit(_MOST_DEFEATED_SHOWN)
     )
-    with reading_settled(store, actor) as db:
+    with store.reading(actor) as db:
         count, lost, arrivals, defeated = map(int, db.execute(totals).one())
         ranking = {name: int(defeats) for name, defeats in db.execute(most_defeated)}
         return Stats(count, lost, arrivals, defeated, db.execute(fights).scalar_one(), ranking)

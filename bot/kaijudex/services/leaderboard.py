@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from sqlalchemy import bindparam, func, select
 
 from kaijudex.actor import Actor
-from kaijudex.storage.invasion.ending import reading_settled
 from kaijudex.storage.store import Store
 from kaijudex_db.models import Score
 
@@ -43,7 +42,7 @@ class Leaderboard:
 def rank(store: Store, actor: Actor, measure: int = 0, page: int = 0) -> Leaderboard:
     """Rank by one of a standing's totals, given by its index. The others break ties."""
     here = {"server_id": actor.server_id}
-    with reading_settled(store, actor) as db:
+    with store.reading(actor) as db:
         pages = max(-(-db.execute(_MEMBERS, here).scalar_one() // PAGE_SIZE), 1)
         page = min(page, pages - 1)
         rows = db.execute(_RANKINGS[measure], {**here, "skip": page * PAGE_SIZE}).all()

@@ -86,14 +86,14 @@ def create(store: Store, actor: Actor, name: str, hp: int = DEFAULT_HP) -> Owned
 
 
 def show(store: Store, actor: Actor, name: str | None = None) -> OwnedMonster:
-    with store.reading() as db:
+    with store.reading(actor) as db:
         if (monster := _named_or_active(db, actor, name)) is None:
             raise Refusal(*_NO_MONSTER)
         return monster
 
 
 def list_all(store: Store, actor: Actor) -> list[OwnedMonster]:
-    with store.reading() as db:
+    with store.reading(actor) as db:
         return monsters.all_of(db, actor)
 
 

@@ -20,7 +20,7 @@ _MAX_ARRIVALS_EXPORTED = 16 * MIB
 
 def export(store: Store, actor: Actor) -> bytes:
     """JSON with a list of rows for each table that holds anything of the member's."""
-    with store.reading() as db:
+    with store.reading(actor, even_if_blocked=True) as db:
         tables = {
             name: [row._asdict() for row in db.execute(query)]
             for name, query in _rows_of(actor).items()
@@ -35,7 +35,7 @@ def erase(store: Store, actor: Actor) -> None:
     Their allowance uses stay until they expire, or this would be a way round the daily limits.
     """
     server, user = actor.server_id, actor.user_id
-    with store.writing_once(actor) as db:
+    with store.writing_once(actor, even_if_blocked=True) as db:
         battles.remove(db, server, Battle.user_id == user, Battle.kind == battles.UPLOAD)
         for statement in (
             delete(models.Monster).filter_by(**actor.ids),
@@ -71,6 +71,7 @@ def _rows_of(actor: Actor) -> dict[str, Select[*tuple[Any, ...]]]:
         "monsters": select(models.Monster).filter_by(**actor.ids),
         "attacks": select(models.Attack).join(models.Monster).filter_by(**actor.ids),
         "catches": select(models.Catch).filter_by(**actor.ids),
+        "blocks": select(models.Block).filter_by(**actor.ids),
         "scores": select(models.Score).filter_by(**actor.ids),
         "allowance_uses": select(models.AllowanceUse).filter_by(**actor.ids),
         "import_previews": select(models.ImportPreview).filter_by(**actor.ids),

@@ -1,12 +1,8 @@
-"""Exp for monsters, and their members' lifetime totals."""
-
-from dataclasses import dataclass
+"""Members' totals on the leaderboard."""
 
 from sqlalchemy import Connection, text
 
 from kaijudex.actor import Actor
-from kaijudex.storage import allowances, monsters
-from kaijudex.storage.monsters import OwnedMonster
 
 _ADD_TO_SCORE = text("""
     INSERT INTO scores (server_id, user_id, exp, species_caught, invaders_felled)
@@ -16,33 +12,6 @@ _ADD_TO_SCORE = text("""
         species_caught = scores.species_caught + excluded.species_caught,
         invaders_felled = scores.invaders_felled + excluded.invaders_felled
 """)
-
-
-@dataclass(frozen=True)
-class Reward:
-    user_id: int
-    monster: OwnedMonster
-    exp: int
-    """0 once the owner has used today's five results."""
-    grew: bool
-
-
-def reward(db: Connection, actor: Actor, owned: list[OwnedMonster], *, won: bool) -> list[Reward]:
-    """Give each monster a fight's exp. Together they are one of the member's daily results."""
-    if not owned or not allowances.results(actor).use(db):
-        return [Reward(actor.user_id, monster, 0, grew=False) for monster in owned]
-    rewards = []
-    for before in owned:
-        monster = before.as_monster()
-        if won:
-            monster.win_fight()
-        else:
-            monster.lose_fight()
-        after = monsters.save(db, before, monster)
-        grew = (after.max_hp, after.attacks) != (before.max_hp, before.attacks)
-        rewards.append(Reward(actor.user_id, after, after.exp - before.exp, grew))
-    add(db, actor, exp=sum(reward.exp for reward in rewards))
-    return rewards
 
 
 def add(

@@ -10,8 +10,9 @@ from sqlalchemy import Connection, bindparam, exc, insert, select, text
 from kaijudex.actor import Actor
 from kaijudex.errors import AlreadyHandled, Unavailable
 from kaijudex.settings import Settings
-from kaijudex.storage import connection
-from kaijudex.storage.pokedex import cache
+from kaijudex.storage import connection, gate
+from kaijudex.storage.invasion.ending import settle_overdue
+from kaijudex.storage.pokedex.cache import PokedexCache
 from kaijudex_db.models import Receipt, Server
 
 P = ParamSpec("P")
@@ -27,19 +28,49 @@ _ADD_RECEIPT = insert(Receipt)
 
 
 class Store:
-    """The database, the host's limits and the Pokédex cache. Safe to share between threads."""
+    """The database, the host's limits and the Pokédex cache. Safe to share between threads.
+
+    A member's request uses `reading` or `writing_once`. Both pass the gate, which refuses a blocked
+    member, and both first settle an overdue invasion. That has a transaction of its own, so it
+    stands even if the request is then refused.
+    """
 
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
         self.database = connection.database_for(settings)
-        self.pokedexes = cache.PokedexCache()
+        self.pokedexes = PokedexCache()
 
     def close(self) -> None:
         self.database.close()
 
     @contextmanager
-    def reading(self) -> Iterator[Connection]:
-        with _outages_as_refusals(), self.database.reading() as db:
+    def reading(self, actor: Actor, *, even_if_blocked: bool = False) -> Iterator[Connection]:
+        """A view of one moment."""
+        with self.reading_ungated() as db:
+            standing = gate.look(db, actor)
+            gate.admit(actor, standing, even_if_blocked=even_if_blocked)
+            if actor.is_read_only or not standing.has_overdue_invasion:
+                yield db
+                return
+        with self.writing_locked(actor.server_id) as db:
+            settle_overdue(db, actor.server_id, actor.now)
+        with self.reading_ungated() as db:
+            yield db
+
+    @contextmanager
+    def writing_once(self, actor: Actor, *, even_if_blocked: bool = False) -> Iterator[Connection]:
+        """The change that an interaction asks for. It happens once, however often delivered."""
+        with self.writing_unlocked() as db:
+            while not (standing := gate.look(db, actor, lock=True)).is_known:
+                db.execute(_ADD_SERVER, {"id": actor.server_id})
+            gate.admit(actor, standing, even_if_blocked=even_if_blocked)
+            if not standing.has_overdue_invasion:
+                _add_receipt(db, actor)
+                yield db
+                return
+            settle_overdue(db, actor.server_id, actor.now)
+        with self.writing_locked(actor.server_id) as db:
+            _add_receipt(db, actor)
             yield db
 
     @contextmanager
@@ -49,31 +80,31 @@ class Store:
         With a single lock, taken first, every read in the block is current and no two
         transactions can deadlock.
         """
-        with _outages_as_refusals(), self.database.writing() as db:
+        with self.writing_unlocked() as db:
             while db.scalar(_LOCK_SERVER, {"id": server_id}) is None:
                 db.execute(_ADD_SERVER, {"id": server_id})
             yield db
 
     @contextmanager
     def writing_unlocked(self) -> Iterator[Connection]:
-        """For deleting what has expired, which takes no server's turn."""
+        """For rows that no request reads, such as expired ones. It takes no server's turn."""
         with _outages_as_refusals(), self.database.writing() as db:
             yield db
 
     @contextmanager
-    def writing_once(self, actor: Actor) -> Iterator[Connection]:
-        """The change that an interaction asks for. It happens once, however often delivered."""
-        with self.writing_locked(actor.server_id) as db:
-            if actor.interaction_id is not None:
-                receipt = {
-                    "interaction_id": actor.interaction_id,
-                    "expires_at": actor.now + _RECEIPT_LIFE,
-                }
-                try:
-                    db.execute(_ADD_RECEIPT, receipt)
-                except exc.IntegrityError:
-                    raise AlreadyHandled("That is already done.") from None
+    def reading_ungated(self) -> Iterator[Connection]:
+        """For work that is no member's, such as upkeep and the schedule."""
+        with _outages_as_refusals(), self.database.reading() as db:
             yield db
+
+
+def _add_receipt(db: Connection, actor: Actor) -> None:
+    if actor.interaction_id is not None:
+        receipt = {"interaction_id": actor.interaction_id, "expires_at": actor.now + _RECEIPT_LIFE}
+        try:
+            db.execute(_ADD_RECEIPT, receipt)
+        except exc.IntegrityError:
+            raise AlreadyHandled("That is already done.") from None
 
 
 @contextmanager

@@ -1,11 +1,14 @@
 """Every table. docs/architecture.md has the diagram."""
 
 from kaijudex_db.models.base import Base
-from kaijudex_db.models.game import Challenge, Defender, DefenderAttack, Invader, Invasion
-from kaijudex_db.models.history import Battle, BattleFile, BattleTally, Fight
-from kaijudex_db.models.monsters import Attack, Catch, Monster, Score
-from kaijudex_db.models.pokedex import Continent, Habitat, ImportPreview, Pokedex, Pokemon
-from kaijudex_db.models.servers import AllowanceUse, Receipt, Server
+from kaijudex_db.models.fights import Challenge, Fight
+from kaijudex_db.models.history import Battle, BattleFile, BattleTally
+from kaijudex_db.models.imports import ImportPreview
+from kaijudex_db.models.invasions import Defender, DefenderAttack, Invader, Invasion
+from kaijudex_db.models.monsters import Attack, Monster
+from kaijudex_db.models.pokedex import Continent, Habitat, Pokedex, Pokemon
+from kaijudex_db.models.scores import Catch, Score
+from kaijudex_db.models.servers import AllowanceUse, Block, Receipt, Server
 
 __all__ = [
     "AllowanceUse",
@@ -14,6 +17,7 @@ __all__ = [
     "Battle",
     "BattleFile",
     "BattleTally",
+    "Block",
     "Catch",
     "Challenge",
     "Continent",

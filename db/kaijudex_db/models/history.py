@@ -1,9 +1,8 @@
-"""Battles and fights. They share one sequence of numbers in each server."""
+"""Battles. They share one sequence of numbers with the server's fights."""
 
 from datetime import datetime
-from typing import Any
 
-from sqlalchemy import JSON, Index
+from sqlalchemy import Index
 from sqlalchemy.orm import Mapped, mapped_column
 
 from kaijudex_db.columns import Key, ServerKey, TextKey
@@ -48,22 +47,3 @@ class BattleTally(Base):
     name_identity: Mapped[TextKey]
     name: Mapped[str]
     defeats: Mapped[int]
-
-
-class Fight(Base):
-    """A challenge or a spar. A member who deleted their data has a null id."""
-
-    __tablename__ = "fights"
-
-    server_id: Mapped[ServerKey]
-    number: Mapped[Key]
-    fought_at: Mapped[datetime]
-    is_spar: Mapped[bool]
-    challenger_id: Mapped[int | None]
-    challenger_monster: Mapped[str]
-    challenger_type: Mapped[str]
-    opponent_id: Mapped[int | None]
-    opponent_monster: Mapped[str]
-    opponent_type: Mapped[str]
-    bout: Mapped[dict[str, Any]] = mapped_column(JSON)
-    """`hp`: both sides' at the start; `blows`: [side, attack, damage], the challenger being 0."""

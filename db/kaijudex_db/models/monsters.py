@@ -1,9 +1,9 @@
-"""Members' monsters and what they have achieved."""
+"""Members' monsters."""
 
 from sqlalchemy import CheckConstraint, Index, UniqueConstraint, text
 from sqlalchemy.orm import Mapped
 
-from kaijudex_db.columns import NEVER_REUSE_IDS, Key, Serial, ServerId, ServerKey, TextKey
+from kaijudex_db.columns import NEVER_REUSE_IDS, Key, Serial, ServerId
 from kaijudex_db.models.base import Base, part_of
 
 
@@ -50,25 +50,3 @@ class Attack(Base):
     slot: Mapped[Key]
     name: Mapped[str]
     damage: Mapped[int]
-
-
-class Catch(Base):
-    """A species that a member has caught. It outlives the monster."""
-
-    __tablename__ = "catches"
-
-    server_id: Mapped[ServerKey]
-    user_id: Mapped[Key]
-    species_identity: Mapped[TextKey]
-
-
-class Score(Base):
-    """A member's lifetime totals in a server."""
-
-    __tablename__ = "scores"
-
-    server_id: Mapped[ServerKey]
-    user_id: Mapped[Key]
-    exp: Mapped[int]
-    species_caught: Mapped[int]
-    invaders_felled: Mapped[int]

@@ -1,11 +1,9 @@
 """Pokédexes. One is never edited: an import replaces it whole."""
 
-from datetime import datetime
-
 from sqlalchemy import ForeignKey, Index
 from sqlalchemy.orm import Mapped, mapped_column
 
-from kaijudex_db.columns import NEVER_REUSE_IDS, Key, Serial, ServerId
+from kaijudex_db.columns import NEVER_REUSE_IDS, Key, Serial
 from kaijudex_db.models.base import Base, part_of
 
 
@@ -56,16 +54,3 @@ class Habitat(Base):
     pokemon_number: Mapped[Key]
     continent_number: Mapped[Key]
     position: Mapped[int]
-
-
-class ImportPreview(Base):
-    """An uploaded Pokédex file that waits for its uploader's decision."""
-
-    __tablename__ = "import_previews"
-    __table_args__ = (Index(None, "server_id", "user_id"), NEVER_REUSE_IDS)
-
-    id: Mapped[Serial]
-    server_id: Mapped[ServerId]
-    user_id: Mapped[int]
-    expires_at: Mapped[datetime]
-    file: Mapped[bytes]

@@ -2,10 +2,10 @@
 
 from datetime import datetime
 
-from sqlalchemy import Index
+from sqlalchemy import Index, false
 from sqlalchemy.orm import Mapped, mapped_column
 
-from kaijudex_db.columns import NEVER_REUSE_IDS, Key, Serial, ServerId
+from kaijudex_db.columns import NEVER_REUSE_IDS, Key, Serial, ServerId, ServerKey
 from kaijudex_db.models.base import Base
 
 
@@ -17,6 +17,25 @@ class Server(Base):
     id: Mapped[Key]
     last_history_number: Mapped[int] = mapped_column(server_default="0")
     battle_bytes: Mapped[int] = mapped_column(server_default="0")
+    daily: Mapped[bool] = mapped_column(server_default=false())
+    hour: Mapped[int] = mapped_column(server_default="18")
+    time_zone: Mapped[str] = mapped_column(server_default="UTC")
+    catches: Mapped[int] = mapped_column(server_default="3")
+    starters: Mapped[str] = mapped_column(server_default="everyone")
+    quiet: Mapped[bool] = mapped_column(server_default=false())
+    home_channel_id: Mapped[int | None]
+    daily_problem: Mapped[str | None]
+    daily_check_at: Mapped[datetime | None] = mapped_column(index=True)
+    """When the schedule next looks whether a daily invasion is due. Null while that is off."""
+
+
+class Block(Base):
+    """A member whom the server's managers have barred."""
+
+    __tablename__ = "blocks"
+
+    server_id: Mapped[ServerKey]
+    user_id: Mapped[Key]
 
 
 class Receipt(Base):

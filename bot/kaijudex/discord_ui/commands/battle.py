@@ -30,6 +30,7 @@ async def battle(
 
 
 async def typed_battle(request: Request) -> Reply:
+    await request.count_upload()
     row = cast(dict[str, Any], request.interaction.data)["components"][0]
     return await _fight(request, row["components"][0]["value"].encode(errors="replace"))
 

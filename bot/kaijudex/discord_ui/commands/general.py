@@ -9,6 +9,7 @@ from kaijudex.discord_ui.framework.request import Request
 from kaijudex.discord_ui.framework.routing import Control, SlashCommand, answered
 from kaijudex.discord_ui.screens.common import notice
 from kaijudex.discord_ui.screens.guide import guide
+from kaijudex.services import admission
 
 
 @app_commands.command()
@@ -19,6 +20,7 @@ async def help(request: Request) -> Reply:
 
 
 async def cancel(request: Request) -> Reply:
+    await request.read(admission.admit, even_if_blocked=True)
     return notice("Cancelled. Nothing was changed.")
 
 

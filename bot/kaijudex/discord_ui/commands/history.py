@@ -60,7 +60,7 @@ async def show(request: Request, id: int) -> Reply:
 @answered()
 async def stats(request: Request) -> Reply:
     """Totals, and the monsters defeated most"""
-    stats = await request.read_slowly(history.stats)
+    stats = await request.run_slowly(history.stats)
     chart = await request.workers.slow.run(
         outcomes, stats.guardians_won, stats.space_monsters_won, stats.most_defeated
     )

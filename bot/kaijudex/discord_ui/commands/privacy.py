@@ -10,20 +10,21 @@ from kaijudex.discord_ui.framework.routing import Control, SlashCommand, answere
 from kaijudex.discord_ui.screens import privacy as screens
 from kaijudex.discord_ui.screens.common import notice
 from kaijudex.errors import NextStep, Refusal
-from kaijudex.services import privacy
+from kaijudex.services import admission, privacy
 
 
 @app_commands.command()
 @answered(ReplyMode.PRIVATE)
 async def export(request: Request) -> Reply:
     """Download all that is kept about you in this server"""
-    return screens.export(await request.read_slowly(privacy.export))
+    return screens.export(await request.run_slowly(privacy.export))
 
 
 @app_commands.command()
 @answered(ReplyMode.PRIVATE)
 async def delete(request: Request) -> Reply:
     """Delete your data in this server. Asks first"""
+    await request.read(admission.admit, even_if_blocked=True)
     return screens.confirm_delete(request.actor.user_id)
 
 

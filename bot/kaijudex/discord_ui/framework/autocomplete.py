@@ -10,9 +10,9 @@ from discord.app_commands import Choice
 from kaijudex.actor import Actor
 from kaijudex.discord_ui.framework.controls import MAX_OPTIONS
 from kaijudex.discord_ui.framework.routing import dispatcher_of
+from kaijudex.discord_ui.framework.text import clip, length
 from kaijudex.errors import Refusal
 from kaijudex.rules.name_search import NameIndex
-from kaijudex.rules.safe_text import shorten
 from kaijudex.storage.store import Store
 
 V = TypeVar("V", str, int)
@@ -31,9 +31,9 @@ def suggesting(find: Callable[[Store, Actor, str], Mapping[V, str]]) -> Autocomp
         except (Refusal, TimeoutError):
             return []
         return [
-            Choice(name=shorten(label, _MAX_CHOICE_LENGTH), value=value)
+            Choice(name=clip(label, _MAX_CHOICE_LENGTH), value=value)
             for value, label in found.items()
-            if len(str(value)) <= _MAX_CHOICE_LENGTH
+            if length(str(value)) <= _MAX_CHOICE_LENGTH
         ]
 
     return suggest

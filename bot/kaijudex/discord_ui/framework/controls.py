@@ -1,16 +1,18 @@
 """Buttons, menus and forms. Each carries all its state in its id: `action:number:number…`."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import discord
 from discord import ButtonStyle
 
 from kaijudex.actor import MAX_ID
 from kaijudex.discord_ui.framework.reply import Row
-from kaijudex.rules.safe_text import shorten
+from kaijudex.discord_ui.framework.text import clip
 
 MAX_OPTIONS = 25
+
+Button = discord.ui.Button[Any]
 
 
 def parse_numbers(texts: Sequence[str]) -> list[int]:
@@ -28,9 +30,9 @@ def button(
     style: ButtonStyle = ButtonStyle.secondary,
     emoji: str | None = None,
     disabled: bool = False,
-) -> discord.ui.Button[Any]:
+) -> Button:
     return discord.ui.Button(
-        label=shorten(label, 80),
+        label=clip(label, 80),
         custom_id=_id(action, numbers),
         style=style,
         emoji=emoji,
@@ -39,19 +41,30 @@ def button(
 
 
 def menu(
-    prompt: str, options: list[discord.SelectOption], action: str, *numbers: int, most: int = 1
+    prompt: str,
+    options: list[discord.SelectOption],
+    action: str,
+    *numbers: int,
+    max_values: int = 1,
+    min_values: int = 1,
 ) -> discord.ui.Select[Any]:
     """The handler gets the chosen values after the numbers."""
     return discord.ui.Select(
-        custom_id=_id(action, numbers), placeholder=prompt, options=options, max_values=most
+        custom_id=_id(action, numbers),
+        placeholder=prompt,
+        options=options,
+        min_values=min_values,
+        max_values=max_values,
     )
 
 
-def option(label: str, value: int, detail: str, *, is_chosen: bool = False) -> discord.SelectOption:
+def option(
+    label: str, value: int, detail: str = "", *, is_chosen: bool = False
+) -> discord.SelectOption:
     return discord.SelectOption(
-        label=shorten(label, 100),
+        label=clip(label, 100),
         value=str(value),
-        description=shorten(detail, 100),
+        description=clip(detail, 100) or None,
         default=is_chosen,
     )
 
@@ -64,6 +77,46 @@ def pager(page: int, pages: int, action: str, *numbers: int) -> Row:
     back = [button("Previous", action, *numbers, (page - 1) % pages)] if pages > 2 or page else []
     onward = [button("Next", action, *numbers, (page + 1) % pages)] if pages > 2 or not page else []
     return back + onward
+
+
+class FormField(NamedTuple):
+    name: str
+    label: str
+    value: str = ""
+    """Filled in at the start."""
+    hint: str = ""
+    """Shown under the label."""
+    placeholder: str = ""
+    is_required: bool = True
+    is_long: bool = False
+    max_length: int = 4000
+
+
+def form(title: str, fields: Sequence[FormField], action: str, *numbers: int) -> discord.ui.Modal:
+    """The handler finds what was typed in `request.form`."""
+    modal = discord.ui.Modal(title=clip(title, 45), custom_id=_id(action, numbers))
+    for field in fields:
+        box: discord.ui.TextInput[Any] = discord.ui.TextInput(
+            custom_id=field.name,
+            default=field.value or None,
+            placeholder=clip(field.placeholder, 100) or None,
+            required=field.is_required,
+            style=discord.TextStyle.paragraph if field.is_long else discord.TextStyle.short,
+            max_length=field.max_length,
+        )
+        hint = clip(field.hint, 100) or None
+        modal.add_item(
+            discord.ui.Label(text=clip(field.label, 45), description=hint, component=box)
+        )
+    modal.stop()  # Its submission is routed by id, so it survives a restart.
+    return modal
+
+
+def form_values(submission: dict[str, Any]) -> dict[str, str]:
+    """A form that an earlier release opened has its fields in rows, and not under labels."""
+    parts = submission.get("components", [])
+    boxes = (box for part in parts for box in part.get("components") or [part["component"]])
+    return {box["custom_id"]: box.get("value") or "" for box in boxes}
 
 
 def _id(action: str, numbers: Sequence[int]) -> str:

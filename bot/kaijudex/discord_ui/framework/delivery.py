@@ -2,24 +2,36 @@
 
 import asyncio
 import logging
+from collections.abc import Awaitable, Callable
 from enum import Enum, auto
+from typing import TypeVar
 
 import aiohttp
 import discord
 
+from kaijudex.actor import Admission
 from kaijudex.discord_ui.framework.reply import Reply
 
 log = logging.getLogger(__name__)
+
+T = TypeVar("T")
 
 DISCORD_FAILURES = (discord.HTTPException, aiohttp.ClientError, OSError)
 DEFER_AFTER_SECONDS = 1.0
 # The three seconds include the upload, which a home connection cannot do for much more than this.
 _BYTES_SENT_IN_TIME = 256 * 1024
 _ALREADY_ACKNOWLEDGED = 40060
+# Missing permission, too large, a bad address, flagged as explicit, uploads limited in the server.
+_PICTURE_REFUSED = (50013, 40005, 50035, 20009, 400001)
+_ANSWERED_PRIVATELY = "I answered that in private."
 
 
 class ReplyMode(Enum):
+    """Who sees a handler's replies."""
+
     PUBLIC = auto()
+    PERSONAL = auto()
+    """A member's own business: public, unless the server is set to be quiet."""
     PRIVATE = auto()
     IN_PLACE = auto()
     """Instead of the message that was clicked."""
@@ -32,15 +44,18 @@ class Delivery:
     refusal therefore replaces nothing but this one's own placeholder.
     """
 
-    def __init__(self, interaction: discord.Interaction, mode: ReplyMode) -> None:
+    def __init__(
+        self, interaction: discord.Interaction, mode: ReplyMode, admission: Admission
+    ) -> None:
         self._interaction = interaction
         self._mode = mode
+        self._admission = admission
         self._deferring: asyncio.Task[None] | None = None
         self._is_acknowledged = False
         self._owns_placeholder = False
-        self._timer = asyncio.get_running_loop().call_later(
-            DEFER_AFTER_SECONDS, self._start_deferring
-        )
+        self._is_placeholder_private = False
+        loop = asyncio.get_running_loop()
+        self._timer = loop.call_later(DEFER_AFTER_SECONDS, self._start_deferring)
 
     async def give_way(self) -> None:
         """Leave another delivery time to answer, and never write over its answer."""
@@ -51,16 +66,36 @@ class Delivery:
     async def send(self, reply: Reply | discord.ui.Modal) -> int | None:
         """Returns the id of the message, if Discord tells it."""
         if isinstance(reply, discord.ui.Modal):
-            await self._stop_waiting()
-            await self._interaction.response.send_modal(reply)
+            await self._send_form(reply)
             return None
-        if sum(len(file.data) for file in reply.files) > _BYTES_SENT_IN_TIME:
+        if sum(len(file.data) for file in (*reply.files, *reply.pictures)) > _BYTES_SENT_IN_TIME:
             self._start_deferring()
         await self._stop_waiting()
-        message_id = await (self._finish if self._is_acknowledged else self._respond)(reply)
+        message_id = await with_or_without_pictures(self._send, reply)
         if reply.announcement:
-            await self._interaction.followup.send(**reply.announcement.as_new_message())
+            await with_or_without_pictures(self._announce, reply.announcement)
         return message_id
+
+    @property
+    def _is_private(self) -> bool:
+        """Until the server's setting is known, a member's own business is kept private."""
+        if self._mode is ReplyMode.PERSONAL:
+            return self._admission.is_quiet is not False
+        return self._mode is ReplyMode.PRIVATE
+
+    async def _send_form(self, form: discord.ui.Modal) -> None:
+        await self._stop_waiting()
+        if not self._is_acknowledged:
+            await self._interaction.response.send_modal(form)
+        else:  # A form can only be the first response.
+            too_late = discord.Embed(description="I was too slow to open that form. Try again.")
+            await self._finish(Reply(too_late, force_private=True))
+
+    async def _send(self, reply: Reply) -> int | None:
+        return await (self._finish if self._is_acknowledged else self._respond)(reply)
+
+    async def _announce(self, reply: Reply) -> None:
+        await self._interaction.followup.send(**reply.as_new_message())
 
     async def _respond(self, reply: Reply) -> int | None:
         response = self._interaction.response
@@ -68,7 +103,7 @@ class Delivery:
             if self._mode is ReplyMode.IN_PLACE and not reply.force_private:
                 sent = await response.edit_message(**reply.as_edit())
             else:
-                is_private = reply.force_private or self._mode is ReplyMode.PRIVATE
+                is_private = reply.force_private or self._is_private
                 sent = await response.send_message(**reply.as_new_message(), ephemeral=is_private)
         except discord.HTTPException as error:
             if error.code != _ALREADY_ACKNOWLEDGED:
@@ -80,7 +115,11 @@ class Delivery:
 
     async def _finish(self, reply: Reply) -> int | None:
         interaction = self._interaction
-        if reply.force_private and not self._owns_placeholder:
+        if reply.force_private and not (self._owns_placeholder and self._is_placeholder_private):
+            if self._owns_placeholder:
+                # A follow-up would take the public placeholder's place, whatever its own flag.
+                await interaction.edit_original_response(content=_ANSWERED_PRIVATELY)
+                self._owns_placeholder = False
             await interaction.followup.send(**reply.as_new_message(), ephemeral=True)
             return None
         message = await interaction.edit_original_response(**reply.as_edit())
@@ -99,9 +138,10 @@ class Delivery:
 
     async def _defer(self) -> None:
         is_thinking = self._mode is not ReplyMode.IN_PLACE
+        self._is_placeholder_private = self._is_private
         try:
             await self._interaction.response.defer(
-                ephemeral=self._mode is ReplyMode.PRIVATE, thinking=is_thinking
+                ephemeral=self._is_placeholder_private, thinking=is_thinking
             )
             self._owns_placeholder = is_thinking
         except DISCORD_FAILURES as error:
@@ -109,3 +149,15 @@ class Delivery:
                 log.warning("Discord did not take an acknowledgement: %s", error)
                 return
         self._is_acknowledged = True
+
+
+async def with_or_without_pictures(send: Callable[[Reply], Awaitable[T]], reply: Reply) -> T:
+    """If Discord will not take the pictures, the reply goes without them."""
+    try:
+        return await send(reply)
+    except discord.HTTPException as error:
+        has_pictures = reply.pictures or reply.embed.thumbnail
+        if not has_pictures or error.code not in _PICTURE_REFUSED:
+            raise
+        log.warning("Discord did not take a picture, so the reply goes without: %s", error)
+        return await send(reply.without_pictures())

@@ -1,15 +1,64 @@
 """What a member reads, and the host's log says, when a request is refused or fails."""
 
+import logging
+import secrets
+
 from discord import Embed
 
+from kaijudex.discord_ui.framework.delivery import DISCORD_FAILURES, Delivery
 from kaijudex.discord_ui.framework.reply import Reply
-from kaijudex.discord_ui.framework.text import DESCRIPTION, plain
+from kaijudex.discord_ui.framework.text import DESCRIPTION, command, plain
+from kaijudex.errors import Refusal, Unavailable
+
+log = logging.getLogger(__name__)
 
 _AMBER = 0xE0A030
+_UNKNOWN_INTERACTION = 10062
+_MAX_CAUSE_LENGTH = DESCRIPTION // 2 - 100  # Escaping may double it, and the next step follows.
 
 
-def refusal(message: str, reference: str | None = None) -> Reply:
-    embed = Embed(description=plain(message, DESCRIPTION // 2), colour=_AMBER)
+def refusal(error: Refusal, reference: str | None = None) -> Reply:
+    text = plain(error.cause, _MAX_CAUSE_LENGTH)
+    if step := error.next_step:
+        text += f" {step.sentence(command(step.command))}"
+    embed = Embed(description=text, colour=_AMBER)
     if reference:
         embed.set_footer(text=f"Reference {reference}")
     return Reply(embed, force_private=True)
+
+
+def explain(error: Exception, name: str) -> tuple[str, Reply]:
+    """The outcome for the metrics, and the reply."""
+    if isinstance(error, TimeoutError):
+        error = Unavailable(
+            "That is taking too long. It may still happen, so check before a retry."
+        )
+    if isinstance(error, Unavailable):
+        cause = " ".join(getattr(error, "__notes__", [str(error)]))
+        reference = _log(logging.WARNING, f"{name} could not be served: {cause}")
+        return "unavailable", refusal(error, reference)
+    if isinstance(error, Refusal):
+        return "refused", refusal(error)
+    reference = _log(logging.ERROR, f"{name} failed", error)
+    message = "Something went wrong on my side. Try again; if it keeps happening, tell the host."
+    return "failed", refusal(Refusal(message), reference)
+
+
+async def apologise(error: Exception, name: str, delivery: Delivery) -> None:
+    """For when Discord did not take the answer."""
+    if getattr(error, "code", None) == _UNKNOWN_INTERACTION:
+        _log(logging.WARNING, f"{name} was handled, but Discord no longer knows the interaction")
+        return
+    reference = _log(logging.ERROR, f"Discord did not take the answer to {name}", error)
+    message = "Discord did not take all of my answer. Any change was saved, so check first."
+    try:
+        await delivery.send(refusal(Refusal(message), reference))
+    except DISCORD_FAILURES as second_error:
+        log.warning("Nor did it take the apology: %s", second_error, extra={"reference": reference})
+
+
+def _log(level: int, message: str, error: Exception | None = None) -> str:
+    """Returns the reference by which the host finds the line."""
+    reference = secrets.token_hex(4)
+    log.log(level, "%s", message, exc_info=error, extra={"reference": reference})
+    return reference

@@ -7,12 +7,11 @@ that user. Names are never stored: they come from interactions, or are asked of 
 import asyncio
 import re
 from collections import OrderedDict
-from contextlib import suppress
 
 import discord
 
 from kaijudex.discord_ui.framework.delivery import DISCORD_FAILURES
-from kaijudex.discord_ui.framework.text import mention, plain
+from kaijudex.discord_ui.framework.text import length, mention, plain
 
 _MENTION = re.compile(r"<@(\d+)>")
 _MAX_REMEMBERED = 10_000
@@ -21,48 +20,58 @@ _NOT_A_MEMBER = (10007, 10013)
 # No longer than the shortest real mention, so that whatever fitted a limit still does.
 _ROOM = 20
 
+_Key = tuple[int, int]
+"""A server's id and a user's."""
+
 
 class MemberNames:
-    def __init__(self) -> None:
-        self._names: OrderedDict[tuple[int | None, int], str | None] = OrderedDict()
-        """By server and user. None for someone who has left."""
+    def __init__(self, client: discord.Client) -> None:
+        self._client = client
+        self._names: OrderedDict[_Key, str | None] = OrderedDict()
+        """None for someone who has left."""
+        self._fetches: dict[_Key, asyncio.Task[None]] = {}
 
-    def remember(self, server_id: int | None, user_id: int, name: str | None) -> None:
+    def remember(self, server_id: int, user_id: int, name: str | None) -> None:
         self._names[server_id, user_id] = name
         self._names.move_to_end((server_id, user_id))
         if len(self._names) > _MAX_REMEMBERED:
             self._names.popitem(last=False)
 
-    async def fill_in(self, embed: discord.Embed, guild: discord.Guild | None) -> None:
+    async def fill_in(self, texts: list[str], server_id: int) -> list[str]:
         """A mention stays as it is if Discord does not give the name in time."""
-        fields = embed.fields
-        texts = [embed.description or "", *(field.value or "" for field in fields)]
-        if not (ids := {int(id) for text in texts for id in _MENTION.findall(text)}):
-            return
-        server_id = guild.id if guild else None
-        if guild and (unknown := [id for id in ids if (server_id, id) not in self._names]):
-            with suppress(TimeoutError):
-                async with asyncio.timeout(_TIMEOUT_SECONDS):
-                    await asyncio.gather(*(self._fetch(guild, id) for id in unknown))
+        keys = {(server_id, int(id)) for text in texts for id in _MENTION.findall(text)}
+        # A direct message's server has its user's id, and no members to ask about.
+        if unknown := [key for key in keys if key not in self._names and key[0] != key[1]]:
+            # Waited for and never cancelled: discord.py stops all requests for good if one is
+            # cancelled while it sleeps on a global rate limit.
+            await asyncio.wait(map(self._fetching, unknown), timeout=_TIMEOUT_SECONDS)
 
         def name(found: re.Match[str]) -> str:
             key = (server_id, int(found[1]))
             return _shown(self._names[key]) if key in self._names else found[0]
 
-        embed.description, *values = (_MENTION.sub(name, text) for text in texts)
-        for index, (field, value) in enumerate(zip(fields, values, strict=True)):
-            embed.set_field_at(index, name=field.name, value=value, inline=field.inline)
+        return [_MENTION.sub(name, text) for text in texts]
 
-    async def _fetch(self, guild: discord.Guild, user_id: int) -> None:
+    def _fetching(self, key: _Key) -> asyncio.Task[None]:
+        if key not in self._fetches:
+            self._fetches[key] = asyncio.create_task(self._fetch(*key))
+        return self._fetches[key]
+
+    async def _fetch(self, server_id: int, user_id: int) -> None:
         try:
-            self.remember(guild.id, user_id, (await guild.fetch_member(user_id)).display_name)
+            member = await self._client.http.get_member(server_id, user_id)
+            user = member["user"]
+            name = member.get("nick") or user.get("global_name") or user["username"]
+            self.remember(server_id, user_id, name)
         except DISCORD_FAILURES as error:
             if getattr(error, "code", None) in _NOT_A_MEMBER:
-                self.remember(guild.id, user_id, None)
+                self.remember(server_id, user_id, None)
+        finally:
+            del self._fetches[server_id, user_id]
 
 
 def _shown(name: str | None) -> str:
     if name is None:
         return mention(None)
     cuts = (plain(name, width) for width in range(_ROOM, 0, -1))
-    return next(cut for cut in cuts if len(cut) <= _ROOM)
+    return next(cut for cut in cuts if length(cut) <= _ROOM)

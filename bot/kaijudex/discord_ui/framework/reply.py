@@ -2,10 +2,16 @@
 
 import io
 from collections.abc import Awaitable, Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 import discord
+
+from kaijudex.discord_ui.framework.drawing import Drawing
+from kaijudex.discord_ui.framework.text import clip
+from kaijudex.pictures.picture import Picture
+
+_MAX_ALT_TEXT_LENGTH = 1024
 
 Row = Sequence[discord.ui.Item[Any]]
 
@@ -13,7 +19,7 @@ Row = Sequence[discord.ui.Item[Any]]
 class File(NamedTuple):
     name: str
     data: bytes
-    alt_text: str | None = None
+    alt_text: str = ""
 
 
 @dataclass(frozen=True)
@@ -21,6 +27,12 @@ class Reply:
     embed: discord.Embed
     rows: Sequence[Row] = ()
     files: Sequence[File] = ()
+    image: Drawing | Picture | None = None
+    image_name: str = "picture.png"
+    thumbnail: Drawing | str | None = None
+    """Text is an address, which only Discord fetches."""
+    pictures: Sequence[File] = ()
+    """The image and the thumbnail, once the framework has drawn them."""
     ping: int | None = None
     """The one user to notify. Nothing else in a message ever notifies anyone."""
     force_private: bool = False
@@ -29,6 +41,10 @@ class Reply:
     """A public message that follows a private one."""
     then: Callable[[int | None], Awaitable[None]] | None = None
     """Work for after the member has their answer. It is given the message's id, if known."""
+
+    def without_pictures(self) -> "Reply":
+        embed = self.embed.copy().set_image(url=None).set_thumbnail(url=None)
+        return replace(self, embed=embed, image=None, thumbnail=None, pictures=())
 
     def view(self) -> discord.ui.View:
         view = discord.ui.View(timeout=None)
@@ -43,7 +59,7 @@ class Reply:
         message: dict[str, Any] = {"embed": self.embed}
         if any(self.rows):
             message["view"] = self.view()
-        if self.files:
+        if self.files or self.pictures:
             message["files"] = self._attachments()
         return message | self.as_ping()
 
@@ -65,6 +81,10 @@ class Reply:
 
     def _attachments(self) -> list[discord.File]:
         return [
-            discord.File(io.BytesIO(file.data), file.name, description=file.alt_text)
-            for file in self.files
+            discord.File(
+                io.BytesIO(file.data),
+                file.name,
+                description=clip(file.alt_text, _MAX_ALT_TEXT_LENGTH) or None,
+            )
+            for file in (*self.files, *self.pictures)
         ]

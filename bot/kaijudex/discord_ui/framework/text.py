@@ -1,11 +1,15 @@
-"""Members' text as plain text, and lists that stay inside Discord's limits."""
+"""Members' text as plain text, and lists that stay inside Discord's limits.
+
+Discord does not say how it counts characters, so lengths are in UTF-16 units: the safe way.
+"""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from kaijudex.rules.names import MAX_NAME_LENGTH
-from kaijudex.rules.safe_text import shorten, visible
+from kaijudex.rules.safe_text import visible
 
+TITLE = 256
 DESCRIPTION = 4096
 FIELD = 1024
 GAP = "\u200b"
@@ -14,23 +18,39 @@ GAP = "\u200b"
 # discord.py's `escape_markdown` lets links through and can take seconds. This never backtracks.
 _MARKUP = re.compile(r"[\\*_~|`\[\]<]|:(?=\S)|^[#>+-]|\.(?=gg/)", re.MULTILINE)
 _LIST_NUMBER = re.compile(r"^(\d+)\.", re.MULTILINE)
+# As long as any real id, so that whatever fitted a limit still does.
+_NO_ID = "0" * 20
+_COMMAND = re.compile(rf"</((\w+)[\w ]*):{_NO_ID}>")
+
+
+def length(text: str) -> int:
+    return len(text) if text.isascii() else len(text.encode("utf-16-le", "replace")) // 2
+
+
+def clip(text: str, room: int) -> str:
+    """The text, or as much of it as fits with an ellipsis."""
+    if length(text) <= room:
+        return text
+    units = text[:room].encode("utf-16-le", "replace")[: 2 * (room - 1)]
+    return units.decode("utf-16-le", "ignore") + "…"
 
 
 def plain(text: str, width: int = MAX_NAME_LENGTH) -> str:
     """Text that Discord shows as written. The result is at most twice the width."""
-    if text.isalnum() and len(text) <= width:
+    text = clip(text, width)
+    if text.isalnum():
         return text
-    escaped = _MARKUP.sub(lambda mark: f"\\{mark[0]}", visible(shorten(text, width)))
+    escaped = _MARKUP.sub(lambda mark: f"\\{mark[0]}", visible(text))
     return _LIST_NUMBER.sub(lambda number: f"{number[1]}\\.", escaped).replace("@", "@\u200b")
 
 
 def fit(items: Sequence[str], room: int, separator: str = "\n") -> str:
     """As many whole items as fit, then how many more there are."""
-    if len(whole := separator.join(items)) <= room:
+    if length(whole := separator.join(items)) <= room:
         return whole
-    room -= len(f"{separator}…and {len(items):,} more")
+    room -= length(f"{separator}…and {len(items):,} more")
     shown = 0
-    while (room := room - len(items[shown]) - len(separator)) >= 0:
+    while (room := room - length(items[shown] + separator)) >= 0:
         shown += 1
     return separator.join([*items[:shown], f"…and {len(items) - shown:,} more"])
 
@@ -38,3 +58,18 @@ def fit(items: Sequence[str], room: int, separator: str = "\n") -> str:
 def mention(user_id: int | None) -> str:
     """The member's name takes its place on the way out."""
     return f"<@{user_id}>" if user_id else "a former member"
+
+
+def command(name: str) -> str:
+    """A slash command, such as `monster learn`, for a description or a field's value."""
+    return f"</{name}:{_NO_ID}>"
+
+
+def link_commands(text: str, ids: Mapping[str, int]) -> str:
+    """Each `command` becomes a clickable mention if its id is known, and otherwise its name."""
+
+    def link(found: re.Match[str]) -> str:
+        name, top_level = found.groups()
+        return f"</{name}:{ids[top_level]}>" if top_level in ids else f"`/{name}`"
+
+    return _COMMAND.sub(link, text)

@@ -1,10 +1,12 @@
 """The threads that keep database and file work off the event loop."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import AsyncIterator, Callable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import asynccontextmanager
 from time import perf_counter
 from typing import ParamSpec, TypeVar
+from weakref import WeakValueDictionary
 
 from kaijudex.errors import Unavailable
 
@@ -15,37 +17,70 @@ BUSY = "I am too busy right now, so I did nothing. Try again in a minute."
 _MAX_WAIT_SECONDS = 30
 
 
+class Turns:
+    """A few places, of which a server holds or queues for one at a time.
+
+    However much one server asks for, another then waits for one piece of its work at most.
+    """
+
+    def __init__(self, places: int) -> None:
+        self._places = asyncio.Semaphore(places)
+        self._servers: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
+
+    @asynccontextmanager
+    async def take(self, server_id: int) -> AsyncIterator[None]:
+        give_up_at = perf_counter() + _MAX_WAIT_SECONDS
+        async with self._servers.setdefault(server_id, asyncio.Lock()), self._places:
+            _check_not_after(give_up_at)
+            yield
+
+
 class WorkerPool:
     """A few threads with one queue, so that one kind of work cannot hold up another."""
 
     def __init__(self, name: str, threads: int) -> None:
         self._pool = ThreadPoolExecutor(threads, name)
+        self._turns = Turns(threads)
 
     async def run(self, work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
         give_up_at = perf_counter() + _MAX_WAIT_SECONDS
 
         def start() -> T:
-            if perf_counter() > give_up_at:
-                raise Unavailable(BUSY)
+            _check_not_after(give_up_at)
             return work(*args, **kwargs)
 
         return await asyncio.get_running_loop().run_in_executor(self._pool, start)
+
+    async def run_in_turn(
+        self, server_id: int, work: Callable[P, T], *args: P.args, **kwargs: P.kwargs
+    ) -> T:
+        async with self._turns.take(server_id):
+            return await self.run(work, *args, **kwargs)
 
     def close(self) -> None:
         self._pool.shutdown(wait=False, cancel_futures=True)
 
 
 class Workers:
+    """A pool for each kind of work."""
+
     def __init__(self, *, is_sqlite: bool) -> None:
         self.reads = WorkerPool("read", 2)
         # SQLite takes one writer at a time, and waiting in a queue is fairer than on its lock.
         self.writes = WorkerPool("write", 1 if is_sqlite else 4)
+        self.pictures = WorkerPool("picture", 1)
         self.slow = WorkerPool("slow", 2)
-        """Pictures, searches and exports."""
-        self.large_files = WorkerPool("large-file", 1)
-        self.large_downloads = asyncio.Semaphore(3)
+        """Exports, imports and other work that grows with a server's data."""
+        self.processes = WorkerPool("process", 1)
+        """Each thread waits for a separate process."""
+        self.large_downloads = Turns(3)
         """Bounds the memory that waiting files take."""
 
     def close(self) -> None:
-        for pool in (self.reads, self.writes, self.slow, self.large_files):
+        for pool in (self.reads, self.writes, self.pictures, self.slow, self.processes):
             pool.close()
+
+
+def _check_not_after(give_up_at: float) -> None:
+    if perf_counter() > give_up_at:
+        raise Unavailable(BUSY)

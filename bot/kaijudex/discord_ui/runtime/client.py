@@ -49,7 +49,7 @@ class Kaijudex(discord.AutoShardedClient):
             shard_count=settings.shard_count,
             **shards,
         )
-        self.dispatcher = Dispatcher(Store(settings))
+        self.dispatcher = Dispatcher(self, Store(settings))
         self._controls = controls
         self.tree = _Tree(
             self,

@@ -7,8 +7,8 @@ from typing import Generic, TypeVar
 from discord import Embed
 
 from kaijudex.discord_ui.framework.reply import File, Reply
-from kaijudex.discord_ui.framework.text import DESCRIPTION, FIELD, fit, plain
-from kaijudex.pictures.canvas import Chart
+from kaijudex.discord_ui.framework.text import DESCRIPTION, FIELD, TITLE, clip, fit, length, plain
+from kaijudex.rules.species import capitalised
 
 T = TypeVar("T")
 
@@ -61,36 +61,38 @@ def page_of(items: Sequence[T], number: int, size: int) -> Page[T]:
 
 def card(title: str, *lines: str, colour: int = BLUE, footer: Sequence[str] = ()) -> Embed:
     """The title and lines are Markdown, and the footer is not."""
-    embed = Embed(title=title, description=fit(lines, DESCRIPTION).strip() or None, colour=colour)
+    embed = Embed(
+        title=clip(title, TITLE), description=fit(lines, DESCRIPTION).strip() or None, colour=colour
+    )
     return embed.set_footer(text=" · ".join(filter(None, footer))) if any(footer) else embed
 
 
 def add_list(embed: Embed, name: str, items: Sequence[str], separator: str = "\n") -> None:
     if items:
-        embed.add_field(name=name, value=fit(items, FIELD, separator), inline=False)
+        embed.add_field(name=clip(name, TITLE), value=fit(items, FIELD, separator), inline=False)
 
 
 def add_notes(embed: Embed, notes: Sequence[str]) -> list[File]:
     """Returns a file with all the notes if they do not all fit."""
     lines = [f"• {plain(note, _MAX_NOTE_LENGTH)}" for note in notes]
     add_list(embed, "Notes", lines)
-    return [File("notes.txt", "\n".join(notes).encode())] if len("\n".join(lines)) > FIELD else []
-
-
-def add_chart(embed: Embed, chart: Chart, file_name: str) -> File:
-    embed.set_image(url=f"attachment://{file_name}")
-    add_list(
-        embed, "Key", [f"{label} {plain(name, 16)}" for label, name in chart.key.items()], " · "
+    return (
+        [File("notes.txt", "\n".join(notes).encode())] if length("\n".join(lines)) > FIELD else []
     )
-    return File(file_name, chart.png, chart.alt_text)
 
 
 def counts(numbers: Mapping[str, int]) -> list[str]:
     return [f"{plain(name, SHORT_NAME)}\u00a0{number:,}" for name, number in numbers.items()]
 
 
-def type_label(type: str) -> str:
-    return f"{_TYPE_ICONS.get(type.casefold(), '🔹')} {plain(type, SHORT_NAME)}"
+def type_icon(type: str) -> str:
+    return _TYPE_ICONS.get(type.casefold(), "🔹")
+
+
+def type_label(*types: str) -> str:
+    return " ".join(
+        f"{type_icon(type)}\u00a0{plain(capitalised(type), SHORT_NAME)}" for type in types
+    )
 
 
 def notice(text: str) -> Reply:

@@ -8,10 +8,9 @@ from kaijudex.discord_ui.framework.controls import MAX_OPTIONS, button, menu, op
 from kaijudex.discord_ui.framework.reply import Reply
 from kaijudex.discord_ui.framework.text import GAP, mention, plain
 from kaijudex.discord_ui.screens.common import AMBER, GREEN, add_list, card, page_of, type_label
-from kaijudex.rules.fight import Bout
+from kaijudex.rules.fight import RESULTS_A_DAY, Bout
 from kaijudex.rules.monster import attack_title
 from kaijudex.services.fights import FightResult, OpenChallenge
-from kaijudex.storage.allowances import RESULTS_A_DAY
 from kaijudex.storage.monsters import OwnedMonster
 from kaijudex.wording.reports import counted
 

@@ -6,8 +6,8 @@ from kaijudex.discord_ui.actions.battle import BattleAction
 from kaijudex.discord_ui.framework.controls import button
 from kaijudex.discord_ui.framework.reply import Reply
 from kaijudex.discord_ui.framework.text import mention, plain
-from kaijudex.discord_ui.screens.common import add_chart, add_list, card, counts
-from kaijudex.pictures.canvas import Chart
+from kaijudex.discord_ui.screens.common import add_list, card, counts
+from kaijudex.pictures.picture import Picture
 from kaijudex.services.history import Entry, Page, Stats
 from kaijudex.storage.battles import INVASION, BattleSummary
 from kaijudex.wording.reports import counted
@@ -41,7 +41,7 @@ def listing(page: Page, member_id: int | None) -> Reply:
     return Reply(embed, [buttons if page.has_newer or page.has_older else []])
 
 
-def statistics(stats: Stats, chart: Chart) -> Reply:
+def statistics(stats: Stats, chart: Picture) -> Reply:
     embed = card(
         "This server's record",
         f"**{counted(stats.battles, 'battle')}**: the guardians won {stats.guardians_won:,} "
@@ -52,7 +52,7 @@ def statistics(stats: Stats, chart: Chart) -> Reply:
         footer=["Members are ranked in /leaderboard"],
     )
     add_list(embed, "Most defeated", counts(stats.most_defeated), ", ")
-    return Reply(embed, files=[add_chart(embed, chart, "stats.png")])
+    return Reply(embed, image=chart, image_name="stats.png")
 
 
 def deleted(entry: Entry) -> Reply:

@@ -18,7 +18,7 @@ from kaijudex.rules.pokedex import Pokedex
 from kaijudex.storage import monsters, scores
 from kaijudex.storage.allowances import Allowance
 from kaijudex.storage.invasion import loading
-from kaijudex.storage.invasion.ending import finish, reading_settled, settle_overdue
+from kaijudex.storage.invasion.ending import finish
 from kaijudex.storage.invasion.loading import Defender, Invasion
 from kaijudex.storage.store import Store
 from kaijudex_db import models
@@ -55,7 +55,7 @@ class Panel:
 
 
 def panel(store: Store, actor: Actor, invasion_id: int) -> Panel:
-    with reading_settled(store, actor) as db:
+    with store.reading(actor) as db:
         return _panel(db, store, actor, invasion_id, Outcome.SHOWN)
 
 
@@ -76,7 +76,6 @@ def send(
     chosen = set(attacks)
     if not (chosen - {WAIT} and len(chosen) <= MAX_ATTACKS and chosen <= BASE_DAMAGE.keys()):
         raise Refusal(f"Pick up to {MAX_ATTACKS} attacks, at least one of them other than Wait.")
-    settle_overdue(store, actor)
     with store.writing_once(actor) as db:
         before = _panel(db, store, actor, invasion_id, Outcome.SHOWN)
         candidate = next((c for c in before.candidates if c.id == monster_id), None)
@@ -105,7 +104,6 @@ def strike(
     store: Store, actor: Actor, invasion_id: int, defender_id: int, attack: str, position: int
 ) -> Panel:
     """Use one attack on the invader at `position`, if that one is still first in line."""
-    settle_overdue(store, actor)
     with store.writing_once(actor) as db:
         invasion = loading.load(db, actor.server_id, invasion_id)
         defender = next((d for d in invasion.defenders if d.id == defender_id), None)

@@ -6,7 +6,7 @@ from kaijudex.actor import Actor
 from kaijudex.errors import NextStep, Refusal
 from kaijudex.rules.invasion import DURATION, MAX_SIZE, line_up
 from kaijudex.storage.invasion import loading
-from kaijudex.storage.invasion.ending import finish, reading_settled, settle_overdue
+from kaijudex.storage.invasion.ending import finish
 from kaijudex.storage.invasion.loading import Invasion
 from kaijudex.storage.store import Store
 from kaijudex_db import models
@@ -15,7 +15,6 @@ from kaijudex_db import models
 def start(store: Store, actor: Actor, size: int = 1) -> Invasion:
     if not 1 <= size <= MAX_SIZE:
         raise Refusal(f"An invasion is for 1 to {MAX_SIZE} members. Choose a size in that range.")
-    settle_overdue(store, actor)
     rng = actor.rng()
     with store.writing_once(actor) as db:
         is_open = select(models.Invasion.id).filter_by(
@@ -40,12 +39,11 @@ def start(store: Store, actor: Actor, size: int = 1) -> Invasion:
 
 def show(store: Store, actor: Actor, id: int | None = None) -> Invasion:
     """Without an id, the open invasion, or else the last one."""
-    with reading_settled(store, actor) as db:
+    with store.reading(actor) as db:
         return loading.load(db, actor.server_id, id)
 
 
 def retreat(store: Store, actor: Actor) -> Invasion:
-    settle_overdue(store, actor)
     with store.writing_once(actor) as db:
         invasion = loading.load(db, actor.server_id)
         if not invasion.is_open:

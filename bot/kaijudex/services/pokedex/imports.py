@@ -9,7 +9,6 @@ from kaijudex.actor import Actor
 from kaijudex.errors import NextStep, OutOfDate, Refusal
 from kaijudex.formats.pokedex.reader import PokedexReading
 from kaijudex.rules.pokedex import Difference, Pokedex, Records, compare
-from kaijudex.storage import allowances
 from kaijudex.storage.pokedex import cache
 from kaijudex.storage.store import Store
 from kaijudex.wording.reports import counted
@@ -39,7 +38,7 @@ def require_permission(actor: Actor) -> None:
 
 
 def preview(store: Store, actor: Actor, reading: PokedexReading) -> Preview:
-    with store.reading() as db:
+    with store.reading(actor) as db:
         old = store.pokedexes.in_use(db, actor.server_id)
     new = Pokedex(reading.records)
     difference = compare(old.pokedex.records, new.records)
@@ -50,7 +49,6 @@ def hold_file(store: Store, actor: Actor, file: bytes) -> int:
     """Keep a previewed file until its uploader decides. Returns the id to decide with."""
     require_permission(actor)
     with store.writing_once(actor) as db:
-        allowances.count_upload(db, store, actor)
         newest = select(ImportPreview.id).filter_by(**actor.ids).order_by(ImportPreview.id.desc())
         older = db.scalars(newest.offset(_PREVIEWS_KEPT - 1)).all()
         db.execute(delete(ImportPreview).where(ImportPreview.id.in_(older)))
@@ -61,7 +59,7 @@ def hold_file(store: Store, actor: Actor, file: bytes) -> int:
 
 def held_file(store: Store, actor: Actor, file_id: int) -> bytes:
     require_permission(actor)
-    with store.reading() as db:
+    with store.reading(actor) as db:
         if (file := db.scalar(select(ImportPreview.file).where(*_held(actor, file_id)))) is None:
             raise _no_longer_held()
         return file
@@ -87,7 +85,7 @@ def apply(
 def imported(store: Store, actor: Actor) -> cache.InUse:
     """The Pokédex that a reset would remove."""
     require_permission(actor)
-    with store.reading() as db:
+    with store.reading(actor) as db:
         if not cache.has_own(db, actor.server_id):
             raise Refusal(
                 "This server already uses the bundled Pokédex.",

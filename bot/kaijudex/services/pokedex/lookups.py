@@ -38,7 +38,7 @@ class Collection:
 
 
 def current(store: Store, actor: Actor) -> Pokedex:
-    with store.reading() as db:
+    with store.reading(actor) as db:
         return store.pokedexes.of(db, actor.server_id)
 
 
@@ -96,7 +96,7 @@ def route(store: Store, actor: Actor, names: Sequence[str]) -> Route:
 
 
 def _collection(store: Store, actor: Actor) -> Collection:
-    with store.reading() as db:
+    with store.reading(actor) as db:
         return collection_of(db, store.pokedexes.of(db, actor.server_id), actor)
 
 

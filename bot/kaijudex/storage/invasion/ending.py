@@ -1,7 +1,5 @@
 """How an invasion ends: into history, with exp for those who struck."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from datetime import datetime
 
 from sqlalchemy import Connection, bindparam, select, update
@@ -9,42 +7,24 @@ from sqlalchemy import Connection, bindparam, select, update
 from kaijudex.actor import Actor
 from kaijudex.formats.battle_record import run_and_record
 from kaijudex.rules.invasion import arrivals
-from kaijudex.storage import battles, monsters, scores
+from kaijudex.storage import battles, monsters
 from kaijudex.storage.invasion import loading
 from kaijudex.storage.invasion.loading import Invasion
-from kaijudex.storage.store import Store
+from kaijudex.storage.rewards import reward_monsters
 from kaijudex_db import models
 
-_OVERDUE = select(models.Invasion.id).where(
+OVERDUE = select(models.Invasion.id).where(
     models.Invasion.server_id == bindparam("server_id"),
     models.Invasion.battle_number.is_(None),
     models.Invasion.deadline <= bindparam("now"),
 )
 
 
-def settle_overdue(store: Store, actor: Actor) -> None:
-    """There are no timers: commands that could notice an overdue invasion call this first.
-
-    It has a transaction of its own, so that it stands even if the command is then refused.
-    """
-    with reading_settled(store, actor):
-        pass
-
-
-@contextmanager
-def reading_settled(store: Store, actor: Actor) -> Iterator[Connection]:
-    """A read in which no invasion is overdue. Nearly always, that takes one transaction."""
-    parameters = {"server_id": actor.server_id, "now": actor.now}
-    with store.reading() as db:
-        if db.scalar(_OVERDUE, parameters) is None:
-            yield db
-            return
-    with store.writing_locked(actor.server_id) as db:
-        if id := db.scalar(_OVERDUE, parameters):
-            invasion = loading.load(db, actor.server_id, id)
-            finish(db, actor.server_id, invasion, invasion.deadline)
-    with store.reading() as db:
-        yield db
+def settle_overdue(db: Connection, server_id: int, now: datetime) -> None:
+    """End the open invasion as of its deadline, if that has passed. The store calls this."""
+    if id := db.scalar(OVERDUE, {"server_id": server_id, "now": now}):
+        invasion = loading.load(db, server_id, id)
+        finish(db, server_id, invasion, invasion.deadline)
 
 
 def finish(db: Connection, server_id: int, invasion: Invasion, at: datetime) -> None:
@@ -60,6 +40,6 @@ def finish(db: Connection, server_id: int, invasion: Invasion, at: datetime) -> 
     for user_id, monster_ids in earners.items():
         member = Actor(server_id, user_id, at)
         owned = [monsters.require(db, member, id) for id in monster_ids]
-        for reward in scores.reward(db, member, owned, won=result.first_in_line is None):
+        for reward in reward_monsters(db, member, owned, won=result.first_in_line is None):
             rewarded = update(models.Defender).values(exp_gained=reward.exp)
             db.execute(rewarded.filter_by(invasion_id=invasion.id, monster_id=reward.monster.id))

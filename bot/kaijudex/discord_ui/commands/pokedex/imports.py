@@ -57,7 +57,7 @@ async def confirm_reset(request: Request, replaces: int) -> Reply:
 
 
 async def _preview(request: Request, data: bytes) -> imports.Preview:
-    return await request.read_slowly(imports.preview, await request.parse(read_pokedex, data))
+    return await request.run_slowly(imports.preview, await request.parse(read_pokedex, data))
 
 
 COMMANDS: list[SlashCommand] = [preview_import, reset]

@@ -83,14 +83,14 @@ async def count(request: Request, names: str) -> Reply:
 @answered()
 async def route(request: Request, names: str) -> Reply:
     """The fewest continents on which to catch them all"""
-    return screens.route(await request.read_slowly(lookups.route, [names]))
+    return screens.route(await request.run_slowly(lookups.route, [names]))
 
 
 @app_commands.command()
 @answered()
 async def export(request: Request) -> Reply:
     """Download this server's Pokédex as a spreadsheet"""
-    return screens.export(await request.read_slowly(lookups.export))
+    return screens.export(await request.run_slowly(lookups.export))
 
 
 COMMANDS: list[SlashCommand] = [continent, pokemon, of_type, world, count, route, export]

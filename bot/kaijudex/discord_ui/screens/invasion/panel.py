@@ -81,7 +81,16 @@ def draft(state: Panel, monster_id: int | None = None, attacks: Sequence[str] = 
         [menu("Monster", monsters, InvasionAction.PICK_DEFENDER, id)]
         if len(state.candidates) > 1
         else [],
-        [menu("Attacks", options, InvasionAction.PICK_ATTACKS, id, chosen.id, most=MAX_ATTACKS)],
+        [
+            menu(
+                "Attacks",
+                options,
+                InvasionAction.PICK_ATTACKS,
+                id,
+                chosen.id,
+                max_values=MAX_ATTACKS,
+            )
+        ],
         buttons,
     ]
     return Reply(embed, rows)

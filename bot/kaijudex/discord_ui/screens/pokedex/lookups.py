@@ -8,14 +8,13 @@ from kaijudex.discord_ui.framework.reply import File, Reply
 from kaijudex.discord_ui.framework.text import DESCRIPTION, GAP, fit, mention, plain
 from kaijudex.discord_ui.screens.common import (
     SHORT_NAME,
-    add_chart,
     add_list,
     card,
     counts,
     page_of,
     type_label,
 )
-from kaijudex.pictures.canvas import Chart
+from kaijudex.pictures.picture import Picture
 from kaijudex.rules.fingerprints import fingerprint
 from kaijudex.rules.pokedex import Continent, PokemonType, Record
 from kaijudex.rules.route import Route
@@ -67,7 +66,7 @@ def pokemon(record: Record, collection: Collection) -> Reply:
 
 
 def world(
-    continents: list[Continent], collection: Collection, chart: Chart, member_id: int, number: int
+    continents: list[Continent], collection: Collection, chart: Picture, member_id: int, number: int
 ) -> Reply:
     page = page_of(continents, number, _CONTINENTS_A_PAGE)
     caught = f" · {mention(member_id)} has caught {len(collection.caught):,}"
@@ -85,7 +84,7 @@ def world(
             inline=False,
         )
     buttons = pager(page.number, page.count, PokedexAction.WORLD_PAGE, member_id)
-    return Reply(embed, [buttons], [add_chart(embed, chart, "world.png")])
+    return Reply(embed, [buttons], image=chart, image_name="world.png")
 
 
 def type_counts(types: Mapping[str, int]) -> Reply:

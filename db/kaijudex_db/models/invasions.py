@@ -1,33 +1,12 @@
-"""Games in progress: challenges and invasions."""
+"""Invasions, with their line and their defenders."""
 
 from datetime import datetime
 
-from sqlalchemy import JSON, BigInteger, ForeignKey, Index, text
+from sqlalchemy import BigInteger, ForeignKey, Index, text
 from sqlalchemy.orm import Mapped, mapped_column
 
 from kaijudex_db.columns import NEVER_REUSE_IDS, Key, Serial, ServerId, TextKey
 from kaijudex_db.models.base import Base, part_of
-
-
-class Challenge(Base):
-    """It holds a copy of the challenger's monster, which is fixed from the challenge on."""
-
-    __tablename__ = "challenges"
-    __table_args__ = (Index(None, "server_id", "challenger_id"), NEVER_REUSE_IDS)
-
-    id: Mapped[Serial]
-    server_id: Mapped[ServerId]
-    challenger_id: Mapped[int]
-    opponent_id: Mapped[int]
-    seed: Mapped[int]
-    expires_at: Mapped[datetime]
-    monster_id: Mapped[int | None] = mapped_column(
-        BigInteger, ForeignKey("monsters.id", ondelete="SET NULL"), index=True
-    )
-    name: Mapped[str]
-    type: Mapped[str]
-    exp: Mapped[int]
-    attacks: Mapped[dict[str, int]] = mapped_column(JSON)
 
 
 class Invasion(Base):

@@ -1,0 +1,70 @@
+"""Turns what a screen made into what Discord takes: names, command mentions, pictures, files."""
+
+from dataclasses import replace
+
+import discord
+
+from kaijudex.discord_ui.framework.attachments import fit_files
+from kaijudex.discord_ui.framework.drawing import Drawing, PictureCache
+from kaijudex.discord_ui.framework.member_names import MemberNames
+from kaijudex.discord_ui.framework.reply import File, Reply
+from kaijudex.discord_ui.framework.text import FIELD, fit, link_commands, plain
+from kaijudex.discord_ui.framework.workers import Workers
+from kaijudex.pictures.picture import Picture
+
+_KEY_NAME_LENGTH = 40
+
+
+class Finisher:
+    def __init__(self, client: discord.Client, workers: Workers) -> None:
+        self.member_names = MemberNames(client)
+        self.pictures = PictureCache(workers.pictures)
+        self.command_ids: dict[str, int] = {}
+        """By top-level name, once Discord has told them."""
+        self._workers = workers
+
+    async def finish(
+        self,
+        reply: Reply,
+        server_id: int,
+        file_limit: int = discord.utils.DEFAULT_FILE_SIZE_LIMIT_BYTES,
+    ) -> Reply:
+        """The reply's embed is changed in place, so finish a reply only once."""
+        await self._fill_in_mentions(reply.embed, server_id)
+        if reply.files:
+            reply = await fit_files(reply, file_limit, self._workers.slow, server_id)
+        if reply.announcement:
+            reply = replace(reply, announcement=await self.finish(reply.announcement, server_id))
+        if not (reply.image or reply.thumbnail):
+            return reply
+        pictures = []
+        if isinstance(reply.thumbnail, str):
+            reply.embed.set_thumbnail(url=reply.thumbnail)
+        elif picture := await self._drawn(reply.thumbnail, server_id):
+            pictures.append(File("portrait.png", picture.png, picture.alt_text))
+            reply.embed.set_thumbnail(url="attachment://portrait.png")
+        if picture := await self._drawn(reply.image, server_id):
+            pictures.append(File(reply.image_name, picture.png, picture.alt_text))
+            reply.embed.set_image(url=f"attachment://{reply.image_name}")
+            _add_key(reply.embed, picture)
+        return replace(reply, pictures=pictures)
+
+    async def _drawn(self, wanted: Drawing | Picture | None, server_id: int) -> Picture | None:
+        return await self.pictures.get(wanted, server_id) if isinstance(wanted, Drawing) else wanted
+
+    async def _fill_in_mentions(self, embed: discord.Embed, server_id: int) -> None:
+        fields = embed.fields
+        before = [embed.description or "", *(field.value or "" for field in fields)]
+        if not any("<" in text for text in before):
+            return
+        named = await self.member_names.fill_in(before, server_id)
+        description, *values = (link_commands(text, self.command_ids) for text in named)
+        embed.description = description or None
+        for index, (field, value) in enumerate(zip(fields, values, strict=True)):
+            embed.set_field_at(index, name=field.name, value=value, inline=field.inline)
+
+
+def _add_key(embed: discord.Embed, picture: Picture) -> None:
+    if picture.key:
+        names = [f"{label} {plain(name, _KEY_NAME_LENGTH)}" for label, name in picture.key.items()]
+        embed.add_field(name="Key", value=fit(names, FIELD, " · "), inline=False)

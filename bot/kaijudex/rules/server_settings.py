@@ -1,0 +1,49 @@
+"""What a server's managers have chosen, and the days that its time zone makes."""
+
+from dataclasses import dataclass
+from datetime import UTC, date, datetime, time, timedelta
+from enum import StrEnum
+from zoneinfo import ZoneInfo
+
+LAST_HOUR = 23
+MAX_CATCHES = 20
+
+
+class Starters(StrEnum):
+    """Who may begin an invasion."""
+
+    EVERYONE = "everyone"
+    MANAGERS = "managers"
+
+
+class DailyProblem(StrEnum):
+    """Why the bot turned the daily invasion off by itself."""
+
+    CHANNEL_GONE = "channel_gone"
+    FORBIDDEN = "forbidden"
+
+
+@dataclass(frozen=True)
+class ServerSettings:
+    daily: bool = False
+    hour: int = 18
+    time_zone: str = "UTC"
+    catches: int = 3
+    starters: Starters = Starters.EVERYONE
+    quiet: bool = False
+    home_channel_id: int | None = None
+    """Where the daily invasion is posted."""
+    daily_problem: DailyProblem | None = None
+
+    def day_of(self, moment: datetime) -> date:
+        return moment.astimezone(ZoneInfo(self.time_zone)).date()
+
+    def end_of(self, day: date) -> datetime:
+        return self._moment(day + timedelta(days=1), hour=0)
+
+    def daily_invasion_on(self, day: date) -> datetime:
+        return self._moment(day, self.hour)
+
+    def _moment(self, day: date, hour: int) -> datetime:
+        """An hour that daylight saving skips comes at the jump; a repeated one, the first time."""
+        return datetime.combine(day, time(hour), ZoneInfo(self.time_zone)).astimezone(UTC)

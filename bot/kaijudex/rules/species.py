@@ -1,0 +1,63 @@
+"""One entry of a Pokédex."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import NamedTuple
+
+MAX_DESCRIPTION_LENGTH = 500
+
+
+class Rarity(StrEnum):
+    COMMON = "common"
+    UNCOMMON = "uncommon"
+    RARE = "rare"
+    LEGENDARY = "legendary"
+
+    @property
+    def weight(self) -> int:
+        """Its share of the odds in a catch."""
+        return _WEIGHTS[self]
+
+
+_WEIGHTS = {Rarity.COMMON: 8, Rarity.UNCOMMON: 4, Rarity.RARE: 2, Rarity.LEGENDARY: 1}
+
+
+class Look(NamedTuple):
+    """All that a portrait depends on."""
+
+    name: str
+    """As shown."""
+    types: tuple[str, ...]
+    family: str
+    """The name of the family's first species, or for a creature with no species, its own."""
+    stage: int = 0
+    """How many evolutions lie behind it."""
+    picture: str | None = None
+    """A sheet's own address, which takes the place of a drawn portrait."""
+
+
+@dataclass(frozen=True, slots=True)
+class Species:
+    name: str
+    type: str
+    continents: tuple[str, ...]
+    second_type: str | None = None
+    shown_as: str | None = None
+    rarity: Rarity = Rarity.COMMON
+    description: str | None = None
+    picture: str | None = None
+    evolves_into: tuple[str, ...] = ()
+    """The `name` of each."""
+
+    @property
+    def types(self) -> tuple[str, ...]:
+        return (self.type, self.second_type) if self.second_type else (self.type,)
+
+    @property
+    def shown_name(self) -> str:
+        return self.shown_as or capitalised(self.name)
+
+
+def capitalised(name: str) -> str:
+    """A name in all lower case gets a capital. Any other is as its author meant it."""
+    return name[0].title() + name[1:] if name.islower() else name

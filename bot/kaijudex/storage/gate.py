@@ -1,0 +1,46 @@
+"""What every request's transaction checks first, in one statement."""
+
+from typing import NamedTuple
+
+from sqlalchemy import Connection, bindparam, exists, select
+
+from kaijudex.actor import Actor
+from kaijudex.errors import NextStep, Refusal
+from kaijudex.storage.invasion.ending import OVERDUE
+from kaijudex_db.models import Block, Server
+
+_IS_BLOCKED = exists().where(
+    Block.server_id == bindparam("server_id"), Block.user_id == bindparam("user_id")
+)
+_STANDING = select(Server.quiet, _IS_BLOCKED, OVERDUE.exists()).where(
+    Server.id == bindparam("server_id")
+)
+_STANDING_LOCKED = _STANDING.with_for_update(of=Server)
+
+
+class Standing(NamedTuple):
+    """How things stand for one member in one server."""
+
+    is_known: bool = False
+    """Whether the server has a row yet."""
+    is_quiet: bool = False
+    is_blocked: bool = False
+    has_overdue_invasion: bool = False
+
+
+def look(db: Connection, actor: Actor, *, lock: bool = False) -> Standing:
+    """With `lock`, this also takes the server's turn to write."""
+    row = db.execute(
+        _STANDING_LOCKED if lock else _STANDING, {**actor.ids, "now": actor.now}
+    ).first()
+    return Standing(True, *row) if row else Standing()
+
+
+def admit(actor: Actor, standing: Standing, *, even_if_blocked: bool) -> None:
+    actor.admission.is_quiet = standing.is_quiet
+    # A manager could lift the block anyway.
+    if standing.is_blocked and not (even_if_blocked or actor.is_manager):
+        raise Refusal(
+            "This server's managers have blocked you from Kaijudex here. Ask one of them about it.",
+            NextStep("You can still get your data with", "privacy export"),
+        )

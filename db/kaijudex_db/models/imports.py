@@ -1,0 +1,22 @@
+"""Pokédex files on their way in."""
+
+from datetime import datetime
+
+from sqlalchemy import Index
+from sqlalchemy.orm import Mapped
+
+from kaijudex_db.columns import NEVER_REUSE_IDS, Serial, ServerId
+from kaijudex_db.models.base import Base
+
+
+class ImportPreview(Base):
+    """An uploaded Pokédex file that waits for its uploader's decision."""
+
+    __tablename__ = "import_previews"
+    __table_args__ = (Index(None, "server_id", "user_id"), NEVER_REUSE_IDS)
+
+    id: Mapped[Serial]
+    server_id: Mapped[ServerId]
+    user_id: Mapped[int]
+    expires_at: Mapped[datetime]
+    file: Mapped[bytes]
