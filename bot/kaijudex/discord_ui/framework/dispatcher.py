@@ -32,6 +32,7 @@ class Dispatcher:
     """Runs each interaction's handler, and sees that its reply or its failure is delivered."""
 
     def __init__(self, client: discord.Client, store: Store) -> None:
+        self.client = client
         self.store = store
         self.workers = Workers(is_sqlite=store.database.file is not None)
         self.finisher = Finisher(client, self.workers)

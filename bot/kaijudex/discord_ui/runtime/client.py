@@ -14,6 +14,7 @@ from kaijudex.discord_ui.framework import routing
 from kaijudex.discord_ui.framework.dispatcher import Dispatcher
 from kaijudex.discord_ui.framework.routing import Control, TopCommand
 from kaijudex.discord_ui.runtime.registration import register_commands
+from kaijudex.discord_ui.runtime.schedule import Schedule
 from kaijudex.settings import Settings
 from kaijudex.storage.store import Store
 
@@ -50,6 +51,7 @@ class Kaijudex(discord.AutoShardedClient):
             **shards,
         )
         self.dispatcher = Dispatcher(self, Store(settings))
+        self.schedule = Schedule(self.dispatcher)
         self._controls = controls
         self.tree = _Tree(
             self,
@@ -65,6 +67,7 @@ class Kaijudex(discord.AutoShardedClient):
         await super().login(token)
 
     async def setup_hook(self) -> None:
+        self.schedule.start()
         if 0 in (self.shard_ids or [0]):
             await register_commands(self.tree)
 
@@ -81,5 +84,6 @@ class Kaijudex(discord.AutoShardedClient):
         await self.close()
 
     async def close(self) -> None:
+        self.schedule.stop()
         await super().close()
         self.dispatcher.close()

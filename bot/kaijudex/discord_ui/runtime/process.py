@@ -9,24 +9,20 @@ from contextlib import AsyncExitStack
 
 import discord
 
-from kaijudex.admin import upkeep
 from kaijudex.discord_ui.commands import COMMANDS, CONTROLS
 from kaijudex.discord_ui.framework.delivery import DISCORD_FAILURES
-from kaijudex.discord_ui.framework.dispatcher import Dispatcher
+from kaijudex.discord_ui.framework.permissions import INVITE_PERMISSIONS
 from kaijudex.discord_ui.runtime.client import Kaijudex
 from kaijudex.errors import Refusal, Unavailable
 from kaijudex.settings import Settings
 
 log = logging.getLogger(__name__)
 
-# Replies need no permission. Editing an invasion's board through its channel needs these.
-BOARD_PERMISSIONS = discord.Permissions(view_channel=True, embed_links=True)
 
 _GET_A_TOKEN = (
     "open https://discord.com/developers/applications, choose your application, then Bot and "
     "Reset Token, and put DISCORD_TOKEN=the-token in the file .env."
 )
-_SWEEP_SECONDS = 3600
 _AUTHENTICATION_FAILED = 4004
 
 
@@ -52,7 +48,7 @@ def application_id_in(token: str) -> int:
 
 
 def invite_link(application_id: int) -> str:
-    return discord.utils.oauth_url(application_id, permissions=BOARD_PERMISSIONS)
+    return discord.utils.oauth_url(application_id, permissions=INVITE_PERMISSIONS)
 
 
 async def _serve(settings: Settings) -> None:
@@ -66,7 +62,7 @@ async def _serve(settings: Settings) -> None:
             await stack.enter_async_context(monitoring(bot, settings.http_host, settings.http_port))
         asked_to_stop = asyncio.create_task(_stop_signal().wait())
         connected = asyncio.create_task(_connect(bot, settings.discord_token))
-        for task in (asked_to_stop, connected, asyncio.create_task(_sweep(bot, bot.dispatcher))):
+        for task in (asked_to_stop, connected):
             stack.callback(task.cancel)
         await asyncio.wait([asked_to_stop, connected], return_when=asyncio.FIRST_COMPLETED)
         if connected.done():
@@ -103,15 +99,3 @@ async def _connect(bot: discord.Client, token: str) -> None:
         raise Unavailable(
             f"Discord cannot be reached ({error}). Check the network, then start the bot again."
         ) from None
-
-
-async def _sweep(bot: discord.Client, dispatcher: Dispatcher) -> None:
-    await bot.wait_until_ready()
-    while True:
-        try:
-            await dispatcher.workers.writes.run(
-                upkeep.sweep, dispatcher.store, discord.utils.utcnow()
-            )
-        except Unavailable as error:
-            log.warning("Expired rows were not cleared this hour: %s", error)
-        await asyncio.sleep(_SWEEP_SECONDS)

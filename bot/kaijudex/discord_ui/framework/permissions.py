@@ -1,0 +1,22 @@
+"""What the bot needs in a channel to post or edit a message there. Replies need none of it."""
+
+from discord import Permissions
+
+_TO_SHOW_A_CARD = {
+    "view_channel": "View Channel",
+    "embed_links": "Embed Links",
+    "attach_files": "Attach Files",
+}
+# Without the one that applies, Discord denies Embed Links and Attach Files too.
+_IN_A_CHANNEL = {"send_messages": "Send Messages"}
+_IN_A_THREAD = {"send_messages_in_threads": "Send Messages in Threads"}
+
+NEEDED = {**_TO_SHOW_A_CARD, **_IN_A_CHANNEL, **_IN_A_THREAD}
+"""Each flag, and its name in Discord's settings."""
+
+INVITE_PERMISSIONS = Permissions(**dict.fromkeys(NEEDED, True))
+
+
+def missing_permissions(granted: Permissions, *, in_thread: bool) -> list[str]:
+    needed = _TO_SHOW_A_CARD | (_IN_A_THREAD if in_thread else _IN_A_CHANNEL)
+    return [name for flag, name in needed.items() if not getattr(granted, flag)]

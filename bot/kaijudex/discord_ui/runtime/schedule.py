@@ -1,0 +1,49 @@
+"""Periodic work. It belongs to the client, so it runs however the bot was started."""
+
+import logging
+from collections.abc import Awaitable, Callable
+
+import discord
+from discord.ext import tasks
+
+from kaijudex.admin import upkeep
+from kaijudex.discord_ui.framework.dispatcher import Dispatcher
+from kaijudex.errors import Unavailable
+
+log = logging.getLogger(__name__)
+
+Job = Callable[[Dispatcher], Awaitable[None]]
+
+
+async def sweep(dispatcher: Dispatcher) -> None:
+    await dispatcher.workers.writes.run(upkeep.sweep, dispatcher.store, discord.utils.utcnow())
+
+
+_SECONDS_BETWEEN_RUNS: dict[Job, float] = {sweep: 3600}
+
+
+class Schedule:
+    def __init__(self, dispatcher: Dispatcher) -> None:
+        self._dispatcher = dispatcher
+        self._loops = {
+            job: tasks.loop(seconds=seconds)(self._run)
+            for job, seconds in _SECONDS_BETWEEN_RUNS.items()
+        }
+
+    def start(self) -> None:
+        for job, loop in self._loops.items():
+            loop.start(job)
+
+    def stop(self) -> None:
+        for loop in self._loops.values():
+            loop.cancel()
+
+    async def _run(self, job: Job) -> None:
+        """A failure is logged and no more, or it would end the loop."""
+        await self._dispatcher.client.wait_until_ready()
+        try:
+            await job(self._dispatcher)
+        except Unavailable as error:
+            log.warning("The periodic job %s was skipped this time: %s", job.__name__, error)
+        except Exception:
+            log.exception("The periodic job %s failed, and will run again", job.__name__)

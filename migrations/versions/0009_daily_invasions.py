@@ -1,0 +1,12 @@
+"""The daily invasion, its threat and its prize."""
+
+revision = "0009"
+down_revision = "0008"
+
+
+def upgrade() -> None:
+    pass
+
+
+def downgrade() -> None:
+    pass
