@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TypedDict
+from typing import NamedTuple, TypedDict
 
 from kaijudex.rules.name_search import NameIndex
 from kaijudex.rules.names import identity
@@ -51,6 +51,13 @@ def count_types(db: Records, names: Iterable[str]) -> dict[str, int]:
         by_identity = {identity(name): record for name, record in db.items()}
         db = {**db, **{name: by_identity[identity(name)] for name in respelled}}
     return dict(Counter(db[name]["type"] for name in names).most_common())
+
+
+class Progress(NamedTuple):
+    """How many of a group of species a member has caught."""
+
+    caught: int
+    total: int
 
 
 @dataclass(frozen=True)
