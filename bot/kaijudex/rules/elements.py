@@ -1,6 +1,9 @@
-"""How an attack's element fares against a type."""
+"""The chart of 18 types: how an attack fares against a monster, and who has the edge."""
 
-from math import ceil
+from collections.abc import Iterable, Sequence
+from math import ceil, prod
+
+from kaijudex.rules.monster import BASE_DAMAGE, strongest_first
 
 ELEMENT_OF = {
     "slash": "normal",
@@ -12,31 +15,76 @@ ELEMENT_OF = {
     "tornado": "flying",
     "earthquake": "ground",
 }
+STRONG = 2
+WEAK = 0.5
+
+# What each type is strong against, weak against and useless against.
 _CHART: dict[str, dict[float, str]] = {
-    "normal": {0.5: "rock steel", 0: "ghost"},
-    "dark": {2: "ghost psychic", 0.5: "dark fairy fighting"},
-    "fire": {2: "bug grass ice steel", 0.5: "dragon fire rock water"},
-    "ice": {2: "dragon flying grass ground", 0.5: "fire ice steel water"},
-    "flying": {2: "bug fighting grass", 0.5: "electric rock steel"},
-    "ground": {2: "electric fire poison rock steel", 0.5: "bug grass", 0: "flying"},
+    "normal": {WEAK: "rock steel", 0: "ghost"},
+    "fire": {STRONG: "bug grass ice steel", WEAK: "dragon fire rock water"},
+    "water": {STRONG: "fire ground rock", WEAK: "dragon grass water"},
+    "electric": {STRONG: "flying water", WEAK: "dragon electric grass", 0: "ground"},
+    "grass": {STRONG: "ground rock water", WEAK: "bug dragon fire flying grass poison steel"},
+    "ice": {STRONG: "dragon flying grass ground", WEAK: "fire ice steel water"},
+    "fighting": {
+        STRONG: "dark ice normal rock steel",
+        WEAK: "bug fairy flying poison psychic",
+        0: "ghost",
+    },
+    "poison": {STRONG: "fairy grass", WEAK: "ghost ground poison rock", 0: "steel"},
+    "ground": {STRONG: "electric fire poison rock steel", WEAK: "bug grass", 0: "flying"},
+    "flying": {STRONG: "bug fighting grass", WEAK: "electric rock steel"},
+    "psychic": {STRONG: "fighting poison", WEAK: "psychic steel", 0: "dark"},
+    "bug": {STRONG: "dark grass psychic", WEAK: "fairy fighting fire flying ghost poison steel"},
+    "rock": {STRONG: "bug fire flying ice", WEAK: "fighting ground steel"},
+    "ghost": {STRONG: "ghost psychic", WEAK: "dark", 0: "normal"},
+    "dragon": {STRONG: "dragon", WEAK: "steel", 0: "fairy"},
+    "dark": {STRONG: "ghost psychic", WEAK: "dark fairy fighting"},
+    "steel": {STRONG: "fairy ice rock", WEAK: "electric fire steel water"},
+    "fairy": {STRONG: "dark dragon fighting", WEAK: "fire poison steel"},
 }
+STANDARD_TYPES = tuple(_CHART)
 _FACTORS = {
-    (attack, type): factor
-    for attack, element in ELEMENT_OF.items()
-    for factor, types in _CHART[element].items()
+    (element, type): factor
+    for element, row in _CHART.items()
+    for factor, types in row.items()
     for type in types.split()
 }
 
 
-def factor(attack: str, target_type: str) -> float:
-    return _FACTORS.get((attack, target_type.casefold()), 1)
+def factor(attack: str, *target_types: str) -> float:
+    """Both types count: their factors multiply, kept between ½ and 2, and 0 stays 0."""
+    element = ELEMENT_OF.get(attack, "")
+    product = prod(_FACTORS.get((element, type.casefold()), 1) for type in target_types)
+    return product and min(max(product, WEAK), STRONG)
+
+
+def scaled(damage: int, attack: str, *target_types: str, bonus: int = 0) -> int:
+    """The damage after the factor, halves rounding up, and then the bonus if it hurts at all."""
+    dealt = ceil(damage * factor(attack, *target_types))
+    return dealt and dealt + bonus
+
+
+def has_edge(types: Iterable[str], target_types: Sequence[str]) -> bool:
+    """Whether one of the types is strong against one of the target's."""
+    return any(
+        _FACTORS.get((type.casefold(), target.casefold())) == STRONG
+        for type in types
+        for target in target_types
+    )
+
+
+def attacks_that_hurt(*target_types: str) -> list[str]:
+    """Those that do double damage, strongest first."""
+    attacks = strongest_first(BASE_DAMAGE)
+    return [attack for attack in attacks if factor(attack, *target_types) == STRONG]
+
+
+def types_with_edge(*target_types: str) -> list[str]:
+    """Those that have the edge over the target, by the alphabet."""
+    return sorted(type for type in STANDARD_TYPES if has_edge([type], target_types))
 
 
 def types_by_factor(attack: str) -> dict[float, list[str]]:
     chart = _CHART[ELEMENT_OF[attack]] if attack in ELEMENT_OF else {}
     return {factor: types.split() for factor, types in chart.items()}
-
-
-def scaled(damage: int, attack: str, target_type: str) -> int:
-    """The damage after the element's factor. Halves round up."""
-    return ceil(damage * factor(attack, target_type))

@@ -84,6 +84,12 @@ def even_fight(a: Monster, b: Monster, first: int) -> Bout:
     return _trade_blows([_evened(a, against=b.type), _evened(b, against=a.type)], first)
 
 
+def fighting_hp(types: Sequence[str], level: int) -> int:
+    """The HP that a monster starts a spar or a challenge with."""
+    is_ghost = types[0].casefold() == GHOST
+    return DEFAULT_HP + is_ghost * GHOST_GROWTH_HP * min(level - 1, GROWTH_STEPS_COUNTED)
+
+
 def wild_monster(species: Record, rng: Random) -> Monster:
     monster = Monster(species["name"], type=species["type"])
     monster.retrain(rng.sample([attack for attack in BASE_DAMAGE if attack != WAIT], MAX_ATTACKS))
@@ -109,9 +115,7 @@ def _in_order(attacks: dict[str, int]) -> list[tuple[str, int]]:
 
 
 def _evened(monster: Monster, against: str) -> Fighter:
-    hp = DEFAULT_HP
-    if monster.type.casefold() == GHOST:
-        hp += GHOST_GROWTH_HP * min(monster.exp // EXP_PER_GROWTH, GROWTH_STEPS_COUNTED)
+    hp = fighting_hp([monster.type], 1 + monster.exp // EXP_PER_GROWTH)
     attacks = {
         attack: scaled(min(damage, BASE_DAMAGE[attack] + GROWTH_STEPS_COUNTED), attack, against)
         for attack, damage in monster.attacks.items()

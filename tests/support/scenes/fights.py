@@ -1,16 +1,21 @@
 """Short ways to set a scene with fights."""
 
 from kaijudex.services import fights
-from tests.support.data import (
-    ELSEWHERE,
-    FRIEND,
-    MEMBER,
-)
+from tests.support.data import ELSEWHERE, FRIEND, MEMBER
+
+
+def spar(store, actor):
+    return fights.spar(store, actor)
+
+
+def duel(store, challenger, opponent):
+    challenge = fights.challenge(store, challenger, opponent.user_id)
+    return fights.accept(store, opponent, challenge.id, None)
 
 
 def populate(store):
     for actor in (MEMBER, FRIEND, ELSEWHERE):
-        fights.spar(store, actor)
+        spar(store, actor)
     for one, other in ((MEMBER, FRIEND), (FRIEND, MEMBER)):
-        fights.accept(store, other, fights.challenge(store, one, other.user_id).id, None)
+        duel(store, one, other)
         fights.challenge(store, one, other.user_id)

@@ -8,6 +8,7 @@ from kaijudex.discord_ui.framework.controls import MAX_OPTIONS, button, menu, op
 from kaijudex.discord_ui.framework.reply import Reply
 from kaijudex.discord_ui.framework.text import GAP, mention, plain
 from kaijudex.discord_ui.screens.common import AMBER, GREEN, add_list, card, page_of, type_label
+from kaijudex.rules import fight_result
 from kaijudex.rules.fight import RESULTS_A_DAY, Bout
 from kaijudex.rules.monster import attack_title
 from kaijudex.services.fights import FightResult, OpenChallenge
@@ -60,12 +61,13 @@ def answered(fight: FightResult) -> Reply:
     return Reply(card("Challenge accepted", f"{members} fought it out.", footer=footer))
 
 
-def result(fight: FightResult) -> Reply:
+def result(fight: FightResult | fight_result.FightResult) -> Reply:
     bout = fight.bout
     corners = [
-        f"{corner} **{plain(side.monster, 40)}** · {type_label(side.type)} · {hp} HP · "
-        + ("wild" if fight.is_spar and index else mention(side.user_id))
-        for index, (corner, side, hp) in enumerate(zip(_CORNERS, fight.sides, bout.hp, strict=True))
+        f"{_CORNERS[i]} **{plain(fight.sides[i].monster, 40)}** · "
+        f"{type_label(fight.sides[i].type)} · {bout.hp[i]} HP · "
+        + ("wild" if fight.is_spar and i else mention(fight.sides[i].user_id))
+        for i in (0, 1)
     ]
     if bout.winner is None:
         title, rounds = "A draw", ["Neither can hurt the other."]
@@ -78,7 +80,7 @@ def result(fight: FightResult) -> Reply:
         f"{mention(reward.user_id)}'s {plain(reward.monster.name)}: "
         f"{f'+{reward.exp} exp' if reward.exp else NO_EXP}"
         + (", and it grew stronger!" if reward.grew else "")
-        for reward in fight.rewards
+        for reward in getattr(fight, "rewards", ())
     ]
     add_list(embed, "Exp", gains)
     return Reply(embed)
