@@ -49,8 +49,13 @@ def dispatcher_of(interaction: discord.Interaction) -> Dispatcher:
     return cast(_HasDispatcher, interaction.client).dispatcher
 
 
-def answered(mode: ReplyMode = ReplyMode.PUBLIC) -> Callable[[CommandHandler[P]], Callback[P]]:
-    """Turn a function from a request to a reply into a slash command's callback."""
+def answered(
+    mode: ReplyMode | Callable[..., ReplyMode] = ReplyMode.PUBLIC,
+) -> Callable[[CommandHandler[P]], Callback[P]]:
+    """Turn a function from a request to a reply into a slash command's callback.
+
+    Where the mode depends on the command's options, give a function that takes them by name.
+    """
 
     def decorate(handler: CommandHandler[P]) -> Callback[P]:
         @wraps(handler)
@@ -59,7 +64,10 @@ def answered(mode: ReplyMode = ReplyMode.PUBLIC) -> Callable[[CommandHandler[P]]
         ) -> None:
             name = f"/{interaction.command.qualified_name}" if interaction.command else "command"
             await dispatcher_of(interaction).answer(
-                interaction, name, mode, lambda request: handler(request, *args, **kwargs)
+                interaction,
+                name,
+                mode(**kwargs) if callable(mode) else mode,
+                lambda request: handler(request, *args, **kwargs),
             )
 
         return callback
