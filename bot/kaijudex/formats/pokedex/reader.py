@@ -19,6 +19,7 @@ from kaijudex.formats.table import Row, read_rows, unguarded, write_rows
 from kaijudex.rules.names import MAX_NAME_LENGTH, identity, tidy
 from kaijudex.rules.pokedex import Record, Records
 from kaijudex.rules.safe_text import quoted
+from kaijudex.rules.species import Species
 
 _BETWEEN_CONTINENTS = re.compile("[,;|\t\n]")
 _JOINING_WORD = re.compile(" ?[/&+] ?| and ")
@@ -31,6 +32,11 @@ class PokedexReading:
     records: dict[str, Record]
     notes: tuple[str, ...]
     offers_fixes: bool
+
+    @property
+    def species(self) -> tuple[Species, ...]:
+        records = self.records.values()
+        return tuple(Species(r["name"], r["type"], tuple(r["locations"])) for r in records)
 
 
 def read_pokedata(filename: str | os.PathLike[str]) -> dict[str, Record]:

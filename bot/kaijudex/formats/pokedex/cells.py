@@ -1,0 +1,79 @@
+"""What one cell says: a text, or a list of them."""
+
+import json
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+
+from kaijudex.rules.names import tidy
+
+_SEPARATORS = ",;|\t\n"
+_SEPARATOR = re.compile(f"[{_SEPARATORS}]")
+_BRACKETED_ITEM = re.compile(
+    rf""" *(?:("(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)*+') *(?=[{_SEPARATORS}]|$)|([^{_SEPARATORS}]+))"""
+)
+_UNSTORABLE = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
+_NUMBER = re.compile(r"[#+-]?\d[\d.,]*%?")
+_PLACEHOLDERS = frozenset(["none", "null", "nan", "n/a", "#n/a", "-", "--", "---", "–", "—"])
+
+
+def text_of(cell: str) -> str:
+    """Workbooks, JSON and forms can hold characters that no database takes."""
+    return tidy(cell if cell.isprintable() else _UNSTORABLE.sub(" ", cell))
+
+
+def is_number(cell: str) -> bool:
+    return _NUMBER.fullmatch(cell.strip()) is not None
+
+
+def is_placeholder(text: str) -> bool:
+    """True of what people write in a cell to say that it is empty."""
+    return text.lower() in _PLACEHOLDERS
+
+
+def items_of(cell: str) -> list[str]:
+    """The items of `a, b` or `['a', 'b']`. Only one in quotes and brackets can hold a separator."""
+    if _is_bracketed(text_of(cell)):
+        inside = cell[cell.index("[") + 1 : cell.rindex("]")]
+        parts = [bare or _unquoted(text) for text, bare in _BRACKETED_ITEM.findall(inside)]
+    else:
+        parts = _SEPARATOR.split(cell)
+    return [item for item in map(text_of, parts) if item]
+
+
+def places_in(cell: str) -> list[str]:
+    """A place is never itself a list, or an export would not read back the same."""
+    parts = (part for item in items_of(cell) for part in _SEPARATOR.split(item))
+    return [place for place in map(_unbracketed, parts) if place]
+
+
+def types_in(cell: str) -> list[str]:
+    items = places_in(cell)
+    parts = (
+        part for item in items for part in ([item] if is_placeholder(item) else item.split("/"))
+    )
+    return [type for type in map(_unbracketed, parts) if type]
+
+
+def list_cell(items: Sequence[str]) -> str:
+    """The plainest cell that `items_of` reads as these."""
+    plain = ", ".join(items)
+    return plain if items_of(plain) == list(items) else json.dumps(items, ensure_ascii=False)
+
+
+def _is_bracketed(text: str) -> bool:
+    """Not true of `[Old] Town [North]`."""
+    if not (text.startswith("[") and text.endswith("]")):
+        return False
+    return text[1] in "\"'[ " or "]" not in text[:-1]
+
+
+def _unbracketed(text: str) -> str:
+    text = text_of(text)
+    return text_of(re.sub(r"[\[\]\"]", "", text)) if _is_bracketed(text) else text
+
+
+def _unquoted(text: str) -> str:
+    with suppress(ValueError):
+        return str(json.loads(text))
+    return text[1:-1].replace("\\'", "'")

@@ -1,0 +1,154 @@
+"""A species from the text given for each role, and back. Files and edits share these rules."""
+
+import re
+from collections.abc import Mapping, Sequence
+from functools import cache
+
+from kaijudex.errors import Refusal
+from kaijudex.formats.pokedex import cells
+from kaijudex.formats.pokedex.roles import Role
+from kaijudex.rules.names import MAX_NAME_LENGTH, identity
+from kaijudex.rules.safe_text import quoted
+from kaijudex.rules.species import MAX_DESCRIPTION_LENGTH, Rarity, Species
+
+MAX_ADDRESS_LENGTH = 1000
+
+# Discord refuses a whole message over an address that it finds malformed.
+_ADDRESS = re.compile(
+    r"https://([a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?\.)+[a-z][a-z0-9-]{1,62}(:\d{1,4})?"
+    r'([/?#][^\s<>"]*)?',
+    re.IGNORECASE | re.ASCII,
+)
+_RARITIES = {rarity.value: rarity for rarity in Rarity}
+_EXAMPLES_IN_A_NOTE = 3
+
+
+class Incomplete(Refusal):
+    """Texts that make no species."""
+
+
+def parse_species(texts: Mapping[Role, str]) -> tuple[Species, list[str]]:
+    """The species, and notes on what was left out. Its evolutions are as typed, and unchecked."""
+    parser = SpeciesParser()
+    species = parser.parse(texts, [texts.get(Role.CONTINENT, "")])
+    return species, parser.notes.sentences()
+
+
+def texts_of(species: Species) -> dict[Role, str]:
+    """What `parse_species` reads as this species."""
+    return {
+        Role.NAME: species.name,
+        Role.TYPE: species.type,
+        Role.SECOND_TYPE: species.second_type or "",
+        Role.CONTINENT: cells.list_cell(species.continents),
+        Role.SHOWN_AS: species.shown_as or "",
+        Role.RARITY: species.rarity.value,
+        Role.DESCRIPTION: species.description or "",
+        Role.PICTURE: species.picture or "",
+        Role.EVOLVES_INTO: cells.list_cell(species.evolves_into),
+    }
+
+
+class Notes:
+    """One note for each kind of thing, however many rows it concerns."""
+
+    def __init__(self) -> None:
+        self._examples: dict[str, dict[str, None]] = {}
+
+    def add(self, what: str, example: str) -> None:
+        self._examples.setdefault(what, {})[example] = None
+
+    def sentences(self) -> list[str]:
+        sentences = []
+        for what, examples in self._examples.items():
+            shown = list(examples)[:_EXAMPLES_IN_A_NOTE]
+            more = f" and {len(examples) - len(shown):,} more" * (len(examples) > len(shown))
+            sentences.append(f"{what}: {', '.join(map(quoted, shown))}{more}.")
+        return sentences
+
+
+class SpeciesParser:
+    """Makes species one after another, and gathers their notes."""
+
+    def __init__(self) -> None:
+        self.notes = Notes()
+        # Types and places repeat, so each cell is read once and its strings are shared.
+        self._types_in = cache(cells.types_in)
+        self._places_in = cache(cells.places_in)
+
+    def parse(self, texts: Mapping[Role, str], place_cells: Sequence[str]) -> Species:
+        name = cells.text_of(texts.get(Role.NAME, ""))
+        types = self._types(name, texts.get(Role.TYPE, ""), texts.get(Role.SECOND_TYPE, ""))
+        places = [place for cell in place_cells for place in self._places_in(cell)]
+        _require_basics(name, types, places)
+        details = {role: _detail(texts.get(role, "")) for role in _DETAILS}
+        return Species(
+            name,
+            types[0],
+            _distinct(places),
+            second_type=types[1] if types[1:] else None,
+            shown_as=self._shown_as(name, details[Role.SHOWN_AS]),
+            rarity=self._rarity(details[Role.RARITY]),
+            description=self._description(name, details[Role.DESCRIPTION]),
+            picture=self._picture(name, details[Role.PICTURE]),
+            evolves_into=_distinct(cells.items_of(texts.get(Role.EVOLVES_INTO, ""))),
+        )
+
+    def _types(self, name: str, first_cell: str, second_cell: str) -> tuple[str, ...]:
+        if not (listed := self._types_in(first_cell)):
+            return ()
+        others = (*listed[1:], *self._types_in(second_cell))
+        types = _distinct([listed[0], *(t for t in others if not cells.is_placeholder(t))])
+        if len(types) > 2:
+            self.notes.add("Kept only the first two types of", name)
+        return types[:2]
+
+    def _shown_as(self, name: str, text: str) -> str | None:
+        if len(text) > MAX_NAME_LENGTH:
+            self.notes.add(f"Left out a shown name of over {MAX_NAME_LENGTH} characters for", name)
+            return None
+        return text or None
+
+    def _rarity(self, word: str) -> Rarity:
+        if word and word.lower() not in _RARITIES:
+            self.notes.add(f"Counted as common, since the rarities are {', '.join(Rarity)}", word)
+        return _RARITIES.get(word.lower(), Rarity.COMMON)
+
+    def _description(self, name: str, text: str) -> str | None:
+        if len(text) > MAX_DESCRIPTION_LENGTH:
+            self.notes.add(f"Cut the description at {MAX_DESCRIPTION_LENGTH} characters for", name)
+            return cells.text_of(text[:MAX_DESCRIPTION_LENGTH])
+        return text or None
+
+    def _picture(self, name: str, address: str) -> str | None:
+        if len(address) <= MAX_ADDRESS_LENGTH and _ADDRESS.fullmatch(address):
+            return address
+        if address:
+            self.notes.add("Left out a picture that is not an https address for", name)
+        return None
+
+
+_DETAILS = (Role.SHOWN_AS, Role.RARITY, Role.DESCRIPTION, Role.PICTURE)
+
+
+def _detail(cell: str) -> str:
+    text = cell and cells.text_of(cell)
+    return "" if cells.is_placeholder(text) else text
+
+
+def _distinct(names: Sequence[str]) -> tuple[str, ...]:
+    firsts: dict[str, str] = {}
+    for name in names:
+        firsts.setdefault(identity(name), name)
+    return tuple(firsts.values())
+
+
+def _require_basics(name: str, types: Sequence[str], places: Sequence[str]) -> None:
+    if not name:
+        raise Incomplete("The name is missing.")
+    if not types or not places:
+        raise Incomplete(f"{quoted(name)} has no {'continent' if types else 'type'}.")
+    if len(longest := max(name, *types, *places, key=len)) > MAX_NAME_LENGTH:
+        raise Incomplete(f"{quoted(longest)} is over the limit of {MAX_NAME_LENGTH} characters.")
+    if any(map(cells.is_number, (*types, *places))):
+        raise Incomplete(f"{quoted(name)} has a number where a type or a continent belongs.")
