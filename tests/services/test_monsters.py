@@ -73,7 +73,7 @@ def test_the_roster(store):
 
     assert monsters.learn(store, MEMBER, "slash", "rex drop table monsters").monster.max_hp == 1000
     assert monsters.rename(store, MEMBER, "emile", "ÉMILE").name == "ÉMILE"
-    with pytest.raises(Refusal, match="already have"):
+    with pytest.raises(Refusal, match="already has"):
         monsters.create(store, MEMBER, "émile")
 
     first = monsters.select(store, MEMBER, "rex drop table monsters")

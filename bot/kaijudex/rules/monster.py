@@ -58,12 +58,12 @@ class Monster:
     def __repr__(self) -> str:
         return f"<{self.name}: {self.type}, {self.current_hp}/{self.max_hp} HP>"
 
-    def add_attack(self, name: str) -> bool:
+    def add_attack(self, name: str | None = None, *, attack_name: str | None = None) -> bool:
         """Learn an attack, first dropping the weakest if four are known.
 
         Returns False, changing nothing, for an invalid or already known attack.
         """
-        attack = attack_key(name)
+        attack = attack_key(_either(name, attack_name))
         if attack not in self.possible_attacks or attack in self.attacks:
             return False
         if len(self.attacks) >= MAX_ATTACKS:
@@ -72,9 +72,9 @@ class Monster:
         self.attacks[attack] = self.possible_attacks[attack]
         return True
 
-    def remove_attack(self, name: str) -> bool:
+    def remove_attack(self, name: str | None = None, *, attack_name: str | None = None) -> bool:
         """Forget an attack; `wait` returns if it was the last. False if it was not known."""
-        attack = attack_key(name)
+        attack = attack_key(_either(name, attack_name))
         if attack not in self.attacks:
             return False
         del self.attacks[attack]
@@ -90,20 +90,10 @@ class Monster:
         self.attacks = chosen
 
     def win_fight(self) -> None:
-        self._finish_fight(WIN_EXP)
+        gain_exp(self, WIN_EXP)
 
     def lose_fight(self) -> None:
-        self._finish_fight(LOSS_EXP)
-
-    def _finish_fight(self, exp: int) -> None:
-        steps = (self.exp + exp) // EXP_PER_GROWTH - self.exp // EXP_PER_GROWTH
-        self.exp += exp
-        if self.type.casefold() == DRAGON:
-            for attack in self.attacks.keys() - {WAIT}:
-                self.attacks[attack] += steps
-        elif self.type.casefold() == GHOST:
-            self.max_hp += GHOST_GROWTH_HP * steps
-        self.current_hp = self.max_hp
+        gain_exp(self, LOSS_EXP)
 
 
 class Dragon(Monster):
@@ -118,3 +108,22 @@ class Ghost(Monster):
 
     def __init__(self, name: str, hp: int = DEFAULT_HP) -> None:
         super().__init__(name, hp, GHOST)
+
+
+def gain_exp(monster: Monster, exp: int) -> None:
+    """Add exp, with a dragon's or ghost's growth, and heal the monster."""
+    steps = (monster.exp + exp) // EXP_PER_GROWTH - monster.exp // EXP_PER_GROWTH
+    monster.exp += exp
+    if monster.type.casefold() == DRAGON:
+        for attack in monster.attacks.keys() - {WAIT}:
+            monster.attacks[attack] += steps
+    elif monster.type.casefold() == GHOST:
+        monster.max_hp += GHOST_GROWTH_HP * steps
+    monster.current_hp = monster.max_hp
+
+
+def _either(name: str | None, attack_name: str | None) -> str:
+    given = [argument for argument in (name, attack_name) if argument is not None]
+    if len(given) != 1:
+        raise TypeError("give the attack once: by position, as name= or as attack_name=")
+    return given[0]

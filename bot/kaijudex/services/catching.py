@@ -1,19 +1,18 @@
 """Catching a Pokémon, which becomes a monster."""
 
 from dataclasses import dataclass
-from itertools import count
 
 from sqlalchemy import insert
 
 from kaijudex.actor import Actor
 from kaijudex.errors import NextStep, Refusal
 from kaijudex.rules.monster import Monster
-from kaijudex.rules.name_search import NameIndex
 from kaijudex.rules.names import identity
+from kaijudex.rules.owned_monster import OwnedMonster, default_name
 from kaijudex.rules.pokedex import Continent
+from kaijudex.rules.species import Species
 from kaijudex.services.pokedex.lookups import Collection, collection_of
 from kaijudex.storage import allowances, monsters, scores, servers
-from kaijudex.storage.monsters import MAX_MONSTER_NAME_LENGTH, OwnedMonster
 from kaijudex.storage.store import Store
 from kaijudex.wording.unknown_names import CONTINENT
 from kaijudex_db.models import Catch
@@ -42,8 +41,14 @@ def catch(store: Store, actor: Actor, continent_name: str) -> Caught:
             )
         species = actor.rng().choice(continent.pokemon)
         others = monsters.all_of(db, actor)
-        wild = Monster(_free_name(species["name"], monsters.index(others)), type=species["type"])
-        monster = monsters.add(db, actor, wild, is_active=not others, species=species["name"])
+        wild = Monster(default_name(species["name"], others), type=species["type"])
+        monster = monsters.add(
+            db,
+            actor,
+            wild,
+            is_active=not others,
+            species=Species(species["name"], species["type"], ()),
+        )
 
         before = collection_of(db, pokedex, actor)
         if is_new := not before.has(species):
@@ -51,11 +56,3 @@ def catch(store: Store, actor: Actor, continent_name: str) -> Caught:
             scores.add(db, actor, species_caught=1)
         collection = Collection(pokedex, before.caught | {species["name"]})
         return Caught(monster, continent, collection, is_new, catches.left(db))
-
-
-def _free_name(species: str, taken: NameIndex) -> str:
-    suffixes = (f" {number}" if number > 1 else "" for number in count(1))
-    names = (
-        species[: MAX_MONSTER_NAME_LENGTH - len(suffix)].rstrip() + suffix for suffix in suffixes
-    )
-    return next(name for name in names if name not in taken)

@@ -1,18 +1,15 @@
 """A member's roster, and teaching its monsters. The four-attack cap is enforced here."""
 
-import unicodedata
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
-from sqlalchemy import Connection, delete, update
+from sqlalchemy import Connection, delete
 
 from kaijudex.actor import Actor
 from kaijudex.errors import NextStep, Refusal
 from kaijudex.rules.monster import BASE_DAMAGE, DEFAULT_HP, WAIT, Monster, attack_title
 from kaijudex.rules.name_search import NameIndex
-from kaijudex.rules.names import identity, tidy
-from kaijudex.rules.safe_text import quoted
+from kaijudex.rules.owned_monster import STARTER_NAME, OwnedMonster, checked_name
 from kaijudex.storage import monsters
-from kaijudex.storage.monsters import MAX_MONSTER_NAME_LENGTH, STARTER_NAME, OwnedMonster
 from kaijudex.storage.store import Store
 from kaijudex.wording.unknown_names import ATTACK
 from kaijudex_db import models
@@ -81,7 +78,7 @@ def create(store: Store, actor: Actor, name: str, hp: int = DEFAULT_HP) -> Owned
         raise Refusal(f"HP must be from 1 to {MAX_HP:,}. Choose a number in that range.")
     with store.writing_once(actor) as db:
         monsters.require_room(db, actor)
-        monster = Monster(_free_name(name, monsters.all_of(db, actor)), hp)
+        monster = Monster(checked_name(name, monsters.all_of(db, actor)), hp)
         return monsters.activate(db, actor, monsters.add(db, actor, monster, is_active=False))
 
 
@@ -104,12 +101,7 @@ def select(store: Store, actor: Actor, name: str) -> OwnedMonster:
 
 def rename(store: Store, actor: Actor, name: str, new_name: str) -> OwnedMonster:
     with store.writing_once(actor) as db:
-        monster = monsters.named(db, actor, name)
-        others = [other for other in monsters.all_of(db, actor) if other.id != monster.id]
-        new_name = _free_name(new_name, others)
-        renamed = update(models.Monster).values(name=new_name, name_identity=identity(new_name))
-        db.execute(renamed.filter_by(id=monster.id))
-        return replace(monster, name=new_name)
+        return monsters.rename(db, actor, monsters.named(db, actor, name), new_name)
 
 
 def release(store: Store, actor: Actor, id: int) -> tuple[OwnedMonster, OwnedMonster | None]:
@@ -143,14 +135,3 @@ def _keep(
     if stored is None:
         return monsters.add(db, actor, monster, is_active=True)
     return monsters.save(db, stored, monster)
-
-
-def _free_name(typed: str, others: list[OwnedMonster]) -> str:
-    name = tidy(typed)
-    if not 1 <= len(name) <= MAX_MONSTER_NAME_LENGTH:
-        raise Refusal(f"A name takes 1 to {MAX_MONSTER_NAME_LENGTH} characters. Choose another.")
-    if any(unicodedata.category(character) in ("Cc", "Cs") for character in name):
-        raise Refusal("That name holds a character that cannot be shown. Choose another.")
-    if name in monsters.index(others):
-        raise Refusal(f"You already have a monster called {quoted(name)}. Choose another name.")
-    return name

@@ -1,7 +1,7 @@
 """A member's monsters into tables and out again."""
 
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import replace
 from itertools import groupby
 from typing import Any
 
@@ -9,16 +9,17 @@ from sqlalchemy import Connection, Row, bindparam, delete, func, insert, select,
 
 from kaijudex.actor import Actor
 from kaijudex.errors import NextStep, Refusal
-from kaijudex.rules.monster import Monster
+from kaijudex.rules.monster import BASE_DAMAGE, MAX_ATTACKS, Monster
 from kaijudex.rules.name_search import NameIndex
 from kaijudex.rules.names import identity
+from kaijudex.rules.owned_monster import STARTER_NAME, checked_name
+from kaijudex.rules.owned_monster import OwnedMonster as OwnedMonster
+from kaijudex.rules.species import Species
 from kaijudex.wording.unknown_names import OWN_MONSTER
 from kaijudex_db import models
 from kaijudex_db.models import Attack
 
 MAX_MONSTERS = 200
-MAX_MONSTER_NAME_LENGTH = 32
-STARTER_NAME = "Minilla"
 
 # Statements on busy paths are built once: building one costs more than running it.
 _OWNED = (
@@ -30,6 +31,7 @@ _ALL = (
         models.Monster.id,
         models.Monster.name,
         models.Monster.type,
+        models.Monster.second_type,
         models.Monster.species,
         models.Monster.max_hp,
         models.Monster.exp,
@@ -47,24 +49,6 @@ _COUNT = select(func.count()).where(*_OWNED)
 _ADD_MONSTER = insert(models.Monster).returning(models.Monster.id)
 _ADD_ATTACKS = insert(Attack)
 _CLEAR_ATTACKS = delete(Attack).where(Attack.monster_id == bindparam("id"))
-
-
-@dataclass(frozen=True)
-class OwnedMonster:
-    id: int
-    name: str
-    type: str
-    species: str | None
-    max_hp: int
-    exp: int
-    is_active: bool
-    attacks: Mapping[str, int]
-
-    def as_monster(self) -> Monster:
-        """A copy for the rules to work on. Stored monsters are always at full health."""
-        monster = Monster(self.name, self.max_hp, self.type)
-        monster.exp, monster.attacks = self.exp, dict(self.attacks)
-        return monster
 
 
 def all_of(db: Connection, actor: Actor) -> list[OwnedMonster]:
@@ -112,17 +96,24 @@ def require_room(db: Connection, actor: Actor) -> None:
 
 
 def add(
-    db: Connection, actor: Actor, monster: Monster, *, is_active: bool, species: str | None = None
+    db: Connection,
+    actor: Actor,
+    monster: Monster,
+    *,
+    is_active: bool,
+    species: Species | None = None,
 ) -> OwnedMonster:
     columns: dict[str, Any] = {
         "name": monster.name,
         "type": monster.type,
-        "species": species,
+        "second_type": species and species.second_type,
+        "species": species and species.name,
         "max_hp": monster.max_hp,
         "exp": monster.exp,
         "is_active": is_active,
     }
     row = {**actor.ids, **columns, "name_identity": identity(monster.name)}
+    row["species_identity"] = species and identity(species.name)
     id = db.execute(_ADD_MONSTER, row).scalar_one()
     _add_attacks(db, id, monster.attacks)
     return OwnedMonster(id=id, attacks=monster.attacks, **columns)
@@ -141,6 +132,36 @@ def save(db: Connection, stored: OwnedMonster, monster: Monster) -> OwnedMonster
         grown = update(models.Monster).values(exp=monster.exp, max_hp=monster.max_hp)
         db.execute(grown.filter_by(id=stored.id))
     return replace(stored, attacks=monster.attacks, exp=monster.exp, max_hp=monster.max_hp)
+
+
+def set_attacks(db: Connection, stored: OwnedMonster, attacks: Collection[str]) -> OwnedMonster:
+    """It then knows just these. Look at `growth_lost` first: a dropped attack's growth is gone."""
+    if not (1 <= len(set(attacks)) <= MAX_ATTACKS and set(attacks) <= BASE_DAMAGE.keys()):
+        raise Refusal(f"A monster knows 1 to {MAX_ATTACKS} attacks. Choose again.")
+    monster = stored.as_monster()
+    monster.retrain(attacks)
+    return save(db, stored, monster)
+
+
+def rename(db: Connection, owner: Actor, monster: OwnedMonster, typed: str) -> OwnedMonster:
+    """Refuses a name that is unfit, or that another of the owner's monsters has."""
+    name = checked_name(typed, [other for other in all_of(db, owner) if other.id != monster.id])
+    renamed = update(models.Monster).values(name=name, name_identity=identity(name))
+    db.execute(renamed.filter_by(id=monster.id))
+    return replace(monster, name=name)
+
+
+def rename_species(db: Connection, server_id: int, old: str, new: str) -> None:
+    """Follow a species' new name. A monster that was called after it is renamed too."""
+    of_species = {"server_id": server_id, "species_identity": identity(old)}
+    found = select(models.Monster.id, models.Monster.user_id).filter_by(**of_species)
+    for id, user_id in db.execute(found.order_by(models.Monster.id)).all():
+        owned = _monsters(db.execute(_ALL, {"server_id": server_id, "user_id": user_id}).all())
+        monster = next(monster for monster in owned if monster.id == id)
+        name = monster.name_as(new, [other for other in owned if other is not monster])
+        names = {"name": name, "name_identity": identity(name)}
+        species = {"species": new, "species_identity": identity(new)}
+        db.execute(update(models.Monster).filter_by(id=id).values(**names, **species))
 
 
 def activate(db: Connection, actor: Actor, monster: OwnedMonster) -> OwnedMonster:

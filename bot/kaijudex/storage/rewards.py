@@ -1,22 +1,47 @@
-"""Exp for monsters."""
+"""What members win: exp for a monster, or a new one."""
 
-from dataclasses import dataclass
-
-from sqlalchemy import Connection
+from sqlalchemy import Connection, insert, select
 
 from kaijudex.actor import Actor
 from kaijudex.rules.fight import RESULTS_A_DAY
+from kaijudex.rules.monster import LOSS_EXP, WIN_EXP, Monster, gain_exp
+from kaijudex.rules.names import identity
+from kaijudex.rules.owned_monster import Gift, OwnedMonster, default_name
+from kaijudex.rules.owned_monster import Reward as Reward
+from kaijudex.rules.species import Species
 from kaijudex.storage import allowances, monsters, scores, servers
-from kaijudex.storage.monsters import OwnedMonster
+from kaijudex_db.models import Catch
 
 
-@dataclass(frozen=True)
-class Reward:
-    user_id: int
-    monster: OwnedMonster
-    exp: int
-    """0 once the owner has used today's five results."""
-    grew: bool
+def give_exp(db: Connection, owner: Actor, monster: OwnedMonster, exp: int) -> Reward:
+    """Grow the monster and its owner's score. The caller decides what pays; 0 changes nothing."""
+    if not exp:
+        return Reward(owner.user_id, monster, monster)
+    grown = monster.as_monster()
+    gain_exp(grown, exp)
+    scores.add(db, owner, exp=exp)
+    return Reward(owner.user_id, monster, monsters.save(db, monster, grown))
+
+
+def give_species(db: Connection, owner: Actor, species: Species) -> Gift:
+    """The species counts as caught, and joins the roster if there is room."""
+    others = monsters.all_of(db, owner)
+    is_new = _record(db, owner, species.name)
+    if len(others) >= monsters.MAX_MONSTERS:
+        return Gift(species, None, is_new)
+    wild = Monster(default_name(species.name, others), type=species.type)
+    return Gift(
+        species, monsters.add(db, owner, wild, is_active=not others, species=species), is_new
+    )
+
+
+def _record(db: Connection, owner: Actor, species: str) -> bool:
+    row = {**owner.ids, "species_identity": identity(species)}
+    if db.execute(select(Catch).filter_by(**row)).first():
+        return False
+    db.execute(insert(Catch), row)
+    scores.add(db, owner, species_caught=1)
+    return True
 
 
 def reward_monsters(
@@ -25,17 +50,5 @@ def reward_monsters(
     """Give each monster a fight's exp. Together they are one of the member's daily results."""
     settings = servers.settings_of(db, actor.server_id)
     results = allowances.per_day(actor, settings, "result", RESULTS_A_DAY)
-    if not owned or not results.use(db):
-        return [Reward(actor.user_id, monster, 0, grew=False) for monster in owned]
-    rewards = []
-    for before in owned:
-        monster = before.as_monster()
-        if won:
-            monster.win_fight()
-        else:
-            monster.lose_fight()
-        after = monsters.save(db, before, monster)
-        grew = (after.max_hp, after.attacks) != (before.max_hp, before.attacks)
-        rewards.append(Reward(actor.user_id, after, after.exp - before.exp, grew))
-    scores.add(db, actor, exp=sum(reward.exp for reward in rewards))
-    return rewards
+    exp = (WIN_EXP if won else LOSS_EXP) if owned and results.use(db) else 0
+    return [give_exp(db, actor, monster, exp) for monster in owned]

@@ -8,7 +8,7 @@ from kaijudex_db.models.base import Base, part_of
 
 
 class Monster(Base):
-    """Its type and species are text, so that no import can change or break it."""
+    """Its types and species are text, so that no import can change or break it."""
 
     __tablename__ = "monsters"
     __table_args__ = (
@@ -34,6 +34,8 @@ class Monster(Base):
     exp: Mapped[int]
     is_active: Mapped[bool]
     species: Mapped[str | None]
+    species_identity: Mapped[str | None]
+    second_type: Mapped[str | None]
 
 
 class Attack(Base):

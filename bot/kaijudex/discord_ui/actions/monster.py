@@ -13,6 +13,7 @@ class MonsterAction(StrEnum):
     RELEASE = "monster.release"
     CATCH = "monster.catch"
     CHOOSE_ATTACKS = "monster.attacks"
+    EVOLVE = "monster.evolve"
 
 
 ANYWHERE = 0

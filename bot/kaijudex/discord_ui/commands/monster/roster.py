@@ -11,7 +11,7 @@ from kaijudex.discord_ui.framework.reply import Reply
 from kaijudex.discord_ui.framework.request import Request
 from kaijudex.discord_ui.framework.routing import Control, SlashCommand, answered
 from kaijudex.discord_ui.framework.text import plain
-from kaijudex.discord_ui.screens import monster as screens
+from kaijudex.discord_ui.screens.monster import roster as screens
 from kaijudex.rules.monster import DEFAULT_HP
 from kaijudex.services import catching, monsters
 from kaijudex.services.monsters import MAX_HP

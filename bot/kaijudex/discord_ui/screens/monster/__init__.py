@@ -1,0 +1,1 @@
+"""Members' monsters: their cards, training, catches, growth and trades."""
