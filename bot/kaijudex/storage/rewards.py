@@ -1,16 +1,14 @@
 """What members win: exp for a monster, or a new one."""
 
-from sqlalchemy import Connection, insert, select
+from sqlalchemy import Connection
 
 from kaijudex.actor import Actor
 from kaijudex.rules.fight import RESULTS_A_DAY
 from kaijudex.rules.monster import LOSS_EXP, WIN_EXP, Monster, gain_exp
-from kaijudex.rules.names import identity
 from kaijudex.rules.owned_monster import Gift, OwnedMonster, default_name
 from kaijudex.rules.owned_monster import Reward as Reward
 from kaijudex.rules.species import Species
-from kaijudex.storage import allowances, monsters, scores, servers
-from kaijudex_db.models import Catch
+from kaijudex.storage import allowances, catches, monsters, scores, servers
 
 
 def give_exp(db: Connection, owner: Actor, monster: OwnedMonster, exp: int) -> Reward:
@@ -26,22 +24,13 @@ def give_exp(db: Connection, owner: Actor, monster: OwnedMonster, exp: int) -> R
 def give_species(db: Connection, owner: Actor, species: Species) -> Gift:
     """The species counts as caught, and joins the roster if there is room."""
     others = monsters.all_of(db, owner)
-    is_new = _record(db, owner, species.name)
+    is_new = catches.record(db, owner, species)
     if len(others) >= monsters.MAX_MONSTERS:
         return Gift(species, None, is_new)
     wild = Monster(default_name(species.name, others), type=species.type)
     return Gift(
         species, monsters.add(db, owner, wild, is_active=not others, species=species), is_new
     )
-
-
-def _record(db: Connection, owner: Actor, species: str) -> bool:
-    row = {**owner.ids, "species_identity": identity(species)}
-    if db.execute(select(Catch).filter_by(**row)).first():
-        return False
-    db.execute(insert(Catch), row)
-    scores.add(db, owner, species_caught=1)
-    return True
 
 
 def reward_monsters(
