@@ -72,6 +72,13 @@ class Person:
         chosen = [values[label] for label in labels]
         return self.sees(await self.actor.select(seen.message, chosen, custom_id=menu["custom_id"]))
 
+    async def forges(self, seen, custom_id):
+        """Press a button with any id, as if that message carried it."""
+        button = {"type": 2, "style": 2, "label": "Forged", "custom_id": custom_id}
+        stored = self.env.backend.messages[self.channel.id][seen.message.id]
+        stored.components = [{"type": 1, "components": [button]}]
+        return await self.presses(seen, "Forged")
+
     async def is_offered(self, command, option, typed, **others):
         choices = await self.actor.autocomplete(self.channel, command, option, typed, **others)
         return [choice["value"] for choice in choices]

@@ -4,7 +4,7 @@ import pkgutil
 from enum import StrEnum
 
 import click
-from discord import app_commands
+from discord import AppCommandOptionType, app_commands
 
 from kaijudex.cli import app
 from kaijudex.discord_ui import actions
@@ -30,3 +30,15 @@ def all_actions():
         for thing in vars(pkgutil.resolve_name(module.name)).values():
             if isinstance(thing, type(StrEnum)) and thing.__module__ == module.name:
                 yield from thing
+
+
+def required_options(command, someone):
+    """A value of the right kind for each option that a slash command needs."""
+    kind = AppCommandOptionType
+    samples = {
+        kind.string: "Asia",
+        kind.integer: 1,
+        kind.attachment: b"a,bug,Asia\nb,bug,Asia",
+        kind.user: someone.actor,
+    }
+    return {option.name: samples[option.type] for option in command.parameters if option.required}

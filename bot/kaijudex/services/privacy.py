@@ -9,7 +9,7 @@ from sqlalchemy import Connection, Select, delete, or_, select, update
 from kaijudex.actor import Actor
 from kaijudex.formats.battle_record import unpack
 from kaijudex.formats.limits import MIB
-from kaijudex.storage import battles
+from kaijudex.storage import battles, members
 from kaijudex.storage.store import Store
 from kaijudex_db import models
 from kaijudex_db.models import Battle, BattleFile, Challenge, Defender, Fight, Invasion
@@ -32,18 +32,14 @@ def export(store: Store, actor: Actor) -> bytes:
 def erase(store: Store, actor: Actor) -> None:
     """Remove what is the member's alone, and take their name off what they shared.
 
-    Their allowance uses stay until they expire, or this would be a way round the daily limits.
+    A block stays, as do allowance uses until they expire, or this would be a way round them.
     """
     server, user = actor.server_id, actor.user_id
     with store.writing_once(actor, even_if_blocked=True) as db:
         battles.remove(db, server, Battle.user_id == user, Battle.kind == battles.UPLOAD)
+        members.clear_progress(db, actor)
         for statement in (
-            delete(models.Monster).filter_by(**actor.ids),
-            delete(models.Catch).filter_by(**actor.ids),
-            delete(models.Score).filter_by(**actor.ids),
             delete(models.ImportPreview).filter_by(**actor.ids),
-            delete(Challenge).filter_by(server_id=server, challenger_id=user),
-            delete(Challenge).filter_by(server_id=server, opponent_id=user),
             delete(Fight).filter_by(server_id=server, challenger_id=user, is_spar=True),
             update(Fight)
             .filter_by(server_id=server, challenger_id=user)

@@ -15,7 +15,8 @@ class NameKind:
     """What a name is the name of, and where a member can see them all."""
 
     noun: str
-    see_all: NextStep
+    see_all: NextStep | str
+    """A command, or else a sentence."""
 
     def find(self, names: NameIndex, typed: str) -> str:
         """The one name that was meant. No match, or several, is refused with suggestions."""
@@ -31,11 +32,14 @@ class NameKind:
             problem = f"No {self.noun} is called {quoted(typed)}."
         if nearest := matches[:_MATCHES_NAMED] or near_misses[:_NEAR_MISSES_NAMED]:
             return Refusal(f"{problem} Did you mean {' or '.join(map(quoted, nearest))}?")
+        if isinstance(self.see_all, str):
+            return Refusal(f"{problem} {self.see_all}")
         return Refusal(problem, self.see_all)
 
 
 POKEMON = NameKind("Pokémon", NextStep("Browse them with", "pokedex continent"))
 CONTINENT = NameKind("continent", NextStep("See them all in", "pokedex world"))
 TYPE = NameKind("type", NextStep("See them all in", "pokedex world"))
+TIME_ZONE = NameKind("time zone", "Give a region and a city, such as Europe/Berlin.")
 ATTACK = NameKind("attack", NextStep("See them all with", "monster attacks"))
 OWN_MONSTER = NameKind("monster of yours", NextStep("See yours with", "monster list"))

@@ -1,11 +1,13 @@
 """Short ways to set a scene with a server's managers."""
 
-from sqlalchemy import insert
+from kaijudex.services.manage import moderation, settings
+from tests.support.data import MANAGER, TROLL
 
-from kaijudex_db.models import Block
-from tests.support.data import SERVER, TROLL
+
+def configure(store, manager=MANAGER, **changes):
+    return settings.change(store, manager, settings.Changes(**changes))
 
 
 def populate(store):
-    with store.writing_locked(SERVER) as db:
-        db.execute(insert(Block), TROLL.ids)
+    configure(store, hour=9, time_zone="Europe/Lisbon", home_channel_id=77)
+    moderation.block(store, MANAGER, TROLL.user_id)

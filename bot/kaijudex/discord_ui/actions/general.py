@@ -12,6 +12,7 @@ class GeneralAction(StrEnum):
     LEADERBOARD_PAGE = "leaderboard.page"
     LEADERBOARD_MEASURE = "leaderboard.measure"
     ERASE = "privacy.delete"
+    RESET_MEMBER = "manage.reset"
     CANCEL = "cancel"
 
 

@@ -3,12 +3,15 @@
 Each module lists its handlers in `COMMANDS` and `CONTROLS`. Importing one registers nothing.
 """
 
+from discord import Permissions
+
 from kaijudex.discord_ui.commands import (
     battle,
     general,
     history,
     invasion,
     leaderboard,
+    manage,
     monster,
     pokedex,
     privacy,
@@ -25,10 +28,26 @@ COMMANDS: list[TopCommand] = [
     command_group("invasion", "Hold off the space monsters together", invasion.COMMANDS),
     *leaderboard.COMMANDS,
     command_group("privacy", "Your data in this server", privacy.COMMANDS),
+    command_group(
+        "manage",
+        "Settings and moderation",
+        manage.COMMANDS,
+        default_permissions=Permissions(manage_guild=True),
+    ),
     *general.COMMANDS,
 ]
 CONTROLS = {
     control.action: control
-    for feature in (battle, history, pokedex, monster, invasion, leaderboard, privacy, general)
+    for feature in (
+        battle,
+        history,
+        pokedex,
+        monster,
+        invasion,
+        leaderboard,
+        privacy,
+        manage,
+        general,
+    )
     for control in feature.CONTROLS
 }

@@ -16,7 +16,7 @@ from kaijudex.services import admission
 @answered(ReplyMode.PRIVATE)
 async def help(request: Request) -> Reply:
     """What Kaijudex can do"""
-    return guide()
+    return guide(is_manager=request.actor.is_manager)
 
 
 async def cancel(request: Request) -> Reply:

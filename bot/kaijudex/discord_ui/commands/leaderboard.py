@@ -3,6 +3,7 @@
 from discord import app_commands
 
 from kaijudex.discord_ui.actions.general import GeneralAction
+from kaijudex.discord_ui.framework.delivery import ReplyMode
 from kaijudex.discord_ui.framework.reply import Reply
 from kaijudex.discord_ui.framework.request import Request
 from kaijudex.discord_ui.framework.routing import Control, SlashCommand, answered, out_of_date
@@ -11,7 +12,7 @@ from kaijudex.services.leaderboard import MEASURES, rank
 
 
 @app_commands.command()
-@answered()
+@answered(ReplyMode.PERSONAL)
 async def leaderboard(request: Request) -> Reply:
     """Members ranked by exp, species caught and invaders felled"""
     return ranking(await request.read(rank))

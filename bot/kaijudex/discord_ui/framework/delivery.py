@@ -23,6 +23,7 @@ _BYTES_SENT_IN_TIME = 256 * 1024
 _ALREADY_ACKNOWLEDGED = 40060
 # Missing permission, too large, a bad address, flagged as explicit, uploads limited in the server.
 _PICTURE_REFUSED = (50013, 40005, 50035, 20009, 400001)
+_ARRIVED_AT = "arrived_at"
 _ANSWERED_PRIVATELY = "I answered that in private."
 
 
@@ -35,6 +36,11 @@ class ReplyMode(Enum):
     PRIVATE = auto()
     IN_PLACE = auto()
     """Instead of the message that was clicked."""
+
+
+def note_arrival(interaction: discord.Interaction) -> None:
+    """In a burst, a handler starts well after its interaction came, and the deadline runs anyway."""
+    interaction.extras[_ARRIVED_AT] = asyncio.get_running_loop().time()
 
 
 class Delivery:
@@ -55,7 +61,8 @@ class Delivery:
         self._owns_placeholder = False
         self._is_placeholder_private = False
         loop = asyncio.get_running_loop()
-        self._timer = loop.call_later(DEFER_AFTER_SECONDS, self._start_deferring)
+        arrived_at = interaction.extras.get(_ARRIVED_AT) or loop.time()
+        self._timer = loop.call_at(arrived_at + DEFER_AFTER_SECONDS, self._start_deferring)
 
     async def give_way(self) -> None:
         """Leave another delivery time to answer, and never write over its answer."""

@@ -1,34 +1,36 @@
 """The one-screen guide."""
 
+from kaijudex.discord_ui.actions.monster import catch_button
 from kaijudex.discord_ui.framework.reply import Reply
+from kaijudex.discord_ui.framework.text import command
 from kaijudex.discord_ui.screens.common import add_list, card
 
 _SECTIONS = {
-    "Play": [
-        "`/catch` a Pokémon, three times a day",
-        "`/monster learn` teaches it up to four attacks",
-        "`/monster fight` spars, or challenges a member",
-        "`/invasion start` brings a line to hold off together",
-        "`/leaderboard` shows who leads",
-    ],
-    "Look up": [
-        "`/pokedex world`, `continent`, `pokemon`, `type`, `count`",
-        "`/pokedex route` finds where to catch them all",
-        "`/monster list`, `show`, `attacks`",
-    ],
-    "Battle": [
-        "`/battle` pits Godzilla and Mothra against your list of space monsters",
-        "`/history list`, `show`, `stats`",
-    ],
-    "Manage": [
-        "`/pokedex import`, `export`, `reset` for your own world",
-        "`/privacy export`, `delete` for your own data",
-    ],
+    "Start here": {
+        "battle": "Godzilla and Mothra against your list",
+        "pokedex continent": "who lives where",
+        "monster learn": "teach an attack, four at most",
+    },
+    "Play": {
+        "catch": "a Pokémon, a few each day",
+        "monster fight": "spar, or challenge a member",
+        "invasion show": "hold the line together",
+        "monster list": "yours, to evolve or trade",
+        "leaderboard": "who leads",
+    },
+    "Look back": {
+        "history list": "past battles and fights",
+        "privacy export": "your own data",
+    },
+}
+_FOR_MANAGERS = {
+    "manage settings": "a daily invasion, and more",
+    "pokedex import": "your spreadsheet as the world",
 }
 
 
-def guide() -> Reply:
-    embed = card("Kaijudex", "Catch monsters, train them and hold the line. Start with `/catch`.")
-    for name, lines in _SECTIONS.items():
-        add_list(embed, name, lines)
-    return Reply(embed)
+def guide(*, is_manager: bool) -> Reply:
+    embed = card("Kaijudex", "Catch monsters, train them, and hold off the space monsters.")
+    for name, uses in (_SECTIONS | ({"For managers": _FOR_MANAGERS} if is_manager else {})).items():
+        add_list(embed, name, [f"{command(typed)} {use}" for typed, use in uses.items()])
+    return Reply(embed, [[catch_button("Catch a monster")]])

@@ -1,6 +1,7 @@
 """A server's members, ranked."""
 
 from kaijudex.discord_ui.actions.general import GeneralAction
+from kaijudex.discord_ui.actions.monster import catch_button
 from kaijudex.discord_ui.framework.controls import button, pager
 from kaijudex.discord_ui.framework.reply import Reply
 from kaijudex.discord_ui.framework.text import mention
@@ -9,17 +10,18 @@ from kaijudex.services.leaderboard import MEASURES, Leaderboard, Standing
 
 _UNITS = ("exp", "caught", "felled")
 _MEDALS = {1: "🥇", 2: "🥈", 3: "🥉"}
-_HOW_TO_SCORE = "Climb with /catch, /monster fight and /invasion start"
 
 
 def ranking(board: Leaderboard) -> Reply:
     if not board.standings:
-        return Reply(card("Leaderboard", "Nobody has scored yet.", footer=[_HOW_TO_SCORE]))
+        return Reply(
+            card("Leaderboard", "Nobody has scored yet."), [[catch_button("Be the first")]]
+        )
     page = Page(board.standings, board.page, board.pages)
     embed = card(
         f"Leaderboard: {MEASURES[board.measure]}",
         *(_line(standing, board.measure) for standing in page.items),
-        footer=[str(page), _HOW_TO_SCORE],
+        footer=[str(page)],
     )
     measures = [
         button(name.capitalize(), GeneralAction.LEADERBOARD_MEASURE, i, disabled=i == board.measure)
@@ -32,5 +34,6 @@ def ranking(board: Leaderboard) -> Reply:
 def _line(standing: Standing, measure: int) -> str:
     totals = [f"{total:,} {unit}" for total, unit in zip(standing.totals, _UNITS, strict=True)]
     totals[measure] = f"**{totals[measure]}**"
-    rank = _MEDALS.get(standing.rank, f"`{standing.rank}`")
+    medal = _MEDALS.get(standing.rank) if standing.totals[measure] else None
+    rank = medal or f"`{standing.rank}`"
     return f"{rank} {mention(standing.user_id)} · {' · '.join(totals)}"

@@ -1,0 +1,74 @@
+"""`server settings`."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import Any
+
+import click
+
+from kaijudex.cli.session import Session, in_session, parse_id
+from kaijudex.cli.terminal import Result, note
+from kaijudex.errors import Refusal
+from kaijudex.rules.safe_text import quoted
+from kaijudex.rules.server_settings import LAST_HOUR, MAX_CATCHES, Starters
+from kaijudex.services.manage import settings as server_settings
+from kaijudex.wording.server_settings import why_daily_is_off
+
+_Reader = tuple[Callable[[str], object], str]
+"""How to read a setting's value, and what it should be."""
+
+_YES_OR_NO: _Reader = (click.BOOL, "true or false")
+_SETTINGS: dict[str, _Reader] = {
+    "daily": _YES_OR_NO,
+    "hour": (int, f"a whole number from 0 to {LAST_HOUR}"),
+    "time_zone": (str, "a name such as Europe/Berlin"),
+    "catches": (int, f"a whole number from 1 to {MAX_CATCHES}"),
+    "starters": (lambda text: Starters(text.lower()), " or ".join(Starters)),
+    "quiet": _YES_OR_NO,
+    "home_channel_id": (parse_id, "a channel's id"),
+}
+
+
+@click.command()
+@click.argument("id", type=parse_id)
+@click.option(
+    "--set",
+    "assignments",
+    multiple=True,
+    metavar="NAME=VALUE",
+    help=f"Change one of: {', '.join(_SETTINGS)}.",
+)
+@in_session
+def settings(session: Session, id: int, assignments: Sequence[str]) -> Result:
+    """Show a server's settings, and change those that you give."""
+    session = replace(session, actor=replace(session.actor, server_id=id))
+    if assignments:
+        changes = server_settings.Changes(**dict(map(_parse, assignments)))
+        current = session.write(server_settings.change, changes)
+    else:
+        current = session.read(server_settings.show)
+    if current.daily_problem:
+        note(why_daily_is_off(current.daily_problem))
+    values = {name: getattr(current, name) for name in _SETTINGS}
+    lines = [f"{name}: {_as_typed(value)}" for name, value in values.items()]
+    return Result({**values, "daily_problem": current.daily_problem}, lines)
+
+
+def _parse(assignment: str) -> tuple[str, Any]:
+    typed_name, _, text = assignment.partition("=")
+    name = typed_name.strip().lower().replace("-", "_")
+    if name not in _SETTINGS:
+        raise Refusal(
+            f"No setting is called {quoted(typed_name)}. Choose from: {', '.join(_SETTINGS)}."
+        )
+    read, expected = _SETTINGS[name]
+    try:
+        if text.strip():
+            return name, read(text.strip())
+    except (ValueError, click.BadParameter):
+        pass
+    raise Refusal(f"{name} must be {expected}. Write it as --set {name}=VALUE.")
+
+
+def _as_typed(value: object) -> str:
+    return str(value).lower() if isinstance(value, bool | None) else str(value)

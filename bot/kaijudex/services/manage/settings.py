@@ -1,0 +1,70 @@
+"""Showing and changing a server's settings."""
+
+from dataclasses import dataclass, replace
+from functools import cache
+from zoneinfo import available_timezones
+
+from kaijudex.actor import Actor
+from kaijudex.errors import NextStep, Refusal
+from kaijudex.rules.name_search import NameIndex
+from kaijudex.rules.server_settings import LAST_HOUR, MAX_CATCHES, ServerSettings, Starters
+from kaijudex.storage import servers
+from kaijudex.storage.store import Store
+from kaijudex.wording.unknown_names import TIME_ZONE
+
+# Some systems list these beside the real zones.
+_NOT_TIME_ZONES = {"Factory", "localtime"}
+
+
+@dataclass(frozen=True)
+class Changes:
+    """None leaves a setting as it is."""
+
+    daily: bool | None = None
+    hour: int | None = None
+    time_zone: str | None = None
+    catches: int | None = None
+    starters: Starters | None = None
+    quiet: bool | None = None
+    home_channel_id: int | None = None
+
+
+def show(store: Store, actor: Actor) -> ServerSettings:
+    _require_permission(actor)
+    with store.reading(actor) as db:
+        return servers.settings_of(db, actor.server_id)
+
+
+def change(store: Store, actor: Actor, changes: Changes) -> ServerSettings:
+    """All the changes are made, or none."""
+    _require_permission(actor)
+    _require_within("hour", changes.hour, 0, LAST_HOUR)
+    _require_within("catches", changes.catches, 1, MAX_CATCHES)
+    given = {name: value for name, value in vars(changes).items() if value is not None}
+    if changes.time_zone is not None:
+        given["time_zone"] = TIME_ZONE.find(time_zones(), changes.time_zone)
+    if changes.daily is not None:
+        given["daily_problem"] = None
+    with store.writing_once(actor) as db:
+        settings = replace(servers.settings_of(db, actor.server_id), **given)
+        if settings.daily and not settings.home_channel_id:
+            raise Refusal(
+                "The daily invasion has no channel yet.",
+                NextStep("Go to the channel where it belongs, and use", "manage settings"),
+            )
+        servers.save_settings(db, actor.server_id, settings, actor.now)
+        return settings
+
+
+@cache
+def time_zones() -> NameIndex:
+    return NameIndex(sorted(available_timezones() - _NOT_TIME_ZONES))
+
+
+def _require_permission(actor: Actor) -> None:
+    actor.require_manager("see or change this server's settings")
+
+
+def _require_within(name: str, value: int | None, least: int, most: int) -> None:
+    if value is not None and not least <= value <= most:
+        raise Refusal(f"{name} must be from {least} to {most}. Choose a number in that range.")

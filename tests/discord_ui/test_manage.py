@@ -1,0 +1,139 @@
+import json
+
+import discord
+import pytest
+
+from kaijudex.discord_ui.commands import manage
+from tests.support.club import Person
+from tests.support.data import BEATEN, all_rows
+from tests.support.surface import required_options, slash_commands
+
+MANAGE = {name[1:]: command for name, command in slash_commands().items() if "/manage " in name}
+
+
+async def test_every_command_and_button_refuses_a_plain_member(club, member, friend, sqlite_url):
+    await friend.runs("monster create", name="Asia")
+    group = club.env.bot.tree.get_command("manage")
+    assert group.default_permissions == discord.Permissions(manage_guild=True)
+    bait = await member.runs("leaderboard")
+    before = all_rows(sqlite_url)
+
+    replies = [await member.runs("manage settings", quiet=True)]
+    for name, command in MANAGE.items():
+        replies.append(await member.runs(name, **required_options(command, friend)))
+    for control in manage.CONTROLS:
+        replies.append(await member.forges(bait, f"{control.action}:{friend.id}"))
+
+    for reply in replies:
+        assert "Manage Server" in reply
+        assert reply.is_private
+    assert all_rows(sqlite_url) == before
+
+
+async def test_settings_survive_a_restart_and_show_times_as_timestamps(club, manager):
+    assert "Europe/Berlin" in await manager.is_offered("manage settings", "time_zone", "berl")
+    await manager.runs("manage settings", time_zone="Europe/Berlin · now 13:00", catches=1, hour=0)
+    await club.restart()
+
+    shown = await manager.runs("manage settings")
+
+    assert shown.is_private
+    for expected in ("Europe/Berlin: The day ends <t:", "catches: 1", "hour: 0", "daily: off"):
+        assert expected in shown
+    await club.member.runs("catch", continent="Asia")
+    assert (await club.member.runs("catch", continent="Asia")).is_private
+
+
+async def test_the_daily_invasions_home_is_where_it_is_turned_on(club, manager):
+    everyone = club.guild.default_role
+    bare = club.guild.create_text_channel(
+        "bare", overwrites={everyone: discord.PermissionOverwrite(embed_links=False)}
+    )
+    warned = await Person(club.env, manager.actor, bare).runs("manage settings", daily=True)
+    assert "I lack **Embed Links** in this channel" in warned
+
+    moved = await manager.runs("manage settings", daily=True)
+    assert f"Posted in <#{club.channel.id}>" in moved
+    assert "I lack" not in moved
+
+
+@pytest.mark.parametrize("quiet", [False, True])
+async def test_quiet_hides_only_a_members_own_business(manager, member, friend, quiet):
+    await manager.runs("manage settings", quiet=quiet)
+    for attack in ("slash", "tornado"):
+        assert (await member.runs("monster learn", attack=attack)).is_private == quiet
+    own = {
+        "catch": {"continent": "Asia"},
+        "pokedex continent": {"name": "Asia"},
+        "pokedex pokemon": {"name": "mew"},
+        "pokedex world": {},
+        "monster list": {},
+        "monster attacks": {},
+        "monster fight": {},
+        "history list": {},
+    }
+    for name, options in own.items():
+        assert (await member.runs(name, **options)).is_private == quiet, name
+    shared = {
+        "battle": {"file": BEATEN},
+        "monster fight": {"opponent": friend.actor},
+        "invasion start": {},
+    }
+    for name, options in shared.items():
+        assert not (await member.runs(name, **options)).is_private, name
+
+
+async def test_a_block_stops_every_command_and_button_but_privacy(club, manager, member, friend):
+    await member.runs("catch", continent="Asia")
+    bait = await friend.runs("leaderboard")
+    assert "member" in bait
+    await manager.runs("manage block", member=member.actor)
+
+    for name, command in slash_commands().items():
+        if not name.startswith(("/privacy", "/manage")):
+            reply = await member.runs(name[1:], **required_options(command, friend))
+            assert "blocked you" in reply or "Manage Server" in reply, name
+    for custom_id in (
+        "monster.catch:0",
+        "fight.spar:0",
+        "invasion.defend:1",
+        "leaderboard.page:0:0",
+    ):
+        assert "blocked you" in await member.forges(bait, custom_id)
+    assert "Nobody has scored" in await friend.runs("leaderboard")
+    assert "Blocked: member" in await manager.runs("manage settings")
+
+    export = await member.runs("privacy export")
+    assert len(json.loads(export.files["kaijudex-data.json"])["blocks"]) == 1
+    assert "deleted" in await member.presses(await member.runs("privacy delete"), "Delete my data")
+    assert "blocked you" in await member.runs("catch", continent="Asia")
+
+    await manager.runs("manage unblock", member=member.actor)
+    assert not (await member.runs("catch", continent="Asia")).is_private
+    assert "not blocked" in await manager.runs("manage unblock", member=member.actor)
+
+
+async def test_a_manager_cannot_be_blocked(club, manager):
+    for other in (manager, club.join("deputy", club.role)):
+        assert "cannot be blocked" in await manager.runs("manage block", member=other.actor)
+
+
+async def test_reset_asks_first_and_clears_one_member(club, manager, member, friend):
+    for person in (member, friend):
+        await person.runs("catch", continent="Asia")
+    question = await manager.runs("manage reset", member=member.actor)
+    assert not (await member.runs("monster show")).is_private
+    await club.restart()
+
+    await manager.presses(question, "Reset")
+
+    assert "no monster" in await member.runs("monster show")
+    ranking = await friend.runs("leaderboard")
+    assert "friend" in ranking
+    assert "member" not in ranking
+
+
+async def test_in_a_direct_message_the_user_is_the_manager(club, member):
+    alone = club.in_private(member)
+    assert "catches: 5" in await alone.runs("manage settings", catches=5)
+    assert "catches: 3" in await club.manager.runs("manage settings")
