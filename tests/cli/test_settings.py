@@ -12,6 +12,7 @@ from tests.support.data import all_rows
 from tests.support.postgres import free_port
 from tests.support.programs import kaijudex
 from tests.support.stand_in import APPLICATION, TOKEN
+from tests.support.stand_in.payloads import GRANTED
 
 
 def test_the_environment_wins_over_the_env_file(monkeypatch):
@@ -28,9 +29,8 @@ def test_doctor_prints_the_invite_link_and_never_a_secret(url, monkeypatch):
     monkeypatch.setenv("DISCORD_TOKEN", TOKEN)
     outcome = kaijudex("doctor", url=url.replace("postgresql:", "postgres:"))
     assert outcome.code == 0, outcome.out
-    assert (
-        f"client_id={APPLICATION}&scope=bot+applications.commands&permissions=17408" in outcome.out
-    )
+    assert f"client_id={APPLICATION}&scope=bot+applications.commands&" in outcome.out
+    assert f"permissions={GRANTED.value}" in outcome.out
     assert TOKEN not in outcome.out
     assert url.startswith("sqlite") or url not in outcome.out
 
