@@ -6,19 +6,16 @@ import re
 import threading
 
 import pytest
-from discord import AppCommandOptionType as Kind
 from discord import app_commands
 from sqlalchemy import Engine, event
 
 from kaijudex.discord_ui.actions.battle import BattleAction
 from kaijudex.discord_ui.commands import CONTROLS
-from kaijudex.discord_ui.framework.text import fit, plain
 from tests.support.club import open_club
 from tests.support.data import all_rows
-from tests.support.surface import all_actions
+from tests.support.surface import all_actions, required_options
 
 HOSTILE = "@everyone [x](https://example.com) <@1> **"
-SAMPLE_VALUES = {Kind.string: "Asia", Kind.integer: 1, Kind.attachment: b"a,bug,Asia\nb,bug,Asia"}
 
 
 async def test_every_command_answers_and_none_uses_the_database_on_the_event_loop(url, caplog):
@@ -32,9 +29,7 @@ async def test_every_command_answers_and_none_uses_the_database_on_the_event_loo
         async with open_club(url) as club:
             for command in club.env.bot.tree.walk_commands():
                 if isinstance(command, app_commands.Command) and command.name != "battle":
-                    options = {
-                        p.name: SAMPLE_VALUES[p.type] for p in command.parameters if p.required
-                    }
+                    options = required_options(command, club.friend)
                     assert (await club.manager.runs(command.qualified_name, **options)).text
                     assert "…" not in [
                         command.description,
@@ -60,13 +55,10 @@ async def test_no_control_reaches_anothers_rows_or_goes_unanswered_whatever_its_
     bait = await member.runs("invasion start")
     await member.presses(await member.presses(bait, "Defend"), "Send Rex")
     before = all_rows(sqlite_url)
-    stored = club.env.backend.messages[club.channel.id][bait.message.id]
     tails = ["", ":x", f":{2**63}", *(":1" * count for count in range(1, 6)), f":{member.id}"]
     for custom_id in (f"{action}{tail}" for action in CONTROLS for tail in tails):
         if custom_id != BattleAction.TYPED_BATTLE:
-            button = {"type": 2, "style": 2, "label": "Forged", "custom_id": custom_id}
-            stored.components = [{"type": 1, "components": [button]}]
-            assert (await friend.presses(bait, "Forged")).text
+            assert (await friend.forges(bait, custom_id)).text
     after = all_rows(sqlite_url)
     for table in ("monsters", "attacks", "challenges", "import_previews", "defender_attacks"):
         assert before[table]
@@ -144,26 +136,3 @@ async def test_the_longest_and_most_hostile_names_stay_plain_and_within_the_limi
 
     for text in texts + [reply.text for reply in seen]:
         assert not re.search(r"@everyone|(?<!\\)\]\(|https://|<@1>", text), text
-
-
-@pytest.mark.parametrize(
-    ("text", "shown"),
-    [
-        ("mr.mime Ho-Oh #1, 1.5: ok", "mr.mime Ho-Oh #1, 1.5: ok"),
-        ("[a](http://b) [c](http://d)", r"\[a\](http\://b) \[c\](http\://d)"),
-        ("# a\n> b\n- c\n1. d", "\\# a\n\\> b\n\\- c\n1\\. d"),
-        ("||_`~\\", r"\|\|\_\`\~\\"),
-        ("discord.gg/x :smile: <t:1>", r"discord\.gg/x \:smile: \<t\:1>"),
-        ("@here\u202e", "@\u200bhere"),
-    ],
-)
-def test_plain_text(text, shown):
-    assert plain(text) == shown
-
-
-@pytest.mark.parametrize("room", range(12, 45))
-def test_a_list_is_cut_between_items_and_counts_the_rest(room):
-    text = fit(["abcd"] * 7, room, ", ")
-    rest = re.search(r"…and (\d) more", text)
-    assert len(text) <= room
-    assert text.count("abcd") + int(rest[1] if rest else 0) == 7

@@ -15,6 +15,7 @@ async def test_every_command_and_button_refuses_a_plain_member(club, member, fri
     await friend.runs("monster create", name="Asia")
     group = club.env.bot.tree.get_command("manage")
     assert group.default_permissions == discord.Permissions(manage_guild=True)
+    club.unhide("manage")
     bait = await member.runs("leaderboard")
     before = all_rows(sqlite_url)
 
@@ -92,7 +93,7 @@ async def test_a_block_stops_every_command_and_button_but_privacy(club, manager,
     for name, command in slash_commands().items():
         if not name.startswith(("/privacy", "/manage")):
             reply = await member.runs(name[1:], **required_options(command, friend))
-            assert "blocked you" in reply or "Manage Server" in reply, name
+            assert "blocked you" in reply, name
     for custom_id in (
         "monster.catch:0",
         "fight.spar:0",
@@ -134,6 +135,5 @@ async def test_reset_asks_first_and_clears_one_member(club, manager, member, fri
 
 
 async def test_in_a_direct_message_the_user_is_the_manager(club, member):
-    alone = club.in_private(member)
-    assert "catches: 5" in await alone.runs("manage settings", catches=5)
+    assert "catches: 5" in member.sees(await member.actor.user.slash("manage settings", catches=5))
     assert "catches: 3" in await club.manager.runs("manage settings")

@@ -118,3 +118,17 @@ def test_a_misspelt_start_finds_a_long_name_but_three_letters_are_too_few():
     index = NameIndex(["South America of old"])
     assert (index.suggest("sout-j", 5), index.suggest("soux", 5)) == (["South America of old"],) * 2
     assert index.suggest("sox", 5) == []
+
+
+@pytest.mark.parametrize(
+    ("typed", "found"),
+    [
+        ("Nidoran♀\ufe0f", "Nidoran♀"),
+        ("Tornado · 4 damage", "tornado"),
+        ("A · B", "A · B"),
+        ("A · B · Level 2", "A · B"),
+        ("A · Level 2", "A"),
+    ],
+)
+def test_what_discords_apps_send_finds_its_name(typed, found):
+    assert NameIndex(["Nidoran♀", "Nidoran♂", "tornado", "A", "A · B"]).matches(typed) == [found]

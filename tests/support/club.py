@@ -103,6 +103,11 @@ class Club:
         actor = self.guild.add_member(self.env.create_user(name), roles=list(roles))
         return Person(self.env, actor, self.channel)
 
+    def unhide(self, name):
+        """Let everyone see a command, as a server's admins can."""
+        id = int(self.env.backend.find_command(name, None)["id"])
+        self.guild.set_command_permissions(id, {self.guild.default_role: True})
+
     async def restart(self):
         old = self.env.bot
         await self.env.restart_bot(_seeded_bot(self.settings))

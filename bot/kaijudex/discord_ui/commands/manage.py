@@ -85,8 +85,10 @@ async def settings(
 @answered(ReplyMode.PRIVATE)
 async def block(request: Request, member: Person) -> Reply:
     """Stop a member's commands and buttons, and take them off the leaderboard"""
-    permissions = member.resolved_permissions if isinstance(member, discord.Member) else None
-    is_a_manager = bool(permissions and permissions.manage_guild)
+    is_a_manager = (
+        isinstance(member, discord.Member)
+        and (member.resolved_permissions or member.guild_permissions).manage_guild
+    )
     await request.write(moderation.block, member.id, is_a_manager=is_a_manager)
     return screens.blocked(member.id)
 

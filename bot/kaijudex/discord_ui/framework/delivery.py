@@ -39,7 +39,7 @@ class ReplyMode(Enum):
 
 
 def note_arrival(interaction: discord.Interaction) -> None:
-    """In a burst, a handler starts well after its interaction came, and the deadline runs anyway."""
+    """The deadline runs from here, and in a burst a handler starts well after."""
     interaction.extras[_ARRIVED_AT] = asyncio.get_running_loop().time()
 
 

@@ -116,7 +116,17 @@ class Dispatcher:
         if len(self.in_flight) > self.store.settings.backlog:
             raise Unavailable(BUSY)
         async with asyncio.timeout(_MAX_WORK_SECONDS):
-            reply = await handler(request)
-            if request.actor.admission.is_quiet is None:  # The handler needed no database.
-                await request.read(admission.admit)
+            try:
+                reply = await handler(request)
+            except Refusal as error:
+                if not isinstance(error, Unavailable):
+                    await _pass_the_gate(request)
+                raise
+            await _pass_the_gate(request)
         return reply
+
+
+async def _pass_the_gate(request: Request) -> None:
+    """Most handlers have, with their first transaction. This is for those that needed none."""
+    if request.actor.admission.is_quiet is None:
+        await request.read(admission.admit)
