@@ -1,11 +1,16 @@
-"""What the charts share: size, colours, font and labels."""
+"""What the charts and scenes share: size, colours, font and labels."""
 
-import io
+from collections import Counter
+from collections.abc import Sequence
+from functools import cache, lru_cache
 
 from font_roboto import font_files
 from PIL import Image, ImageDraw, ImageFont
 
+from kaijudex.pictures.colours import Colour as Colour
+from kaijudex.pictures.colours import mix as mix
 from kaijudex.pictures.picture import Picture
+from kaijudex.pictures.png import as_png
 from kaijudex.rules.safe_text import shorten
 
 # A phone shows this width at about a third, where the text is still 10 pixels high.
@@ -17,66 +22,111 @@ MAX_SHOWN = 12
 PAPER = (250, 250, 247)
 INK = (32, 34, 40)
 FAINT_INK = (96, 100, 110)
+GRID = (222, 226, 230)
 BLUE = (22, 84, 160)
+GREEN = (24, 128, 92)
 ORANGE = (196, 84, 16)
 
-Colour = tuple[int, int, int]
+Point = tuple[float, float]
 
+_TITLE_SIZE = 40
 _MAX_ALT_TEXT_LENGTH = 1024
+_MAX_LABEL_LENGTH = 60
 _NOT_IN_ANY_FONT = "\uffff"
 
 
 class Canvas:
-    def __init__(self, height: int, title: str, subtitle: str) -> None:
-        self._image = Image.new("RGB", (WIDTH, height), PAPER)
+    """A picture in the making. It keeps the key to the labels that it had to number."""
+
+    def __init__(
+        self, height: int, title: str = "", subtitle: str = "", colour: Colour = PAPER
+    ) -> None:
+        self._image = Image.new("RGB", (WIDTH, height), colour)
         self._draw = ImageDraw.Draw(self._image)
-        self._font = _font("Roboto", TEXT_SIZE)
-        self._key: dict[str, str] = {}
-        self._draw.text((MARGIN, MARGIN), title, INK, _font("RobotoBold", 40))
+        self._numbers: dict[str, str] = {}
+        self._draw.text((MARGIN, MARGIN), title, INK, _font(True, _TITLE_SIZE))
         self.text(MARGIN, MARGIN + 72, subtitle, colour=FAINT_INK)
 
-    def text(self, x: float, y: float, text: str, anchor: str = "lm", colour: Colour = INK) -> None:
-        self._draw.text((x, y), text, colour, self._font, anchor)
+    def text(
+        self,
+        x: float,
+        y: float,
+        text: str,
+        anchor: str = "lm",
+        colour: Colour = INK,
+        bold: bool = False,
+        size: int = TEXT_SIZE,
+    ) -> None:
+        self._draw.text((x, y), text, colour, _font(bold, size), anchor)
 
     def upright_text(self, x: int, bottom: int, text: str) -> None:
         """Text that reads upwards, centred on x."""
-        strip = Image.new("RGB", (self.width_of(text) + 2, TEXT_SIZE + 14), PAPER)
-        ImageDraw.Draw(strip).text((0, strip.height / 2), text, INK, self._font, "lm")
+        strip = Image.new("L", (self.width_of(text) + 2, TEXT_SIZE + 14))
+        ImageDraw.Draw(strip).text((0, strip.height / 2), text, 255, _font(False), "lm")
         upright = strip.transpose(Image.Transpose.ROTATE_90)
-        self._image.paste(upright, (x - upright.width // 2, bottom - upright.height))
+        self._image.paste(INK, (x - upright.width // 2, bottom - upright.height), upright)
 
-    def box(self, x: float, y: float, width: float, height: float, colour: Colour) -> None:
-        self._draw.rounded_rectangle((x, y, x + width, y + height), 6, colour)
+    def box(
+        self, x: float, y: float, width: float, height: float, colour: Colour, radius: int = 6
+    ) -> None:
+        corners = (round(x), round(y), round(x + width), round(y + height))
+        self._draw.rounded_rectangle(corners, radius, colour)
 
-    def width_of(self, text: str) -> int:
-        return round(self._font.getlength(text))
+    def oval(self, x: float, y: float, x_radius: float, y_radius: float, colour: Colour) -> None:
+        self._draw.ellipse((x - x_radius, y - y_radius, x + x_radius, y + y_radius), colour)
 
-    def labels(self, names: list[str], room: int) -> list[str]:
+    def line(self, points: Sequence[Point], colour: Colour, width: int = 3) -> None:
+        self._draw.line(points, colour, width)
+
+    def polygon(self, points: Sequence[Point], colour: Colour) -> None:
+        self._draw.polygon(points, colour)
+
+    def paste(self, image: Image.Image, x: float, bottom: int) -> None:
+        """An image with a clear background, centred on x."""
+        self._image.paste(image, (round(x - image.width / 2), bottom - image.height), image)
+
+    def width_of(self, text: str, bold: bool = False, size: int = TEXT_SIZE) -> int:
+        return round(_font(bold, size).getlength(text))
+
+    def labels(
+        self, names: Sequence[str], room: int, bold: bool = False, size: int = TEXT_SIZE
+    ) -> list[str]:
         """Each name cut to fit, or a number if the font lacks it or the cut makes it ambiguous."""
-        cut = [self._cut(name, room) for name in names]
+        cuts = {name: _cut(name, room, _font(bold, size)) for name in dict.fromkeys(names)}
+        uses = Counter(cuts.values())
         return [
-            label if cut.count(label) == 1 and self._can_draw(label) else self._number(name)
-            for name, label in zip(names, cut, strict=True)
+            cuts[name] if uses[cuts[name]] == 1 and can_draw(cuts[name]) else self._number(name)
+            for name in names
         ]
 
     def finish(self, alt_text: str) -> Picture:
-        png = io.BytesIO()
-        self._image.save(png, "PNG", compress_level=3)
-        return Picture(png.getvalue(), shorten(alt_text, _MAX_ALT_TEXT_LENGTH), self._key)
-
-    def _cut(self, name: str, room: int) -> str:
-        cuts = (shorten(name, length) for length in range(min(len(name), 40), 0, -1))
-        return next((cut for cut in cuts if self.width_of(cut) <= room), "…")
-
-    def _can_draw(self, text: str) -> bool:
-        empty_box = bytes(self._font.getmask(_NOT_IN_ANY_FONT))
-        return all(bytes(self._font.getmask(letter)) != empty_box for letter in set(text) - {" "})
+        key = {number: name for name, number in self._numbers.items()}
+        return Picture(as_png(self._image), shorten(alt_text, _MAX_ALT_TEXT_LENGTH), key)
 
     def _number(self, name: str) -> str:
-        label = f"({len(self._key) + 1})"
-        self._key[label] = name
-        return label
+        return self._numbers.setdefault(name, f"({len(self._numbers) + 1})")
 
 
-def _font(name: str, size: int) -> ImageFont.FreeTypeFont:
-    return ImageFont.truetype(font_files[name], size, layout_engine=ImageFont.Layout.BASIC)
+def can_draw(text: str) -> bool:
+    return all(map(_is_in_font, text))
+
+
+def _cut(name: str, room: int, font: ImageFont.FreeTypeFont) -> str:
+    name = shorten(name, _MAX_LABEL_LENGTH)
+    while len(name) > 1 and (width := font.getlength(name)) > room:
+        name = shorten(name, max(min(len(name) - 1, round(len(name) * room / width) + 1), 1))
+    return name
+
+
+@lru_cache(maxsize=2048)
+def _is_in_font(letter: str) -> bool:
+    font = _font(False)
+    return letter.isprintable() and (
+        letter == " " or bytes(font.getmask(letter)) != bytes(font.getmask(_NOT_IN_ANY_FONT))
+    )
+
+
+@cache
+def _font(bold: bool, size: int = TEXT_SIZE) -> ImageFont.FreeTypeFont:
+    file = font_files["RobotoBold" if bold else "Roboto"]
+    return ImageFont.truetype(file, size, layout_engine=ImageFont.Layout.BASIC)

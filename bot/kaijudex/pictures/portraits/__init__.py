@@ -1,0 +1,41 @@
+"""Portraits drawn by code from a name and its types, so that any world has art.
+
+`genes` chooses a creature's traits, `bodies` and `heads` draw them with a `pen`, and `paint` turns
+the pen's shapes into pixels. No species has artwork of its own.
+"""
+
+from PIL import Image, ImageDraw
+
+from kaijudex.pictures.colours import WHITE, mix
+from kaijudex.pictures.picture import Picture
+from kaijudex.pictures.png import as_png
+from kaijudex.pictures.portraits.bodies import BODIES
+from kaijudex.pictures.portraits.genes import Genes
+from kaijudex.pictures.portraits.paint import paint
+from kaijudex.pictures.portraits.pen import Pen
+from kaijudex.rules.species import Look
+
+# Discord shows a thumbnail at 80 points, which is 160 pixels or more on a phone.
+SIZE = 192
+
+_PADDING = 6
+_SHARE_FILLED_BY_STAGE = (0.76, 0.88, 0.98, 1)
+
+
+def portrait(look: Look) -> Picture:
+    genes = Genes(look)
+    backdrop = mix(genes.element.colours[0], WHITE, 0.72)
+    image = Image.new("RGB", (SIZE, SIZE), backdrop)
+    ImageDraw.Draw(image).rectangle((0, SIZE - 36, SIZE, SIZE), mix(backdrop, genes.coat, 0.3))
+    creature = sprite(look, SIZE - 2 * _PADDING)
+    image.paste(creature, (_PADDING, _PADDING), creature)
+    kind = f"{' and '.join(look.types)} {genes.plan}"
+    return Picture(as_png(image), f"{look.name}, drawn as a cartoon {kind}.")
+
+
+def sprite(look: Look, size: int, faces_right: bool = False, is_out: bool = False) -> Image.Image:
+    """The creature alone, standing at the bottom of a clear square."""
+    genes = Genes(look, is_out)
+    pen = Pen([])
+    BODIES[genes.plan](pen.mirrored() if faces_right else pen, genes)
+    return paint(pen.shapes, size, _SHARE_FILLED_BY_STAGE[genes.stage])

@@ -1,0 +1,106 @@
+"""The sign of each type, worn as a crest, a tail or a ridge. It rises about 10 from the origin."""
+
+from kaijudex.pictures.colours import WHITE, Colour, mix
+from kaijudex.pictures.portraits.pen import OUTLINE, Pen
+
+IVORY = (255, 244, 220)
+GOLD = (255, 214, 72)
+
+
+def tuft(pen: Pen, colour: Colour) -> None:
+    pen.cutout(colour, "-3,2! -5,-2 -5,-5! -2,-3.5! -1,-7 2,-8! 1.5,-4! 5,-5! 5,-1 3,2!")
+
+
+def flame(pen: Pen, colour: Colour) -> None:
+    pen.cutout((255, 104, 48), "0,2 -6,0 -4.5,-7! -2.5,-4.5! -2,-9 1.5,-12! 2,-6! 4.5,-8! 6,0")
+    pen.mark(GOLD, "0,1.5 -3.6,0 -1,-4 0,-7! 3.6,-1")
+
+
+def wisp(pen: Pen, colour: Colour) -> None:
+    pen.cutout((128, 232, 224), "0,2 -5.5,0 -3,-6 1,-7 -1,-11! 5,-8 5,0")
+    pen.mark(WHITE, "0,0.5 -2.5,-1 1,-5.5! 2.5,-1")
+
+
+def fin(pen: Pen, colour: Colour) -> None:
+    pen.cutout(mix(colour, WHITE, 0.5), "-3,2! -7,-5! -4,-5 -2.5,-6 0,-10! 2.5,-6 4,-5 7,-5! 3,2!")
+    for path in ("-1.5,0 -4,-3.8", "0,0 0,-6.5", "1.5,0 4,-3.8"):
+        pen.line(path, 0.3, colour)
+
+
+def leaves(pen: Pen, colour: Colour) -> None:
+    for turn, scale in ((-42, 0.85), (30, 1.05)):
+        leaf = pen.at(0, 1, scale, turn)
+        leaf.cutout((56, 160, 80), "0,0! -5,-6 0,-12! 5,-6")
+        leaf.line("0,-1 0,-8", 0.32, (176, 232, 136))
+
+
+def bolt(pen: Pen, colour: Colour) -> None:
+    pen.cutout((255, 244, 130), "-2,2! -0.5,-3! -4,-3.5! 3,-12! 1.5,-6! 5,-5.5! 1,2!")
+
+
+def crystals(pen: Pen, colour: Colour) -> None:
+    for turn, scale in ((-38, 0.7), (38, 0.7), (0, 1)):
+        crystal = pen.at(0, 1.5, scale, turn)
+        crystal.cutout((224, 250, 255), "-1.6,0! -2.6,-8! 0,-12! 2.6,-8! 1.6,0!")
+        crystal.mark((150, 214, 244), "0,0! 0,-12! 2.6,-8! 1.6,0!")
+
+
+def spikes(pen: Pen, colour: Colour) -> None:
+    pen.cutout((216, 60, 56), "-4,2! -6.5,-5! -2.5,-3! 0,-9! 2.5,-3! 6.5,-5! 4,2!")
+
+
+def toadstool(pen: Pen, colour: Colour) -> None:
+    pen.limb(IVORY, "0,1 0,-3", 1.6, 1.3)
+    pen.lump((216, 80, 176), "-6,-3! -5.5,-9 5.5,-9 6,-3! 0,-2")
+    pen.dot(IVORY, -2.2, -5.6, 1.2)
+    pen.dot(IVORY, 2.2, -6, 0.9)
+
+
+def drill(pen: Pen, colour: Colour) -> None:
+    pen.cutout(IVORY, "-3.4,2! -2.6,-4 0,-9! 2.6,-4 3.4,2!")
+    pen.line("-2.6,-1 2.2,-2.8", 0.3)
+    pen.line("-1.7,-4 1.3,-5.2", 0.3)
+
+
+def plume(pen: Pen, colour: Colour) -> None:
+    for turn, scale in ((50, 0.7), (18, 0.9), (-18, 1)):
+        pen.at(0, 1.5, scale, turn).cutout(mix(colour, WHITE, 0.6), "0,0! -3.6,-8 1,-12! 3,-6")
+
+
+def orb(pen: Pen, colour: Colour) -> None:
+    pen.limb(colour, "0,1 0,-4", 1, 0.5)
+    pen.ball((128, 224, 255), 0, -6.5, 3.2)
+    pen.dot(WHITE, -1, -7.6, 0.9)
+
+
+def feelers(pen: Pen, colour: Colour) -> None:
+    for side in pen.both_sides():
+        side.line("1.5,1 2,-6 5.5,-7.5", 0.5)
+        side.ball((255, 150, 72), 5.5, -7.5, 1.6)
+
+
+def stones(pen: Pen, colour: Colour) -> None:
+    grey = (176, 176, 184)
+    pen.lump(mix(grey, OUTLINE, 0.2), "0,2! 1,-4! 4.5,-5! 6.5,-1! 5,2!")
+    pen.lump(grey, "-4.5,2! -5.5,-3! -2.5,-8! 1.5,-7! 3,-2! 2,2!")
+
+
+def horns(pen: Pen, colour: Colour) -> None:
+    for side in pen.both_sides():
+        side.cutout(GOLD, "1,2! 1.5,-5 6,-10! 4.5,-4 5,2!")
+
+
+def crescent(pen: Pen, colour: Colour) -> None:
+    pen.cutout(GOLD, "0,2 -6,-1 -5,-8 -1,-9.5! -3,-5 1,-2 5.5,-5.5! 5,0")
+
+
+def blade(pen: Pen, colour: Colour) -> None:
+    pen.cutout((232, 238, 246), "-2.5,2! -3,-6! 0,-11! 3,-6! 2.5,2!")
+    pen.mark((160, 172, 192), "0,2! 0,-11! 3,-6! 2.5,2!")
+
+
+def star(pen: Pen, colour: Colour) -> None:
+    points = (
+        "0,-5.5! 1.7,-2! 5.3,-1.6! 2.7,1! 3.3,4.6! 0,2.8! -3.3,4.6! -2.7,1! -5.3,-1.6! -1.7,-2!"
+    )
+    pen.at(0, -3, 1, 12).cutout(GOLD, points)

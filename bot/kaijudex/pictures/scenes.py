@@ -1,0 +1,118 @@
+"""Monsters on a stage, with their HP: an invasion's line, and a fight."""
+
+from collections.abc import Sequence
+from random import Random
+from typing import NamedTuple
+
+from kaijudex.pictures.canvas import TEXT_SIZE, WIDTH, Canvas, can_draw
+from kaijudex.pictures.colours import WHITE, Colour, mix
+from kaijudex.pictures.picture import Picture
+from kaijudex.pictures.portraits import sprite
+from kaijudex.pictures.portraits.elements import element_of
+from kaijudex.rules.species import Look, capitalised
+
+MAX_IN_LINE = 4
+
+_HEIGHT = 440
+_GROUND = 284
+_FEET = _GROUND + 10
+_NIGHT = ((44, 42, 98), (150, 96, 160))
+_SUNSET = ((96, 128, 208), (255, 204, 160))
+_SKY_BANDS = 8
+_EARTH = (30, 30, 54)
+_EMPTY_BAR = (76, 76, 104)
+_HEALTHY, _HURT, _FAILING = (84, 208, 120), (248, 196, 64), (244, 92, 84)
+_BAR_HEIGHT = 34
+_NAME_SIZE = 34
+
+
+class Figure(NamedTuple):
+    """A monster as a scene shows it."""
+
+    look: Look
+    hp: int
+    max_hp: int
+    name: str = ""
+    """If it is not the look's."""
+    caption: str = ""
+    """Under the name, in place of its types."""
+
+    @property
+    def shown_name(self) -> str:
+        return self.name or self.look.name
+
+    def __str__(self) -> str:
+        return f"{self.shown_name} with {self.hp} of {self.max_hp} HP"
+
+
+class _Place(NamedTuple):
+    x: int
+    room: int
+    """For its bar and its name."""
+    size: int
+    faces_right: bool = False
+
+
+def line_scene(figures: tuple[Figure, ...], following: int) -> Picture:
+    """The first few of an invasion's line, and how many follow them."""
+    canvas = _stage(*_NIGHT, stars=40)
+    places = [_Place(146, 236, 272), *(_Place(x, 180, 184) for x in (380, 578, 776))]
+    _draw_figures(canvas, figures, places[: len(figures)])
+    alt_text = f"The line of invaders, from the front: {', '.join(map(str, figures))}."
+    if following:
+        canvas.text(WIDTH - 48, _GROUND + 40, f"+{following}", "mm", WHITE, True, _NAME_SIZE)
+        canvas.text(WIDTH - 48, _GROUND + 84, "more", "mm", WHITE)
+        alt_text += f" {following} more behind them."
+    return canvas.finish(alt_text)
+
+
+def fight_scene(left: Figure, right: Figure) -> Picture:
+    canvas = _stage(*_SUNSET, stars=0)
+    canvas.text(WIDTH / 2, 150, "VS", "mm", WHITE, bold=True, size=84)
+    places = [_Place(230, 380, 272, faces_right=True), _Place(WIDTH - 230, 380, 272)]
+    _draw_figures(canvas, (left, right), places)
+    return canvas.finish(f"{left} faces {right}.")
+
+
+def _stage(top: Colour, horizon: Colour, stars: int) -> Canvas:
+    """A sky over a city."""
+    canvas = Canvas(_HEIGHT, colour=_EARTH)
+    band = _GROUND / _SKY_BANDS
+    for index in range(_SKY_BANDS):
+        canvas.box(0, band * index, WIDTH, band, mix(top, horizon, index / (_SKY_BANDS - 1)), 0)
+    chance = Random(1954).random
+    for _ in range(stars):
+        canvas.box(WIDTH * chance(), 190 * chance(), 2, 2, mix(horizon, WHITE, 0.7), 0)
+    for x in range(0, WIDTH, 32):
+        height = 14 + 70 * chance() ** 2
+        canvas.box(x, _GROUND - height, 26 + 10 * chance(), height, mix(horizon, _EARTH, 0.3), 0)
+    canvas.box(0, _GROUND, WIDTH, 14, mix(horizon, _EARTH, 0.6), 0)
+    return canvas
+
+
+def _draw_figures(canvas: Canvas, figures: Sequence[Figure], places: Sequence[_Place]) -> None:
+    names = [figure.shown_name for figure in figures]
+    labels = canvas.labels(names, min(place.room for place in places), True, _NAME_SIZE)
+    for figure, label, place in zip(figures, labels, places, strict=True):
+        image = sprite(figure.look, place.size, place.faces_right, is_out=figure.hp <= 0)
+        canvas.paste(image, place.x, _FEET)
+        _draw_bar(canvas, figure, place)
+        canvas.text(place.x, _GROUND + 84, label, "mm", WHITE, True, _NAME_SIZE)
+        caption = figure.caption or " / ".join(map(capitalised, figure.look.types))
+        if can_draw(caption):
+            colour = mix(element_of(figure.look.types[0]).colours[0], WHITE, 0.35)
+            (caption,) = canvas.labels([caption], place.room)
+            canvas.text(place.x, _GROUND + 124, caption, "mm", colour)
+
+
+def _draw_bar(canvas: Canvas, figure: Figure, place: _Place) -> None:
+    left, top, radius = place.x - place.room / 2, _GROUND + 24, _BAR_HEIGHT // 4
+    hp = max(figure.hp, 0)
+    share = min(hp / max(figure.max_hp, 1), 1)
+    canvas.box(left, top, place.room, _BAR_HEIGHT, _EMPTY_BAR, radius)
+    if share:
+        colour = _HEALTHY if share > 0.5 else _HURT if share > 0.25 else _FAILING
+        length = max(place.room * share, 2 * radius + 2)
+        canvas.box(left, top, length, _BAR_HEIGHT, mix(colour, _EARTH, 0.3), radius)
+    middle = top + _BAR_HEIGHT / 2 + 1
+    canvas.text(place.x, middle, f"{hp} / {figure.max_hp}", "mm", WHITE, True, TEXT_SIZE)
