@@ -6,6 +6,7 @@ discord.py, Pillow, Alembic and Rich are imported where they are used, to keep s
 import errno
 import gc
 import io
+import os
 import sys
 
 import click
@@ -40,11 +41,17 @@ def _worded(refusal: Refusal) -> str:
     return f"{refusal.cause} {step.sentence(shown)}"
 
 
-def main() -> None:
-    gc.freeze()  # All that is loaded so far lives to the end, so the collector need not look at it.
+def _set_up_output() -> None:
+    """Windows would write to a pipe or a file in a code page that lacks most characters."""
+    encoding = "utf-8" if os.name == "nt" and "PYTHONIOENCODING" not in os.environ else None
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
+            stream.reconfigure(encoding=encoding, errors="backslashreplace")
+
+
+def main() -> None:
+    gc.freeze()  # All that is loaded so far lives to the end, so the collector need not look at it.
+    _set_up_output()
     try:
         app(prog_name="kaijudex")
     except Refusal as refusal:

@@ -7,6 +7,7 @@ import traceback
 import click
 
 from kaijudex.admin import upkeep
+from kaijudex.cli import servers
 from kaijudex.cli.logs import start_logging
 from kaijudex.cli.session import Session, in_session, parse_id
 from kaijudex.cli.terminal import Result, confirm_at_a_terminal, note, yes_option
@@ -15,7 +16,9 @@ from kaijudex.formats.limits import MIB
 from kaijudex.settings import Settings
 from kaijudex.wording.reports import counted
 
-server_group = click.Group("server", help="The Discord servers whose data is stored.")
+server_group = click.Group(
+    "server", [servers.settings], help="The Discord servers whose data is stored."
+)
 
 
 @click.command()
@@ -60,14 +63,14 @@ def demo(browser: bool) -> None:
 @in_session
 def list_servers(session: Session) -> Result:
     """What each server has stored. Direct messages count as a server with the user's id."""
-    servers = upkeep.list_servers(session.store)
+    stored = upkeep.list_servers(session.store)
     lines = [
         f"{server.id}{'' if server.id else ' (local)'}: {counted(server.battles, 'battle')} "
         f"({server.battle_bytes / MIB:.1f} MiB), {counted(server.monsters, 'monster')}, "
         f"{'its own' if server.has_own_pokedex else 'the bundled'} Pokédex"
-        for server in servers
+        for server in stored
     ]
-    return Result({"servers": list(map(vars, servers))}, lines or ["Nothing is stored yet."])
+    return Result({"servers": list(map(vars, stored))}, lines or ["Nothing is stored yet."])
 
 
 @server_group.command()

@@ -11,6 +11,7 @@ from discord import app_commands
 
 from kaijudex.admin import schema
 from kaijudex.discord_ui.framework import routing
+from kaijudex.discord_ui.framework.delivery import note_arrival
 from kaijudex.discord_ui.framework.dispatcher import Dispatcher
 from kaijudex.discord_ui.framework.routing import Control, TopCommand
 from kaijudex.discord_ui.runtime.registration import register_commands
@@ -70,6 +71,11 @@ class Kaijudex(discord.AutoShardedClient):
         self.schedule.start()
         if 0 in (self.shard_ids or [0]):
             await register_commands(self.tree)
+
+    def dispatch(self, event: str, /, *args: Any, **kwargs: Any) -> None:
+        if event == "interaction":
+            note_arrival(*args)
+        super().dispatch(event, *args, **kwargs)
 
     async def on_interaction(self, interaction: discord.Interaction) -> None:
         if interaction.type in _CLICKS:
