@@ -2,13 +2,12 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from functools import cache, lru_cache
 
-from font_roboto import font_files
-from PIL import Image, ImageDraw, ImageFont
+from PIL import Image, ImageDraw
 
 from kaijudex.pictures.colours import Colour as Colour
 from kaijudex.pictures.colours import mix as mix
+from kaijudex.pictures.lettering import Font, can_draw
 from kaijudex.pictures.picture import Picture
 from kaijudex.pictures.png import as_png
 from kaijudex.rules.safe_text import shorten
@@ -31,8 +30,6 @@ Point = tuple[float, float]
 
 _TITLE_SIZE = 40
 _MAX_ALT_TEXT_LENGTH = 1024
-_MAX_LABEL_LENGTH = 60
-_NOT_IN_ANY_FONT = "\uffff"
 
 
 class Canvas:
@@ -44,7 +41,7 @@ class Canvas:
         self._image = Image.new("RGB", (WIDTH, height), colour)
         self._draw = ImageDraw.Draw(self._image)
         self._numbers: dict[str, str] = {}
-        self._draw.text((MARGIN, MARGIN), title, INK, _font(True, _TITLE_SIZE))
+        self.text(MARGIN, MARGIN, title, "la", bold=True, size=_TITLE_SIZE)
         self.text(MARGIN, MARGIN + 72, subtitle, colour=FAINT_INK)
 
     def text(
@@ -57,14 +54,14 @@ class Canvas:
         bold: bool = False,
         size: int = TEXT_SIZE,
     ) -> None:
-        self._draw.text((x, y), text, colour, _font(bold, size), anchor)
+        Font(size, bold).write(self._draw, x, y, text, anchor, colour)
 
     def upright_text(self, x: int, bottom: int, text: str) -> None:
         """Text that reads upwards, centred on x."""
-        strip = Image.new("L", (self.width_of(text) + 2, TEXT_SIZE + 14))
-        ImageDraw.Draw(strip).text((0, strip.height / 2), text, 255, _font(False), "lm")
+        strip = Image.new("RGB", (self.width_of(text) + 2, TEXT_SIZE + 6), PAPER)
+        Font(TEXT_SIZE).write(ImageDraw.Draw(strip), 0, strip.height / 2, text, "lm", INK)
         upright = strip.transpose(Image.Transpose.ROTATE_90)
-        self._image.paste(INK, (x - upright.width // 2, bottom - upright.height), upright)
+        self._image.paste(upright, (x - upright.width // 2, bottom - upright.height))
 
     def box(
         self, x: float, y: float, width: float, height: float, colour: Colour, radius: int = 6
@@ -86,13 +83,13 @@ class Canvas:
         self._image.paste(image, (round(x - image.width / 2), bottom - image.height), image)
 
     def width_of(self, text: str, bold: bool = False, size: int = TEXT_SIZE) -> int:
-        return round(_font(bold, size).getlength(text))
+        return Font(size, bold).width_of(text)
 
     def labels(
         self, names: Sequence[str], room: int, bold: bool = False, size: int = TEXT_SIZE
     ) -> list[str]:
         """Each name cut to fit, or a number if the font lacks it or the cut makes it ambiguous."""
-        cuts = {name: _cut(name, room, _font(bold, size)) for name in dict.fromkeys(names)}
+        cuts = {name: Font(size, bold).cut(name, room) for name in dict.fromkeys(names)}
         uses = Counter(cuts.values())
         return [
             cuts[name] if uses[cuts[name]] == 1 and can_draw(cuts[name]) else self._number(name)
@@ -105,28 +102,3 @@ class Canvas:
 
     def _number(self, name: str) -> str:
         return self._numbers.setdefault(name, f"({len(self._numbers) + 1})")
-
-
-def can_draw(text: str) -> bool:
-    return all(map(_is_in_font, text))
-
-
-def _cut(name: str, room: int, font: ImageFont.FreeTypeFont) -> str:
-    name = shorten(name, _MAX_LABEL_LENGTH)
-    while len(name) > 1 and (width := font.getlength(name)) > room:
-        name = shorten(name, max(min(len(name) - 1, round(len(name) * room / width) + 1), 1))
-    return name
-
-
-@lru_cache(maxsize=2048)
-def _is_in_font(letter: str) -> bool:
-    font = _font(False)
-    return letter.isprintable() and (
-        letter == " " or bytes(font.getmask(letter)) != bytes(font.getmask(_NOT_IN_ANY_FONT))
-    )
-
-
-@cache
-def _font(bold: bool, size: int = TEXT_SIZE) -> ImageFont.FreeTypeFont:
-    file = font_files["RobotoBold" if bold else "Roboto"]
-    return ImageFont.truetype(file, size, layout_engine=ImageFont.Layout.BASIC)

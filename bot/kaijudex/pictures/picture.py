@@ -1,7 +1,10 @@
 """A finished picture. Importing this does not load Pillow."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+from os.path import commonprefix
+
+from kaijudex.rules.safe_text import shorten
 
 
 @dataclass(frozen=True)
@@ -10,3 +13,17 @@ class Picture:
     alt_text: str
     key: Mapping[str, str] = field(default_factory=dict)
     """For each label that is drawn as a number, the name that it stands for."""
+
+    def short_key(self, width: int) -> dict[str, str]:
+        """The key with each name cut to the width, keeping the part that tells it from the rest."""
+        names = self.key.values()
+        return {label: _cut_apart(name, names, width) for label, name in self.key.items()}
+
+
+def _cut_apart(name: str, names: Iterable[str], width: int) -> str:
+    shared = max((len(commonprefix([name, other])) for other in names if other != name), default=0)
+    if len(name) <= width or shared < width - 1:
+        return shorten(name, width)
+    start = name[: width // 3] + "…"
+    room = width - len(start)
+    return start + shorten(name[min(shared - room // 2, len(name) - room) :], room)

@@ -8,5 +8,5 @@ from PIL import Image
 def as_png(image: Image.Image) -> bytes:
     """With a palette, a flat drawing takes a third of the bytes and less time."""
     file = io.BytesIO()
-    image.quantize(256, Image.Quantize.FASTOCTREE).save(file, "PNG", compress_level=4)
+    image.quantize(256, Image.Quantize.FASTOCTREE).save(file, "PNG", compress_level=3)
     return file.getvalue()

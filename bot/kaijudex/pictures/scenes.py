@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from random import Random
 from typing import NamedTuple
 
-from kaijudex.pictures.canvas import TEXT_SIZE, WIDTH, Canvas, can_draw
+from kaijudex.pictures.canvas import WIDTH, Canvas
+from kaijudex.pictures.lettering import can_draw
 from kaijudex.pictures.colours import WHITE, Colour, mix
 from kaijudex.pictures.picture import Picture
 from kaijudex.pictures.portraits import sprite
@@ -16,12 +17,14 @@ MAX_IN_LINE = 4
 _HEIGHT = 440
 _GROUND = 284
 _FEET = _GROUND + 10
+_NAME_LINE = _GROUND + 84
+_CAPTION_LINE = _GROUND + 124
 _NIGHT = ((44, 42, 98), (150, 96, 160))
 _SUNSET = ((96, 128, 208), (255, 204, 160))
 _SKY_BANDS = 8
 _EARTH = (30, 30, 54)
 _EMPTY_BAR = (76, 76, 104)
-_HEALTHY, _HURT, _FAILING = (84, 208, 120), (248, 196, 64), (244, 92, 84)
+_HEALTHY, _HURT, _FAILING = (44, 150, 88), (190, 126, 20), (208, 60, 60)
 _BAR_HEIGHT = 34
 _NAME_SIZE = 34
 
@@ -56,12 +59,12 @@ class _Place(NamedTuple):
 def line_scene(figures: tuple[Figure, ...], following: int) -> Picture:
     """The first few of an invasion's line, and how many follow them."""
     canvas = _stage(*_NIGHT, stars=40)
-    places = [_Place(146, 236, 272), *(_Place(x, 180, 184) for x in (380, 578, 776))]
+    places = [_Place(140, 230, 256), *(_Place(x, 176, 184) for x in (366, 560, 754))]
     _draw_figures(canvas, figures, places[: len(figures)])
     alt_text = f"The line of invaders, from the front: {', '.join(map(str, figures))}."
     if following:
-        canvas.text(WIDTH - 48, _GROUND + 40, f"+{following}", "mm", WHITE, True, _NAME_SIZE)
-        canvas.text(WIDTH - 48, _GROUND + 84, "more", "mm", WHITE)
+        canvas.text(WIDTH - 58, _GROUND + 42, f"+{following}", "mm", WHITE, True, _NAME_SIZE)
+        canvas.text(WIDTH - 58, _NAME_LINE, "more", "mm", WHITE)
         alt_text += f" {following} more behind them."
     return canvas.finish(alt_text)
 
@@ -97,12 +100,12 @@ def _draw_figures(canvas: Canvas, figures: Sequence[Figure], places: Sequence[_P
         image = sprite(figure.look, place.size, place.faces_right, is_out=figure.hp <= 0)
         canvas.paste(image, place.x, _FEET)
         _draw_bar(canvas, figure, place)
-        canvas.text(place.x, _GROUND + 84, label, "mm", WHITE, True, _NAME_SIZE)
+        canvas.text(place.x, _NAME_LINE, label, "mm", WHITE, True, _NAME_SIZE)
         caption = figure.caption or " / ".join(map(capitalised, figure.look.types))
         if can_draw(caption):
-            colour = mix(element_of(figure.look.types[0]).colours[0], WHITE, 0.35)
+            colour = mix(element_of(figure.look.types[0]).colours[0], WHITE, 0.45)
             (caption,) = canvas.labels([caption], place.room)
-            canvas.text(place.x, _GROUND + 124, caption, "mm", colour)
+            canvas.text(place.x, _CAPTION_LINE, caption, "mm", colour)
 
 
 def _draw_bar(canvas: Canvas, figure: Figure, place: _Place) -> None:
@@ -113,6 +116,6 @@ def _draw_bar(canvas: Canvas, figure: Figure, place: _Place) -> None:
     if share:
         colour = _HEALTHY if share > 0.5 else _HURT if share > 0.25 else _FAILING
         length = max(place.room * share, 2 * radius + 2)
-        canvas.box(left, top, length, _BAR_HEIGHT, mix(colour, _EARTH, 0.3), radius)
+        canvas.box(left, top, length, _BAR_HEIGHT, colour, radius)
     middle = top + _BAR_HEIGHT / 2 + 1
-    canvas.text(place.x, middle, f"{hp} / {figure.max_hp}", "mm", WHITE, True, TEXT_SIZE)
+    canvas.text(place.x, middle, f"{hp} / {figure.max_hp}", "mm", WHITE, bold=True)

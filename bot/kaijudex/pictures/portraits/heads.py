@@ -74,8 +74,8 @@ def _markings(pen: Pen, genes: Genes) -> None:
         case "gem":
             pen.mark(genes.trim, "0,-8.4! 2,-6! 0,-3.6! -2,-6!")
         case "freckles":
-            for x, y, radius in ((-4.5, -6, 1.5), (-1, -6.8, 1), (5, -5.8, 1.2)):
-                pen.dot(genes.trim, x, y, radius)
+            for spot in ((-4.5, -6, 1.5), (-1, -6.8, 1), (5, -5.8, 1.2)):
+                pen.dot(genes.trim, *spot)
 
 
 def _eye(pen: Pen, genes: Genes, is_alone: bool = False) -> None:
@@ -103,8 +103,8 @@ def _eye(pen: Pen, genes: Genes, is_alone: bool = False) -> None:
     if style == "sleepy":
         pen.mark(genes.far_side, "-2.6,-0.7! -2,-2.8 2,-2.8 2.6,-0.7!")
         pen.line("-2.7,-0.7 2.7,-0.7", 0.32)
-    if genes.stage and not is_alone:
-        pen.line("-2.3,-2.9 2.2,-4.4", 0.55)
+    if genes.stage:
+        pen.line("-3,-3.6 0,-2.4! 3,-3.6" if is_alone else "-2.3,-2.9 2.2,-4.4", 0.55)
 
 
 def _mouth(pen: Pen, genes: Genes) -> None:

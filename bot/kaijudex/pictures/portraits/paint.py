@@ -20,7 +20,7 @@ def paint(shapes: Sequence[Shape], size: int, share_filled: float) -> Image.Imag
     """The shapes, centred at the bottom of a clear square, and filling that share of it."""
     side = size * _OVERSIZE
     outline = side * _OUTLINE_SHARE
-    extremes = [point for shape in shapes for point in _extremes(shape)]
+    extremes = [point for shape in shapes if shape.is_solid for point in _extremes(shape)]
     xs, ys = [point.real for point in extremes], [point.imag for point in extremes]
     scale = (side * share_filled - 4 * outline) / max(max(xs) - min(xs), max(ys) - min(ys))
     feet = complex((min(xs) + max(xs)) / 2, max(ys))
@@ -69,17 +69,14 @@ class _Brush:
     def stroke(self, stroke: Stroke) -> None:
         points = [self._origin + point * self._scale for point in stroke.points]
         radii = [radius * self._scale for radius in stroke.radii]
-        if stroke.is_solid:
-            self._tube(points, [radius + self._outline for radius in radii], OUTLINE)
-        self._tube(points, radii, stroke.colour)
-
-    def _tube(self, points: list[complex], radii: list[float], colour: Colour) -> None:
-        sides = [normal * radius for normal, radius in zip(_normals(points), radii, strict=True)]
-        left = [point + side for point, side in zip(points, sides, strict=True)]
-        right = [point - side for point, side in zip(points, sides, strict=True)]
-        self._polygon(left + right[::-1], colour)
-        for end in (0, -1):
-            self._ellipse(points[end], radii[end] * (1 + 1j), colour)
+        spine = list(zip(points, _normals(points), radii, strict=True))
+        outline = [(self._outline, OUTLINE)] if stroke.is_solid else []
+        for extra, colour in (*outline, (0, stroke.colour)):
+            left = [point + normal * (radius + extra) for point, normal, radius in spine]
+            right = [point - normal * (radius + extra) for point, normal, radius in spine]
+            self._polygon(left + right[::-1], colour)
+            for point, _, radius in (spine[0], spine[-1]):
+                self._ellipse(point, (radius + extra) * (1 + 1j), colour)
 
     def _ellipse(self, centre: complex, radii: complex, colour: Colour) -> None:
         low, high = centre - radii, centre + radii
@@ -102,10 +99,10 @@ def _extremes(shape: Shape) -> Iterator[complex]:
 
 def _normals(points: list[complex]) -> list[complex]:
     """For each point of a path, the step sideways that moves the path over by one."""
-    edges = [(end - start) / abs(end - start) for start, end in pairwise(points)]
-    middles = ((before + after) / 2 for before, after in pairwise([edges[0], *edges, edges[-1]]))
+    edges = [(edge := end - start) / abs(edge) for start, end in pairwise(points)]
+    bends = [before + after for before, after in pairwise([edges[0], *edges, edges[-1]])]
     # At a corner the step is longer, up to a limit that keeps sharp tips short.
-    return [-1j * middle / (abs(middle) * max(abs(middle), 0.55)) for middle in middles]
+    return [-2j * bend / ((length := abs(bend)) * max(length, 1.1)) for bend in bends]
 
 
 def _widened(points: list[complex], width: float) -> list[complex]:

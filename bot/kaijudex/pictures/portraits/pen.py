@@ -14,7 +14,7 @@ from kaijudex.pictures.colours import Colour
 
 OUTLINE = (44, 32, 56)
 
-_STEPS_IN_A_BEND = 5
+_STEPS_IN_A_BEND = 4
 
 
 class Oval(NamedTuple):
