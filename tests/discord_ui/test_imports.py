@@ -14,7 +14,7 @@ async def test_importing_the_owners_file(club, manager, member, button, oceania)
     for expected in (
         "31 Pokémon, 8 continents",
         "Added: 0",
-        "Changed: 1",
+        "Changed: 31",
         "Removed: 120",
         "0ceania",
     ):

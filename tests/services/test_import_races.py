@@ -10,7 +10,7 @@ def test_two_imports_at_once_end_with_one_of_the_files(racers, url, store):
         for side in "ab"
     ]
     base = imports.preview(store, MANAGER, readings[0]).replaces
-    outcomes = racers.race(url, [(imports.apply, MANAGER, r.records, base) for r in readings])
+    outcomes = racers.race(url, [(imports.apply, MANAGER, r.species, base) for r in readings])
     assert {type(outcome) for outcome in outcomes} == {type(None), OutOfDate}
     assert lookups.current(store, MEMBER).records == readings[outcomes.index(None)].records
 
@@ -20,7 +20,7 @@ def test_a_double_click_on_import_is_not_taken_for_another_import(racers, url, s
     click = (
         imports.apply,
         MANAGER,
-        reading.records,
+        reading.species,
         imports.preview(store, MANAGER, reading).replaces,
         id,
     )

@@ -14,7 +14,7 @@ from kaijudex.errors import Refusal, Unavailable
 from kaijudex.resources import MIGRATIONS
 from kaijudex.settings import Settings
 from kaijudex.storage.connection import DATABASE_ERRORS, cause_of, database_for, is_outage
-from kaijudex.storage.pokedex.cache import refresh_bundled
+from kaijudex.storage.pokedex.bundled import refresh_bundled
 from kaijudex.storage.store import Store
 from kaijudex_db.database import Database
 

@@ -5,21 +5,19 @@ from pathlib import Path
 
 import click
 
-from kaijudex.cli import terminal
+from kaijudex.cli import pokedex_import, terminal
 from kaijudex.cli.charts import chart_option, save_chart
 from kaijudex.cli.session import Session, chosen, in_session
-from kaijudex.cli.terminal import FILE, NOTHING, STANDARD_STREAM, Result, yes_option
-from kaijudex.formats.limits import POKEDEX_FILE
-from kaijudex.formats.pokedex.reader import read_pokedex
+from kaijudex.cli.terminal import FILE, NOTHING, STANDARD_STREAM, Result
 from kaijudex.rules.pokedex import Record
-from kaijudex.services.pokedex import imports, lookups
-from kaijudex.wording.reports import route_report, some_of, tallies
+from kaijudex.services.pokedex import lookups
+from kaijudex.wording.reports import route_report, tallies
 
 # Several words are one name, so that `south america` needs no quotes.
 name_argument = click.argument("name", nargs=-1, required=True, metavar="NAME")
 names_argument = click.argument("names", nargs=-1, required=True)
 
-group = click.Group("pokedex", help="Who lives where.")
+group = click.Group("pokedex", pokedex_import.COMMANDS, help="Who lives where.")
 
 
 @group.command()
@@ -97,41 +95,6 @@ def route(session: Session, names: Sequence[str]) -> Result:
     return Result(data, [route_report(plan)])
 
 
-@group.command("import")
-@click.argument("file", type=FILE)
-@yes_option
-@click.option("--dry-run", is_flag=True, help="Only show the changes.")
-@click.option("--fix-typos", is_flag=True, help="Take the offered fixes.")
-@in_session
-def import_file(session: Session, file: Path, yes: bool, dry_run: bool, fix_typos: bool) -> Result:
-    """Replace the Pokédex, after a preview. FILE is text or CSV; - is standard input."""
-    data = terminal.read_file(file, POKEDEX_FILE)
-    with terminal.progress("Reading"):
-        preview = session.read(imports.preview, read_pokedex(data, fix_typos=fix_typos))
-    reading, changes = preview.reading, vars(preview.difference)
-    terminal.note(*reading.notes, *(["To fix that, add --fix-typos."] * reading.offers_fixes))
-    lines = [f"The file has {preview.size}."] + [
-        f"{change.title()}: {len(names):,}" + (f" ({some_of(names, 8)})" if names else "")
-        for change, names in changes.items()
-    ]
-    if not dry_run:
-        if not yes:
-            terminal.note(*lines)
-            terminal.confirm(f"Replace the Pokédex in {session.whose}?")
-            lines = []
-        with terminal.progress("Importing"):
-            session.write(imports.apply, reading.records, preview.replaces)
-    sizes = {
-        "pokemon": len(reading.records),
-        "continents": preview.continents,
-        "types": preview.types,
-    }
-    return Result(
-        {"imported": not dry_run, **sizes, **changes, "notes": reading.notes},
-        [*lines, "Nothing was changed." if dry_run else "Imported."],
-    )
-
-
 @group.command()
 @click.argument("file", type=FILE, default="-")
 @in_session
@@ -141,17 +104,6 @@ def export(session: Session, file: Path) -> Result:
         return Result({"pokemon": list(session.read(lookups.current).records.values())}, [])
     terminal.write_file(file, session.read(lookups.export))
     return NOTHING if file == STANDARD_STREAM else Result({"file": str(file)}, [])
-
-
-@group.command()
-@yes_option
-@in_session
-def reset(session: Session, yes: bool) -> Result:
-    """Go back to the bundled Pokédex."""
-    own = session.read(imports.imported)
-    terminal.confirm_at_a_terminal(f"Remove the imported Pokédex from {session.whose}?", yes=yes)
-    session.write(imports.reset, own.id)
-    return Result({"reset": True}, ["The bundled Pokédex is back."])
 
 
 def _regrouped(words: Sequence[str]) -> Sequence[str]:

@@ -9,7 +9,7 @@ from kaijudex.cli.session import Session, in_session
 from kaijudex.cli.terminal import FILE, Result, yes_option
 from kaijudex.formats.limits import POKEDEX_FILE
 from kaijudex.formats.pokedex.reader import read_pokedex
-from kaijudex.services.pokedex import imports
+from kaijudex.services.pokedex import imports, replacing
 from kaijudex.wording.reports import some_of
 
 
@@ -36,7 +36,7 @@ def import_file(session: Session, file: Path, yes: bool, dry_run: bool, fix_typo
             terminal.confirm(f"Replace the Pokédex in {session.whose}?")
             lines = []
         with terminal.progress("Importing"):
-            session.write(imports.apply, reading.records, preview.replaces)
+            session.write(imports.apply, reading.species, preview.replaces)
     sizes = {
         "pokemon": len(reading.records),
         "continents": preview.continents,
@@ -53,9 +53,9 @@ def import_file(session: Session, file: Path, yes: bool, dry_run: bool, fix_typo
 @in_session
 def reset(session: Session, yes: bool) -> Result:
     """Go back to the bundled Pokédex."""
-    own = session.read(imports.imported)
+    _, version = session.read(replacing.own_pokedex)
     terminal.confirm_at_a_terminal(f"Remove the imported Pokédex from {session.whose}?", yes=yes)
-    session.write(imports.reset, own.id)
+    session.write(replacing.reset, version)
     return Result({"reset": True}, ["The bundled Pokédex is back."])
 
 

@@ -8,6 +8,7 @@ from typing import NamedTuple, TypedDict
 
 from kaijudex.rules.name_search import NameIndex
 from kaijudex.rules.names import identity
+from kaijudex.rules.species import Species
 
 _TYPE_NAMES = (
     "normal fire water electric grass ice fighting poison ground flying psychic bug rock ghost "
@@ -17,12 +18,18 @@ STANDARD_TYPES = tuple(_TYPE_NAMES.split())
 
 
 class Record(TypedDict):
+    """A species as the public Python API gives it. Inside, it is a `Species`."""
+
     name: str
     type: str
     locations: list[str]
 
 
 Records = Mapping[str, Record]
+
+
+def record_of(species: Species) -> Record:
+    return Record(name=species.name, type=species.type, locations=list(species.continents))
 
 
 def _by_continent(db: Records) -> dict[str, list[str]]:
@@ -130,19 +137,28 @@ class Difference:
     removed: list[str]
 
 
-def compare(old: Records, new: Records) -> Difference:
-    before = {identity(name): record for name, record in old.items()}
-    after = {identity(name): record for name, record in new.items()}
-    return Difference(
-        added=[record["name"] for key, record in after.items() if key not in before],
-        changed=[
-            record["name"]
-            for key, record in after.items()
-            if key in before and _facts(record) != _facts(before[key])
-        ],
-        removed=[record["name"] for key, record in before.items() if key not in after],
+def compare(old: Iterable[Species], new: Iterable[Species]) -> Difference:
+    """The old ones are gone through once and not kept, so they may come from a stream."""
+    unmatched = {identity(species.name): species for species in new}
+    order = {species.name: position for position, species in enumerate(unmatched.values())}
+    changed, removed = [], []
+    for before in old:
+        if (after := unmatched.pop(identity(before.name), None)) is None:
+            removed.append(before.name)
+        elif after != before and _facts(after) != _facts(before):
+            changed.append(after.name)
+    added = [species.name for species in unmatched.values()]
+    return Difference(added, sorted(changed, key=order.__getitem__), removed)
+
+
+def _facts(species: Species) -> tuple[object, ...]:
+    """All but the order of its lists and the letter case of what they name."""
+    return (
+        list(map(identity, species.types)),
+        set(map(identity, species.continents)),
+        set(map(identity, species.evolves_into)),
+        species.shown_as,
+        species.rarity,
+        species.description,
+        species.picture,
     )
-
-
-def _facts(record: Record) -> tuple[str, set[str]]:
-    return identity(record["type"]), set(map(identity, record["locations"]))

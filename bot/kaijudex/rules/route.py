@@ -3,10 +3,8 @@
 This is set cover, solved by branch and bound. A set of Pokémon is an int with one bit for each.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-
-from kaijudex.rules.pokedex import Record
 
 # About a second of work. Counting steps instead of seconds gives every machine the same answer.
 SEARCH_STEPS = 3_000_000
@@ -19,27 +17,28 @@ class Route:
     proven_shortest: bool
 
 
-def plan_route(wanted: Sequence[Record], steps: int = SEARCH_STEPS) -> Route:
-    wanted = sorted(wanted, key=lambda record: len(record["locations"]))
+def plan_route(homes: Mapping[str, Sequence[str]], steps: int = SEARCH_STEPS) -> Route:
+    """`homes` gives the continents of each Pokémon that is wanted."""
+    wanted = sorted(homes, key=lambda name: len(homes[name]))
     residents: dict[str, int] = {}
-    for bit, record in enumerate(wanted):
-        for continent in record["locations"]:
+    for bit, name in enumerate(wanted):
+        for continent in homes[name]:
             residents[continent] = residents.get(continent, 0) | 1 << bit
-    search = _Search(residents, [record["locations"] for record in wanted], steps)
+    search = _Search(residents, [homes[name] for name in wanted], steps)
     search.extend([], (1 << len(wanted)) - 1)
 
     stops: dict[str, list[str]] = {
         continent: [] for continent in sorted(search.best, key=lambda c: -residents[c].bit_count())
     }
-    for record in wanted:
-        stops[next(stop for stop in stops if stop in record["locations"])].append(record["name"])
+    for name in wanted:
+        stops[next(stop for stop in stops if stop in homes[name])].append(name)
     return Route(
         {stop: names for stop, names in stops.items() if names}, proven_shortest=not search.gave_up
     )
 
 
 class _Search:
-    def __init__(self, residents: dict[str, int], homes: list[list[str]], steps: int) -> None:
+    def __init__(self, residents: dict[str, int], homes: list[Sequence[str]], steps: int) -> None:
         self.residents = residents
         self.homes = homes
         self.steps_left = steps
@@ -88,7 +87,7 @@ class _Search:
             missing &= ~self.residents[route[-1]]
         return route
 
-    def _anyone_in(self, continents: list[str]) -> int:
+    def _anyone_in(self, continents: Sequence[str]) -> int:
         found = 0
         for continent in continents:
             found |= self.residents[continent]

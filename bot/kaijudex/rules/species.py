@@ -38,6 +38,8 @@ class Look(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Species:
+    """Its `name` is its identity. The rest is what a sheet says about it."""
+
     name: str
     type: str
     continents: tuple[str, ...]
@@ -55,7 +57,11 @@ class Species:
 
     @property
     def shown_name(self) -> str:
-        return self.shown_as or capitalised(self.name)
+        return shown_name(self.name, self.shown_as)
+
+
+def shown_name(name: str, shown_as: str | None) -> str:
+    return shown_as or capitalised(name)
 
 
 def capitalised(name: str) -> str:

@@ -1,41 +1,127 @@
-"""Which species members have caught."""
+"""Which species members have caught.
+
+A catch is kept when its species leaves the Pokédex. It then counts for nothing until the species
+comes back, so that nobody loses a tick for good or scores a species twice.
+"""
 
 from random import Random
 
-from sqlalchemy import Connection, insert, select
+from sqlalchemy import Connection, bindparam, delete, exists, func, select, text, update
 
 from kaijudex.actor import Actor
 from kaijudex.rules.names import identity
 from kaijudex.rules.pokedex import Progress
 from kaijudex.rules.species import Species
 from kaijudex.storage import pokedex, scores
-from kaijudex_db.models import Catch
+from kaijudex.storage.pokedex import StoredPokedex, listing, totals
+from kaijudex.storage.pokedex.answers import here
+from kaijudex_db.models.pokedex import Habitat, Pokemon
+from kaijudex_db.models.scores import Catch, Score
+
+_FEWEST_TO_PICK_FROM = 200
+
+_ADD = text("""
+    INSERT INTO catches (server_id, user_id, species_identity)
+    VALUES (:server_id, :user_id, :identity) ON CONFLICT DO NOTHING
+""")
+_CAUGHT = select(Catch.species_identity).where(
+    Catch.server_id == bindparam("server_id"), Catch.user_id == bindparam("user_id")
+)
+_HAS = _CAUGHT.where(Catch.species_identity == bindparam("identity"))
+_TOTAL = select(Score.species_caught).where(
+    Score.server_id == bindparam("server_id"), Score.user_id == bindparam("user_id")
+)
+# Starts from the member's catches, so that its cost does not grow with the Pokédex.
+_NUMBERS = _CAUGHT.with_only_columns(
+    select(Pokemon.number)
+    .where(here(Pokemon), Pokemon.identity == Catch.species_identity)
+    .correlate(Catch)
+    .scalar_subquery(),
+    maintain_column_froms=True,
+)
+_BY_CONTINENT = (
+    select(Habitat.continent_number, func.count())
+    .where(
+        here(Habitat),
+        Habitat.pokemon_number.in_(_NUMBERS),
+        Habitat.continent_number.in_(bindparam("continents", expanding=True)),
+    )
+    .group_by(Habitat.continent_number)
+)
 
 
 def record(db: Connection, actor: Actor, species: Species) -> bool:
     """Count a species of the Pokédex in use as caught. True if it is new to the member."""
-    if is_new := identity(species.name) not in _caught(db, actor):
-        db.execute(insert(Catch), {**actor.ids, "species_identity": identity(species.name)})
+    if is_new := bool(db.execute(_ADD, {**actor.ids, "identity": identity(species.name)}).rowcount):
         scores.add(db, actor, species_caught=1)
     return is_new
+
+
+def has(db: Connection, actor: Actor, species_identity: str) -> bool:
+    return db.scalar(_HAS, {**actor.ids, "identity": species_identity}) is not None
+
+
+def identities(db: Connection, actor: Actor) -> frozenset[str]:
+    return frozenset(db.scalars(_CAUGHT, actor.ids).all())
+
+
+def total(db: Connection, actor: Actor) -> int:
+    """The leaderboard's own figure, so that the two cannot differ."""
+    return db.scalar(_TOTAL, actor.ids) or 0
+
+
+def by_continent(in_use: StoredPokedex, actor: Actor, numbers: list[int]) -> dict[int, int]:
+    """How many the member has caught on each of these continents."""
+    counts = dict(in_use.rows(_BY_CONTINENT, **actor.ids, continents=numbers))
+    return {number: counts.get(number, 0) for number in numbers}
 
 
 def progress(db: Connection, actor: Actor, continent: str | None = None) -> Progress:
     """On one continent, or in the whole Pokédex."""
     in_use = pokedex.in_use(db, actor.server_id)
-    there = in_use.residents(continent) if continent else in_use.all_species()
-    caught = _caught(db, actor)
-    return Progress(sum(identity(species.name) in caught for species in there), len(there))
+    if continent is None:
+        return Progress(total(db, actor), in_use.size)
+    if (place := totals.continents(in_use).get(continent)) is None:
+        return Progress(0, 0)
+    return Progress(by_continent(in_use, actor, [place.number])[place.number], place.total)
 
 
 def pick_uncaught(db: Connection, actor: Actor, continent: str, rng: Random) -> Species | None:
     """A species that the member lacks: from the continent if it has one, else from anywhere."""
-    in_use, caught = pokedex.in_use(db, actor.server_id), _caught(db, actor)
-    for there in (in_use.residents(continent), in_use.all_species()):
-        if lacking := [species for species in there if identity(species.name) not in caught]:
-            return rng.choice(lacking)
-    return None
+    in_use, caught = pokedex.in_use(db, actor.server_id), identities(db, actor)
+    # A stretch of the list that is longer than their catches must hold one that they lack.
+    count = len(caught) + _FEWEST_TO_PICK_FROM
+
+    def lacking(entries: list[listing.Entry]) -> list[str]:
+        return [entry.name for entry in entries if entry.identity not in caught]
+
+    def start(size: int) -> int:
+        return rng.randint(0, max(size - count, 0))
+
+    names = []
+    if place := totals.continents(in_use).get(continent):
+        stretch = start(place.total), min(count, place.total)
+        names = lacking(listing.residents(in_use, place.number, *stretch))
+    names = names or lacking(listing.in_order(in_use, start(in_use.size), min(count, in_use.size)))
+    return in_use.species(rng.choice(names)) if names else None
 
 
-def _caught(db: Connection, actor: Actor) -> set[str]:
-    return set(db.scalars(select(Catch.species_identity).filter_by(**actor.ids)))
+def rename_species(db: Connection, server_id: int, old: str, new: str) -> None:
+    """A member may also hold a catch from an earlier species of the new name. The two merge."""
+    if identity(old) != identity(new):
+        of_old = (Catch.server_id == server_id, Catch.species_identity == identity(old))
+        with_new = select(Catch.user_id).filter_by(
+            server_id=server_id, species_identity=identity(new)
+        )
+        db.execute(delete(Catch).where(*of_old, Catch.user_id.in_(with_new.correlate(None))))
+        db.execute(update(Catch).where(*of_old).values(species_identity=identity(new)))
+
+
+def recount_holders(db: Connection, server_id: int, pokedex_id: int, name: str) -> None:
+    """After a species of this name has come into the Pokédex, or left it."""
+    holds_it = exists().where(
+        Catch.server_id == Score.server_id,
+        Catch.user_id == Score.user_id,
+        Catch.species_identity == identity(name),
+    )
+    scores.recount_species(db, pokedex_id, Score.server_id == server_id, holds_it)

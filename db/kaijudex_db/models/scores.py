@@ -7,7 +7,7 @@ from kaijudex_db.models.base import Base
 
 
 class Catch(Base):
-    """A species that a member has caught. It outlives the monster."""
+    """A species that a member has caught. It outlives the monster, and the species too."""
 
     __tablename__ = "catches"
 
@@ -25,4 +25,5 @@ class Score(Base):
     user_id: Mapped[Key]
     exp: Mapped[int]
     species_caught: Mapped[int]
+    """Those of their catches that are in the Pokédex in use."""
     invaders_felled: Mapped[int]

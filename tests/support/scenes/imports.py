@@ -15,7 +15,7 @@ from tests.support.data import (
 
 def import_pokedex(store, actor, file):
     preview = imports.preview(store, actor, read_pokedex(file))
-    imports.apply(store, actor, preview.reading.records, preview.replaces)
+    imports.apply(store, actor, preview.reading.species, preview.replaces)
 
 
 def populate(store):

@@ -1,15 +1,18 @@
 """Replacing a server's Pokédex: preview, import, reset."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import timedelta
+from functools import partial
 
 from sqlalchemy import ColumnElement, Connection, delete, insert, select
 
 from kaijudex.actor import Actor
-from kaijudex.errors import NextStep, OutOfDate, Refusal
+from kaijudex.errors import NextStep, Refusal
 from kaijudex.formats.pokedex.reader import PokedexReading
-from kaijudex.rules.pokedex import Difference, Pokedex, Records, compare
-from kaijudex.storage.pokedex import cache
+from kaijudex.rules.pokedex import Difference, Pokedex
+from kaijudex.rules.species import Species
+from kaijudex.services.pokedex import replacing
 from kaijudex.storage.store import Store
 from kaijudex.wording.reports import counted
 from kaijudex_db.models import ImportPreview
@@ -38,11 +41,9 @@ def require_permission(actor: Actor) -> None:
 
 
 def preview(store: Store, actor: Actor, reading: PokedexReading) -> Preview:
-    with store.reading(actor) as db:
-        old = store.pokedexes.in_use(db, actor.server_id)
+    difference, version = replacing.difference(store, actor, reading.species)
     new = Pokedex(reading.records)
-    difference = compare(old.pokedex.records, new.records)
-    return Preview(reading, len(new.continents), len(new.types), difference, old.id)
+    return Preview(reading, len(new.continents), len(new.types), difference, version)
 
 
 def hold_file(store: Store, actor: Actor, file: bytes) -> int:
@@ -71,39 +72,15 @@ def cancel(store: Store, actor: Actor, file_id: int) -> None:
 
 
 def apply(
-    store: Store, actor: Actor, records: Records, replaces: int, file_id: int | None = None
+    store: Store,
+    actor: Actor,
+    species: Sequence[Species],
+    replaces: int,
+    file_id: int | None = None,
 ) -> None:
     """Replace the Pokédex, if it is still the one that the preview compared with."""
-    require_permission(actor)
-    with store.writing_once(actor) as db:
-        if file_id is not None:
-            _release(db, actor, file_id)
-        _require_in_use(db, store, actor, replaces)
-        cache.replace(db, actor.server_id, records)
-
-
-def imported(store: Store, actor: Actor) -> cache.InUse:
-    """The Pokédex that a reset would remove."""
-    require_permission(actor)
-    with store.reading(actor) as db:
-        if not cache.has_own(db, actor.server_id):
-            raise Refusal(
-                "This server already uses the bundled Pokédex.",
-                NextStep("To change it, use", "pokedex import"),
-            )
-        return store.pokedexes.in_use(db, actor.server_id)
-
-
-def reset(store: Store, actor: Actor, replaces: int) -> None:
-    require_permission(actor)
-    with store.writing_once(actor) as db:
-        _require_in_use(db, store, actor, replaces)
-        cache.remove(db, actor.server_id)
-
-
-def _require_in_use(db: Connection, store: Store, actor: Actor, pokedex_id: int) -> None:
-    if store.pokedexes.in_use(db, actor.server_id).id != pokedex_id:
-        raise OutOfDate("The Pokédex has changed since you asked. Run the command again.")
+    release = None if file_id is None else partial(_release, actor=actor, file_id=file_id)
+    replacing.replace(store, actor, species, replaces, release)
 
 
 def _held(actor: Actor, file_id: int) -> list[ColumnElement[bool]]:

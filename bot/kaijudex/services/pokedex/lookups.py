@@ -91,8 +91,10 @@ def count(store: Store, actor: Actor, names: Sequence[str]) -> dict[str, int]:
 
 
 def route(store: Store, actor: Actor, names: Sequence[str]) -> Route:
-    wanted = {record["name"]: record for record in _named(current(store, actor), names)}
-    return plan_route(list(wanted.values()))
+    wanted = {
+        record["name"]: record["locations"] for record in _named(current(store, actor), names)
+    }
+    return plan_route(wanted)
 
 
 def _collection(store: Store, actor: Actor) -> Collection:

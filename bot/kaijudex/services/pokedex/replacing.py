@@ -1,15 +1,16 @@
-"""Putting another Pokédex in the place of a server's."""
+"""Putting another Pokédex in the place of a server's. Each may take many seconds."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, nullcontext, suppress
 
 from sqlalchemy import Connection
 
 from kaijudex.actor import Actor
-from kaijudex.errors import OutOfDate
-from kaijudex.rules.pokedex import Difference, Record, Records, compare
+from kaijudex.errors import NextStep, OutOfDate, Refusal, Unavailable
+from kaijudex.rules.pokedex import Difference, compare
 from kaijudex.rules.species import Species
 from kaijudex.storage import pokedex
-from kaijudex.storage.pokedex import cache
+from kaijudex.storage.pokedex import listing, staging
 from kaijudex.storage.store import Store
 
 
@@ -21,7 +22,7 @@ def difference(store: Store, actor: Actor, species: Sequence[Species]) -> tuple[
     """How these differ from the Pokédex in use, and the version of it that was compared."""
     with store.reading(actor) as db:
         old = pokedex.in_use(db, actor.server_id)
-        return compare(_records(old.all_species()), _records(species)), old.id
+        return compare(listing.stream(old), species), old.version
 
 
 def replace(
@@ -31,18 +32,60 @@ def replace(
     replaces: int,
     on_switch: Callable[[Connection], None] | None = None,
 ) -> None:
-    """Replace the Pokédex, if it is still at the version that a preview compared with."""
+    """Replace the Pokédex, if it is still at the version that a preview compared with.
+
+    `on_switch` runs in the transaction that switches, and may refuse.
+    """
     require_permission(actor)
-    with store.writing_once(actor) as db:
+    with store.reading(actor) as db:
+        is_current = pokedex.in_use(db, actor.server_id).version == replaces
+    # A stale request stages nothing, but goes on, to learn whether it repeats one already served.
+    with (
+        _then_sweeping(store, actor),
+        staging.staged(store, actor, species) if is_current else nullcontext() as staged_id,
+        store.writing_once(actor) as db,
+    ):
         if on_switch:
             on_switch(db)
-        if pokedex.in_use(db, actor.server_id).id != replaces:
-            raise OutOfDate("The Pokédex has changed since you asked. Run the command again.")
-        cache.replace(db, actor.server_id, _records(species))
+        _require_version(db, actor, replaces)
+        if staged_id is None or not staging.switch(db, actor.server_id, staged_id):
+            raise _changed()
 
 
-def _records(species: Sequence[Species]) -> Records:
-    return {
-        one.name: Record(name=one.name, type=one.type, locations=list(one.continents))
-        for one in species
-    }
+def own_pokedex(store: Store, actor: Actor) -> tuple[int, int]:
+    """The size and the version of the Pokédex that a reset would remove."""
+    require_permission(actor)
+    with store.reading(actor) as db:
+        own = pokedex.in_use(db, actor.server_id)
+    if not own.is_own:
+        raise Refusal(
+            "This server already uses the bundled Pokédex.",
+            NextStep("To change it, use", "pokedex import"),
+        )
+    return own.size, own.version
+
+
+def reset(store: Store, actor: Actor, replaces: int) -> None:
+    require_permission(actor)
+    with _then_sweeping(store, actor), store.writing_once(actor) as db:
+        _require_version(db, actor, replaces)
+        staging.switch(db, actor.server_id, None)
+
+
+@contextmanager
+def _then_sweeping(store: Store, actor: Actor) -> Iterator[None]:
+    """The outcome stands even if the clearing up fails, since a later sweep will finish it."""
+    try:
+        yield
+    finally:
+        with suppress(Unavailable):
+            staging.sweep(store, actor.now)
+
+
+def _require_version(db: Connection, actor: Actor, version: int) -> None:
+    if pokedex.in_use(db, actor.server_id).version != version:
+        raise _changed()
+
+
+def _changed() -> OutOfDate:
+    return OutOfDate("The Pokédex has changed since you asked. Run the command again.")

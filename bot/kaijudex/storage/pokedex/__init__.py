@@ -1,5 +1,5 @@
-"""Pokédexes into tables and out again."""
+"""Pokédexes into tables and out again. Start with `in_use`."""
 
-from kaijudex.storage.pokedex.reading import StoredPokedex, in_use
+from kaijudex.storage.pokedex.reading import ID_IN_USE, StoredPokedex, in_use
 
-__all__ = ["StoredPokedex", "in_use"]
+__all__ = ["ID_IN_USE", "StoredPokedex", "in_use"]

@@ -1,75 +1,103 @@
-"""Reading the Pokédex that a server uses."""
+"""The Pokédex that a server uses, and what the game asks of it."""
 
 from collections.abc import Iterable
+from dataclasses import dataclass
 from random import Random
 
-from sqlalchemy import Connection
+from sqlalchemy import Connection, and_, bindparam, func, select
 
-from kaijudex.errors import NextStep, Refusal
-from kaijudex.rules.fingerprints import fingerprint
-from kaijudex.rules.pokedex import Record
-from kaijudex.rules.species import Look, Species
-from kaijudex.storage.pokedex import cache
-from kaijudex.wording.unknown_names import CONTINENT, POKEMON
+from kaijudex.rules.names import identity
+from kaijudex.rules.species import Look, Rarity, Species
+from kaijudex.storage.pokedex import listing, search, totals
+from kaijudex.storage.pokedex.answers import Source
+from kaijudex.storage.pokedex.rows import PokemonRow
+from kaijudex.wording.unknown_names import POKEMON
+from kaijudex_db.models.pokedex import Pokedex
 
-_CACHE = cache.PokedexCache()
+_NEAR_MISSES = 3
+_BITS_OF_AN_ID = 36
+
+IS_BUNDLED = and_(Pokedex.server_id.is_(None), Pokedex.discard_at.is_(None))
+ID_IN_USE = func.coalesce(
+    select(Pokedex.id)
+    .where(Pokedex.server_id == bindparam("server_id"))
+    .correlate(None)
+    .scalar_subquery(),
+    select(Pokedex.id).where(IS_BUNDLED).correlate(None).scalar_subquery(),
+)
+"""For a statement with a `server_id` parameter."""
+
+_IN_USE = select(
+    Pokedex.id, Pokedex.digest, Pokedex.size, Pokedex.edits, Pokedex.server_id.is_not(None)
+).where(Pokedex.id == ID_IN_USE)
 
 
-class StoredPokedex:
-    """A Pokédex as one transaction sees it. Use it only inside that transaction."""
+@dataclass(frozen=True)
+class StoredPokedex(Source):
+    """Use it only inside its transaction, and get a new one after a change."""
 
-    def __init__(self, db: Connection, server_id: int) -> None:
-        self.id, self._whole = _CACHE.in_use(db, server_id)
-        self.is_own = cache.has_own(db, server_id)
-        self.size = len(self._whole.records)
+    edits: int
+    is_own: bool
+
+    @property
+    def version(self) -> int:
+        """Changes with each import, reset and edit. Until the first edit, it is the id."""
+        return self.id + (self.edits << _BITS_OF_AN_ID)
 
     def species(self, name: str) -> Species | None:
         return self.species_among([name]).get(name)
 
     def species_among(self, names: Iterable[str]) -> dict[str, Species]:
-        found = {name: self._whole.pokemon_names.get(name) for name in names}
-        return {name: _species(self._whole.records[kept]) for name, kept in found.items() if kept}
-
-    def find_species(self, typed: str) -> Species:
-        return _species(self._whole.records[POKEMON.find(self._whole.pokemon_names, typed)])
-
-    def all_species(self) -> list[Species]:
-        return list(map(_species, self._whole.records.values()))
+        """Under the names as given. Those that the Pokédex lacks are left out."""
+        return {name: self.whole(row) for name, row in self.rows_among(names).items()}
 
     def looks(self, names: Iterable[str]) -> dict[str, Look]:
-        found = self.species_among(names)
-        return {name: Look(one.shown_name, one.types, one.name) for name, one in found.items()}
+        return {name: row.as_look() for name, row in self.rows_among(names).items()}
+
+    def rows_among(self, names: Iterable[str]) -> dict[str, PokemonRow]:
+        identities = {name: identity(name) for name in names}
+        rows = listing.named(self, tuple(identities.values()))
+        return {name: rows[key] for name, key in identities.items() if key in rows}
+
+    def whole(self, row: PokemonRow) -> Species:
+        return row.as_species(listing.homes_of(self, row.number))
+
+    def find_row(self, typed: str) -> PokemonRow:
+        """The one species that was meant. No match, or several, is refused with suggestions."""
+        names = search.names_like(self, [typed])
+        if len(matches := names.matches(typed)) == 1:
+            return self.rows_among(matches)[matches[0]]
+        near = [] if matches else list(search.suggest(self, typed, _NEAR_MISSES).values())
+        raise POKEMON.refusal(typed, list(map(names.label, matches)), near)
+
+    def find_species(self, typed: str) -> Species:
+        return self.whole(self.find_row(typed))
+
+    def all_species(self) -> list[Species]:
+        return list(listing.stream(self))
 
     def continent_names(self) -> list[str]:
-        return list(self._whole.continents)
+        return list(totals.continents(self).by_name)
 
     def find_continent(self, typed: str) -> str:
-        return CONTINENT.find(self._whole.continent_names, typed)
+        return totals.continents(self).find(typed).name
 
-    def continent_with(self, wanted: int) -> str:
-        for name in self.continent_names():
-            if fingerprint(name) == wanted:
-                return name
-        raise Refusal(
-            "That is no longer in this server's Pokédex.",
-            NextStep("See what is with", "pokedex world"),
-        )
-
-    def residents(self, continent: str) -> list[Species]:
-        name = self._whole.continent_names.get(continent)
-        return list(map(_species, self._whole.continents[name].pokemon)) if name else []
+    def continent_with(self, fingerprint: int) -> str:
+        return totals.continents(self).find(fingerprint).name
 
     def pick_resident(self, continent: str, rng: Random) -> Species:
-        return rng.choice(self.residents(continent))
+        """By rarity: draws evenly, and keeps a draw in proportion to its weight."""
+        place = totals.continents(self).by_name[continent]
+        while True:
+            (drawn,) = listing.residents(self, place.number, rng.randrange(place.total), 1)
+            if rng.randrange(Rarity.COMMON.weight) < Rarity(drawn.rarity).weight:
+                return self.species_among([drawn.name])[drawn.name]
 
     def pick_any(self, rng: Random) -> Species:
-        return rng.choice(self.all_species())
+        (drawn,) = listing.in_order(self, rng.randrange(self.size), 1)
+        return self.species_among([drawn.name])[drawn.name]
 
 
 def in_use(db: Connection, server_id: int) -> StoredPokedex:
     """The server's own Pokédex, or else the bundled one."""
-    return StoredPokedex(db, server_id)
-
-
-def _species(record: Record) -> Species:
-    return Species(record["name"], record["type"], tuple(record["locations"]))
+    return StoredPokedex(db, *db.execute(_IN_USE, {"server_id": server_id}).one())

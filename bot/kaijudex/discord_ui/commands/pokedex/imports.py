@@ -15,7 +15,7 @@ from kaijudex.discord_ui.screens.pokedex import imports as screens
 from kaijudex.errors import OutOfDate
 from kaijudex.formats.limits import POKEDEX_FILE
 from kaijudex.formats.pokedex.reader import read_pokedex
-from kaijudex.services.pokedex import imports
+from kaijudex.services.pokedex import imports, replacing
 
 
 @app_commands.command(name="import")
@@ -33,7 +33,7 @@ async def apply_import(request: Request, file_id: int, replaces: int, fix_typos:
     data = await request.read(imports.held_file, file_id)
     reading = await request.parse(partial(read_pokedex, fix_typos=bool(fix_typos)), data)
     try:
-        await request.write(imports.apply, reading.records, replaces, file_id)
+        await request.run_slowly(imports.apply, reading.species, replaces, file_id)
     except OutOfDate:
         return screens.preview(await _preview(request, data), file_id, is_afresh=True)
     return screens.imported(len(reading.records), request.actor.user_id)
@@ -48,11 +48,11 @@ async def cancel_import(request: Request, file_id: int) -> Reply:
 @answered(ReplyMode.PRIVATE)
 async def reset(request: Request) -> Reply:
     """Go back to the bundled Pokédex. Needs Manage Server"""
-    return screens.confirm_reset(await request.read(imports.imported))
+    return screens.confirm_reset(*await request.read(replacing.own_pokedex))
 
 
 async def confirm_reset(request: Request, replaces: int) -> Reply:
-    await request.write(imports.reset, replaces)
+    await request.run_slowly(replacing.reset, replaces)
     return screens.was_reset(request.actor.user_id)
 
 

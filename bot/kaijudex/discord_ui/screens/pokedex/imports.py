@@ -11,7 +11,6 @@ from kaijudex.discord_ui.framework.reply import Reply
 from kaijudex.discord_ui.framework.text import mention, plain
 from kaijudex.discord_ui.screens.common import AMBER, GREEN, SHORT_NAME, add_notes, card, notice
 from kaijudex.services.pokedex.imports import PREVIEW_MINUTES, Preview
-from kaijudex.storage.pokedex.cache import InUse
 from kaijudex.wording.reports import some_of
 
 _NAMES_SHOWN = 8
@@ -47,15 +46,15 @@ def imported(pokemon: int, manager_id: int) -> Reply:
     return _announced("Imported.", "A new Pokédex", news)
 
 
-def confirm_reset(own: InUse) -> Reply:
+def confirm_reset(size: int, version: int) -> Reply:
     embed = card(
         "Go back to the bundled Pokédex?",
-        f"This removes the server's own {len(own.pokedex.records):,} Pokémon. "
+        f"This removes the server's own {size:,} Pokémon. "
         "To keep a copy, use `/pokedex export` first.",
         colour=AMBER,
         footer=["Members keep their monsters"],
     )
-    return Reply(embed, [confirmation("Reset", ImportAction.RESET_POKEDEX, own.id)])
+    return Reply(embed, [confirmation("Reset", ImportAction.RESET_POKEDEX, version)])
 
 
 def was_reset(manager_id: int) -> Reply:

@@ -1,0 +1,30 @@
+"""Where each species stands in its family."""
+
+from collections.abc import Mapping, Sequence
+from graphlib import TopologicalSorter
+from typing import NamedTuple
+
+
+class Lineage(NamedTuple):
+    family: str
+    """The name of the family's first species."""
+    stage: int = 0
+    evolves_from: str | None = None
+
+
+def lineages(evolutions: Mapping[str, Sequence[str]]) -> dict[str, Lineage]:
+    """For each species that is evolved into. With several parents, it follows the first.
+
+    Raises `graphlib.CycleError` if a species could evolve back into itself.
+    """
+    parents: dict[str, list[str]] = {}
+    for parent, children in evolutions.items():
+        for child in children:
+            parents.setdefault(child, []).append(parent)
+    found: dict[str, Lineage] = {}
+    for name in TopologicalSorter(parents).static_order():
+        if name in parents:
+            parent = parents[name][0]
+            family, stage, _ = found.get(parent) or Lineage(parent)
+            found[name] = Lineage(family, stage + 1, parent)
+    return found

@@ -1,0 +1,68 @@
+"""The Pokédex that ships with Kaijudex, which every server has until it changes it."""
+
+import csv
+from hashlib import sha256
+
+from sqlalchemy import Connection, delete, insert, select, update
+
+from kaijudex.resources import DATA
+from kaijudex.rules.species import Rarity, Species
+from kaijudex.storage import scores
+from kaijudex.storage.pokedex.reading import IS_BUNDLED
+from kaijudex.storage.pokedex.rows import PARTS, inserts_for
+from kaijudex_db.database import Database
+from kaijudex_db.models.pokedex import Pokedex, Pokemon
+from kaijudex_db.models.scores import Score
+
+_STORED_DIGEST = select(Pokedex.digest).where(IS_BUNDLED)
+
+
+def bundled_species() -> list[Species]:
+    """Each line of the owner's file, joined with its line of further facts."""
+    listing, table = _texts()
+    facts = {row["name"]: row for row in csv.DictReader(table.splitlines())}
+    return [
+        Species(
+            name,
+            type,
+            tuple(continents),
+            second_type=more.get("second_type") or None,
+            shown_as=more.get("shown_as") or None,
+            rarity=Rarity(more.get("rarity") or Rarity.COMMON),
+            description=more.get("description") or None,
+            evolves_into=tuple(filter(None, more.get("evolves_into", "").split(", "))),
+        )
+        for name, type, *continents in csv.reader(listing.splitlines())
+        for more in [facts.get(name, {})]
+    ]
+
+
+def refresh_bundled(database: Database) -> None:
+    """Store the shipped files if they are not what the database holds."""
+    digest = sha256("".join(_texts()).encode()).hexdigest()
+    with database.reading() as db:
+        if db.scalar(_STORED_DIGEST) == digest:
+            return
+    with database.writing() as db:
+        database.lock_schema(db)
+        if db.scalar(_STORED_DIGEST) != digest:
+            _store(db, bundled_species(), digest)
+
+
+def _texts() -> list[str]:
+    return [(DATA / name).read_text("utf-8") for name in ("pokedex.txt", "pokedex-facts.csv")]
+
+
+def _store(db: Connection, species: list[Species], digest: str) -> None:
+    """It keeps its id, which posted buttons hold."""
+    values = {"digest": digest, "size": len(species)}
+    id = db.scalar(update(Pokedex).where(IS_BUNDLED).values(values).returning(Pokedex.id))
+    id = id or db.execute(insert(Pokedex).values(values).returning(Pokedex.id)).scalar_one()
+    old_names = set(db.scalars(select(Pokemon.name).filter_by(pokedex_id=id)))
+    for table in reversed(PARTS):
+        db.execute(delete(table).filter_by(pokedex_id=id))
+    for statement in inserts_for(species):
+        statement.run(db, id)
+    if old_names != {one.name for one in species}:
+        with_their_own = select(Pokedex.server_id).where(Pokedex.server_id.is_not(None))
+        scores.recount_species(db, id, Score.server_id.not_in(with_their_own))

@@ -1,0 +1,96 @@
+"""Finding species from what people type.
+
+A small Pokédex's names are all kept at hand. In a large one, the database picks a few candidates,
+and the same rules then choose among those.
+"""
+
+from collections.abc import Iterable
+
+from sqlalchemy import ColumnElement, Select, bindparam, or_, select
+
+from kaijudex.rules.name_search import readings
+from kaijudex.rules.names import MAX_NAME_LENGTH
+from kaijudex.rules.species_names import SpeciesNames, search_key
+from kaijudex.storage.pokedex.answers import Source, cached, here
+from kaijudex_db.models.pokedex import Pokemon, SearchKey
+
+MAX_NAMES_AT_HAND = 1500
+_CANDIDATES = 100
+_NEIGHBOURS = 25
+_AFTER_ANY_LETTER = "\U0010ffff"
+
+_ALL = select(Pokemon.name, Pokemon.shown_as).where(here(Pokemon)).order_by(Pokemon.number)
+
+
+def _keys(*conditions: ColumnElement[bool]) -> Select[int]:
+    return select(SearchKey.pokemon_number).where(here(SearchKey), *conditions)
+
+
+def _names(keys: Select[int]) -> Select[str, str | None]:
+    return _ALL.where(Pokemon.number.in_(keys))
+
+
+_SPELLING = SearchKey.spelling
+_SPELT = _names(_keys(_SPELLING.in_(bindparam("keys", expanding=True))))
+_BETWEEN = _names(
+    _keys(_SPELLING.between(bindparam("key"), bindparam("last")))
+    .order_by(_SPELLING)
+    .limit(bindparam("count"))
+)
+_BEFORE = _names(_keys(bindparam("key") > _SPELLING).order_by(_SPELLING.desc()).limit(_NEIGHBOURS))
+# A key holds no punctuation, so no wildcards either.
+_CONTAINING = _names(_keys(_SPELLING.contains(bindparam("key"))).limit(_CANDIDATES))
+_AROUND = _names(
+    _keys(
+        or_(
+            _SPELLING.like(bindparam("start_and_end")),
+            _SPELLING.like(bindparam("start_and_middle")),
+            _SPELLING.like(bindparam("middle_and_end")),
+        )
+    ).limit(5 * _CANDIDATES)
+)
+
+
+@cached
+def _all_names(source: Source) -> SpeciesNames:
+    return SpeciesNames((name, shown_as) for name, shown_as in source.rows(_ALL))
+
+
+def names_like(source: Source, texts: Iterable[str]) -> SpeciesNames:
+    """Names that include every one that any of the texts could match."""
+    if source.size <= MAX_NAMES_AT_HAND:
+        return _all_names(source)
+    keys = {search_key(reading) for text in texts for reading in readings(text)}
+    return SpeciesNames((name, shown) for name, shown in source.rows(_SPELT, keys=list(keys)))
+
+
+def suggest(source: Source, typed: str, limit: int) -> dict[str, str]:
+    """The nearest names, each with a label that finds it."""
+    if source.size <= MAX_NAMES_AT_HAND:
+        names = _all_names(source)
+        return {name: names.label(name) for name in names.suggest(typed, limit)}
+    candidates = _candidates(source, search_key(typed[:MAX_NAME_LENGTH]), limit)
+    nearest = SpeciesNames(candidates.items()).suggest(typed, limit)
+    # Whether a label finds only its own species depends on names that were not candidates.
+    names = names_like(source, [candidates[name] or name for name in nearest])
+    return {name: names.label(name) for name in nearest}
+
+
+def _candidates(source: Source, key: str, limit: int) -> dict[str, str | None]:
+    """Each way is tried only if the quicker ones before it found too few."""
+    rows = [*source.rows(_BETWEEN, key=key, last=key + _AFTER_ANY_LETTER, count=2 * limit)]
+    if len(rows) < limit:
+        rows += source.rows(_CONTAINING, key=key)
+    if not rows:
+        # Wherever a typo is, it leaves about two thirds of the name whole.
+        third = max(len(key) // 3, 1)
+        start, middle, end = key[:third], key[third:-third], key[-third:]
+        rows += source.rows(
+            _AROUND,
+            start_and_end=f"{start}%{end}%",
+            start_and_middle=f"{start}{middle[:-1]}%",
+            middle_and_end=f"%{middle[1:]}{end}%",
+        )
+        rows += source.rows(_BEFORE, key=key)
+        rows += source.rows(_BETWEEN, key=key, last=_AFTER_ANY_LETTER, count=_NEIGHBOURS)
+    return dict(rows)
