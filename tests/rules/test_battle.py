@@ -1,8 +1,14 @@
+import pickle
+from dataclasses import asdict, astuple
+from itertools import cycle, islice
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from kaijudex import BattleResult, Queue, simulate_battle
+from kaijudex.rules.battle import battle_steps
+from kaijudex.rules.battle_course import MAX_FRONT_SHOWN, MAX_READINGS, frames, outline_battle
 from tests.support.data import BEATEN, LOST
 
 
@@ -21,34 +27,87 @@ def test_examples(names, expected):
     assert simulate_battle(names) == BattleResult(*expected)
 
 
-@given(
-    st.lists(st.sampled_from(["Godzilla", "MOTHRA", "mothra", "Gigan", "Orga", "Mechagodzilla"]))
+ARRIVALS = st.lists(
+    st.sampled_from(["Godzilla", "MOTHRA", "mothra", "Gigan", "Orga", "Varan", "Mechagodzilla"]),
+    max_size=60,
 )
-def test_it_agrees_with_a_model_that_only_counts(names):
-    invaders, victors = [], []
+
+
+def by_counting(names):
+    """A model with no queue: the nth guardian that finds anyone defeats the nth space monster."""
+    invaders, victors, moments = [], [], []
     for name in names:
+        fallen = None
         if name.lower() not in ("godzilla", "mothra"):
             invaders.append(name)
         elif len(victors) < len(invaders):
+            fallen = invaders[len(victors)]
             victors.append(name.lower())
-    fallen = list(zip(invaders, victors, strict=False))
+        moments.append((name, fallen, invaders[len(victors) :]))
+    return list(zip(invaders, victors, strict=False)), moments
 
-    result = simulate_battle(iter(names))
+
+@given(ARRIVALS)
+def test_the_result_and_the_steps_agree_with_a_model_that_only_counts(names):
+    fallen, moments = by_counting(names)
+    result, steps = simulate_battle(iter(names)), list(battle_steps(iter(names)))
 
     assert result.godzilla == [name for name, victor in fallen if victor == "godzilla"]
     assert result.mothra == [name for name, victor in fallen if victor == "mothra"]
-    assert result.first_in_line == next(iter(invaders[len(victors) :]), None)
+    assert result.waiting == (moments[-1][2] if moments else [])
+    assert result.first_in_line == next(iter(result.waiting), None)
+    assert steps == [(name, defeated, len(line)) for name, defeated, line in moments]
+    by_godzilla = [s.defeated for s in steps if s.defeated and s.arrival == "Godzilla"]
+    assert by_godzilla == result.godzilla
 
 
-def test_every_space_monster_goes_through_the_queue(monkeypatch):
+@given(ARRIVALS, st.integers(0, 60))
+def test_a_replays_frames_show_the_models_line_from_any_start(names, skipped):
+    expected = [
+        (position, (name, defeated, len(line)), tuple(line[:MAX_FRONT_SHOWN]), [None, *line][-1])
+        for position, (name, defeated, line) in enumerate(by_counting(names)[1], 1)
+    ]
+    assert list(frames(names, skipped)) == expected[skipped:]
+
+
+@given(ARRIVALS.filter(bool), st.sampled_from([1, 7, 30]))
+def test_pausing_to_measure_the_line_changes_nothing(names, repeats):
+    names *= repeats
+    result, outline = outline_battle(names)
+    waiting = [0, *(step.waiting for step in battle_steps(names))]
+    assert vars(result) == vars(simulate_battle(names))
+    assert outline.lengths == tuple((n, waiting[n]) for n, _ in outline.lengths)
+    assert outline.lengths[-1][0] == len(names)
+    assert len(outline.lengths) <= MAX_READINGS + 1
+
+
+def test_steps_are_lazy_and_leave_out_blanks():
+    steps = battle_steps(cycle([" Gigan\n", "", "Mothra"]))
+    assert [step._asdict() for step in islice(steps, 2)] == [
+        {"arrival": "Gigan", "defeated": None, "waiting": 1},
+        {"arrival": "Mothra", "defeated": "Gigan", "waiting": 0},
+    ]
+
+
+def test_a_result_still_builds_unpacks_and_compares_as_four_fields():
+    result = simulate_battle(["Gigan", "Orga"])
+    assert astuple(result) == ("space_monsters", [], [], "Gigan")
+    assert BattleResult(**asdict(result)) == result
+    assert BattleResult(*astuple(result)).waiting == ["Gigan"]
+    assert pickle.loads(pickle.dumps(result)).waiting == ["Gigan", "Orga"]
+
+
+@pytest.mark.parametrize("fight", [simulate_battle, lambda names: list(battle_steps(names))])
+def test_every_space_monster_goes_through_the_queue(monkeypatch, fight):
     seen, enqueue = [], Queue.enqueue
     monkeypatch.setattr(
         Queue, "enqueue", lambda line, name: (seen.append(name), enqueue(line, name))
     )
-    simulate_battle(["Gigan", "Godzilla", "Orga"])
+    fight(["Gigan", "Godzilla", "Orga"])
     assert seen == ["Gigan", "Orga"]
 
 
-def test_one_string_is_not_taken_for_a_list_of_letters():
+@pytest.mark.parametrize("fight", [simulate_battle, battle_steps])
+def test_one_string_is_not_taken_for_a_list_of_letters(fight):
     with pytest.raises(TypeError, match="list of names"):
-        simulate_battle("Gigan")
+        fight("Gigan")

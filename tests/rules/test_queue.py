@@ -15,7 +15,13 @@ def test_it_behaves_like_a_list_used_from_both_ends(start, steps):
         elif model:
             assert queue.peek() == model[0]
             assert queue.dequeue() == model.pop(0)
-        assert (len(queue), queue.is_empty()) == (len(model), not model)
+        assert list(queue) == model
+        assert len(queue) == len(model)
+        assert queue.is_empty() == (not model)
+
+
+def test_it_prints_its_items_front_first():
+    assert str(Queue(["Gigan", "Orga"])) == "Queue(['Gigan', 'Orga'])"
 
 
 @pytest.mark.parametrize("operation", [Queue.dequeue, Queue.peek])

@@ -1,8 +1,9 @@
 """Godzilla and Mothra against a line of space monsters."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from enum import StrEnum
+from typing import NamedTuple
 
 from kaijudex.rules.queue import Queue
 
@@ -19,33 +20,92 @@ class Winner(StrEnum):
         return cls.GUARDIANS if first_in_line is None else cls.SPACE_MONSTERS
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, init=False)
 class BattleResult:
-    """Whom each guardian defeated, in order, and who was left first in line."""
+    """Whom each guardian defeated, in order, and who was left in line.
+
+    It compares, prints and unpacks (`astuple`, `asdict`) as its four fields, without `waiting`.
+    """
 
     winner: Winner
     godzilla: list[str]
     mothra: list[str]
     first_in_line: str | None
 
+    def __init__(
+        self,
+        winner: Winner,
+        godzilla: list[str],
+        mothra: list[str],
+        first_in_line: str | None,
+        waiting: Iterable[str] = (),
+    ) -> None:
+        self.waiting: list[str]
+        """All who were left in line, front first."""
+        vars(self).update(  # A frozen class refuses plain assignment.
+            winner=winner,
+            godzilla=godzilla,
+            mothra=mothra,
+            first_in_line=first_in_line,
+            waiting=list(waiting) or ([] if first_in_line is None else [first_in_line]),
+        )
 
-def simulate_battle(names: Iterable[str]) -> BattleResult:
-    """Fight the battle in which these monsters arrive, in this order."""
-    if isinstance(names, str):
-        raise TypeError("simulate_battle takes a list of names, not one string")
-    line: Queue[str] = Queue()
+
+class Step(NamedTuple):
+    """One arrival, whom it defeated if anyone, and how many are in line afterwards."""
+
+    arrival: str
+    defeated: str | None
+    waiting: int
+
+
+def arrive(names: Iterable[str], line: Queue[str]) -> tuple[list[str], list[str]]:
+    """The one rule: let these arrive at the line. Returns whom Godzilla and Mothra defeated."""
     godzilla: list[str] = []
     mothra: list[str] = []
-    for name in map(str.strip, names):
+    for name in names:
         who = name.casefold()
         try:
             if who == "godzilla":
                 godzilla.append(line.dequeue())
             elif who == "mothra":
                 mothra.append(line.dequeue())
-            elif name:
+            else:
                 line.enqueue(name)
         except IndexError:
             pass  # A guardian who finds the line empty does nothing.
+    return godzilla, mothra
+
+
+def take_step(name: str, line: Queue[str]) -> Step:
+    godzilla, mothra = arrive([name], line)
+    return Step(name, next(iter(godzilla + mothra), None), len(line))
+
+
+def simulate_battle(names: Iterable[str]) -> BattleResult:
+    """Fight the battle in which these monsters arrive, in this order."""
+    line: Queue[str] = Queue()
+    godzilla, mothra = arrive(_without_blanks(names), line)
+    return result_of(godzilla, mothra, line)
+
+
+def battle_steps(names: Iterable[str]) -> Iterator[Step]:
+    """The same battle, one arrival at a time. Each name is read when its step is asked for."""
+    line: Queue[str] = Queue()
+    return (take_step(name, line) for name in _without_blanks(names))
+
+
+def result_of(godzilla: list[str], mothra: list[str], line: Queue[str]) -> BattleResult:
     first_in_line = None if line.is_empty() else line.peek()
-    return BattleResult(Winner.given(first_in_line), godzilla, mothra, first_in_line)
+    return BattleResult(Winner.given(first_in_line), godzilla, mothra, first_in_line, line)
+
+
+def guardian_named(name: str) -> str | None:
+    """The guardian's usual spelling, or None for a space monster."""
+    return next((each for each in GUARDIANS if each.casefold() == name.casefold()), None)
+
+
+def _without_blanks(names: Iterable[str]) -> Iterator[str]:
+    if isinstance(names, str):
+        raise TypeError("A battle takes a list of names, not one string")
+    return filter(None, map(str.strip, names))

@@ -1,14 +1,14 @@
 """The Queue ADT."""
 
 from collections import deque
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Generic, TypeVar
 
 T = TypeVar("T")
 
 
 class Queue(Generic[T]):
-    """First in, first out. Every operation is O(1)."""
+    """First in, first out. Every operation on one item is O(1)."""
 
     __slots__ = ("_items",)
 
@@ -32,3 +32,10 @@ class Queue(Generic[T]):
 
     def __len__(self) -> int:
         return len(self._items)
+
+    def __iter__(self) -> Iterator[T]:
+        """The items from front to back. They stay in the queue."""
+        return iter(self._items)
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}({list(self)!r})"

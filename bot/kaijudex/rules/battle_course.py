@@ -1,0 +1,73 @@
+"""How a battle went along the way: its outline for a picture, and its frames for a replay."""
+
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from math import ceil
+from typing import NamedTuple
+
+from kaijudex.rules.battle import (
+    BattleResult,
+    Step,
+    arrive,
+    battle_steps,
+    guardian_named,
+    result_of,
+    take_step,
+)
+from kaijudex.rules.queue import Queue
+
+MAX_STEPS_OUTLINED = 36
+MAX_READINGS = 200
+MAX_FRONT_SHOWN = 8
+
+
+class Outline(NamedTuple):
+    """Enough to draw a battle of any size."""
+
+    lengths: tuple[tuple[int, int], ...]
+    """At even intervals, from the start to the end: how many have arrived, and how many wait."""
+    steps: tuple[Step, ...]
+    """Every step of a short battle, and none of a long one."""
+
+
+class Frame(NamedTuple):
+    """The line just after one arrival."""
+
+    position: int
+    """The arrival's, from 1."""
+    step: Step
+    front: tuple[str, ...]
+    """The first few in line."""
+    back: str | None
+    """The last in line."""
+
+
+def outline_battle(names: Sequence[str]) -> tuple[BattleResult, Outline]:
+    """Fight the battle, with a pause now and then to measure the line."""
+    line: Queue[str] = Queue()
+    godzilla: list[str] = []
+    mothra: list[str] = []
+    lengths = [(0, 0)]
+    interval = ceil(len(names) / MAX_READINGS) or 1
+    for start in range(0, len(names), interval):
+        stretch = names[start : start + interval]
+        by_godzilla, by_mothra = arrive(stretch, line)
+        godzilla += by_godzilla
+        mothra += by_mothra
+        lengths.append((start + len(stretch), len(line)))
+    steps = tuple(battle_steps(names)) if len(names) <= MAX_STEPS_OUTLINED else ()
+    return result_of(godzilla, mothra, line), Outline(tuple(lengths), steps)
+
+
+def frames(names: Sequence[str], skipped: int) -> Iterator[Frame]:
+    """A frame for each arrival after the first `skipped`, which are fought at full speed."""
+    line: Queue[str] = Queue()
+    arrive(islice(names, skipped), line)
+    back = None if line.is_empty() else list(line)[-1]
+    for position, name in enumerate(islice(names, skipped, None), skipped + 1):
+        step = take_step(name, line)
+        if not guardian_named(name):
+            back = name
+        elif line.is_empty():
+            back = None
+        yield Frame(position, step, tuple(islice(line, MAX_FRONT_SHOWN)), back)
