@@ -18,7 +18,10 @@ async def test_the_sample_battles(member):
     assert not beaten.is_private
     lost = await member.runs("battle", file=LOST)
     assert lost.text.splitlines()[0] == "Oh no! The space monsters won thanks to Mechagodzilla"
-    assert "Hedorah" not in lost
+    assert "Godzilla defeated: Hedorah" in lost
+    assert "1 still in line" in lost
+    assert lost.files["battle.png"][:4] == b"\x89PNG"
+    assert "Baragon is defeated by Mothra" in lost.message.attachments[0].description
     assert "thanks to Gigan" in await member.runs("battle", file=b"Godzilla\nGigan")
     assert "Mothra defeated: nobody" in await member.runs("battle", file=b"Mothra")
 
@@ -39,7 +42,7 @@ async def test_a_long_result_is_summarised_with_the_whole_report_attached(member
     # It is deferred, because uploading the report could take over three seconds.
     assert member.env.http_requests[-1].path.endswith("/messages/@original")
     assert ", ".join(names).encode() in reply.files["report.txt"]
-    assert (await member.runs("history show", id=1)).files.keys() == {"report.txt", "arrivals.txt"}
+    assert (await member.runs("history show", id=1)).files.keys() >= {"report.txt", "arrivals.txt"}
 
 
 @pytest.mark.parametrize(
@@ -73,7 +76,7 @@ async def test_a_file_too_large_for_discord_is_zipped_or_else_named(member, monk
 
     monkeypatch.setattr(attachments, "_ROOM_IN_A_MESSAGE", 10)
     reply = await member.runs("history show", id=1)
-    assert reply.files == {}
+    assert list(reply.files) == ["battle.png"]
     assert "command line" in reply
 
 

@@ -1,9 +1,11 @@
 import pytest
+from hypothesis import assume, example, given, settings
+from hypothesis import strategies as st
 
-from kaijudex import FileRefused
+from kaijudex import FileRefused, simulate_battle
 from kaijudex.errors import Refusal
-from kaijudex.formats.battle_file import read_battle
-from kaijudex.formats.battle_record import replay, run_and_record, unpack
+from kaijudex.formats.battle_file import read_battle, read_typed_battle, write_battle
+from kaijudex.formats.battle_record import run_and_record, stored_names, unpack
 from tests.support.data import OWNERS_POKEDEX
 
 NAMES = ["Gigan", "King Ghidorah", "Godzilla"]
@@ -24,6 +26,20 @@ NAMES = ["Gigan", "King Ghidorah", "Godzilla"]
         ("My battle\n• Gigan\n• King Ghidorah\n• Godzilla", "title “My battle”"),
         ("Gigan, King Ghidorah, Godzilla", "list of names"),
         ("Gigan;King Ghidorah;Godzilla\n", "list of names"),
+        ("ID,Monster\n0,Gigan\n1,King Ghidorah\n2,Godzilla", "column “Monster”"),
+        ("1;Gigan\n2;King Ghidorah\n3;Godzilla", "column 2"),
+        (",name\n0,Gigan\n1,King Ghidorah\n2,Godzilla", "column “name”"),
+        ("Kaiju\tOrder\nGigan\t1\nKing Ghidorah\t2\nGodzilla\t5", "column “Kaiju”"),
+        ("May,,\n#,Name,Notes\n1,Gigan,\n,,\n2,King Ghidorah,late\n3,Godzilla,", "“Name”"),
+        ("Time,Who\n9:00,Gigan\n9:05,King Ghidorah\n9:30,Godzilla", "column “Who”"),
+        ("| Monster |\n|---|\n| Gigan |\n| King Ghidorah |\n| Godzilla |", "Markdown table"),
+        ("|#|Name|\n|:-|--|\n|1|Gigan|\n|2|King Ghidorah|\n|3|Godzilla|", "Markdown table"),
+        ("Gigan\n---\nKing Ghidorah\n* * *\nGodzilla", "dividing line “---”"),
+        ("# May\n## Gigan\n## King Ghidorah\n## Godzilla", "title “# May”"),
+        ("## Wave 1\n- Gigan\n- King Ghidorah\n## Wave 2\n- Godzilla", "title “## Wave 1”"),
+        ("- [x] Gigan\n- [ ] King Ghidorah\n- [ ] Godzilla", "numbers or bullets"),
+        ("> Gigan\n> King Ghidorah\n> Godzilla", "numbers or bullets"),
+        ("1. **Gigan**\n2. *King Ghidorah*\n3. `Godzilla`", "bold"),
     ],
 )
 def test_other_ways_to_type_a_battle_are_read_with_a_note(text, note):
@@ -41,6 +57,8 @@ def test_other_ways_to_type_a_battle_are_read_with_a_note(text, note):
         ['Gigan "the Hook"', "[x](https://example.com)", "@everyone"],
         ["Mechagodzilla", "Godzilla Junior", "Godzilla"],
         ["x" * 100],
+        ["Gorilla", "Moguera", "Morgan", "Mothra Leo", "Mothra"],
+        ["Gigan | Orga", "#1 Fan", "Mothra"],
     ],
 )
 def test_unusual_names_are_kept_as_written(names):
@@ -54,6 +72,12 @@ def test_unusual_names_are_kept_as_written(names):
         ("Gezora Moguera Godzilla Mothra", "one name a line"),
         ("Godzila", "“Godzila” fought as a space monster. Did you mean Godzilla?"),
         ("Mothar", "Did you mean Mothra?"),
+        ("God zilla", "Did you mean Godzilla?"),
+        ("Godzilla x2", "Did you mean Godzilla?"),
+        ("Godzilla 1954", "Did you mean Godzilla?"),
+        ("Mothra - larva", "Did you mean Mothra?"),
+        ("[Mothra]", "Did you mean Mothra?"),
+        ("Mothra 🦋", "Did you mean Mothra?"),
     ],
 )
 def test_a_likely_slip_is_read_as_written_with_a_note(line, note):
@@ -68,6 +92,9 @@ def test_a_likely_slip_is_read_as_written_with_a_note(line, note):
         (OWNERS_POKEDEX, "looks like a Pokédex.*one name a line.*/pokedex import"),
         (b"pidgey,flying,Asia", "looks like a Pokédex"),
         (b"name,hp,attack\nGigan,40,12\nOrga,50,9", "table with several columns"),
+        (b"name,hp\nGigan,40\nGodzilla,50", "table with several columns"),
+        (b"order,name\n2,Gigan\n1,Godzilla", "table with several columns"),
+        (b"Gigan,Orga\nGodzilla,Mothra", "table with several columns"),
         (b"monsters\n", "empty"),
         (b"Gigan\n" + b"x" * 101, "Line 2 has a name over the limit of 100"),
         (b"a\n" * 1_000_001, "limit of 1,000,000 names"),
@@ -81,13 +108,69 @@ def test_refusals(data, message):
         read_battle(data)
 
 
+@pytest.mark.parametrize("line", ["Gigan, Dragon, Godzilla, Mothra", "Gigan, Dragon"])
+def test_one_line_of_names_may_have_a_type_among_them(line):
+    assert read_battle(line.encode()).names == line.split(", ")
+
+
+def test_notes_on_near_misses_are_bounded():
+    notes = read_battle("\n".join(f"Godzilla {n}" for n in range(1000)).encode()).notes
+    assert notes[10:] == ("So did 990 more that look like a guardian.",)
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        "name",
+        "x" * 101,
+        "a," + "x" * 101,
+        "a,1,2\nb,3,4",
+        "onix,rock,Asia",
+        '["a"]',
+        "%PDF-",
+        "a\0",
+    ],
+)
+def test_a_refusal_of_typed_names_speaks_of_no_file(typed):
+    with pytest.raises(FileRefused, match="Type one name a line") as refusal:
+        read_typed_battle(typed.encode())
+    assert "file" not in str(refusal.value)
+
+
+PIECES = [
+    *["\n", "\n", "\n", " ", ",", ";", "\t", '"', "|", "1", "2", "1. ", "- ", "# ", "**", "---"],
+    *["Monster", "name", "ID", "Gigan", "fire", "Godzilla", "mothra", "é", "\u0301", "\u200d"],
+    *["sep=", "```", "[", "%PDF-", "# Names, exactly as written"],
+]
+
+
+@settings(max_examples=600)
+@given(st.lists(st.sampled_from(PIECES), max_size=16).map("".join))
+@example("1. Monster\n2. Gigan\n3. Godzilla")
+@example("- 1. Gigan\n- 2. Godzilla")
+@example('"Gigan, Orga"')
+def test_stored_arrivals_replay_the_same_also_when_uploaded_again(text):
+    try:
+        names = read_battle(text.encode()).names
+    except FileRefused:
+        assume(False)
+    result, record = run_and_record(names)
+    stored = stored_names(record.packed)
+    assert simulate_battle(stored) == result
+    assert read_battle(write_battle(stored)).names == names
+
+
+def test_ordinary_names_are_written_with_nothing_added():
+    assert write_battle(NAMES) == b"Gigan\nKing Ghidorah\nGodzilla\n"
+
+
 def test_a_million_names_are_within_the_limit_whatever_the_blank_lines():
     assert len(read_battle(b"name\n" + b"a\n\n" * 1_000_000).names) == 1_000_000
 
 
 def test_a_stored_battle_replays_and_tallies_spellings_together():
     result, record = run_and_record(["Gigan", "GIGAN", "Gigan", "Orga", *["Mothra"] * 4, "ゴジラ"])
-    assert replay(unpack(record.packed)) == result
+    assert simulate_battle(stored_names(record.packed)) == result
     assert (record.arrivals, record.defeated, record.tallies) == (9, 4, [("Gigan", 3), ("Orga", 1)])
 
 

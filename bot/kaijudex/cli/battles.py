@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from kaijudex.cli.charts import chart_option, save_chart
-from kaijudex.cli.session import Session, in_session, parse_id
+from kaijudex.cli.session import Session, chosen, in_session, parse_id
 from kaijudex.cli.terminal import (
     FILE,
     NOTHING,
@@ -17,54 +17,70 @@ from kaijudex.cli.terminal import (
     write_file,
 )
 from kaijudex.errors import Refusal
-from kaijudex.formats.battle_file import read_battle
-from kaijudex.formats.battle_record import replay, run_and_record, unpack
+from kaijudex.formats.battle_file import read_battle, write_battle
+from kaijudex.formats.battle_record import record_of, stored_names
 from kaijudex.formats.limits import BATTLE_FILE
-from kaijudex.rules.battle import BattleResult
-from kaijudex.rules.monster import attack_title
+from kaijudex.rules.battle import BattleResult, battle_steps
+from kaijudex.rules.battle_course import Outline, outline_battle
+from kaijudex.rules.fight_result import FightResult
+from kaijudex.rules.history import BattleSummary, Kind
 from kaijudex.services import battles, history
-from kaijudex.services.fights import FightResult
-from kaijudex.storage.battles import BattleSummary
-from kaijudex.wording.reports import battle_report, counted, tallies
+from kaijudex.wording.battle_excerpt import NAMES_SHOWN
+from kaijudex.wording.battles import battle_report, defeats, what_happened
+from kaijudex.wording.fights import blows
+from kaijudex.wording.history import outcome, outcome_with_figures
+from kaijudex.wording.reports import counted, some_of, tallies
 
 number_argument = click.argument("number", metavar="ID", type=lambda id: int(id.lstrip("#")))
+steps_option = click.option("--steps", is_flag=True, help="Show what each arrival did.")
 
 group = click.Group("history", help="Past battles, invasions and fights.")
 
 
 @click.command()
 @click.argument("file", type=FILE)
+@steps_option
+@chart_option
 @in_session
-def battle(session: Session, file: Path) -> Result:
+def battle(session: Session, file: Path, steps: bool, chart: Path | None) -> Result:
     """Run a battle and store it. FILE has one name a line; - is standard input."""
     data = read_file(file, BATTLE_FILE)
     with progress("Fighting", steps=3) as advance:
         arrivals = read_battle(data)
         advance(1)
-        result, record = run_and_record(arrivals.names)
+        result, outline = outline_battle(arrivals.names)
+        record = record_of(arrivals.names, result, arrivals.notes)
         advance(1)
+        _draw(chart, outline)  # First, so that a bad path stores nothing.
         summary = session.write(battles.store_upload, record)
-    note(*arrivals.notes, f"Stored as #{summary.number}.")
-    return _whole_battle(summary, result)
+    note(*summary.notes, f"Stored as #{summary.number}.")
+    return _whole_battle(summary, result, arrivals.names if steps else None)
 
 
 @group.command("list")
 @click.option("--member", type=parse_id, metavar="ID", help="Only this user's.")
+@click.option("--kind", type=click.Choice([kind.value for kind in Kind]), help="Only these.")
 @click.option("--before", type=parse_id, metavar="ID", help="Only those below this number.")
 @click.option("--limit", type=click.IntRange(1, 100_000), default=50, help="Default: 50.")
 @in_session
-def list_entries(session: Session, member: int | None, before: int | None, limit: int) -> Result:
+def list_entries(
+    session: Session, member: int | None, kind: str | None, before: int | None, limit: int
+) -> Result:
     """List them, newest first."""
-    page = session.read(history.page, member, before or 0, size=limit)
-    entries = [entry for entry in page.entries if not before or entry.number < before]
-    if entries and page.has_older:
+    wanted = Kind(kind) if kind else None
+    page = session.read(history.page, member, before or 0, size=limit, kind=wanted)
+    entries = page.entries
+    if page.has_older:
         note(f"There are more: add --before {entries[-1].number}")
     return Result(
         {
             "battles": [_battle_data(e) for e in entries if isinstance(e, BattleSummary)],
             "fights": [_fight_data(e) for e in entries if isinstance(e, FightResult)],
         },
-        [f"#{e.number:<5} {e.fought_at:%Y-%m-%d %H:%M} UTC  {e.outcome}" for e in entries]
+        [
+            f"#{e.number:<5} {e.fought_at:%Y-%m-%d %H:%M} UTC  {outcome_with_figures(e)}"
+            for e in entries
+        ]
         or ["Nothing yet. Run a battle with: kaijudex battle FILE"],
     )
 
@@ -72,22 +88,30 @@ def list_entries(session: Session, member: int | None, before: int | None, limit
 @group.command()
 @number_argument
 @click.option("--arrivals", type=FILE, help="Save its arrivals to this file.")
+@steps_option
+@chart_option
 @in_session
-def show(session: Session, number: int, arrivals: Path | None) -> Result:
+def show(
+    session: Session, number: int, arrivals: Path | None, steps: bool, chart: Path | None
+) -> Result:
     """Show one in full."""
     entry, packed = session.read(history.show, number)
     if isinstance(entry, FightResult):
-        if arrivals:
-            raise Refusal(f"#{number} is a fight, which has no arrivals. Leave out --arrivals.")
-        blows = [
-            f"  {entry.sides[blow.side].monster}: {attack_title(blow.attack)}, {blow.damage} damage"
-            for blow in entry.bout.blows
-        ]
-        return Result(_fight_data(entry), [entry.outcome, *blows])
-    file = unpack(packed)
+        if arrivals or steps or chart:
+            raise Refusal(
+                f"#{number} is a fight, which has no arrivals. "
+                "Leave out --arrivals, --steps and --chart."
+            )
+        return Result(_fight_data(entry), [outcome(entry), *(f"  {line}" for line in blows(entry))])
+    names = stored_names(packed)
+    result, outline = outline_battle(names)
+    _draw(chart, outline)
     if arrivals:
-        write_file(arrivals, file)
-    return NOTHING if arrivals == STANDARD_STREAM else _whole_battle(entry, replay(file))
+        write_file(arrivals, write_battle(names))
+    if arrivals == STANDARD_STREAM:
+        return NOTHING
+    note(*entry.notes, *([outcome_with_figures(entry)] if entry.invasion else []))
+    return _whole_battle(entry, result, names if steps else None)
 
 
 @group.command()
@@ -118,16 +142,39 @@ def stats(session: Session, chart: Path | None) -> Result:
 def delete(session: Session, number: int) -> Result:
     """Remove one."""
     entry = session.write(history.remove, number)
-    return Result({"id": number}, [f"Deleted #{number}: {entry.outcome}"])
+    return Result({"id": number}, [f"Deleted #{number}: {outcome(entry)}"])
 
 
-def _whole_battle(summary: BattleSummary, result: BattleResult) -> Result:
-    data = {**_battle_data(summary), "godzilla": result.godzilla, "mothra": result.mothra}
-    return Result(data, [battle_report(result)])
+def _draw(path: Path | None, outline: Outline) -> None:
+    if path:
+        from kaijudex.pictures.battle import battle_chart  # Pillow is slow to load.
+
+        save_chart(path, battle_chart(outline))
+
+
+def _whole_battle(
+    summary: BattleSummary, result: BattleResult, names_to_step: list[str] | None
+) -> Result:
+    data = _battle_data(summary)
+    data |= {"godzilla": result.godzilla, "mothra": result.mothra, "waiting": result.waiting}
+    lines = []
+    if names_to_step and chosen("json"):
+        data["steps"] = [step._asdict() for step in battle_steps(names_to_step)]
+    elif names_to_step:
+        width = len(str(summary.arrivals))
+        lines = [
+            f"{position:>{width}}. {what_happened(step)} Waiting: {step.waiting:,}"
+            for position, step in enumerate(battle_steps(names_to_step), 1)
+        ]
+    elif result.first_in_line:  # The report of a lost battle names nobody else.
+        for guardian, names in defeats(result).items():
+            if names:
+                note(f"{guardian} defeated: {some_of(names, NAMES_SHOWN)}")
+    return Result(data, [*lines, battle_report(result)])
 
 
 def _battle_data(battle: BattleSummary) -> dict[str, object]:
-    return {
+    data: dict[str, object] = {
         "id": battle.number,
         "kind": battle.kind,
         "user": battle.user_id,
@@ -137,6 +184,15 @@ def _battle_data(battle: BattleSummary) -> dict[str, object]:
         "arrivals": battle.arrivals,
         "defeated": battle.defeated,
     }
+    if invasion := battle.invasion:
+        data["invasion"] = {
+            "continent": invasion.continent,
+            "invaders": battle.invaders,
+            "defenders": invasion.defenders,
+            "damage": invasion.damage,
+            "retreat": invasion.is_retreat,
+        }
+    return data
 
 
 def _fight_data(fight: FightResult) -> dict[str, object]:

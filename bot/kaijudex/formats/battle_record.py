@@ -10,6 +10,7 @@ from kaijudex.rules.names import identity
 
 MAX_TALLIES = 100
 _SPELLINGS_MERGED = 10 * MAX_TALLIES
+_USUAL_NAME_BYTES = 10
 # The first byte of packed arrivals names their format. 1: zlib over UTF-8, one name a line.
 _FORMAT = b"\x01"
 
@@ -21,29 +22,40 @@ class BattleRecord:
     first_in_line: str | None
     packed: bytes
     tallies: list[tuple[str, int]]
+    notes: tuple[str, ...]
+    """How its file was read, a line each."""
 
 
-def run_and_record(names: list[str]) -> tuple[BattleResult, BattleRecord]:
-    result = simulate_battle(names)
-    return result, BattleRecord(
+def record_of(names: list[str], result: BattleResult, notes: tuple[str, ...] = ()) -> BattleRecord:
+    return BattleRecord(
         arrivals=len(names),
         defeated=len(result.godzilla) + len(result.mothra),
         first_in_line=result.first_in_line,
         packed=_FORMAT + zlib.compress("\n".join(names).encode(), 1),
         tallies=_tally(result),
+        notes=notes,
     )
 
 
+def run_and_record(names: list[str]) -> tuple[BattleResult, BattleRecord]:
+    result = simulate_battle(names)
+    return result, record_of(names, result)
+
+
 def unpack(packed: bytes) -> bytes:
-    """A stored battle's arrivals, as a battle file."""
+    """A stored battle's arrivals, one a line."""
     if not packed.startswith(_FORMAT):
         raise Refusal("A newer Kaijudex stored this battle. Ask the host to upgrade.")
     return zlib.decompress(packed[len(_FORMAT) :]) + b"\n"
 
 
-def replay(arrivals: bytes) -> BattleResult:
-    """The whole result of what `unpack` returned."""
-    return simulate_battle(arrivals.decode().split("\n"))
+def stored_names(packed: bytes) -> list[str]:
+    return unpack(packed).decode().split("\n")[:-1]
+
+
+def usual_size(arrivals: int) -> int:
+    """About how many bytes so many arrivals unpack to."""
+    return arrivals * _USUAL_NAME_BYTES
 
 
 def _tally(result: BattleResult) -> list[tuple[str, int]]:

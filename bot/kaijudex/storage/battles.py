@@ -1,17 +1,21 @@
-"""Putting battles into history, and taking them out."""
+"""Putting battles into history, and taking them out. A server is charged for the room they take."""
 
-from dataclasses import dataclass
 from datetime import datetime
 
 from sqlalchemy import ColumnElement, Connection, bindparam, delete, func, insert, select, update
 
 from kaijudex.formats.battle_record import BattleRecord
-from kaijudex.rules.battle import Winner
+from kaijudex.rules.history import BattleSummary
 from kaijudex.rules.names import identity
-from kaijudex_db.models import Battle, BattleFile, BattleTally, Server
+from kaijudex_db.models import Battle, BattleFile, BattleTally, Invasion, Server
 
 UPLOAD = "upload"
 INVASION = "invasion"
+
+# Measured on SQLite: a row and its index entries, with their share of part-filled pages.
+_BYTES_A_BATTLE = 210
+_BYTES_A_TALLY = 48
+_PAGE_BYTES_PER_TEXT_BYTE = 1.15
 
 _ADD_BATTLE, _ADD_FILE, _ADD_TALLIES = insert(Battle), insert(BattleFile), insert(BattleTally)
 _COUNT_IN = (
@@ -21,34 +25,12 @@ _COUNT_IN = (
         last_history_number=Server.last_history_number + 1,
         battle_bytes=Server.battle_bytes + bindparam("size"),
     )
-    .returning(Server.last_history_number)
+    .returning(Server.last_history_number, Server.battle_bytes)
 )
 
 
-@dataclass(frozen=True)
-class BattleSummary:
-    number: int
-    kind: str
-    user_id: int | None
-    fought_at: datetime
-    arrivals: int
-    defeated: int
-    first_in_line: str | None
-
-    @property
-    def winner(self) -> Winner:
-        return Winner.given(self.first_in_line)
-
-    @property
-    def author_id(self) -> int | None:
-        return self.user_id
-
-    @property
-    def outcome(self) -> str:
-        kind = "Invasion" if self.kind == INVASION else "Battle"
-        if self.first_in_line is None:
-            return f"{kind} won, {self.defeated:,} defeated"
-        return f"{kind} lost to {self.first_in_line}"
+class OverQuota(Exception):
+    """The battle does not fit. Its transaction must be rolled back."""
 
 
 def add(
@@ -58,14 +40,19 @@ def add(
     kind: str,
     user_id: int | None,
     fought_at: datetime,
+    quota_bytes: int | None = None,
 ) -> BattleSummary:
-    number = next_number(db, server_id, len(record.packed))
-    summary = BattleSummary(
-        number, kind, user_id, fought_at, record.arrivals, record.defeated, record.first_in_line
-    )
+    extra_bytes = _extra_bytes(record)
+    charge = {"server_id": server_id, "size": len(record.packed) + extra_bytes}
+    number, bytes_used = db.execute(_COUNT_IN, charge).one()
+    if quota_bytes is not None and bytes_used > quota_bytes:
+        raise OverQuota
     key = {"server_id": server_id, "number": number}
+    outcome = (record.arrivals, record.defeated, record.first_in_line)
+    summary = BattleSummary(number, kind, user_id, fought_at, *outcome, notes=record.notes)
     db.execute(_ADD_BATTLE, {**key, **vars(summary)})
-    db.execute(_ADD_FILE, {**key, "packed": record.packed})
+    file = {"packed": record.packed, "notes": "\n".join(record.notes), "extra_bytes": extra_bytes}
+    db.execute(_ADD_FILE, key | file)
     if record.tallies:
         tallies = [
             {**key, "name_identity": identity(name), "name": name, "defeats": defeats}
@@ -76,13 +63,27 @@ def add(
 
 
 def remove(db: Connection, server_id: int, *conditions: ColumnElement[bool]) -> None:
+    """Each frees what it was charged. An invasion takes its line and defenders along."""
     chosen = (Battle.server_id == server_id, *conditions)
-    freed = db.scalar(select(func.sum(func.length(BattleFile.packed))).join(Battle).where(*chosen))
+    charged = func.length(BattleFile.packed) + BattleFile.extra_bytes
+    freed = db.scalar(select(func.sum(charged)).select_from(BattleFile).join(Battle).where(*chosen))
+    if freed is None:
+        return
+    is_chosen = Invasion.battle_number.in_(select(Battle.number).where(*chosen).correlate(None))
+    db.execute(delete(Invasion).where(Invasion.server_id == server_id, is_chosen))
     db.execute(delete(Battle).where(*chosen))
-    counted_out = update(Server).values(battle_bytes=Server.battle_bytes - (freed or 0))
+    counted_out = update(Server).values(battle_bytes=Server.battle_bytes - int(freed))
     db.execute(counted_out.filter_by(id=server_id))
 
 
-def next_number(db: Connection, server_id: int, size: int = 0) -> int:
-    """Count a new entry, of this many bytes, into the server's history."""
-    return db.execute(_COUNT_IN, {"server_id": server_id, "size": size}).scalar_one()
+def next_number(db: Connection, server_id: int) -> int:
+    """Count an entry that is charged nothing into the server's history."""
+    return db.execute(_COUNT_IN, {"server_id": server_id, "size": 0}).scalar_one()
+
+
+def _extra_bytes(record: BattleRecord) -> int:
+    """About how much room a battle takes besides its packed arrivals."""
+    # A tally holds its name three times: as shown, as the key and in the key's index.
+    texts = [*record.notes, record.first_in_line or "", *(3 * name for name, _ in record.tallies)]
+    text_bytes = round(_PAGE_BYTES_PER_TEXT_BYTE * len("".join(texts).encode()))
+    return _BYTES_A_BATTLE + _BYTES_A_TALLY * len(record.tallies) + text_bytes

@@ -4,11 +4,13 @@ What these functions return is small or plain bytes, so it is cheap to pass betw
 """
 
 from dataclasses import dataclass
+from itertools import islice
 
-from kaijudex.formats.battle_file import read_battle
-from kaijudex.formats.battle_record import BattleRecord, replay, run_and_record, unpack
-from kaijudex.rules.battle import GUARDIANS, BattleResult
-from kaijudex.wording.reports import battle_report
+from kaijudex.formats.battle_file import Arrivals, read_battle, read_typed_battle, write_battle
+from kaijudex.formats.battle_record import BattleRecord, record_of, stored_names
+from kaijudex.rules.battle import BattleResult
+from kaijudex.rules.battle_course import Frame, Outline, frames, outline_battle
+from kaijudex.wording.battles import defeats, full_report
 
 NAMES_SHOWN = 12
 WIDTH_SHOWN = 36
@@ -17,30 +19,41 @@ WIDTH_SHOWN = 36
 @dataclass(frozen=True)
 class Excerpt:
     defeats: dict[str, tuple[list[str], int]]
-    """For each guardian of a won battle: the first it defeated, and how many in all."""
+    """For each guardian: the first that it defeated, and how many in all."""
+    waiting: int
+    outline: Outline
     files: dict[str, bytes]
-    notes: tuple[str, ...] = ()
 
 
 def excerpt_upload(data: bytes) -> tuple[BattleRecord, Excerpt]:
-    arrivals = read_battle(data)
-    result, record = run_and_record(arrivals.names)
-    return record, _excerpt(result, {}, arrivals.notes)
+    return _fight(read_battle(data))
+
+
+def excerpt_typed(data: bytes) -> tuple[BattleRecord, Excerpt]:
+    return _fight(read_typed_battle(data))
 
 
 def excerpt_stored(packed: bytes) -> Excerpt:
-    arrivals = unpack(packed)
-    return _excerpt(replay(arrivals), {"arrivals.txt": arrivals}, ())
+    names = stored_names(packed)
+    return _excerpt(*outline_battle(names), {"arrivals.txt": write_battle(names)})
 
 
-def _excerpt(result: BattleResult, files: dict[str, bytes], notes: tuple[str, ...]) -> Excerpt:
-    if result.first_in_line is not None:
-        return Excerpt({}, files, notes)
-    lists = (result.godzilla, result.mothra)
-    if any(len(names) > NAMES_SHOWN or any(len(n) > WIDTH_SHOWN for n in names) for names in lists):
-        files = {"report.txt": f"{battle_report(result)}\n".encode(), **files}
-    defeats = {
-        guardian: (names[:NAMES_SHOWN], len(names))
-        for guardian, names in zip(GUARDIANS, lists, strict=True)
-    }
-    return Excerpt(defeats, files, notes)
+def stored_frames(packed: bytes, skipped: int, most: int) -> list[Frame]:
+    return list(islice(frames(stored_names(packed), skipped), most))
+
+
+def _fight(arrivals: Arrivals) -> tuple[BattleRecord, Excerpt]:
+    result, outline = outline_battle(arrivals.names)
+    return record_of(arrivals.names, result, arrivals.notes), _excerpt(result, outline, {})
+
+
+def _excerpt(result: BattleResult, outline: Outline, files: dict[str, bytes]) -> Excerpt:
+    lists = defeats(result)
+    if any(map(_is_cut, lists.values())):
+        files = {"report.txt": f"{full_report(result)}\n".encode(), **files}
+    firsts = {guardian: (names[:NAMES_SHOWN], len(names)) for guardian, names in lists.items()}
+    return Excerpt(firsts, len(result.waiting), outline, files)
+
+
+def _is_cut(names: list[str]) -> bool:
+    return len(names) > NAMES_SHOWN or any(len(name) > WIDTH_SHOWN for name in names)

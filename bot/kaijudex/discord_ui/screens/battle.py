@@ -2,29 +2,32 @@
 
 import discord
 
-from kaijudex.discord_ui.actions.battle import BattleAction
+from kaijudex.discord_ui.actions.battle import BattleAction, new_battle_button, replay_button
+from kaijudex.discord_ui.framework import controls
+from kaijudex.discord_ui.framework.drawing import Drawing
 from kaijudex.discord_ui.framework.reply import File, Reply
 from kaijudex.discord_ui.framework.text import plain
 from kaijudex.discord_ui.screens.common import GREEN, RED, add_notes, card
-from kaijudex.storage.battles import INVASION, BattleSummary
+from kaijudex.pictures.battle import battle_chart
+from kaijudex.rules.history import BattleSummary
 from kaijudex.wording.battle_excerpt import NAMES_SHOWN, WIDTH_SHOWN, Excerpt
-from kaijudex.wording.reports import counted, headline, some_of
+from kaijudex.wording.battles import headline
+from kaijudex.wording.reports import counted, some_of
 
-_SAMPLE = "Gezora\nMoguera\nMothra\nGodzilla\nVaran\nMothra"
+NAMES_FIELD = "names"
+SAMPLE = "Gezora\nMoguera\nMothra\nGodzilla\nVaran\nMothra"
 
 
 def form() -> discord.ui.Modal:
-    modal = discord.ui.Modal(title="Who arrives, in order?", custom_id=BattleAction.TYPED_BATTLE)
-    names: discord.ui.TextInput[discord.ui.Modal] = discord.ui.TextInput(
-        label="One name a line",
-        custom_id="names",
-        style=discord.TextStyle.paragraph,
-        default=_SAMPLE,
-        max_length=4000,
+    names = controls.FormField(
+        NAMES_FIELD,
+        "One name a line",
+        hint="Godzilla and Mothra defeat the first in line. Leave this empty to run the example.",
+        placeholder=SAMPLE,
+        is_required=False,
+        is_long=True,
     )
-    modal.add_item(names)
-    modal.stop()  # Its submission is routed by id, so it survives a restart.
-    return modal
+    return controls.form("Who arrives, in order?", [names], BattleAction.TYPED_BATTLE)
 
 
 def result(battle: BattleSummary, excerpt: Excerpt, *lines: str) -> Reply:
@@ -34,14 +37,28 @@ def result(battle: BattleSummary, excerpt: Excerpt, *lines: str) -> Reply:
         *lines,
         colour=RED if first else GREEN,
         footer=[
-            f"{'Invasion' if battle.kind == INVASION else 'Battle'} #{battle.number}",
+            f"Battle #{battle.number}",
             counted(battle.arrivals, "arrival"),
             f"{battle.defeated:,} defeated",
-            "More in /history list",
+            f"{excerpt.waiting:,} still in line" if excerpt.waiting else "",
         ],
     )
+    if battle.defeated or not first:
+        add_defeats(embed, excerpt)
+    return Reply(
+        embed,
+        [[replay_button(battle.number), new_battle_button()]],
+        files=files_of(excerpt) + add_notes(embed, battle.notes),
+        image=Drawing(battle_chart, excerpt.outline),
+        image_name="battle.png",
+    )
+
+
+def add_defeats(embed: discord.Embed, excerpt: Excerpt) -> None:
     for guardian, (names, total) in excerpt.defeats.items():
         defeated = some_of([plain(name, WIDTH_SHOWN) for name in names], NAMES_SHOWN, total)
         embed.add_field(name=f"{guardian} defeated", value=defeated or "nobody", inline=False)
-    files = [File(name, data) for name, data in excerpt.files.items()]
-    return Reply(embed, files=files + add_notes(embed, excerpt.notes))
+
+
+def files_of(excerpt: Excerpt) -> list[File]:
+    return [File(name, data) for name, data in excerpt.files.items()]

@@ -1,0 +1,137 @@
+"""Names in cells: one row of them, or one column of a spreadsheet or a Markdown table."""
+
+import csv
+import re
+from itertools import islice, zip_longest
+
+from kaijudex.errors import FileRefused, NextStep
+from kaijudex.formats.battle_file.lines import (
+    LINES_TO_JUDGE_BY,
+    MAX_TITLES,
+    renamed,
+    too_many_names,
+)
+from kaijudex.formats.battle_file.lists import HEADING, LIST_MARK
+from kaijudex.formats.decoding import DELIMITERS
+from kaijudex.formats.limits import MAX_BATTLE_NAMES
+from kaijudex.rules.battle import guardian_named
+from kaijudex.rules.elements import STANDARD_TYPES
+from kaijudex.rules.names import identity, tidy
+from kaijudex.rules.safe_text import quoted
+
+_CELL_SYNTAX = f'{DELIMITERS}"|'
+_MARKDOWN_RULE = re.compile(r"[|: -]*-[|: -]*")
+_NUMBER = re.compile(r"#?(\d{1,18})\.?")
+_REMARKS = re.compile(r"(notes?|comments?|remarks?|time(stamp)?|date)", re.IGNORECASE)
+_NUMBERING = re.compile(r"#|id|n[or]\.?|number|order|index|turn|step|round|arrival", re.IGNORECASE)
+
+
+def has_cells(text: str) -> bool:
+    return any(mark in text for mark in _CELL_SYNTAX)
+
+
+def one_name_each(lines: list[str], delimiters: str, notes: list[str], advice: str) -> list[str]:
+    """The tidy text of each arrival. A table is refused unless one column plainly has them."""
+    sample = list(islice(filter(str.strip, lines), LINES_TO_JUDGE_BY))
+    if any("|" in line and _MARKDOWN_RULE.fullmatch(line.strip()) for line in sample):
+        notes.append("Read as a Markdown table.")
+        lines, sample = renamed(lines, _markdown_row), renamed(sample, _markdown_row)
+        delimiters = "|"
+    rows = [row for line in sample if (row := _filled_cells(line, delimiters))]
+    if _is_one_row_of_names(rows):
+        notes.append("Read the line as a list of names, split at its separators.")
+        return [cell for row in rows for cell in row]
+    wide = [row for row in rows if len(row) > 1 and not _is_numbered_name(row)]
+    if 2 * len(wide) <= len(rows):
+        return renamed(lines, lambda line: _whole_line(line, delimiters))
+    if names := _one_column(lines, sample, delimiters, notes):
+        return names
+    raise _refusal_of(wide, advice)
+
+
+def _markdown_row(line: str) -> str:
+    line = line.strip()
+    return "" if _MARKDOWN_RULE.fullmatch(line) else line.removeprefix("|").removesuffix("|")
+
+
+def _cells(line: str, delimiter: str) -> list[str]:
+    if line.count(delimiter) > MAX_BATTLE_NAMES:
+        raise too_many_names()
+    try:
+        cells = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True, strict=True))
+    except (csv.Error, ValueError):  # Quotes that no spreadsheet wrote are part of the name.
+        cells = line.split(delimiter)
+    return [tidy(cell) for cell in cells]
+
+
+def _filled_cells(line: str, delimiters: str) -> list[str]:
+    line = line.strip().strip(delimiters)
+    return list(filter(None, _cells(line, max(delimiters, key=line.count))))
+
+
+def _whole_line(line: str, delimiters: str) -> str:
+    if not has_cells(line):
+        return tidy(line)
+    cells = _filled_cells(line, delimiters)
+    return "".join(cells) if len(cells) <= 1 else tidy(line.strip().strip(delimiters))
+
+
+def _is_one_row_of_names(rows: list[list[str]]) -> bool:
+    if rows and len(rows[0]) == 1 and HEADING.fullmatch(rows[0][0]):
+        rows = rows[1:]
+    if len(rows) != 1 or len(row := rows[0]) == 1 or _is_numbered_name(row):
+        return False
+    is_a_pokemon = len(row) > 2 and identity(row[1]) in STANDARD_TYPES
+    return not is_a_pokemon or any(map(guardian_named, row))
+
+
+def _is_numbered_name(row: list[str]) -> bool:
+    """Word processors put a tab between a list's mark and its text."""
+    return len(row) == 2 and bool(LIST_MARK.fullmatch(row[0] + " "))
+
+
+def _one_column(
+    lines: list[str], sample: list[str], delimiters: str, notes: list[str]
+) -> list[str] | None:
+    """The names, if each of the other columns only numbers the rows or remarks on them."""
+    delimiter = max(delimiters, key="".join(sample).count)
+    rows = [row for line in sample if any(row := _cells(line, delimiter))]
+    # Titles fill one cell. The first wider row is the header, unless it holds a number.
+    above = next((n for n, row in enumerate(rows) if sum(map(bool, row)) > 1), 0)
+    if not any(map(_NUMBER.fullmatch, rows[above])):
+        above += 1
+    if above > MAX_TITLES + 1 or any(guardian_named(cell) for row in rows[:above] for cell in row):
+        return None
+    header = rows[above - 1] if above else []
+    columns = zip_longest(header, zip_longest(*rows[above:], fillvalue=""), fillvalue="")
+    others = [_is_aside(n, heading, list(cells)) for n, (heading, cells) in enumerate(columns)]
+    if others.count(False) != 1:
+        return None
+    column = others.index(False)
+    heading = header[column] if column < len(header) else ""
+    notes.append(f"Read the names from column {quoted(heading) if heading else column + 1}.")
+    filled = filter(any, (_cells(line, delimiter) for line in lines))
+    return [row[column] for row in islice(filled, above, None) if any(row[column : column + 1])]
+
+
+def _is_aside(column: int, heading: str, cells: list[str]) -> bool:
+    """Whether a column is empty, holds remarks, or numbers the rows in the order they have."""
+    filled = list(filter(None, cells))
+    if not filled or _REMARKS.fullmatch(heading):
+        return True
+    numbers = [int(found[1]) for cell in filled if (found := _NUMBER.fullmatch(cell))]
+    may_number = _NUMBERING.fullmatch(heading) if heading else column == 0
+    return bool(may_number) and len(numbers) == len(filled) and numbers == sorted(numbers)
+
+
+def _refusal_of(rows: list[list[str]], advice: str) -> FileRefused:
+    cells = [cell for row in rows for cell in row]
+    if any(map(guardian_named, cells)) or any(map(str.isdigit, cells)) or min(map(len, rows)) == 2:
+        return FileRefused(
+            f"That looks like a table with several columns, such as {quoted(', '.join(rows[0]))}. "
+            f"{advice} Keep only the names."
+        )
+    return FileRefused(
+        f"That looks like a Pokédex (name, type, continents). {advice}",
+        next_step=NextStep("To load a Pokédex, use", "pokedex import"),
+    )

@@ -1,0 +1,158 @@
+"""A battle's chart: a bar for each space monster of a short one, or the length of a long line."""
+
+from math import ceil, log10
+from typing import NamedTuple
+
+from kaijudex.pictures.battle_line import GUARDIAN_COLOURS, look_of
+from kaijudex.pictures.canvas import (
+    FAINT_INK,
+    GRID,
+    MARGIN,
+    ORANGE,
+    PAPER,
+    TEXT_SIZE,
+    WIDTH,
+    Canvas,
+    mix,
+)
+from kaijudex.pictures.picture import Picture
+from kaijudex.pictures.portraits import sprite
+from kaijudex.rules.battle import Step, guardian_named
+from kaijudex.rules.battle_course import Outline
+from kaijudex.rules.safe_text import shorten
+from kaijudex.wording.reports import counted
+
+_RIGHT = WIDTH - MARGIN
+_NAME_ROOM = 230
+_BARS_TOP = 200
+_MAX_BARS_HEIGHT = 760
+_MAX_ROWS_WITH_PORTRAITS = 5
+_PORTRAIT = 72
+_BEHIND = mix(ORANGE, PAPER, 0.4)
+_AREA_TOP, _AREA_BOTTOM = 150, 420
+
+
+class _Wait(NamedTuple):
+    """A space monster's time in line, between two arrivals' indexes."""
+
+    name: str
+    start: int
+    end: int | None
+    guardian: str | None
+
+    def __str__(self) -> str:
+        fate = f"is defeated by {self.guardian}" if self.guardian else "is still in line"
+        return f"{shorten(self.name, 30)} {fate}"
+
+
+def battle_chart(outline: Outline) -> Picture:
+    return _bars(outline.steps) if outline.steps else _lengths(outline.lengths)
+
+
+def _waits(steps: tuple[Step, ...]) -> list[_Wait]:
+    """First in, first out: the nth to join is the nth to be defeated."""
+    defeats = ((n, guardian_named(s.arrival)) for n, s in enumerate(steps) if s.defeated)
+    return [
+        _Wait(step.arrival, start, *next(defeats, (None, None)))
+        for start, step in enumerate(steps)
+        if not guardian_named(step.arrival)
+    ]
+
+
+def _bars(steps: tuple[Step, ...]) -> Picture:
+    waits = _waits(steps)
+    has_portraits = 0 < len(waits) <= _MAX_ROWS_WITH_PORTRAITS
+    row = _PORTRAIT + 4 if has_portraits else min(_MAX_BARS_HEIGHT // max(len(waits), 1), 48)
+    bottom = _BARS_TOP + row * max(len(waits), 1)
+    canvas = Canvas(bottom + MARGIN, "First in, first out")
+    _draw_legend(canvas, anyone_waits=steps[-1].waiting > 0)
+
+    size = min(row - 1, TEXT_SIZE)
+    labels = canvas.labels([wait.name for wait in waits], _NAME_ROOM, size=size)
+    names_end = MARGIN + max(canvas.width_of(text, size=size) for text in [*labels, "Arrivals"])
+    left = names_end + (_PORTRAIT + 20 if has_portraits else 20)
+    column = (_RIGHT - left) / len(steps)
+    xs = [left + column * (index + 0.5) for index in range(len(steps))]
+    canvas.text(MARGIN, _BARS_TOP - 36, "Arrivals", colour=FAINT_INK, size=size)
+    _draw_arrivals(canvas, steps, xs, min(column / 2 - 1, 24), bottom)
+
+    thickness = min(row * 0.8, 42)
+    for index, (wait, label) in enumerate(zip(waits, labels, strict=True)):
+        y = _BARS_TOP + row * (index + 0.5)
+        canvas.text(MARGIN, y, label, size=size)
+        if has_portraits:
+            portrait = sprite(look_of(wait.name), _PORTRAIT, faces_right=True)
+            canvas.paste(portrait, left - _PORTRAIT / 2 - 6, round(y + _PORTRAIT / 2 - 4))
+        start, end = xs[wait.start], _RIGHT if wait.end is None else xs[wait.end]
+        is_first_left = index == len(waits) - steps[-1].waiting
+        colour = GUARDIAN_COLOURS.get(wait.guardian or "", ORANGE if is_first_left else _BEHIND)
+        canvas.box(start, y - thickness / 2, end - start, thickness, colour, 8)
+        caption = "first" if is_first_left else wait.guardian
+        if caption and canvas.width_of(caption, True, size - 4) + 20 <= end - start:
+            canvas.text(end - 10, y, caption, "rm", PAPER, True, size - 4)
+    if not waits:
+        canvas.text(MARGIN, _BARS_TOP + row / 2, "No space monster came.")
+    fates = "; ".join(map(str, waits)) or "No space monster came"
+    return canvas.finish(f"Timeline of {counted(len(steps), 'arrival')}. {fates}.")
+
+
+def _draw_legend(canvas: Canvas, *, anyone_waits: bool) -> None:
+    colours = {f"Fell to {name}": colour for name, colour in GUARDIAN_COLOURS.items()}
+    x = MARGIN
+    for meaning, colour in (colours | ({"Still in line": ORANGE} if anyone_waits else {})).items():
+        canvas.box(x, MARGIN + 62, 36, 22, colour)
+        canvas.text(x + 46, MARGIN + 72, meaning, colour=FAINT_INK)
+        x += canvas.width_of(meaning) + 84
+
+
+def _draw_arrivals(
+    canvas: Canvas, steps: tuple[Step, ...], xs: list[float], radius: float, bottom: int
+) -> None:
+    """A dot for each space monster, and a disc for each guardian: pale if the line was empty."""
+    y = _BARS_TOP - 36
+    canvas.line([(xs[0], y), (_RIGHT, y)], GRID)
+    for step, x in zip(steps, xs, strict=True):
+        if not (guardian := guardian_named(step.arrival)):
+            canvas.oval(x, y, min(radius, 7), min(radius, 7), FAINT_INK)
+            continue
+        colour = GUARDIAN_COLOURS[guardian]
+        if step.defeated:
+            canvas.line([(x, y), (x, bottom)], mix(colour, PAPER, 0.75))
+        canvas.oval(x, y, radius, radius, colour if step.defeated else mix(colour, PAPER, 0.55))
+        if radius >= 14:
+            canvas.text(x, y, guardian[0], "mm", PAPER, True, 28 if radius >= 20 else 20)
+
+
+def _lengths(lengths: tuple[tuple[int, int], ...]) -> Picture:
+    arrivals, left_in_line = lengths[-1]
+    longest = max(waiting for _, waiting in lengths)
+    ending = f"{left_in_line:,} still in line" if left_in_line else "nobody left"
+    summary = f"{counted(arrivals, 'arrival')}, and {ending} at the end"
+    canvas = Canvas(_AREA_BOTTOM + 70, "How long the line was", summary)
+
+    tick = _round_number(longest / 4)
+    top = tick * max(ceil(longest / tick), 1)
+    left = MARGIN + canvas.width_of(f"{top:,}") + 14
+
+    def y_of(waiting: int) -> float:
+        return _AREA_BOTTOM - (_AREA_BOTTOM - _AREA_TOP) * waiting / top
+
+    for waiting in range(0, top + 1, tick):
+        canvas.line([(left, y_of(waiting)), (_RIGHT, y_of(waiting))], GRID, 2)
+        canvas.text(left - 14, y_of(waiting), f"{waiting:,}", "rm", FAINT_INK)
+    points = [(left + (_RIGHT - left) * n / arrivals, y_of(waiting)) for n, waiting in lengths]
+    canvas.polygon([*points, (_RIGHT, _AREA_BOTTOM)], mix(ORANGE, PAPER, 0.78))
+    canvas.line(points, ORANGE, 4)
+    canvas.oval(*points[-1], 9, 9, ORANGE)
+    canvas.text(left, _AREA_BOTTOM + 34, "First arrival", colour=FAINT_INK)
+    canvas.text(_RIGHT, _AREA_BOTTOM + 34, "Last arrival", "rm", FAINT_INK)
+    return canvas.finish(
+        f"Chart of the line's length, measured at even intervals: {summary}. "
+        f"The longest measured was {longest:,}."
+    )
+
+
+def _round_number(at_least: float) -> int:
+    """1, 2 or 5, followed by zeros."""
+    power: int = 10 ** int(log10(max(at_least, 1)))
+    return next(power * digit for digit in (1, 2, 5, 10) if power * digit >= at_least)

@@ -1,0 +1,77 @@
+"""One step of a replay: the queue from front to back, and whoever has just left it."""
+
+from zlib import crc32
+
+from kaijudex.pictures.canvas import BLUE, FAINT_INK, GREEN, GRID, INK, ORANGE, PAPER, Canvas, mix
+from kaijudex.pictures.colours import Colour
+from kaijudex.pictures.picture import Picture
+from kaijudex.pictures.portraits import sprite
+from kaijudex.rules.battle import GUARDIANS, guardian_named
+from kaijudex.rules.battle_course import Frame
+from kaijudex.rules.elements import STANDARD_TYPES
+from kaijudex.rules.names import identity
+from kaijudex.rules.species import Look
+from kaijudex.wording.battles import what_happened
+
+GUARDIAN_COLOURS = dict(zip(GUARDIANS, (BLUE, GREEN), strict=True))
+
+_SLOTS = 4
+_SLOT = 178
+_LEFT = 224
+_TOP, _BOTTOM = 76, 296
+_SPRITE = 144
+_NAME_SIZE = 28
+_OUTSIDE = 108
+"""The middle of the place before the front, where a guardian's work is shown."""
+
+
+def look_of(name: str) -> Look:
+    """A space monster has no type, so its name chooses one for its portrait."""
+    key = identity(name)
+    return Look(name, (STANDARD_TYPES[crc32(key.encode()) % len(STANDARD_TYPES)],), key, stage=2)
+
+
+def line_at(frame: Frame) -> Picture:
+    step, guardian = frame.step, guardian_named(frame.step.arrival)
+    canvas = Canvas(_BOTTOM + 24)
+    right = _LEFT + _SLOTS * _SLOT
+    canvas.box(_LEFT - 6, _TOP - 6, right - _LEFT + 12, _BOTTOM - _TOP + 12, GRID, 16)
+    _draw_end(canvas, _LEFT, "Front: dequeue", GUARDIAN_COLOURS.get(guardian or "", FAINT_INK))
+    back = "Back: enqueue"
+    _draw_end(
+        canvas, right - canvas.width_of(back, True) - 30, back, FAINT_INK if guardian else ORANGE
+    )
+
+    shown: list[str | None] = list(frame.front)
+    if step.waiting > _SLOTS:
+        shown = [*frame.front[: _SLOTS - 2], None, frame.back]
+    names = list(filter(None, [*shown, step.defeated]))
+    labels = dict(zip(names, canvas.labels(names, _SLOT - 16, size=_NAME_SIZE), strict=True))
+
+    def draw(name: str, x: float, *, is_out: bool = False) -> None:
+        canvas.paste(sprite(look_of(name), _SPRITE, is_out=is_out), x, _BOTTOM - 56)
+        canvas.text(x, _BOTTOM - 30, labels[name], "mm", INK, size=_NAME_SIZE)
+
+    for slot in range(_SLOTS):
+        x = _LEFT + _SLOT * (slot + 0.5)
+        has_just_joined = not guardian and slot == len(shown) - 1
+        colour = mix(ORANGE, PAPER, 0.75) if has_just_joined else PAPER
+        canvas.box(x - _SLOT / 2 + 3, _TOP, _SLOT - 6, _BOTTOM - _TOP, colour, 12)
+        if slot < len(shown) and (name := shown[slot]):
+            draw(name, x)
+        elif slot < len(shown):
+            canvas.text(x, 166, f"{step.waiting - _SLOTS + 1:,}", "mm", FAINT_INK, True, 36)
+            canvas.text(x, 208, "more", "mm", FAINT_INK)
+    if guardian:
+        canvas.text(_OUTSIDE, 38, guardian, "mm", GUARDIAN_COLOURS[guardian], True, 36)
+        deed = "defeats" if step.defeated else "finds nobody"
+        canvas.text(_OUTSIDE, 76, deed, "mm", FAINT_INK, size=_NAME_SIZE)
+    if step.defeated:
+        draw(step.defeated, _OUTSIDE, is_out=True)
+    return canvas.finish(f"{what_happened(step)} {step.waiting:,} in line.")
+
+
+def _draw_end(canvas: Canvas, x: float, text: str, colour: Colour) -> None:
+    """Both arrows point towards the front."""
+    canvas.polygon([(x, 38), (x + 20, 26), (x + 20, 50)], colour)
+    canvas.text(x + 30, 38, text, colour=colour, bold=True)
