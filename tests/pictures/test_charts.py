@@ -1,55 +1,75 @@
-import io
-
 import pytest
-from PIL import Image
 
-from kaijudex.pictures.heat_map import heat_map
+from kaijudex.pictures.canvas import BLUE, ORANGE, Canvas
 from kaijudex.pictures.outcomes import outcomes
-from kaijudex.rules.pokedex import Pokedex
+from kaijudex.pictures.picture import Picture
+from kaijudex.pictures.world_map import census, world_map
+from kaijudex.rules.pokedex import STANDARD_TYPES
+from tests.support.pixels import area_of, opened
 
 
-def pokedex(continents, types):
+def chart_of(continents, types):
     """Later continents are larger."""
-    return Pokedex(
-        {
-            f"p{n}": {"name": f"p{n}", "type": types[n % len(types)], "locations": continents[n:]}
-            for n in range(len(continents))
-        }
-    )
-
-
-def picture(chart):
-    return Image.open(io.BytesIO(chart.png))
+    counts = {name: dict.fromkeys(types, size) for size, name in enumerate(continents, 1)}
+    return world_map(census(counts))
 
 
 def test_a_small_world_is_shown_whole_on_an_opaque_ground():
-    chart = heat_map(pokedex(["Asia", "Océanie", "Европа"], ["fire", "ice"]))
-    assert (picture(chart).mode, chart.key) == ("RGB", {})
-    assert "All continents, all types. Европа: fire 2, ice 1; Océanie" in chart.alt_text
+    chart = chart_of(["Asia", "Océanie", "Европа"], ["fire", "ice"])
+    assert not opened(chart).has_transparency_data
+    assert chart.key == {}
+    assert "All continents, all types. Европа: Fire 3, Ice 3; Océanie" in chart.alt_text
 
 
-def test_a_large_world_shows_its_largest_dozen_and_says_so():
-    chart = heat_map(pokedex([f"Route {n}" for n in range(500)], [f"t{n}" for n in range(200)]))
-    assert "Largest 12 of 500 continents, largest 12 of 200 types. Route 499" in chart.alt_text
+def test_all_eighteen_types_are_shown():
+    assert len(census({"Asia": dict.fromkeys(STANDARD_TYPES, 1)}).types) == 18
+    assert chart_of(["Asia"], STANDARD_TYPES).key == {}
+
+
+def test_a_large_world_shows_its_largest_part_and_says_so():
+    chart = chart_of([f"Route {n}" for n in range(500)], [f"t{n}" for n in range(200)])
+    assert "Largest 12 of 500 continents, largest 18 of 200 types. Route 499" in chart.alt_text
     assert len(chart.alt_text) <= 1024
-    assert picture(chart).height <= 1.1 * picture(chart).width
+    assert opened(chart).height <= opened(chart).width
 
 
 @pytest.mark.parametrize(
     "names", [["カントー", "🌋"], ["The long way round, north", "The long way round, south"]]
 )
 def test_labels_that_cannot_be_drawn_or_told_apart_are_numbered(names):
-    assert set(heat_map(pokedex([*names, "Asia"], ["fire"])).key.values()) == set(names)
+    assert set(chart_of([*names, "Asia"], ["fire"]).key.values()) == set(names)
     assert outcomes(1, 1, dict.fromkeys([*names, "Gigan"], 1)).key == {
         "(1)": names[0],
         "(2)": names[1],
     }
 
 
+def test_a_repeated_name_keeps_one_label():
+    labels = Canvas(10).labels(["Gigan", "ゴジラ", "Gigan", "ゴジラ"], 200)
+    assert labels == ["Gigan", "(1)", "Gigan", "(1)"]
+
+
+def test_a_label_is_cut_to_its_room():
+    canvas = Canvas(10)
+    (label,) = canvas.labels(["W" * 100], 200)
+    assert label.endswith("…")
+    assert 170 < canvas.width_of(label) <= 200
+
+
+@pytest.mark.parametrize("tail", ["", " of the great river, past the mill"])
+def test_a_shortened_key_still_tells_long_names_apart(tail):
+    start = "The long and winding way round by the "
+    names = [f"{start}north{tail}", f"{start}south{tail}", "Z" * 100, "Asia"]
+    north, south, other, short = Picture(b"", "", dict(enumerate(names))).short_key(30).values()
+    assert "north" in north
+    assert "south" in south
+    assert max(map(len, (north, south, other))) == 30
+    assert short == "Asia"
+
+
 def test_bars_are_in_proportion():
-    image = picture(outcomes(30, 10, {}))
-    pixels = {colour: count for count, colour in image.getcolors(2**16)}
-    assert pixels[22, 84, 160] / pixels[196, 84, 16] == pytest.approx(3, rel=0.05)
+    chart = outcomes(30, 10, {})
+    assert area_of(BLUE, chart) / area_of(ORANGE, chart) == pytest.approx(3, rel=0.05)
 
 
 def test_an_empty_history_has_a_chart_too():

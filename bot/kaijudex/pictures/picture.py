@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
-from os.path import commonprefix
+from itertools import takewhile
+from operator import eq
 
 from kaijudex.rules.safe_text import shorten
 
@@ -21,9 +22,13 @@ class Picture:
 
 
 def _cut_apart(name: str, names: Iterable[str], width: int) -> str:
-    shared = max((len(commonprefix([name, other])) for other in names if other != name), default=0)
+    shared = max((_shared_start(name, other) for other in names if other != name), default=0)
     if len(name) <= width or shared < width - 1:
         return shorten(name, width)
     start = name[: width // 3] + "…"
     room = width - len(start)
     return start + shorten(name[min(shared - room // 2, len(name) - room) :], room)
+
+
+def _shared_start(first: str, second: str) -> int:
+    return sum(takewhile(bool, map(eq, first, second)))

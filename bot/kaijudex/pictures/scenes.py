@@ -5,8 +5,8 @@ from random import Random
 from typing import NamedTuple
 
 from kaijudex.pictures.canvas import WIDTH, Canvas
-from kaijudex.pictures.lettering import can_draw
 from kaijudex.pictures.colours import WHITE, Colour, mix
+from kaijudex.pictures.lettering import can_draw
 from kaijudex.pictures.picture import Picture
 from kaijudex.pictures.portraits import sprite
 from kaijudex.pictures.portraits.elements import element_of
@@ -24,7 +24,7 @@ _SUNSET = ((96, 128, 208), (255, 204, 160))
 _SKY_BANDS = 8
 _EARTH = (30, 30, 54)
 _EMPTY_BAR = (76, 76, 104)
-_HEALTHY, _HURT, _FAILING = (44, 150, 88), (190, 126, 20), (208, 60, 60)
+HEALTHY, _HURT, _FAILING = (44, 150, 88), (190, 126, 20), (208, 60, 60)
 _BAR_HEIGHT = 34
 _NAME_SIZE = 34
 
@@ -45,7 +45,7 @@ class Figure(NamedTuple):
         return self.name or self.look.name
 
     def __str__(self) -> str:
-        return f"{self.shown_name} with {self.hp} of {self.max_hp} HP"
+        return f"{self.shown_name} with {max(self.hp, 0)} of {self.max_hp} HP"
 
 
 class _Place(NamedTuple):
@@ -114,7 +114,7 @@ def _draw_bar(canvas: Canvas, figure: Figure, place: _Place) -> None:
     share = min(hp / max(figure.max_hp, 1), 1)
     canvas.box(left, top, place.room, _BAR_HEIGHT, _EMPTY_BAR, radius)
     if share:
-        colour = _HEALTHY if share > 0.5 else _HURT if share > 0.25 else _FAILING
+        colour = HEALTHY if share > 0.5 else _HURT if share > 0.25 else _FAILING
         length = max(place.room * share, 2 * radius + 2)
         canvas.box(left, top, length, _BAR_HEIGHT, colour, radius)
     middle = top + _BAR_HEIGHT / 2 + 1
