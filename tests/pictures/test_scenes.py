@@ -1,6 +1,13 @@
 import pytest
 
-from kaijudex.pictures.scenes import HEALTHY, MAX_IN_LINE, Figure, fight_scene, line_scene
+from kaijudex.pictures.scenes import (
+    HEALTHY,
+    MAX_IN_LINE,
+    Figure,
+    fight_scene,
+    line_scene,
+    trade_scene,
+)
 from kaijudex.rules.species import Look
 from tests.support.pixels import area_of, opened
 
@@ -42,3 +49,9 @@ def test_a_fight_copes_with_long_names_other_scripts_and_overkill():
 def test_a_nickname_replaces_the_species_name():
     named = figure("Gigan")._replace(name="Fluffy")
     assert fight_scene(named, figure("Orga")).alt_text.startswith("Fluffy with")
+
+
+def test_a_trade_shows_both_sides():
+    gigan, orga = figure("Gigan").look, figure("Orga").look
+    assert trade_scene(gigan, orga).alt_text == "Gigan in exchange for Orga."
+    assert trade_scene(gigan, orga).png != trade_scene(gigan, gigan).png

@@ -1,4 +1,4 @@
-"""Monsters on a stage, with their HP: an invasion's line, and a fight."""
+"""Monsters on a stage: an invasion's line, a fight and a trade."""
 
 from collections.abc import Sequence
 from random import Random
@@ -19,6 +19,10 @@ _GROUND = 284
 _FEET = _GROUND + 10
 _NAME_LINE = _GROUND + 84
 _CAPTION_LINE = _GROUND + 124
+_DUO_X = 230
+_DUO_SIZE = 272
+_ARROW = ((-56, -44), (20, -44), (20, -64), (60, -32), (20, 0), (20, -20), (-56, -20))
+_DAY = ((72, 152, 224), (184, 228, 240))
 _NIGHT = ((44, 42, 98), (150, 96, 160))
 _SUNSET = ((96, 128, 208), (255, 204, 160))
 _SKY_BANDS = 8
@@ -72,14 +76,23 @@ def line_scene(figures: tuple[Figure, ...], following: int) -> Picture:
 def fight_scene(left: Figure, right: Figure) -> Picture:
     canvas = _stage(*_SUNSET, stars=0)
     canvas.text(WIDTH / 2, 150, "VS", "mm", WHITE, bold=True, size=84)
-    places = [_Place(230, 380, 272, faces_right=True), _Place(WIDTH - 230, 380, 272)]
+    places = [_Place(_DUO_X, 380, _DUO_SIZE, True), _Place(WIDTH - _DUO_X, 380, _DUO_SIZE)]
     _draw_figures(canvas, (left, right), places)
     return canvas.finish(f"{left} faces {right}.")
 
 
-def _stage(top: Colour, horizon: Colour, stars: int) -> Canvas:
+def trade_scene(left: Look, right: Look) -> Picture:
+    canvas = _stage(*_DAY, stars=0, height=_FEET + 16)
+    canvas.paste(sprite(left, _DUO_SIZE, faces_right=True), _DUO_X, _FEET)
+    canvas.paste(sprite(right, _DUO_SIZE), WIDTH - _DUO_X, _FEET)
+    for way in (1, -1):
+        canvas.polygon([(WIDTH / 2 + way * x, 140 + way * y) for x, y in _ARROW], WHITE)
+    return canvas.finish(f"{left.name} in exchange for {right.name}.")
+
+
+def _stage(top: Colour, horizon: Colour, stars: int, height: int = _HEIGHT) -> Canvas:
     """A sky over a city."""
-    canvas = Canvas(_HEIGHT, colour=_EARTH)
+    canvas = Canvas(height, colour=_EARTH)
     band = _GROUND / _SKY_BANDS
     for index in range(_SKY_BANDS):
         canvas.box(0, band * index, WIDTH, band, mix(top, horizon, index / (_SKY_BANDS - 1)), 0)
@@ -87,8 +100,8 @@ def _stage(top: Colour, horizon: Colour, stars: int) -> Canvas:
     for _ in range(stars):
         canvas.box(WIDTH * chance(), 190 * chance(), 2, 2, mix(horizon, WHITE, 0.7), 0)
     for x in range(0, WIDTH, 32):
-        height = 14 + 70 * chance() ** 2
-        canvas.box(x, _GROUND - height, 26 + 10 * chance(), height, mix(horizon, _EARTH, 0.3), 0)
+        tower = 14 + 70 * chance() ** 2
+        canvas.box(x, _GROUND - tower, 26 + 10 * chance(), tower, mix(horizon, _EARTH, 0.3), 0)
     canvas.box(0, _GROUND, WIDTH, 14, mix(horizon, _EARTH, 0.6), 0)
     return canvas
 
