@@ -1,5 +1,6 @@
 """Connections and transactions, with the differences between the two databases kept here."""
 
+import math
 import sqlite3
 import time
 from collections.abc import Iterator
@@ -8,10 +9,12 @@ from pathlib import Path
 from typing import Any
 
 from sqlalchemy import URL, Connection, Engine, create_engine, event, make_url
+from sqlalchemy.engine import ExceptionContext
 from sqlalchemy.exc import ArgumentError
 
 _TIMEOUT_SECONDS = 5
 _MIGRATION_TIMEOUT_MS = 600_000
+_POSTGRES_DISK_FULL = "53100"
 _SCHEMA_LOCK = int.from_bytes(b"kaijudex")
 _DRIVERS = {
     "sqlite": "sqlite",
@@ -25,6 +28,8 @@ class UnusableUrl(ValueError):
 
 
 class Database:
+    """A SQLite file or a PostgreSQL database. Nothing connects until the first transaction."""
+
     def __init__(self, url: str) -> None:
         self.url = _parse(url)
         self.file = Path(self.url.database or "") if self.url.drivername == "sqlite" else None
@@ -36,6 +41,9 @@ class Database:
         else:
             self._reader = _postgres_engine(self.url, "REPEATABLE READ")
             self._writer = _postgres_engine(self.url, "READ COMMITTED")
+        self.was_full_at = -math.inf
+        """When a write last failed for lack of space, by `time.monotonic`."""
+        event.listen(self._writer, "handle_error", self._note_a_full_disk)
 
     def __str__(self) -> str:
         return str(self.file or self.url.set(drivername="postgresql", query={}))
@@ -72,7 +80,7 @@ class Database:
                 connection.exec_driver_sql(f"PRAGMA busy_timeout = {_MIGRATION_TIMEOUT_MS}")
                 connection.exec_driver_sql("BEGIN IMMEDIATE")
             else:
-                connection.exec_driver_sql(f"SET lock_timeout = {_MIGRATION_TIMEOUT_MS}")
+                connection.exec_driver_sql(f"SET LOCAL lock_timeout = {_MIGRATION_TIMEOUT_MS}")
             self.lock_schema(connection)
             yield connection
             if self.file and connection.exec_driver_sql("PRAGMA foreign_key_check").first():
@@ -96,6 +104,12 @@ class Database:
             partial.replace(target)
         finally:
             partial.unlink(missing_ok=True)
+
+    def _note_a_full_disk(self, context: ExceptionContext) -> None:
+        error = context.original_exception
+        code = getattr(error, "sqlite_errorcode" if self.file else "sqlstate", None)
+        if code in (sqlite3.SQLITE_FULL, _POSTGRES_DISK_FULL):
+            self.was_full_at = time.monotonic()
 
 
 def _begin(connection: Connection, statement: str) -> None:
@@ -141,27 +155,11 @@ def _prepare_sqlite_writer(connection: sqlite3.Connection, _record: Any) -> None
 
 
 def _postgres_engine(url: URL, isolation_level: str) -> Engine:
-    defaults = {
-        "connect_timeout": str(_TIMEOUT_SECONDS),
-        "tcp_user_timeout": "30000",
-        "client_encoding": "utf8",
-    }
     try:
-        engine = create_engine(
-            url.set(query={**defaults, **url.query}),
-            isolation_level=isolation_level,
-            pool_pre_ping=True,
-            hide_parameters=True,
-        )
+        from kaijudex_db import postgres
     except ImportError:
         raise UnusableUrl(
             'PostgreSQL needs its driver: run pip install ".[postgres]" in the checkout'
         ) from None
-    event.listen(engine, "connect", _limit_lock_waits)
-    return engine
-
-
-def _limit_lock_waits(connection: Any, _record: Any) -> None:
-    """Or one stuck transaction would come to hold every thread. A large import takes seconds."""
-    connection.execute(f"SET lock_timeout = {round(3000 * _TIMEOUT_SECONDS)}")
-    connection.commit()
+    # Or one stuck transaction would come to hold every thread. A large import takes seconds.
+    return postgres.make_engine(url, isolation_level, lock_timeout_seconds=3 * _TIMEOUT_SECONDS)

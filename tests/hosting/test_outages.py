@@ -1,18 +1,16 @@
 """Every command gets an answer, and the bot recovers by itself."""
 
 import asyncio
-import re
 import resource
 import sqlite3
 from contextlib import closing, contextmanager
 
-import aiohttp
 import pytest
 from sqlalchemy import make_url
 
 from tests.support.data import all_rows
-from tests.support.host import until
-from tests.support.postgres import Cluster, free_port
+from tests.support.host import get, until
+from tests.support.postgres import free_port
 
 
 async def learn(discord, user=1):
@@ -28,35 +26,6 @@ def locked(sqlite_url):
     with closing(sqlite3.connect(make_url(sqlite_url).database, isolation_level=None)) as db:
         db.execute("BEGIN IMMEDIATE")
         yield
-
-
-async def get(port, path):
-    async with aiohttp.request("GET", f"http://127.0.0.1:{port}{path}") as response:
-        return response.status, await response.text()
-
-
-@pytest.mark.usefixtures("postgres_programs")
-async def test_a_postgresql_restart_as_members_monitors_and_the_log_see_it(host, discord):
-    with Cluster() as cluster:
-        port = free_port()
-        bot = await host.start(cluster.url, KAIJUDEX_HTTP_PORT=port, KAIJUDEX_LOG_FORMAT="json")
-        assert "learned" in await answer_to_learn(discord, user=1)
-
-        cluster.stop()
-        apology = await answer_to_learn(discord, user=2)
-        assert "Try again" in apology
-        status, checks = await get(port, "/healthz")
-        assert status == 503
-        assert '"database": false' in checks
-
-        cluster.start()
-        assert "learned" in await answer_to_learn(discord, user=2)
-        assert (await get(port, "/healthz"))[0] == 200
-        assert 'name="/monster learn",outcome="unavailable"} 1' in (await get(port, "/metrics"))[1]
-
-        _, log = await bot.stop()
-        assert f'"reference": "{re.search(r"Reference ([0-9a-f]+)", apology)[1]}"' in log
-        assert make_url(cluster.url).password not in log
 
 
 async def test_a_locked_sqlite_file_defers_then_apologises_and_past_the_backlog_is_busy(
@@ -117,15 +86,18 @@ async def test_a_slow_commands_second_delivery_never_replaces_its_answer(host, d
 
 @pytest.mark.skipif(not hasattr(resource, "prlimit"), reason="needs Linux")
 async def test_a_full_disk(host, discord, sqlite_url):
-    bot = await host.start(sqlite_url)
+    port = free_port()
+    bot = await host.start(sqlite_url, KAIJUDEX_HTTP_PORT=port)
     assert "learned" in await answer_to_learn(discord, user=1)
 
     resource.prlimit(bot.process.pid, resource.RLIMIT_FSIZE, (1, resource.RLIM_INFINITY))
     assert "Try again" in await answer_to_learn(discord, user=2)
     assert len(all_rows(sqlite_url)["monsters"]) == 1
+    assert await get(port, "/healthz") == (503, '{"discord": true, "database": false}')
 
     resource.prlimit(bot.process.pid, resource.RLIMIT_FSIZE, (resource.RLIM_INFINITY,) * 2)
     assert "learned" in await answer_to_learn(discord, user=2)
+    assert (await get(port, "/healthz"))[0] == 200
 
 
 async def test_a_dropped_gateway_connection_is_resumed(host, discord, sqlite_url):

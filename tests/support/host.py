@@ -5,42 +5,65 @@ import os
 import subprocess
 import sys
 from contextlib import asynccontextmanager
-from dataclasses import dataclass
+
+import aiohttp
 
 from tests.support.data import ROOT
 from tests.support.stand_in import TOKEN, StandIn
 
 
-@dataclass
 class Bot:
-    process: asyncio.subprocess.Process
-    output: asyncio.Task
-    socket: object = None
+    """One process, and what it has logged so far."""
+
+    def __init__(self, process):
+        self.process = process
+        self.socket = None
+        self._printed = bytearray()
+        self.output = asyncio.create_task(self._read())
+
+    @property
+    def log(self):
+        return self._printed.decode(errors="replace").replace("\r\n", "\n")
+
+    async def logs(self, text):
+        await until(lambda: text in self.log or self.output.done())
+        assert text in self.log
 
     async def exit(self):
         """Waits for the end, and gives the exit code and the whole log."""
-        log = await asyncio.wait_for(self.output, 90)
-        return await self.process.wait(), log.decode()
+        await asyncio.wait_for(self.output, 90)
+        return await self.process.wait(), self.log
 
     async def stop(self):
         self.process.terminate()
         return await self.exit()
 
+    async def _read(self):
+        while chunk := await self.process.stdout.read(2**16):
+            self._printed += chunk
+
 
 class Host:
+    """The machine that the bots run on."""
+
     def __init__(self, discord):
         self.discord = discord
         self.bots = []
 
-    async def spawn(self, url, program=("kaijudex", "run"), **variables):
+    async def spawn(self, url, program=("kaijudex", "run"), discord_at=None, **variables):
         given = {"DATABASE_URL": url, "DISCORD_TOKEN": TOKEN, "PYTHONPATH": ROOT, **variables}
+        discord_at = discord_at or f"http://{self.discord.address}"
+        # This machine's own proxy would take the bot's requests away from loopback.
+        inherited = {k: v for k, v in os.environ.items() if not k.lower().endswith("_proxy")}
+        if not any(name.lower().endswith("_proxy") for name in given):
+            given["NO_PROXY"] = "*"
         process = await asyncio.create_subprocess_exec(
-            *(sys.executable, "-m", "tests.support.on_loopback", self.discord.address, *program),
-            env=os.environ | {name: str(value) for name, value in given.items()},
+            *(sys.executable, "-m", "tests.support.on_loopback", discord_at, *program),
+            env=inherited | {name: str(value) for name, value in given.items()},
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
         )
-        self.bots.append(Bot(process, asyncio.create_task(process.stdout.read())))
+        self.bots.append(Bot(process))
         return self.bots[-1]
 
     async def start(self, url, **options):
@@ -72,3 +95,9 @@ async def until(is_so):
     async with asyncio.timeout(60):
         while not is_so():  # noqa: ASYNC110
             await asyncio.sleep(0.01)
+
+
+async def get(port, path):
+    """The status and text of one of a bot's monitoring pages."""
+    async with aiohttp.request("GET", f"http://127.0.0.1:{port}{path}") as response:
+        return response.status, await response.text()

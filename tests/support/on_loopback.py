@@ -1,4 +1,4 @@
-"""Runs a module with discord.py pointed at the stand-in: on_loopback.py ADDRESS MODULE ARGUMENT…"""
+"""Runs a module with discord.py pointed at the stand-in: on_loopback.py URL MODULE ARGUMENT…"""
 
 import runpy
 import sys
@@ -7,8 +7,8 @@ import discord
 import yarl
 
 if __name__ == "__main__":
-    _, address, module, *arguments = sys.argv
-    discord.http.Route.BASE = f"http://{address}"
-    discord.gateway.DiscordWebSocket.DEFAULT_GATEWAY = yarl.URL(f"ws://{address}/gateway")
+    _, url, module, *arguments = sys.argv
+    discord.http.Route.BASE = url
+    discord.gateway.DiscordWebSocket.DEFAULT_GATEWAY = yarl.URL(f"{url}/gateway").with_scheme("ws")
     sys.argv = [module, *arguments]
     runpy.run_module(module, run_name="__main__")

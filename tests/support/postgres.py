@@ -1,16 +1,21 @@
-"""A throwaway PostgreSQL server on loopback, and throwaway databases in any server."""
+"""A throwaway PostgreSQL or PgBouncer on loopback, and throwaway databases in any server."""
 
 import os
 import secrets
 import shutil
+import signal
 import socket
 import subprocess
 import tempfile
-from contextlib import contextmanager
+import time
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import psycopg
 from sqlalchemy import make_url
+
+# Neither program runs as root.
+_USER = "nobody" if hasattr(os, "geteuid") and os.geteuid() == 0 else None
 
 
 def find_programs():
@@ -21,6 +26,10 @@ def find_programs():
     return Path(found).parent if found else None
 
 
+def find_pgbouncer():
+    return shutil.which("pgbouncer") or shutil.which("pgbouncer", path="/usr/sbin")
+
+
 def free_port():
     with socket.create_server(("127.0.0.1", 0)) as listener:
         return listener.getsockname()[1]
@@ -29,13 +38,12 @@ def free_port():
 class Cluster:
     def __init__(self, *, durable=False):
         self._folder = Path(tempfile.mkdtemp(prefix="kaijudex-postgres-"))
-        self._user = "nobody" if hasattr(os, "geteuid") and os.geteuid() == 0 else None
         port, password = free_port(), secrets.token_hex(8)
         self.url = f"postgresql://kaijudex:{password}@127.0.0.1:{port}/postgres"
         self._options = f"-h 127.0.0.1 -p {port} -c unix_socket_directories= -c fsync={durable}"
         (self._folder / "password").write_text(password)
-        if self._user:  # PostgreSQL refuses to run as root.
-            shutil.chown(self._folder, self._user)
+        if _USER:
+            shutil.chown(self._folder, _USER)
 
     def __enter__(self):
         options = "-U kaijudex --pwfile password --auth md5 -E UTF8 --no-locale --no-sync"
@@ -54,11 +62,57 @@ class Cluster:
     def stop(self):
         self._run("pg_ctl", "stop", "--wait", "--mode", "fast")
 
+    @contextmanager
+    def frozen(self):
+        """Its processes are stopped, so its sockets stay open and nothing answers."""
+        server = int((self._folder / "data/postmaster.pid").read_text().split()[0])
+        with psycopg.connect(self.url) as admin:
+            others = "SELECT pid FROM pg_stat_activity WHERE pid <> pg_backend_pid()"
+            processes = [server, *(pid for (pid,) in admin.execute(others))]
+        try:
+            _signal(processes, signal.SIGSTOP)
+            yield
+        finally:
+            _signal(processes, signal.SIGCONT)
+
     def _run(self, program, *arguments):
         command = [find_programs() / program, "-D", "data", *arguments]
-        subprocess.run(
-            command, cwd=self._folder, user=self._user, check=True, stdout=subprocess.DEVNULL
+        subprocess.run(command, cwd=self._folder, user=_USER, check=True, stdout=subprocess.DEVNULL)
+
+
+def _signal(processes, number):
+    for pid in processes:
+        with suppress(ProcessLookupError):
+            os.kill(pid, number)
+
+
+@contextmanager
+def through_pgbouncer(url):
+    """Gives the database's URL by way of a pooler that shares three sessions, by transaction."""
+    direct, port = make_url(url), free_port()
+    with tempfile.TemporaryDirectory(prefix="kaijudex-pgbouncer-") as folder:
+        Path(folder, "users").write_text(f'"{direct.username}" "{direct.password or ""}"\n')
+        Path(folder, "ini").write_text(
+            f"[databases]\n* = host={direct.host} port={direct.port or 5432}\n"
+            f"[pgbouncer]\nlisten_addr = 127.0.0.1\nlisten_port = {port}\nunix_socket_dir =\n"
+            "auth_type = md5\nauth_file = users\n"
+            "pool_mode = transaction\ndefault_pool_size = 3\nserver_round_robin = 1\n"
         )
+        if _USER:
+            shutil.chown(folder, _USER)
+        with subprocess.Popen([find_pgbouncer(), "-q", "ini"], cwd=folder, user=_USER) as pooler:
+            try:
+                while not _is_listening(port):
+                    assert pooler.poll() is None, "PgBouncer did not start"
+                    time.sleep(0.02)
+                yield direct.set(host="127.0.0.1", port=port).render_as_string(hide_password=False)
+            finally:
+                pooler.kill()
+
+
+def _is_listening(port):
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
 
 
 @contextmanager

@@ -1,6 +1,7 @@
 """Bringing the database's tables to the revision that this release needs."""
 
 import logging
+import re
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
@@ -24,6 +25,13 @@ log = logging.getLogger(__name__)
 REVISIONS = sorted(file.name.partition("_")[0] for file in MIGRATIONS.glob("versions/[0-9]*.py"))
 LATEST = REVISIONS[-1]
 STAY = object()
+
+# A failed connection has no error code, so only the words of PostgreSQL or PgBouncer can tell.
+_WRONG_LOGIN = re.compile("authentication failed|no password|pg_hba|does not exist|no such")
+
+
+class DatabaseDown(Unavailable):
+    """PostgreSQL cannot be used at present, and waiting may cure that."""
 
 
 class State(StrEnum):
@@ -69,14 +77,19 @@ def explained_to_the_host(database: Database) -> Iterator[None]:
     except DATABASE_ERRORS as error:
         if not is_outage(error) and not isinstance(error, exc.ProgrammingError):
             raise
+        cause = cause_of(error)
+        kind = Unavailable
         advice = "Check DATABASE_URL, and that the database is running, writable and not full."
         if isinstance(error, exc.ProgrammingError):
             advice = "Check that the user in DATABASE_URL owns the database."
-        elif database.file and type(getattr(error, "orig", error)) is sqlite3.DatabaseError:
-            advice = "If it is damaged, move it aside and run kaijudex db restore."
-        raise Unavailable(
-            f"The database at {database} cannot be used: {cause_of(error)}. {advice}"
-        ) from None
+        elif database.file:
+            if type(getattr(error, "orig", error)) is sqlite3.DatabaseError:
+                advice = "If it is damaged, move it aside and run kaijudex db restore."
+        elif _WRONG_LOGIN.search(cause):
+            advice = "Check the user, the password and the database's name in DATABASE_URL."
+        else:
+            kind = DatabaseDown
+        raise kind(f"The database at {database} cannot be used: {cause}. {advice}") from None
 
 
 @contextmanager

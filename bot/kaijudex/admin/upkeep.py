@@ -1,14 +1,18 @@
 """The host's view across servers, and clearing out what has expired."""
 
+import time
 from dataclasses import dataclass
 from datetime import datetime
 
-from sqlalchemy import delete, func, select
+from sqlalchemy import delete, func, insert, select
 
-from kaijudex.errors import Refusal
+from kaijudex.admin import schema
+from kaijudex.errors import Refusal, Unavailable
 from kaijudex.storage.store import Store
 from kaijudex_db import models
 from kaijudex_db.models import AllowanceUse, Defender, Invasion, Server
+
+_FULL_DISK_MEMORY_SECONDS = 60
 
 
 @dataclass(frozen=True)
@@ -62,7 +66,11 @@ def sweep(store: Store, now: datetime) -> None:
             db.execute(statement)
 
 
-def check_database(store: Store) -> None:
-    """Raises `Unavailable` unless the database answers."""
-    with store.reading_ungated() as db:
-        db.scalar(select(Server.id).limit(1))
+def check_database(store: Store, now: datetime) -> None:
+    """Raises `Unavailable` unless the database takes a write. It leaves no trace."""
+    # A full disk may still have room for a row as small as this one.
+    if time.monotonic() - store.database.was_full_at < _FULL_DISK_MEMORY_SECONDS:
+        raise Unavailable("The database's disk was full a moment ago.")
+    with schema.explained_to_the_host(store.database), store.database.writing() as db:
+        db.execute(insert(models.Receipt).values(interaction_id=0, expires_at=now))
+        db.execute(delete(models.Receipt).filter_by(interaction_id=0))

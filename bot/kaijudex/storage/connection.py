@@ -9,12 +9,19 @@ from kaijudex.settings import Settings
 from kaijudex_db.database import Database, UnusableUrl
 
 DATABASE_ERRORS = (exc.SQLAlchemyError, sqlite3.Error)
+MIN_SQLITE_VERSION = (3, 35)  # The first with RETURNING.
+
+_OUTAGES = (exc.OperationalError, exc.InterfaceError, exc.TimeoutError, sqlite3.OperationalError)
+_POSTGRES_READ_ONLY = "25006"
 
 
 def is_outage(error: BaseException) -> bool:
-    """Whether the database is at fault (down, locked, full, damaged), not our statement."""
-    kinds = (exc.OperationalError, exc.InterfaceError, exc.TimeoutError, sqlite3.OperationalError)
-    return isinstance(error, kinds) or type(error) in (exc.DatabaseError, sqlite3.DatabaseError)
+    """Whether the database is at fault (down, locked, full, read-only, damaged), and not we."""
+    return (
+        isinstance(error, _OUTAGES)
+        or type(error) in (exc.DatabaseError, sqlite3.DatabaseError)
+        or getattr(getattr(error, "orig", None), "sqlstate", None) == _POSTGRES_READ_ONLY
+    )
 
 
 def cause_of(error: BaseException) -> str:
@@ -24,9 +31,16 @@ def cause_of(error: BaseException) -> str:
 
 def database_for(settings: Settings) -> Database:
     try:
-        return Database(settings.database_url)
+        database = Database(settings.database_url)
     except UnusableUrl as error:
         raise Refusal(
             f"DATABASE_URL cannot be used: {error}. Write it as sqlite:////absolute/path "
             "or postgresql://user:password@host/name."
         ) from None
+    if database.file and sqlite3.sqlite_version_info < MIN_SQLITE_VERSION:
+        raise Refusal(
+            f"This Python has SQLite {sqlite3.sqlite_version}, and Kaijudex needs "
+            f"{'.'.join(map(str, MIN_SQLITE_VERSION))} or later. "
+            "Use a newer Python or system, or point DATABASE_URL at PostgreSQL."
+        )
+    return database

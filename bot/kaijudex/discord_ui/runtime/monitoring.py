@@ -1,15 +1,19 @@
 """`/healthz` and `/metrics`, for hosts who set a port."""
 
+import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
 import prometheus_client as prometheus
 from aiohttp import web
+from discord.utils import utcnow
 
 from kaijudex.admin import upkeep
 from kaijudex.discord_ui.framework.dispatcher import Dispatcher
 from kaijudex.discord_ui.runtime.client import Kaijudex
 from kaijudex.errors import Refusal, Unavailable
+
+_DATABASE_TIMEOUT_SECONDS = 4
 
 
 @asynccontextmanager
@@ -19,7 +23,7 @@ async def monitoring(bot: Kaijudex, host: str, port: int) -> AsyncIterator[None]
     async def health(_: web.Request) -> web.Response:
         checks = {
             "discord": _is_connected(bot),
-            "database": await _database_answers(bot.dispatcher),
+            "database": await _database_takes_a_write(bot.dispatcher),
         }
         return web.json_response(checks, status=200 if all(checks.values()) else 503)
 
@@ -69,9 +73,10 @@ def _is_connected(bot: Kaijudex) -> bool:
     return connected == (len(bot.shard_ids) if bot.shard_ids else bot.shard_count)
 
 
-async def _database_answers(dispatcher: Dispatcher) -> bool:
+async def _database_takes_a_write(dispatcher: Dispatcher) -> bool:
     try:
-        await dispatcher.workers.reads.run(upkeep.check_database, dispatcher.store)
-    except Unavailable:
+        async with asyncio.timeout(_DATABASE_TIMEOUT_SECONDS):
+            await dispatcher.workers.writes.run(upkeep.check_database, dispatcher.store, utcnow())
+    except (Unavailable, TimeoutError):
         return False
     return True
