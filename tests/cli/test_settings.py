@@ -62,6 +62,17 @@ def test_doctor_says_how_to_fix_it(monkeypatch, name, value, advice):
     assert "hunter2" not in said
 
 
+def test_an_old_sqlite_is_refused_at_the_start(monkeypatch):
+    monkeypatch.setattr("sqlite3.sqlite_version_info", (3, 34, 1))
+    monkeypatch.setattr("sqlite3.sqlite_version", "3.34.1")
+    assert "has SQLite 3.34.1, and Kaijudex needs 3.35 or later" in kaijudex("history", "list").err
+
+
+def test_a_log_entry_holds_no_web_page():
+    record = logging.makeLogRecord({"msg": "429: <!DOCTYPE html>\n<html>Error 1015</html> Later."})
+    assert LogFormat(Settings()).format(record).endswith("429: [a web page] Later.")
+
+
 @pytest.mark.parametrize("log_format", ["text", "json"])
 def test_a_log_entry_holds_no_secret_and_cannot_be_forged(log_format):
     message = f"{TOKEN} postgres://me:hunter2@db/x /webhooks/1/hunter2/messages\nforged \x1b[2J"

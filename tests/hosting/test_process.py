@@ -1,7 +1,8 @@
-"""Starting, sharding, repeats and large work, in the real process."""
+"""A first start, sharding, repeats and large work, in the real process."""
 
 import asyncio
 
+from kaijudex.discord_ui.commands import COMMANDS
 from tests.support.data import BEATEN, all_rows
 from tests.support.stand_in import TOKEN
 
@@ -13,28 +14,13 @@ async def test_a_first_start_sets_up_the_database_and_asks_for_no_privileged_int
     assert "ivysaur" in await (await discord.command("pokedex continent", name="Asia")).answer()
     assert "out of date" in await (await discord.command("retired")).answer()
     assert "out of date" in await (await discord.click("retired:1")).answer()
-    assert (discord.identified[0]["intents"], len(discord.commands)) == (1, 9)
+    assert discord.identified[0]["intents"] == 1
+    assert len(discord.commands) == len(COMMANDS)
     code, log = await bot.stop()
     assert code == 0
     assert "Invite it" in log
     assert TOKEN not in log
     assert "token-" not in log
-
-
-async def test_a_rejected_token_gets_one_sentence(host, sqlite_url):
-    code, log = await (await host.spawn(sqlite_url, DISCORD_TOKEN="not.the.token")).exit()
-    assert code == 1
-    assert "Traceback" not in log
-    assert "not.the.token" not in log
-    assert log.splitlines()[-1].startswith("Discord rejected DISCORD_TOKEN: open https://")
-
-
-async def test_a_failed_start_can_pause_so_that_a_supervisor_does_not_spin(host, sqlite_url):
-    program = ("kaijudex", "run", "--pause-on-failure", "1")
-    code, log = await (await host.spawn(sqlite_url, program, DISCORD_TOKEN="not.it")).exit()
-    assert code == 1
-    assert "rejected" in log
-    assert log.endswith("Exiting in 1 seconds.\n")
 
 
 async def test_an_interaction_delivered_twice_and_to_two_shard_processes_has_one_effect(

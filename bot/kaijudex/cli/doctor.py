@@ -4,6 +4,7 @@ import sys
 from collections.abc import Callable
 from difflib import get_close_matches
 from pathlib import Path
+from typing import TypeVar
 
 import click
 
@@ -14,17 +15,20 @@ from kaijudex.cli.terminal import Result
 from kaijudex.errors import Refusal
 from kaijudex.settings import VARIABLES, Settings, unknown_variables
 
+T = TypeVar("T")
+_Checks = dict[str, tuple[bool, str]]
+"""For each name, whether all is well, and the details."""
+
 
 @click.command()
+@click.option("--online", is_flag=True, help="Also ask Discord about the bot. Nothing changes.")
 @json_option
-def doctor() -> None:
-    """Check the settings, token and database. It does not contact Discord."""
+def doctor(online: bool) -> None:
+    """Check the settings, token and database. Only --online contacts Discord."""
     settings = Settings.load()
-    checks = {
-        "settings": _check(_settings, settings),
-        "token": _check(_token, settings),
-        "database": _check(_database, settings),
-    }
+    checks = _check(settings, settings=_settings, token=_token, database=_database)
+    if online and checks["token"][0]:
+        checks |= _check_online(settings.discord_token)
     is_well = all(is_ok for is_ok, _ in checks.values())
     data = {name: {"ok": is_ok, "detail": detail} for name, (is_ok, detail) in checks.items()}
     lines = [f"{'ok ' if ok else 'FIX'}  {name}: {text}" for name, (ok, text) in checks.items()]
@@ -32,11 +36,32 @@ def doctor() -> None:
     sys.exit(0 if is_well else 1)
 
 
-def _check(examine: Callable[[Settings], str], settings: Settings) -> tuple[bool, str]:
+def _check(subject: T, /, **examinations: Callable[[T], str]) -> _Checks:
+    """An examination gives its findings, or raises a refusal that says what to put right."""
+    checks = {}
+    for name, examine in examinations.items():
+        try:
+            checks[name] = True, examine(subject)
+        except Refusal as problem:
+            checks[name] = False, str(problem)
+    return checks
+
+
+def _check_online(token: str) -> _Checks:
+    from kaijudex.discord_ui.runtime import checkup
+
     try:
-        return True, examine(settings)
+        facts = checkup.ask_discord(token)
     except Refusal as problem:
-        return False, str(problem)
+        return {"discord": (False, str(problem))}
+    return _check(
+        facts,
+        discord=checkup.login,
+        public=checkup.public_bot,
+        commands=checkup.commands,
+        servers=checkup.servers,
+        permissions=checkup.permissions,
+    )
 
 
 def _settings(_: Settings) -> str:
@@ -52,10 +77,10 @@ def _settings(_: Settings) -> str:
 
 
 def _token(settings: Settings) -> str:
-    from kaijudex.discord_ui.runtime import process
+    from kaijudex.discord_ui.runtime import account
 
-    process.check_token(settings.discord_token)
-    link = process.invite_link(process.application_id_in(settings.discord_token))
+    account.check_token(settings.discord_token)
+    link = account.invite_link(account.application_id_in(settings.discord_token))
     return f"It is well formed. Invite the bot: {link}"
 
 

@@ -10,9 +10,13 @@ from kaijudex.settings import Settings
 
 # A password in a URL, and the token in the address of an interaction.
 _SECRET_IN_A_URL = re.compile(r"(://[^/\s:@]*:)\S+(?=@)|(/(?:interactions|webhooks)/\d+/)[\w.-]+")
+# discord.py quotes the whole of a response, which from Cloudflare or a proxy is a web page.
+_WEB_PAGE = re.compile(r"(?:<!doctype html|<html).*?</html>", re.IGNORECASE | re.DOTALL)
 
 
 class LogFormat(logging.Formatter):
+    """One entry for each record, with no secret in it."""
+
     def __init__(self, settings: Settings) -> None:
         super().__init__()
         self._token = settings.discord_token
@@ -34,7 +38,7 @@ class LogFormat(logging.Formatter):
 
     def _redacted(self, text: str) -> str:
         text = text.replace(self._token, "[secret]") if self._token else text
-        return _SECRET_IN_A_URL.sub(r"\1\2[secret]", text)
+        return _SECRET_IN_A_URL.sub(r"\1\2[secret]", _WEB_PAGE.sub("[a web page]", text))
 
 
 def start_logging(settings: Settings) -> None:

@@ -14,7 +14,8 @@ from kaijudex.discord_ui.framework import routing
 from kaijudex.discord_ui.framework.delivery import note_arrival
 from kaijudex.discord_ui.framework.dispatcher import Dispatcher
 from kaijudex.discord_ui.framework.routing import Control, TopCommand
-from kaijudex.discord_ui.runtime.registration import register_commands
+from kaijudex.discord_ui.runtime.network import proxy_url
+from kaijudex.discord_ui.runtime.registration import Registration
 from kaijudex.discord_ui.runtime.schedule import Schedule
 from kaijudex.settings import Settings
 from kaijudex.storage.store import Store
@@ -26,8 +27,22 @@ _MAX_CONNECTIONS = 256
 _SHUTDOWN_SECONDS = 45
 _CLICKS = (discord.InteractionType.component, discord.InteractionType.modal_submit)
 
+# The bot has no voice, so the warnings about voice libraries would only confuse a host.
+discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
 
-class _Tree(app_commands.CommandTree):
+
+class CommandTree(app_commands.CommandTree):
+    """The slash commands, for servers that install the bot and for direct messages to it."""
+
+    def __init__(self, client: discord.Client, commands: Sequence[TopCommand]) -> None:
+        super().__init__(
+            client,
+            allowed_contexts=app_commands.AppCommandContext(guild=True, dm_channel=True),
+            allowed_installs=app_commands.AppInstallationType(guild=True),
+        )
+        for command in commands:
+            self.add_command(command)
+
     async def on_error(
         self, interaction: discord.Interaction, error: app_commands.AppCommandError, /
     ) -> None:
@@ -38,39 +53,40 @@ class _Tree(app_commands.CommandTree):
 
 
 class Kaijudex(discord.AutoShardedClient):
+    """The bot. It hands every interaction to its dispatcher, and runs its schedule."""
+
     def __init__(
         self, settings: Settings, commands: Sequence[TopCommand], controls: Mapping[str, Control]
     ) -> None:
-        # The bot has no voice, so the warnings about voice libraries would only confuse a host.
-        discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
         shards: dict[str, Any] = {"shard_ids": settings.shard_ids and list(settings.shard_ids)}
         super().__init__(
             intents=discord.Intents(guilds=True),
             allowed_mentions=discord.AllowedMentions.none(),
             max_messages=None,
+            proxy=proxy_url(),
             shard_count=settings.shard_count,
             **shards,
         )
         self.dispatcher = Dispatcher(self, Store(settings))
         self.schedule = Schedule(self.dispatcher)
+        self.tree = CommandTree(self, commands)
         self._controls = controls
-        self.tree = _Tree(
-            self,
-            allowed_contexts=app_commands.AppCommandContext(guild=True, dm_channel=True),
-            allowed_installs=app_commands.AppInstallationType(guild=True),
+        self._registration = Registration(
+            self.tree,
+            self.dispatcher.finisher.command_ids,
+            may_change=0 in (settings.shard_ids or [0]),
         )
-        for command in commands:
-            self.tree.add_command(command)
 
     async def login(self, token: str) -> None:
+        """It may be called again after a failure."""
         await self.dispatcher.workers.writes.run(schema.prepare, self.dispatcher.store)
+        await self.http.close()
         self.http.connector = aiohttp.TCPConnector(limit=_MAX_CONNECTIONS)
         await super().login(token)
 
     async def setup_hook(self) -> None:
         self.schedule.start()
-        if 0 in (self.shard_ids or [0]):
-            await register_commands(self.tree)
+        await self._registration.start()
 
     def dispatch(self, event: str, /, *args: Any, **kwargs: Any) -> None:
         if event == "interaction":
@@ -91,5 +107,6 @@ class Kaijudex(discord.AutoShardedClient):
 
     async def close(self) -> None:
         self.schedule.stop()
+        self._registration.stop()
         await super().close()
         self.dispatcher.close()

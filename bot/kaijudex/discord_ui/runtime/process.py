@@ -1,54 +1,31 @@
 """The bot as a process: from a token to a clean exit."""
 
 import asyncio
-import base64
 import logging
-import re
+import os
 import signal
+import threading
 from contextlib import AsyncExitStack
 
 import discord
 
+from kaijudex.admin.schema import DatabaseDown
 from kaijudex.discord_ui.commands import COMMANDS, CONTROLS
-from kaijudex.discord_ui.framework.delivery import DISCORD_FAILURES
-from kaijudex.discord_ui.framework.permissions import INVITE_PERMISSIONS
+from kaijudex.discord_ui.runtime.account import check_token, invite_link, token_rejected
 from kaijudex.discord_ui.runtime.client import Kaijudex
-from kaijudex.errors import Refusal, Unavailable
+from kaijudex.discord_ui.runtime.network import DiscordDown, backoff, explained_to_the_host
+from kaijudex.errors import Refusal
 from kaijudex.settings import Settings
 
 log = logging.getLogger(__name__)
 
-
-_GET_A_TOKEN = (
-    "open https://discord.com/developers/applications, choose your application, then Bot and "
-    "Reset Token, and put DISCORD_TOKEN=the-token in the file .env."
-)
 _AUTHENTICATION_FAILED = 4004
+_STUCK_THREAD_SECONDS = 3
 
 
 def run(settings: Settings) -> None:
     check_token(settings.discord_token)
     asyncio.run(_serve(settings))
-
-
-def check_token(token: str) -> None:
-    if not token:
-        raise Refusal(f"DISCORD_TOKEN is not set: {_GET_A_TOKEN}")
-    if not re.fullmatch(r"[\w.-]+", token, re.ASCII):
-        raise Refusal(f"DISCORD_TOKEN holds characters that no token has: {_GET_A_TOKEN}")
-
-
-def application_id_in(token: str) -> int:
-    """A bot's token starts with its id, which is no secret."""
-    try:
-        start, _, _ = token.split(".")
-        return int(base64.urlsafe_b64decode(start + "=="))
-    except ValueError:
-        raise Refusal(f"DISCORD_TOKEN does not look like a bot's token: {_GET_A_TOKEN}") from None
-
-
-def invite_link(application_id: int) -> str:
-    return discord.utils.oauth_url(application_id, permissions=INVITE_PERMISSIONS)
 
 
 async def _serve(settings: Settings) -> None:
@@ -68,6 +45,7 @@ async def _serve(settings: Settings) -> None:
         if connected.done():
             connected.result()
         await bot.finish_and_close()
+    _exit_even_if_a_thread_is_stuck()
 
 
 def _stop_signal() -> asyncio.Event:
@@ -80,22 +58,41 @@ def _stop_signal() -> asyncio.Event:
     return stop
 
 
+def _exit_even_if_a_thread_is_stuck() -> None:
+    """Python waits for every thread, and one may be waiting for a database that is frozen."""
+
+    def leave() -> None:
+        log.warning("Exiting without waiting any longer for a thread that is stuck")
+        os._exit(0)
+
+    timer = threading.Timer(_STUCK_THREAD_SECONDS, leave)
+    timer.daemon = True
+    timer.start()
+
+
 async def _connect(bot: discord.Client, token: str) -> None:
-    rejected = Refusal(f"Discord rejected DISCORD_TOKEN: {_GET_A_TOKEN}")
+    await _log_in(bot, token)
+    log.info("Logged in as %s. Invite it: %s", bot.user, invite_link(bot.application_id or 0))
     try:
-        await bot.login(token)
-        log.info("Logged in as %s. Invite it: %s", bot.user, invite_link(bot.application_id or 0))
-        await bot.connect()
-    except discord.LoginFailure:
-        raise rejected from None
+        with explained_to_the_host():
+            await bot.connect()
     except discord.ConnectionClosed as error:
         if error.code == _AUTHENTICATION_FAILED:
-            raise rejected from None
+            raise token_rejected() from None
         raise Refusal(
             f"Discord closed the connection with code {error.code}. "
             "For 4010 or 4011, correct KAIJUDEX_SHARD_COUNT; otherwise start the bot again."
         ) from None
-    except DISCORD_FAILURES as error:
-        raise Unavailable(
-            f"Discord cannot be reached ({error}). Check the network, then start the bot again."
-        ) from None
+
+
+async def _log_in(bot: discord.Client, token: str) -> None:
+    """After a reboot, the bot may well be up before the network or PostgreSQL is."""
+    for seconds in backoff():
+        try:
+            with explained_to_the_host():
+                await bot.login(token)
+            return
+        except (DatabaseDown, DiscordDown) as problem:
+            seconds = max(seconds, getattr(problem, "retry_after", 0))
+            log.warning("%s Trying again in %d s.", problem, seconds)
+        await asyncio.sleep(seconds)

@@ -1,40 +1,93 @@
-"""Tells Discord which commands exist, when they differ from what it has."""
+"""Tells Discord which commands exist, when they differ from what it has, and learns their ids."""
 
+import asyncio
 import logging
 from typing import Any
 
 from discord import app_commands
 
-from kaijudex.discord_ui.framework.delivery import DISCORD_FAILURES
+from kaijudex.discord_ui.runtime.network import DiscordDown, backoff, explained_to_the_host
+from kaijudex.errors import Refusal
 
 log = logging.getLogger(__name__)
 
 _COMPARED = (
     *("name", "type", "description", "options", "required", "choices", "value", "autocomplete"),
-    *("contexts", "min_value", "max_value", "min_length", "max_length"),
+    *("min_value", "max_value", "min_length", "max_length", "channel_types"),
+    *("default_member_permissions", "contexts", "integration_types", "nsfw"),
 )
+_IN_ANY_ORDER = ("contexts", "integration_types", "channel_types")
 
 
-async def register_commands(tree: app_commands.CommandTree) -> None:
-    wanted = [command.to_dict(tree) for command in tree.get_commands()]
-    try:
-        # The raw form, because discord.py's objects for fetched commands drop some fields.
-        known = await tree.client.http.get_global_commands(tree.client.application_id or 0)
-        if _by_name(known) != _by_name(wanted):
-            await tree.sync()
-            log.info("Registered %d commands with Discord", len(wanted))
-    except DISCORD_FAILURES as error:
-        log.error("Could not register the commands (%s). Restart the bot to try again.", error)
+class Registration:
+    """Fills `ids`, by top-level name. Of several processes, only one may change the commands."""
+
+    def __init__(
+        self, tree: app_commands.CommandTree, ids: dict[str, int], *, may_change: bool
+    ) -> None:
+        self._tree = tree
+        self._ids = ids
+        self._may_change = may_change
+        self._retrying: asyncio.Task[None] | None = None
+
+    async def start(self) -> None:
+        """The bot works without this, so further tries do not hold up its start."""
+        if not await self._try():
+            self._retrying = asyncio.create_task(self._retry())
+
+    def stop(self) -> None:
+        if self._retrying:
+            self._retrying.cancel()
+
+    async def _retry(self) -> None:
+        for seconds in backoff():
+            await asyncio.sleep(seconds)
+            if await self._try():
+                return
+
+    async def _try(self) -> bool:
+        """False if it is worth trying again."""
+        try:
+            with explained_to_the_host():
+                registered = await fetch_commands(self._tree)
+                self._ids.update({command["name"]: int(command["id"]) for command in registered})
+                if not changed_commands(self._tree, registered):
+                    return True
+                if self._may_change:
+                    self._ids.update({each.name: each.id for each in await self._tree.sync()})
+                    log.info("Registered %d commands with Discord", len(self._tree.get_commands()))
+                return self._may_change
+        except DiscordDown as problem:
+            log.warning("The commands will be registered later. %s", problem)
+            return False
+        except Refusal as problem:
+            log.error("The commands could not be registered. %s", problem)
+            return True
 
 
-def _by_name(commands: list[Any]) -> dict[str, object]:
-    return {command["name"]: _essence(command) for command in commands}
+async def fetch_commands(tree: app_commands.CommandTree) -> list[Any]:
+    """The raw form, because discord.py's objects for fetched commands drop some fields."""
+    return await tree.client.http.get_global_commands(tree.client.application_id or 0)
 
 
-def _essence(definition: Any) -> object:
-    """Without the ids that Discord adds, or the defaults that it leaves out."""
-    if isinstance(definition, list):
-        return [_essence(part) for part in definition]
-    if isinstance(definition, dict):
-        return {key: _essence(definition[key]) for key in _COMPARED if definition.get(key)}
-    return definition
+def changed_commands(tree: app_commands.CommandTree, registered: list[Any]) -> list[str]:
+    """The names of the commands that Discord lacks, has in another form, or should not have."""
+    theirs = {command["name"]: _essence(command) for command in registered}
+    ours = {command.name: _essence(command.to_dict(tree)) for command in tree.get_commands()}
+    return sorted(name for name in ours | theirs if ours.get(name) != theirs.get(name))
+
+
+def _essence(definition: dict[str, Any]) -> dict[str, object]:
+    """Without the ids that Discord adds, or the defaults that it leaves out. Zero is no default."""
+    essence: dict[str, object] = {}
+    for key in _COMPARED:
+        value = definition.get(key)
+        if value is None or value is False or value == []:
+            continue
+        if key in _IN_ANY_ORDER:
+            essence[key] = set(value)
+        elif key == "default_member_permissions":  # Sent as a number, and returned as text.
+            essence[key] = int(value)
+        else:
+            essence[key] = [*map(_essence, value)] if isinstance(value, list) else value
+    return essence
