@@ -29,9 +29,19 @@ services:
   migrate:
     <<: *kaijudex
     command: ["db", "upgrade", "--backup-dir", "/backups"]
-    user: "0" # Docker makes ./backups as root.
+    # A file that a command names is in ./backups. Anywhere else, it would go with the container.
+    working_dir: /backups
+    # Docker makes ./backups as root, and a backup is for its owner's eyes only. So the command
+    # runs as root, and then hands the folder to whoever owns this file.
+    user: "0"
+    entrypoint:
+      - sh
+      - -c
+      - kaijudex "$$@"; code=$$?; chown -R --reference=../docker-compose.yml .; exit $$code
+      - kaijudex
     volumes:
       - ./backups:/backups
+      - ./docker-compose.yml:/docker-compose.yml:ro
     depends_on:
       postgres:
         condition: service_healthy
@@ -40,6 +50,7 @@ services:
     <<: *kaijudex
     restart: unless-stopped
     env_file: .env
+    working_dir: / # It cannot write here, so a backup made in this service fails and is not lost.
     stop_grace_period: 60s
     depends_on:
       migrate:
