@@ -16,7 +16,7 @@ THEIR_DEFENDERS = f"SELECT id FROM defenders WHERE invasion_id IN ({DELETED_INVA
 
 
 def upgrade() -> None:
-    op.add_column("battle_files", sa.Column("notes", sa.Text, nullable=False, server_default=""))
+    op.add_column("battle_files", sa.Column("notes", sa.Text))
     op.add_column(
         "battle_files", sa.Column("extra_bytes", sa.BigInteger, nullable=False, server_default="0")
     )

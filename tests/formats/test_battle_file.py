@@ -128,7 +128,7 @@ def test_notes_on_near_misses_are_bounded():
         "onix,rock,Asia",
         '["a"]',
         "%PDF-",
-        "a\0",
+        "a\a",
     ],
 )
 def test_a_refusal_of_typed_names_speaks_of_no_file(typed):

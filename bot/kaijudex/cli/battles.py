@@ -49,7 +49,7 @@ def battle(session: Session, file: Path, steps: bool, chart: Path | None) -> Res
         arrivals = read_battle(data)
         advance(1)
         result, outline = outline_battle(arrivals.names)
-        record = record_of(arrivals.names, result, arrivals.notes)
+        record = record_of(arrivals, result)
         advance(1)
         _draw(chart, outline)  # First, so that a bad path stores nothing.
         summary = session.write(battles.store_upload, record)

@@ -70,7 +70,7 @@ def arrive(names: Iterable[str], line: Queue[str]) -> tuple[list[str], list[str]
                 godzilla.append(line.dequeue())
             elif who == "mothra":
                 mothra.append(line.dequeue())
-            else:
+            elif name:
                 line.enqueue(name)
         except IndexError:
             pass  # A guardian who finds the line empty does nothing.
@@ -85,14 +85,14 @@ def take_step(name: str, line: Queue[str]) -> Step:
 def simulate_battle(names: Iterable[str]) -> BattleResult:
     """Fight the battle in which these monsters arrive, in this order."""
     line: Queue[str] = Queue()
-    godzilla, mothra = arrive(_without_blanks(names), line)
+    godzilla, mothra = arrive(_stripped(names), line)
     return result_of(godzilla, mothra, line)
 
 
 def battle_steps(names: Iterable[str]) -> Iterator[Step]:
     """The same battle, one arrival at a time. Each name is read when its step is asked for."""
     line: Queue[str] = Queue()
-    return (take_step(name, line) for name in _without_blanks(names))
+    return (take_step(name, line) for name in _stripped(names) if name)
 
 
 def result_of(godzilla: list[str], mothra: list[str], line: Queue[str]) -> BattleResult:
@@ -105,7 +105,7 @@ def guardian_named(name: str) -> str | None:
     return next((each for each in GUARDIANS if each.casefold() == name.casefold()), None)
 
 
-def _without_blanks(names: Iterable[str]) -> Iterator[str]:
+def _stripped(names: Iterable[str]) -> Iterator[str]:
     if isinstance(names, str):
         raise TypeError("A battle takes a list of names, not one string")
-    return filter(None, map(str.strip, names))
+    return map(str.strip, names)

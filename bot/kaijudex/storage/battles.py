@@ -13,9 +13,10 @@ UPLOAD = "upload"
 INVASION = "invasion"
 
 # Measured on SQLite: a row and its index entries, with their share of part-filled pages.
-_BYTES_A_BATTLE = 210
-_BYTES_A_TALLY = 48
-_PAGE_BYTES_PER_TEXT_BYTE = 1.15
+_BYTES_A_BATTLE = 170
+_BYTES_A_TALLY = 40
+_PAGE_BYTES_PER_TEXT_BYTE = 1.1
+_MAX_BYTES_LEFT_EMPTY_BY_A_FILE = 1024
 
 _ADD_BATTLE, _ADD_FILE, _ADD_TALLIES = insert(Battle), insert(BattleFile), insert(BattleTally)
 _COUNT_IN = (
@@ -51,8 +52,8 @@ def add(
     outcome = (record.arrivals, record.defeated, record.first_in_line)
     summary = BattleSummary(number, kind, user_id, fought_at, *outcome, notes=record.notes)
     db.execute(_ADD_BATTLE, {**key, **vars(summary)})
-    file = {"packed": record.packed, "notes": "\n".join(record.notes), "extra_bytes": extra_bytes}
-    db.execute(_ADD_FILE, key | file)
+    notes = "\n".join(record.notes) or None
+    db.execute(_ADD_FILE, dict(key, packed=record.packed, notes=notes, extra_bytes=extra_bytes))
     if record.tallies:
         tallies = [
             {**key, "name_identity": identity(name), "name": name, "defeats": defeats}
@@ -86,4 +87,5 @@ def _extra_bytes(record: BattleRecord) -> int:
     # A tally holds its name three times: as shown, as the key and in the key's index.
     texts = [*record.notes, record.first_in_line or "", *(3 * name for name, _ in record.tallies)]
     text_bytes = round(_PAGE_BYTES_PER_TEXT_BYTE * len("".join(texts).encode()))
-    return _BYTES_A_BATTLE + _BYTES_A_TALLY * len(record.tallies) + text_bytes
+    left_empty = min(len(record.packed) // 2, _MAX_BYTES_LEFT_EMPTY_BY_A_FILE)
+    return _BYTES_A_BATTLE + _BYTES_A_TALLY * len(record.tallies) + text_bytes + left_empty

@@ -93,7 +93,7 @@ def require(db: Connection, server_id: int, number: int) -> Entry:
 def in_full(db: Connection, server_id: int, battle: BattleSummary) -> tuple[BattleSummary, bytes]:
     """The battle with what a list leaves out, and its packed arrivals."""
     packed, notes = db.execute(_FILE, {"server_id": server_id, "number": battle.number}).one()
-    return replace(battle, notes=tuple(notes.splitlines())), packed
+    return replace(battle, notes=tuple((notes or "").splitlines())), packed
 
 
 def involves_another(db: Connection, server_id: int, entry: Entry, member_id: int) -> bool:

@@ -44,7 +44,7 @@ def stored_frames(packed: bytes, skipped: int, most: int) -> list[Frame]:
 
 def _fight(arrivals: Arrivals) -> tuple[BattleRecord, Excerpt]:
     result, outline = outline_battle(arrivals.names)
-    return record_of(arrivals.names, result, arrivals.notes), _excerpt(result, outline, {})
+    return record_of(arrivals, result), _excerpt(result, outline, {})
 
 
 def _excerpt(result: BattleResult, outline: Outline, files: dict[str, bytes]) -> Excerpt:

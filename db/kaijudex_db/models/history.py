@@ -34,7 +34,7 @@ class BattleFile(Base):
     server_id: Mapped[Key]
     number: Mapped[Key]
     packed: Mapped[bytes]
-    notes: Mapped[str] = mapped_column(server_default="")
+    notes: Mapped[str | None]
     """How the file was read, one note a line."""
     extra_bytes: Mapped[int] = mapped_column(server_default="0")
     """What the server's quota was charged for the battle, besides the length of `packed`."""

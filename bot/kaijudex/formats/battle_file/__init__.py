@@ -8,7 +8,7 @@ from itertools import islice
 
 from kaijudex.errors import FileRefused
 from kaijudex.formats.battle_file import lists, tables
-from kaijudex.formats.battle_file.lines import MAX_TITLES, distinct, renamed, too_many_names
+from kaijudex.formats.battle_file.lines import MAX_TITLES, Survey, renamed, survey, too_many_names
 from kaijudex.formats.battle_file.slips import notes_on_slips
 from kaijudex.formats.decoding import DELIMITERS, Text, decode, line_number
 from kaijudex.formats.limits import BATTLE_FILE, MAX_BATTLE_NAMES
@@ -26,6 +26,8 @@ _FILLED_LINE = re.compile(f"[^\\s{DELIMITERS}][^\n]*")
 class Arrivals:
     names: list[str]
     notes: tuple[str, ...]
+    text: str
+    """The names, one a line."""
 
 
 def read_battle(data: bytes) -> Arrivals:
@@ -52,43 +54,42 @@ def write_battle(names: list[str]) -> bytes:
 
 def _read(text: Text, source: str, advice: str) -> Arrivals:
     notes = list(text.notes)
-    lines = _lines(text.content)
-    if lines and lines[0] == AS_WRITTEN:
+    content = _few_enough_lines(text.content)
+    lines = content.split("\n")
+    found = survey(lines)
+    if lines[0] == AS_WRITTEN:
         names = renamed(lines[1:], tidy)
-        different = distinct(names)
     else:
-        names, different = _names(lines, text.delimiter or DELIMITERS, notes, advice)
+        names = lines
+        if not _are_bare(found):
+            names = tables.one_name_each(lines, text.delimiter or DELIMITERS, notes, advice)
+        names = lists.without_markup(names, found.text, notes)
+    if names is not lines:
+        found = survey(names)
     if not names:
         raise FileRefused(f"{source} is empty: it lists no names. {advice}")
     if len(names) > MAX_BATTLE_NAMES:
         raise too_many_names()
-    if max(map(len, different)) > MAX_NAME_LENGTH:
+    if found.longest > MAX_NAME_LENGTH:
         raise _name_too_long(names, text.content, source, advice)
-    return Arrivals(names, (*notes, *notes_on_slips(different, text.content)))
+    notes += notes_on_slips(found.text, text.content)
+    return Arrivals(names, tuple(notes), content if names is lines else "\n".join(names))
 
 
-def _lines(content: str) -> list[str]:
-    """Split only what is known to be few enough lines, so that a refusal takes little memory."""
+def _few_enough_lines(content: str) -> str:
+    """Checked before the text is split, so that a refusal takes little memory."""
     most = MAX_BATTLE_NAMES + MAX_TITLES + 1  # Titles and a heading are not names.
     if content.count("\n") <= most:
-        return content.rstrip("\n").split("\n")
+        return content.rstrip("\n")
     if next(islice(_FILLED_LINE.finditer(content), most, None), None):
         raise too_many_names()
-    return _FILLED_LINE.findall(content)
+    return "\n".join(_FILLED_LINE.findall(content))
 
 
-def _names(
-    lines: list[str], delimiters: str, notes: list[str], advice: str
-) -> tuple[list[str], list[str]]:
-    """The names, and the same without most repeats. Each choice of reading adds to `notes`."""
-    different = distinct(lines)
-    text = " ".join(different)
-    if text and is_tidy(text) and not tables.has_cells(text):  # Most files are this clean.
-        cells = lines
-    else:
-        cells = tables.one_name_each(lines, delimiters, notes, advice)
-    names = lists.without_markup(cells, text, notes)
-    return names, different if names is lines else distinct(names)
+def _are_bare(lines: Survey) -> bool:
+    """Whether no line is blank, untidy or divided into cells."""
+    text = lines.text.replace("\n", " ")
+    return bool(text) and is_tidy(text) and not tables.has_cells(text)
 
 
 def _name_too_long(names: Iterable[str], content: str, source: str, advice: str) -> FileRefused:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import lru_cache
+from typing import NamedTuple
 
 from kaijudex.errors import FileRefused
 from kaijudex.formats.limits import BATTLE_FILE, MAX_BATTLE_NAMES
@@ -12,12 +13,21 @@ MAX_TITLES = 4
 _LINES_IN_A_SET = 8192
 
 
-def distinct(lines: list[str]) -> list[str]:
+class Survey(NamedTuple):
+    """What can be told of many lines without a Python step for each."""
+
+    text: str
     """Every line at least once, in no order, with most repeats left out."""
-    kept: list[str] = []
+    longest: int
+
+
+def survey(lines: list[str]) -> Survey:
+    texts, longest = [], 0
     for start in range(0, len(lines), _LINES_IN_A_SET):
-        kept += set(lines[start : start + _LINES_IN_A_SET])
-    return kept
+        different = set(lines[start : start + _LINES_IN_A_SET])
+        texts.append("\n".join(different))
+        longest = max(longest, max(map(len, different)))
+    return Survey("\n".join(texts), longest)
 
 
 def renamed(lines: list[str], name_in: Callable[[str], str]) -> list[str]:

@@ -1,6 +1,7 @@
 """Notes on names that were read as written, but were probably meant otherwise."""
 
 import re
+from itertools import islice
 
 from kaijudex.formats.decoding import DELIMITERS, line_number
 from kaijudex.rules.battle import GUARDIANS, guardian_named
@@ -10,7 +11,7 @@ from kaijudex.rules.safe_text import quoted
 MAX_NEAR_MISSES = 10
 
 # A slip or two leaves one of these whole. Searching for them is far quicker than comparing names.
-_HINTS = ("god", "zil", "illa", "mot", "moh", "mor", "hra")
+_HINTS = ("god", "zil", "illa", "mo[thr]", "hra")
 _GUARDIAN_WORD = re.compile(rf"\b({'|'.join(GUARDIANS)})\b", re.IGNORECASE)
 _GUARDIAN_LINE = re.compile(f"\n(?:{'|'.join(GUARDIANS).casefold()})$", re.MULTILINE)
 _QUALIFIER = re.compile(r"(?<=\w)\W*?([(\[:/]| [-–—] | ?[x×#]?\d).*")
@@ -18,35 +19,39 @@ _QUALIFIER = re.compile(r"(?<=\w)\W*?([(\[:/]| [-–—] | ?[x×#]?\d).*")
 _SEVERAL_NAMES = re.compile(f"[{DELIMITERS}](?! ?(the|an?|jr|sr|king|queen|lord)\\b| ?\\d)", re.I)
 
 
-def notes_on_slips(names: list[str], content: str) -> list[str]:
-    """`names` may be in any order, with repeats. `content` gives the lines' numbers."""
-    text = "\n" + "\n".join(names).casefold()
-    others = _GUARDIAN_LINE.sub("", text)
-    hints = [hint for hint in _HINTS if hint in others]
-    lookalikes = _containing("|".join(hints), names) if hints else []
+def notes_on_slips(names: str, content: str) -> list[str]:
+    """`names` has one a line, in any order. `content` gives the lines' numbers."""
+    others, guardians = _GUARDIAN_LINE.subn("", f"\n{names}".casefold())
+    lookalikes = _containing([hint for hint in _HINTS if re.search(hint, others)], names)
     misses = {name: meant for name in lookalikes if (meant := _guardian_meant(name))}
-    notes = [
-        f"{quoted(name)} fought as a space monster. Did you mean {meant}?"
-        for name, meant in list(misses.items())[:MAX_NEAR_MISSES]
-    ]
-    if len(misses) > MAX_NEAR_MISSES:
-        notes.append(f"So did {len(misses) - MAX_NEAR_MISSES:,} more that look like a guardian.")
+    divided = _containing([mark for mark in DELIMITERS if mark in others], names)
+    crowded = [name for name in divided if _SEVERAL_NAMES.search(name)]
+    crowded += filter(_GUARDIAN_WORD.search, divided if guardians else lookalikes)
+    first_crowded = next((name for name in crowded if name not in misses), None)
+    return _near_misses(misses) + ([_read_as_one(first_crowded, content)] if first_crowded else [])
 
-    crowded = []
-    if any(delimiter in others for delimiter in DELIMITERS):
-        crowded += _containing(f"[{DELIMITERS}]", names)
-    crowded = [n for n in crowded if _SEVERAL_NAMES.search(n) or _GUARDIAN_WORD.search(n)]
-    if others == text:  # No guardian has a line of its own.
-        crowded += filter(_GUARDIAN_WORD.search, lookalikes)
-    if name := next((name for name in crowded if name not in misses), None):
-        offset = content.find(name)
-        where = f"line {line_number(content, offset)}, {quoted(name)}," if offset >= 0 else ""
-        notes.append(f"Read {where or quoted(name)} as one space monster. Put one name a line.")
+
+def _near_misses(meant: dict[str, str]) -> list[str]:
+    notes = [
+        f"{quoted(name)} fought as a space monster. Did you mean {guardian}?"
+        for name, guardian in islice(meant.items(), MAX_NEAR_MISSES)
+    ]
+    if more := len(meant) - len(notes):
+        notes.append(f"So did {more:,} more that look like a guardian.")
     return notes
 
 
-def _containing(pattern: str, names: list[str]) -> list[str]:
-    found = set(filter(re.compile(pattern, re.IGNORECASE).search, names))
+def _read_as_one(name: str, content: str) -> str:
+    offset = content.find(name)  # Tidying may have changed it.
+    what = f"line {line_number(content, offset)}, {quoted(name)}," if offset >= 0 else quoted(name)
+    return f"Read {what} as one space monster. Put one name a line."
+
+
+def _containing(parts: list[str], names: str) -> list[str]:
+    """The space monsters that hold any of these."""
+    if not parts:
+        return []
+    found = filter(re.compile("|".join(parts), re.IGNORECASE).search, set(names.split("\n")))
     return sorted(name for name in found if not guardian_named(name))
 
 
