@@ -27,21 +27,31 @@ def _element(colours: str, emblem: Emblem, plans: str) -> Element:
 
 
 _ELEMENTS = {
-    "normal": _element("d8b890 f0dcc0 b89078 c8c0c8 e8b0a0", emblems.tuft, "beast biped blob"),
-    "fire": _element("f88038 e85848 f8a848", emblems.flame, "beast biped beast bird serpent"),
-    "water": _element(
-        "58a0f0 48c0d8 7888e8 88c8f8 40b0b0", emblems.fin, "fish jelly serpent crab fish biped"
+    "normal": _element(
+        "d8b890 f0dcc0 e0a060 b8b8d0 f0a8a0 a8c0a8",
+        emblems.tuft,
+        "beast biped blob beast giant biped blob",
     ),
-    "electric": _element("f8d038 f8b830 e0e050", emblems.bolt, "bird jelly serpent spirit"),
-    "grass": _element("78c858 a8d860 60c890", emblems.leaves, "blob beast biped jelly"),
-    "ice": _element("90e0e8 c0e4f8 a8c8f8", emblems.crystals, "beast bird giant blob"),
-    "fighting": _element("d87050 e09868 c86878", emblems.spikes, "giant biped"),
-    "poison": _element("b070d0 d080c8 8878d8", emblems.toadstool, "blob serpent jelly beast"),
+    "fire": _element("f88038 e85848 f8a848", emblems.flame, "beast biped bird serpent beast"),
+    "water": _element(
+        "58a0f0 48c0d8 7888e8 88c8f8 40b0b0", emblems.fin, "fish jelly serpent crab biped fish blob"
+    ),
+    "electric": _element(
+        "f8d038 f8b830 e0e050", emblems.bolt, "bird jelly serpent spirit crab giant"
+    ),
+    "grass": _element(
+        "78c858 a8d860 60c890", emblems.leaves, "blob beast biped jelly serpent blob"
+    ),
+    "ice": _element("90e0e8 c0e4f8 a8c8f8", emblems.crystals, "beast bird giant blob fish"),
+    "fighting": _element("d87050 e09868 c86878", emblems.spikes, "biped giant giant"),
+    "poison": _element(
+        "b070d0 d080c8 8878d8", emblems.bubbles, "blob serpent jelly beast spirit blob"
+    ),
     "ground": _element("d8a858 b88050 d89068", emblems.drill, "beast serpent giant crab"),
     "flying": _element("98a8f0 78c0e8 c8a078 b8b8d0", emblems.plume, "bird"),
-    "psychic": _element("f878a8 d890e8 f8a098", emblems.orb, "biped spirit jelly beast"),
-    "bug": _element("b0c838 78b860 d8c048 e09048", emblems.feelers, "moth crab grub moth"),
-    "rock": _element("b0a078 a09898 b88870", emblems.stones, "giant crab giant serpent"),
+    "psychic": _element("f878a8 d890e8 f8a098", emblems.orb, "biped spirit jelly beast blob"),
+    "bug": _element("b0c838 78b860 d8c048 e09048", emblems.feelers, "moth crab moth grub"),
+    "rock": _element("b0a078 a09898 b88870", emblems.stones, "giant crab serpent beast"),
     "ghost": _element("8870c8 a898e0 7078b8", emblems.wisp, "spirit"),
     "dragon": _element("7868f0 48a8a0 d86078", emblems.horns, "serpent biped"),
     "dark": _element("786888 687090 886878", emblems.crescent, "beast biped spirit"),

@@ -49,11 +49,10 @@ def spikes(pen: Pen, colour: Colour) -> None:
     pen.cutout((216, 60, 56), "-4,2! -6.5,-5! -2.5,-3! 0,-9! 2.5,-3! 6.5,-5! 4,2!")
 
 
-def toadstool(pen: Pen, colour: Colour) -> None:
-    pen.limb(IVORY, "0,1 0,-3", 1.6, 1.3)
-    pen.lump((216, 80, 176), "-6,-3! -5.5,-9 5.5,-9 6,-3! 0,-2")
-    pen.dot(IVORY, -2.2, -5.6, 1.2)
-    pen.dot(IVORY, 2.2, -6, 0.9)
+def bubbles(pen: Pen, colour: Colour) -> None:
+    for x, y, radius in ((3, -2, 2.6), (-1.6, -1.6, 3.8), (1.6, -8.2, 1.7)):
+        pen.ball((232, 104, 208), x, y, radius)
+        pen.dot(WHITE, x - radius / 3, y - radius / 3, radius / 4)
 
 
 def drill(pen: Pen, colour: Colour) -> None:
