@@ -4,12 +4,12 @@ import sys
 import tempfile
 from pathlib import Path
 
-from tests.benchmarks import balance, battles, process, queries, scaling
+from tests.benchmarks import balance, battles, latency, pictures, queries, scaling, throughput
 from tests.benchmarks.measuring import print_table
 
 GROUPS = {
     module.__name__.rpartition(".")[2]: module
-    for module in (battles, scaling, queries, process, balance)
+    for module in (battles, pictures, scaling, queries, throughput, latency, balance)
 }
 
 if unknown := set(sys.argv[1:]) - GROUPS.keys():

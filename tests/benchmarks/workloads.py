@@ -36,3 +36,11 @@ def pokedex_file(rows):
         f"{word()} {number},{rng.choice(types)},{','.join(rng.sample(continents, 3))}\n"
         for number in range(rows)
     ).encode()
+
+
+def tangled_pokedex_file():
+    """200 species on 60 continents, at random: the shortest route for them all is hard to find."""
+    rng = Random(1)
+    places = [f"Route {number}" for number in range(60)]
+    rows = (f"kaiju{number},bug,{','.join(rng.sample(places, 4))}\n" for number in range(200))
+    return "".join(rows).encode()

@@ -1,4 +1,4 @@
-"""`server settings`."""
+"""`server`."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -6,12 +6,15 @@ from typing import Any
 
 import click
 
+from kaijudex.admin import upkeep
 from kaijudex.cli.session import Session, in_session, parse_id
-from kaijudex.cli.terminal import Result, note
+from kaijudex.cli.terminal import Result, confirm_at_a_terminal, note, yes_option
 from kaijudex.errors import Refusal
+from kaijudex.formats.limits import MIB
 from kaijudex.rules.safe_text import quoted
 from kaijudex.rules.server_settings import LAST_HOUR, MAX_CATCHES, Starters
 from kaijudex.services.manage import settings as server_settings
+from kaijudex.wording.reports import counted
 from kaijudex.wording.server_settings import why_daily_is_off
 
 _Reader = tuple[Callable[[str], object], str]
@@ -29,7 +32,35 @@ _SETTINGS: dict[str, _Reader] = {
 }
 
 
-@click.command()
+group = click.Group("server", help="The Discord servers whose data is stored.")
+
+
+@group.command("list")
+@in_session
+def list_servers(session: Session) -> Result:
+    """What each server has stored. Direct messages count as a server with the user's id."""
+    stored = upkeep.list_servers(session.store)
+    lines = [
+        f"{server.id}{'' if server.id else ' (local)'}: {counted(server.battles, 'battle')} "
+        f"({server.battle_bytes / MIB:.1f} MiB), {counted(server.monsters, 'monster')}, "
+        f"{'its own' if server.has_own_pokedex else 'the bundled'} Pokédex"
+        for server in stored
+    ]
+    return Result({"servers": list(map(vars, stored))}, lines or ["Nothing is stored yet."])
+
+
+@group.command()
+@click.argument("id", type=parse_id)
+@yes_option
+@in_session
+def remove(session: Session, id: int, yes: bool) -> Result:
+    """Delete all of one server's data."""
+    confirm_at_a_terminal(f"Delete all the data of server {id} for good?", yes=yes)
+    upkeep.remove_server(session.store, id)
+    return Result({"removed": id}, [f"Deleted all the data of server {id}."])
+
+
+@group.command()
 @click.argument("id", type=parse_id)
 @click.option(
     "--set",

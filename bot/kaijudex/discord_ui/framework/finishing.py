@@ -12,7 +12,8 @@ from kaijudex.discord_ui.framework.text import FIELD, fit, link_commands, plain
 from kaijudex.discord_ui.framework.workers import Workers
 from kaijudex.pictures.picture import Picture
 
-_KEY_NAME_LENGTH = 40
+_MAX_KEY_NAME_LENGTH = 60
+_ROOM_FOR_A_LABEL = 10
 
 
 class Finisher:
@@ -66,5 +67,6 @@ class Finisher:
 
 def _add_key(embed: discord.Embed, picture: Picture) -> None:
     if picture.key:
-        names = [f"{label} {plain(name, _KEY_NAME_LENGTH)}" for label, name in picture.key.items()]
+        width = min(_MAX_KEY_NAME_LENGTH, FIELD // len(picture.key) - _ROOM_FOR_A_LABEL)
+        names = [f"{label} {plain(name)}" for label, name in picture.short_key(width).items()]
         embed.add_field(name="Key", value=fit(names, FIELD, " · "), inline=False)

@@ -1,0 +1,89 @@
+"""The real process on the loopback stand-in. Memory is read from /proc, so this needs Linux."""
+
+import asyncio
+import pickle
+import sys
+from itertools import count, islice
+
+from tests.benchmarks.load import drive, first_lessons, mixed_commands, resident_bytes
+from tests.benchmarks.measuring import Row, as_size, ratios
+from tests.benchmarks.replaying_bot import kind_of
+from tests.support.host import hosting
+from tests.support.postgres import Cluster, find_programs
+
+RUNS = 5
+RUN_LENGTH = 2000
+CONSTANT = "A bot that replies with a constant"
+REPLAYING = "A bot that sends the same replies from memory"
+
+
+async def start_replaying(host, ours, steps, file):
+    """Record the real bot's answers to these steps, and start a bot that repeats them."""
+    recording = {}
+
+    def record(call):
+        kind = kind_of(call.payload["type"], call.payload["data"])
+        files = call.original.files if call.original else {}
+        recording.setdefault(kind, []).append((call.answered.result(), files))
+
+    await drive(host.discord, ours, steps, on_answer=record)
+    file.write_bytes(pickle.dumps(recording))
+    return await host.start("", program=("tests.benchmarks.replaying_bot",), RECORDING=file)
+
+
+async def in_turns(discord, ours, others, steps):
+    """For each other bot, its rate and ours in each run. All are sent the same interactions."""
+    runs = []
+    for _ in range(RUNS):
+        taken = []
+        noted = (taken.append(step._replace(then=None)) or step for step in steps)
+        rate = (await drive(discord, ours, islice(noted, RUN_LENGTH))).rate
+        runs.append([(rate, (await drive(discord, bot, iter(taken))).rate) for bot in others])
+    return [ratios(pairs, "{:,.0f}".format) for pairs in zip(*runs, strict=True)]
+
+
+async def on_sqlite(host, folder):
+    discord, mixed = host.discord, mixed_commands()
+    ours = await host.start(f"sqlite:///{folder}/throughput.sqlite3")
+    constant = await host.start("", program=("tests.benchmarks.constant_bot",))
+    await asyncio.sleep(3)
+    at_rest = ratios([(resident_bytes(ours), resident_bytes(constant))], as_size)
+    yield Row("Resident memory at rest", CONSTANT, *at_rest, at_most=2)
+
+    await drive(discord, ours, islice(mixed, 7_000))
+    replaying = await start_replaying(host, ours, islice(mixed, 3_000), folder / "mixed")
+    early = resident_bytes(ours)
+    same, bare = await in_turns(discord, ours, [replaying, constant], mixed)
+    yield Row("Mixed commands a second", REPLAYING, *same, at_least=1 / 2)
+    yield Row("The same", CONSTANT, *bare)
+
+    await drive(discord, ours, islice(mixed, 90_000 - RUNS * RUN_LENGTH))
+    growth = ratios([(resident_bytes(ours), early)], as_size)
+    yield Row("Resident memory after 100,000 commands", "After 10,000", *growth, at_most=1.2)
+
+    lessons = first_lessons(count(1000))
+    replaying = await start_replaying(host, ours, islice(lessons, 100), folder / "lessons")
+    (same,) = await in_turns(discord, ours, [replaying], lessons)
+    yield Row("New members' first `learn` a second", REPLAYING, *same, at_least=1 / 3)
+
+
+async def on_postgres(host, folder):
+    with Cluster(durable=True) as cluster:
+        ours, mixed = await host.start(cluster.url), mixed_commands()
+        await drive(host.discord, ours, islice(mixed, 7_000))
+        replaying = await start_replaying(host, ours, islice(mixed, 3_000), folder / "postgres")
+        (same,) = await in_turns(host.discord, ours, [replaying], mixed)
+        await ours.stop()
+    yield Row("Mixed commands a second on PostgreSQL", REPLAYING, *same, at_least=1 / 3)
+
+
+def measure(folder):
+    async def rows_of(scenario):
+        async with hosting() as host:
+            return [row async for row in scenario(host, folder)]
+
+    yield from asyncio.run(rows_of(on_sqlite))
+    if find_programs():
+        yield from asyncio.run(rows_of(on_postgres))
+    else:
+        print("PostgreSQL is not installed, so its row is left out.", file=sys.stderr)
