@@ -1,4 +1,9 @@
+import re
+
+import discord
 import pytest
+
+from kaijudex.rules.fight import RESULTS_A_DAY
 
 
 def pings(club):
@@ -6,6 +11,11 @@ def pings(club):
     bodies = [request.json for request in club.env.http_requests if isinstance(request.json, dict)]
     allowed = [(body.get("data") or body).get("allowed_mentions") for body in bodies]
     return [mentions for mentions in allowed if mentions and mentions != {"parse": []}]
+
+
+def log_of(result):
+    (embed,) = result.message.embeds
+    return next(f.value for f in embed.fields if f.name == "Blow by blow").splitlines()
 
 
 @pytest.fixture
@@ -19,6 +29,7 @@ async def test_a_challenge_pings_once_hides_its_monster_and_survives_a_restart(
     club, challenge, friend
 ):
     assert "Secret" not in challenge
+    assert challenge.files == {}
     assert challenge.message.content == f"<@{friend.id}>"
     await club.restart()
     assert "still stands" in await club.member.runs("monster fight", opponent=friend.actor)
@@ -26,15 +37,14 @@ async def test_a_challenge_pings_once_hides_its_monster_and_survives_a_restart(
     assert "Only the challenged" in intruder
     assert intruder.is_private
 
+    await friend.runs("monster learn", attack="sneak attack")
     await friend.presses(challenge, "Accept")
 
-    for expected in (
-        "Secret wins in 17 rounds",
-        " 1. 20–16` 🔴 Tornado",
-        "member's Secret: +5 exp",
-    ):
-        assert expected in challenge
-    assert (challenge.buttons, pings(club)) == ([], [{"users": [friend.id], "parse": []}])
+    assert "Secret wins in 17 rounds" in challenge
+    assert "friend's **Minilla**" in challenge
+    assert "member's Secret: +5 exp" in challenge
+    assert list(challenge.files) == ["fight.png"]
+    assert pings(club) == [{"users": [friend.id], "parse": []}]
 
 
 async def test_an_opponent_with_many_monsters_picks_one_in_private(club, challenge, friend):
@@ -44,28 +54,119 @@ async def test_an_opponent_with_many_monsters_picks_one_in_private(club, challen
     assert picker.is_private
     await club.restart()
     await friend.presses(picker, "Next")
+    await friend.picks(picker, "Choose a monster", "Rex 24")
+    assert "Rex 24 needs attacks" in picker
 
-    result = (await friend.picks(picker, "Choose a monster", "Rex 24")).followup
+    result = (await friend.presses(picker, "Learn these and fight")).followup
 
     assert "**Rex 24**" in result
-    assert not (result.is_private)
-    assert (challenge.buttons, picker.controls) == ([], [])
+    assert not result.is_private
+    assert challenge.buttons == []
+    assert picker.controls == []
 
 
-async def test_declining_and_those_who_cannot_be_challenged(club, challenge, member, friend):
+async def test_the_offer_is_not_edited_where_the_bot_may_not(club, member, friend):
+    no_embeds = {club.env.bot.user: discord.PermissionOverwrite(embed_links=False)}
+    member.channel = club.guild.create_text_channel("strict", overwrites=no_embeds)
+    await club.env.settle()
+    await member.runs("monster learn", attack="tornado")
+    challenge = await member.runs("monster fight", opponent=friend.actor)
+    offer = await friend.presses(challenge, "Accept")
+
+    result = (await friend.presses(offer, "Learn these and fight")).followup
+
+    assert "Minilla wins" in result
+    assert "A challenge!" in challenge
+    assert "is over" in await friend.presses(challenge, "Accept")
+
+
+async def test_a_newcomer_is_offered_attacks_in_private_and_spars_with_one_click(club, member):
+    offer = await member.runs("monster fight")
+    assert offer.is_private
+    assert "Minilla will join you" in offer
+    assert "Nothing yet" in await member.runs("history list")
+    await club.restart()
+
+    result = await member.presses(offer, "Learn these and spar")
+
+    assert not result.is_private
+    assert "Wild **" in result
+    assert "Ice Storm" in await member.runs("monster show")
+    assert "Fight #2" in await member.presses(result, "Spar again")
+
+
+async def test_two_newcomers_get_from_a_challenge_to_a_rematch_by_buttons(club, member, friend):
+    offer = await member.runs("monster fight", opponent=friend.actor)
+    assert offer.is_private
+    assert pings(club) == []
+    challenge = await member.presses(offer, "Learn these and challenge")
+    assert not challenge.is_private
+
+    offer = await friend.presses(challenge, "Accept")
+    assert offer.is_private
+    result = (await friend.presses(offer, "Learn these and fight")).followup
+
+    assert "member's **Minilla**" in result
+    assert "friend's **Minilla**" in result
+    assert "for the two who fought" in await club.manager.presses(result, "Rematch")
+    assert "friend challenges member" in await friend.presses(result, "Rematch")
+
+
+async def test_spar_again_acts_for_whoever_presses_it(member, friend):
+    await member.runs("monster learn", attack="tornado")
+    await friend.runs("monster create", name="Rex")
+    await friend.runs("monster learn", attack="slash")
+    result = await member.runs("monster fight")
+
+    assert "friend's **Rex**" in await friend.presses(result, "Spar again")
+    assert "Fight #1" in result
+
+
+async def test_a_quiet_server_keeps_spars_private_and_challenges_public(club, challenge, member):
+    await club.manager.runs("manage settings", quiet=True)
+    result = await member.runs("monster fight")
+    assert result.is_private
+    assert (await member.presses(result, "Spar again")).is_private
+    assert not (await member.runs("monster fight", opponent=club.manager.actor)).is_private
+
+
+async def test_the_log_gives_the_blows_as_they_fell(member):
+    await member.presses(await member.runs("monster fight"), "Learn these and spar")
+    logs = [log_of(await member.runs("monster fight")) for _ in range(6)]
+    assert {log[0][0] for log in logs} == {"🔴", "🔵"}
+    for log in logs:
+        assert not re.search("🔴🔴|🔵🔵", "".join(line[0] for line in log))
+        assert log[-1].endswith("knocked out")
+
+
+async def test_a_long_log_keeps_its_start_and_its_end(member, friend):
+    for person in (member, friend):
+        await person.runs("monster learn", attack="sneak attack")
+    challenge = await member.runs("monster fight", opponent=friend.actor)
+    log = log_of(await friend.presses(challenge, "Accept"))
+    assert log[0].endswith("Sneak Attack **−1** → 19")
+    assert log[9] == "*…21 more blows…*"
+    assert log[-1].endswith("knocked out")
+
+
+async def test_declining_and_withdrawing_bring_no_second_ping(club, challenge, member, friend):
     assert "declined" in await friend.presses(challenge, "Decline")
+    again = await member.runs("monster fight", opponent=friend.actor)
+    assert "Only the challenger" in await friend.presses(again, "Withdraw")
+    assert "withdrawn" in await member.presses(again, "Withdraw")
+    assert "No second ping" in await member.runs("monster fight", opponent=friend.actor)
+    assert len(pings(club)) == 1
+
+
+async def test_those_who_cannot_be_challenged(club, member):
     assert "yourself" in await member.runs("monster fight", opponent=member.actor)
     robot = club.guild.add_member(club.env.create_user("robot", bot=True))
     assert "Only a person" in await member.runs("monster fight", opponent=robot)
 
 
-async def test_the_sixth_result_says_that_it_gives_no_exp_and_limits_outlive_a_restart(
-    club, member
-):
-    spars = [await member.runs("monster fight") for _ in range(5)]
-    for _ in range(3):
-        await member.runs("catch", continent="Asia")
+async def test_the_sixth_result_says_that_it_gives_no_exp_even_after_a_restart(club, member):
+    await member.runs("monster learn", attack="sneak attack")
+    spars = [await member.runs("monster fight") for _ in range(RESULTS_A_DAY)]
     await club.restart()
     assert "+1 exp" in spars[-1]
     assert "no exp" in await member.runs("monster fight")
-    assert "midnight UTC" in await member.runs("catch", continent="Asia")

@@ -1,10 +1,26 @@
-from kaijudex.services import fights, monsters
+from kaijudex.services import fights, history, monsters
 from tests.support.data import FRIEND, MEMBER
 from tests.support.races import succeeded
+from tests.support.scenes import fights as scene
 
 
 def test_a_challenge_is_answered_once(racers, url, store):
-    monsters.learn(store, MEMBER, "tornado")
-    id = fights.challenge(store, MEMBER, FRIEND.user_id).id
+    monsters.learn(store, FRIEND, "slash")
+    id = scene.challenge(store, MEMBER, FRIEND)
     assert len(succeeded(racers.race(url, [(fights.accept, FRIEND, id, None)] * 8))) == 1
     assert monsters.show(store, MEMBER).exp == 5
+
+
+def test_a_challenge_is_accepted_or_withdrawn_but_not_both(racers, url, store):
+    monsters.learn(store, FRIEND, "slash")
+    id = scene.challenge(store, MEMBER, FRIEND)
+    calls = [(fights.accept, FRIEND, id, None), (fights.withdraw, MEMBER, id)] * 4
+    (won,) = succeeded(racers.race(url, calls))
+    assert len(history.page(store, MEMBER).entries) == isinstance(won, fights.Fought)
+
+
+def test_racing_challenges_make_one_and_ping_once(racers, url, store):
+    monsters.learn(store, MEMBER, "slash")
+    made = succeeded(racers.race(url, [(fights.challenge, MEMBER, FRIEND.user_id)] * 8))
+    assert len({one.challenge.id for one in made}) == 1
+    assert sum(one.may_ping for one in made) == 1

@@ -5,29 +5,51 @@ import pytest
 
 from kaijudex.errors import Refusal
 from kaijudex.services import fights, history, leaderboard, monsters, privacy
-from tests.support.data import ELSEWHERE, FRIEND, MANAGER, MEMBER, NOON
+from kaijudex.services.fights import KnowsOnlyWait
+from kaijudex.storage import challenges
+from tests.support.data import ELSEWHERE, FRIEND, MANAGER, MEMBER, NOON, STRONGEST, TROLL
+from tests.support.scenes import fights as scene
+
+NEXT_MORNING = NOON + timedelta(hours=20)
 
 
 @pytest.fixture
 def challenge(store):
-    """From a monster that knows Tornado, to a member who has none."""
+    """From a monster that knows Tornado, to one that knows Sneak Attack."""
     monsters.learn(store, MEMBER, "tornado")
-    return fights.challenge(store, MEMBER, FRIEND.user_id).id
+    monsters.learn(store, FRIEND, "sneak_attack")
+    return scene.challenge(store, MEMBER, FRIEND)
+
+
+def pings(store, challenger=MEMBER, opponent=FRIEND):
+    return fights.challenge(store, challenger, opponent.user_id, teach=True).may_ping
 
 
 def test_the_challengers_monster_is_fixed_at_the_challenge(store, challenge):
     monsters.forget(store, MEMBER, "tornado")
     monsters.create(store, MEMBER, "Other")
 
-    result = fights.accept(store, FRIEND, challenge, None)
+    fought = fights.accept(store, FRIEND, challenge, None)
 
-    assert (result.bout.winner, result.bout.rounds) == (0, 17)
-    assert [(reward.monster.name, reward.exp) for reward in result.rewards] == [
-        ("Minilla", 5),
-        ("Minilla", 1),
-    ]
-    assert history.show(store, FRIEND, result.number)[0] == replace(result, rewards=())
+    assert fought.fight.bout.winner == 0
+    assert fought.fight.bout.rounds == 17
+    assert [(r.monster.name, r.exp) for r in fought.rewards] == [("Minilla", 5), ("Minilla", 1)]
+    assert history.show(store, FRIEND, fought.fight.number)[0] == fought.fight
     assert [s.totals for s in leaderboard.rank(store, MEMBER).standings] == [(5, 0, 0), (1, 0, 0)]
+
+
+def test_challenging_again_sends_the_monster_as_it_is_now_under_the_same_id(store, challenge):
+    monsters.create(store, MEMBER, "Rex")
+    monsters.learn(store, MEMBER, "ice_storm")
+
+    again = fights.challenge(store, MEMBER, FRIEND.user_id)
+
+    assert again.challenge.id == challenge
+    assert not again.is_new
+    assert not again.may_ping
+    fight = fights.accept(store, FRIEND, challenge, None).fight
+    assert fight.sides[0].monster == "Rex"
+    assert {blow.attack for blow in fight.bout.blows if blow.side == 0} == {"ice_storm", "wait"}
 
 
 @pytest.mark.parametrize(
@@ -46,12 +68,40 @@ def test_only_the_opponent_answers_and_within_a_day(store, challenge, who, messa
         fights.decline(store, who, challenge)
 
 
-def test_an_open_challenge_is_shown_again_and_a_declined_one_makes_way(store, challenge):
-    again = fights.challenge(store, MEMBER, FRIEND.user_id)
-    assert again.id == challenge
-    assert not (again.is_new)
-    fights.decline(store, FRIEND, challenge)
-    assert fights.challenge(store, MEMBER, FRIEND.user_id).id != challenge
+def test_only_the_challenger_withdraws_which_frees_the_monster(store, challenge):
+    def is_in_challenge():
+        with store.reading(MEMBER) as db:
+            return challenges.is_in_challenge(db, MEMBER, monsters.show(store, MEMBER).id)
+
+    with pytest.raises(Refusal, match="Only the challenger"):
+        fights.withdraw(store, FRIEND, challenge)
+    assert is_in_challenge()
+    fights.withdraw(store, MEMBER, challenge)
+    assert not is_in_challenge()
+    with pytest.raises(Refusal, match="is over"):
+        fights.accept(store, FRIEND, challenge, None)
+
+
+@pytest.mark.parametrize(("end", "who"), [(fights.decline, FRIEND), (fights.withdraw, MEMBER)])
+@pytest.mark.parametrize("when", [NOON, NEXT_MORNING], ids=["that day", "the next"])
+def test_a_called_off_challenge_allows_no_ping_until_tomorrow(store, challenge, end, who, when):
+    end(store, replace(who, now=when), challenge)
+    challenger = replace(MEMBER, now=when)
+    assert not pings(store, challenger)
+    assert pings(store, challenger, TROLL)
+    assert pings(store, replace(MEMBER, now=when + timedelta(days=1)))
+
+
+def test_a_rematch_pings(store, challenge):
+    fights.accept(store, FRIEND, challenge, None)
+    assert pings(store)
+
+
+def test_deleting_ones_data_withdraws_the_challenge_and_earns_no_ping(store, challenge):
+    privacy.erase(store, MEMBER)
+    with pytest.raises(Refusal, match="withdrawn"):
+        fights.accept(store, FRIEND, challenge, None)
+    assert not pings(store)
 
 
 def test_a_released_challenger_still_fights_but_earns_nothing(store, challenge):
@@ -64,36 +114,53 @@ def test_choosing_a_released_monster_leaves_the_challenge_open(store, challenge)
     monsters.release(store, FRIEND, gone.id)
     with pytest.raises(Refusal, match="do not have"):
         fights.accept(store, FRIEND, challenge, gone.id)
-    assert fights.accept(store, FRIEND, challenge, None).number == 1
+    assert fights.accept(store, FRIEND, challenge, None).fight.number == 1
 
 
-def test_deleting_ones_data_withdraws_the_challenge(store, challenge):
-    privacy.erase(store, MEMBER)
-    with pytest.raises(Refusal, match="withdrawn"):
-        fights.accept(store, FRIEND, challenge, None)
+@pytest.mark.parametrize("way", ["spar", "challenge", "accept"])
+def test_a_monster_that_knows_only_wait_is_not_sent_until_it_is_taught(store, way):
+    id = scene.challenge(store, FRIEND, MEMBER)
+    arguments = {"spar": [], "challenge": [FRIEND.user_id], "accept": [id, None]}[way]
+
+    with pytest.raises(KnowsOnlyWait, match="Minilla knows only Wait"):
+        getattr(fights, way)(store, MEMBER, *arguments)
+    assert monsters.list_all(store, MEMBER) == []
+    assert history.page(store, MEMBER).entries == []
+
+    getattr(fights, way)(store, MEMBER, *arguments, teach=True)
+    assert list(monsters.show(store, MEMBER).attacks) == STRONGEST
+
+
+def test_teaching_leaves_a_monster_that_has_an_attack_as_it_is(store, challenge):
+    fights.spar(store, MEMBER, teach=True)
+    assert monsters.show(store, MEMBER).attacks == {"wait": 0, "tornado": 4}
+
+
+def test_a_spar_with_anothers_monster_uses_ones_own(store, challenge):
+    theirs = monsters.show(store, FRIEND)
+    fight = fights.spar(store, MEMBER, theirs.id).fight
+    assert fight.sides[0].monster_id == monsters.show(store, MEMBER).id
+    assert monsters.show(store, FRIEND) == theirs
 
 
 def test_the_challenges_seed_decides_who_strikes_first(store):
-    monsters.learn(store, MEMBER, "slash")
-
     def first_side(seed, answering_seed):
-        id = fights.challenge(store, replace(MEMBER, seed=seed), FRIEND.user_id).id
-        return (
-            fights.accept(store, replace(FRIEND, seed=answering_seed), id, None).bout.blows[0].side
-        )
+        fight = scene.duel(store, replace(MEMBER, seed=seed), replace(FRIEND, seed=answering_seed))
+        return fight.bout.blows[0].side
 
     assert {first_side(seed, 0) for seed in range(6)} == {0, 1}
     assert len({first_side(0, seed) for seed in range(6)}) == 1
 
 
-def test_a_draw_gives_no_exp(store):
-    id = fights.challenge(store, MEMBER, FRIEND.user_id).id
-    result = fights.accept(store, FRIEND, id, None)
-    assert (result.outcome, result.rewards) == ("Minilla drew with Minilla", ())
-
-
 def test_only_the_days_first_five_results_give_exp(store):
-    gains = [fights.spar(store, MEMBER).rewards[0].exp for _ in range(6)]
-    tomorrow = fights.spar(store, replace(MEMBER, now=NOON + timedelta(hours=12)))
-    assert (gains, tomorrow.rewards[0].exp) == ([1, 1, 1, 1, 1, 0], 1)
-    assert monsters.show(store, MEMBER).exp == 6
+    gains = [fights.spar(store, MEMBER, teach=True).rewards[0].exp for _ in range(6)]
+    assert all(gains[:5])
+    assert gains[5] == 0
+    assert monsters.show(store, MEMBER).exp == sum(gains)
+    assert fights.spar(store, replace(MEMBER, now=NEXT_MORNING)).rewards[0].exp > 0
+
+
+def test_a_newcomer_wins_most_spars_against_wild_monsters_of_its_level(store):
+    spars = [scene.spar(store, replace(MEMBER, seed=seed)) for seed in range(30)]
+    assert 18 <= sum(fight.bout.winner == 0 for fight in spars) < 30
+    assert all(fight.sides[0].level == fight.sides[1].level for fight in spars)

@@ -1,27 +1,35 @@
 """Fights between two monsters. The sides are numbered 0 and 1."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from itertools import cycle
+from functools import cache, lru_cache
+from itertools import combinations, cycle
 from random import Random
 from typing import NamedTuple
 
-from kaijudex.rules.elements import scaled
+from kaijudex.rules.elements import ELEMENT_OF, STANDARD_TYPES, has_edge, scaled
 from kaijudex.rules.monster import (
     BASE_DAMAGE,
     DEFAULT_HP,
-    EXP_PER_GROWTH,
+    DEFAULT_TYPE,
     GHOST,
-    GHOST_GROWTH_HP,
     MAX_ATTACKS,
     WAIT,
     Monster,
     strongest_first,
 )
-from kaijudex.rules.pokedex import Record
 
-GROWTH_STEPS_COUNTED = 3
 RESULTS_A_DAY = 5
+"""How many of a member's fights give exp."""
+EDGE_BONUS = 1
+MAX_LEVEL_COUNTED = 10
+
+# A blow more or less decides a fight, so small changes to these move the win rates a long way.
+# tests/rules/test_fight_balance.py holds them to their targets.
+HP_SHARE_A_LEVEL = 0.0175
+MAX_GHOST_HP_GROWTH = 2
+MAX_DRAGON_DAMAGE_GROWTH = 1
+_STRONG_SETS = 6
 
 
 class Blow(NamedTuple):
@@ -30,7 +38,15 @@ class Blow(NamedTuple):
     damage: int
 
 
-class Fighter(NamedTuple):
+class Contender(NamedTuple):
+    """All of a monster that counts in a spar or a challenge."""
+
+    types: tuple[str, ...]
+    level: int
+    attacks: Mapping[str, int]
+
+
+class _Fighter(NamedTuple):
     hp: int
     attacks: Sequence[tuple[str, int]]
     """Name and damage, in the order in which they come round."""
@@ -38,6 +54,8 @@ class Fighter(NamedTuple):
 
 @dataclass(frozen=True)
 class Bout:
+    """The course of a fight."""
+
     hp: tuple[int, int]
     """At the start."""
     blows: tuple[Blow, ...]
@@ -46,20 +64,20 @@ class Bout:
     def rounds(self) -> int:
         return (len(self.blows) + 1) // 2
 
-    def blows_of(self, round: int) -> tuple[Blow, ...]:
-        return self.blows[2 * round - 2 : 2 * round]
-
-    def hp_after(self, round: int) -> tuple[int, int]:
+    def hp_after(self, blows: int) -> tuple[int, int]:
         hp = list(self.hp)
-        for blow in self.blows[: 2 * round]:
+        for blow in self.blows[:blows]:
             hp[1 - blow.side] -= blow.damage
         return max(hp[0], 0), max(hp[1], 0)
 
     @property
+    def hp_left(self) -> tuple[int, int]:
+        return self.hp_after(len(self.blows))
+
+    @property
     def winner(self) -> int | None:
-        """The side left standing, or None for a draw."""
-        standing = [side for side, hp in enumerate(self.hp_after(self.rounds)) if hp]
-        return standing[0] if len(standing) == 1 else None
+        """The side that struck the last blow, or None for a draw, in which nobody strikes."""
+        return self.blows[-1].side if self.blows else None
 
 
 def monster_fight(a: Monster, b: Monster) -> tuple[int, Monster | None, list[str] | None]:
@@ -71,7 +89,7 @@ def monster_fight(a: Monster, b: Monster) -> tuple[int, Monster | None, list[str
     if a is b:
         raise ValueError("a monster cannot fight itself")
     monsters = (a, b)
-    bout = _trade_blows([Fighter(m.current_hp, _in_order(m.attacks)) for m in monsters], first=0)
+    bout = _trade_blows([_Fighter(m.current_hp, _in_order(m.attacks)) for m in monsters], first=0)
     if (winner := bout.winner) is None:
         return -1, None, None
     monsters[winner].win_fight()
@@ -79,24 +97,45 @@ def monster_fight(a: Monster, b: Monster) -> tuple[int, Monster | None, list[str
     return bout.rounds, monsters[winner], [b.attack for b in bout.blows if b.side == winner]
 
 
-def even_fight(a: Monster, b: Monster, first: int) -> Bout:
-    """A fight between members: on evened copies, with elements. Neither monster changes."""
-    return _trade_blows([_evened(a, against=b.type), _evened(b, against=a.type)], first)
+def even_fight(a: Contender, b: Contender, first: int) -> Bout:
+    """A spar or a challenge: with evened HP, types and the edge."""
+    return _trade_blows([_evened(a, against=b.types), _evened(b, against=a.types)], first)
 
 
 def fighting_hp(types: Sequence[str], level: int) -> int:
-    """The HP that a monster starts a spar or a challenge with."""
-    is_ghost = types[0].casefold() == GHOST
-    return DEFAULT_HP + is_ghost * GHOST_GROWTH_HP * min(level - 1, GROWTH_STEPS_COUNTED)
+    """In proportion to the damage that the types take, and then a little more for each level."""
+    evened = DEFAULT_HP * _damage_taken(*types) // _damage_taken(DEFAULT_TYPE)
+    levels_gained = min(level, MAX_LEVEL_COUNTED) - 1
+    growth = min(levels_gained, MAX_GHOST_HP_GROWTH) if types[0].casefold() == GHOST else 0
+    return round(evened * (1 + HP_SHARE_A_LEVEL * levels_gained)) + growth
 
 
-def wild_monster(species: Record, rng: Random) -> Monster:
-    monster = Monster(species["name"], type=species["type"])
-    monster.retrain(rng.sample([attack for attack in BASE_DAMAGE if attack != WAIT], MAX_ATTACKS))
-    return monster
+def wild_attacks(rng: Random) -> dict[str, int]:
+    """Any four that do damage, so a monster with a well chosen set usually wins a spar."""
+    return {attack: BASE_DAMAGE[attack] for attack in rng.sample(sorted(ELEMENT_OF), MAX_ATTACKS)}
 
 
-def _trade_blows(fighters: Sequence[Fighter], first: int) -> Bout:
+def suggested_attacks() -> list[str]:
+    """For a monster that knows only Wait."""
+    return strongest_first({attack: BASE_DAMAGE[attack] for attack in strong_sets()[0]})
+
+
+@cache
+def strong_sets() -> list[tuple[str, ...]]:
+    """The sets of four attacks that do most damage to the 18 types, the best first."""
+
+    def damage(attacks: tuple[str, ...]) -> int:
+        return sum(scaled(BASE_DAMAGE[a], a, type) for a in attacks for type in STANDARD_TYPES)
+
+    return sorted(combinations(ELEMENT_OF, MAX_ATTACKS), key=damage, reverse=True)[:_STRONG_SETS]
+
+
+@lru_cache(maxsize=512)
+def _damage_taken(*types: str) -> int:
+    return sum(scaled(BASE_DAMAGE[a], a, *types) for attacks in strong_sets() for a in attacks)
+
+
+def _trade_blows(fighters: Sequence[_Fighter], first: int) -> Bout:
     hp = [fighter.hp for fighter in fighters]
     attacks = [cycle(fighter.attacks) for fighter in fighters]
     can_end = any(damage > 0 for fighter in fighters for _, damage in fighter.attacks)
@@ -114,11 +153,21 @@ def _in_order(attacks: dict[str, int]) -> list[tuple[str, int]]:
     return [(attack, attacks[attack]) for attack in strongest_first(attacks)]
 
 
-def _evened(monster: Monster, against: str) -> Fighter:
-    hp = fighting_hp([monster.type], 1 + monster.exp // EXP_PER_GROWTH)
+def _evened(monster: Contender, against: Sequence[str]) -> _Fighter:
+    bonus = EDGE_BONUS if has_edge(monster.types, against) else 0
     attacks = {
-        attack: scaled(min(damage, BASE_DAMAGE[attack] + GROWTH_STEPS_COUNTED), attack, against)
-        for attack, damage in monster.attacks.items()
+        attack: scaled(damage, attack, *against, bonus=bonus)
+        for attack, damage in _with_limited_growth(monster.attacks).items()
     }
     empty_slots = [(WAIT, 0)] * (MAX_ATTACKS - len(attacks))
-    return Fighter(hp, _in_order(attacks) + empty_slots)
+    return _Fighter(fighting_hp(monster.types, monster.level), _in_order(attacks) + empty_slots)
+
+
+def _with_limited_growth(attacks: Mapping[str, int]) -> dict[str, int]:
+    """Of the damage that a dragon has earned, a little counts, on its strongest grown attack."""
+    counted = {attack: BASE_DAMAGE[attack] for attack in attacks}
+    for attack in strongest_first(counted):
+        if growth := attacks[attack] - counted[attack]:
+            counted[attack] += min(growth, MAX_DRAGON_DAMAGE_GROWTH)
+            break
+    return counted

@@ -2,8 +2,22 @@
 
 from dataclasses import dataclass
 from datetime import datetime
+from typing import NamedTuple
 
 from kaijudex.rules.fight import Bout
+from kaijudex.rules.species import Look, capitalised
+
+
+class Lineage(NamedTuple):
+    """What a portrait needs to know of a species. It holds nothing that a member wrote."""
+
+    species: str
+    family: str
+    stage: int
+
+    @classmethod
+    def of(cls, look: Look) -> "Lineage":
+        return cls(look.name, look.family, look.stage)
 
 
 @dataclass(frozen=True)
@@ -14,14 +28,30 @@ class Side:
     """None for a wild monster, and for a member who deleted their data."""
     monster: str
     types: tuple[str, ...]
+    level: int | None = None
+    """None in a fight from before there were levels."""
+    monster_id: int | None = None
+    lineage: Lineage | None = None
 
     @property
     def type(self) -> str:
         return self.types[0]
 
+    @property
+    def shown_name(self) -> str:
+        """Fights from before there were levels hold species' names in lower case."""
+        return self.monster if self.level else capitalised(self.monster)
+
+    @property
+    def look(self) -> Look:
+        species, family, stage = self.lineage or (self.monster, self.monster, 0)
+        return Look(species, self.types, family, stage)
+
 
 @dataclass(frozen=True)
 class FightResult:
+    """An entry of history."""
+
     number: int
     fought_at: datetime
     is_spar: bool

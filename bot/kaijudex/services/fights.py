@@ -1,195 +1,187 @@
-"""Challenges between members, and spars against wild Pokémon."""
+"""Challenges between members, and spars against wild Pokémon.
 
-from dataclasses import dataclass, replace
-from datetime import datetime, timedelta
+Each use case that sends a monster to fight raises `KnowsOnlyWait` for one that cannot, unless it is
+told to `teach` it four attacks first.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
 from random import Random
-from typing import Any
+from typing import NamedTuple
 
-from sqlalchemy import Connection, Row, delete, insert, select
+from sqlalchemy import Connection
 
 from kaijudex.actor import Actor
 from kaijudex.errors import NextStep, Refusal
-from kaijudex.rules.fight import Blow, Bout, even_fight, wild_monster
-from kaijudex.rules.monster import Monster
-from kaijudex.storage import battles, monsters
-from kaijudex.storage.monsters import OwnedMonster
-from kaijudex.storage.rewards import Reward, reward_monsters
+from kaijudex.rules.fight import (
+    RESULTS_A_DAY,
+    Contender,
+    even_fight,
+    suggested_attacks,
+    wild_attacks,
+)
+from kaijudex.rules.fight_result import FightResult, Lineage, Side
+from kaijudex.rules.monster import LOSS_EXP, WIN_EXP
+from kaijudex.rules.owned_monster import OwnedMonster, Reward
+from kaijudex.storage import allowances, challenges, fights, monsters, pokedex, servers
+from kaijudex.storage.challenges import OpenChallenge
+from kaijudex.storage.rewards import give_exp
 from kaijudex.storage.store import Store
-from kaijudex_db.models import Challenge, Fight
 
-_TIME_TO_ANSWER = timedelta(days=1)
+
+class KnowsOnlyWait(Refusal):
+    """The monster would certainly lose. Nothing was stored, not even a starter."""
+
+    def __init__(self, monster: OwnedMonster, is_starter: bool) -> None:
+        super().__init__(
+            f"{monster.shown_name} knows only Wait, so it cannot fight.",
+            NextStep("Teach it with", "monster learn"),
+        )
+        self.monster = monster
+        self.is_starter = is_starter
 
 
 @dataclass(frozen=True)
-class Side:
-    user_id: int | None
-    monster: str
-    type: str
+class Fought:
+    """A fight that has just happened."""
+
+    fight: FightResult
+    rewards: tuple[Reward, ...]
 
 
 @dataclass(frozen=True)
-class FightResult:
-    number: int
-    fought_at: datetime
-    is_spar: bool
-    sides: tuple[Side, Side]
-    """The challenger, then the opponent."""
-    bout: Bout
-    rewards: tuple[Reward, ...] = ()
-    """Given only when the fight has just happened."""
+class Challenged:
+    """A challenge that was just made, or made again."""
+
+    challenge: OpenChallenge
+    is_new: bool
+    may_ping: bool
+
+
+class _Entrant(NamedTuple):
+    side: Side
+    attacks: Mapping[str, int]
+    owned: OwnedMonster | None = None
+    """What earns the exp. None for a wild monster, and for one released since its challenge."""
 
     @property
-    def author_id(self) -> int | None:
-        return self.sides[0].user_id
-
-    @property
-    def outcome(self) -> str:
-        names, winner = [side.monster for side in self.sides], self.bout.winner
-        if winner is None:
-            return f"{names[0]} drew with {names[1]}"
-        return f"{names[winner]} beat {names[1 - winner]}"
+    def contender(self) -> Contender:
+        return Contender(self.side.types, self.side.level or 1, self.attacks)
 
 
-@dataclass(frozen=True)
-class OpenChallenge:
-    id: int
-    challenger_id: int
-    opponent_id: int
-    expires_at: datetime
-    is_new: bool = False
-
-
-@dataclass(frozen=True)
-class _Entrant:
-    monster: Monster
-    user_id: int | None = None
-    monster_id: int | None = None
-
-
-def spar(store: Store, actor: Actor) -> FightResult:
+def spar(store: Store, actor: Actor, monster_id: int | None = None, teach: bool = False) -> Fought:
+    """Against a wild Pokémon of the same level. For an id that is not theirs, the active one."""
     rng = actor.rng()
     with store.writing_once(actor) as db:
-        own = monsters.active_or_starter(db, actor)
-        species = rng.choice(list(store.pokedexes.of(db, actor.server_id).records.values()))
-        wild = _Entrant(wild_monster(species, rng))
-        return _fight(db, actor, (_Entrant(own.as_monster(), actor.user_id, own.id), wild), rng)
+        chosen = monsters.by_id(db, actor, monster_id) if monster_id else None
+        own = _ready_to_fight(db, actor, chosen, teach)
+        dex = pokedex.in_use(db, actor.server_id)
+        name = dex.pick_any(rng).name
+        look = dex.looks([name])[name]
+        wild = Side(None, look.name, look.types, own.level, lineage=Lineage.of(look))
+        return _fight(db, actor, (_entrant(actor, own), _Entrant(wild, wild_attacks(rng))), rng)
 
 
-def challenge(store: Store, actor: Actor, opponent_id: int) -> OpenChallenge:
-    """If one is already open, this gives that one again, since its message may be lost."""
+def challenge(
+    store: Store, actor: Actor, opponent_id: int, monster_id: int | None = None, teach: bool = False
+) -> Challenged:
+    """If one is already open, that one takes the monster as it is now."""
     if opponent_id == actor.user_id:
         raise Refusal("You cannot challenge yourself. Leave out the opponent to spar.")
-    pair = {
-        "server_id": actor.server_id,
-        "challenger_id": actor.user_id,
-        "opponent_id": opponent_id,
-    }
     with store.writing_once(actor) as db:
-        still_open = select(Challenge).filter_by(**pair).where(Challenge.expires_at > actor.now)
-        if row := db.execute(still_open).first():
-            return OpenChallenge(row.id, actor.user_id, opponent_id, row.expires_at)
-        monster = monsters.active_or_starter(db, actor)
-        expires_at = actor.now + _TIME_TO_ANSWER
-        new = insert(Challenge).values(
-            **pair,
-            seed=actor.seed,
-            expires_at=expires_at,
-            monster_id=monster.id,
-            name=monster.name,
-            type=monster.type,
-            exp=monster.exp,
-            attacks=monster.attacks,
-        )
-        id = db.execute(new.returning(Challenge.id)).scalar_one()
-        return OpenChallenge(id, actor.user_id, opponent_id, expires_at, is_new=True)
+        chosen = monsters.require(db, actor, monster_id) if monster_id else None
+        own = _ready_to_fight(db, actor, chosen, teach)
+        offer, is_new = challenges.put(db, actor, opponent_id, own)
+        return Challenged(offer, is_new, is_new and challenges.use_ping(db, actor, offer))
 
 
 def choices(store: Store, actor: Actor, challenge_id: int) -> list[OwnedMonster]:
     """The monsters with which the opponent can answer, the active one first."""
     with store.reading(actor) as db:
         _addressed_to(db, actor, challenge_id)
-        return monsters.active_first(db, actor)
+        owned = monsters.all_of(db, actor)
+    return sorted(owned, key=lambda m: (not m.is_active, m.knows_only_wait, -m.exp))
 
 
-def accept(store: Store, actor: Actor, challenge_id: int, monster_id: int | None) -> FightResult:
+def accept(
+    store: Store, actor: Actor, challenge_id: int, monster_id: int | None, teach: bool = False
+) -> Fought:
     """Fight with the chosen monster, or with none chosen, the active one or a starter."""
     with store.writing_once(actor) as db:
-        challenge = _close(db, actor, challenge_id)
-        if monster_id is None:
-            own = monsters.active_or_starter(db, actor)
-        else:
-            own = monsters.require(db, actor, monster_id)
-        fixed = Monster(challenge.name, type=challenge.type)
-        fixed.exp, fixed.attacks = challenge.exp, challenge.attacks
-        entrants = (
-            _Entrant(fixed, challenge.challenger_id, challenge.monster_id),
-            _Entrant(own.as_monster(), actor.user_id, own.id),
-        )
-        return _fight(db, actor, entrants, Random(challenge.seed))
+        offer = _addressed_to(db, actor, challenge_id)
+        chosen = monsters.require(db, actor, monster_id) if monster_id else None
+        own = _ready_to_fight(db, actor, chosen, teach)
+        challenges.remove(db, offer)
+        challenges.renew_ping(db, actor, offer)  # A rematch is welcome.
+        earner = monsters.by_id(db, actor.other_member(offer.challenger_id), offer.side.monster_id)
+        entrants = (_Entrant(offer.side, offer.attacks, earner), _entrant(actor, own))
+        return _fight(db, actor, entrants, Random(offer.seed))
 
 
 def decline(store: Store, actor: Actor, challenge_id: int) -> OpenChallenge:
     with store.writing_once(actor) as db:
-        row = _close(db, actor, challenge_id)
-        return OpenChallenge(row.id, row.challenger_id, row.opponent_id, row.expires_at)
+        return _call_off(db, actor, _addressed_to(db, actor, challenge_id))
 
 
-def fight_result(row: Row[Any]) -> FightResult:
-    """From a row of the fights table."""
-    sides = (
-        Side(row.challenger_id, row.challenger_monster, row.challenger_type),
-        Side(row.opponent_id, row.opponent_monster, row.opponent_type),
-    )
-    bout = Bout(tuple(row.bout["hp"]), tuple(Blow(*blow) for blow in row.bout["blows"]))
-    return FightResult(row.number, row.fought_at, row.is_spar, sides, bout)
+def withdraw(store: Store, actor: Actor, challenge_id: int) -> OpenChallenge:
+    with store.writing_once(actor) as db:
+        offer = challenges.require(db, actor, challenge_id)
+        if offer.challenger_id != actor.user_id:
+            raise Refusal(
+                "Only the challenger can withdraw. The challenged member can press Decline."
+            )
+        return _call_off(db, actor, offer)
 
 
-def _addressed_to(db: Connection, actor: Actor, challenge_id: int) -> Row[Any]:
-    found = select(Challenge).filter_by(id=challenge_id, server_id=actor.server_id)
-    challenge = db.execute(found.where(Challenge.expires_at > actor.now)).first()
-    if challenge is None:
-        raise Refusal(
-            "That challenge is over: it was answered, withdrawn or left for a day.",
-            NextStep("Start another with", "monster fight"),
-        )
-    if challenge.opponent_id != actor.user_id:
+def _addressed_to(db: Connection, actor: Actor, challenge_id: int) -> OpenChallenge:
+    offer = challenges.require(db, actor, challenge_id)
+    if offer.opponent_id != actor.user_id:
         raise Refusal(
             "Only the challenged member can answer.",
             NextStep("Start your own with", "monster fight"),
         )
-    return challenge
+    return offer
 
 
-def _close(db: Connection, actor: Actor, challenge_id: int) -> Row[Any]:
-    challenge = _addressed_to(db, actor, challenge_id)
-    db.execute(delete(Challenge).filter_by(id=challenge_id))
-    return challenge
+def _call_off(db: Connection, actor: Actor, offer: OpenChallenge) -> OpenChallenge:
+    challenges.remove(db, offer)
+    challenges.use_ping(db, actor, offer)  # Its own ping may have been yesterday's.
+    return offer
+
+
+def _ready_to_fight(
+    db: Connection, actor: Actor, chosen: OwnedMonster | None, teach: bool
+) -> OwnedMonster:
+    stored = chosen or monsters.active(db, actor)
+    monster = stored or monsters.active_or_starter(db, actor)
+    if not monster.knows_only_wait:
+        return monster
+    if not teach:
+        raise KnowsOnlyWait(monster, is_starter=stored is None)
+    return monsters.set_attacks(db, monster, suggested_attacks())
+
+
+def _entrant(owner: Actor, monster: OwnedMonster) -> _Entrant:
+    lineage = Lineage.of(monster.look) if monster.species else None
+    side = Side(
+        owner.user_id, monster.shown_name, monster.types, monster.level, monster.id, lineage
+    )
+    return _Entrant(side, monster.attacks, monster)
 
 
 def _fight(
     db: Connection, actor: Actor, entrants: tuple[_Entrant, _Entrant], coin: Random
-) -> FightResult:
+) -> Fought:
     challenger, opponent = entrants
-    bout = even_fight(challenger.monster, opponent.monster, first=coin.randrange(2))
-    new = insert(Fight).values(
-        server_id=actor.server_id,
-        number=battles.next_number(db, actor.server_id),
-        fought_at=actor.now,
-        is_spar=opponent.user_id is None,
-        challenger_id=challenger.user_id,
-        challenger_monster=challenger.monster.name,
-        challenger_type=challenger.monster.type,
-        opponent_id=opponent.user_id,
-        opponent_monster=opponent.monster.name,
-        opponent_type=opponent.monster.type,
-        bout=vars(bout),
-    )
-    result = fight_result(db.execute(new.returning(Fight)).one())
-
-    rewards: list[Reward] = []
-    for side, entrant in enumerate(entrants):
-        if entrant.user_id is not None and bout.winner is not None:
-            member = replace(actor, user_id=entrant.user_id)
-            if monster := monsters.by_id(db, member, entrant.monster_id):
-                rewards += reward_monsters(db, member, [monster], won=side == bout.winner)
-    return replace(result, rewards=tuple(rewards))
+    bout = even_fight(challenger.contender, opponent.contender, first=coin.randrange(2))
+    settings = servers.settings_of(db, actor.server_id)
+    rewards = []
+    for index, (side, _, owned) in enumerate(entrants):
+        if owned and side.user_id is not None and bout.winner is not None:
+            owner = actor.other_member(side.user_id)
+            pays = allowances.per_day(owner, settings, "result", RESULTS_A_DAY).use(db)
+            exp = WIN_EXP if index == bout.winner else LOSS_EXP
+            rewards.append(give_exp(db, owner, owned, exp if pays else 0))
+    is_practice = not any(reward.exp for reward in rewards)
+    fight = fights.add(db, actor, (challenger.side, opponent.side), bout, is_practice=is_practice)
+    return Fought(fight, tuple(rewards))

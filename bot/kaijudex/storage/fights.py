@@ -2,17 +2,147 @@
 
 from typing import Any
 
-from sqlalchemy import Row
+from sqlalchemy import Connection, Row, and_, bindparam, delete, insert, or_, select, update
 
+from kaijudex.actor import Actor
 from kaijudex.rules.fight import Blow, Bout
-from kaijudex.rules.fight_result import FightResult, Side
+from kaijudex.rules.fight_result import FightResult, Lineage, Side
+from kaijudex.storage import battles
+from kaijudex_db.models import Challenge, Fight
+
+MAX_PRACTICE_FIGHTS = 20
+"""How many of each member's latest fights that gave no exp stay in history."""
+
+_BOUT_VERSION = 2
+
+_ADD = insert(Fight)
+_IN_SERVER = Fight.server_id == bindparam("server_id")
+_PRACTICE_OF_MEMBER = select(Fight.number, Fight.challenger_id, Fight.opponent_id).where(
+    # Each half is written out in full, so that it can use its own index.
+    or_(
+        and_(_IN_SERVER, Fight.challenger_id == bindparam("user_id"), Fight.is_practice),
+        and_(_IN_SERVER, Fight.opponent_id == bindparam("user_id"), Fight.is_practice),
+    )
+)
+_REMOVE = delete(Fight).where(_IN_SERVER, Fight.number == bindparam("number"))
+
+
+def add(
+    db: Connection, actor: Actor, sides: tuple[Side, Side], bout: Bout, *, is_practice: bool
+) -> FightResult:
+    challenger, opponent = sides
+    number = battles.next_number(db, actor.server_id)
+    fight = FightResult(number, actor.now, opponent.user_id is None, sides, bout)
+    row = {
+        "server_id": actor.server_id,
+        "number": number,
+        "fought_at": actor.now,
+        "is_spar": fight.is_spar,
+        "is_practice": is_practice,
+        "challenger_id": challenger.user_id,
+        "challenger_monster_id": challenger.monster_id,
+        "challenger_monster": challenger.monster,
+        "challenger_type": challenger.type,
+        "opponent_id": opponent.user_id,
+        "opponent_monster_id": opponent.monster_id,
+        "opponent_monster": opponent.monster,
+        "opponent_type": opponent.type,
+        "bout": _as_json(fight),
+    }
+    db.execute(_ADD, row)
+    if is_practice:
+        _remove_old_practice(db, actor.server_id, [side.user_id for side in sides])
+    return fight
 
 
 def from_row(row: Row[Any]) -> FightResult:
     """From a row of `select(Fight)`."""
+    stored = row.bout if "version" in row.bout else _from_version_1(row.bout)
+    first, second = stored["sides"]
     sides = (
-        Side(row.challenger_id, row.challenger_monster, (row.challenger_type,)),
-        Side(row.opponent_id, row.opponent_monster, (row.opponent_type,)),
+        _side(
+            row.challenger_id,
+            row.challenger_monster_id,
+            row.challenger_monster,
+            row.challenger_type,
+            first,
+        ),
+        _side(
+            row.opponent_id,
+            row.opponent_monster_id,
+            row.opponent_monster,
+            row.opponent_type,
+            second,
+        ),
     )
-    bout = Bout(tuple(row.bout["hp"]), tuple(Blow(*blow) for blow in row.bout["blows"]))
+    blows = tuple(Blow(blow["side"], blow["attack"], blow["damage"]) for blow in stored["blows"])
+    bout = Bout((first["hp"], second["hp"]), blows)
     return FightResult(row.number, row.fought_at, row.is_spar, sides, bout)
+
+
+def rename_monster(
+    db: Connection, member: Actor, monster_id: int, old_name: str, new_name: str
+) -> None:
+    """Give the member's monster its new name in stored fights and in open challenges."""
+    for user, id, name in (
+        (Fight.challenger_id, Fight.challenger_monster_id, Fight.challenger_monster),
+        (Fight.opponent_id, Fight.opponent_monster_id, Fight.opponent_monster),
+    ):
+        by_id = and_(id == monster_id, user.is_not(None))  # Deleted data stays anonymous.
+        by_name = and_(id.is_(None), user == member.user_id, name == old_name)
+        in_server = update(Fight).filter_by(server_id=member.server_id)
+        db.execute(in_server.where(or_(by_id, by_name)).values({name: new_name}))
+    db.execute(update(Challenge).filter_by(monster_id=monster_id).values(name=new_name))
+
+
+def _remove_old_practice(db: Connection, server_id: int, members: list[int | None]) -> None:
+    """A fight goes once it is old for everyone in it, so nobody can push out another's."""
+    old: dict[int, dict[int, set[int]]] = {}
+
+    def old_for(user_id: int) -> dict[int, set[int]]:
+        """The members in each, by its number."""
+        if user_id not in old:
+            rows = db.execute(_PRACTICE_OF_MEMBER, {"server_id": server_id, "user_id": user_id})
+            beyond = sorted(rows, key=lambda row: row.number)[:-MAX_PRACTICE_FIGHTS]
+            old[user_id] = {n: {id for id in ids if id is not None} for n, *ids in beyond}
+        return old[user_id]
+
+    numbers = {
+        number
+        for member in members
+        if member is not None
+        for number, fighters in old_for(member).items()
+        if all(number in old_for(fighter) for fighter in fighters)
+    }
+    if numbers:
+        db.execute(_REMOVE, [{"server_id": server_id, "number": number} for number in numbers])
+
+
+def _as_json(fight: FightResult) -> dict[str, Any]:
+    sides = []
+    for side, hp in zip(fight.sides, fight.bout.hp, strict=True):
+        stored: dict[str, Any] = {"hp": hp, "level": side.level}
+        if len(side.types) > 1:
+            stored["second_type"] = side.types[1]
+        if side.lineage:
+            stored["species"], stored["family"], stored["stage"] = side.lineage
+        sides.append(stored)
+    blows = [{"side": b.side, "attack": b.attack, "damage": b.damage} for b in fight.bout.blows]
+    return {"version": _BOUT_VERSION, "sides": sides, "blows": blows}
+
+
+def _from_version_1(bout: dict[str, Any]) -> dict[str, Any]:
+    return {
+        "sides": [{"hp": hp, "level": None} for hp in bout["hp"]],
+        "blows": [{"side": s, "attack": a, "damage": d} for s, a, d in bout["blows"]],
+    }
+
+
+def _side(
+    user_id: int | None, monster_id: int | None, name: str, type: str, stored: dict[str, Any]
+) -> Side:
+    types = (type, stored["second_type"]) if "second_type" in stored else (type,)
+    lineage = None
+    if "species" in stored:
+        lineage = Lineage(stored["species"], stored["family"], stored["stage"])
+    return Side(user_id, name, types, stored["level"], monster_id, lineage)

@@ -4,7 +4,6 @@ from collections.abc import Callable
 
 from kaijudex.rules.fight_result import FightResult, Side
 from kaijudex.rules.monster import attack_title
-from kaijudex.rules.species import capitalised
 
 
 def outcome(fight: FightResult, name: Callable[[Side], str] = lambda side: side.monster) -> str:
@@ -20,8 +19,8 @@ def outcome_with_members(
 
     def name(side: Side) -> str:
         if fight.is_wild(side):
-            return f"a wild {escape(capitalised(side.monster))}"
-        return f"{member(side.user_id)}'s {escape(side.monster)}"
+            return f"a wild {escape(side.shown_name)}"
+        return f"{member(side.user_id)}'s {escape(side.shown_name)}"
 
     sentence = outcome(fight, name)
     return f"A{sentence[1:]}" if sentence.startswith("a ") else sentence

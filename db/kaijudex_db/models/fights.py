@@ -3,7 +3,7 @@
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import JSON, BigInteger, ForeignKey, Index
+from sqlalchemy import JSON, BigInteger, ForeignKey, Index, false
 from sqlalchemy.orm import Mapped, mapped_column
 
 from kaijudex_db.columns import NEVER_REUSE_IDS, Key, Serial, ServerId, ServerKey
@@ -11,7 +11,7 @@ from kaijudex_db.models.base import Base
 
 
 class Challenge(Base):
-    """It holds a copy of the challenger's monster, which is fixed from the challenge on."""
+    """It holds a copy of the challenger's monster, as it was when they last challenged."""
 
     __tablename__ = "challenges"
     __table_args__ = (Index(None, "server_id", "challenger_id"), NEVER_REUSE_IDS)
@@ -29,12 +29,21 @@ class Challenge(Base):
     type: Mapped[str]
     exp: Mapped[int]
     attacks: Mapped[dict[str, int]] = mapped_column(JSON)
+    second_type: Mapped[str | None]
+    species: Mapped[str | None]
+    """With the family and the stage, this fixes the portrait."""
+    family: Mapped[str | None]
+    stage: Mapped[int | None]
 
 
 class Fight(Base):
     """A challenge or a spar. A member who deleted their data has a null id."""
 
     __tablename__ = "fights"
+    __table_args__ = (
+        Index(None, "server_id", "challenger_id", "is_practice"),
+        Index(None, "server_id", "opponent_id", "is_practice"),
+    )
 
     server_id: Mapped[ServerKey]
     number: Mapped[Key]
@@ -47,4 +56,14 @@ class Fight(Base):
     opponent_monster: Mapped[str]
     opponent_type: Mapped[str]
     bout: Mapped[dict[str, Any]] = mapped_column(JSON)
-    """`hp`: both sides' at the start; `blows`: [side, attack, damage], the challenger being 0."""
+    """Version 2 is {"version", "sides", "blows"}, with the challenger as side 0.
+
+    A side has `hp` at the start and `level`, and may have `second_type`, and `species` with
+    `family` and `stage`. A blow has `side`, `attack` and `damage`. Version 1 has no "version":
+    it is {"hp": [both sides'], "blows": [[side, attack, damage]]}.
+    """
+    challenger_monster_id: Mapped[int | None]
+    """Null in a version 1 fight. It is no foreign key, since a fight outlives its monsters."""
+    opponent_monster_id: Mapped[int | None]
+    is_practice: Mapped[bool] = mapped_column(server_default=false())
+    """It gave nobody any exp, so only a member's latest few are kept."""

@@ -1,16 +1,21 @@
-"""Short ways to set a scene with fights."""
+"""Short ways to set a scene with fights. A monster that knows only Wait is taught first."""
 
 from kaijudex.services import fights
 from tests.support.data import ELSEWHERE, FRIEND, MEMBER
 
 
 def spar(store, actor):
-    return fights.spar(store, actor)
+    return fights.spar(store, actor, teach=True).fight
+
+
+def challenge(store, challenger, opponent):
+    """Returns its id."""
+    return fights.challenge(store, challenger, opponent.user_id, teach=True).challenge.id
 
 
 def duel(store, challenger, opponent):
-    challenge = fights.challenge(store, challenger, opponent.user_id)
-    return fights.accept(store, opponent, challenge.id, None)
+    id = challenge(store, challenger, opponent)
+    return fights.accept(store, opponent, id, None, teach=True).fight
 
 
 def populate(store):
@@ -18,4 +23,4 @@ def populate(store):
         spar(store, actor)
     for one, other in ((MEMBER, FRIEND), (FRIEND, MEMBER)):
         duel(store, one, other)
-        fights.challenge(store, one, other.user_id)
+        challenge(store, one, other)

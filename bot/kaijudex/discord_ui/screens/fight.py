@@ -1,98 +1,125 @@
-"""Challenges, and fights round by round."""
+"""A fight blow by blow, and the offer of attacks to a monster that cannot fight yet."""
+
+from collections.abc import Sequence
 
 from discord import ButtonStyle
-from discord.utils import format_dt
 
-from kaijudex.discord_ui.actions.fight import FightAction
-from kaijudex.discord_ui.framework.controls import MAX_OPTIONS, button, menu, option, pager
+from kaijudex.discord_ui.actions.fight import FightAction, spar_button
+from kaijudex.discord_ui.actions.monster import ACTIVE, choose_attacks_button
+from kaijudex.discord_ui.framework.controls import Button, button
+from kaijudex.discord_ui.framework.drawing import Drawing
 from kaijudex.discord_ui.framework.reply import Reply
-from kaijudex.discord_ui.framework.text import GAP, mention, plain
-from kaijudex.discord_ui.screens.common import AMBER, GREEN, add_list, card, page_of, type_label
-from kaijudex.rules import fight_result
-from kaijudex.rules.fight import RESULTS_A_DAY, Bout
-from kaijudex.rules.monster import attack_title
-from kaijudex.services.fights import FightResult, OpenChallenge
-from kaijudex.storage.monsters import OwnedMonster
+from kaijudex.discord_ui.framework.text import mention, plain
+from kaijudex.discord_ui.screens.common import (
+    AMBER,
+    BLUE,
+    GREEN,
+    RED,
+    SHORT_NAME,
+    add_list,
+    card,
+    type_label,
+)
+from kaijudex.discord_ui.screens.monster.rewards import evolve_buttons, reward_line
+from kaijudex.discord_ui.screens.portraits import thumbnail
+from kaijudex.pictures.scenes import Figure, fight_scene
+from kaijudex.rules.elements import has_edge
+from kaijudex.rules.fight import EDGE_BONUS, RESULTS_A_DAY, Bout, suggested_attacks
+from kaijudex.rules.fight_result import FightResult
+from kaijudex.rules.monster import BASE_DAMAGE, WAIT, attack_title
+from kaijudex.rules.owned_monster import Reward
+from kaijudex.services.fights import Fought, KnowsOnlyWait
 from kaijudex.wording.reports import counted
 
-NO_EXP = f"no exp: only the first {RESULTS_A_DAY} results of a day give any"
+NO_EXP = f"no exp: only the first {RESULTS_A_DAY} fights of a day give any"
 _CORNERS = ("🔴", "🔵")
+_MAX_BLOWS_SHOWN = 20
 
 
-def challenge(offer: OpenChallenge) -> Reply:
+def just_fought(fought: Fought) -> Reply:
+    return result(fought.fight, fought.rewards)
+
+
+def result(fight: FightResult, rewards: Sequence[Reward] = ()) -> Reply:
+    bout = fight.bout
+    if bout.winner is None:
+        title, colour = "A draw: neither can hurt the other", BLUE
+    else:
+        winner = f"{_CORNERS[bout.winner]} {plain(fight.sides[bout.winner].shown_name)}"
+        title = f"{winner} wins in {counted(bout.rounds, 'round')}"
+        colour = RED if fight.is_spar and bout.winner else GREEN
     embed = card(
-        "A challenge!" if offer.is_new else "A challenge still stands",
-        f"{mention(offer.challenger_id)} challenges {mention(offer.opponent_id)} "
-        "with a hidden monster.",
-        f"The offer ends {format_dt(offer.expires_at, 'R')}.",
+        title,
+        *_corner(fight, 0),
+        *_corner(fight, 1),
+        colour=colour,
+        footer=[f"Fight #{fight.number}"],
+    )
+    add_list(embed, "Blow by blow", _log(bout))
+    add_list(embed, "Exp", [_gain(reward) for reward in rewards])
+    figures = (
+        Figure(side.look, left, hp, side.shown_name, f"Level {side.level:,}" if side.level else "")
+        for side, left, hp in zip(fight.sides, bout.hp_left, bout.hp, strict=True)
+    )
+    rows = [evolve_buttons(reward.monster for reward in rewards), _next_steps(fight)]
+    return Reply(embed, rows, image=Drawing(fight_scene, *figures), image_name="fight.png")
+
+
+def offer_attacks(unready: KnowsOnlyWait, verb: str, action: FightAction, *state: int) -> Reply:
+    """The button's handler gets the monster's id after the state."""
+    monster = unready.monster
+    name = plain(monster.shown_name)
+    embed = card(
+        f"{name} needs attacks first",
+        f"You have no monster yet, so {name} will join you." if unready.is_starter else "",
+        "It knows only Wait, so it cannot win. These four are a good start:",
+        *(f"**{attack_title(a)}** · {BASE_DAMAGE[a]} damage" for a in suggested_attacks()),
         colour=AMBER,
     )
-    buttons = [
-        button("Accept", FightAction.ACCEPT, offer.id, style=ButtonStyle.success),
-        button("Decline", FightAction.DECLINE, offer.id),
-    ]
-    return Reply(embed, [buttons], ping=offer.opponent_id if offer.is_new else None)
+    id = ACTIVE if unready.is_starter else monster.id
+    learn = button(f"Learn these and {verb}", action, *state, id, style=ButtonStyle.success)
+    rows = [[learn, choose_attacks_button(id)]]
+    return Reply(embed, rows, thumbnail=thumbnail(monster.look), force_private=True)
 
 
-def picker(monsters: list[OwnedMonster], challenge_id: int, message_id: int, number: int) -> Reply:
-    page = page_of(monsters, number, MAX_OPTIONS)
-    options = [
-        option(m.name, m.id, f"{m.type} · {', '.join(map(attack_title, m.attacks))}")
-        for m in page.items
-    ]
-    state = (challenge_id, message_id)
-    return Reply(
-        card("Who fights for you?", "The fight starts as soon as you choose.", footer=[str(page)]),
-        [
-            [menu("Choose a monster", options, FightAction.PICK_FIGHTER, *state)],
-            pager(page.number, page.count, FightAction.FIGHTER_PAGE, *state),
-        ],
-    )
+def _corner(fight: FightResult, index: int) -> list[str]:
+    side, other = fight.sides[index], fight.sides[1 - index]
+    owner = "Wild" if fight.is_wild(side) else f"{mention(side.user_id)}'s"
+    level = f" · level\u00a0{side.level:,}" if side.level else ""
+    facts = f"{type_label(*side.types)} · {fight.bout.hp[index]}\u00a0HP"
+    # Levels and the edge came in together.
+    if side.level and has_edge(side.types, other.types):
+        facts += f" · **edge\u00a0+{EDGE_BONUS}**"
+    return [f"{_CORNERS[index]} {owner} **{plain(side.shown_name, SHORT_NAME)}**{level}", facts]
 
 
-def declined(offer: OpenChallenge) -> Reply:
-    news = f"{mention(offer.opponent_id)} will not fight {mention(offer.challenger_id)} this time."
-    return Reply(card("Challenge declined", news, footer=["Spar instead with /monster fight"]))
-
-
-def answered(fight: FightResult) -> Reply:
-    members = " and ".join(mention(side.user_id) for side in fight.sides)
-    footer = [f"See it again with /history show {fight.number}"]
-    return Reply(card("Challenge accepted", f"{members} fought it out.", footer=footer))
-
-
-def result(fight: FightResult | fight_result.FightResult) -> Reply:
-    bout = fight.bout
-    corners = [
-        f"{_CORNERS[i]} **{plain(fight.sides[i].monster, 40)}** · "
-        f"{type_label(fight.sides[i].type)} · {bout.hp[i]} HP · "
-        + ("wild" if fight.is_spar and i else mention(fight.sides[i].user_id))
-        for i in (0, 1)
-    ]
-    if bout.winner is None:
-        title, rounds = "A draw", ["Neither can hurt the other."]
-    else:
-        winner = f"{_CORNERS[bout.winner]} {plain(fight.sides[bout.winner].monster)}"
-        title, rounds = f"{winner} wins in {counted(bout.rounds, 'round')}", _rounds(bout)
-    footer = [f"Fight #{fight.number}", "Change attacks with /monster learn"]
-    embed = card(title, *corners, GAP, *rounds, colour=GREEN, footer=footer)
-    gains = [
-        f"{mention(reward.user_id)}'s {plain(reward.monster.name)}: "
-        f"{f'+{reward.exp} exp' if reward.exp else NO_EXP}"
-        + (", and it grew stronger!" if reward.grew else "")
-        for reward in getattr(fight, "rewards", ())
-    ]
-    add_list(embed, "Exp", gains)
-    return Reply(embed)
-
-
-def _rounds(bout: Bout) -> list[str]:
-    """Rounds in which nothing happens are left out."""
-    lines = [f"**HP after each round** ({'–'.join(_CORNERS)})"]
-    for round in range(1, bout.rounds + 1):
-        blows = sorted(bout.blows_of(round))
-        if any(blow.damage for blow in blows):
-            red, blue = bout.hp_after(round)
-            moves = " ".join(f"{_CORNERS[b.side]} {attack_title(b.attack)}" for b in blows)
-            lines.append(f"`{round:>2}. {red:>2}–{blue:>2}` {moves}")
+def _log(bout: Bout) -> list[str]:
+    """A line for each blow, as they fell. Waits are left out, as is the middle of a long fight."""
+    lines = []
+    for count, (side, attack, damage) in enumerate(bout.blows, 1):
+        left = bout.hp_after(count)[1 - side]
+        effect = f"**−{damage}** → {left or 'knocked out'}" if damage else "· no effect"
+        if attack != WAIT:
+            lines.append(f"{_CORNERS[side]} {attack_title(attack)} {effect}")
+    if len(lines) > _MAX_BLOWS_SHOWN:
+        ends = _MAX_BLOWS_SHOWN // 2 - 1
+        lines[ends:-ends] = [f"*…{len(lines) - 2 * ends} more blows…*"]
     return lines
+
+
+def _gain(reward: Reward) -> str:
+    if reward.exp:
+        return reward_line(reward)
+    return f"{mention(reward.user_id)}'s {plain(reward.monster.shown_name)}: {NO_EXP}"
+
+
+def _next_steps(fight: FightResult) -> list[Button]:
+    one, other = fight.sides
+    if fight.is_spar:
+        id = one.monster_id or ACTIVE
+        return [spar_button(id, "Spar again"), choose_attacks_button(id)]
+    if not (one.user_id and other.user_id):
+        return [spar_button()]
+    members = (one.user_id, other.user_id)
+    rematch = button("Rematch", FightAction.REMATCH, *members, style=ButtonStyle.primary)
+    return [rematch, choose_attacks_button()]

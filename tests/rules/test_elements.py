@@ -1,0 +1,71 @@
+from itertools import product
+
+import pytest
+
+from kaijudex.rules.elements import (
+    STANDARD_TYPES,
+    attacks_that_hurt,
+    factor,
+    has_edge,
+    scaled,
+    types_with_edge,
+)
+
+
+@pytest.mark.parametrize(
+    ("attack", "types", "expected"),
+    [
+        ("fire_storm", "Grass", 2),
+        ("fire_storm", "grass bug", 2),
+        ("fire_storm", "rock water", 0.5),
+        ("fire_storm", "grass water", 1),
+        ("earthquake", "fire flying", 0),
+        ("ice_storm", "cosmic dragon", 2),
+        ("wait", "ghost", 1),
+    ],
+)
+def test_both_types_count_within_a_half_and_two(attack, types, expected):
+    assert factor(attack, *types.split()) == expected
+
+
+@pytest.mark.parametrize(
+    ("damage", "attack", "type", "expected"),
+    [
+        (4, "tornado", "grass", 9),
+        (3, "ice_storm", "water", 3),
+        (2, "slash", "ghost", 0),
+        (0, "wait", "grass", 0),
+    ],
+)
+def test_a_bonus_is_added_after_the_factor_to_a_blow_that_hurts(damage, attack, type, expected):
+    assert scaled(damage, attack, type, bonus=1) == expected
+
+
+@pytest.mark.parametrize(
+    ("types", "target", "expected"),
+    [
+        ("water", "Fire", True),
+        ("fire", "water", False),
+        ("normal fire", "water grass", True),
+        ("electric", "water ground", True),
+        ("cosmic", "fire", False),
+        ("water", "cosmic", False),
+    ],
+)
+def test_one_strong_type_gives_the_edge(types, target, expected):
+    assert has_edge(types.split(), target.split()) is expected
+
+
+def test_the_chart_has_the_familiar_18_types_and_51_strengths():
+    assert len(STANDARD_TYPES) == 18
+    assert sum(has_edge([a], [b]) for a, b in product(STANDARD_TYPES, repeat=2)) == 51
+
+
+def test_what_hurts_a_pair_of_types():
+    assert attacks_that_hurt("grass", "poison") == [
+        "tornado",
+        "fire_storm",
+        "ice_storm",
+        "whirlwind",
+    ]
+    assert types_with_edge("ghost", "normal") == ["dark", "fighting", "ghost"]
