@@ -1,11 +1,6 @@
-import os
-
 import pytest
 
 from tests.support.host import hosting
-
-# These stop the bot with signals, which Windows lacks.
-collect_ignore = ["test_crashes.py", "test_outages.py", "test_process.py"] * (os.name == "nt")
 
 
 @pytest.fixture

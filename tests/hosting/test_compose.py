@@ -13,7 +13,9 @@ from tests.support.data import ROOT
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="the container is Linux")
 
-MIGRATE = re.search(r"  migrate:\n(.*?)\n\n", (ROOT / "docker-compose.yml").read_text(), re.S)[1]
+MIGRATE = re.search(
+    r"  migrate:\n(.*?)\n\n", (ROOT / "docker-compose.yml").read_text("utf-8"), re.S
+)[1]
 HOSTS_USER = 4321
 
 

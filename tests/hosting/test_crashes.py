@@ -33,7 +33,8 @@ def stored_whole(url):
     assert Counter(a["monster_id"] for a in rows["attacks"]) == {m["id"]: 2 for m in monsters}
     assert Counter(t["number"] for t in rows["battle_tallies"]) == {b["number"]: 3 for b in battles}
     assert len(rows["battle_files"]) == len(battles) == rows["servers"][0]["last_history_number"]
-    assert rows["servers"][0]["battle_bytes"] == sum(len(f["packed"]) for f in rows["battle_files"])
+    sizes = (len(file["packed"]) + file["extra_bytes"] for file in rows["battle_files"])
+    assert rows["servers"][0]["battle_bytes"] == sum(sizes)
     assert len(rows["receipts"]) == len(monsters) + len(battles)
     return {row["user_id"] for row in monsters + battles}
 

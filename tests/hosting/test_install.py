@@ -16,7 +16,7 @@ OFFLINE = ("--no-deps", "--no-index", "--no-build-isolation")
 def source(tmp_path):
     folder = tmp_path / "source"
     for name in ("bot", "db", "migrations", "data"):
-        shutil.copytree(ROOT / name, folder / name)
+        shutil.copytree(ROOT / name, folder / name, copy_function=shutil.copy)
     for name in ("pyproject.toml", "README.md", ".gitignore"):
         shutil.copy(ROOT / name, folder)
     return folder
@@ -28,6 +28,8 @@ def as_wheel(source):
 
 
 def as_git_url(source):
+    if not shutil.which("git"):
+        pytest.skip("git is not installed")
     identity = [
         "-c",
         "user.name=test",
@@ -46,7 +48,7 @@ def test_an_install_migrates_and_runs_a_battle(source, tmp_path, package):
     site = tmp_path / "site"
     installed = python(*PIP, "install", *OFFLINE, "--target", site, package(source))
     assert installed.code == 0, installed.err
-    shutil.rmtree(source)
+    source.rename(tmp_path / "elsewhere")
     assert {path.name.partition("-")[0] for path in site.iterdir()} == {
         "bin",
         "kaijudex",
@@ -57,11 +59,9 @@ def test_an_install_migrates_and_runs_a_battle(source, tmp_path, package):
         return python(*arguments, PYTHONPATH=str(site))
 
     assert str(site) in run("-c", "from kaijudex.resources import DATA; print(DATA)").out
-    assert "up to date" in run(site / "bin/kaijudex", "db", "upgrade").out
-    assert (
-        "Gezora, Varan"
-        in run(site / "bin/kaijudex", "battle", site / "kaijudex/data/monsters1.txt").out
-    )
+    (script,) = site.glob("bin/kaijudex*")
+    assert "up to date" in run(script, "db", "upgrade").out
+    assert "Gezora, Varan" in run(script, "battle", site / "kaijudex/data/monsters1.txt").out
 
 
 def test_the_python_api_loads_neither_discord_nor_sqlalchemy():

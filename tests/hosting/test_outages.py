@@ -1,8 +1,8 @@
 """Every command gets an answer, and the bot recovers by itself."""
 
 import asyncio
-import resource
 import sqlite3
+import sys
 from contextlib import closing, contextmanager
 
 import pytest
@@ -84,8 +84,10 @@ async def test_a_slow_commands_second_delivery_never_replaces_its_answer(host, d
     assert note["flags"] == 64
 
 
-@pytest.mark.skipif(not hasattr(resource, "prlimit"), reason="needs Linux")
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux can limit another process")
 async def test_a_full_disk(host, discord, sqlite_url):
+    import resource
+
     port = free_port()
     bot = await host.start(sqlite_url, KAIJUDEX_HTTP_PORT=port)
     assert "learned" in await answer_to_learn(discord, user=1)

@@ -145,6 +145,7 @@ async def test_a_full_disk_shows_even_if_a_small_row_still_fits(host, discord, p
     assert await get(port, "/healthz") == NO_DATABASE
 
 
+@pytest.mark.skipif(os.name == "nt", reason="Windows has no SIGSTOP")
 async def test_a_frozen_server_leaves_no_command_check_or_signal_unanswered(
     host, discord, cluster, port
 ):

@@ -5,6 +5,7 @@ import os
 import subprocess
 import sys
 from contextlib import asynccontextmanager
+from pathlib import Path
 
 import aiohttp
 
@@ -15,9 +16,10 @@ from tests.support.stand_in import TOKEN, StandIn
 class Bot:
     """One process, and what it has logged so far."""
 
-    def __init__(self, process):
+    def __init__(self, process, stop_file):
         self.process = process
         self.socket = None
+        self._stop_file = stop_file
         self._printed = bytearray()
         self.output = asyncio.create_task(self._read())
 
@@ -35,7 +37,10 @@ class Bot:
         return await self.process.wait(), self.log
 
     async def stop(self):
-        self.process.terminate()
+        if os.name == "nt":
+            self._stop_file.touch()
+        else:
+            self.process.terminate()
         return await self.exit()
 
     async def _read(self):
@@ -52,6 +57,7 @@ class Host:
 
     async def spawn(self, url, program=("kaijudex", "run"), discord_at=None, **variables):
         given = {"DATABASE_URL": url, "DISCORD_TOKEN": TOKEN, "PYTHONPATH": ROOT, **variables}
+        given["STOP_FILE"] = stop_file = Path(f"stop-{len(self.bots)}")
         discord_at = discord_at or f"http://{self.discord.address}"
         # This machine's own proxy would take the bot's requests away from loopback.
         inherited = {k: v for k, v in os.environ.items() if not k.lower().endswith("_proxy")}
@@ -63,7 +69,7 @@ class Host:
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
         )
-        self.bots.append(Bot(process))
+        self.bots.append(Bot(process, stop_file))
         return self.bots[-1]
 
     async def start(self, url, **options):

@@ -20,7 +20,7 @@ class Outcome(NamedTuple):
 
     @property
     def out(self):
-        return self.raw.decode()
+        return self.raw.decode().replace(os.linesep, "\n")
 
     @property
     def json(self):
@@ -32,7 +32,7 @@ def kaijudex(*arguments, stdin=b"", url=None):
     out, err = io.TextIOWrapper(io.BytesIO(), "utf-8", write_through=True), io.StringIO()
     with (
         mock.patch.object(sys, "argv", ["kaijudex", *map(str, arguments)]),
-        mock.patch.object(sys, "stdin", io.TextIOWrapper(io.BytesIO(stdin))),
+        mock.patch.object(sys, "stdin", io.TextIOWrapper(io.BytesIO(stdin), "utf-8")),
         mock.patch.dict(os.environ, {"DATABASE_URL": url} if url else {}),
         redirect_stdout(out),
         redirect_stderr(err),
@@ -58,7 +58,7 @@ def start_python(*arguments, url=None, cwd=None, **variables):
 
 def finish(process):
     out, err = process.communicate(timeout=120)
-    return Outcome(process.returncode, out, err.decode())
+    return Outcome(process.returncode, out, err.decode().replace(os.linesep, "\n"))
 
 
 def python(*arguments, **options):
