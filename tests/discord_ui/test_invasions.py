@@ -1,6 +1,46 @@
+"""The board and the panel, in the real bot."""
+
+from dataclasses import replace
+
 import pytest
 
-from tests.support.data import all_rows
+from kaijudex.discord_ui.commands.invasion.live_board import SECONDS_BETWEEN_EDITS
+from kaijudex.rules.server_settings import Starters
+from kaijudex.services import monsters
+from kaijudex.services.invasion import start_and_end
+from tests.support.club import Seen
+from tests.support.data import MEMBER, all_rows
+from tests.support.scenes.imports import import_pokedex
+from tests.support.scenes.invasions import (
+    after,
+    change_settings,
+    give_exp,
+    start_against,
+    strike_once,
+)
+
+
+def actor_of(club, person):
+    return replace(MEMBER, server_id=club.guild.id, user_id=person.id, now=club.env.now())
+
+
+async def strike(person, panel):
+    """The first attack on the panel. The board's next edit is then let through."""
+    await person.presses(panel, panel.buttons[0])
+    await person.env.advance_time(SECONDS_BETWEEN_EDITS)
+
+
+async def sent(person, board):
+    panel = await person.presses(board, "Defend")
+    await person.presses(panel, panel.buttons[0])
+    return panel
+
+
+async def play(person, board):
+    panel = await person.presses(board, "Defend")
+    while panel.buttons[0] not in ("Refresh", "Start another"):
+        await strike(person, panel)
+    return panel
 
 
 async def test_a_newcomer_strikes_in_three_clicks_with_a_restart_between_each(club, member, friend):
@@ -12,108 +52,207 @@ async def test_a_newcomer_strikes_in_three_clicks_with_a_restart_between_each(cl
     await club.restart()
     await friend.presses(panel, "Send Anguirus")
     await club.restart()
-    attack, damage = panel.buttons[0].split(" · ")
-    await friend.presses(panel, panel.buttons[0])
+    attack, damage = panel.buttons[-3].split(" · ")
+    await friend.presses(panel, panel.buttons[-3])
 
-    news = f"Anguirus's {attack}: **{damage}** damage"
+    news = f"Anguirus used {attack}: **{damage}** damage"
     assert news in panel
-    assert news in board
+    assert f"friend's {news}" in board
+    assert list(board.files) == ["picture.png"]
+    assert panel.files == {}
 
 
-async def test_the_panel_picks_monster_and_attacks_and_names_what_is_forgotten(member):
+async def test_a_monster_that_knows_one_attack_is_sent_with_four(member):
+    await member.runs("monster learn", attack="slash")
+    panel = await sent(member, await member.runs("invasion start"))
+    attacks = {label.split(" · ")[0] for label in panel.buttons[:4]}
+    assert attacks == {"Slash", "Double Hit", "Tornado", "Fire Storm"}
+
+
+async def test_the_panel_picks_monster_and_attacks_and_names_what_is_forgotten(club, member):
     await member.runs("monster learn", attack="slash")
     for number in range(25):
-        await member.runs("monster create", name=f"Rex {number}")
+        monsters.create(club.env.bot.dispatcher.store, actor_of(club, member), f"Rex {number}")
     panel = await member.presses(await member.runs("invasion start", size=10), "Defend")
     await member.presses(panel, "More monsters")
     await member.presses(panel, "More monsters")
     await member.picks(panel, "Monster", "Minilla")
     await member.picks(panel, "Attacks", "Earthquake", "Whirlwind")
-    assert "will forget Wait, Slash" in panel
+    assert "will forget Slash." in panel
     assert "Slash" in await member.runs("monster show", monster="Minilla")
 
     await member.runs("monster learn", attack="tornado", monster="Minilla")
     await member.presses(panel, "Send Minilla")
     assert "look again" in panel
-    assert "will forget Wait, Slash, Tornado" in panel
+    assert "will forget Slash, Tornado." in panel
     await member.presses(panel, "Send Minilla")
     assert {label.split(" · ")[0] for label in panel.buttons[:2]} == {"Earthquake", "Whirlwind"}
-    assert "(2 of 4): Whirlwind" in await member.runs("monster show", monster="Minilla")
+    assert "Slash" not in await member.runs("monster show", monster="Minilla")
 
     for left in (2, 1):
         await member.presses(panel, f"Send another ({left} left)")
         await member.presses(panel, panel.buttons[0])
-    assert (len(panel.buttons), panel.buttons[-1]) == (2 + 4 + 4 + 1, "Refresh")
+    assert len(panel.buttons) == 2 + 4 + 4 + 1
+
+    for _ in range(2):
+        await strike(member, panel)
+    marks = [control["emoji"]["name"] for control in panel.controls if control.get("emoji")]
+    assert marks == ["2️⃣"] * 4 + ["3️⃣"] * 4
+    assert "2️⃣ Rex" in panel
 
 
-async def play(person, board):
-    panel = await person.presses(board, "Defend")
-    while panel.buttons and panel.buttons[0] != "Refresh":
-        await person.presses(panel, panel.buttons[0])
-    return panel
+async def test_the_plan_tells_of_the_edge_and_that_growth_is_safe(club, member, manager):
+    store = club.env.bot.dispatcher.store
+    import_pokedex(store, replace(actor_of(club, manager), is_manager=True), b"dratini,dragon,Asia")
+    await member.runs("catch", continent="Asia")
+    await member.runs("monster learn", attack="slash")
+    give_exp(store, actor_of(club, member), 40)
+    start_against(store, "dragon", hp=30, starter=actor_of(club, member))
+
+    panel = await member.presses(await member.runs("invasion show"), "Defend")
+    await member.picks(panel, "Attacks", "Ice Storm")
+    assert "keeps the attacks that it has grown" in panel
+    assert "+2 a strike" in panel
+    await member.presses(panel, "Send Dratini")
+    assert panel.buttons[0] == f"Ice Storm · {6 + 2 + 1}"
 
 
-async def test_a_whole_invasion_and_its_arrivals_as_a_battle(member, friend):
+async def test_a_whole_invasion_with_its_rewards_and_another_for_practice(member, friend):
     await member.runs("catch", continent="Asia")
     board = await member.runs("invasion start")
-    late = await friend.presses(await friend.presses(board, "Defend"), "Send Anguirus")
+    late = await sent(friend, board)
+    await strike(friend, late)
     for person in (member, friend):
-        if board.buttons:
+        if "Defend" in board.buttons:
             await play(person, board)
 
     assert "were beaten" in board
-    assert "+5 exp" in board
-    assert board.buttons == []
+    assert "+10 exp · 🎁" in board
+    assert board.files == {}
     assert "were beaten" in await friend.presses(late, late.buttons[0])
-    stored = await friend.runs("history show", id=1)
-    again = await friend.runs("battle", file=stored.files["arrivals.txt"])
-    assert (
-        again.message.embeds[0].to_dict()["fields"] == stored.message.embeds[0].to_dict()["fields"]
-    )
-    ranking = await friend.runs("leaderboard")
-    assert "🥇 member · **5 exp** · 1 caught" in ranking
-    assert "felled**" in await friend.presses(ranking, "Invaders felled")
+    reward = await member.presses(board, "My reward")
+    assert reward.is_private
+    assert "+10 exp · level 2" in reward
+    assert "You won" in reward
+
+    again = await friend.presses(board, "Start another")
+    assert not again.is_private
+    assert "Practice" in await friend.presses(again, "Defend")
 
 
 async def test_a_click_for_a_fallen_invader_spends_nothing(member, friend):
     board = await member.runs("invasion start", size=5)
-    late = await friend.presses(await friend.presses(board, "Defend"), "Send Anguirus")
+    late = await sent(friend, board)
     await play(member, board)
     await friend.presses(late, late.buttons[0])
     assert "not spent" in late
     assert len(late.buttons) == 6
 
 
+async def test_only_a_member_who_may_retreat_is_offered_it(member, friend):
+    board = await member.runs("invasion start", size=5)
+    starters = await play(member, board)
+    assert "Retreat" in starters.buttons
+
+    helpers = await play(friend, board)
+    assert "etreat" not in repr(helpers)
+    assert "Manage Server" in await member.presses(starters, "Retreat")
+    assert "etreat" not in repr(await member.presses(starters, "Refresh"))
+
+
+async def test_a_retreat_after_others_strikes_asks_first_and_says_so(member, manager):
+    board = await member.runs("invasion start")
+    await strike(member, await sent(member, board))
+
+    question = await manager.runs("invasion retreat")
+    assert question.is_private
+    assert "Defend" in board.buttons
+    news = (await manager.presses(question, "Retreat")).followup
+
+    assert not news.is_private
+    assert "ended in a retreat" in news
+    assert "ended in a retreat" in board
+
+
+async def test_no_board_looks_open_after_the_end(club, member):
+    first = await member.runs("invasion start")
+    second = await member.runs("invasion show")
+    assert "has moved" in first
+    await member.presses(first, "Show it here")
+    await club.env.advance_time(SECONDS_BETWEEN_EDITS)
+    assert "Defend" in first.buttons
+
+    await member.runs("invasion retreat")
+    await club.env.advance_time(SECONDS_BETWEEN_EDITS)
+
+    assert "retreat" in first
+    assert second.buttons == ["Show it here"]
+    assert "retreat" in await member.presses(second, "Show it here")
+
+
+async def test_an_expired_board_closes_with_nobody_clicking(club, member):
+    board = await member.runs("invasion start")
+    await club.env.advance_time(24 * 3600 + 60)
+    assert "ran out of time" in board
+    assert "Defend" not in board.buttons
+
+
+async def test_where_managers_start_invasions_a_board_offers_no_start(club, manager):
+    change_settings(club.env.bot.dispatcher.store, server=club.guild.id, starters=Starters.MANAGERS)
+    await manager.runs("invasion start")
+    assert (await manager.runs("invasion retreat")).buttons == []
+
+
 @pytest.mark.parametrize(
-    ("status", "code"), [(404, 10008), (403, 50001)], ids=["deleted", "forbidden"]
+    ("status", "code"), [(404, 10008), (403, 50001)], ids=["gone", "forbidden"]
 )
-async def test_a_board_that_cannot_be_edited_fails_no_strike_and_can_be_posted_again(
-    club, member, sqlite_url, status, code
+async def test_a_board_that_cannot_be_edited_is_forgotten_and_closed_by_a_click(
+    club, member, status, code
 ):
     old = await member.runs("invasion start", size=2)
-    club.env.inject_error(
-        "PATCH", f"/channels/*/messages/{old.message.id}", status=status, code=code, times=None
-    )
-    panel = await member.presses(await member.presses(old, "Defend"), "Send Anguirus")
-    await member.presses(panel, panel.buttons[0])
-    assert "💥" in panel
-    assert "Latest" not in old
+    path = f"/channels/*/messages/{old.message.id}"
+    club.env.inject_error("PATCH", path, status=status, code=code, times=None)
+    panel = await sent(member, old)
+
+    first = await member.presses(panel, panel.buttons[0])
+    assert "can no longer update the board" in first.followup
+    assert first.followup.is_private
 
     new = await member.runs("invasion show")
-    await member.presses(panel, panel.buttons[0])
-    assert new.text.count("Anguirus's") == 2
-    assert (await member.presses(old, "Refresh")).text == new.text
-    assert all_rows(sqlite_url)["invasions"][0]["board_message_id"] == old.message.id
-
-
-async def test_retreat_or_a_day_passing_closes_the_board(club, member, friend):
-    board = await member.runs("invasion start")
-    assert "Manage Server" in await friend.runs("invasion retreat")
+    await strike(member, panel)
+    assert new.text.count("Anguirus used") == 2
     await member.runs("invasion retreat")
-    assert "won thanks to" in board
-    assert board.buttons == []
+    await member.presses(old, "Defend")
+    assert "retreat" in old
 
-    board = await member.runs("invasion start")
-    await club.env.advance_time(24 * 3600 + 1)
-    assert "won thanks to" in await friend.presses(board, "Defend")
-    assert board.buttons == []
+
+async def test_autocomplete_leaves_an_overdue_invasion_alone(club, member, sqlite_url):
+    await member.runs("monster learn", attack="slash")
+    yesterday = after(actor_of(club, member), days=-2)
+    start_and_end.start(club.env.bot.dispatcher.store, yesterday)
+    before = all_rows(sqlite_url)
+
+    assert await member.is_offered("monster show", "monster", "Mini") == ["Minilla"]
+    assert all_rows(sqlite_url) == before
+    await member.runs("monster show")
+    assert len(all_rows(sqlite_url)["battles"]) == 1
+
+
+async def test_the_daily_invasion_comes_within_a_minute_and_fifty_members_fit(club, manager):
+    store = club.env.bot.dispatcher.store
+    actors = [replace(actor_of(club, manager), user_id=10**18 + n) for n in range(75)]
+    id = start_against(store, "normal", hp=1000, starter=actors[0])
+    for actor in actors:
+        strike_once(store, actor, id)
+    await manager.runs("manage settings", daily=True, hour=club.env.now().hour)
+
+    await club.env.advance_time(60)
+
+    board = Seen(club.env, club.channel.last_message)
+    assert "Daily invasion" in board
+    assert "0 of 200 defeated" in board
+    for actor in actors[:30]:
+        strike_once(store, actor, id + 1)
+    assert "and 196 more" in await sent(manager, board)
+    await manager.presses(await manager.runs("invasion retreat"), "Retreat")
+    assert "and 20 more" in board

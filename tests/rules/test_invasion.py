@@ -1,3 +1,4 @@
+from datetime import UTC, datetime, timedelta
 from random import Random
 
 import pytest
@@ -5,71 +6,57 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from kaijudex import simulate_battle
-from kaijudex.rules import invasion
-from kaijudex.rules.elements import factor, types_by_factor
-from kaijudex.rules.invasion import Invader, strike_damage
-from kaijudex.rules.pokedex import STANDARD_TYPES
-
-# Attacks, then the types against which they do double, half and nothing.
-CHART = [
-    ("slash double_hit", "", "rock steel", "ghost"),
-    ("sneak_attack", "ghost psychic", "dark fairy fighting", ""),
-    ("fire_storm", "bug grass ice steel", "dragon fire rock water", ""),
-    ("ice_storm", "dragon flying grass ground", "fire ice steel water", ""),
-    ("whirlwind tornado", "bug fighting grass", "electric rock steel", ""),
-    ("earthquake", "electric fire poison rock steel", "bug grass", "flying"),
-    ("wait", "", "", ""),
-]
-
-
-@pytest.mark.parametrize(("attacks", "double", "half", "nothing"), CHART)
-def test_the_element_chart(attacks, double, half, nothing):
-    columns = {f: types.split() for f, types in {2: double, 0.5: half, 0: nothing}.items() if types}
-    expected = {type: f for f, types in columns.items() for type in types}
-    for attack in attacks.split():
-        assert types_by_factor(attack) == columns
-        for type in (*STANDARD_TYPES, "cosmic"):
-            assert factor(attack, type.upper()) == expected.get(type, 1)
+from kaijudex.rules.invasion import line as lines
+from kaijudex.rules.invasion.daily import DailyState, Threat, daily_size
+from kaijudex.rules.invasion.defenders import Candidate, Edge, strike_damage
+from kaijudex.rules.invasion.line import Invader
+from kaijudex.rules.owned_monster import OwnedMonster
+from kaijudex.rules.server_settings import ServerSettings
 
 
 @pytest.mark.parametrize(
-    ("attack", "type", "home_bonus", "damage"),
+    ("attack", "type", "bonus", "damage"),
     [
-        ("slash", "water", False, 2),
-        ("fire_storm", "water", False, 2),
-        ("fire_storm", "grass", True, 8),
-        ("double_hit", "rock", True, 3),
-        ("sneak_attack", "dark", False, 1),
-        ("slash", "ghost", True, 0),
-        ("wait", "normal", True, 0),
+        ("slash", "water", 0, 2),
+        ("fire_storm", "water", 0, 2),
+        ("tornado", "grass", 1, 9),
+        ("double_hit", "rock", 3, 5),
+        ("sneak_attack", "dark", 0, 1),
+        ("slash", "ghost", 1, 0),
+        ("wait", "normal", 1, 0),
     ],
 )
-def test_the_home_bonus_comes_before_the_factor_and_halves_round_up(
-    attack, type, home_bonus, damage
-):
-    assert strike_damage(attack, Invader(1, "Orga", type, 9, 9), home_bonus=home_bonus) == damage
+def test_a_bonus_comes_after_the_factor_and_halves_round_up(attack, type, bonus, damage):
+    assert strike_damage(attack, Invader(1, "Orga", type, 9, 9), bonus) == damage
+
+
+@pytest.mark.parametrize(("level", "bonus"), [(1, 1), (4, 1), (5, 2), (9, 2), (10, 3), (99, 3)])
+def test_the_edge_grows_with_the_level_and_comes_from_either_type(level, bonus):
+    edge = Edge.of(("normal", "water"), level)
+    assert edge.against(Invader(1, "Orga", "fire", 9, 9)) == bonus
+    assert edge.against(Invader(1, "Orga", "grass", 9, 9)) == 0
 
 
 def test_a_line_has_four_invaders_a_member_and_follows_its_seed():
-    lines = [invasion.line_up(10, Random(seed)) for seed in range(10)]
-    assert lines[0] == invasion.line_up(10, Random(0)) != lines[1]
-    assert [invader.position for invader in lines[0]] == list(range(1, 41))
-    everyone = [invader for line in lines for invader in line]
+    drawn = [lines.line_up(10, Random(seed)) for seed in range(10)]
+    assert drawn[0] == lines.line_up(10, Random(0)) != drawn[1]
+    assert [invader.position for invader in drawn[0]] == list(range(1, 41))
+    everyone = [invader for line in drawn for invader in line]
     assert {(invader.hp, invader.max_hp) for invader in everyone} == {(n, n) for n in range(8, 13)}
     assert len({invader.type for invader in everyone}) == 18
-    assert len({line[0].name for line in lines}) > 1
+    assert len({line[0].name for line in drawn}) > 1
 
 
 @given(st.integers(1, 10), st.integers(), st.lists(st.integers(0, 14), max_size=60))
 def test_its_arrivals_give_the_same_result_as_a_battle(size, seed, strikes):
-    line = invasion.line_up(size, Random(seed))
+    line = lines.line_up(size, Random(seed))
     for damage in strikes:
-        if target := invasion.first_in_line(line):
+        if target := lines.first_in_line(line):
             line[target.position - 1] = target.struck(damage)
     fallen = [invader.name for invader in line if invader.hp == 0]
     standing = [invader.name for invader in line if invader.hp]
 
-    result = simulate_battle(invasion.arrivals(line))
+    result = simulate_battle(lines.arrivals(line))
 
     assert (result.godzilla, result.mothra) == (fallen[::2], fallen[1::2])
     assert result.first_in_line == next(iter(standing), None)
@@ -77,13 +64,56 @@ def test_its_arrivals_give_the_same_result_as_a_battle(size, seed, strikes):
 
 def test_an_invader_stands_until_its_last_hp_and_excess_is_lost():
     invader = Invader(1, "Orga", "fire", 9, 9)
-    assert invasion.first_in_line([invader.struck(8)]).hp == 1
+    assert lines.first_in_line([invader.struck(8)]).hp == 1
     assert invader.struck(14).hp == 0
-    assert invasion.first_in_line([invader.struck(9), invader]) == invader
-    assert invasion.first_in_line([invader.struck(9)]) is None
+    assert lines.first_in_line([invader.struck(9), invader]) == invader
+    assert lines.first_in_line([invader.struck(9)]) is None
 
 
-def test_only_an_untrained_monster_is_offered_the_four_strongest():
-    strongest = ["double_hit", "tornado", "fire_storm", "ice_storm"]
-    assert invasion.suggested_attacks({"wait": 0}) == strongest
-    assert invasion.suggested_attacks({"wait": 0, "slash": 2}) == ["wait", "slash"]
+def test_each_point_of_threat_adds_one_hp():
+    calm, dire = (lines.line_up(2, Random(1), threat) for threat in (0, 3))
+    assert [invader.hp for invader in dire] == [invader.hp + 3 for invader in calm]
+
+
+@pytest.mark.parametrize(
+    ("known", "plan"),
+    [
+        ("wait", "double_hit tornado fire_storm ice_storm"),
+        ("wait slash", "slash double_hit tornado fire_storm"),
+        ("wait tornado slash earthquake", "tornado slash earthquake double_hit"),
+        ("sneak_attack slash earthquake whirlwind", "sneak_attack slash earthquake whirlwind"),
+    ],
+)
+def test_the_default_plan_keeps_what_is_known_and_brings_four(known, plan):
+    monster = OwnedMonster(
+        1, "Rex", "fire", None, None, 20, 0, True, dict.fromkeys(known.split(), 1)
+    )
+    assert Candidate("Rex", monster).default_plan == plan.split()
+
+
+@pytest.mark.parametrize(
+    ("strikers", "size"), [(0, 1), (2, 1), (3, 2), (8, 5), (75, 50), (900, 50)]
+)
+def test_the_daily_invasion_is_for_two_thirds_of_recent_strikers(strikers, size):
+    assert daily_size(strikers) == size
+
+
+def test_threat_rises_by_one_falls_by_two_and_remembers_its_best():
+    assert Threat(3, 3).after(is_won=True) == (4, 4)
+    assert Threat(3, 5).after(is_won=False) == (1, 5)
+    assert Threat(1, 5).after(is_won=False) == (0, 5)
+
+
+ZONES = st.sampled_from(
+    ["UTC", "Asia/Kolkata", "Pacific/Kiritimati", "Pacific/Pago_Pago", "Europe/Oslo"]
+)
+SETTINGS = st.builds(ServerSettings, hour=st.integers(0, 23), time_zone=ZONES)
+
+
+@given(SETTINGS, SETTINGS, st.integers(0, 72), st.integers(0, 30))
+def test_no_change_of_hour_or_zone_brings_a_second_in_a_day(old, new, start, wait):
+    began = datetime(2026, 3, 27, tzinfo=UTC) + timedelta(hours=start)  # Oslo's clocks jump.
+    state = DailyState(began_at=began, day_ended_at=old.end_of(old.day_of(began)))
+    due = state.next_at(new, began + timedelta(hours=wait))
+    assert old.day_of(due) > old.day_of(began)
+    assert new.day_of(due) > new.day_of(began)

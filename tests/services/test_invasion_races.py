@@ -1,15 +1,15 @@
 from dataclasses import replace
 
 from kaijudex.errors import Unavailable
+from kaijudex.rules.invasion.defenders import LENT
 from kaijudex.services import history, monsters
-from kaijudex.services.invasion import defence, start_and_end
-from kaijudex.services.invasion.defence import LENT, Outcome
-from tests.support.data import MEMBER, STRONGEST, all_rows
+from kaijudex.services.invasion import daily, defence, start_and_end
+from tests.support.data import MEMBER, NOON, SERVER, STRONGEST, all_rows
 from tests.support.races import strike_until_spent
-from tests.support.scenes.invasions import send_next
+from tests.support.scenes.invasions import send_next, turn_daily_on
 
 
-def test_twenty_members_striking_at_once_lose_and_double_nothing(racers, url, store):
+def test_twenty_members_striking_at_once_lose_nothing_and_are_paid_once(racers, url, store):
     id = start_and_end.start(store, MEMBER, size=4).id
     members = [replace(MEMBER, user_id=n + 1) for n in range(20)]
     for member in members:
@@ -19,23 +19,30 @@ def test_twenty_members_striking_at_once_lose_and_double_nothing(racers, url, st
     landed = racers.race(url, [(strike_until_spent, member, id) for member in members])
 
     assert not any(isinstance(outcome, Unavailable) for outcome in landed)
-    invasion = start_and_end.show(store, MEMBER)
-    assert [strike.turn for _, strike in invasion.strikes] == list(range(1, sum(landed) + 1))
+    invasion, rows = start_and_end.show(store, MEMBER), all_rows(url)
+    strikes = [row for row in rows["defender_attacks"] if row["turn"]]
+    assert sorted(strike["turn"] for strike in strikes) == list(range(1, sum(landed) + 1))
     for invader in invasion.invaders:
-        hits = [s.damage for _, s in invasion.strikes if s.target_position == invader.position]
-        assert sum(hits[:-1]) < invader.max_hp <= sum(hits)
-    assert not (invasion.is_open)
+        on_it = (s["damage"] for s in strikes if s["target_position"] == invader.position)
+        assert sum(on_it) == invader.max_hp
     assert history.stats(store, MEMBER).battles == 1
-    rows = all_rows(url)
     assert sum(score["invaders_felled"] for score in rows["scores"]) == 16
-    assert sum(monster["exp"] for monster in rows["monsters"]) == 5 * sum(map(bool, landed))
+    assert sum(monster["exp"] for monster in rows["monsters"]) == 10 * sum(map(bool, landed))
+    winners = sorted(monster["user_id"] for monster in rows["monsters"] if monster["species"])
+    assert winners == sorted(invasion.strikers)
 
 
 def test_double_clicks_send_one_monster_and_spend_one_attack(racers, url, store):
     id = start_and_end.start(store, MEMBER).id
-    panels = racers.race(url, [(defence.send, MEMBER, id, 3, LENT, STRONGEST)] * 6)
-    assert [panel.outcome for panel in panels].count(Outcome.SENT) == 1
+    racers.race(url, [(defence.send, MEMBER, id, 3, LENT, STRONGEST)] * 6)
+    (defender,) = defence.panel(store, MEMBER, id).defenders
 
-    defender = panels[0].defenders[0]
     racers.race(url, [(defence.strike, MEMBER, id, defender.id, "ice_storm", 1)] * 6)
-    assert len(start_and_end.show(store, MEMBER).strikes) == 1
+    assert len(start_and_end.show(store, MEMBER).hits) == 1
+
+
+def test_one_of_many_schedules_claims_the_daily_invasion(racers, url, store):
+    turn_daily_on(store, hour=NOON.hour)
+    claims = racers.race(url, [(daily.begin, SERVER, NOON, seed) for seed in range(8)])
+    assert len(list(filter(None, claims))) == 1
+    assert len(all_rows(url)["invasions"]) == 1

@@ -1,3 +1,5 @@
+"""Sending, striking and ending."""
+
 from dataclasses import replace
 from datetime import timedelta
 
@@ -8,14 +10,29 @@ from kaijudex.admin import upkeep
 from kaijudex.errors import Refusal
 from kaijudex.formats.battle_file import read_battle
 from kaijudex.formats.battle_record import unpack
-from kaijudex.services import catching, fights, history, leaderboard, monsters, privacy
+from kaijudex.rules.invasion.defenders import LENT
+from kaijudex.rules.invasion.panel import Miss, Result
+from kaijudex.rules.server_settings import Starters
+from kaijudex.services import catching, history, leaderboard, monsters, privacy
 from kaijudex.services.invasion import defence, start_and_end
-from kaijudex.services.invasion.defence import LENT, Outcome
-from tests.support.data import ELSEWHERE, FRIEND, MANAGER, MEMBER, NOON, STRONGEST
+from tests.support.data import ELSEWHERE, FRIEND, MANAGER, MEMBER, NOON, STRONGEST, all_rows
 from tests.support.scenes.imports import import_pokedex
-from tests.support.scenes.invasions import send_next, strike_first
+from tests.support.scenes.invasions import (
+    after,
+    change_settings,
+    give_exp,
+    play_out,
+    send_next,
+    start_against,
+    strike_first,
+    strike_once,
+)
 
-LATER = replace(FRIEND, now=NOON + timedelta(days=3))
+
+@pytest.fixture
+def url(sqlite_url):
+    """The races, the daily invasion and what pays are also tried on PostgreSQL."""
+    return sqlite_url
 
 
 @pytest.fixture
@@ -23,63 +40,134 @@ def id(store):
     return start_and_end.start(store, MEMBER).id
 
 
-def play_out(store, id, *members):
-    for member in members:
-        while defence.panel(store, member, id).candidates:
-            defender = send_next(store, member, id)
-            for attack in STRONGEST:
-                if not strike_first(store, member, id, defender, attack).invasion.is_open:
-                    return
-
-
-def test_a_won_invasion_enters_history_and_gives_exp_once_to_own_monsters_that_struck(store, id):
-    monsters.create(store, MEMBER, "Rex")
-    monsters.create(store, MANAGER, "Idle")
+def test_a_won_invasion_enters_history_as_a_battle(store, id, url):
     send_next(store, MANAGER, id)
     play_out(store, id, MEMBER, FRIEND)
 
     invasion = start_and_end.show(store, MEMBER)
-    entry, packed = history.show(store, MEMBER, invasion.battle_number)
-    again = simulate_battle(read_battle(unpack(packed)).names)
-    assert (entry.kind, entry.winner, again.winner) == ("invasion", "guardians", "guardians")
+    (file,) = all_rows(url)["battle_files"]
+    again = simulate_battle(read_battle(unpack(file["packed"])).names)
+    assert again.winner == "guardians"
     assert again.godzilla == [invader.name for invader in invasion.invaders[::2]]
-    assert (monsters.show(store, MEMBER).exp, monsters.show(store, MANAGER).exp) == (5, 0)
-    assert monsters.list_all(store, FRIEND) == []
-    assert history.page(store, MEMBER, MANAGER.user_id).entries == [entry]
-    assert sum(s.totals[2] for s in leaderboard.rank(store, MEMBER, measure=2).standings) == 4
+    (entry,) = history.page(store, MEMBER, MANAGER.user_id).entries
+    assert entry.number == invasion.battle_number
 
 
-def test_one_is_open_at_a_time_and_only_its_starter_or_a_manager_retreats(store, id):
+def test_the_damage_credited_adds_up_to_the_lines_hp(store, url):
+    id = start_and_end.start(store, MEMBER, size=2).id
+    play_out(store, id, MEMBER, FRIEND, MANAGER)
+
+    invasion = start_and_end.show(store, MEMBER)
+    hp = sum(invader.max_hp for invader in invasion.invaders)
+    assert sum(part.damage for part in invasion.contributions) == hp
+    assert sum(row["damage"] or 0 for row in all_rows(url)["defender_attacks"]) == hp
+
+
+def test_one_is_open_at_a_time(store, id):
     with pytest.raises(Refusal, match="already under way"):
         start_and_end.start(store, FRIEND)
-    with pytest.raises(Refusal, match="Manage Server"):
-        start_and_end.retreat(store, FRIEND)
-    lost = start_and_end.retreat(store, MANAGER)
-    assert history.show(store, MEMBER, 1)[0].first_in_line == lost.invaders[0].name
+    start_and_end.retreat(store, MEMBER)
     assert len(start_and_end.start(store, FRIEND, size=10).invaders) == 40
 
 
+@pytest.mark.parametrize("size", [0, 11])
+def test_a_members_invasion_is_for_one_to_ten(store, size):
+    with pytest.raises(Refusal, match="1 to 10"):
+        start_and_end.start(store, MEMBER, size)
+
+
+def test_a_server_can_leave_starting_to_its_managers(store):
+    change_settings(store, starters=Starters.MANAGERS)
+    with pytest.raises(Refusal, match="Manage Server"):
+        start_and_end.start(store, MEMBER)
+    with pytest.raises(Refusal, match="a manager starts them") as refused:
+        start_and_end.show(store, MEMBER)
+    assert refused.value.next_step is None
+
+    id = start_and_end.start(store, MANAGER).id
+    with pytest.raises(Refusal, match="already under way"):
+        start_and_end.start(store, after(MEMBER, hours=2))
+    assert strike_once(store, MEMBER, id).hit
+
+
+def test_the_starter_may_retreat_until_someone_else_has_struck(store, id):
+    strike_once(store, MEMBER, id)
+    send_next(store, FRIEND, id)
+    with pytest.raises(Refusal, match="did not start"):
+        start_and_end.retreat(store, FRIEND)
+    assert start_and_end.retreat(store, MEMBER).is_retreat
+
+    strike_once(store, FRIEND, start_and_end.start(store, MEMBER).id)
+    with pytest.raises(Refusal, match="others have struck"):
+        start_and_end.retreat(store, MEMBER, is_confirmed=True)
+
+
+def test_a_manager_is_asked_first_and_confirms_only_the_one_shown(store, id):
+    strike_once(store, FRIEND, id)
+    with pytest.raises(start_and_end.RetreatNeedsConfirming):
+        start_and_end.retreat(store, MANAGER)
+    assert start_and_end.retreat(store, MANAGER, id, is_confirmed=True).is_retreat
+
+    start_and_end.start(store, MEMBER)
+    with pytest.raises(Refusal, match="is over"):
+        start_and_end.retreat(store, MANAGER, id, is_confirmed=True)
+
+
+def test_anyone_may_replace_an_invasion_that_one_member_left_idle_for_an_hour(store, id):
+    strike_once(store, after(MEMBER, minutes=30), id)
+    with pytest.raises(Refusal, match="idle for 1 hour"):
+        start_and_end.start(store, after(FRIEND, minutes=89))
+
+    start_and_end.start(store, after(FRIEND, minutes=90))
+
+    assert defence.panel(store, MEMBER, id) == Result(None)
+    assert history.page(store, MEMBER).entries == []
+
+
+def test_nobody_replaces_an_invasion_in_which_two_have_struck(store, id):
+    for member in (MEMBER, FRIEND):
+        strike_once(store, member, id)
+    with pytest.raises(Refusal, match=r"under way\. Join"):
+        start_and_end.start(store, after(MANAGER, hours=23))
+
+
+def release(store, actor):
+    monsters.release(store, actor, 1)
+
+
 @pytest.mark.parametrize(
-    "command",
+    "use_case",
     [
         start_and_end.show,
         start_and_end.start,
         history.page,
         history.stats,
         leaderboard.rank,
-        fights.spar,
+        monsters.show,
+        monsters.list_all,
+        privacy.export,
+        release,
+        lambda store, actor: monsters.learn(store, actor, "slash"),
+        lambda store, actor: catching.catch(store, actor, "Asia"),
     ],
 )
-def test_the_next_command_settles_an_overdue_invasion_at_its_deadline(store, id, command):
+def test_any_use_case_first_settles_an_overdue_invasion_at_its_deadline(store, id, url, use_case):
     monsters.create(store, MEMBER, "Rex")
-    strike_first(store, MEMBER, id, send_next(store, MEMBER, id, ["sneak_attack"]), "sneak_attack")
-    upkeep.sweep(store, LATER.now)
+    strike_once(store, MEMBER, id)
+    later = after(MEMBER, days=3)
+    upkeep.sweep(store, later.now)
 
-    command(store, LATER)
+    use_case(store, later)
 
-    entry, _ = history.show(store, MEMBER, 1)
-    assert (entry.winner, entry.fought_at) == ("space_monsters", NOON + timedelta(hours=24))
-    assert monsters.show(store, MEMBER).exp == 1
+    rows = all_rows(url)
+    assert [row["fought_at"].date() for row in rows["battles"]] == [(NOON + timedelta(1)).date()]
+    assert [row["exp"] for row in rows["scores"]] == [1]
+
+
+def test_the_first_look_after_the_deadline_shows_the_exp(store, id):
+    monsters.create(store, MEMBER, "Rex")
+    strike_once(store, MEMBER, id)
+    assert monsters.list_all(store, after(MEMBER, days=1))[0].exp == 1
 
 
 def test_a_member_sends_three_different_monsters_and_is_lent_the_rest(store, id):
@@ -87,7 +175,7 @@ def test_a_member_sends_three_different_monsters_and_is_lent_the_rest(store, id)
     sent = [send_next(store, MEMBER, id, ["slash", "earthquake"]) for _ in range(3)]
     assert [defender.name for defender in sent] == ["Rex", "Rodan", "Jet Jaguar"]
     assert len(defence.send(store, MEMBER, id, 0, LENT, STRONGEST).defenders) == 3
-    assert monsters.show(store, MEMBER).attacks == {"slash": 2, "earthquake": 2}
+    assert monsters.list_all(store, MEMBER)[0].attacks == {"slash": 2, "earthquake": 2}
 
     monsters.learn(store, MEMBER, "tornado")
     assert defence.panel(store, MEMBER, id).defenders[0].unused == ("earthquake", "slash")
@@ -99,35 +187,77 @@ def test_sending_keeps_to_the_cap(store, id, attacks):
         defence.send(store, MEMBER, id, 3, LENT, attacks)
 
 
-def test_a_monster_at_home_gains_one_on_its_first_strike_only(store):
-    import_pokedex(store, MANAGER, b"weedle,bug,Asia")
+def test_a_grown_dragon_keeps_its_attacks_whatever_it_brings(store):
+    import_pokedex(store, MANAGER, b"dratini,dragon,Asia")
     catching.catch(store, MEMBER, "Asia")
-    invasion = start_and_end.start(store, replace(MEMBER, seed=1))
-    assert invasion.invaders[0].type not in ("rock", "steel", "ghost")
-    defender = send_next(store, MEMBER, invasion.id, ["slash", "double_hit"])
-    for attack in ("slash", "double_hit"):
-        panel = strike_first(store, MEMBER, invasion.id, defender, attack)
-    assert [strike.damage for _, strike in panel.invasion.strikes] == [3, 4]
+    monsters.learn(store, MEMBER, "slash")
+    give_exp(store, MEMBER, 20)
+
+    defender = send_next(store, MEMBER, start_and_end.start(store, MEMBER).id, ["tornado"])
+
+    assert defender.unused == ("tornado",)
+    assert monsters.list_all(store, MEMBER)[0].attacks == {"wait": 0, "slash": 4}
+
+
+def test_home_adds_one_after_the_factor_on_the_first_strike_only(store):
+    import_pokedex(store, MANAGER, b"eevee,normal,Asia")
+    catching.catch(store, MEMBER, "Asia")
+    id = start_against(store, "grass", hp=30)
+    defender = send_next(store, MEMBER, id, ["tornado", "slash"])
+    hits = [
+        strike_first(store, MEMBER, id, defender, attack).hit for attack in ("tornado", "slash")
+    ]
+    assert [hit.damage for hit in hits] == [8 + 1, 2]
+
+
+@pytest.mark.parametrize(("exp", "edge"), [(0, 1), (40, 2), (90, 3)])
+def test_the_monster_with_the_edge_is_offered_first_and_adds_to_each_strike(store, exp, edge):
+    import_pokedex(store, MANAGER, b"squirtle,water,Asia")
+    catching.catch(store, MEMBER, "Asia")
+    give_exp(store, MEMBER, exp)
+    monsters.create(store, MEMBER, "Active")
+    import_pokedex(store, MANAGER, b"zed,cosmic,Atlantis")
+    id = start_against(store, "fire", hp=30)
+
+    defender = send_next(store, MEMBER, id, ["slash", "earthquake"])
+    hits = [strike_first(store, MEMBER, id, defender, attack).hit for attack in defender.unused]
+
+    assert defender.name == "Squirtle"
+    assert [hit.damage for hit in hits] == [4 + edge, 2 + edge]
+    assert strike_once(store, FRIEND, id, "slash").hit.damage == 2
 
 
 def test_a_click_meant_for_another_invader_spends_nothing(store, id):
     defender = send_next(store, MEMBER, id)
     panel = defence.strike(store, MEMBER, id, defender.id, "tornado", position=2)
-    assert (panel.outcome, panel.defenders[0]) == (Outcome.TARGET_FELL, defender)
+    assert panel.miss is Miss.TARGET_FELL
+    assert panel.defenders == [defender]
 
 
-@pytest.mark.parametrize("other", [FRIEND, ELSEWHERE])
-def test_nobody_strikes_with_anothers_monster(store, id, other):
+def test_a_strike_returns_what_a_fresh_look_would(store, id):
     defender = send_next(store, MEMBER, id)
-    with pytest.raises(Refusal):
-        defence.strike(store, other, id, defender.id, "tornado", 1)
-    assert start_and_end.show(store, MEMBER).strikes == []
+    for attack in STRONGEST:
+        panel, fresh = (
+            strike_first(store, MEMBER, id, defender, attack),
+            defence.panel(store, MEMBER, id),
+        )
+        assert panel.front.line == fresh.front.line
+        assert panel.defenders[0].unused == fresh.defenders[0].unused
+        assert panel.candidates == fresh.candidates
+
+
+def test_nobody_strikes_with_anothers_monster_or_sees_another_servers_invasion(store, id):
+    defender = send_next(store, MEMBER, id)
+    with pytest.raises(Refusal, match="not yours"):
+        defence.strike(store, FRIEND, id, defender.id, "tornado", 1)
+    assert defence.strike(store, ELSEWHERE, id, defender.id, "tornado", 1) == Result(None)
+    assert start_and_end.show(store, MEMBER).hits == []
 
 
 @pytest.mark.parametrize(
     "upset",
     [
-        lambda store: monsters.release(store, MEMBER, monsters.show(store, MEMBER).id),
+        lambda store: release(store, MEMBER),
         lambda store: privacy.erase(store, MEMBER),
         lambda store: import_pokedex(store, MANAGER, b"zed,cosmic,Atlantis"),
     ],
@@ -136,27 +266,10 @@ def test_nobody_strikes_with_anothers_monster(store, id, other):
 def test_the_others_can_finish_whatever_changes_midway(store, id, upset):
     for member in (MEMBER, FRIEND):
         catching.catch(store, member, "Asia")
-    strike_first(store, MEMBER, id, send_next(store, MEMBER, id), "ice_storm")
+    strike_once(store, MEMBER, id)
 
     upset(store)
-    play_out(store, id, FRIEND, MANAGER)
+    play_out(store, id, FRIEND, replace(MANAGER, is_manager=False))
 
     assert history.stats(store, FRIEND).guardians_won == 1
-    assert monsters.show(store, FRIEND).exp == 5
-    assert defence.panel(store, MEMBER, id).candidates == []
-
-
-def test_an_invasion_is_one_of_the_days_five_results(store, id):
-    for _ in range(4):
-        fights.spar(store, MEMBER)
-    monsters.create(store, MEMBER, "Rex")
-    for _ in range(2):
-        strike_first(store, MEMBER, id, send_next(store, MEMBER, id, ["slash"]), "slash")
-    assert [d.exp_gained for d in start_and_end.retreat(store, MEMBER).defenders] == [1, 1]
-    assert fights.spar(store, MEMBER).rewards[0].exp == 0
-
-
-@pytest.mark.parametrize("size", [0, 11])
-def test_an_invasion_is_for_one_to_ten_members(store, size):
-    with pytest.raises(Refusal, match="1 to 10"):
-        start_and_end.start(store, MEMBER, size)
+    assert monsters.list_all(store, FRIEND)[0].exp == 10

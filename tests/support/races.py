@@ -5,6 +5,7 @@ from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from contextlib import closing
 
 from kaijudex.errors import Refusal
+from kaijudex.rules.invasion.panel import Panel
 from kaijudex.services.invasion import defence
 from kaijudex.settings import Settings
 from kaijudex.storage.store import Store
@@ -52,8 +53,8 @@ def strike_until_spent(store, actor, invasion_id):
     """Strike as a member would, again whenever the target fell first. Returns how many landed."""
     landed = 0
     panel = defence.panel(store, actor, invasion_id)
-    while panel.invasion.is_open and (defender := panel.defenders[0]).unused:
-        aim = (defender.id, defender.unused[0], panel.invasion.first_in_line.position)
+    while isinstance(panel, Panel) and (defender := panel.defenders[0]).unused:
+        aim = (defender.id, defender.unused[0], panel.front.line[0].position)
         panel = defence.strike(store, actor, invasion_id, *aim)
-        landed += panel.outcome is defence.Outcome.STRUCK
+        landed += panel.hit is not None
     return landed

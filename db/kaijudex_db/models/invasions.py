@@ -1,8 +1,8 @@
-"""Invasions, with their line and their defenders."""
+"""Invasions, with their line, their defenders and their boards."""
 
 from datetime import datetime
 
-from sqlalchemy import BigInteger, ForeignKey, Index, text
+from sqlalchemy import BigInteger, ForeignKey, Index, false, text
 from sqlalchemy.orm import Mapped, mapped_column
 
 from kaijudex_db.columns import NEVER_REUSE_IDS, Key, Serial, ServerId, TextKey
@@ -33,6 +33,14 @@ class Invasion(Base):
     """Its place in history. Null while it is open."""
     board_channel_id: Mapped[int | None]
     board_message_id: Mapped[int | None]
+    is_daily: Mapped[bool] = mapped_column(server_default=false())
+    threat: Mapped[int] = mapped_column(server_default="0")
+    best_threat: Mapped[int] = mapped_column(server_default="0")
+    turns: Mapped[int] = mapped_column(server_default="0")
+    played_at: Mapped[datetime | None]
+    is_retreat: Mapped[bool] = mapped_column(server_default=false())
+    is_unpaid: Mapped[bool] = mapped_column(server_default=false())
+    """It ended and paid nobody. Only the latest of these are kept."""
 
 
 class Invader(Base):
@@ -62,7 +70,14 @@ class Defender(Base):
     name: Mapped[str]
     is_at_home: Mapped[bool]
     exp_gained: Mapped[int | None]
-    """0 if its member was past the day's results; null if none was due."""
+    type: Mapped[str | None]
+    second_type: Mapped[str | None]
+    edge_bonus: Mapped[int] = mapped_column(server_default="0")
+    is_paid: Mapped[bool] = mapped_column(server_default=false())
+    felled: Mapped[int] = mapped_column(server_default="0")
+    """What it has added to its member's score, to be taken back if the invasion is called off."""
+    prize: Mapped[str | None]
+    """The species that its member won, as shown then."""
 
 
 class DefenderAttack(Base):
@@ -76,3 +91,29 @@ class DefenderAttack(Base):
     turn: Mapped[int | None]
     target_position: Mapped[int | None]
     damage: Mapped[int | None]
+
+
+class DailyState(Base):
+    """What outlives a server's daily invasions. rules/invasion/daily.py explains the columns."""
+
+    __tablename__ = "daily_states"
+
+    server_id: Mapped[ServerId] = mapped_column(primary_key=True)
+    threat: Mapped[int]
+    best_threat: Mapped[int]
+    began_at: Mapped[datetime | None]
+    day_ended_at: Mapped[datetime | None]
+    is_posted: Mapped[bool]
+    unplayed: Mapped[int]
+
+
+class StaleBoard(Base):
+    """A message that still invites members to defend, and must be edited so that it does not."""
+
+    __tablename__ = "stale_boards"
+
+    server_id: Mapped[ServerId] = mapped_column(primary_key=True)
+    message_id: Mapped[Key]
+    channel_id: Mapped[int]
+    invasion_id: Mapped[int]
+    """No foreign key, since the message outlives an invasion that is called off or deleted."""

@@ -7,6 +7,8 @@ import discord
 from discord.ext import tasks
 
 from kaijudex.admin import upkeep
+from kaijudex.discord_ui.commands.invasion.daily import tend_invasions
+from kaijudex.discord_ui.commands.invasion.live_board import stop_editing
 from kaijudex.discord_ui.framework.dispatcher import Dispatcher
 from kaijudex.errors import Unavailable
 
@@ -19,7 +21,8 @@ async def sweep(dispatcher: Dispatcher) -> None:
     await dispatcher.workers.writes.run(upkeep.sweep, dispatcher.store, discord.utils.utcnow())
 
 
-_SECONDS_BETWEEN_RUNS: dict[Job, float] = {sweep: 3600}
+# Any process may turn a daily invasion on, and it must then be posted within a minute.
+_SECONDS_BETWEEN_RUNS: dict[Job, float] = {sweep: 3600, tend_invasions: 45}
 
 
 class Schedule:
@@ -37,6 +40,7 @@ class Schedule:
     def stop(self) -> None:
         for loop in self._loops.values():
             loop.cancel()
+        stop_editing(self._dispatcher)
 
     async def _run(self, job: Job) -> None:
         """A failure is logged and no more, or it would end the loop."""

@@ -1,62 +1,43 @@
 """One member's part in an invasion: sending monsters and striking.
 
-A click that comes too late is no error. It spends nothing and returns the panel as it now is.
+A click that comes too late is no error. It spends nothing and returns things as they now are.
 """
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, replace
-from enum import Enum, auto
+from dataclasses import replace
 
-from sqlalchemy import Connection, insert, update
+from sqlalchemy import Connection
 
 from kaijudex.actor import Actor
 from kaijudex.errors import Refusal
-from kaijudex.rules.invasion import LENT_MONSTERS, MONSTERS_PER_MEMBER
-from kaijudex.rules.monster import BASE_DAMAGE, MAX_ATTACKS, WAIT, Monster
+from kaijudex.rules.invasion import line
+from kaijudex.rules.invasion.defenders import (
+    LENT_MONSTERS,
+    MONSTERS_PER_MEMBER,
+    Candidate,
+    Defender,
+    Hit,
+    Strike,
+)
+from kaijudex.rules.invasion.panel import Miss, Panel, Result
+from kaijudex.rules.invasion.state import Front, others_have_struck
+from kaijudex.rules.monster import BASE_DAMAGE, MAX_ATTACKS, WAIT
 from kaijudex.rules.names import identity
-from kaijudex.rules.pokedex import Pokedex
-from kaijudex.storage import monsters, scores
-from kaijudex.storage.allowances import Allowance
-from kaijudex.storage.invasion import loading
+from kaijudex.storage import monsters, pokedex
+from kaijudex.storage.invasion import daily, limits, loading, saving
 from kaijudex.storage.invasion.ending import finish
-from kaijudex.storage.invasion.loading import Defender, Invasion
 from kaijudex.storage.store import Store
-from kaijudex_db import models
-
-LENT = 0
-"""The id of a lent monster."""
 
 
-class Outcome(Enum):
-    SHOWN = auto()
-    SENT = auto()
-    STRUCK = auto()
-    ALREADY_USED = auto()
-    TARGET_FELL = auto()
-    LEARNED_SINCE = auto()
-
-
-@dataclass(frozen=True)
-class Candidate:
-    id: int
-    monster: Monster
-    is_at_home: bool
-
-
-@dataclass(frozen=True)
-class Panel:
-    invasion: Invasion
-    outcome: Outcome
-    defenders: list[Defender]
-    """The member's own."""
-    sends_left: int
-    candidates: list[Candidate]
-    """Whom the member could send next, best first. Empty when no more may go."""
-
-
-def panel(store: Store, actor: Actor, invasion_id: int) -> Panel:
+def panel(
+    store: Store, actor: Actor, invasion_id: int, *, is_drafting: bool = False
+) -> Panel | Result:
+    """With `is_drafting`, the panel lists candidates even while a defender is ready."""
     with store.reading(actor) as db:
-        return _panel(db, store, actor, invasion_id, Outcome.SHOWN)
+        if (front := loading.front(db, actor.server_id, invasion_id)) is None:
+            return _result(db, actor, invasion_id)
+        own = loading.own_defenders(db, invasion_id, actor.user_id)
+        return _panel(db, actor, front, own, is_drafting=is_drafting)
 
 
 def send(
@@ -66,9 +47,9 @@ def send(
     sends_left: int,
     monster_id: int,
     attacks: Sequence[str],
-    may_forget: Collection[str] = (WAIT,),
-) -> Panel:
-    """Send a monster, which then knows just these attacks.
+    may_forget: Collection[str] = (),
+) -> Panel | Result:
+    """Send a monster with these attacks, which become all that it knows.
 
     `sends_left` and `may_forget` are what the member's panel showed. A double click finds that the
     first has changed, and a panel from before a lesson, the second.
@@ -77,93 +58,96 @@ def send(
     if not (chosen - {WAIT} and len(chosen) <= MAX_ATTACKS and chosen <= BASE_DAMAGE.keys()):
         raise Refusal(f"Pick up to {MAX_ATTACKS} attacks, at least one of them other than Wait.")
     with store.writing_once(actor) as db:
-        before = _panel(db, store, actor, invasion_id, Outcome.SHOWN)
+        if (front := loading.front(db, actor.server_id, invasion_id)) is None:
+            return _result(db, actor, invasion_id)
+        own = loading.own_defenders(db, invasion_id, actor.user_id)
+        before = _panel(db, actor, front, own, is_drafting=True)
         candidate = next((c for c in before.candidates if c.id == monster_id), None)
         if candidate is None or before.sends_left != sends_left:
             return before
-        if candidate.monster.attacks.keys() - chosen - set(may_forget):
-            return replace(before, outcome=Outcome.LEARNED_SINCE)
-        _sends(actor, before.invasion).use(db)
-        if candidate.id != LENT:
-            candidate.monster.retrain(attacks)
-            monsters.save(db, monsters.require(db, actor, candidate.id), candidate.monster)
-        new = insert(models.Defender).values(
-            invasion_id=invasion_id,
-            user_id=actor.user_id,
-            monster_id=None if candidate.id == LENT else candidate.id,
-            name=candidate.monster.name,
-            is_at_home=candidate.is_at_home,
-        )
-        id = db.execute(new.returning(models.Defender.id)).scalar_one()
-        brought = [{"defender_id": id, "name": attack} for attack in chosen - {WAIT}]
-        db.execute(insert(models.DefenderAttack), brought)
-        return _panel(db, store, actor, invasion_id, Outcome.SENT)
+        if candidate.monster and candidate.is_retrained_by(chosen):
+            if set(candidate.known) - chosen - {WAIT, *may_forget}:
+                return replace(before, miss=Miss.LEARNED_SINCE)
+            monsters.set_attacks(db, candidate.monster, attacks)
+        limits.sends(actor, front).use(db)
+        saving.add_defender(db, actor, front, candidate, chosen - {WAIT})
+        return _panel(db, actor, front, loading.own_defenders(db, invasion_id, actor.user_id))
 
 
 def strike(
     store: Store, actor: Actor, invasion_id: int, defender_id: int, attack: str, position: int
-) -> Panel:
+) -> Panel | Result:
     """Use one attack on the invader at `position`, if that one is still first in line."""
     with store.writing_once(actor) as db:
-        invasion = loading.load(db, actor.server_id, invasion_id)
-        defender = next((d for d in invasion.defenders if d.id == defender_id), None)
-        if defender is None or defender.user_id != actor.user_id:
+        if (front := loading.front(db, actor.server_id, invasion_id)) is None:
+            return _result(db, actor, invasion_id)
+        own = loading.own_defenders(db, invasion_id, actor.user_id)
+        if (defender := next((d for d in own if d.id == defender_id), None)) is None:
             raise Refusal("That monster is not yours. Press Defend on the board to send your own.")
-        target = invasion.first_in_line
-        if not invasion.is_open or target is None:
-            outcome = Outcome.SHOWN
-        elif attack not in defender.unused:
-            outcome = Outcome.ALREADY_USED
-        elif target.position != position:
-            outcome = Outcome.TARGET_FELL
-        else:
-            outcome = Outcome.STRUCK
-            damage = defender.damage(attack, target)
-            hp = target.struck(damage).hp
-            db.execute(
-                update(models.DefenderAttack)
-                .filter_by(defender_id=defender_id, name=attack)
-                .values(turn=len(invasion.strikes) + 1, target_position=position, damage=damage)
-            )
-            struck = update(models.Invader).filter_by(invasion_id=invasion_id, position=position)
-            db.execute(struck.values(hp=hp))
-            if hp == 0:
-                _count_the_fallen(db, actor, invasion)
-        return _panel(db, store, actor, invasion_id, outcome)
+        if attack not in defender.unused:
+            return replace(_panel(db, actor, front, own), miss=Miss.ALREADY_USED)
+        if (target := front.line[0]).position != position:
+            return replace(_panel(db, actor, front, own), miss=Miss.TARGET_FELL)
+
+        if not any(d.strikes for d in own):
+            daily.count_striker(db, actor)
+        is_paid = _is_already_paid(front, own) or limits.paid_invasions(db, actor).use(db)
+        hit = Hit.on(target, defender, attack, defender.damage(attack, target))
+        saving.add_hit(db, actor, front, hit, is_paid=is_paid)
+
+        if not (standing := line.standing([hit.target, *front.line[1:]])):
+            finish(db, actor.server_id, loading.require(db, actor.server_id, front.id), actor.now)
+            return replace(_result(db, actor, invasion_id), hit=hit)
+        # What was read is brought up to date, which costs less than reading it again.
+        struck = defender.after(
+            Strike(front.turns + 1, attack, position, hit.damage), is_paid=is_paid
+        )
+        own = [struck if d is defender else d for d in own]
+        return replace(_panel(db, actor, replace(front, line=standing), own), hit=hit)
 
 
-def _count_the_fallen(db: Connection, actor: Actor, before_the_strike: Invasion) -> None:
-    scores.add(db, actor, invaders_felled=1)
-    if len(before_the_strike.standing) == 1:
-        won = loading.load(db, actor.server_id, before_the_strike.id)
-        finish(db, actor.server_id, won, actor.now)
+def _is_already_paid(front: Front, own: list[Defender]) -> bool:
+    return front.is_daily or any(defender.is_paid for defender in own)
 
 
-def _sends(actor: Actor, invasion: Invasion) -> Allowance:
-    return Allowance(actor, f"send:{invasion.id}", MONSTERS_PER_MEMBER, invasion.deadline)
+def _panel(
+    db: Connection, actor: Actor, front: Front, own: list[Defender], *, is_drafting: bool = False
+) -> Panel:
+    """It reads only what this stage of the member's turn shows."""
+    sends_left = limits.sends(actor, front).left(db) if len(own) < MONSTERS_PER_MEMBER else 0
+    is_paid = _is_already_paid(front, own) or bool(limits.paid_invasions(db, actor).left(db))
+    state = Panel(front, own, sends_left, is_paid)
+    if sends_left and (is_drafting or not state.ready):
+        return replace(state, candidates=_candidates(db, actor, front, own, sends_left))
+    if state.ready or front.is_daily or not (actor.is_manager or front.starter_id == actor.user_id):
+        return state
+    strikers = loading.some_strikers(db, front.id)
+    return replace(state, may_retreat=not others_have_struck(actor.user_id, strikers))
 
 
-def _panel(db: Connection, store: Store, actor: Actor, invasion_id: int, outcome: Outcome) -> Panel:
-    invasion = loading.load(db, actor.server_id, invasion_id)
-    defenders = [defender for defender in invasion.defenders if defender.user_id == actor.user_id]
-    sends_left = _sends(actor, invasion).left(db) if invasion.is_open else 0
-    if not sends_left:
-        return Panel(invasion, outcome, defenders, 0, [])
+def _candidates(
+    db: Connection, actor: Actor, front: Front, own: list[Defender], sends_left: int
+) -> list[Candidate]:
+    sent = {defender.monster_id for defender in own}
+    if not (
+        unsent := [monster for monster in monsters.all_of(db, actor) if monster.id not in sent]
+    ):
+        return [Candidate(LENT_MONSTERS[-sends_left])]
+    names = {monster.species for monster in unsent if monster.species}
+    at_home = {
+        name
+        for name, species in pokedex.in_use(db, actor.server_id).species_among(names).items()
+        if identity(front.continent) in map(identity, species.continents)
+    }
+    unsent.sort(key=lambda monster: (monster.is_active, monster.exp), reverse=True)
+    candidates = [Candidate(m.shown_name, m, m.species in at_home) for m in unsent]
+    return sorted(candidates, key=lambda candidate: -candidate.advantage(front.line))
 
-    pokedex = store.pokedexes.of(db, actor.server_id)
-    sent = {defender.monster_id for defender in defenders}
-    own = [
-        Candidate(m.id, m.as_monster(), _lives_on(pokedex, m.species, invasion.continent))
-        for m in monsters.active_first(db, actor)
-        if m.id not in sent
-    ]
-    own.sort(key=lambda candidate: not candidate.is_at_home)
-    lent = Candidate(LENT, Monster(LENT_MONSTERS[-sends_left]), is_at_home=False)
-    return Panel(invasion, outcome, defenders, sends_left, own or [lent])
 
-
-def _lives_on(pokedex: Pokedex, species: str | None, continent: str) -> bool:
-    name = pokedex.pokemon_names.get(species or "")
-    return name is not None and identity(continent) in map(
-        identity, pokedex.records[name]["locations"]
-    )
+def _result(db: Connection, actor: Actor, invasion_id: int) -> Result:
+    if (invasion := loading.by_id(db, actor.server_id, invasion_id)) is None:
+        return Result(None)
+    part = next((part for part in invasion.contributions if part.user_id == actor.user_id), None)
+    roster = monsters.all_of(db, actor) if part else []
+    may_start = invasion.may_anyone_start or actor.is_manager
+    return Result(invasion, part, roster, may_start)

@@ -1,45 +1,96 @@
-"""How an invasion ends: into history, with exp for those who struck."""
+"""How an invasion ends: into history with its rewards, or called off with no result."""
 
+from dataclasses import replace
 from datetime import datetime
+from random import Random
 
-from sqlalchemy import Connection, bindparam, select, update
+from sqlalchemy import Connection, bindparam, delete, select, update
 
 from kaijudex.actor import Actor
 from kaijudex.formats.battle_record import run_and_record
-from kaijudex.rules.invasion import arrivals
-from kaijudex.storage import battles, monsters
-from kaijudex.storage.invasion import loading
-from kaijudex.storage.invasion.loading import Invasion
-from kaijudex.storage.rewards import reward_monsters
-from kaijudex_db import models
+from kaijudex.rules.invasion.line import arrivals
+from kaijudex.rules.invasion.pay import MAX_UNPAID_KEPT, exp_for
+from kaijudex.rules.invasion.state import Contribution, Invasion
+from kaijudex.storage import battles, catches, monsters, rewards, scores, servers
+from kaijudex.storage.invasion import boards, daily, limits, loading
+from kaijudex_db.models import Battle
+from kaijudex_db.models import invasions as tables
 
-OVERDUE = select(models.Invasion.id).where(
-    models.Invasion.server_id == bindparam("server_id"),
-    models.Invasion.battle_number.is_(None),
-    models.Invasion.deadline <= bindparam("now"),
+OVERDUE = select(tables.Invasion.id).where(
+    tables.Invasion.server_id == bindparam("server_id"),
+    tables.Invasion.battle_number.is_(None),
+    tables.Invasion.deadline <= bindparam("now"),
 )
+_UPDATE_DEFENDER = update(tables.Defender).where(tables.Defender.id == bindparam("defender"))
 
 
 def settle_overdue(db: Connection, server_id: int, now: datetime) -> None:
     """End the open invasion as of its deadline, if that has passed. The store calls this."""
     if id := db.scalar(OVERDUE, {"server_id": server_id, "now": now}):
-        invasion = loading.load(db, server_id, id)
+        invasion = loading.require(db, server_id, id)
         finish(db, server_id, invasion, invasion.deadline)
 
 
-def finish(db: Connection, server_id: int, invasion: Invasion, at: datetime) -> None:
-    result, record = run_and_record(arrivals(invasion.invaders))
+def finish(
+    db: Connection, server_id: int, invasion: Invasion, at: datetime, *, is_retreat: bool = False
+) -> None:
+    _, record = run_and_record(arrivals(invasion.invaders))
     battle = battles.add(db, server_id, record, battles.INVASION, invasion.starter_id, at)
-    ended = update(models.Invasion).values(battle_number=battle.number)
-    db.execute(ended.filter_by(id=invasion.id))
+    paid = [part for part in invasion.contributions if part.is_paid]
+    _close(db, server_id, invasion)
+    ended = {"battle_number": battle.number, "is_retreat": is_retreat, "is_unpaid": not paid}
+    db.execute(update(tables.Invasion).filter_by(id=invasion.id).values(ended))
 
-    earners: dict[int, list[int]] = {}
-    for defender in invasion.defenders:
-        if defender.strikes and defender.user_id is not None and defender.monster_id:
-            earners.setdefault(defender.user_id, []).append(defender.monster_id)
-    for user_id, monster_ids in earners.items():
-        member = Actor(server_id, user_id, at)
-        owned = [monsters.require(db, member, id) for id in monster_ids]
-        for reward in reward_monsters(db, member, owned, won=result.first_in_line is None):
-            rewarded = update(models.Defender).values(exp_gained=reward.exp)
-            db.execute(rewarded.filter_by(invasion_id=invasion.id, monster_id=reward.monster.id))
+    for part in paid:
+        if part.user_id is not None:
+            _pay(db, Actor(server_id, part.user_id, at), invasion, part)
+    if invasion.threat is not None:
+        threat = invasion.threat.after(is_won=invasion.is_won)
+        daily.save_state(db, server_id, replace(daily.state_of(db, server_id), threat=threat))
+    if not paid:
+        _drop_old_unpaid(db, server_id)
+
+
+def call_off(db: Connection, server_id: int, invasion: Invasion, now: datetime) -> None:
+    """As if it had never been: it leaves no history or score, and uses up nobody's paid one."""
+    scored = select(tables.Defender.user_id, tables.Defender.felled)
+    for user_id, felled in db.execute(scored.filter_by(invasion_id=invasion.id)).all():
+        if felled and user_id is not None:
+            scores.add(db, Actor(server_id, user_id, now), invaders_felled=-felled)
+    paid = [part.user_id for part in invasion.contributions if part.is_paid]
+    limits.give_back_paid_invasion(db, server_id, [id for id in paid if id is not None], now)
+    _close(db, server_id, invasion)
+    db.execute(delete(tables.Invasion).filter_by(id=invasion.id))
+
+
+def _close(db: Connection, server_id: int, invasion: Invasion) -> None:
+    if invasion.board:
+        boards.mark_stale(db, server_id, invasion.id, invasion.board)
+    limits.clear_sends(db, server_id, invasion.id)
+
+
+def _pay(db: Connection, member: Actor, invasion: Invasion, part: Contribution) -> None:
+    exp = exp_for(len(invasion.contributions), is_won=invasion.is_won)
+    for defender in part.defenders:
+        if defender.monster_id and (monster := monsters.by_id(db, member, defender.monster_id)):
+            rewards.give_exp(db, member, monster, exp)
+            db.execute(_UPDATE_DEFENDER, {"defender": defender.id, "exp_gained": exp})
+    if invasion.is_won and (prize := _give_prize(db, member, invasion)):
+        db.execute(_UPDATE_DEFENDER, {"defender": part.defenders[0].id, "prize": prize})
+
+
+def _give_prize(db: Connection, member: Actor, invasion: Invasion) -> str | None:
+    prizes = limits.prizes(member, servers.settings_of(db, member.server_id))
+    rng = Random(invasion.seed + member.user_id)
+    species = prizes.left(db) and catches.pick_uncaught(db, member, invasion.continent, rng)
+    if not species:
+        return None
+    prizes.use(db)
+    return rewards.give_species(db, member, species).species.shown_name
+
+
+def _drop_old_unpaid(db: Connection, server_id: int) -> None:
+    """Anyone can repeat these without end, so only the latest stay in history."""
+    unpaid = select(tables.Invasion.battle_number).filter_by(server_id=server_id, is_unpaid=True)
+    if old := db.scalars(unpaid.order_by(tables.Invasion.id.desc()).offset(MAX_UNPAID_KEPT)).all():
+        battles.remove(db, server_id, Battle.number.in_(old))

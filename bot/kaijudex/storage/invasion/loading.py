@@ -1,130 +1,176 @@
-"""An invasion as it stands, read from its tables."""
+"""An invasion read from its tables: the whole of it, or only what one member's panel needs."""
 
-from dataclasses import dataclass
-from datetime import datetime
+from collections.abc import Iterable, Sequence
 from itertools import groupby
 from typing import Any
 
-from sqlalchemy import Connection, Row, select
+from sqlalchemy import Connection, Row, Select, bindparam, func, select
+from sqlalchemy.orm import aliased
 
-from kaijudex.errors import NextStep, Refusal
-from kaijudex.rules import invasion as rules
-from kaijudex.rules.invasion import Invader
-from kaijudex_db import models
-from kaijudex_db.models import DefenderAttack
+from kaijudex.rules.invasion.daily import Threat
+from kaijudex.rules.invasion.defenders import Defender, Edge, Strike
+from kaijudex.rules.invasion.line import Invader
+from kaijudex.rules.invasion.state import Board, Front, Invasion
+from kaijudex.rules.server_settings import Starters
+from kaijudex_db.models import Server
+from kaijudex_db.models import invasions as tables
+
+FRONT_LENGTH = 5
+
+_HERE = tables.Invasion.server_id == bindparam("server_id")
+_INVASIONS = select(tables.Invasion, Server.starters).join(Server).where(_HERE)
+_BY_ID = _INVASIONS.where(tables.Invasion.id == bindparam("id"))
+_BY_NUMBER = _INVASIONS.where(tables.Invasion.battle_number == bindparam("number"))
+_OPEN = _INVASIONS.where(tables.Invasion.battle_number.is_(None))
+_LATEST = _INVASIONS.order_by(tables.Invasion.id.desc()).limit(1)
+
+_INVADER = (
+    tables.Invader.position,
+    tables.Invader.name,
+    tables.Invader.type,
+    tables.Invader.max_hp,
+    tables.Invader.hp,
+)
+_LINE = (
+    select(*_INVADER)
+    .where(tables.Invader.invasion_id == bindparam("id"))
+    .order_by(tables.Invader.position)
+)
+_ANY_INVADER = aliased(tables.Invader)
+_FRONT = (
+    select(
+        tables.Invasion.starter_id,
+        tables.Invasion.continent,
+        tables.Invasion.deadline,
+        tables.Invasion.is_daily,
+        tables.Invasion.turns,
+        select(func.max(_ANY_INVADER.position))
+        .where(_ANY_INVADER.invasion_id == bindparam("id"))
+        .scalar_subquery(),
+        *_INVADER,
+    )
+    .join_from(tables.Invasion, tables.Invader)
+    .where(_HERE, tables.Invasion.id == bindparam("id"))
+    .where(tables.Invasion.battle_number.is_(None), tables.Invader.hp > 0)
+    .order_by(tables.Invader.position)
+    .limit(FRONT_LENGTH)
+)
+
+_DEFENDERS = (
+    select(
+        tables.Defender.id,
+        tables.Defender.user_id,
+        tables.Defender.monster_id,
+        tables.Defender.name,
+        tables.Defender.is_at_home,
+        tables.Defender.type,
+        tables.Defender.second_type,
+        tables.Defender.edge_bonus,
+        tables.Defender.is_paid,
+        tables.Defender.exp_gained,
+        tables.Defender.prize,
+        tables.DefenderAttack.turn,
+        tables.DefenderAttack.name.label("attack"),
+        tables.DefenderAttack.target_position,
+        tables.DefenderAttack.damage,
+    )
+    .join(tables.DefenderAttack)
+    .where(tables.Defender.invasion_id == bindparam("id"))
+    .order_by(tables.Defender.id, tables.DefenderAttack.name)
+)
+_OWN_DEFENDERS = _DEFENDERS.where(tables.Defender.user_id == bindparam("user_id"))
+_STRIKERS = (
+    select(tables.Defender.user_id)
+    .join(tables.DefenderAttack)
+    .where(tables.Defender.invasion_id == bindparam("id"), tables.DefenderAttack.turn.is_not(None))
+    .distinct()
+    .limit(2)
+)
+
+AnyRow = Row[*tuple[Any, ...]]
 
 
-@dataclass(frozen=True)
-class Strike:
-    turn: int
-    attack: str
-    target_position: int
-    damage: int
+def by_id(db: Connection, server_id: int, id: int) -> Invasion | None:
+    return _invasion(db, _BY_ID, server_id=server_id, id=id)
 
 
-@dataclass(frozen=True)
-class Defender:
-    id: int
-    user_id: int | None
-    monster_id: int | None
-    name: str
-    is_at_home: bool
-    exp_gained: int | None
-    unused: tuple[str, ...]
-    strikes: tuple[Strike, ...]
-
-    @property
-    def has_home_bonus(self) -> bool:
-        return self.is_at_home and not self.strikes
-
-    def damage(self, attack: str, target: Invader) -> int:
-        """What this attack would do now."""
-        return rules.strike_damage(attack, target, home_bonus=self.has_home_bonus)
+def require(db: Connection, server_id: int, id: int) -> Invasion:
+    """For one that this transaction has seen."""
+    if (invasion := by_id(db, server_id, id)) is None:
+        raise LookupError(id)
+    return invasion
 
 
-@dataclass(frozen=True)
-class Invasion:
-    id: int
-    starter_id: int | None
-    continent: str
-    deadline: datetime
-    battle_number: int | None
-    board: tuple[int, int] | None
-    """The ids of the board's channel and message."""
-    invaders: list[Invader]
-    defenders: list[Defender]
-
-    @property
-    def is_open(self) -> bool:
-        return self.battle_number is None
-
-    @property
-    def first_in_line(self) -> Invader | None:
-        return rules.first_in_line(self.invaders)
-
-    @property
-    def standing(self) -> list[Invader]:
-        return rules.standing(self.invaders)
-
-    @property
-    def strikes(self) -> list[tuple[Defender, Strike]]:
-        """In the order in which they landed."""
-        made = [(defender, strike) for defender in self.defenders for strike in defender.strikes]
-        return sorted(made, key=lambda pair: pair[1].turn)
-
-    def felled(self, strike: Strike) -> bool:
-        on_target = [s for _, s in self.strikes if s.target_position == strike.target_position]
-        return strike == on_target[-1] and not self.invaders[strike.target_position - 1].hp
+def in_history(db: Connection, server_id: int, number: int) -> Invasion | None:
+    return _invasion(db, _BY_NUMBER, server_id=server_id, number=number)
 
 
-def load(db: Connection, server_id: int, id: int | None = None) -> Invasion:
-    """One of the server's invasions: without an id, the latest."""
-    query = select(models.Invasion).filter_by(server_id=server_id)
-    query = query.order_by(models.Invasion.id.desc()) if id is None else query.filter_by(id=id)
-    if (row := db.execute(query.limit(1)).first()) is None:
-        raise Refusal("There is no invasion here.", NextStep("Begin one with", "invasion start"))
-    line = select(models.Invader).filter_by(invasion_id=row.id).order_by(models.Invader.position)
+def open_one(db: Connection, server_id: int) -> Invasion | None:
+    return _invasion(db, _OPEN, server_id=server_id)
+
+
+def latest(db: Connection, server_id: int) -> Invasion | None:
+    return _invasion(db, _LATEST, server_id=server_id)
+
+
+def front(db: Connection, server_id: int, id: int) -> Front | None:
+    """None unless the invasion is open."""
+    rows: Sequence[AnyRow] = db.execute(_FRONT, {"server_id": server_id, "id": id}).all()
+    if not rows:
+        return None
+    starter_id, continent, deadline, is_daily, turns, total, *_ = rows[0]
+    line = [Invader(*row[-len(_INVADER) :]) for row in rows]
+    return Front(id, starter_id, continent, deadline, is_daily, turns, line, total)
+
+
+def own_defenders(db: Connection, id: int, user_id: int) -> list[Defender]:
+    return _defenders(db.execute(_OWN_DEFENDERS, {"id": id, "user_id": user_id}).all())
+
+
+def some_strikers(db: Connection, id: int) -> list[int | None]:
+    """Two at most, which is enough to tell whether a member has struck alone."""
+    return list(db.scalars(_STRIKERS, {"id": id}))
+
+
+def _invasion(db: Connection, query: Select[*tuple[Any, ...]], **values: int) -> Invasion | None:
+    if (row := db.execute(query, values).first()) is None:
+        return None
     return Invasion(
         id=row.id,
         starter_id=row.starter_id,
         continent=row.continent,
+        seed=row.seed,
         deadline=row.deadline,
+        threat=Threat(row.threat, row.best_threat) if row.is_daily else None,
+        played_at=row.played_at,
         battle_number=row.battle_number,
-        board=(row.board_channel_id, row.board_message_id) if row.board_message_id else None,
-        invaders=[Invader(r.position, r.name, r.type, r.max_hp, r.hp) for r in db.execute(line)],
-        defenders=_defenders(db, row.id),
+        is_retreat=row.is_retreat,
+        board=Board(row.board_channel_id, row.board_message_id) if row.board_message_id else None,
+        may_anyone_start=row.starters == Starters.EVERYONE,
+        invaders=[Invader(*invader) for invader in db.execute(_LINE, {"id": row.id}).all()],
+        defenders=_defenders(db.execute(_DEFENDERS, {"id": row.id}).all()),
     )
 
 
-def _defenders(db: Connection, invasion_id: int) -> list[Defender]:
-    rows = db.execute(
-        select(
-            models.Defender,
-            DefenderAttack.name.label("attack"),
-            DefenderAttack.turn,
-            DefenderAttack.target_position,
-            DefenderAttack.damage,
+def _defenders(rows: Iterable[AnyRow]) -> list[Defender]:
+    """Each row is a defender's columns, then those of one attack that it brought."""
+    defenders = []
+    for _, group in groupby(rows, key=lambda row: row[0]):
+        first, *_ = own = list(group)
+        attacks = [Strike(*row[-len(Strike._fields) :]) for row in own]
+        defenders.append(
+            Defender(
+                id=first.id,
+                user_id=first.user_id,
+                monster_id=first.monster_id,
+                name=first.name,
+                is_at_home=first.is_at_home,
+                edge=Edge(tuple(filter(None, (first.type, first.second_type))), first.edge_bonus),
+                is_paid=first.is_paid,
+                exp_gained=first.exp_gained,
+                prize=first.prize,
+                unused=tuple(attack.attack for attack in attacks if not attack.turn),
+                strikes=tuple(attack for attack in attacks if attack.turn),
+            )
         )
-        .join(DefenderAttack)
-        .where(models.Defender.invasion_id == invasion_id)
-        .order_by(models.Defender.id, DefenderAttack.name)
-    )
-    return [_defender(list(attacks)) for _, attacks in groupby(rows, key=lambda row: row.id)]
-
-
-def _defender(rows: list[Row[*tuple[Any, ...]]]) -> Defender:
-    first = rows[0]
-    return Defender(
-        id=first.id,
-        user_id=first.user_id,
-        monster_id=first.monster_id,
-        name=first.name,
-        is_at_home=first.is_at_home,
-        exp_gained=first.exp_gained,
-        unused=tuple(row.attack for row in rows if row.turn is None),
-        strikes=tuple(
-            Strike(row.turn, row.attack, row.target_position, row.damage)
-            for row in rows
-            if row.turn is not None
-        ),
-    )
+    return defenders

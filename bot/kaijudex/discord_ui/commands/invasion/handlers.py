@@ -1,17 +1,23 @@
 """/invasion: the board, and each member's panel."""
 
+from dataclasses import replace
+
 from discord import app_commands
 from discord.app_commands import Range
 
 from kaijudex.discord_ui.actions.invasion import InvasionAction
-from kaijudex.discord_ui.commands.invasion.live_board import as_the_board, updating_the_board
+from kaijudex.discord_ui.commands.invasion.channels import access_for
+from kaijudex.discord_ui.commands.invasion.live_board import as_the_board, updating_boards
 from kaijudex.discord_ui.framework.delivery import ReplyMode
 from kaijudex.discord_ui.framework.reply import Reply
 from kaijudex.discord_ui.framework.request import Request
 from kaijudex.discord_ui.framework.routing import Control, SlashCommand, answered, out_of_date
+from kaijudex.discord_ui.screens.common import notice
+from kaijudex.discord_ui.screens.invasion import ending
 from kaijudex.discord_ui.screens.invasion import panel as screens
 from kaijudex.discord_ui.screens.invasion.board import board
-from kaijudex.rules.invasion import MAX_SIZE
+from kaijudex.rules.invasion.line import MAX_SIZE
+from kaijudex.rules.invasion.panel import Miss, Panel, Result
 from kaijudex.services.invasion import defence, start_and_end
 
 
@@ -20,7 +26,7 @@ from kaijudex.services.invasion import defence, start_and_end
 @answered()
 async def start(request: Request, size: Range[int, 1, MAX_SIZE] = 1) -> Reply:
     """Line up space monsters for this server to beat within a day"""
-    return as_the_board(request, await request.write(start_and_end.start, size))
+    return await start_another(request, size)
 
 
 @app_commands.command()
@@ -33,26 +39,53 @@ async def show(request: Request) -> Reply:
 @app_commands.command()
 @answered()
 async def retreat(request: Request) -> Reply:
-    """Give up the invasion. For its starter or a manager"""
-    invasion = await request.write(start_and_end.retreat)
-    return updating_the_board(request, invasion, board(invasion))
+    """Give up the invasion. For a manager, or its starter until others strike"""
+    return await retreat_from(request)
+
+
+async def start_another(request: Request, size: int) -> Reply:
+    return as_the_board(request, await request.write(start_and_end.start, size))
+
+
+async def retreat_from(
+    request: Request, invasion_id: int | None = None, is_confirmed: int = 0
+) -> Reply:
+    try:
+        invasion = await request.write(
+            start_and_end.retreat, invasion_id, is_confirmed=bool(is_confirmed)
+        )
+    except start_and_end.RetreatNeedsConfirming as question:
+        return ending.ask_before_retreat(question.invasion)
+    reply = board(invasion)
+    if is_confirmed:  # The question was private, and the others must hear of it.
+        reply = replace(notice("You ended the invasion."), announcement=reply)
+    return updating_boards(request, reply)
 
 
 async def refresh_board(request: Request, invasion_id: int) -> Reply:
-    return as_the_board(request, await request.read(start_and_end.show, invasion_id))
+    invasion = await request.read(start_and_end.find, invasion_id)
+    # A board that cannot be edited stays forgotten, so that nobody is told of it again.
+    if invasion is None or access_for(request.interaction).missing:
+        return board(invasion)
+    return as_the_board(request, invasion)
+
+
+async def defend(request: Request, invasion_id: int) -> Reply:
+    """The panel opens privately. A board that missed its invasion's end is closed by this click."""
+    state = await request.read(defence.panel, invasion_id)
+    if isinstance(state, Result):
+        return board(state.invasion)
+    return replace(screens.panel(state), force_private=True)
 
 
 async def show_panel(request: Request, invasion_id: int) -> Reply:
-    state = await request.read(defence.panel, invasion_id)
-    reply = screens.panel(state)
-    # The board of an invasion that ran out of time still has its buttons.
-    return reply if state.invasion.is_open else updating_the_board(request, state.invasion, reply)
+    return screens.panel(await request.read(defence.panel, invasion_id))
 
 
 async def draft(
     request: Request, invasion_id: int, monster_id: int | None = None, *bits: int
 ) -> Reply:
-    state = await request.read(defence.panel, invasion_id)
+    state = await request.read(defence.panel, invasion_id, is_drafting=True)
     return screens.draft(state, monster_id, screens.attacks_in(sum(set(bits))))
 
 
@@ -61,7 +94,7 @@ async def send(
 ) -> Reply:
     attacks, known = screens.attacks_in(bits), screens.attacks_in(known_bits)
     state = await request.write(defence.send, invasion_id, sends_left, monster_id, attacks, known)
-    if state.outcome is defence.Outcome.LEARNED_SINCE:
+    if isinstance(state, Panel) and state.miss is Miss.LEARNED_SINCE:
         return screens.draft(state, monster_id, attacks)
     return screens.panel(state)
 
@@ -72,17 +105,21 @@ async def strike(
     if len(attacks := screens.attacks_in(bit)) != 1:
         raise out_of_date()
     state = await request.write(defence.strike, invasion_id, defender_id, attacks[0], target)
-    return updating_the_board(request, state.invasion, screens.panel(state))
+    reply = screens.panel(state)
+    return updating_boards(request, reply) if state.hit else reply
 
 
 COMMANDS: list[SlashCommand] = [start, show, retreat]
 CONTROLS = [
     Control(InvasionAction.REFRESH_BOARD, refresh_board),
-    Control(InvasionAction.DEFEND, show_panel, ReplyMode.PRIVATE),
+    Control(InvasionAction.DEFEND, defend),
     Control(InvasionAction.REFRESH_PANEL, show_panel),
     Control(InvasionAction.DRAFT, draft),
     Control(InvasionAction.PICK_DEFENDER, draft),
     Control(InvasionAction.PICK_ATTACKS, draft),
     Control(InvasionAction.SEND, send),
     Control(InvasionAction.STRIKE, strike),
+    Control(InvasionAction.RESULT, show_panel, ReplyMode.PRIVATE),
+    Control(InvasionAction.START, start_another, ReplyMode.PUBLIC),
+    Control(InvasionAction.RETREAT, retreat_from),
 ]

@@ -2,125 +2,138 @@
 
 from collections.abc import Iterable, Sequence
 
-from discord import ButtonStyle, SelectOption
+from discord import ButtonStyle, Embed, SelectOption
 
 from kaijudex.discord_ui.actions.invasion import InvasionAction
-from kaijudex.discord_ui.framework.controls import MAX_OPTIONS, button, menu, option
+from kaijudex.discord_ui.framework.controls import MAX_OPTIONS, Button, button, menu, option
 from kaijudex.discord_ui.framework.reply import Reply, Row
-from kaijudex.discord_ui.framework.text import plain
+from kaijudex.discord_ui.framework.text import command, plain
 from kaijudex.discord_ui.screens.common import AMBER, add_list, card, page_of
-from kaijudex.discord_ui.screens.invasion import board
+from kaijudex.discord_ui.screens.invasion import ending
+from kaijudex.discord_ui.screens.invasion.line import add_line, hit_news, progress
 from kaijudex.rules.elements import factor
-from kaijudex.rules.invasion import HOME_BONUS, Invader, strike_damage, suggested_attacks
+from kaijudex.rules.invasion.defenders import HOME_BONUS, Candidate, Defender, strike_damage
+from kaijudex.rules.invasion.line import Invader
+from kaijudex.rules.invasion.panel import Miss, Panel, Result
 from kaijudex.rules.monster import BASE_DAMAGE, MAX_ATTACKS, WAIT, attack_title, strongest_first
-from kaijudex.services.invasion.defence import LENT, Candidate, Outcome, Panel
-from kaijudex.storage.invasion.loading import Defender
 
 # A control's id holds a set of attacks as a number, with these bits. Only ever append to them.
 ATTACK_BITS = {attack: 1 << place for place, attack in enumerate(BASE_DAMAGE)}
 
 _INVADERS_SHOWN = 4
 _ROW_MARKS = ("1️⃣", "2️⃣", "3️⃣")
-_TOO_LATE = {
-    Outcome.ALREADY_USED: "That attack is already used.",
-    Outcome.TARGET_FELL: "Someone got there first, so your attack is not spent.",
-    Outcome.LEARNED_SINCE: "That monster has learned more since, so look again.",
+_MISSES = {
+    Miss.ALREADY_USED: "That attack is already used.",
+    Miss.TARGET_FELL: "Someone got there first, so your attack is not spent.",
+    Miss.LEARNED_SINCE: "That monster has learned more since, so look again.",
 }
+_PRACTICE = (
+    "🎯 Practice: you have had today's paid invasion, so no exp, prize or leaderboard count."
+)
 
 
 def attacks_in(bits: int) -> list[str]:
     return [attack for attack, bit in ATTACK_BITS.items() if bits & bit]
 
 
-def panel(state: Panel) -> Reply:
+def panel(state: Panel | Result) -> Reply:
     """Whatever the member can do next."""
-    if not state.invasion.is_open:
-        embed = board.ending(state.invasion)
-        embed.description = "\n".join([*_news(state), embed.description or ""])
-        return Reply(embed)
-    ready = [defender for defender in state.defenders if defender.unused]
-    if state.candidates and not ready:
-        return draft(state)
-    return _strikes(state, ready)
+    if isinstance(state, Result):
+        return ending.for_one_member(state)
+    if state.ready:
+        return _strikes(state)
+    return draft(state) if state.candidates else _spent(state)
 
 
-def draft(state: Panel, monster_id: int | None = None, attacks: Sequence[str] = ()) -> Reply:
+def draft(
+    state: Panel | Result, monster_id: int | None = None, attacks: Sequence[str] = ()
+) -> Reply:
     """The choice of a monster and its attacks. Nothing is stored until it is sent."""
-    if not state.candidates:
+    if isinstance(state, Result) or not state.candidates:
         return panel(state)
     place = next((i for i, c in enumerate(state.candidates) if c.id == monster_id), 0)
-    chosen = state.candidates[place]
-    line = state.invasion.standing[:_INVADERS_SHOWN]
-    attacks = attacks or suggested_attacks(chosen.monster.attacks)
-    embed = card(
-        f"Send a monster ({state.sends_left} left)",
-        *_news(state),
-        colour=AMBER,
-        footer=["Each attack strikes once. The menu shows its damage"],
-    )
-    board.add_line(embed, line)
-    add_list(embed, "Your plan", _plan(chosen, attacks))
-    id = state.invasion.id
+    chosen, id, line = state.candidates[place], state.front.id, state.front.line[:_INVADERS_SHOWN]
+    attacks = attacks or chosen.default_plan
+    hint = "Each attack strikes once. The menu shows its damage"
+    embed = _card(state, f"Send a monster ({state.sends_left} left)", hint)
+    add_list(embed, "Your plan", _plan(chosen, attacks, line))
+
+    page = page_of(state.candidates, place // MAX_OPTIONS, MAX_OPTIONS)
+    monsters = [_candidate_option(candidate, line, candidate is chosen) for candidate in page.items]
     options = [
-        _attack_option(attack, line, attack in attacks)
+        _attack_option(attack, chosen, line, attack in attacks)
         for attack in strongest_first(BASE_DAMAGE)
         if attack != WAIT
     ]
-    send = (id, state.sends_left, chosen.id, _bits(attacks), _bits(chosen.monster.attacks))
-    buttons = [
-        button(f"Send {chosen.monster.name}", InvasionAction.SEND, *send, style=ButtonStyle.success)
-    ]
-    page = page_of(state.candidates, place // MAX_OPTIONS, MAX_OPTIONS)
+    send = (id, state.sends_left, chosen.id, _bits(attacks), _bits(chosen.known))
+    buttons = [button(f"Send {chosen.name}", InvasionAction.SEND, *send, style=ButtonStyle.success)]
     if page.count > 1:
         following = state.candidates[(page.number + 1) % page.count * MAX_OPTIONS]
         buttons.append(button("More monsters", InvasionAction.DRAFT, id, following.id))
-    if any(defender.unused for defender in state.defenders):
+    if state.ready:
         buttons.append(button("Back", InvasionAction.REFRESH_PANEL, id))
-    monsters = [_candidate_option(candidate, candidate is chosen) for candidate in page.items]
-    rows: list[Row] = [
-        [menu("Monster", monsters, InvasionAction.PICK_DEFENDER, id)]
-        if len(state.candidates) > 1
-        else [],
-        [
-            menu(
-                "Attacks",
-                options,
-                InvasionAction.PICK_ATTACKS,
-                id,
-                chosen.id,
-                max_values=MAX_ATTACKS,
-            )
-        ],
-        buttons,
-    ]
-    return Reply(embed, rows)
-
-
-def _strikes(state: Panel, ready: list[Defender]) -> Reply:
-    id, target = state.invasion.id, state.invasion.standing[0]
-    marks = _ROW_MARKS if len(ready) > 1 else ("",)
-    team = [
-        f"{mark} {plain(defender.name)}".lstrip()
-        + (f" · 🏠 at home, +{HOME_BONUS} on this strike" if defender.has_home_bonus else "")
-        for mark, defender in zip(marks, ready, strict=False)
-    ]
-    embed = card(
-        "Strike!" if ready else "You have done your part",
-        *_news(state),
-        *([] if ready else ["Ask a friend to press Defend, or end it with `/invasion retreat`."]),
-        colour=AMBER,
-        footer=["A button's number is the damage it does now" if ready else ""],
+    pick_monster = menu("Monster", monsters, InvasionAction.PICK_DEFENDER, id)
+    pick_attacks = menu(
+        "Attacks", options, InvasionAction.PICK_ATTACKS, id, chosen.id, max_values=MAX_ATTACKS
     )
-    board.add_line(embed, state.invasion.standing[:_INVADERS_SHOWN])
-    add_list(embed, "Ready to strike", team)
-    rows = [_attack_row(id, d, target, mark) for mark, d in zip(marks, ready, strict=False)]
+    return Reply(
+        embed, [[pick_monster] if len(state.candidates) > 1 else [], [pick_attacks], buttons]
+    )
+
+
+def _strikes(state: Panel) -> Reply:
+    id, target = state.front.id, state.front.line[0]
+    # A monster keeps its number when an earlier one has used all its attacks.
+    marks = _ROW_MARKS if len(state.defenders) > 1 else ("",)
+    ready = [(mark, d) for mark, d in zip(marks, state.defenders, strict=False) if d.unused]
+    embed = _card(state, "Strike!", "A button's number is the damage it does now")
+    add_list(embed, "Ready to strike", [_readiness(mark, d, target) for mark, d in ready])
+    rows = [_attack_row(id, defender, target, mark) for mark, defender in ready]
     more = [button(f"Send another ({state.sends_left} left)", InvasionAction.DRAFT, id)]
-    refresh = [button("Refresh", InvasionAction.REFRESH_PANEL, id)]
-    return Reply(embed, [*rows, more + refresh if state.candidates else refresh])
+    return Reply(embed, [*rows, [*(more if state.sends_left else []), _refresh(id)]])
+
+
+def _spent(state: Panel) -> Reply:
+    embed = _card(state, "You have done your part")
+    steps = ["Your attacks are all used. Others can finish it by pressing Defend on the board."]
+    buttons = [_refresh(state.front.id)]
+    if state.may_retreat:
+        steps.append("Or retreat, which ends it as a loss.")
+        buttons.append(button("Retreat", InvasionAction.RETREAT, state.front.id))
+    add_list(embed, "What now?", steps, " ")
+    return Reply(embed, [buttons])
+
+
+def _card(state: Panel, title: str, hint: str = "") -> Embed:
+    front, lines = state.front, []
+    if state.hit:
+        lines.append(f"💥 {hit_news(state.hit, name_member=False)}")
+    if state.miss:
+        lines.append(_MISSES[state.miss])
+    if not state.is_paid:
+        lines.append(_PRACTICE)
+    footer = [progress(front.line[0].position - 1, front.total), hint]
+    embed = card(title, *lines, colour=AMBER, footer=footer)
+    add_line(embed, front.line[:_INVADERS_SHOWN], front.total)
+    return embed
+
+
+def _refresh(invasion_id: int) -> Button:
+    return button("Refresh", InvasionAction.REFRESH_PANEL, invasion_id)
+
+
+def _readiness(mark: str, defender: Defender, target: Invader) -> str:
+    facts = [f"{mark} {plain(defender.name)}".lstrip()]
+    if edge := defender.edge.against(target):
+        facts.append(f"⚔️ +{edge} edge over {target.name}")
+    if defender.has_home_bonus:
+        facts.append(f"🏠 +{HOME_BONUS} at home, once")
+    return " · ".join(facts)
 
 
 def _attack_row(invasion_id: int, defender: Defender, target: Invader, mark: str) -> Row:
-    damage = {attack: defender.damage(attack, target) for attack in defender.unused}
+    bonus = defender.bonus(target)
+    damage = {attack: strike_damage(attack, target, bonus) for attack in defender.unused}
     return [
         button(
             f"{attack_title(attack)} · {damage[attack]}",
@@ -139,34 +152,41 @@ def _style(effect: float) -> ButtonStyle:
     return ButtonStyle.success if effect > 1 else ButtonStyle.secondary
 
 
-def _news(state: Panel) -> list[str]:
-    if state.outcome is Outcome.STRUCK:
-        return [f"💥 {board.strike_news(state.invasion, *state.invasion.strikes[-1])}"]
-    return [_TOO_LATE[state.outcome]] if state.outcome in _TOO_LATE else []
-
-
-def _plan(candidate: Candidate, attacks: Sequence[str]) -> list[str]:
-    monster = candidate.monster
+def _plan(candidate: Candidate, attacks: Sequence[str], line: Sequence[Invader]) -> list[str]:
     titles = ", ".join(attack_title(attack) for attack in attacks if attack != WAIT)
-    lines = [f"**{plain(monster.name)}** will bring {titles}."]
-    if candidate.id == LENT:
-        lines.append("Lent to you, so it earns no exp. Get your own with `/catch`.")
-    elif forgotten := [attack for attack in monster.attacks if attack not in attacks]:
+    lines = [f"**{plain(candidate.name)}** will bring {titles}."]
+    if candidate.monster is None:
+        lines.append(f"Lent to you, so it earns no exp. Get your own with {command('catch')}.")
+    elif not candidate.is_retrained_by(attacks):
+        lines.append("Only for this invasion: it keeps the attacks that it has grown.")
+    elif forgotten := [attack for attack in candidate.known if attack not in (*attacks, WAIT)]:
         lines.append(f"It will forget {', '.join(map(attack_title, forgotten))}.")
+    if outmatched := _outmatched(candidate, line):
+        lines.append(f"⚔️ Its type has the edge: +{candidate.edge.bonus} a strike on {outmatched}.")
     if candidate.is_at_home:
-        lines.append(f"🏠 It lives here: +{HOME_BONUS} on its first strike.")
+        lines.append(f"🏠 It lives here: +{HOME_BONUS} more on its first strike.")
     return lines
 
 
-def _candidate_option(candidate: Candidate, is_chosen: bool) -> SelectOption:
-    monster = candidate.monster
-    home = "At home · " if candidate.is_at_home else ""
-    detail = f"{home}{', '.join(map(attack_title, monster.attacks))}"
-    return option(monster.name, candidate.id, detail, is_chosen=is_chosen)
+def _outmatched(candidate: Candidate, line: Sequence[Invader]) -> str:
+    return ", ".join(invader.name for invader in line if candidate.edge.against(invader))
 
 
-def _attack_option(attack: str, line: list[Invader], is_chosen: bool) -> SelectOption:
-    hits = (f"{i.name} {strike_damage(attack, i, home_bonus=False)}" for i in line)
+def _candidate_option(
+    candidate: Candidate, line: Sequence[Invader], is_chosen: bool
+) -> SelectOption:
+    facts = [f"Level {candidate.monster.level:,}"] if candidate.monster else []
+    if outmatched := _outmatched(candidate, line):
+        facts.append(f"+{candidate.edge.bonus} on {outmatched}")
+    if candidate.is_at_home:
+        facts.append("At home")
+    return option(candidate.name, candidate.id, " · ".join(facts), is_chosen=is_chosen)
+
+
+def _attack_option(
+    attack: str, candidate: Candidate, line: Sequence[Invader], is_chosen: bool
+) -> SelectOption:
+    hits = (f"{i.name} {strike_damage(attack, i, candidate.edge.against(i))}" for i in line)
     return option(attack_title(attack), ATTACK_BITS[attack], " · ".join(hits), is_chosen=is_chosen)
 
 

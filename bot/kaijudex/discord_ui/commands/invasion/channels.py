@@ -1,0 +1,83 @@
+"""Posting and editing in a channel, which unlike a reply needs permissions there."""
+
+import logging
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import contextmanager
+from typing import NamedTuple, TypeVar
+
+import discord
+
+from kaijudex.discord_ui.framework.delivery import DISCORD_FAILURES, with_or_without_pictures
+from kaijudex.discord_ui.framework.dispatcher import Dispatcher
+from kaijudex.discord_ui.framework.permissions import missing_permissions
+from kaijudex.discord_ui.framework.reply import Reply
+from kaijudex.errors import Unavailable
+
+log = logging.getLogger(__name__)
+
+T = TypeVar("T")
+
+_THREAD_ARCHIVED = 50083
+
+
+class Access(NamedTuple):
+    """What the bot may do in a channel."""
+
+    missing: list[str]
+    """The permissions that it lacks for a card. Discord may blank one that is sent regardless."""
+    may_attach: bool
+
+    @classmethod
+    def given(cls, granted: discord.Permissions, channel: object) -> "Access":
+        but_for_pictures = granted | discord.Permissions(attach_files=True)
+        in_thread = isinstance(channel, discord.Thread)
+        return cls(missing_permissions(but_for_pictures, in_thread=in_thread), granted.attach_files)
+
+
+_IN_A_DIRECT_MESSAGE = Access([], may_attach=True)
+
+
+def access_for(interaction: discord.Interaction) -> Access:
+    if interaction.guild_id is None:
+        return _IN_A_DIRECT_MESSAGE
+    return Access.given(interaction.app_permissions, interaction.channel)
+
+
+async def access_to(client: discord.Client, channel_id: int) -> Access:
+    """Discord is asked about a channel that is not cached, and its refusal is raised."""
+    channel = client.get_channel(channel_id) or await client.fetch_channel(channel_id)
+    if isinstance(channel, discord.abc.PrivateChannel):
+        return _IN_A_DIRECT_MESSAGE
+    if channel.guild.unavailable or not channel.guild.me:
+        raise Unavailable("Discord has not said what I may do in that server.")
+    return Access.given(channel.permissions_for(channel.guild.me), channel)
+
+
+async def deliver(
+    dispatcher: Dispatcher,
+    server_id: int,
+    reply: Reply,
+    access: Access,
+    send: Callable[[Reply], Awaitable[T]],
+) -> T:
+    permitted = reply if access.may_attach else reply.without_pictures()
+    return await with_or_without_pictures(
+        send, await dispatcher.finisher.finish(permitted, server_id)
+    )
+
+
+def is_final(error: Exception) -> bool:
+    """Whether the channel or message is gone or forbidden, so that no retry could succeed."""
+    is_archived = getattr(error, "code", None) == _THREAD_ARCHIVED
+    return is_archived or isinstance(error, discord.NotFound | discord.Forbidden)
+
+
+@contextmanager
+def failures_logged(work: str) -> Iterator[None]:
+    """No member waits for this work, and one channel's failure must not hold up the next."""
+    try:
+        yield
+    except (Unavailable, *DISCORD_FAILURES) as error:
+        log.warning("%s did not go through this time: %s", work, error)
+    except Exception:
+        log.exception("%s failed", work)

@@ -1,0 +1,128 @@
+"""An invasion that is over, and the question before a retreat."""
+
+from discord import ButtonStyle, Embed
+
+from kaijudex.discord_ui.actions.general import confirmation
+from kaijudex.discord_ui.actions.invasion import InvasionAction
+from kaijudex.discord_ui.framework.controls import Button, button
+from kaijudex.discord_ui.framework.reply import Reply
+from kaijudex.discord_ui.framework.text import command, mention, plain
+from kaijudex.discord_ui.screens.common import AMBER, GREEN, RED, SHORT_NAME, add_list, card, notice
+from kaijudex.discord_ui.screens.invasion.line import hit_news, progress
+from kaijudex.discord_ui.screens.monster.rewards import evolve_buttons
+from kaijudex.rules.invasion.line import MAX_SIZE
+from kaijudex.rules.invasion.panel import Result
+from kaijudex.rules.invasion.pay import PRIZES_A_DAY, TEAM_SIZE
+from kaijudex.rules.invasion.state import Contribution, Invasion
+from kaijudex.storage.monsters import MAX_MONSTERS
+from kaijudex.wording.reports import counted, headline
+
+# Each name may cost a request to Discord. Any member can see their own part privately.
+MAX_MEMBERS_NAMED = 10
+
+
+def for_everyone(invasion: Invasion | None) -> Reply:
+    if invasion is None:
+        return notice(
+            "This invasion was called off, or deleted from history. "
+            f"See the latest with {command('invasion show')}."
+        )
+    embed = _card(invasion)
+    parts = invasion.contributions
+    lines = [_contribution(part) for part in parts[:MAX_MEMBERS_NAMED]]
+    if len(parts) > len(lines):
+        lines.append(f"…and {len(parts) - len(lines)} more")
+    add_list(embed, "Defenders", lines)
+    mine = [button("My reward", InvasionAction.RESULT, invasion.id)] if parts else []
+    return Reply(embed, [mine + _again(invasion, may_start=invasion.may_anyone_start)])
+
+
+def for_one_member(result: Result) -> Reply:
+    if (invasion := result.invasion) is None:
+        return for_everyone(None)
+    embed = _card(
+        invasion, *([f"💥 {hit_news(result.hit, name_member=False)}"] if result.hit else [])
+    )
+    if (part := result.part) is None:
+        add_list(embed, "Your part", ["You did not strike in this one."])
+        return Reply(embed, [_again(invasion, may_start=result.may_start)])
+    add_list(embed, f"Your part: {part.damage} damage", _rewards(result, part, invasion.is_won))
+    sent = {defender.monster_id for defender in part.defenders}
+    evolve = evolve_buttons(monster for monster in result.roster if monster.id in sent)
+    return Reply(embed, [evolve, _again(invasion, may_start=result.may_start)])
+
+
+def ask_before_retreat(invasion: Invasion) -> Reply:
+    cost = ""
+    if (threat := invasion.threat) and threat.level:
+        cost = f", and the threat falls to {threat.after(is_won=False).level}"
+    embed = card(
+        "Retreat from this invasion?",
+        f"{counted(len(invasion.strikers), 'member has', 'members have')} struck, "
+        f"with {_progress(invasion)}. It ends as a loss for them, with no prize{cost}.",
+        colour=AMBER,
+    )
+    row = confirmation("Retreat", InvasionAction.RETREAT, invasion.id, 1)
+    return Reply(embed, [row], force_private=True)
+
+
+def _card(invasion: Invasion, *news: str) -> Embed:
+    first = invasion.first_in_line
+    kind = "daily invasion" if invasion.is_daily else "invasion"
+    how = "ended in a retreat" if invasion.is_retreat else "ran out of time" if first else "is over"
+    lines = [*news, f"The {kind} of {plain(invasion.continent)} {how}: {_progress(invasion)}."]
+    if (before := invasion.threat) is not None:
+        after = before.after(is_won=invasion.is_won)
+        change = f"{before.level} → **{after.level}**" if after != before else after.level
+        best = "a new best!" if after.best > before.best else f"best {after.best}"
+        lines.append(f"🔥 Threat {change} · {best}")
+    if len(invasion.strikers) >= TEAM_SIZE and any(part.exp for part in invasion.contributions):
+        lines.append("👥 Exp was doubled for teamwork.")
+    return card(
+        "The defenders retreated"
+        if invasion.is_retreat
+        else headline(first.name if first else None),
+        *lines,
+        colour=RED if first else GREEN,
+        footer=[f"Invasion #{invasion.battle_number}"],
+    )
+
+
+def _progress(invasion: Invasion) -> str:
+    return progress(len(invasion.invaders) - len(invasion.standing), len(invasion.invaders))
+
+
+def _again(invasion: Invasion, *, may_start: bool) -> list[Button]:
+    """A daily invasion that runs out of time is followed by the next."""
+    if not may_start or (invasion.is_daily and not (invasion.is_won or invasion.is_retreat)):
+        return []
+    size = 1 if invasion.is_daily else min(invasion.size, MAX_SIZE)
+    return [button("Start another", InvasionAction.START, size, style=ButtonStyle.primary)]
+
+
+def _contribution(part: Contribution) -> str:
+    facts = [mention(part.user_id), f"{part.damage}\u00a0damage"]
+    if part.exp:
+        facts.append(f"+{part.exp}\u00a0exp")
+    if part.prize:
+        facts.append(f"🎁\u00a0{plain(part.prize, SHORT_NAME // 2)}")
+    return " · ".join(facts if part.is_paid else [*facts, "practice"])
+
+
+def _rewards(result: Result, part: Contribution, is_won: bool) -> list[str]:
+    if not part.is_paid:
+        return ["This one was practice for you, so it pays nothing."]
+    levels: dict[int | None, str] = {m.id: f" · level\u00a0{m.level:,}" for m in result.roster}
+    lines = [
+        f"{plain(d.name)}: +{d.exp_gained}\u00a0exp{levels.get(d.monster_id, '')}"
+        for d in part.defenders
+        if d.exp_gained
+    ] or ["No exp, since only your own monsters earn it."]
+    if part.prize:
+        lines.append(f"🎁 You won **{plain(part.prize)}**! It counts as caught.")
+        if len(result.roster) >= MAX_MONSTERS:
+            lines.append(f"A prize joins your roster only while that is under {MAX_MONSTERS}.")
+    elif is_won:
+        limit = counted(PRIZES_A_DAY, "prize")
+        lines.append(f"No prize: there is {limit} a day, of a species that you lack.")
+    return lines

@@ -1,0 +1,1 @@
+"""An invasion: a line of space monsters that members wear down together."""

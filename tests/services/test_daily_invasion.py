@@ -1,0 +1,177 @@
+"""The schedule's use cases, on a clock that the tests set."""
+
+from dataclasses import replace
+from datetime import timedelta
+
+import pytest
+
+from kaijudex.errors import Refusal
+from kaijudex.rules.invasion.state import Board
+from kaijudex.rules.server_settings import DailyProblem
+from kaijudex.services import history, privacy
+from kaijudex.services.invasion import boards, daily, defence, start_and_end
+from kaijudex.storage import servers
+from tests.support.data import FRIEND, MANAGER, MEMBER, NOON, SERVER
+from tests.support.scenes.invasions import (
+    HOME,
+    change_settings,
+    play_out,
+    run_schedule,
+    strike_once,
+    turn_daily_on,
+)
+
+
+def at(day, hour, minute=0):
+    return NOON.replace(hour=hour, minute=minute) + timedelta(days=day)
+
+
+def posts(store, first, last):
+    """The hours, from the first to the last, at which the schedule posts."""
+    hours = (first + timedelta(hours=n) for n in range((last - first) // timedelta(hours=1) + 1))
+    return [now for now in hours if run_schedule(store, now)]
+
+
+def test_it_comes_once_a_day_at_the_hour_and_closes_the_last(store):
+    turn_daily_on(store)
+    assert posts(store, NOON, at(1, 23)) == [at(0, 18), at(1, 18)]
+    assert [entry.fought_at for entry in history.page(store, MEMBER).entries] == [at(1, 18)]
+    (edit,) = boards.edits(store, SERVER, with_live=False)
+    assert not edit.invasion.is_open
+
+
+def test_it_keeps_the_local_hour_when_the_clocks_change(store):
+    turn_daily_on(store, at(6, 12), time_zone="America/New_York", hour=9)
+    assert posts(store, at(6, 12), at(7, 20)) == [at(6, 14), at(7, 13)]
+
+
+def test_turned_on_after_the_hour_it_comes_at_once(store):
+    turn_daily_on(store, at(0, 20))
+    assert run_schedule(store, at(0, 20)).deadline == at(1, 18)
+
+
+@pytest.mark.parametrize("back", [at(0, 23), at(5, 3), at(5, 20)])
+def test_a_missed_hour_is_made_up_once(store, back):
+    turn_daily_on(store)
+    assert not run_schedule(store, NOON)
+    tomorrow = back.replace(hour=18) + timedelta(days=1)
+    assert posts(store, back, tomorrow) == [back, tomorrow]
+
+
+@pytest.mark.parametrize(
+    "changes",
+    [[{"hour": 20}], [{"daily": False}, {"daily": True}], [{"time_zone": "Asia/Dhaka", "hour": 1}]],
+    ids=["hour", "toggle", "zone"],
+)
+def test_no_change_brings_a_second_that_day(store, changes):
+    turn_daily_on(store)
+    assert run_schedule(store, at(0, 18))
+    for change in changes:
+        change_settings(store, at(0, 19), **change)
+    assert posts(store, at(0, 19), at(0, 23)) == []
+    assert len(posts(store, at(1, 0), at(1, 23))) == 1
+
+
+def test_an_earlier_hour_closes_the_last_with_its_result(store):
+    turn_daily_on(store)
+    id = run_schedule(store, at(0, 18)).id
+    change_settings(store, at(0, 19), hour=6)
+    assert posts(store, at(0, 19), at(1, 7)) == [at(1, 6)]
+    assert start_and_end.find(store, MEMBER, id).battle_number == 1
+
+
+def test_a_claim_keeps_others_off_until_it_lapses_and_then_gives_the_same_invasion(store):
+    turn_daily_on(store, at(0, 18))
+    claimed = daily.begin(store, SERVER, at(0, 18), seed=1)
+    assert daily.begin(store, SERVER, at(0, 18), seed=2) is None
+    assert run_schedule(store, at(0, 18) + daily.CLAIM_LASTS).id == claimed.id
+    assert posts(store, at(0, 19), at(0, 23)) == []
+
+
+def test_a_members_invasion_gives_way_and_members_start_their_own_once_it_is_won(store):
+    turn_daily_on(store)
+    theirs = start_and_end.start(store, MEMBER).id
+    for member in (MEMBER, FRIEND):
+        strike_once(store, member, theirs)
+
+    id = run_schedule(store, at(0, 18)).id
+
+    assert start_and_end.find(store, MEMBER, theirs) is None
+    with pytest.raises(Refusal, match=r"under way\. Join"):
+        start_and_end.start(store, replace(MEMBER, now=at(0, 22)))
+    with pytest.raises(Refusal, match="Manage Server"):
+        start_and_end.retreat(store, MEMBER)
+    play_out(store, id, MEMBER, FRIEND, MANAGER)
+    assert defence.panel(store, MEMBER, start_and_end.start(store, MEMBER).id).is_paid
+
+
+def test_it_is_sized_by_those_who_struck_in_the_last_three_days(store):
+    id = start_and_end.start(store, MEMBER, size=10).id
+    for user_id in range(1, 7):
+        for _ in range(2):
+            strike_once(store, replace(MEMBER, user_id=user_id), id)
+    turn_daily_on(store, at(2, 18))
+    assert [run_schedule(store, at(day, 18)).size for day in (2, 3)] == [4, 1]
+
+
+def test_threat_follows_wins_and_losses_and_no_deletion_resets_it(store):
+    turn_daily_on(store, hour=NOON.hour)
+    threats = []
+    for day, is_played in enumerate([True, True, True, False, False]):
+        invasion = run_schedule(store, at(day, 12))
+        threats.append(tuple(invasion.threat))
+        if is_played:
+            play_out(
+                store,
+                invasion.id,
+                *(replace(MEMBER, user_id=n, now=at(day, 12)) for n in range(1, 7)),
+            )
+            history.remove(store, MANAGER, day + 1)
+            privacy.erase(store, replace(MEMBER, user_id=1))
+    assert threats == [(0, 0), (1, 1), (2, 2), (3, 3), (1, 3)]
+
+
+def test_it_pauses_after_three_days_with_no_strike_until_someone_strikes(store):
+    turn_daily_on(store)
+    assert posts(store, NOON, at(6, 19)) == [at(0, 18), at(1, 18), at(2, 18)]
+    assert not start_and_end.show(store, MEMBER).is_open
+
+    member = replace(MEMBER, now=at(6, 20))
+    strike_once(store, member, start_and_end.start(store, member).id)
+
+    assert posts(store, at(6, 20), at(11, 19)) == [at(7, 18), at(8, 18), at(9, 18)]
+
+
+def test_a_strike_in_the_third_keeps_it_going(store):
+    turn_daily_on(store)
+    *_, third = (run_schedule(store, at(day, 18)) for day in range(3))
+    strike_once(store, replace(MEMBER, now=at(3, 17)), third.id)
+    assert posts(store, at(3, 17), at(3, 19)) == [at(3, 18)]
+
+
+def test_a_post_that_is_refused_turns_it_off_and_does_not_use_the_day(store):
+    turn_daily_on(store, at(0, 18))
+    daily.begin(store, SERVER, at(0, 18), seed=1)
+
+    daily.turn_off(store, SERVER, HOME, DailyProblem.FORBIDDEN, at(0, 18))
+
+    with store.reading_ungated() as db:
+        settings = servers.settings_of(db, SERVER)
+    assert not settings.daily
+    assert settings.daily_problem is DailyProblem.FORBIDDEN
+    assert daily.servers_due(store, at(9, 0)) == []
+    turn_daily_on(store, at(0, 19))
+    assert run_schedule(store, at(0, 19))
+
+
+def test_an_old_channels_failure_leaves_a_new_one_on(store):
+    turn_daily_on(store, at(0, 18), home_channel_id=HOME + 1)
+    daily.turn_off(store, SERVER, HOME, DailyProblem.CHANNEL_GONE, at(0, 18))
+    assert run_schedule(store, at(0, 18))
+
+
+def test_a_board_that_is_posted_as_its_invasion_ends_is_closed_too(store):
+    id = start_and_end.start(store, MEMBER).id
+    start_and_end.retreat(store, MEMBER)
+    assert boards.adopt(store, SERVER, id, Board(HOME, 5))
+    assert daily.servers_due(store, NOON) == [SERVER]
