@@ -136,7 +136,7 @@ async def test_the_log_gives_the_blows_as_they_fell(member):
     assert {log[0][0] for log in logs} == {"🔴", "🔵"}
     for log in logs:
         assert not re.search("🔴🔴|🔵🔵", "".join(line[0] for line in log))
-        assert log[-1].endswith("knocked out")
+        assert log[-1].endswith("out")
 
 
 async def test_a_long_log_keeps_its_start_and_its_end(member, friend):
@@ -144,9 +144,9 @@ async def test_a_long_log_keeps_its_start_and_its_end(member, friend):
         await person.runs("monster learn", attack="sneak attack")
     challenge = await member.runs("monster fight", opponent=friend.actor)
     log = log_of(await friend.presses(challenge, "Accept"))
-    assert log[0].endswith("Sneak Attack **−1** → 19")
+    assert re.fullmatch(r"(.) Sneak Attack \*\*−1\*\* → (?!\1).\s19", log[0])
     assert log[9] == "*…21 more blows…*"
-    assert log[-1].endswith("knocked out")
+    assert log[-1].endswith("out")
 
 
 async def test_declining_and_withdrawing_bring_no_second_ping(club, challenge, member, friend):

@@ -10,16 +10,7 @@ from kaijudex.discord_ui.framework.controls import Button, button
 from kaijudex.discord_ui.framework.drawing import Drawing
 from kaijudex.discord_ui.framework.reply import Reply
 from kaijudex.discord_ui.framework.text import mention, plain
-from kaijudex.discord_ui.screens.common import (
-    AMBER,
-    BLUE,
-    GREEN,
-    RED,
-    SHORT_NAME,
-    add_list,
-    card,
-    type_label,
-)
+from kaijudex.discord_ui.screens.common import AMBER, BLUE, GREEN, RED, SHORT_NAME, add_list, card
 from kaijudex.discord_ui.screens.monster.rewards import evolve_buttons, reward_line
 from kaijudex.discord_ui.screens.portraits import thumbnail
 from kaijudex.pictures.scenes import Figure, fight_scene
@@ -28,10 +19,11 @@ from kaijudex.rules.fight import EDGE_BONUS, RESULTS_A_DAY, Bout, suggested_atta
 from kaijudex.rules.fight_result import FightResult
 from kaijudex.rules.monster import BASE_DAMAGE, WAIT, attack_title
 from kaijudex.rules.owned_monster import Reward
+from kaijudex.rules.species import capitalised
 from kaijudex.services.fights import Fought, KnowsOnlyWait
 from kaijudex.wording.reports import counted
 
-NO_EXP = f"no exp: only the first {RESULTS_A_DAY} fights of a day give any"
+NO_EXP = f"no exp (only a day's first {RESULTS_A_DAY} fights give any)"
 _CORNERS = ("🔴", "🔵")
 _MAX_BLOWS_SHOWN = 20
 
@@ -86,7 +78,8 @@ def _corner(fight: FightResult, index: int) -> list[str]:
     side, other = fight.sides[index], fight.sides[1 - index]
     owner = "Wild" if fight.is_wild(side) else f"{mention(side.user_id)}'s"
     level = f" · level\u00a0{side.level:,}" if side.level else ""
-    facts = f"{type_label(*side.types)} · {fight.bout.hp[index]}\u00a0HP"
+    types = "/".join(plain(capitalised(type), SHORT_NAME) for type in side.types)
+    facts = f"↳ {types} · {fight.bout.hp[index]}\u00a0HP"
     # Levels and the edge came in together.
     if side.level and has_edge(side.types, other.types):
         facts += f" · **edge\u00a0+{EDGE_BONUS}**"
@@ -98,7 +91,8 @@ def _log(bout: Bout) -> list[str]:
     lines = []
     for count, (side, attack, damage) in enumerate(bout.blows, 1):
         left = bout.hp_after(count)[1 - side]
-        effect = f"**−{damage}** → {left or 'knocked out'}" if damage else "· no effect"
+        target = f"{_CORNERS[1 - side]}\u00a0{left or 'out'}"
+        effect = f"**−{damage}** → {target}" if damage else "· no effect"
         if attack != WAIT:
             lines.append(f"{_CORNERS[side]} {attack_title(attack)} {effect}")
     if len(lines) > _MAX_BLOWS_SHOWN:
