@@ -46,7 +46,7 @@ def with_a_list(names):
 def pictures(names):
     """Each has names of its own, so that no cached lettering flatters it."""
     kinds = {
-        "A short battle's chart, with portraits": lambda n: chart_of(numbered(n, 5) + ["Mothra"]),
+        "A short battle's chart, with portraits": lambda n: chart_of([*numbered(n, 5), "Mothra"]),
         "The chart with the most bars": lambda n: chart_of(numbered(n, MAX_STEPS_OUTLINED)),
         "A long battle's chart": lambda n: chart_of(names[n * 1000 : (n + 50) * 1000]),
         "A replay's picture": lambda n: partial(line_at, *frames([*numbered(n, 5), "Mothra"], 5)),

@@ -31,6 +31,8 @@ NAMES = ["Gigan", "King Ghidorah", "Godzilla"]
         (",name\n0,Gigan\n1,King Ghidorah\n2,Godzilla", "column “name”"),
         ("Kaiju\tOrder\nGigan\t1\nKing Ghidorah\t2\nGodzilla\t5", "column “Kaiju”"),
         ("May,,\n#,Name,Notes\n1,Gigan,\n,,\n2,King Ghidorah,late\n3,Godzilla,", "“Name”"),
+        ("Monster,Notes\nGigan,\nKing Ghidorah,\nGodzilla,", "column “Monster”"),
+        ("ID,Monster\n1.0,Gigan\n2.0,King Ghidorah\n3.0,Godzilla", "column “Monster”"),
         ("Time,Who\n9:00,Gigan\n9:05,King Ghidorah\n9:30,Godzilla", "column “Who”"),
         ("| Monster |\n|---|\n| Gigan |\n| King Ghidorah |\n| Godzilla |", "Markdown table"),
         ("|#|Name|\n|:-|--|\n|1|Gigan|\n|2|King Ghidorah|\n|3|Godzilla|", "Markdown table"),
@@ -95,6 +97,9 @@ def test_a_likely_slip_is_read_as_written_with_a_note(line, note):
         (b"name,hp\nGigan,40\nGodzilla,50", "table with several columns"),
         (b"order,name\n2,Gigan\n1,Godzilla", "table with several columns"),
         (b"Gigan,Orga\nGodzilla,Mothra", "table with several columns"),
+        (b"ID,Monster\n1,\n2,", "table with several columns"),
+        (b"ID,Monster", "table with several columns"),
+        (b"|" + b"-" * 200_000 + b"x", "over the limit of 100"),
         (b"monsters\n", "empty"),
         (b"Gigan\n" + b"x" * 101, "Line 2 has a name over the limit of 100"),
         (b"a\n" * 1_000_001, "limit of 1,000,000 names"),
@@ -139,7 +144,19 @@ def test_a_refusal_of_typed_names_speaks_of_no_file(typed):
 
 PIECES = [
     *["\n", "\n", "\n", " ", ",", ";", "\t", '"', "|", "1", "2", "1. ", "- ", "# ", "**", "---"],
-    *["Monster", "name", "ID", "Gigan", "fire", "Godzilla", "mothra", "é", "\u0301", "\u200d"],
+    *[
+        "Monster",
+        "name",
+        "ID",
+        "Notes",
+        "Gigan",
+        "fire",
+        "Godzilla",
+        "mothra",
+        "é",
+        "\u0301",
+        "\u200d",
+    ],
     *["sep=", "```", "[", "%PDF-", "# Names, exactly as written"],
 ]
 

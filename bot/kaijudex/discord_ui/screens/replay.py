@@ -23,8 +23,7 @@ def frame(battle: BattleSummary, frame: Frame) -> Reply:
         colour=(RED if battle.first_in_line else GREEN) if is_last else BLUE,
         footer=[f"Replay of #{battle.number}", "First in, first out"],
     )
-    waiting = frame.step.waiting
-    add_list(embed, f"The line: {waiting:,} waiting" if waiting else "The line", _line(frame))
+    add_list(embed, f"In line: {frame.step.waiting:,}", _line(frame), " ← ")
     if is_last:
         ending = outcome(battle) if battle.invasion else headline(battle.first_in_line)
         add_list(embed, "The end", [plain(ending, 300)])
@@ -32,18 +31,16 @@ def frame(battle: BattleSummary, frame: Frame) -> Reply:
 
 
 def _line(frame: Frame) -> list[str]:
+    """Side by side, so that the buttons below stay where they are as the line grows."""
     if frame.back is None:
-        return ["Empty"]
-    waiting = frame.step.waiting
-    places = {**dict(enumerate(frame.front, 1)), waiting: frame.back}
-    lines = [f"`{place:,}` {plain(name, SHORT_NAME)}" for place, name in places.items()]
-    if waiting == 1:
-        return [f"{lines[0]} · *front and back*"]
-    lines[0] += " · *front*"
-    lines[-1] += " · *back*"
-    if unseen := waiting - len(places):
-        lines.insert(-1, f"…{unseen:,} more…")
-    return lines
+        return ["The line is empty."]
+    names = [plain(name, SHORT_NAME) for name in frame.front]
+    unseen = frame.step.waiting - len(names)
+    if unseen > 1:
+        names.append(f"*{unseen - 1:,} more*")
+    if unseen:
+        names.append(plain(frame.back, SHORT_NAME))
+    return ["`front`", *names, "`back`"]
 
 
 def _buttons(battle: BattleSummary, position: int) -> Row:

@@ -13,7 +13,7 @@ HEADING = re.compile(
 )
 LIST_MARK = re.compile(r"\(?\d+[.):](?!\d) ?|[-*+] \[[ xX]\] |[-*+>–—] |[•◦‣▪●·\uf0b7] ?")
 _BARE_NUMBER = re.compile(r"#?\d+(?: [-–])? ")
-_RULE = re.compile(r"([-*_=])( ?\1){2,}")
+_RULE = re.compile(r"([-*_=])( ?\1){2,200}")
 _MARKDOWN_HEADING = re.compile(r"#{1,6} ")
 _MARKDOWN_SIGNS = ("# ", "---", "***", "___", "===", "- - -", "* * *")
 _EMPHASIS = re.compile(r"(\*{1,3}|_{1,2}|`)([^*_`].*)\1")

@@ -20,8 +20,9 @@ from kaijudex.rules.names import identity, tidy
 from kaijudex.rules.safe_text import quoted
 
 _CELL_SYNTAX = f'{DELIMITERS}"|'
-_MARKDOWN_RULE = re.compile(r"[|: -]*-[|: -]*")
-_NUMBER = re.compile(r"#?(\d{1,18})\.?")
+_MAX_COLUMNS = 20
+_MARKDOWN_RULE = re.compile(r"[|: ]*-[|: -]*")
+_NUMBER = re.compile(r"#?(\d{1,18})(\.0*)?")
 _REMARKS = re.compile(r"(notes?|comments?|remarks?|time(stamp)?|date)", re.IGNORECASE)
 _NUMBERING = re.compile(r"#|id|n[or]\.?|number|order|index|turn|step|round|arrival", re.IGNORECASE)
 
@@ -38,11 +39,12 @@ def one_name_each(lines: list[str], delimiters: str, notes: list[str], advice: s
         lines, sample = renamed(lines, _markdown_row), renamed(sample, _markdown_row)
         delimiters = "|"
     rows = [row for line in sample if (row := _filled_cells(line, delimiters))]
-    if _is_one_row_of_names(rows):
+    has_header = bool(rows) and _is_header(rows[0])
+    if not has_header and _is_one_row_of_names(rows):
         notes.append("Read the line as a list of names, split at its separators.")
         return [cell for row in rows for cell in row]
     wide = [row for row in rows if len(row) > 1 and not _is_numbered_name(row)]
-    if 2 * len(wide) <= len(rows):
+    if not has_header and 2 * len(wide) <= len(rows):
         return renamed(lines, lambda line: _whole_line(line, delimiters))
     if names := _one_column(lines, sample, delimiters, notes):
         return names
@@ -76,6 +78,12 @@ def _whole_line(line: str, delimiters: str) -> str:
     return "".join(cells) if len(cells) <= 1 else tidy(line.strip().strip(delimiters))
 
 
+def _is_header(row: list[str]) -> bool:
+    """Such as `Monster, Notes`. Below it, most rows may fill only one cell."""
+    asides = [cell for cell in row if _NUMBERING.fullmatch(cell) or _REMARKS.fullmatch(cell)]
+    return len(asides) == len(row) - 1 > 0 and any(map(HEADING.fullmatch, row))
+
+
 def _is_one_row_of_names(rows: list[list[str]]) -> bool:
     if rows and len(rows[0]) == 1 and HEADING.fullmatch(rows[0][0]):
         rows = rows[1:]
@@ -95,7 +103,9 @@ def _one_column(
 ) -> list[str] | None:
     """The names, if each of the other columns only numbers the rows or remarks on them."""
     delimiter = max(delimiters, key="".join(sample).count)
-    rows = [row for line in sample if any(row := _cells(line, delimiter))]
+    rows = [row for line in sample if any(row := _cells(line.rstrip(delimiter), delimiter))]
+    if not 0 < max(map(len, rows), default=0) <= _MAX_COLUMNS:
+        return None
     # Titles fill one cell. The first wider row is the header, unless it holds a number.
     above = next((n for n, row in enumerate(rows) if sum(map(bool, row)) > 1), 0)
     if not any(map(_NUMBER.fullmatch, rows[above])):
