@@ -107,7 +107,7 @@ def test_a_chart_is_the_same_from_history_and_a_bad_path_stores_nothing():
         assert kaijudex("battle", "-", "--chart", path, stdin=BEATEN).code == 1
     assert kaijudex("battle", "-", "--chart", "now.png", "--json", stdin=BEATEN).json["id"] == 1
     kaijudex("history", "show", 1, "--chart", "later.png")
-    assert Image.open("now.png").format == "PNG"
+    assert Path("now.png").read_bytes().startswith(b"\x89PNG")
     assert Path("now.png").read_bytes() == Path("later.png").read_bytes()
 
 

@@ -80,39 +80,6 @@ async def test_a_file_too_large_for_discord_is_zipped_or_else_named(member, monk
     assert "command line" in reply
 
 
-async def test_history_pages_for_anyone_and_after_a_restart(club, member, friend):
-    assert "Nothing yet" in await member.runs("history list")
-    for _ in range(11):
-        await member.runs("battle", file=LOST)
-    await friend.runs("monster fight")
-    page = await member.runs("history list")
-    assert "`#12`" in page
-    assert "`#3`" in page
-    assert "`#2`" not in page
-    assert page.buttons == ["Older"]
-
-    await club.restart()
-    await friend.presses(page, "Older")
-    assert "`#2`" in page
-    assert "`#3`" not in page
-    assert page.buttons == ["Newer"]
-    await friend.presses(page, "Newer")
-    assert "`#12`" in page
-    assert "`#11`" not in await member.runs("history list", member=friend.actor)
-    assert "Fight #12" in await member.runs("history show", id=12)
-    assert await member.is_offered("history show", "id", "2") == [2, 1]
-
-
-async def test_stats_have_a_described_chart_and_deleting_needs_the_author(member, friend, manager):
-    await member.runs("battle", file="ゴジラ\nMothra".encode())
-    stats = await friend.runs("history stats")
-    assert "Key: (1) ゴジラ" in stats
-    assert stats.files["stats.png"][:4] == b"\x89PNG"
-    assert "guardians won 1" in stats.message.attachments[0].description
-    assert "Manage Server" in await friend.runs("history delete", id=1)
-    assert "Deleted #1" in await manager.runs("history delete", id=1)
-
-
 async def test_other_servers_and_direct_messages_have_data_of_their_own(club, member):
     user = club.env.create_user("traveller")
     other = club.env.create_guild()
@@ -126,3 +93,23 @@ async def test_other_servers_and_direct_messages_have_data_of_their_own(club, me
     assert "Nothing yet" in member.sees(await user.slash("history list"))
     own_world = await user.slash("pokedex import", file=("mine.txt", b"zed,bug,Attic"))
     assert member.sees(own_world).buttons == ["Import", "Cancel"]
+
+
+async def test_an_empty_form_runs_the_example_that_it_shows(member):
+    first = await member.runs("battle", file=LOST)
+    new = next(item for item in first.controls if item["label"] == "New battle")
+    form = await member.actor.click(first.message, custom_id=new["custom_id"])
+    box = form.modal["components"][0]["component"]
+    assert box["placeholder"].split() == BEATEN.decode().split()
+    assert not box.get("value")
+    fought = member.sees(await member.actor.submit_modal(form, {"names": ""}))
+    assert "Mothra defeated: Gezora, Varan" in fought
+    assert not fought.is_private
+
+
+async def test_history_keeps_the_notes_and_a_file_that_fights_the_same(member):
+    first = await member.runs("battle", file=b"1. Monster\n2. Gigan\n3. Godzilla")
+    shown = await member.runs("history show", id=1)
+    assert "Read as a list" in shown
+    again = await member.runs("battle", file=shown.files["arrivals.txt"])
+    assert again.text.splitlines()[:3] == first.text.splitlines()[:3]

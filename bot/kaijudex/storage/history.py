@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import cache
 from typing import Any
 
-from sqlalchemy import Connection, Select, bindparam, false, func, or_, select
+from sqlalchemy import Connection, Select, bindparam, func, or_, select
 
 from kaijudex.actor import MAX_ID
 from kaijudex.errors import NextStep, Refusal
@@ -12,6 +12,7 @@ from kaijudex.rules.fight_result import FightResult
 from kaijudex.rules.history import BattleSummary, Entry, InvasionSummary, Kind, Stats
 from kaijudex.storage import fights
 from kaijudex.storage.battles import INVASION, UPLOAD
+from kaijudex.storage.invasion import loading
 from kaijudex_db.models import (
     Battle,
     BattleFile,
@@ -45,8 +46,8 @@ _DEFENDED = select(Invasion.battle_number).join(Defender).where(Invasion.server_
 _INVASIONS = select(
     Invasion.battle_number,
     Invasion.continent,
-    false(),
-    false(),
+    Invasion.is_daily,
+    Invasion.is_retreat,
     select(func.count(func.coalesce(Defender.user_id, 0).distinct()))
     .join(DefenderAttack)
     .where(Defender.invasion_id == Invasion.id, DefenderAttack.damage.is_not(None))
@@ -93,6 +94,9 @@ def require(db: Connection, server_id: int, number: int) -> Entry:
 def in_full(db: Connection, server_id: int, battle: BattleSummary) -> tuple[BattleSummary, bytes]:
     """The battle with what a list leaves out, and its packed arrivals."""
     packed, notes = db.execute(_FILE, {"server_id": server_id, "number": battle.number}).one()
+    if battle.invasion and (whole := loading.in_history(db, server_id, battle.number)):
+        damage = tuple((part.user_id, part.damage) for part in whole.contributions)
+        battle = replace(battle, invasion=replace(battle.invasion, damage_by_member=damage))
     return replace(battle, notes=tuple((notes or "").splitlines())), packed
 
 

@@ -14,7 +14,9 @@ def outcome(entry: Entry) -> str:
         event = f"{'Daily invasion' if invasion.is_daily else 'Invasion'} of {invasion.continent}"
         if invasion.is_retreat:
             return f"{event} ended in a retreat"
-        return f"{event} lost to {entry.first_in_line}" if entry.first_in_line else f"{event} won"
+        if entry.first_in_line:
+            return f"{event} lost to {entry.first_in_line}"
+        return f"{event} beaten"
     if entry.first_in_line:
         return f"Battle lost to {entry.first_in_line}"
     return f"Battle won, {entry.defeated:,} defeated"

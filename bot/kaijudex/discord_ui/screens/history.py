@@ -15,8 +15,9 @@ from kaijudex.rules.fight_result import FightResult
 from kaijudex.rules.history import BattleSummary, Entry, InvasionSummary, Kind, Page, Stats
 from kaijudex.rules.name_search import DETAIL_SEPARATOR
 from kaijudex.rules.safe_text import visible
+from kaijudex.wording import fights
 from kaijudex.wording.battle_excerpt import Excerpt
-from kaijudex.wording.fights import outcome_with_members
+from kaijudex.wording.battles import headline
 from kaijudex.wording.history import invasion_figures, outcome
 from kaijudex.wording.reports import counted
 
@@ -29,13 +30,18 @@ _MAX_OUTCOME_LENGTH = 120
 
 def label(entry: Entry) -> str:
     """As plain text. It starts with the number, so that it works as input."""
-    return f"#{entry.number}{DETAIL_SEPARATOR}{visible(outcome(entry))}"
+    if isinstance(entry, FightResult):
+        what = fights.outcome(entry, lambda side: side.shown_name)
+    else:
+        what = outcome(entry)
+    return f"#{entry.number}{DETAIL_SEPARATOR}{visible(what)}"
 
 
 def origin(battle: BattleSummary) -> str:
     when = format_dt(battle.fought_at, "R")
-    is_daily = battle.invasion and battle.invasion.is_daily
-    return when if is_daily else f"{mention(battle.author_id)} · {when}"
+    if not battle.invasion:
+        return f"{mention(battle.author_id)} · {when}"
+    return when if battle.invasion.is_daily else f"Started by {mention(battle.author_id)} · {when}"
 
 
 def listing(page: Page, member_id: int | None, kind: Kind | None) -> Reply:
@@ -63,7 +69,8 @@ def listing(page: Page, member_id: int | None, kind: Kind | None) -> Reply:
 def invasion(battle: BattleSummary, invasion: InvasionSummary, excerpt: Excerpt) -> Reply:
     embed = card(
         plain(outcome(battle), _MAX_OUTCOME_LENGTH),
-        " · ".join(invasion_figures(battle, invasion)),
+        *([] if invasion.is_retreat else [plain(headline(battle.first_in_line), 200)]),
+        _figures(battle, invasion),
         origin(battle),
         colour=RED if battle.first_in_line else GREEN,
         footer=[f"Invasion #{battle.number}"],
@@ -101,6 +108,11 @@ def _chart(won: int, lost: int, ranking: tuple[tuple[str, int], ...]) -> Picture
     return outcomes(won, lost, dict(ranking))
 
 
+def _figures(battle: BattleSummary, invasion: InvasionSummary) -> str:
+    """A phone breaks the line between them, and never inside one."""
+    return " · ".join(text.replace(" ", "\u00a0") for text in invasion_figures(battle, invasion))
+
+
 def _nothing_yet(kind: Kind | None) -> str:
     starts = [_STARTS[kind]] if kind else [_STARTS[Kind.BATTLES], _STARTS[Kind.FIGHTS]]
     return f"Nothing yet. Start with {' or '.join(map(command, starts))}."
@@ -109,12 +121,12 @@ def _nothing_yet(kind: Kind | None) -> str:
 def _lines(entry: Entry) -> str:
     if isinstance(entry, FightResult):
         icon = "🥊"
-        what = outcome_with_members(entry, mention, lambda name: plain(name, SHORT_NAME))
+        what = fights.outcome_with_members(entry, mention, lambda name: plain(name, SHORT_NAME))
         details = ["Spar" if entry.is_spar else "Challenge", format_dt(entry.fought_at, "R")]
     else:
         icon = "👾" if entry.first_in_line else "🛡️" if entry.invasion else "🦖"
         what = plain(outcome(entry), _MAX_OUTCOME_LENGTH)
         details = [origin(entry)]
         if entry.invasion:
-            details = [*invasion_figures(entry, entry.invasion), format_dt(entry.fought_at, "R")]
-    return f"`#{entry.number}` {icon} {what}\n↳ {' · '.join(details)}"
+            details = [_figures(entry, entry.invasion), format_dt(entry.fought_at, "R")]
+    return f"`#{entry.number}` {icon} {what}\n-# {' · '.join(details)}"
