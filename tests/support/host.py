@@ -74,7 +74,9 @@ class Host:
 
     async def start(self, url, **options):
         """A bot that is connected."""
-        bot = await self.spawn(url, **options)
+        return await self.connected(await self.spawn(url, **options))
+
+    async def connected(self, bot):
         connected = asyncio.create_task(self.discord.next_connection())
         await asyncio.wait([connected, bot.output], return_when=asyncio.FIRST_COMPLETED)
         if not connected.done():

@@ -1,0 +1,122 @@
+"""Many members walk at random through every command and control, while the bot is killed.
+
+python -m tests.tools.soak [--kills 200] [--postgres] [--life 2] [--seed 1]
+
+The seed fixes each member's choices and the kills' timing, but not how they interleave. Simulated
+hours pass between the bot's lives. The exit code is 1 if any rule was broken.
+"""
+
+import argparse
+import asyncio
+import re
+import sys
+import tempfile
+from contextlib import ExitStack, chdir, suppress
+from pathlib import Path
+from random import Random
+
+from kaijudex.discord_ui.commands import CONTROLS
+from tests.support.host import hosting
+from tests.support.postgres import Cluster
+from tests.support.stand_in.payloads import GRANTED
+from tests.tools.soak.ledger import Ledger
+from tests.tools.soak.members import Member, Server, commands_in
+
+SERVERS = 3
+MEMBERS_IN_A_SERVER = 6
+HOURS_BETWEEN_LIVES = (0, 0, 0, 0.05, 2, 9, 24)
+KILLS_BETWEEN_CLEAN_STOPS = 20
+_BAD_LOG_ENTRY = re.compile(
+    r"^\S+ (?:ERROR|CRITICAL) +(.*?)(?: \[reference.*)?$(?:\n    .*)*", re.M
+)
+
+
+def gather_members(discord, ledger, seed):
+    for id in range(1, SERVERS + 1):
+        discord.servers[id] = GRANTED
+        users = [100 + number for number in range(MEMBERS_IN_A_SERVER)]
+        server = Server(id, users, is_careful=id < SERVERS)
+        for user in users:
+            yield Member(user, server, Random(f"{seed} {id} {user}"), discord, ledger.send)
+
+
+def let_start(life, hours_ahead):
+    Path("clock").write_text(str(3600 * hours_ahead))
+    Path("clock").rename(f"life-{life}")  # So that the bot never reads half of it.
+
+
+async def live(bot, members, ledger, seconds, *, is_killed):
+    """One life of the bot. At a clean stop, everything that was sent must have its answer."""
+
+    async def walk(member):
+        with suppress(ConnectionError):
+            while not is_over:
+                await member.act()
+
+    is_over = False
+    walks = [asyncio.create_task(walk(member)) for member in members]
+    await asyncio.sleep(seconds)
+    is_over = True
+    if not is_killed:
+        await asyncio.wait(walks, timeout=30)
+    for task in walks:
+        if not task.cancel():
+            task.result()
+    ledger.disconnect()
+    if is_killed:
+        bot.process.kill()
+    code, log = await (bot.exit() if is_killed else bot.stop())
+    if code != (-9 if is_killed else 0):
+        ledger.fault("The bot ends only as it is told to", log)
+    for entry in _BAD_LOG_ENTRY.finditer(log):
+        ledger.fault(f"The log has no error, such as {entry[1]}", entry[0])
+    ledger.audit(was_killed=is_killed)
+    ledger.counts["kills" if is_killed else "clean stops"] += 1
+
+
+async def soak(url, kills, max_seconds, seed):
+    rng, ledger, hours = Random(seed), Ledger(url), 0
+    lives = kills + kills // KILLS_BETWEEN_CLEAN_STOPS + 1
+    async with hosting() as host:
+        members = list(gather_members(host.discord, ledger, seed))
+        waiting = await host.spawn(url, ("tests.tools.soak.bot", "life-0"))
+        for life in range(lives):
+            let_start(life, hours)
+            bot = await host.connected(waiting)
+            waiting = await host.spawn(url, ("tests.tools.soak.bot", f"life-{life + 1}"))
+            is_killed = (lives - 1 - life) % (KILLS_BETWEEN_CLEAN_STOPS + 1) != 0
+            await live(bot, members, ledger, rng.uniform(0, max_seconds), is_killed=is_killed)
+            hours += rng.choice(HOURS_BETWEEN_LIVES)
+        ledger.counts["simulated days"] = round(hours / 24)
+        ledger.counts["daily invasions posted"] = sum(
+            len(host.discord.channel(id).posts) for id in host.discord.servers
+        )
+        everything = [*(f"/{name}" for name in commands_in(host.discord.commands)), *CONTROLS]
+
+    for name, count in ledger.counts.items():
+        print(f"{count:>9,} {name}")
+    missed = [str(name) for name in everything if not ledger.served[name]]
+    print(f"Served {len(everything) - len(missed)} of {len(everything)} commands and controls.")
+    print(f"Never reached, or always refused: {', '.join(missed) or 'none'}")
+    print(f"Rules broken: {len(ledger.faults)}", *ledger.faults, sep="\n  ")
+    return not ledger.faults
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
+    parser.add_argument("--kills", type=int, default=200)
+    parser.add_argument("--postgres", action="store_true", help="in a server of its own")
+    parser.add_argument("--life", type=float, default=2, help="the longest, in seconds")
+    parser.add_argument("--seed", type=int, default=1)
+    options = parser.parse_args()
+    with ExitStack() as stack:
+        folder = stack.enter_context(tempfile.TemporaryDirectory())
+        stack.enter_context(chdir(folder))  # Where no .env is.
+        url = f"sqlite:///{folder}/soak.sqlite3"
+        if options.postgres:
+            url = stack.enter_context(Cluster(durable=True)).url
+        return asyncio.run(soak(url, options.kills, options.life, options.seed))
+
+
+if __name__ == "__main__":
+    sys.exit(0 if main() else 1)

@@ -1,0 +1,107 @@
+"""What must hold of every reply, and of the database whenever the bot is killed."""
+
+from sqlalchemy import text
+
+from kaijudex.discord_ui.framework.failures import refusal
+from kaijudex.discord_ui.framework.text import length
+from kaijudex.errors import Refusal
+
+_REFUSAL_COLOUR = refusal(Refusal("No.")).embed.colour.value
+_HISTORY = "(SELECT server_id, number FROM battles UNION ALL SELECT server_id, number FROM fights)"
+
+# Each query finds the rows that break its rule.
+_INVARIANTS = {
+    "A monster knows one to four attacks": """
+        SELECT id FROM monsters
+        WHERE (SELECT count(*) FROM attacks WHERE monster_id = monsters.id) NOT BETWEEN 1 AND 4""",
+    "A member with monsters has one that is active": """
+        SELECT server_id, user_id FROM monsters GROUP BY 1, 2
+        HAVING count(*) FILTER (WHERE is_active) <> 1""",
+    "No exp is negative": """
+        SELECT user_id FROM monsters WHERE exp < 0
+        UNION SELECT user_id FROM scores WHERE exp < 0""",
+    "A monster's species counts as caught": """
+        SELECT id FROM monsters LEFT JOIN catches USING (server_id, user_id, species_identity)
+        WHERE monsters.species_identity IS NOT NULL AND catches.user_id IS NULL""",
+    "A score counts the catches that are in the Pokédex": """
+        SELECT server_id, user_id FROM scores s WHERE species_caught <> (
+            SELECT count(*) FROM catches c JOIN pokemon p ON p.identity = c.species_identity
+            WHERE c.server_id = s.server_id AND c.user_id = s.user_id AND p.pokedex_id = coalesce(
+                (SELECT id FROM pokedexes WHERE server_id = s.server_id),
+                (SELECT id FROM pokedexes WHERE server_id IS NULL AND discard_at IS NULL)))""",
+    "A Pokédex in use is whole": """
+        SELECT id FROM pokedexes WHERE discard_at IS NULL
+        AND size <> (SELECT count(*) FROM pokemon WHERE pokedex_id = pokedexes.id)""",
+    "A continent's total is its residents": """
+        SELECT id, number FROM continents c JOIN pokedexes ON id = pokedex_id
+        WHERE discard_at IS NULL AND total <> (SELECT count(*) FROM habitats h
+            WHERE h.pokedex_id = c.pokedex_id AND continent_number = c.number)""",
+    "A number in history is given once": f"""
+        SELECT server_id, number FROM {_HISTORY} h JOIN servers ON id = server_id GROUP BY 1, 2
+        HAVING count(*) > 1 OR number > max(last_history_number)""",
+    "A battle has its file": """
+        SELECT server_id, number FROM battles LEFT JOIN battle_files USING (server_id, number)
+        WHERE packed IS NULL""",
+    "A server's quota is charged for the battles that it has": """
+        SELECT id FROM servers WHERE battle_bytes <> (
+            SELECT coalesce(sum(length(packed) + extra_bytes), 0) FROM battle_files
+            WHERE server_id = servers.id)""",
+    "An invasion that has ended is in history": """
+        SELECT id FROM invasions i WHERE battle_number IS NOT NULL AND NOT EXISTS (
+            SELECT 1 FROM battles WHERE server_id = i.server_id AND number = battle_number)""",
+    "Invaders have lost the HP that defenders are credited with": """
+        SELECT id FROM invasions i
+        WHERE (SELECT sum(max_hp - hp) FROM invaders WHERE invasion_id = i.id) <> (
+            SELECT coalesce(sum(damage), 0) FROM defender_attacks
+            JOIN defenders d ON d.id = defender_id WHERE invasion_id = i.id)""",
+}
+
+
+def broken_invariants(db):
+    for rule, query in _INVARIANTS.items():
+        if rows := db.execute(text(query)).fetchmany(3):
+            yield rule, rows
+    if db.dialect.name == "sqlite":
+        if rows := db.execute(text("PRAGMA foreign_key_check")).fetchmany(3):
+            yield "Every row has its parent", rows
+        if (verdict := db.scalar(text("PRAGMA quick_check"))) != "ok":
+            yield "The file is sound", verdict
+
+
+def is_refusal(answer):
+    """Other screens share its colour, but they have a title."""
+    embeds = answer.get("embeds") or []
+    return any(embed.get("color") == _REFUSAL_COLOUR and "title" not in embed for embed in embeds)
+
+
+def broken_limits(body):
+    """Discord rejects a message that breaks one. Neither discord.py nor the stand-in does."""
+    rows = [row["components"] for row in body.get("components") or [] if "components" in row]
+    controls = [control for row in rows for control in row]
+    ids = [control["custom_id"] for control in controls if "custom_id" in control]
+    menus = [control["options"] for control in controls if "options" in control]
+    embeds, choices = body.get("embeds") or [], body.get("choices", [])
+    fields = [field for embed in embeds for field in embed.get("fields", [])]
+    texts = {
+        ("title", 256): [e.get("title", "") for e in embeds] + [f["name"] for f in fields],
+        ("description", 4096): [embed.get("description", "") for embed in embeds],
+        ("field", 1024): [field["value"] for field in fields],
+        ("footer", 2048): [embed["footer"]["text"] for embed in embeds if "footer" in embed],
+    }
+    texts["embed", 6000] = ["".join(text for found in texts.values() for text in found)]
+    texts["label", 80] = [control.get("label", "") for control in controls]
+    texts["id", 100] = ids
+    texts["choice", 100] = [c["name"] for c in choices] + [o["label"] for m in menus for o in m]
+    for (part, limit), found in texts.items():
+        if any(length(text) > limit for text in found):
+            yield f"A {part} is at most {limit} long"
+    if len(set(ids)) < len(ids):
+        yield "The ids in a message differ"
+    if any(len({option["value"] for option in menu}) < len(menu) for menu in menus):
+        yield "The values in a menu differ"
+    if not all(menus) or not all(field["value"] for field in fields):
+        yield "No menu or field is empty"
+    if any(len(items) > 25 for items in (fields, choices, *menus)):
+        yield "A list has at most 25 items"
+    if any(len(items) > 5 for items in (rows, *rows)):
+        yield "Controls fit five by five"

@@ -1,0 +1,97 @@
+"""What the bot said, set against what it stored.
+
+A change is stored in one transaction with the receipt of its interaction. So a receipt must be
+there by the time that its answer is, must outlive the kill, and must not go with a refusal.
+"""
+
+from collections import Counter
+from contextlib import closing
+from dataclasses import dataclass
+
+from sqlalchemy import select
+
+from kaijudex_db.database import Database
+from kaijudex_db.models import Receipt
+from tests.support.stand_in import Call
+from tests.tools.soak import checks
+
+# An answer to one of these that is no refusal always confirms a change.
+_ALWAYS_A_CHANGE = {
+    *("/catch", "/monster create", "/monster rename", "/manage block"),
+    *("battle.typed", "privacy.delete", "manage.reset"),
+}
+
+
+@dataclass
+class _Entry:
+    name: str
+    call: Call
+    was_stored_when_answered: bool | None = None
+    """None if the bot was killed before that could be looked up."""
+
+    @property
+    def id(self):
+        return int(self.call.payload["id"])
+
+    def __str__(self):
+        return f"{self.call.payload['data']} -> {self.call.messages}"
+
+
+class Ledger:
+    def __init__(self, url):
+        self.counts = Counter()
+        self.served = Counter()
+        """By command or control, the answers that were no refusal."""
+        self.faults = {}
+        """The first example of each rule that was broken."""
+        self._database = Database(url)
+        self._entries = []
+
+    def fault(self, rule, example):
+        if rule not in self.faults:
+            self.faults[rule] = example
+            print(f"FAULT: {rule}\n    {example}", flush=True)
+
+    async def send(self, name, call):
+        self._entries.append(entry := _Entry(name, call))
+        await call.answer()
+        with self._database.reading() as db:
+            receipt = select(Receipt.interaction_id).filter_by(interaction_id=entry.id)
+            entry.was_stored_when_answered = db.scalar(receipt) is not None
+        return call.answered.result()
+
+    def disconnect(self):
+        """So that the kill leaves a SQLite file that nobody has open, to be recovered."""
+        self._database.close()
+
+    def audit(self, *, was_killed):
+        with closing(self._database), self._database.reading() as db:
+            receipts = set(db.scalars(select(Receipt.interaction_id)))
+            for rule, rows in checks.broken_invariants(db):
+                self.fault(rule, rows)
+        for entry in self._entries:
+            self.counts["interactions"] += 1
+            if entry.call.answered.done():
+                self._audit_answer(entry, is_stored=entry.id in receipts)
+            elif was_killed:
+                self.counts["cut off by a kill"] += 1
+            else:
+                self.fault(f"{entry.name} is answered", entry)
+        self._entries.clear()
+
+    def _audit_answer(self, entry, *, is_stored):
+        name, answer = entry.name, entry.call.answered.result()
+        for body in entry.call.messages:
+            for limit in checks.broken_limits(body):
+                self.fault(f"{name}: {limit}", entry)
+        if checks.is_refusal(answer):
+            self.counts["refused"] += 1
+            if is_stored:
+                self.fault(f"{name} stores nothing when it refuses", entry)
+            return
+        self.served[name] += 1
+        self.counts["changes confirmed and found stored"] += is_stored
+        if not is_stored and (entry.was_stored_when_answered or name in _ALWAYS_A_CHANGE):
+            self.fault(f"{name} keeps what it confirmed", entry)
+        if is_stored and entry.was_stored_when_answered is False:
+            self.fault(f"{name} stores before it confirms", entry)
