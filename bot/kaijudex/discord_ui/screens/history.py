@@ -129,4 +129,4 @@ def _lines(entry: Entry) -> str:
         details = [origin(entry)]
         if entry.invasion:
             details = [_figures(entry, entry.invasion), format_dt(entry.fought_at, "R")]
-    return f"`#{entry.number}` {icon} {what}\n-# {' · '.join(details)}"
+    return f"`#{entry.number}` {icon} {what}\n↳ {' · '.join(details)}"
