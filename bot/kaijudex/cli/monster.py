@@ -5,10 +5,13 @@ from collections.abc import Sequence
 import click
 
 from kaijudex.cli.session import Session, in_session
-from kaijudex.cli.terminal import Result, confirm_at_a_terminal, yes_option
+from kaijudex.cli.terminal import Result, confirm_at_a_terminal, note, yes_option
+from kaijudex.rules.fight import fighting_hp
 from kaijudex.rules.monster import BASE_DAMAGE, DEFAULT_HP, attack_title, strongest_first
 from kaijudex.services import monsters
-from kaijudex.storage.monsters import OwnedMonster
+from kaijudex.rules.owned_monster import OwnedMonster
+from kaijudex.rules.training import Lesson
+from kaijudex.wording.monsters import FORFEIT, lesson_news
 
 attack_argument = click.argument("attack", nargs=-1, required=True, metavar="ATTACK")
 monster_option = click.option("--monster", metavar="NAME", help="Default: the active one.")
@@ -22,8 +25,7 @@ group = click.Group("monster", help="Your monsters and their attacks.")
 @in_session
 def learn(session: Session, attack: Sequence[str], monster: str | None) -> Result:
     """Teach an attack. With four known, the weakest is dropped."""
-    lesson = session.write(monsters.learn, " ".join(attack), monster)
-    return _sheet(lesson.monster, *lesson.news, dropped=lesson.dropped)
+    return _lesson(session.write(monsters.learn, " ".join(attack), monster))
 
 
 @group.command()
@@ -32,8 +34,7 @@ def learn(session: Session, attack: Sequence[str], monster: str | None) -> Resul
 @in_session
 def forget(session: Session, attack: Sequence[str], monster: str | None) -> Result:
     """Forget an attack."""
-    lesson = session.write(monsters.forget, " ".join(attack), monster)
-    return _sheet(lesson.monster, *lesson.news, dropped=lesson.dropped)
+    return _lesson(session.write(monsters.forget, " ".join(attack), monster))
 
 
 @group.command()
@@ -49,7 +50,7 @@ def create(session: Session, name: str, hp: int) -> Result:
 @click.argument("monster", required=False)
 @in_session
 def show(session: Session, monster: str | None) -> Result:
-    """A monster's type, HP, exp and attacks. Default: the active one."""
+    """A monster's types, HP, exp, level and attacks. Default: the active one."""
     return _sheet(session.read(monsters.show, monster))
 
 
@@ -88,7 +89,9 @@ def rename(session: Session, monster: str, name: str) -> Result:
 @in_session
 def release(session: Session, monster: str, yes: bool) -> Result:
     """Let a monster go for good."""
-    leaving = session.read(monsters.show, monster)
+    leaving, forfeits_exp = session.read(monsters.leaving, monster)
+    if forfeits_exp:
+        note(FORFEIT)
     confirm_at_a_terminal(f"Release {leaving.name} for good?", yes=yes)
     session.write(monsters.release, leaving.id)
     return Result({"released": leaving.name}, [f"{leaving.name} was released."])
@@ -102,11 +105,18 @@ def attacks(session: Session) -> Result:
     return Result({"attacks": dict(BASE_DAMAGE)}, lines)
 
 
+def _lesson(lesson: Lesson) -> Result:
+    monster = lesson.monster
+    return _sheet(monster, *lesson_news(lesson, monster.name), dropped=lesson.dropped)
+
+
 def _sheet(monster: OwnedMonster, *news: str, **more: object) -> Result:
     data = {
         "name": monster.name,
         "type": monster.type,
+        "second_type": monster.second_type,
         "species": monster.species,
+        "level": monster.level,
         "current_hp": monster.max_hp,
         "max_hp": monster.max_hp,
         "exp": monster.exp,
@@ -114,12 +124,14 @@ def _sheet(monster: OwnedMonster, *news: str, **more: object) -> Result:
         "active": monster.is_active,
     }
     active = ", active" if monster.is_active else ""
-    known = monster.attacks
+    known, types = monster.attacks, "/".join(monster.types)
+    in_a_fight = fighting_hp(monster.types, monster.level)
     return Result(
         {**data, **more},
         [
             *news,
-            f"{monster.name} ({monster.type}): {monster.max_hp:,} HP, {monster.exp:,} exp{active}",
+            f"{monster.name} ({types}): {monster.max_hp:,} HP, {monster.exp:,} exp{active}",
+            f"  Level {monster.level:,}, with {in_a_fight:,} HP in a fight",
             *(f"  {attack_title(a)}: {known[a]} damage" for a in strongest_first(known)),
         ],
     )

@@ -5,8 +5,7 @@ FIRST_EVOLUTION_LEVEL = 5
 LATER_EVOLUTION_LEVEL = 10
 REPEAT_CATCH_EXP = 5
 """For giving up a repeat catch."""
-REPEAT_CATCHES_A_DAY = 3
-TRADES_A_DAY = 1
+GIVE_UPS_A_DAY = 3
 
 
 def level_of(exp: int) -> int:

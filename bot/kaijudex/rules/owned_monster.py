@@ -107,6 +107,13 @@ class OwnedMonster:
             if attack not in attacks and damage > BASE_DAMAGE[attack]
         }
 
+    def is_repeat_of(self, other: "OwnedMonster") -> bool:
+        """Whether the other is of this one's species, or further along in its family."""
+        if other.id == self.id or self.species is None or other.species is None:
+            return False
+        is_evolved = other.entry.family == self.entry.family and other.entry.stage > self.entry.stage
+        return is_evolved or identity(other.species) == identity(self.species)
+
     def as_monster(self) -> Monster:
         """A copy for the rules to work on. Stored monsters are always at full health."""
         monster = Monster(self.name, self.max_hp, self.type)

@@ -1,58 +1,122 @@
-"""Catching a Pokémon, which becomes a monster."""
+"""Catching a Pokémon, which becomes a monster, and giving up a repeat for exp."""
 
 from dataclasses import dataclass
+from datetime import datetime
 
-from sqlalchemy import insert
+from sqlalchemy import Connection
 
 from kaijudex.actor import Actor
 from kaijudex.errors import NextStep, Refusal
-from kaijudex.rules.monster import Monster
-from kaijudex.rules.names import identity
-from kaijudex.rules.owned_monster import OwnedMonster, default_name
-from kaijudex.rules.pokedex import Continent
+from kaijudex.rules.growth import GIVE_UPS_A_DAY, REPEAT_CATCH_EXP
+from kaijudex.rules.owned_monster import OwnedMonster, Reward
+from kaijudex.rules.pokedex import Progress
+from kaijudex.rules.server_settings import ServerSettings
 from kaijudex.rules.species import Species
-from kaijudex.services.pokedex.lookups import Collection, collection_of
-from kaijudex.storage import allowances, monsters, scores, servers
+from kaijudex.storage import allowances, catches, monsters, pokedex, rewards, servers
+from kaijudex.storage.allowances import Allowance
+from kaijudex.storage.invasion.members import has_exp_at_stake
 from kaijudex.storage.store import Store
-from kaijudex.wording.unknown_names import CONTINENT
-from kaijudex_db.models import Catch
+from kaijudex.wording.reports import counted
 
 
 @dataclass(frozen=True)
 class Caught:
+    user_id: int
     monster: OwnedMonster
-    continent: Continent
-    collection: Collection
+    species: Species
+    continent: str
+    progress: Progress
+    """On that continent."""
     is_new_species: bool
+    catches_left: int
+    renews_at: datetime
+    keeper: OwnedMonster | None
+    """The monster that gains if this repeat is given up. None if it cannot be."""
+
+
+@dataclass(frozen=True)
+class GivenUp:
+    spare: OwnedMonster
+    reward: Reward
     catches_left: int
 
 
-def catch(store: Store, actor: Actor, continent_name: str) -> Caught:
+def catch(store: Store, actor: Actor, where: str | int | None = None) -> Caught:
+    """`where` is a continent's name as typed, its fingerprint, or None for any continent."""
+    rng = actor.rng()
     with store.writing_once(actor) as db:
+        in_use = pokedex.in_use(db, actor.server_id)
+        if where is None:
+            continent = rng.choice(in_use.continent_names())
+        elif isinstance(where, int):
+            continent = in_use.continent_with(where)
+        else:
+            continent = in_use.find_continent(where)
         settings = servers.settings_of(db, actor.server_id)
-        catches = allowances.per_day(actor, settings, "catch", settings.catches)
-        pokedex = store.pokedexes.of(db, actor.server_id)
-        continent = pokedex.continents[CONTINENT.find(pokedex.continent_names, continent_name)]
-        monsters.require_room(db, actor)
-        if not catches.use(db):
+        allowance = _catches(actor, settings)
+        if not allowance.use(db):
             raise Refusal(
-                f"You have made today's {catches.limit} catches. More come at midnight UTC.",
+                f"You have made today's {counted(allowance.limit, 'catch', 'catches')}.",
                 NextStep("Until then, train with", "monster fight"),
+                retry_at=allowance.renews_at,
             )
-        species = actor.rng().choice(continent.pokemon)
         others = monsters.all_of(db, actor)
-        wild = Monster(default_name(species["name"], others), type=species["type"])
-        monster = monsters.add(
-            db,
-            actor,
-            wild,
-            is_active=not others,
-            species=Species(species["name"], species["type"], ()),
+        monsters.require_room(others)
+        species = in_use.pick_resident(continent, rng)
+        monster = monsters.add_wild(db, actor, species, others)
+        is_new = catches.record(db, actor, species)
+        keeper = None if is_new else _keeper(monster, others)
+        return Caught(
+            actor.user_id,
+            monster,
+            species,
+            continent,
+            catches.progress(db, actor, continent),
+            is_new,
+            allowance.left(db),
+            allowance.renews_at,
+            keeper if keeper and _give_ups(actor, settings).left(db) else None,
         )
 
-        before = collection_of(db, pokedex, actor)
-        if is_new := not before.has(species):
-            db.execute(insert(Catch), {**actor.ids, "species_identity": identity(species["name"])})
-            scores.add(db, actor, species_caught=1)
-        collection = Collection(pokedex, before.caught | {species["name"]})
-        return Caught(monster, continent, collection, is_new, catches.left(db))
+
+def give_up(store: Store, actor: Actor, spare_id: int, keeper_id: int) -> GivenUp:
+    """Let a repeat catch go, for exp to the monster that the member already had."""
+    with store.writing_once(actor) as db:
+        spare = monsters.require(db, actor, spare_id)
+        keeper = monsters.require(db, actor, keeper_id)
+        if not spare.is_repeat_of(keeper) or _has_a_life_of_its_own(db, spare):
+            raise Refusal(
+                f"{spare.shown_name} is no longer just a repeat catch, so it stays.",
+                NextStep("You can still let it go with", "monster release"),
+            )
+        settings = servers.settings_of(db, actor.server_id)
+        allowance = _give_ups(actor, settings)
+        if not allowance.use(db):
+            raise Refusal(
+                f"You have given up today's {allowance.limit} repeat catches, so this one stays.",
+                retry_at=allowance.renews_at,
+            )
+        monsters.remove(db, spare)
+        if spare.is_active:
+            keeper = monsters.activate(db, actor, keeper)
+        reward = rewards.give_exp(db, actor, keeper, REPEAT_CATCH_EXP)
+        return GivenUp(spare, reward, _catches(actor, settings).left(db))
+
+
+def _keeper(repeat: OwnedMonster, others: list[OwnedMonster]) -> OwnedMonster | None:
+    """The one with most exp. Among equals, the least evolved and then the oldest."""
+    kin = [other for other in others if repeat.is_repeat_of(other)]
+    return min(kin, key=lambda other: (-other.exp, other.entry.stage), default=None)
+
+
+def _has_a_life_of_its_own(db: Connection, monster: OwnedMonster) -> bool:
+    """The button does not ask first, so an old one must not take a monster that was raised."""
+    return bool(monster.exp) or monster.has_given_name or has_exp_at_stake(db, monster.id)
+
+
+def _catches(actor: Actor, settings: ServerSettings) -> Allowance:
+    return allowances.per_day(actor, settings, "catch", settings.catches)
+
+
+def _give_ups(actor: Actor, settings: ServerSettings) -> Allowance:
+    return allowances.per_day(actor, settings, "give_up", GIVE_UPS_A_DAY)

@@ -1,97 +1,124 @@
 """A member's roster, and teaching its monsters. The four-attack cap is enforced here."""
 
-from dataclasses import dataclass
+from collections.abc import Collection
+from typing import NamedTuple
 
-from sqlalchemy import Connection, delete
+from sqlalchemy import Connection
 
 from kaijudex.actor import Actor
-from kaijudex.errors import NextStep, Refusal
+from kaijudex.errors import NextStep, OutOfDate, Refusal
 from kaijudex.rules.monster import BASE_DAMAGE, DEFAULT_HP, WAIT, Monster, attack_title
 from kaijudex.rules.name_search import NameIndex
 from kaijudex.rules.owned_monster import STARTER_NAME, OwnedMonster, checked_name
+from kaijudex.rules.training import Lesson, good_set
 from kaijudex.storage import monsters
+from kaijudex.storage.invasion.members import has_exp_at_stake
 from kaijudex.storage.store import Store
+from kaijudex.wording.monsters import FORFEIT
 from kaijudex.wording.unknown_names import ATTACK
-from kaijudex_db import models
 
 MAX_HP = 1000
 ATTACKS = NameIndex(BASE_DAMAGE)
-_NO_MONSTER = "You have no monster yet.", NextStep("Get one with", "monster learn", "slash")
 
 
-@dataclass(frozen=True)
-class Lesson:
+class Retraining(NamedTuple):
     monster: OwnedMonster
-    learned: str | None
-    dropped: str | None
-    is_new_starter: bool
+    at_stake: dict[str, int]
+    """Earned damage whose loss the member has yet to accept. If there is any, nothing changed."""
 
-    @property
-    def news(self) -> list[str]:
-        """What happened, headline first."""
-        name, dropped = self.monster.name, attack_title(self.dropped or "")
-        news = [
-            f"{name} learned {attack_title(self.learned)}"
-            if self.learned
-            else f"{name} forgot {dropped}"
-        ]
-        if self.learned and dropped:
-            news.append(f"It dropped its weakest attack, {dropped}.")
-        if not self.learned and set(self.monster.attacks) == {WAIT}:
-            news.append("Only Wait is left.")
-        if self.is_new_starter:
-            news.append(f"You had no monster, so {name} joined you.")
-        return news
+
+class Leaving(NamedTuple):
+    """A monster that its owner is about to release."""
+
+    monster: OwnedMonster
+    forfeits_exp: bool
 
 
 def learn(store: Store, actor: Actor, attack: str, name: str | None = None) -> Lesson:
     """Teach an attack. The monster is read under the lock, so racing calls cannot pass the cap."""
     attack = ATTACK.find(ATTACKS, attack)
     with store.writing_once(actor) as db:
-        stored, monster = _monster_to_teach(db, actor, name)
-        known = set(monster.attacks)
+        stored = monsters.active(db, actor) if name is None else monsters.named(db, actor, name)
+        # A starter is stored only after its lesson, which halves a first command's writes.
+        monster = stored.as_monster() if stored else Monster(STARTER_NAME)
         if not monster.add_attack(attack):
             raise Refusal(
-                f"{monster.name} already knows {attack_title(attack)}.",
+                f"{stored.shown_name if stored else monster.name} already knows "
+                f"{attack_title(attack)}.",
                 NextStep("See the others with", "monster attacks"),
             )
-        dropped = min(known - monster.attacks.keys(), default=None)
-        return Lesson(_keep(db, actor, stored, monster), attack, dropped, stored is None)
+        if stored is None:
+            starter = monsters.add(db, actor, monster, is_active=True)
+            return Lesson(starter, attack, None, is_new_starter=True)
+        return _save_lesson(db, stored, monster, attack)
 
 
 def forget(store: Store, actor: Actor, attack: str, name: str | None = None) -> Lesson:
     attack = ATTACK.find(ATTACKS, attack)
     with store.writing_once(actor) as db:
-        stored, monster = _monster_to_teach(db, actor, name)
+        stored = monsters.named_or_active(db, actor, name)
+        if attack == WAIT and stored.knows_only_wait:
+            raise Refusal(
+                f"{stored.shown_name} knows only Wait, and a monster keeps one attack.",
+                NextStep("First teach it another with", "monster learn"),
+            )
+        monster = stored.as_monster()
         if not monster.remove_attack(attack):
-            if stored is None:
-                raise Refusal(*_NO_MONSTER)
             known = ", ".join(map(attack_title, monster.attacks))
             raise Refusal(
-                f"{monster.name} does not know {attack_title(attack)}. Choose from: {known}."
+                f"{stored.shown_name} does not know {attack_title(attack)}. Choose from: {known}."
             )
-        return Lesson(_keep(db, actor, stored, monster), None, attack, stored is None)
+        return _save_lesson(db, stored, monster, None)
+
+
+def set_attacks(
+    store: Store, actor: Actor, id: int, attacks: Collection[str], accepted_loss: int = 0
+) -> Retraining:
+    """Set all its attacks, unless that costs more earned damage than the member has accepted."""
+    with store.writing_once(actor) as db:
+        monster = monsters.require(db, actor, id)
+        at_stake = monster.growth_lost(attacks)
+        if sum(at_stake.values()) > accepted_loss:
+            return Retraining(monster, at_stake)
+        return Retraining(monsters.set_attacks(db, monster, attacks), {})
+
+
+def teach_good_set(store: Store, actor: Actor, id: int | None = None) -> OwnedMonster:
+    """Without an id, to the active monster or a starter."""
+    with store.writing_once(actor) as db:
+        monster = monsters.require(db, actor, id) if id else monsters.active_or_starter(db, actor)
+        return monsters.set_attacks(db, monster, good_set(monster))
+
+
+def active_or_starter(store: Store, actor: Actor) -> OwnedMonster:
+    with store.writing_once(actor) as db:
+        return monsters.active_or_starter(db, actor)
 
 
 def create(store: Store, actor: Actor, name: str, hp: int = DEFAULT_HP) -> OwnedMonster:
     if not 1 <= hp <= MAX_HP:
         raise Refusal(f"HP must be from 1 to {MAX_HP:,}. Choose a number in that range.")
     with store.writing_once(actor) as db:
-        monsters.require_room(db, actor)
-        monster = Monster(checked_name(name, monsters.all_of(db, actor)), hp)
+        others = monsters.all_of(db, actor)
+        monsters.require_room(others)
+        monster = Monster(checked_name(name, others), hp)
         return monsters.activate(db, actor, monsters.add(db, actor, monster, is_active=False))
 
 
 def show(store: Store, actor: Actor, name: str | None = None) -> OwnedMonster:
     with store.reading(actor) as db:
-        if (monster := _named_or_active(db, actor, name)) is None:
-            raise Refusal(*_NO_MONSTER)
-        return monster
+        return monsters.named_or_active(db, actor, name)
 
 
-def list_all(store: Store, actor: Actor) -> list[OwnedMonster]:
+def show_by_id(store: Store, actor: Actor, id: int) -> OwnedMonster:
     with store.reading(actor) as db:
-        return monsters.all_of(db, actor)
+        return monsters.require(db, actor, id)
+
+
+def list_all(store: Store, actor: Actor, member_id: int | None = None) -> list[OwnedMonster]:
+    """The actor's own, or another member's."""
+    with store.reading(actor) as db:
+        return monsters.all_of(db, actor if member_id is None else actor.other_member(member_id))
 
 
 def select(store: Store, actor: Actor, name: str) -> OwnedMonster:
@@ -99,39 +126,42 @@ def select(store: Store, actor: Actor, name: str) -> OwnedMonster:
         return monsters.activate(db, actor, monsters.named(db, actor, name))
 
 
+def select_by_id(store: Store, actor: Actor, id: int) -> OwnedMonster:
+    with store.writing_once(actor) as db:
+        return monsters.activate(db, actor, monsters.require(db, actor, id))
+
+
 def rename(store: Store, actor: Actor, name: str, new_name: str) -> OwnedMonster:
     with store.writing_once(actor) as db:
         return monsters.rename(db, actor, monsters.named(db, actor, name), new_name)
 
 
-def release(store: Store, actor: Actor, id: int) -> tuple[OwnedMonster, OwnedMonster | None]:
+def leaving(store: Store, actor: Actor, name: str) -> Leaving:
+    with store.reading(actor) as db:
+        monster = monsters.named(db, actor, name)
+        return Leaving(monster, has_exp_at_stake(db, monster.id))
+
+
+def release(
+    store: Store, actor: Actor, id: int, *, may_forfeit: bool = True
+) -> tuple[OwnedMonster, OwnedMonster | None]:
     """Returns the released monster, and the one that became active in its place, if any did."""
     with store.writing_once(actor) as db:
         monster = monsters.require(db, actor, id)
-        db.execute(delete(models.Monster).filter_by(id=id))
+        if not may_forfeit and has_exp_at_stake(db, id):
+            raise OutOfDate(
+                f"{monster.shown_name} is still yours. {FORFEIT}",
+                NextStep("To go ahead anyway, use", "monster release"),
+            )
+        monsters.remove(db, monster)
         if monster.is_active and (others := monsters.all_of(db, actor)):
             return monster, monsters.activate(db, actor, others[-1])
         return monster, None
 
 
-def _named_or_active(db: Connection, actor: Actor, name: str | None) -> OwnedMonster | None:
-    return monsters.active(db, actor) if name is None else monsters.named(db, actor, name)
-
-
-def _monster_to_teach(
-    db: Connection, actor: Actor, name: str | None
-) -> tuple[OwnedMonster | None, Monster]:
-    """The stored monster and a copy to teach, or no monster and a starter.
-
-    A starter is stored only after its lesson, which halves the writes of a member's first command.
-    """
-    stored = _named_or_active(db, actor, name)
-    return stored, stored.as_monster() if stored else Monster(STARTER_NAME)
-
-
-def _keep(
-    db: Connection, actor: Actor, stored: OwnedMonster | None, monster: Monster
-) -> OwnedMonster:
-    if stored is None:
-        return monsters.add(db, actor, monster, is_active=True)
-    return monsters.save(db, stored, monster)
+def _save_lesson(
+    db: Connection, stored: OwnedMonster, taught: Monster, learned: str | None
+) -> Lesson:
+    dropped = min(stored.attacks.keys() - taught.attacks.keys(), default=None)
+    growth_lost = sum(stored.growth_lost(taught.attacks).values())
+    return Lesson(monsters.save(db, stored, taught), learned, dropped, growth_lost)

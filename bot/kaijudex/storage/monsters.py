@@ -1,6 +1,6 @@
 """A member's monsters into tables and out again."""
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sized
 from dataclasses import replace
 from itertools import groupby
 from typing import Any
@@ -45,7 +45,7 @@ _ALL = (
 )
 _ACTIVE = _ALL.where(models.Monster.is_active)
 _BY_ID = _ALL.where(models.Monster.id == bindparam("id"))
-_COUNT = select(func.count()).where(*_OWNED)
+_CHANGE = update(models.Monster).where(models.Monster.id == bindparam("monster_id"))
 _ADD_MONSTER = insert(models.Monster).returning(models.Monster.id)
 _ADD_ATTACKS = insert(Attack)
 _CLEAR_ATTACKS = delete(Attack).where(Attack.monster_id == bindparam("id"))
@@ -53,6 +53,10 @@ _CLEAR_ATTACKS = delete(Attack).where(Attack.monster_id == bindparam("id"))
 
 def all_of(db: Connection, actor: Actor) -> list[OwnedMonster]:
     return _monsters(db.execute(_ALL, actor.ids).all())
+
+
+def besides(db: Connection, actor: Actor, monster: OwnedMonster) -> list[OwnedMonster]:
+    return [other for other in all_of(db, actor) if other.id != monster.id]
 
 
 def active_first(db: Connection, actor: Actor) -> list[OwnedMonster]:
@@ -71,52 +75,80 @@ def by_id(db: Connection, actor: Actor, id: int | None) -> OwnedMonster | None:
 def require(db: Connection, actor: Actor, id: int) -> OwnedMonster:
     if (monster := by_id(db, actor, id)) is None:
         raise Refusal(
-            "You do not have that monster any more.", NextStep("See yours with", "monster list")
+            "You do not have that monster. It is another member's, or it has left you.",
+            NextStep("See yours with", "monster list"),
         )
     return monster
 
 
 def index(monsters: Iterable[OwnedMonster]) -> NameIndex:
-    names = (monster.name for monster in monsters)
-    return NameIndex(names)
+    return NameIndex(monster.shown_name for monster in monsters)
 
 
 def named(db: Connection, actor: Actor, typed: str) -> OwnedMonster:
+    """By the name that Discord shows, or else by the stored one, which the command line shows."""
     monsters = all_of(db, actor)
-    name = OWN_MONSTER.find(index(monsters), typed)
-    return next(monster for monster in monsters if monster.name == name)
+    shown, stored = index(monsters), NameIndex(monster.name for monster in monsters)
+    if typed in stored or (not shown.matches(typed) and stored.matches(typed)):
+        name = OWN_MONSTER.find(stored, typed)
+        return next(monster for monster in monsters if monster.name == name)
+    name = OWN_MONSTER.find(shown, typed)
+    return next(monster for monster in monsters if monster.shown_name == name)
 
 
-def require_room(db: Connection, actor: Actor) -> None:
-    if db.execute(_COUNT, actor.ids).scalar_one() >= MAX_MONSTERS:
+def named_or_active(db: Connection, actor: Actor, typed: str | None) -> OwnedMonster:
+    if (monster := active(db, actor) if typed is None else named(db, actor, typed)) is None:
+        raise Refusal("You have no monster yet.", NextStep("Get one with", "monster learn", "slash"))
+    return monster
+
+
+def require_room(owned: Sized) -> None:
+    if len(owned) >= MAX_MONSTERS:
         raise Refusal(
             f"You have the limit of {MAX_MONSTERS} monsters.",
             NextStep("Make room with", "monster release"),
         )
 
 
-def add(
-    db: Connection,
-    actor: Actor,
-    monster: Monster,
-    *,
-    is_active: bool,
-    species: Species | None = None,
-) -> OwnedMonster:
+def add(db: Connection, actor: Actor, monster: Monster, *, is_active: bool) -> OwnedMonster:
+    """Store a monster that has no species."""
     columns: dict[str, Any] = {
         "name": monster.name,
         "type": monster.type,
-        "second_type": species and species.second_type,
-        "species": species and species.name,
+        "second_type": None,
+        "species": None,
         "max_hp": monster.max_hp,
         "exp": monster.exp,
         "is_active": is_active,
     }
-    row = {**actor.ids, **columns, "name_identity": identity(monster.name)}
-    row["species_identity"] = species and identity(species.name)
-    id = db.execute(_ADD_MONSTER, row).scalar_one()
+    id = db.execute(_ADD_MONSTER, actor.ids | columns | name_columns(monster.name)).scalar_one()
     _add_attacks(db, id, monster.attacks)
     return OwnedMonster(id=id, attacks=monster.attacks, **columns)
+
+
+def add_wild(
+    db: Connection, owner: Actor, species: Species, others: Collection[OwnedMonster]
+) -> OwnedMonster:
+    """Store a new monster of the species. `others` is the owner's roster."""
+    wild = Monster(default_name(species.name, others))
+    columns = {"max_hp": wild.max_hp, "exp": wild.exp, "is_active": not others}
+    row = {**owner.ids, **columns, **name_columns(wild.name), **_species_columns(species)}
+    id = db.execute(_ADD_MONSTER, row).scalar_one()
+    _add_attacks(db, id, wild.attacks)
+    return require(db, owner, id)
+
+
+def remove(db: Connection, monster: OwnedMonster) -> None:
+    """If it was active, the caller activates another."""
+    db.execute(delete(models.Monster).filter_by(id=monster.id))
+
+
+def change(db: Connection, monster: OwnedMonster, columns: Mapping[str, object]) -> None:
+    db.execute(_CHANGE, {"monster_id": monster.id, **columns})
+
+
+def name_columns(name: str) -> dict[str, str]:
+    return {"name": name, "name_identity": identity(name)}
 
 
 def active_or_starter(db: Connection, actor: Actor) -> OwnedMonster:
@@ -129,8 +161,7 @@ def save(db: Connection, stored: OwnedMonster, monster: Monster) -> OwnedMonster
         db.execute(_CLEAR_ATTACKS, {"id": stored.id})
         _add_attacks(db, stored.id, monster.attacks)
     if monster.exp != stored.exp:
-        grown = update(models.Monster).values(exp=monster.exp, max_hp=monster.max_hp)
-        db.execute(grown.filter_by(id=stored.id))
+        change(db, stored, {"exp": monster.exp, "max_hp": monster.max_hp})
     return replace(stored, attacks=monster.attacks, exp=monster.exp, max_hp=monster.max_hp)
 
 
@@ -145,10 +176,15 @@ def set_attacks(db: Connection, stored: OwnedMonster, attacks: Collection[str]) 
 
 def rename(db: Connection, owner: Actor, monster: OwnedMonster, typed: str) -> OwnedMonster:
     """Refuses a name that is unfit, or that another of the owner's monsters has."""
-    name = checked_name(typed, [other for other in all_of(db, owner) if other.id != monster.id])
-    renamed = update(models.Monster).values(name=name, name_identity=identity(name))
-    db.execute(renamed.filter_by(id=monster.id))
+    name = checked_name(typed, besides(db, owner, monster))
+    change(db, monster, name_columns(name))
     return replace(monster, name=name)
+
+
+def evolve(db: Connection, owner: Actor, monster: OwnedMonster, into: Species) -> OwnedMonster:
+    name = monster.name_as(into.name, besides(db, owner, monster))
+    change(db, monster, {**name_columns(name), **_species_columns(into)})
+    return require(db, owner, monster.id)
 
 
 def rename_species(db: Connection, server_id: int, old: str, new: str) -> None:
@@ -159,9 +195,8 @@ def rename_species(db: Connection, server_id: int, old: str, new: str) -> None:
         owned = _monsters(db.execute(_ALL, {"server_id": server_id, "user_id": user_id}).all())
         monster = next(monster for monster in owned if monster.id == id)
         name = monster.name_as(new, [other for other in owned if other is not monster])
-        names = {"name": name, "name_identity": identity(name)}
         species = {"species": new, "species_identity": identity(new)}
-        db.execute(update(models.Monster).filter_by(id=id).values(**names, **species))
+        change(db, monster, name_columns(name) | species)
 
 
 def activate(db: Connection, actor: Actor, monster: OwnedMonster) -> OwnedMonster:
@@ -169,6 +204,15 @@ def activate(db: Connection, actor: Actor, monster: OwnedMonster) -> OwnedMonste
     db.execute(owned.where(models.Monster.is_active).values(is_active=False))
     db.execute(owned.filter_by(id=monster.id).values(is_active=True))
     return replace(monster, is_active=True)
+
+
+def _species_columns(species: Species) -> dict[str, str | None]:
+    return {
+        "species": species.name,
+        "species_identity": identity(species.name),
+        "type": species.type,
+        "second_type": species.second_type,
+    }
 
 
 def _add_attacks(db: Connection, id: int, attacks: Mapping[str, int]) -> None:

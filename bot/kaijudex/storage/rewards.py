@@ -27,10 +27,7 @@ def give_species(db: Connection, owner: Actor, species: Species) -> Gift:
     is_new = catches.record(db, owner, species)
     if len(others) >= monsters.MAX_MONSTERS:
         return Gift(species, None, is_new)
-    wild = Monster(default_name(species.name, others), type=species.type)
-    return Gift(
-        species, monsters.add(db, owner, wild, is_active=not others, species=species), is_new
-    )
+    return Gift(species, monsters.add_wild(db, owner, species, others), is_new)
 
 
 def reward_monsters(

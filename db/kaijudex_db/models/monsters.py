@@ -1,7 +1,8 @@
-"""Members' monsters."""
+"""Members' monsters, and their offers to trade them."""
 
-from sqlalchemy import CheckConstraint, Index, UniqueConstraint, text
-from sqlalchemy.orm import Mapped
+from datetime import datetime
+from sqlalchemy import CheckConstraint, ForeignKey, Index, UniqueConstraint, text
+from sqlalchemy.orm import Mapped, mapped_column
 
 from kaijudex_db.columns import NEVER_REUSE_IDS, Key, Serial, ServerId
 from kaijudex_db.models.base import Base, part_of
@@ -52,3 +53,24 @@ class Attack(Base):
     slot: Mapped[Key]
     name: Mapped[str]
     damage: Mapped[int]
+
+
+class Trade(Base):
+    """An open offer of one monster for another. It goes when either monster does."""
+
+    __tablename__ = "trades"
+    __table_args__ = (UniqueConstraint("server_id", "proposer_id"), NEVER_REUSE_IDS)
+
+    id: Mapped[Serial]
+    server_id: Mapped[ServerId]
+    proposer_id: Mapped[int]
+    partner_id: Mapped[int]
+    offered_id: Mapped[int] = mapped_column(
+        ForeignKey("monsters.id", name="fk_trades_offered", ondelete="CASCADE"), index=True
+    )
+    wanted_id: Mapped[int] = mapped_column(
+        ForeignKey("monsters.id", name="fk_trades_wanted", ondelete="CASCADE"), index=True
+    )
+    terms: Mapped[int]
+    """A fingerprint of both monsters as the offer showed them."""
+    expires_at: Mapped[datetime]

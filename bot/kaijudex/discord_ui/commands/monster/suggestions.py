@@ -10,10 +10,21 @@ from kaijudex.services import monsters
 from kaijudex.storage import monsters as stored_monsters
 from kaijudex.storage.store import Store
 
+YOURS = "One of your monsters"
+YOURS_OR_ACTIVE = "One of your monsters. Default: the active one"
+
 
 @suggesting
 def own_monsters(store: Store, actor: Actor, typed: str) -> dict[str, str]:
     return nearest_names(stored_monsters.index(monsters.list_all(store, actor)), typed)
+
+
+@suggesting
+def ready_to_evolve(store: Store, actor: Actor, typed: str) -> dict[str, str]:
+    """With none ready, all are suggested, so that the member can ask how far off one is."""
+    owned = monsters.list_all(store, actor)
+    ready = [monster for monster in owned if monster.can_evolve]
+    return nearest_names(stored_monsters.index(ready or owned), typed)
 
 
 @suggesting

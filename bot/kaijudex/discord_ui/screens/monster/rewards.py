@@ -7,6 +7,7 @@ from discord import ButtonStyle
 from kaijudex.discord_ui.actions.monster import MonsterAction
 from kaijudex.discord_ui.framework.controls import Button, button
 from kaijudex.discord_ui.framework.text import mention, plain
+from kaijudex.rules.fingerprints import fingerprint
 from kaijudex.rules.owned_monster import OwnedMonster, Reward
 
 _BUTTONS_IN_A_ROW = 5
@@ -33,6 +34,7 @@ def evolve_buttons(monsters: Iterable[OwnedMonster]) -> list[Button]:
             f"Evolve {monster.shown_name}",
             MonsterAction.EVOLVE,
             monster.id,
+            fingerprint(monster.species or ""),
             style=ButtonStyle.success,
             emoji="✨",
         )

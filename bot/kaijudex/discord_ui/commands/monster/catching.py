@@ -1,0 +1,47 @@
+"""/catch, and giving up a repeat."""
+
+from discord import app_commands
+from discord.app_commands import Range
+import discord
+from dataclasses import replace
+from functools import reduce
+from operator import or_
+
+from kaijudex.discord_ui.actions.monster import ACTIVE, ANYWHERE, MonsterAction, TradeAction, attacks_in
+from kaijudex.discord_ui.commands.monster import suggestions
+from kaijudex.discord_ui.commands.monster.suggestions import YOURS, YOURS_OR_ACTIVE
+from kaijudex.discord_ui.commands.pokedex.suggestions import continents
+from kaijudex.discord_ui.framework.delivery import ReplyMode
+from kaijudex.discord_ui.framework.reply import Reply
+from kaijudex.discord_ui.framework.request import Request
+from kaijudex.discord_ui.framework.routing import Control, SlashCommand, answered
+from kaijudex.discord_ui.screens.monster.parts import monster_card
+from kaijudex.errors import Refusal
+from kaijudex.rules.monster import DEFAULT_HP
+from kaijudex.services import catching, evolution, monsters, trades
+from kaijudex.services.monsters import MAX_HP
+from kaijudex.discord_ui.screens.monster import catching as screens
+
+
+@app_commands.command()
+@app_commands.describe(continent="Where to look")
+@app_commands.autocomplete(continent=continents)
+@answered(ReplyMode.PERSONAL)
+async def catch(request: Request, continent: str) -> Reply:
+    """Catch one of the Pokémon that live on a continent"""
+    return screens.catch(await request.write(catching.catch, continent))
+
+
+async def catch_there(request: Request, continent: int) -> Reply:
+    where = None if continent == ANYWHERE else continent
+    return screens.catch(await request.write(catching.catch, where))
+
+
+async def give_up(request: Request, spare_id: int, keeper_id: int, continent: int) -> Reply:
+    return screens.given_up(await request.write(catching.give_up, spare_id, keeper_id), continent)
+
+
+CONTROLS = [
+    Control(MonsterAction.CATCH, catch_there, ReplyMode.PERSONAL),
+    Control(MonsterAction.GIVE_UP, give_up),
+]

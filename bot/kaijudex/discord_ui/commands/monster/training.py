@@ -1,0 +1,90 @@
+"""/monster learn, forget and attacks, and the menu that sets all four."""
+
+from discord import app_commands
+from discord.app_commands import Range
+import discord
+from dataclasses import replace
+from functools import reduce
+from operator import or_
+
+from kaijudex.discord_ui.actions.monster import ACTIVE, ANYWHERE, MonsterAction, TradeAction, attacks_in
+from kaijudex.discord_ui.commands.monster import suggestions
+from kaijudex.discord_ui.commands.monster.suggestions import YOURS, YOURS_OR_ACTIVE
+from kaijudex.discord_ui.commands.pokedex.suggestions import continents
+from kaijudex.discord_ui.framework.delivery import ReplyMode
+from kaijudex.discord_ui.framework.reply import Reply
+from kaijudex.discord_ui.framework.request import Request
+from kaijudex.discord_ui.framework.routing import Control, SlashCommand, answered
+from kaijudex.discord_ui.screens.monster.parts import monster_card
+from kaijudex.errors import Refusal
+from kaijudex.rules.monster import DEFAULT_HP
+from kaijudex.services import catching, evolution, monsters, trades
+from kaijudex.services.monsters import MAX_HP
+from kaijudex.discord_ui.screens.monster import training as screens
+
+
+@app_commands.command()
+@app_commands.describe(attack="The attack, such as slash", monster=YOURS_OR_ACTIVE)
+@app_commands.autocomplete(attack=suggestions.attacks, monster=suggestions.own_monsters)
+@answered(ReplyMode.PERSONAL)
+async def learn(request: Request, attack: str, monster: str | None = None) -> Reply:
+    """Teach an attack. With four known, the weakest is dropped"""
+    return screens.lesson(await request.write(monsters.learn, attack, monster))
+
+
+@app_commands.command()
+@app_commands.describe(attack="The attack to forget", monster=YOURS_OR_ACTIVE)
+@app_commands.autocomplete(attack=suggestions.known_attacks, monster=suggestions.own_monsters)
+@answered(ReplyMode.PERSONAL)
+async def forget(request: Request, attack: str, monster: str | None = None) -> Reply:
+    """Forget an attack"""
+    return screens.lesson(await request.write(monsters.forget, attack, monster))
+
+
+@app_commands.command()
+@answered(ReplyMode.PERSONAL)
+async def attacks(request: Request) -> Reply:
+    """Every attack, its damage and what it works against"""
+    return screens.attack_table()
+
+
+async def choose_attacks(request: Request, monster_id: int) -> Reply:
+    if monster_id == ACTIVE:
+        return screens.attack_menu(await request.write(monsters.active_or_starter))
+    return screens.attack_menu(await request.read(monsters.show_by_id, monster_id))
+
+
+async def set_attacks(request: Request, monster_id: int, *bits: int) -> Reply:
+    return await set_attacks_anyway(request, monster_id, reduce(or_, bits, 0), accepted_loss=0)
+
+
+async def set_attacks_anyway(
+    request: Request, monster_id: int, bits: int, accepted_loss: int
+) -> Reply:
+    chosen = attacks_in(bits)
+    monster, at_stake = await request.write(monsters.set_attacks, monster_id, chosen, accepted_loss)
+    if at_stake:
+        return screens.confirm_loss(monster, chosen, at_stake)
+    return screens.attack_menu(monster, is_changed=True)
+
+
+async def keep_attacks(request: Request, monster_id: int) -> Reply:
+    return screens.attack_menu(await request.read(monsters.show_by_id, monster_id))
+
+
+async def teach_good_set(request: Request, monster_id: int) -> Reply:
+    """It takes the place of a private message, and leaves a public one as it is."""
+    monster = await request.write(monsters.teach_good_set, None if monster_id == ACTIVE else monster_id)
+    message = request.interaction.message
+    is_public = message is None or not message.flags.ephemeral
+    return replace(screens.attack_menu(monster, is_changed=True), force_private=is_public)
+
+
+COMMANDS: list[SlashCommand] = [learn, forget, attacks]
+CONTROLS = [
+    Control(MonsterAction.CHOOSE_ATTACKS, choose_attacks, ReplyMode.PRIVATE),
+    Control(MonsterAction.SET_ATTACKS, set_attacks),
+    Control(MonsterAction.SET_ATTACKS_ANYWAY, set_attacks_anyway),
+    Control(MonsterAction.KEEP_ATTACKS, keep_attacks),
+    Control(MonsterAction.GOOD_SET, teach_good_set),
+]

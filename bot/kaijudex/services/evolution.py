@@ -1,0 +1,93 @@
+"""Evolving a monster into the next species of its family."""
+
+from dataclasses import dataclass
+
+from sqlalchemy import Connection
+
+from kaijudex.actor import Actor
+from kaijudex.errors import NextStep, OutOfDate, Refusal
+from kaijudex.rules.fingerprints import fingerprint
+from kaijudex.rules.growth import EXP_PER_LEVEL
+from kaijudex.rules.owned_monster import OwnedMonster
+from kaijudex.rules.species import Species
+from kaijudex.storage import catches, monsters, pokedex
+from kaijudex.storage.store import Store
+
+
+@dataclass(frozen=True)
+class Evolution:
+    user_id: int
+    before: OwnedMonster
+    monster: OwnedMonster
+    is_new_species: bool
+
+
+@dataclass(frozen=True)
+class Choice:
+    """A monster that can evolve in several ways. Nothing has changed yet."""
+
+    monster: OwnedMonster
+    ways: list[Species]
+
+
+def evolve(store: Store, actor: Actor, name: str | None = None) -> Evolution | Choice:
+    with store.writing_once(actor) as db:
+        monster = monsters.named_or_active(db, actor, name)
+        return _evolve(db, actor, monster, _ways(db, actor, monster))
+
+
+def evolve_by_id(
+    store: Store, actor: Actor, id: int, was: int, into: int | None = None
+) -> Evolution | Choice:
+    """`was` and `into` are fingerprints of species. The first makes a double click evolve once."""
+    with store.writing_once(actor) as db:
+        monster = monsters.require(db, actor, id)
+        if fingerprint(monster.species or "") != was:
+            raise OutOfDate(
+                f"{monster.shown_name} has already evolved.", NextStep("See it with", "monster show")
+            )
+        ways = [way for way in _ways(db, actor, monster) if into in (None, fingerprint(way.name))]
+        if not ways:
+            raise OutOfDate(
+                "The Pokédex no longer lists that evolution.",
+                NextStep("Choose again with", "monster evolve"),
+            )
+        return _evolve(db, actor, monster, ways)
+
+
+def choice(store: Store, actor: Actor, id: int) -> Choice:
+    with store.reading(actor) as db:
+        monster = monsters.require(db, actor, id)
+        return Choice(monster, _ways(db, actor, monster))
+
+
+def _ways(db: Connection, actor: Actor, monster: OwnedMonster) -> list[Species]:
+    """Refuses unless it can evolve now."""
+    in_use = pokedex.in_use(db, actor.server_id)
+    species = in_use.species(monster.species) if monster.species else None
+    if species is None or not monster.can_evolve:
+        raise _not_ready(monster, monsters.besides(db, actor, monster))
+    return list(in_use.species_among(species.evolves_into).values())
+
+
+def _not_ready(monster: OwnedMonster, others: list[OwnedMonster]) -> Refusal:
+    if (level := monster.evolves_at) is None:
+        cause = f"{monster.shown_name} does not evolve."
+        step = NextStep("Find one that does with", "catch")
+    else:
+        to_go = (level - 1) * EXP_PER_LEVEL - monster.exp
+        cause = f"{monster.shown_name} evolves at level {level}, which is {to_go} exp away."
+        step = NextStep("Earn some with", "monster fight")
+    if ready := next((other for other in others if other.can_evolve), None):
+        cause += f" {ready.shown_name} is ready, though."
+        step = NextStep("Name it in", "monster evolve")
+    return Refusal(cause, step)
+
+
+def _evolve(
+    db: Connection, actor: Actor, monster: OwnedMonster, ways: list[Species]
+) -> Evolution | Choice:
+    if len(ways) > 1:
+        return Choice(monster, ways)
+    evolved = monsters.evolve(db, actor, monster, ways[0])
+    return Evolution(actor.user_id, monster, evolved, catches.record(db, actor, ways[0]))

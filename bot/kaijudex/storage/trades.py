@@ -1,0 +1,68 @@
+"""Open offers to trade, and the swap itself."""
+
+from datetime import datetime
+from typing import NamedTuple
+
+from sqlalchemy import Connection, delete, insert, select
+
+from kaijudex.actor import Actor
+from kaijudex.rules.owned_monster import OwnedMonster, default_name
+from kaijudex.rules.trade import TIME_TO_ANSWER, Deal
+from kaijudex.storage import monsters
+from kaijudex_db.models import Trade
+
+
+class StoredOffer(NamedTuple):
+    id: int
+    proposer_id: int
+    partner_id: int
+    offered_id: int
+    wanted_id: int
+    terms: int
+    expires_at: datetime
+
+
+_COLUMNS = [getattr(Trade, name) for name in StoredOffer._fields]
+
+
+def find(db: Connection, actor: Actor, **columns: int) -> StoredOffer | None:
+    """The open offer with these values, in the actor's server."""
+    found = select(*_COLUMNS).filter_by(server_id=actor.server_id, **columns)
+    row = db.execute(found.where(Trade.expires_at > actor.now)).first()
+    return StoredOffer(*row) if row else None
+
+
+def add(db: Connection, actor: Actor, deal: Deal) -> StoredOffer:
+    """A member has one offer at a time, so this takes the place of any other of theirs."""
+    proposer = {"server_id": actor.server_id, "proposer_id": deal.proposer_id}
+    db.execute(delete(Trade).filter_by(**proposer))
+    new = insert(Trade).values(
+        **proposer,
+        partner_id=deal.partner_id,
+        offered_id=deal.offered.id,
+        wanted_id=deal.wanted.id,
+        terms=deal.terms,
+        expires_at=actor.now + TIME_TO_ANSWER,
+    )
+    return StoredOffer(*db.execute(new.returning(*_COLUMNS)).one())
+
+
+def remove(db: Connection, id: int) -> None:
+    db.execute(delete(Trade).filter_by(id=id))
+
+
+def swap(db: Connection, proposer: Actor, partner: Actor, deal: Deal) -> None:
+    """Each monster takes the other's place in its roster, as the active one too."""
+    # Names and the active mark are unique in a roster, so one monster first steps aside.
+    monsters.change(db, deal.offered, {"name_identity": "", "is_active": False})
+    _hand_over(db, deal.wanted, proposer, in_place_of=deal.offered)
+    _hand_over(db, deal.offered, partner, in_place_of=deal.wanted)
+
+
+def _hand_over(
+    db: Connection, monster: OwnedMonster, to: Actor, *, in_place_of: OwnedMonster
+) -> None:
+    wanted_name = monster.name if monster.has_given_name else monster.species or monster.name
+    name = default_name(wanted_name, monsters.besides(db, to, in_place_of))
+    place = {"user_id": to.user_id, "is_active": in_place_of.is_active}
+    monsters.change(db, monster, {**place, **monsters.name_columns(name)})
