@@ -1,6 +1,8 @@
 import pytest
 
+from tests.support.data import MEMBER
 from tests.support.programs import kaijudex
+from tests.support.scenes.monsters import give
 
 pytestmark = pytest.mark.usefixtures("migrated")
 
@@ -30,3 +32,12 @@ def test_the_roster():
     assert kaijudex("monster", "select", "Max", "--json").json["active"]
     kaijudex("monster", "release", "Max")
     assert kaijudex("monster", "list").out == "Zed (Normal): 20 HP, 0 exp, active\n"
+
+
+def test_json_holds_the_level_species_and_second_type(store, url):
+    give(store, MEMBER, "weedle", exp=25)
+    member = ("--server", MEMBER.server_id, "--user", MEMBER.user_id, "--json")
+    shown = kaijudex("monster", "show", *member, url=url).json
+    assert (shown["name"], shown["species"]) == ("weedle", "weedle")
+    assert (shown["level"], shown["second_type"]) == (3, "poison")
+    assert kaijudex("monster", "list", *member, url=url).json == {"monsters": [shown]}

@@ -104,3 +104,17 @@ def test_retraining_keeps_the_growth_of_attacks_that_stay():
 def test_retraining_keeps_to_the_cap(count):
     with pytest.raises(ValueError, match="one to four"):
         Monster("Rex").retrain(list(TABLE)[:count])
+
+
+@pytest.mark.parametrize("keyword", ["name", "attack_name"])
+def test_the_attack_may_be_given_under_either_keyword(keyword):
+    monster = Monster("Rex")
+    assert monster.add_attack(**{keyword: "slash"})
+    assert monster.remove_attack(**{keyword: "wait"})
+    assert monster.attacks == {"slash": 2}
+
+
+@pytest.mark.parametrize("arguments", [{}, {"name": "slash", "attack_name": "tornado"}])
+def test_the_attack_must_be_given_once(arguments):
+    with pytest.raises(TypeError, match="once"):
+        Monster("Rex").add_attack(**arguments)

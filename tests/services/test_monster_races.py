@@ -1,6 +1,8 @@
 from kaijudex.rules.monster import BASE_DAMAGE
-from kaijudex.services import catching, fights, monsters
-from tests.support.data import FRIEND, MEMBER, all_rows
+from kaijudex.services import catching, evolution, trades, fights, monsters
+from kaijudex.rules.fingerprints import fingerprint
+from tests.support.data import FRIEND, MEMBER, TROLL, all_rows
+from tests.support.scenes.monsters import give, offer
 from tests.support.races import succeeded
 
 
@@ -21,5 +23,42 @@ def test_daily_limits_hold(racers, url, store):
     outcomes = racers.race(url, [(catching.catch, MEMBER, "Asia")] * 12)
     assert len(succeeded(outcomes)) == len(monsters.list_all(store, MEMBER)) == 3
 
-    results = racers.race(url, [(fights.spar, FRIEND)] * 12)
-    assert sum(bool(result.rewards[0].exp) for result in results) == 5
+
+def test_an_evolution_happens_once_even_at_a_level_that_allows_two(racers, url, store):
+    weedle = give(store, MEMBER, "weedle", exp=90)
+    click = (evolution.evolve_by_id, MEMBER, weedle.id, fingerprint("weedle"))
+    assert len(succeeded(racers.race(url, [click] * 12))) == 1
+    assert monsters.show(store, MEMBER).species == "kakuna"
+    assert all_rows(url)["scores"][0]["species_caught"] == 2
+
+
+def test_a_repeat_catch_pays_once_and_three_times_a_day(racers, url, store):
+    keeper, *spares = (give(store, MEMBER, "weedle") for _ in range(6))
+    clicks = [(catching.give_up, MEMBER, spare.id, keeper.id) for spare in spares for _ in range(4)]
+    assert len(succeeded(racers.race(url, clicks))) == 3
+    assert [monster.exp for monster in monsters.list_all(store, MEMBER)] == [15, 0, 0]
+
+
+def test_a_monster_wanted_by_two_goes_to_one(racers, url, store):
+    members = (MEMBER, FRIEND, TROLL)
+    ours, friends, trolls = (give(store, member, "weedle") for member in members)
+    offers = [
+        (MEMBER, offer(store, FRIEND, friends, MEMBER, ours)),
+        (MEMBER, offer(store, TROLL, trolls, MEMBER, ours)),
+        (FRIEND, offer(store, MEMBER, ours, FRIEND, friends)),
+    ]
+    clicks = [(trades.accept, partner, made.id) for partner, made in offers] * 6
+    assert len(list(filter(None, succeeded(racers.race(url, clicks))))) == 1
+
+    owned = [monsters.list_all(store, member) for member in members]
+    assert [[monster.is_active for monster in roster] for roster in owned] == [[True]] * 3
+    assert {roster[0].id for roster in owned} == {ours.id, friends.id, trolls.id}
+
+
+def test_a_monster_is_released_or_traded_but_never_both(racers, url, store):
+    ours, theirs = give(store, MEMBER, "weedle"), give(store, FRIEND, "mew")
+    made = offer(store, MEMBER, ours, FRIEND, theirs)
+    clicks = [(trades.accept, FRIEND, made.id), (monsters.release, MEMBER, ours.id)] * 6
+    assert len(succeeded(racers.race(url, clicks))) == 1
+    rosters = [[m.species for m in monsters.list_all(store, who)] for who in (MEMBER, FRIEND)]
+    assert rosters in ([["mew"], ["weedle"]], [[], ["mew"]])

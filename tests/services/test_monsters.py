@@ -2,10 +2,17 @@ import pytest
 from sqlalchemy import exc, insert
 
 from kaijudex.errors import Refusal
+from kaijudex.rules.species import Species
 from kaijudex.services import catching, monsters
 from kaijudex.storage import monsters as stored_monsters
+from kaijudex.wording.monsters import lesson_news
 from kaijudex_db.models import Attack
 from tests.support.data import ELSEWHERE, FRIEND, MEMBER, all_rows
+from tests.support.scenes.monsters import caught, give, import_pokedex
+
+
+def news(lesson):
+    return lesson_news(lesson, lesson.monster.shown_name)
 
 
 def test_the_worked_example_is_stored_and_names_what_is_dropped(store):
@@ -14,7 +21,7 @@ def test_the_worked_example_is_stored_and_names_what_is_dropped(store):
 
     assert [lesson.dropped for lesson in lessons] == [None, None, None, "wait", "earthquake"]
     assert [lesson.is_new_starter for lesson in lessons] == [True, False, False, False, False]
-    assert lessons[0].news[1] == "You had no monster, so Minilla joined you."
+    assert news(lessons[0])[1] == "You had no monster, so Minilla joined you."
     assert monsters.show(store, MEMBER) == lessons[-1].monster
     assert lessons[-1].monster.attacks == {
         "slash": 2,
@@ -22,7 +29,7 @@ def test_the_worked_example_is_stored_and_names_what_is_dropped(store):
         "ice_storm": 3,
         "sneak_attack": 1,
     }
-    assert lessons[-1].news == [
+    assert news(lessons[-1]) == [
         "Minilla learned Sneak Attack",
         "It dropped its weakest attack, Earthquake.",
     ]
@@ -30,8 +37,8 @@ def test_the_worked_example_is_stored_and_names_what_is_dropped(store):
 
 def test_forgetting_the_last_attack_brings_wait_back(store):
     monsters.learn(store, MEMBER, "slash")
-    assert monsters.forget(store, MEMBER, "wait").news == ["Minilla forgot Wait"]
-    assert monsters.forget(store, MEMBER, "slash").news[1] == "Only Wait is left."
+    assert news(monsters.forget(store, MEMBER, "wait")) == ["Minilla forgot Wait"]
+    assert news(monsters.forget(store, MEMBER, "slash"))[1] == "Only Wait is left."
     assert monsters.show(store, MEMBER).attacks == {"wait": 0}
     with pytest.raises(Refusal, match=r"does not know Slash\. Choose from: Wait"):
         monsters.forget(store, MEMBER, "slash")
@@ -44,6 +51,7 @@ def test_forgetting_the_last_attack_brings_wait_back(store):
         (monsters.learn, ["wait"], "already knows Wait"),
         (monsters.learn, ["slash", "Rex\0"], "No monster of yours"),
         (monsters.forget, ["slash"], "no monster yet"),
+        (monsters.forget, ["wait"], "no monster yet"),
         (monsters.create, ["x" * 33], "1 to 32 characters"),
         (monsters.create, [" \u200b"], "1 to 32 characters"),
         (monsters.create, ["a\0b"], "cannot be shown"),
@@ -110,3 +118,81 @@ def test_a_member_has_at_most_200_monsters(store):
 @pytest.mark.parametrize("name", ["x", "x" * 32])
 def test_the_shortest_and_longest_names_are_allowed(store, name):
     assert monsters.create(store, MEMBER, name).name == name
+
+
+def test_a_lone_wait_cannot_be_forgotten(store):
+    monsters.create(store, MEMBER, "Rex")
+    with pytest.raises(Refusal, match="knows only Wait"):
+        monsters.forget(store, MEMBER, "wait")
+
+
+@pytest.mark.parametrize(
+    "attacks", [[], ["hug"], ["slash", "tornado", "ice_storm", "whirlwind", "wait"]]
+)
+def test_setting_all_attacks_keeps_to_the_cap(store, attacks):
+    rex = monsters.create(store, MEMBER, "Rex")
+    with pytest.raises(Refusal, match="1 to 4 attacks"):
+        monsters.set_attacks(store, MEMBER, rex.id, attacks)
+    assert monsters.show(store, MEMBER) == rex
+
+
+def test_a_dragon_loses_only_the_earned_damage_that_its_owner_accepted(store):
+    dragon = give(store, MEMBER, "dratini", attacks=["slash", "tornado"], exp=20)
+
+    for accepted in (0, 1):
+        asked = monsters.set_attacks(store, MEMBER, dragon.id, ["tornado"], accepted)
+        assert asked.at_stake == {"slash": 2}
+        assert monsters.show(store, MEMBER) == dragon
+
+    monsters.set_attacks(store, MEMBER, dragon.id, ["tornado", "whirlwind"], 2)
+    assert monsters.show(store, MEMBER).attacks == {"tornado": 6, "whirlwind": 3}
+    assert "2 extra damage" in news(monsters.forget(store, MEMBER, "tornado"))[1]
+
+
+def test_the_good_set_keeps_grown_attacks(store):
+    dragon = give(store, MEMBER, "dratini", attacks=["sneak_attack"], exp=10)
+    taught = monsters.teach_good_set(store, MEMBER, dragon.id)
+    assert len(taught.attacks) == 4
+    assert taught.attacks["sneak_attack"] == 2
+
+
+@pytest.mark.parametrize(
+    ("species", "typed"),
+    [
+        ("nidoranfemale", "Nidoran♀"),
+        ("nidoranfemale", "nidoran♀\ufe0f"),
+        ("nidoranfemale", "nidoranfemale"),
+        ("mr.mime", "Mr. Mime"),
+        ("mr.mime", "mrmime"),
+    ],
+)
+def test_a_monster_is_found_by_its_shown_and_its_stored_name(store, species, typed):
+    give(store, MEMBER, "nidoranmale")
+    monster = give(store, MEMBER, species)
+    assert monsters.show(store, MEMBER, typed) == monster
+
+
+def test_a_monster_outlives_its_pokedex(store):
+    give(store, MEMBER, "weedle", exp=40)
+    import_pokedex(store, [Species("Quillet", "Air", ("Sky",))])
+    weedle = monsters.show(store, MEMBER)
+    assert (weedle.shown_name, weedle.types) == ("Weedle", ("bug", "poison"))
+    assert not weedle.can_evolve
+
+
+def test_a_renamed_species_renames_only_the_monsters_called_after_it(store):
+    for _ in range(3):
+        give(store, MEMBER, "weedle")
+    monsters.rename(store, MEMBER, "weedle 2", "Spike")
+    with store.writing_once(MEMBER) as db:
+        stored_monsters.rename_species(db, MEMBER.server_id, "Weedle", "Needle")
+    owned = monsters.list_all(store, MEMBER)
+    assert [monster.name for monster in owned] == ["Needle", "Spike", "Needle 2"]
+    assert {monster.species for monster in owned} == {"Needle"}
+
+
+def test_a_gift_to_a_full_roster_still_counts_as_caught(store, monkeypatch):
+    give(store, MEMBER, "weedle")
+    monkeypatch.setattr(stored_monsters, "MAX_MONSTERS", 1)
+    assert give(store, MEMBER, "mew") is None
+    assert caught(store, MEMBER) == 2

@@ -1,8 +1,9 @@
 """Changes to a member's monster's attacks."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
-from kaijudex.rules.elements import STANDARD_TYPES, scaled
+from kaijudex.rules.fight import strong_sets
 from kaijudex.rules.monster import BASE_DAMAGE, MAX_ATTACKS, strongest_first
 from kaijudex.rules.owned_monster import OwnedMonster
 
@@ -19,12 +20,7 @@ class Lesson:
     is_new_starter: bool = False
 
 
-def good_set(monster: OwnedMonster) -> list[str]:
-    """The four attacks that do most damage to the 18 types. Those that have grown always stay."""
-    grown = monster.growth_lost(())
-
-    def worth(attack: str) -> tuple[bool, int]:
-        damage = sum(scaled(BASE_DAMAGE[attack], attack, type) for type in STANDARD_TYPES)
-        return attack in grown, damage
-
-    return sorted(strongest_first(BASE_DAMAGE), key=worth, reverse=True)[:MAX_ATTACKS]
+def good_set(known: Mapping[str, int]) -> list[str]:
+    """The four attacks that do most damage to the 18 types. Known ones that have grown stay."""
+    grown = [attack for attack, damage in known.items() if damage > BASE_DAMAGE[attack]]
+    return list(dict.fromkeys([*grown, *strong_sets()[0]]))[:MAX_ATTACKS]

@@ -87,7 +87,7 @@ def teach_good_set(store: Store, actor: Actor, id: int | None = None) -> OwnedMo
     """Without an id, to the active monster or a starter."""
     with store.writing_once(actor) as db:
         monster = monsters.require(db, actor, id) if id else monsters.active_or_starter(db, actor)
-        return monsters.set_attacks(db, monster, good_set(monster))
+        return monsters.set_attacks(db, monster, good_set(monster.attacks))
 
 
 def active_or_starter(store: Store, actor: Actor) -> OwnedMonster:

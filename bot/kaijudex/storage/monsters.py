@@ -5,19 +5,20 @@ from dataclasses import replace
 from itertools import groupby
 from typing import Any
 
-from sqlalchemy import Connection, Row, bindparam, delete, func, insert, select, update
+from sqlalchemy import func, Connection, Row, bindparam, delete, func, insert, select, update
 
 from kaijudex.actor import Actor
 from kaijudex.errors import NextStep, Refusal
 from kaijudex.rules.monster import BASE_DAMAGE, MAX_ATTACKS, Monster
 from kaijudex.rules.name_search import NameIndex
 from kaijudex.rules.names import identity
-from kaijudex.rules.owned_monster import STARTER_NAME, checked_name
+from kaijudex.rules.owned_monster import STARTER_NAME, Entry, checked_name
 from kaijudex.rules.owned_monster import OwnedMonster as OwnedMonster
 from kaijudex.rules.species import Species
+from kaijudex.storage.pokedex import ID_IN_USE
 from kaijudex.wording.unknown_names import OWN_MONSTER
 from kaijudex_db import models
-from kaijudex_db.models import Attack
+from kaijudex_db.models import Attack, Pokemon
 
 MAX_MONSTERS = 200
 
@@ -36,10 +37,21 @@ _ALL = (
         models.Monster.max_hp,
         models.Monster.exp,
         models.Monster.is_active,
+        Pokemon.shown_as,
+        Pokemon.family,
+        func.coalesce(Pokemon.stage, 0),
+        Pokemon.picture,
+        Pokemon.evolves_into.is_not(None),
         Attack.name.label("attack"),
         Attack.damage,
     )
+    .select_from(models.Monster)
     .join(Attack)
+    # The species' entry comes along, so that a portrait costs no statement of its own.
+    .outerjoin(
+        Pokemon,
+        (Pokemon.identity == models.Monster.species_identity) & (Pokemon.pokedex_id == ID_IN_USE),
+    )
     .where(*_OWNED)
     .order_by(models.Monster.id, Attack.slot)
 )
@@ -224,8 +236,9 @@ def _add_attacks(db: Connection, id: int, attacks: Mapping[str, int]) -> None:
 
 
 def _monsters(rows: Iterable[Row[*tuple[Any, ...]]]) -> list[OwnedMonster]:
-    """Each row is a monster's columns, then one attack's name and damage."""
+    """Each row is a monster's columns, its entry's, and one attack's name and damage."""
+    entry = -len(Entry._fields)
     return [
-        OwnedMonster(*columns, attacks={row[-2]: row[-1] for row in attacks})  # type: ignore[misc]
+        OwnedMonster(*columns[:entry], dict(row[-2:] for row in attacks), Entry(*columns[entry:]))
         for columns, attacks in groupby(rows, key=lambda row: row[:-2])
     ]

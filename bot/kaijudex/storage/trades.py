@@ -9,7 +9,7 @@ from kaijudex.actor import Actor
 from kaijudex.rules.owned_monster import OwnedMonster, default_name
 from kaijudex.rules.trade import TIME_TO_ANSWER, Deal
 from kaijudex.storage import monsters
-from kaijudex_db.models import Trade
+from kaijudex_db.models.monsters import Trade
 
 
 class StoredOffer(NamedTuple):

@@ -2,16 +2,50 @@
 
 from dataclasses import replace
 
-from kaijudex.services import catching, monsters
-from tests.support.data import (
-    ELSEWHERE,
-    FRIEND,
-    MEMBER,
-)
+import discord
+
+from kaijudex.actor import Actor
+from kaijudex.services import catching, monsters, trades
+from kaijudex.services.pokedex import replacing
+from kaijudex.storage import catches, pokedex, rewards
+from kaijudex.storage import monsters as stored_monsters
+from tests.support.data import ELSEWHERE, FRIEND, MANAGER, MEMBER, SERVER
+
+
+def actor_of(club, person):
+    return Actor(club.guild.id, person.id, discord.utils.utcnow())
+
+
+def give(store, actor, species, *, attacks=(), exp=0):
+    """A monster of that species, which learns the attacks before it gains the exp."""
+    with store.writing_once(actor) as db:
+        found = pokedex.in_use(db, actor.server_id).find_species(species)
+        monster = rewards.give_species(db, actor, found).monster
+        if attacks:
+            monster = stored_monsters.set_attacks(db, monster, attacks)
+        return monster and rewards.give_exp(db, actor, monster, exp).monster
+
+
+def caught(store, actor):
+    """How many species count as caught."""
+    with store.reading(actor) as db:
+        return catches.progress(db, actor).caught
+
+
+def offer(store, proposer, offered, partner, wanted):
+    picks = (partner.user_id, offered.id, wanted.id)
+    return trades.offer(store, proposer, *picks, trades.preview(store, proposer, *picks).deal.terms)
+
+
+def import_pokedex(store, species, server_id=SERVER):
+    manager = replace(MANAGER, server_id=server_id)
+    replacing.replace(store, manager, species, replacing.difference(store, manager, species)[1])
 
 
 def populate(store):
+    wild = {}
     for number, actor in enumerate((MEMBER, FRIEND, ELSEWHERE)):
         monsters.create(store, actor, f"ゴジラ's {actor.user_id % 10}", 30)
         monsters.learn(store, replace(actor, interaction_id=number), "slash")
-        catching.catch(store, actor, "Asia")
+        wild[actor] = catching.catch(store, actor, "Asia").monster
+    offer(store, MEMBER, wild[MEMBER], FRIEND, wild[FRIEND])

@@ -37,7 +37,7 @@ def attack_menu(monster: OwnedMonster, *, is_changed: bool = False) -> Reply:
     prompt = f"Choose up to {MAX_ATTACKS} attacks"
     attacks = menu(prompt, options, MonsterAction.SET_ATTACKS, monster.id, max_values=MAX_ATTACKS)
     buttons = [] if monster.knows_only_wait else [spar_button(monster.id)]
-    if monster.attacks.keys() != set(good_set(monster)):
+    if monster.attacks.keys() != set(good_set(monster.attacks)):
         buttons.append(good_set_button(monster.id))
     is_ready = is_changed and not monster.knows_only_wait
     return monster_card(

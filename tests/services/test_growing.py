@@ -1,0 +1,126 @@
+from dataclasses import replace
+from datetime import timedelta
+
+import pytest
+
+from kaijudex.errors import Refusal
+from kaijudex.rules.fingerprints import fingerprint
+from kaijudex.rules.server_settings import ServerSettings
+from kaijudex.rules.species import Species
+from kaijudex.services import catching, evolution, monsters
+from kaijudex.storage import rewards, servers
+from tests.support.data import FRIEND, MEMBER, NOON, all_rows
+from tests.support.scenes.monsters import caught, give, import_pokedex
+
+TOMORROW = replace(MEMBER, now=NOON + timedelta(days=1))
+FAMILY = [
+    Species("grub", "bug", ("Asia",), evolves_into=("moth",)),
+    Species("moth", "bug", ("Sky",), second_type="flying"),
+]
+
+
+def test_exp_grows_a_ghost_and_its_owners_score(store, url):
+    ghost = give(store, MEMBER, "gastly", exp=38)
+    with store.writing_once(MEMBER) as db:
+        reward = rewards.give_exp(db, MEMBER, ghost, 5)
+    assert (reward.exp, reward.levelled_up, reward.grew) == (5, True, True)
+    assert (ghost.can_evolve, reward.monster.can_evolve) == (False, True)
+    assert monsters.show(store, MEMBER).max_hp == 40
+    assert all_rows(url)["scores"][0]["exp"] == 43
+
+
+def test_an_evolution_keeps_exp_attacks_and_a_given_name(store):
+    give(store, MEMBER, "charmeleon", attacks=["slash"], exp=90)
+    monsters.rename(store, MEMBER, "charmeleon", "Sparky")
+    evolved = evolution.evolve(store, MEMBER)
+    monster = monsters.show(store, MEMBER)
+    assert evolved.monster == monster
+    assert (monster.species, monster.types) == ("charizard", ("fire", "flying"))
+    assert (monster.name, monster.exp, monster.attacks) == ("Sparky", 90, {"slash": 2})
+    assert caught(store, MEMBER) == 2
+
+
+def test_a_default_name_follows_the_species_without_a_clash(store):
+    give(store, MEMBER, "kakuna")
+    give(store, MEMBER, "weedle", exp=40)
+    evolved = evolution.evolve(store, MEMBER, "weedle")
+    assert evolved.monster.shown_name == "Kakuna 2"
+    assert not evolved.is_new_species
+
+
+@pytest.mark.parametrize(
+    ("species", "exp", "message"),
+    [
+        ("weedle", 39, "at level 5, which is 1 exp away"),
+        ("kakuna", 40, "at level 10, which is 50 exp away"),
+        ("beedrill", 200, "does not evolve"),
+    ],
+)
+def test_a_monster_that_is_not_ready_stays_as_it_is(store, species, exp, message):
+    monster = give(store, MEMBER, species, exp=exp)
+    with pytest.raises(Refusal, match=message):
+        evolution.evolve(store, MEMBER)
+    assert monsters.show(store, MEMBER) == monster
+
+
+def test_the_refusal_names_another_monster_that_is_ready(store):
+    monsters.create(store, MEMBER, "Rex")
+    give(store, MEMBER, "weedle", exp=40)
+    with pytest.raises(Refusal, match=r"Rex does not evolve\. Weedle is ready"):
+        evolution.evolve(store, MEMBER)
+
+
+def test_only_a_listed_evolution_can_be_chosen(store):
+    eevee = give(store, MEMBER, "eevee", exp=40)
+    assert len(evolution.evolve(store, MEMBER).ways) == 3
+    with pytest.raises(Refusal, match="no longer lists"):
+        evolution.evolve_by_id(store, MEMBER, eevee.id, fingerprint("eevee"), fingerprint("mew"))
+    assert monsters.show(store, MEMBER) == eevee
+
+
+def test_catches_follow_the_servers_setting_and_day(store):
+    settings = ServerSettings(catches=1, time_zone="Asia/Tokyo")
+    with store.writing_once(MEMBER) as db:
+        servers.save_settings(db, MEMBER.server_id, settings, NOON)
+    assert catching.catch(store, MEMBER).catches_left == 0
+    with pytest.raises(Refusal, match="today's 1 catch") as refused:
+        catching.catch(store, MEMBER, "Asia")
+    assert refused.value.retry_at == NOON + timedelta(hours=3)
+    assert catching.catch(store, replace(MEMBER, now=refused.value.retry_at), "Asia").monster
+
+
+def test_a_repeat_feeds_the_monster_that_has_since_evolved(store):
+    import_pokedex(store, FAMILY)
+    give(store, MEMBER, "grub", exp=40)
+    moth = evolution.evolve(store, MEMBER).monster
+    repeat = catching.catch(store, MEMBER, "Asia")
+    assert repeat.keeper == moth
+    catching.give_up(store, MEMBER, repeat.monster.id, moth.id)
+    assert [(m.species, m.exp) for m in monsters.list_all(store, MEMBER)] == [("moth", 45)]
+
+
+def test_a_first_catch_or_one_whose_forerunner_left_cannot_be_given_up(store):
+    import_pokedex(store, FAMILY)
+    give(store, MEMBER, "moth")
+    assert catching.catch(store, MEMBER, "Asia").keeper is None
+    monsters.release(store, FRIEND, give(store, FRIEND, "grub").id)
+    assert catching.catch(store, FRIEND, "Asia").keeper is None
+
+
+def test_three_repeats_a_day_can_be_given_up(store):
+    import_pokedex(store, FAMILY)
+    keeper, *spares = (give(store, MEMBER, "grub") for _ in range(5))
+    for spare in spares[:3]:
+        catching.give_up(store, MEMBER, spare.id, keeper.id)
+    assert catching.catch(store, MEMBER, "Asia").keeper is None
+    with pytest.raises(Refusal, match="today's 3 repeat catches"):
+        catching.give_up(store, MEMBER, spares[3].id, keeper.id)
+    assert catching.give_up(store, TOMORROW, spares[3].id, keeper.id).reward.monster.exp == 20
+
+
+def test_an_old_button_does_not_take_a_monster_that_was_raised(store):
+    keeper, named = give(store, MEMBER, "weedle"), give(store, MEMBER, "weedle")
+    monsters.rename(store, MEMBER, named.name, "Spike")
+    for spare in (named, give(store, MEMBER, "weedle", exp=1), give(store, MEMBER, "mew"), keeper):
+        with pytest.raises(Refusal, match="so it stays"):
+            catching.give_up(store, MEMBER, spare.id, keeper.id)

@@ -1,0 +1,134 @@
+from dataclasses import replace
+from datetime import timedelta
+
+import pytest
+
+from kaijudex.admin import upkeep
+from kaijudex.errors import Refusal
+from kaijudex.services import evolution, fights, monsters, trades
+from kaijudex.storage import monsters as stored_monsters
+from tests.support.data import ELSEWHERE, FRIEND, MEMBER, NOON, STRONGEST, TROLL, all_rows
+from tests.support.scenes.monsters import caught, give, offer
+
+TOMORROW = NOON + timedelta(hours=13)
+
+
+@pytest.fixture
+def weedle(store):
+    return give(store, MEMBER, "weedle", attacks=STRONGEST, exp=40)
+
+
+@pytest.fixture
+def mew(store):
+    return give(store, FRIEND, "mew", attacks=STRONGEST)
+
+
+@pytest.fixture
+def offered(store, weedle, mew):
+    return offer(store, MEMBER, weedle, FRIEND, mew)
+
+
+def roster(store, member):
+    return {m.shown_name: m.is_active for m in monsters.list_all(store, member)}
+
+
+def test_full_rosters_swap_and_both_species_count(store, weedle, mew, offered, monkeypatch):
+    monkeypatch.setattr(stored_monsters, "MAX_MONSTERS", 1)
+    halves = trades.accept(store, FRIEND, offered.id)
+    assert [half.is_new_species for half in halves] == [True, True]
+    assert monsters.list_all(store, MEMBER) == [mew]
+    assert monsters.list_all(store, FRIEND) == [weedle]
+    assert (caught(store, MEMBER), caught(store, FRIEND)) == (2, 2)
+
+
+def test_each_monster_takes_the_others_place_under_a_free_name(store, weedle):
+    ours = monsters.create(store, MEMBER, "Rex")
+    give(store, FRIEND, "mew")
+    monsters.create(store, FRIEND, "rex")
+    theirs = give(store, FRIEND, "weedle")
+    trades.accept(store, FRIEND, offer(store, MEMBER, ours, FRIEND, theirs).id)
+    assert roster(store, MEMBER) == {"Weedle": False, "Weedle 2": True}
+    assert roster(store, FRIEND) == {"Mew": False, "rex": True, "Rex 2": False}
+
+
+@pytest.mark.parametrize(
+    ("service", "member", "arguments"),
+    [
+        (monsters.forget, MEMBER, ["tornado"]),
+        (monsters.rename, FRIEND, ["mew", "Zed"]),
+        (evolution.evolve, MEMBER, []),
+    ],
+)
+def test_a_change_to_either_monster_ends_the_offer(store, url, offered, service, member, arguments):
+    service(store, member, *arguments)
+    before = all_rows(url)
+    assert trades.accept(store, FRIEND, offered.id) is None
+    assert all_rows(url) == before | {"trades": []}
+
+
+def test_a_change_since_the_preview_stops_the_offer(store, weedle, mew):
+    picks = (FRIEND.user_id, weedle.id, mew.id)
+    seen = trades.preview(store, MEMBER, *picks).deal
+    monsters.learn(store, FRIEND, "slash")
+    with pytest.raises(Refusal, match="changed since you looked"):
+        trades.offer(store, MEMBER, *picks, seen.terms)
+
+
+def test_an_offer_goes_with_its_monster(store, weedle, mew, offered):
+    monsters.release(store, MEMBER, weedle.id)
+    with pytest.raises(Refusal, match="offer is over"):
+        trades.accept(store, FRIEND, offered.id)
+    assert monsters.list_all(store, FRIEND) == [mew]
+
+
+@pytest.mark.parametrize("other", [MEMBER, TROLL, replace(ELSEWHERE, user_id=FRIEND.user_id)])
+def test_only_the_partner_accepts(store, offered, other):
+    with pytest.raises(Refusal):
+        trades.accept(store, other, offered.id)
+    assert trades.accept(store, FRIEND, offered.id)
+
+
+def test_each_member_trades_once_a_day(store, weedle, mew, offered):
+    spare, eevee = give(store, FRIEND, "ditto"), give(store, TROLL, "eevee")
+    second = offer(store, FRIEND, spare, TROLL, eevee)
+    trades.accept(store, FRIEND, offered.id)
+    with pytest.raises(Refusal, match="The other member has already traded"):
+        trades.accept(store, TROLL, second.id)
+    with pytest.raises(Refusal, match="You have already traded"):
+        trades.choices(store, MEMBER, TROLL.user_id, theirs=False)
+    assert trades.accept(store, replace(TROLL, now=TOMORROW), second.id)
+
+
+@pytest.mark.parametrize("challenger", [MEMBER, FRIEND])
+def test_a_monster_in_a_challenge_is_not_traded(store, offered, challenger):
+    fights.challenge(store, challenger, TROLL.user_id)
+    with pytest.raises(Refusal, match="open invasion or challenge"):
+        trades.accept(store, FRIEND, offered.id)
+
+
+def test_offers_are_few_and_are_swept(store, url, weedle, mew, offered):
+    again = offer(store, MEMBER, weedle, FRIEND, mew)
+    assert (again.id, offered.may_ping, again.may_ping) == (offered.id, True, False)
+    for _ in range(3):
+        offer(store, MEMBER, weedle, TROLL, give(store, TROLL, "eevee"))
+    with pytest.raises(Refusal, match="today's 5 offers"):
+        offer(store, MEMBER, weedle, FRIEND, mew)
+    (last,) = all_rows(url)["trades"]
+
+    with pytest.raises(Refusal, match="offer is over"):
+        trades.accept(store, replace(TROLL, now=last["expires_at"]), last["id"])
+    upkeep.sweep(store, last["expires_at"])
+    assert all_rows(url)["trades"] == []
+
+
+@pytest.mark.parametrize(
+    ("actor", "partner", "message"),
+    [
+        (MEMBER, MEMBER, "with yourself"),
+        (MEMBER, FRIEND, "no monster to trade"),
+        (FRIEND, MEMBER, "no monster to offer"),
+    ],
+)
+def test_a_trade_that_cannot_happen_is_refused_at_the_start(store, weedle, actor, partner, message):
+    with pytest.raises(Refusal, match=message):
+        trades.choices(store, actor, partner.user_id, theirs=False)
