@@ -8,7 +8,7 @@ from kaijudex.storage import monsters as stored_monsters
 from kaijudex.wording.monsters import lesson_news
 from kaijudex_db.models import Attack
 from tests.support.data import ELSEWHERE, FRIEND, MEMBER, all_rows
-from tests.support.scenes.monsters import caught, give, import_pokedex
+from tests.support.scenes.monsters import caught, fill_roster, give, import_pokedex
 
 
 def news(lesson):
@@ -106,9 +106,7 @@ def test_a_released_monsters_id_is_never_given_again(store):
 
 
 def test_a_member_has_at_most_200_monsters(store):
-    with store.writing_once(MEMBER) as db:
-        for number in range(199):
-            stored_monsters.add(db, MEMBER, monsters.Monster(f"M{number}"), is_active=not number)
+    fill_roster(store, MEMBER, room=1)
     monsters.create(store, MEMBER, "Last")
     for service, argument in ((monsters.create, "Rex"), (catching.catch, "Asia")):
         with pytest.raises(Refusal, match="limit of 200 monsters"):
@@ -191,8 +189,8 @@ def test_a_renamed_species_renames_only_the_monsters_called_after_it(store):
     assert {monster.species for monster in owned} == {"Needle"}
 
 
-def test_a_gift_to_a_full_roster_still_counts_as_caught(store, monkeypatch):
+def test_a_gift_to_a_full_roster_still_counts_as_caught(store):
     give(store, MEMBER, "weedle")
-    monkeypatch.setattr(stored_monsters, "MAX_MONSTERS", 1)
+    fill_roster(store, MEMBER)
     assert give(store, MEMBER, "mew") is None
     assert caught(store, MEMBER) == 2

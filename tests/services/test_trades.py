@@ -8,7 +8,7 @@ from kaijudex.errors import Refusal
 from kaijudex.services import evolution, fights, monsters, trades
 from kaijudex.storage import monsters as stored_monsters
 from tests.support.data import ELSEWHERE, FRIEND, MEMBER, NOON, STRONGEST, TROLL, all_rows
-from tests.support.scenes.monsters import caught, give, offer
+from tests.support.scenes.monsters import caught, fill_roster, give, offer
 
 TOMORROW = NOON + timedelta(hours=13)
 
@@ -32,12 +32,13 @@ def roster(store, member):
     return {m.shown_name: m.is_active for m in monsters.list_all(store, member)}
 
 
-def test_full_rosters_swap_and_both_species_count(store, weedle, mew, offered, monkeypatch):
-    monkeypatch.setattr(stored_monsters, "MAX_MONSTERS", 1)
+def test_full_rosters_swap_and_both_species_count(store, weedle, mew, offered):
+    fill_roster(store, MEMBER)
+    fill_roster(store, FRIEND)
     halves = trades.accept(store, FRIEND, offered.id)
     assert [half.is_new_species for half in halves] == [True, True]
-    assert monsters.list_all(store, MEMBER) == [mew]
-    assert monsters.list_all(store, FRIEND) == [weedle]
+    assert monsters.show(store, MEMBER) == mew
+    assert monsters.show(store, FRIEND) == weedle
     assert (caught(store, MEMBER), caught(store, FRIEND)) == (2, 2)
 
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 import discord
 
 from kaijudex.actor import Actor
+from kaijudex.rules.monster import Monster
 from kaijudex.services import catching, monsters, trades
 from kaijudex.services.pokedex import replacing
 from kaijudex.storage import catches, pokedex, rewards
@@ -24,6 +25,13 @@ def give(store, actor, species, *, attacks=(), exp=0):
         if attacks:
             monster = stored_monsters.set_attacks(db, monster, attacks)
         return monster and rewards.give_exp(db, actor, monster, exp).monster
+
+
+def fill_roster(store, actor, room=0):
+    with store.writing_once(actor) as db:
+        owned = len(stored_monsters.all_of(db, actor))
+        for number in range(owned, stored_monsters.MAX_MONSTERS - room):
+            stored_monsters.add(db, actor, Monster(f"M{number}"), is_active=not number)
 
 
 def caught(store, actor):

@@ -6,7 +6,7 @@ from discord.utils import format_dt
 from kaijudex.discord_ui.actions.general import GeneralAction
 from kaijudex.discord_ui.actions.monster import TradeAction
 from kaijudex.discord_ui.framework.controls import MAX_OPTIONS, button, menu, pager
-from kaijudex.discord_ui.framework.reply import Reply
+from kaijudex.discord_ui.framework.reply import Reply, Row
 from kaijudex.discord_ui.framework.text import GAP, command, mention
 from kaijudex.discord_ui.screens.common import AMBER, GREEN, card, notice, page_of
 from kaijudex.discord_ui.screens.monster.parts import kind_line, monster_option, name_of
@@ -32,7 +32,7 @@ def picker(monsters: list[OwnedMonster], partner_id: int, offered_id: int, numbe
         step, prompt, question = 2, "Their monster", f"Which of {partner}'s do you want for it?"
         back = [button("Back", TradeAction.PAGE, partner_id, NOT_PICKED, 0)]
     state = (partner_id, offered_id)
-    rows = [
+    rows: list[Row] = [
         [menu(prompt, list(map(monster_option, page.items)), TradeAction.PICK, *state)],
         [*back, *pager(page.number, page.count, TradeAction.PAGE, *state)],
     ]
