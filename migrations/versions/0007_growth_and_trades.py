@@ -10,33 +10,36 @@ down_revision = "0006"
 
 # The bundled species that have two types. It is a copy, since the bundled file may change.
 TWO_TYPES = {
-    ('bug', 'flying'): "butterfree scyther",
-    ('bug', 'grass'): "paras parasect",
-    ('bug', 'poison'): "weedle kakuna beedrill venonat venomoth",
-    ('dragon', 'flying'): "dragonite",
-    ('electric', 'flying'): "zapdos",
-    ('electric', 'steel'): "magnemite magneton",
-    ('fairy', 'normal'): "jigglypuff wigglytuff",
-    ('fire', 'flying'): "charizard moltres",
-    ('flying', 'normal'): "pidgey pidgeotto pidgeot spearow fearow farfetchd doduo dodrio",
-    ('flying', 'poison'): "zubat golbat",
-    ('ghost', 'poison'): "gastly haunter gengar",
-    ('grass', 'poison'): "bulbasaur ivysaur venusaur oddish gloom vileplume bellsprout weepinbell victreebel",
-    ('grass', 'psychic'): "exeggcute exeggutor",
-    ('ground', 'rock'): "rhyhorn rhydon",
-    ('ice', 'flying'): "articuno",
-    ('ice', 'psychic'): "jynx",
-    ('ice', 'water'): "dewgong",
-    ('poison', 'ground'): "nidoqueen nidoking",
-    ('psychic', 'fairy'): "mr.mime",
-    ('rock', 'flying'): "aerodactyl",
-    ('rock', 'ground'): "geodude graveler golem onix",
-    ('rock', 'water'): "omanyte omastar kabuto kabutops",
-    ('water', 'fighting'): "poliwrath",
-    ('water', 'flying'): "gyarados",
-    ('water', 'ice'): "cloyster lapras",
-    ('water', 'poison'): "tentacool tentacruel",
-    ('water', 'psychic'): "slowpoke slowbro starmie",
+    ("bug", "flying"): "butterfree scyther",
+    ("bug", "grass"): "paras parasect",
+    ("bug", "poison"): "weedle kakuna beedrill venonat venomoth",
+    ("dragon", "flying"): "dragonite",
+    ("electric", "flying"): "zapdos",
+    ("electric", "steel"): "magnemite magneton",
+    ("fairy", "normal"): "jigglypuff wigglytuff",
+    ("fire", "flying"): "charizard moltres",
+    ("flying", "normal"): "pidgey pidgeotto pidgeot spearow fearow farfetchd doduo dodrio",
+    ("flying", "poison"): "zubat golbat",
+    ("ghost", "poison"): "gastly haunter gengar",
+    (
+        "grass",
+        "poison",
+    ): "bulbasaur ivysaur venusaur oddish gloom vileplume bellsprout weepinbell victreebel",
+    ("grass", "psychic"): "exeggcute exeggutor",
+    ("ground", "rock"): "rhyhorn rhydon",
+    ("ice", "flying"): "articuno",
+    ("ice", "psychic"): "jynx",
+    ("ice", "water"): "dewgong",
+    ("poison", "ground"): "nidoqueen nidoking",
+    ("psychic", "fairy"): "mr.mime",
+    ("rock", "flying"): "aerodactyl",
+    ("rock", "ground"): "geodude graveler golem onix",
+    ("rock", "water"): "omanyte omastar kabuto kabutops",
+    ("water", "fighting"): "poliwrath",
+    ("water", "flying"): "gyarados",
+    ("water", "ice"): "cloyster lapras",
+    ("water", "poison"): "tentacool tentacruel",
+    ("water", "psychic"): "slowpoke slowbro starmie",
 }
 
 
@@ -89,5 +92,7 @@ def _fill_in_species() -> None:
         for id, server_id, species, type in db.execute(sa.text(caught))
     ]
     if rows:
-        fill = "UPDATE monsters SET species_identity = :identity, second_type = :second WHERE id = :id"
+        fill = (
+            "UPDATE monsters SET species_identity = :identity, second_type = :second WHERE id = :id"
+        )
         db.execute(sa.text(fill), rows)

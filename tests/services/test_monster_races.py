@@ -1,9 +1,9 @@
-from kaijudex.rules.monster import BASE_DAMAGE
-from kaijudex.services import catching, evolution, trades, fights, monsters
 from kaijudex.rules.fingerprints import fingerprint
+from kaijudex.rules.monster import BASE_DAMAGE
+from kaijudex.services import catching, evolution, monsters, trades
 from tests.support.data import FRIEND, MEMBER, TROLL, all_rows
-from tests.support.scenes.monsters import give, offer
 from tests.support.races import succeeded
+from tests.support.scenes.monsters import give, offer
 
 
 def test_200_racing_lessons_never_leave_a_fifth_attack(racers, url, store):

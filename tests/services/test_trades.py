@@ -6,7 +6,6 @@ import pytest
 from kaijudex.admin import upkeep
 from kaijudex.errors import Refusal
 from kaijudex.services import evolution, fights, monsters, trades
-from kaijudex.storage import monsters as stored_monsters
 from tests.support.data import ELSEWHERE, FRIEND, MEMBER, NOON, STRONGEST, TROLL, all_rows
 from tests.support.scenes.monsters import caught, fill_roster, give, offer
 

@@ -111,7 +111,9 @@ class OwnedMonster:
         """Whether the other is of this one's species, or further along in its family."""
         if other.id == self.id or self.species is None or other.species is None:
             return False
-        is_evolved = other.entry.family == self.entry.family and other.entry.stage > self.entry.stage
+        is_evolved = (
+            other.entry.family == self.entry.family and other.entry.stage > self.entry.stage
+        )
         return is_evolved or identity(other.species) == identity(self.species)
 
     def as_monster(self) -> Monster:

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from kaijudex.rules.fight import strong_sets
-from kaijudex.rules.monster import BASE_DAMAGE, MAX_ATTACKS, strongest_first
+from kaijudex.rules.monster import BASE_DAMAGE, MAX_ATTACKS
 from kaijudex.rules.owned_monster import OwnedMonster
 
 

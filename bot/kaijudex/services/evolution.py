@@ -44,7 +44,8 @@ def evolve_by_id(
         monster = monsters.require(db, actor, id)
         if fingerprint(monster.species or "") != was:
             raise OutOfDate(
-                f"{monster.shown_name} has already evolved.", NextStep("See it with", "monster show")
+                f"{monster.shown_name} has already evolved.",
+                NextStep("See it with", "monster show"),
             )
         ways = [way for way in _ways(db, actor, monster) if into in (None, fingerprint(way.name))]
         if not ways:

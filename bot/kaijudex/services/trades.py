@@ -56,7 +56,9 @@ def choices(store: Store, actor: Actor, partner_id: int, *, theirs: bool) -> lis
         return partners if theirs else own
 
 
-def preview(store: Store, actor: Actor, partner_id: int, offered_id: int, wanted_id: int) -> Preview:
+def preview(
+    store: Store, actor: Actor, partner_id: int, offered_id: int, wanted_id: int
+) -> Preview:
     with store.reading(actor) as db:
         deal = _proposed(db, actor, partner_id, offered_id, wanted_id)
         return Preview(deal, trades.find(db, actor, proposer_id=actor.user_id) is not None)
@@ -74,7 +76,9 @@ def offer(
         _require_a_trade_left(db, actor, settings)
         offers = allowances.per_day(actor, settings, "trade_offer", OFFERS_A_DAY)
         if not offers.use(db):
-            raise Refusal(f"You have made today's {offers.limit} offers.", retry_at=offers.renews_at)
+            raise Refusal(
+                f"You have made today's {offers.limit} offers.", retry_at=offers.renews_at
+            )
         same = {"proposer_id": actor.user_id, "partner_id": partner_id, "terms": terms}
         stored = trades.find(db, actor, **same) or trades.add(db, actor, deal)
         pings = allowances.per_day(actor, settings, f"trade_ping:{partner_id}", 1)
@@ -135,7 +139,7 @@ def _proposed(
 def _open_offer(db: Connection, actor: Actor, offer_id: int) -> StoredOffer:
     if (stored := trades.find(db, actor, id=offer_id)) is None:
         raise Refusal(
-            "That offer is over: it was answered, replaced or left too long, or a monster has gone.",
+            "That offer is over: it was answered, replaced or left for a day, or a monster left.",
             NextStep("Make another with", "monster trade"),
         )
     return stored
@@ -165,4 +169,6 @@ def _traded_today(who: str, allowance: Allowance) -> Refusal:
 def _receive(db: Connection, member: Actor, monster_id: int) -> Received:
     monster = monsters.require(db, member, monster_id)
     species = pokedex.in_use(db, member.server_id).species(monster.species or "")
-    return Received(member.user_id, monster, species is not None and catches.record(db, member, species))
+    return Received(
+        member.user_id, monster, species is not None and catches.record(db, member, species)
+    )

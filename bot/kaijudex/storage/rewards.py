@@ -4,8 +4,8 @@ from sqlalchemy import Connection
 
 from kaijudex.actor import Actor
 from kaijudex.rules.fight import RESULTS_A_DAY
-from kaijudex.rules.monster import LOSS_EXP, WIN_EXP, Monster, gain_exp
-from kaijudex.rules.owned_monster import Gift, OwnedMonster, default_name
+from kaijudex.rules.monster import LOSS_EXP, WIN_EXP, gain_exp
+from kaijudex.rules.owned_monster import Gift, OwnedMonster
 from kaijudex.rules.owned_monster import Reward as Reward
 from kaijudex.rules.species import Species
 from kaijudex.storage import allowances, catches, monsters, scores, servers

@@ -1,6 +1,7 @@
 """Members' monsters, and their offers to trade them."""
 
 from datetime import datetime
+
 from sqlalchemy import CheckConstraint, ForeignKey, Index, UniqueConstraint, text
 from sqlalchemy.orm import Mapped, mapped_column
 

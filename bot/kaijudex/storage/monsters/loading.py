@@ -1,20 +1,18 @@
 """Reading a member's monsters."""
 
-from collections.abc import Collection, Iterable, Mapping, Sized
-from dataclasses import replace
+from collections.abc import Iterable
 from itertools import groupby
 from typing import Any
 
-from sqlalchemy import Connection, Row, bindparam, delete, func, insert, select, update
+from sqlalchemy import Connection, Row, bindparam, func, select
 
 from kaijudex.actor import Actor
 from kaijudex.errors import NextStep, Refusal
-from kaijudex.rules.monster import BASE_DAMAGE, MAX_ATTACKS, Monster
 from kaijudex.rules.name_search import NameIndex
-from kaijudex.rules.names import identity
-from kaijudex.rules.owned_monster import STARTER_NAME, Entry, checked_name, default_name
-from kaijudex.rules.owned_monster import OwnedMonster
-from kaijudex.rules.species import Species
+from kaijudex.rules.owned_monster import (
+    Entry,
+    OwnedMonster,
+)
 from kaijudex.storage.pokedex import ID_IN_USE
 from kaijudex.wording.unknown_names import OWN_MONSTER
 from kaijudex_db import models
@@ -108,7 +106,9 @@ def named(db: Connection, actor: Actor, typed: str) -> OwnedMonster:
 
 def named_or_active(db: Connection, actor: Actor, typed: str | None) -> OwnedMonster:
     if (monster := active(db, actor) if typed is None else named(db, actor, typed)) is None:
-        raise Refusal("You have no monster yet.", NextStep("Get one with", "monster learn", "slash"))
+        raise Refusal(
+            "You have no monster yet.", NextStep("Get one with", "monster learn", "slash")
+        )
     return monster
 
 
@@ -117,6 +117,6 @@ def _monsters(rows: Iterable[Row[*tuple[Any, ...]]]) -> list[OwnedMonster]:
     monsters = []
     for columns, group in groupby(rows, key=lambda row: row[:-2]):
         own, entry = columns[: -len(Entry._fields)], columns[-len(Entry._fields) :]
-        values = (*own, {row[-2]: row[-1] for row in group}, Entry(*entry))
+        values: tuple[Any, ...] = (*own, {row[-2]: row[-1] for row in group}, Entry(*entry))
         monsters.append(OwnedMonster(*values))
     return monsters

@@ -1,25 +1,20 @@
 """Adding, changing and removing a member's monsters."""
 
-from collections.abc import Collection, Iterable, Mapping, Sized
+from collections.abc import Collection, Mapping, Sized
 from dataclasses import replace
-from itertools import groupby
 from typing import Any
 
-from sqlalchemy import Connection, Row, bindparam, delete, func, insert, select, update
+from sqlalchemy import Connection, bindparam, delete, insert, select, update
 
 from kaijudex.actor import Actor
 from kaijudex.errors import NextStep, Refusal
 from kaijudex.rules.monster import BASE_DAMAGE, MAX_ATTACKS, Monster
-from kaijudex.rules.name_search import NameIndex
 from kaijudex.rules.names import identity
-from kaijudex.rules.owned_monster import STARTER_NAME, Entry, checked_name, default_name
-from kaijudex.rules.owned_monster import OwnedMonster
+from kaijudex.rules.owned_monster import STARTER_NAME, OwnedMonster, checked_name, default_name
 from kaijudex.rules.species import Species
-from kaijudex.storage.pokedex import ID_IN_USE
-from kaijudex.wording.unknown_names import OWN_MONSTER
-from kaijudex_db import models
-from kaijudex_db.models import Attack, Pokemon
 from kaijudex.storage.monsters.loading import active, besides, require, roster_of
+from kaijudex_db import models
+from kaijudex_db.models import Attack
 
 MAX_MONSTERS = 200
 
@@ -147,5 +142,3 @@ def _add_attacks(db: Connection, id: int, attacks: Mapping[str, int]) -> None:
         for slot, (name, damage) in enumerate(attacks.items())
     ]
     db.execute(_ADD_ATTACKS, rows)
-
-

@@ -1,26 +1,18 @@
 """/monster evolve"""
 
 from discord import app_commands
-from discord.app_commands import Range
-import discord
-from dataclasses import replace
-from functools import reduce
-from operator import or_
 
-from kaijudex.discord_ui.actions.monster import ACTIVE, ANYWHERE, MonsterAction, TradeAction, attacks_in
+from kaijudex.discord_ui.actions.monster import (
+    MonsterAction,
+)
 from kaijudex.discord_ui.commands.monster import suggestions
-from kaijudex.discord_ui.commands.monster.suggestions import YOURS, YOURS_OR_ACTIVE
-from kaijudex.discord_ui.commands.pokedex.suggestions import continents
+from kaijudex.discord_ui.commands.monster.suggestions import YOURS_OR_ACTIVE
 from kaijudex.discord_ui.framework.delivery import ReplyMode
 from kaijudex.discord_ui.framework.reply import Reply
 from kaijudex.discord_ui.framework.request import Request
 from kaijudex.discord_ui.framework.routing import Control, SlashCommand, answered
-from kaijudex.discord_ui.screens.monster.parts import monster_card
-from kaijudex.errors import Refusal
-from kaijudex.rules.monster import DEFAULT_HP
-from kaijudex.services import catching, evolution, monsters, trades
-from kaijudex.services.monsters import MAX_HP
 from kaijudex.discord_ui.screens.monster import evolution as screens
+from kaijudex.services import evolution
 
 
 @app_commands.command()
@@ -32,7 +24,9 @@ async def evolve(request: Request, monster: str | None = None) -> Reply:
     return screens.outcome(await request.write(evolution.evolve, monster))
 
 
-async def evolve_by_id(request: Request, monster_id: int, was: int, into: int | None = None) -> Reply:
+async def evolve_by_id(
+    request: Request, monster_id: int, was: int, into: int | None = None
+) -> Reply:
     return screens.outcome(await request.write(evolution.evolve_by_id, monster_id, was, into))
 
 

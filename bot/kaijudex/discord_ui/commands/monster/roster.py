@@ -2,29 +2,28 @@
 
 from discord import app_commands
 from discord.app_commands import Range
-import discord
-from dataclasses import replace
-from functools import reduce
-from operator import or_
 
-from kaijudex.discord_ui.actions.monster import ACTIVE, ANYWHERE, MonsterAction, TradeAction, attacks_in
+from kaijudex.discord_ui.actions.monster import (
+    MonsterAction,
+)
 from kaijudex.discord_ui.commands.monster import suggestions
+from kaijudex.discord_ui.commands.monster.catching import catch as catch
 from kaijudex.discord_ui.commands.monster.suggestions import YOURS, YOURS_OR_ACTIVE
-from kaijudex.discord_ui.commands.pokedex.suggestions import continents
 from kaijudex.discord_ui.framework.delivery import ReplyMode
 from kaijudex.discord_ui.framework.reply import Reply
 from kaijudex.discord_ui.framework.request import Request
 from kaijudex.discord_ui.framework.routing import Control, SlashCommand, answered
-from kaijudex.discord_ui.screens.monster.parts import monster_card
-from kaijudex.discord_ui.commands.monster.catching import catch as catch
-from kaijudex.rules.monster import DEFAULT_HP
-from kaijudex.services import catching, evolution, monsters, trades
-from kaijudex.services.monsters import MAX_HP
 from kaijudex.discord_ui.screens.monster import roster as screens
+from kaijudex.discord_ui.screens.monster.parts import monster_card
+from kaijudex.rules.monster import DEFAULT_HP
+from kaijudex.services import monsters
+from kaijudex.services.monsters import MAX_HP
 
 
 @app_commands.command()
-@app_commands.describe(name="What to call it", hp=f"Its own HP. Fights even it out. Default: {DEFAULT_HP}")
+@app_commands.describe(
+    name="What to call it", hp=f"Its own HP. Fights even it out. Default: {DEFAULT_HP}"
+)
 @answered(ReplyMode.PERSONAL)
 async def create(request: Request, name: str, hp: Range[int, 1, MAX_HP] = DEFAULT_HP) -> Reply:
     """Make a Normal monster, which becomes your active one"""

@@ -1,26 +1,24 @@
 """/monster learn, forget and attacks, and the menu that sets all four."""
 
-from discord import app_commands
-from discord.app_commands import Range
-import discord
 from dataclasses import replace
 from functools import reduce
 from operator import or_
 
-from kaijudex.discord_ui.actions.monster import ACTIVE, ANYWHERE, MonsterAction, TradeAction, attacks_in
+from discord import app_commands
+
+from kaijudex.discord_ui.actions.monster import (
+    ACTIVE,
+    MonsterAction,
+    attacks_in,
+)
 from kaijudex.discord_ui.commands.monster import suggestions
-from kaijudex.discord_ui.commands.monster.suggestions import YOURS, YOURS_OR_ACTIVE
-from kaijudex.discord_ui.commands.pokedex.suggestions import continents
+from kaijudex.discord_ui.commands.monster.suggestions import YOURS_OR_ACTIVE
 from kaijudex.discord_ui.framework.delivery import ReplyMode
 from kaijudex.discord_ui.framework.reply import Reply
 from kaijudex.discord_ui.framework.request import Request
 from kaijudex.discord_ui.framework.routing import Control, SlashCommand, answered
-from kaijudex.discord_ui.screens.monster.parts import monster_card
-from kaijudex.errors import Refusal
-from kaijudex.rules.monster import DEFAULT_HP
-from kaijudex.services import catching, evolution, monsters, trades
-from kaijudex.services.monsters import MAX_HP
 from kaijudex.discord_ui.screens.monster import training as screens
+from kaijudex.services import monsters
 
 
 @app_commands.command()
@@ -74,7 +72,9 @@ async def keep_attacks(request: Request, monster_id: int) -> Reply:
 
 async def teach_good_set(request: Request, monster_id: int) -> Reply:
     """It takes the place of a private message, and leaves a public one as it is."""
-    monster = await request.write(monsters.teach_good_set, None if monster_id == ACTIVE else monster_id)
+    monster = await request.write(
+        monsters.teach_good_set, None if monster_id == ACTIVE else monster_id
+    )
     message = request.interaction.message
     is_public = message is None or not message.flags.ephemeral
     return replace(screens.attack_menu(monster, is_changed=True), force_private=is_public)

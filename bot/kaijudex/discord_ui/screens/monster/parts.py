@@ -9,13 +9,26 @@ from kaijudex.discord_ui.actions.monster import MonsterAction, choose_attacks_bu
 from kaijudex.discord_ui.framework.controls import Button, button, option
 from kaijudex.discord_ui.framework.reply import Reply, Row
 from kaijudex.discord_ui.framework.text import plain
-from kaijudex.discord_ui.screens.common import BLUE, SHORT_NAME, add_list, card, type_icon, type_label
+from kaijudex.discord_ui.screens.common import (
+    BLUE,
+    SHORT_NAME,
+    add_list,
+    card,
+    type_icon,
+    type_label,
+)
 from kaijudex.discord_ui.screens.monster.rewards import evolve_buttons
 from kaijudex.discord_ui.screens.portraits import thumbnail
 from kaijudex.rules.elements import ELEMENT_OF
 from kaijudex.rules.fight import fighting_hp
 from kaijudex.rules.growth import EXP_PER_LEVEL
-from kaijudex.rules.monster import BASE_DAMAGE, DEFAULT_HP, MAX_ATTACKS, attack_title, strongest_first
+from kaijudex.rules.monster import (
+    BASE_DAMAGE,
+    DEFAULT_HP,
+    MAX_ATTACKS,
+    attack_title,
+    strongest_first,
+)
 from kaijudex.rules.owned_monster import OwnedMonster
 from kaijudex.rules.species import capitalised
 

@@ -10,7 +10,8 @@ from kaijudex.discord_ui.framework.reply import Reply, Row
 from kaijudex.discord_ui.framework.text import GAP, command, mention
 from kaijudex.discord_ui.screens.common import AMBER, GREEN, card, notice, page_of
 from kaijudex.discord_ui.screens.monster.parts import kind_line, monster_option, name_of
-from kaijudex.discord_ui.screens.portraits import pair
+from kaijudex.discord_ui.framework.drawing import Drawing
+from kaijudex.pictures.scenes import trade_scene
 from kaijudex.rules.monster import attack_title, strongest_first
 from kaijudex.rules.owned_monster import OwnedMonster
 from kaijudex.rules.trade import Deal
@@ -49,7 +50,7 @@ def preview(draft: Preview) -> Reply:
         button("Cancel", GeneralAction.CANCEL),
     ]
     embed = _deal_card("Offer this trade?", deal, note)
-    return Reply(embed, [buttons], image=pair(deal.offered.look, deal.wanted.look))
+    return Reply(embed, [buttons], image=Drawing(trade_scene, deal.offered.look, deal.wanted.look))
 
 
 def offered(offer: Offer) -> Reply:
@@ -63,7 +64,7 @@ def offered(offer: Offer) -> Reply:
     public = Reply(
         _deal_card("A trade offer", deal, ends),
         [buttons],
-        image=pair(deal.offered.look, deal.wanted.look),
+        image=Drawing(trade_scene, deal.offered.look, deal.wanted.look),
         ping=deal.partner_id if offer.may_ping else None,
     )
     return Reply(notice("Your offer is posted.").embed, announcement=public)
@@ -80,7 +81,7 @@ def traded(halves: list[Received] | None) -> Reply:
         for half in halves
     ]
     first, second = (half.monster.look for half in halves)
-    return Reply(card("Traded!", *lines, colour=GREEN), image=pair(first, second))
+    return Reply(card("Traded!", *lines, colour=GREEN), image=Drawing(trade_scene, first, second))
 
 
 def closed(offer: StoredOffer, by_id: int) -> Reply:
@@ -100,5 +101,7 @@ def _half(owner_id: int, monster: OwnedMonster) -> list[str]:
     return [
         f"{mention(owner_id)} gives **{name_of(monster)}**",
         f"{kind_line(monster)} · level\u00a0{monster.level:,}",
-        ", ".join(f"{attack_title(attack)}\u00a0{known[attack]:,}" for attack in strongest_first(known)),
+        ", ".join(
+            f"{attack_title(attack)}\u00a0{known[attack]:,}" for attack in strongest_first(known)
+        ),
     ]

@@ -49,10 +49,15 @@ def attack_menu(monster: OwnedMonster, *, is_changed: bool = False) -> Reply:
     )
 
 
-def confirm_loss(monster: OwnedMonster, attacks: Collection[str], at_stake: dict[str, int]) -> Reply:
+def confirm_loss(
+    monster: OwnedMonster, attacks: Collection[str], at_stake: dict[str, int]
+) -> Reply:
     embed = card(
         f"{name_of(monster)} would lose earned damage",
-        *(f"{attack_icon(a)} {attack_title(a)}: {earned:,} earned" for a, earned in at_stake.items()),
+        *(
+            f"{attack_icon(a)} {attack_title(a)}: {earned:,} earned"
+            for a, earned in at_stake.items()
+        ),
         "An attack that is dropped starts afresh if it is learned again.",
         colour=AMBER,
     )
@@ -65,7 +70,9 @@ def confirm_loss(monster: OwnedMonster, attacks: Collection[str], at_stake: dict
 
 
 def attack_table() -> Reply:
-    embed = card("Attacks", f"A monster knows {MAX_ATTACKS} at most. One more replaces the weakest.")
+    embed = card(
+        "Attacks", f"A monster knows {MAX_ATTACKS} at most. One more replaces the weakest."
+    )
     for attack in strongest_first(BASE_DAMAGE):
         heading = f"{attack_icon(attack)} {attack_title(attack)} · {BASE_DAMAGE[attack]} damage"
         add_list(embed, heading, _effects(attack) or ["Does nothing"])
