@@ -3,6 +3,8 @@ import pytest
 from kaijudex.rules.fight import fighting_hp
 from kaijudex.rules.monster import BASE_DAMAGE
 from kaijudex.rules.species import Species
+from kaijudex.services.invasion import start_and_end
+from tests.support.scenes.invasions import strike_once
 from tests.support.scenes.monsters import actor_of, give, import_pokedex
 
 MENU = "Choose up to 4 attacks"
@@ -208,3 +210,16 @@ async def test_an_offer_ends_cleanly_and_pings_once(member, friend, gift):
     third = await propose(member, friend, "Weedle", "Mew")
     await member.runs("monster learn", attack="slash")
     assert "nothing was traded" in await friend.presses(third, "Accept")
+
+
+async def test_releasing_a_monster_that_has_struck_warns_first(club, member):
+    await member.runs("monster create", name="Rex")
+    from_before = await member.runs("monster release", monster="Rex")
+    assert "forfeited" not in from_before
+    store, actor = club.env.bot.dispatcher.store, actor_of(club, member)
+    strike_once(store, actor, start_and_end.start(store, actor).id)
+
+    assert "Rex is still yours" in await member.presses(from_before, "Release")
+    warning = await member.runs("monster release", monster="Rex")
+    assert "forfeited" in warning
+    assert "was released" in await member.presses(warning, "Release")

@@ -6,7 +6,9 @@ import pytest
 from kaijudex.admin import upkeep
 from kaijudex.errors import Refusal
 from kaijudex.services import evolution, fights, monsters, trades
+from kaijudex.services.invasion import start_and_end
 from tests.support.data import ELSEWHERE, FRIEND, MEMBER, NOON, STRONGEST, TROLL, all_rows
+from tests.support.scenes.invasions import send_next
 from tests.support.scenes.monsters import caught, fill_roster, give, offer
 
 TOMORROW = NOON + timedelta(hours=13)
@@ -132,3 +134,11 @@ def test_offers_are_few_and_are_swept(store, url, weedle, mew, offered):
 def test_a_trade_that_cannot_happen_is_refused_at_the_start(store, weedle, actor, partner, message):
     with pytest.raises(Refusal, match=message):
         trades.choices(store, actor, partner.user_id, theirs=False)
+
+
+def test_a_monster_in_the_open_invasion_is_not_traded(store, weedle, mew, offered):
+    send_next(store, MEMBER, start_and_end.start(store, MEMBER).id)
+    with pytest.raises(Refusal, match="open invasion or challenge"):
+        trades.accept(store, FRIEND, offered.id)
+    with pytest.raises(Refusal, match="open invasion or challenge"):
+        offer(store, MEMBER, weedle, FRIEND, mew)

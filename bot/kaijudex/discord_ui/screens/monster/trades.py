@@ -6,11 +6,11 @@ from discord.utils import format_dt
 from kaijudex.discord_ui.actions.general import GeneralAction
 from kaijudex.discord_ui.actions.monster import TradeAction
 from kaijudex.discord_ui.framework.controls import MAX_OPTIONS, button, menu, pager
+from kaijudex.discord_ui.framework.drawing import Drawing
 from kaijudex.discord_ui.framework.reply import Reply, Row
 from kaijudex.discord_ui.framework.text import GAP, command, mention
 from kaijudex.discord_ui.screens.common import AMBER, GREEN, card, notice, page_of
 from kaijudex.discord_ui.screens.monster.parts import kind_line, monster_option, name_of
-from kaijudex.discord_ui.framework.drawing import Drawing
 from kaijudex.pictures.scenes import trade_scene
 from kaijudex.rules.monster import attack_title, strongest_first
 from kaijudex.rules.owned_monster import OwnedMonster

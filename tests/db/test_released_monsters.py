@@ -1,0 +1,24 @@
+from contextlib import closing
+
+from kaijudex.admin import schema
+from kaijudex.services import monsters
+from kaijudex.settings import Settings
+from kaijudex.storage.store import Store
+from tests.db.test_migrations import execute, load_fixture
+from tests.support.data import ELSEWHERE, MEMBER
+
+
+def test_released_monsters_of_bundled_species_gain_second_types_and_shown_names(empty_url):
+    load_fixture(empty_url, "0002")
+    # The fixture's first server has its own Pokédex, in which this one has a single type.
+    weedle = "species = 'weedle', type = 'bug', name = 'weedle 2', name_identity = 'weedle 2'"
+    execute(empty_url, f"UPDATE monsters SET {weedle} WHERE id = 2")
+
+    with closing(Store(Settings(database_url=empty_url))) as store:
+        schema.prepare(store)
+        bundled = monsters.show(store, ELSEWHERE, "poliwrath")
+        imported = monsters.show(store, MEMBER, "weedle 2")
+
+    assert (bundled.shown_name, bundled.types) == ("Poliwrath", ("water", "fighting"))
+    assert (bundled.look.family, bundled.look.stage) == ("poliwag", 2)
+    assert (imported.shown_name, imported.types) == ("Weedle 2", ("bug",))
