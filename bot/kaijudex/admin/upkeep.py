@@ -12,6 +12,7 @@ from kaijudex.storage.pokedex import staging
 from kaijudex.storage.store import Store
 from kaijudex_db import models
 from kaijudex_db.models import AllowanceUse, Defender, Invasion, Server
+from kaijudex_db.models.monsters import Trade
 
 _FULL_DISK_MEMORY_SECONDS = 60
 
@@ -63,6 +64,7 @@ def sweep(store: Store, now: datetime) -> None:
         delete(models.Receipt).where(models.Receipt.expires_at <= now),
         delete(models.ImportPreview).where(models.ImportPreview.expires_at <= now),
         delete(models.Challenge).where(models.Challenge.expires_at <= now),
+        delete(Trade).where(Trade.expires_at <= now),
         delete(AllowanceUse).where(AllowanceUse.expires_at <= now, ~awaits_a_result),
     ):
         with store.writing_unlocked() as db:
