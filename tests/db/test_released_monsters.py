@@ -1,11 +1,11 @@
 from contextlib import closing
 
-from kaijudex.admin import schema
 from kaijudex.services import monsters
 from kaijudex.settings import Settings
 from kaijudex.storage.store import Store
 from tests.db.test_migrations import execute, load_fixture
 from tests.support.data import ELSEWHERE, MEMBER
+from tests.support.programs import kaijudex
 
 
 def test_released_monsters_of_bundled_species_gain_second_types_and_shown_names(empty_url):
@@ -13,9 +13,9 @@ def test_released_monsters_of_bundled_species_gain_second_types_and_shown_names(
     # The fixture's first server has its own Pokédex, in which this one has a single type.
     weedle = "species = 'weedle', type = 'bug', name = 'weedle 2', name_identity = 'weedle 2'"
     execute(empty_url, f"UPDATE monsters SET {weedle} WHERE id = 2")
+    assert kaijudex("db", "upgrade", url=empty_url).code == 0
 
     with closing(Store(Settings(database_url=empty_url))) as store:
-        schema.prepare(store)
         bundled = monsters.show(store, ELSEWHERE, "poliwrath")
         imported = monsters.show(store, MEMBER, "weedle 2")
 

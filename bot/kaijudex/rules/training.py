@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from kaijudex.rules.fight import strong_sets
+from kaijudex.rules.fight import suggested_attacks
 from kaijudex.rules.monster import BASE_DAMAGE, MAX_ATTACKS
 from kaijudex.rules.owned_monster import OwnedMonster
 
@@ -23,4 +23,4 @@ class Lesson:
 def good_set(known: Mapping[str, int]) -> list[str]:
     """The four attacks that do most damage to the 18 types. Known ones that have grown stay."""
     grown = [attack for attack, damage in known.items() if damage > BASE_DAMAGE[attack]]
-    return list(dict.fromkeys([*grown, *strong_sets()[0]]))[:MAX_ATTACKS]
+    return list(dict.fromkeys([*grown, *suggested_attacks()]))[:MAX_ATTACKS]

@@ -2,7 +2,7 @@
 
 from datetime import datetime
 
-from sqlalchemy import CheckConstraint, ForeignKey, Index, UniqueConstraint, text
+from sqlalchemy import BigInteger, CheckConstraint, ForeignKey, Index, UniqueConstraint, text
 from sqlalchemy.orm import Mapped, mapped_column
 
 from kaijudex_db.columns import NEVER_REUSE_IDS, Key, Serial, ServerId
@@ -67,10 +67,14 @@ class Trade(Base):
     proposer_id: Mapped[int]
     partner_id: Mapped[int]
     offered_id: Mapped[int] = mapped_column(
-        ForeignKey("monsters.id", name="fk_trades_offered", ondelete="CASCADE"), index=True
+        BigInteger,
+        ForeignKey("monsters.id", name="fk_trades_offered", ondelete="CASCADE"),
+        index=True,
     )
     wanted_id: Mapped[int] = mapped_column(
-        ForeignKey("monsters.id", name="fk_trades_wanted", ondelete="CASCADE"), index=True
+        BigInteger,
+        ForeignKey("monsters.id", name="fk_trades_wanted", ondelete="CASCADE"),
+        index=True,
     )
     terms: Mapped[int]
     """A fingerprint of both monsters as the offer showed them."""
