@@ -10,26 +10,87 @@ import pickle
 import subprocess
 import sys
 from collections.abc import Callable
-from typing import TypeVar
+from contextlib import suppress
+from functools import partial
+from typing import Any, TypeVar
 
 from kaijudex.errors import Refusal
 
 T = TypeVar("T")
 
+_SERVE = f"from {__name__} import _serve_parent; _serve_parent()"
+
+
+class OverCap(Exception):
+    """The work needed more memory or time than it was given."""
+
 
 def call(function: Callable[[], T]) -> T:
     """The function's result, or its refusal raised here."""
+    return _run(function)
+
+
+def call_capped(function: Callable[[], T], max_bytes: int, timeout_seconds: float) -> T:
+    """As `call`, for work that a file could make endless or enormous."""
+    try:
+        capped = partial(_with_memory_cap, function, max_bytes)
+        return _run(capped, stderr=subprocess.PIPE, timeout=timeout_seconds)
+    except subprocess.TimeoutExpired:
+        raise OverCap from None
+    except subprocess.CalledProcessError as error:
+        # Python names the error and Rust the allocation. The system's own killer says nothing.
+        if b"memory" in error.stderr.lower() or not error.stderr:
+            raise OverCap from None
+        error.add_note(error.stderr.decode(errors="replace"))
+        raise
+
+
+def _run(function: Callable[[], T], **options: Any) -> T:
     child = subprocess.run(
-        [sys.executable, "-P", "-m", __name__],
+        [sys.executable, "-P", "-c", _SERVE],
         input=pickle.dumps(function),
         stdout=subprocess.PIPE,
         check=True,
         start_new_session=True,  # Ctrl-C asks the bot to finish its work, so it must not stop this.
+        **options,
     )
     outcome: T | Refusal = pickle.loads(child.stdout)
     if isinstance(outcome, Refusal):
         raise outcome
     return outcome
+
+
+def _with_memory_cap(function: Callable[[], T], max_bytes: int) -> T:
+    if sys.platform == "win32":
+        _join_capped_job(max_bytes)
+    else:
+        import resource
+
+        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+        with suppress(ValueError, OSError):  # The host's cap is lower, or macOS has none to give.
+            resource.setrlimit(resource.RLIMIT_AS, (max_bytes, max_bytes))
+    return function()
+
+
+if sys.platform == "win32":
+
+    def _join_capped_job(max_bytes: int) -> None:
+        import ctypes
+        import struct
+        from ctypes.wintypes import HANDLE
+
+        kernel = ctypes.WinDLL("kernel32", use_last_error=True)
+        kernel.CreateJobObjectW.restype = HANDLE
+        job, this_process = HANDLE(kernel.CreateJobObjectW(None, None)), HANDLE(-1)
+        # JOBOBJECT_EXTENDED_LIMIT_INFORMATION, class 9, with LimitFlags and ProcessMemoryLimit set.
+        limit_process_memory, die_without_a_dialog = 0x100, 0x400
+        flags = limit_process_memory | die_without_a_dialog
+        limits = struct.pack("16xI0N2NINII0q48xN3N", flags, *[0] * 6, max_bytes, 0, 0, 0)
+        if not (
+            kernel.SetInformationJobObject(job, 9, limits, len(limits))
+            and kernel.AssignProcessToJobObject(job, this_process)
+        ):
+            raise ctypes.WinError(ctypes.get_last_error())
 
 
 def _serve_parent() -> None:
@@ -41,7 +102,3 @@ def _serve_parent() -> None:
     except Refusal as refusal:
         outcome = refusal
     pickle.dump(outcome, sys.stdout.buffer)
-
-
-if __name__ == "__main__":
-    _serve_parent()

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from kaijudex.errors import FileRefused
 from kaijudex.formats.legacy_encodings import decode_legacy, non_ascii_lines
 from kaijudex.formats.limits import FileKind
-from kaijudex.formats.not_text import not_plain_text, refuse_binary_formats, refuse_markup
+from kaijudex.formats.not_text import is_json, not_plain_text, refuse_binary_formats, refuse_markup
 
 DELIMITERS = "\t;,"
 
@@ -35,8 +35,8 @@ class Text:
     notes: tuple[str, ...]
 
 
-def decode(data: bytes, kind: FileKind) -> Text:
-    kind.check_size(len(data))
+def decode(data: bytes, kind: FileKind, *, allow_json: bool = False) -> Text:
+    kind.check_size(len(data), data)
     refuse_binary_formats(data)
     content, notes = _to_unicode(data)
     content = content.removeprefix("\ufeff").rstrip("\x1a")  # Old editors end files with Ctrl-Z.
@@ -48,6 +48,8 @@ def decode(data: bytes, kind: FileKind) -> Text:
     if content.lstrip().startswith("```"):  # Copied from a chat, with its code fence.
         content = _CODE_FENCE.sub("", content)
     refuse_markup(content)
+    if is_json(content) and not allow_json:
+        raise not_plain_text("JSON")
     if declared := _SEP_LINE.match(content):
         blank_lines = "\n" * declared[0].count("\n")
         return Text(blank_lines + content[declared.end() :], declared[1], notes)

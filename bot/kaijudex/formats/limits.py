@@ -1,6 +1,6 @@
 """How large each kind of file may be."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import BinaryIO
 
 from kaijudex.errors import FileRefused
@@ -10,6 +10,10 @@ MAX_BATTLE_NAMES = 1_000_000
 MAX_POKEDEX_ROWS = 50_000
 MAX_CONTINENTS = 500
 MAX_TYPES = 200
+MAX_COLUMNS = 1_000
+MAX_UNPACKED_BYTES = 100 * MIB
+MAX_EXPORT_BYTES = 8 * MIB
+"""An export is larger than the file that it came from, and must still import back."""
 
 
 @dataclass(frozen=True)
@@ -18,10 +22,12 @@ class FileKind:
     max_bytes: int
     expected: str
     """The sentence that tells someone what such a file holds."""
+    export_start: bytes | None = None
+    """How Kaijudex's own exports of this kind begin."""
 
-    def check_size(self, size: int) -> None:
-        if size > self.max_bytes:
-            raise self.over_limit(f"{self.max_bytes // MIB} MiB")
+    def check_size(self, size: int, start: bytes = b"") -> None:
+        if size > (limit := self._limit_for(start)):
+            raise self.over_limit(f"{limit // MIB} MiB")
 
     def over_limit(self, limit: str) -> FileRefused:
         return FileRefused(
@@ -32,11 +38,22 @@ class FileKind:
     def read(self, stream: BinaryIO) -> bytes:
         """The stream's bytes, without ever holding more than the limit."""
         data = stream.read(self.max_bytes + 1)
-        self.check_size(len(data))
+        if len(data) > self.max_bytes:
+            data += stream.read(self._limit_for(data) - self.max_bytes)
+        self.check_size(len(data), data)
         return data
+
+    def _limit_for(self, start: bytes) -> int:
+        is_export = self.export_start and start.startswith(self.export_start)
+        return MAX_EXPORT_BYTES if is_export else self.max_bytes
 
 
 BATTLE_FILE = FileKind("battle", 16 * MIB, "A battle file has one name a line.")
 POKEDEX_FILE = FileKind(
-    "Pokédex", 4 * MIB, "A Pokédex has one Pokémon a line: name,type,continent[,continent...]."
+    "Pokédex",
+    4 * MIB,
+    "A Pokédex has one Pokémon a line: name,type,continent[,continent...].",
+    export_start="name,type,".encode("utf-8-sig"),
 )
+POKEDEX_EXPORT = replace(POKEDEX_FILE, max_bytes=MAX_EXPORT_BYTES)
+"""For a check by size alone, of a file that may turn out to be an export."""

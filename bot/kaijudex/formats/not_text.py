@@ -10,10 +10,12 @@ _COPY_OUT = "Copy the names into a text editor and save them as a .txt file."
 _RETYPE = "Type the names into a text editor and save them as a .txt file."
 _UNPACK = "Unpack it and use the text file inside."
 
+_ZIPPED_WORKBOOK = rb"PK\x03\x04.*?(xl/|opendocument\.spreadsheet)"
+_OLDER_OFFICE = b"\xd0\xcf\x11\xe0"
 _SIGNATURES = [
-    (rb"PK\x03\x04.*?(xl/|opendocument\.spreadsheet)", "an Excel or other spreadsheet", _AS_CSV),
+    (_ZIPPED_WORKBOOK, "an Excel or other spreadsheet", _AS_CSV),
     (rb"PK\x03\x04.*?(word/|opendocument\.text)", "a Word or other office document", _AS_TEXT),
-    (rb"\xd0\xcf\x11\xe0", "an older Word or Excel document", "Save it as Plain Text or CSV."),
+    (_OLDER_OFFICE, "an older Word or Excel document", "Save it as Plain Text or CSV."),
     (rb"PK[\x03\x05]|\x1f\x8b|7z\xbc\xaf|Rar!\x1a|BZh\d1AY|\xfd7zXZ", "an archive", _UNPACK),
     (rb".{257}ustar[\x00 ]", "an archive", _UNPACK),
     (rb"%PDF-", "a PDF", _COPY_OUT),
@@ -24,8 +26,17 @@ _MARKUP = [
     (r"\{\\rtf", "an RTF (rich text) document", _AS_TEXT),
     (r"<(!doctype|html|head|body|meta|table|div|ul|ol|p)\b[^<]*>", "an HTML page", _COPY_OUT),
     (r"<\?xml|<svg\b", "an XML document", _COPY_OUT),
-    (r'\{\s*("[^"\n]*"\s*:|\}\s*\Z)|\[\s*([{\[]\s*"|"[^"\n]*"\s*[,\]]|\]\s*\Z)', "JSON", _COPY_OUT),
 ]
+_JSON = re.compile(r'\{\s*("[^"\n]*"\s*:|\}\s*\Z)|\[\s*([{\[]\s*"|"[^"\n]*"\s*[,\]]|\]\s*\Z)')
+
+
+def is_workbook(data: bytes) -> bool:
+    """An encrypted workbook and an older Word document begin as an older workbook does."""
+    return data.startswith(_OLDER_OFFICE) or bool(re.match(_ZIPPED_WORKBOOK, data, re.DOTALL))
+
+
+def is_json(text: str) -> bool:
+    return _JSON.match(text[:4096].lstrip()) is not None
 
 
 def refuse_binary_formats(data: bytes) -> None:

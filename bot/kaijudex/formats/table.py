@@ -15,7 +15,7 @@ _FORMULA_START = "(?='*[=+\\-@＝＋－＠])"
 _NEEDS_GUARD = re.compile(f"(^|; ?){_FORMULA_START}")
 _GUARD = re.compile(f"(^|; ?)'{_FORMULA_START}")
 _CURLY_LIST = re.compile(
-    f'([{DELIMITERS}] *)“([^“”"\\n]*,[^“”"\\n]*)”(?=[{DELIMITERS} ]*$)', re.MULTILINE
+    f'"[^"\\n]*"|([{DELIMITERS}] *)“([^“”"\\n]*,[^“”"\\n]*)”(?=[{DELIMITERS} ]*$)', re.MULTILINE
 )
 _LINES_TO_JUDGE_BY = 200
 
@@ -31,21 +31,24 @@ def read_rows(text: Text) -> Iterator[Row]:
     delimiter = text.delimiter or _guess_delimiter(text.content)
     content = text.content.replace("\u00a0", " ")  # So that a quote after one still opens a cell.
     if "“" in content:  # Word processors curl the quotes round a list of continents.
-        content = _CURLY_LIST.sub(r'\1"\2"', content)
+        content = _CURLY_LIST.sub(_with_straight_quotes, content)
     line = 1
     try:
-        reader = csv.reader(io.StringIO(content), delimiter=delimiter, skipinitialspace=True)
+        stream, start = io.StringIO(content), 0
+        reader = csv.reader(stream, delimiter=delimiter, skipinitialspace=True)
         for cells in reader:
-            _drop_empty_end(cells)
-            if any(_swallowed_a_row(cell, delimiter) for cell in cells if "\n" in cell):
-                raise csv.Error
+            drop_empty_end(cells)
+            if reader.line_num > line and any(_may_hold_a_row(cell, delimiter) for cell in cells):
+                # Either a long description or an open quote, which a strict reading refuses.
+                written = [content[start : stream.tell()]]
+                next(csv.reader(written, reader.dialect, strict=True))
             if len(cells) == 1 and cells[0].count(",") >= 2:
                 # A comma file, opened where Excel expects semicolons, is saved as one column.
                 cells = next(csv.reader([cells[0].replace("\n", " ")], skipinitialspace=True))
-                _drop_empty_end(cells)
+                drop_empty_end(cells)
             if cells:
                 yield Row(line, cells)
-            line = reader.line_num + 1
+            line, start = reader.line_num + 1, stream.tell()
     except (csv.Error, ValueError):
         raise FileRefused(
             f"Line {line} has a quotation mark that is never closed, or an enormous cell. "
@@ -65,12 +68,17 @@ def unguarded(cell: str) -> str:
     return _GUARD.sub(r"\1", cell) if "'" in cell else cell
 
 
-def _drop_empty_end(cells: list[str]) -> None:
+def drop_empty_end(cells: list[str]) -> None:
     while cells and not cells[-1].strip():
         cells.pop()
 
 
-def _swallowed_a_row(cell: str, delimiter: str) -> bool:
+def _with_straight_quotes(found: re.Match[str]) -> str:
+    """A cell that is in straight quotes already stays as it is."""
+    return f'{found[1]}"{found[2]}"' if found[1] else found[0]
+
+
+def _may_hold_a_row(cell: str, delimiter: str) -> bool:
     return any(max(line.count(delimiter), line.count(",")) >= 2 for line in cell.split("\n")[1:])
 
 
@@ -83,4 +91,4 @@ def _guess_delimiter(content: str) -> str:
         rows = [[cell for cell in line.split(delimiter) if cell.strip()] for line in lines]
         return sum(min(len(row), 3) for row in rows), -sum(len(row[0]) for row in rows)
 
-    return max(",;\t", key=fit)
+    return max(",;\t|", key=fit)

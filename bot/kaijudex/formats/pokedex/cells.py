@@ -14,6 +14,11 @@ _BRACKETED_ITEM = re.compile(
 )
 _UNSTORABLE = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
 _NUMBER = re.compile(r"[#+-]?\d[\d.,]*%?")
+_QUANTITY = re.compile(
+    _NUMBER.pattern + r" ?(kg|g|t|tons?|lbs?|k?m|cm|ft|in|hp)?\.?", re.IGNORECASE
+)
+_YES = frozenset(["true", "yes", "y", "x", "1", "✓", "✔", "✅"])
+_NO = frozenset(["false", "no", "n", "0", ""])
 _PLACEHOLDERS = frozenset(["none", "null", "nan", "n/a", "#n/a", "-", "--", "---", "–", "—"])
 
 
@@ -24,6 +29,18 @@ def text_of(cell: str) -> str:
 
 def is_number(cell: str) -> bool:
     return _NUMBER.fullmatch(cell.strip()) is not None
+
+
+def is_quantity(cell: str) -> bool:
+    return _QUANTITY.fullmatch(cell.strip()) is not None
+
+
+def is_yes(cell: str) -> bool:
+    return cell.strip().lower() in _YES
+
+
+def is_yes_or_no(cell: str) -> bool:
+    return is_yes(cell) or cell.strip().lower() in _NO or is_placeholder(cell.strip())
 
 
 def is_placeholder(text: str) -> bool:

@@ -1,97 +1,196 @@
-"""Works out which columns of a Pokédex table hold the name, the type and the continents."""
+"""Step 2: columns get roles. They are guessed, and then the manager's choices overrule."""
 
-import re
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Sequence
+from itertools import count, takewhile
 
 from kaijudex.errors import FileRefused
-from kaijudex.formats.limits import POKEDEX_FILE
+from kaijudex.formats.pokedex import cells
+from kaijudex.formats.pokedex.choices import Choices
+from kaijudex.formats.pokedex.header import ROWS_TO_JUDGE_BY, known_headings, values_in
+from kaijudex.formats.pokedex.headings import Meaning, meaning_of
+from kaijudex.formats.pokedex.layout import Column, Layout, overruled
+from kaijudex.formats.pokedex.notes import quoted_list
+from kaijudex.formats.pokedex.roles import REQUIRED_ROLES, Role
+from kaijudex.formats.pokedex.sheet import Sheet
 from kaijudex.formats.table import Row
 from kaijudex.rules.name_search import loose
-from kaijudex.rules.names import tidy
-from kaijudex.rules.safe_text import quoted
+from kaijudex.rules.names import MAX_NAME_LENGTH, identity
+from kaijudex.rules.pokedex import STANDARD_TYPES
+from kaijudex.rules.safe_text import quoted, shorten
 
-# Headings as `loose` leaves them.
-_NAME = re.compile(
-    "(pokemon|monster|creature|species)s?(name)?|names?|nom|nombre|nome|naam|名前|名称|имя|column1"
-)
-_TYPE = re.compile(
-    r"(pokemon|primary|main)?(types?|element|kind|typ|tipo|タイプ|属性|тип)\d*|column2"
-)
-_PLACE = re.compile(
-    "(.*(continent|kontinent|location|region|habitat)|place|area|route|realm|zone|home|where|found"
-    r"|lives|大陸|大陆|континент|column).*"
-)
-_PLAINLY_A_PLACE = re.compile(
-    "(continent|location|region|habitat|place|area|route|realm)s?|continent1"
-)
-_NUMBER = re.compile(r"[#+-]?\d[\d.,]*%?")
-_MAX_TITLE_ROWS = 20
+_EXAMPLES = 3
+_EXAMPLE_LENGTH = 30
 
 
-@dataclass(frozen=True)
-class Columns:
-    name: int
-    type: int
-    skipped: frozenset[int] = frozenset()
-    """Every other column holds continents."""
-    header: Row | None = None
-    notes: tuple[str, ...] = ()
+def find_layout(
+    sheet: Sheet, header: Row | None, body: Sequence[Row], choices: Choices
+) -> tuple[Layout, list[str]]:
+    """The layout, and notes on it."""
+    guess = _Guess(header, body)
+    if header:
+        guess.by_headings()
+    if not header or (choices.has_header and not guess.roles.keys() & REQUIRED_ROLES):
+        guess.by_position()
+    chosen = {role: guess.find(role, names) for role, names in choices.columns.items()}
+    roles = overruled(guess.roles, chosen)
+    guessed = tuple(role for role in guess.unsure if roles[role] and role not in chosen)
+    layout = Layout(guess.columns, roles, bool(header), guessed, sheet.name, sheet.names)
+    return layout, list(_notes(layout, body, choices))
 
 
-def find_columns(first_rows: Sequence[Row]) -> Columns:
-    """Go by the header if there is one, and otherwise by position."""
-    for titles, row in enumerate(first_rows[:_MAX_TITLE_ROWS]):
-        if columns := _from_header(row, titles):
-            return columns
-        if sum(map(bool, row.cells)) >= 3 and not _header_follows(first_rows[titles + 1 :]):
-            break
-    indent = min(next(i for i, cell in enumerate(row.cells) if cell.strip()) for row in first_rows)
-    if all(len(row.cells) > indent + 3 and is_number(row.cells[indent]) for row in first_rows):
-        note = "Skipped the first column, which holds numbers."
-        return Columns(indent + 1, indent + 2, frozenset(range(indent + 1)), notes=(note,))
-    return Columns(indent, indent + 1, frozenset(range(indent)))
+def _notes(layout: Layout, body: Sequence[Row], choices: Choices) -> Iterator[str]:
+    for role in layout.guessed:
+        column = layout.columns_of(role)[0]
+        yield f"Took {column.cited} as the {role.label}. That is a guess, from where it stands."
+    if not layout.has_header and not choices.columns:
+        if second := layout.columns_of(Role.SECOND_TYPE):
+            yield f"Read {second[0].cited} as the second type, since it holds types."
+        top = known_headings(body[0], body[1:ROWS_TO_JUDGE_BY]) if body else []
+        if top and choices.has_header is None:
+            yield f"Read the first row as a Pokémon, though {quoted(top[0])} could be a heading."
+    used = {index + 1 for indexes in layout.roles.values() for index in indexes}
+    unused = [c for c in layout.columns if c.number not in used and (c.heading or c.examples)]
+    if not layout.has_header and [column.number for column in unused] == [1]:
+        yield "Skipped the first column."
+    elif unused:
+        names = [column.heading or f"column {column.number}" for column in unused]
+        yield f"Skipped these columns: {quoted_list(names, 10)}."
 
 
-def is_number(cell: str) -> bool:
-    return _NUMBER.fullmatch(cell.strip()) is not None
+class _Guess:
+    """A role with no safe guess gets no column, so that the manager is asked."""
 
-
-def _header_follows(rows: Sequence[Row]) -> bool:
-    """A title may hold commas too, so a full row is a title if the header is right below."""
-    return any(_name_and_type(row) for row in rows[:2])
-
-
-def _name_and_type(row: Row) -> tuple[int, int] | None:
-    headings = [loose(cell[:100]) for cell in row.cells[:50]]
-    name = next((i for i, heading in enumerate(headings) if _NAME.fullmatch(heading)), None)
-    type = next((i for i, heading in enumerate(headings) if _TYPE.fullmatch(heading)), None)
-    # Two known headings in the usual order vouch for the third: Kaiju, Type, Continent.
-    if (name, type) in ((0, None), (None, 1)) and any(
-        map(_PLAINLY_A_PLACE.fullmatch, headings[2:3])
-    ):
-        return 0, 1
-    return None if name is None or type is None else (name, type)
-
-
-def _from_header(header: Row, titles: int) -> Columns | None:
-    if (found := _name_and_type(header)) is None:
-        return None
-    others = {i: cell for i, cell in enumerate(header.cells) if i not in found}
-    places = [i for i, cell in others.items() if _PLACE.fullmatch(loose(cell[:100]))]
-    labelled = [i for i, cell in others.items() if cell.strip() and i > max(found)]
-    if not places and (
-        len(labelled) > 1 or any(_TYPE.fullmatch(loose(others[i])) for i in labelled)
-    ):
-        raise FileRefused(
-            f"That looks like some other table: the header on line {header.line} has no column "
-            f"called continent. {POKEDEX_FILE.expected}"
+    def __init__(self, header: Row | None, body: Sequence[Row]) -> None:
+        self._rows = body[:ROWS_TO_JUDGE_BY]
+        self._has_header = header is not None
+        headings = [cells.text_of(c[:MAX_NAME_LENGTH]) for c in header.cells] if header else []
+        width = max([len(headings), *(len(row.cells) for row in body)])
+        self._values = [values_in(self._rows, index) for index in range(width)]
+        self._headings = headings + [""] * (width - len(headings))
+        self.columns = tuple(
+            Column(index + 1, heading, _examples(self._values[index]))
+            for index, heading in enumerate(self._headings)
         )
-    places = places or [max(found) + 1]
-    skipped = [i for i, cell in others.items() if i not in places and (cell or i < places[0])]
+        self.roles: dict[Role, tuple[int, ...]] = {}
+        self.unsure: list[Role] = []
 
-    what = "the header row" + (" and the title rows above it" if titles else "")
-    notes = [f"Skipped {what} (line {header.line})."]
-    if unused := [tidy(others[i]) for i in skipped if others[i].strip()]:
-        notes.append(f"Skipped these columns: {', '.join(map(quoted, unused[:10]))}.")
-    return Columns(*found, frozenset(skipped), header, tuple(notes))
+    def by_headings(self) -> None:
+        candidates: dict[Role, list[tuple[Meaning, int]]] = {}
+        for index, heading in enumerate(self._headings):
+            if (meaning := meaning_of(heading)) and self._suits(index, meaning):
+                candidates.setdefault(meaning.role, []).append((meaning, index))
+        for role, found in candidates.items():
+            # Numbers can be names, but a column of them is more often an id.
+            _, first = min(found, key=lambda one: (self._mostly(one[1], cells.is_number), one))
+            twins = [index for _, index in found if self._stem(index) == self._stem(first)]
+            if role is Role.CONTINENT:
+                sure = [index for meaning, index in found if meaning.rank == 0]
+                self.roles[role] = self._running_on(sure or twins)
+            else:
+                self.roles[role] = (first,)
+            if role is Role.TYPE and twins[1:]:
+                self.roles.setdefault(Role.SECOND_TYPE, (twins[1],))
+        self._fill_gap()
+
+    def by_position(self) -> None:
+        """The owner's format, perhaps after empty columns or a column of numbers."""
+        name = next((index for index, values in enumerate(self._values) if values), None)
+        if name is None:
+            return
+        if len(self.columns) > name + 3 and all(map(cells.is_number, self._values[name])):
+            name += 1
+        self.roles = {Role.NAME: (name,)}
+        others = list(range(name + 1, len(self.columns)))
+        if not others or self._is_table_of_stats(others):
+            return
+        self.roles[Role.TYPE] = (others.pop(0),)
+        if self._holds_second_types(name + 2):
+            self.roles[Role.SECOND_TYPE] = (others.pop(0),)
+        self.roles[Role.CONTINENT] = tuple(others)
+        self.unsure += REQUIRED_ROLES if self._has_header else ()
+
+    def find(self, role: Role, names: Sequence[str | int]) -> tuple[int, ...]:
+        indexes = list(dict.fromkeys(map(self._index_of, names)))
+        if role is Role.CONTINENT and self._has_header and str in map(type, names):
+            return self._running_on(indexes)
+        if role is not Role.CONTINENT and len(indexes) > 1:
+            raise FileRefused(f"Only one column can be the {role.label}. Choose one.")
+        return tuple(indexes)
+
+    def _index_of(self, name: str | int) -> int:
+        typed = str(name + 1) if isinstance(name, int) else name.strip()
+        for key in (str, identity, loose) if isinstance(name, str) else ():
+            if key(typed) and key(typed) in (keys := list(map(key, self._headings))):
+                return keys.index(key(typed))
+        if typed in (numbers := [str(column.number) for column in self.columns]):
+            return numbers.index(typed)
+        known = quoted_list([column.name for column in self.columns], 50)
+        raise FileRefused(f"There is no column {quoted(typed)}. Choose among {known}.")
+
+    def _fill_gap(self) -> None:
+        """Two known headings in the usual order vouch for the third: Critter, Type, Continent."""
+        free = [
+            index
+            for index, heading in enumerate(self._headings)
+            if not meaning_of(heading) and all(index not in used for used in self.roles.values())
+        ]
+        firsts = {role: self.roles[role][0] for role in REQUIRED_ROLES if role in self.roles}
+        if len(firsts) != 2:
+            return
+        (role,) = set(REQUIRED_ROLES) - set(firsts)
+        if role is Role.CONTINENT:
+            after = [index for index in free if index > max(firsts.values())]
+            if not after or any(self._headings[after[0] + 1 :]):
+                return
+            indexes = self._running_on(after[:1])
+        elif all(REQUIRED_ROLES[index:][:1] == (known,) for known, index in firsts.items()):
+            indexes = (REQUIRED_ROLES.index(role),)
+        else:
+            return
+        if indexes[0] in free and not self._mostly(indexes[0], _is_no_word):
+            self.roles[role] = indexes
+            self.unsure.append(role)
+
+    def _running_on(self, indexes: Sequence[int]) -> tuple[int, ...]:
+        """Continents run on into the columns with no heading that follow theirs."""
+        untitled = {index for index, heading in enumerate(self._headings) if not heading}
+        runs = ([index, *takewhile(untitled.__contains__, count(index + 1))] for index in indexes)
+        return tuple(dict.fromkeys(index for run in runs for index in run))
+
+    def _suits(self, index: int, meaning: Meaning) -> bool:
+        if meaning.role in (Role.TYPE, Role.SECOND_TYPE, Role.CONTINENT, Role.EVOLVES_INTO):
+            return not self._mostly(index, cells.is_number)
+        if meaning.role is Role.RARITY and meaning.rank:
+            return all(map(cells.is_yes_or_no, self._values[index]))
+        return True
+
+    def _is_table_of_stats(self, indexes: Sequence[int]) -> bool:
+        odd = [any(_is_no_word(cell) for cell in row.cells[indexes[0] :]) for row in self._rows]
+        return 2 * sum(odd) > len(odd)
+
+    def _holds_second_types(self, index: int) -> bool:
+        if not all(len(row.cells) > index + 1 for row in self._rows if len(row.cells) > index):
+            return False
+        types = set(map(identity, self._values[index - 1]))
+        if 2 * len(types.intersection(STANDARD_TYPES)) > len(types):
+            types.update(STANDARD_TYPES)
+        return index < len(self.columns) and self._mostly(
+            index, lambda cell: identity(cell) in types or cells.is_placeholder(cell.strip())
+        )
+
+    def _mostly(self, index: int, test: Callable[[str], bool]) -> bool:
+        return 2 * sum(map(test, self._values[index])) > len(self._values[index])
+
+    def _stem(self, index: int) -> str:
+        return loose(self._headings[index]).rstrip("0123456789")
+
+
+def _is_no_word(cell: str) -> bool:
+    word = cell.strip().lower()
+    return cells.is_quantity(word) or word in ("true", "false") or "://" in word
+
+
+def _examples(values: Sequence[str]) -> tuple[str, ...]:
+    distinct = list(dict.fromkeys(values))[:_EXAMPLES]
+    texts = (cells.text_of(value[:MAX_NAME_LENGTH]) for value in distinct)
+    return tuple(shorten(text, _EXAMPLE_LENGTH) for text in texts if text)

@@ -1,11 +1,12 @@
 """A species from the text given for each role, and back. Files and edits share these rules."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cache
 
 from kaijudex.errors import Refusal
 from kaijudex.formats.pokedex import cells
+from kaijudex.formats.pokedex.notes import Notes
 from kaijudex.formats.pokedex.roles import Role
 from kaijudex.rules.names import MAX_NAME_LENGTH, identity
 from kaijudex.rules.safe_text import quoted
@@ -19,8 +20,8 @@ _ADDRESS = re.compile(
     r'([/?#][^\s<>"]*)?',
     re.IGNORECASE | re.ASCII,
 )
+_DETAILS = (Role.SHOWN_AS, Role.RARITY, Role.DESCRIPTION, Role.PICTURE)
 _RARITIES = {rarity.value: rarity for rarity in Rarity}
-_EXAMPLES_IN_A_NOTE = 3
 
 
 class Incomplete(Refusal):
@@ -49,24 +50,6 @@ def texts_of(species: Species) -> dict[Role, str]:
     }
 
 
-class Notes:
-    """One note for each kind of thing, however many rows it concerns."""
-
-    def __init__(self) -> None:
-        self._examples: dict[str, dict[str, None]] = {}
-
-    def add(self, what: str, example: str) -> None:
-        self._examples.setdefault(what, {})[example] = None
-
-    def sentences(self) -> list[str]:
-        sentences = []
-        for what, examples in self._examples.items():
-            shown = list(examples)[:_EXAMPLES_IN_A_NOTE]
-            more = f" and {len(examples) - len(shown):,} more" * (len(examples) > len(shown))
-            sentences.append(f"{what}: {', '.join(map(quoted, shown))}{more}.")
-        return sentences
-
-
 class SpeciesParser:
     """Makes species one after another, and gathers their notes."""
 
@@ -75,6 +58,8 @@ class SpeciesParser:
         # Types and places repeat, so each cell is read once and its strings are shared.
         self._types_in = cache(cells.types_in)
         self._places_in = cache(cells.places_in)
+        self._items_of = cache(cells.items_of)
+        self._identity = cache(identity)
 
     def parse(self, texts: Mapping[Role, str], place_cells: Sequence[str]) -> Species:
         name = cells.text_of(texts.get(Role.NAME, ""))
@@ -85,13 +70,13 @@ class SpeciesParser:
         return Species(
             name,
             types[0],
-            _distinct(places),
+            _distinct(places, self._identity),
             second_type=types[1] if types[1:] else None,
             shown_as=self._shown_as(name, details[Role.SHOWN_AS]),
             rarity=self._rarity(details[Role.RARITY]),
             description=self._description(name, details[Role.DESCRIPTION]),
             picture=self._picture(name, details[Role.PICTURE]),
-            evolves_into=_distinct(cells.items_of(texts.get(Role.EVOLVES_INTO, ""))),
+            evolves_into=_distinct(self._items_of(texts.get(Role.EVOLVES_INTO, ""))),
         )
 
     def _types(self, name: str, first_cell: str, second_cell: str) -> tuple[str, ...]:
@@ -128,18 +113,15 @@ class SpeciesParser:
         return None
 
 
-_DETAILS = (Role.SHOWN_AS, Role.RARITY, Role.DESCRIPTION, Role.PICTURE)
-
-
 def _detail(cell: str) -> str:
     text = cell and cells.text_of(cell)
     return "" if cells.is_placeholder(text) else text
 
 
-def _distinct(names: Sequence[str]) -> tuple[str, ...]:
+def _distinct(names: Sequence[str], key: Callable[[str], str] = identity) -> tuple[str, ...]:
     firsts: dict[str, str] = {}
     for name in names:
-        firsts.setdefault(identity(name), name)
+        firsts.setdefault(key(name), name)
     return tuple(firsts.values())
 
 

@@ -1,14 +1,46 @@
 """Finds rare spellings that are probably typos of common ones, such as `0ceania`."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
+from typing import NamedTuple
 
+from kaijudex.errors import FileRefused
+from kaijudex.formats.pokedex.notes import quoted_list
 from kaijudex.rules.name_search import loose
 from kaijudex.rules.names import identity
 from kaijudex.rules.pokedex import STANDARD_TYPES
+from kaijudex.rules.safe_text import quoted
 
 _DIGITS_AS_LETTERS = str.maketrans("0135", "oles")
 _MIN_WORD_LENGTH = 4
+
+
+class Typo(NamedTuple):
+    written: str
+    fix: str
+
+    def note(self, *, is_fixed: bool) -> str:
+        # In many fonts `0ceania` looks just like its fix.
+        digits = sorted(filter(str.isdigit, set(self.written) - set(self.fix)))
+        written = quoted(self.written) + (f" (with the digit {digits[0]})" if digits else "")
+        if is_fixed:
+            return f"Changed {written} to {quoted(self.fix)}."
+        return f"Kept {written} as written. Did you mean {quoted(self.fix)}?"
+
+
+def chosen_typos(offered: Sequence[Typo], names: Iterable[str]) -> list[Typo]:
+    """A fix is asked for by the typo, or else by what it should be."""
+    chosen = []
+    for name in names:
+        key = identity(name)
+        found = [typo for typo in offered if identity(typo.written) == key]
+        found = found or [typo for typo in offered if identity(typo.fix) == key]
+        if not found:
+            typos = quoted_list([typo.written for typo in offered], 25)
+            others = f"There is one for {typos}." if offered else "I found no typos."
+            raise FileRefused(f"No fix is on offer for {quoted(name)}. {others}")
+        chosen += found
+    return chosen
 
 
 def find_typos(uses: Mapping[str, int]) -> dict[str, str]:

@@ -1,0 +1,119 @@
+"""Step 3: rows become species, and the rows of one name are merged."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+
+from kaijudex.formats import limits
+from kaijudex.formats.pokedex import cells
+from kaijudex.formats.pokedex.fields import Incomplete, SpeciesParser
+from kaijudex.formats.pokedex.header import values_in
+from kaijudex.formats.pokedex.headings import role_of
+from kaijudex.formats.pokedex.layout import Column, Layout
+from kaijudex.formats.pokedex.roles import Role
+from kaijudex.formats.pokedex.sheet import too_many_rows
+from kaijudex.formats.pokedex.spellings import Spellings
+from kaijudex.formats.table import Row
+from kaijudex.rules.name_search import loose
+from kaijudex.rules.names import identity
+from kaijudex.rules.safe_text import quoted
+from kaijudex.rules.species import Rarity, Species
+
+
+@dataclass(slots=True)
+class _Entry:
+    line: int
+    species: Species
+    has_rarity: bool
+    later_places: dict[str, None] = field(default_factory=dict)
+    later_evolutions: list[str] = field(default_factory=list)
+
+
+class Entries:
+    """The species of a sheet, still spelt as in their rows, and the rows that make none."""
+
+    def __init__(self, layout: Layout, header: Row | None, body: Sequence[Row], unit: str) -> None:
+        if len(body) > limits.MAX_POKEDEX_ROWS:
+            raise too_many_rows()
+        self.types = Spellings("types", limits.MAX_TYPES)
+        self.continents = Spellings("continents", limits.MAX_CONTINENTS)
+        self.bad_rows: list[str] = []
+        self._parser = SpeciesParser()
+        self.notes = self._parser.notes
+        self._unit = unit
+        self._entries: dict[str, _Entry] = {}
+        self._readers = [
+            (role, column.number - 1, self._reader(role, column, body))
+            for role in Role
+            for column in layout.columns_of(role)
+        ]
+        # In text, a stray comma pushes cells past the header. In a workbook, they are side notes.
+        end = len(header.cells) if header and unit == "line" else None
+        self._past_header = None if any(end == index for _, index, _ in self._readers) else end
+        for row in body:
+            if not header or row.cells != header.cells:
+                try:
+                    self._add(row)
+                except Incomplete as problem:
+                    self.bad_rows.append(f"{unit.title()} {row.line}: {problem}")
+
+    def species(self) -> Iterator[Species]:
+        for entry in self._entries.values():
+            one = entry.species
+            if entry.later_places:
+                places = (*one.continents, *entry.later_places)
+                evolutions = (*one.evolves_into, *entry.later_evolutions)
+                one = replace(one, continents=places, evolves_into=evolutions)
+            yield one
+
+    def _reader(self, role: Role, column: Column, body: Sequence[Row]) -> Callable[[str], str]:
+        """Ticks and bare numbers mean something only with their heading."""
+        heading, values = column.heading, values_in(body, column.number - 1)
+        if role is Role.RARITY and (word := loose(heading).removeprefix("is")) in set(Rarity):
+            return lambda cell: word if cells.is_yes(cell) else ""
+        if role is Role.CONTINENT and heading and values:
+            if role_of(heading) is not role and all(map(cells.is_yes_or_no, values)):
+                return lambda cell: heading if cells.is_yes(cell) else ""
+            if all(map(cells.is_number, values)):
+                self.notes.add("Put the heading before each number in", heading)
+                return lambda cell: cell.strip() and f"{heading} {cell}"
+        return str
+
+    def _add(self, row: Row) -> None:
+        texts: dict[Role, str] = {}
+        places = []
+        width = len(row.cells)
+        for role, index, read in self._readers:
+            if index < width and (cell := row.cells[index]):
+                if role is Role.CONTINENT:
+                    places.append(read(cell))
+                else:
+                    texts[role] = read(cell)
+        if not any(
+            map(cells.text_of, [texts.get(Role.NAME, ""), texts.get(Role.TYPE, ""), *places])
+        ):
+            return
+        if self._past_header and values_in([row], self._past_header):
+            raise Incomplete("It is longer than its header. Put quotes round a cell with commas.")
+        species = self._parser.parse(texts, places)
+        new = _Entry(row.line, species, bool(texts.get(Role.RARITY, "").strip()))
+        if (first := self._entries.setdefault(identity(species.name), new)) is not new:
+            self._merge(first, new)
+        self.types.count(species.types)
+        self.continents.count(species.continents)
+
+    def _merge(self, first: _Entry, later: _Entry) -> None:
+        """Lists are joined. For every other role, the first row that fills it counts."""
+        old, new = first.species, later.species
+        if list(map(identity, old.types)) != list(map(identity, new.types)):
+            where = f"{self._unit} {first.line}"
+            raise Incomplete(f"{quoted(new.name)} is different on {where}: it has another type.")
+        first.later_evolutions += new.evolves_into
+        first.later_places.update(dict.fromkeys(new.continents))
+        first.species = replace(
+            old,
+            shown_as=old.shown_as or new.shown_as,
+            rarity=old.rarity if first.has_rarity else new.rarity,
+            description=old.description or new.description,
+            picture=old.picture or new.picture,
+        )
+        first.has_rarity |= later.has_rarity

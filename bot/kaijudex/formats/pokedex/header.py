@@ -1,0 +1,78 @@
+"""Finds a sheet's header, below any titles."""
+
+from collections.abc import Sequence
+
+from kaijudex.formats.pokedex.cells import is_quantity, text_of
+from kaijudex.formats.pokedex.choices import Choices
+from kaijudex.formats.pokedex.headings import is_heading, role_of
+from kaijudex.formats.pokedex.roles import Role
+from kaijudex.formats.pokedex.sheet import MAX_TITLE_ROWS, Sheet
+from kaijudex.formats.table import Row
+from kaijudex.rules.names import identity
+
+ROWS_TO_JUDGE_BY = 200
+_MAX_HEADINGS_JUDGED = 100
+
+
+def find_header(sheet: Sheet, choices: Choices) -> int | None:
+    """Its index among the rows."""
+    rows = sheet.rows[:ROWS_TO_JUDGE_BY]
+    if choices.has_header is False or not rows:
+        return None
+    if sheet.has_header:
+        return 0
+    top = rows[:MAX_TITLE_ROWS]
+    first_full = next((i for i, row in enumerate(top) if _filled(row) >= 3), len(top))
+    for index, row in enumerate(top):
+        if _has_chosen_headings(row, choices):
+            return index
+    # A title may hold commas too, so the plainest of headers may come just below a full row.
+    for index, row in enumerate(top[: first_full + 3]):
+        if _heads_name_and_type(row):
+            return index
+    for index, row in enumerate(top[: first_full + 1]):
+        if _stands_out(row, rows[index + 1 :]):
+            return index
+    if choices.has_header:
+        return next((i for i, row in enumerate(top) if _filled(row) >= 2), 0)
+    return None
+
+
+def known_headings(row: Row, below: Sequence[Row]) -> list[str]:
+    """A word that comes again in its column is data: there may be a place called Home."""
+    return [
+        text_of(cell)
+        for index, cell in enumerate(row.cells[:_MAX_HEADINGS_JUDGED])
+        if is_heading(cell) and identity(cell) not in map(identity, values_in(below, index))
+    ]
+
+
+def values_in(rows: Sequence[Row], index: int) -> list[str]:
+    cells = (row.cells[index] for row in rows if index < len(row.cells))
+    return [cell for cell in cells if cell.strip()]
+
+
+def _filled(row: Row) -> int:
+    return sum(1 for cell in row.cells if cell.strip())
+
+
+def _has_chosen_headings(row: Row, choices: Choices) -> bool:
+    typed = (name for names in choices.columns.values() for name in names if isinstance(name, str))
+    wanted = {identity(name) for name in typed if not name.strip().isdecimal()}
+    return bool(wanted) and wanted <= {identity(text_of(cell)) for cell in row.cells}
+
+
+def _heads_name_and_type(row: Row) -> bool:
+    return {Role.NAME, Role.TYPE} <= set(map(role_of, row.cells[:_MAX_HEADINGS_JUDGED]))
+
+
+def _stands_out(row: Row, below: Sequence[Row]) -> bool:
+    """True if it has two usual headings, or a word above a column of numbers."""
+    others = [other for other in below if other.cells != row.cells]
+    if len(known_headings(row, others)) >= 2:
+        return True
+    return _filled(row) >= 3 and any(
+        len(values := values_in(others, index)) >= 2 and all(map(is_quantity, values))
+        for index, cell in enumerate(row.cells[:_MAX_HEADINGS_JUDGED])
+        if cell.strip() and not any(map(str.isdigit, cell))
+    )

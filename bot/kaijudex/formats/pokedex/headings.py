@@ -1,0 +1,119 @@
+"""The words that people put above their columns."""
+
+import re
+from functools import cache, lru_cache
+from typing import NamedTuple
+
+from kaijudex.formats.pokedex.roles import Role
+from kaijudex.rules.name_search import loose
+from kaijudex.rules.names import MAX_NAME_LENGTH
+
+_CREATURE = "(pokemon|monster|creature)"
+_OTHER_CREATURE = "(kaiju|mon|beast|animal|dino|dinosaur|digimon|pal|enemy|mob|monstre|monstr?uo)"
+_ENGLISH = "(en|eng|english)"
+_TYPE = "(types?|typ|typen|tipos?|tipi|elements?|elementos?|тип|タイプ|属性|屬性|타입|속성)"
+_SURE_PLACE = (
+    ".*(continent|kontinent|location|region|habitat)(e|es|en|i)?|place|area|route|realm|zone"
+    "|home(land|town|world)?|where|found|lives|大陸|大陆|континенты?"
+)
+# What may follow a word for a place: "Continent 2", "Region of origin", "Where it lives".
+_AFTER_A_PLACE = (
+    r"(s|\d|no|name|list|type|area|found|seen|in|at|on|oforigin|tofind|tocatch|it|they|lives?"
+    "|planet|one|two|three|four){0,6}([a-e]|i{2,3}|iv)?"
+)
+
+# Each pattern matches a whole heading, as `loose` leaves it. A role's surest pattern is its first.
+_PATTERNS = {
+    Role.SECOND_TYPE: [
+        f"{_CREATURE}?(({_TYPE})(2|ii|b|two|secondary|secundario|secondaire)"
+        f"|(second|secondary|2nd|segundo|zweit|zweiter){_TYPE})|typesecond"
+    ],
+    Role.NAME: [
+        f"{_CREATURE}s?(name)?|speciesname|names?|nom|nombre|nome|naam|名前|名称|имя|column1",
+        f"{_OTHER_CREATURE}s?(name)?|name{_ENGLISH}|({_ENGLISH}|common|full)name|nazwa|namn|navn"
+        "|nimi|nama|isim|название|назва|なまえ|名字|名稱|이름|ポケモン|criatura|creatura",
+        "species|especie|espece|spezies|identifier|namefr|namede",
+    ],
+    Role.TYPE: [
+        rf"({_CREATURE}|primary|main)?(types?|element|kind|typ|tipo|тип|属性)\d*|column2",
+        f"({_OTHER_CREATURE}|first|1st|elemental)?{_TYPE}(1|i|a|one|primary|primario|principal)?"
+        "|typing|affinity|attribute|tyyppi|tipe|rodzaj|tür|soort|类型",
+        f"{_CREATURE}?(class|category|family|race)|classe|clase|klasse|categori[ae]|kategorie",
+    ],
+    Role.CONTINENT: [
+        rf"({_SURE_PLACE}){_AFTER_A_PLACE}|column\d+",
+        "(spawn|native|main|primary|natural)?(biome?|bioma|environment|terrain|origin|area|zone"
+        "|world|planet|country|countries|island|map|territory|distribution|lived|locale|dungeon)"
+        f"{_AFTER_A_PLACE}",
+        "(região|regiões|regio|local|locais|localização|lugar|lugares|ubicación|ubicaciones|zona"
+        "|origem|origen|origine|lieux?|localisation|orte?|fundorte?|gebiete?|lebensraum|herkunft"
+        "|vorkommen|luog(o|hi)|locatie|leefgebied|miejsce|lokasi|bölge|регионы?|место|локаци[яи]"
+        r"|средаобитания|地方|地域|生息地|場所|出現場所|地区|地區|栖息地|지역|서식지|대륙)s?\d*",
+    ],
+    Role.SHOWN_AS: ["shownas|shownname|displayname|displayas|anzeigename"],
+    Role.RARITY: [
+        "rarity|rareness|raridade|rareza|rareté|rarità|seltenheit|zeldzaamheid|rzadkość|редкость"
+        "|レア度|レアリティ|稀有度|희귀도",
+        "(is)?legendary",
+    ],
+    Role.DESCRIPTION: [
+        f"{_CREATURE}?description{_ENGLISH}?|desc|descrição|descripción|descrizione|beschreibung"
+        "|beschrijving|opis|описание|説明|描述|설명",
+        "flavou?r(text)?|(poke)?dexentry|lore|bio|summary|about",
+    ],
+    Role.PICTURE: [
+        "(picture|image|img|photo|artwork|imagem|imagen|immagine|bild|foto|afbeelding|картинка"
+        "|изображение|画像|图片|이미지)(url|link|src)?",
+        "(sprite|icon|portrait|(image)?thumbnail)(url|link)?|spritesfrontdefault",
+    ],
+    Role.EVOLVES_INTO: [
+        "evolves?(in)?to|nextevolutions?|evoluciona(a|en)|evoluipara|évolueen|entwickeltsichzu"
+        "|進化先",
+        "evolutions?|evolução|evolución|evoluzione|entwicklung|эволюция|進化|进化|진화",
+    ],
+}
+# These have no role, but show that a row is a header.
+_OTHER_HEADINGS = re.compile(
+    "id|no|number|numero|index|size|height|weight|length|diet|hp|attack|defen[cs]e|speed|level"
+    "|cr|generation|gen|colou?r|notes?|abilit(y|ies)|alignment|method|weakness(es)?|total|source"
+)
+_ASIDE = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
+
+
+class Meaning(NamedTuple):
+    role: Role
+    rank: int
+    """0 for the surest headings of its role."""
+    has_aside: bool
+    """As `Name (Japanese)` has."""
+
+
+@lru_cache(maxsize=2048)
+def _meaning(heading: str) -> Meaning | None:
+    for has_aside, words in enumerate([loose(heading), loose(_ASIDE.sub("", heading))]):
+        for role, rank, pattern in _compiled():
+            if pattern.fullmatch(words):
+                return Meaning(role, rank, bool(has_aside))
+    return None
+
+
+def meaning_of(heading: str) -> Meaning | None:
+    return _meaning(heading[:MAX_NAME_LENGTH])
+
+
+def role_of(heading: str) -> Role | None:
+    meaning = meaning_of(heading)
+    return meaning.role if meaning else None
+
+
+def is_heading(cell: str) -> bool:
+    return bool(meaning_of(cell) or _OTHER_HEADINGS.fullmatch(loose(cell[:MAX_NAME_LENGTH])))
+
+
+@cache
+def _compiled() -> list[tuple[Role, int, re.Pattern[str]]]:
+    return [
+        (role, rank, re.compile(re.sub(r"[^\x00-\x7f]+", lambda word: loose(word[0]), pattern)))
+        for role, patterns in _PATTERNS.items()
+        for rank, pattern in enumerate(patterns)
+    ]

@@ -1,0 +1,59 @@
+"""A sheet's columns, and the role of each."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from kaijudex.formats.pokedex.roles import REQUIRED_ROLES, Role
+from kaijudex.rules.safe_text import quoted
+
+Roles = Mapping[Role, tuple[int, ...]]
+"""Each role's columns, as indexes from 0."""
+
+
+class Column(NamedTuple):
+    number: int
+    """From 1."""
+    heading: str
+    examples: tuple[str, ...]
+
+    @property
+    def name(self) -> str:
+        """What `--column` takes."""
+        return self.heading or str(self.number)
+
+    @property
+    def cited(self) -> str:
+        return quoted(self.heading) if self.heading else f"column {self.number}"
+
+
+@dataclass(frozen=True)
+class Layout:
+    columns: tuple[Column, ...]
+    roles: Roles
+    has_header: bool
+    guessed: tuple[Role, ...] = ()
+    """The roles that were given to a column only because of where it stands."""
+    sheet: str | None = None
+    sheets: tuple[str, ...] = ()
+
+    @property
+    def missing(self) -> list[Role]:
+        return [role for role in REQUIRED_ROLES if not self.roles.get(role)]
+
+    @property
+    def doubts(self) -> list[Role]:
+        """The roles that a manager should look at first."""
+        return [*self.missing, *self.guessed]
+
+    def columns_of(self, role: Role) -> list[Column]:
+        return [self.columns[index] for index in self.roles.get(role, ())]
+
+
+def overruled(roles: Roles, chosen: Roles) -> dict[Role, tuple[int, ...]]:
+    """Every role's columns. A column that is chosen for one role leaves the role that it had."""
+    taken = {index for indexes in chosen.values() for index in indexes}
+    return {
+        role: chosen.get(role, tuple(i for i in roles.get(role, ()) if i not in taken))
+        for role in Role
+    }

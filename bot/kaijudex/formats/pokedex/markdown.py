@@ -1,0 +1,60 @@
+"""The tables of a Markdown page. Those with the same header are one sheet."""
+
+import re
+
+from kaijudex.formats.pokedex.sheet import (
+    MAX_SHEET_ROWS,
+    Sheet,
+    bounded,
+    chosen_or_longest,
+    too_many_rows,
+)
+from kaijudex.formats.table import Row
+
+_RULE = re.compile(r"^(?=[^\n]*\|)(?=[^\n]*-)[-|: \t]+$", re.MULTILINE)
+_BAR = re.compile(r"(?<!\\)\|")
+_MARKUP = [
+    (re.compile(r"!\[[^\[\]]*\]\(([^()\s]*+)[^()]*\)"), r"\1"),
+    (re.compile(r"\[([^\[\]]*)\]\((?:[^()]|\([^()]*\))*+\)"), r"\1"),
+    (re.compile(r"(?<![\w\\])(\*{1,3}|_{1,3}|`)([^*_`\\]+)\1(?!\w)"), r"\2"),
+    (re.compile(r"<br ?/?>", re.IGNORECASE), "\n"),
+    (re.compile(r"\\([^\w\s])"), r"\1"),
+]
+
+
+def read_markdown(content: str, wanted: str | None) -> Sheet | None:
+    """None if the text has no table."""
+    if "|" not in content or not _RULE.search(content):
+        return None
+    if not (tables := _tables(content.split("\n"))):
+        return None
+    name = chosen_or_longest(tables, wanted)
+    rows = bounded(Row(number, _cells(line)) for number, line in tables[name])
+    return Sheet(rows, has_header=True, name=name, names=tuple(tables))
+
+
+def _tables(lines: list[str]) -> dict[str, list[tuple[int, str]]]:
+    """The numbered lines of each table, under a name such as `Table 1`."""
+    by_header: dict[str, list[tuple[int, str]]] = {}
+    table: list[tuple[int, str]] | None = None
+    count = 0
+    for number, line in enumerate(lines, 1):
+        if "|" not in line:
+            table = None
+        elif _RULE.match(line):
+            continue
+        elif table is not None:
+            table.append((number, line))
+        elif number < len(lines) and _RULE.match(lines[number]):
+            table = by_header.setdefault("".join(line.lower().split()), [(number, line)])
+        if (count := count + (table is not None)) > MAX_SHEET_ROWS:
+            raise too_many_rows()
+    return {f"Table {number}": table for number, table in enumerate(by_header.values(), 1)}
+
+
+def _cells(line: str) -> list[str]:
+    cells = _BAR.split(line.strip().removeprefix("|"))
+    if re.search(r"[\[*_`<\\]", line):
+        for markup, text in _MARKUP:
+            cells = [markup.sub(text, cell) for cell in cells]
+    return cells

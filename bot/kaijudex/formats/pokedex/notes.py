@@ -1,0 +1,24 @@
+"""Notes that stay short, however many rows they concern."""
+
+from collections.abc import Collection
+from itertools import islice
+
+from kaijudex.rules.safe_text import quoted
+
+
+def quoted_list(texts: Collection[str], most: int) -> str:
+    more = f" and {len(texts) - most:,} more" if len(texts) > most else ""
+    return ", ".join(map(quoted, islice(texts, most))) + more
+
+
+class Notes:
+    """One note for each kind of thing, with a few examples."""
+
+    def __init__(self) -> None:
+        self._examples: dict[str, dict[str, None]] = {}
+
+    def add(self, what: str, example: str) -> None:
+        self._examples.setdefault(what, {})[example] = None
+
+    def sentences(self) -> list[str]:
+        return [f"{what}: {quoted_list(found, 3)}." for what, found in self._examples.items()]

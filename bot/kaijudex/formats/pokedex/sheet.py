@@ -1,0 +1,69 @@
+"""The rows that every kind of Pokédex file becomes."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+
+from kaijudex.errors import FileRefused
+from kaijudex.formats import limits
+from kaijudex.formats.limits import POKEDEX_FILE
+from kaijudex.formats.pokedex.notes import quoted_list
+from kaijudex.formats.table import Row, drop_empty_end
+from kaijudex.rules.names import identity
+from kaijudex.rules.safe_text import quoted
+
+MAX_TITLE_ROWS = 20
+MAX_SHEET_ROWS = limits.MAX_POKEDEX_ROWS + MAX_TITLE_ROWS + 1
+
+
+@dataclass(frozen=True)
+class Sheet:
+    rows: list[Row]
+    unit: str = "line"
+    """What a message calls a row."""
+    has_header: bool | None = None
+    """None unless the format says."""
+    name: str | None = None
+    names: tuple[str, ...] = ()
+    """Of all the sheets in the file."""
+    notes: tuple[str, ...] = ()
+
+
+def bounded(rows: Iterable[Row], max_bytes: int = POKEDEX_FILE.max_bytes) -> list[Row]:
+    """The rows that hold anything, if as CSV they would be within the limits."""
+    kept: list[Row] = []
+    shared: dict[str, str] = {}
+    for line, cells in rows:
+        drop_empty_end(cells)
+        if not cells:
+            continue
+        if len(kept) == MAX_SHEET_ROWS:
+            raise too_many_rows()
+        if len(cells) > limits.MAX_COLUMNS:
+            raise too_many_columns()
+        if (max_bytes := max_bytes - len(",".join(cells).encode(errors="replace"))) < 0:
+            raise POKEDEX_FILE.over_limit(f"{POKEDEX_FILE.max_bytes // limits.MIB} MiB of text")
+        kept.append(Row(line, list(map(shared.setdefault, cells, cells))))
+    return kept
+
+
+def too_many_rows() -> FileRefused:
+    return POKEDEX_FILE.over_limit(f"{limits.MAX_POKEDEX_ROWS:,} rows")
+
+
+def too_many_columns() -> FileRefused:
+    return POKEDEX_FILE.over_limit(f"{limits.MAX_COLUMNS:,} columns")
+
+
+def sheet_called(wanted: str, names: Sequence[str]) -> str:
+    for name in sorted(names, key=lambda name: name != wanted):
+        if identity(name) == identity(wanted):
+            return name
+    others = f"It has {quoted_list(names, 25)}." if names else "It is a single table."
+    raise FileRefused(f"That file has no sheet called {quoted(wanted)}. {others}")
+
+
+def chosen_or_longest(tables: Mapping[str, Sequence[object]], wanted: str | None) -> str:
+    """The tables of JSON and Markdown stand among lesser ones, such as a key or an index."""
+    if wanted is not None:
+        return sheet_called(wanted, list(tables))
+    return max(tables, key=lambda name: len(tables[name]))

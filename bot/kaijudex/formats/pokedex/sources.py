@@ -1,0 +1,55 @@
+"""Step 1: a file of any kind becomes rows."""
+
+from dataclasses import replace
+from itertools import islice
+
+from kaijudex.formats.decoding import Text, decode, empty_file
+from kaijudex.formats.limits import POKEDEX_FILE
+from kaijudex.formats.not_text import is_json, is_workbook
+from kaijudex.formats.pokedex.json_records import read_json
+from kaijudex.formats.pokedex.markdown import read_markdown
+from kaijudex.formats.pokedex.notes import quoted_list
+from kaijudex.formats.pokedex.sheet import (
+    MAX_SHEET_ROWS,
+    Sheet,
+    bounded,
+    sheet_called,
+    too_many_rows,
+)
+from kaijudex.formats.pokedex.workbook import read_workbook
+from kaijudex.formats.table import Row, read_rows, unguarded
+from kaijudex.rules.safe_text import quoted
+
+
+def read_sheet(data: bytes, wanted: str | None) -> Sheet:
+    POKEDEX_FILE.check_size(len(data), data)
+    if is_workbook(data):
+        sheet = read_workbook(data, wanted)
+    else:
+        text = decode(data, POKEDEX_FILE, allow_json=True)
+        if is_json(text.content):
+            sheet = read_json(text.content, wanted)
+        else:
+            sheet = read_markdown(text.content, wanted) or _read_delimited(text, wanted)
+        sheet = replace(sheet, notes=text.notes)
+    if others := [name for name in sheet.names if name != sheet.name]:
+        note = f"Read the sheet {quoted(sheet.name or '')}, and not {quoted_list(others, 5)}."
+        return replace(sheet, notes=(*sheet.notes, note))
+    if not sheet.rows:
+        raise empty_file(POKEDEX_FILE)
+    return sheet
+
+
+def _read_delimited(text: Text, wanted: str | None) -> Sheet:
+    if wanted is not None:
+        sheet_called(wanted, [])
+    rows = read_rows(text)
+    # Counting rows is much quicker than keeping them.
+    if text.content.count("\n") > MAX_SHEET_ROWS and any(
+        islice(read_rows(text), MAX_SHEET_ROWS, None)
+    ):
+        raise too_many_rows()
+    if "'" in text.content:
+        rows = (Row(line, list(map(unguarded, cells))) for line, cells in rows)
+    # The file's own size was checked. In UTF-8, a character takes up to four bytes.
+    return Sheet(bounded(rows, max_bytes=4 * len(text.content)))

@@ -1,0 +1,58 @@
+"""One spelling for each type and continent of a file."""
+
+import re
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator, Mapping
+
+from kaijudex.formats.limits import POKEDEX_FILE
+from kaijudex.formats.pokedex.notes import quoted_list
+from kaijudex.formats.pokedex.typos import Typo, find_typos
+from kaijudex.rules.names import identity
+from kaijudex.rules.safe_text import quoted
+
+_JOINING_WORD = re.compile(" ?[/&+] ?| and ")
+
+
+class Spellings:
+    """The types, or the continents, of a file, and how often each is spelt each way."""
+
+    def __init__(self, plural: str, most: int) -> None:
+        self._limit = f"{most} {plural}"
+        self._most = most
+        self._uses: Counter[str] = Counter()
+        self._by_identity: dict[str, list[str]] = {}
+
+    def count(self, spellings: Collection[str]) -> None:
+        for spelling in spellings:
+            if spelling not in self._uses:
+                self._by_identity.setdefault(identity(spelling), []).append(spelling)
+        self._uses.update(spellings)
+        if len(self._by_identity) > self._most:
+            raise POKEDEX_FILE.over_limit(self._limit)
+
+    def typos(self) -> list[Typo]:
+        totals = {
+            self._commonest(group): sum(self._uses[spelling] for spelling in group)
+            for group in self._by_identity.values()
+        }
+        return [Typo(*pair) for pair in find_typos(totals).items()]
+
+    def settle(self, fixed: Iterable[Typo]) -> dict[str, str]:
+        """For each spelling in the file, the one to store."""
+        fixes = dict(fixed)
+        groups = {self._commonest(group): group for group in self._by_identity.values()}
+        return {one: fixes.get(best, best) for best, group in groups.items() for one in group}
+
+    def _commonest(self, group: list[str]) -> str:
+        return max(group, key=self._uses.__getitem__)
+
+
+def odd_continents(continents: Mapping[str, str], types: Mapping[str, str]) -> Iterator[str]:
+    """Notes on the continents that are probably something else."""
+    by_identity = {identity(name): name for name in continents.values()}
+    for key, name in by_identity.items():
+        if len(parts := _JOINING_WORD.split(key)) > 1 and all(p in by_identity for p in parts):
+            yield f"Read {quoted(name)} as one continent. To give several, put commas between them."
+    type_keys = set(map(identity, types.values()))
+    if both := [name for key, name in by_identity.items() if key in type_keys]:
+        yield f"Read as a continent, though it is also a type: {quoted_list(both, 3)}."
