@@ -1,5 +1,7 @@
 """`pokedex import` and `pokedex reset`."""
 
+import shlex
+from collections.abc import Sequence
 from pathlib import Path
 
 import click
@@ -7,29 +9,80 @@ import click
 from kaijudex.cli import terminal
 from kaijudex.cli.session import Session, in_session
 from kaijudex.cli.terminal import FILE, Result, yes_option
+from kaijudex.errors import FileRefused
 from kaijudex.formats.limits import POKEDEX_FILE
-from kaijudex.formats.pokedex.reader import read_pokedex
+from kaijudex.formats.pokedex.choices import Choices
+from kaijudex.formats.pokedex.layout import Layout
+from kaijudex.formats.pokedex.reader import PokedexReading, examine_pokedex
+from kaijudex.formats.pokedex.roles import Role, role_named
 from kaijudex.services.pokedex import imports, replacing
+from kaijudex.wording import imports as wording
 from kaijudex.wording.reports import some_of
+
+_NAMES_SHOWN = 8
+_KINDS_SHOWN = 20
+_COLUMNS_LISTED = 100
+
+
+def _roles(
+    context: click.Context, option: click.Parameter, given: Sequence[str]
+) -> dict[Role, tuple[str, ...]]:
+    columns: dict[Role, tuple[str, ...]] = {}
+    for text in given:
+        name, equals, heading = text.partition("=")
+        if not equals:
+            raise click.BadParameter("write it as ROLE=HEADING, such as type=Element")
+        role = role_named(name)
+        columns[role] = (*columns.get(role, ()), *([heading] if heading.strip() else []))
+    return columns
 
 
 @click.command("import")
 @click.argument("file", type=FILE)
 @yes_option
 @click.option("--dry-run", is_flag=True, help="Only show the changes.")
-@click.option("--fix-typos", is_flag=True, help="Take the offered fixes.")
+@click.option(
+    "--column",
+    "columns",
+    multiple=True,
+    metavar="ROLE=HEADING",
+    callback=_roles,
+    help=f"Give a role to a column, by its heading or its number. Roles: {', '.join(Role)}.",
+)
+@click.option("--header/--no-header", default=None, help="Whether the first row is a header.")
+@click.option("--sheet", metavar="NAME", help="Default: the first with data.")
+@click.option("--skip-incomplete", is_flag=True, help="Leave out incomplete or conflicting rows.")
+@click.option("--fix", "fixes", multiple=True, metavar="NAME", help="Take the fix for this typo.")
+@click.option("--fix-typos", is_flag=True, help="Take all the offered fixes.")
 @in_session
-def import_file(session: Session, file: Path, yes: bool, dry_run: bool, fix_typos: bool) -> Result:
-    """Replace the Pokédex, after a preview. FILE is text or CSV; - is standard input."""
+def import_file(
+    session: Session,
+    file: Path,
+    yes: bool,
+    dry_run: bool,
+    columns: dict[Role, tuple[str, ...]],
+    header: bool | None,
+    sheet: str | None,
+    skip_incomplete: bool,
+    fixes: tuple[str, ...],
+    fix_typos: bool,
+) -> Result:
+    """Replace the Pokédex, after a preview.
+
+    FILE is a workbook, CSV, JSON or a Markdown table; - is standard input.
+    """
     data = terminal.read_file(file, POKEDEX_FILE)
+    choices = Choices(sheet, header, columns, skip_incomplete, fixes, fix_all=fix_typos)
     with terminal.progress("Reading"):
-        preview = session.read(imports.preview, read_pokedex(data, fix_typos=fix_typos))
-    reading, changes = preview.reading, vars(preview.difference)
-    terminal.note(*reading.notes, *(["To fix that, add --fix-typos."] * reading.offers_fixes))
-    lines = [f"The file has {preview.size}."] + [
-        f"{change.title()}: {len(names):,}" + (f" ({some_of(names, 8)})" if names else "")
-        for change, names in changes.items()
-    ]
+        reading = examine_pokedex(data, choices)
+        if reading.obstacle:
+            raise FileRefused("\n".join([reading.obstacle, *_ways_round(reading)]))
+        preview = session.read(imports.preview, reading)
+    notes = list(reading.notes)
+    if reading.bad_rows:
+        notes += [f"Left out {wording.bad_rows_count(reading)}:", *reading.bad_rows]
+    terminal.note(*notes, *_hints(reading))
+    lines = _preview_lines(preview)
     if not dry_run:
         if not yes:
             terminal.note(*lines)
@@ -37,15 +90,65 @@ def import_file(session: Session, file: Path, yes: bool, dry_run: bool, fix_typo
             lines = []
         with terminal.progress("Importing"):
             session.write(imports.apply, reading.species, preview.replaces)
-    sizes = {
-        "pokemon": len(reading.records),
-        "continents": preview.continents,
-        "types": preview.types,
+    layout = reading.layout
+    facts = {
+        "imported": not dry_run,
+        "pokemon": len(reading.species),
+        "continents": len(reading.continents),
+        "types": len(reading.types),
+        **vars(preview.difference),
+        "notes": notes,
+        "columns": {role: [c.name for c in layout.columns_of(role)] for role in layout.filled},
     }
-    return Result(
-        {"imported": not dry_run, **sizes, **changes, "notes": reading.notes},
-        [*lines, "Nothing was changed." if dry_run else "Imported."],
-    )
+    return Result(facts, [*lines, "Nothing was changed." if dry_run else "Imported."])
+
+
+def _preview_lines(preview: imports.Preview) -> list[str]:
+    reading, layout = preview.reading, preview.reading.layout
+    roles = (f"{role} = {wording.columns_for(layout, role)}" for role in layout.filled)
+    return [
+        f"The file has {wording.size_of(reading)}.",
+        *(f"  {wording.species_line(s)}" for s in reading.species[: wording.FIRST_SPECIES_SHOWN]),
+        f"Columns: {'; '.join(roles)}",
+        f"Types: {some_of(reading.types, _KINDS_SHOWN)}",
+        f"Continents: {some_of(reading.continents, _KINDS_SHOWN)}",
+        *(
+            f"{change.title()}: {len(names):,}"
+            + (f" ({some_of(names, _NAMES_SHOWN)})" if names else "")
+            for change, names in vars(preview.difference).items()
+        ),
+    ]
+
+
+def _hints(reading: PokedexReading) -> list[str]:
+    hints = [f"If that is wrong, add --column {role}=HEADING." for role in reading.layout.guessed]
+    if left := [typo for typo in reading.typos if typo not in reading.fixed]:
+        one = f" To fix only one, add --fix {shlex.quote(left[0].written)}." if left[1:] else ""
+        hints.append(f"To fix that, add --fix-typos.{one}")
+    return hints
+
+
+def _ways_round(reading: PokedexReading) -> list[str]:
+    layout = reading.layout
+    if reading.can_skip_rows:
+        return [f"To leave out {wording.bad_rows_count(reading)}, add --skip-incomplete."]
+    which = "HEADING" if layout.has_header else "NUMBER"
+    flags = " ".join(f"--column {role}={which}" for role in layout.missing)
+    advice = [f"Add {flags}" if flags else f"To change a role, add --column ROLE={which}"]
+    if layout.sheets[1:]:
+        sheets = some_of(layout.sheets, _KINDS_SHOWN)
+        advice.append(f"That was the sheet {layout.sheet}. Add --sheet with one of: {sheets}")
+    return ["The columns are:", *_column_lines(layout), *advice]
+
+
+def _column_lines(layout: Layout) -> list[str]:
+    lines = []
+    for column in layout.columns[:_COLUMNS_LISTED]:
+        roles = "".join(f" [{role}]" for role in Role if column in layout.columns_of(role))
+        title = f"{column.number}. {column.heading}".rstrip() + roles
+        lines.append(f"  {title}{':' * bool(column.heading or roles)} {', '.join(column.examples)}")
+    more = len(layout.columns) - len(lines)
+    return [*lines, *([f"  …and {more:,} more"] if more else [])]
 
 
 @click.command()

@@ -20,3 +20,5 @@ class ImportPreview(Base):
     user_id: Mapped[int]
     expires_at: Mapped[datetime]
     file: Mapped[bytes]
+    draft: Mapped[str | None]
+    """The uploader's choices so far and the file's columns, as versioned JSON."""

@@ -15,7 +15,7 @@ from kaijudex.formats.pokedex.sheet import Sheet
 from kaijudex.formats.table import Row
 from kaijudex.rules.name_search import loose
 from kaijudex.rules.names import MAX_NAME_LENGTH, identity
-from kaijudex.rules.pokedex import STANDARD_TYPES
+from kaijudex.rules.elements import STANDARD_TYPES
 from kaijudex.rules.safe_text import quoted, shorten
 
 _EXAMPLES = 3

@@ -38,6 +38,10 @@ class Layout:
     sheets: tuple[str, ...] = ()
 
     @property
+    def filled(self) -> list[Role]:
+        return [role for role in Role if self.roles.get(role)]
+
+    @property
     def missing(self) -> list[Role]:
         return [role for role in REQUIRED_ROLES if not self.roles.get(role)]
 

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import chain
 from pathlib import Path
 
 from kaijudex.errors import FileRefused, NextStep
@@ -18,7 +19,7 @@ from kaijudex.formats.pokedex.layout import Layout
 from kaijudex.formats.pokedex.sources import read_sheet
 from kaijudex.formats.pokedex.spellings import odd_continents
 from kaijudex.formats.pokedex.typos import Typo, chosen_typos
-from kaijudex.rules.pokedex import Record
+from kaijudex.rules.pokedex import Record, record_of
 from kaijudex.rules.species import Species
 
 _BAD_ROWS_LISTED = 10
@@ -29,6 +30,9 @@ class PokedexReading:
     layout: Layout = field(compare=False)
     notes: tuple[str, ...]
     species: tuple[Species, ...] = ()
+    types: tuple[str, ...] = ()
+    """The first types."""
+    continents: tuple[str, ...] = ()
     typos: tuple[Typo, ...] = ()
     """All that were found, fixed or not."""
     fixed: tuple[Typo, ...] = ()
@@ -43,16 +47,18 @@ class PokedexReading:
         return len(self.fixed) < len(self.typos)
 
     @property
+    def can_skip_rows(self) -> bool:
+        return bool(self.bad_rows and self.species)
+
+    @property
     def records(self) -> dict[str, Record]:
-        return {
-            one.name: Record(name=one.name, type=one.type, locations=list(one.continents))
-            for one in self.species
-        }
+        return {one.name: record_of(one) for one in self.species}
 
 
 def read_pokedata(filename: str | os.PathLike[str]) -> dict[str, Record]:
     """Read a Pokédex file into `{name: {"name": ..., "type": ..., "locations": [...]}}`.
 
+    It reads what `kaijudex pokedex import` reads with no flags, and fixes no typos.
     Raises FileRefused, a ValueError, if the file has no safe reading.
     """
     with Path(filename).open("rb") as file:
@@ -123,7 +129,15 @@ def _with_species(reading: PokedexReading, entries: Entries, choices: Choices) -
         *odd_continents(places, types),
         *entries.notes.sentences(),
     )
-    return replace(reading, species=species, typos=typos, fixed=fixed, notes=notes)
+    return PokedexReading(
+        reading.layout,
+        notes,
+        species,
+        types=tuple(dict.fromkeys(one.type for one in species)),
+        continents=tuple(dict.fromkeys(chain.from_iterable(one.continents for one in species))),
+        typos=typos,
+        fixed=fixed,
+    )
 
 
 def _respelt(one: Species, types: Mapping[str, str], places: Mapping[str, str]) -> Species:

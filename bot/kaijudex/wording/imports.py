@@ -1,0 +1,45 @@
+"""An import's preview, in words."""
+
+from kaijudex.formats.pokedex.layout import Layout
+from kaijudex.formats.pokedex.reader import PokedexReading
+from kaijudex.formats.pokedex.roles import Role
+from kaijudex.rules.safe_text import shorten
+from kaijudex.rules.species import Rarity, Species
+from kaijudex.wording.reports import counted, some_of
+
+FIRST_SPECIES_SHOWN = 3
+_DESCRIPTION_SHOWN = 40
+_ITEMS_SHOWN = 4
+
+
+def size_of(reading: PokedexReading) -> str:
+    continents = counted(len(reading.continents), "continent")
+    types = counted(len(reading.types), "type")
+    return f"{len(reading.species):,} Pokémon, {continents} and {types}"
+
+
+def columns_for(layout: Layout, role: Role) -> str:
+    columns = layout.columns_of(role)
+    headed = [column.heading for column in columns if column.heading]
+    numbers = [column.name for column in columns if not column.heading]
+    parts = [some_of(headed, _ITEMS_SHOWN)] if headed else []
+    if numbers:
+        parts.append(f"column{'s' * (len(numbers) > 1)} {some_of(numbers, _ITEMS_SHOWN)}")
+    return ", ".join(parts)
+
+
+def species_line(species: Species) -> str:
+    """All that would be stored, in short."""
+    facts = [
+        f"{species.name} ({'/'.join(species.types)}): {some_of(species.continents, _ITEMS_SHOWN)}",
+        species.shown_as and f"shown as {species.shown_as}",
+        species.rarity if species.rarity is not Rarity.COMMON else None,
+        f"evolves into {some_of(species.evolves_into, 2)}" if species.evolves_into else None,
+        species.picture and "has a picture",
+        species.description and f"“{shorten(species.description, _DESCRIPTION_SHOWN)}”",
+    ]
+    return " · ".join(filter(None, facts))
+
+
+def bad_rows_count(reading: PokedexReading) -> str:
+    return counted(reading.bad_row_count, "row")
