@@ -1,12 +1,8 @@
-import csv
-import io
-
 import pytest
-from hypothesis import assume, given
-from hypothesis import strategies as st
 
 from kaijudex import FileRefused, pokemon_in_continent
-from kaijudex.formats.pokedex.reader import read_pokedex, write_pokedex
+from kaijudex.formats.pokedex.choices import Choices
+from kaijudex.formats.pokedex.reader import read_pokedex
 from tests.support.data import BEATEN, OWNERS_POKEDEX
 
 CLEAN = "pidgey,flying,Asia,North America\nonix,rock,Asia\n"
@@ -17,7 +13,10 @@ def read(text):
 
 
 def test_the_owners_file_keeps_its_typo_until_asked():
-    as_typed, fixed = read_pokedex(OWNERS_POKEDEX), read_pokedex(OWNERS_POKEDEX, fix_typos=True)
+    as_typed, fixed = (
+        read_pokedex(OWNERS_POKEDEX),
+        read_pokedex(OWNERS_POKEDEX, Choices(fix_all=True)),
+    )
     assert as_typed.notes == (
         "Kept “0ceania” (with the digit 0) as written. Did you mean “Oceania”?",
     )
@@ -89,7 +88,7 @@ def test_only_a_likely_typo_is_offered_a_fix(common, rare, is_typo):
 
 def test_a_type_can_have_a_typo_too():
     data = b"a,grass,Asia\nb,grass,Asia\nc,gras,Asia"
-    assert read_pokedex(data, fix_typos=True).records["c"]["type"] == "grass"
+    assert read_pokedex(data, Choices(fix_all=True)).records["c"]["type"] == "grass"
 
 
 def rows(count, row):
@@ -99,7 +98,7 @@ def rows(count, row):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        (CLEAN + "Onix,rock,Europe", "Line 3: “Onix” is different on line 2"),
+        (CLEAN + "Onix,ground,Europe", "Line 3: “Onix” is different on line 2"),
         (
             CLEAN + "mew\nabra,psychic",
             "Line 3: “mew” has no type.\nLine 4: “abra” has no continent",
@@ -109,8 +108,8 @@ def rows(count, row):
         (CLEAN + "x" * 101 + ",bug,Asia", "Line 3.*limit of 100 characters"),
         ('mew,psychic,"Asia\n' + CLEAN, "Line 1 has a quotation mark that is never closed"),
         ('"mew,psychic,Asia\n' + CLEAN, "Line 1 has a quotation mark that is never closed"),
-        ("pidgey,40,45\nonix,35,45", "table of stats: line 1"),
-        ("Name,Type 1,Type 2,HP\npidgey,normal,flying,40", "some other table"),
+        ("pidgey,40,45\nonix,35,45", "cannot tell which column holds a type or a continent"),
+        ("Name,Type 1,Type 2,HP\npidgey,normal,flying,40", "No column looks like a continent"),
         (BEATEN.decode(), "looks like a battle file.*name,type,continent"),
         ("name,type,continent", "empty"),
         (rows(50_001, "p{},bug,Asia"), "limit of 50,000 rows"),
@@ -127,31 +126,6 @@ def test_refusals(text, message):
 def test_the_limits_themselves_are_allowed():
     text = "".join(f"p{n},kind {n % 200},Route {n % 500}\n" for n in range(50_000))
     assert len(read(text).records) == 50_000
-
-
-def test_an_export_opens_in_excel_with_accents_and_without_formulas():
-    records = read('=1+1,+bug,@Asia\nFlabébé,-x,Asia\n"a;=2",bug,Asia').records
-    exported = write_pokedex(records)
-    assert exported.startswith(b"\xef\xbb\xbf")
-    for delimiter in ",;":
-        table = csv.reader(io.StringIO(exported.decode("utf-8-sig")), delimiter=delimiter)
-        assert not [cell for row in table for cell in row if cell[0] in "=+-@"]
-    assert read_pokedex(exported).records == records
-
-
-PIECES = [*"ab=+-@'\";, é\\|ガ1", "name", "type", "continents", "sep=", "{", "<p>"]
-cells = st.lists(st.sampled_from(PIECES), min_size=1, max_size=4).map("".join)
-
-
-@given(st.lists(st.lists(cells, min_size=3, max_size=5), min_size=1, max_size=4))
-def test_export_then_import_changes_nothing(table):
-    file = io.StringIO()
-    csv.writer(file).writerows(table)
-    try:
-        records = read(file.getvalue()).records
-    except FileRefused:
-        assume(False)
-    assert list(read_pokedex(write_pokedex(records)).records.items()) == list(records.items())
 
 
 def test_continents_joined_some_other_way_get_a_note():

@@ -26,8 +26,8 @@ class FileKind:
     """How Kaijudex's own exports of this kind begin."""
 
     def check_size(self, size: int, start: bytes = b"") -> None:
-        if size > (limit := self._limit_for(start)):
-            raise self.over_limit(f"{limit // MIB} MiB")
+        if size > self._limit_for(start):
+            raise self.over_limit(f"{self.max_bytes // MIB} MiB")
 
     def over_limit(self, limit: str) -> FileRefused:
         return FileRefused(
@@ -44,7 +44,7 @@ class FileKind:
         return data
 
     def _limit_for(self, start: bytes) -> int:
-        is_export = self.export_start and start.startswith(self.export_start)
+        is_export = self.export_start is not None and start.startswith(self.export_start)
         return MAX_EXPORT_BYTES if is_export else self.max_bytes
 
 
@@ -55,5 +55,5 @@ POKEDEX_FILE = FileKind(
     "A Pokédex has one Pokémon a line: name,type,continent[,continent...].",
     export_start="name,type,".encode("utf-8-sig"),
 )
-POKEDEX_EXPORT = replace(POKEDEX_FILE, max_bytes=MAX_EXPORT_BYTES)
+POKEDEX_EXPORT = replace(POKEDEX_FILE, export_start=b"")
 """For a check by size alone, of a file that may turn out to be an export."""

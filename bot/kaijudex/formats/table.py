@@ -89,6 +89,6 @@ def _guess_delimiter(content: str) -> str:
 
     def fit(delimiter: str) -> tuple[int, int]:
         rows = [[cell for cell in line.split(delimiter) if cell.strip()] for line in lines]
-        return sum(min(len(row), 3) for row in rows), -sum(len(row[0]) for row in rows)
+        return sum(min(len(row), 3) for row in rows), -sum(len(row[0]) for row in rows if row)
 
     return max(",;\t|", key=fit)

@@ -6,16 +6,16 @@ from itertools import count, takewhile
 from kaijudex.errors import FileRefused
 from kaijudex.formats.pokedex import cells
 from kaijudex.formats.pokedex.choices import Choices
-from kaijudex.formats.pokedex.header import ROWS_TO_JUDGE_BY, known_headings, values_in
+from kaijudex.formats.pokedex.header import ROWS_TO_JUDGE_BY, sure_headings, values_in
 from kaijudex.formats.pokedex.headings import Meaning, meaning_of
 from kaijudex.formats.pokedex.layout import Column, Layout, overruled
 from kaijudex.formats.pokedex.notes import quoted_list
 from kaijudex.formats.pokedex.roles import REQUIRED_ROLES, Role
 from kaijudex.formats.pokedex.sheet import Sheet
 from kaijudex.formats.table import Row
+from kaijudex.rules.elements import STANDARD_TYPES
 from kaijudex.rules.name_search import loose
 from kaijudex.rules.names import MAX_NAME_LENGTH, identity
-from kaijudex.rules.elements import STANDARD_TYPES
 from kaijudex.rules.safe_text import quoted, shorten
 
 _EXAMPLES = 3
@@ -45,7 +45,7 @@ def _notes(layout: Layout, body: Sequence[Row], choices: Choices) -> Iterator[st
     if not layout.has_header and not choices.columns:
         if second := layout.columns_of(Role.SECOND_TYPE):
             yield f"Read {second[0].cited} as the second type, since it holds types."
-        top = known_headings(body[0], body[1:ROWS_TO_JUDGE_BY]) if body else []
+        top = sure_headings(body[0]) if body else []
         if top and choices.has_header is None:
             yield f"Read the first row as a Pokémon, though {quoted(top[0])} could be a heading."
     used = {index + 1 for indexes in layout.roles.values() for index in indexes}

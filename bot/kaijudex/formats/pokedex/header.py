@@ -8,10 +8,12 @@ from kaijudex.formats.pokedex.headings import is_heading, role_of
 from kaijudex.formats.pokedex.roles import Role
 from kaijudex.formats.pokedex.sheet import MAX_TITLE_ROWS, Sheet
 from kaijudex.formats.table import Row
+from kaijudex.rules.name_search import loose
 from kaijudex.rules.names import identity
 
 ROWS_TO_JUDGE_BY = 200
 _MAX_HEADINGS_JUDGED = 100
+_NEVER_A_PLACES_NAME = ("continent", "location", "region", "habitat", "place", "biome")
 
 
 def find_header(sheet: Sheet, choices: Choices) -> int | None:
@@ -38,13 +40,22 @@ def find_header(sheet: Sheet, choices: Choices) -> int | None:
     return None
 
 
-def known_headings(row: Row, below: Sequence[Row]) -> list[str]:
-    """A word that comes again in its column is data: there may be a place called Home."""
+def sure_headings(row: Row) -> list[str]:
+    """Its usual headings, but for those that are also data: `Gigan,Monster,Route 1`."""
     return [
         text_of(cell)
         for index, cell in enumerate(row.cells[:_MAX_HEADINGS_JUDGED])
-        if is_heading(cell) and identity(cell) not in map(identity, values_in(below, index))
+        if is_heading(cell) and not _could_be_data(cell, index)
     ]
+
+
+def _could_be_data(heading: str, index: int) -> bool:
+    if any(map(str.isdigit, heading)):
+        return True
+    if index == 1:
+        return role_of(heading) in (Role.NAME, None) and loose(heading) != "name"
+    is_a_place = index > 1 and role_of(heading) is Role.CONTINENT
+    return is_a_place and loose(heading).removesuffix("s") not in _NEVER_A_PLACES_NAME
 
 
 def values_in(rows: Sequence[Row], index: int) -> list[str]:
@@ -69,7 +80,7 @@ def _heads_name_and_type(row: Row) -> bool:
 def _stands_out(row: Row, below: Sequence[Row]) -> bool:
     """True if it has two usual headings, or a word above a column of numbers."""
     others = [other for other in below if other.cells != row.cells]
-    if len(known_headings(row, others)) >= 2:
+    if sure_headings(row) and sum(map(is_heading, row.cells[:_MAX_HEADINGS_JUDGED])) >= 2:
         return True
     return _filled(row) >= 3 and any(
         len(values := values_in(others, index)) >= 2 and all(map(is_quantity, values))

@@ -9,6 +9,7 @@ from pathlib import Path
 from kaijudex.errors import FileRefused, NextStep
 from kaijudex.formats.decoding import empty_file
 from kaijudex.formats.limits import POKEDEX_FILE
+from kaijudex.formats.pokedex import writer
 from kaijudex.formats.pokedex.cells import is_placeholder
 from kaijudex.formats.pokedex.choices import NO_CHOICES, Choices
 from kaijudex.formats.pokedex.columns import find_layout
@@ -63,6 +64,13 @@ def read_pokedata(filename: str | os.PathLike[str]) -> dict[str, Record]:
     """
     with Path(filename).open("rb") as file:
         return read_pokedex(POKEDEX_FILE.read(file)).records
+
+
+def write_pokedex(records: Mapping[str, Record]) -> bytes:
+    """For services.pokedex.lookups, until it exports species."""
+    return writer.write_pokedex(
+        [Species(r["name"], r["type"], tuple(r["locations"])) for r in records.values()]
+    )
 
 
 def read_pokedex(data: bytes, choices: Choices = NO_CHOICES) -> PokedexReading:

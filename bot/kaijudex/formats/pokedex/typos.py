@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from kaijudex.errors import FileRefused
 from kaijudex.formats.pokedex.notes import quoted_list
+from kaijudex.rules.elements import STANDARD_TYPES
 from kaijudex.rules.name_search import loose
 from kaijudex.rules.names import identity
-from kaijudex.rules.elements import STANDARD_TYPES
 from kaijudex.rules.safe_text import quoted
 
 _DIGITS_AS_LETTERS = str.maketrans("0135", "oles")

@@ -22,7 +22,11 @@ def choose_columns(layout: Layout, file_id: int, role: Role, page_number: int | 
     if page_number is None:
         page_number = min(layout.roles.get(role, ()), default=0) // _COLUMNS_A_PAGE
     page = columns_page(layout, page_number)
-    which = "columns hold the continents" if role is Role.CONTINENT else f"column holds the {role.label}"
+    which = (
+        "columns hold the continents"
+        if role is Role.CONTINENT
+        else f"column holds the {role.label}"
+    )
     embed = card(
         f"Which {which}?",
         *([f"No column looks like a {role.label}."] if role in layout.missing else []),

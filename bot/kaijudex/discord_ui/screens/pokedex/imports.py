@@ -41,7 +41,9 @@ def preview(found: Preview, file_id: int, draft: Draft, warning: str = "") -> Re
     title = "Incomplete or conflicting" if reading.obstacle else "Left out"
     _add_field(embed, f"{title}: {bad_rows_count(reading)}", bad_rows)
     add_roles(embed, reading.layout)
-    first = [plain(species_line(one), _LINE_LENGTH) for one in reading.species[:FIRST_SPECIES_SHOWN]]
+    first = [
+        plain(species_line(one), _LINE_LENGTH) for one in reading.species[:FIRST_SPECIES_SHOWN]
+    ]
     _add_field(embed, "The first Pokémon", first)
     _add_field(embed, "Types", _names(reading.types), ", ")
     _add_field(embed, "Continents", _names(reading.continents), ", ")
@@ -84,7 +86,9 @@ def _fix_menus(reading: PokedexReading, file_id: int) -> list[Row]:
     for first in range(0, len(options), MAX_OPTIONS):
         some = options[first : first + MAX_OPTIONS]
         state = (ImportAction.CHOOSE_FIXES, file_id, first)
-        menus.append([menu("Choose typos to fix", some, *state, min_values=0, max_values=len(some))])
+        menus.append(
+            [menu("Choose typos to fix", some, *state, min_values=0, max_values=len(some))]
+        )
     return menus
 
 

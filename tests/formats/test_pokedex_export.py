@@ -1,0 +1,92 @@
+import csv
+import io
+import json
+
+import pytest
+from hypothesis import assume, given
+from hypothesis import strategies as st
+
+from kaijudex import FileRefused
+from kaijudex.formats.limits import MIB, POKEDEX_FILE
+from kaijudex.formats.pokedex.choices import Choices
+from kaijudex.formats.pokedex.fields import parse_species, texts_of
+from kaijudex.formats.pokedex.reader import read_pokedex
+from kaijudex.formats.pokedex.roles import Role
+from kaijudex.formats.pokedex.writer import write_pokedex
+from kaijudex.rules.species import Rarity, Species
+
+PIECES = [*"ab=+-@'\";, é\\|ガ1[]/“”\n", "name", "type", "continents", "sep=", "{", "<p>", "none"]
+texts = st.lists(st.sampled_from(PIECES), min_size=1, max_size=4).map("".join)
+
+
+@st.composite
+def whole_tables(draw):
+    names = draw(st.lists(texts, min_size=1, max_size=4))
+    cells = {
+        Role.RARITY: st.sampled_from([*Rarity, "Epic", ""]),
+        Role.DESCRIPTION: texts | texts.map(lambda text: text * 300),
+        Role.PICTURE: texts.map(lambda text: f"https://example.org/{text}") | st.just(""),
+        Role.EVOLVES_INTO: st.lists(st.sampled_from(names), max_size=2).map(json.dumps),
+    }
+    others = list(Role)[1:]
+    rows = [[name, *(draw(cells.get(role, texts)) for role in others)] for name in names]
+    return [list(Role), *rows]
+
+
+def species_of(table):
+    file = io.StringIO()
+    csv.writer(file).writerows(table)
+    try:
+        return read_pokedex(file.getvalue().encode(), Choices(skip_incomplete=True)).species
+    except FileRefused:
+        assume(False)
+
+
+@given(whole_tables() | st.lists(st.lists(texts, min_size=3, max_size=5), min_size=1, max_size=4))
+def test_export_then_import_changes_nothing(table):
+    species = species_of(table)
+    assert read_pokedex(write_pokedex(species)).species == species
+
+
+@given(whole_tables())
+def test_a_form_that_is_sent_back_untouched_changes_nothing(table):
+    for species in species_of(table):
+        assert parse_species(texts_of(species)) == (species, [])
+
+
+def test_the_three_old_roles_export_as_released():
+    species = [Species("pidgey", "flying", ("Asia", "North America")), Species("=x", "a", ("b",))]
+    assert write_pokedex(species) == (
+        b"\xef\xbb\xbfname,type,continents\r\npidgey,flying,Asia,North America\r\n'=x,a,b\r\n"
+    )
+
+
+def test_an_export_holds_every_role():
+    first = Species(
+        *("mr.mime", "psychic", ("Asia", "Europe"), "fairy", "Mr. Mime", Rarity.RARE),
+        *("Mimes, mostly.", "https://example.org/m.png", ("Rime, Mr.",)),
+    )
+    species = (first, Species("Rime, Mr.", "ice", ("Asia",)))
+    exported = write_pokedex(species)
+    assert exported.decode("utf-8-sig").splitlines()[:2] == [
+        "name,type,second_type,continents,shown_as,rarity,description,picture,evolves_into",
+        'mr.mime,psychic,fairy,"Asia, Europe",Mr. Mime,rare,"Mimes, mostly.",'
+        'https://example.org/m.png,"[""Rime, Mr.""]"',
+    ]
+    assert read_pokedex(exported).species == species
+
+
+@pytest.mark.parametrize("delimiter", ",;")
+def test_an_export_opens_in_excel_without_formulas(delimiter):
+    species = [Species("=1+1", "+bug", ("@Asia",), "-x", "a;=2", description="=SUM(A1)")]
+    table = csv.reader(io.StringIO(write_pokedex(species).decode("utf-8-sig")), delimiter=delimiter)
+    assert not [cell for row in table for cell in row if cell.startswith(tuple("=+-@"))]
+
+
+def test_the_export_of_the_largest_file_imports_back():
+    row = "{:05}x,bug,Asia," + "d" * 488 + "\n"
+    rows = (row.format(n) for n in range((4 * MIB - 40) // len(row.format(0))))
+    species = read_pokedex(("name,type,continent,description\n" + "".join(rows)).encode()).species
+    exported = write_pokedex(species)
+    assert len(exported) > POKEDEX_FILE.max_bytes
+    assert read_pokedex(POKEDEX_FILE.read(io.BytesIO(exported))).species == species
