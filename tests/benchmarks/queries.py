@@ -98,7 +98,7 @@ def against_raw_sql(kind, url, most):
 
         assert (
             len(raw.run(LISTING, "Asia").fetchall())
-            == lookups.continent(store, MEMBER, "Asia")[0].total
+            == lookups.continent(store, MEMBER, "Asia").continent.total
         )
         timing = side_by_side(
             lambda: lookups.continent(store, MEMBER, "Asia"),

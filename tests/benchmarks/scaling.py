@@ -1,7 +1,9 @@
-"""Ten times the input, input past the limits, and search in the largest Pokédex."""
+"""Ten times the input, and input past the limits."""
 
 import io
+from dataclasses import replace
 from functools import partial
+from unittest import mock
 
 import pytest
 
@@ -9,9 +11,8 @@ from kaijudex import FileRefused
 from kaijudex.admin import backups
 from kaijudex.formats.limits import MIB
 from kaijudex.formats.pokedex.reader import read_pokedex
-from kaijudex.rules.pokedex import Pokedex
 from kaijudex.services.battles import store_upload
-from kaijudex.storage.pokedex import cache
+from kaijudex.storage.pokedex import staging
 from kaijudex.wording.battle_excerpt import excerpt_upload
 from tests.benchmarks.measuring import (
     Row,
@@ -25,6 +26,7 @@ from tests.benchmarks.measuring import (
 from tests.benchmarks.queries import fill
 from tests.benchmarks.workloads import battle_file, pokedex_file
 from tests.support.data import MANAGER
+from tests.support.scenes.pokedex import use_species
 
 
 class Nowhere(io.RawIOBase):
@@ -48,12 +50,12 @@ def measure(folder):
         yield from tenfold("Battle of 1,000,000 names", *sizes)
 
         def import_file(server, data):
-            records = read_pokedex(data).records
-            with store.writing_locked(server) as db:
-                cache.replace(db, server, records)
+            use_species(store, read_pokedex(data).species, replace(MANAGER, server_id=server))
 
-        sizes = (partial(import_file, rows, pokedex_file(rows)) for rows in (50_000, 5_000))
-        yield from tenfold("Import of 50,000 rows, typos included", *sizes)
+        # Only a large import pauses for other writers, and that is waiting, not work.
+        with mock.patch.object(staging, "PAUSE_SECONDS", 0):
+            sizes = (partial(import_file, rows, pokedex_file(rows)) for rows in (50_000, 5_000))
+            yield from tenfold("Import of 50,000 rows, without its pauses", *sizes)
 
     with (
         opened(f"sqlite:///{folder}/large.sqlite3") as large,
@@ -67,13 +69,6 @@ def measure(folder):
         yield from tenfold("Backup of 100,000 battles", *sizes)
 
     yield from _refusals()
-    names = Pokedex(read_pokedex(pokedex_file(50_000)).records).pokemon_names
-    names.suggest("warm up", 25)
-    times = [
-        1000 * seconds(partial(names.suggest, typed, 25))
-        for typed in ("", "k", "kabu", "kabuzimx", "x" * 100)
-    ]
-    yield Row("Suggestions among 50,000 names", "", times, "Five queries", unit=" ms")
 
 
 def _refusals():

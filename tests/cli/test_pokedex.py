@@ -6,10 +6,54 @@ pytestmark = pytest.mark.usefixtures("migrated")
 
 
 def test_lookups():
-    assert kaijudex("pokedex", "pokemon", "Ivysaur").out == "ivysaur (grass): Asia, Antarctica\n"
-    assert kaijudex("pokedex", "type", "dragon", "--json").json["total"] == 3
+    ivysaur = kaijudex("pokedex", "pokemon", "Ivysaur").out
+    assert ivysaur.startswith("ivysaur (grass): Asia, Antarctica\n  Second type: poison\n")
     assert kaijudex("pokedex", "count", "ivysaur,", "bulbasaur").out == "grass 2\n"
     assert kaijudex("pokedex", "count", "Mr.", "Mime,", "mew", "--json").json["total"] == 2
     route = kaijudex("pokedex", "route", "ivysaur", "fearow", "--json").json
     assert route["continents"] in (["Asia"], ["Antarctica"])
+    assert sum(map(len, kaijudex("pokedex", "route", "--json").json["catch"].values())) == 151
     assert kaijudex("pokedex", "continent", "south", "america").out.startswith("South America: ")
+
+
+def test_a_types_released_fields_go_by_the_first_type():
+    steel = kaijudex("pokedex", "type", "steel", "--json").json
+    assert [record["name"] for record in steel.pop("as_second_type")] == ["magnemite", "magneton"]
+    assert steel == {"type": "steel", "total": 0, "continents": {}, "pokemon": []}
+
+
+def test_adding_correcting_and_removing():
+    sets = ["type=Fire/Flying", "continent=asia", "continents=Moon", "Evolves into=Mr. Mime"]
+    added = kaijudex("pokedex", "edit", "Ember", "Wyrm", *(f"--set={one}" for one in sets))
+    assert added.out.startswith("Added “Ember Wyrm”.")
+    renamed = kaijudex("pokedex", "edit", "emberwyrm", "--set", "name=Wurm", "--set", "picture=x")
+    assert "not an https address" in renamed.err
+    assert kaijudex("pokedex", "pokemon", "wurm", "--json").json == {
+        "name": "Wurm",
+        "type": "fire",
+        "locations": ["Asia", "Moon"],
+        "shown_as": None,
+        "second_type": "flying",
+        "rarity": "common",
+        "description": None,
+        "picture": None,
+        "evolves_into": ["mr.mime"],
+    }
+    assert "continent=Asia, Moon\n" in kaijudex("pokedex", "edit", "wurm").out
+    assert kaijudex("pokedex", "remove", "wurm", "--json").json == {"removed": "Wurm"}
+    assert "No continent" in kaijudex("pokedex", "continent", "Moon").err
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["pikachoo", "--set", "rarity=rare"], "Did you mean “pikachu”? To add it"),
+        (["mew", "--set", "rarity"], "ROLE=VALUE"),
+        (["mew", "--set", "colour=pink"], "is not a role"),
+        (["mew", "--set", "type=a", "--set", "type=b"], "set twice"),
+    ],
+)
+def test_a_bad_edit_says_what_to_do(arguments, message):
+    outcome = kaijudex("pokedex", "edit", *arguments)
+    assert outcome.code == 1
+    assert message in outcome.err

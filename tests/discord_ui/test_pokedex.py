@@ -1,58 +1,151 @@
+from random import Random
+
 import pytest
 
-from tests.support.data import ONE_BUG
+from kaijudex.actor import Actor
+from kaijudex.rules.species import Species
+from kaijudex.services.pokedex import trips
+from tests.support.data import NOON
+from tests.support.scenes.pokedex import give_catches, use_species
 
 
-async def test_asia_from_the_first_command_with_pages_that_survive_a_restart(club, member, friend):
+def as_actor(club, person):
+    return club.env.bot.dispatcher.store, Actor(club.guild.id, person.id, NOON, is_manager=True)
+
+
+def install(club, species):
+    store, manager = as_actor(club, club.manager)
+    use_species(store, species, manager)
+
+
+async def test_all_of_asia_is_on_one_screen_by_type_with_catches_marked(club, member):
+    give_catches(*as_actor(club, member), "ivysaur", "bulbasaur")
     page = await member.runs("pokedex continent", name="Asia")
-    assert "**50 Pokémon**\nwater 8, bug 5" in page
-    assert "ivysaur" in page
-    assert not (page.is_private)
+    groups = [line.partition(" · ") for line in page.text.splitlines()[4:]]
+    assert "**50 Pokémon** · 15 types\n▰▱▱▱▱▱▱▱ member has caught 1" in page
+    assert groups[0][0] == "💧 **Water 8**"
+    assert sum(len(names.split(", ")) for _, _, names in groups) == 50
+    assert "Ivysaur ✅" in page
+    assert page.buttons == ["Catch here"]
+    assert not page.is_private
+
+
+async def test_the_menu_moves_the_askers_screen_and_gives_others_their_own(club, member, friend):
+    give_catches(*as_actor(club, friend), "bulbasaur")
+    page = await member.runs("pokedex continent", name="Asia")
     await club.restart()
-    await friend.presses(page, "Next")
-    assert "Page 2 of 3" in page
-    assert "ivysaur" not in page
-    await friend.presses(page, "Previous")
-    assert "ivysaur" in page
+    theirs = await friend.picks(page, "Another continent", "South America")
+    assert theirs.is_private
+    assert "Bulbasaur ✅" in theirs
+    assert page.text.startswith("Asia")
+    await member.picks(page, "Another continent", "South America")
+    assert page.text.startswith("South America")
+    assert "✅" not in page
 
 
-async def test_lookups(member):
-    assert "Lives in: Asia, Antarctica" in await member.runs("pokedex pokemon", name="IVYSAUR")
+async def test_a_pokemons_page(club, member, friend):
+    give_catches(*as_actor(club, member), "charmeleon")
+    page = await member.runs("pokedex pokemon", name="CHARMELEON")
+    assert "🔥 Fire · Uncommon\n✅ Caught by member" in page
+    assert "Evolution: Charmander → **Charmeleon** → Charizard" in page
+    assert "Weak to: 🟤 Ground, 🪨 Rock, 💧 Water\nDouble damage from Earthquake" in page
+    assert "1 catch in " in page
+    assert page.message.embeds[0].thumbnail.url
+    assert "✅" not in await friend.runs("pokedex pokemon", name="charmeleon")
+    assert "**Eevee** → Vaporeon / Jolteon" in await member.runs("pokedex pokemon", name="eevee")
+
+
+async def test_types_counts_routes_and_the_world(club, member):
+    give_catches(*as_actor(club, member), "ivysaur")
     water = await member.runs("pokedex type", name="water")
-    assert "Page 2 of 2" in await member.presses(water, "Next")
+    assert "**27 Pokémon** · 5 more as second type" in water
+    assert "**As their second type**\n" in await member.presses(water, "Next")
+    assert "Magneton" in await member.runs("pokedex type", name="steel")
     assert "Grass · **2**" in await member.runs("pokedex count", names="ivysaur, bulbasaur")
     route = await member.runs("pokedex route", names="ivysaur, bulbasaur")
     assert "2 continents will do, and no fewer" in route
+    lacking = await member.runs("pokedex route")
+    assert "150 Pokémon that member has yet to catch" in lacking
+    assert "Ivysaur" not in lacking
     world = await member.runs("pokedex world")
-    assert "largest 12 of 16 types" in world.message.attachments[0].description
+    assert "Asia · 50 Pokémon · 1 caught" in world
+    assert "all types" in world.message.attachments[0].description
+    assert "Ivysaur ✅" in await member.picks(world, "Visit a continent", "Asia")
+
+
+async def test_only_a_hard_route_leaves_the_process(club, member, monkeypatch):
+    rng, places = Random(1), [f"Place {n}" for n in range(30)]
+    install(club, [Species(f"p{n}", "bug", tuple(rng.sample(places, 3))) for n in range(60)])
+    monkeypatch.setattr(trips, "_QUICK_STEPS", 200)
+    pool, calls = club.env.bot.dispatcher.workers.processes, []
+    run = pool.run_in_turn
+    monkeypatch.setattr(pool, "run_in_turn", lambda *work: calls.append(work) or run(*work))
+    assert "and no fewer" in await member.runs("pokedex route", names="p1, p2")
+    assert not calls
+    assert "and no fewer" in await member.runs("pokedex route")
+    assert len(calls) == 1
+
+
+@pytest.mark.parametrize("filler", ["*", "🐉"])
+async def test_the_longest_names_fit_every_screen(club, member, manager, filler):
+    """simcord refuses whatever is over Discord's limits."""
+
+    def long(start):
+        return start.ljust(100, filler)
+
+    names, places = [long(f"p{n}") for n in range(70)], [long(f"c{n}") for n in range(45)]
+    details = {"description": filler * 500, "picture": "https://a.example/" + "_" * 900}
+    install(
+        club,
+        [
+            Species(
+                name,
+                long(f"t{n}"),
+                tuple(places),
+                long("t"),
+                **details,
+                evolves_into=tuple(names[n + 1 :]),
+            )
+            for n, name in enumerate(names)
+        ],
+    )
+    give_catches(*as_actor(club, member), *names[:60])
+    page = await member.runs("pokedex continent", name=places[40])
+    assert page.text.count("✅") == 50
+    assert (await member.presses(page, "Next")).text.count("✅") == 10
+    assert "Page 1 of 4" in await member.runs("pokedex type", name=long("t"))
+    assert "Page 1 of 6" in await member.runs("pokedex world")
+    assert "Evolution" in await member.runs("pokedex pokemon", name=names[5])
+    assert "Types among 25" in await member.runs("pokedex count", names=",".join(names[:25]))
+    assert "1 continent" in await member.runs("pokedex route")
+    editor = await manager.runs("pokedex edit", name=names[0])
+    for button in editor.controls[:2]:
+        assert (await manager.actor.click(editor.message, custom_id=button["custom_id"])).modal
+
+
+async def test_a_route_too_long_to_show_comes_as_a_file(club, member):
+    install(club, [Species(f"Number {n} of many", "bug", ("Asia",)) for n in range(400)])
+    route = await member.runs("pokedex route")
+    assert "Number 0 of many" in route
+    assert b"Number 399 of many" in route.files["route.txt"]
 
 
 @pytest.mark.parametrize(
     ("command", "option", "typed", "best"),
     [
         ("pokedex continent", "name", "asai", "Asia"),
-        ("catch", "continent", "eur", "Europe"),
-        ("pokedex pokemon", "name", "pikachoo", "pikachu"),
-        ("pokedex type", "name", "fier", "fire"),
-        ("pokedex route", "names", "mew, charzard", "mew, charizard"),
-        ("monster learn", "attack", "torndo", "tornado"),
+        ("pokedex pokemon", "name", "pikachoo", "Pikachu"),
+        ("pokedex pokemon", "name", "farfetch", "Farfetch’d"),
+        ("pokedex type", "name", "fier", "Fire"),
+        ("pokedex route", "names", "mew, charzard", "mew, Charizard"),
     ],
 )
 async def test_a_typo_is_completed_and_if_sent_is_refused_privately(
-    member, command, option, typed, best
+    club, member, command, option, typed, best
 ):
-    assert (await member.is_offered(command, option, typed))[0] == best
+    offered = await member.actor.autocomplete(club.channel, command, option, typed)
+    assert offered[0]["name"] == best
+    assert not (await member.runs(command, **{option: best})).is_private
     reply = await member.runs(command, **{option: typed})
-    assert f"Did you mean “{best.split()[-1]}”" in reply
+    assert f"did you mean “{best.split()[-1].lower()}”" in reply.text.lower()
     assert reply.is_private
-
-
-async def test_the_views_mark_what_the_member_has_caught(manager, member, friend):
-    await manager.presses(
-        await manager.runs("pokedex import", file=ONE_BUG + b"\nmew,bug,Peru"), "Import"
-    )
-    assert "Asia: 1 of 1 caught. 2 catches left" in await member.runs("catch", continent="Asia")
-    assert "**weedle** ✅" in await member.runs("pokedex type", name="bug")
-    assert "has caught 1" in await member.runs("pokedex continent", name="Asia")
-    assert "Asia · 1 Pokémon · 1 caught" in await member.runs("pokedex world")
-    assert "✅" not in await friend.runs("pokedex pokemon", name="weedle")

@@ -1,6 +1,6 @@
 from kaijudex.errors import OutOfDate
 from kaijudex.formats.pokedex.reader import read_pokedex
-from kaijudex.services.pokedex import imports, lookups
+from kaijudex.services.pokedex import imports, whole_lists
 from tests.support.data import MANAGER, MEMBER
 
 
@@ -12,7 +12,7 @@ def test_two_imports_at_once_end_with_one_of_the_files(racers, url, store):
     base = imports.preview(store, MANAGER, readings[0]).replaces
     outcomes = racers.race(url, [(imports.apply, MANAGER, r.species, base) for r in readings])
     assert {type(outcome) for outcome in outcomes} == {type(None), OutOfDate}
-    assert lookups.current(store, MEMBER).records == readings[outcomes.index(None)].records
+    assert whole_lists.all_species(store, MEMBER) == list(readings[outcomes.index(None)].species)
 
 
 def test_a_double_click_on_import_is_not_taken_for_another_import(racers, url, store):

@@ -1,153 +1,192 @@
-from contextlib import closing
+from collections import Counter
 from dataclasses import replace
-from datetime import timedelta
+from random import Random
 
 import pytest
 from sqlalchemy import event
 
 from kaijudex.admin import schema
 from kaijudex.errors import Refusal
-from kaijudex.formats.pokedex.reader import read_pokedex
-from kaijudex.services import catching, monsters
-from kaijudex.services.pokedex import imports, lookups
-from kaijudex.storage.pokedex import cache
-from kaijudex.storage.pokedex.cache import PokedexCache
-from kaijudex.storage.store import Store
-from tests.support.data import (
-    ASIA_TYPES,
-    ELSEWHERE,
-    MANAGER,
-    MEMBER,
-    NOON,
-    ONE_BUG,
-    OWNERS_POKEDEX,
-    all_rows,
-)
-from tests.support.scenes.imports import import_pokedex
+from kaijudex.rules.species import Look, Rarity, Species
+from kaijudex.services.pokedex import lookups, trips, whole_lists
+from kaijudex.storage import catches, pokedex
+from kaijudex.storage.pokedex import bundled, search
+from kaijudex.storage.pokedex.answers import AnswerCache
+from tests.support.data import ELSEWHERE, MEMBER, SERVER, all_rows
+from tests.support.scenes.pokedex import give_catches, names_in_use, use_species
 
 
-def size(store, actor=MEMBER):
-    return len(lookups.current(store, actor).records)
+def bug(name, *continents, **details):
+    return Species(name, "bug", continents or ("Asia",), **details)
+
+
+@pytest.fixture(params=["at hand", "in the database"])
+def either_search(request, monkeypatch):
+    if request.param == "in the database":
+        monkeypatch.setattr(search, "MAX_NAMES_AT_HAND", 0)
 
 
 def test_every_server_has_the_bundled_pokedex_and_reading_stores_nothing(store, url):
-    assert size(store) == size(store, ELSEWHERE) == 151
+    assert whole_lists.all_species(store, MEMBER) == bundled.bundled_species()
+    assert len(names_in_use(store, ELSEWHERE)) == 151
     assert all_rows(url)["servers"] == []
 
 
-def test_an_import_is_one_servers_and_other_processes_see_it_at_once(store):
-    with closing(Store(store.settings)) as other_process:
-        assert size(other_process) == 151
-        import_pokedex(store, MANAGER, OWNERS_POKEDEX)
-        assert lookups.continent(other_process, MEMBER, "asia")[0].types == ASIA_TYPES
-        assert size(other_process, ELSEWHERE) == 151
-
-        exported = lookups.export(other_process, MEMBER)
-        assert read_pokedex(exported).records == read_pokedex(OWNERS_POKEDEX).records
-
-        imports.reset(store, MANAGER, imports.imported(store, MANAGER).id)
-        assert size(other_process) == 151
-
-
-def test_an_interrupted_import_leaves_the_old_pokedex_and_readers_never_see_a_mix(store, url):
-    import_pokedex(store, MANAGER, OWNERS_POKEDEX)
-    before, seen_midway = all_rows(url), []
-
-    @event.listens_for(store.database._writer, "before_cursor_execute")
-    def interrupt(connection, cursor, statement, *_):
-        if statement.startswith("INSERT INTO habitats"):
-            seen_midway.append(all_rows(url))
-            raise RuntimeError("interrupted")
-
-    with pytest.raises(RuntimeError, match="interrupted"):
-        import_pokedex(store, MANAGER, ONE_BUG)
-    assert seen_midway == [before] == [all_rows(url)]
-
-
-def test_a_held_file_is_its_uploaders_for_fifteen_minutes(store):
-    id = imports.hold_file(store, MANAGER, ONE_BUG)
-    assert imports.held_file(store, MANAGER, id) == ONE_BUG
-    for other in (
-        replace(MANAGER, now=NOON + timedelta(minutes=15)),
-        replace(MANAGER, user_id=1),
-        replace(MANAGER, server_id=1),
-    ):
-        with pytest.raises(Refusal, match="expired"):
-            imports.held_file(store, other, id)
-
-
-def test_a_stale_reset_is_refused(store):
-    import_pokedex(store, MANAGER, OWNERS_POKEDEX)
-    asked_about = imports.imported(store, MANAGER).id
-    import_pokedex(store, MANAGER, ONE_BUG)
-    with pytest.raises(Refusal, match="has changed"):
-        imports.reset(store, MANAGER, asked_about)
-
-
-def test_a_corrected_bundled_file_reaches_everyone(store, tmp_path, monkeypatch):
-    assert size(store) == 151
-    (tmp_path / "pokedex.txt").write_bytes(ONE_BUG)
-    monkeypatch.setattr(cache, "DATA", tmp_path)
+def test_a_corrected_bundled_file_reaches_everyone_and_their_scores(store, tmp_path, monkeypatch):
+    give_catches(store, MEMBER, "weedle", "mew")
+    (tmp_path / "pokedex.txt").write_text("weedle,bug,Asia")
+    (tmp_path / "pokedex-facts.csv").write_text("name,rarity\nweedle,rare")
+    monkeypatch.setattr(bundled, "DATA", tmp_path)
     schema.prepare(store)
-    assert size(store) == 1
+    assert whole_lists.all_species(store, MEMBER) == [bug("weedle", rarity=Rarity.RARE)]
+    assert lookups.world(store, MEMBER, 12).progress == (1, 1)
 
 
-def test_the_cache_is_bounded(store):
-    managers = {f"p{server}": replace(MANAGER, server_id=server) for server in range(1, 5)}
-    for name, manager in managers.items():
-        import_pokedex(store, manager, f"{name},bug,Asia".encode())
-    store.pokedexes = PokedexCache(max_rows=250)
-    for name, manager in managers.items():
-        assert list(lookups.current(store, manager).records) == [name]
-    assert len(store.pokedexes) == 2
+def test_a_look_knows_its_family_and_stage(store):
+    with store.reading(MEMBER) as db:
+        looks = pokedex.in_use(db, SERVER).looks(["CHARIZARD", "nobody"])
+    assert looks == {"CHARIZARD": Look("Charizard", ("fire", "flying"), "charmander", 2)}
 
 
+def test_a_repeated_lookup_reads_only_the_gate_the_version_and_the_catches(store):
+    def look_up():
+        lookups.continent(store, MEMBER, "Asia")
+        lookups.pokemon(store, MEMBER, "ivysaur")
+
+    look_up()
+    statements = []
+    event.listen(store.database._reader, "before_execute", lambda *_: statements.append(1))
+    look_up()
+    assert len(statements) == 2 * 3
+
+
+def test_the_cache_drops_the_least_recently_used_and_never_takes_a_huge_answer():
+    cache = AnswerCache(max_rows=100)
+    for key in range(11):
+        cache.keep(key, "answer", 10)
+        cache.get(0)
+    cache.keep("huge", "answer", 50)
+    assert cache.rows_held == 100
+    assert [key for key in (0, 1, 2, "huge") if cache.get(key)] == [0, 2]
+
+
+@pytest.mark.usefixtures("either_search")
+def test_a_name_is_found_forgivingly_but_never_guessed(store):
+    use_species(
+        store,
+        [
+            bug("mr.mime"),
+            bug("nidoranf", shown_as="Nidoran♀"),
+            bug("Route 1-1"),
+            bug("Route 11"),
+            bug("???"),
+            bug("Flabébé"),
+            bug("alias", shown_as="Route 11"),
+            bug("twin a", shown_as="Twin"),
+            bug("twin b", shown_as="Twin"),
+        ],
+    )
+    for typed, name in {
+        "Mr. Mime": "mr.mime",
+        "nidoran♀\ufe0f": "nidoranf",
+        "route 11": "Route 11",
+        "???": "???",
+        "flabebe · bug": "Flabébé",
+    }.items():
+        assert lookups.pokemon(store, MEMBER, typed).species.name == name
+    for typed, message in {
+        "route1.1": "fits more than one",
+        "twin": "“twin a” or “twin b”",
+        "flabbee": "Did you mean “Flabébé”",
+        "xidoran♀": "Did you mean “Nidoran♀”",
+        "\0\ud800%": "No Pokémon",
+    }.items():
+        with pytest.raises(Refusal, match=message):
+            lookups.pokemon(store, MEMBER, typed)
+
+    offered = lookups.suggest_pokemon(store, MEMBER, "", 25)
+    assert len(offered) == 9
+    for name, label in offered.items():
+        assert lookups.pokemon(store, MEMBER, label).species.name == name
+
+
+@pytest.mark.usefixtures("either_search")
+def test_a_typo_anywhere_in_a_name_is_put_right(store):
+    for typed in ("char", "izard", "xharizard", "cahrizard", "charzard", "chariazrd", "charizarx"):
+        assert "charizard" in lookups.suggest_pokemon(store, MEMBER, typed, 3)
+
+
+@pytest.mark.usefixtures("either_search")
 def test_count_and_route_take_names_as_people_type_them(store):
-    import_pokedex(store, MANAGER, b'mr.mime,psychic,A,B\n"Zed, the Great",bug,B\nabra,psychic,C')
-    assert lookups.count(store, MEMBER, ["Mr. Mime, zed, the great,", "abra"]) == {
-        "psychic": 2,
-        "bug": 1,
-    }
-    assert list(lookups.route(store, MEMBER, ["Mr Mime, Zed, the Great"]).stops) == ["B"]
+    mime, abra = Species("mr.mime", "psychic", ("A", "B")), Species("abra", "psychic", ("C",))
+    use_species(store, [mime, bug("Zed, the Great", "B"), abra])
+    names = ["Mr. Mime, zed, the great,", "abra"]
+    assert trips.count(store, MEMBER, names) == {"psychic": 2, "bug": 1}
+    assert list(trips.quick_route(store, MEMBER, ["Mr Mime, Zed, the Great"])[1].stops) == ["B"]
     for names, message in (
         (" , ", "at least one"),
         ("abra," * 201, "limit of 200"),
-        ("abar", "abra"),
+        ("abar, abra, zzz", r"“abar”\. Did you mean “Abra”\?\nNo Pokémon is called “zzz”"),
+        ("q1,q2,q3,q4,q5,q6,q7", "Also not found: “q6”, “q7”"),
     ):
         with pytest.raises(Refusal, match=message):
-            lookups.route(store, MEMBER, [names])
+            trips.wanted(store, MEMBER, [names])
 
 
-def test_three_catches_a_utc_day_numbered_and_outliving_release_and_imports(store):
-    import_pokedex(store, MANAGER, ONE_BUG)
-    catches = [catching.catch(store, MEMBER, "asia") for _ in range(3)]
-    assert [
-        (c.monster.name, c.monster.is_active, c.is_new_species, c.catches_left) for c in catches
-    ] == [
-        ("weedle", True, True, 2),
-        ("weedle 2", False, False, 1),
-        ("weedle 3", False, False, 0),
+def test_a_route_without_names_is_for_what_the_member_lacks(store, monkeypatch):
+    use_species(store, [bug(name) for name in "abcd"])
+    give_catches(store, MEMBER, "a")
+    assert list(trips.wanted(store, MEMBER, []).homes) == ["b", "c", "d"]
+    monkeypatch.setattr(trips, "MAX_UNCAUGHT_IN_A_ROUTE", 2)
+    wanted = trips.wanted(store, MEMBER, [])
+    assert list(wanted.homes) == ["b", "c"]
+    assert wanted.uncaught == 3
+    give_catches(store, MEMBER, *"bcd")
+    with pytest.raises(Refusal, match="caught them all"):
+        trips.wanted(store, MEMBER, [])
+
+
+def test_pages_of_a_large_continent_and_type_hold_everyone_once(store):
+    species = [
+        Species(f"p{n}", "ab"[n % 2], ("Asia",), second_type="a" if n % 4 == 1 else None)
+        for n in range(330)
     ]
-    first = catches[0].monster
-    assert (first.species, first.type, first.max_hp, first.attacks) == (
-        "weedle",
-        "bug",
-        20,
-        {"wait": 0},
-    )
-    with pytest.raises(Refusal, match="midnight UTC"):
-        catching.catch(store, replace(MEMBER, now=NOON + timedelta(hours=11, minutes=59)), "Asia")
-    catching.catch(store, replace(MEMBER, now=NOON + timedelta(hours=12)), "Asia")
+    use_species(store, species)
+    give_catches(store, MEMBER, "p0", "p1", "p3")
+    pages = [lookups.continent(store, MEMBER, "asia", page) for page in range(7)]
+    assert sorted(e.number for page in pages for e in page.residents) == list(range(1, 331))
+    assert {entry.type for entry in pages[0].residents} == {"a"}
+    assert pages[0].caught_here == 3
+    assert lookups.continent(store, MEMBER, "asia", 99) == pages[-1]
 
-    roster = monsters.list_all(store, MEMBER)
-    import_pokedex(store, MANAGER, b"WEEDLE,fire,Europe")
-    assert monsters.list_all(store, MEMBER) == roster
-    for monster in roster:
-        monsters.release(store, MEMBER, monster.id)
-    assert lookups.world(store, MEMBER)[1].caught == {"WEEDLE"}
+    pages = [lookups.of_type(store, MEMBER, "A", page) for page in range(13)]
+    names = [entry.name for page in pages for entry, _ in page.members]
+    assert names == [one.name for one in species[::2] + species[1::4]]
+    assert pages[0].caught_here == 2
 
 
-def test_any_resident_and_only_a_resident_can_be_caught(store):
-    import_pokedex(store, MANAGER, b"a,bug,Asia\nb,bug,Asia,Europe\nc,bug,Europe")
-    actors = [replace(MEMBER, user_id=n, seed=n) for n in range(1, 13)]
-    assert {catching.catch(store, actor, "Asia").monster.species for actor in actors} == {"a", "b"}
+def test_residents_are_caught_at_the_odds_that_their_page_gives(store):
+    residents = [bug(rarity.value, "Asia", "Peru", rarity=rarity) for rarity in Rarity]
+    use_species(store, [*residents, bug("stranger", "Peru")])
+    with store.reading(MEMBER) as db:
+        in_use, rng = pokedex.in_use(db, SERVER), Random(1)
+        picks = Counter(in_use.pick_resident("Asia", rng).name for _ in range(6000))
+        assert len({in_use.pick_any(rng) for _ in range(100)}) == 5
+    assert picks.keys() == set(Rarity)
+    for name, weight in zip(Rarity, (8, 4, 2, 1), strict=True):
+        odds = lookups.pokemon(store, MEMBER, name).odds
+        assert odds == {"Asia": weight / 15, "Peru": weight / 23}
+        assert picks[name] / 6000 == pytest.approx(weight / 15, rel=0.12)
+
+
+def test_a_prize_comes_from_the_continent_then_from_anywhere_then_not_at_all(store, monkeypatch):
+    monkeypatch.setattr(catches, "_FEWEST_TO_PICK_FROM", 1)
+    use_species(store, [bug(name, "Asia" if name in "bdf" else "Peru") for name in "abcdef"])
+    member, prizes = replace(MEMBER, seed=1), []
+    with store.writing_once(member) as db:
+        while prize := catches.pick_uncaught(db, member, "asia", member.rng()):
+            assert catches.record(db, member, prize)
+            prizes.append(prize.name)
+        assert catches.progress(db, member, "Asia") == (3, 3)
+        assert catches.progress(db, member) == (6, 6)
+    assert sorted(prizes[:3]) == ["b", "d", "f"]

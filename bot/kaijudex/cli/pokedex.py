@@ -1,23 +1,25 @@
-"""`pokedex`."""
+"""`pokedex`: the group, and its lookups."""
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 import click
 
-from kaijudex.cli import pokedex_import, terminal
+from kaijudex.cli import pokedex_edit, pokedex_import, terminal
 from kaijudex.cli.charts import chart_option, save_chart
+from kaijudex.cli.pokedex_edit import name_argument, species_json
 from kaijudex.cli.session import Session, chosen, in_session
 from kaijudex.cli.terminal import FILE, NOTHING, STANDARD_STREAM, Result
-from kaijudex.rules.pokedex import Record
-from kaijudex.services.pokedex import lookups
-from kaijudex.wording.reports import route_report, tallies
+from kaijudex.rules.pokedex import Record, record_of
+from kaijudex.rules.route import plan_route
+from kaijudex.rules.species import Rarity
+from kaijudex.services.pokedex import lookups, trips, whole_lists
+from kaijudex.wording.pokedex import route_report, route_scope
+from kaijudex.wording.reports import tallies
 
-# Several words are one name, so that `south america` needs no quotes.
-name_argument = click.argument("name", nargs=-1, required=True, metavar="NAME")
-names_argument = click.argument("names", nargs=-1, required=True)
-
-group = click.Group("pokedex", pokedex_import.COMMANDS, help="Who lives where.")
+group = click.Group(
+    "pokedex", [*pokedex_import.COMMANDS, *pokedex_edit.COMMANDS], help="Who lives where."
+)
 
 
 @group.command()
@@ -25,16 +27,11 @@ group = click.Group("pokedex", pokedex_import.COMMANDS, help="Who lives where.")
 @in_session
 def continent(session: Session, name: Sequence[str]) -> Result:
     """Who lives on a continent, with the total and the type counts."""
-    place, _ = session.read(lookups.continent, " ".join(name))
+    place, types, pokemon = session.read(whole_lists.continent, " ".join(name))
     return Result(
-        {
-            "continent": place.name,
-            "total": place.total,
-            "types": place.types,
-            "pokemon": place.pokemon,
-        },
-        [_summary(place.name, place.total, place.types)]
-        + [f"  {record['name']} ({record['type']})" for record in place.pokemon],
+        {"continent": place, "total": len(pokemon), "types": types, "pokemon": pokemon},
+        [_summary(place, len(pokemon), types)]
+        + [f"  {record['name']} ({record['type']})" for record in pokemon],
     )
 
 
@@ -42,9 +39,18 @@ def continent(session: Session, name: Sequence[str]) -> Result:
 @name_argument
 @in_session
 def pokemon(session: Session, name: Sequence[str]) -> Result:
-    """One Pokémon's type, and where it lives."""
-    record, _ = session.read(lookups.pokemon, " ".join(name))
-    return Result(record, [_line(record)])
+    """One Pokémon: its types, its evolutions, and where it lives."""
+    species = session.read(lookups.pokemon, " ".join(name)).species
+    details = {
+        "Shown as": species.shown_as,
+        "Second type": species.second_type,
+        "Rarity": species.rarity is not Rarity.COMMON and species.rarity,
+        "Evolves into": ", ".join(species.evolves_into),
+        "Description": species.description,
+        "Picture": species.picture,
+    }
+    lines = [f"  {label}: {value}" for label, value in details.items() if value]
+    return Result(species_json(species), [_line(record_of(species)), *lines])
 
 
 @group.command("type")
@@ -52,12 +58,12 @@ def pokemon(session: Session, name: Sequence[str]) -> Result:
 @in_session
 def of_type(session: Session, name: Sequence[str]) -> Result:
     """All Pokémon of a type, and where they live."""
-    type, _ = session.read(lookups.of_type, " ".join(name))
-    total = len(type.pokemon)
-    return Result(
-        {"type": type.name, "total": total, "continents": type.continents, "pokemon": type.pokemon},
-        [_summary(type.name, total, type.continents), *(f"  {_line(r)}" for r in type.pokemon)],
-    )
+    (type, continents, first), second = session.read(whole_lists.of_type, " ".join(name))
+    lines = [_summary(type, len(first), continents), *(f"  {_line(r)}" for r in first)]
+    if second:
+        lines += [f"As their second type: {len(second):,}", *(f"  {_line(r)}" for r in second)]
+    data = {"type": type, "total": len(first), "continents": continents, "pokemon": first}
+    return Result({**data, "as_second_type": second}, lines)
 
 
 @group.command()
@@ -65,32 +71,36 @@ def of_type(session: Session, name: Sequence[str]) -> Result:
 @in_session
 def world(session: Session, chart: Path | None) -> Result:
     """Every continent's total and type counts."""
-    continents, collection = session.read(lookups.world)
+    counts = session.read(whole_lists.world)
     if chart:
-        from kaijudex.pictures.heat_map import heat_map
+        from kaijudex.pictures.world_map import census, world_map
 
-        save_chart(chart, heat_map(collection.pokedex))
-    return Result(
-        {"continents": {c.name: {"total": c.total, "types": c.types} for c in continents}},
-        [_summary(place.name, place.total, place.types) for place in continents],
-    )
+        save_chart(chart, world_map(census(counts)))
+    places = {
+        name: {"total": sum(types.values()), "types": types} for name, types in counts.items()
+    }
+    lines = [_summary(name, sum(types.values()), types) for name, types in counts.items()]
+    return Result({"continents": places}, lines)
 
 
 @group.command()
-@names_argument
+@click.argument("names", nargs=-1, required=True)
 @in_session
 def count(session: Session, names: Sequence[str]) -> Result:
     """Count the types among some Pokémon."""
-    types = session.read(lookups.count, _regrouped(names))
+    types = session.read(trips.count, _regrouped(names))
     return Result({"total": sum(types.values()), "types": types}, tallies(types))
 
 
 @group.command()
-@names_argument
+@click.argument("names", nargs=-1)
 @in_session
 def route(session: Session, names: Sequence[str]) -> Result:
-    """The fewest continents on which to catch them all."""
-    plan = session.read(lookups.route, _regrouped(names))
+    """The fewest continents on which to catch them all. Without names, those not yet caught."""
+    wanted = session.read(trips.wanted, _regrouped(names))
+    if wanted.uncaught:
+        terminal.note(route_scope(len(wanted.homes), wanted.uncaught, "the user"))
+    plan = plan_route(wanted.homes)
     data = {"continents": list(plan.stops), "catch": plan.stops, "proven": plan.proven_shortest}
     return Result(data, [route_report(plan)])
 
@@ -101,8 +111,9 @@ def route(session: Session, names: Sequence[str]) -> Result:
 def export(session: Session, file: Path) -> Result:
     """Write the Pokédex as CSV, to FILE or to standard output."""
     if chosen("json") and file == STANDARD_STREAM:
-        return Result({"pokemon": list(session.read(lookups.current).records.values())}, [])
-    terminal.write_file(file, session.read(lookups.export))
+        species = session.read(whole_lists.all_species)
+        return Result({"pokemon": list(map(species_json, species))}, [])
+    terminal.write_file(file, session.read(whole_lists.export))
     return NOTHING if file == STANDARD_STREAM else Result({"file": str(file)}, [])
 
 
@@ -112,7 +123,7 @@ def _regrouped(words: Sequence[str]) -> Sequence[str]:
 
 
 def _summary(name: str, total: int, counts: Mapping[str, int]) -> str:
-    return f"{name}: {total:,} Pokémon ({', '.join(tallies(counts))})"
+    return f"{name}: {total:,} Pokémon" + (f" ({', '.join(tallies(counts))})" if counts else "")
 
 
 def _line(record: Record) -> str:

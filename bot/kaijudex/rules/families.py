@@ -17,10 +17,7 @@ def lineages(evolutions: Mapping[str, Sequence[str]]) -> dict[str, Lineage]:
 
     Raises `graphlib.CycleError` if a species could evolve back into itself.
     """
-    parents: dict[str, list[str]] = {}
-    for parent, children in evolutions.items():
-        for child in children:
-            parents.setdefault(child, []).append(parent)
+    parents = _parents(evolutions)
     found: dict[str, Lineage] = {}
     for name in TopologicalSorter(parents).static_order():
         if name in parents:
@@ -28,3 +25,21 @@ def lineages(evolutions: Mapping[str, Sequence[str]]) -> dict[str, Lineage]:
             family, stage, _ = found.get(parent) or Lineage(parent)
             found[name] = Lineage(family, stage + 1, parent)
     return found
+
+
+def ancestors(evolutions: Mapping[str, Sequence[str]], name: str) -> set[str]:
+    """All that can become this species, in one evolution or several."""
+    parents, found, waiting = _parents(evolutions), set[str](), [name]
+    while waiting:
+        new = set(parents.get(waiting.pop(), ())) - found
+        found |= new
+        waiting += new
+    return found
+
+
+def _parents(evolutions: Mapping[str, Sequence[str]]) -> dict[str, list[str]]:
+    parents: dict[str, list[str]] = {}
+    for parent, children in evolutions.items():
+        for child in children:
+            parents.setdefault(child, []).append(parent)
+    return parents

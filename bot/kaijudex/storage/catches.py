@@ -6,7 +6,7 @@ comes back, so that nobody loses a tick for good or scores a species twice.
 
 from random import Random
 
-from sqlalchemy import Connection, bindparam, delete, exists, func, select, text, update
+from sqlalchemy import Connection, Text, bindparam, delete, exists, func, select, text, update
 
 from kaijudex.actor import Actor
 from kaijudex.rules.names import identity
@@ -48,6 +48,12 @@ _BY_CONTINENT = (
     )
     .group_by(Habitat.continent_number)
 )
+_OF_TYPE = select(func.count()).where(
+    here(Pokemon),
+    Pokemon.number.in_(_NUMBERS),
+    # As one expression, or the database would go through all of the type, and not the catches.
+    bindparam("type", type_=Text).in_([Pokemon.type, func.coalesce(Pokemon.second_type, "")]),
+)
 
 
 def record(db: Connection, actor: Actor, species: Species) -> bool:
@@ -74,6 +80,11 @@ def by_continent(in_use: StoredPokedex, actor: Actor, numbers: list[int]) -> dic
     """How many the member has caught on each of these continents."""
     counts = dict(in_use.rows(_BY_CONTINENT, **actor.ids, continents=numbers))
     return {number: counts.get(number, 0) for number in numbers}
+
+
+def of_type(in_use: StoredPokedex, actor: Actor, type: str) -> int:
+    """How many the member has caught that have this type, first or second."""
+    return in_use.rows(_OF_TYPE, **actor.ids, type=type)[0][0]
 
 
 def progress(db: Connection, actor: Actor, continent: str | None = None) -> Progress:

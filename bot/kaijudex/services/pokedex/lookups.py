@@ -1,26 +1,211 @@
-"""Questions to a server's Pokédex."""
+"""Questions to a server's Pokédex. Each reads no more than its answer shows."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
-from sqlalchemy import Connection, bindparam, select
+from sqlalchemy import Connection
 
 from kaijudex.actor import Actor
-from kaijudex.errors import NextStep, Refusal
-from kaijudex.formats.pokedex.reader import write_pokedex
-from kaijudex.rules.fingerprints import fingerprint
-from kaijudex.rules.names import identity, tidy
-from kaijudex.rules.pokedex import Continent, Pokedex, PokemonType, Record, count_types
-from kaijudex.rules.route import Route, plan_route
+from kaijudex.rules.pokedex import Pokedex, Progress, Record
+from kaijudex.rules.species import Look, Species, capitalised
+from kaijudex.storage import catches
+from kaijudex.storage.pokedex import StoredPokedex, in_use, listing, search, totals
+from kaijudex.storage.pokedex.listing import Entry
+from kaijudex.storage.pokedex.rows import PokemonRow, from_lines
+from kaijudex.storage.pokedex.totals import ContinentRow, TypeRow
 from kaijudex.storage.store import Store
-from kaijudex.wording.unknown_names import CONTINENT, POKEMON, TYPE
-from kaijudex_db.models import Catch
 
-MAX_NAMES = 200
+MAX_RESIDENTS_AT_ONCE = 300
+"""No screen could hold more."""
+RESIDENTS_A_PAGE = 50
+OF_A_TYPE_A_PAGE = 20
+CONTINENTS_A_PAGE = 8
+_MAX_STEPS_SHOWN = 3
+_MAX_BRANCHES_SHOWN = 10
 
-_CAUGHT = select(Catch.species_identity).where(
-    Catch.server_id == bindparam("server_id"), Catch.user_id == bindparam("user_id")
-)
+
+class Paging(NamedTuple):
+    number: int
+    pages: int
+    size: int
+
+    @classmethod
+    def within(cls, total: int, size: int, number: int) -> "Paging":
+        """The list may have shrunk since a button was made, so a page past the end is the last."""
+        pages = max(-(-total // size), 1)
+        return cls(min(number, pages - 1), pages, size)
+
+    @property
+    def start(self) -> int:
+        return self.number * self.size
+
+
+@dataclass(frozen=True)
+class ContinentPage:
+    continent: ContinentRow
+    types: Mapping[str, int]
+    residents: Sequence[Entry]
+    """All of them if they might fit one screen, and otherwise the page's."""
+    paging: Paging
+    caught: frozenset[str]
+    """The identities of all that the member has caught."""
+    caught_here: int
+    continents: Sequence[ContinentRow]
+
+
+@dataclass(frozen=True)
+class TypePage:
+    type: TypeRow
+    continents: Mapping[str, int]
+    members: Sequence[tuple[Entry, tuple[str, ...]]]
+    """Each with its continents."""
+    paging: Paging
+    caught: frozenset[str]
+    caught_here: int
+
+
+@dataclass(frozen=True)
+class Profile:
+    species: Species
+    look: Look
+    line: Sequence[Sequence[str]]
+    """Shown names, stage by stage: those it comes from, itself, and those it can become."""
+    place_in_line: int
+    odds: Mapping[str, float]
+    """For each of its continents, the chance that a catch there is this species."""
+    is_caught: bool
+
+
+@dataclass(frozen=True)
+class WorldPage:
+    progress: Progress
+    continents: Sequence[ContinentRow]
+    types_in_all: int
+    types: Mapping[str, Mapping[str, int]]
+    """The counts of the page's continents, and of the largest, which the map shows."""
+    paging: Paging
+    caught: Mapping[int, int]
+    """On each of the page's continents, by its number."""
+
+
+def continent(
+    store: Store, actor: Actor, wanted: str | int, page: int = 0, member_id: int | None = None
+) -> ContinentPage:
+    """`wanted` is a typed name or a fingerprint. The catches are the member's, or the actor's."""
+    with store.reading(actor) as db:
+        pokedex, member = in_use(db, actor.server_id), _member(actor, member_id)
+        continents = totals.continents(pokedex)
+        place, caught = continents.find(wanted), catches.identities(db, member)
+        paging = Paging.within(place.total, RESIDENTS_A_PAGE, page)
+        if place.total <= MAX_RESIDENTS_AT_ONCE:
+            residents = listing.residents(pokedex, place.number, 0, place.total)
+            here = sum(entry.identity in caught for entry in residents) if caught else 0
+        else:
+            residents = listing.residents(pokedex, place.number, paging.start, paging.size)
+            here = catches.by_continent(pokedex, member, [place.number])[place.number]
+        types = totals.types_on(pokedex, place.number)
+        return ContinentPage(place, types, residents, paging, caught, here, list(continents))
+
+
+def of_type(
+    store: Store, actor: Actor, wanted: str | int, page: int = 0, member_id: int | None = None
+) -> TypePage:
+    with store.reading(actor) as db:
+        pokedex, member = in_use(db, actor.server_id), _member(actor, member_id)
+        type = totals.types(pokedex).find(wanted)
+        paging = Paging.within(type.members, OF_A_TYPE_A_PAGE, page)
+        entries = listing.of_type(pokedex, type, paging.start, paging.size)
+        homes = listing.homes(pokedex, [entry.number for entry in entries])
+        caught = catches.identities(db, member)
+        return TypePage(
+            type,
+            totals.continents_of(pokedex, type.number),
+            [(entry, homes[entry.number]) for entry in entries],
+            paging,
+            caught,
+            catches.of_type(pokedex, member, type.name) if caught else 0,
+        )
+
+
+def pokemon(store: Store, actor: Actor, typed: str) -> Profile:
+    with store.reading(actor) as db:
+        pokedex = in_use(db, actor.server_id)
+        row = pokedex.find_row(typed)
+        species, continents = pokedex.whole(row), totals.continents(pokedex).by_name
+        earlier, later = _earlier(pokedex, row), _later(pokedex, row)
+        return Profile(
+            species,
+            row.as_look(),
+            [*earlier, [species.shown_name], *later],
+            len(earlier),
+            {name: species.rarity.weight / continents[name].weight for name in species.continents},
+            catches.has(db, actor, row.identity),
+        )
+
+
+def world(
+    store: Store, actor: Actor, on_the_map: int, page: int = 0, member_id: int | None = None
+) -> WorldPage:
+    """`on_the_map` is how many continents the map has room for."""
+    with store.reading(actor) as db:
+        pokedex, member = in_use(db, actor.server_id), _member(actor, member_id)
+        continents = list(totals.continents(pokedex))
+        paging = Paging.within(len(continents), CONTINENTS_A_PAGE, page)
+        shown = continents[paging.start : paging.start + paging.size]
+        largest = sorted(continents, key=lambda place: -place.total)[:on_the_map]
+        caught = catches.total(db, member)
+        return WorldPage(
+            Progress(caught, pokedex.size),
+            continents,
+            sum(type.total > 0 for type in totals.types(pokedex)),
+            {place.name: totals.types_on(pokedex, place.number) for place in (*largest, *shown)},
+            paging,
+            catches.by_continent(pokedex, member, [p.number for p in shown]) if caught else {},
+        )
+
+
+def suggest_pokemon(store: Store, actor: Actor, typed: str, limit: int) -> dict[str, str]:
+    """The nearest names, each with its label."""
+    with store.reading(actor) as db:
+        return search.suggest(in_use(db, actor.server_id), typed, limit)
+
+
+def suggest_continents(store: Store, actor: Actor, typed: str, limit: int) -> dict[str, str]:
+    with store.reading(actor) as db:
+        names = totals.continents(in_use(db, actor.server_id)).names
+    return {name: capitalised(name) for name in names.suggest(typed, limit)}
+
+
+def suggest_types(store: Store, actor: Actor, typed: str, limit: int) -> dict[str, str]:
+    with store.reading(actor) as db:
+        names = totals.types(in_use(db, actor.server_id)).names
+    return {name: capitalised(name) for name in names.suggest(typed, limit)}
+
+
+def _member(actor: Actor, member_id: int | None) -> Actor:
+    return actor if member_id is None else actor.other_member(member_id)
+
+
+def _earlier(pokedex: StoredPokedex, row: PokemonRow) -> list[list[str]]:
+    stages: list[list[str]] = []
+    while row.evolves_from and len(stages) < _MAX_STEPS_SHOWN:
+        (row,) = pokedex.rows_among([row.evolves_from]).values()
+        stages.insert(0, [row.as_look().name])
+    return stages
+
+
+def _later(pokedex: StoredPokedex, row: PokemonRow) -> list[list[str]]:
+    stages: list[list[str]] = []
+    rows = [row]
+    while len(stages) < _MAX_STEPS_SHOWN:
+        if not (names := [name for one in rows for name in from_lines(one.evolves_into)]):
+            break
+        rows = list(pokedex.rows_among(names[:_MAX_BRANCHES_SHOWN]).values())
+        stages.append(
+            [one.as_look().name for one in rows] + ["…"] * bool(names[_MAX_BRANCHES_SHOWN:])
+        )
+    return stages
 
 
 @dataclass(frozen=True)
@@ -37,87 +222,6 @@ class Collection:
         return sum(map(self.has, records)) if self.caught else 0
 
 
-def current(store: Store, actor: Actor) -> Pokedex:
-    with store.reading(actor) as db:
-        return store.pokedexes.of(db, actor.server_id)
-
-
 def collection_of(db: Connection, pokedex: Pokedex, actor: Actor) -> Collection:
-    names = (pokedex.pokemon_names.get(species) for species in db.scalars(_CAUGHT, actor.ids).all())
+    names = (pokedex.pokemon_names.get(species) for species in catches.identities(db, actor))
     return Collection(pokedex, frozenset(filter(None, names)))
-
-
-def continent(store: Store, actor: Actor, name: str) -> tuple[Continent, Collection]:
-    collection = _collection(store, actor)
-    pokedex = collection.pokedex
-    return pokedex.continents[CONTINENT.find(pokedex.continent_names, name)], collection
-
-
-def pokemon(store: Store, actor: Actor, name: str) -> tuple[Record, Collection]:
-    collection = _collection(store, actor)
-    pokedex = collection.pokedex
-    return pokedex.records[POKEMON.find(pokedex.pokemon_names, name)], collection
-
-
-def of_type(store: Store, actor: Actor, name: str) -> tuple[PokemonType, Collection]:
-    collection = _collection(store, actor)
-    pokedex = collection.pokedex
-    return pokedex.types[TYPE.find(pokedex.type_names, name)], collection
-
-
-def world(store: Store, actor: Actor) -> tuple[list[Continent], Collection]:
-    collection = _collection(store, actor)
-    return list(collection.pokedex.continents.values()), collection
-
-
-def name_with(store: Store, actor: Actor, wanted_fingerprint: int) -> str:
-    """The continent or type that has this fingerprint."""
-    pokedex = current(store, actor)
-    for name in (*pokedex.continents, *pokedex.types):
-        if fingerprint(name) == wanted_fingerprint:
-            return name
-    raise Refusal(
-        "That is no longer in this server's Pokédex.", NextStep("See what is with", "pokedex world")
-    )
-
-
-def export(store: Store, actor: Actor) -> bytes:
-    return write_pokedex(current(store, actor).records)
-
-
-def count(store: Store, actor: Actor, names: Sequence[str]) -> dict[str, int]:
-    pokedex = current(store, actor)
-    return count_types(pokedex.records, [record["name"] for record in _named(pokedex, names)])
-
-
-def route(store: Store, actor: Actor, names: Sequence[str]) -> Route:
-    wanted = {
-        record["name"]: record["locations"] for record in _named(current(store, actor), names)
-    }
-    return plan_route(wanted)
-
-
-def _collection(store: Store, actor: Actor) -> Collection:
-    with store.reading(actor) as db:
-        return collection_of(db, store.pokedexes.of(db, actor.server_id), actor)
-
-
-def _named(pokedex: Pokedex, texts: Sequence[str]) -> list[Record]:
-    """Each text holds one name, or several with commas between them."""
-    names = [name for text in texts for name in _split(text, pokedex)]
-    if not names:
-        raise Refusal("Name at least one Pokémon, with commas between them.")
-    if len(names) > MAX_NAMES:
-        raise Refusal(f"That is over the limit of {MAX_NAMES} names. Give fewer.")
-    return [pokedex.records[POKEMON.find(pokedex.pokemon_names, name)] for name in names]
-
-
-def _split(text: str, pokedex: Pokedex) -> list[str]:
-    """A name may itself hold a comma, so two pieces that make a known name stay together."""
-    names: list[str] = []
-    for piece in filter(identity, text.split(",")):
-        if names and f"{names[-1]},{piece}" in pokedex.pokemon_names:
-            names[-1] += f",{piece}"
-        else:
-            names.append(piece)
-    return [tidy(name) for name in names]

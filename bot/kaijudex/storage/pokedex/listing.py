@@ -8,7 +8,7 @@ from sqlalchemy import Text, bindparam, cast, func, select
 from kaijudex.rules.species import Species, shown_name
 from kaijudex.storage.pokedex import totals
 from kaijudex.storage.pokedex.answers import Source, cached, here
-from kaijudex.storage.pokedex.rows import PokemonRow
+from kaijudex.storage.pokedex.rows import PokemonRow, from_lines
 from kaijudex_db.models.pokedex import Habitat, Pokemon
 
 _AT_ONCE = 500
@@ -31,13 +31,14 @@ class Entry(NamedTuple):
 
 _ROWS = select(*(getattr(Pokemon, name) for name in PokemonRow._fields)).where(here(Pokemon))
 _NAMED = _ROWS.where(Pokemon.identity.in_(bindparam("identities", expanding=True)))
+_NUMBERED = _ROWS.where(Pokemon.number == bindparam("number"))
 _AFTER = _ROWS.where(Pokemon.number > bindparam("after")).order_by(Pokemon.number).limit(_AT_ONCE)
 
-ENTRIES = select(*(getattr(Pokemon, name) for name in Entry._fields)).where(here(Pokemon))
-_IN_ORDER = ENTRIES.order_by(Pokemon.number).offset(bindparam("start")).limit(bindparam("count"))
+_ENTRIES = select(*(getattr(Pokemon, name) for name in Entry._fields)).where(here(Pokemon))
+_IN_ORDER = _ENTRIES.order_by(Pokemon.number).offset(bindparam("start")).limit(bindparam("count"))
 _FIRST_TYPE = _IN_ORDER.where(Pokemon.type == bindparam("type"))
 _SECOND_TYPE = _IN_ORDER.where(Pokemon.second_type == bindparam("type"))
-_RESIDENTS = ENTRIES.where(
+_RESIDENTS = _ENTRIES.where(
     Pokemon.number.in_(
         select(Habitat.pokemon_number)
         .where(here(Habitat), Habitat.continent_number == bindparam("continent"))
@@ -57,6 +58,18 @@ _HOMES = (
     .where(here(Habitat), Habitat.pokemon_number.in_(bindparam("numbers", expanding=True)))
     .group_by(Habitat.pokemon_number)
 )
+_HABITATS = select(func.count()).where(
+    here(Habitat), Habitat.pokemon_number.in_(bindparam("numbers", expanding=True))
+)
+_EVOLUTIONS = (
+    select(Pokemon.name, Pokemon.evolves_into)
+    .where(here(Pokemon), Pokemon.evolves_into.is_not(None))
+    .order_by(Pokemon.number)
+)
+
+
+def numbered(source: Source, number: int) -> PokemonRow | None:
+    return next(map(PokemonRow._make, source.rows(_NUMBERED, number=number)), None)
 
 
 @cached
@@ -106,6 +119,15 @@ def homes(source: Source, numbers: Sequence[int]) -> dict[int, tuple[str, ...]]:
             ordered = sorted(zip(map(int, positions.split()), continents.split(), strict=True))
             found[number] = tuple([names[continent] for _, continent in ordered])
     return found
+
+
+def count_habitats(source: Source, numbers: Sequence[int]) -> int:
+    return source.rows(_HABITATS, numbers=numbers)[0][0]
+
+
+def evolutions(source: Source) -> dict[str, tuple[str, ...]]:
+    """What each species that evolves can become. It reads them all, so it is for edits only."""
+    return {name: from_lines(lines) for name, lines in source.rows(_EVOLUTIONS)}
 
 
 def stream(source: Source) -> Iterator[Species]:

@@ -11,10 +11,8 @@ from kaijudex.rules.species import Look, Rarity, Species
 from kaijudex.storage.pokedex import listing, search, totals
 from kaijudex.storage.pokedex.answers import Source
 from kaijudex.storage.pokedex.rows import PokemonRow
-from kaijudex.wording.unknown_names import POKEMON
 from kaijudex_db.models.pokedex import Pokedex
 
-_NEAR_MISSES = 3
 _BITS_OF_AN_ID = 36
 
 IS_BUNDLED = and_(Pokedex.server_id.is_(None), Pokedex.discard_at.is_(None))
@@ -64,11 +62,9 @@ class StoredPokedex(Source):
 
     def find_row(self, typed: str) -> PokemonRow:
         """The one species that was meant. No match, or several, is refused with suggestions."""
-        names = search.names_like(self, [typed])
-        if len(matches := names.matches(typed)) == 1:
-            return self.rows_among(matches)[matches[0]]
-        near = [] if matches else list(search.suggest(self, typed, _NEAR_MISSES).values())
-        raise POKEMON.refusal(typed, list(map(names.label, matches)), near)
+        if len(matches := search.names_like(self, [typed]).matches(typed)) != 1:
+            raise search.not_found(self, typed)
+        return self.rows_among(matches)[matches[0]]
 
     def find_species(self, typed: str) -> Species:
         return self.whole(self.find_row(typed))

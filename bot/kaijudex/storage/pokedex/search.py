@@ -8,13 +8,17 @@ from collections.abc import Iterable
 
 from sqlalchemy import ColumnElement, Select, bindparam, or_, select
 
+from kaijudex.errors import Refusal
 from kaijudex.rules.name_search import readings
 from kaijudex.rules.names import MAX_NAME_LENGTH
 from kaijudex.rules.species_names import SpeciesNames, search_key
 from kaijudex.storage.pokedex.answers import Source, cached, here
+from kaijudex.wording.unknown_names import POKEMON
 from kaijudex_db.models.pokedex import Pokemon, SearchKey
 
 MAX_NAMES_AT_HAND = 1500
+NEAR_MISSES = 3
+_KEYS_AT_ONCE = 1000
 _CANDIDATES = 100
 _NEIGHBOURS = 25
 _AFTER_ANY_LETTER = "\U0010ffff"
@@ -30,22 +34,25 @@ def _names(keys: Select[int]) -> Select[str, str | None]:
     return _ALL.where(Pokemon.number.in_(keys))
 
 
-_SPELLING = SearchKey.spelling
-_SPELT = _names(_keys(_SPELLING.in_(bindparam("keys", expanding=True))))
+_SPELT = _names(_keys(SearchKey.spelling.in_(bindparam("keys", expanding=True))))
 _BETWEEN = _names(
-    _keys(_SPELLING.between(bindparam("key"), bindparam("last")))
-    .order_by(_SPELLING)
+    _keys(SearchKey.spelling >= bindparam("key"), SearchKey.spelling <= bindparam("last"))
+    .order_by(SearchKey.spelling)
     .limit(bindparam("count"))
 )
-_BEFORE = _names(_keys(bindparam("key") > _SPELLING).order_by(_SPELLING.desc()).limit(_NEIGHBOURS))
+_BEFORE = _names(
+    _keys(SearchKey.spelling < bindparam("key"))
+    .order_by(SearchKey.spelling.desc())
+    .limit(_NEIGHBOURS)
+)
 # A key holds no punctuation, so no wildcards either.
-_CONTAINING = _names(_keys(_SPELLING.contains(bindparam("key"))).limit(_CANDIDATES))
+_CONTAINING = _names(_keys(SearchKey.spelling.contains(bindparam("key"))).limit(_CANDIDATES))
 _AROUND = _names(
     _keys(
         or_(
-            _SPELLING.like(bindparam("start_and_end")),
-            _SPELLING.like(bindparam("start_and_middle")),
-            _SPELLING.like(bindparam("middle_and_end")),
+            SearchKey.spelling.like(bindparam("start_and_end")),
+            SearchKey.spelling.like(bindparam("start_and_middle")),
+            SearchKey.spelling.like(bindparam("middle_and_end")),
         )
     ).limit(5 * _CANDIDATES)
 )
@@ -60,8 +67,10 @@ def names_like(source: Source, texts: Iterable[str]) -> SpeciesNames:
     """Names that include every one that any of the texts could match."""
     if source.size <= MAX_NAMES_AT_HAND:
         return _all_names(source)
-    keys = {search_key(reading) for text in texts for reading in readings(text)}
-    return SpeciesNames((name, shown) for name, shown in source.rows(_SPELT, keys=list(keys)))
+    keys = list({search_key(reading) for text in texts for reading in readings(text)})
+    parts = (keys[start : start + _KEYS_AT_ONCE] for start in range(0, len(keys), _KEYS_AT_ONCE))
+    rows = (row for part in parts for row in source.rows(_SPELT, keys=part))
+    return SpeciesNames((name, shown_as) for name, shown_as in rows)
 
 
 def suggest(source: Source, typed: str, limit: int) -> dict[str, str]:
@@ -74,6 +83,14 @@ def suggest(source: Source, typed: str, limit: int) -> dict[str, str]:
     # Whether a label finds only its own species depends on names that were not candidates.
     names = names_like(source, [candidates[name] or name for name in nearest])
     return {name: names.label(name) for name in nearest}
+
+
+def not_found(source: Source, typed: str) -> Refusal:
+    """For a name that fits no species, or several."""
+    names = names_like(source, [typed])
+    matches = list(map(names.label, names.matches(typed)))
+    near_misses = [] if matches else list(suggest(source, typed, NEAR_MISSES).values())
+    return POKEMON.refusal(typed, matches, near_misses)
 
 
 def _candidates(source: Source, key: str, limit: int) -> dict[str, str | None]:

@@ -20,12 +20,20 @@ class ContinentRow(NamedTuple):
     total: int
     weight: int
 
+    @property
+    def members(self) -> int:
+        return self.total
+
 
 class TypeRow(NamedTuple):
     number: int
     name: str
     total: int
     second_total: int
+
+    @property
+    def members(self) -> int:
+        return self.total + self.second_total
 
 
 G = TypeVar("G", ContinentRow, TypeRow)
@@ -54,18 +62,15 @@ class Groups(Generic[G]):
         if isinstance(wanted, str):
             return self.by_name[self._kind.find(self.names, wanted)]
         if wanted not in self._by_fingerprint:
-            raise gone()
+            raise Refusal(
+                "That is no longer in this server's Pokédex.",
+                NextStep("See what is with", "pokedex world"),
+            )
         return self._by_fingerprint[wanted]
 
     @cached_property
     def _by_fingerprint(self) -> dict[int, G]:
         return {fingerprint(row.name): row for row in self}
-
-
-def gone() -> Refusal:
-    return Refusal(
-        "That is no longer in this server's Pokédex.", NextStep("See what is with", "pokedex world")
-    )
 
 
 _CONTINENTS = (

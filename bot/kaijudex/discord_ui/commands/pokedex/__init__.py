@@ -1,6 +1,6 @@
 """/pokedex"""
 
-from kaijudex.discord_ui.commands.pokedex import imports, lookups
+from kaijudex.discord_ui.commands.pokedex import editing, imports, lookups
 
-COMMANDS = [*lookups.COMMANDS, *imports.COMMANDS]
-CONTROLS = [*lookups.CONTROLS, *imports.CONTROLS]
+COMMANDS = [*lookups.COMMANDS, *imports.COMMANDS, *editing.COMMANDS]
+CONTROLS = [*lookups.CONTROLS, *imports.CONTROLS, *editing.CONTROLS]

@@ -1,123 +1,130 @@
-"""The Pokédex's pages."""
+"""A Pokémon, a type, and the answers about several Pokémon."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
+from dataclasses import replace
 
+from kaijudex.discord_ui.actions.monster import catch_button
 from kaijudex.discord_ui.actions.pokedex import PokedexAction
-from kaijudex.discord_ui.framework.controls import pager
+from kaijudex.discord_ui.framework.controls import Button, pager
 from kaijudex.discord_ui.framework.reply import File, Reply
-from kaijudex.discord_ui.framework.text import DESCRIPTION, GAP, fit, mention, plain
-from kaijudex.discord_ui.screens.common import (
-    SHORT_NAME,
-    add_list,
-    card,
-    counts,
-    page_of,
-    type_label,
+from kaijudex.discord_ui.framework.text import (
+    DESCRIPTION,
+    GAP,
+    clip,
+    command,
+    fit,
+    length,
+    mention,
+    plain,
 )
-from kaijudex.pictures.picture import Picture
+from kaijudex.discord_ui.screens.common import SHORT_NAME, add_list, card, type_label
+from kaijudex.discord_ui.screens.pokedex.parts import (
+    page_label,
+    progress,
+    short,
+    shown_counts,
+    summary,
+    ticked,
+)
+from kaijudex.discord_ui.screens.portraits import thumbnail
+from kaijudex.rules.elements import attacks_that_hurt, types_with_edge
 from kaijudex.rules.fingerprints import fingerprint
-from kaijudex.rules.pokedex import Continent, PokemonType, Record
+from kaijudex.rules.monster import attack_title
 from kaijudex.rules.route import Route
-from kaijudex.services.pokedex.lookups import Collection
-from kaijudex.wording.reports import counted, route_headline, route_report
-
-_POKEMON_A_PAGE = 20
-_CONTINENTS_A_PAGE = 8
-_CATCH = "Catch one with /catch"
+from kaijudex.rules.species import MAX_DESCRIPTION_LENGTH, capitalised
+from kaijudex.services.pokedex.lookups import Profile, TypePage
+from kaijudex.services.pokedex.trips import Wanted
+from kaijudex.wording.pokedex import route_headline, route_report, route_scope
 
 
-def continent(place: Continent, collection: Collection, member_id: int, number: int) -> Reply:
-    page = page_of(place.pokemon, number, _POKEMON_A_PAGE)
+def pokemon(profile: Profile, member_id: int) -> Reply:
+    species = profile.species
     embed = card(
-        plain(place.name),
-        _total(place.pokemon, collection, member_id),
-        fit(counts(place.types), 800, ", "),
-        GAP,
-        *(f"{_name(record, collection)} · {type_label(record['type'])}" for record in page.items),
-        footer=[str(page), _CATCH],
+        plain(species.shown_name),
+        f"{type_label(*species.types)} · {species.rarity.title()}",
+        *([f"✅ Caught by {mention(member_id)}"] if profile.is_caught else []),
+        *(
+            [GAP, plain(species.description, 2 * MAX_DESCRIPTION_LENGTH)]
+            if species.description
+            else []
+        ),
     )
-    state = (member_id, fingerprint(place.name))
-    return Reply(embed, [pager(page.number, page.count, PokedexAction.CONTINENT_PAGE, *state)])
+    if len(profile.line) > 1:
+        stages = [" / ".join(plain(name, SHORT_NAME) for name in names) for names in profile.line]
+        stages[profile.place_in_line] = f"**{stages[profile.place_in_line]}**"
+        add_list(embed, "Evolution", stages, " → ")
+    add_list(embed, "Weak to", _weaknesses(*species.types))
+    best_first = sorted(profile.odds, key=lambda name: -profile.odds[name])
+    odds = [f"{short(name)} · {_chance(profile.odds[name])}" for name in best_first]
+    add_list(embed, "Lives in", odds)
+    return Reply(embed, [[_catch_in(best_first[0])]], thumbnail=thumbnail(profile.look))
 
 
-def of_type(type: PokemonType, collection: Collection, member_id: int, number: int) -> Reply:
-    page = page_of(type.pokemon, number, _POKEMON_A_PAGE)
-    embed = card(
-        type_label(type.name),
-        _total(type.pokemon, collection, member_id),
-        fit(counts(type.continents), 400, ", "),
-        GAP,
-        *(f"{_name(r, collection)} · {fit(_homes(r), 96, ', ')}" for r in page.items),
-        footer=[str(page), _CATCH],
-    )
+def of_type(page: TypePage, member_id: int) -> Reply:
+    type, paging = page.type, page.paging
+    second = f"{type.second_total:,} more as second type" if type.second_total else ""
+    lines = [
+        summary(type.total, second),
+        fit(shown_counts(page.continents), 400, ", "),
+        *progress(page.caught_here, type.members, member_id),
+    ]
+    for position, (entry, homes) in enumerate(page.members, paging.start):
+        if position in (paging.start, type.total):
+            lines += [GAP, "**As their second type**"] if position >= type.total else [GAP]
+        where = fit(list(map(short, homes)), 88, ", ")
+        lines.append(f"**{ticked(entry, page.caught)}** · {where}")
+    embed = card(type_label(type.name), *filter(None, lines), footer=[page_label(paging)])
     state = (member_id, fingerprint(type.name))
-    return Reply(embed, [pager(page.number, page.count, PokedexAction.TYPE_PAGE, *state)])
-
-
-def pokemon(record: Record, collection: Collection) -> Reply:
-    is_caught = collection.has(record)
-    embed = card(
-        plain(record["name"]),
-        type_label(record["type"]) + (" · ✅ caught" if is_caught else ""),
-        footer=["See yours with /monster list" if is_caught else "Try for it with /catch"],
-    )
-    add_list(embed, "Lives in", _homes(record), ", ")
-    return Reply(embed)
-
-
-def world(
-    continents: list[Continent], collection: Collection, chart: Picture, member_id: int, number: int
-) -> Reply:
-    page = page_of(continents, number, _CONTINENTS_A_PAGE)
-    caught = f" · {mention(member_id)} has caught {len(collection.caught):,}"
-    embed = card(
-        "The world",
-        f"**{len(collection.pokedex.records):,} Pokémon** on "
-        f"{counted(len(continents), 'continent')}{caught if collection.caught else ''}",
-        footer=[str(page), "Look closer with /pokedex continent"],
-    )
-    for place in page.items:
-        progress = f" · {collection.count(place.pokemon):,} caught" if collection.caught else ""
-        embed.add_field(
-            name=f"{plain(place.name, SHORT_NAME)} · {place.total:,} Pokémon{progress}",
-            value=fit(counts(place.types), 400, ", "),
-            inline=False,
-        )
-    buttons = pager(page.number, page.count, PokedexAction.WORLD_PAGE, member_id)
-    return Reply(embed, [buttons], image=chart, image_name="world.png")
+    pages = pager(paging.number, paging.pages, PokedexAction.TYPE_PAGE, *state)
+    richest = next(iter(page.continents), page.members[0][1][0])
+    return Reply(embed, [[_catch_in(richest), *pages]])
 
 
 def type_counts(types: Mapping[str, int]) -> Reply:
-    lines = (f"{type_label(type)} · **{count}**" for type, count in types.items())
+    lines = [f"{type_label(type)} · **{count}**" for type, count in types.items()]
     title = f"Types among {sum(types.values())} Pokémon"
-    return Reply(card(title, *lines, footer=["Plan the trip with /pokedex route"]))
+    return Reply(card(title, *lines, GAP, f"Plan the trip with {command('pokedex route')}."))
 
 
-def route(plan: Route) -> Reply:
-    lines = [
-        f"**{plain(stop, SHORT_NAME)}**: {', '.join(plain(name, SHORT_NAME) for name in names)}"
+def route(wanted: Wanted, plan: Route, member_id: int) -> Reply:
+    stops = {
+        capitalised(stop): [wanted.shown_names[name] for name in names]
         for stop, names in plan.stops.items()
-    ]
-    is_cut = len("\n".join(lines)) > DESCRIPTION
-    files = [File("route.txt", route_report(plan).encode())] if is_cut else []
-    return Reply(card(route_headline(plan), *lines, footer=["Set out with /catch"]), files=files)
+    }
+    lead = []
+    if wanted.uncaught:
+        lead = [route_scope(len(wanted.homes), wanted.uncaught, mention(member_id)), GAP]
+    lines, files = _stops(stops, 2 * DESCRIPTION), []
+    if length("\n".join(lead + lines)) > DESCRIPTION:
+        lines = _stops(stops, max(DESCRIPTION // len(stops) - 200, 100))
+        files = [File("route.txt", route_report(replace(plan, stops=stops)).encode())]
+    embed = card(route_headline(plan), *lead, *lines)
+    return Reply(embed, [[_catch_in(next(iter(plan.stops)))]], files)
 
 
 def export(file: bytes) -> Reply:
-    embed = card("This server's Pokédex", "Edit it in a spreadsheet, then use `/pokedex import`.")
-    return Reply(embed, files=[File("pokedex.csv", file)])
+    hint = f"A manager can change it in a spreadsheet, then use {command('pokedex import')}."
+    return Reply(card("This server's Pokédex", hint), files=[File("pokedex.csv", file)])
 
 
-def _total(records: Sequence[Record], collection: Collection, member_id: int) -> str:
-    caught = collection.count(records)
-    progress = f" · {mention(member_id)} has caught {caught:,}" if caught else ""
-    return f"**{len(records):,} Pokémon**{progress}"
+def _stops(stops: Mapping[str, list[str]], room: int) -> list[str]:
+    return [
+        f"📍 **{short(stop)}** · {len(names):,}\n"
+        + fit([plain(name, SHORT_NAME) for name in names], room, ", ")
+        for stop, names in stops.items()
+    ]
 
 
-def _name(record: Record, collection: Collection) -> str:
-    name = plain(record["name"], SHORT_NAME)
-    return f"**{name}** ✅" if collection.has(record) else name
+def _weaknesses(*types: str) -> list[str]:
+    edges = ", ".join(map(type_label, types_with_edge(*types)))
+    attacks = ", ".join(map(attack_title, attacks_that_hurt(*types)))
+    return list(filter(None, [edges, attacks and f"Double damage from {attacks}"]))
 
 
-def _homes(record: Record) -> list[str]:
-    return [plain(home, SHORT_NAME) for home in record["locations"]]
+def _chance(odds: float) -> str:
+    """Rounding `1 in 1.4` would mislead, so high odds are a percentage."""
+    return f"{odds:.0%} of catches" if odds >= 0.1 else f"1 catch in {round(1 / odds):,}"
+
+
+def _catch_in(continent: str) -> Button:
+    return catch_button(f"Catch in {clip(capitalised(continent), SHORT_NAME)}", continent)

@@ -1,0 +1,98 @@
+"""`pokedex edit` and `pokedex remove`."""
+
+from collections.abc import Sequence
+
+import click
+
+from kaijudex.cli import terminal
+from kaijudex.cli.session import Session, in_session
+from kaijudex.cli.terminal import Result, yes_option
+from kaijudex.errors import Refusal
+from kaijudex.formats.pokedex.fields import texts_of
+from kaijudex.formats.pokedex.roles import Role, role_named
+from kaijudex.rules.pokedex import record_of
+from kaijudex.rules.safe_text import quoted
+from kaijudex.rules.species import Species
+from kaijudex.services.pokedex import editing
+from kaijudex.services.pokedex.editing import Unknown
+from kaijudex.wording.pokedex import AFTER_A_REMOVAL, edit_report
+from kaijudex.wording.unknown_names import POKEMON
+
+# Several words are one name, so that `south america` needs no quotes.
+name_argument = click.argument("name", nargs=-1, required=True, metavar="NAME")
+
+
+def species_json(species: Species) -> dict[str, object]:
+    return {
+        **record_of(species),
+        "shown_as": species.shown_as,
+        "second_type": species.second_type,
+        "rarity": species.rarity,
+        "description": species.description,
+        "picture": species.picture,
+        "evolves_into": species.evolves_into,
+    }
+
+
+@click.command()
+@name_argument
+@click.option(
+    "--set",
+    "settings",
+    multiple=True,
+    metavar="ROLE=VALUE",
+    help=f"An empty value clears it. The roles: {', '.join(Role)}.",
+)
+@in_session
+def edit(session: Session, name: Sequence[str], settings: Sequence[str]) -> Result:
+    """Correct one Pokémon, or add one. Without --set, show what can be changed."""
+    texts, found = _texts(settings), session.read(editing.find, " ".join(name))
+    if isinstance(found, Unknown):
+        if not {Role.TYPE, Role.CONTINENT} <= texts.keys():
+            near = [one.species.name for one in found.near_misses]
+            cause = POKEMON.refusal(found.typed, [], near).cause
+            raise Refusal(f"{cause} To add it, give --set type=TYPE and --set continent=CONTINENT.")
+        done = session.write(editing.save, None, {Role.NAME: found.typed, **texts})
+    elif texts:
+        done = session.write(editing.save, found.species.name, texts)
+    else:
+        terminal.note("To change one of these, add --set ROLE=VALUE.")
+        return Result(species_json(found.species), _roles(found.species))
+    species = done.after.species
+    terminal.note(*done.notes)
+    data = {**species_json(species), "notes": done.notes}
+    return Result(data, [edit_report(done.before, species), *_roles(species)])
+
+
+@click.command()
+@name_argument
+@yes_option
+@in_session
+def remove(session: Session, name: Sequence[str], yes: bool) -> Result:
+    """Remove one Pokémon."""
+    found = session.read(editing.get, " ".join(name))
+    which = quoted(found.species.name)
+    terminal.confirm_at_a_terminal(f"Remove {which} from {session.whose}?", yes=yes)
+    session.write(editing.remove, found.reference)
+    return Result({"removed": found.species.name}, [f"Removed {which}. {AFTER_A_REMOVAL}"])
+
+
+def _texts(settings: Sequence[str]) -> dict[Role, str]:
+    texts: dict[Role, str] = {}
+    for setting in settings:
+        typed, equals, value = setting.partition("=")
+        if not equals:
+            raise Refusal(f"{quoted(setting)} has no value. Write it as --set ROLE=VALUE.")
+        if (role := role_named(typed)) in texts:
+            if role not in (Role.CONTINENT, Role.EVOLVES_INTO):
+                raise Refusal(f"The {role.label} is set twice. Give it once.")
+            value = f"{texts[role]},{value}"
+        texts[role] = value
+    return texts
+
+
+def _roles(species: Species) -> list[str]:
+    return [f"{role}={text}" for role, text in texts_of(species).items()]
+
+
+COMMANDS = [edit, remove]

@@ -1,0 +1,40 @@
+"""Pieces that the Pokédex's lists share."""
+
+from collections.abc import Mapping
+
+from kaijudex.discord_ui.framework.text import mention, plain
+from kaijudex.discord_ui.screens.common import SHORT_NAME
+from kaijudex.rules.species import capitalised
+from kaijudex.services.pokedex.lookups import Paging
+from kaijudex.storage.pokedex.listing import Entry
+
+_BAR_LENGTH = 8
+
+
+def summary(total: int, detail: str = "") -> str:
+    return " · ".join(filter(None, [f"**{total:,} Pokémon**", detail]))
+
+
+def progress(caught: int, total: int, member_id: int) -> list[str]:
+    """A line with a bar, or none before the first catch. The bar is full only at the last."""
+    filled = max(_BAR_LENGTH * caught // total, 1)
+    bar = "▰" * filled + "▱" * (_BAR_LENGTH - filled)
+    return [f"{bar} {mention(member_id)} has caught {caught:,}"] if caught else []
+
+
+def ticked(entry: Entry, caught: frozenset[str], width: int = SHORT_NAME) -> str:
+    name = plain(entry.shown_name, width)
+    return f"{name}\u00a0✅" if entry.identity in caught else name
+
+
+def short(name: str) -> str:
+    """A continent or a type, in a list."""
+    return plain(capitalised(name), SHORT_NAME)
+
+
+def shown_counts(counts: Mapping[str, int]) -> list[str]:
+    return [f"{short(name)}\u00a0{count:,}" for name, count in counts.items()]
+
+
+def page_label(paging: Paging) -> str:
+    return f"Page {paging.number + 1:,} of {paging.pages:,}" if paging.pages > 1 else ""

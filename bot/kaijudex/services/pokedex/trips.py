@@ -1,0 +1,125 @@
+"""Questions about several Pokémon at once: their types, and a route that catches them all."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import chain, pairwise
+
+from sqlalchemy import Connection
+
+from kaijudex.actor import Actor
+from kaijudex.errors import NextStep, Refusal
+from kaijudex.rules.names import identity, tidy
+from kaijudex.rules.route import Route, plan_route
+from kaijudex.rules.safe_text import quoted
+from kaijudex.rules.species import shown_name
+from kaijudex.rules.species_names import SpeciesNames
+from kaijudex.storage import catches
+from kaijudex.storage.pokedex import StoredPokedex, in_use, listing, search
+from kaijudex.storage.pokedex.listing import Entry
+from kaijudex.storage.pokedex.rows import PokemonRow
+from kaijudex.storage.store import Store
+
+MAX_NAMES = 200
+MAX_UNCAUGHT_IN_A_ROUTE = 2000
+_UNKNOWN_WITH_SUGGESTIONS = 5
+# A few milliseconds of work each, which a thread may do without holding up the others.
+_QUICK_HABITATS = 1000
+_QUICK_STEPS = 20_000
+
+
+@dataclass(frozen=True)
+class Wanted:
+    """The Pokémon that a route is to catch, by name."""
+
+    homes: dict[str, tuple[str, ...]]
+    shown_names: dict[str, str]
+    uncaught: int | None
+    """How many the member lacks in all, if they named none."""
+
+
+def count(store: Store, actor: Actor, names: Sequence[str]) -> dict[str, int]:
+    with store.reading(actor) as db:
+        rows = _named(in_use(db, actor.server_id), names)
+    return dict(Counter(row.type for row in rows).most_common())
+
+
+def wanted(store: Store, actor: Actor, names: Sequence[str]) -> Wanted:
+    """Those named, or with no names, those that the member has not caught."""
+    with store.reading(actor) as db:
+        pokedex = in_use(db, actor.server_id)
+        return _with_homes(pokedex, *_chosen(db, actor, pokedex, names))
+
+
+def quick_route(store: Store, actor: Actor, names: Sequence[str]) -> tuple[Wanted, Route] | None:
+    """None unless it takes little work to find the route and to prove it shortest."""
+    with store.reading(actor) as db:
+        pokedex = in_use(db, actor.server_id)
+        chosen, uncaught = _chosen(db, actor, pokedex, names)
+        if listing.count_habitats(pokedex, [one.number for one in chosen]) > _QUICK_HABITATS:
+            return None
+        found = _with_homes(pokedex, chosen, uncaught)
+    route = plan_route(found.homes, _QUICK_STEPS)
+    return (found, route) if route.proven_shortest else None
+
+
+def _chosen(
+    db: Connection, actor: Actor, pokedex: StoredPokedex, names: Sequence[str]
+) -> tuple[Sequence[Entry | PokemonRow], int | None]:
+    if names:
+        return list(dict.fromkeys(_named(pokedex, names))), None
+    caught = catches.identities(db, actor)
+    first = listing.in_order(pokedex, 0, min(len(caught) + MAX_UNCAUGHT_IN_A_ROUTE, pokedex.size))
+    if not (lacking := [entry for entry in first if entry.identity not in caught]):
+        raise Refusal(
+            "You have caught them all, so there is nowhere left to go.",
+            NextStep("See where that puts you on", "leaderboard"),
+        )
+    return lacking[:MAX_UNCAUGHT_IN_A_ROUTE], pokedex.size - catches.total(db, actor)
+
+
+def _with_homes(
+    pokedex: StoredPokedex, chosen: Sequence[Entry | PokemonRow], uncaught: int | None
+) -> Wanted:
+    homes = listing.homes(pokedex, [one.number for one in chosen])
+    return Wanted(
+        {one.name: homes[one.number] for one in chosen},
+        {one.name: shown_name(one.name, one.shown_as) for one in chosen},
+        uncaught,
+    )
+
+
+def _named(pokedex: StoredPokedex, texts: Sequence[str]) -> list[PokemonRow]:
+    """Each text holds one name, or several with commas between them."""
+    pieces = [list(filter(identity, text.split(","))) for text in texts]
+    pairs = (",".join(pair) for some in pieces for pair in pairwise(some))
+    known = search.names_like(pokedex, chain(*pieces, pairs))
+    typed = [name for some in pieces for name in _rejoined(some, known)]
+    if not typed:
+        raise Refusal("Name at least one Pokémon, with commas between them.")
+    if len(typed) > MAX_NAMES:
+        raise Refusal(f"That is over the limit of {MAX_NAMES} names. Give fewer.")
+    matches = {text: known.matches(text) for text in typed}
+    if unknown := [text for text, names in matches.items() if len(names) != 1]:
+        raise _refusal(pokedex, unknown)
+    rows = pokedex.rows_among(name for (name,) in matches.values())
+    return [rows[matches[text][0]] for text in typed]
+
+
+def _rejoined(pieces: Sequence[str], known: SpeciesNames) -> list[str]:
+    """A name may itself hold a comma, so two pieces that make a known name stay together."""
+    names: list[str] = []
+    for piece in pieces:
+        if names and f"{names[-1]},{piece}" in known:
+            names[-1] += f",{piece}"
+        else:
+            names.append(piece)
+    return [tidy(name) for name in names]
+
+
+def _refusal(pokedex: StoredPokedex, unknown: Sequence[str]) -> Refusal:
+    refusals = [search.not_found(pokedex, text) for text in unknown[:_UNKNOWN_WITH_SUGGESTIONS]]
+    lines = [refusal.cause for refusal in refusals]
+    if others := unknown[_UNKNOWN_WITH_SUGGESTIONS:]:
+        lines.append(f"Also not found: {', '.join(map(quoted, others))}.")
+    return Refusal("\n".join(lines), next(filter(None, (r.next_step for r in refusals)), None))

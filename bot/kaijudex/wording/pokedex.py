@@ -1,0 +1,35 @@
+"""The Pokédex's answers in words."""
+
+from kaijudex.rules.route import Route
+from kaijudex.rules.safe_text import quoted
+from kaijudex.rules.species import Species
+from kaijudex.wording.reports import counted
+
+AFTER_A_REMOVAL = "Members keep their monsters, but it no longer counts as caught."
+
+
+def route_headline(route: Route) -> str:
+    stops = counted(len(route.stops), "continent")
+    if route.proven_shortest:
+        return f"{stops} will do, and no fewer"
+    return f"{stops} will do. The search was cut short, so fewer might"
+
+
+def route_report(route: Route) -> str:
+    stops = (f"{stop}: {', '.join(names)}" for stop, names in route.stops.items())
+    return "\n".join([route_headline(route), *stops])
+
+
+def route_scope(planned: int, uncaught: int, member: str) -> str:
+    which = f"{uncaught:,}" if planned == uncaught else f"first {planned:,} of the {uncaught:,}"
+    return f"For the {which} Pokémon that {member} has yet to catch."
+
+
+def edit_report(before: Species | None, after: Species) -> str:
+    if before is None:
+        return f"Added {quoted(after.name)}."
+    if before == after:
+        return "Nothing was changed."
+    if before.name == after.name:
+        return "Saved."
+    return f"Renamed {quoted(before.name)} to {quoted(after.name)}. Catches and monsters followed."

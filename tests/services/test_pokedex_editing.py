@@ -1,0 +1,168 @@
+from contextlib import suppress
+from dataclasses import replace
+from random import Random
+
+import pytest
+
+from kaijudex.errors import OutOfDate, Refusal
+from kaijudex.formats import limits
+from kaijudex.rules.species import Rarity, Species
+from kaijudex.services import catching, monsters
+from kaijudex.services.pokedex import editing, lookups, whole_lists
+from tests.support.data import ELSEWHERE, FRIEND, MANAGER, MEMBER, all_rows
+from tests.support.scenes.pokedex import edit, give_catches, names_in_use, remove, use_species
+
+FAMILY = [
+    Species("Egg", "Fire", ("Peru",), evolves_into=("Emberwyrm",)),
+    Species("Emberwyrm", "Fire", ("Asia",), evolves_into=("Drake",)),
+    Species("Drake", "Fire", ("Peru",), second_type="Flying"),
+]
+
+
+def caught(store, actor=MEMBER):
+    return lookups.world(store, actor, 12).progress.caught
+
+
+def test_the_first_edit_gives_the_server_its_own_copy(store):
+    bundled = whole_lists.all_species(store, MEMBER)
+    edit(store, "Mew", second_type="FAIRY", continent="asia; Moon")
+    changes = {"second_type": "fairy", "continents": ("Asia", "Moon")}
+    expected = [replace(one, **changes) if one.name == "mew" else one for one in bundled]
+    assert whole_lists.all_species(store, MEMBER) == expected
+    assert whole_lists.all_species(store, ELSEWHERE) == bundled
+
+
+def test_an_edit_that_changes_nothing_or_is_refused_stores_nothing(store, url):
+    give_catches(store, MEMBER, "mew")
+    before = all_rows(url)
+    edit(store, "mew", type="PSYCHIC")
+    for texts, message in (
+        ({"name": "MEWTWO"}, "already a Pokémon"),
+        ({"name": " "}, "name is missing"),
+        ({"continent": ""}, "has no continent"),
+        ({"type": "x" * 101}, "limit of 100"),
+    ):
+        with pytest.raises(Refusal, match=message):
+            edit(store, "mew", **texts)
+    assert all_rows(url) == before
+
+
+def test_a_rename_carries_catches_monsters_and_evolutions(store):
+    use_species(store, FAMILY)
+    catching.catch(store, MEMBER, "Asia")
+    edit(store, "emberwyrm", name="Emberwurm")
+    edit(store, "egg", name="Ovum")
+
+    profile = lookups.pokemon(store, MEMBER, "Emberwurm")
+    assert profile.is_caught
+    assert profile.line == [["Ovum"], ["Emberwurm"], ["Drake"]]
+    assert lookups.pokemon(store, MEMBER, "Drake").look.family == "Ovum"
+    assert monsters.list_all(store, MEMBER)[0].species == "Emberwurm"
+    assert not catching.catch(store, MEMBER, "Asia").is_new_species
+    assert caught(store) == 1
+
+
+def test_a_removed_species_stops_counting_and_counts_once_when_its_name_returns(store):
+    use_species(store, FAMILY)
+    give_catches(store, MEMBER, "Egg", "Drake")
+    give_catches(store, FRIEND, "Drake")
+    remove(store, "Drake")
+    assert [caught(store), caught(store, FRIEND)] == [1, 0]
+    edit(store, None, name="drake", type="Fire", continent="Peru")
+    assert [caught(store), caught(store, FRIEND)] == [2, 1]
+    remove(store, "Drake")
+    edit(store, "Egg", name="Drake")
+    assert [caught(store), caught(store, FRIEND)] == [1, 1]
+
+
+def test_the_last_species_stays(store):
+    use_species(store, FAMILY[2:])
+    with pytest.raises(Refusal, match="only Pokémon left"):
+        remove(store, "Drake")
+
+
+def test_an_unknown_evolution_or_a_circle_is_left_out_with_a_note(store):
+    use_species(store, [*FAMILY, Species("Mr. Big", "Fire", ("Peru",))])
+    done = edit(store, "Drake", evolves_into="egg, drake, nobody, mr big")
+    assert done.after.species.evolves_into == ("Mr. Big",)
+    assert done.notes == [
+        "Left out an evolution that would make a circle: “egg”, “drake”.",
+        "Left out an evolution that names no single Pokémon: “nobody”.",
+    ]
+
+
+def test_the_only_resident_may_respell_its_continent(store):
+    use_species(store, FAMILY)
+    assert edit(store, "Emberwyrm", continent="ASIA, PERU").after.species.continents == (
+        "ASIA",
+        "Peru",
+    )
+
+
+def test_an_edit_keeps_to_the_limits_of_a_file(store, monkeypatch):
+    use_species(store, FAMILY)
+    for name, most in (("MAX_POKEDEX_ROWS", 3), ("MAX_CONTINENTS", 2), ("MAX_TYPES", 2)):
+        monkeypatch.setattr(limits, name, most)
+    edit(store, "Emberwyrm", continent="Moon")  # Asia goes as the Moon comes.
+    for wanted, texts, limit in (
+        (None, {"name": "New", "type": "Fire", "continent": "Peru"}, "3 Pokémon"),
+        ("Egg", {"continent": "Mars"}, "2 continents"),
+        ("Egg", {"second_type": "Ice"}, "2 types"),
+    ):
+        with pytest.raises(Refusal, match=f"limit of {limit}"):
+            edit(store, wanted, **texts)
+
+
+def test_a_form_does_not_undo_what_another_manager_changed(store):
+    opened = editing.get(store, MANAGER, "mew").reference
+    edit(store, "mewtwo", rarity="rare")
+    edit(store, opened, description="First")
+    with pytest.raises(OutOfDate):
+        edit(store, opened, description="Second")
+
+
+def answers(store, actor):
+    """All that can be asked, apart from the order of equal counts."""
+    world = whole_lists.world(store, actor)
+    names = names_in_use(store, actor)
+    types = [lookups.of_type(store, actor, t) for t in lookups.suggest_types(store, actor, "", 25)]
+    return (
+        world,
+        {c: [e.name for e in lookups.continent(store, actor, c).residents] for c in world},
+        {t.type.name: (t.type[2:], t.continents, [e.name for e, _ in t.members]) for t in types},
+        [lookups.pokemon(store, actor, name) for name in names],
+        lookups.world(store, actor, 12).progress,
+    )
+
+
+def test_after_any_edits_every_answer_is_that_of_a_fresh_import(store, url):
+    rng, names = Random(3), ["Egg", "Emberwyrm", "Drake", "Ash", "Cinder", "Soot"]
+    use_species(store, FAMILY)
+    for step in range(1, 61):
+        texts = {
+            "name": rng.choice(names),
+            "type": "/".join(rng.sample(["Fire", "Flying", "Ice"], rng.randint(1, 2))),
+            "continent": ",".join(rng.sample(["Asia", "Peru", "Moon"], rng.randint(1, 2))),
+            "shown_as": rng.choice(["", f"Shown {step}"]),
+            "rarity": rng.choice(list(Rarity)),
+            "evolves_into": ",".join(rng.sample(names, 2)),
+        }
+        old = rng.choice(names_in_use(store))
+        with suppress(Refusal):
+            if step % 7 == 0:
+                remove(store, old)
+            elif step % 3 == 0:
+                edit(store, None, **texts)
+            else:
+                edit(store, old, **dict(rng.sample(list(texts.items()), 3)))
+        if step % 6 == 0:
+            use_species(store, whole_lists.all_species(store, MEMBER), ELSEWHERE)
+            assert answers(store, MEMBER) == answers(store, ELSEWHERE)
+    rows = all_rows(url)
+    _, edited, fresh = sorted(rows["pokedexes"], key=lambda row: row["id"])
+    keys = [
+        [k["spelling"] for k in rows["search_keys"] if k["pokedex_id"] == p["id"]]
+        for p in (edited, fresh)
+    ]
+    assert edited["edits"] > 25
+    assert keys[0] == keys[1]
