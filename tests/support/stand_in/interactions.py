@@ -44,7 +44,8 @@ class Call:
 
     async def answer(self):
         """The first real reply, as JSON text. It may be a form, or autocomplete's choices."""
-        await asyncio.wait_for(asyncio.shield(self.answered), 90)
+        async with asyncio.timeout(90):
+            await asyncio.shield(self.answered)
         return json.dumps(self.answered.result(), ensure_ascii=False)
 
     def record(self, body, *, is_answer=True):

@@ -62,7 +62,10 @@ class Traffic:
     @web.middleware
     async def middleware(self, request, handler):
         fault = self._staged and self._fault_for(request)
-        response = fault.respond() if fault else await handler(request)
+        try:
+            response = fault.respond() if fault else await handler(request)
+        except ConnectionError:  # The bot was killed in the middle of its request.
+            return web.Response(status=400)
         if "token" not in request.match_info:
             seen = Seen(request.method, request.path, response.status, perf_counter())
             self.requests.append(seen)

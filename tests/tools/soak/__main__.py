@@ -22,8 +22,9 @@ from tests.support.stand_in.payloads import GRANTED
 from tests.tools.soak.ledger import Ledger
 from tests.tools.soak.members import Member, Server, commands_in
 
-SERVERS = 3
-MEMBERS_IN_A_SERVER = 6
+# In a small server the same members keep meeting, and a large one has lists of several pages.
+MEMBERS_BY_SERVER = {1: 3, 2: 12, 3: 4}
+CAREFUL_SERVERS = (1, 2)
 HOURS_BETWEEN_LIVES = (0, 0, 0, 0.05, 2, 9, 24)
 KILLS_BETWEEN_CLEAN_STOPS = 20
 _BAD_LOG_ENTRY = re.compile(
@@ -32,10 +33,10 @@ _BAD_LOG_ENTRY = re.compile(
 
 
 def gather_members(discord, ledger, seed):
-    for id in range(1, SERVERS + 1):
+    for id, size in MEMBERS_BY_SERVER.items():
         discord.servers[id] = GRANTED
-        users = [100 + number for number in range(MEMBERS_IN_A_SERVER)]
-        server = Server(id, users, is_careful=id < SERVERS)
+        users = [100 + number for number in range(size)]
+        server = Server(id, users, is_careful=id in CAREFUL_SERVERS)
         for user in users:
             yield Member(user, server, Random(f"{seed} {id} {user}"), discord, ledger.send)
 
