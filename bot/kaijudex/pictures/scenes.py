@@ -63,7 +63,8 @@ class _Place(NamedTuple):
 def line_scene(figures: tuple[Figure, ...], following: int) -> Picture:
     """The first few of an invasion's line, and how many follow them."""
     canvas = _stage(*_NIGHT, stars=40)
-    places = [_Place(140, 230, 256), *(_Place(x, 176, 184) for x in (366, 560, 754))]
+    behind = (366, 560, 754) if following else (396, 620, 844)
+    places = [_Place(140, 230, 256), *(_Place(x, 176, 184) for x in behind)]
     _draw_figures(canvas, figures, places[: len(figures)])
     alt_text = f"The line of invaders, from the front: {', '.join(map(str, figures))}."
     if following:

@@ -116,12 +116,25 @@ def _mouth(pen: Pen, genes: Genes) -> None:
     elif genes.is_out:
         pen.line("-2.5,1.4 0,-0.6 2.5,1.4")
     elif genes.stage >= 2:
-        pen.mark(OUTLINE, "-5,-0.8! 0,0.4 5,-0.8! 3.5,4 -3.5,4")
-        pen.dot(_BLUSH, 0, 2.7, 1.8, 0.9)
-        for side in pen.both_sides():
-            side.mark(WHITE, "1.7,0.1! 3.9,-0.2! 2.8,2.4!")
+        _snarl(pen, genes)
     else:
         _smile(pen, genes)
+
+
+def _snarl(pen: Pen, genes: Genes) -> None:
+    match genes.inherited("snarl", ("roar", "tusks", "grin")):
+        case "roar":
+            pen.mark(OUTLINE, "-5,-0.8! 0,0.4 5,-0.8! 3.5,4 -3.5,4")
+            pen.dot(_BLUSH, 0, 2.7, 1.8, 0.9)
+            for side in pen.both_sides():
+                side.mark(WHITE, "1.7,0.1! 3.9,-0.2! 2.8,2.4!")
+        case "tusks":
+            pen.line("-4.6,2.6 0,0.6 4.6,2.6", 0.5)
+            for side in pen.both_sides():
+                side.cutout(WHITE, "2.4,1.6! 4,-1.2! 4.4,2.2!")
+        case "grin":
+            pen.cutout(WHITE, "-5.2,-0.6! 0,0.8 5.2,-0.6! 3,3.4 -3,3.4")
+            pen.line("-4.4,0 -3,2.2! -1.5,0.4! 0,3! 1.5,0.4! 3,2.2! 4.4,0", 0.25)
 
 
 def _smile(pen: Pen, genes: Genes) -> None:
