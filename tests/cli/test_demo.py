@@ -1,19 +1,53 @@
+import asyncio
+from unittest import mock
+
 import pytest
 
+from kaijudex.cli.demo import browser
+from tests.support.club import open_club
 from tests.support.programs import python
 
-pytestmark = pytest.mark.usefixtures("migrated")
 
-
-def test_the_demo_shows_the_four_uses_and_an_invasion_on_a_database_of_its_own(tmp_path):
+def test_the_demo_is_short_and_opens_with_the_three_commands(tmp_path):
     demo = python("-m", "kaijudex", "demo", url=f"sqlite:///{tmp_path}/untouched.sqlite3")
-    assert (demo.code, demo.err) == (0, "")
-    for expected in (
-        "Running upgrade",
-        "Gezora, Varan",
-        "ivysaur",
-        "learned Slash",
-        "4 of 4 defeated",
-    ):
-        assert expected in demo.out
+    assert demo.err == ""
+    assert demo.code == 0
+    in_order = ["Gezora, Varan", "Ivysaur", "learned Slash", "4 of 4 defeated", "Running upgrade"]
+    assert sorted(in_order, key=demo.out.index) == in_order
+    assert len(demo.out.splitlines()) < 110
+    assert "  │ " in demo.out
+    assert "`make" not in demo.out  # Windows has none.
     assert not (tmp_path / "untouched.sqlite3").exists()
+
+
+@pytest.fixture
+async def club(sqlite_url):
+    async with open_club(sqlite_url) as club:
+        await browser.set_the_scene(club.env, club.channel, club.manager.actor)
+        yield club
+
+
+def daily_boards(club):
+    posted = (message for message in club.channel.history() if message.embeds)
+    return [m for m in posted if "Daily invasion of" in (m.embeds[0].title or "")]
+
+
+async def test_tomorrow_brings_a_new_daily_invasion_and_new_catches(club):
+    (today,) = daily_boards(club)
+    for _ in range(4):
+        last = await club.member.runs("catch", continent="Asia")
+    assert "You caught" not in last
+    await club.member.runs("tomorrow")
+    assert daily_boards(club)[-1].id > today.id
+    assert "You caught" in await club.member.runs("catch", continent="Asia")
+
+
+async def test_the_browser_demos_clock_runs_and_the_page_learns_of_a_new_day(club):
+    page, started, refreshed = mock.Mock(), club.env.now(), asyncio.Event()
+    page.refresh = mock.AsyncMock(side_effect=refreshed.set)
+    midnight = started.replace(day=started.day + 1, hour=0, minute=0, second=0, microsecond=0)
+    club.env.backend.advance_clock((midnight - started).total_seconds() - 0.2)
+    clock = asyncio.create_task(browser.keep_time(club.env, page))
+    await asyncio.wait_for(refreshed.wait(), 30)
+    clock.cancel()
+    assert club.env.now() >= midnight

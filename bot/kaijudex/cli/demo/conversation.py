@@ -1,59 +1,56 @@
-"""A simulated member whose every step, and the bot's answer to it, is printed."""
+"""A simulated member whose commands are printed, each with the bot's answer."""
 
 import re
 from dataclasses import dataclass
 from typing import Any
 
 import discord
-from simcord import ChannelHandle, InteractionResult, MemberActor, ResponseMessage
+from simcord import ChannelHandle, Env, InteractionResult, MemberActor, ResponseMessage
 
-_DECORATION = re.compile(r"\*\*|`|\u200b|\\(?=\W|_)")
+_DECORATION = re.compile(r"(?<!\\)\*|`|\u200b|\\(?=\W|_)")
 
 
 def say(who: str, what: str) -> None:
     print(f"\n{who} > {what}", flush=True)
 
 
-def labels(message: ResponseMessage) -> list[str]:
-    """The message's buttons."""
+def labels(message: ResponseMessage, *actions: str) -> list[str]:
+    """The message's buttons and menus, or only those for these actions."""
     items = (item for row in message.components for item in row["components"])
-    return [item["label"] for item in items if "label" in item]
+    return [
+        item.get("label") or f"{item['placeholder']} ▾"
+        for item in items
+        if not actions or item["custom_id"].split(":")[0] in actions
+    ]
+
+
+def first_line(message: ResponseMessage) -> str:
+    return _DECORATION.sub("", message.embeds[0].description or "").partition("\n")[0]
 
 
 @dataclass(frozen=True)
 class Player:
+    env: Env
     member: MemberActor
     channel: ChannelHandle
 
     async def runs(self, command: str, **options: Any) -> ResponseMessage:
         shown = (value[0] if isinstance(value, tuple) else value for value in options.values())
         say(self.member.name, " ".join([f"/{command}", *map(str, shown)]))
-        return self._show(await self.member.slash(self.channel, command, **options))
-
-    async def presses(self, message: ResponseMessage, label: str) -> ResponseMessage:
-        say(self.member.name, f"presses [{label}]")
-        return self._show(await self.member.click(message, label=label))
-
-    async def presses_briefly(self, message: ResponseMessage, label: str) -> ResponseMessage:
-        """Prints only the first line of the answer, so that a run of strikes stays short."""
-        answer = _answer(await self.member.click(message, label=label))
-        news = _DECORATION.sub("", answer.embeds[0].description or "").partition("\n")[0]
-        print(f"{self.member.name} > [{label}]  {news}".rstrip())
+        answer = _answer(await self.member.slash(self.channel, command, **options))
+        self.reads(answer)
         return answer
 
-    def _show(self, result: InteractionResult) -> ResponseMessage:
-        message = _answer(result)
-        self.reads(message)
-        return message
+    async def presses(self, message: ResponseMessage, label: str) -> ResponseMessage:
+        """Prints nothing, since an invasion takes a few dozen presses."""
+        return _answer(await self.member.click(message, label=label))
 
     def reads(self, message: ResponseMessage) -> None:
         lines = self._lines(message.embeds[0])
-        lines += [f"(attached: {file.filename})" for file in message.attachments]
-        lines += (
-            [" ".join(f"[{label}]" for label in buttons)] if (buttons := labels(message)) else []
-        )
-        lines += [f"(only {self.member.name} sees this)"] if message.ephemeral else []
-        print("\n".join(f"  │ {line}".rstrip() for line in lines))
+        extras = [f"[{label}]" for label in labels(message)]
+        extras += [f"(shows {file.filename})" for file in message.attachments]
+        for line in filter(None, [*lines, " ".join(extras)]):
+            print(f"  │ {line}")
 
     def _lines(self, embed: discord.Embed) -> list[str]:
         fields = [

@@ -1,8 +1,10 @@
-"""What the demo shows."""
+"""What the demo shows: the three commands that the bot is for, then a taste of the game."""
 
 from simcord import ResponseMessage
 
-from kaijudex.cli.demo.conversation import Player, labels, say
+from kaijudex.cli.demo.conversation import Player, first_line, labels, say
+from kaijudex.discord_ui.actions.invasion import InvasionAction
+from kaijudex.discord_ui.commands.invasion.live_board import SECONDS_BETWEEN_EDITS
 from kaijudex.resources import DATA
 
 
@@ -15,17 +17,18 @@ async def play(manager: Player, member: Player) -> None:
     await manager.runs("catch", continent="Asia")
     board = await manager.runs("invasion start")
     for player in (manager, member):
-        if labels(board):
+        if labels(board, InvasionAction.DEFEND):
             await _defend(player, board)
     say("board", "now shows")
     member.reads(board)
-    await member.runs("leaderboard")
-    print("\nTry it yourself with `make browser`, which runs `kaijudex demo --browser`.")
 
 
 async def _defend(player: Player, board: ResponseMessage) -> None:
-    """Send monsters and strike with the top button, until nothing is left to do."""
+    """Send monsters and strike with the top button. Only a finishing blow is printed."""
+    say(player.member.name, "presses [Defend], sends monsters and strikes")
     panel = await player.presses(board, "Defend")
-    panel = await player.presses(panel, labels(panel)[0])
-    while (buttons := labels(panel)) and buttons[0] != "Refresh":
-        panel = await player.presses_briefly(panel, buttons[0])
+    while buttons := labels(panel, InvasionAction.STRIKE, InvasionAction.SEND):
+        panel = await player.presses(panel, buttons[0])
+        if "defeats" in (news := first_line(panel)):
+            print(f"  │ {news}")
+    await player.env.advance_time(SECONDS_BETWEEN_EDITS)
