@@ -1,5 +1,7 @@
 """Errors whose message is written for the person who will read it."""
 
+from collections.abc import Callable
+from datetime import UTC, datetime
 from typing import NamedTuple
 
 
@@ -14,17 +16,37 @@ class NextStep(NamedTuple):
         return f"{self.lead} {command_as_shown} {self.arguments}".rstrip() + "."
 
 
+def _in_utc(moment: datetime) -> str:
+    return f"at {moment.astimezone(UTC):%Y-%m-%d %H:%M} UTC"
+
+
 class Refusal(Exception):
     """A request that was not carried out. Each front end shows the next step in its own way."""
 
-    def __init__(self, cause: str, next_step: NextStep | None = None) -> None:
+    def __init__(
+        self, cause: str, next_step: NextStep | None = None, retry_at: datetime | None = None
+    ) -> None:
         super().__init__(cause)
         self.cause = cause
         self.next_step = next_step
+        self.retry_at = retry_at
 
     def __str__(self) -> str:
-        step = self.next_step
-        return f"{self.cause} {step.sentence(f'/{step.command}')}" if step else self.cause
+        return self.worded(show_command="/{}".format)
+
+    def worded(
+        self,
+        show_command: Callable[[str], str],
+        show_time: Callable[[datetime], str] = _in_utc,
+        escape: Callable[[str], str] = str,
+    ) -> str:
+        """Only the cause may hold a user's text, so only that is escaped."""
+        sentences = [escape(self.cause)]
+        if self.retry_at:
+            sentences.append(f"Try again {show_time(self.retry_at)}.")
+        if step := self.next_step:
+            sentences.append(step.sentence(show_command(step.command)))
+        return " ".join(sentences)
 
 
 class FileRefused(Refusal, ValueError):

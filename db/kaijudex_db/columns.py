@@ -30,4 +30,6 @@ NEVER_REUSE_IDS = {"sqlite_autoincrement": True}
 Key = Annotated[int, mapped_column(primary_key=True, autoincrement=False)]
 TextKey = Annotated[str, mapped_column(primary_key=True)]
 ServerId = Annotated[int, mapped_column(ForeignKey("servers.id", ondelete="CASCADE"))]
-ServerKey = Annotated[ServerId, mapped_column(primary_key=True)]
+ServerKey = Annotated[
+    int, mapped_column(ForeignKey("servers.id", ondelete="CASCADE"), primary_key=True)
+]

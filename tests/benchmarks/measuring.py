@@ -29,6 +29,8 @@ class Row:
 
     @property
     def target(self):
+        if self.at_most is not None and self.at_least:
+            return f"{self.at_least:.3g} to {self.at_most:.3g}{self.unit}"
         if self.at_most is not None:
             return f"≤ {self.at_most:.3g}{self.unit}"
         return f"≥ {self.at_least:.3g}{self.unit}" if self.at_least else "none"

@@ -137,3 +137,24 @@ async def test_reset_asks_first_and_clears_one_member(club, manager, member, fri
 async def test_in_a_direct_message_the_user_is_the_manager(club, member):
     assert "catches: 5" in member.sees(await member.actor.user.slash("manage settings", catches=5))
     assert "catches: 3" in await club.manager.runs("manage settings")
+
+
+async def test_a_rename_reaches_history_a_challenge_and_the_open_invasion(
+    club, manager, member, friend, sqlite_url
+):
+    await member.runs("monster create", name="Rude")
+    await member.runs("monster learn", attack="tornado")
+    await member.runs("monster fight")
+    await member.runs("monster fight", opponent=friend.actor)
+    panel = await member.presses(await member.runs("invasion start"), "Defend")
+    await member.presses(panel, "Send Rude")
+    await member.runs("monster rename", monster="Rude", name="Rude Too")
+    offered = await manager.is_offered("manage rename", "monster", "ru", member=member.actor)
+    assert offered == ["Rude Too"]
+    typo = await manager.runs("manage rename", member=member.actor, monster="Zzz", name="Rex")
+    assert "No monster of theirs" in typo
+
+    await manager.runs("manage rename", member=member.actor, monster="Rude Too", name="Rex")
+
+    assert "rude" not in repr(all_rows(sqlite_url)).lower()
+    assert "Rex" in await friend.runs("history show", id=1)

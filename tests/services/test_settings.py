@@ -16,8 +16,10 @@ def test_one_servers_settings_never_touch_anothers(store):
     configure(store, ELSEWHERE, catches=9)
     configure(store, time_zone="america/new york", quiet=True)
 
-    assert settings.show(store, MANAGER) == ServerSettings(time_zone="America/New_York", quiet=True)
-    assert settings.show(store, ELSEWHERE) == ServerSettings(catches=9)
+    assert settings.show(store, MANAGER).settings == ServerSettings(
+        time_zone="America/New_York", quiet=True
+    )
+    assert settings.show(store, ELSEWHERE).settings == ServerSettings(catches=9)
 
 
 @pytest.mark.parametrize(
@@ -36,7 +38,7 @@ def test_one_servers_settings_never_touch_anothers(store):
 def test_a_bad_value_changes_nothing(store, changes, message):
     with pytest.raises(Refusal, match=message):
         configure(store, quiet=True, **changes)
-    assert settings.show(store, MANAGER) == ServerSettings()
+    assert settings.show(store, MANAGER).settings == ServerSettings()
 
 
 def test_catches_renew_at_the_servers_midnight_on_a_short_day(store):
@@ -55,7 +57,7 @@ def test_catches_renew_at_the_servers_midnight_on_a_short_day(store):
 def test_changes_from_two_processes_are_all_kept(racers, url, store):
     changes = [{"hour": 0}, {"catches": 7}, {"quiet": True}, {"time_zone": "Asia/Tokyo"}]
     racers.race(url, [(settings.change, MANAGER, settings.Changes(**one)) for one in changes])
-    assert settings.show(store, MANAGER) == ServerSettings(
+    assert settings.show(store, MANAGER).settings == ServerSettings(
         hour=0, catches=7, quiet=True, time_zone="Asia/Tokyo"
     )
 
@@ -65,7 +67,7 @@ def test_the_host_has_the_same_settings(store, url):
     flags = [word for assignment in assignments for word in ("--set", assignment)]
     shown = kaijudex("server", "settings", MANAGER.server_id, *flags, "--json", url=url).json
 
-    assert shown == vars(settings.show(store, MANAGER))
+    assert shown == vars(settings.show(store, MANAGER).settings)
     assert shown == {
         **vars(ServerSettings()),
         **{"daily": True, "home_channel_id": 77, "time_zone": "Asia/Tokyo", "starters": "managers"},

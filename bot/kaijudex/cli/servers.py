@@ -75,9 +75,8 @@ def settings(session: Session, id: int, assignments: Sequence[str]) -> Result:
     session = replace(session, actor=replace(session.actor, server_id=id))
     if assignments:
         changes = server_settings.Changes(**dict(map(_parse, assignments)))
-        current = session.write(server_settings.change, changes)
-    else:
-        current = session.read(server_settings.show)
+        session.write(server_settings.change, changes)
+    current = session.read(server_settings.show).settings
     if current.daily_problem:
         note(why_daily_is_off(current.daily_problem))
     values = {name: getattr(current, name) for name in _SETTINGS}

@@ -10,9 +10,10 @@ from kaijudex.actor import Actor
 from kaijudex.formats.battle_record import unpack
 from kaijudex.formats.limits import MIB
 from kaijudex.storage import battles, members
+from kaijudex.storage.invasion.daily import forget_striker
 from kaijudex.storage.store import Store
 from kaijudex_db import models
-from kaijudex_db.models import Battle, BattleFile, Challenge, Defender, Fight, Invasion
+from kaijudex_db.models import Battle, BattleFile, Challenge, Defender, Fight, Invasion, Trade
 
 ANONYMOUS_MONSTER = "A monster"
 _MAX_ARRIVALS_EXPORTED = 16 * MIB
@@ -38,20 +39,23 @@ def erase(store: Store, actor: Actor) -> None:
     with store.writing_once(actor, even_if_blocked=True) as db:
         battles.remove(db, server, Battle.user_id == user, Battle.kind == battles.UPLOAD)
         members.clear_progress(db, actor)
+        forget_striker(db, actor)
         for statement in (
             delete(models.ImportPreview).filter_by(**actor.ids),
             delete(Fight).filter_by(server_id=server, challenger_id=user, is_spar=True),
             update(Fight)
             .filter_by(server_id=server, challenger_id=user)
-            .values(challenger_id=None, challenger_monster=ANONYMOUS_MONSTER),
+            .values(
+                challenger_id=None, challenger_monster=ANONYMOUS_MONSTER, challenger_monster_id=None
+            ),
             update(Fight)
             .filter_by(server_id=server, opponent_id=user)
-            .values(opponent_id=None, opponent_monster=ANONYMOUS_MONSTER),
+            .values(opponent_id=None, opponent_monster=ANONYMOUS_MONSTER, opponent_monster_id=None),
             update(Battle).filter_by(**actor.ids).values(user_id=None),
             update(Invasion).filter_by(server_id=server, starter_id=user).values(starter_id=None),
             update(Defender)
             .where(Defender.id.in_(_defenders_of(actor)))
-            .values(user_id=None, name=ANONYMOUS_MONSTER),
+            .values(user_id=None, name=ANONYMOUS_MONSTER, prize=None),
         ):
             db.execute(statement)
 
@@ -79,6 +83,9 @@ def _rows_of(actor: Actor) -> dict[str, Select[*tuple[Any, ...]]]:
         "challenges": select(Challenge.challenger_id, Challenge.opponent_id, Challenge.expires_at)
         .filter_by(server_id=server)
         .where(or_(Challenge.challenger_id == user, Challenge.opponent_id == user)),
+        "trades": select(Trade)
+        .filter_by(server_id=server)
+        .where(or_(Trade.proposer_id == user, Trade.partner_id == user)),
         "invasions": select(Invasion).filter_by(server_id=server, starter_id=user),
         "defenders": select(Defender).where(Defender.id.in_(_defenders_of(actor))),
         "defender_attacks": select(models.DefenderAttack).where(
@@ -95,8 +102,9 @@ def _uploaded_files(
     for number in (row["number"] for row in battle_rows if row["kind"] == battles.UPLOAD):
         file: dict[str, Any] = {"number": number}
         if room > 0:
-            packed = select(BattleFile.packed).filter_by(server_id=actor.server_id, number=number)
-            file["arrivals"] = unpack(db.execute(packed).scalar_one())
+            stored = select(BattleFile.packed, BattleFile.notes)
+            row = db.execute(stored.filter_by(server_id=actor.server_id, number=number)).one()
+            file |= {"arrivals": unpack(row.packed), "notes": row.notes}
             room -= len(file["arrivals"])
         else:
             file["note"] = f"Too much to include. Download it with /history show {number}."

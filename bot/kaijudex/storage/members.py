@@ -3,7 +3,8 @@
 from sqlalchemy import Connection, delete, insert, or_, select
 
 from kaijudex.actor import Actor
-from kaijudex_db.models import Block, Catch, Challenge, Monster, Score
+from kaijudex.storage.invasion.members import forfeit
+from kaijudex_db.models import Block, Catch, Challenge, Monster, Score, Trade
 
 
 def block(db: Connection, member: Actor) -> bool:
@@ -28,12 +29,15 @@ def blocked_in(db: Connection, server_id: int) -> list[int]:
 def clear_progress(db: Connection, member: Actor) -> None:
     """Delete the member's monsters, catches, scores and open offers. History stays."""
     _withdraw_offers(db, member)
+    forfeit(db, member)
     for table in (Monster, Catch, Score):
         db.execute(delete(table).filter_by(**member.ids))
 
 
 def _withdraw_offers(db: Connection, member: Actor) -> None:
-    is_party = or_(
-        Challenge.challenger_id == member.user_id, Challenge.opponent_id == member.user_id
-    )
-    db.execute(delete(Challenge).filter_by(server_id=member.server_id).where(is_party))
+    for table, parties in (
+        (Challenge, (Challenge.challenger_id, Challenge.opponent_id)),
+        (Trade, (Trade.proposer_id, Trade.partner_id)),
+    ):
+        is_party = or_(*(party == member.user_id for party in parties))
+        db.execute(delete(table).filter_by(server_id=member.server_id).where(is_party))

@@ -4,9 +4,24 @@ from kaijudex_db.models.base import Base
 from kaijudex_db.models.fights import Challenge, Fight
 from kaijudex_db.models.history import Battle, BattleFile, BattleTally
 from kaijudex_db.models.imports import ImportPreview
-from kaijudex_db.models.invasions import Defender, DefenderAttack, Invader, Invasion
-from kaijudex_db.models.monsters import Attack, Monster
-from kaijudex_db.models.pokedex import Continent, Habitat, Pokedex, Pokemon
+from kaijudex_db.models.invasions import (
+    DailyState,
+    Defender,
+    DefenderAttack,
+    Invader,
+    Invasion,
+    StaleBoard,
+)
+from kaijudex_db.models.monsters import Attack, Monster, Trade
+from kaijudex_db.models.pokedex import (
+    Continent,
+    Habitat,
+    Pokedex,
+    Pokemon,
+    PokemonType,
+    SearchKey,
+    TypeCount,
+)
 from kaijudex_db.models.scores import Catch, Score
 from kaijudex_db.models.servers import AllowanceUse, Block, Receipt, Server
 
@@ -21,6 +36,7 @@ __all__ = [
     "Catch",
     "Challenge",
     "Continent",
+    "DailyState",
     "Defender",
     "DefenderAttack",
     "Fight",
@@ -31,7 +47,12 @@ __all__ = [
     "Monster",
     "Pokedex",
     "Pokemon",
+    "PokemonType",
     "Receipt",
     "Score",
+    "SearchKey",
     "Server",
+    "StaleBoard",
+    "Trade",
+    "TypeCount",
 ]

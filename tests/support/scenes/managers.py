@@ -5,7 +5,7 @@ from tests.support.data import MANAGER, TROLL
 
 
 def configure(store, manager=MANAGER, **changes):
-    return settings.change(store, manager, settings.Changes(**changes))
+    settings.change(store, manager, settings.Changes(**changes))
 
 
 def populate(store):

@@ -16,7 +16,7 @@ from kaijudex.discord_ui.commands import (
     pokedex,
     privacy,
 )
-from kaijudex.discord_ui.commands.monster.roster import catch
+from kaijudex.discord_ui.commands.monster.catching import catch
 from kaijudex.discord_ui.framework.routing import TopCommand, command_group
 
 COMMANDS: list[TopCommand] = [

@@ -5,7 +5,7 @@ from zoneinfo import ZoneInfo
 
 import discord
 from discord import app_commands
-from discord.app_commands import Range
+from discord.app_commands import Choice, Range
 
 from kaijudex.actor import Actor
 from kaijudex.discord_ui.actions.general import GeneralAction
@@ -67,17 +67,35 @@ async def settings(
     who = Starters(starters) if starters else None
     changes = server_settings.Changes(daily, hour, time_zone, catches, who, quiet, home)
     if is_changed := changes != server_settings.Changes():
-        current = await request.write(server_settings.change, changes)
-    else:
-        current = await request.read(server_settings.show)
-    missing = []
+        await request.write(server_settings.change, changes)
+    overview = await request.read(server_settings.show)
+    current, missing = overview.settings, []
     if interaction.guild_id and current.daily and current.home_channel_id == interaction.channel_id:
         in_thread = isinstance(interaction.channel, discord.Thread)
         missing = missing_permissions(interaction.app_permissions, in_thread=in_thread)
-    blocked = await request.read(moderation.blocked)
     return screens.settings(
-        current, request.actor.now, blocked, is_changed=is_changed, missing_permissions=missing
+        overview, request.actor.now, is_changed=is_changed, missing_permissions=missing
     )
+
+
+async def _their_monsters(interaction: discord.Interaction, typed: str) -> list[Choice[str]]:
+    def find(store: Store, actor: Actor, typed: str) -> dict[str, str]:
+        member = interaction.namespace.member
+        return (
+            nearest_names(moderation.monsters_of(store, actor, member.id), typed) if member else {}
+        )
+
+    return await suggesting(find)(interaction, typed)
+
+
+@app_commands.command()
+@app_commands.describe(member="Its owner", monster="One of their monsters", name="Its new name")
+@app_commands.autocomplete(monster=_their_monsters)
+@answered(ReplyMode.PRIVATE)
+async def rename(request: Request, member: Person, monster: str, name: str) -> Reply:
+    """Rename a member's monster, in history too"""
+    renamed = await request.write(moderation.rename, member.id, monster, name)
+    return screens.renamed(member.id, renamed.shown_name)
 
 
 @app_commands.command()
@@ -116,5 +134,5 @@ async def confirm_reset(request: Request, member_id: int) -> Reply:
     return screens.was_reset(member_id)
 
 
-COMMANDS: list[SlashCommand] = [settings, block, unblock, reset]
+COMMANDS: list[SlashCommand] = [settings, rename, block, unblock, reset]
 CONTROLS = [Control(GeneralAction.RESET_MEMBER, confirm_reset)]

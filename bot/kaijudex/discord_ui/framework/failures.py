@@ -2,8 +2,10 @@
 
 import logging
 import secrets
+from functools import partial
 
 from discord import Embed
+from discord.utils import format_dt
 
 from kaijudex.discord_ui.framework.delivery import DISCORD_FAILURES, Delivery
 from kaijudex.discord_ui.framework.reply import Reply
@@ -14,13 +16,13 @@ log = logging.getLogger(__name__)
 
 _AMBER = 0xE0A030
 _UNKNOWN_INTERACTION = 10062
-_MAX_CAUSE_LENGTH = DESCRIPTION // 2 - 100  # Escaping may double it, and the next step follows.
+_MAX_CAUSE_LENGTH = DESCRIPTION // 2 - 150  # Escaping may double it, and the next step follows.
 
 
 def refusal(error: Refusal, reference: str | None = None) -> Reply:
-    text = plain(error.cause, _MAX_CAUSE_LENGTH)
-    if step := error.next_step:
-        text += f" {step.sentence(command(step.command))}"
+    text = error.worded(
+        command, partial(format_dt, style="R"), partial(plain, width=_MAX_CAUSE_LENGTH)
+    )
     embed = Embed(description=text, colour=_AMBER)
     if reference:
         embed.set_footer(text=f"Reference {reference}")

@@ -9,7 +9,8 @@ from kaijudex.discord_ui.actions.general import GeneralAction, confirmation
 from kaijudex.discord_ui.framework.reply import Reply
 from kaijudex.discord_ui.framework.text import command, mention, plain
 from kaijudex.discord_ui.screens.common import AMBER, BLUE, GREEN, RED, add_list, card, notice
-from kaijudex.rules.server_settings import ServerSettings, Starters
+from kaijudex.rules.server_settings import Starters
+from kaijudex.services.manage.settings import Overview
 from kaijudex.wording.server_settings import why_daily_is_off
 
 _BLOCKED_SHOWN = 20
@@ -24,14 +25,14 @@ _QUIET = {
 
 
 def settings(
-    current: ServerSettings,
+    overview: Overview,
     now: datetime,
-    blocked: Sequence[int],
     *,
     is_changed: bool,
     missing_permissions: Sequence[str] = (),
 ) -> Reply:
     """Each setting stands under the name of the option that changes it."""
+    current, blocked = overview.settings, overview.blocked
     warnings = []
     if missing_permissions:
         warnings.append(
@@ -49,6 +50,8 @@ def settings(
     )
     today = current.day_of(now)
     home = f"Posted in <#{current.home_channel_id}>"
+    if overview.is_daily_paused:
+        home += ". Paused until someone strikes in an invasion, or a setting is saved"
     for name, value, meaning in (
         (
             "daily",

@@ -8,7 +8,8 @@ from kaijudex.actor import Actor
 from kaijudex.errors import NextStep, Refusal
 from kaijudex.rules.name_search import NameIndex
 from kaijudex.rules.server_settings import LAST_HOUR, MAX_CATCHES, ServerSettings, Starters
-from kaijudex.storage import servers
+from kaijudex.storage import members, servers
+from kaijudex.storage.invasion.daily import is_paused
 from kaijudex.storage.store import Store
 from kaijudex.wording.unknown_names import TIME_ZONE
 
@@ -29,13 +30,21 @@ class Changes:
     home_channel_id: int | None = None
 
 
-def show(store: Store, actor: Actor) -> ServerSettings:
+@dataclass(frozen=True)
+class Overview:
+    settings: ServerSettings
+    is_daily_paused: bool
+    blocked: list[int]
+
+
+def show(store: Store, actor: Actor) -> Overview:
     _require_permission(actor)
     with store.reading(actor) as db:
-        return servers.settings_of(db, actor.server_id)
+        id = actor.server_id
+        return Overview(servers.settings_of(db, id), is_paused(db, id), members.blocked_in(db, id))
 
 
-def change(store: Store, actor: Actor, changes: Changes) -> ServerSettings:
+def change(store: Store, actor: Actor, changes: Changes) -> None:
     """All the changes are made, or none."""
     _require_permission(actor)
     _require_within("hour", changes.hour, 0, LAST_HOUR)
@@ -53,7 +62,6 @@ def change(store: Store, actor: Actor, changes: Changes) -> ServerSettings:
                 NextStep("Go to the channel where it belongs, and use", "manage settings"),
             )
         servers.save_settings(db, actor.server_id, settings, actor.now)
-        return settings
 
 
 @cache
