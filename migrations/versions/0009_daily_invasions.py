@@ -54,6 +54,13 @@ def upgrade() -> None:
             WHERE invasion_id = invasions.id
         )
     """)
+    op.execute("""
+        UPDATE invasions SET is_retreat = TRUE WHERE EXISTS (
+            SELECT 1 FROM battles
+            WHERE battles.server_id = invasions.server_id AND number = battle_number
+                AND first_in_line IS NOT NULL AND fought_at < deadline
+        )
+    """)
     # No invasion was practice before, so whoever has struck in one is paid.
     op.execute("""
         UPDATE defenders SET is_paid = TRUE

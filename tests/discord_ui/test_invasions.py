@@ -1,14 +1,17 @@
 """The board and the panel, in the real bot."""
 
+import re
 from dataclasses import replace
 
+import discord
 import pytest
+from simcord.results import ResponseMessage
 
 from kaijudex.discord_ui.commands.invasion.live_board import SECONDS_BETWEEN_EDITS
 from kaijudex.rules.server_settings import Starters
 from kaijudex.services import monsters
 from kaijudex.services.invasion import start_and_end
-from tests.support.club import Seen
+from tests.support.club import Person, Seen
 from tests.support.data import MEMBER, all_rows
 from tests.support.scenes.imports import import_pokedex
 from tests.support.scenes.invasions import (
@@ -22,6 +25,11 @@ from tests.support.scenes.invasions import (
 
 def actor_of(club, person):
     return replace(MEMBER, server_id=club.guild.id, user_id=person.id, now=club.env.now())
+
+
+def last_post(env, channel):
+    stored = env.backend.messages[channel.id][channel.last_message.id]
+    return Seen(env, ResponseMessage(env, stored))
 
 
 async def strike(person, panel):
@@ -191,8 +199,12 @@ async def test_no_board_looks_open_after_the_end(club, member):
 
 
 async def test_an_expired_board_closes_with_nobody_clicking(club, member):
-    board = await member.runs("invasion start")
-    await club.env.advance_time(24 * 3600 + 60)
+    start_and_end.start(
+        club.env.bot.dispatcher.store, after(actor_of(club, member), days=-1, seconds=5)
+    )
+    board = await member.runs("invasion show")
+    assert "Defend" in board.buttons
+    await club.env.advance_time(60)
     assert "ran out of time" in board
     assert "Defend" not in board.buttons
 
@@ -248,11 +260,33 @@ async def test_the_daily_invasion_comes_within_a_minute_and_fifty_members_fit(cl
 
     await club.env.advance_time(60)
 
-    board = Seen(club.env, club.channel.last_message)
+    board = last_post(club.env, club.channel)
     assert "Daily invasion" in board
     assert "0 of 200 defeated" in board
     for actor in actors[:30]:
         strike_once(store, actor, id + 1)
-    assert "and 196 more" in await sent(manager, board)
+    await strike(manager, await sent(manager, board))
+    assert re.search(r"…and 1\d\d more", board.text)
     await manager.presses(await manager.runs("invasion retreat"), "Retreat")
-    assert "and 20 more" in board
+    assert "and 21 more" in board
+
+
+async def test_a_direct_message_has_its_own_daily_invasion(club):
+    user = club.env.create_user("loner")
+    loner = Person(club.env, user, user.dm_channel)
+    await user.slash("manage settings", daily=True, hour=club.env.now().hour)
+    await club.env.advance_time(60)
+
+    board = last_post(club.env, user.dm_channel)
+    await strike(loner, await sent(loner, board))
+    assert "Daily invasion" in board
+    assert "Anguirus used" in board
+
+
+async def test_a_thread_can_be_the_daily_invasions_home(club, manager):
+    channel = club.env.bot.get_channel(club.channel.id)
+    await channel.create_thread(name="defence", type=discord.ChannelType.public_thread)
+    (thread,) = club.channel.threads
+    await manager.actor.slash(thread, "manage settings", daily=True, hour=club.env.now().hour)
+    await club.env.advance_time(60)
+    assert "Daily invasion" in last_post(club.env, thread)

@@ -8,10 +8,12 @@ from hypothesis import strategies as st
 from kaijudex import simulate_battle
 from kaijudex.rules.invasion import line as lines
 from kaijudex.rules.invasion.daily import DailyState, Threat, daily_size
-from kaijudex.rules.invasion.defenders import Candidate, Edge, strike_damage
+from kaijudex.rules.invasion.defenders import Candidate, Defender, Edge, Strike, strike_damage
 from kaijudex.rules.invasion.line import Invader
+from kaijudex.rules.invasion.state import Invasion
 from kaijudex.rules.owned_monster import OwnedMonster
 from kaijudex.rules.server_settings import ServerSettings
+from tests.support.data import NOON
 
 
 @pytest.mark.parametrize(
@@ -117,3 +119,13 @@ def test_no_change_of_hour_or_zone_brings_a_second_in_a_day(old, new, start, wai
     due = state.next_at(new, began + timedelta(hours=wait))
     assert old.day_of(due) > old.day_of(began)
     assert new.day_of(due) > new.day_of(began)
+
+
+def test_a_strike_that_was_stored_with_its_excess_is_credited_with_the_hp_removed():
+    def defender(user_id, *strikes):
+        return Defender(user_id, user_id, None, "Rex", False, Edge(), True, None, None, (), strikes)
+
+    defenders = [defender(1, Strike(2, "tornado", 1, 10)), defender(2, Strike(1, "tornado", 1, 8))]
+    line = [Invader(1, "Orga", "grass", 9, 0)]
+    invasion = Invasion(1, 1, "Asia", 0, NOON, None, None, 1, False, None, True, line, defenders)
+    assert [(part.user_id, part.damage) for part in invasion.contributions] == [(2, 8), (1, 1)]

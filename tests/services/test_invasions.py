@@ -1,5 +1,6 @@
 """Sending, striking and ending."""
 
+from contextlib import closing
 from dataclasses import replace
 from datetime import timedelta
 
@@ -15,6 +16,10 @@ from kaijudex.rules.invasion.panel import Miss, Result
 from kaijudex.rules.server_settings import Starters
 from kaijudex.services import catching, history, leaderboard, monsters, privacy
 from kaijudex.services.invasion import defence, start_and_end
+from kaijudex.settings import Settings
+from kaijudex.storage.store import Store
+from tests.db.test_migrations import load_fixture
+from tests.support.programs import kaijudex
 from tests.support.data import ELSEWHERE, FRIEND, MANAGER, MEMBER, NOON, STRONGEST, all_rows
 from tests.support.scenes.imports import import_pokedex
 from tests.support.scenes.invasions import (
@@ -273,3 +278,14 @@ def test_the_others_can_finish_whatever_changes_midway(store, id, upset):
 
     assert history.stats(store, FRIEND).guardians_won == 1
     assert monsters.list_all(store, FRIEND)[0].exp == 10
+
+
+def test_a_released_invasion_keeps_its_turns_its_pay_and_its_retreat(empty_url):
+    load_fixture(empty_url, "0002")
+    assert kaijudex("db", "upgrade", url=empty_url).code == 0
+    with closing(Store(Settings(database_url=empty_url))) as store:
+        assert start_and_end.find(store, MEMBER, 1).is_retreat
+        defender = defence.panel(store, MEMBER, 2).defenders[0]
+        assert defender.is_paid
+        strike_first(store, MEMBER, 2, defender, "ice_storm")
+        assert start_and_end.show(store, MEMBER).hits[-1].attack == "ice_storm"

@@ -26,6 +26,8 @@ class Panel:
     sends_left: int
     is_paid: bool
     """Otherwise it is practice for this member."""
+    has_company: bool
+    """False in a direct message, where nobody else can join."""
     candidates: list[Candidate] = field(default_factory=list)
     """Whom the member could send next, best first, when that is the choice before them."""
     may_retreat: bool = False

@@ -116,10 +116,12 @@ def _panel(
     """It reads only what this stage of the member's turn shows."""
     sends_left = limits.sends(actor, front).left(db) if len(own) < MONSTERS_PER_MEMBER else 0
     is_paid = _is_already_paid(front, own) or bool(limits.paid_invasions(db, actor).left(db))
-    state = Panel(front, own, sends_left, is_paid)
+    state = Panel(front, own, sends_left, is_paid, has_company=actor.server_id != actor.user_id)
     if sends_left and (is_drafting or not state.ready):
         return replace(state, candidates=_candidates(db, actor, front, own, sends_left))
-    if state.ready or front.is_daily or not (actor.is_manager or front.starter_id == actor.user_id):
+    if state.ready or not (actor.is_manager or front.starter_id == actor.user_id):
+        return state
+    if front.is_daily and state.has_company:  # Others have until tomorrow to come.
         return state
     strikers = loading.some_strikers(db, front.id)
     return replace(state, may_retreat=not others_have_struck(actor.user_id, strikers))

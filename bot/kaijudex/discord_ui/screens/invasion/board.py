@@ -16,7 +16,6 @@ from kaijudex.rules.invasion.line import Invader
 from kaijudex.rules.invasion.pay import TEAM_SIZE
 from kaijudex.rules.invasion.state import Invasion
 from kaijudex.rules.species import Look
-from kaijudex.wording.reports import counted
 
 _INVADERS_LISTED = 6
 _HITS_SHOWN = 3
@@ -67,15 +66,15 @@ def lost_board(missing_permissions: list[str]) -> Reply:
 
 def _stakes(invasion: Invasion) -> list[str]:
     struck = len(invasion.strikers)
-    turnout = f"👥 For {counted(invasion.size, 'member')} · {struck or 'none'} struck so far"
     team = (
-        "doubled for teamwork" if struck >= TEAM_SIZE else f"doubled if {TEAM_SIZE} or more strike"
+        f"{struck} have struck: double exp!"
+        if struck >= TEAM_SIZE
+        else f"double exp if {TEAM_SIZE} strike"
     )
-    lines = [turnout, f"🎁 Win a new species, and exp {team}"]
+    lines = [f"👥 Made for {invasion.size} · {team}", "🎁 A win brings a species that you lack"]
     if (threat := invasion.threat) is not None:
-        lines.append(f"🔥 Threat {threat.level} · best {threat.best}")
-        if threat.level:
-            lines[-1] += f" · each invader has +{threat.level} HP"
+        effect = f"+{threat.level} HP each" if threat.level else "a win raises it"
+        lines.append(f"🔥 Threat {threat.level} (best {threat.best}) · {effect}")
     return lines
 
 

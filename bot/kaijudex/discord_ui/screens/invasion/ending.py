@@ -12,10 +12,11 @@ from kaijudex.discord_ui.screens.invasion.line import hit_news, progress
 from kaijudex.discord_ui.screens.monster.rewards import evolve_buttons
 from kaijudex.rules.invasion.line import MAX_SIZE
 from kaijudex.rules.invasion.panel import Result
-from kaijudex.rules.invasion.pay import PRIZES_A_DAY, TEAM_SIZE
+from kaijudex.rules.invasion.pay import PRIZES_A_DAY, TEAM_SIZE, exp_for
 from kaijudex.rules.invasion.state import Contribution, Invasion
 from kaijudex.storage.monsters import MAX_MONSTERS
-from kaijudex.wording.reports import counted, headline
+from kaijudex.wording.battles import headline
+from kaijudex.wording.reports import counted
 
 # Each name may cost a request to Discord. Any member can see their own part privately.
 MAX_MEMBERS_NAMED = 10
@@ -40,9 +41,7 @@ def for_everyone(invasion: Invasion | None) -> Reply:
 def for_one_member(result: Result) -> Reply:
     if (invasion := result.invasion) is None:
         return for_everyone(None)
-    embed = _card(
-        invasion, *([f"💥 {hit_news(result.hit, name_member=False)}"] if result.hit else [])
-    )
+    embed = _card(invasion, *([hit_news(result.hit, name_member=False)] if result.hit else []))
     if (part := result.part) is None:
         add_list(embed, "Your part", ["You did not strike in this one."])
         return Reply(embed, [_again(invasion, may_start=result.may_start)])
@@ -76,7 +75,7 @@ def _card(invasion: Invasion, *news: str) -> Embed:
         change = f"{before.level} → **{after.level}**" if after != before else after.level
         best = "a new best!" if after.best > before.best else f"best {after.best}"
         lines.append(f"🔥 Threat {change} · {best}")
-    if len(invasion.strikers) >= TEAM_SIZE and any(part.exp for part in invasion.contributions):
+    if any(d.exp_gained == exp_for(TEAM_SIZE, is_won=invasion.is_won) for d in invasion.defenders):
         lines.append("👥 Exp was doubled for teamwork.")
     return card(
         "The defenders retreated"
@@ -119,9 +118,9 @@ def _rewards(result: Result, part: Contribution, is_won: bool) -> list[str]:
         if d.exp_gained
     ] or ["No exp, since only your own monsters earn it."]
     if part.prize:
-        lines.append(f"🎁 You won **{plain(part.prize)}**! It counts as caught.")
+        lines.append(f"🎁 You won **{plain(part.prize)}**!")
         if len(result.roster) >= MAX_MONSTERS:
-            lines.append(f"A prize joins your roster only while that is under {MAX_MONSTERS}.")
+            lines.append(f"It counts as caught, but joins no roster that has {MAX_MONSTERS}.")
     elif is_won:
         limit = counted(PRIZES_A_DAY, "prize")
         lines.append(f"No prize: there is {limit} a day, of a species that you lack.")

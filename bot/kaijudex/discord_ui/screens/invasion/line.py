@@ -22,7 +22,7 @@ def add_line(embed: Embed, shown: Sequence[Invader], total: int) -> None:
     weak_to = ", ".join(map(attack_title, attacks_that_hurt(first.type)))
     front = [
         f"{'🟥' * filled}{'⬜' * (_BAR_LENGTH - filled)} **{first.hp}**/{first.max_hp} HP",
-        f"Weak to {weak_to}" if weak_to else "No attack does double",
+        f"Weak to {weak_to}" if weak_to else "No weakness",
     ]
     add_list(embed, f"First in line: {first.name} · {type_label(first.type)}", front)
     others = [f"{other.name} · {type_label(other.type)} · {other.hp} HP" for other in rest]
@@ -38,8 +38,8 @@ def progress(defeated: int, total: int) -> str:
 def hit_news(hit: Hit, *, name_member: bool) -> str:
     defender, target = hit.defender, hit.target
     member = f"{mention(defender.user_id)}'s " if name_member else ""
-    strike = f"{member}{plain(defender.name)} used {attack_title(hit.attack)}"
+    strike = f"💥 {member}{plain(defender.name)} used {attack_title(hit.attack)}"
     if target.hp:
         return f"{strike}: **{hit.damage}** damage to {target.name}."
     fall = f"**{guardian_for(target)} defeats it!**"
-    return f"{strike}: {target.name}'s last **{hit.damage}** HP. {fall}"
+    return f"{strike}: {target.name}'s last **{hit.damage}**\u00a0HP. {fall}"

@@ -95,10 +95,12 @@ def _strikes(state: Panel) -> Reply:
 
 def _spent(state: Panel) -> Reply:
     embed = _card(state, "You have done your part")
-    steps = ["Your attacks are all used. Others can finish it by pressing Defend on the board."]
+    steps = ["Your attacks are all used."]
+    if state.has_company:
+        steps.append("Others can finish it by pressing Defend on the board.")
     buttons = [_refresh(state.front.id)]
     if state.may_retreat:
-        steps.append("Or retreat, which ends it as a loss.")
+        steps.append("A retreat ends it as a loss.")
         buttons.append(button("Retreat", InvasionAction.RETREAT, state.front.id))
     add_list(embed, "What now?", steps, " ")
     return Reply(embed, [buttons])
@@ -107,7 +109,7 @@ def _spent(state: Panel) -> Reply:
 def _card(state: Panel, title: str, hint: str = "") -> Embed:
     front, lines = state.front, []
     if state.hit:
-        lines.append(f"💥 {hit_news(state.hit, name_member=False)}")
+        lines.append(hit_news(state.hit, name_member=False))
     if state.miss:
         lines.append(_MISSES[state.miss])
     if not state.is_paid:
