@@ -1,6 +1,5 @@
 """The daily invasion's post by the real process."""
 
-import asyncio
 from datetime import UTC, datetime
 
 import pytest
@@ -38,9 +37,13 @@ def read(store, query, server):
         return query(db, server)
 
 
-async def test_two_shard_processes_post_once_in_each_server_or_say_why_not(host, discord, store, url):
+async def test_two_shard_processes_post_once_in_each_server_or_say_why_not(
+    host, discord, store, url
+):
     on_either_shard = ((n % 2 << 22) + n for n in range(1, 9))
-    no_embeds, no_files, gone, refused, *others = (home(discord, store, id) for id in on_either_shard)
+    no_embeds, no_files, gone, refused, *others = (
+        home(discord, store, id) for id in on_either_shard
+    )
     no_embeds.denied = {"embed_links"}
     no_files.denied = {"attach_files"}
     gone.is_deleted = True

@@ -127,5 +127,5 @@ def test_a_strike_that_was_stored_with_its_excess_is_credited_with_the_hp_remove
 
     defenders = [defender(1, Strike(2, "tornado", 1, 10)), defender(2, Strike(1, "tornado", 1, 8))]
     line = [Invader(1, "Orga", "grass", 9, 0)]
-    invasion = Invasion(1, 1, "Asia", 0, NOON, None, None, 1, False, None, True, line, defenders)
+    invasion = Invasion(1, 1, "Asia", 0, NOON, None, None, 1, False, None, None, line, defenders)
     assert [(part.user_id, part.damage) for part in invasion.contributions] == [(2, 8), (1, 1)]

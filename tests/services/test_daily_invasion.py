@@ -22,6 +22,9 @@ from tests.support.scenes.invasions import (
 )
 
 
+ON_SQLITE = pytest.mark.parametrize("url", ["sqlite"], indirect=True)
+
+
 def at(day, hour, minute=0):
     return NOON.replace(hour=hour, minute=minute) + timedelta(days=day)
 
@@ -38,19 +41,23 @@ def test_it_comes_once_a_day_at_the_hour_and_closes_the_last(store):
     assert [entry.fought_at for entry in history.page(store, MEMBER).entries] == [at(1, 18)]
     (edit,) = boards.edits(store, SERVER, with_live=False)
     assert not edit.invasion.is_open
+    assert not edit.invasion.may_start_another(is_manager=True)
 
 
+@ON_SQLITE
 def test_it_keeps_the_local_hour_when_the_clocks_change(store):
     turn_daily_on(store, at(6, 12), time_zone="America/New_York", hour=9)
     assert posts(store, at(6, 12), at(7, 20)) == [at(6, 14), at(7, 13)]
 
 
+@ON_SQLITE
 def test_turned_on_after_the_hour_it_comes_at_once(store):
     turn_daily_on(store, at(0, 20))
     assert run_schedule(store, at(0, 20)).deadline == at(1, 18)
 
 
 @pytest.mark.parametrize("back", [at(0, 23), at(5, 3), at(5, 20)])
+@ON_SQLITE
 def test_a_missed_hour_is_made_up_once(store, back):
     turn_daily_on(store)
     assert not run_schedule(store, NOON)
@@ -63,6 +70,7 @@ def test_a_missed_hour_is_made_up_once(store, back):
     [[{"hour": 20}], [{"daily": False}, {"daily": True}], [{"time_zone": "Asia/Dhaka", "hour": 1}]],
     ids=["hour", "toggle", "zone"],
 )
+@ON_SQLITE
 def test_no_change_brings_a_second_that_day(store, changes):
     turn_daily_on(store)
     assert run_schedule(store, at(0, 18))
@@ -72,6 +80,7 @@ def test_no_change_brings_a_second_that_day(store, changes):
     assert len(posts(store, at(1, 0), at(1, 23))) == 1
 
 
+@ON_SQLITE
 def test_an_earlier_hour_closes_the_last_with_its_result(store):
     turn_daily_on(store)
     id = run_schedule(store, at(0, 18)).id
@@ -114,6 +123,7 @@ def test_it_is_sized_by_those_who_struck_in_the_last_three_days(store):
     assert [run_schedule(store, at(day, 18)).size for day in (2, 3)] == [4, 1]
 
 
+@ON_SQLITE
 def test_threat_follows_wins_and_losses_and_no_deletion_resets_it(store):
     turn_daily_on(store, hour=NOON.hour)
     threats = []
@@ -134,7 +144,7 @@ def test_threat_follows_wins_and_losses_and_no_deletion_resets_it(store):
 def test_it_pauses_after_three_days_with_no_strike_until_someone_strikes(store):
     turn_daily_on(store)
     assert posts(store, NOON, at(6, 19)) == [at(0, 18), at(1, 18), at(2, 18)]
-    assert not start_and_end.show(store, MEMBER).is_open
+    assert start_and_end.show(store, MEMBER).may_start_another(is_manager=False)
 
     member = replace(MEMBER, now=at(6, 20))
     strike_once(store, member, start_and_end.start(store, member).id)
@@ -142,6 +152,7 @@ def test_it_pauses_after_three_days_with_no_strike_until_someone_strikes(store):
     assert posts(store, at(6, 20), at(11, 19)) == [at(7, 18), at(8, 18), at(9, 18)]
 
 
+@ON_SQLITE
 def test_a_strike_in_the_third_keeps_it_going(store):
     turn_daily_on(store)
     *_, third = (run_schedule(store, at(day, 18)) for day in range(3))
@@ -164,6 +175,7 @@ def test_a_post_that_is_refused_turns_it_off_and_does_not_use_the_day(store):
     assert run_schedule(store, at(0, 19))
 
 
+@ON_SQLITE
 def test_an_old_channels_failure_leaves_a_new_one_on(store):
     turn_daily_on(store, at(0, 18), home_channel_id=HOME + 1)
     daily.turn_off(store, SERVER, HOME, DailyProblem.CHANNEL_GONE, at(0, 18))

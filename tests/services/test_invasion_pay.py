@@ -21,6 +21,15 @@ from tests.support.scenes.invasions import (
 )
 
 
+ON_BOTH = pytest.mark.parametrize("url", ["sqlite", "postgres"], indirect=True)
+
+
+@pytest.fixture
+def url(request):
+    """Rules that are the same on any database are tried on SQLite alone."""
+    return request.getfixturevalue(f"{getattr(request, 'param', 'sqlite')}_url")
+
+
 def score(url, member=MEMBER):
     (row,) = (row for row in all_rows(url)["scores"] if row["user_id"] == member.user_id)
     return row["exp"], row["species_caught"], row["invaders_felled"]
@@ -45,9 +54,11 @@ def test_the_daily_one_pays_as_well_but_there_is_one_prize_a_day(store, url):
     monsters.create(store, MEMBER, "Rex")
     win(store, MEMBER)
     turn_daily_on(store, hour=NOON.hour)
-    play_out(store, run_schedule(store, NOON).id, MEMBER, FRIEND, MANAGER)
+    id = run_schedule(store, NOON).id
+    strike_once(store, FRIEND, id)
+    play_out(store, id, MEMBER, FRIEND)
 
-    mine, friends = (defence.panel(store, member, 2).part for member in (MEMBER, FRIEND))
+    mine, friends = (defence.panel(store, member, id).part for member in (MEMBER, FRIEND))
     assert {defender.exp_gained for defender in mine.defenders} - {None} == {10}
     assert mine.prize is None
     assert friends.prize == monsters.list_all(store, FRIEND)[0].shown_name
@@ -105,6 +116,7 @@ def test_deleting_does_not_renew_what_has_paid_today(store, delete):
     assert defence.panel(store, MEMBER, id).part.prize is None
 
 
+@ON_BOTH
 def test_an_invasion_that_is_called_off_leaves_no_score_and_uses_up_nothing(store, url):
     catching.catch(store, MEMBER, "Asia")
     strike_once(store, MEMBER, start_against(store, "normal", hp=1))
@@ -116,6 +128,7 @@ def test_an_invasion_that_is_called_off_leaves_no_score_and_uses_up_nothing(stor
     assert strike_once(store, after(MEMBER, hours=1), id).is_paid
 
 
+@ON_BOTH
 def test_only_the_latest_invasions_that_paid_nobody_are_kept(store, url):
     paid = win(store, MEMBER).invasion.battle_number
     sizes = []

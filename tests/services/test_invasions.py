@@ -19,8 +19,8 @@ from kaijudex.services.invasion import defence, start_and_end
 from kaijudex.settings import Settings
 from kaijudex.storage.store import Store
 from tests.db.test_migrations import load_fixture
-from tests.support.programs import kaijudex
 from tests.support.data import ELSEWHERE, FRIEND, MANAGER, MEMBER, NOON, STRONGEST, all_rows
+from tests.support.programs import kaijudex
 from tests.support.scenes.imports import import_pokedex
 from tests.support.scenes.invasions import (
     after,

@@ -18,7 +18,7 @@ Job = Callable[[Dispatcher], Awaitable[None]]
 
 
 async def sweep(dispatcher: Dispatcher) -> None:
-    await dispatcher.workers.writes.run(upkeep.sweep, dispatcher.store, discord.utils.utcnow())
+    await dispatcher.workers.slow.run(upkeep.sweep, dispatcher.store, discord.utils.utcnow())
 
 
 # Any process may turn a daily invasion on, and it must then be posted within a minute.

@@ -11,6 +11,7 @@ from kaijudex.rules.invasion import line
 from kaijudex.rules.invasion.daily import Threat
 from kaijudex.rules.invasion.defenders import Defender, Hit
 from kaijudex.rules.invasion.line import Invader
+from kaijudex.rules.server_settings import Starters
 
 DURATION = timedelta(hours=24)
 IDLE_HOURS = 1
@@ -59,8 +60,8 @@ class Invasion:
     battle_number: int | None
     is_retreat: bool
     board: Board | None
-    may_anyone_start: bool
-    """The server's setting today, so that a board suggests only what its readers may do."""
+    who_may_start: Starters | None
+    """Who could start another now, so that a screen offers it only to them."""
     invaders: list[Invader]
     defenders: list[Defender]
 
@@ -113,6 +114,9 @@ class Invasion:
     @property
     def strikers(self) -> list[int | None]:
         return [contribution.user_id for contribution in self.contributions]
+
+    def may_start_another(self, *, is_manager: bool) -> bool:
+        return self.who_may_start is Starters.EVERYONE or (is_manager and bool(self.who_may_start))
 
     @property
     def replaceable_at(self) -> datetime | None:

@@ -151,5 +151,5 @@ def _result(db: Connection, actor: Actor, invasion_id: int) -> Result:
         return Result(None)
     part = next((part for part in invasion.contributions if part.user_id == actor.user_id), None)
     roster = monsters.all_of(db, actor) if part else []
-    may_start = invasion.may_anyone_start or actor.is_manager
+    may_start = invasion.may_start_another(is_manager=actor.is_manager)
     return Result(invasion, part, roster, may_start)

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from itertools import groupby
 from typing import Any
 
-from sqlalchemy import Connection, Row, Select, bindparam, func, select
+from sqlalchemy import Connection, Row, Select, bindparam, exists, func, select
 from sqlalchemy.orm import aliased
 
 from kaijudex.rules.invasion.daily import Threat
@@ -18,7 +18,13 @@ from kaijudex_db.models import invasions as tables
 FRONT_LENGTH = 5
 
 _HERE = tables.Invasion.server_id == bindparam("server_id")
-_INVASIONS = select(tables.Invasion, Server.starters).join(Server).where(_HERE)
+_OTHER = aliased(tables.Invasion)
+_IS_ONE_OPEN = exists().where(_OTHER.server_id == Server.id, _OTHER.battle_number.is_(None))
+_INVASIONS = (
+    select(tables.Invasion, Server.starters, _IS_ONE_OPEN.label("is_one_open"))
+    .join(Server)
+    .where(_HERE)
+)
 _BY_ID = _INVASIONS.where(tables.Invasion.id == bindparam("id"))
 _BY_NUMBER = _INVASIONS.where(tables.Invasion.battle_number == bindparam("number"))
 _OPEN = _INVASIONS.where(tables.Invasion.battle_number.is_(None))
@@ -146,7 +152,7 @@ def _invasion(db: Connection, query: Select[*tuple[Any, ...]], **values: int) ->
         battle_number=row.battle_number,
         is_retreat=row.is_retreat,
         board=Board(row.board_channel_id, row.board_message_id) if row.board_message_id else None,
-        may_anyone_start=row.starters == Starters.EVERYONE,
+        who_may_start=None if row.is_one_open else Starters(row.starters),
         invaders=[Invader(*invader) for invader in db.execute(_LINE, {"id": row.id}).all()],
         defenders=_defenders(db.execute(_DEFENDERS, {"id": row.id}).all()),
     )

@@ -35,7 +35,7 @@ def for_everyone(invasion: Invasion | None) -> Reply:
         lines.append(f"…and {len(parts) - len(lines)} more")
     add_list(embed, "Defenders", lines)
     mine = [button("My reward", InvasionAction.RESULT, invasion.id)] if parts else []
-    return Reply(embed, [mine + _again(invasion, may_start=invasion.may_anyone_start)])
+    return Reply(embed, [mine + _again(invasion, may_start=invasion.may_start_another(is_manager=False))])
 
 
 def for_one_member(result: Result) -> Reply:
@@ -92,10 +92,9 @@ def _progress(invasion: Invasion) -> str:
 
 
 def _again(invasion: Invasion, *, may_start: bool) -> list[Button]:
-    """A daily invasion that runs out of time is followed by the next."""
-    if not may_start or (invasion.is_daily and not (invasion.is_won or invasion.is_retreat)):
+    if not may_start:
         return []
-    size = 1 if invasion.is_daily else min(invasion.size, MAX_SIZE)
+    size = 1 if invasion.is_daily else invasion.size
     return [button("Start another", InvasionAction.START, size, style=ButtonStyle.primary)]
 
 
