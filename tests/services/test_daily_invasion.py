@@ -21,7 +21,6 @@ from tests.support.scenes.invasions import (
     turn_daily_on,
 )
 
-
 ON_SQLITE = pytest.mark.parametrize("url", ["sqlite"], indirect=True)
 
 

@@ -20,7 +20,6 @@ from tests.support.scenes.invasions import (
     win,
 )
 
-
 ON_BOTH = pytest.mark.parametrize("url", ["sqlite", "postgres"], indirect=True)
 
 

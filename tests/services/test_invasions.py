@@ -120,8 +120,9 @@ def test_a_manager_is_asked_first_and_confirms_only_the_one_shown(store, id):
 
 def test_anyone_may_replace_an_invasion_that_one_member_left_idle_for_an_hour(store, id):
     strike_once(store, after(MEMBER, minutes=30), id)
-    with pytest.raises(Refusal, match="idle for 1 hour"):
+    with pytest.raises(Refusal, match="idle for 1 hour") as refused:
         start_and_end.start(store, after(FRIEND, minutes=89))
+    assert refused.value.retry_at == NOON + timedelta(minutes=90)
 
     start_and_end.start(store, after(FRIEND, minutes=90))
 

@@ -11,7 +11,7 @@ from kaijudex.errors import Refusal, Unavailable
 from kaijudex.storage.pokedex import staging
 from kaijudex.storage.store import Store
 from kaijudex_db import models
-from kaijudex_db.models import AllowanceUse, Defender, Invasion, Server
+from kaijudex_db.models import AllowanceUse, Server
 from kaijudex_db.models.monsters import Trade
 
 _FULL_DISK_MEMORY_SECONDS = 60
@@ -49,23 +49,12 @@ def remove_server(store: Store, server_id: int) -> None:
 
 def sweep(store: Store, now: datetime) -> None:
     """Delete expired rows. They are already ignored, so no rule depends on when this runs."""
-    # An overdue invasion is settled as of its deadline, by that day's count of results.
-    awaits_a_result = (
-        select(Defender.id)
-        .join(Invasion)
-        .where(
-            Invasion.server_id == AllowanceUse.server_id,
-            Invasion.battle_number.is_(None),
-            Defender.user_id == AllowanceUse.user_id,
-        )
-        .exists()
-    )
     for statement in (
         delete(models.Receipt).where(models.Receipt.expires_at <= now),
         delete(models.ImportPreview).where(models.ImportPreview.expires_at <= now),
         delete(models.Challenge).where(models.Challenge.expires_at <= now),
         delete(Trade).where(Trade.expires_at <= now),
-        delete(AllowanceUse).where(AllowanceUse.expires_at <= now, ~awaits_a_result),
+        delete(AllowanceUse).where(AllowanceUse.expires_at <= now),
     ):
         with store.writing_unlocked() as db:
             db.execute(statement)

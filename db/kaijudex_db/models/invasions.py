@@ -5,7 +5,7 @@ from datetime import datetime
 from sqlalchemy import BigInteger, ForeignKey, Index, false, text
 from sqlalchemy.orm import Mapped, mapped_column
 
-from kaijudex_db.columns import NEVER_REUSE_IDS, Key, Serial, ServerId, TextKey
+from kaijudex_db.columns import NEVER_REUSE_IDS, Key, Serial, ServerId, ServerKey, TextKey
 from kaijudex_db.models.base import Base, part_of
 
 
@@ -98,7 +98,7 @@ class DailyState(Base):
 
     __tablename__ = "daily_states"
 
-    server_id: Mapped[ServerId] = mapped_column(primary_key=True)
+    server_id: Mapped[ServerKey]
     threat: Mapped[int]
     best_threat: Mapped[int]
     began_at: Mapped[datetime | None]
@@ -112,7 +112,7 @@ class StaleBoard(Base):
 
     __tablename__ = "stale_boards"
 
-    server_id: Mapped[ServerId] = mapped_column(primary_key=True)
+    server_id: Mapped[ServerKey]
     message_id: Mapped[Key]
     channel_id: Mapped[int]
     invasion_id: Mapped[int]

@@ -1,5 +1,7 @@
 """Starting, showing and giving up an invasion."""
 
+from datetime import datetime
+
 from sqlalchemy import Connection
 
 from kaijudex.actor import Actor
@@ -32,7 +34,7 @@ def start(store: Store, actor: Actor, size: int = 1) -> Invasion:
         if under_way := loading.open_one(db, server_id):
             replaceable_at = under_way.replaceable_at if may_start else None
             if replaceable_at is None or actor.now < replaceable_at:
-                raise _already_under_way(is_replaceable=replaceable_at is not None)
+                raise _already_under_way(replaceable_at)
             call_off(db, server_id, under_way, actor.now)
         elif not may_start:
             actor.require_manager("start an invasion in this server")
@@ -89,8 +91,8 @@ def _none_under_way(db: Connection, actor: Actor) -> Refusal:
     return Refusal("No invasion is under way. In this server, a manager starts them.")
 
 
-def _already_under_way(*, is_replaceable: bool) -> Refusal:
+def _already_under_way(replaceable_at: datetime | None) -> Refusal:
     cause = "An invasion is already under way."
-    if is_replaceable:
+    if replaceable_at:
         cause += f" You can replace it once it has been idle for {counted(IDLE_HOURS, 'hour')}."
-    return Refusal(cause, NextStep("Join it with", "invasion show"))
+    return Refusal(cause, NextStep("Join it with", "invasion show"), replaceable_at)

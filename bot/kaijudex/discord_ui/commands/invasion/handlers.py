@@ -6,6 +6,7 @@ from discord import app_commands
 from discord.app_commands import Range
 
 from kaijudex.discord_ui.actions.invasion import InvasionAction
+from kaijudex.discord_ui.actions.monster import attacks_in
 from kaijudex.discord_ui.commands.invasion.channels import access_for
 from kaijudex.discord_ui.commands.invasion.live_board import as_the_board, updating_boards
 from kaijudex.discord_ui.framework.delivery import ReplyMode
@@ -86,13 +87,13 @@ async def draft(
     request: Request, invasion_id: int, monster_id: int | None = None, *bits: int
 ) -> Reply:
     state = await request.read(defence.panel, invasion_id, is_drafting=True)
-    return screens.draft(state, monster_id, screens.attacks_in(sum(set(bits))))
+    return screens.draft(state, monster_id, attacks_in(sum(set(bits))))
 
 
 async def send(
     request: Request, invasion_id: int, sends_left: int, monster_id: int, bits: int, known_bits: int
 ) -> Reply:
-    attacks, known = screens.attacks_in(bits), screens.attacks_in(known_bits)
+    attacks, known = attacks_in(bits), attacks_in(known_bits)
     state = await request.write(defence.send, invasion_id, sends_left, monster_id, attacks, known)
     if isinstance(state, Panel) and state.miss is Miss.LEARNED_SINCE:
         return screens.draft(state, monster_id, attacks)
@@ -102,7 +103,7 @@ async def send(
 async def strike(
     request: Request, invasion_id: int, defender_id: int, bit: int, target: int
 ) -> Reply:
-    if len(attacks := screens.attacks_in(bit)) != 1:
+    if len(attacks := attacks_in(bit)) != 1:
         raise out_of_date()
     state = await request.write(defence.strike, invasion_id, defender_id, attacks[0], target)
     reply = screens.panel(state)

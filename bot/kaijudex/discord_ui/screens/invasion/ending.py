@@ -10,7 +10,6 @@ from kaijudex.discord_ui.framework.text import command, mention, plain
 from kaijudex.discord_ui.screens.common import AMBER, GREEN, RED, SHORT_NAME, add_list, card, notice
 from kaijudex.discord_ui.screens.invasion.line import hit_news, progress
 from kaijudex.discord_ui.screens.monster.rewards import evolve_buttons
-from kaijudex.rules.invasion.line import MAX_SIZE
 from kaijudex.rules.invasion.panel import Result
 from kaijudex.rules.invasion.pay import PRIZES_A_DAY, TEAM_SIZE, exp_for
 from kaijudex.rules.invasion.state import Contribution, Invasion
@@ -35,7 +34,9 @@ def for_everyone(invasion: Invasion | None) -> Reply:
         lines.append(f"…and {len(parts) - len(lines)} more")
     add_list(embed, "Defenders", lines)
     mine = [button("My reward", InvasionAction.RESULT, invasion.id)] if parts else []
-    return Reply(embed, [mine + _again(invasion, may_start=invasion.may_start_another(is_manager=False))])
+    return Reply(
+        embed, [mine + _again(invasion, may_start=invasion.may_start_another(is_manager=False))]
+    )
 
 
 def for_one_member(result: Result) -> Reply:

@@ -1,10 +1,11 @@
 """A member's private panel in an invasion: choosing whom to send, then striking."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from discord import ButtonStyle, Embed, SelectOption
 
 from kaijudex.discord_ui.actions.invasion import InvasionAction
+from kaijudex.discord_ui.actions.monster import ATTACK_BITS, bits_of
 from kaijudex.discord_ui.framework.controls import MAX_OPTIONS, Button, button, menu, option
 from kaijudex.discord_ui.framework.reply import Reply, Row
 from kaijudex.discord_ui.framework.text import command, plain
@@ -17,9 +18,6 @@ from kaijudex.rules.invasion.line import Invader
 from kaijudex.rules.invasion.panel import Miss, Panel, Result
 from kaijudex.rules.monster import BASE_DAMAGE, MAX_ATTACKS, WAIT, attack_title, strongest_first
 
-# A control's id holds a set of attacks as a number, with these bits. Only ever append to them.
-ATTACK_BITS = {attack: 1 << place for place, attack in enumerate(BASE_DAMAGE)}
-
 _INVADERS_SHOWN = 4
 _ROW_MARKS = ("1️⃣", "2️⃣", "3️⃣")
 _MISSES = {
@@ -30,10 +28,6 @@ _MISSES = {
 _PRACTICE = (
     "🎯 Practice: you have had today's paid invasion, so no exp, prize or leaderboard count."
 )
-
-
-def attacks_in(bits: int) -> list[str]:
-    return [attack for attack, bit in ATTACK_BITS.items() if bits & bit]
 
 
 def panel(state: Panel | Result) -> Reply:
@@ -65,7 +59,7 @@ def draft(
         for attack in strongest_first(BASE_DAMAGE)
         if attack != WAIT
     ]
-    send = (id, state.sends_left, chosen.id, _bits(attacks), _bits(chosen.known))
+    send = (id, state.sends_left, chosen.id, bits_of(attacks), bits_of(chosen.known))
     buttons = [button(f"Send {chosen.name}", InvasionAction.SEND, *send, style=ButtonStyle.success)]
     if page.count > 1:
         following = state.candidates[(page.number + 1) % page.count * MAX_OPTIONS]
@@ -190,7 +184,3 @@ def _attack_option(
 ) -> SelectOption:
     hits = (f"{i.name} {strike_damage(attack, i, candidate.edge.against(i))}" for i in line)
     return option(attack_title(attack), ATTACK_BITS[attack], " · ".join(hits), is_chosen=is_chosen)
-
-
-def _bits(attacks: Iterable[str]) -> int:
-    return sum(ATTACK_BITS[attack] for attack in attacks)
