@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from PIL import Image, ImageDraw
 
-from kaijudex.pictures.colours import Colour as Colour
+from kaijudex.pictures.colours import Colour
 from kaijudex.pictures.colours import mix as mix
 from kaijudex.pictures.lettering import Font, can_draw
 from kaijudex.pictures.picture import Picture

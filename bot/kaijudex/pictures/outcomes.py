@@ -1,6 +1,7 @@
 """Who won a server's battles, and which monsters were defeated most."""
 
-from kaijudex.pictures.canvas import BLUE, FAINT_INK, MARGIN, ORANGE, WIDTH, Canvas, Colour
+from kaijudex.pictures.canvas import BLUE, FAINT_INK, MARGIN, ORANGE, WIDTH, Canvas
+from kaijudex.pictures.colours import Colour
 from kaijudex.pictures.picture import Picture
 from kaijudex.wording.reports import counted, tallies
 

@@ -1,0 +1,64 @@
+"""Retakes the pictures in docs/ from the real bot, in simcord's browser preview.
+
+pip install "simcord[screenshot]" && playwright install chromium
+python -m tests.tools.screenshots
+"""
+
+import asyncio
+import tempfile
+from pathlib import Path
+
+from PIL import Image
+
+from kaijudex.resources import DATA
+from tests.support.club import open_club
+from tests.support.data import ROOT
+
+PHONE = (440, 1500)
+MARGIN = 14
+
+
+async def commands(club):
+    member = club.member
+    battle = await member.runs("battle", file=(DATA / "monsters1.txt").read_bytes())
+    await member.runs("catch", continent="Asia")
+    for attack in ("tornado", "fire_storm", "earthquake"):
+        await member.runs("monster learn", attack=attack)
+    continent = await member.runs("pokedex continent", name="Asia")
+    return [battle, continent, await member.runs("monster learn", attack="slash")]
+
+
+async def invasion(club):
+    board = await club.friend.runs("invasion start", size=2)
+    panel = await club.member.presses(board, "Defend")
+    for _ in range(2):
+        panel = await club.member.presses(panel, panel.buttons[0])
+    await club.env.advance_time(2)
+    return [board, panel]
+
+
+def side_by_side(shots):
+    size = (sum(shot.width for shot in shots), max(shot.height for shot in shots) + 2 * MARGIN)
+    sheet = Image.new("RGB", size, shots[0].getpixel((0, 0)))
+    for index, shot in enumerate(shots):
+        sheet.paste(shot, (index * shot.width, MARGIN))
+    return sheet.quantize(256, Image.Quantize.FASTOCTREE)
+
+
+async def retake(folder):
+    async with open_club(f"sqlite:///{folder}/screenshots.sqlite3") as club:
+        club.env.backend.bot_user.name = "Kaijudex"
+        club.env.bot.dispatcher.finisher.command_ids.clear()  # simcord cannot draw their mentions.
+        async with club.env.preview(club.channel, viewers=[club.member.actor]) as page:
+            for scene in (commands, invasion):
+                shots, file = [], folder / "shot.png"
+                for seen in await scene(club):
+                    await page.screenshot(file, target=seen.message, viewport=PHONE)
+                    with Image.open(file) as shot:
+                        shots.append(shot.convert("RGB"))
+                side_by_side(shots).save(ROOT / "docs" / f"{scene.__name__}.png", optimize=True)
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as folder:
+        asyncio.run(retake(Path(folder)))
