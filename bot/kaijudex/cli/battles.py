@@ -18,7 +18,7 @@ from kaijudex.cli.terminal import (
 )
 from kaijudex.errors import Refusal
 from kaijudex.formats.battle_file import read_battle, write_battle
-from kaijudex.formats.battle_record import record_of, stored_names
+from kaijudex.formats.battle_record import fight_and_record, stored_names
 from kaijudex.formats.limits import BATTLE_FILE
 from kaijudex.rules.battle import BattleResult, battle_steps
 from kaijudex.rules.battle_course import Outline, outline_battle
@@ -48,8 +48,7 @@ def battle(session: Session, file: Path, steps: bool, chart: Path | None) -> Res
     with progress("Fighting", steps=3) as advance:
         arrivals = read_battle(data)
         advance(1)
-        result, outline = outline_battle(arrivals.names)
-        record = record_of(arrivals, result)
+        result, outline, record = fight_and_record(arrivals)
         advance(1)
         _draw(chart, outline)  # First, so that a bad path stores nothing.
         summary = session.write(battles.store_upload, record)

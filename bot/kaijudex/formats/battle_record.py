@@ -2,17 +2,20 @@
 
 import zlib
 from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from itertools import chain
 
 from kaijudex.errors import Refusal
 from kaijudex.formats.battle_file import Arrivals
-from kaijudex.rules.battle import BattleResult, simulate_battle
+from kaijudex.rules.battle import BattleResult
+from kaijudex.rules.battle_course import Outline, outline_battle
 from kaijudex.rules.names import identity
 
 MAX_TALLIES = 100
 _SPELLINGS_MERGED = 10 * MAX_TALLIES
 _USUAL_NAME_BYTES = 10
+_WORTH_A_THREAD = 1_000_000
 # The first byte of packed arrivals names their format. 1: zlib over UTF-8, one name a line.
 _FORMAT = b"\x01"
 
@@ -28,20 +31,29 @@ class BattleRecord:
     """How its file was read, a line each."""
 
 
-def record_of(arrivals: Arrivals, result: BattleResult) -> BattleRecord:
-    return BattleRecord(
+def fight_and_record(arrivals: Arrivals) -> tuple[BattleResult, Outline, BattleRecord]:
+    if len(arrivals.text) < _WORTH_A_THREAD:
+        packed, (result, outline) = _pack(arrivals.text), outline_battle(arrivals.names)
+    else:
+        with ThreadPoolExecutor(1) as pool:  # zlib lets go of Python's lock, so both run at once.
+            packing = pool.submit(_pack, arrivals.text)
+            result, outline = outline_battle(arrivals.names)
+        packed = packing.result()
+    record = BattleRecord(
         arrivals=len(arrivals.names),
         defeated=len(result.godzilla) + len(result.mothra),
         first_in_line=result.first_in_line,
-        packed=_FORMAT + zlib.compress(arrivals.text.encode(), 1),
+        packed=packed,
         tallies=_tally(result),
         notes=arrivals.notes,
     )
+    return result, outline, record
 
 
 def run_and_record(names: list[str]) -> tuple[BattleResult, BattleRecord]:
-    result = simulate_battle(names)
-    return result, record_of(Arrivals(names, (), "\n".join(names)), result)
+    """For names that came from no file."""
+    result, _, record = fight_and_record(Arrivals(names, (), "\n".join(names)))
+    return result, record
 
 
 def unpack(packed: bytes) -> bytes:
@@ -58,6 +70,10 @@ def stored_names(packed: bytes) -> list[str]:
 def usual_size(arrivals: int) -> int:
     """About how many bytes so many arrivals unpack to."""
     return arrivals * _USUAL_NAME_BYTES
+
+
+def _pack(text: str) -> bytes:
+    return _FORMAT + zlib.compress(text.encode(), 1)
 
 
 def _tally(result: BattleResult) -> list[tuple[str, int]]:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from itertools import islice
 
 from kaijudex.formats.battle_file import Arrivals, read_battle, read_typed_battle, write_battle
-from kaijudex.formats.battle_record import BattleRecord, record_of, stored_names
+from kaijudex.formats.battle_record import BattleRecord, fight_and_record, stored_names
 from kaijudex.rules.battle import BattleResult
 from kaijudex.rules.battle_course import Frame, Outline, frames, outline_battle
 from kaijudex.wording.battles import defeats, full_report
@@ -43,8 +43,8 @@ def stored_frames(packed: bytes, skipped: int, most: int) -> list[Frame]:
 
 
 def _fight(arrivals: Arrivals) -> tuple[BattleRecord, Excerpt]:
-    result, outline = outline_battle(arrivals.names)
-    return record_of(arrivals, result), _excerpt(result, outline, {})
+    result, outline, record = fight_and_record(arrivals)
+    return record, _excerpt(result, outline, {})
 
 
 def _excerpt(result: BattleResult, outline: Outline, files: dict[str, bytes]) -> Excerpt:
