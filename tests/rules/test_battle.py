@@ -6,8 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from kaijudex import BattleResult, Queue, simulate_battle
-from kaijudex.rules.battle import battle_steps
+from kaijudex import BattleResult, Queue, battle_steps, simulate_battle
 from kaijudex.rules.battle_course import MAX_FRONT_SHOWN, MAX_READINGS, frames, outline_battle
 from tests.support.data import BEATEN, LOST
 

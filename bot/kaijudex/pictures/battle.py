@@ -13,8 +13,8 @@ from kaijudex.pictures.canvas import (
     TEXT_SIZE,
     WIDTH,
     Canvas,
-    mix,
 )
+from kaijudex.pictures.colours import mix
 from kaijudex.pictures.picture import Picture
 from kaijudex.pictures.portraits import sprite
 from kaijudex.rules.battle import Step, guardian_named

@@ -2,8 +2,8 @@
 
 from zlib import crc32
 
-from kaijudex.pictures.canvas import BLUE, FAINT_INK, GREEN, GRID, INK, ORANGE, PAPER, Canvas, mix
-from kaijudex.pictures.colours import Colour
+from kaijudex.pictures.canvas import BLUE, FAINT_INK, GREEN, GRID, INK, ORANGE, PAPER, Canvas
+from kaijudex.pictures.colours import Colour, mix
 from kaijudex.pictures.picture import Picture
 from kaijudex.pictures.portraits import sprite
 from kaijudex.rules.battle import GUARDIANS, guardian_named

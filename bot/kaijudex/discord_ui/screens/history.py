@@ -67,9 +67,10 @@ def listing(page: Page, member_id: int | None, kind: Kind | None) -> Reply:
 
 
 def invasion(battle: BattleSummary, invasion: InvasionSummary, excerpt: Excerpt) -> Reply:
+    first = battle.first_in_line and plain(battle.first_in_line)
     embed = card(
         plain(outcome(battle), _MAX_OUTCOME_LENGTH),
-        *([] if invasion.is_retreat else [plain(headline(battle.first_in_line), 200)]),
+        f"{first} was first in line." if invasion.is_retreat else headline(first),
         _figures(battle, invasion),
         origin(battle),
         colour=RED if battle.first_in_line else GREEN,
