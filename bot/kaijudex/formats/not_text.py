@@ -32,6 +32,8 @@ _JSON = re.compile(r'\{\s*("[^"\n]*"\s*:|\}\s*\Z)|\[\s*([{\[]\s*"|"[^"\n]*"\s*[,
 
 def is_workbook(data: bytes) -> bool:
     """An encrypted workbook and an older Word document begin as an older workbook does."""
+    if data.startswith(b"PK\x03\x04") and b"content.xml" in data:
+        return b"opendocument.text" not in data
     return data.startswith(_OLDER_OFFICE) or bool(re.match(_ZIPPED_WORKBOOK, data, re.DOTALL))
 
 

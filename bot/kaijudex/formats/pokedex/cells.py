@@ -48,6 +48,11 @@ def is_placeholder(text: str) -> bool:
     return text.lower() in _PLACEHOLDERS
 
 
+def says_nothing(text: str) -> bool:
+    """R writes NA for a missing value. Among places, though, that is North America."""
+    return text == "NA" or is_placeholder(text)
+
+
 def items_of(cell: str) -> list[str]:
     """The items of `a, b` or `['a', 'b']`. Only one in quotes and brackets can hold a separator."""
     if _is_bracketed(text_of(cell)):

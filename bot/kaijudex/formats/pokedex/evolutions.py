@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from kaijudex.formats.pokedex.cells import is_placeholder
+from kaijudex.formats.pokedex.cells import says_nothing
 from kaijudex.formats.pokedex.notes import Notes
 from kaijudex.rules.names import identity
 from kaijudex.rules.species import Species
@@ -28,7 +28,7 @@ def _known(written: Sequence[str], names: dict[str, str], notes: Notes) -> dict[
     for target in written:
         if name := names.get(identity(target)):
             known[name] = None
-        elif not is_placeholder(target):
+        elif not says_nothing(target):
             notes.add("Left out an evolution into a name that is not in the file", target)
     return known
 

@@ -83,7 +83,7 @@ class SpeciesParser:
         if not (listed := self._types_in(first_cell)):
             return ()
         others = (*listed[1:], *self._types_in(second_cell))
-        types = _distinct([listed[0], *(t for t in others if not cells.is_placeholder(t))])
+        types = _distinct([listed[0], *(t for t in others if not cells.says_nothing(t))])
         if len(types) > 2:
             self.notes.add("Kept only the first two types of", name)
         return types[:2]
@@ -115,7 +115,7 @@ class SpeciesParser:
 
 def _detail(cell: str) -> str:
     text = cell and cells.text_of(cell)
-    return "" if cells.is_placeholder(text) else text
+    return "" if cells.says_nothing(text) else text
 
 
 def _distinct(names: Sequence[str], key: Callable[[str], str] = identity) -> tuple[str, ...]:

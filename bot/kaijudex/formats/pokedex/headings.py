@@ -36,9 +36,10 @@ _PATTERNS = {
     ],
     Role.TYPE: [
         rf"({_CREATURE}|primary|main)?(types?|element|kind|typ|tipo|тип|属性)\d*|column2",
-        f"({_OTHER_CREATURE}|first|1st|elemental)?{_TYPE}(1|i|a|one|primary|primario|principal)?"
+        f"({_OTHER_CREATURE}|first|1st|elemental)?{_TYPE}(1|i|a|one|primary|primario|primaire|principal)?"
         "|typing|affinity|attribute|tyyppi|tipe|rodzaj|tür|soort|类型",
-        f"{_CREATURE}?(class|category|family|race)|classe|clase|klasse|categori[ae]|kategorie",
+        f"{_CREATURE}?(class|category|family|race)|classe|clase|klasse|categori[ae]|kategorie"
+        "|famille|famil(ia|ie)|系統|種族|种族|종족",
     ],
     Role.CONTINENT: [
         rf"({_SURE_PLACE}){_AFTER_A_PLACE}|column\d+",

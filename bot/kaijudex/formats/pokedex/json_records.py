@@ -9,7 +9,7 @@ from kaijudex.errors import FileRefused
 from kaijudex.formats.limits import MAX_COLUMNS
 from kaijudex.formats.pokedex.cells import list_cell, text_of
 from kaijudex.formats.pokedex.headings import role_of
-from kaijudex.formats.pokedex.roles import Role
+from kaijudex.formats.pokedex.roles import REQUIRED_ROLES, Role
 from kaijudex.formats.pokedex.sheet import (
     MAX_SHEET_ROWS,
     Sheet,
@@ -110,6 +110,6 @@ def _cell(value: Any) -> str:
         return list_cell([item for item in map(text_of, map(_cell, value)) if item])
     if isinstance(value, dict):
         # Such as {"slot": 1, "type": {"name": "grass"}}, which stands for grass.
-        keys = sorted(value, key=lambda key: (key != "name", role_of(key) is None))
+        keys = sorted(value, key=lambda key: (key != "name", role_of(key) not in REQUIRED_ROLES))
         return _cell(value[keys[0]]) if keys else ""
     return "" if value is None else str(value).lower()

@@ -25,6 +25,11 @@ _TOO_LARGE = (
     "That workbook is too large to open, or has a cell far outside its table. "
     "Copy the table into a new workbook, or save it as CSV."
 )
+_ENCRYPTED = "That workbook is encrypted with a password. Save a copy without one, or as CSV."
+_UNREADABLE = (
+    "I cannot open that file. It is a damaged workbook, one with a password, or an older Word "
+    "or other office document. Open it, choose Save As or Download, and pick CSV."
+)
 
 
 def read_workbook(data: bytes, wanted: str | None) -> Sheet:
@@ -39,34 +44,29 @@ def read_workbook(data: bytes, wanted: str | None) -> Sheet:
 
 
 def _read_or_refuse(data: bytes, wanted: str | None) -> Sheet:
-    from python_calamine import PasswordError
-
     try:
-        _check_unpacked_size(data)
+        if data.startswith(b"PK"):
+            _check_archive(data)
+        elif "EncryptedPackage".encode("utf-16-le") in data:
+            raise FileRefused(_ENCRYPTED)
         return _read(data, wanted)
     except (FileRefused, MemoryError):
         raise
-    except PasswordError:
-        raise FileRefused(
-            "That workbook is encrypted with a password. Save a copy without one, or as CSV."
-        ) from None
     except BaseException:  # A panic in Rust is not an Exception.
-        raise FileRefused(
-            "That file is a damaged workbook, or an older Word or other office document. "
-            "Open it, choose Save As or Download, and pick CSV."
-        ) from None
+        raise FileRefused(_UNREADABLE) from None
 
 
-def _check_unpacked_size(data: bytes) -> None:
+def _check_archive(data: bytes) -> None:
     import zipfile
 
-    if not data.startswith(b"PK"):
-        return
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         if sum(part.file_size for part in archive.infolist()) > MAX_UNPACKED_BYTES:
             raise POKEDEX_FILE.over_limit(f"{MAX_UNPACKED_BYTES // MIB} MiB, once unpacked,")
         if archive.testzip():  # A part that is larger than it claims fails its checksum.
-            raise zipfile.BadZipFile
+            raise FileRefused(_UNREADABLE)
+        manifest = "META-INF/manifest.xml"
+        if manifest in archive.namelist() and b"encryption-data" in archive.read(manifest):
+            raise FileRefused(_ENCRYPTED)
 
 
 def _read(data: bytes, wanted: str | None) -> Sheet:

@@ -1,0 +1,152 @@
+"""The kinds of creature list that people keep."""
+
+import json
+
+import pytest
+
+from kaijudex import FileRefused
+from kaijudex.formats.pokedex.choices import Choices
+from kaijudex.formats.pokedex.reader import read_pokedex
+from kaijudex.formats.pokedex.roles import Role
+from kaijudex.rules.species import Rarity, Species
+
+TWO = (
+    Species("Brumlok", "Fire", ("Ashfen", "Saltmere"), "Rock"),
+    Species("Quillet", "Ice", ("Saltmere",)),
+)
+BRUMLOK = {"type": ["Fire", "Rock"], "habitats": ["Ashfen", "Saltmere"]}
+QUILLET = {"type": ["Ice"], "habitats": ["Saltmere"]}
+RECORDS = [{"name": "Brumlok", **BRUMLOK}, {"name": "Quillet", **QUILLET}]
+NESTED = [
+    {
+        "id": number,
+        "name": {"japanese": "ブ", "english": record["name"]},
+        "types": [{"slot": 1, "type": {"name": type, "url": "u"}} for type in record["type"]],
+        "where": {"locations": [{"id": 7, "name": place} for place in record["habitats"]]},
+    }
+    for number, record in enumerate(RECORDS)
+]
+ROWS = 'Brumlok,Fire,Rock,"Ashfen, Saltmere"\nQuillet,Ice,,Saltmere'
+
+
+def read(text, **choices):
+    return read_pokedex(text.encode(), Choices(**choices))
+
+
+KINDS = {
+    "JSON": json.dumps(RECORDS),
+    "wrapped JSON": json.dumps({"meta": [{"v": 1}], "data": {"monsters": RECORDS}}),
+    "JSON by name": json.dumps({"Brumlok": BRUMLOK, "Quillet": QUILLET}),
+    "JSON Lines": "\n".join(map(json.dumps, RECORDS)),
+    "nested JSON": json.dumps(NESTED),
+    "Markdown": (
+        "# World\n\n| Key | Meaning |\n|-|-|\n| a | b |\n\n## North\nName | Type | Habitat\n"
+        ":--|:-:|--\n**[Brumlok](b.md)** | Fire / Rock | Ashfen<br>Saltmere\n\n## South\n"
+        "Name | Type | Habitat\n--|--|--\n`Quillet` | Ice | Saltmere\n"
+    ),
+    "bars": "Name|Type|Region\nBrumlok|Fire/Rock|Ashfen, Saltmere\nQuillet|Ice|Saltmere",
+    "stats": (
+        "#,Name,Type 1,Type 2,HP,Area (km²),Native Region\n"
+        '1,Brumlok,Fire,Rock,80,3,"[Ashfen, Saltmere]"\n2,Quillet,Ice,NA,40,4,Saltmere'
+    ),
+    "the same heading twice": f"Name,Type,Type,Biome\n{ROWS}",
+    "German": f"Name,Typ 1,Typ 2,Lebensraum\n{ROWS}",
+    "French": f"Nom,Type primaire,Type secondaire,Lieu\n{ROWS}",
+    "Spanish": f"Nombre,Tipo 1,Tipo 2,Ubicación\n{ROWS}",
+    "Russian": f"Имя,Тип 1,Тип 2,Регион\n{ROWS}",
+    "Japanese": f"名前,タイプ1,タイプ2,生息地\n{ROWS}",
+    "Korean": f"이름,타입1,타입2,서식지\n{ROWS}",
+    "dashes": (
+        "Name,Type,Secondary type,Region 1,Region 2\n"
+        "Brumlok,Fire,Rock,Ashfen,Saltmere\nQuillet,Ice,-,Saltmere,-"
+    ),
+    "notes over several lines": (
+        'Name,Type,Region,Notes\nBrumlok,Fire/Rock,Ashfen;Saltmere,"Hot.\nBig, red, loud."\n'
+        "Quillet,Ice/none,Saltmere,"
+    ),
+}
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_a_list_reads_the_same_however_it_is_kept(kind):
+    assert read(KINDS[kind]).species == TWO
+
+
+@pytest.mark.parametrize(
+    "first", ["Gigan,Monster,Island", "Gigan,Beast,Route 1,Route 2", "Gigan,Speed,Home"]
+)
+def test_a_first_row_of_heading_words_can_be_a_species(first):
+    assert list(read(f"{first}\nVaran,Ice,Asia").records) == ["Gigan", "Varan"]
+
+
+def test_words_above_numbers_are_a_header():
+    text = "who,sort,lair,mass\nBrumlok,Fire,Ashfen,900 kg\nQuillet,Ice,Saltmere,4 kg"
+    columns = {Role.NAME: ("1",), Role.TYPE: ("2",), Role.CONTINENT: ("3",)}
+    assert list(read(text, columns=columns).records) == ["Brumlok", "Quillet"]
+
+
+def test_a_column_of_ticks_for_each_place():
+    text = "Name,Type,Ashfen,Saltmere\nBrumlok,Fire/Rock,x,YES\nQuillet,Ice,no,1"
+    assert read(text, columns={Role.CONTINENT: ("Ashfen", "Saltmere")}).species == TWO
+
+
+def test_chosen_numbers_become_places_with_their_heading():
+    text = "Name,Type,HP,Generation\nBrumlok,Fire,80,1\nQuillet,Ice,40,2"
+    reading = read(text, columns={Role.CONTINENT: ("generation",)})
+    assert reading.continents == ("Generation 1", "Generation 2")
+
+
+def detail(role, text):
+    reading = read(json.dumps([{"name": "a", "type": "b", "continent": "c", role: text}]))
+    return getattr(reading.species[0], role), " ".join(reading.notes)
+
+
+@pytest.mark.parametrize(
+    ("role", "text", "stored", "note"),
+    [
+        ("rarity", "RARE", Rarity.RARE, ""),
+        ("rarity", "Epic", Rarity.COMMON, "Counted as common"),
+        ("description", "x" * 501, "x" * 500, "Cut the description"),
+        ("description", "**a**\n\x00\ud800<b>", "**a** <b>", ""),
+        ("picture", "https://example.org/a.png", "https://example.org/a.png", ""),
+        ("picture", "http://example.org/a.png", None, "not an https address"),
+        ("picture", "https://no dots", None, "not an https address"),
+        ("shown_as", "x" * 101, None, "Left out a shown name"),
+        ("second_type", "x, y", "x", "first two types"),
+        ("evolves_into", "z", (), "not in the file: “z”"),
+        ("evolves_into", "A", (), "circle: “a → a”"),
+    ],
+    ids=lambda value: ascii(value)[:20],
+)
+def test_details(role, text, stored, note):
+    value, notes = detail(role, text)
+    assert value == stored
+    assert note in notes if note else notes == ""
+
+
+def test_only_the_link_that_closes_a_circle_is_left_out():
+    rows = "".join(f"p{n},bug,Asia,P{(n + 1) % 2000}\n" for n in range(2000))
+    species = read("name,type,continent,evolves_into\n" + rows).species
+    assert [one.evolves_into for one in species[-2:]] == [("p1999",), ()]
+
+
+def test_merged_rows_keep_the_first_of_each_detail():
+    text = "name,type,region,rarity,description\na,bug,X,common,\nA,Bug,Y,rare,Small\na,bug,x,,Big"
+    assert read(text).species == (Species("a", "bug", ("X", "Y"), description="Small"),)
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ('[{"name": "a",\n"type": }]', "Line 2 is not valid JSON"),
+        ('{"name": "a"}\n{"name":', "Line 2 is not valid JSON"),
+        ('{"a":' * 5000 + "1" + "}" * 5000, "nested too deeply"),
+        (json.dumps([*RECORDS, {"name": "mew"}]), "Record 3: “mew” has no type"),
+        (json.dumps([{f"k{n}": 1} for n in range(1001)]), "limit of 1,000 columns"),
+        ('name,type,region,notes\na,b,c,"open\nd,e,f,g\nh,i,j,"k"', "never closed"),
+    ],
+    ids=lambda value: value[:30],
+)
+def test_refusals(text, message):
+    with pytest.raises(FileRefused, match=message):
+        read(text)
