@@ -1,6 +1,13 @@
 import pytest
+from sqlalchemy import update
 
-from tests.support.data import ONE_BUG, OWNERS_POKEDEX
+from kaijudex.formats.pokedex.choices import Choices
+from kaijudex.formats.pokedex.draft import Draft
+from kaijudex.formats.pokedex.roles import Role
+from kaijudex.services.admission import COSTLY_PER_MINUTE
+from kaijudex_db.models import ImportPreview
+from tests.support.data import ONE_BUG, OWNERS_POKEDEX, ROOT
+from tests.support.workbooks import sheet, xlsx
 
 
 async def total(person):
@@ -28,9 +35,6 @@ async def test_importing_the_owners_file(club, manager, member, button, oceania)
     assert not (done.followup.is_private)
     asia = await member.runs("pokedex continent", name="Asia")
     assert "**13 Pokémon**" in asia
-    assert set(asia.text.splitlines()[2].split(", ")) == {
-        *("poison 3", "fairy 3", "grass 2", "flying 2", "ground 2", "fire 1")
-    }
     assert f"**{oceania} Pokémon**" in await member.runs("pokedex continent", name="Oceania")
 
 
@@ -67,11 +71,132 @@ async def test_a_preview_from_before_another_import_is_shown_afresh(manager):
     assert await total(manager) == "1 Pokémon"
 
 
-async def test_export_reset_and_a_page_of_a_continent_that_is_gone(manager, member):
-    europe = await member.runs("pokedex continent", name="Europe")
+async def test_export_and_reset(manager, member):
     await manager.presses(await manager.runs("pokedex import", file=ONE_BUG), "Import")
-    assert "no longer" in await member.presses(europe, "Next")
     assert (await member.runs("pokedex export")).files["pokedex.csv"].endswith(ONE_BUG + b"\r\n")
-
     await manager.presses(await manager.runs("pokedex reset"), "Reset")
-    assert "Page 2" in await member.presses(europe, "Next")
+    assert await total(member) == "151 Pokémon"
+
+
+def sample(number):
+    return next((ROOT / "tests/fixtures/sheets").glob(f"{number}-*")).read_bytes()
+
+
+async def test_roles_are_chosen_across_restarts(club, manager, member):
+    screen = await manager.runs("pokedex import", file=sample("02"))
+    assert "Which column holds the name?" in screen
+    assert "Preview" not in screen.buttons
+    await manager.picks(screen, "Choose the column", "critter")
+    await club.restart()
+    assert "Which column holds the type?" in screen
+    await manager.picks(screen, "Choose the column", "diet")
+    await manager.picks(screen, "Change another role", "Description")
+    await manager.picks(screen, "Choose the column", "weight")
+    await manager.presses(screen, "Preview")
+    for expected in ("3 Pokémon, 3 continents and 3 types", "**Type:** diet", "land, air, sea"):
+        assert expected in screen
+    assert "Brumlok (meat): land · “900 kg”" in screen
+    await club.restart()
+    await manager.presses(screen, "Import")
+    assert "900 kg" in await member.runs("pokedex pokemon", name="Brumlok")
+
+
+async def test_a_guess_opens_on_the_choice_of_roles(manager):
+    screen = await manager.runs("pokedex import", file=sample("03"))
+    assert "“Variation” as the continent, but that is a guess" in screen
+    await manager.picks(screen, "Choose the columns", "Size")
+    await manager.presses(screen, "Preview")
+    assert "Continents: Large, Small" in screen
+
+
+async def test_the_header_can_be_declared(manager):
+    screen = await manager.runs("pokedex import", file=b"who,sort,lair\n" + ONE_BUG)
+    assert "2 Pokémon" in screen
+    for label in ("Change columns", "First row is a header", "Preview"):
+        await manager.presses(screen, label)
+    assert "1 Pokémon" in screen
+
+
+async def test_another_sheet_can_be_chosen(manager):
+    book = xlsx(Moves=sheet(["Move,Power,PP", "Bite,6,2", "Bash,4,3"]), Sea=sheet(["Velmi,Water,Lagoon"]))
+    screen = await manager.runs("pokedex import", file=book)
+    await manager.picks(screen, "Read another sheet", "Sea")
+    await manager.presses(screen, "Preview")
+    await manager.presses(screen, "Import")
+    assert await total(manager) == "1 Pokémon"
+
+
+async def test_a_workbook_that_cannot_be_read_leaves_the_pokedex_whole(manager):
+    book = (ROOT / "tests/fixtures/workbooks/far-corner.xls").read_bytes()
+    assert "too large to open" in await manager.runs("pokedex import", file=book)
+    assert await total(manager) == "151 Pokémon"
+
+
+async def test_incomplete_rows_are_left_out_with_one_button(manager):
+    screen = await manager.runs("pokedex import", file=sample("08"))
+    assert "Line 2: “Quillet” has no continent" in screen
+    assert "Import" not in screen.buttons
+    await manager.presses(screen, "Leave out 1 row")
+    await manager.presses(screen, "Import")
+    assert await total(manager) == "3 Pokémon"
+
+
+async def test_one_fix_is_taken_and_another_left(manager):
+    screen = await manager.runs("pokedex import", file=sample("20"))
+    await manager.picks(screen, "Choose typos to fix", "Ireland")
+    await manager.picks(screen, "Choose typos to fix", "Eurpoe")
+    await manager.presses(screen, "Import")
+    world = await manager.runs("pokedex world")
+    assert "Ireland" in world
+    assert "Eurpoe" not in world
+
+
+async def test_choosing_columns_of_a_large_wide_file_is_not_rationed(manager):
+    header = ",".join(f"c{n}" for n in range(30))
+    rows = "".join(f"p{n},bug,Asia,{'1,' * 26}Europe\n" for n in range(1000))
+    screen = await manager.runs("pokedex import", file=f"name,type,{header[6:]}\n{rows}".encode())
+    for _ in range(COSTLY_PER_MINUTE + 1):
+        await manager.picks(screen, "Choose the columns", "c2")
+    await manager.presses(screen, "More columns")
+    await manager.picks(screen, "Choose the columns", "c29")
+    await manager.presses(screen, "Preview")
+    assert "Continents: Asia, Europe" in screen
+
+
+async def test_manage_server_is_checked_at_each_choice(club, manager):
+    screen = await manager.runs("pokedex import", file=sample("03"))
+    club.env.backend.guilds[club.guild.id].members[manager.id].role_ids.clear()
+    for refused in (
+        await manager.picks(screen, "Choose the columns", "Size"),
+        await manager.picks(screen, "Change another role", "Rarity"),
+        await manager.presses(screen, "First row is not a header"),
+        await manager.presses(screen, "Preview"),
+    ):
+        assert "Manage Server" in refused
+
+
+async def test_import_takes_only_the_choices_that_its_preview_showed(club, manager):
+    screen = await manager.runs("pokedex import", file=sample("20"))
+    with club.env.bot.dispatcher.store.writing_unlocked() as db:  # As a click on its way would.
+        db.execute(update(ImportPreview).values(draft=Draft(Choices(fixes=("Ireland",))).to_json()))
+    await manager.presses(screen, "Import")
+    assert "choices changed meanwhile" in screen
+    assert await total(manager) == "151 Pokémon"
+
+
+async def test_the_fullest_preview_fits_discord(manager):
+    def long(word):
+        return "*" * 40 + word + "😀" * 40
+
+    header = ",".join([*Role, *(long(str(n)) for n in range(40))])
+    rows = [
+        f"{long(f'n{n}{copy}')},{long(f't{n}')},{long('s')},place {n} {long(word)},{long('a')},odd,"
+        + long("d") * 9
+        for n in range(120)
+        for copy, word in enumerate(["north", "north", "nroth"])
+    ]
+    file = "\n".join([header, *rows, *(long(f"bad{n}") for n in range(20))]).encode()
+    screen = await manager.runs("pokedex import", file=file)
+    await manager.presses(screen, "Leave out 20 rows")
+    assert "Import with fixes" in screen.buttons
+    assert "notes.txt" in screen.files

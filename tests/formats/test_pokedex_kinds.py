@@ -73,10 +73,11 @@ def test_a_list_reads_the_same_however_it_is_kept(kind):
 
 
 @pytest.mark.parametrize(
-    "first", ["Gigan,Monster,Island", "Gigan,Beast,Route 1,Route 2", "Gigan,Speed,Home"]
+    "first",
+    ["Gigan,Monster,Island", "Gigan,Beast,Route 1,Route 2", "Beast,Speed,Home", "Element,Mob,Asia"],
 )
 def test_a_first_row_of_heading_words_can_be_a_species(first):
-    assert list(read(f"{first}\nVaran,Ice,Asia").records) == ["Gigan", "Varan"]
+    assert list(read(f"{first}\nVaran,Ice,Asia").records) == [first.split(",")[0], "Varan"]
 
 
 def test_words_above_numbers_are_a_header():

@@ -83,6 +83,7 @@ REFUSED = {
     "lying bomb": (bomb_that_claims_to_be_small, "damaged"),
     "one far cell": (partial(with_cells, "XFD1048576"), "limit of 1,000 columns"),
     "two corners": (partial(with_cells, "A1", "XFD1048576"), "too large to open"),
+    "over the memory cap": (partial(with_cells, "A1", "Z1048576"), "too large to open"),
     "xls corners": ((WORKBOOKS / "far-corner.xls").read_bytes, "too large to open"),
     "ods repeats": (repeated_ods_cell, "too large to open"),
     "too much text": (lambda: xlsx(One=sheet(["a,b," + "c" * 30_000] * 150)), "4 MiB of text"),

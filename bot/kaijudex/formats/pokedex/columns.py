@@ -7,7 +7,7 @@ from kaijudex.errors import FileRefused
 from kaijudex.formats.pokedex import cells
 from kaijudex.formats.pokedex.choices import Choices
 from kaijudex.formats.pokedex.header import ROWS_TO_JUDGE_BY, sure_headings, values_in
-from kaijudex.formats.pokedex.headings import Meaning, meaning_of
+from kaijudex.formats.pokedex.headings import Meaning, meaning_of, mentions_a_place
 from kaijudex.formats.pokedex.layout import Column, Layout, overruled
 from kaijudex.formats.pokedex.notes import quoted_list
 from kaijudex.formats.pokedex.roles import REQUIRED_ROLES, Role
@@ -140,6 +140,7 @@ class _Guess:
         (role,) = set(REQUIRED_ROLES) - set(firsts)
         if role is Role.CONTINENT:
             after = [index for index in free if index > max(firsts.values())]
+            after = [index for index in after if mentions_a_place(self._headings[index])] or after
             if not after or any(self._headings[after[0] + 1 :]):
                 return
             indexes = self._running_on(after[:1])

@@ -4,16 +4,14 @@ from collections.abc import Sequence
 
 from kaijudex.formats.pokedex.cells import is_quantity, text_of
 from kaijudex.formats.pokedex.choices import Choices
-from kaijudex.formats.pokedex.headings import is_heading, role_of
+from kaijudex.formats.pokedex.headings import is_heading, is_sure_heading, meaning_of
 from kaijudex.formats.pokedex.roles import Role
 from kaijudex.formats.pokedex.sheet import MAX_TITLE_ROWS, Sheet
 from kaijudex.formats.table import Row
-from kaijudex.rules.name_search import loose
 from kaijudex.rules.names import identity
 
 ROWS_TO_JUDGE_BY = 200
 _MAX_HEADINGS_JUDGED = 100
-_NEVER_A_PLACES_NAME = ("continent", "location", "region", "habitat", "place", "biome")
 
 
 def find_header(sheet: Sheet, choices: Choices) -> int | None:
@@ -41,21 +39,7 @@ def find_header(sheet: Sheet, choices: Choices) -> int | None:
 
 
 def sure_headings(row: Row) -> list[str]:
-    """Its usual headings, but for those that are also data: `Gigan,Monster,Route 1`."""
-    return [
-        text_of(cell)
-        for index, cell in enumerate(row.cells[:_MAX_HEADINGS_JUDGED])
-        if is_heading(cell) and not _could_be_data(cell, index)
-    ]
-
-
-def _could_be_data(heading: str, index: int) -> bool:
-    if any(map(str.isdigit, heading)):
-        return True
-    if index == 1:
-        return role_of(heading) in (Role.NAME, None) and loose(heading) != "name"
-    is_a_place = index > 1 and role_of(heading) is Role.CONTINENT
-    return is_a_place and loose(heading).removesuffix("s") not in _NEVER_A_PLACES_NAME
+    return [text_of(cell) for cell in row.cells[:_MAX_HEADINGS_JUDGED] if is_sure_heading(cell)]
 
 
 def values_in(rows: Sequence[Row], index: int) -> list[str]:
@@ -74,7 +58,10 @@ def _has_chosen_headings(row: Row, choices: Choices) -> bool:
 
 
 def _heads_name_and_type(row: Row) -> bool:
-    return {Role.NAME, Role.TYPE} <= set(map(role_of, row.cells[:_MAX_HEADINGS_JUDGED]))
+    meanings = filter(None, map(meaning_of, row.cells[:_MAX_HEADINGS_JUDGED]))
+    surest_only = not sure_headings(row)
+    roles = {meaning.role for meaning in meanings if not (surest_only and meaning.rank)}
+    return {Role.NAME, Role.TYPE} <= roles
 
 
 def _stands_out(row: Row, below: Sequence[Row]) -> bool:

@@ -19,7 +19,7 @@ _SURE_PLACE = (
 # What may follow a word for a place: "Continent 2", "Region of origin", "Where it lives".
 _AFTER_A_PLACE = (
     r"(s|\d|no|name|list|type|area|found|seen|in|at|on|oforigin|tofind|tocatch|it|they|lives?"
-    "|planet|one|two|three|four){0,6}([a-e]|i{2,3}|iv)?"
+    "|is|where|range|inhabited|planet|one|two|three|four){0,6}([a-e]|i{2,3}|iv)?"
 )
 
 # Each pattern matches a whole heading, as `loose` leaves it. A role's surest pattern is its first.
@@ -78,6 +78,14 @@ _OTHER_HEADINGS = re.compile(
     "id|no|number|numero|index|size|height|weight|length|diet|hp|attack|defen[cs]e|speed|level"
     "|cr|generation|gen|colou?r|notes?|abilit(y|ies)|alignment|method|weakness(es)?|total|source"
 )
+# These are names, types and places too: "Gigan,Monster,Route 1" is no header.
+_ALSO_DATA = re.compile(
+    rf"({_CREATURE}|{_OTHER_CREATURE})s?|.*\d|element|kind|race|attack|defen[cs]e|speed|about|lore"
+    "|bio|sprite|icon|legendary|evolution|source|no"
+)
+_ONLY_A_HEADING_FOR_PLACES = re.compile(
+    r"(continent|location|region|habitat|place|biome|area|route|realm)s?|continent\d"
+)
 _ASIDE = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
 
 
@@ -109,6 +117,17 @@ def role_of(heading: str) -> Role | None:
 
 def is_heading(cell: str) -> bool:
     return bool(meaning_of(cell) or _OTHER_HEADINGS.fullmatch(loose(cell[:MAX_NAME_LENGTH])))
+
+
+def is_sure_heading(cell: str) -> bool:
+    words = loose(cell[:MAX_NAME_LENGTH])
+    if role_of(cell) is Role.CONTINENT:
+        return bool(_ONLY_A_HEADING_FOR_PLACES.fullmatch(words))
+    return is_heading(cell) and not _ALSO_DATA.fullmatch(words)
+
+
+def mentions_a_place(heading: str) -> bool:
+    return re.match(_SURE_PLACE, loose(heading)) is not None
 
 
 @cache

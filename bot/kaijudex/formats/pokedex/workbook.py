@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 MAX_MEMORY_BYTES = 384 * MIB
 MAX_SECONDS = 20
-_MAX_CELLS = 4_000_000
+_MAX_CELLS = 2_500_000
 
 _TOO_LARGE = (
     "That workbook is too large to open, or has a cell far outside its table. "
@@ -52,8 +52,8 @@ def _read_or_refuse(data: bytes, wanted: str | None) -> Sheet:
         return _read(data, wanted)
     except (FileRefused, MemoryError):
         raise
-    except BaseException:  # A panic in Rust is not an Exception.
-        raise FileRefused(_UNREADABLE) from None
+    except BaseException as error:  # A panic in Rust is not an Exception.
+        raise FileRefused(_TOO_LARGE if "limit exceeded" in str(error) else _UNREADABLE) from None
 
 
 def _check_archive(data: bytes) -> None:
