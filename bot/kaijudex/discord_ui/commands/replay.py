@@ -2,6 +2,7 @@
 
 from collections import OrderedDict
 from functools import partial
+from zlib import crc32
 
 from kaijudex.discord_ui.actions.battle import BattleAction
 from kaijudex.discord_ui.framework.delivery import ReplyMode
@@ -11,7 +12,6 @@ from kaijudex.discord_ui.framework.routing import Control
 from kaijudex.discord_ui.screens import replay as screens
 from kaijudex.formats.battle_record import usual_size
 from kaijudex.rules.battle_course import Frame
-from kaijudex.rules.history import BattleSummary
 from kaijudex.services import history
 from kaijudex.wording.battle_excerpt import stored_frames
 
@@ -19,8 +19,8 @@ FRAMES_AT_ONCE = 100
 _MAX_STRETCHES_KEPT = 32
 
 # Reaching a frame of a large battle is costly, and the frames around it then come almost free.
-# A stored battle never changes, so these cannot go stale.
-_stretches: OrderedDict[tuple[int, BattleSummary, int], list[Frame]] = OrderedDict()
+# The key holds a checksum of the arrivals, so these cannot go stale.
+_stretches: OrderedDict[tuple[int, ...], list[Frame]] = OrderedDict()
 
 
 async def start(request: Request, number: int) -> Reply:
@@ -31,7 +31,7 @@ async def step_to(request: Request, number: int, position: int, which_button: in
     """`which_button` only keeps apart the ids of two buttons that lead to the same step."""
     battle, packed = await request.read(history.battle, number)
     stretch, index = divmod(min(max(position, 1), battle.arrivals) - 1, FRAMES_AT_ONCE)
-    key = (request.actor.server_id, battle, stretch)
+    key = (request.actor.server_id, number, crc32(packed), stretch)
     if (frames := _stretches.pop(key, None)) is None:
         read = partial(stored_frames, skipped=stretch * FRAMES_AT_ONCE, most=FRAMES_AT_ONCE)
         frames = await request.parse(read, packed, size=usual_size(battle.arrivals))
