@@ -1,5 +1,6 @@
 from contextlib import closing
 
+from kaijudex.admin import schema
 from kaijudex.services import monsters
 from kaijudex.settings import Settings
 from kaijudex.storage.store import Store
@@ -16,6 +17,7 @@ def test_released_monsters_of_bundled_species_gain_second_types_and_shown_names(
     assert kaijudex("db", "upgrade", url=empty_url).code == 0
 
     with closing(Store(Settings(database_url=empty_url))) as store:
+        schema.prepare(store)
         bundled = monsters.show(store, ELSEWHERE, "poliwrath")
         imported = monsters.show(store, MEMBER, "weedle 2")
 

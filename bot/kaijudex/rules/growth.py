@@ -12,6 +12,11 @@ def level_of(exp: int) -> int:
     return 1 + exp // EXP_PER_LEVEL
 
 
+def exp_for(level: int) -> int:
+    """The exp at which that level is reached."""
+    return (level - 1) * EXP_PER_LEVEL
+
+
 def evolution_level(stage: int) -> int:
     """The level at which a species can evolve. A family's first species is at stage 0."""
     return LATER_EVOLUTION_LEVEL if stage else FIRST_EVOLUTION_LEVEL

@@ -56,9 +56,8 @@ def catch_button(label: str, continent: str | int = ANYWHERE) -> Button:
     return button(label, MonsterAction.CATCH, where, style=ButtonStyle.success)
 
 
-def choose_attacks_button(monster_id: int = ACTIVE, *, stands_out: bool = False) -> Button:
-    style = ButtonStyle.primary if stands_out else ButtonStyle.secondary
-    return button("Choose attacks", MonsterAction.CHOOSE_ATTACKS, monster_id, style=style)
+def choose_attacks_button(monster_id: int = ACTIVE) -> Button:
+    return button("Choose attacks", MonsterAction.CHOOSE_ATTACKS, monster_id)
 
 
 def good_set_button(monster_id: int = ACTIVE) -> Button:

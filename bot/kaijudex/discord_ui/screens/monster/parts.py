@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from discord import Embed, SelectOption
+from discord import ButtonStyle, Embed, SelectOption
 
 from kaijudex.discord_ui.actions.fight import spar_button
 from kaijudex.discord_ui.actions.monster import MonsterAction, choose_attacks_button
@@ -21,7 +21,7 @@ from kaijudex.discord_ui.screens.monster.rewards import evolve_buttons
 from kaijudex.discord_ui.screens.portraits import thumbnail
 from kaijudex.rules.elements import ELEMENT_OF
 from kaijudex.rules.fight import fighting_hp
-from kaijudex.rules.growth import EXP_PER_LEVEL
+from kaijudex.rules.growth import EXP_PER_LEVEL, exp_for
 from kaijudex.rules.monster import (
     BASE_DAMAGE,
     DEFAULT_HP,
@@ -70,9 +70,11 @@ def monster_card(
 
 
 def training_buttons(monster: OwnedMonster) -> list[Button]:
-    buttons = [choose_attacks_button(monster.id, stands_out=monster.knows_only_wait)]
-    if not monster.knows_only_wait:
-        buttons.append(spar_button(monster.id))
+    """While a slot is empty, filling it is the step that stands out."""
+    choose, spar = choose_attacks_button(monster.id), spar_button(monster.id)
+    if len(monster.attacks) < MAX_ATTACKS:
+        choose.style, spar.style = ButtonStyle.primary, ButtonStyle.secondary
+    buttons = [choose] if monster.knows_only_wait else [choose, spar]
     if not monster.is_active:
         buttons.append(button("Make active", MonsterAction.MAKE_ACTIVE, monster.id))
     return buttons
@@ -86,9 +88,10 @@ def monster_option(monster: OwnedMonster) -> SelectOption:
 
 def _add_vitals(embed: Embed, monster: OwnedMonster) -> None:
     filled = monster.exp % EXP_PER_LEVEL
+    next_level_at = exp_for(monster.level + 1)
     hp = f"❤️ {fighting_hp(monster.types, monster.level):,} HP in a fight"
     lines = [
-        f"`{'█' * filled}{'░' * (EXP_PER_LEVEL - filled)}` {monster.exp:,} exp",
+        f"{'▰' * filled}{'▱' * (EXP_PER_LEVEL - filled)} {monster.exp:,} of {next_level_at:,} exp",
         kind_line(monster),
         hp if monster.max_hp == DEFAULT_HP else f"{hp} (its own: {monster.max_hp:,})",
     ]

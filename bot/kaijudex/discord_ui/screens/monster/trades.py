@@ -30,7 +30,7 @@ def picker(monsters: list[OwnedMonster], partner_id: int, offered_id: int, numbe
         step, prompt, question = 1, "Your monster", f"Which monster do you offer {partner}?"
         back = []
     else:
-        step, prompt, question = 2, "Their monster", f"Which of {partner}'s do you want for it?"
+        step, prompt, question = 2, "Their monster", f"Which monster do you want from {partner}?"
         back = [button("Back", TradeAction.PAGE, partner_id, NOT_PICKED, 0)]
     state = (partner_id, offered_id)
     rows: list[Row] = [
@@ -60,7 +60,7 @@ def offered(offer: Offer) -> Reply:
         button("Accept", TradeAction.ACCEPT, offer.id, style=ButtonStyle.success),
         button("Call it off", TradeAction.CLOSE, offer.id),
     ]
-    ends = f"{mention(deal.partner_id)} can accept until {format_dt(offer.expires_at, 'f')}."
+    ends = f"The offer ends {format_dt(offer.expires_at, 'R')}."
     public = Reply(
         _deal_card("A trade offer", deal, ends),
         [buttons],
@@ -77,7 +77,7 @@ def traded(halves: list[Received] | None) -> Reply:
         return Reply(card("The trade is off", news, again, colour=AMBER))
     lines = [
         f"{mention(half.user_id)} now has **{name_of(half.monster)}**."
-        + (" ✨\u00a0A new species!" if half.is_new_species else "")
+        + (" ✨\u00a0New!" if half.is_new_species else "")
         for half in halves
     ]
     first, second = (half.monster.look for half in halves)
@@ -102,6 +102,6 @@ def _half(owner_id: int, monster: OwnedMonster) -> list[str]:
         f"{mention(owner_id)} gives **{name_of(monster)}**",
         f"{kind_line(monster)} · level\u00a0{monster.level:,}",
         ", ".join(
-            f"{attack_title(attack)}\u00a0{known[attack]:,}" for attack in strongest_first(known)
+            f"{attack_title(attack)}\u00a0({known[attack]:,})" for attack in strongest_first(known)
         ),
     ]
