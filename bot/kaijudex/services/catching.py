@@ -58,6 +58,7 @@ def catch(store: Store, actor: Actor, where: str | int | None = None) -> Caught:
             raise Refusal(
                 f"You have made today's {counted(allowance.limit, 'catch', 'catches')}.",
                 NextStep("Until then, train with", "monster fight"),
+                retry_at=allowance.renews_at,
             )
         others = monsters.all_of(db, actor)
         monsters.require_room(others)
@@ -93,6 +94,7 @@ def give_up(store: Store, actor: Actor, spare_id: int, keeper_id: int) -> GivenU
         if not allowance.use(db):
             raise Refusal(
                 f"You have given up today's {allowance.limit} repeat catches, so this one stays.",
+                retry_at=allowance.renews_at,
             )
         monsters.remove(db, spare)
         if spare.is_active:

@@ -76,7 +76,9 @@ def offer(
         _require_a_trade_left(db, actor, settings)
         offers = allowances.per_day(actor, settings, "trade_offer", OFFERS_A_DAY)
         if not offers.use(db):
-            raise Refusal(f"You have made today's {offers.limit} offers.")
+            raise Refusal(
+                f"You have made today's {offers.limit} offers.", retry_at=offers.renews_at
+            )
         same = {"proposer_id": actor.user_id, "partner_id": partner_id, "terms": terms}
         stored = trades.find(db, actor, **same) or trades.add(db, actor, deal)
         pings = allowances.per_day(actor, settings, f"trade_ping:{partner_id}", 1)
@@ -161,7 +163,7 @@ def _trades(member: Actor, settings: ServerSettings) -> Allowance:
 
 
 def _traded_today(who: str, allowance: Allowance) -> Refusal:
-    return Refusal(f"{who} already traded today.")
+    return Refusal(f"{who} already traded today.", retry_at=allowance.renews_at)
 
 
 def _receive(db: Connection, member: Actor, monster_id: int) -> Received:
