@@ -19,6 +19,12 @@ FAMILY = [
 ]
 
 
+@pytest.fixture
+def url(sqlite_url):
+    """test_monster_races.py runs the same statements on PostgreSQL."""
+    return sqlite_url
+
+
 def test_exp_grows_a_ghost_and_its_owners_score(store, url):
     ghost = give(store, MEMBER, "gastly", exp=38)
     with store.writing_once(MEMBER) as db:

@@ -152,7 +152,6 @@ class Gift(NamedTuple):
     species: Species
     monster: OwnedMonster | None
     """None if the roster was full. The species counts as caught all the same."""
-    is_new_species: bool
 
 
 def checked_name(typed: str, others: Iterable[OwnedMonster]) -> str:

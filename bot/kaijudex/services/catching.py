@@ -57,7 +57,7 @@ def catch(store: Store, actor: Actor, where: str | int | None = None) -> Caught:
         if not allowance.use(db):
             raise Refusal(
                 f"You have made today's {counted(allowance.limit, 'catch', 'catches')}.",
-                NextStep("Until then, train with", "monster fight"),
+                NextStep("Meanwhile, train with", "monster fight"),
                 retry_at=allowance.renews_at,
             )
         others = monsters.all_of(db, actor)

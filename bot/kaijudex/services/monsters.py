@@ -83,10 +83,9 @@ def set_attacks(
         return Retraining(monsters.set_attacks(db, monster, attacks), {})
 
 
-def teach_good_set(store: Store, actor: Actor, id: int | None = None) -> OwnedMonster:
-    """Without an id, to the active monster or a starter."""
+def teach_good_set(store: Store, actor: Actor, id: int) -> OwnedMonster:
     with store.writing_once(actor) as db:
-        monster = monsters.require(db, actor, id) if id else monsters.active_or_starter(db, actor)
+        monster = monsters.require(db, actor, id)
         return monsters.set_attacks(db, monster, good_set(monster.attacks))
 
 

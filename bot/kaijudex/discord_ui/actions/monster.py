@@ -58,8 +58,3 @@ def catch_button(label: str, continent: str | int = ANYWHERE) -> Button:
 
 def choose_attacks_button(monster_id: int = ACTIVE) -> Button:
     return button("Choose attacks", MonsterAction.CHOOSE_ATTACKS, monster_id)
-
-
-def good_set_button(monster_id: int = ACTIVE) -> Button:
-    """One click gives the monster four attacks, and leads on to a spar."""
-    return button("Pick four for me", MonsterAction.GOOD_SET, monster_id, style=ButtonStyle.success)

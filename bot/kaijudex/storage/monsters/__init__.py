@@ -1,9 +1,7 @@
 """A member's monsters into tables and out again."""
 
-from kaijudex.rules.owned_monster import OwnedMonster
 from kaijudex.storage.monsters.loading import (
     active,
-    active_first,
     all_of,
     besides,
     by_id,
@@ -31,10 +29,8 @@ from kaijudex.storage.monsters.saving import (
 
 __all__ = [
     "MAX_MONSTERS",
-    "OwnedMonster",
     "activate",
     "active",
-    "active_first",
     "active_or_starter",
     "add",
     "add_wild",

@@ -67,10 +67,6 @@ def besides(db: Connection, actor: Actor, monster: OwnedMonster) -> list[OwnedMo
     return [other for other in all_of(db, actor) if other.id != monster.id]
 
 
-def active_first(db: Connection, actor: Actor) -> list[OwnedMonster]:
-    return sorted(all_of(db, actor), key=lambda monster: not monster.is_active)
-
-
 def active(db: Connection, actor: Actor) -> OwnedMonster | None:
     """None only if the member has no monster."""
     return next(iter(_monsters(db.execute(_ACTIVE, actor.ids).all())), None)

@@ -21,6 +21,9 @@ MAX_MONSTERS = 200
 _CHANGE = update(models.Monster).where(models.Monster.id == bindparam("monster_id"))
 _ADD_MONSTER = insert(models.Monster).returning(models.Monster.id)
 _ADD_ATTACKS = insert(Attack)
+_SWAP_ATTACK = update(Attack).where(
+    Attack.monster_id == bindparam("id"), Attack.name == bindparam("old")
+)
 _CLEAR_ATTACKS = delete(Attack).where(Attack.monster_id == bindparam("id"))
 
 
@@ -79,7 +82,12 @@ def active_or_starter(db: Connection, actor: Actor) -> OwnedMonster:
 
 def save(db: Connection, stored: OwnedMonster, monster: Monster) -> OwnedMonster:
     """Store what the rules did to a monster's copy."""
-    if monster.attacks != stored.attacks:
+    gone = stored.attacks.items() - monster.attacks.items()
+    new = monster.attacks.items() - stored.attacks.items()
+    if len(gone) == len(new) == 1:  # The usual lesson, in one statement.
+        (dropped, _), (name, damage) = gone.pop(), new.pop()
+        db.execute(_SWAP_ATTACK, {"id": stored.id, "old": dropped, "name": name, "damage": damage})
+    elif gone or new:
         db.execute(_CLEAR_ATTACKS, {"id": stored.id})
         _add_attacks(db, stored.id, monster.attacks)
     if monster.exp != stored.exp:

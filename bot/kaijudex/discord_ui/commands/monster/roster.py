@@ -7,7 +7,6 @@ from kaijudex.discord_ui.actions.monster import (
     MonsterAction,
 )
 from kaijudex.discord_ui.commands.monster import suggestions
-from kaijudex.discord_ui.commands.monster.catching import catch as catch
 from kaijudex.discord_ui.commands.monster.suggestions import YOURS, YOURS_OR_ACTIVE
 from kaijudex.discord_ui.framework.delivery import ReplyMode
 from kaijudex.discord_ui.framework.reply import Reply

@@ -1,6 +1,5 @@
 """/monster learn, forget and attacks, and the menu that sets all four."""
 
-from dataclasses import replace
 from functools import reduce
 from operator import or_
 
@@ -71,13 +70,8 @@ async def keep_attacks(request: Request, monster_id: int) -> Reply:
 
 
 async def teach_good_set(request: Request, monster_id: int) -> Reply:
-    """It takes the place of a private message, and leaves a public one as it is."""
-    monster = await request.write(
-        monsters.teach_good_set, None if monster_id == ACTIVE else monster_id
-    )
-    message = request.interaction.message
-    is_public = message is None or not message.flags.ephemeral
-    return replace(screens.attack_menu(monster, is_changed=True), force_private=is_public)
+    monster = await request.write(monsters.teach_good_set, monster_id)
+    return screens.attack_menu(monster, is_changed=True)
 
 
 COMMANDS: list[SlashCommand] = [learn, forget, attacks]

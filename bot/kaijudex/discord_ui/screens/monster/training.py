@@ -10,7 +10,6 @@ from kaijudex.discord_ui.actions.monster import (
     MonsterAction,
     bits_of,
     choose_attacks_button,
-    good_set_button,
 )
 from kaijudex.discord_ui.framework.controls import button, menu, option
 from kaijudex.discord_ui.framework.reply import Reply
@@ -38,7 +37,11 @@ def attack_menu(monster: OwnedMonster, *, is_changed: bool = False) -> Reply:
     attacks = menu(prompt, options, MonsterAction.SET_ATTACKS, monster.id, max_values=MAX_ATTACKS)
     buttons = [] if monster.knows_only_wait else [spar_button(monster.id)]
     if monster.attacks.keys() != set(good_set(monster.attacks)):
-        buttons.append(good_set_button(monster.id))
+        buttons.append(
+            button(
+                "Pick four for me", MonsterAction.GOOD_SET, monster.id, style=ButtonStyle.success
+            )
+        )
     is_ready = is_changed and not monster.knows_only_wait
     return monster_card(
         monster,
