@@ -46,11 +46,12 @@ async def test_a_locked_sqlite_file_defers_then_apologises_and_past_the_backlog_
 
 async def test_slow_work_is_deferred_with_the_visibility_of_its_answer(host, discord, sqlite_url):
     bot = await host.start(sqlite_url)
+    await answer_to_learn(discord, user=3)
     with locked(sqlite_url):
         calls = learned, refused, challenge, preview, click = [
             await learn(discord),
             await learn(discord),
-            await discord.command("monster fight", opponent=2),
+            await discord.command("monster fight", user=3, opponent=2),
             await discord.command("pokedex import", file=b"weedle,bug,Asia"),
             await discord.click("monster.release:99"),
         ]

@@ -14,6 +14,7 @@ from kaijudex_db import models
 from kaijudex_db.models import AllowanceUse, Server
 from kaijudex_db.models.monsters import Trade
 
+_EXPIRING = (models.Receipt, models.ImportPreview, models.Challenge, Trade, AllowanceUse)
 _FULL_DISK_MEMORY_SECONDS = 60
 
 
@@ -49,15 +50,9 @@ def remove_server(store: Store, server_id: int) -> None:
 
 def sweep(store: Store, now: datetime) -> None:
     """Delete expired rows. They are already ignored, so no rule depends on when this runs."""
-    for statement in (
-        delete(models.Receipt).where(models.Receipt.expires_at <= now),
-        delete(models.ImportPreview).where(models.ImportPreview.expires_at <= now),
-        delete(models.Challenge).where(models.Challenge.expires_at <= now),
-        delete(Trade).where(Trade.expires_at <= now),
-        delete(AllowanceUse).where(AllowanceUse.expires_at <= now),
-    ):
+    for table in _EXPIRING:
         with store.writing_unlocked() as db:
-            db.execute(statement)
+            db.execute(delete(table).where(table.expires_at <= now))
     staging.sweep(store, now)
 
 

@@ -54,6 +54,10 @@ _INVARIANTS = {
         WHERE (SELECT sum(max_hp - hp) FROM invaders WHERE invasion_id = i.id) <> (
             SELECT coalesce(sum(damage), 0) FROM defender_attacks
             JOIN defenders d ON d.id = defender_id WHERE invasion_id = i.id)""",
+    "An invasion has had a turn for each attack used": """
+        SELECT id FROM invasions i WHERE turns <> (
+            SELECT count(turn) FROM defender_attacks
+            JOIN defenders d ON d.id = defender_id WHERE invasion_id = i.id)""",
 }
 
 
