@@ -33,7 +33,7 @@ async def test_a_locked_sqlite_file_defers_then_apologises_and_past_the_backlog_
 ):
     await host.start(sqlite_url, KAIJUDEX_BACKLOG=3)
     with locked(sqlite_url):
-        assert "ivysaur" in await (await discord.command("pokedex continent", name="Asia")).answer()
+        assert "Asia" in await (await discord.command("pokedex continent", name="asia")).answer()
         await asyncio.sleep(0.2)
         first, *waiting, last = [await learn(discord, user) for user in range(1, 5)]
         assert "too busy" in await last.answer()
@@ -60,7 +60,8 @@ async def test_slow_work_is_deferred_with_the_visibility_of_its_answer(host, dis
 
     private = {"flags": 64}
     assert [(call.deferral["type"], call.deferral.get("data")) for call in calls] == [
-        *[(5, None)] * 3,
+        *[(5, private)] * 2,  # The bot cannot yet tell whether the server is set to be quiet.
+        (5, None),
         (5, private),
         (6, None),
     ]

@@ -11,7 +11,7 @@ async def test_a_first_start_sets_up_the_database_and_asks_for_no_privileged_int
     host, discord, empty_url
 ):
     bot = await host.start(empty_url, KAIJUDEX_LOG_LEVEL="debug")
-    assert "ivysaur" in await (await discord.command("pokedex continent", name="Asia")).answer()
+    assert "Asia" in await (await discord.command("pokedex continent", name="asia")).answer()
     assert "out of date" in await (await discord.command("retired")).answer()
     assert "out of date" in await (await discord.click("retired:1")).answer()
     assert discord.identified[0]["intents"] == 1

@@ -30,15 +30,12 @@ def app() -> None:
     """Kaiju battles, a Pokédex and monsters to train: a Discord bot that you host."""
 
 
-def _worded(refusal: Refusal) -> str:
-    """The next step is a terminal command where there is one, and otherwise Discord's."""
-    if not (step := refusal.next_step):
-        return refusal.cause
+def _as_typed(name: str) -> str:
+    """A next step is a terminal command where there is one, and otherwise Discord's."""
     command: click.Command | None = app
-    for word in step.command.split():
+    for word in name.split():
         command = command.commands.get(word) if isinstance(command, click.Group) else None
-    shown = f"kaijudex {step.command}" if command else f"Discord's /{step.command}"
-    return f"{refusal.cause} {step.sentence(shown)}"
+    return f"kaijudex {name}" if command else f"Discord's /{name}"
 
 
 def _set_up_output() -> None:
@@ -55,7 +52,7 @@ def main() -> None:
     try:
         app(prog_name="kaijudex")
     except Refusal as refusal:
-        note(" ".join([_worded(refusal), *getattr(refusal, "__notes__", [])]))
+        note(" ".join([refusal.worded(_as_typed), *getattr(refusal, "__notes__", [])]))
         sys.exit(1)
     except OSError as error:
         advice = "Free some space." if error.errno == errno.ENOSPC else "Check the path."
