@@ -114,7 +114,7 @@ def upgrade() -> None:
         key("continent_number"),
         key("type_number"),
         *numbers("total", "first_seen"),
-        sa.Index(None, "type_number", "pokedex_id"),
+        sa.Index(None, "type_number", "pokedex_id", "total"),
     )
     by_code_point = sa.Text().with_variant(sa.Text(collation="C"), "postgresql")
     fill_names(create_part("search_keys", key("spelling", by_code_point), key("pokemon_number")))

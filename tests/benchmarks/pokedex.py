@@ -42,7 +42,7 @@ def _in_turn(folder):
             give_catches(store, manager, *(species.name for species in large[:20]))
         rng, turns = Random(1), cycle(managers)
 
-        def cpu(look_up, name_of, actors, species, calls=500):
+        def cpu(look_up, name_of, actors, species, calls=200):
             asked = [(next(actors), name_of(rng.choice(species))) for _ in range(calls)]
             started = process_time()
             for actor, name in asked:

@@ -149,17 +149,17 @@ def test_a_route_without_names_is_for_what_the_member_lacks(store, monkeypatch):
 def test_pages_of_a_large_continent_and_type_hold_everyone_once(store):
     species = [
         Species(f"p{n}", "ab"[n % 2], ("Asia",), second_type="a" if n % 4 == 1 else None)
-        for n in range(330)
+        for n in range(480)
     ]
     use_species(store, species)
     give_catches(store, MEMBER, "p0", "p1", "p3")
-    pages = [lookups.continent(store, MEMBER, "asia", page) for page in range(7)]
-    assert sorted(e.number for page in pages for e in page.residents) == list(range(1, 331))
+    pages = [lookups.continent(store, MEMBER, "asia", page) for page in range(10)]
+    assert sorted(e.number for page in pages for e in page.residents) == list(range(1, 481))
     assert {entry.type for entry in pages[0].residents} == {"a"}
     assert pages[0].caught_here == 3
     assert lookups.continent(store, MEMBER, "asia", 99) == pages[-1]
 
-    pages = [lookups.of_type(store, MEMBER, "A", page) for page in range(13)]
+    pages = [lookups.of_type(store, MEMBER, "A", page) for page in range(18)]
     names = [entry.name for page in pages for entry, _ in page.members]
     assert names == [one.name for one in species[::2] + species[1::4]]
     assert pages[0].caught_here == 2

@@ -86,7 +86,7 @@ def test_an_unknown_evolution_or_a_circle_is_left_out_with_a_note(store):
     done = edit(store, "Drake", evolves_into="egg, drake, nobody, mr big")
     assert done.after.species.evolves_into == ("Mr. Big",)
     assert done.notes == [
-        "Left out an evolution that would make a circle: “egg”, “drake”.",
+        "Left out an evolution that makes a circle: “egg”, “drake”.",
         "Left out an evolution that names no single Pokémon: “nobody”.",
     ]
 

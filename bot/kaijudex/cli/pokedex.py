@@ -114,6 +114,8 @@ def export(session: Session, file: Path) -> Result:
         species = session.read(whole_lists.all_species)
         return Result({"pokemon": list(map(species_json, species))}, [])
     terminal.write_file(file, session.read(whole_lists.export))
+    if file.suffix.lower() in (".xlsx", ".xls", ".ods"):
+        terminal.note("That file is CSV. Rename it to end in .csv, so that a spreadsheet opens it.")
     return NOTHING if file == STANDARD_STREAM else Result({"file": str(file)}, [])
 
 

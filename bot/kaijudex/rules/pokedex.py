@@ -3,18 +3,11 @@
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from functools import cached_property
 from typing import NamedTuple, TypedDict
 
-from kaijudex.rules.name_search import NameIndex
+from kaijudex.rules.elements import STANDARD_TYPES as STANDARD_TYPES
 from kaijudex.rules.names import identity
 from kaijudex.rules.species import Species
-
-_TYPE_NAMES = (
-    "normal fire water electric grass ice fighting poison ground flying psychic bug rock ghost "
-    "dragon dark steel fairy"
-)
-STANDARD_TYPES = tuple(_TYPE_NAMES.split())
 
 
 class Record(TypedDict):
@@ -65,67 +58,6 @@ class Progress(NamedTuple):
 
     caught: int
     total: int
-
-
-@dataclass(frozen=True)
-class Continent:
-    name: str
-    pokemon: tuple[Record, ...]
-    types: Mapping[str, int]
-
-    @property
-    def total(self) -> int:
-        return len(self.pokemon)
-
-
-@dataclass(frozen=True)
-class PokemonType:
-    name: str
-    pokemon: tuple[Record, ...]
-    continents: Mapping[str, int]
-
-
-@dataclass(frozen=True)
-class Pokedex:
-    """Records that never change, so that each index is built at most once."""
-
-    records: Records
-
-    @cached_property
-    def continents(self) -> dict[str, Continent]:
-        db = self.records
-        return {
-            continent: Continent(
-                continent, tuple(map(db.__getitem__, names)), count_types(db, names)
-            )
-            for continent, names in _by_continent(db).items()
-        }
-
-    @cached_property
-    def types(self) -> dict[str, PokemonType]:
-        groups: dict[str, list[Record]] = {}
-        for record in self.records.values():
-            groups.setdefault(record["type"], []).append(record)
-        return {
-            type: PokemonType(type, tuple(records), _count_homes(records))
-            for type, records in groups.items()
-        }
-
-    @cached_property
-    def pokemon_names(self) -> NameIndex:
-        return NameIndex(self.records)
-
-    @cached_property
-    def continent_names(self) -> NameIndex:
-        return NameIndex(self.continents)
-
-    @cached_property
-    def type_names(self) -> NameIndex:
-        return NameIndex(self.types)
-
-
-def _count_homes(records: Iterable[Record]) -> dict[str, int]:
-    return dict(Counter(home for record in records for home in record["locations"]).most_common())
 
 
 @dataclass(frozen=True)

@@ -39,14 +39,10 @@ _NUMBERS = _CAUGHT.with_only_columns(
     .scalar_subquery(),
     maintain_column_froms=True,
 )
-_BY_CONTINENT = (
-    select(Habitat.continent_number, func.count())
-    .where(
-        here(Habitat),
-        Habitat.pokemon_number.in_(_NUMBERS),
-        Habitat.continent_number.in_(bindparam("continents", expanding=True)),
-    )
-    .group_by(Habitat.continent_number)
+_IN_HABITATS = select(func.count()).where(here(Habitat), Habitat.pokemon_number.in_(_NUMBERS))
+_ON_ONE_CONTINENT = _IN_HABITATS.where(Habitat.continent_number == bindparam("continent"))
+_BY_CONTINENT = _IN_HABITATS.with_only_columns(Habitat.continent_number, func.count()).group_by(
+    Habitat.continent_number
 )
 _OF_TYPE = select(func.count()).where(
     here(Pokemon),
@@ -76,10 +72,13 @@ def total(db: Connection, actor: Actor) -> int:
     return db.scalar(_TOTAL, actor.ids) or 0
 
 
-def by_continent(in_use: StoredPokedex, actor: Actor, numbers: list[int]) -> dict[int, int]:
-    """How many the member has caught on each of these continents."""
-    counts = dict(in_use.rows(_BY_CONTINENT, **actor.ids, continents=numbers))
-    return {number: counts.get(number, 0) for number in numbers}
+def on_continent(in_use: StoredPokedex, actor: Actor, number: int) -> int:
+    return in_use.rows(_ON_ONE_CONTINENT, **actor.ids, continent=number)[0][0]
+
+
+def by_continent(in_use: StoredPokedex, actor: Actor) -> dict[int, int]:
+    """How many the member has caught on each continent where they have any, by its number."""
+    return dict(in_use.rows(_BY_CONTINENT, **actor.ids))
 
 
 def of_type(in_use: StoredPokedex, actor: Actor, type: str) -> int:
@@ -94,7 +93,7 @@ def progress(db: Connection, actor: Actor, continent: str | None = None) -> Prog
         return Progress(total(db, actor), in_use.size)
     if (place := totals.continents(in_use).get(continent)) is None:
         return Progress(0, 0)
-    return Progress(by_continent(in_use, actor, [place.number])[place.number], place.total)
+    return Progress(on_continent(in_use, actor, place.number), place.total)
 
 
 def pick_uncaught(db: Connection, actor: Actor, continent: str, rng: Random) -> Species | None:

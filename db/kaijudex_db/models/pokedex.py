@@ -124,7 +124,7 @@ class TypeCount(Base):
     __tablename__ = "type_counts"
     __table_args__ = (
         part_of("pokedexes", pokedex_id="id"),
-        Index(None, "type_number", "pokedex_id"),
+        Index(None, "type_number", "pokedex_id", "total"),
     )
 
     pokedex_id: Mapped[Key]

@@ -7,7 +7,8 @@ from typing import NamedTuple
 from kaijudex.actor import Actor
 from kaijudex.errors import NextStep, OutOfDate, Refusal
 from kaijudex.formats import limits
-from kaijudex.formats.pokedex.fields import Notes, parse_species, texts_of
+from kaijudex.formats.pokedex.fields import parse_species, texts_of
+from kaijudex.formats.pokedex.notes import Notes
 from kaijudex.formats.pokedex.roles import Role
 from kaijudex.rules.families import ancestors
 from kaijudex.rules.fingerprints import fingerprint
@@ -168,7 +169,7 @@ def _evolutions(
         if len(matches := names.matches(text)) != 1:
             notes.add("Left out an evolution that names no single Pokémon", text)
         elif matches[0] in earlier:
-            notes.add("Left out an evolution that would make a circle", text)
+            notes.add("Left out an evolution that makes a circle", text)
         else:
             kept += matches
     return tuple(dict.fromkeys(kept)), notes.sentences()

@@ -4,10 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from sqlalchemy import Connection
-
 from kaijudex.actor import Actor
-from kaijudex.rules.pokedex import Pokedex, Progress, Record
+from kaijudex.rules.pokedex import Progress
 from kaijudex.rules.species import Look, Species, capitalised
 from kaijudex.storage import catches
 from kaijudex.storage.pokedex import StoredPokedex, in_use, listing, search, totals
@@ -16,11 +14,12 @@ from kaijudex.storage.pokedex.rows import PokemonRow, from_lines
 from kaijudex.storage.pokedex.totals import ContinentRow, TypeRow
 from kaijudex.storage.store import Store
 
-MAX_RESIDENTS_AT_ONCE = 300
-"""No screen could hold more."""
+# About what a screen holds of short names, where the heading of a type takes the room of two.
+MAX_NAMES_ON_A_SCREEN = 450
 RESIDENTS_A_PAGE = 50
 OF_A_TYPE_A_PAGE = 20
 CONTINENTS_A_PAGE = 8
+_MAX_CONTINENTS_OF_A_TYPE = 8
 _MAX_STEPS_SHOWN = 3
 _MAX_BRANCHES_SHOWN = 10
 
@@ -58,6 +57,7 @@ class ContinentPage:
 class TypePage:
     type: TypeRow
     continents: Mapping[str, int]
+    """Those where most of the type live."""
     members: Sequence[tuple[Entry, tuple[str, ...]]]
     """Each with its continents."""
     paging: Paging
@@ -86,7 +86,7 @@ class WorldPage:
     """The counts of the page's continents, and of the largest, which the map shows."""
     paging: Paging
     caught: Mapping[int, int]
-    """On each of the page's continents, by its number."""
+    """By each continent's number."""
 
 
 def continent(
@@ -98,13 +98,13 @@ def continent(
         continents = totals.continents(pokedex)
         place, caught = continents.find(wanted), catches.identities(db, member)
         paging = Paging.within(place.total, RESIDENTS_A_PAGE, page)
-        if place.total <= MAX_RESIDENTS_AT_ONCE:
+        types = totals.types_on(pokedex, place.number)
+        if place.total + 2 * len(types) <= MAX_NAMES_ON_A_SCREEN:
             residents = listing.residents(pokedex, place.number, 0, place.total)
             here = sum(entry.identity in caught for entry in residents) if caught else 0
         else:
             residents = listing.residents(pokedex, place.number, paging.start, paging.size)
-            here = catches.by_continent(pokedex, member, [place.number])[place.number]
-        types = totals.types_on(pokedex, place.number)
+            here = catches.on_continent(pokedex, member, place.number) if caught else 0
         return ContinentPage(place, types, residents, paging, caught, here, list(continents))
 
 
@@ -120,7 +120,7 @@ def of_type(
         caught = catches.identities(db, member)
         return TypePage(
             type,
-            totals.continents_of(pokedex, type.number),
+            totals.continents_of(pokedex, type.number, _MAX_CONTINENTS_OF_A_TYPE),
             [(entry, homes[entry.number]) for entry in entries],
             paging,
             caught,
@@ -161,7 +161,7 @@ def world(
             sum(type.total > 0 for type in totals.types(pokedex)),
             {place.name: totals.types_on(pokedex, place.number) for place in (*largest, *shown)},
             paging,
-            catches.by_continent(pokedex, member, [p.number for p in shown]) if caught else {},
+            catches.by_continent(pokedex, member) if caught else {},
         )
 
 
@@ -206,22 +206,3 @@ def _later(pokedex: StoredPokedex, row: PokemonRow) -> list[list[str]]:
             [one.as_look().name for one in rows] + ["…"] * bool(names[_MAX_BRANCHES_SHOWN:])
         )
     return stages
-
-
-@dataclass(frozen=True)
-class Collection:
-    """A server's Pokédex, and which of it one member has caught."""
-
-    pokedex: Pokedex
-    caught: frozenset[str]
-
-    def has(self, record: Record) -> bool:
-        return record["name"] in self.caught
-
-    def count(self, records: Sequence[Record]) -> int:
-        return sum(map(self.has, records)) if self.caught else 0
-
-
-def collection_of(db: Connection, pokedex: Pokedex, actor: Actor) -> Collection:
-    names = (pokedex.pokemon_names.get(species) for species in catches.identities(db, actor))
-    return Collection(pokedex, frozenset(filter(None, names)))

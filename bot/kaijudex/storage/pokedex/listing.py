@@ -48,6 +48,11 @@ _RESIDENTS = _ENTRIES.where(
     )
 ).order_by(Pokemon.number)
 
+_HOMES_OF_ONE = (
+    select(Habitat.continent_number)
+    .where(here(Habitat), Habitat.pokemon_number == bindparam("number"))
+    .order_by(Habitat.position)
+)
 # One row for each species, and not for each habitat: a Pokédex may have two million of those.
 _HOMES = (
     select(
@@ -105,19 +110,20 @@ def of_type(source: Source, type: totals.TypeRow, start: int, count: int) -> lis
 
 @cached
 def homes_of(source: Source, number: int) -> tuple[str, ...]:
-    return homes(source, [number])[number]
+    continents = totals.continents(source).by_number
+    return tuple(continents[home].name for (home,) in source.rows(_HOMES_OF_ONE, number=number))
 
 
 def homes(source: Source, numbers: Sequence[int]) -> dict[int, tuple[str, ...]]:
     """The continents of each species, by its number."""
-    names = {str(row.number): row.name for row in totals.continents(source)}
+    by_number = totals.continents(source).by_number
     found = {}
     for start in range(0, len(numbers), _AT_ONCE):
         for number, positions, continents in source.rows(
             _HOMES, numbers=numbers[start : start + _AT_ONCE]
         ):
             ordered = sorted(zip(map(int, positions.split()), continents.split(), strict=True))
-            found[number] = tuple([names[continent] for _, continent in ordered])
+            found[number] = tuple([by_number[int(continent)].name for _, continent in ordered])
     return found
 
 

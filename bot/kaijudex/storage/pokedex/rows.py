@@ -119,14 +119,21 @@ class Insert(NamedTuple):
 
     def run(self, db: Connection, pokedex_id: int) -> None:
         """As one plain statement, which is several times quicker than one for each row."""
-        columns = self.table.__table__.columns.keys()
-        mark = "?" if db.dialect.paramstyle == "qmark" else "%s"
-        row = f"({pokedex_id:d}{f', {mark}' * (len(columns) - 1)})"
-        db.exec_driver_sql(
-            f"INSERT INTO {self.table.__tablename__} ({', '.join(columns)}) "
-            f"VALUES {', '.join([row] * len(self.rows))}",
-            tuple(chain.from_iterable(self.rows)),
-        )
+        columns = self.table.__table__.columns
+        into = f"INSERT INTO {self.table.__tablename__} ({', '.join(columns.keys())}) VALUES "
+
+        def template(mark: str) -> str:
+            row = f"({pokedex_id:d}{f', {mark}' * (len(columns) - 1)})"
+            return into + ", ".join([row] * len(self.rows))
+
+        values = tuple(chain.from_iterable(self.rows))
+        if db.dialect.name == "sqlite":
+            db.exec_driver_sql(template("?"), values)
+        elif all(column.type.python_type is int for column in columns):
+            # psycopg takes long over each parameter, and `%d` lets nothing but a number in.
+            db.exec_driver_sql(template("%d") % values)
+        else:
+            db.exec_driver_sql(template("%s"), values)
 
 
 def inserts_into(table: type[Base], rows: Iterable[Values]) -> Iterator[Insert]:

@@ -93,6 +93,7 @@ _CONTINENTS_OF = (
     select(TypeCount.continent_number, TypeCount.total)
     .where(here(TypeCount), TypeCount.type_number == bindparam("number"))
     .order_by(*_COMMONEST_FIRST)
+    .limit(bindparam("count"))
 )
 
 
@@ -114,7 +115,8 @@ def types_on(source: Source, continent_number: int) -> dict[str, int]:
 
 
 @cached
-def continents_of(source: Source, type_number: int) -> dict[str, int]:
-    """How many with this first type live on each continent, most first."""
-    rows, named = source.rows(_CONTINENTS_OF, number=type_number), continents(source).by_number
+def continents_of(source: Source, type_number: int, count: int) -> dict[str, int]:
+    """The few continents where most with this first type live, and how many do."""
+    rows = source.rows(_CONTINENTS_OF, number=type_number, count=count)
+    named = continents(source).by_number
     return {named[number].name: total for number, total in rows}

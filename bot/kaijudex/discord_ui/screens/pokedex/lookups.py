@@ -65,7 +65,7 @@ def of_type(page: TypePage, member_id: int) -> Reply:
     second = f"{type.second_total:,} more as second type" if type.second_total else ""
     lines = [
         summary(type.total, second),
-        fit(shown_counts(page.continents), 400, ", "),
+        f"Most live in {fit(shown_counts(page.continents), 400, ', ')}" if type.total else "",
         *progress(page.caught_here, type.members, member_id),
     ]
     for position, (entry, homes) in enumerate(page.members, paging.start):
