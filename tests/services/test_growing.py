@@ -95,6 +95,16 @@ def test_catches_follow_the_servers_setting_and_day(store):
     assert catching.catch(store, replace(MEMBER, now=refused.value.retry_at), "Asia").monster
 
 
+def test_a_catch_is_one_of_the_continents_residents(store):
+    import_pokedex(store, FAMILY)
+    catches = [catching.catch(store, replace(MEMBER, seed=seed), "sky") for seed in range(3)]
+    assert [one.monster.shown_name for one in catches] == ["Moth", "Moth 2", "Moth 3"]
+    assert [one.is_new_species for one in catches] == [True, False, False]
+    assert catches[0].monster.types == ("bug", "flying")
+    with pytest.raises(Refusal, match="today's 3 catches"):
+        catching.catch(store, MEMBER, "Sky")
+
+
 def test_a_repeat_feeds_the_monster_that_has_since_evolved(store):
     import_pokedex(store, FAMILY)
     give(store, MEMBER, "grub", exp=40)
