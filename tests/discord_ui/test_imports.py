@@ -118,7 +118,9 @@ async def test_the_header_can_be_declared(manager):
 
 
 async def test_another_sheet_can_be_chosen(manager):
-    book = xlsx(Moves=sheet(["Move,Power,PP", "Bite,6,2", "Bash,4,3"]), Sea=sheet(["Velmi,Water,Lagoon"]))
+    book = xlsx(
+        Moves=sheet(["Move,Power,PP", "Bite,6,2", "Bash,4,3"]), Sea=sheet(["Velmi,Water,Lagoon"])
+    )
     screen = await manager.runs("pokedex import", file=book)
     await manager.picks(screen, "Read another sheet", "Sea")
     await manager.presses(screen, "Preview")

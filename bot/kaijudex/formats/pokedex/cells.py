@@ -55,7 +55,7 @@ def says_nothing(text: str) -> bool:
 
 def items_of(cell: str) -> list[str]:
     """The items of `a, b` or `['a', 'b']`. Only one in quotes and brackets can hold a separator."""
-    if _is_bracketed(text_of(cell)):
+    if "[" in cell and _is_bracketed(text_of(cell)):
         inside = cell[cell.index("[") + 1 : cell.rindex("]")]
         parts = [bare or _unquoted(text) for text, bare in _BRACKETED_ITEM.findall(inside)]
     else:

@@ -65,7 +65,7 @@ class _Guess:
         self._has_header = header is not None
         headings = [cells.text_of(c[:MAX_NAME_LENGTH]) for c in header.cells] if header else []
         width = max([len(headings), *(len(row.cells) for row in body)])
-        self._values = [values_in(self._rows, index) for index in range(width)]
+        self._values = [list(values_in(self._rows, index)) for index in range(width)]
         self._headings = headings + [""] * (width - len(headings))
         self.columns = tuple(
             Column(index + 1, heading, _examples(self._values[index]))

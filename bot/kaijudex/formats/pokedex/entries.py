@@ -41,14 +41,17 @@ class Entries:
         self.notes = self._parser.notes
         self._unit = unit
         self._entries: dict[str, _Entry] = {}
-        self._readers = [
+        readers = [
             (role, column.number - 1, self._reader(role, column, body))
             for role in Role
             for column in layout.columns_of(role)
         ]
+        self._texts = [reader for reader in readers if reader[0] is not Role.CONTINENT]
+        self._places = [(index, read) for role, index, read in readers if role is Role.CONTINENT]
         # In text, a stray comma pushes cells past the header. In a workbook, they are side notes.
         end = len(header.cells) if header and unit == "line" else None
-        self._past_header = None if any(end == index for _, index, _ in self._readers) else end
+        self._past_header = None if any(end == index for _, index, _ in readers) else end
+        self._width = len(layout.columns) + 1
         for row in body:
             if not header or row.cells != header.cells:
                 try:
@@ -67,32 +70,28 @@ class Entries:
 
     def _reader(self, role: Role, column: Column, body: Sequence[Row]) -> Callable[[str], str]:
         """Ticks and bare numbers mean something only with their heading."""
-        heading, values = column.heading, values_in(body, column.number - 1)
+        heading = column.heading
+
+        def only_holds(test: Callable[[str], bool]) -> bool:
+            return set(map(test, set(values_in(body, column.number - 1)))) == {True}
+
         if role is Role.RARITY and (word := loose(heading).removeprefix("is")) in set(Rarity):
             return lambda cell: word if cells.is_yes(cell) else ""
-        if role is Role.CONTINENT and heading and values:
-            if role_of(heading) is not role and all(map(cells.is_yes_or_no, values)):
+        if role is Role.CONTINENT and heading:
+            if role_of(heading) is not role and only_holds(cells.is_yes_or_no):
                 return lambda cell: heading if cells.is_yes(cell) else ""
-            if all(map(cells.is_number, values)):
+            if only_holds(cells.is_number):
                 self.notes.add("Put the heading before each number in", heading)
                 return lambda cell: cell.strip() and f"{heading} {cell}"
         return str
 
     def _add(self, row: Row) -> None:
-        texts: dict[Role, str] = {}
-        places = []
-        width = len(row.cells)
-        for role, index, read in self._readers:
-            if index < width and (cell := row.cells[index]):
-                if role is Role.CONTINENT:
-                    places.append(read(cell))
-                else:
-                    texts[role] = read(cell)
-        if not any(
-            map(cells.text_of, [texts.get(Role.NAME, ""), texts.get(Role.TYPE, ""), *places])
-        ):
+        found = row.cells + [""] * (self._width - len(row.cells))
+        texts = {role: read(found[index]) for role, index, read in self._texts}
+        places = [read(found[index]) for index, read in self._places if found[index]]
+        if not any(map(cells.text_of, [texts[Role.NAME], texts[Role.TYPE], *places])):
             return
-        if self._past_header and values_in([row], self._past_header):
+        if self._past_header is not None and found[self._past_header].strip():
             raise Incomplete("It is longer than its header. Put quotes round a cell with commas.")
         species = self._parser.parse(texts, places)
         new = _Entry(row.line, species, bool(texts.get(Role.RARITY, "").strip()))

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Mapping, Sequence
 from functools import cache
+from itertools import chain
 
 from kaijudex.errors import Refusal
 from kaijudex.formats.pokedex import cells
@@ -20,7 +21,7 @@ _ADDRESS = re.compile(
     r'([/?#][^\s<>"]*)?',
     re.IGNORECASE | re.ASCII,
 )
-_DETAILS = (Role.SHOWN_AS, Role.RARITY, Role.DESCRIPTION, Role.PICTURE)
+_DETAILS = (Role.SHOWN_AS, Role.RARITY, Role.DESCRIPTION, Role.PICTURE, Role.EVOLVES_INTO)
 _RARITIES = {rarity.value: rarity for rarity in Rarity}
 
 
@@ -56,37 +57,46 @@ class SpeciesParser:
     def __init__(self) -> None:
         self.notes = Notes()
         # Types and places repeat, so each cell is read once and its strings are shared.
-        self._types_in = cache(cells.types_in)
+        self._types_in = cache(_types_in)
         self._places_in = cache(cells.places_in)
-        self._items_of = cache(cells.items_of)
         self._identity = cache(identity)
+        self._is_number = cache(cells.is_number)
 
     def parse(self, texts: Mapping[Role, str], place_cells: Sequence[str]) -> Species:
         name = cells.text_of(texts.get(Role.NAME, ""))
-        types = self._types(name, texts.get(Role.TYPE, ""), texts.get(Role.SECOND_TYPE, ""))
-        places = [place for cell in place_cells for place in self._places_in(cell)]
-        _require_basics(name, types, places)
-        details = {role: _detail(texts.get(role, "")) for role in _DETAILS}
-        return Species(
+        types = self._types_in(texts.get(Role.TYPE, ""), texts.get(Role.SECOND_TYPE, ""))
+        places = list(chain.from_iterable(map(self._places_in, place_cells)))
+        self._require_basics(name, types[:2], places)
+        if len(types) > 2:
+            self.notes.add("Kept only the first two types of", name)
+        basics = (
             name,
             types[0],
             _distinct(places, self._identity),
-            second_type=types[1] if types[1:] else None,
+            types[1] if types[1:] else None,
+        )
+        if texts.keys().isdisjoint(_DETAILS):
+            return Species(*basics)
+        details = {role: _detail(texts.get(role, "")) for role in _DETAILS}
+        return Species(
+            *basics,
             shown_as=self._shown_as(name, details[Role.SHOWN_AS]),
             rarity=self._rarity(details[Role.RARITY]),
             description=self._description(name, details[Role.DESCRIPTION]),
             picture=self._picture(name, details[Role.PICTURE]),
-            evolves_into=_distinct(self._items_of(texts.get(Role.EVOLVES_INTO, ""))),
+            evolves_into=_distinct(cells.items_of(texts.get(Role.EVOLVES_INTO, ""))),
         )
 
-    def _types(self, name: str, first_cell: str, second_cell: str) -> tuple[str, ...]:
-        if not (listed := self._types_in(first_cell)):
-            return ()
-        others = (*listed[1:], *self._types_in(second_cell))
-        types = _distinct([listed[0], *(t for t in others if not cells.says_nothing(t))])
-        if len(types) > 2:
-            self.notes.add("Kept only the first two types of", name)
-        return types[:2]
+    def _require_basics(self, name: str, types: Sequence[str], places: Sequence[str]) -> None:
+        if not name:
+            raise Incomplete("The name is missing.")
+        if not types or not places:
+            raise Incomplete(f"{quoted(name)} has no {'continent' if types else 'type'}.")
+        if len(longest := max(name, *types, *places, key=len)) > MAX_NAME_LENGTH:
+            limit = f"{MAX_NAME_LENGTH} characters"
+            raise Incomplete(f"{quoted(longest)} is over the limit of {limit}.")
+        if any(map(self._is_number, (*types, *places))):
+            raise Incomplete(f"{quoted(name)} has a number where a type or a continent belongs.")
 
     def _shown_as(self, name: str, text: str) -> str | None:
         if len(text) > MAX_NAME_LENGTH:
@@ -119,18 +129,16 @@ def _detail(cell: str) -> str:
 
 
 def _distinct(names: Sequence[str], key: Callable[[str], str] = identity) -> tuple[str, ...]:
+    if len(set(map(key, names))) == len(names):
+        return tuple(names)
     firsts: dict[str, str] = {}
     for name in names:
         firsts.setdefault(key(name), name)
     return tuple(firsts.values())
 
 
-def _require_basics(name: str, types: Sequence[str], places: Sequence[str]) -> None:
-    if not name:
-        raise Incomplete("The name is missing.")
-    if not types or not places:
-        raise Incomplete(f"{quoted(name)} has no {'continent' if types else 'type'}.")
-    if len(longest := max(name, *types, *places, key=len)) > MAX_NAME_LENGTH:
-        raise Incomplete(f"{quoted(longest)} is over the limit of {MAX_NAME_LENGTH} characters.")
-    if any(map(cells.is_number, (*types, *places))):
-        raise Incomplete(f"{quoted(name)} has a number where a type or a continent belongs.")
+def _types_in(first_cell: str, second_cell: str) -> tuple[str, ...]:
+    if not (listed := cells.types_in(first_cell)):
+        return ()
+    others = (*listed[1:], *cells.types_in(second_cell))
+    return _distinct([listed[0], *(type for type in others if not cells.says_nothing(type))])

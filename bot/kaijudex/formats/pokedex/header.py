@@ -1,6 +1,6 @@
 """Finds a sheet's header, below any titles."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from kaijudex.formats.pokedex.cells import is_quantity, text_of
 from kaijudex.formats.pokedex.choices import Choices
@@ -42,9 +42,9 @@ def sure_headings(row: Row) -> list[str]:
     return [text_of(cell) for cell in row.cells[:_MAX_HEADINGS_JUDGED] if is_sure_heading(cell)]
 
 
-def values_in(rows: Sequence[Row], index: int) -> list[str]:
+def values_in(rows: Sequence[Row], index: int) -> Iterator[str]:
     cells = (row.cells[index] for row in rows if index < len(row.cells))
-    return [cell for cell in cells if cell.strip()]
+    return filter(str.strip, cells)
 
 
 def _filled(row: Row) -> int:
@@ -70,7 +70,7 @@ def _stands_out(row: Row, below: Sequence[Row]) -> bool:
     if sure_headings(row) and sum(map(is_heading, row.cells[:_MAX_HEADINGS_JUDGED])) >= 2:
         return True
     return _filled(row) >= 3 and any(
-        len(values := values_in(others, index)) >= 2 and all(map(is_quantity, values))
+        len(values := list(values_in(others, index))) >= 2 and all(map(is_quantity, values))
         for index, cell in enumerate(row.cells[:_MAX_HEADINGS_JUDGED])
         if cell.strip() and not any(map(str.isdigit, cell))
     )

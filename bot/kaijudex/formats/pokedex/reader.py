@@ -1,7 +1,7 @@
 """Reads a Pokédex file in three steps: to rows, to columns with roles, and to species."""
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import chain
 from pathlib import Path
@@ -9,7 +9,6 @@ from pathlib import Path
 from kaijudex.errors import FileRefused, NextStep
 from kaijudex.formats.decoding import empty_file
 from kaijudex.formats.limits import POKEDEX_FILE
-from kaijudex.formats.pokedex import writer
 from kaijudex.formats.pokedex.cells import is_placeholder
 from kaijudex.formats.pokedex.choices import NO_CHOICES, Choices
 from kaijudex.formats.pokedex.columns import find_layout
@@ -64,13 +63,6 @@ def read_pokedata(filename: str | os.PathLike[str]) -> dict[str, Record]:
     """
     with Path(filename).open("rb") as file:
         return read_pokedex(POKEDEX_FILE.read(file)).records
-
-
-def write_pokedex(records: Mapping[str, Record]) -> bytes:
-    """For services.pokedex.lookups, until it exports species."""
-    return writer.write_pokedex(
-        [Species(r["name"], r["type"], tuple(r["locations"])) for r in records.values()]
-    )
 
 
 def read_pokedex(data: bytes, choices: Choices = NO_CHOICES) -> PokedexReading:
@@ -129,8 +121,7 @@ def _with_species(reading: PokedexReading, entries: Entries, choices: Choices) -
     fixed = tuple(typo for typo in typos if typo in wanted)
     types = entries.types.settle(typo for typo in type_typos if typo in fixed)
     places = entries.continents.settle(typo for typo in place_typos if typo in fixed)
-    respelt = [_respelt(one, types, places) for one in entries.species()]
-    species = link_evolutions(respelt, entries.notes)
+    species = link_evolutions(list(_respelt(entries.species(), types, places)), entries.notes)
     notes = (
         *reading.notes,
         *(typo.note(is_fixed=typo in fixed) for typo in typos),
@@ -148,16 +139,21 @@ def _with_species(reading: PokedexReading, entries: Entries, choices: Choices) -
     )
 
 
-def _respelt(one: Species, types: Mapping[str, str], places: Mapping[str, str]) -> Species:
-    first, second = types[one.type], types.get(one.second_type or "")
-    homes = dict.fromkeys(map(places.__getitem__, one.continents))
-    real_homes = tuple(home for home in homes if not is_placeholder(home))
-    return replace(
-        one,
-        type=first,
-        second_type=None if second == first else second,
-        continents=real_homes or tuple(homes),
-    )
+def _respelt(
+    species: Iterable[Species], types: Mapping[str, str], places: Mapping[str, str]
+) -> Iterator[Species]:
+    """A dash or a `none` stays as a place only where there is no other."""
+    placeholders = set(filter(is_placeholder, places.values()))
+    for one in species:
+        first, second = types[one.type], types.get(one.second_type or "")
+        homes = tuple(dict.fromkeys(map(places.__getitem__, one.continents)))
+        if placeholders:
+            homes = tuple(home for home in homes if home not in placeholders) or homes
+        second = None if second == first else second
+        if (first, second, homes) == (one.type, one.second_type, one.continents):
+            yield one
+        else:
+            yield replace(one, type=first, second_type=second, continents=homes)
 
 
 def _with_bad_rows(reading: PokedexReading, bad: Sequence[str], choices: Choices) -> PokedexReading:

@@ -1,7 +1,6 @@
 """One spelling for each type and continent of a file."""
 
 import re
-from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping
 
 from kaijudex.formats.limits import POKEDEX_FILE
@@ -19,14 +18,15 @@ class Spellings:
     def __init__(self, plural: str, most: int) -> None:
         self._limit = f"{most} {plural}"
         self._most = most
-        self._uses: Counter[str] = Counter()
+        self._uses: dict[str, int] = {}
         self._by_identity: dict[str, list[str]] = {}
 
     def count(self, spellings: Collection[str]) -> None:
         for spelling in spellings:
             if spelling not in self._uses:
                 self._by_identity.setdefault(identity(spelling), []).append(spelling)
-        self._uses.update(spellings)
+                self._uses[spelling] = 0
+            self._uses[spelling] += 1
         if len(self._by_identity) > self._most:
             raise POKEDEX_FILE.over_limit(self._limit)
 

@@ -7,13 +7,14 @@ from discord import ButtonStyle, Embed
 
 from kaijudex.discord_ui.actions.general import confirmation
 from kaijudex.discord_ui.actions.imports import ImportAction
-from kaijudex.discord_ui.framework.controls import MAX_OPTIONS, button, menu, option
+from kaijudex.discord_ui.framework.controls import MAX_OPTIONS, Button, button, menu, option
 from kaijudex.discord_ui.framework.reply import Reply, Row
 from kaijudex.discord_ui.framework.text import command, fit, mention, plain
 from kaijudex.discord_ui.screens.common import AMBER, GREEN, SHORT_NAME, add_notes, card, notice
 from kaijudex.discord_ui.screens.pokedex.import_columns import add_roles
 from kaijudex.formats.pokedex.draft import Draft
 from kaijudex.formats.pokedex.reader import PokedexReading
+from kaijudex.rules.species import capitalised
 from kaijudex.services.pokedex.imports import PREVIEW_MINUTES, Preview
 from kaijudex.wording.imports import FIRST_SPECIES_SHOWN, bad_rows_count, size_of, species_line
 from kaijudex.wording.reports import some_of
@@ -68,8 +69,8 @@ def _names(names: Sequence[str]) -> list[str]:
 
 
 def _change(what: str, names: Sequence[str]) -> str:
-    shown = some_of(_names(names[:_NAMES_SHOWN]), _NAMES_SHOWN, len(names))
-    return f"**{what.title()}: {len(names):,}** {shown}".rstrip()
+    shown = some_of(_names(list(map(capitalised, names[:_NAMES_SHOWN]))), _NAMES_SHOWN, len(names))
+    return f"**{what.title()}: {len(names):,}**" + (f" ({shown})" if names else "")
 
 
 def _add_field(embed: Embed, name: str, items: Sequence[str], separator: str = "\n") -> None:
@@ -94,11 +95,16 @@ def _fix_menus(reading: PokedexReading, file_id: int) -> list[Row]:
 
 def _buttons(found: Preview, file_id: int, draft: Draft) -> Row:
     reading, buttons = found.reading, []
+
+    def import_button(label: str, fix_all: int, style: ButtonStyle) -> Button:
+        state = (file_id, found.replaces, fix_all, draft.fingerprint)
+        return button(label, ImportAction.IMPORT, *state, style=style)
+
     if not reading.obstacle:
-        for label, fix_all in [("Import", 0), ("Import with fixes", 1)][: 1 + reading.offers_fixes]:
-            state = (file_id, found.replaces, fix_all, draft.fingerprint)
-            style = ButtonStyle.success if fix_all else ButtonStyle.primary
-            buttons.append(button(label, ImportAction.IMPORT, *state, style=style))
+        buttons.append(import_button("Import", 0, ButtonStyle.primary))
+        if reading.offers_fixes:
+            label = "Import with all fixes" if reading.fixed else "Import with fixes"
+            buttons.append(import_button(label, 1, ButtonStyle.success))
     elif reading.can_skip_rows:
         label = f"Leave out {bad_rows_count(reading)}"
         buttons.append(button(label, ImportAction.SKIP_ROWS, file_id, style=ButtonStyle.primary))
