@@ -2,32 +2,38 @@
 
 import inspect
 import json
+import re
 from contextlib import closing
 from dataclasses import fields
+from operator import attrgetter
+
+import pytest
 
 import kaijudex as api
 from kaijudex.actor import LOCAL, Actor
 from kaijudex.discord_ui import create_bot
+from kaijudex.discord_ui.actions.monster import ATTACK_BITS
 from kaijudex.discord_ui.commands import CONTROLS
-from kaijudex.discord_ui.screens.invasion.panel import ATTACK_BITS
-from kaijudex.services import fights
 from kaijudex.services.leaderboard import MEASURES
 from kaijudex.settings import VARIABLES, Settings
 from kaijudex.storage.store import Store
 from tests.support.data import BEATEN, FIXTURES, MEMBER, OWNERS_POKEDEX
 from tests.support.programs import kaijudex
+from tests.support.scenes.fights import spar
 from tests.support.surface import slash_commands, terminal_commands
 
 # In an order in which each finds something to show. History's #1 is a fight.
 JSON_COMMANDS = """
-    battle -; history show 1; history show 2; history list; history stats; history delete 2;
+    battle - --steps; history show 1; history show 2; history list; history stats;
+    history delete 2;
     pokedex import - --yes; pokedex continent Asia; pokedex pokemon ivysaur; pokedex type grass;
-    pokedex world; pokedex count ivysaur; pokedex route ivysaur; pokedex export; pokedex reset;
+    pokedex world; pokedex count ivysaur; pokedex route ivysaur; pokedex export;
+    pokedex edit ivysaur --set rarity=rare; pokedex remove ivysaur; pokedex reset;
     monster create Rex; monster learn slash; monster forget slash; monster show; monster list;
     monster select Rex; monster rename Rex Zed; monster release Zed; monster attacks;
-    privacy export; privacy delete; server list; server remove 0; db status; doctor
+    privacy export; privacy delete; server settings 0; server list; server remove 0; db status; doctor
 """
-KEYED_BY_DATA = {"types", "attacks", "continents", "catch", "most_defeated"}
+KEYED_BY_DATA = {"types", "attacks", "continents", "catch", "most_defeated", "columns"}
 
 
 def signature(function):
@@ -88,10 +94,51 @@ def surface(url):
     yield from json_surface(url)
 
 
+def has_only_grown(line, current):
+    """Whether all that a pinned line allowed still works, though it now reads otherwise."""
+    if line.endswith(", required"):
+        return line.replace(", required", ", optional") in current
+    if line.endswith("!"):
+        return line[:-1] in current
+    if not (call := re.fullmatch(r"(python|control) (\S+)\((.*)\)", line)):
+        return False
+    kind, name, parameters = call.groups()
+    names = [parameter.partition("=")[0] for parameter in parameters.split(", ") if parameter]
+    required = [parameter for parameter in parameters.split(", ") if parameter.isidentifier()]
+    try:
+        if kind == "control":
+            takes, first = inspect.signature(CONTROLS[name].handler).bind, ["request"]
+        else:
+            takes, first = inspect.signature(attrgetter(name)(api)).bind, []
+            takes(**dict.fromkeys(names))
+        takes(*first, *names)
+        takes(*first, *required)
+    except (KeyError, AttributeError, TypeError):
+        return False
+    return True
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "python Monster.add_attack(self, move)",
+        "python Monster()",
+        "python Kraken(name)",
+        "control fight.decline(challenge_id, reason)",
+        "control monster.feed(monster_id)",
+        "/catch bait: string, required",
+        "setting KAIJUDEX_COLOUR",
+    ],
+)
+def test_a_break_is_not_taken_for_growth(line):
+    assert not has_only_grown(line, current=set())
+
+
 def test_the_public_surface_is_as_pinned(sqlite_url):
     with closing(Store(Settings(database_url=sqlite_url))) as store:
-        fights.spar(store, Actor(LOCAL, LOCAL, MEMBER.now))
+        spar(store, Actor(LOCAL, LOCAL, MEMBER.now))
     pinned = set((FIXTURES / "surface.txt").read_text(encoding="utf-8").splitlines())
     current = set(surface(sqlite_url))
-    assert not (gone := sorted(pinned - current)), f"Released programs rely on these: {gone}"
+    gone = sorted(line for line in pinned - current if not has_only_grown(line, current))
+    assert not gone, f"Released programs rely on these: {gone}"
     assert not (new := sorted(current - pinned)), f"Add to tests/fixtures/surface.txt: {new}"

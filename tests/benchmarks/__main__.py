@@ -4,12 +4,34 @@ import sys
 import tempfile
 from pathlib import Path
 
-from tests.benchmarks import balance, battles, latency, pictures, queries, scaling, throughput
+from tests.benchmarks import (
+    balance,
+    battles,
+    fights,
+    latency,
+    pictures,
+    pokedex,
+    queries,
+    scaling,
+    strikes,
+    throughput,
+)
 from tests.benchmarks.measuring import print_table
 
 GROUPS = {
     module.__name__.rpartition(".")[2]: module
-    for module in (battles, pictures, scaling, queries, throughput, latency, balance)
+    for module in (
+        battles,
+        pictures,
+        pokedex,
+        scaling,
+        queries,
+        strikes,
+        throughput,
+        latency,
+        balance,
+        fights,
+    )
 }
 
 if unknown := set(sys.argv[1:]) - GROUPS.keys():

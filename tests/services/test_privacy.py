@@ -17,8 +17,23 @@ NOT_A_MEMBERS = {
     "pokemon": "the server's",
     "continents": "the server's",
     "habitats": "the server's",
+    "pokemon_types": "the server's",
+    "type_counts": "the server's",
+    "search_keys": "the server's",
+    "daily_states": "the server's",
+    "stale_boards": "the server's",
     "invaders": "the server's",
     "battle_tallies": "derived from battle_files",
+}
+
+BUNDLED_POKEDEX = {
+    "pokedexes",
+    "pokemon",
+    "continents",
+    "habitats",
+    "pokemon_types",
+    "type_counts",
+    "search_keys",
 }
 
 
@@ -57,7 +72,11 @@ def test_deleting_leaves_no_trace_but_todays_limits(store, url):
     assert catching.catch(store, MEMBER, "Asia").catches_left == 1
     assert json.loads(privacy.export(store, ELSEWHERE)) == elsewhere
     friends_now = json.loads(privacy.export(store, FRIEND))
-    assert {t for t in friends if friends[t] != friends_now[t]} == {"fights", "challenges"}
+    assert {t for t in friends if friends[t] != friends_now[t]} == {
+        "fights",
+        "challenges",
+        "trades",
+    }
     assert (len(friends_now["fights"]), history.stats(store, FRIEND).battles) == (3, 3)
 
 
@@ -73,7 +92,7 @@ def test_removing_servers_empties_every_table_of_theirs(store, url):
     upkeep.remove_server(store, ELSEWHERE.server_id)
 
     left = {table: rows for table, rows in all_rows(url).items() if rows}
-    assert left.keys() == {"receipts", "pokedexes", "pokemon", "continents", "habitats"}
+    assert left.keys() == {"receipts", *BUNDLED_POKEDEX}
     assert len(left["pokemon"]) == 151
     with pytest.raises(Refusal, match="Nothing is stored"):
         upkeep.remove_server(store, SERVER)

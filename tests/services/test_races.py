@@ -11,6 +11,7 @@ from tests.support.data import MEMBER
 
 
 def test_an_interaction_delivered_many_times_takes_effect_once(racers, url, store):
+    monsters.learn(store, MEMBER, "slash")
     outcomes = racers.race(url, [(fights.spar, replace(MEMBER, interaction_id=7))] * 12)
     assert sum(isinstance(outcome, AlreadyHandled) for outcome in outcomes) == 11
     assert history.stats(store, MEMBER).fights == 1

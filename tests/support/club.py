@@ -84,7 +84,10 @@ class Person:
         return [choice["value"] for choice in choices]
 
     def sees(self, result):
+        """A form is given as it is, ready to submit."""
         assert result.acknowledged
+        if result.modal:
+            return result
         return Seen(self.env, result.response or result.followups[0], result)
 
 

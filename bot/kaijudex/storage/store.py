@@ -12,7 +12,6 @@ from kaijudex.errors import AlreadyHandled, Unavailable
 from kaijudex.settings import Settings
 from kaijudex.storage import connection, gate
 from kaijudex.storage.invasion.ending import settle_overdue
-from kaijudex.storage.pokedex.cache import PokedexCache
 from kaijudex_db.models import Receipt, Server
 
 P = ParamSpec("P")
@@ -28,7 +27,7 @@ _ADD_RECEIPT = insert(Receipt)
 
 
 class Store:
-    """The database, the host's limits and the Pokédex cache. Safe to share between threads.
+    """The database and the host's limits. Safe to share between threads.
 
     A member's request uses `reading` or `writing_once`. Both pass the gate, which refuses a blocked
     member, and both first settle an overdue invasion. That has a transaction of its own, so it
@@ -38,7 +37,6 @@ class Store:
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
         self.database = connection.database_for(settings)
-        self.pokedexes = PokedexCache()
 
     def close(self) -> None:
         self.database.close()

@@ -3,9 +3,9 @@
 import asyncio
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager, nullcontext
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
-from typing import Any, ParamSpec, Self, TypeVar, cast
+from typing import Any, ParamSpec, TypeVar, cast
 
 import discord
 
@@ -42,9 +42,6 @@ class Request:
     def form(self) -> dict[str, str]:
         """What was typed into a form, by its fields' names."""
         return form_values(cast(dict[str, Any], self.interaction.data))
-
-    def about(self, user_id: int) -> Self:
-        return replace(self, actor=self.actor.other_member(user_id))
 
     def read(self, service: Service[P, T], *args: P.args, **kwargs: P.kwargs) -> Awaitable[T]:
         return self.workers.reads.run(service, self.store, self.actor, *args, **kwargs)

@@ -1,5 +1,0 @@
-"""Unused. It goes with `Store.pokedexes`."""
-
-
-class PokedexCache:
-    pass
