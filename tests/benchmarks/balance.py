@@ -1,7 +1,6 @@
 """Whether an invasion rewards thought. Seeded, on the real rules, with lent monsters."""
 
 from functools import cache
-from itertools import permutations
 from random import Random
 
 from kaijudex.rules.elements import ELEMENT_OF
@@ -30,13 +29,26 @@ def careless(line, rng):
 
 def planned(line, rng):
     """The four attacks, and the order, that take the most HP off the line as it stands."""
-    return _best_against(line[:MAX_ATTACKS])
+    front = line[:MAX_ATTACKS]
+    damage = [
+        {attack: strike_damage(attack, invader) for attack in ELEMENT_OF} for invader in front
+    ]
 
+    @cache
+    def best(place, taken, used):
+        """The HP yet to be removed and the attacks that do it, from an invader that is hurt."""
+        if place == len(front) or len(used) == MAX_ATTACKS:
+            return 0, ()
+        hp, plans = front[place].hp - taken, []
+        for attack in ELEMENT_OF:
+            if attack not in used:
+                dealt = min(damage[place][attack], hp)
+                target = (place + 1, 0) if dealt == hp else (place, taken + dealt)
+                more, attacks = best(*target, used | {attack})
+                plans.append((dealt + more, (attack, *attacks)))
+        return max(plans, key=lambda plan: plan[0])
 
-@cache
-def _best_against(line):
-    orders = permutations(ELEMENT_OF, MAX_ATTACKS)
-    return min(orders, key=lambda attacks: sum(invader.hp for invader in after(line, attacks)))
+    return best(0, 0, frozenset())[1]
 
 
 def wins(play, size, games=GAMES):

@@ -86,7 +86,8 @@ def _give_prize(db: Connection, member: Actor, invasion: Invasion) -> str | None
     if not species:
         return None
     prizes.use(db)
-    return rewards.give_species(db, member, species).species.shown_name
+    rewards.give_species(db, member, species)
+    return species.shown_name
 
 
 def _drop_old_unpaid(db: Connection, server_id: int) -> None:

@@ -74,24 +74,22 @@ class _Editor:
         self.change: discord.Interaction | None = None
         """The latest that the live board does not show yet."""
         self.task = asyncio.create_task(self._run())
-        self.task.add_done_callback(lambda _: self._retire())
 
     async def _run(self) -> None:
-        store, read = self._dispatcher.store, self._dispatcher.workers.reads.run
-        while self.is_wanted and not self._dispatcher.is_closing:
-            change, self.change, self.is_wanted = self.change, None, False
-            with failures_logged("A board's edit"):
-                for edit in await read(
-                    boards.edits, store, self._server_id, with_live=bool(change)
-                ):
-                    with failures_logged("A board's edit"):
-                        await self._edit_or_forget(edit, change)
-            await _pause()
-        self._retire()
+        try:
+            while self.is_wanted and not self._dispatcher.is_closing:
+                change, self.change, self.is_wanted = self.change, None, False
+                with failures_logged("Reading a server's boards"):
+                    await self._round(change)
+                await _pause()
+        finally:
+            del _editors[self._dispatcher, self._server_id]
 
-    def _retire(self) -> None:
-        if _editors.get(key := (self._dispatcher, self._server_id)) is self:
-            del _editors[key]
+    async def _round(self, change: discord.Interaction | None) -> None:
+        store, read = self._dispatcher.store, self._dispatcher.workers.reads.run
+        for edit in await read(boards.edits, store, self._server_id, with_live=bool(change)):
+            with failures_logged("A board's edit"):
+                await self._edit_or_forget(edit, change)
 
     async def _edit_or_forget(self, edit: boards.Edit, change: discord.Interaction | None) -> None:
         write, store = self._dispatcher.workers.writes.run, self._dispatcher.store
