@@ -8,8 +8,30 @@ from kaijudex.rules.elements import (
     factor,
     has_edge,
     scaled,
+    types_by_factor,
     types_with_edge,
 )
+
+# Attacks, then the types against which they do double, half and nothing.
+CHART = [
+    ("slash double_hit", "", "rock steel", "ghost"),
+    ("sneak_attack", "ghost psychic", "dark fairy fighting", ""),
+    ("fire_storm", "bug grass ice steel", "dragon fire rock water", ""),
+    ("ice_storm", "dragon flying grass ground", "fire ice steel water", ""),
+    ("whirlwind tornado", "bug fighting grass", "electric rock steel", ""),
+    ("earthquake", "electric fire poison rock steel", "bug grass", "flying"),
+    ("wait", "", "", ""),
+]
+
+
+@pytest.mark.parametrize(("attacks", "double", "half", "nothing"), CHART)
+def test_the_element_chart(attacks, double, half, nothing):
+    columns = {f: types.split() for f, types in {2: double, 0.5: half, 0: nothing}.items() if types}
+    expected = {type: f for f, types in columns.items() for type in types}
+    for attack in attacks.split():
+        assert types_by_factor(attack) == columns
+        for type in (*STANDARD_TYPES, "cosmic"):
+            assert factor(attack, type.upper()) == expected.get(type, 1)
 
 
 @pytest.mark.parametrize(

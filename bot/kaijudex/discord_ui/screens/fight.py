@@ -23,7 +23,7 @@ from kaijudex.rules.species import capitalised
 from kaijudex.services.fights import Fought, KnowsOnlyWait
 from kaijudex.wording.reports import counted
 
-NO_EXP = f"no exp (only a day's first {RESULTS_A_DAY} fights give any)"
+_NO_EXP = f"no exp (only a day's first {RESULTS_A_DAY} fights give any)"
 _CORNERS = ("🔴", "🔵")
 _MAX_BLOWS_SHOWN = 20
 
@@ -104,7 +104,7 @@ def _log(bout: Bout) -> list[str]:
 def _gain(reward: Reward) -> str:
     if reward.exp:
         return reward_line(reward)
-    return f"{mention(reward.user_id)}'s {plain(reward.monster.shown_name)}: {NO_EXP}"
+    return f"{mention(reward.user_id)}'s {plain(reward.monster.shown_name)}: {_NO_EXP}"
 
 
 def _next_steps(fight: FightResult) -> list[Button]:

@@ -1,0 +1,155 @@
+"""Members who play a day as people might, through the real services.
+
+They know only what the screens show. Nobody trades, plans for the others or waits for a turn.
+"""
+
+from dataclasses import dataclass
+from functools import cache
+from random import Random
+
+from kaijudex.actor import Actor
+from kaijudex.rules.elements import ELEMENT_OF
+from kaijudex.rules.fingerprints import fingerprint
+from kaijudex.rules.growth import EXP_PER_LEVEL
+from kaijudex.rules.invasion.defenders import strike_damage
+from kaijudex.rules.invasion.panel import Panel
+from kaijudex.rules.monster import MAX_ATTACKS
+from kaijudex.services import catching, evolution, fights, monsters
+from kaijudex.services.invasion import defence, start_and_end
+from kaijudex.storage import catches
+from kaijudex.storage.pokedex.bundled import bundled_species
+from tests.support.data import SERVER
+
+
+@dataclass(frozen=True)
+class Habits:
+    turnout: float
+    """The chance of playing on a day."""
+    spars: int
+    reads_the_line: bool = False
+    """Otherwise they send the default attacks, and always press the hardest hit."""
+    is_keen: bool = False
+    """They hunt and train for the species that they lack, and look in twice a day."""
+    switches: bool = True
+    """They press "Make active" on a catch that evolves, if their active monster does not."""
+
+
+KEEN = Habits(1, spars=5, reads_the_line=True, is_keen=True)
+REGULAR = Habits(0.75, spars=3, reads_the_line=True)
+CASUAL = Habits(0.5, spars=2)
+RARE = Habits(0.25, spars=1)
+
+
+@cache
+def pokedex():
+    return {species.name: species for species in bundled_species()}
+
+
+class Player:
+    def __init__(self, store, user_id, habits, seed):
+        self.store, self.user_id, self.habits = store, user_id, habits
+        self.rng = Random(f"{seed} {user_id}")
+        self.now = self.paid_on = None
+        self.evolutions = 0
+
+    def does(self, service, *arguments, **options):
+        actor = Actor(SERVER, self.user_id, self.now, seed=self.rng.getrandbits(63))
+        return service(self.store, actor, *arguments, **options)
+
+    def lacks(self):
+        actor = Actor(SERVER, self.user_id, self.now)
+        with self.store.reading(actor) as db:
+            return pokedex().keys() - catches.identities(db, actor)
+
+    def play(self, now):
+        self.now = now
+        self._catch()
+        self._spar()
+        invasion = self.does(start_and_end.show)
+        if invasion.is_open:
+            self.defend(invasion.id)
+        else:  # They press "Start another" on its board.
+            self.defend(self.does(start_and_end.start).id)
+        self._evolve()
+
+    def look_in_again(self, now):
+        """For the day's other paid invasion, unless they have had it or the daily one is open."""
+        self.now = now
+        invasion = self.does(start_and_end.show)
+        if not invasion.is_open and self.paid_on != now.date():
+            self.defend(self.does(start_and_end.start).id)
+            self._evolve()
+
+    def defend(self, invasion_id):
+        panel = self.does(defence.panel, invasion_id)
+        if not panel.front.is_daily:
+            self.paid_on = self.now.date()
+        while isinstance(panel, Panel) and (panel.ready or panel.sends_left):
+            panel = self._strike(panel) if panel.ready else self._send(panel)
+        if isinstance(panel, Panel) and panel.may_retreat:
+            self.does(start_and_end.retreat)
+
+    def _catch(self):
+        catches_left = 1
+        while catches_left:
+            caught = self.does(catching.catch, self._continent() if self.habits.is_keen else None)
+            if caught.keeper:
+                self.does(catching.give_up, caught.monster.id, caught.keeper.id)
+            elif self.habits.switches and caught.monster.evolves_at:
+                self._prefer(caught.monster)
+            catches_left = caught.catches_left
+
+    def _prefer(self, monster):
+        if not self.does(monsters.show).evolves_at:
+            self.does(monsters.select_by_id, monster.id)
+
+    def _continent(self):
+        """One where a species that they lack lives."""
+        wanted = self.rng.choice(sorted(self.lacks() or pokedex()))
+        return self.rng.choice(pokedex()[wanted].continents)
+
+    def _spar(self):
+        """With the active monster, or if keen, with the one nearest to a new species."""
+        trainee = None
+        if self.habits.is_keen:
+            lacking = self.lacks()
+            exp_to_go = {
+                monster.id: (monster.evolves_at - 1) * EXP_PER_LEVEL - monster.exp
+                for monster in self.does(monsters.list_all)
+                if lacking.intersection(pokedex()[monster.species].evolves_into)
+            }
+            trainee = min(exp_to_go, key=exp_to_go.get, default=None)
+        for _ in range(self.habits.spars):
+            self.does(fights.spar, trainee, teach=True)
+
+    def _send(self, panel):
+        candidate = panel.candidates[0]
+        attacks = candidate.default_plan
+        if self.habits.reads_the_line:
+            first_two = panel.front.line[:2]
+            by_damage = sorted(
+                ELEMENT_OF, key=lambda attack: -sum(strike_damage(attack, i) for i in first_two)
+            )
+            attacks = by_damage[:MAX_ATTACKS]
+        choice = (panel.sends_left, candidate.id, attacks, candidate.known)
+        return self.does(defence.send, panel.front.id, *choice)
+
+    def _strike(self, panel):
+        defender, target = panel.ready[0], panel.front.line[0]
+        damage = {attack: defender.damage(attack, target) for attack in sorted(defender.unused)}
+        attack = max(damage, key=damage.get)
+        if self.habits.reads_the_line:  # The weakest that fells it wastes least.
+            attack = min(
+                (a for a in damage if damage[a] >= target.hp), key=damage.get, default=attack
+            )
+        return self.does(defence.strike, panel.front.id, defender.id, attack, target.position)
+
+    def _evolve(self):
+        for monster in self.does(monsters.list_all):
+            if monster.can_evolve:
+                ways = pokedex()[monster.species].evolves_into
+                into = min(self.lacks().intersection(ways) or ways)
+                self.does(
+                    evolution.evolve_by_id, monster.id, *map(fingerprint, (monster.species, into))
+                )
+                self.evolutions += 1
