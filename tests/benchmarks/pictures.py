@@ -4,7 +4,7 @@ from time import process_time
 
 from kaijudex.pictures.portraits import portrait
 from kaijudex.pictures.scenes import MAX_IN_LINE, Figure, fight_scene, line_scene
-from kaijudex.rules.pokedex import STANDARD_TYPES
+from kaijudex.rules.elements import STANDARD_TYPES
 from kaijudex.rules.species import Look
 from tests.benchmarks.measuring import Row
 

@@ -4,7 +4,7 @@ from kaijudex.pictures.canvas import BLUE, ORANGE, Canvas
 from kaijudex.pictures.outcomes import outcomes
 from kaijudex.pictures.picture import Picture
 from kaijudex.pictures.world_map import census, world_map
-from kaijudex.rules.pokedex import STANDARD_TYPES
+from kaijudex.rules.elements import STANDARD_TYPES
 from tests.support.pixels import area_of, opened
 
 

@@ -8,7 +8,7 @@ from kaijudex.discord_ui.screens.portraits import thumbnail
 from kaijudex.pictures.portraits import SIZE, portrait, sprite
 from kaijudex.pictures.portraits.bodies import BODIES
 from kaijudex.pictures.portraits.genes import Genes
-from kaijudex.rules.pokedex import STANDARD_TYPES
+from kaijudex.rules.elements import STANDARD_TYPES
 from kaijudex.rules.species import Look
 from tests.support.pixels import opened
 from tests.support.programs import python

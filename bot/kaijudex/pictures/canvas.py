@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from PIL import Image, ImageDraw
 
 from kaijudex.pictures.colours import Colour
-from kaijudex.pictures.colours import mix as mix
 from kaijudex.pictures.lettering import Font, can_draw
 from kaijudex.pictures.picture import Picture
 from kaijudex.pictures.png import as_png

@@ -5,7 +5,6 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple, TypedDict
 
-from kaijudex.rules.elements import STANDARD_TYPES as STANDARD_TYPES
 from kaijudex.rules.names import identity
 from kaijudex.rules.species import Species
 
