@@ -1,5 +1,6 @@
 """Step 2: columns get roles. They are guessed, and then the manager's choices overrule."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from itertools import count, takewhile
 
@@ -20,6 +21,7 @@ from kaijudex.rules.safe_text import quoted, shorten
 
 _EXAMPLES = 3
 _EXAMPLE_LENGTH = 30
+_ADDRESS_OR_FLAG = re.compile(r"https?://\S+|true|false", re.IGNORECASE)
 
 
 def find_layout(
@@ -187,8 +189,7 @@ class _Guess:
 
 
 def _is_no_word(cell: str) -> bool:
-    word = cell.strip().lower()
-    return cells.is_quantity(word) or word in ("true", "false") or "://" in word
+    return cells.is_quantity(cell) or _ADDRESS_OR_FLAG.fullmatch(cell.strip()) is not None
 
 
 def _examples(values: Sequence[str]) -> tuple[str, ...]:

@@ -50,7 +50,7 @@ def _read_or_refuse(data: bytes, wanted: str | None) -> Sheet:
         elif "EncryptedPackage".encode("utf-16-le") in data:
             raise FileRefused(_ENCRYPTED)
         return _read(data, wanted)
-    except (FileRefused, MemoryError):
+    except (FileRefused, MemoryError, ImportError):
         raise
     except BaseException as error:  # A panic in Rust is not an Exception.
         raise FileRefused(_TOO_LARGE if "limit exceeded" in str(error) else _UNREADABLE) from None
