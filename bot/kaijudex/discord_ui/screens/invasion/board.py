@@ -16,6 +16,7 @@ from kaijudex.rules.invasion.line import Invader
 from kaijudex.rules.invasion.pay import TEAM_SIZE
 from kaijudex.rules.invasion.state import Invasion
 from kaijudex.rules.species import Look
+from kaijudex.wording.reports import counted
 
 _INVADERS_LISTED = 6
 _HITS_SHOWN = 3
@@ -67,11 +68,14 @@ def lost_board(missing_permissions: list[str]) -> Reply:
 def _stakes(invasion: Invasion) -> list[str]:
     struck = len(invasion.strikers)
     team = (
-        f"{struck} have struck: double exp!"
+        f"{struck} struck: double exp!"
         if struck >= TEAM_SIZE
         else f"double exp if {TEAM_SIZE} strike"
     )
-    lines = [f"👥 Made for {invasion.size} · {team}", "🎁 A win brings a species that you lack"]
+    lines = [
+        f"👥 For {counted(invasion.size, 'member')} · {team}",
+        "🎁 A win brings a species that you lack",
+    ]
     if (threat := invasion.threat) is not None:
         effect = f"+{threat.level} HP each" if threat.level else "a win raises it"
         lines.append(f"🔥 Threat {threat.level} (best {threat.best}) · {effect}")
