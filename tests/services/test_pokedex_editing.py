@@ -10,7 +10,14 @@ from kaijudex.rules.species import Rarity, Species
 from kaijudex.services import catching, monsters
 from kaijudex.services.pokedex import editing, lookups, whole_lists
 from tests.support.data import ELSEWHERE, FRIEND, MANAGER, MEMBER, all_rows
-from tests.support.scenes.pokedex import edit, give_catches, names_in_use, remove, use_species
+from tests.support.scenes.pokedex import (
+    all_answers,
+    edit,
+    give_catches,
+    names_in_use,
+    remove,
+    use_species,
+)
 
 FAMILY = [
     Species("Egg", "Fire", ("Peru",), evolves_into=("Emberwyrm",)),
@@ -121,20 +128,6 @@ def test_a_form_does_not_undo_what_another_manager_changed(store):
         edit(store, opened, description="Second")
 
 
-def answers(store, actor):
-    """All that can be asked, apart from the order of equal counts."""
-    world = whole_lists.world(store, actor)
-    names = names_in_use(store, actor)
-    types = [lookups.of_type(store, actor, t) for t in lookups.suggest_types(store, actor, "", 25)]
-    return (
-        world,
-        {c: [e.name for e in lookups.continent(store, actor, c).residents] for c in world},
-        {t.type.name: (t.type[2:], t.continents, [e.name for e, _ in t.members]) for t in types},
-        [lookups.pokemon(store, actor, name) for name in names],
-        lookups.world(store, actor, 12).progress,
-    )
-
-
 def test_after_any_edits_every_answer_is_that_of_a_fresh_import(store, url):
     rng, names = Random(3), ["Egg", "Emberwyrm", "Drake", "Ash", "Cinder", "Soot"]
     use_species(store, FAMILY)
@@ -157,7 +150,7 @@ def test_after_any_edits_every_answer_is_that_of_a_fresh_import(store, url):
                 edit(store, old, **dict(rng.sample(list(texts.items()), 3)))
         if step % 6 == 0:
             use_species(store, whole_lists.all_species(store, MEMBER), ELSEWHERE)
-            assert answers(store, MEMBER) == answers(store, ELSEWHERE)
+            assert all_answers(store, MEMBER) == all_answers(store, ELSEWHERE)
     rows = all_rows(url)
     _, edited, fresh = sorted(rows["pokedexes"], key=lambda row: row["id"])
     keys = [

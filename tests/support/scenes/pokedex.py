@@ -1,7 +1,7 @@
 """Short ways to set a scene with a Pokédex, and to read one back."""
 
 from kaijudex.formats.pokedex.roles import Role
-from kaijudex.services.pokedex import editing, replacing, whole_lists
+from kaijudex.services.pokedex import editing, lookups, replacing, whole_lists
 from kaijudex.storage import catches, pokedex
 from tests.support.data import MANAGER, MEMBER
 
@@ -30,3 +30,17 @@ def edit(store, wanted, /, **texts):
 
 def remove(store, name):
     editing.remove(store, MANAGER, editing.get(store, MANAGER, name).reference)
+
+
+def all_answers(store, actor):
+    """All that can be asked, apart from the order of equal counts."""
+    world = whole_lists.world(store, actor)
+    names = names_in_use(store, actor)
+    types = [lookups.of_type(store, actor, t) for t in lookups.suggest_types(store, actor, "", 25)]
+    return (
+        world,
+        {c: [e.name for e in lookups.continent(store, actor, c).residents] for c in world},
+        {t.type.name: (t.type[2:], t.continents, [e.name for e, _ in t.members]) for t in types},
+        [lookups.pokemon(store, actor, name) for name in names],
+        lookups.world(store, actor, 12).progress,
+    )

@@ -56,7 +56,8 @@ def quick_route(store: Store, actor: Actor, names: Sequence[str]) -> tuple[Wante
     with store.reading(actor) as db:
         pokedex = in_use(db, actor.server_id)
         chosen, uncaught = _chosen(db, actor, pokedex, names)
-        if listing.count_habitats(pokedex, [one.number for one in chosen]) > _QUICK_HABITATS:
+        numbers = [one.number for one in chosen[: _QUICK_HABITATS + 1]]
+        if listing.count_habitats(pokedex, numbers) > _QUICK_HABITATS:
             return None
         found = _with_homes(pokedex, chosen, uncaught)
     route = plan_route(found.homes, _QUICK_STEPS)
