@@ -11,11 +11,15 @@ import asyncio
 import re
 import sys
 import tempfile
-from contextlib import ExitStack, chdir, suppress
+from contextlib import ExitStack, chdir, closing, suppress
 from pathlib import Path
 from random import Random
 
+from sqlalchemy import update
+
 from kaijudex.discord_ui.commands import CONTROLS
+from kaijudex_db.database import Database
+from kaijudex_db.models import Monster
 from tests.support.host import hosting
 from tests.support.postgres import Cluster
 from tests.support.stand_in.payloads import GRANTED
@@ -26,6 +30,7 @@ from tests.tools.soak.members import Member, Server, commands_in
 MEMBERS_BY_SERVER = {1: 3, 2: 12, 3: 4}
 CAREFUL_SERVERS = (1, 2)
 HOURS_BETWEEN_LIVES = (0, 0, 0, 0.05, 2, 9, 24)
+EXP_BETWEEN_LIVES = 3
 KILLS_BETWEEN_CLEAN_STOPS = 20
 _BAD_LOG_ENTRY = re.compile(
     r"^\S+ (?:ERROR|CRITICAL) +(.*?)(?: \[reference.*)?$(?:\n    .*)*", re.M
@@ -39,6 +44,17 @@ def gather_members(discord, ledger, seed):
         server = Server(id, users, is_careful=id in CAREFUL_SERVERS)
         for user in users:
             yield Member(user, server, Random(f"{seed} {id} {user}"), discord, ledger.send)
+
+
+def train_off_stage(url):
+    """Members who play at random would seldom get a monster far enough to evolve."""
+    with closing(Database(url)) as database, database.writing() as db:
+        db.execute(update(Monster).values(exp=Monster.exp + EXP_BETWEEN_LIVES))
+
+
+def load_bot(host, url, life):
+    # With bytecode kept, or each life would compile the package again.
+    return host.spawn(url, ("tests.tools.soak.bot", f"life-{life}"), PYTHONDONTWRITEBYTECODE="")
 
 
 def let_start(life, hours_ahead):
@@ -80,13 +96,14 @@ async def soak(url, kills, max_seconds, seed):
     lives = kills + kills // KILLS_BETWEEN_CLEAN_STOPS + 1
     async with hosting() as host:
         members = list(gather_members(host.discord, ledger, seed))
-        waiting = await host.spawn(url, ("tests.tools.soak.bot", "life-0"))
+        waiting = await load_bot(host, url, 0)
         for life in range(lives):
             let_start(life, hours)
             bot = await host.connected(waiting)
-            waiting = await host.spawn(url, ("tests.tools.soak.bot", f"life-{life + 1}"))
+            waiting = await load_bot(host, url, life + 1)
             is_killed = (lives - 1 - life) % (KILLS_BETWEEN_CLEAN_STOPS + 1) != 0
             await live(bot, members, ledger, rng.uniform(0, max_seconds), is_killed=is_killed)
+            train_off_stage(url)
             hours += rng.choice(HOURS_BETWEEN_LIVES)
         ledger.counts["simulated days"] = round(hours / 24)
         ledger.counts["daily invasions posted"] = sum(

@@ -1,6 +1,6 @@
 """What members type and attach, where the bot suggests nothing."""
 
-from tests.support.data import BEATEN, LOST, OWNERS_POKEDEX, ROOT
+from tests.support.data import BEATEN, FIXTURES, LOST, OWNERS_POKEDEX, ROOT
 
 NAMES = [
     *("Rex", "rex", "Mégalon", "ゴジラ", "Nidoran♀", "pikachu", "Asia", "fire", "slash", "rare"),
@@ -9,14 +9,18 @@ NAMES = [
 LINES = ["Gigan\nGodzilla", "Gigan\nVaran\nMothra\nGodzilla\nRodan", "Godzilla", "Asia, Europe"]
 
 _NOT_USABLE = [b"", b"\x89PNG\r\n\x1a\n\x00\x00", b"\n\n", b"one,two\n"]
-_BATTLES = [BEATEN, LOST, b"Gigan\nVaran\nGodzilla\n" * 200, "Mégalon\nMothra\n".encode("utf-16")]
+_BATTLES = [
+    *(BEATEN, LOST, b"Gigan\nVaran\nGodzilla\n" * 200, "Mégalon\nMothra\n".encode("utf-16")),
+    *(path.read_bytes() for path in sorted(FIXTURES.glob("battles/*"))),
+]
+# Each of its lists has several pages: residents, continents, types and ways to evolve.
+_LARGE_POKEDEX = "Name,Type,Continent,Evolves from\nEgg,bug,Isle 0,\n" + "".join(
+    f"Bug {n},bug,Isle {n if n < 12 else 0},{'Egg' if n < 30 else ''}\n" for n in range(90)
+)
 _POKEDEXES = [
-    (ROOT / "data/pokedex.txt").read_bytes(),
-    OWNERS_POKEDEX,
-    b"weedle,bug,Asia\nkakuna,bug,Asai\nbeedrill,bug,Asia\nzubat,poison,Asia",
-    b"Name;Type;Where;Evolves from\nEmber;fire;Hills;\nBlaze;fire;Hills;Ember\nDrip;water;;",
-    b"Alpha,Beta,Gamma\nMoss,grass,Bog\nFern,grass,Bog\nNewt,water,Pond",
-    *(path.read_bytes() for path in sorted((ROOT / "tests/fixtures").rglob("*.xlsx"))),
+    *[(ROOT / "data/pokedex.txt").read_bytes(), OWNERS_POKEDEX, _LARGE_POKEDEX.encode()] * 3,
+    *(path.read_bytes() for path in sorted(FIXTURES.glob("workbooks/*")) * 2),
+    *(path.read_bytes() for path in sorted(FIXTURES.glob("sheets/*"))),
 ]
 
 

@@ -28,13 +28,21 @@ def action_of(control):
     return control["custom_id"].partition(":")[0]
 
 
+def _pinged_by(body):
+    return body.get("allowed_mentions", {}).get("users", [])
+
+
 @dataclass
 class Server:
+    """What a server's members share."""
+
     id: int
     members: list[int]
     is_careful: bool
     replies: deque[Message] = field(default_factory=lambda: deque(maxlen=30))
     """The latest public ones that have controls."""
+    pings: dict[int, Message] = field(default_factory=dict)
+    """By member, the message that they were last called to and have yet to look at."""
     tried: Counter = field(default_factory=Counter)
 
 
@@ -49,8 +57,10 @@ class Member:
 
     async def act(self):
         roll, server = self._rng.random(), self._server
-        if self._is_following_up and roll < 0.8:
+        if self._is_following_up and roll < 0.9:
             messages = [self._replies[-1]]
+        elif ping := server.pings.pop(self._who["user"], None):
+            messages = [ping]
         elif roll < 0.3:
             messages = [*server.replies, *self._discord.channel(server.id).posts[-1:]]
         else:
@@ -75,7 +85,7 @@ class Member:
         names = [name for name in names if not (server.is_careful and _DESTRUCTIVE.search(name))]
         if not names:
             return None
-        (name,) = self._rng.choices(names, [(1 + server.tried[name]) ** -0.5 for name in names])
+        (name,) = self._rng.choices(names, [1 / (1 + server.tried[name]) for name in names])
         server.tried[name] += 1
         return name
 
@@ -137,7 +147,9 @@ class Member:
         for message in call.shown:
             # After a refusal, a member does not keep on at the same message.
             if message.controls and (message is not call.clicked or not call.follow_ups):
+                pinged = [u for m in call.messages for u in _pinged_by(m)]
+                self._server.pings |= dict.fromkeys(map(int, pinged), message)
                 self._replies.append(message)
-                self._is_following_up = True
+                self._is_following_up = not pinged
                 if not message.is_private and message not in self._server.replies:
                     self._server.replies.append(message)
