@@ -49,7 +49,7 @@ def test_refusals_and_wrong_usage(arguments, code, message):
     outcome = kaijudex(*arguments)
     assert outcome.code == code, outcome.err
     assert outcome.out == "", outcome.err
-    assert message in outcome.err
+    assert message in outcome.err.replace("\\", "/")
 
 
 def test_a_terminal_gets_a_progress_bar_and_standard_output_stays_clean():

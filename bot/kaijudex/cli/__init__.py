@@ -8,6 +8,7 @@ import gc
 import io
 import os
 import sys
+from pathlib import Path
 
 import click
 
@@ -38,6 +39,16 @@ def _as_typed(name: str) -> str:
     return f"kaijudex {name}" if command else f"Discord's /{name}"
 
 
+def _about_a_file(error: OSError) -> str:
+    """In the same words on every system. Windows says of a folder that permission is denied."""
+    code = error.errno
+    if code == errno.EACCES and os.name == "nt" and Path(error.filename or "?").is_dir():
+        code = errno.EISDIR
+    cause = os.strerror(code) if code else error
+    advice = "Free some space." if code == errno.ENOSPC else "Check the path."
+    return f"Cannot use {error.filename or 'that file'}: {cause}. {advice}"
+
+
 def _set_up_output() -> None:
     """Windows would write to a pipe or a file in a code page that lacks most characters."""
     encoding = "utf-8" if os.name == "nt" and "PYTHONIOENCODING" not in os.environ else None
@@ -55,6 +66,5 @@ def main() -> None:
         note(" ".join([refusal.worded(_as_typed), *getattr(refusal, "__notes__", [])]))
         sys.exit(1)
     except OSError as error:
-        advice = "Free some space." if error.errno == errno.ENOSPC else "Check the path."
-        note(f"Cannot use {error.filename or 'that file'}: {error.strerror or error}. {advice}")
+        note(_about_a_file(error))
         sys.exit(1)
