@@ -63,7 +63,7 @@ def test_the_players_guide_has_the_real_attacks():
     }
 
 
-def test_the_diagram_has_every_table():
+def test_the_architecture_names_every_table():
     assert Base.metadata.tables.keys() <= set(re.findall(r"\w+", page("architecture.md")))
 
 

@@ -14,6 +14,7 @@ from kaijudex.actor import LOCAL, Actor
 from kaijudex.discord_ui import create_bot
 from kaijudex.discord_ui.actions.monster import ATTACK_BITS
 from kaijudex.discord_ui.commands import CONTROLS
+from kaijudex.discord_ui.screens.history import KINDS
 from kaijudex.services.leaderboard import MEASURES
 from kaijudex.settings import VARIABLES, Settings
 from kaijudex.storage.store import Store
@@ -31,7 +32,8 @@ JSON_COMMANDS = """
     pokedex edit ivysaur --set rarity=rare; pokedex remove ivysaur; pokedex reset;
     monster create Rex; monster learn slash; monster forget slash; monster show; monster list;
     monster select Rex; monster rename Rex Zed; monster release Zed; monster attacks;
-    privacy export; privacy delete; server settings 0; server list; server remove 0; db status; doctor
+    privacy export; privacy delete; server settings 0; server list; server remove 0; db status;
+    doctor
 """
 KEYED_BY_DATA = {"types", "attacks", "continents", "catch", "most_defeated", "columns"}
 
@@ -91,6 +93,7 @@ def surface(url):
         yield f"control {action}({signature(handler).removeprefix('request').lstrip(', ')})"
     yield from (f"control attack {attack} = {bit}" for attack, bit in ATTACK_BITS.items())
     yield from (f"control measure {name} = {number}" for number, name in enumerate(MEASURES))
+    yield from (f"control kind {kind} = {number}" for number, kind in enumerate(KINDS))
     yield from json_surface(url)
 
 
