@@ -2,8 +2,10 @@ from pathlib import Path
 
 import pytest
 
-from tests.support.data import ASIA_TYPES, OWNERS_POKEDEX
+from kaijudex.formats.limits import MIB
+from tests.support.data import ASIA_TYPES, OWNERS_POKEDEX, ROOT
 from tests.support.programs import kaijudex
+from tests.support.workbooks import sheet, xlsx
 
 pytestmark = pytest.mark.usefixtures("migrated")
 
@@ -28,3 +30,20 @@ def test_importing_the_owners_file():
     assert kaijudex("pokedex", "reset").code == 0
     kaijudex("pokedex", "import", "out.csv", "--yes")
     assert kaijudex("pokedex", "world", "--json").json == world
+
+
+def test_a_sheet_is_chosen_by_name_and_a_refused_workbook_changes_nothing():
+    Path("book.xlsx").write_bytes(
+        xlsx(Moves=sheet(["Name,Type,PP", "Bite,Dark,2"]), Sea=sheet(["Velmi,Water,Lagoon"]))
+    )
+    assert "--sheet with one of: Moves, Sea" in kaijudex("pokedex", "import", "book.xlsx").err
+    assert kaijudex("pokedex", "import", "book.xlsx", "--sheet", "Sea", "--yes").code == 0
+    refused = kaijudex("pokedex", "import", ROOT / "tests/fixtures/workbooks/encrypted.xlsx", "-y")
+    assert "encrypted" in refused.err
+    assert kaijudex("pokedex", "pokemon", "Velmi").code == 0
+
+
+@pytest.mark.parametrize("mib", [4, 9])
+def test_only_an_export_may_be_over_the_size_limit(mib):
+    Path("large.csv").write_bytes(b"x" * (mib * MIB + 1))
+    assert "limit of 4 MiB" in kaijudex("pokedex", "import", "large.csv").err

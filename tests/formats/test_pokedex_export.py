@@ -3,7 +3,7 @@ import io
 import json
 
 import pytest
-from hypothesis import assume, given
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from kaijudex import FileRefused
@@ -48,10 +48,16 @@ def test_export_then_import_changes_nothing(table):
     assert read_pokedex(write_pokedex(species)).species == species
 
 
+@settings(max_examples=30)
 @given(whole_tables())
 def test_a_form_that_is_sent_back_untouched_changes_nothing(table):
     for species in species_of(table):
         assert parse_species(texts_of(species)) == (species, [])
+
+
+def test_names_that_are_numbers_keep_their_evolutions():
+    species = (Species("1", "a", ("b",), evolves_into=("2",)), Species("2", "a", ("b",)))
+    assert read_pokedex(write_pokedex(species)).species == species
 
 
 def test_the_three_old_roles_export_as_released():

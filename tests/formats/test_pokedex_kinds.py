@@ -131,6 +131,12 @@ def test_only_the_link_that_closes_a_circle_is_left_out():
     assert [one.evolves_into for one in species[-2:]] == [("p1999",), ()]
 
 
+def test_lists_within_lists_are_one_list():
+    nested = "[" * 50 + '"Asia", ["Europe, Africa"]' + "]" * 50
+    reading = read(f'[{{"name": "a", "type": "b", "continents": {nested}}}]')
+    assert reading.continents == ("Asia", "Europe", "Africa")
+
+
 def test_merged_rows_keep_the_first_of_each_detail():
     text = "name,type,region,rarity,description\na,bug,X,common,\nA,Bug,Y,rare,Small\na,bug,x,,Big"
     assert read(text).species == (Species("a", "bug", ("X", "Y"), description="Small"),)

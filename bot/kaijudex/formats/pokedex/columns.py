@@ -131,11 +131,8 @@ class _Guess:
 
     def _fill_gap(self) -> None:
         """Two known headings in the usual order vouch for the third: Critter, Type, Continent."""
-        free = [
-            index
-            for index, heading in enumerate(self._headings)
-            if not meaning_of(heading) and all(index not in used for used in self.roles.values())
-        ]
+        used = {index for indexes in self.roles.values() for index in indexes}
+        free = [index for index in range(len(self.columns)) if index not in used]
         firsts = {role: self.roles[role][0] for role in REQUIRED_ROLES if role in self.roles}
         if len(firsts) != 2:
             return
@@ -146,7 +143,7 @@ class _Guess:
             if not after or any(self._headings[after[0] + 1 :]):
                 return
             indexes = self._running_on(after[:1])
-        elif all(REQUIRED_ROLES[index:][:1] == (known,) for known, index in firsts.items()):
+        elif all(REQUIRED_ROLES.index(known) == index for known, index in firsts.items()):
             indexes = (REQUIRED_ROLES.index(role),)
         else:
             return
@@ -161,7 +158,8 @@ class _Guess:
         return tuple(dict.fromkeys(index for run in runs for index in run))
 
     def _suits(self, index: int, meaning: Meaning) -> bool:
-        if meaning.role in (Role.TYPE, Role.SECOND_TYPE, Role.CONTINENT, Role.EVOLVES_INTO):
+        is_a_stage = meaning.role is Role.EVOLVES_INTO and meaning.rank > 0
+        if is_a_stage or meaning.role in (Role.TYPE, Role.SECOND_TYPE, Role.CONTINENT):
             return not self._mostly(index, cells.is_number)
         if meaning.role is Role.RARITY and meaning.rank:
             return all(map(cells.is_yes_or_no, self._values[index]))

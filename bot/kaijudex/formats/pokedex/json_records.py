@@ -106,10 +106,17 @@ def _fields(record: dict[str, Any], prefix: str) -> Iterator[tuple[str, str]]:
 def _cell(value: Any) -> str:
     if isinstance(value, str):
         return value
+    texts = [text for text in map(text_of, _texts(value)) if text]
+    return list_cell(texts) if isinstance(value, list) else ", ".join(texts)
+
+
+def _texts(value: Any) -> Iterator[str]:
     if isinstance(value, list):
-        return list_cell([item for item in map(text_of, map(_cell, value)) if item])
-    if isinstance(value, dict):
+        for item in value:
+            yield from _texts(item)
+    elif isinstance(value, dict) and value:
         # Such as {"slot": 1, "type": {"name": "grass"}}, which stands for grass.
-        keys = sorted(value, key=lambda key: (key != "name", role_of(key) not in REQUIRED_ROLES))
-        return _cell(value[keys[0]]) if keys else ""
-    return "" if value is None else str(value).lower()
+        key = min(value, key=lambda key: (key != "name", role_of(key) not in REQUIRED_ROLES))
+        yield from _texts(value[key])
+    elif isinstance(value, str | bool):
+        yield str(value)
