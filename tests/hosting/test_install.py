@@ -2,6 +2,7 @@
 
 import shutil
 import subprocess
+from importlib.util import find_spec
 
 import pytest
 
@@ -14,6 +15,8 @@ OFFLINE = ("--no-deps", "--no-index", "--no-build-isolation")
 
 @pytest.fixture
 def source(tmp_path):
+    if not find_spec("pip"):
+        pytest.skip("pip is not installed")
     folder = tmp_path / "source"
     for name in ("bot", "db", "migrations", "data"):
         shutil.copytree(ROOT / name, folder / name, copy_function=shutil.copy)
