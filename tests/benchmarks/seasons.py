@@ -20,6 +20,7 @@ DAYS = 60
 MAX_DAYS = 130
 DAYS_OF_EARNING = 30
 SEEDS = range(3)
+MORE_FIRST_WEEKS = range(3, 9)
 
 
 class Season:
@@ -87,12 +88,12 @@ def second_and_third_invasions(season):
 
 
 @contextmanager
-def seasons(folder, habits):
+def seasons(folder, habits, seeds=SEEDS):
     """One for each seed, in a database of its own."""
     with ExitStack() as stack:
-        urls = (f"sqlite:///{mkdtemp(dir=folder)}/season.sqlite3" for _ in SEEDS)
+        urls = (f"sqlite:///{mkdtemp(dir=folder)}/season.sqlite3" for _ in seeds)
         stores = (stack.enter_context(opened(url)) for url in urls)
-        yield [Season(store, habits, seed) for store, seed in zip(stores, SEEDS, strict=True)]
+        yield [Season(store, habits, seed) for store, seed in zip(stores, seeds, strict=True)]
 
 
 def measure(folder):
@@ -101,6 +102,8 @@ def measure(folder):
         exp_together = [club.keen_exp() for club in clubs]
         won = [club.share_of_dailies_won() for club in clubs]
         days = [club.days_until_keen_has_all() for club in clubs]
+    with seasons(folder, CLUB, MORE_FIRST_WEEKS) as clubs:
+        evolved += [club.evolved_in_first_week() for club in clubs]
     with seasons(folder, [replace(habits, switches=False) for habits in CLUB]) as clubs:
         evolved_unguided = median(club.evolved_in_first_week() for club in clubs)
     with seasons(folder, [KEEN]) as loners:

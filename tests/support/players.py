@@ -5,6 +5,7 @@ They know only what the screens show. Nobody trades, plans for the others or wai
 
 from dataclasses import dataclass
 from functools import cache
+from math import inf
 from random import Random
 
 from kaijudex.actor import Actor
@@ -31,7 +32,7 @@ class Habits:
     is_keen: bool = False
     """They hunt and train for the species that they lack, and look in twice a day."""
     switches: bool = True
-    """They press "Make active" on a catch that evolves, if their active monster does not."""
+    """They press "Make active" on a catch that is nearer to evolving than their active one."""
 
 
 KEEN = Habits(1, spars=5, reads_the_line=True, is_keen=True)
@@ -43,6 +44,10 @@ RARE = Habits(0.25, spars=1)
 @cache
 def pokedex():
     return {species.name: species for species in bundled_species()}
+
+
+def exp_to_evolve(monster):
+    return (monster.evolves_at - 1) * EXP_PER_LEVEL - monster.exp if monster.evolves_at else inf
 
 
 class Player:
@@ -95,12 +100,12 @@ class Player:
             caught = self.does(catching.catch, self._continent() if self.habits.is_keen else None)
             if caught.keeper:
                 self.does(catching.give_up, caught.monster.id, caught.keeper.id)
-            elif self.habits.switches and caught.monster.evolves_at:
+            elif self.habits.switches:
                 self._prefer(caught.monster)
             catches_left = caught.catches_left
 
     def _prefer(self, monster):
-        if not self.does(monsters.show).evolves_at:
+        if exp_to_evolve(monster) < exp_to_evolve(self.does(monsters.show)):
             self.does(monsters.select_by_id, monster.id)
 
     def _continent(self):
@@ -114,7 +119,7 @@ class Player:
         if self.habits.is_keen:
             lacking = self.lacks()
             exp_to_go = {
-                monster.id: (monster.evolves_at - 1) * EXP_PER_LEVEL - monster.exp
+                monster.id: exp_to_evolve(monster)
                 for monster in self.does(monsters.list_all)
                 if lacking.intersection(pokedex()[monster.species].evolves_into)
             }

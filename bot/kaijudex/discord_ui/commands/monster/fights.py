@@ -7,8 +7,8 @@ from discord import app_commands
 
 from kaijudex.discord_ui.actions.fight import FightAction
 from kaijudex.discord_ui.actions.monster import ACTIVE
+from kaijudex.discord_ui.commands.invasion.channels import access_for
 from kaijudex.discord_ui.framework.delivery import ReplyMode
-from kaijudex.discord_ui.framework.permissions import missing_permissions
 from kaijudex.discord_ui.framework.reply import Reply
 from kaijudex.discord_ui.framework.request import Request
 from kaijudex.discord_ui.framework.routing import Control, SlashCommand, answered
@@ -114,8 +114,7 @@ def _announce(request: Request, fought: fights.Fought, message_id: int) -> Reply
 
     async def close_the_offer(_: int | None) -> None:
         # Where the bot may not edit it, its buttons stay, and say that the challenge is over.
-        in_thread = isinstance(interaction.channel, discord.Thread)
-        if not missing_permissions(interaction.app_permissions, in_thread=in_thread):
+        if not access_for(interaction).missing:
             closed = screens.accepted(fought.fight)
             await request.edit_elsewhere(interaction.channel_id or 0, message_id, closed)
 
