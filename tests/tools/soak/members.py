@@ -10,7 +10,7 @@ from tests.support.stand_in import Message, User
 from tests.tools.soak import inputs
 
 # In a careful server nobody does these, so that monsters there live long enough to grow.
-_DESTRUCTIVE = re.compile("delete|reset|block|import|release|remove|forget")
+_DESTRUCTIVE = re.compile("delete|reset|block|import.apply|release|remove|forget")
 _SUBCOMMANDS = (OptionType.subcommand.value, OptionType.subcommand_group.value)
 
 
