@@ -13,6 +13,7 @@ from tests.benchmarks import (
     pokedex,
     queries,
     scaling,
+    seasons,
     strikes,
     throughput,
 )
@@ -31,6 +32,7 @@ GROUPS = {
         latency,
         balance,
         fights,
+        seasons,
     )
 }
 

@@ -130,7 +130,8 @@ async def drive(discord, bot, steps, in_flight=IN_FLIGHT, pause=0, on_answer=Non
     async def member():
         for step in steps:
             call = await take(discord, bot, step)
-            await call.answered
+            async with asyncio.timeout(60):
+                await call.answered
             assert "Reference" not in str(call.messages), call.messages
             waits.append(call.answered_at - call.sent_at)
             for tell in filter(None, (on_answer, step.then)):

@@ -51,4 +51,4 @@ def _ready_made(body):
 
 if __name__ == "__main__":
     bot = ReplayingBot(intents=discord.Intents(guilds=True), max_messages=None)
-    bot.run(os.environ["DISCORD_TOKEN"], log_handler=None)
+    bot.run(os.environ["DISCORD_TOKEN"])

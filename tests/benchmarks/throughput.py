@@ -10,6 +10,7 @@ from tests.benchmarks.measuring import Row, as_size, ratios
 from tests.benchmarks.replaying_bot import kind_of
 from tests.support.host import hosting
 from tests.support.postgres import Cluster, find_programs
+from tests.support.programs import python
 
 RUNS = 5
 RUN_LENGTH = 2000
@@ -44,14 +45,15 @@ async def in_turns(discord, ours, others, steps):
 
 async def on_sqlite(host, folder):
     discord, mixed = host.discord, mixed_commands()
-    ours = await host.start(f"sqlite:///{folder}/throughput.sqlite3")
+    url = f"sqlite:///{folder}/throughput.sqlite3"
+    python("-m", "kaijudex", "pokedex", "world", url=url)  # So that the bot finds it set up.
+    ours = await host.start(url)
     constant = await host.start("", program=("tests.benchmarks.constant_bot",))
     await asyncio.sleep(3)
     at_rest = ratios([(resident_bytes(ours), resident_bytes(constant))], as_size)
     yield Row("Resident memory at rest", CONSTANT, *at_rest, at_most=2)
 
-    await drive(discord, ours, islice(mixed, 7_000))
-    replaying = await start_replaying(host, ours, islice(mixed, 3_000), folder / "mixed")
+    replaying = await start_replaying(host, ours, islice(mixed, 10_000), folder / "mixed")
     early = resident_bytes(ours)
     same, bare = await in_turns(discord, ours, [replaying, constant], mixed)
     yield Row("Mixed commands a second", REPLAYING, *same, at_least=1 / 2)
@@ -70,8 +72,7 @@ async def on_sqlite(host, folder):
 async def on_postgres(host, folder):
     with Cluster(durable=True) as cluster:
         ours, mixed = await host.start(cluster.url), mixed_commands()
-        await drive(host.discord, ours, islice(mixed, 7_000))
-        replaying = await start_replaying(host, ours, islice(mixed, 3_000), folder / "postgres")
+        replaying = await start_replaying(host, ours, islice(mixed, 5_000), folder / "postgres")
         (same,) = await in_turns(host.discord, ours, [replaying], mixed)
         await ours.stop()
     yield Row("Mixed commands a second on PostgreSQL", REPLAYING, *same, at_least=1 / 3)

@@ -51,6 +51,10 @@ def erase(store: Store, actor: Actor) -> None:
             update(Fight)
             .filter_by(server_id=server, opponent_id=user)
             .values(opponent_id=None, opponent_monster=ANONYMOUS_MONSTER, opponent_monster_id=None),
+            # Only its members' later fights would have pushed such a fight out.
+            delete(Fight).filter_by(
+                server_id=server, is_practice=True, challenger_id=None, opponent_id=None
+            ),
             update(Battle).filter_by(**actor.ids).values(user_id=None),
             update(Invasion).filter_by(server_id=server, starter_id=user).values(starter_id=None),
             update(Defender)
