@@ -130,6 +130,13 @@ def test_anyone_may_replace_an_invasion_that_one_member_left_idle_for_an_hour(st
     assert history.page(store, MEMBER).entries == []
 
 
+def test_one_member_cannot_pass_for_two_by_deleting_their_data(store, id):
+    strike_once(store, MEMBER, id)
+    privacy.erase(store, MEMBER)
+    strike_once(store, MEMBER, id)
+    assert start_and_end.start(store, after(FRIEND, hours=1)).id != id
+
+
 def test_nobody_replaces_an_invasion_in_which_two_have_struck(store, id):
     for member in (MEMBER, FRIEND):
         strike_once(store, member, id)

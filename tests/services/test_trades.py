@@ -5,9 +5,10 @@ import pytest
 
 from kaijudex.admin import upkeep
 from kaijudex.errors import Refusal
-from kaijudex.services import evolution, fights, monsters, trades
+from kaijudex.services import evolution, fights, monsters, privacy, trades
 from kaijudex.services.invasion import start_and_end
-from tests.support.data import ELSEWHERE, FRIEND, MEMBER, NOON, STRONGEST, TROLL, all_rows
+from kaijudex.services.manage import moderation
+from tests.support.data import ELSEWHERE, FRIEND, MANAGER, MEMBER, NOON, STRONGEST, TROLL, all_rows
 from tests.support.scenes.invasions import send_next
 from tests.support.scenes.monsters import caught, fill_roster, give, offer
 
@@ -142,3 +143,17 @@ def test_a_monster_in_the_open_invasion_is_not_traded(store, weedle, mew, offere
         trades.accept(store, FRIEND, offered.id)
     with pytest.raises(Refusal, match="open invasion or challenge"):
         offer(store, MEMBER, weedle, FRIEND, mew)
+
+
+def test_renaming_a_traded_monster_leaves_its_first_owners_deleted_data_anonymous(
+    store, weedle, mew
+):
+    send_next(store, MEMBER, start_and_end.start(store, MEMBER).id)
+    start_and_end.retreat(store, MEMBER)
+    trades.accept(store, FRIEND, offer(store, MEMBER, weedle, FRIEND, mew).id)
+    privacy.erase(store, MEMBER)
+
+    moderation.rename(store, MANAGER, FRIEND.user_id, "Weedle", "Zed")
+
+    (defender,) = start_and_end.show(store, FRIEND).defenders
+    assert defender.name == privacy.ANONYMOUS_MONSTER

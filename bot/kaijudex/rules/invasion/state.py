@@ -121,7 +121,8 @@ class Invasion:
     @property
     def replaceable_at(self) -> datetime | None:
         """When anyone may start another in its place, if it stays idle. None for never."""
-        if self.is_daily or len(self.strikers) > 1:
+        # Deleted data does not count, or one member could pass for two by deleting theirs.
+        if self.is_daily or len(set(self.strikers) - {None}) > 1:
             return None
         return (self.played_at or self.deadline - DURATION) + timedelta(hours=IDLE_HOURS)
 

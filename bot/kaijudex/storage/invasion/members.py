@@ -27,8 +27,9 @@ def has_exp_at_stake(db: Connection, monster_id: int) -> bool:
 
 
 def rename_monster(db: Connection, monster_id: int, name: str) -> None:
-    """In every invasion that it was sent to."""
-    db.execute(update(Defender).filter_by(monster_id=monster_id).values(name=name))
+    """In every invasion that it was sent to. Deleted data stays anonymous."""
+    sent = update(Defender).where(Defender.monster_id == monster_id, Defender.user_id.is_not(None))
+    db.execute(sent.values(name=name))
 
 
 def forfeit(db: Connection, member: Actor) -> None:
