@@ -157,3 +157,13 @@ def test_renaming_a_traded_monster_leaves_its_first_owners_deleted_data_anonymou
 
     (defender,) = start_and_end.show(store, FRIEND).defenders
     assert defender.name == privacy.ANONYMOUS_MONSTER
+
+
+def test_a_species_never_arrives_under_a_name_that_the_member_gave_another(store, weedle):
+    theirs = give(store, FRIEND, "nidoranfemale")
+    name = theirs.shown_name
+    monsters.create(store, MEMBER, name)
+
+    assert give(store, MEMBER, "nidoranfemale").shown_name == f"{name} 2"
+    trades.accept(store, FRIEND, offer(store, MEMBER, weedle, FRIEND, theirs).id)
+    assert list(roster(store, MEMBER)) == [f"{name} 3", name, f"{name} 2"]

@@ -95,9 +95,11 @@ class OwnedMonster:
         suffixes = ("", *_NUMBER_AT_THE_END.findall(self.name))
         return next((s for s in suffixes if _with_suffix(self.species, s) == self.name), None)
 
-    def name_as(self, species: str, others: Iterable["OwnedMonster"]) -> str:
+    def name_as(
+        self, species: str, others: Iterable["OwnedMonster"], shown_as: str | None = None
+    ) -> str:
         """Its name once it is of that species."""
-        return self.name if self.has_given_name else default_name(species, others)
+        return self.name if self.has_given_name else default_name(species, others, shown_as)
 
     def growth_lost(self, attacks: Collection[str]) -> dict[str, int]:
         """The damage that a dragon has earned and would lose by knowing just these attacks."""
@@ -166,11 +168,16 @@ def checked_name(typed: str, others: Iterable[OwnedMonster]) -> str:
     return name
 
 
-def default_name(wanted: str, others: Iterable[OwnedMonster]) -> str:
-    """The name, cut to fit, with a number after it if another monster has it."""
+def default_name(wanted: str, others: Iterable[OwnedMonster], shown_as: str | None = None) -> str:
+    """The name, cut to fit, with a number after it if another monster has it or is shown alike."""
     taken = _taken(others)
-    names = (_with_suffix(wanted, f" {number}" if number > 1 else "") for number in count(1))
-    return next(name for name in names if identity(name) not in taken)
+
+    def is_free(suffix: str) -> bool:
+        forms = (wanted, shown_as or wanted)
+        return taken.isdisjoint(identity(_with_suffix(form, suffix)) for form in forms)
+
+    suffixes = (f" {number}" if number > 1 else "" for number in count(1))
+    return _with_suffix(wanted, next(filter(is_free, suffixes)))
 
 
 def _taken(monsters: Iterable[OwnedMonster]) -> set[str]:

@@ -62,7 +62,10 @@ def swap(db: Connection, proposer: Actor, partner: Actor, deal: Deal) -> None:
 def _hand_over(
     db: Connection, monster: OwnedMonster, to: Actor, *, in_place_of: OwnedMonster
 ) -> None:
-    wanted_name = monster.name if monster.has_given_name else monster.species or monster.name
-    name = default_name(wanted_name, monsters.besides(db, to, in_place_of))
+    others = monsters.besides(db, to, in_place_of)
+    if monster.species and not monster.has_given_name:
+        name = default_name(monster.species, others, monster.shown_species)
+    else:
+        name = default_name(monster.name, others)
     place = {"user_id": to.user_id, "is_active": in_place_of.is_active}
     monsters.change(db, monster, {**place, **monsters.name_columns(name)})

@@ -55,7 +55,7 @@ def add_wild(
     db: Connection, owner: Actor, species: Species, others: Collection[OwnedMonster]
 ) -> OwnedMonster:
     """Store a new monster of the species. `others` is the owner's roster."""
-    wild = Monster(default_name(species.name, others))
+    wild = Monster(default_name(species.name, others, species.shown_name))
     columns = {"max_hp": wild.max_hp, "exp": wild.exp, "is_active": not others}
     row = {**owner.ids, **columns, **name_columns(wild.name), **_species_columns(species)}
     id = db.execute(_ADD_MONSTER, row).scalar_one()
@@ -112,7 +112,7 @@ def rename(db: Connection, owner: Actor, monster: OwnedMonster, typed: str) -> O
 
 
 def evolve(db: Connection, owner: Actor, monster: OwnedMonster, into: Species) -> OwnedMonster:
-    name = monster.name_as(into.name, besides(db, owner, monster))
+    name = monster.name_as(into.name, besides(db, owner, monster), into.shown_name)
     change(db, monster, {**name_columns(name), **_species_columns(into)})
     return require(db, owner, monster.id)
 
