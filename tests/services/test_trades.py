@@ -5,7 +5,7 @@ import pytest
 
 from kaijudex.admin import upkeep
 from kaijudex.errors import Refusal
-from kaijudex.services import evolution, fights, monsters, privacy, trades
+from kaijudex.services import catching, evolution, fights, monsters, privacy, trades
 from kaijudex.services.invasion import start_and_end
 from kaijudex.services.manage import moderation
 from tests.support.data import ELSEWHERE, FRIEND, MANAGER, MEMBER, NOON, STRONGEST, TROLL, all_rows
@@ -167,3 +167,20 @@ def test_a_species_never_arrives_under_a_name_that_the_member_gave_another(store
     assert give(store, MEMBER, "nidoranfemale").shown_name == f"{name} 2"
     trades.accept(store, FRIEND, offer(store, MEMBER, weedle, FRIEND, theirs).id)
     assert list(roster(store, MEMBER)) == [f"{name} 3", name, f"{name} 2"]
+
+
+def test_no_offer_goes_to_a_blocked_member(store, weedle, mew):
+    picks = (FRIEND.user_id, weedle.id, mew.id)
+    terms = trades.preview(store, MEMBER, *picks).deal.terms
+    moderation.block(store, MANAGER, FRIEND.user_id)
+    with pytest.raises(Refusal, match="cannot play here"):
+        trades.choices(store, MEMBER, FRIEND.user_id, theirs=False)
+    with pytest.raises(Refusal, match="cannot play here"):
+        trades.offer(store, MEMBER, *picks, terms)
+
+
+def test_a_repeat_that_is_in_an_open_challenge_is_not_given_up(store, weedle):
+    spare = give(store, MEMBER, "weedle", attacks=STRONGEST)
+    fights.challenge(store, MEMBER, FRIEND.user_id, spare.id)
+    with pytest.raises(Refusal, match="so it stays"):
+        catching.give_up(store, MEMBER, spare.id, weedle.id)

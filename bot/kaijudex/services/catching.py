@@ -12,9 +12,8 @@ from kaijudex.rules.owned_monster import OwnedMonster, Reward
 from kaijudex.rules.pokedex import Progress
 from kaijudex.rules.server_settings import ServerSettings
 from kaijudex.rules.species import Species
-from kaijudex.storage import allowances, catches, monsters, pokedex, rewards, servers
+from kaijudex.storage import allowances, catches, monsters, offers, pokedex, rewards, servers
 from kaijudex.storage.allowances import Allowance
-from kaijudex.storage.invasion.members import has_exp_at_stake
 from kaijudex.storage.store import Store
 from kaijudex.wording.reports import counted
 
@@ -84,7 +83,7 @@ def give_up(store: Store, actor: Actor, spare_id: int, keeper_id: int) -> GivenU
     with store.writing_once(actor) as db:
         spare = monsters.require(db, actor, spare_id)
         keeper = monsters.require(db, actor, keeper_id)
-        if not spare.is_repeat_of(keeper) or _has_a_life_of_its_own(db, spare):
+        if not spare.is_repeat_of(keeper) or _is_in_use(db, actor, spare):
             raise Refusal(
                 f"{spare.shown_name} is no longer just a repeat catch, so it stays.",
                 NextStep("You can still let it go with", "monster release"),
@@ -109,9 +108,9 @@ def _keeper(repeat: OwnedMonster, others: list[OwnedMonster]) -> OwnedMonster | 
     return min(kin, key=lambda other: (-other.exp, other.entry.stage), default=None)
 
 
-def _has_a_life_of_its_own(db: Connection, monster: OwnedMonster) -> bool:
+def _is_in_use(db: Connection, owner: Actor, monster: OwnedMonster) -> bool:
     """The button does not ask first, so an old one must not take a monster that was raised."""
-    return bool(monster.exp) or monster.has_given_name or has_exp_at_stake(db, monster.id)
+    return bool(monster.exp) or monster.has_given_name or offers.is_busy(db, owner, monster.id)
 
 
 def _catches(actor: Actor, settings: ServerSettings) -> Allowance:

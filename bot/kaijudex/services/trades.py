@@ -10,10 +10,8 @@ from kaijudex.errors import NextStep, OutOfDate, Refusal
 from kaijudex.rules.owned_monster import OwnedMonster
 from kaijudex.rules.server_settings import ServerSettings
 from kaijudex.rules.trade import OFFERS_A_DAY, TRADES_A_DAY, Deal
-from kaijudex.storage import allowances, catches, monsters, pokedex, servers, trades
+from kaijudex.storage import allowances, catches, monsters, offers, pokedex, servers, trades
 from kaijudex.storage.allowances import Allowance
-from kaijudex.storage.challenges import is_in_challenge
-from kaijudex.storage.invasion.members import is_defending
 from kaijudex.storage.store import Store
 from kaijudex.storage.trades import StoredOffer
 
@@ -49,9 +47,11 @@ def choices(store: Store, actor: Actor, partner_id: int, *, theirs: bool) -> lis
         raise Refusal("You cannot trade with yourself. Choose another member.")
     with store.reading(actor) as db:
         _require_a_trade_left(db, actor, servers.settings_of(db, actor.server_id))
+        partner = actor.other_member(partner_id)
+        offers.require_can_answer(db, partner)
         if not (own := monsters.all_of(db, actor)):
             raise Refusal("You have no monster to offer.", NextStep("Get one with", "catch"))
-        if not (partners := monsters.all_of(db, actor.other_member(partner_id))):
+        if not (partners := monsters.all_of(db, partner)):
             raise Refusal("That member has no monster to trade yet. Choose another member.")
         return partners if theirs else own
 
@@ -74,10 +74,10 @@ def offer(
             raise OutOfDate("One of the two monsters has changed since you looked.", _START_AGAIN)
         settings = servers.settings_of(db, actor.server_id)
         _require_a_trade_left(db, actor, settings)
-        offers = allowances.per_day(actor, settings, "trade_offer", OFFERS_A_DAY)
-        if not offers.use(db):
+        allowance = allowances.per_day(actor, settings, "trade_offer", OFFERS_A_DAY)
+        if not allowance.use(db):
             raise Refusal(
-                f"You have made today's {offers.limit} offers.", retry_at=offers.renews_at
+                f"You have made today's {allowance.limit} offers.", retry_at=allowance.renews_at
             )
         same = {"proposer_id": actor.user_id, "partner_id": partner_id, "terms": terms}
         stored = trades.find(db, actor, **same) or trades.add(db, actor, deal)
@@ -127,10 +127,12 @@ def close(store: Store, actor: Actor, offer_id: int) -> StoredOffer:
 def _proposed(
     db: Connection, actor: Actor, partner_id: int, offered_id: int, wanted_id: int
 ) -> Deal:
+    partner = actor.other_member(partner_id)
+    offers.require_can_answer(db, partner)
     offered = monsters.require(db, actor, offered_id)
     # The partner's is checked when they accept: now, it would give away a hidden challenger.
     _require_free(db, actor, offered)
-    wanted = monsters.by_id(db, actor.other_member(partner_id), wanted_id)
+    wanted = monsters.by_id(db, partner, wanted_id)
     if wanted is None or partner_id == actor.user_id:
         raise OutOfDate("The other member no longer has that monster.", _START_AGAIN)
     return Deal(actor.user_id, partner_id, offered, wanted)
@@ -146,7 +148,7 @@ def _open_offer(db: Connection, actor: Actor, offer_id: int) -> StoredOffer:
 
 
 def _require_free(db: Connection, owner: Actor, monster: OwnedMonster) -> None:
-    if is_defending(db, monster.id) or is_in_challenge(db, owner, monster.id):
+    if offers.is_busy(db, owner, monster.id):
         raise Refusal(
             f"{monster.shown_name} is in an open invasion or challenge. "
             "It can be traded once that is over."

@@ -1,0 +1,20 @@
+"""What trades and challenges, the two offers that one member makes another, must check."""
+
+from sqlalchemy import Connection
+
+from kaijudex.actor import Actor
+from kaijudex.errors import Refusal
+from kaijudex.storage import gate
+from kaijudex.storage.challenges import is_in_challenge
+from kaijudex.storage.invasion.members import is_defending
+
+
+def require_can_answer(db: Connection, member: Actor) -> None:
+    """A blocked member would be pinged, and could press nothing."""
+    if gate.look(db, member).is_blocked:
+        raise Refusal("That member cannot play here at the moment. Choose another member.")
+
+
+def is_busy(db: Connection, owner: Actor, monster_id: int) -> bool:
+    """Whether it is in the open invasion or an open challenge."""
+    return is_defending(db, monster_id) or is_in_challenge(db, owner, monster_id)
