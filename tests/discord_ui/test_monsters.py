@@ -196,7 +196,16 @@ async def test_a_trade_across_a_restart(club, member, friend, manager, gift):
     assert "two other members" in await manager.presses(offer, "Call it off")
     done = await friend.presses(offer, "Accept")
     assert "member now has **Mew**" in done
-    assert done.buttons == []
+    assert done.buttons == ["See Mew", "See Weedle"]
+    assert "Choose attacks" in (await member.presses(done, "See Mew")).buttons
+
+
+async def test_an_offer_names_each_monsters_attacks_and_what_they_have_earned(member, friend, gift):
+    gift(member, "dratini", attacks=["slash"], exp=20)
+    gift(friend, "mew")
+    offer = await propose(member, friend, "Dratini", "Mew")
+    assert "level 3\nSlash +2\n" in offer
+    assert "level 1\nNo attacks yet\n" in offer
 
 
 async def test_an_offer_ends_cleanly_and_pings_once(member, friend, gift):

@@ -67,6 +67,15 @@ class OwnedMonster:
         return self.attacks.keys() == {WAIT}
 
     @property
+    def earned_damage(self) -> dict[str, int]:
+        """What a dragon's growth has added, for each attack that has grown."""
+        return {
+            attack: damage - BASE_DAMAGE[attack]
+            for attack, damage in self.attacks.items()
+            if damage > BASE_DAMAGE[attack]
+        }
+
+    @property
     def shown_species(self) -> str | None:
         return self.species and (self.entry.shown_as or capitalised(self.species))
 
@@ -104,9 +113,7 @@ class OwnedMonster:
     def growth_lost(self, attacks: Collection[str]) -> dict[str, int]:
         """The damage that a dragon has earned and would lose by knowing just these attacks."""
         return {
-            attack: damage - BASE_DAMAGE[attack]
-            for attack, damage in self.attacks.items()
-            if attack not in attacks and damage > BASE_DAMAGE[attack]
+            known: earned for known, earned in self.earned_damage.items() if known not in attacks
         }
 
     def is_repeat_of(self, other: "OwnedMonster") -> bool:

@@ -1,10 +1,9 @@
 """Changes to a member's monster's attacks."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
 
 from kaijudex.rules.fight import suggested_attacks
-from kaijudex.rules.monster import BASE_DAMAGE, MAX_ATTACKS
+from kaijudex.rules.monster import MAX_ATTACKS
 from kaijudex.rules.owned_monster import OwnedMonster
 
 
@@ -20,7 +19,6 @@ class Lesson:
     is_new_starter: bool = False
 
 
-def good_set(known: Mapping[str, int]) -> list[str]:
+def good_set(monster: OwnedMonster) -> list[str]:
     """The four attacks that do most damage to the 18 types. Known ones that have grown stay."""
-    grown = [attack for attack, damage in known.items() if damage > BASE_DAMAGE[attack]]
-    return list(dict.fromkeys([*grown, *suggested_attacks()]))[:MAX_ATTACKS]
+    return list(dict.fromkeys([*monster.earned_damage, *suggested_attacks()]))[:MAX_ATTACKS]

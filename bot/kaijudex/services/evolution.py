@@ -81,7 +81,7 @@ def _not_ready(monster: OwnedMonster, others: list[OwnedMonster]) -> Refusal:
         step = NextStep("Earn some with", "monster fight")
     if ready := next((other for other in others if other.can_evolve), None):
         cause += f" {ready.shown_name} is ready, though."
-        step = NextStep("Name it in", "monster evolve")
+        step = NextStep("Choose it with", "monster evolve")
     return Refusal(cause, step)
 
 

@@ -86,7 +86,7 @@ def set_attacks(
 def teach_good_set(store: Store, actor: Actor, id: int) -> OwnedMonster:
     with store.writing_once(actor) as db:
         monster = monsters.require(db, actor, id)
-        return monsters.set_attacks(db, monster, good_set(monster.attacks))
+        return monsters.set_attacks(db, monster, good_set(monster))
 
 
 def active_or_starter(store: Store, actor: Actor) -> OwnedMonster:

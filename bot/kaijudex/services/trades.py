@@ -141,7 +141,7 @@ def _proposed(
 def _open_offer(db: Connection, actor: Actor, offer_id: int) -> StoredOffer:
     if (stored := trades.find(db, actor, id=offer_id)) is None:
         raise Refusal(
-            "That offer is over: it was answered, replaced or left for a day, or a monster left.",
+            "That offer is over.",
             NextStep("Make another with", "monster trade"),
         )
     return stored

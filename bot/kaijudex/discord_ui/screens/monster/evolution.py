@@ -5,10 +5,9 @@ from kaijudex.discord_ui.framework.controls import MAX_OPTIONS, menu, option, pa
 from kaijudex.discord_ui.framework.reply import Reply
 from kaijudex.discord_ui.framework.text import GAP, mention, plain
 from kaijudex.discord_ui.screens.common import GREEN, SHORT_NAME, card, page_of, type_label
-from kaijudex.discord_ui.screens.monster.parts import NEW_SPECIES, monster_card, name_of
+from kaijudex.discord_ui.screens.monster.parts import NEW_SPECIES, monster_card, name_of, type_names
 from kaijudex.discord_ui.screens.portraits import thumbnail
 from kaijudex.rules.fingerprints import fingerprint
-from kaijudex.rules.species import capitalised
 from kaijudex.services.evolution import Choice, Evolution
 
 
@@ -35,8 +34,7 @@ def ways(choice: Choice, number: int) -> Reply:
         footer=[str(page)],
     )
     options = [
-        option(way.shown_name, fingerprint(way.name), "/".join(map(capitalised, way.types)))
-        for way in page.items
+        option(way.shown_name, fingerprint(way.name), type_names(way.types)) for way in page.items
     ]
     was = fingerprint(monster.species or "")
     rows = [

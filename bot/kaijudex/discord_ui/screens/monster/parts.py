@@ -23,7 +23,6 @@ from kaijudex.rules.elements import ELEMENT_OF
 from kaijudex.rules.fight import fighting_hp
 from kaijudex.rules.growth import EXP_PER_LEVEL, exp_for
 from kaijudex.rules.monster import (
-    BASE_DAMAGE,
     DEFAULT_HP,
     MAX_ATTACKS,
     attack_title,
@@ -46,6 +45,27 @@ def kind_line(monster: OwnedMonster) -> str:
     if monster.has_given_name and monster.shown_species:
         return f"{plain(monster.shown_species, SHORT_NAME)} · {types}"
     return types
+
+
+def type_names(types: Sequence[str]) -> str:
+    """Such as `Grass/Poison`, for a menu, where there is no Markdown."""
+    return "/".join(map(capitalised, types))
+
+
+def attack_names(monster: OwnedMonster) -> str:
+    """On one line, each with any damage that it has earned."""
+    if monster.knows_only_wait:
+        return "No attacks yet"
+    earned = monster.earned_damage
+    return ", ".join(
+        attack_title(attack) + (f"\u00a0+{earned[attack]:,}" if attack in earned else "")
+        for attack in strongest_first(monster.attacks)
+    )
+
+
+def card_button(monster: OwnedMonster) -> Button:
+    """For one that has just arrived. Only its owner can use it."""
+    return button(f"See {monster.shown_name}", MonsterAction.SHOW, monster.id)
 
 
 def attack_icon(attack: str) -> str:
@@ -82,7 +102,7 @@ def training_buttons(monster: OwnedMonster) -> list[Button]:
 
 def monster_option(monster: OwnedMonster) -> SelectOption:
     species = monster.shown_species if monster.has_given_name else None
-    details = [species, f"Level {monster.level:,}", "/".join(map(capitalised, monster.types))]
+    details = [species, f"Level {monster.level:,}", type_names(monster.types)]
     return option(monster.shown_name, monster.id, " · ".join(filter(None, details)))
 
 
@@ -107,7 +127,7 @@ def _slots(monster: OwnedMonster, learned: str | None) -> list[str]:
     for attack in strongest_first(monster.attacks):
         damage = monster.attacks[attack]
         slot = f"{attack_title(attack)} · {damage:,} damage"
-        if earned := damage - BASE_DAMAGE[attack]:
+        if earned := monster.earned_damage.get(attack):
             slot += f" ({earned:,} earned)"
         slots.append(f"{attack_icon(attack)} {f'**{slot}** 🆕' if attack == learned else slot}")
     return slots + [_EMPTY_SLOT] * (MAX_ATTACKS - len(slots))

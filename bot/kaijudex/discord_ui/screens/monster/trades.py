@@ -10,9 +10,14 @@ from kaijudex.discord_ui.framework.drawing import Drawing
 from kaijudex.discord_ui.framework.reply import Reply, Row
 from kaijudex.discord_ui.framework.text import GAP, command, mention
 from kaijudex.discord_ui.screens.common import AMBER, GREEN, card, notice, page_of
-from kaijudex.discord_ui.screens.monster.parts import kind_line, monster_option, name_of
+from kaijudex.discord_ui.screens.monster.parts import (
+    attack_names,
+    card_button,
+    kind_line,
+    monster_option,
+    name_of,
+)
 from kaijudex.pictures.scenes import trade_scene
-from kaijudex.rules.monster import attack_title, strongest_first
 from kaijudex.rules.owned_monster import OwnedMonster
 from kaijudex.rules.trade import Deal
 from kaijudex.services.trades import Offer, Preview, Received
@@ -81,7 +86,10 @@ def traded(halves: list[Received] | None) -> Reply:
         for half in halves
     ]
     first, second = (half.monster.look for half in halves)
-    return Reply(card("Traded!", *lines, colour=GREEN), image=Drawing(trade_scene, first, second))
+    buttons = [card_button(half.monster) for half in halves]
+    return Reply(
+        card("Traded!", *lines, colour=GREEN), [buttons], image=Drawing(trade_scene, first, second)
+    )
 
 
 def closed(offer: StoredOffer, by_id: int) -> Reply:
@@ -97,11 +105,8 @@ def _deal_card(title: str, deal: Deal, last_line: str) -> Embed:
 
 
 def _half(owner_id: int, monster: OwnedMonster) -> list[str]:
-    known = monster.attacks
     return [
         f"{mention(owner_id)} gives **{name_of(monster)}**",
         f"{kind_line(monster)} · level\u00a0{monster.level:,}",
-        ", ".join(
-            f"{attack_title(attack)}\u00a0({known[attack]:,})" for attack in strongest_first(known)
-        ),
+        attack_names(monster),
     ]

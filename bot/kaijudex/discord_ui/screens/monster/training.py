@@ -36,7 +36,7 @@ def attack_menu(monster: OwnedMonster, *, is_changed: bool = False) -> Reply:
     prompt = f"Choose up to {MAX_ATTACKS} attacks"
     attacks = menu(prompt, options, MonsterAction.SET_ATTACKS, monster.id, max_values=MAX_ATTACKS)
     buttons = [] if monster.knows_only_wait else [spar_button(monster.id)]
-    if monster.attacks.keys() != set(good_set(monster.attacks)):
+    if monster.attacks.keys() != set(good_set(monster)):
         buttons.append(
             button(
                 "Pick four for me", MonsterAction.GOOD_SET, monster.id, style=ButtonStyle.success
