@@ -20,7 +20,9 @@ from tests.support.scenes.invasions import (
     give_exp,
     start_against,
     strike_once,
+    win,
 )
+from tests.support.scenes.monsters import fill_roster
 
 
 def actor_of(club, person):
@@ -146,6 +148,18 @@ async def test_a_whole_invasion_with_its_rewards_and_another_for_practice(member
     again = await friend.presses(board, "Start another")
     assert not again.is_private
     assert "Practice" in await friend.presses(again, "Defend")
+
+
+@pytest.mark.parametrize("room", [0, 1])
+async def test_a_reward_says_whether_the_prize_found_room(club, member, room):
+    store, actor = club.env.bot.dispatcher.store, actor_of(club, member)
+    fill_roster(store, actor, room)
+    prize = win(store, actor).part.prize
+
+    reward = await member.presses(await member.runs("invasion show"), "My reward")
+
+    assert ("had no room" in reward) == (room == 0)
+    assert reward.buttons == ["Start another", *[f"See {prize}"] * room]
 
 
 async def test_a_click_for_a_fallen_invader_spends_nothing(member, friend):

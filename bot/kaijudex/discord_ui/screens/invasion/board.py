@@ -53,14 +53,14 @@ def moved(invasion: Invasion) -> Reply:
 
 
 def lost_board(missing_permissions: list[str]) -> Reply:
-    """For the member whose strike found that the board cannot be edited."""
+    """For the member whose change found that the board cannot be edited."""
     if not missing_permissions:
         return notice(
-            "Your strike counted, but I can no longer update the board. "
+            "That is saved, but I can no longer update the board. "
             f"Post another with {command('invasion show')}."
         )
     return notice(
-        f"Your strike counted, but I need {' and '.join(missing_permissions)} in the board's "
+        f"That is saved, but I need {' and '.join(missing_permissions)} in the board's "
         "channel to update it. Press Refresh on it, or ask a manager to allow that."
     )
 

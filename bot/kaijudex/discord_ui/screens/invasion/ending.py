@@ -9,10 +9,12 @@ from kaijudex.discord_ui.framework.reply import Reply
 from kaijudex.discord_ui.framework.text import command, mention, plain
 from kaijudex.discord_ui.screens.common import AMBER, GREEN, RED, SHORT_NAME, add_list, card, notice
 from kaijudex.discord_ui.screens.invasion.line import hit_news, progress
+from kaijudex.discord_ui.screens.monster.parts import card_button
 from kaijudex.discord_ui.screens.monster.rewards import evolve_buttons
 from kaijudex.rules.invasion.panel import Result
-from kaijudex.rules.invasion.pay import PRIZES_A_DAY, TEAM_SIZE, exp_for
+from kaijudex.rules.invasion.pay import TEAM_SIZE, exp_for
 from kaijudex.rules.invasion.state import Contribution, Invasion
+from kaijudex.rules.owned_monster import OwnedMonster
 from kaijudex.storage.monsters import MAX_MONSTERS
 from kaijudex.wording.battles import headline
 from kaijudex.wording.reports import counted
@@ -49,7 +51,8 @@ def for_one_member(result: Result) -> Reply:
     add_list(embed, f"Your part: {part.damage} damage", _rewards(result, part, invasion.is_won))
     sent = {defender.monster_id for defender in part.defenders}
     evolve = evolve_buttons(monster for monster in result.roster if monster.id in sent)
-    return Reply(embed, [evolve, _again(invasion, may_start=result.may_start)])
+    see_prize = [card_button(prize)] if (prize := _prize_monster(result, part)) else []
+    return Reply(embed, [evolve, _again(invasion, may_start=result.may_start) + see_prize])
 
 
 def ask_before_retreat(invasion: Invasion) -> Reply:
@@ -100,12 +103,19 @@ def _again(invasion: Invasion, *, may_start: bool) -> list[Button]:
 
 
 def _contribution(part: Contribution) -> str:
-    facts = [mention(part.user_id), f"{part.damage}\u00a0damage"]
-    if part.exp:
-        facts.append(f"+{part.exp}\u00a0exp")
+    line = f"{mention(part.user_id)} · {part.damage}\u00a0damage"
+    if not part.is_paid:
+        return f"{line} · practice"
+    gains = [f"+{part.exp}\u00a0exp"] if part.exp else []
     if part.prize:
-        facts.append(f"🎁\u00a0{plain(part.prize, SHORT_NAME // 2)}")
-    return " · ".join(facts if part.is_paid else [*facts, "practice"])
+        gains.append(f"🎁\u00a0{plain(part.prize, SHORT_NAME // 2)}")
+    return f"{line}\n↳ {' · '.join(gains)}" if gains else line
+
+
+def _prize_monster(result: Result, part: Contribution) -> OwnedMonster | None:
+    """The member's newest monster of the species that they won, if they have one."""
+    won = (m for m in reversed(result.roster) if part.prize and m.shown_species == part.prize)
+    return next(won, None)
 
 
 def _rewards(result: Result, part: Contribution, is_won: bool) -> list[str]:
@@ -119,9 +129,8 @@ def _rewards(result: Result, part: Contribution, is_won: bool) -> list[str]:
     ] or ["No exp, since only your own monsters earn it."]
     if part.prize:
         lines.append(f"🎁 You won **{plain(part.prize)}**!")
-        if len(result.roster) >= MAX_MONSTERS:
-            lines.append(f"It counts as caught, but joins no roster that has {MAX_MONSTERS}.")
+        if len(result.roster) >= MAX_MONSTERS and not _prize_monster(result, part):
+            lines.append("It counts as caught, but your roster had no room for it.")
     elif is_won:
-        limit = counted(PRIZES_A_DAY, "prize")
-        lines.append(f"No prize: there is {limit} a day, of a species that you lack.")
+        lines.append("No prize: you had already won that day's, or had every species.")
     return lines
