@@ -12,8 +12,7 @@ def level_of(exp: int) -> int:
     return 1 + exp // EXP_PER_LEVEL
 
 
-def exp_for(level: int) -> int:
-    """The exp at which that level is reached."""
+def exp_at_level(level: int) -> int:
     return (level - 1) * EXP_PER_LEVEL
 
 

@@ -12,7 +12,7 @@ from kaijudex.rules.growth import evolution_level, level_of
 from kaijudex.rules.monster import BASE_DAMAGE, WAIT, Monster
 from kaijudex.rules.names import identity, tidy
 from kaijudex.rules.safe_text import quoted
-from kaijudex.rules.species import Look, Species, capitalised
+from kaijudex.rules.species import Look, capitalised
 
 MAX_MONSTER_NAME_LENGTH = 32
 STARTER_NAME = "Minilla"
@@ -153,14 +153,6 @@ class Reward:
         """Whether a dragon gained damage, or a ghost HP."""
         before, after = self.before, self.monster
         return (after.max_hp, after.attacks) != (before.max_hp, before.attacks)
-
-
-class Gift(NamedTuple):
-    """A species that a member was given."""
-
-    species: Species
-    monster: OwnedMonster | None
-    """None if the roster was full. The species counts as caught all the same."""
 
 
 def checked_name(typed: str, others: Iterable[OwnedMonster]) -> str:

@@ -7,7 +7,7 @@ from sqlalchemy import Connection
 from kaijudex.actor import Actor
 from kaijudex.errors import NextStep, OutOfDate, Refusal
 from kaijudex.rules.fingerprints import fingerprint
-from kaijudex.rules.growth import exp_for
+from kaijudex.rules.growth import exp_at_level
 from kaijudex.rules.owned_monster import OwnedMonster
 from kaijudex.rules.species import Species
 from kaijudex.storage import catches, monsters, pokedex
@@ -76,7 +76,7 @@ def _not_ready(monster: OwnedMonster, others: list[OwnedMonster]) -> Refusal:
         cause = f"{monster.shown_name} does not evolve."
         step = NextStep("Find one that does with", "catch")
     else:
-        to_go = exp_for(level) - monster.exp
+        to_go = exp_at_level(level) - monster.exp
         cause = f"{monster.shown_name} evolves at level {level}, which is {to_go} exp away."
         step = NextStep("Earn some with", "monster fight")
     if ready := next((other for other in others if other.can_evolve), None):

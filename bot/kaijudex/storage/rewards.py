@@ -4,7 +4,7 @@ from sqlalchemy import Connection
 
 from kaijudex.actor import Actor
 from kaijudex.rules.monster import gain_exp
-from kaijudex.rules.owned_monster import Gift, OwnedMonster, Reward
+from kaijudex.rules.owned_monster import OwnedMonster, Reward
 from kaijudex.rules.species import Species
 from kaijudex.storage import catches, monsters, scores
 
@@ -19,10 +19,10 @@ def give_exp(db: Connection, owner: Actor, monster: OwnedMonster, exp: int) -> R
     return Reward(owner.user_id, monster, monsters.save(db, monster, grown))
 
 
-def give_species(db: Connection, owner: Actor, species: Species) -> Gift:
+def give_species(db: Connection, owner: Actor, species: Species) -> OwnedMonster | None:
     """The species counts as caught, and joins the roster if there is room."""
     others = monsters.all_of(db, owner)
     catches.record(db, owner, species)
     if len(others) >= monsters.MAX_MONSTERS:
-        return Gift(species, None)
-    return Gift(species, monsters.add_wild(db, owner, species, others))
+        return None
+    return monsters.add_wild(db, owner, species, others)

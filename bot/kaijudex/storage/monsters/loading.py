@@ -9,10 +9,7 @@ from sqlalchemy import Connection, Row, bindparam, func, select
 from kaijudex.actor import Actor
 from kaijudex.errors import NextStep, Refusal
 from kaijudex.rules.name_search import NameIndex
-from kaijudex.rules.owned_monster import (
-    Entry,
-    OwnedMonster,
-)
+from kaijudex.rules.owned_monster import Entry, OwnedMonster
 from kaijudex.storage.pokedex import ID_IN_USE
 from kaijudex.wording.unknown_names import OWN_MONSTER
 from kaijudex_db import models

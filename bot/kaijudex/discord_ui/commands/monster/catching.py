@@ -2,10 +2,7 @@
 
 from discord import app_commands
 
-from kaijudex.discord_ui.actions.monster import (
-    ANYWHERE,
-    MonsterAction,
-)
+from kaijudex.discord_ui.actions.monster import ANYWHERE, MonsterAction
 from kaijudex.discord_ui.commands.pokedex.suggestions import continents
 from kaijudex.discord_ui.framework.delivery import ReplyMode
 from kaijudex.discord_ui.framework.reply import Reply

@@ -3,9 +3,7 @@
 from discord import app_commands
 from discord.app_commands import Range
 
-from kaijudex.discord_ui.actions.monster import (
-    MonsterAction,
-)
+from kaijudex.discord_ui.actions.monster import MonsterAction
 from kaijudex.discord_ui.commands.monster import suggestions
 from kaijudex.discord_ui.commands.monster.suggestions import YOURS, YOURS_OR_ACTIVE
 from kaijudex.discord_ui.framework.delivery import ReplyMode

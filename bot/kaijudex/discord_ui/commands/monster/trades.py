@@ -3,9 +3,7 @@
 import discord
 from discord import app_commands
 
-from kaijudex.discord_ui.actions.monster import (
-    TradeAction,
-)
+from kaijudex.discord_ui.actions.monster import TradeAction
 from kaijudex.discord_ui.framework.delivery import ReplyMode
 from kaijudex.discord_ui.framework.reply import Reply
 from kaijudex.discord_ui.framework.request import Request

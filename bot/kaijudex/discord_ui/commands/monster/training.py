@@ -5,11 +5,7 @@ from operator import or_
 
 from discord import app_commands
 
-from kaijudex.discord_ui.actions.monster import (
-    ACTIVE,
-    MonsterAction,
-    attacks_in,
-)
+from kaijudex.discord_ui.actions.monster import ACTIVE, MonsterAction, attacks_in
 from kaijudex.discord_ui.commands.monster import suggestions
 from kaijudex.discord_ui.commands.monster.suggestions import YOURS_OR_ACTIVE
 from kaijudex.discord_ui.framework.delivery import ReplyMode

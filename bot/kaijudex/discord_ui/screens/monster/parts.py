@@ -21,13 +21,8 @@ from kaijudex.discord_ui.screens.monster.rewards import evolve_buttons
 from kaijudex.discord_ui.screens.portraits import thumbnail
 from kaijudex.rules.elements import ELEMENT_OF
 from kaijudex.rules.fight import fighting_hp
-from kaijudex.rules.growth import EXP_PER_LEVEL, exp_for
-from kaijudex.rules.monster import (
-    DEFAULT_HP,
-    MAX_ATTACKS,
-    attack_title,
-    strongest_first,
-)
+from kaijudex.rules.growth import EXP_PER_LEVEL, exp_at_level
+from kaijudex.rules.monster import DEFAULT_HP, MAX_ATTACKS, attack_title, strongest_first
 from kaijudex.rules.owned_monster import OwnedMonster
 from kaijudex.rules.species import capitalised
 
@@ -108,7 +103,7 @@ def monster_option(monster: OwnedMonster) -> SelectOption:
 
 def _add_vitals(embed: Embed, monster: OwnedMonster) -> None:
     filled = monster.exp % EXP_PER_LEVEL
-    next_level_at = exp_for(monster.level + 1)
+    next_level_at = exp_at_level(monster.level + 1)
     hp = f"❤️ {fighting_hp(monster.types, monster.level):,} HP in a fight"
     lines = [
         f"{'▰' * filled}{'▱' * (EXP_PER_LEVEL - filled)} {monster.exp:,} of {next_level_at:,} exp",
