@@ -23,7 +23,7 @@ _ROW_MARKS = ("1️⃣", "2️⃣", "3️⃣")
 _MISSES = {
     Miss.ALREADY_USED: "That attack is already used.",
     Miss.TARGET_FELL: "That invader had already fallen, so your attack is not spent.",
-    Miss.LEARNED_SINCE: "That monster has learned an attack meanwhile, so look again before you send it.",
+    Miss.LEARNED_SINCE: "That monster has learned an attack meanwhile, so look again.",
 }
 _PRACTICE = (
     "🎯 Practice: you have had today's paid invasion, so no exp, prize or leaderboard count."
