@@ -32,8 +32,8 @@ class Actor:
     is_manager: bool = False
     interaction_id: int | None = None
     seed: int = 0
-    is_read_only: bool = False
-    """Nothing is written on its behalf, not even the end of an overdue invasion."""
+    is_autocomplete: bool = False
+    """Autocomplete comes with each key and never writes, so it skips the gate."""
     admission: Admission = field(default_factory=Admission, init=False, compare=False, repr=False)
 
     @cached_property

@@ -1,8 +1,12 @@
 """Monsters on a stage: an invasion's line, a fight and a trade."""
 
+import zlib
 from collections.abc import Sequence
+from functools import lru_cache
 from random import Random
 from typing import NamedTuple
+
+from PIL import Image
 
 from kaijudex.pictures.canvas import WIDTH, Canvas
 from kaijudex.pictures.colours import WHITE, Colour, mix
@@ -31,6 +35,7 @@ _EMPTY_BAR = (76, 76, 104)
 HEALTHY, _HURT, _FAILING = (44, 150, 88), (190, 126, 20), (208, 60, 60)
 _BAR_HEIGHT = 34
 _NAME_SIZE = 34
+_SPRITES_KEPT = 400
 
 
 class Figure(NamedTuple):
@@ -111,7 +116,8 @@ def _draw_figures(canvas: Canvas, figures: Sequence[Figure], places: Sequence[_P
     names = [figure.shown_name for figure in figures]
     labels = canvas.labels(names, min(place.room for place in places), True, _NAME_SIZE)
     for figure, label, place in zip(figures, labels, places, strict=True):
-        image = sprite(figure.look, place.size, place.faces_right, is_out=figure.hp <= 0)
+        pixels = _packed_sprite(figure.look, place.size, place.faces_right, figure.hp <= 0)
+        image = Image.frombytes("RGBa", (place.size, place.size), zlib.decompress(pixels))
         canvas.paste(image, place.x, _FEET)
         _draw_bar(canvas, figure, place)
         canvas.text(place.x, _NAME_LINE, label, "mm", WHITE, True, _NAME_SIZE)
@@ -120,6 +126,12 @@ def _draw_figures(canvas: Canvas, figures: Sequence[Figure], places: Sequence[_P
             colour = mix(element_of(figure.look.types[0]).colours[0], WHITE, 0.45)
             (caption,) = canvas.labels([caption], place.room)
             canvas.text(place.x, _CAPTION_LINE, caption, "mm", colour)
+
+
+@lru_cache(maxsize=_SPRITES_KEPT)
+def _packed_sprite(look: Look, size: int, faces_right: bool, is_out: bool) -> bytes:
+    """Boards are redrawn after strikes, with the same few invaders. Packed, one takes 10 KiB."""
+    return zlib.compress(sprite(look, size, faces_right, is_out).tobytes(), 1)
 
 
 def _draw_bar(canvas: Canvas, figure: Figure, place: _Place) -> None:

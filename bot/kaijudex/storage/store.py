@@ -45,9 +45,9 @@ class Store:
     def reading(self, actor: Actor, *, even_if_blocked: bool = False) -> Iterator[Connection]:
         """A view of one moment."""
         with self.reading_ungated() as db:
-            standing = gate.look(db, actor)
+            standing = gate.Standing() if actor.is_autocomplete else gate.look(db, actor)
             gate.admit(actor, standing, even_if_blocked=even_if_blocked)
-            if actor.is_read_only or not standing.has_overdue_invasion:
+            if not standing.has_overdue_invasion:
                 yield db
                 return
         with self.writing_locked(actor.server_id) as db:

@@ -50,7 +50,7 @@ class Dispatcher:
             is_manager=guild_id is None or interaction.permissions.manage_guild,
             interaction_id=interaction.id,
             seed=self.rng.getrandbits(63),
-            is_read_only=interaction.type is discord.InteractionType.autocomplete,
+            is_autocomplete=interaction.type is discord.InteractionType.autocomplete,
         )
         self.finisher.member_names.remember(actor.server_id, user.id, user.display_name)
         return Request(interaction, actor, self.store, self.workers, self.finisher)

@@ -4,8 +4,6 @@
 the pen's shapes into pixels. No species has artwork of its own.
 """
 
-from functools import lru_cache
-
 from PIL import Image, ImageDraw
 
 from kaijudex.pictures.colours import WHITE, mix
@@ -35,7 +33,6 @@ def portrait(look: Look) -> Picture:
     return Picture(as_png(image), f"{look.name}, drawn as a cartoon {kind}.")
 
 
-@lru_cache(maxsize=8)  # A board is redrawn after each strike, with the same invaders.
 def sprite(look: Look, size: int, faces_right: bool = False, is_out: bool = False) -> Image.Image:
     """The creature alone, standing at the bottom of a clear square."""
     genes = Genes(look, is_out)
