@@ -58,7 +58,7 @@ def start_python(*arguments, url=None, cwd=None, **variables):
 
 def finish(process):
     out, err = process.communicate(timeout=120)
-    return Outcome(process.returncode, out, err.decode().replace(os.linesep, "\n"))
+    return Outcome(process.returncode, out, err.decode(errors="replace").replace(os.linesep, "\n"))
 
 
 def python(*arguments, **options):
@@ -66,4 +66,5 @@ def python(*arguments, **options):
 
 
 def alembic(*arguments, url=None):
-    return python("-m", "alembic", "-c", ROOT / "pyproject.toml", *arguments, url=url)
+    command = ("-m", "alembic", "-c", ROOT / "pyproject.toml", *arguments)
+    return python(*command, url=url, PYTHONIOENCODING="utf-8")
