@@ -16,6 +16,7 @@ from kaijudex.formats.pokedex.writer import write_pokedex
 from kaijudex.rules.species import Rarity, Species
 
 PIECES = [*"ab=+-@'\";, é\\|ガ1[]/“”\n", "name", "type", "continents", "sep=", "{", "<p>", "none"]
+PIECES += [*"}()0", ", and "]
 texts = st.lists(st.sampled_from(PIECES), min_size=1, max_size=4).map("".join)
 
 

@@ -44,6 +44,35 @@ KINDS = {
         ":--|:-:|--\n**[Brumlok](b.md)** | Fire / Rock | Ashfen<br>Saltmere\n\n## South\n"
         "Name | Type | Habitat\n--|--|--\n`Quillet` | Ice | Saltmere\n"
     ),
+    "Markdown with icons": (
+        "Name | Type | Habitat\n--|--|--\n![b](https://a.org/b.png) <b>Brumlok</b> | "
+        "![Fire](f.png) ![Rock](r.png) | Ashfen,&nbsp;Saltmere\nQuillet | ![Ice](i.png) | Saltmere"
+    ),
+    "tuples and sets": (
+        "Name;Type;Region\nBrumlok;('Fire', 'Rock');{Ashfen,Saltmere}\nQuillet;('Ice',);{Saltmere}"
+    ),
+    "a list in words": (
+        "Name;Type;Region\nBrumlok;Fire/Rock;Ashfen, and Saltmere\nQuillet;Ice;Saltmere"
+    ),
+    "a checklist": (
+        "Name;Type;Biome;Found?\nBrumlok;Fire/Rock;Ashfen,Saltmere;TRUE\nQuillet;Ice;Saltmere;FALSE"
+    ),
+    "a zero for no second type": (
+        "Name;Type 1;Type 2;Region\nBrumlok;Fire;Rock;Ashfen,Saltmere\nQuillet;Ice;0;Saltmere"
+    ),
+    "a header again": (
+        "Name;Type;Region\nBrumlok;Fire/Rock;Ashfen,Saltmere\nNAME;TYPE;REGION\nQuillet;Ice;Saltmere"
+    ),
+    "a world's own word for its creatures": (
+        "Dragon;Element;Island\nBrumlok;Fire/Rock;Ashfen,Saltmere\nQuillet;Ice;Saltmere"
+    ),
+    "a second table at the side": (
+        "Name;Type;Region;;Name;Type;Region\nBrumlok;Fire/Rock;Ashfen,Saltmere\n"
+        "Quillet;Ice;Saltmere;;Dornax;Bug;Moon"
+    ),
+    "a remark in the margin": (
+        "Name;Type;Region\nBrumlok;Fire/Rock;Ashfen;Saltmere;;check this\nQuillet;Ice;Saltmere"
+    ),
     "bars": "Name|Type|Region\nBrumlok|Fire/Rock|Ashfen, Saltmere\nQuillet|Ice|Saltmere",
     "stats": (
         "#,Name,Type 1,Type 2,HP,Area (km²),Native Region\n"
@@ -78,6 +107,25 @@ def test_a_list_reads_the_same_however_it_is_kept(kind):
 )
 def test_a_first_row_of_heading_words_can_be_a_species(first):
     assert list(read(f"{first}\nVaran,Ice,Asia").records) == [first.split(",")[0], "Varan"]
+
+
+def test_a_remark_in_parentheses_stays_whole():
+    (orc,) = read("Orc;Humanoid (orc/half, any);Forest (north, south), Cave").species
+    assert orc == Species("Orc", "Humanoid (orc/half, any)", ("Forest (north, south)", "Cave"))
+
+
+@pytest.mark.parametrize(
+    ("text", "note"),
+    [
+        ("Brumlok,Asia,Fire\nQuillet,Europe,Ice", "Took column 2 as the type. That is a guess"),
+        ("Fire,Brumlok,Asia\nIce,Quillet,Europe", "Took column 2 as the type. That is a guess"),
+        ("Tên,Hệ,Vùng\na,Lửa,Á\nb,Lửa,Á\nc,Băng,Âu\nd,Lửa,Á", "“Hệ” could be a heading"),
+        ("Brumlok,Fire & Flying,Asia", "Read as one type: “Fire & Flying”"),
+        ("Brumlok,Fire,Asia,Rare", "though it is a rarity: “Rare”"),
+    ],
+)
+def test_a_doubtful_reading_gets_a_note(text, note):
+    assert note in " ".join(read(text).notes)
 
 
 def test_words_above_numbers_are_a_header():
@@ -146,6 +194,7 @@ def test_merged_rows_keep_the_first_of_each_detail():
     ("text", "message"),
     [
         ('[{"name": "a",\n"type": }]', "Line 2 is not valid JSON"),
+        ("Name,Type,Region\na,b,c\nName,Region,Type\nd,c,b", "Line 3: It is a header in another"),
         ('{"name": "a"}\n{"name":', "Line 2 is not valid JSON"),
         ('{"a":' * 5000 + "1" + "}" * 5000, "nested too deeply"),
         (json.dumps([*RECORDS, {"name": "mew"}]), "Record 3: “mew” has no type"),

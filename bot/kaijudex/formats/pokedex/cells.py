@@ -2,13 +2,17 @@
 
 import json
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from contextlib import suppress
 
 from kaijudex.rules.names import tidy
 
 _SEPARATORS = ",;|\t\n"
-_SEPARATOR = re.compile(f"[{_SEPARATORS}]")
+# What stands in parentheses after a word belongs to it: `Forest (north, south)`.
+_REMARK = r"(?<=\w) ?\([^()\n]*\)"
+_ITEM = re.compile(f"(?:{_REMARK}|[^{_SEPARATORS}])++")
+_TYPE = re.compile(f"(?:{_REMARK}|[^/])++")
+_TUPLE_OR_SET = re.compile(r"\((?=[^()]*,)[^()]*\)|\{[^{}]*\}")
 _BRACKETED_ITEM = re.compile(
     rf""" *(?:("(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)*+') *(?=[{_SEPARATORS}]|$)|([^{_SEPARATORS}]+))"""
 )
@@ -20,6 +24,7 @@ _QUANTITY = re.compile(
 _YES = frozenset(["true", "yes", "y", "x", "1", "✓", "✔", "✅"])
 _NO = frozenset(["false", "no", "n", "0", ""])
 _PLACEHOLDERS = frozenset(["none", "null", "nan", "n/a", "#n/a", "-", "--", "---", "–", "—"])
+_NO_DETAIL = frozenset(["NA", "?", "0", "(none)"])
 
 
 def text_of(cell: str) -> str:
@@ -43,36 +48,40 @@ def is_yes_or_no(cell: str) -> bool:
     return is_yes(cell) or cell.strip().lower() in _NO or is_placeholder(cell.strip())
 
 
+def are_ticks(column: Collection[str]) -> bool:
+    return any(map(is_yes, column)) and all(map(is_yes_or_no, column))
+
+
 def is_placeholder(text: str) -> bool:
     """True of what people write in a cell to say that it is empty."""
     return text.lower() in _PLACEHOLDERS
 
 
 def says_nothing(text: str) -> bool:
-    """R writes NA for a missing value. Among places, though, that is North America."""
-    return text == "NA" or is_placeholder(text)
+    """Of an optional cell. R writes NA for a missing value; among places, it is North America."""
+    return text in _NO_DETAIL or is_placeholder(text)
 
 
 def items_of(cell: str) -> list[str]:
-    """The items of `a, b` or `['a', 'b']`. Only one in quotes and brackets can hold a separator."""
-    if "[" in cell and _is_bracketed(text_of(cell)):
-        inside = cell[cell.index("[") + 1 : cell.rindex("]")]
+    """The items of `a, b`, `['a', 'b']`, `('a', 'b')` or `{a,b}`."""
+    if _is_bracketed(whole := text_of(cell)):
+        inside = cell[cell.index(whole[0]) + 1 : cell.rindex(whole[-1])]
         parts = [bare or _unquoted(text) for text, bare in _BRACKETED_ITEM.findall(inside)]
     else:
-        parts = _SEPARATOR.split(cell)
+        parts = _ITEM.findall(cell.replace(", and ", ", "))
     return [item for item in map(text_of, parts) if item]
 
 
 def places_in(cell: str) -> list[str]:
     """A place is never itself a list, or an export would not read back the same."""
-    parts = (part for item in items_of(cell) for part in _SEPARATOR.split(item))
+    parts = (part for item in items_of(cell) for part in _ITEM.findall(item))
     return [place for place in map(_unbracketed, parts) if place]
 
 
 def types_in(cell: str) -> list[str]:
     items = places_in(cell)
     parts = (
-        part for item in items for part in ([item] if is_placeholder(item) else item.split("/"))
+        part for item in items for part in ([item] if is_placeholder(item) else _TYPE.findall(item))
     )
     return [type for type in map(_unbracketed, parts) if type]
 
@@ -86,13 +95,13 @@ def list_cell(items: Sequence[str]) -> str:
 def _is_bracketed(text: str) -> bool:
     """Not true of `[Old] Town [North]`."""
     if not (text.startswith("[") and text.endswith("]")):
-        return False
+        return _TUPLE_OR_SET.fullmatch(text) is not None
     return text[1] in "\"'[ " or "]" not in text[:-1]
 
 
 def _unbracketed(text: str) -> str:
     text = text_of(text)
-    return text_of(re.sub(r"[\[\]\"]", "", text)) if _is_bracketed(text) else text
+    return text_of(re.sub(r"[\[\]{}\"]", "", text)) if _is_bracketed(text) else text
 
 
 def _unquoted(text: str) -> str:

@@ -7,8 +7,8 @@ from itertools import count, takewhile
 from kaijudex.errors import FileRefused
 from kaijudex.formats.pokedex import cells
 from kaijudex.formats.pokedex.choices import Choices
-from kaijudex.formats.pokedex.header import ROWS_TO_JUDGE_BY, sure_headings, values_in
-from kaijudex.formats.pokedex.headings import Meaning, meaning_of, mentions_a_place
+from kaijudex.formats.pokedex.header import ROWS_TO_JUDGE_BY, doubtful_heading, values_in
+from kaijudex.formats.pokedex.headings import Meaning, is_sure_heading, meaning_of, mentions_a_place
 from kaijudex.formats.pokedex.layout import Column, Layout, overruled
 from kaijudex.formats.pokedex.notes import quoted_list
 from kaijudex.formats.pokedex.roles import REQUIRED_ROLES, Role
@@ -47,9 +47,8 @@ def _notes(layout: Layout, body: Sequence[Row], choices: Choices) -> Iterator[st
     if not layout.has_header and not choices.columns:
         if second := layout.columns_of(Role.SECOND_TYPE):
             yield f"Read {second[0].cited} as the second type, since it holds types."
-        top = sure_headings(body[0]) if body else []
-        if top and choices.has_header is None:
-            yield f"Read the first row as a Pokémon, though {quoted(top[0])} could be a heading."
+        if body and choices.has_header is None and (heading := doubtful_heading(body)):
+            yield f"Read the first row as a Pokémon, though {quoted(heading)} could be a heading."
     used = {index + 1 for indexes in layout.roles.values() for index in indexes}
     unused = [c for c in layout.columns if c.number not in used and (c.heading or c.examples)]
     if not layout.has_header and [column.number for column in unused] == [1]:
@@ -79,6 +78,9 @@ class _Guess:
     def by_headings(self) -> None:
         candidates: dict[Role, list[tuple[Meaning, int]]] = {}
         for index, heading in enumerate(self._headings):
+            names = [self._headings[name] for _, name in candidates.get(Role.NAME, ())]
+            if heading in names and candidates.keys() >= set(REQUIRED_ROLES):
+                break  # A second table stands beside the first.
             if (meaning := meaning_of(heading)) and self._suits(index, meaning):
                 candidates.setdefault(meaning.role, []).append((meaning, index))
         for role, found in candidates.items():
@@ -109,7 +111,10 @@ class _Guess:
         if self._holds_second_types(name + 2):
             self.roles[Role.SECOND_TYPE] = (others.pop(0),)
         self.roles[Role.CONTINENT] = tuple(others)
-        self.unsure += REQUIRED_ROLES if self._has_header else ()
+        if self._has_header:
+            self.unsure += REQUIRED_ROLES
+        elif not self._holds_types(name + 1) and any(map(self._holds_types, (name, *others))):
+            self.unsure.append(Role.TYPE)
 
     def find(self, role: Role, names: Sequence[str | int]) -> tuple[int, ...]:
         indexes = list(dict.fromkeys(map(self._index_of, names)))
@@ -152,12 +157,16 @@ class _Guess:
             self.unsure.append(role)
 
     def _running_on(self, indexes: Sequence[int]) -> tuple[int, ...]:
-        """Continents run on into the columns with no heading that follow theirs."""
+        """Continents run on into the columns with no heading that follow theirs, up to a gap."""
         untitled = {index for index, heading in enumerate(self._headings) if not heading}
+        last = max((index for index, values in enumerate(self._values) if values), default=0)
+        untitled -= {index for index in range(last) if not self._values[index]}
         runs = ([index, *takewhile(untitled.__contains__, count(index + 1))] for index in indexes)
         return tuple(dict.fromkeys(index for run in runs for index in run))
 
     def _suits(self, index: int, meaning: Meaning) -> bool:
+        if meaning.role is Role.CONTINENT and cells.are_ticks(self._values[index]):
+            return is_sure_heading(self._headings[index])  # "Found" can head a checklist.
         is_a_stage = meaning.role is Role.EVOLVES_INTO and meaning.rank > 0
         if is_a_stage or meaning.role in (Role.TYPE, Role.SECOND_TYPE, Role.CONTINENT):
             return not self._mostly(index, cells.is_number)
@@ -169,11 +178,14 @@ class _Guess:
         odd = [any(_is_no_word(cell) for cell in row.cells[indexes[0] :]) for row in self._rows]
         return 2 * sum(odd) > len(odd)
 
+    def _holds_types(self, index: int) -> bool:
+        return self._mostly(index, lambda cell: identity(cell.partition("/")[0]) in STANDARD_TYPES)
+
     def _holds_second_types(self, index: int) -> bool:
         if not all(len(row.cells) > index + 1 for row in self._rows if len(row.cells) > index):
             return False
         types = set(map(identity, self._values[index - 1]))
-        if 2 * len(types.intersection(STANDARD_TYPES)) > len(types):
+        if self._holds_types(index - 1):
             types.update(STANDARD_TYPES)
         return index < len(self.columns) and self._mostly(
             index, lambda cell: identity(cell) in types or cells.is_placeholder(cell.strip())

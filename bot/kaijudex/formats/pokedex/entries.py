@@ -52,12 +52,13 @@ class Entries:
         end = len(header.cells) if header and unit == "line" else None
         self._past_header = None if any(end == index for _, index, _ in readers) else end
         self._width = len(layout.columns) + 1
+        self._headings = list(map(identity, header.cells)) if header else []
         for row in body:
-            if not header or row.cells != header.cells:
-                try:
+            try:
+                if not self._repeats_header(row):
                     self._add(row)
-                except Incomplete as problem:
-                    self.bad_rows.append(f"{unit.title()} {row.line}: {problem}")
+            except Incomplete as problem:
+                self.bad_rows.append(f"{unit.title()} {row.line}: {problem}")
 
     def species(self) -> Iterator[Species]:
         for entry in self._entries.values():
@@ -84,6 +85,14 @@ class Entries:
                 self.notes.add("Put the heading before each number in", heading)
                 return lambda cell: cell.strip() and f"{heading} {cell}"
         return str
+
+    def _repeats_header(self, row: Row) -> bool:
+        if len(row.cells) != len(self._headings) or identity(row.cells[-1]) not in self._headings:
+            return False
+        texts = list(map(identity, row.cells))
+        if texts != self._headings and sorted(texts) == sorted(self._headings):
+            raise Incomplete("It is a header in another order. Give all rows the same columns.")
+        return texts == self._headings
 
     def _add(self, row: Row) -> None:
         found = row.cells + [""] * (self._width - len(row.cells))

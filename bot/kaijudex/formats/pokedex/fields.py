@@ -106,7 +106,7 @@ class SpeciesParser:
 
     def _rarity(self, word: str) -> Rarity:
         if word and word.lower() not in _RARITIES:
-            self.notes.add(f"Counted as common, since the rarities are {', '.join(Rarity)}", word)
+            self.notes.add("Counted as common, since it is not uncommon, rare or legendary", word)
         return _RARITIES.get(word.lower(), Rarity.COMMON)
 
     def _description(self, name: str, text: str) -> str | None:

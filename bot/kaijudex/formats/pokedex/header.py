@@ -4,10 +4,11 @@ from collections.abc import Iterator, Sequence
 
 from kaijudex.formats.pokedex.cells import is_quantity, text_of
 from kaijudex.formats.pokedex.choices import Choices
-from kaijudex.formats.pokedex.headings import is_heading, is_sure_heading, meaning_of
+from kaijudex.formats.pokedex.headings import is_heading, is_sure_heading, meaning_of, role_of
 from kaijudex.formats.pokedex.roles import Role
 from kaijudex.formats.pokedex.sheet import MAX_TITLE_ROWS, Sheet
 from kaijudex.formats.table import Row
+from kaijudex.rules.elements import STANDARD_TYPES
 from kaijudex.rules.names import identity
 
 ROWS_TO_JUDGE_BY = 200
@@ -38,7 +39,22 @@ def find_header(sheet: Sheet, choices: Choices) -> int | None:
     return None
 
 
-def sure_headings(row: Row) -> list[str]:
+def doubtful_heading(rows: Sequence[Row]) -> str | None:
+    """In a sheet taken to have no header, a cell of the first row that could be a heading."""
+    first, *below = rows[:ROWS_TO_JUDGE_BY]
+    if known := _sure_headings(first):
+        return known[0]
+    if len(first.cells) < 3 or identity(first.cells[1]) in STANDARD_TYPES:
+        return None
+    # In any language, types and places repeat, and their headings do not.
+    for index in (1, 2):
+        values = list(map(identity, values_in(below, index)))
+        if identity(first.cells[index]) in values or len(values) < max(2 * len(set(values)), 1):
+            return None
+    return text_of(first.cells[1])
+
+
+def _sure_headings(row: Row) -> list[str]:
     return [text_of(cell) for cell in row.cells[:_MAX_HEADINGS_JUDGED] if is_sure_heading(cell)]
 
 
@@ -59,15 +75,18 @@ def _has_chosen_headings(row: Row, choices: Choices) -> bool:
 
 def _heads_name_and_type(row: Row) -> bool:
     meanings = filter(None, map(meaning_of, row.cells[:_MAX_HEADINGS_JUDGED]))
-    surest_only = not sure_headings(row)
+    surest_only = not _sure_headings(row)
     roles = {meaning.role for meaning in meanings if not (surest_only and meaning.rank)}
     return {Role.NAME, Role.TYPE} <= roles
 
 
 def _stands_out(row: Row, below: Sequence[Row]) -> bool:
     """True if it has two usual headings, or a word above a column of numbers."""
+    roles = [role_of(cell) for cell in row.cells[1:3] if cell.strip().isalpha()]
+    if roles == [Role.TYPE, Role.CONTINENT]:
+        return True
     others = [other for other in below if other.cells != row.cells]
-    if sure_headings(row) and sum(map(is_heading, row.cells[:_MAX_HEADINGS_JUDGED])) >= 2:
+    if _sure_headings(row) and sum(map(is_heading, row.cells[:_MAX_HEADINGS_JUDGED])) >= 2:
         return True
     return _filled(row) >= 3 and any(
         len(values := list(values_in(others, index))) >= 2 and all(map(is_quantity, values))

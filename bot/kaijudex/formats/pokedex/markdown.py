@@ -1,7 +1,11 @@
 """The tables of a Markdown page. Those with the same header are one sheet."""
 
+import html
 import re
+from collections.abc import Collection
 
+from kaijudex.formats.pokedex.headings import role_of
+from kaijudex.formats.pokedex.roles import Role
 from kaijudex.formats.pokedex.sheet import (
     MAX_SHEET_ROWS,
     Sheet,
@@ -13,11 +17,13 @@ from kaijudex.formats.table import Row
 
 _RULE = re.compile(r"^(?=[^\n]*\|)(?=[^\n]*-)[-|: \t]+$", re.MULTILINE)
 _BAR = re.compile(r"(?<!\\)\|")
+_IMAGE = re.compile(r"!\[(?P<label>[^\[\]]*)\]\((?P<address>[^()\s]*+)[^()]*\)")
+_ENTITY = re.compile(r"&#?\w{1,8};")
 _MARKUP = [
-    (re.compile(r"!\[[^\[\]]*\]\(([^()\s]*+)[^()]*\)"), r"\1"),
     (re.compile(r"\[([^\[\]]*)\]\((?:[^()]|\([^()]*\))*+\)"), r"\1"),
     (re.compile(r"(?<![\w\\])(\*{1,3}|_{1,3}|`)([^*_`\\]+)\1(?!\w)"), r"\2"),
     (re.compile(r"<br ?/?>", re.IGNORECASE), "\n"),
+    (re.compile(r"(?<!\\)</?(a|b|i|em|strong|span)( [^<>]*)?>", re.IGNORECASE), ""),
     (re.compile(r"\\([^\w\s])"), r"\1"),
 ]
 
@@ -29,7 +35,9 @@ def read_markdown(content: str, wanted: str | None) -> Sheet | None:
     if not (tables := _tables(content.split("\n"))):
         return None
     name = chosen_or_longest(tables, wanted)
-    rows = bounded(Row(number, _cells(line)) for number, line in tables[name])
+    roles = map(role_of, _cells(tables[name][0][1]))
+    of_words = {index for index, role in enumerate(roles) if role not in (None, Role.PICTURE)}
+    rows = bounded(Row(number, _cells(line, of_words)) for number, line in tables[name])
     return Sheet(rows, has_header=True, name=name, names=tuple(tables))
 
 
@@ -52,9 +60,18 @@ def _tables(lines: list[str]) -> dict[str, list[tuple[int, str]]]:
     return {f"Table {number}": table for number, table in enumerate(by_header.values(), 1)}
 
 
-def _cells(line: str) -> list[str]:
+def _cells(line: str, of_words: Collection[int] = ()) -> list[str]:
     cells = _BAR.split(line.strip().removeprefix("|"))
-    if re.search(r"[\[*_`<\\]", line):
+    if re.search(r"[\[*_`<&\\]", line):
+        cells = [_without_images(cell, index in of_words) for index, cell in enumerate(cells)]
         for markup, text in _MARKUP:
             cells = [markup.sub(text, cell) for cell in cells]
+        cells = [_ENTITY.sub(lambda found: html.unescape(found[0]), cell) for cell in cells]
     return cells
+
+
+def _without_images(cell: str, is_words: bool) -> str:
+    """Where words belong, an icon stands for its label, or only adorns the text beside it."""
+    if not is_words:
+        return _IMAGE.sub(r"\g<address>", cell)
+    return _IMAGE.sub("", cell).strip() or ", ".join(label for label, _ in _IMAGE.findall(cell))

@@ -17,7 +17,7 @@ from kaijudex.formats.pokedex.evolutions import link_evolutions
 from kaijudex.formats.pokedex.header import find_header
 from kaijudex.formats.pokedex.layout import Layout
 from kaijudex.formats.pokedex.sources import read_sheet
-from kaijudex.formats.pokedex.spellings import odd_continents
+from kaijudex.formats.pokedex.spellings import oddities
 from kaijudex.formats.pokedex.typos import Typo, chosen_typos
 from kaijudex.rules.pokedex import Record, record_of
 from kaijudex.rules.species import Species
@@ -125,7 +125,7 @@ def _with_species(reading: PokedexReading, entries: Entries, choices: Choices) -
     notes = (
         *reading.notes,
         *(typo.note(is_fixed=typo in fixed) for typo in typos),
-        *odd_continents(places, types),
+        *oddities(places, types),
         *entries.notes.sentences(),
     )
     return PokedexReading(

@@ -6,8 +6,10 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 from kaijudex.formats.limits import POKEDEX_FILE
 from kaijudex.formats.pokedex.notes import quoted_list
 from kaijudex.formats.pokedex.typos import Typo, find_typos
+from kaijudex.rules.elements import STANDARD_TYPES
 from kaijudex.rules.names import identity
 from kaijudex.rules.safe_text import quoted
+from kaijudex.rules.species import Rarity
 
 _JOINING_WORD = re.compile(" ?[/&+] ?| and ")
 
@@ -47,12 +49,23 @@ class Spellings:
         return max(group, key=self._uses.__getitem__)
 
 
-def odd_continents(continents: Mapping[str, str], types: Mapping[str, str]) -> Iterator[str]:
-    """Notes on the continents that are probably something else."""
+def oddities(continents: Mapping[str, str], types: Mapping[str, str]) -> Iterator[str]:
+    """Notes on the types and continents that are probably something else."""
     by_identity = {identity(name): name for name in continents.values()}
-    for key, name in by_identity.items():
-        if len(parts := _JOINING_WORD.split(key)) > 1 and all(p in by_identity for p in parts):
+    for name in by_identity.values():
+        if _joins(name, by_identity):
             yield f"Read {quoted(name)} as one continent. To give several, put commas between them."
     type_keys = set(map(identity, types.values()))
+    known = type_keys.union(STANDARD_TYPES)
+    joined = [name for name in dict.fromkeys(types.values()) if _joins(name, known)]
+    if joined:
+        yield f"Read as one type: {quoted_list(joined, 3)}. To give two, put a slash between them."
+    if rarities := [name for key, name in by_identity.items() if key in set(Rarity)]:
+        yield f"Read as a continent, though it is a rarity: {quoted_list(rarities, 3)}."
     if both := [name for key, name in by_identity.items() if key in type_keys]:
         yield f"Read as a continent, though it is also a type: {quoted_list(both, 3)}."
+
+
+def _joins(name: str, known: Collection[str]) -> bool:
+    parts = _JOINING_WORD.split(identity(name))
+    return len(parts) > 1 and all(part in known for part in parts)
