@@ -8,21 +8,22 @@ from kaijudex.rules.names import tidy
 from kaijudex.rules.safe_text import quoted
 
 HEADING = re.compile(
-    r"((space )?monsters?|kaijus?)([ _]?(names?|list))?:?|(names?|arrivals?|column ?1):?",
+    r"((space )?monsters?|kaijus?)([ _]?(names?|list))?:?"
+    r"|(names?|arrivals?|column ?1|nom|nombre|nome|naam|名前|名称|имя|이름):?",
     re.IGNORECASE,
 )
 LIST_MARK = re.compile(r"\(?\d+[.):](?!\d) ?|[-*+] \[[ xX]\] |[-*+>–—] |[•◦‣▪●·\uf0b7] ?")
 _BARE_NUMBER = re.compile(r"#?\d+(?: [-–])? ")
 _RULE = re.compile(r"([-*_=])( ?\1){2,200}")
 _MARKDOWN_HEADING = re.compile(r"#{1,6} ")
-_MARKDOWN_SIGNS = ("# ", "---", "***", "___", "===", "- - -", "* * *")
+_TITLE_AND_RULE_SIGNS = (":\n", "# ", "---", "***", "___", "===", "- - -", "* * *")
 _EMPHASIS = re.compile(r"(\*{1,3}|_{1,2}|`)([^*_`].*)\1")
 _READ_AS_A_LIST = "Read as a list, leaving out its numbers or bullets."
 
 
 def without_markup(lines: list[str], text: str, notes: list[str]) -> list[str]:
     """The bare names: the very list that was given, if it has no markup. `text` has every line."""
-    if any(sign[0] in text and sign in text for sign in _MARKDOWN_SIGNS):
+    if text.endswith(":") or any(s[0] in text and s in text for s in _TITLE_AND_RULE_SIGNS):
         lines = _without_headings(_without_rules(lines, notes), notes)
     if skipped := _heading_and_titles(lines):
         titles = " and the title above it" if skipped > 1 else ""
@@ -33,7 +34,8 @@ def without_markup(lines: list[str], text: str, notes: list[str]) -> list[str]:
         if not mark.match(lines[0]) and not guardian_named(lines[0]):
             lines = _without_title(lines, notes)
         lines = _unmarked(lines, mark)
-    if _are_most(_EMPHASIS, lines[:LINES_TO_JUDGE_BY]):
+    first = lines[:LINES_TO_JUDGE_BY]
+    if any(map(_EMPHASIS.fullmatch, first)) if mark else _are_most(_EMPHASIS, first):
         notes.append("Left out the marks for bold, italics or code.")
         lines = renamed(lines, _without_emphasis)
     return lines
@@ -61,11 +63,13 @@ def _without_headings(lines: list[str], notes: list[str]) -> list[str]:
 
 
 def _is_title(line: str) -> bool:
-    return bool(_MARKDOWN_HEADING.match(line)) and not _holds_guardian(line)
+    """Such as `## Wave 2` and `Wave 2:`. A column's heading is left for `_heading_and_titles`."""
+    is_label = line.endswith(":") and not HEADING.fullmatch(line) and not LIST_MARK.match(line)
+    return (is_label or bool(_MARKDOWN_HEADING.match(line))) and not _holds_guardian(line)
 
 
 def _holds_guardian(line: str) -> bool:
-    return bool(guardian_named(line.lstrip("# ")))
+    return bool(guardian_named(line.strip("#: ")))
 
 
 def _without_title(lines: list[str], notes: list[str]) -> list[str]:

@@ -42,12 +42,13 @@ def one_name_each(lines: list[str], delimiters: str, notes: list[str], advice: s
     has_header = bool(rows) and _is_header(rows[0])
     if not has_header and _is_one_row_of_names(rows):
         notes.append("Read the line as a list of names, split at its separators.")
-        return [cell for row in rows for cell in row]
+        *names, last = [cell for row in rows for cell in row]
+        return [*names, last.removeprefix("and ")]
     wide = [row for row in rows if len(row) > 1 and not _is_numbered_name(row)]
     if not has_header and 2 * len(wide) <= len(rows):
         return renamed(lines, lambda line: _whole_line(line, delimiters))
-    if names := _one_column(lines, sample, delimiters, notes):
-        return names
+    if column := _one_column(lines, sample, delimiters, notes):
+        return column
     raise _refusal_of(wide, advice)
 
 
