@@ -67,6 +67,7 @@ async def test_types_counts_routes_and_the_world(club, member):
     lacking = await member.runs("pokedex route")
     assert "150 Pokémon that member has yet to catch" in lacking
     assert "Ivysaur" not in lacking
+    assert "Golem, Onix" in await member.runs("pokedex route", names="onix, golem")
     world = await member.runs("pokedex world")
     assert "Asia · 50 Pokémon · 1 caught" in world
     assert "all types" in world.message.attachments[0].description

@@ -36,7 +36,7 @@ async def test_an_unknown_name_offers_to_add_it(manager, member):
 
 async def test_a_typo_offers_the_species_that_was_meant(manager):
     offer = await manager.runs("pokedex edit", name="pikachoo")
-    assert "Name: pikachu" in await manager.presses(offer, "Edit Pikachu")
+    assert "**Name:** pikachu" in await manager.presses(offer, "Edit Pikachu")
 
 
 async def test_removal_asks_first(manager, member):

@@ -69,7 +69,7 @@ def editor(found: Editable, *news: str, notes: Sequence[str] = ()) -> Reply:
         "Evolves into": fit(list(map(short, species.evolves_into)), 300, ", "),
     }
     for name, values in (("Basics", basics), ("Details", details)):
-        lines = [f"{label}: {value or _NOT_SET}" for label, value in values.items()]
+        lines = [f"**{label}:** {value or _NOT_SET}" for label, value in values.items()]
         embed.add_field(name=name, value=fit(lines, FIELD), inline=False)
     buttons = [
         button(

@@ -7,6 +7,7 @@ from kaijudex.discord_ui.framework.controls import MAX_OPTIONS, button, menu, op
 from kaijudex.discord_ui.framework.reply import Reply, Row
 from kaijudex.discord_ui.framework.text import fit, plain
 from kaijudex.discord_ui.screens.common import AMBER, SHORT_NAME, Page, card, page_of
+from kaijudex.discord_ui.screens.pokedex.parts import options_around
 from kaijudex.formats.pokedex.layout import Column, Layout
 from kaijudex.formats.pokedex.roles import REQUIRED_ROLES, Role
 from kaijudex.wording.imports import columns_for
@@ -99,12 +100,9 @@ def _role_menu(layout: Layout, file_id: int) -> Row:
 
 
 def _sheet_menu(layout: Layout, file_id: int) -> Row:
-    """Of more sheets than a menu holds, those around the one in use."""
     if layout.sheet is None or len(layout.sheets) < 2:
         return []
-    first = layout.sheets.index(layout.sheet) - MAX_OPTIONS // 2
-    first = max(0, min(first, len(layout.sheets) - MAX_OPTIONS))
-    shown = list(enumerate(layout.sheets))[first : first + MAX_OPTIONS]
+    shown = options_around(list(enumerate(layout.sheets)), layout.sheets.index(layout.sheet))
     options = [option(name.strip() or "No name", number) for number, name in shown]
     return [menu("Read another sheet", options, ImportAction.CHOOSE_SHEET, file_id)]
 

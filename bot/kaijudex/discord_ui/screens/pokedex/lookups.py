@@ -30,6 +30,7 @@ from kaijudex.discord_ui.screens.portraits import thumbnail
 from kaijudex.rules.elements import attacks_that_hurt, types_with_edge
 from kaijudex.rules.fingerprints import fingerprint
 from kaijudex.rules.monster import attack_title
+from kaijudex.rules.names import identity
 from kaijudex.rules.route import Route
 from kaijudex.rules.species import MAX_DESCRIPTION_LENGTH, capitalised
 from kaijudex.services.pokedex.lookups import Profile, TypePage
@@ -65,7 +66,7 @@ def of_type(page: TypePage, member_id: int) -> Reply:
     second = f"{type.second_total:,} more as second type" if type.second_total else ""
     lines = [
         summary(type.total, second),
-        f"Most live in {fit(shown_counts(page.continents), 400, ', ')}" if type.total else "",
+        f"Most are in: {fit(shown_counts(page.continents), 400, ', ')}" if type.total else "",
         *progress(page.caught_here, type.members, member_id),
     ]
     for position, (entry, homes) in enumerate(page.members, paging.start):
@@ -88,7 +89,7 @@ def type_counts(types: Mapping[str, int]) -> Reply:
 
 def route(wanted: Wanted, plan: Route, member_id: int) -> Reply:
     stops = {
-        capitalised(stop): [wanted.shown_names[name] for name in names]
+        capitalised(stop): sorted((wanted.shown_names[name] for name in names), key=identity)
         for stop, names in plan.stops.items()
     }
     lead = []

@@ -1,12 +1,16 @@
 """Pieces that the Pokédex's lists share."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from typing import TypeVar
 
+from kaijudex.discord_ui.framework.controls import MAX_OPTIONS
 from kaijudex.discord_ui.framework.text import mention, plain
 from kaijudex.discord_ui.screens.common import SHORT_NAME
 from kaijudex.rules.species import capitalised
 from kaijudex.services.pokedex.lookups import Paging
 from kaijudex.storage.pokedex.listing import Entry
+
+T = TypeVar("T")
 
 _BAR_LENGTH = 8
 
@@ -38,3 +42,9 @@ def shown_counts(counts: Mapping[str, int]) -> list[str]:
 
 def page_label(paging: Paging) -> str:
     return f"Page {paging.number + 1:,} of {paging.pages:,}" if paging.pages > 1 else ""
+
+
+def options_around(items: Sequence[T], position: int) -> Sequence[T]:
+    """As many as a menu holds, from either side of a position."""
+    start = max(min(position - MAX_OPTIONS // 2, len(items) - MAX_OPTIONS), 0)
+    return items[start : start + MAX_OPTIONS]

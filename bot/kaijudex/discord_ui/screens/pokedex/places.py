@@ -4,12 +4,13 @@ from collections.abc import Sequence
 
 from kaijudex.discord_ui.actions.monster import catch_button
 from kaijudex.discord_ui.actions.pokedex import PokedexAction
-from kaijudex.discord_ui.framework.controls import MAX_OPTIONS, menu, option, pager
+from kaijudex.discord_ui.framework.controls import menu, option, pager
 from kaijudex.discord_ui.framework.drawing import Drawing
 from kaijudex.discord_ui.framework.reply import Reply, Row
 from kaijudex.discord_ui.framework.text import DESCRIPTION, GAP, fit, length, plain
 from kaijudex.discord_ui.screens.common import SHORT_NAME, card, type_icon
 from kaijudex.discord_ui.screens.pokedex.parts import (
+    options_around,
     page_label,
     progress,
     short,
@@ -113,10 +114,8 @@ def _fits(lines: list[str]) -> bool:
 
 
 def _menu(prompt: str, continents: Sequence[ContinentRow], near: int, member_id: int) -> Row:
-    """A menu holds only so many, so it takes those around a position in the list."""
-    start = max(min(near - MAX_OPTIONS // 2, len(continents) - MAX_OPTIONS), 0)
     options = [
         option(capitalised(place.name), fingerprint(place.name), f"{place.total:,} Pokémon")
-        for place in continents[start : start + MAX_OPTIONS]
+        for place in options_around(continents, near)
     ]
     return [menu(prompt, options, PokedexAction.VISIT, member_id)] if options else []
