@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
+from kaijudex.errors import FileRefused
 from kaijudex.formats import limits
 from kaijudex.formats.pokedex import cells
 from kaijudex.formats.pokedex.fields import Incomplete, SpeciesParser
@@ -91,7 +92,9 @@ class Entries:
             return False
         texts = list(map(identity, row.cells))
         if texts != self._headings and sorted(texts) == sorted(self._headings):
-            raise Incomplete("It is a header in another order. Give all rows the same columns.")
+            # Leaving this row out would not do: all those below it would be misread.
+            where = f"{self._unit.title()} {row.line}"
+            raise FileRefused(f"{where} repeats the header with its columns in another order.")
         return texts == self._headings
 
     def _add(self, row: Row) -> None:

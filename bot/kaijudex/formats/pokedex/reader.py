@@ -91,8 +91,8 @@ def examine_pokedex(data: bytes, choices: Choices = NO_CHOICES) -> PokedexReadin
         return replace(reading, obstacle=_no_column_for(layout))
     try:
         entries = Entries(layout, header, body, sheet.unit)
-    except FileRefused as over_a_limit:
-        return replace(reading, obstacle=str(over_a_limit))
+    except FileRefused as refusal:
+        return replace(reading, obstacle=str(refusal))
     return _with_bad_rows(_with_species(reading, entries, choices), entries.bad_rows, choices)
 
 
