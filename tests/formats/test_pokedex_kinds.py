@@ -36,6 +36,9 @@ def read(text, **choices):
 KINDS = {
     "JSON": json.dumps(RECORDS),
     "wrapped JSON": json.dumps({"meta": [{"v": 1}], "data": {"monsters": RECORDS}}),
+    "JSON in groups": json.dumps({"first": RECORDS[:1], "second": RECORDS[1:]}),
+    "a numbered list": "1. Brumlok, Fire/Rock, Ashfen, Saltmere\n2. Quillet, Ice, Saltmere",
+    "a bulleted list": "- Brumlok, Fire/Rock, Ashfen, Saltmere\n- Quillet, Ice, Saltmere",
     "JSON by name": json.dumps({"Brumlok": BRUMLOK, "Quillet": QUILLET}),
     "JSON Lines": "\n".join(map(json.dumps, RECORDS)),
     "nested JSON": json.dumps(NESTED),

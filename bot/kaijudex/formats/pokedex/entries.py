@@ -2,9 +2,11 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 
 from kaijudex.errors import FileRefused
 from kaijudex.formats import limits
+from kaijudex.formats.battle_file.lists import LIST_MARK
 from kaijudex.formats.pokedex import cells
 from kaijudex.formats.pokedex.fields import Incomplete, SpeciesParser
 from kaijudex.formats.pokedex.header import values_in
@@ -71,12 +73,17 @@ class Entries:
             yield one
 
     def _reader(self, role: Role, column: Column, body: Sequence[Row]) -> Callable[[str], str]:
-        """Ticks and bare numbers mean something only with their heading."""
+        """Ticks and bare numbers mean something only with their heading, and bullets nothing."""
         heading = column.heading
 
         def only_holds(test: Callable[[str], bool]) -> bool:
-            return set(map(test, set(values_in(body, column.number - 1)))) == {True}
+            values = partial(values_in, body, column.number - 1)
+            return any(values()) and all(map(test, values()))
 
+        if role is Role.NAME and not heading and only_holds(_is_listed):
+            first = next(values_in(body, column.number - 1))
+            self.notes.add("Left out the number or bullet before each name, as in", first.strip())
+            return lambda cell: LIST_MARK.sub("", cell.strip(), count=1)
         if role is Role.RARITY and (word := loose(heading).removeprefix("is")) in set(Rarity):
             return lambda cell: word if cells.is_yes(cell) else ""
         if role is Role.CONTINENT and heading:
@@ -128,3 +135,8 @@ class Entries:
             picture=old.picture or new.picture,
         )
         first.has_rarity |= later.has_rarity
+
+
+def _is_listed(cell: str) -> bool:
+    mark = LIST_MARK.match(cell := cell.strip())
+    return mark is not None and mark.end() < len(cell)

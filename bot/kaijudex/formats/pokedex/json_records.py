@@ -1,7 +1,7 @@
 """JSON records as rows, under a header made of their keys."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import chain
 from typing import Any
 
@@ -28,7 +28,7 @@ _DECODER = json.JSONDecoder(parse_int=str, parse_float=str, parse_constant=str, 
 
 def read_json(content: str, wanted: str | None) -> Sheet:
     try:
-        tables = dict(_tables(_parse(content), ""))
+        tables = _joined(_tables(_parse(content), ""))
         if not tables:
             raise FileRefused(f"That JSON holds no records. {_EXPECTED}")
         name = chosen_or_longest(tables, wanted)
@@ -73,6 +73,15 @@ def _tables(value: Any, path: str) -> Iterator[tuple[str, list[Any]]]:
         else:
             for key, inner in value.items():
                 yield from _tables(inner, f"{name}.{key}" if path else key)
+
+
+def _joined(tables: Iterable[tuple[str, list[Any]]]) -> dict[str, list[Any]]:
+    """Lists whose records have the same keys, such as one for each generation, are one table."""
+    alike: dict[object, tuple[str, list[Any]]] = {}
+    for name, records in tables:
+        keys = frozenset(records[0]) if isinstance(records[0], dict) else name
+        alike.setdefault(keys, (name, []))[1].extend(records)
+    return dict(alike.values())
 
 
 def _is_record(value: Any) -> bool:
