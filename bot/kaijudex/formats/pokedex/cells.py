@@ -74,6 +74,8 @@ def items_of(cell: str) -> list[str]:
 
 def places_in(cell: str) -> list[str]:
     """A place is never itself a list, or an export would not read back the same."""
+    if not any(bracket in cell for bracket in "[{("):
+        return items_of(cell)
     parts = (part for item in items_of(cell) for part in _ITEM.findall(item))
     return [place for place in map(_unbracketed, parts) if place]
 
