@@ -164,6 +164,15 @@ async def test_those_who_cannot_be_challenged(club, member):
     assert "Only a person" in await member.runs("monster fight", opponent=robot)
 
 
+async def test_a_blocked_member_is_not_challenged_or_pinged(club, member, friend, manager):
+    await member.runs("monster learn", attack="tornado")
+    await manager.runs("manage block", member=friend.actor)
+    answer = await member.runs("monster fight", opponent=friend.actor)
+    assert "cannot play here" in answer
+    assert answer.is_private
+    assert pings(club) == []
+
+
 async def test_the_sixth_result_says_that_it_gives_no_exp_even_after_a_restart(club, member):
     await member.runs("monster learn", attack="sneak attack")
     spars = [await member.runs("monster fight") for _ in range(RESULTS_A_DAY)]

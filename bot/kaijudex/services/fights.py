@@ -23,7 +23,7 @@ from kaijudex.rules.fight import (
 from kaijudex.rules.fight_result import FightResult, Lineage, Side
 from kaijudex.rules.monster import LOSS_EXP, WIN_EXP
 from kaijudex.rules.owned_monster import OwnedMonster, Reward
-from kaijudex.storage import allowances, challenges, fights, monsters, pokedex, servers
+from kaijudex.storage import allowances, challenges, fights, monsters, offers, pokedex, servers
 from kaijudex.storage.challenges import OpenChallenge
 from kaijudex.storage.rewards import give_exp
 from kaijudex.storage.store import Store
@@ -89,6 +89,7 @@ def challenge(
     if opponent_id == actor.user_id:
         raise Refusal("You cannot challenge yourself. Leave out the opponent to spar.")
     with store.writing_once(actor) as db:
+        offers.require_can_answer(db, actor.other_member(opponent_id))
         chosen = monsters.require(db, actor, monster_id) if monster_id else None
         own = _ready_to_fight(db, actor, chosen, teach)
         offer, is_new = challenges.put(db, actor, opponent_id, own)
