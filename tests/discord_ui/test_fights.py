@@ -149,6 +149,18 @@ async def test_a_long_log_keeps_its_start_and_its_end(member, friend):
     assert log[-1].endswith("out")
 
 
+async def test_a_result_says_how_many_turns_empty_slots_wasted(member, friend):
+    await member.runs("monster learn", attack="tornado")
+    await friend.presses(await friend.runs("monster fight"), "Learn these and spar")
+    result = await friend.presses(
+        await member.runs("monster fight", opponent=friend.actor), "Accept"
+    )
+    assert re.findall(r"↳ .*", result.text) == [
+        "↳ Normal · 20 HP · waited 4 turns",
+        "↳ Normal · 20 HP",
+    ]
+
+
 async def test_declining_and_withdrawing_bring_no_second_ping(club, challenge, member, friend):
     assert "declined" in await friend.presses(challenge, "Decline")
     again = await member.runs("monster fight", opponent=friend.actor)

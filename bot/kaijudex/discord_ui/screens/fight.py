@@ -83,6 +83,9 @@ def _corner(fight: FightResult, index: int) -> list[str]:
     # Levels and the edge came in together.
     if side.level and has_edge(side.types, other.types):
         facts += f" · **edge\u00a0+{EDGE_BONUS}**"
+    # The log leaves these out, so the other side would seem to strike out of turn.
+    if waits := sum(blow.side == index and blow.attack == WAIT for blow in fight.bout.blows):
+        facts += f" · waited\u00a0{counted(waits, 'turn')}"
     return [f"{_CORNERS[index]} {owner} **{plain(side.shown_name, SHORT_NAME)}**{level}", facts]
 
 
