@@ -8,10 +8,9 @@ from kaijudex.discord_ui.framework.controls import MAX_OPTIONS, button, menu, op
 from kaijudex.discord_ui.framework.reply import Reply
 from kaijudex.discord_ui.framework.text import mention
 from kaijudex.discord_ui.screens.common import AMBER, card, page_of
+from kaijudex.discord_ui.screens.monster.parts import attack_names, type_names
 from kaijudex.rules.fight_result import FightResult
-from kaijudex.rules.monster import attack_title, strongest_first
 from kaijudex.rules.owned_monster import OwnedMonster
-from kaijudex.rules.species import capitalised
 from kaijudex.services.fights import Challenged
 from kaijudex.storage.challenges import OpenChallenge
 
@@ -68,8 +67,4 @@ def withdrawn(offer: OpenChallenge) -> Reply:
 
 
 def _summary(monster: OwnedMonster) -> str:
-    types = "/".join(map(capitalised, monster.types))
-    attacks = ", ".join(map(attack_title, strongest_first(monster.attacks)))
-    if monster.knows_only_wait:
-        attacks = "no attacks yet"
-    return f"Level {monster.level:,} · {types} · {attacks}"
+    return f"Level {monster.level:,} · {type_names(monster.types)} · {attack_names(monster)}"

@@ -80,7 +80,7 @@ def _corner(fight: FightResult, index: int) -> list[str]:
     level = f" · level\u00a0{side.level:,}" if side.level else ""
     types = "/".join(plain(capitalised(type), SHORT_NAME) for type in side.types)
     facts = f"↳ {types} · {fight.bout.hp[index]}\u00a0HP"
-    # Levels and the edge came in together.
+    # A stored fight with no levels was fought under rules that had no edge.
     if side.level and has_edge(side.types, other.types):
         facts += f" · **edge\u00a0+{EDGE_BONUS}**"
     # The log leaves these out, so the other side would seem to strike out of turn.
