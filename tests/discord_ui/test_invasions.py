@@ -12,7 +12,7 @@ from kaijudex.rules.server_settings import Starters
 from kaijudex.services import monsters
 from kaijudex.services.invasion import start_and_end
 from tests.support.club import Person, Seen
-from tests.support.data import MEMBER, all_rows
+from tests.support.data import all_rows
 from tests.support.scenes.imports import import_pokedex
 from tests.support.scenes.invasions import (
     after,
@@ -22,11 +22,7 @@ from tests.support.scenes.invasions import (
     strike_once,
     win,
 )
-from tests.support.scenes.monsters import fill_roster
-
-
-def actor_of(club, person):
-    return replace(MEMBER, server_id=club.guild.id, user_id=person.id, now=club.env.now())
+from tests.support.scenes.monsters import actor_of, fill_roster
 
 
 def last_post(env, channel):

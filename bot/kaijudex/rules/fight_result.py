@@ -8,7 +8,7 @@ from kaijudex.rules.fight import Bout
 from kaijudex.rules.species import Look, capitalised
 
 
-class Lineage(NamedTuple):
+class SpeciesLook(NamedTuple):
     """What a portrait needs to know of a species. It holds nothing that a member wrote."""
 
     species: str
@@ -16,7 +16,7 @@ class Lineage(NamedTuple):
     stage: int
 
     @classmethod
-    def of(cls, look: Look) -> "Lineage":
+    def of(cls, look: Look) -> "SpeciesLook":
         return cls(look.name, look.family, look.stage)
 
 
@@ -31,7 +31,7 @@ class Side:
     level: int | None = None
     """None in a fight from before there were levels."""
     monster_id: int | None = None
-    lineage: Lineage | None = None
+    species_look: SpeciesLook | None = None
 
     @property
     def type(self) -> str:
@@ -44,7 +44,7 @@ class Side:
 
     @property
     def look(self) -> Look:
-        species, family, stage = self.lineage or (self.monster, self.monster, 0)
+        species, family, stage = self.species_look or (self.monster, self.monster, 0)
         return Look(species, self.types, family, stage)
 
 

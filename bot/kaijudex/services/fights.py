@@ -20,7 +20,7 @@ from kaijudex.rules.fight import (
     suggested_attacks,
     wild_attacks,
 )
-from kaijudex.rules.fight_result import FightResult, Lineage, Side
+from kaijudex.rules.fight_result import FightResult, Side, SpeciesLook
 from kaijudex.rules.monster import LOSS_EXP, WIN_EXP
 from kaijudex.rules.owned_monster import OwnedMonster, Reward
 from kaijudex.storage import allowances, challenges, fights, monsters, offers, pokedex, servers
@@ -78,7 +78,7 @@ def spar(store: Store, actor: Actor, monster_id: int | None = None, teach: bool 
         dex = pokedex.in_use(db, actor.server_id)
         name = dex.pick_any(rng).name
         look = dex.looks([name])[name]
-        wild = Side(None, look.name, look.types, own.level, lineage=Lineage.of(look))
+        wild = Side(None, look.name, look.types, own.level, species_look=SpeciesLook.of(look))
         return _fight(db, actor, (_entrant(actor, own), _Entrant(wild, wild_attacks(rng))), rng)
 
 
@@ -163,9 +163,9 @@ def _ready_to_fight(
 
 
 def _entrant(owner: Actor, monster: OwnedMonster) -> _Entrant:
-    lineage = Lineage.of(monster.look) if monster.species else None
+    species_look = SpeciesLook.of(monster.look) if monster.species else None
     side = Side(
-        owner.user_id, monster.shown_name, monster.types, monster.level, monster.id, lineage
+        owner.user_id, monster.shown_name, monster.types, monster.level, monster.id, species_look
     )
     return _Entrant(side, monster.attacks, monster)
 

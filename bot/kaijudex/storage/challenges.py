@@ -9,7 +9,7 @@ from sqlalchemy import Connection, Row, bindparam, delete, insert, select, updat
 
 from kaijudex.actor import Actor
 from kaijudex.errors import NextStep, Refusal
-from kaijudex.rules.fight_result import Lineage, Side
+from kaijudex.rules.fight_result import Side, SpeciesLook
 from kaijudex.rules.growth import level_of
 from kaijudex.rules.owned_monster import OwnedMonster
 from kaijudex.storage import allowances, servers
@@ -108,8 +108,8 @@ def _ping(db: Connection, actor: Actor, challenge: OpenChallenge) -> allowances.
 
 def _challenge(row: Row[Any]) -> OpenChallenge:
     types = (row.type, row.second_type) if row.second_type else (row.type,)
-    lineage = Lineage(row.species, row.family, row.stage) if row.species else None
-    side = Side(row.challenger_id, row.name, types, level_of(row.exp), row.monster_id, lineage)
+    species_look = SpeciesLook(row.species, row.family, row.stage) if row.species else None
+    side = Side(row.challenger_id, row.name, types, level_of(row.exp), row.monster_id, species_look)
     return OpenChallenge(
         row.id, row.challenger_id, row.opponent_id, row.expires_at, side, row.attacks, row.seed
     )

@@ -6,7 +6,7 @@ from sqlalchemy import Connection, Row, and_, bindparam, delete, insert, or_, se
 
 from kaijudex.actor import Actor
 from kaijudex.rules.fight import Blow, Bout
-from kaijudex.rules.fight_result import FightResult, Lineage, Side
+from kaijudex.rules.fight_result import FightResult, Side, SpeciesLook
 from kaijudex.storage import battles
 from kaijudex_db.models import Challenge, Fight
 
@@ -124,8 +124,8 @@ def _as_json(fight: FightResult) -> dict[str, Any]:
         stored: dict[str, Any] = {"hp": hp, "level": side.level}
         if len(side.types) > 1:
             stored["second_type"] = side.types[1]
-        if side.lineage:
-            stored["species"], stored["family"], stored["stage"] = side.lineage
+        if side.species_look:
+            stored["species"], stored["family"], stored["stage"] = side.species_look
         sides.append(stored)
     blows = [{"side": b.side, "attack": b.attack, "damage": b.damage} for b in fight.bout.blows]
     return {"version": _BOUT_VERSION, "sides": sides, "blows": blows}
@@ -142,7 +142,7 @@ def _side(
     user_id: int | None, monster_id: int | None, name: str, type: str, stored: dict[str, Any]
 ) -> Side:
     types = (type, stored["second_type"]) if "second_type" in stored else (type,)
-    lineage = None
+    species_look = None
     if "species" in stored:
-        lineage = Lineage(stored["species"], stored["family"], stored["stage"])
-    return Side(user_id, name, types, stored["level"], monster_id, lineage)
+        species_look = SpeciesLook(stored["species"], stored["family"], stored["stage"])
+    return Side(user_id, name, types, stored["level"], monster_id, species_look)

@@ -2,8 +2,6 @@
 
 from dataclasses import replace
 
-import discord
-
 from kaijudex.actor import Actor
 from kaijudex.rules.monster import Monster
 from kaijudex.services import catching, monsters, trades
@@ -14,7 +12,7 @@ from tests.support.data import ELSEWHERE, FRIEND, MANAGER, MEMBER, SERVER
 
 
 def actor_of(club, person):
-    return Actor(club.guild.id, person.id, discord.utils.utcnow())
+    return Actor(club.guild.id, person.id, club.env.now())
 
 
 def give(store, actor, species, *, attacks=(), exp=0):

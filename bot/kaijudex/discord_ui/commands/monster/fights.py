@@ -110,15 +110,13 @@ def _offer_attacks_to_accept(unready: KnowsOnlyWait, challenge_id: int, message_
 
 def _announce(request: Request, fought: fights.Fought, message_id: int) -> Reply:
     """The answer to a private click. The result follows in public, which needs no permission."""
-    interaction = request.interaction
+    interaction, closed = request.interaction, screens.accepted(fought.fight)
 
     async def close_the_offer(_: int | None) -> None:
         # Where the bot may not edit it, its buttons stay, and say that the challenge is over.
         if not access_for(interaction).missing:
-            closed = screens.accepted(fought.fight)
             await request.edit_elsewhere(interaction.channel_id or 0, message_id, closed)
 
-    closed = screens.accepted(fought.fight)
     return replace(closed, announcement=just_fought(fought), then=close_the_offer)
 
 
