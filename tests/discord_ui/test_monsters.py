@@ -163,7 +163,8 @@ async def test_the_member_chooses_among_several_evolutions(member, friend, gift)
     gift(member, "eevee", exp=40)
     choice = await member.runs("monster evolve")
     assert (await friend.picks(choice, "Evolve into…", "Flareon")).is_private
-    assert "Eevee evolved into Jolteon!" in await member.picks(choice, "Evolve into…", "Jolteon")
+    await member.picks(choice, "Evolve into…", "Jolteon")
+    assert "Eevee evolved into Jolteon!" in choice
 
 
 async def test_more_evolutions_than_a_menu_holds_are_paged(club, member, gift):

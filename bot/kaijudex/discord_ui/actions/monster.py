@@ -23,6 +23,7 @@ class MonsterAction(StrEnum):
     MAKE_ACTIVE = "monster.select"
     GIVE_UP = "monster.give_up"
     EVOLVE = "monster.evolve"
+    EVOLVE_INTO = "monster.evolve_into"
     EVOLUTION_PAGE = "monster.evolution_page"
 
 

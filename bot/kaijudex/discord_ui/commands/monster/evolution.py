@@ -35,5 +35,6 @@ async def turn_page(request: Request, monster_id: int, page: int) -> Reply:
 COMMANDS: list[SlashCommand] = [evolve]
 CONTROLS = [
     Control(MonsterAction.EVOLVE, evolve_by_id, ReplyMode.PERSONAL),
+    Control(MonsterAction.EVOLVE_INTO, evolve_by_id),
     Control(MonsterAction.EVOLUTION_PAGE, turn_page),
 ]

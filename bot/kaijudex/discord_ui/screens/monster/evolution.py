@@ -38,7 +38,7 @@ def ways(choice: Choice, number: int) -> Reply:
     ]
     was = fingerprint(monster.species or "")
     rows = [
-        [menu("Evolve into…", options, MonsterAction.EVOLVE, monster.id, was)],
+        [menu("Evolve into…", options, MonsterAction.EVOLVE_INTO, monster.id, was)],
         pager(page.number, page.count, MonsterAction.EVOLUTION_PAGE, monster.id),
     ]
     return Reply(embed, rows, thumbnail=thumbnail(monster.look))
