@@ -14,6 +14,8 @@ from kaijudex.rules.names import identity, tidy
 from kaijudex.rules.safe_text import quoted
 from kaijudex.rules.species import Look, capitalised
 
+MAX_MONSTERS = 200
+"""In one member's roster."""
 MAX_MONSTER_NAME_LENGTH = 32
 STARTER_NAME = "Minilla"
 

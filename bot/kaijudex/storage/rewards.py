@@ -4,7 +4,7 @@ from sqlalchemy import Connection
 
 from kaijudex.actor import Actor
 from kaijudex.rules.monster import gain_exp
-from kaijudex.rules.owned_monster import OwnedMonster, Reward
+from kaijudex.rules.owned_monster import MAX_MONSTERS, OwnedMonster, Reward
 from kaijudex.rules.species import Species
 from kaijudex.storage import catches, monsters, scores
 
@@ -23,6 +23,6 @@ def give_species(db: Connection, owner: Actor, species: Species) -> OwnedMonster
     """The species counts as caught, and joins the roster if there is room."""
     others = monsters.all_of(db, owner)
     catches.record(db, owner, species)
-    if len(others) >= monsters.MAX_MONSTERS:
+    if len(others) >= MAX_MONSTERS:
         return None
     return monsters.add_wild(db, owner, species, others)

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from kaijudex.actor import Actor
 from kaijudex.rules.monster import Monster
+from kaijudex.rules.owned_monster import MAX_MONSTERS
 from kaijudex.services import catching, monsters, trades
 from kaijudex.services.pokedex import replacing
 from kaijudex.storage import catches, pokedex, rewards
@@ -28,7 +29,7 @@ def give(store, actor, species, *, attacks=(), exp=0):
 def fill_roster(store, actor, room=0):
     with store.writing_once(actor) as db:
         owned = len(stored_monsters.all_of(db, actor))
-        for number in range(owned, stored_monsters.MAX_MONSTERS - room):
+        for number in range(owned, MAX_MONSTERS - room):
             stored_monsters.add(db, actor, Monster(f"M{number}"), is_active=not number)
 
 

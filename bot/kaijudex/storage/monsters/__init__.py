@@ -11,7 +11,6 @@ from kaijudex.storage.monsters.loading import (
     require,
 )
 from kaijudex.storage.monsters.saving import (
-    MAX_MONSTERS,
     activate,
     active_or_starter,
     add,
@@ -28,7 +27,6 @@ from kaijudex.storage.monsters.saving import (
 )
 
 __all__ = [
-    "MAX_MONSTERS",
     "activate",
     "active",
     "active_or_starter",

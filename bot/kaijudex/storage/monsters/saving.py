@@ -10,13 +10,17 @@ from kaijudex.actor import Actor
 from kaijudex.errors import NextStep, Refusal
 from kaijudex.rules.monster import BASE_DAMAGE, MAX_ATTACKS, Monster
 from kaijudex.rules.names import identity
-from kaijudex.rules.owned_monster import STARTER_NAME, OwnedMonster, checked_name, default_name
+from kaijudex.rules.owned_monster import (
+    MAX_MONSTERS,
+    STARTER_NAME,
+    OwnedMonster,
+    checked_name,
+    default_name,
+)
 from kaijudex.rules.species import Species
 from kaijudex.storage.monsters.loading import active, besides, require, roster_of
 from kaijudex_db import models
 from kaijudex_db.models import Attack
-
-MAX_MONSTERS = 200
 
 _CHANGE = update(models.Monster).where(models.Monster.id == bindparam("monster_id"))
 _ADD_MONSTER = insert(models.Monster).returning(models.Monster.id)

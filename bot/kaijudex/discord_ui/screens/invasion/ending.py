@@ -14,8 +14,7 @@ from kaijudex.discord_ui.screens.monster.rewards import evolve_buttons
 from kaijudex.rules.invasion.panel import Result
 from kaijudex.rules.invasion.pay import TEAM_SIZE, exp_for
 from kaijudex.rules.invasion.state import Contribution, Invasion
-from kaijudex.rules.owned_monster import OwnedMonster
-from kaijudex.storage.monsters import MAX_MONSTERS
+from kaijudex.rules.owned_monster import MAX_MONSTERS, OwnedMonster
 from kaijudex.wording.battles import headline
 from kaijudex.wording.reports import counted
 
