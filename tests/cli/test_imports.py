@@ -5,6 +5,7 @@ import pytest
 from kaijudex.formats.limits import MIB
 from tests.support.data import ASIA_TYPES, OWNERS_POKEDEX, ROOT
 from tests.support.programs import kaijudex
+from tests.support.wine import opens_a_workbook
 from tests.support.workbooks import sheet, xlsx
 
 pytestmark = pytest.mark.usefixtures("migrated")
@@ -32,6 +33,7 @@ def test_importing_the_owners_file():
     assert kaijudex("pokedex", "world", "--json").json == world
 
 
+@opens_a_workbook
 def test_a_sheet_is_chosen_by_name_and_a_refused_workbook_changes_nothing():
     Path("book.xlsx").write_bytes(
         xlsx(Moves=sheet(["Name,Type,PP", "Bite,Dark,2"]), Sea=sheet(["Velmi,Water,Lagoon"]))

@@ -7,6 +7,7 @@ from kaijudex.formats.pokedex.roles import Role
 from kaijudex.services.admission import COSTLY_PER_MINUTE
 from kaijudex_db.models import ImportPreview
 from tests.support.data import ONE_BUG, OWNERS_POKEDEX, ROOT
+from tests.support.wine import opens_a_workbook
 from tests.support.workbooks import sheet, xlsx
 
 
@@ -117,6 +118,7 @@ async def test_the_header_can_be_declared(manager):
     assert "1 Pokémon" in screen
 
 
+@opens_a_workbook
 async def test_another_sheet_can_be_chosen(manager):
     book = xlsx(
         Moves=sheet(["Move,Power,PP", "Bite,6,2", "Bash,4,3"]), Sea=sheet(["Velmi,Water,Lagoon"])

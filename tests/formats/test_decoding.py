@@ -14,6 +14,7 @@ from kaijudex import FileRefused
 from kaijudex.formats.battle_file import read_battle
 from kaijudex.formats.limits import BATTLE_FILE, MIB, POKEDEX_FILE
 from kaijudex.formats.pokedex.reader import read_pokedex
+from tests.support.wine import opens_a_workbook
 
 CLEAN = {
     read_battle: "Mégalon\nKing Ghidorah\nゴジラ\nGodzilla\n",
@@ -111,7 +112,13 @@ NOT_TEXT = {
 
 
 @either_reader
-@pytest.mark.parametrize("kind", NOT_TEXT)
+@pytest.mark.parametrize(
+    "kind",
+    [
+        pytest.param(kind, marks=[opens_a_workbook] if kind in ("Excel", "old Office") else [])
+        for kind in NOT_TEXT
+    ],
+)
 def test_what_is_not_text_is_refused_by_name(read, kind):
     data, message = NOT_TEXT[kind]
     with pytest.raises(FileRefused, match=message):

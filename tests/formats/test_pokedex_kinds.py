@@ -209,3 +209,9 @@ def test_merged_rows_keep_the_first_of_each_detail():
 def test_refusals(text, message):
     with pytest.raises(FileRefused, match=message):
         read(text)
+
+
+@pytest.mark.parametrize("heading", ["Region Type", "Stat Allocation"])
+def test_a_heading_that_only_mentions_a_place_adds_no_continent(heading):
+    rows = f"Name,Type,Region,{heading}\nBrumlok,Fire,Ashfen,odd\nQuillet,Ice,Ashfen,even"
+    assert {one.continents for one in read_pokedex(rows.encode()).species} == {("Ashfen",)}

@@ -10,6 +10,7 @@ from kaijudex.formats.pokedex.choices import Choices
 from kaijudex.formats.pokedex.reader import read_pokedex
 from kaijudex.rules.species import Rarity, Species
 from tests.support.data import ROOT
+from tests.support.wine import needs_a_memory_cap, opens_a_workbook
 from tests.support.workbooks import cell, ods, sheet, xlsx
 
 WORKBOOKS = ROOT / "tests/fixtures/workbooks"
@@ -17,6 +18,7 @@ HEADER = "Name,Type,Region"
 
 
 @pytest.mark.parametrize("suffix", ["xlsx", "xls", "ods"])
+@opens_a_workbook
 def test_each_kind_of_workbook_is_read(suffix):
     reading = read_pokedex((WORKBOOKS / f"world.{suffix}").read_bytes())
     assert reading.species == (
@@ -26,11 +28,13 @@ def test_each_kind_of_workbook_is_read(suffix):
     assert "title rows above it (row 3)" in reading.notes[0]
 
 
+@opens_a_workbook
 def test_read_pokedata_gives_only_the_three_released_fields():
     record = read_pokedata(WORKBOOKS / "world.xlsx")["Brumlok"]
     assert record == {"name": "Brumlok", "type": "Fire", "locations": ["Ashfen"]}
 
 
+@opens_a_workbook
 def test_the_first_sheet_with_data_is_read_unless_another_is_chosen():
     book = xlsx(
         Blank=sheet([]),
@@ -46,6 +50,7 @@ def test_the_first_sheet_with_data_is_read_unless_another_is_chosen():
         read_pokedex(book, Choices(sheet="Sky"))
 
 
+@opens_a_workbook
 def test_a_merged_cell_belongs_to_each_of_its_rows_and_side_notes_are_skipped():
     merged = '<mergeCells><mergeCell ref="A2:A3"/></mergeCells>'
     rows = ["Region,Name,Type", "Ashfen,Brumlok,Fire,check this", ",Quillet,Ice"]
@@ -92,6 +97,7 @@ REFUSED = {
 
 
 @pytest.mark.parametrize("kind", REFUSED)
+@opens_a_workbook
 def test_a_workbook_that_cannot_be_read_is_refused(kind):
     make, message = REFUSED[kind]
     with pytest.raises(FileRefused, match=message):
@@ -99,7 +105,11 @@ def test_a_workbook_that_cannot_be_read_is_refused(kind):
 
 
 @pytest.mark.parametrize(
-    ("work", "seconds"), [(partial(bytearray, 400 * MIB), 60), (partial(sleep, 60), 0.1)]
+    ("work", "seconds"),
+    [
+        pytest.param(partial(bytearray, 400 * MIB), 60, marks=needs_a_memory_cap),
+        (partial(sleep, 60), 0.1),
+    ],
 )
 def test_work_over_its_cap_is_stopped(work, seconds):
     with pytest.raises(separate_process.OverCap):

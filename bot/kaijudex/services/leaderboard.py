@@ -6,6 +6,7 @@ from typing import Any
 from sqlalchemy import Select, bindparam, exists, func, select
 
 from kaijudex.actor import MAX_ID, Actor
+from kaijudex.rules.paging import Paging
 from kaijudex.storage.store import Store
 from kaijudex_db.models import Block, Score
 
@@ -43,8 +44,7 @@ class Standing:
 class Leaderboard:
     standings: list[Standing]
     measure: int
-    page: int
-    pages: int
+    paging: Paging
 
 
 def rank(store: Store, actor: Actor, measure: int = 0, page: int = 0) -> Leaderboard:
@@ -54,11 +54,9 @@ def rank(store: Store, actor: Actor, measure: int = 0, page: int = 0) -> Leaderb
         rows = db.execute(ranking, {**here, "skip": min(page * PAGE_SIZE, MAX_ID)}).all()
         if page and not rows:  # The list has shrunk since the button was made.
             members = db.execute(select(func.count()).where(*_IS_RANKED), here).scalar_one()
-            page = _pages(members) - 1
+            page = Paging.within(members, PAGE_SIZE, page).number
             rows = db.execute(ranking, {**here, "skip": page * PAGE_SIZE}).all()
     standings = [Standing(rank, user_id, tuple(totals)) for _, rank, user_id, *totals in rows]
-    return Leaderboard(standings, measure, page, _pages(rows[0][0] if rows else 0))
-
-
-def _pages(members: int) -> int:
-    return max(-(-members // PAGE_SIZE), 1)
+    return Leaderboard(
+        standings, measure, Paging.within(rows[0][0] if rows else 0, PAGE_SIZE, page)
+    )

@@ -8,6 +8,7 @@ from discord import Embed
 
 from kaijudex.discord_ui.framework.reply import File, Reply
 from kaijudex.discord_ui.framework.text import DESCRIPTION, FIELD, TITLE, clip, fit, length, plain
+from kaijudex.rules.paging import Paging
 from kaijudex.rules.species import capitalised
 
 T = TypeVar("T")
@@ -44,19 +45,23 @@ _MAX_NOTE_LENGTH = 300
 
 @dataclass(frozen=True)
 class Page(Generic[T]):
+    """One page of a list that is all at hand."""
+
     items: Sequence[T]
     number: int
     count: int
 
     def __str__(self) -> str:
-        return f"Page {self.number + 1} of {self.count:,}" if self.count > 1 else ""
+        return page_label(Paging(self.number, self.count, len(self.items)))
 
 
 def page_of(items: Sequence[T], number: int, size: int) -> Page[T]:
-    """The list may have shrunk since its button was made, so a page past the end is the last."""
-    count = max(-(-len(items) // size), 1)
-    number = min(number, count - 1)
-    return Page(items[number * size : (number + 1) * size], number, count)
+    paging = Paging.within(len(items), size, number)
+    return Page(items[paging.start : paging.start + size], paging.number, paging.pages)
+
+
+def page_label(paging: Paging) -> str:
+    return f"Page {paging.number + 1:,} of {paging.pages:,}" if paging.pages > 1 else ""
 
 
 def card(title: str, *lines: str, colour: int = BLUE, footer: Sequence[str] = ()) -> Embed:

@@ -5,7 +5,7 @@ from kaijudex.discord_ui.actions.monster import catch_button
 from kaijudex.discord_ui.framework.controls import button, pager
 from kaijudex.discord_ui.framework.reply import Reply
 from kaijudex.discord_ui.framework.text import mention
-from kaijudex.discord_ui.screens.common import Page, card
+from kaijudex.discord_ui.screens.common import card, page_label
 from kaijudex.services.leaderboard import MEASURES, Leaderboard, Standing
 
 _UNITS = ("exp", "caught", "felled")
@@ -17,17 +17,18 @@ def ranking(board: Leaderboard) -> Reply:
         return Reply(
             card("Leaderboard", "Nobody has scored yet."), [[catch_button("Be the first")]]
         )
-    page = Page(board.standings, board.page, board.pages)
     embed = card(
         f"Leaderboard: {MEASURES[board.measure]}",
-        *(_line(standing, board.measure) for standing in page.items),
-        footer=[str(page)],
+        *(_line(standing, board.measure) for standing in board.standings),
+        footer=[page_label(board.paging)],
     )
     measures = [
         button(name.capitalize(), GeneralAction.LEADERBOARD_MEASURE, i, disabled=i == board.measure)
         for i, name in enumerate(MEASURES)
     ]
-    pages = pager(page.number, page.count, GeneralAction.LEADERBOARD_PAGE, board.measure)
+    pages = pager(
+        board.paging.number, board.paging.pages, GeneralAction.LEADERBOARD_PAGE, board.measure
+    )
     return Reply(embed, [measures, pages])
 
 

@@ -13,12 +13,12 @@ _OTHER_CREATURE = "(kaiju|mon|beast|animal|dino|dinosaur|digimon|pal|enemy|mob|m
 _ENGLISH = "(en|eng|english)"
 _TYPE = "(types?|typ|typen|tipos?|tipi|elements?|elementos?|тип|タイプ|属性|屬性|타입|속성)"
 _SURE_PLACE = (
-    ".*(continent|kontinent|location|region|habitat)(e|es|en|i)?|place|area|route|realm|zone"
+    ".*(continent|kontinent|(?<!al)location|region|habitat)(e|es|en|i)?|place|area|route|realm|zone"
     "|home(land|town|world)?|where|found|lives|大陸|大陆|континенты?"
 )
 # What may follow a word for a place: "Continent 2", "Region of origin", "Where it lives".
 _AFTER_A_PLACE = (
-    r"(s|\d|no|name|list|type|area|found|seen|in|at|on|oforigin|tofind|tocatch|it|they|lives?"
+    r"(s|\d|no|name|list|area|found|seen|in|at|on|oforigin|tofind|tocatch|it|they|lives?"
     "|is|where|range|inhabited|planet|one|two|three|four){0,6}([a-e]|i{2,3}|iv)?"
 )
 
@@ -45,7 +45,7 @@ _PATTERNS = {
         rf"({_SURE_PLACE}){_AFTER_A_PLACE}|column\d+",
         "(spawn|native|main|primary|natural)?(biome?|bioma|environment|terrain|origin|area|zone"
         "|world|planet|country|countries|island|map|territory|distribution|lived|locale|dungeon)"
-        f"{_AFTER_A_PLACE}",
+        f"{_AFTER_A_PLACE}|({_SURE_PLACE}|biome|terrain)types?",
         "(região|regiões|regio|local|locais|localização|lugar|lugares|ubicación|ubicaciones|zona"
         "|origem|origen|origine|lieux?|localisation|orte?|fundorte?|gebiete?|lebensraum|herkunft"
         "|vorkommen|luog(o|hi)|locatie|leefgebied|miejsce|lokasi|bölge|регионы?|место|локаци[яи]"
@@ -84,7 +84,7 @@ _ALSO_DATA = re.compile(
     "|bio|sprite|icon|legendary|evolution|source|no"
 )
 _ONLY_A_HEADING_FOR_PLACES = re.compile(
-    r"(continent|location|region|habitat|place|biome|area|route|realm)s?|continent\d"
+    r"(continent|(?<!al)location|region|habitat|place|biome|area|route|realm)s?|continent\d"
 )
 _ASIDE = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
 

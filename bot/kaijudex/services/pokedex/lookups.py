@@ -2,9 +2,9 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
 
 from kaijudex.actor import Actor
+from kaijudex.rules.paging import Paging
 from kaijudex.rules.pokedex import Progress
 from kaijudex.rules.species import Look, Species, capitalised
 from kaijudex.storage import catches
@@ -22,22 +22,6 @@ CONTINENTS_A_PAGE = 8
 _MAX_CONTINENTS_OF_A_TYPE = 8
 _MAX_STEPS_SHOWN = 3
 _MAX_BRANCHES_SHOWN = 10
-
-
-class Paging(NamedTuple):
-    number: int
-    pages: int
-    size: int
-
-    @classmethod
-    def within(cls, total: int, size: int, number: int) -> "Paging":
-        """The list may have shrunk since a button was made, so a page past the end is the last."""
-        pages = max(-(-total // size), 1)
-        return cls(min(number, pages - 1), pages, size)
-
-    @property
-    def start(self) -> int:
-        return self.number * self.size
 
 
 @dataclass(frozen=True)

@@ -17,15 +17,8 @@ from kaijudex.discord_ui.framework.text import (
     mention,
     plain,
 )
-from kaijudex.discord_ui.screens.common import SHORT_NAME, add_list, card, type_label
-from kaijudex.discord_ui.screens.pokedex.parts import (
-    page_label,
-    progress,
-    short,
-    shown_counts,
-    summary,
-    ticked,
-)
+from kaijudex.discord_ui.screens.common import SHORT_NAME, add_list, card, page_label, type_label
+from kaijudex.discord_ui.screens.pokedex.parts import progress, short, shown_counts, summary, ticked
 from kaijudex.discord_ui.screens.portraits import thumbnail
 from kaijudex.rules.elements import attacks_that_hurt, types_with_edge
 from kaijudex.rules.fingerprints import fingerprint

@@ -7,7 +7,6 @@ from kaijudex.discord_ui.framework.controls import MAX_OPTIONS
 from kaijudex.discord_ui.framework.text import mention, plain
 from kaijudex.discord_ui.screens.common import SHORT_NAME
 from kaijudex.rules.species import capitalised
-from kaijudex.services.pokedex.lookups import Paging
 from kaijudex.storage.pokedex.listing import Entry
 
 T = TypeVar("T")
@@ -38,10 +37,6 @@ def short(name: str) -> str:
 
 def shown_counts(counts: Mapping[str, int]) -> list[str]:
     return [f"{short(name)}\u00a0{count:,}" for name, count in counts.items()]
-
-
-def page_label(paging: Paging) -> str:
-    return f"Page {paging.number + 1:,} of {paging.pages:,}" if paging.pages > 1 else ""
 
 
 def options_around(items: Sequence[T], position: int) -> Sequence[T]:

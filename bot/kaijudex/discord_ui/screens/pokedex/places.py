@@ -8,10 +8,9 @@ from kaijudex.discord_ui.framework.controls import menu, option, pager
 from kaijudex.discord_ui.framework.drawing import Drawing
 from kaijudex.discord_ui.framework.reply import Reply, Row
 from kaijudex.discord_ui.framework.text import DESCRIPTION, GAP, fit, length, plain
-from kaijudex.discord_ui.screens.common import SHORT_NAME, card, type_icon
+from kaijudex.discord_ui.screens.common import SHORT_NAME, card, page_label, type_icon
 from kaijudex.discord_ui.screens.pokedex.parts import (
     options_around,
-    page_label,
     progress,
     short,
     shown_counts,

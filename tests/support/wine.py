@@ -1,0 +1,11 @@
+"""Marks for what Wine cannot do, though Windows can."""
+
+import ctypes
+import sys
+
+import pytest
+
+_IS_WINE = sys.platform == "win32" and hasattr(ctypes.WinDLL("ntdll"), "wine_get_version")
+
+opens_a_workbook = pytest.mark.skipif(_IS_WINE, reason="Wine 8 lacks a DLL that calamine needs")
+needs_a_memory_cap = pytest.mark.skipif(_IS_WINE, reason="Wine enforces no cap on a job's memory")
