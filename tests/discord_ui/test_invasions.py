@@ -300,3 +300,18 @@ async def test_a_thread_can_be_the_daily_invasions_home(club, manager):
     await manager.actor.slash(thread, "manage settings", daily=True, hour=club.env.now().hour)
     await club.env.advance_time(60)
     assert "Daily invasion" in last_post(club.env, thread)
+
+
+async def test_a_managers_rename_and_a_members_deletion_reach_the_live_board(club, member, manager):
+    await member.runs("monster create", name="Rude")
+    board = await member.runs("invasion start")
+    await strike(member, await sent(member, board))
+
+    await manager.runs("manage rename", member=member.actor, monster="Rude", name="Nice")
+    await club.env.advance_time(SECONDS_BETWEEN_EDITS)
+    assert "member's Nice used" in board
+
+    question = await member.runs("privacy delete")
+    await member.presses(question, question.buttons[0])
+    await club.env.advance_time(SECONDS_BETWEEN_EDITS)
+    assert "A monster used" in board

@@ -9,6 +9,7 @@ from discord.app_commands import Choice, Range
 
 from kaijudex.actor import Actor
 from kaijudex.discord_ui.actions.general import GeneralAction
+from kaijudex.discord_ui.commands.invasion.live_board import updating_boards
 from kaijudex.discord_ui.framework.autocomplete import nearest_names, suggesting
 from kaijudex.discord_ui.framework.delivery import ReplyMode
 from kaijudex.discord_ui.framework.permissions import missing_permissions
@@ -95,7 +96,7 @@ async def _their_monsters(interaction: discord.Interaction, typed: str) -> list[
 async def rename(request: Request, member: Person, monster: str, name: str) -> Reply:
     """Rename a member's monster, in history too"""
     renamed = await request.write(moderation.rename, member.id, monster, name)
-    return screens.renamed(member.id, renamed.shown_name)
+    return updating_boards(request, screens.renamed(member.id, renamed.shown_name))
 
 
 @app_commands.command()

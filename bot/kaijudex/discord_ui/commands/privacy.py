@@ -3,6 +3,7 @@
 from discord import app_commands
 
 from kaijudex.discord_ui.actions.general import GeneralAction
+from kaijudex.discord_ui.commands.invasion.live_board import updating_boards
 from kaijudex.discord_ui.framework.delivery import ReplyMode
 from kaijudex.discord_ui.framework.reply import Reply
 from kaijudex.discord_ui.framework.request import Request
@@ -34,7 +35,7 @@ async def confirm_delete(request: Request, member_id: int) -> Reply:
             "That button is another member's.", NextStep("For your own data, use", "privacy delete")
         )
     await request.write(privacy.erase)
-    return notice("Your data in this server is deleted.")
+    return updating_boards(request, notice("Your data in this server is deleted."))
 
 
 COMMANDS: list[SlashCommand] = [export, delete]
