@@ -1,9 +1,12 @@
 """The real process on the loopback stand-in. Memory is read from /proc, so this needs Linux."""
 
 import asyncio
+import os
 import pickle
 import sys
+from contextlib import contextmanager
 from itertools import count, islice
+from pathlib import Path
 
 from tests.benchmarks.load import drive, first_lessons, mixed_commands, resident_bytes
 from tests.benchmarks.measuring import Row, as_size, ratios
@@ -13,7 +16,7 @@ from tests.support.postgres import Cluster, find_programs
 from tests.support.programs import python
 
 RUNS = 5
-RUN_LENGTH = 2000
+RUN_LENGTH = 1500
 CONSTANT = "A bot that replies with a constant"
 REPLAYING = "A bot that sends the same replies from memory"
 
@@ -43,6 +46,20 @@ async def in_turns(discord, ours, others, steps):
     return [ratios(pairs, "{:,.0f}".format) for pairs in zip(*runs, strict=True)]
 
 
+@contextmanager
+def on_one_core(bot):
+    """As `taskset` would have it. Its threads then never hand Python's lock between cores."""
+
+    def allow(cores):
+        for thread in Path(f"/proc/{bot.process.pid}/task").iterdir():
+            os.sched_setaffinity(int(thread.name), cores)
+
+    cores = os.sched_getaffinity(0)
+    allow({min(cores)})
+    yield
+    allow(cores)
+
+
 async def on_sqlite(host, folder):
     discord, mixed = host.discord, mixed_commands()
     url = f"sqlite:///{folder}/throughput.sqlite3"
@@ -58,8 +75,11 @@ async def on_sqlite(host, folder):
     same, bare = await in_turns(discord, ours, [replaying, constant], mixed)
     yield Row("Mixed commands a second", REPLAYING, *same, at_least=1 / 2)
     yield Row("The same", CONSTANT, *bare)
+    with on_one_core(ours):
+        (same,) = await in_turns(discord, ours, [replaying], mixed)
+    yield Row("The same, with the bot confined to one core", REPLAYING, *same)
 
-    await drive(discord, ours, islice(mixed, 90_000 - RUNS * RUN_LENGTH))
+    await drive(discord, ours, islice(mixed, 90_000 - 2 * RUNS * RUN_LENGTH))
     growth = ratios([(resident_bytes(ours), early)], as_size)
     yield Row("Resident memory after 100,000 commands", "After 10,000", *growth, at_most=1.2)
 

@@ -1,6 +1,7 @@
 """The bot as a process: from a token to a clean exit."""
 
 import asyncio
+import gc
 import logging
 import os
 import signal
@@ -21,10 +22,14 @@ log = logging.getLogger(__name__)
 
 _AUTHENTICATION_FAILED = 4004
 _STUCK_THREAD_SECONDS = 3
+# At Python's own 700, a burst of commands spends much of its three seconds collecting.
+_OBJECTS_BETWEEN_COLLECTIONS = 10_000
 
 
 def run(settings: Settings) -> None:
     check_token(settings.discord_token)
+    gc.freeze()  # discord.py and the commands, loaded by now, live to the end.
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     asyncio.run(_serve(settings))
 
 
