@@ -8,7 +8,7 @@ from kaijudex import simulate_battle
 from kaijudex.discord_ui.commands.replay import FRAMES_AT_ONCE
 from kaijudex.pictures.battle import battle_chart
 from kaijudex.pictures.battle_line import line_at
-from kaijudex.rules.battle_course import MAX_STEPS_OUTLINED, frames, outline_battle
+from kaijudex.rules.battle_timeline import MAX_STEPS_OUTLINED, frames, outline_battle
 from kaijudex.services.battles import store_upload
 from kaijudex.wording.battle_excerpt import excerpt_upload, stored_frames
 from tests.benchmarks.measuring import Row, opened, side_by_side

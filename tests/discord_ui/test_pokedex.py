@@ -4,7 +4,7 @@ import pytest
 
 from kaijudex.actor import Actor
 from kaijudex.rules.species import Species
-from kaijudex.services.pokedex import trips
+from kaijudex.services.pokedex import counts_and_routes
 from tests.support.data import NOON
 from tests.support.scenes.pokedex import give_catches, use_species
 
@@ -77,7 +77,7 @@ async def test_types_counts_routes_and_the_world(club, member):
 async def test_only_a_hard_route_leaves_the_process(club, member, monkeypatch):
     rng, places = Random(1), [f"Place {n}" for n in range(30)]
     install(club, [Species(f"p{n}", "bug", tuple(rng.sample(places, 3))) for n in range(60)])
-    monkeypatch.setattr(trips, "_QUICK_STEPS", 200)
+    monkeypatch.setattr(counts_and_routes, "_QUICK_STEPS", 200)
     pool, calls = club.env.bot.dispatcher.workers.processes, []
     run = pool.run_in_turn
     monkeypatch.setattr(pool, "run_in_turn", lambda *work: calls.append(work) or run(*work))

@@ -8,10 +8,10 @@ from sqlalchemy import event
 from kaijudex.admin import schema
 from kaijudex.errors import Refusal
 from kaijudex.rules.species import Look, Rarity, Species
-from kaijudex.services.pokedex import lookups, trips, whole_lists
+from kaijudex.services.pokedex import counts_and_routes, lookups, whole_lists
 from kaijudex.storage import catches, pokedex
 from kaijudex.storage.pokedex import bundled, search
-from kaijudex.storage.pokedex.answers import AnswerCache
+from kaijudex.storage.pokedex.query_cache import AnswerCache
 from tests.support.data import ELSEWHERE, MEMBER, SERVER, all_rows
 from tests.support.scenes.pokedex import give_catches, names_in_use, use_species
 
@@ -121,8 +121,10 @@ def test_count_and_route_take_names_as_people_type_them(store):
     mime, abra = Species("mr.mime", "psychic", ("A", "B")), Species("abra", "psychic", ("C",))
     use_species(store, [mime, bug("Zed, the Great", "B"), abra])
     names = ["Mr. Mime, zed, the great,", "abra"]
-    assert trips.count(store, MEMBER, names) == {"psychic": 2, "bug": 1}
-    assert list(trips.quick_route(store, MEMBER, ["Mr Mime, Zed, the Great"])[1].stops) == ["B"]
+    assert counts_and_routes.count(store, MEMBER, names) == {"psychic": 2, "bug": 1}
+    assert list(
+        counts_and_routes.quick_route(store, MEMBER, ["Mr Mime, Zed, the Great"])[1].stops
+    ) == ["B"]
     for names, message in (
         (" , ", "at least one"),
         ("abra," * 201, "limit of 200"),
@@ -130,20 +132,20 @@ def test_count_and_route_take_names_as_people_type_them(store):
         ("q1,q2,q3,q4,q5,q6,q7", "Also not found: “q6”, “q7”"),
     ):
         with pytest.raises(Refusal, match=message):
-            trips.wanted(store, MEMBER, [names])
+            counts_and_routes.wanted(store, MEMBER, [names])
 
 
 def test_a_route_without_names_is_for_what_the_member_lacks(store, monkeypatch):
     use_species(store, [bug(name) for name in "abcd"])
     give_catches(store, MEMBER, "a")
-    assert list(trips.wanted(store, MEMBER, []).homes) == ["b", "c", "d"]
-    monkeypatch.setattr(trips, "MAX_UNCAUGHT_IN_A_ROUTE", 2)
-    wanted = trips.wanted(store, MEMBER, [])
+    assert list(counts_and_routes.wanted(store, MEMBER, []).homes) == ["b", "c", "d"]
+    monkeypatch.setattr(counts_and_routes, "MAX_UNCAUGHT_IN_A_ROUTE", 2)
+    wanted = counts_and_routes.wanted(store, MEMBER, [])
     assert list(wanted.homes) == ["b", "c"]
     assert wanted.uncaught == 3
     give_catches(store, MEMBER, *"bcd")
     with pytest.raises(Refusal, match="caught them all"):
-        trips.wanted(store, MEMBER, [])
+        counts_and_routes.wanted(store, MEMBER, [])
 
 
 def test_pages_of_a_large_continent_and_type_hold_everyone_once(store):

@@ -21,15 +21,15 @@ from kaijudex.formats.battle_file import read_battle, write_battle
 from kaijudex.formats.battle_record import fight_and_record, stored_names
 from kaijudex.formats.limits import BATTLE_FILE
 from kaijudex.rules.battle import BattleResult, battle_steps
-from kaijudex.rules.battle_course import Outline, outline_battle
+from kaijudex.rules.battle_timeline import Outline, outline_battle
 from kaijudex.rules.fight_result import FightResult
 from kaijudex.rules.history import BattleSummary, Kind
 from kaijudex.services import battles, history
 from kaijudex.wording.battle_excerpt import NAMES_SHOWN
 from kaijudex.wording.battles import battle_report, defeats, what_happened
+from kaijudex.wording.counts import counted, some_of, tallies
 from kaijudex.wording.fights import blows
 from kaijudex.wording.history import outcome, outcome_with_figures
-from kaijudex.wording.reports import counted, some_of, tallies
 
 number_argument = click.argument("number", metavar="ID", type=lambda id: int(id.lstrip("#")))
 steps_option = click.option("--steps", is_flag=True, help="Show what each arrival did.")

@@ -11,11 +11,11 @@ from kaijudex.cli.pokedex_edit import name_argument, species_json
 from kaijudex.cli.session import Session, chosen, in_session
 from kaijudex.cli.terminal import FILE, NOTHING, STANDARD_STREAM, Result
 from kaijudex.rules.pokedex import Record, record_of
-from kaijudex.rules.route import plan_route
+from kaijudex.rules.shortest_route import plan_route
 from kaijudex.rules.species import Rarity
-from kaijudex.services.pokedex import lookups, trips, whole_lists
+from kaijudex.services.pokedex import counts_and_routes, lookups, whole_lists
+from kaijudex.wording.counts import tallies
 from kaijudex.wording.pokedex import route_report, route_scope
-from kaijudex.wording.reports import tallies
 
 group = click.Group(
     "pokedex", [*pokedex_import.COMMANDS, *pokedex_edit.COMMANDS], help="Who lives where."
@@ -88,7 +88,7 @@ def world(session: Session, chart: Path | None) -> Result:
 @in_session
 def count(session: Session, names: Sequence[str]) -> Result:
     """Count the types among some Pokémon."""
-    types = session.read(trips.count, _regrouped(names))
+    types = session.read(counts_and_routes.count, _regrouped(names))
     return Result({"total": sum(types.values()), "types": types}, tallies(types))
 
 
@@ -97,7 +97,7 @@ def count(session: Session, names: Sequence[str]) -> Result:
 @in_session
 def route(session: Session, names: Sequence[str]) -> Result:
     """The fewest continents on which to catch them all. Without names, those not yet caught."""
-    wanted = session.read(trips.wanted, _regrouped(names))
+    wanted = session.read(counts_and_routes.wanted, _regrouped(names))
     if wanted.uncaught:
         terminal.note(route_scope(len(wanted.homes), wanted.uncaught, "the user"))
     plan = plan_route(wanted.homes)

@@ -17,7 +17,7 @@ from kaijudex.formats.pokedex.reader import PokedexReading, examine_pokedex
 from kaijudex.formats.pokedex.roles import Role, role_named
 from kaijudex.services.pokedex import imports, replacing
 from kaijudex.wording import imports as wording
-from kaijudex.wording.reports import some_of
+from kaijudex.wording.counts import some_of
 
 _NAMES_SHOWN = 8
 _KINDS_SHOWN = 20

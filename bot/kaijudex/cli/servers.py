@@ -14,7 +14,7 @@ from kaijudex.formats.limits import MIB
 from kaijudex.rules.safe_text import quoted
 from kaijudex.rules.server_settings import LAST_HOUR, MAX_CATCHES, Starters
 from kaijudex.services.manage import settings as server_settings
-from kaijudex.wording.reports import counted
+from kaijudex.wording.counts import counted
 from kaijudex.wording.server_settings import why_daily_is_off
 
 _Reader = tuple[Callable[[str], object], str]

@@ -9,7 +9,7 @@ from itertools import chain
 from kaijudex.errors import Refusal
 from kaijudex.formats.battle_file import Arrivals
 from kaijudex.rules.battle import BattleResult
-from kaijudex.rules.battle_course import Outline, outline_battle
+from kaijudex.rules.battle_timeline import Outline, outline_battle
 from kaijudex.rules.names import identity
 
 MAX_TALLIES = 100

@@ -18,9 +18,9 @@ from kaijudex.pictures.colours import mix
 from kaijudex.pictures.picture import Picture
 from kaijudex.pictures.portraits import sprite
 from kaijudex.rules.battle import Step, guardian_named
-from kaijudex.rules.battle_course import Outline
+from kaijudex.rules.battle_timeline import Outline
 from kaijudex.rules.safe_text import shorten
-from kaijudex.wording.reports import counted
+from kaijudex.wording.counts import counted
 
 _RIGHT = WIDTH - MARGIN
 _NAME_ROOM = 230

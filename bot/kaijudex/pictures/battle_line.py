@@ -7,7 +7,7 @@ from kaijudex.pictures.colours import Colour, mix
 from kaijudex.pictures.picture import Picture
 from kaijudex.pictures.portraits import sprite
 from kaijudex.rules.battle import GUARDIANS, guardian_named
-from kaijudex.rules.battle_course import Frame
+from kaijudex.rules.battle_timeline import Frame
 from kaijudex.rules.elements import STANDARD_TYPES
 from kaijudex.rules.names import identity
 from kaijudex.rules.species import Look

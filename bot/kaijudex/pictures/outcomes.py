@@ -3,7 +3,7 @@
 from kaijudex.pictures.canvas import BLUE, FAINT_INK, MARGIN, ORANGE, WIDTH, Canvas
 from kaijudex.pictures.colours import Colour
 from kaijudex.pictures.picture import Picture
-from kaijudex.wording.reports import counted, tallies
+from kaijudex.wording.counts import counted, tallies
 
 _NAME_ROOM = 300
 _NUMBER_ROOM = 180

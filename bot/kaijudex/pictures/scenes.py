@@ -13,7 +13,7 @@ from kaijudex.pictures.colours import WHITE, Colour, mix
 from kaijudex.pictures.lettering import can_draw
 from kaijudex.pictures.picture import Picture
 from kaijudex.pictures.portraits import sprite
-from kaijudex.pictures.portraits.elements import element_of
+from kaijudex.pictures.portraits.type_styles import element_of
 from kaijudex.rules.species import Look, capitalised
 
 MAX_IN_LINE = 4

@@ -9,7 +9,7 @@ from kaijudex.pictures.colours import mix
 from kaijudex.pictures.picture import Picture
 from kaijudex.rules.safe_text import shorten
 from kaijudex.rules.species import capitalised
-from kaijudex.wording.reports import some_of, tallies
+from kaijudex.wording.counts import some_of, tallies
 
 MAX_TYPES = 18
 

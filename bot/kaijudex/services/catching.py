@@ -15,7 +15,7 @@ from kaijudex.rules.species import Species
 from kaijudex.storage import allowances, catches, monsters, offers, pokedex, rewards, servers
 from kaijudex.storage.allowances import Allowance
 from kaijudex.storage.store import Store
-from kaijudex.wording.reports import counted
+from kaijudex.wording.counts import counted
 
 
 @dataclass(frozen=True)

@@ -14,7 +14,7 @@ from kaijudex.rules.pokedex import Progress
 from kaijudex.rules.species import Species
 from kaijudex.storage import pokedex, scores
 from kaijudex.storage.pokedex import StoredPokedex, listing, totals
-from kaijudex.storage.pokedex.answers import here
+from kaijudex.storage.pokedex.query_cache import here
 from kaijudex_db.models.pokedex import Habitat, Pokemon
 from kaijudex_db.models.scores import Catch, Score
 

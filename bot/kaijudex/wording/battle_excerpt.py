@@ -9,7 +9,7 @@ from itertools import islice
 from kaijudex.formats.battle_file import Arrivals, read_battle, read_typed_battle, write_battle
 from kaijudex.formats.battle_record import BattleRecord, fight_and_record, stored_names
 from kaijudex.rules.battle import BattleResult
-from kaijudex.rules.battle_course import Frame, Outline, frames, outline_battle
+from kaijudex.rules.battle_timeline import Frame, Outline, frames, outline_battle
 from kaijudex.wording.battles import defeats, full_report
 
 NAMES_SHOWN = 12

@@ -3,7 +3,7 @@
 from kaijudex.rules.fight_result import FightResult
 from kaijudex.rules.history import BattleSummary, Entry, InvasionSummary
 from kaijudex.wording import fights
-from kaijudex.wording.reports import counted
+from kaijudex.wording.counts import counted
 
 
 def outcome(entry: Entry) -> str:

@@ -5,7 +5,7 @@ from kaijudex.formats.pokedex.reader import PokedexReading
 from kaijudex.formats.pokedex.roles import Role
 from kaijudex.rules.safe_text import shorten
 from kaijudex.rules.species import Rarity, Species
-from kaijudex.wording.reports import counted, some_of
+from kaijudex.wording.counts import counted, some_of
 
 FIRST_SPECIES_SHOWN = 3
 _DESCRIPTION_SHOWN = 40

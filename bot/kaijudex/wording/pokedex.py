@@ -1,9 +1,9 @@
 """The Pokédex's answers in words."""
 
-from kaijudex.rules.route import Route
 from kaijudex.rules.safe_text import quoted
+from kaijudex.rules.shortest_route import Route
 from kaijudex.rules.species import Species
-from kaijudex.wording.reports import counted
+from kaijudex.wording.counts import counted
 
 AFTER_A_REMOVAL = "Members keep their monsters, but it no longer counts as caught."
 

@@ -19,7 +19,7 @@ def actor_of(club, person):
 def give(store, actor, species, *, attacks=(), exp=0):
     """A monster of that species, which learns the attacks before it gains the exp."""
     with store.writing_once(actor) as db:
-        found = pokedex.in_use(db, actor.server_id).find_species(species)
+        found = pokedex.in_use(db, actor.server_id).species(species)
         monster = rewards.give_species(db, actor, found)
         if attacks:
             monster = stored_monsters.set_attacks(db, monster, attacks)

@@ -11,7 +11,7 @@ from kaijudex.discord_ui.framework.request import Request
 from kaijudex.discord_ui.framework.routing import Control
 from kaijudex.discord_ui.screens import replay as screens
 from kaijudex.formats.battle_record import usual_size
-from kaijudex.rules.battle_course import Frame
+from kaijudex.rules.battle_timeline import Frame
 from kaijudex.services import history
 from kaijudex.wording.battle_excerpt import stored_frames
 

@@ -17,7 +17,7 @@ from kaijudex.discord_ui.runtime.network import explained_to_the_host, proxy_url
 from kaijudex.discord_ui.runtime.registration import changed_commands, fetch_commands
 from kaijudex.errors import Refusal
 from kaijudex.rules.safe_text import quoted
-from kaijudex.wording.reports import counted
+from kaijudex.wording.counts import counted
 
 _TIMEOUT_SECONDS = 60
 _SERVERS_A_PAGE = 200

@@ -12,7 +12,7 @@ from kaijudex.pictures.battle import battle_chart
 from kaijudex.rules.history import BattleSummary
 from kaijudex.wording.battle_excerpt import NAMES_SHOWN, WIDTH_SHOWN, Excerpt
 from kaijudex.wording.battles import headline
-from kaijudex.wording.reports import counted, some_of
+from kaijudex.wording.counts import counted, some_of
 
 NAMES_FIELD = "names"
 SAMPLE = "Gezora\nMoguera\nMothra\nGodzilla\nVaran\nMothra"

@@ -21,7 +21,7 @@ from kaijudex.rules.monster import BASE_DAMAGE, WAIT, attack_title
 from kaijudex.rules.owned_monster import Reward
 from kaijudex.rules.species import capitalised
 from kaijudex.services.fights import Fought, KnowsOnlyWait
-from kaijudex.wording.reports import counted
+from kaijudex.wording.counts import counted
 
 _NO_EXP = f"no exp (only a day's first {RESULTS_A_DAY} fights give any)"
 _CORNERS = ("🔴", "🔵")

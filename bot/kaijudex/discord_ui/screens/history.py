@@ -18,8 +18,8 @@ from kaijudex.rules.safe_text import visible
 from kaijudex.wording import fights
 from kaijudex.wording.battle_excerpt import Excerpt
 from kaijudex.wording.battles import headline
+from kaijudex.wording.counts import counted
 from kaijudex.wording.history import invasion_figures, outcome
-from kaijudex.wording.reports import counted
 
 KINDS = (None, Kind.BATTLES, Kind.INVASIONS, Kind.FIGHTS)
 """Posted buttons hold a kind's place here, so only add to the end."""

@@ -9,7 +9,7 @@ from itertools import islice
 from kaijudex.errors import FileRefused
 from kaijudex.formats.battle_file import lists, tables
 from kaijudex.formats.battle_file.lines import MAX_TITLES, Survey, renamed, survey, too_many_names
-from kaijudex.formats.battle_file.slips import notes_on_slips
+from kaijudex.formats.battle_file.near_misses import notes_on_slips
 from kaijudex.formats.decoding import DELIMITERS, Text, decode, line_number
 from kaijudex.formats.limits import BATTLE_FILE, MAX_BATTLE_NAMES
 from kaijudex.rules.names import MAX_NAME_LENGTH, is_tidy, tidy

@@ -7,8 +7,13 @@ from itertools import count, takewhile
 from kaijudex.errors import FileRefused
 from kaijudex.formats.pokedex import cells
 from kaijudex.formats.pokedex.choices import Choices
-from kaijudex.formats.pokedex.header import ROWS_TO_JUDGE_BY, doubtful_heading, values_in
-from kaijudex.formats.pokedex.headings import Meaning, is_sure_heading, meaning_of, mentions_a_place
+from kaijudex.formats.pokedex.header_row import ROWS_TO_JUDGE_BY, doubtful_heading, values_in
+from kaijudex.formats.pokedex.known_headings import (
+    Meaning,
+    is_sure_heading,
+    meaning_of,
+    mentions_a_place,
+)
 from kaijudex.formats.pokedex.layout import Column, Layout, overruled
 from kaijudex.formats.pokedex.notes import quoted_list
 from kaijudex.formats.pokedex.roles import REQUIRED_ROLES, Role

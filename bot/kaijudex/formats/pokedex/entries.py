@@ -9,8 +9,8 @@ from kaijudex.formats import limits
 from kaijudex.formats.battle_file.lists import LIST_MARK
 from kaijudex.formats.pokedex import cells
 from kaijudex.formats.pokedex.fields import Incomplete, SpeciesParser
-from kaijudex.formats.pokedex.header import values_in
-from kaijudex.formats.pokedex.headings import role_of
+from kaijudex.formats.pokedex.header_row import values_in
+from kaijudex.formats.pokedex.known_headings import role_of
 from kaijudex.formats.pokedex.layout import Column, Layout
 from kaijudex.formats.pokedex.roles import Role
 from kaijudex.formats.pokedex.sheet import too_many_rows

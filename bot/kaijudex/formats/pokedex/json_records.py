@@ -8,7 +8,7 @@ from typing import Any
 from kaijudex.errors import FileRefused
 from kaijudex.formats.limits import MAX_COLUMNS
 from kaijudex.formats.pokedex.cells import list_cell, text_of
-from kaijudex.formats.pokedex.headings import role_of
+from kaijudex.formats.pokedex.known_headings import role_of
 from kaijudex.formats.pokedex.roles import REQUIRED_ROLES, Role
 from kaijudex.formats.pokedex.sheet import (
     MAX_SHEET_ROWS,

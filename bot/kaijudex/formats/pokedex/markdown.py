@@ -4,7 +4,7 @@ import html
 import re
 from collections.abc import Collection
 
-from kaijudex.formats.pokedex.headings import role_of
+from kaijudex.formats.pokedex.known_headings import role_of
 from kaijudex.formats.pokedex.roles import Role
 from kaijudex.formats.pokedex.sheet import (
     MAX_SHEET_ROWS,

@@ -14,7 +14,7 @@ from kaijudex.formats.pokedex.choices import NO_CHOICES, Choices
 from kaijudex.formats.pokedex.columns import find_layout
 from kaijudex.formats.pokedex.entries import Entries
 from kaijudex.formats.pokedex.evolutions import link_evolutions
-from kaijudex.formats.pokedex.header import find_header
+from kaijudex.formats.pokedex.header_row import find_header
 from kaijudex.formats.pokedex.layout import Layout
 from kaijudex.formats.pokedex.sources import read_sheet
 from kaijudex.formats.pokedex.spellings import oddities

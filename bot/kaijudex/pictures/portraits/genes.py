@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from typing import TypeVar
 
 from kaijudex.pictures.colours import WHITE, mix
-from kaijudex.pictures.portraits.elements import element_of, pick
 from kaijudex.pictures.portraits.emblems import IVORY
 from kaijudex.pictures.portraits.pen import OUTLINE, Pen
+from kaijudex.pictures.portraits.type_styles import element_of, pick
 from kaijudex.rules.names import identity
 from kaijudex.rules.species import Look
 

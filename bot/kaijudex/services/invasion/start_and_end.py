@@ -13,7 +13,7 @@ from kaijudex.storage import servers
 from kaijudex.storage.invasion import loading, saving
 from kaijudex.storage.invasion.ending import call_off, finish
 from kaijudex.storage.store import Store
-from kaijudex.wording.reports import counted
+from kaijudex.wording.counts import counted
 
 
 class RetreatNeedsConfirming(Refusal):

@@ -8,7 +8,7 @@ from kaijudex.rules.families import Lineage, lineages
 from kaijudex.rules.names import identity
 from kaijudex.rules.species import Species
 from kaijudex.storage.pokedex import listing, totals
-from kaijudex.storage.pokedex.answers import Source, here
+from kaijudex.storage.pokedex.query_cache import Source, here
 from kaijudex.storage.pokedex.reading import StoredPokedex
 from kaijudex.storage.pokedex.rows import (
     PARTS,

@@ -7,7 +7,7 @@ from sqlalchemy import Text, bindparam, cast, func, select
 
 from kaijudex.rules.species import Species, shown_name
 from kaijudex.storage.pokedex import totals
-from kaijudex.storage.pokedex.answers import Source, cached, here
+from kaijudex.storage.pokedex.query_cache import Source, cached, here
 from kaijudex.storage.pokedex.rows import PokemonRow, from_lines
 from kaijudex_db.models.pokedex import Habitat, Pokemon
 

@@ -9,7 +9,7 @@ from sqlalchemy import Connection, and_, bindparam, func, select
 from kaijudex.rules.names import identity
 from kaijudex.rules.species import Look, Rarity, Species
 from kaijudex.storage.pokedex import listing, search, totals
-from kaijudex.storage.pokedex.answers import Source
+from kaijudex.storage.pokedex.query_cache import Source
 from kaijudex.storage.pokedex.rows import PokemonRow
 from kaijudex_db.models.pokedex import Pokedex
 
@@ -65,9 +65,6 @@ class StoredPokedex(Source):
         if len(matches := search.names_like(self, [typed]).matches(typed)) != 1:
             raise search.not_found(self, typed)
         return self.rows_among(matches)[matches[0]]
-
-    def find_species(self, typed: str) -> Species:
-        return self.whole(self.find_row(typed))
 
     def all_species(self) -> list[Species]:
         return list(listing.stream(self))

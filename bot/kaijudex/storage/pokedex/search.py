@@ -12,7 +12,7 @@ from kaijudex.errors import Refusal
 from kaijudex.rules.name_search import readings
 from kaijudex.rules.names import MAX_NAME_LENGTH
 from kaijudex.rules.species_names import SpeciesNames, search_key
-from kaijudex.storage.pokedex.answers import Source, cached, here
+from kaijudex.storage.pokedex.query_cache import Source, cached, here
 from kaijudex.wording.unknown_names import POKEMON
 from kaijudex_db.models.pokedex import Pokemon, SearchKey
 

@@ -9,7 +9,7 @@ from sqlalchemy import bindparam, select
 from kaijudex.errors import NextStep, Refusal
 from kaijudex.rules.fingerprints import fingerprint
 from kaijudex.rules.name_search import NameIndex
-from kaijudex.storage.pokedex.answers import Source, cached, here
+from kaijudex.storage.pokedex.query_cache import Source, cached, here
 from kaijudex.wording.unknown_names import CONTINENT, TYPE, NameKind
 from kaijudex_db.models.pokedex import Continent, PokemonType, TypeCount
 

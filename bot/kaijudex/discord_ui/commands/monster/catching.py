@@ -3,7 +3,7 @@
 from discord import app_commands
 
 from kaijudex.discord_ui.actions.monster import ANYWHERE, MonsterAction
-from kaijudex.discord_ui.commands.pokedex.suggestions import continents
+from kaijudex.discord_ui.commands.pokedex.autocomplete import continents
 from kaijudex.discord_ui.framework.delivery import ReplyMode
 from kaijudex.discord_ui.framework.reply import Reply
 from kaijudex.discord_ui.framework.request import Request

@@ -3,8 +3,8 @@
 from discord import app_commands
 
 from kaijudex.discord_ui.actions.monster import MonsterAction
-from kaijudex.discord_ui.commands.monster import suggestions
-from kaijudex.discord_ui.commands.monster.suggestions import YOURS_OR_ACTIVE
+from kaijudex.discord_ui.commands.monster import autocomplete
+from kaijudex.discord_ui.commands.monster.autocomplete import YOURS_OR_ACTIVE
 from kaijudex.discord_ui.framework.delivery import ReplyMode
 from kaijudex.discord_ui.framework.reply import Reply
 from kaijudex.discord_ui.framework.request import Request
@@ -15,7 +15,7 @@ from kaijudex.services import evolution
 
 @app_commands.command()
 @app_commands.describe(monster=YOURS_OR_ACTIVE)
-@app_commands.autocomplete(monster=suggestions.ready_to_evolve)
+@app_commands.autocomplete(monster=autocomplete.ready_to_evolve)
 @answered(ReplyMode.PERSONAL)
 async def evolve(request: Request, monster: str | None = None) -> Reply:
     """Evolve a monster whose level is high enough"""

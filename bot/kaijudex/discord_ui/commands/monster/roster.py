@@ -4,8 +4,8 @@ from discord import app_commands
 from discord.app_commands import Range
 
 from kaijudex.discord_ui.actions.monster import MonsterAction
-from kaijudex.discord_ui.commands.monster import suggestions
-from kaijudex.discord_ui.commands.monster.suggestions import YOURS, YOURS_OR_ACTIVE
+from kaijudex.discord_ui.commands.monster import autocomplete
+from kaijudex.discord_ui.commands.monster.autocomplete import YOURS, YOURS_OR_ACTIVE
 from kaijudex.discord_ui.framework.delivery import ReplyMode
 from kaijudex.discord_ui.framework.reply import Reply
 from kaijudex.discord_ui.framework.request import Request
@@ -29,7 +29,7 @@ async def create(request: Request, name: str, hp: Range[int, 1, MAX_HP] = DEFAUL
 
 @app_commands.command()
 @app_commands.describe(monster=YOURS_OR_ACTIVE)
-@app_commands.autocomplete(monster=suggestions.own_monsters)
+@app_commands.autocomplete(monster=autocomplete.own_monsters)
 @answered(ReplyMode.PERSONAL)
 async def show(request: Request, monster: str | None = None) -> Reply:
     """A monster's level, types, HP and attacks"""
@@ -53,7 +53,7 @@ async def roster_page(request: Request, owner_id: int, page: int) -> Reply:
 
 @app_commands.command()
 @app_commands.describe(monster=YOURS)
-@app_commands.autocomplete(monster=suggestions.own_monsters)
+@app_commands.autocomplete(monster=autocomplete.own_monsters)
 @answered(ReplyMode.PERSONAL)
 async def select(request: Request, monster: str) -> Reply:
     """Choose the monster that learns and fights by default"""
@@ -66,7 +66,7 @@ async def make_active(request: Request, monster_id: int) -> Reply:
 
 @app_commands.command()
 @app_commands.describe(monster=YOURS, name="Its new name")
-@app_commands.autocomplete(monster=suggestions.own_monsters)
+@app_commands.autocomplete(monster=autocomplete.own_monsters)
 @answered(ReplyMode.PERSONAL)
 async def rename(request: Request, monster: str, name: str) -> Reply:
     """Give a monster a new name"""
@@ -75,7 +75,7 @@ async def rename(request: Request, monster: str, name: str) -> Reply:
 
 @app_commands.command()
 @app_commands.describe(monster=YOURS)
-@app_commands.autocomplete(monster=suggestions.own_monsters)
+@app_commands.autocomplete(monster=autocomplete.own_monsters)
 @answered(ReplyMode.PRIVATE)
 async def release(request: Request, monster: str) -> Reply:
     """Let a monster go for good. Asks first"""

@@ -6,8 +6,8 @@ from operator import or_
 from discord import app_commands
 
 from kaijudex.discord_ui.actions.monster import ACTIVE, MonsterAction, attacks_in
-from kaijudex.discord_ui.commands.monster import suggestions
-from kaijudex.discord_ui.commands.monster.suggestions import YOURS_OR_ACTIVE
+from kaijudex.discord_ui.commands.monster import autocomplete
+from kaijudex.discord_ui.commands.monster.autocomplete import YOURS_OR_ACTIVE
 from kaijudex.discord_ui.framework.delivery import ReplyMode
 from kaijudex.discord_ui.framework.reply import Reply
 from kaijudex.discord_ui.framework.request import Request
@@ -18,7 +18,7 @@ from kaijudex.services import monsters
 
 @app_commands.command()
 @app_commands.describe(attack="The attack, such as slash", monster=YOURS_OR_ACTIVE)
-@app_commands.autocomplete(attack=suggestions.attacks, monster=suggestions.own_monsters)
+@app_commands.autocomplete(attack=autocomplete.attacks, monster=autocomplete.own_monsters)
 @answered(ReplyMode.PERSONAL)
 async def learn(request: Request, attack: str, monster: str | None = None) -> Reply:
     """Teach an attack. With four known, the weakest is dropped"""
@@ -27,7 +27,7 @@ async def learn(request: Request, attack: str, monster: str | None = None) -> Re
 
 @app_commands.command()
 @app_commands.describe(attack="The attack to forget", monster=YOURS_OR_ACTIVE)
-@app_commands.autocomplete(attack=suggestions.known_attacks, monster=suggestions.own_monsters)
+@app_commands.autocomplete(attack=autocomplete.known_attacks, monster=autocomplete.own_monsters)
 @answered(ReplyMode.PERSONAL)
 async def forget(request: Request, attack: str, monster: str | None = None) -> Reply:
     """Forget an attack"""

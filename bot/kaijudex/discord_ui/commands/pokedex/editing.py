@@ -4,7 +4,7 @@ import discord
 from discord import app_commands
 
 from kaijudex.discord_ui.actions.pokedex import PokedexAction
-from kaijudex.discord_ui.commands.pokedex import suggestions
+from kaijudex.discord_ui.commands.pokedex import autocomplete
 from kaijudex.discord_ui.framework.delivery import ReplyMode
 from kaijudex.discord_ui.framework.reply import Reply
 from kaijudex.discord_ui.framework.request import Request
@@ -17,7 +17,7 @@ from kaijudex.services.pokedex.editing import Reference, Unknown
 
 @app_commands.command()
 @app_commands.describe(name="The Pokémon, or the name of a new one")
-@app_commands.autocomplete(name=suggestions.pokemon)
+@app_commands.autocomplete(name=autocomplete.pokemon)
 @answered(ReplyMode.PRIVATE)
 async def edit(request: Request, name: str) -> Reply:
     """Correct or add one Pokémon. Needs Manage Server"""
@@ -50,7 +50,7 @@ async def add(request: Request) -> Reply:
 
 @app_commands.command()
 @app_commands.describe(name="The Pokémon")
-@app_commands.autocomplete(name=suggestions.pokemon)
+@app_commands.autocomplete(name=autocomplete.pokemon)
 @answered(ReplyMode.PRIVATE)
 async def remove(request: Request, name: str) -> Reply:
     """Remove one Pokémon from this server's Pokédex. Needs Manage Server"""

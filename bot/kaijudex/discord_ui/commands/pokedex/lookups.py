@@ -5,32 +5,32 @@ from dataclasses import replace
 from discord import app_commands
 
 from kaijudex.discord_ui.actions.pokedex import PokedexAction
-from kaijudex.discord_ui.commands.pokedex import suggestions
+from kaijudex.discord_ui.commands.pokedex import autocomplete
 from kaijudex.discord_ui.framework.delivery import ReplyMode
 from kaijudex.discord_ui.framework.reply import Reply
 from kaijudex.discord_ui.framework.request import Request
 from kaijudex.discord_ui.framework.routing import Control, SlashCommand, answered
+from kaijudex.discord_ui.screens.pokedex import continents
 from kaijudex.discord_ui.screens.pokedex import lookups as screens
-from kaijudex.discord_ui.screens.pokedex import places
 from kaijudex.pictures.canvas import MAX_SHOWN
-from kaijudex.rules.route import plan_route
-from kaijudex.services.pokedex import lookups, trips, whole_lists
+from kaijudex.rules.shortest_route import plan_route
+from kaijudex.services.pokedex import counts_and_routes, lookups, whole_lists
 
 _NAMES = "Pokémon, with commas between them"
 
 
 @app_commands.command()
 @app_commands.describe(name="The continent, such as Asia")
-@app_commands.autocomplete(name=suggestions.continents)
+@app_commands.autocomplete(name=autocomplete.continents)
 @answered(ReplyMode.PERSONAL)
 async def continent(request: Request, name: str) -> Reply:
     """Who lives on a continent, with the total and the type counts"""
-    return places.continent(await request.read(lookups.continent, name), request.actor.user_id)
+    return continents.continent(await request.read(lookups.continent, name), request.actor.user_id)
 
 
 async def continent_page(request: Request, member_id: int, fingerprint: int, page: int) -> Reply:
     found = await request.read(lookups.continent, fingerprint, page, member_id)
-    return places.continent(found, member_id)
+    return continents.continent(found, member_id)
 
 
 async def visit(request: Request, member_id: int, fingerprint: int) -> Reply:
@@ -41,7 +41,7 @@ async def visit(request: Request, member_id: int, fingerprint: int) -> Reply:
 
 @app_commands.command()
 @app_commands.describe(name="The Pokémon")
-@app_commands.autocomplete(name=suggestions.pokemon)
+@app_commands.autocomplete(name=autocomplete.pokemon)
 @answered(ReplyMode.PERSONAL)
 async def pokemon(request: Request, name: str) -> Reply:
     """One Pokémon: its types, its evolutions, and where to catch it"""
@@ -50,7 +50,7 @@ async def pokemon(request: Request, name: str) -> Reply:
 
 @app_commands.command(name="type")
 @app_commands.describe(name="The type, such as fire")
-@app_commands.autocomplete(name=suggestions.types)
+@app_commands.autocomplete(name=autocomplete.types)
 @answered(ReplyMode.PERSONAL)
 async def of_type(request: Request, name: str) -> Reply:
     """All Pokémon of a type, and where they live"""
@@ -70,29 +70,31 @@ async def world(request: Request) -> Reply:
 
 
 async def world_page(request: Request, member_id: int, page: int) -> Reply:
-    return places.world(await request.read(lookups.world, MAX_SHOWN, page, member_id), member_id)
+    return continents.world(
+        await request.read(lookups.world, MAX_SHOWN, page, member_id), member_id
+    )
 
 
 @app_commands.command()
 @app_commands.describe(names=_NAMES)
-@app_commands.autocomplete(names=suggestions.pokemon_list)
+@app_commands.autocomplete(names=autocomplete.pokemon_list)
 @answered(ReplyMode.PERSONAL)
 async def count(request: Request, names: str) -> Reply:
     """Count the types among some Pokémon"""
-    return screens.type_counts(await request.read(trips.count, [names]))
+    return screens.type_counts(await request.read(counts_and_routes.count, [names]))
 
 
 @app_commands.command()
 @app_commands.describe(names=f"{_NAMES}. Default: those that you have not caught")
-@app_commands.autocomplete(names=suggestions.pokemon_list)
+@app_commands.autocomplete(names=autocomplete.pokemon_list)
 @answered(ReplyMode.PERSONAL)
 async def route(request: Request, names: str | None = None) -> Reply:
     """The fewest continents on which to catch them all"""
     texts = [] if names is None else [names]
-    if quick := await request.read(trips.quick_route, texts):
+    if quick := await request.read(counts_and_routes.quick_route, texts):
         wanted, plan = quick
     else:
-        wanted = await request.run_slowly(trips.wanted, texts)
+        wanted = await request.run_slowly(counts_and_routes.wanted, texts)
         plan = await request.run_in_process(plan_route, wanted.homes)
     return screens.route(wanted, plan, request.actor.user_id)
 

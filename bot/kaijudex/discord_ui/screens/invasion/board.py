@@ -16,7 +16,7 @@ from kaijudex.rules.invasion.line import Invader
 from kaijudex.rules.invasion.pay import TEAM_SIZE
 from kaijudex.rules.invasion.state import Invasion
 from kaijudex.rules.species import Look
-from kaijudex.wording.reports import counted
+from kaijudex.wording.counts import counted
 
 _INVADERS_LISTED = 6
 _HITS_SHOWN = 3

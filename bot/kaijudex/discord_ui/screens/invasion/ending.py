@@ -16,7 +16,7 @@ from kaijudex.rules.invasion.pay import TEAM_SIZE, exp_for
 from kaijudex.rules.invasion.state import Contribution, Invasion
 from kaijudex.rules.owned_monster import MAX_MONSTERS, OwnedMonster
 from kaijudex.wording.battles import headline
-from kaijudex.wording.reports import counted
+from kaijudex.wording.counts import counted
 
 # Each name may cost a request to Discord. Any member can see their own part privately.
 MAX_MEMBERS_NAMED = 10

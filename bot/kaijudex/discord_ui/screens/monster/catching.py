@@ -19,7 +19,7 @@ from kaijudex.rules.fingerprints import fingerprint
 from kaijudex.rules.growth import REPEAT_CATCH_EXP
 from kaijudex.rules.species import MAX_DESCRIPTION_LENGTH
 from kaijudex.services.catching import Caught, GivenUp
-from kaijudex.wording.reports import counted
+from kaijudex.wording.counts import counted
 
 
 def catch(caught: Caught) -> Reply:

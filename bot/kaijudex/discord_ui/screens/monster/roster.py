@@ -9,8 +9,8 @@ from kaijudex.discord_ui.screens.common import AMBER, GREEN, card, notice, page_
 from kaijudex.discord_ui.screens.monster.parts import monster_card, monster_option, name_of
 from kaijudex.discord_ui.screens.portraits import thumbnail
 from kaijudex.rules.owned_monster import OwnedMonster
+from kaijudex.wording.counts import counted
 from kaijudex.wording.monsters import FORFEIT
-from kaijudex.wording.reports import counted
 
 _MONSTERS_A_PAGE = 15
 

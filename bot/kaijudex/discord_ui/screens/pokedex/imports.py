@@ -16,8 +16,8 @@ from kaijudex.formats.pokedex.draft import Draft
 from kaijudex.formats.pokedex.reader import PokedexReading
 from kaijudex.rules.species import capitalised
 from kaijudex.services.pokedex.imports import PREVIEW_MINUTES, Preview
+from kaijudex.wording.counts import some_of
 from kaijudex.wording.imports import FIRST_SPECIES_SHOWN, bad_rows_count, size_of, species_line
-from kaijudex.wording.reports import some_of
 
 POKEDEX_CHANGED = "The Pokédex changed meanwhile, so look again."
 CHOICES_CHANGED = "Your choices changed meanwhile, so look again."

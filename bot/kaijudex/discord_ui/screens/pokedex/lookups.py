@@ -24,10 +24,10 @@ from kaijudex.rules.elements import attacks_that_hurt, types_with_edge
 from kaijudex.rules.fingerprints import fingerprint
 from kaijudex.rules.monster import attack_title
 from kaijudex.rules.names import identity
-from kaijudex.rules.route import Route
+from kaijudex.rules.shortest_route import Route
 from kaijudex.rules.species import MAX_DESCRIPTION_LENGTH, capitalised
+from kaijudex.services.pokedex.counts_and_routes import Wanted
 from kaijudex.services.pokedex.lookups import Profile, TypePage
-from kaijudex.services.pokedex.trips import Wanted
 from kaijudex.wording.pokedex import route_headline, route_report, route_scope
 
 

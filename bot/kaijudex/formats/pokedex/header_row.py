@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from kaijudex.formats.pokedex.cells import is_quantity, text_of
 from kaijudex.formats.pokedex.choices import Choices
-from kaijudex.formats.pokedex.headings import is_heading, is_sure_heading, meaning_of, role_of
+from kaijudex.formats.pokedex.known_headings import is_heading, is_sure_heading, meaning_of, role_of
 from kaijudex.formats.pokedex.roles import Role
 from kaijudex.formats.pokedex.sheet import MAX_TITLE_ROWS, Sheet
 from kaijudex.formats.table import Row

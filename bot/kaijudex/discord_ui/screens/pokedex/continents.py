@@ -23,7 +23,7 @@ from kaijudex.rules.species import capitalised
 from kaijudex.services.pokedex.lookups import ContinentPage, WorldPage
 from kaijudex.storage.pokedex.listing import Entry
 from kaijudex.storage.pokedex.totals import ContinentRow
-from kaijudex.wording.reports import counted
+from kaijudex.wording.counts import counted
 
 _ROOM_FOR_NAMES = DESCRIPTION - 300
 # A page of long names is made to fit by cutting them shorter. The last width always fits.

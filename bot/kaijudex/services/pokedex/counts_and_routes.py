@@ -10,8 +10,8 @@ from sqlalchemy import Connection
 from kaijudex.actor import Actor
 from kaijudex.errors import NextStep, Refusal
 from kaijudex.rules.names import identity, tidy
-from kaijudex.rules.route import Route, plan_route
 from kaijudex.rules.safe_text import quoted
+from kaijudex.rules.shortest_route import Route, plan_route
 from kaijudex.rules.species import shown_name
 from kaijudex.rules.species_names import SpeciesNames
 from kaijudex.storage import catches
