@@ -23,7 +23,7 @@ def bug(name, *continents, **details):
 @pytest.fixture(params=["at hand", "in the database"])
 def either_search(request, monkeypatch):
     if request.param == "in the database":
-        monkeypatch.setattr(search, "MAX_NAMES_AT_HAND", 0)
+        monkeypatch.setattr(search, "MAX_NAMES_CACHED", 0)
 
 
 def test_every_server_has_the_bundled_pokedex_and_reading_stores_nothing(store, url):

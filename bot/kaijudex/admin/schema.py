@@ -35,6 +35,8 @@ class DatabaseDown(Unavailable):
 
 
 class State(StrEnum):
+    """How a database's schema stands to this release."""
+
     EMPTY = "empty"
     CURRENT = "current"
     BEHIND = "behind"

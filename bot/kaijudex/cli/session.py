@@ -52,6 +52,8 @@ def session_options(command: F) -> F:
 
 @dataclass(frozen=True)
 class Session:
+    """What a terminal command is given: the store, and who is asking."""
+
     store: Store
     actor: Actor
 

@@ -19,6 +19,8 @@ _BATCH_BYTES = MIB // 8
 
 
 class TableHead(NamedTuple):
+    """The line of a backup that opens a table."""
+
     name: str
     columns: list[str]
     last_id: int | None

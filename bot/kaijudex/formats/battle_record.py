@@ -22,6 +22,8 @@ _FORMAT = b"\x01"
 
 @dataclass(frozen=True)
 class BattleRecord:
+    """A battle that has been fought, ready to store."""
+
     arrivals: int
     defeated: int
     first_in_line: str | None

@@ -28,6 +28,8 @@ _RESAVE = "Save it again with the encoding UTF-8."
 
 @dataclass(frozen=True)
 class Text:
+    """A decoded file."""
+
     content: str
     """Lines end in a newline alone, and keep their numbers."""
     delimiter: str | None

@@ -18,6 +18,8 @@ MAX_EXPORT_BYTES = 8 * MIB
 
 @dataclass(frozen=True)
 class FileKind:
+    """A kind of upload: its size limit, and what it should hold."""
+
     name: str
     max_bytes: int
     expected: str

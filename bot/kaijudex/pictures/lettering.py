@@ -15,6 +15,8 @@ _SHARE_TO_THE_LEFT = {"l": 0, "m": 0.5, "r": 1}
 
 
 class Font(NamedTuple):
+    """Writes text from cached letters, which is quicker than shaping each string."""
+
     size: int
     bold: bool = False
 

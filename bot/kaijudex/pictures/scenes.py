@@ -58,6 +58,8 @@ class Figure(NamedTuple):
 
 
 class _Place(NamedTuple):
+    """Where a figure stands in a scene."""
+
     x: int
     room: int
     """For its bar and its name."""

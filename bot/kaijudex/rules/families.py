@@ -6,6 +6,8 @@ from typing import NamedTuple
 
 
 class Lineage(NamedTuple):
+    """A species' place in its family."""
+
     family: str
     """The name of the family's first species."""
     stage: int = 0

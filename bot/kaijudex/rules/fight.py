@@ -33,6 +33,8 @@ _STRONG_SETS = 6
 
 
 class Blow(NamedTuple):
+    """One attack that landed in a fight."""
+
     side: int
     attack: str
     damage: int

@@ -38,6 +38,8 @@ def plan_route(homes: Mapping[str, Sequence[str]], steps: int = SEARCH_STEPS) ->
 
 
 class _Search:
+    """One branch-and-bound search, with its budget of steps."""
+
     def __init__(self, residents: dict[str, int], homes: list[Sequence[str]], steps: int) -> None:
         self.residents = residents
         self.homes = homes

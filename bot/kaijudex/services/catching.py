@@ -20,6 +20,8 @@ from kaijudex.wording.counts import counted
 
 @dataclass(frozen=True)
 class Caught:
+    """A catch, with all that its screen shows."""
+
     user_id: int
     monster: OwnedMonster
     species: Species
@@ -35,6 +37,8 @@ class Caught:
 
 @dataclass(frozen=True)
 class GivenUp:
+    """A repeat catch that was let go for exp."""
+
     spare: OwnedMonster
     reward: Reward
     catches_left: int

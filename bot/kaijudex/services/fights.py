@@ -59,6 +59,8 @@ class Challenged:
 
 
 class _Entrant(NamedTuple):
+    """One side of a fight that is about to be fought."""
+
     side: Side
     attacks: Mapping[str, int]
     owned: OwnedMonster | None = None

@@ -33,6 +33,8 @@ _RANKINGS = [_ranking(measure) for measure in range(len(MEASURES))]
 
 @dataclass(frozen=True)
 class Standing:
+    """One member's line on the leaderboard."""
+
     rank: int
     """Members who are level on every measure share one."""
     user_id: int

@@ -22,6 +22,8 @@ ATTACKS = NameIndex(BASE_DAMAGE)
 
 
 class Retraining(NamedTuple):
+    """The outcome of setting all of a monster's attacks at once."""
+
     monster: OwnedMonster
     at_stake: dict[str, int]
     """Earned damage whose loss the member has yet to accept. If there is any, nothing changed."""

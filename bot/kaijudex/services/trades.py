@@ -20,12 +20,16 @@ _START_AGAIN = NextStep("Start again with", "monster trade")
 
 @dataclass(frozen=True)
 class Preview:
+    """A deal as its proposer sees it, before it is offered."""
+
     deal: Deal
     replaces_an_offer: bool
 
 
 @dataclass(frozen=True)
 class Offer:
+    """A deal that waits for the partner's answer."""
+
     id: int
     deal: Deal
     expires_at: datetime

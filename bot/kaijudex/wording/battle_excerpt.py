@@ -18,6 +18,8 @@ WIDTH_SHOWN = 36
 
 @dataclass(frozen=True)
 class Excerpt:
+    """As much of a battle as one message shows, and the files that hold the rest."""
+
     defeats: dict[str, tuple[list[str], int]]
     """For each guardian: the first that it defeated, and how many in all."""
     waiting: int

@@ -25,6 +25,8 @@ class Drawing:
 
 
 class PictureCache:
+    """Holds a limited number of bytes, and drops the least recently used first."""
+
     def __init__(self, pool: WorkerPool, max_bytes: int = MAX_CACHED_BYTES) -> None:
         self._pool = pool
         self._max_bytes = max_bytes

@@ -17,6 +17,8 @@ _ROOM_FOR_A_LABEL = 10
 
 
 class Finisher:
+    """Does for every reply what a screen cannot, since that takes I/O or a thread."""
+
     def __init__(self, client: discord.Client, workers: Workers) -> None:
         self.member_names = MemberNames(client)
         self.pictures = PictureCache(workers.pictures)

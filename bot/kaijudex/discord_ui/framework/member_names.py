@@ -25,6 +25,8 @@ _Key = tuple[int, int]
 
 
 class MemberNames:
+    """The display names most recently seen."""
+
     def __init__(self, client: discord.Client) -> None:
         self._client = client
         self._names: OrderedDict[_Key, str | None] = OrderedDict()

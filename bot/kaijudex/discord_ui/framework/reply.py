@@ -24,6 +24,8 @@ class File(NamedTuple):
 
 @dataclass(frozen=True)
 class Reply:
+    """What a screen makes. The dispatcher finishes and delivers it."""
+
     embed: discord.Embed
     rows: Sequence[Row] = ()
     files: Sequence[File] = ()

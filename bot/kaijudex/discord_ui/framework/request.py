@@ -31,6 +31,8 @@ _DOWNLOAD_SECONDS = 60
 
 @dataclass
 class Request:
+    """One interaction, as its handler sees it."""
+
     interaction: discord.Interaction
     actor: Actor
     store: Store

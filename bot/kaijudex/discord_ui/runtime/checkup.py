@@ -25,6 +25,8 @@ _MAX_LISTED = 20
 
 
 class Server(NamedTuple):
+    """A server that the bot is in, and its permissions there."""
+
     id: int
     name: str
     granted: discord.Permissions

@@ -26,6 +26,8 @@ _SECONDS_BETWEEN_RUNS: dict[Job, float] = {sweep: 3600, tend_invasions: 45}
 
 
 class Schedule:
+    """Runs each periodic job in a loop of its own."""
+
     def __init__(self, dispatcher: Dispatcher) -> None:
         self._dispatcher = dispatcher
         self._loops = {

@@ -45,7 +45,7 @@ _MAX_NOTE_LENGTH = 300
 
 @dataclass(frozen=True)
 class Page(Generic[T]):
-    """One page of a list that is all at hand."""
+    """One page of a list that is all in memory."""
 
     items: Sequence[T]
     number: int

@@ -24,6 +24,8 @@ _FILLED_LINE = re.compile(f"[^\\s{DELIMITERS}][^\n]*")
 
 @dataclass(frozen=True)
 class Arrivals:
+    """What was read from a battle file."""
+
     names: list[str]
     notes: tuple[str, ...]
     text: str

@@ -91,14 +91,14 @@ class _Guess:
         for role, found in candidates.items():
             # Numbers can be names, but a column of them is more often an id.
             _, first = min(found, key=lambda one: (self._mostly(one[1], cells.is_number), one))
-            twins = [index for _, index in found if self._stem(index) == self._stem(first)]
+            alike = [index for _, index in found if self._stem(index) == self._stem(first)]
             if role is Role.CONTINENT:
                 sure = [index for meaning, index in found if meaning.rank == 0]
-                self.roles[role] = self._running_on(sure or twins)
+                self.roles[role] = self._running_on(sure or alike)
             else:
                 self.roles[role] = (first,)
-            if role is Role.TYPE and twins[1:]:
-                self.roles.setdefault(Role.SECOND_TYPE, (twins[1],))
+            if role is Role.TYPE and alike[1:]:
+                self.roles.setdefault(Role.SECOND_TYPE, (alike[1],))
         self._fill_gap()
 
     def by_position(self) -> None:

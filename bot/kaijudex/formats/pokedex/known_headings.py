@@ -90,6 +90,8 @@ _ASIDE = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
 
 
 class Meaning(NamedTuple):
+    """The role that a heading suggests, and how surely."""
+
     role: Role
     rank: int
     """0 for the surest headings of its role."""

@@ -29,6 +29,8 @@ class Column(NamedTuple):
 
 @dataclass(frozen=True)
 class Layout:
+    """Which column has which role."""
+
     columns: tuple[Column, ...]
     roles: Roles
     has_header: bool

@@ -27,6 +27,8 @@ _BAD_ROWS_LISTED = 10
 
 @dataclass(frozen=True)
 class PokedexReading:
+    """The species read from a file, and how they were read."""
+
     layout: Layout = field(compare=False)
     notes: tuple[str, ...]
     species: tuple[Species, ...] = ()

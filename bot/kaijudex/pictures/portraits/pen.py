@@ -26,6 +26,8 @@ class Oval(NamedTuple):
 
 
 class Patch(NamedTuple):
+    """A filled polygon."""
+
     points: list[complex]
     colour: Colour
     is_solid: bool
@@ -33,6 +35,8 @@ class Patch(NamedTuple):
 
 
 class Stroke(NamedTuple):
+    """A line whose thickness changes along its points."""
+
     points: list[complex]
     radii: list[float]
     colour: Colour

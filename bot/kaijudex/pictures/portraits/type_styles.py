@@ -16,6 +16,8 @@ Emblem = Callable[[Pen, Colour], None]
 
 
 class Element(NamedTuple):
+    """How creatures of one type look."""
+
     colours: list[Colour]
     """The first stands for the type."""
     emblem: Emblem

@@ -32,6 +32,8 @@ class Changes:
 
 @dataclass(frozen=True)
 class Overview:
+    """All that the settings screen shows."""
+
     settings: ServerSettings
     is_daily_paused: bool
     blocked: list[int]

@@ -32,6 +32,8 @@ class Reference(NamedTuple):
 
 @dataclass(frozen=True)
 class Editable:
+    """A species as the editor shows it, with what its buttons refer to it by."""
+
     species: Species
     look: Look
     reference: Reference
@@ -47,6 +49,8 @@ class Unknown:
 
 @dataclass(frozen=True)
 class Edit:
+    """A saved change. `before` is None for a species that was added."""
+
     before: Species | None
     after: Editable
     notes: list[str]

@@ -24,6 +24,8 @@ _NO_DRAFT = Draft()
 
 @dataclass(frozen=True)
 class Preview:
+    """What a file holds, and what importing it would change."""
+
     reading: PokedexReading
     difference: Difference
     replaces: int

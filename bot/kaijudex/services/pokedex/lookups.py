@@ -51,6 +51,8 @@ class TypePage:
 
 @dataclass(frozen=True)
 class Profile:
+    """One species, with all that its screen shows."""
+
     species: Species
     look: Look
     line: Sequence[Sequence[str]]

@@ -1,6 +1,6 @@
 """Finding species from what people type.
 
-A small Pokédex's names are all kept at hand. In a large one, the database picks a few candidates,
+A small Pokédex's names are all cached. In a large one, the database picks a few candidates,
 and the same rules then choose among those.
 """
 
@@ -16,7 +16,7 @@ from kaijudex.storage.pokedex.query_cache import Source, cached, here
 from kaijudex.wording.unknown_names import POKEMON
 from kaijudex_db.models.pokedex import Pokemon, SearchKey
 
-MAX_NAMES_AT_HAND = 1500
+MAX_NAMES_CACHED = 1500
 NEAR_MISSES = 3
 _KEYS_AT_ONCE = 1000
 _CANDIDATES = 100
@@ -65,7 +65,7 @@ def _all_names(source: Source) -> SpeciesNames:
 
 def names_like(source: Source, texts: Iterable[str]) -> SpeciesNames:
     """Names that include every one that any of the texts could match."""
-    if source.size <= MAX_NAMES_AT_HAND:
+    if source.size <= MAX_NAMES_CACHED:
         return _all_names(source)
     keys = list({search_key(reading) for text in texts for reading in readings(text)})
     parts = (keys[start : start + _KEYS_AT_ONCE] for start in range(0, len(keys), _KEYS_AT_ONCE))
@@ -75,7 +75,7 @@ def names_like(source: Source, texts: Iterable[str]) -> SpeciesNames:
 
 def suggest(source: Source, typed: str, limit: int) -> dict[str, str]:
     """The nearest names, each with a label that finds it."""
-    if source.size <= MAX_NAMES_AT_HAND:
+    if source.size <= MAX_NAMES_CACHED:
         names = _all_names(source)
         return {name: names.label(name) for name in names.suggest(typed, limit)}
     candidates = _candidates(source, search_key(typed[:MAX_NAME_LENGTH]), limit)

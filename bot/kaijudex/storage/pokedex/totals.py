@@ -26,6 +26,8 @@ class ContinentRow(NamedTuple):
 
 
 class TypeRow(NamedTuple):
+    """A type, with how many species have it first and how many second."""
+
     number: int
     name: str
     total: int
