@@ -13,7 +13,7 @@ from pathlib import Path
 from tests.support.data import ROOT
 
 TARGETS = [
-    *sorted(ROOT.glob("bot/kaijudex/rules/*.py")),
+    *sorted(ROOT.glob("bot/kaijudex/rules/**/*.py")),
     ROOT / "bot/kaijudex/services/monsters.py",
 ]
 _PAIRS = [

@@ -19,8 +19,8 @@ DETAIL_SEPARATOR = " · "
 
 def loose(name: str) -> str:
     """The name with case, accents, spaces and punctuation set aside."""
-    if name.isascii() and name.isalnum():
-        return name.lower()
+    if name.isascii() and (joined := name.replace(" ", "")).isalnum():
+        return joined.lower()
     letters = _ACCENTS.sub("", unicodedata.normalize("NFKD", name).casefold())
     return "".join(
         letter

@@ -1,4 +1,4 @@
-"""Every table. docs/architecture.md has the diagram."""
+"""Every table. docs/architecture.md lists them by feature."""
 
 from kaijudex_db.models.base import Base
 from kaijudex_db.models.fights import Challenge, Fight

@@ -116,7 +116,7 @@ def _delete(id: int, now: datetime, db: Connection) -> Iterator[None]:
 def _in_batches(store: Store, steps: Callable[[Connection], Iterator[None]]) -> None:
     """`steps` yields after each small piece of work. Called again, it does what is left."""
     while True:
-        with store.writing_unlocked() as db:
+        with store.writing_unlocked() as db, store.database.large_cache(db):
             deadline = time.monotonic() + BATCH_SECONDS
             if all(time.monotonic() < deadline for _ in steps(db)):
                 return
