@@ -7,13 +7,13 @@ from kaijudex.discord_ui.screens.common import add_list, card
 
 _SECTIONS = {
     "Start here": {
-        "battle": "Godzilla and Mothra against your list",
+        "battle": "your list against Godzilla",
         "pokedex continent": "who lives where",
-        "monster learn": "teach an attack, four at most",
+        "monster learn": "teach an attack",
     },
     "Play": {
         "catch": "a Pokémon, a few each day",
-        "monster fight": "spar, or challenge a member",
+        "monster fight": "spar, or challenge",
         "invasion show": "hold the line together",
         "monster list": "yours, to evolve or trade",
         "leaderboard": "who leads",
@@ -24,8 +24,8 @@ _SECTIONS = {
     },
 }
 _FOR_MANAGERS = {
-    "manage settings": "a daily invasion, and more",
-    "pokedex import": "your spreadsheet as the world",
+    "manage settings": "daily invasions",
+    "pokedex import": "your own world",
 }
 
 
