@@ -99,7 +99,8 @@ class Database:
         try:
             yield
         finally:
-            connection.exec_driver_sql(f"PRAGMA cache_size = {usual}")
+            if not connection.invalidated:  # As it is by Ctrl-C in the middle of a statement.
+                connection.exec_driver_sql(f"PRAGMA cache_size = {usual}")
 
     def lock_schema(self, connection: Connection) -> None:
         """Keep out other set-up work. On SQLite, any write transaction already does."""
