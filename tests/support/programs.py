@@ -34,6 +34,7 @@ def kaijudex(*arguments, stdin=b"", url=None):
         mock.patch.object(sys, "argv", ["kaijudex", *map(str, arguments)]),
         mock.patch.object(sys, "stdin", io.TextIOWrapper(io.BytesIO(stdin), "utf-8")),
         mock.patch.dict(os.environ, {"DATABASE_URL": url} if url else {}),
+        mock.patch("gc.freeze"),  # Hypothesis cannot see what frozen objects refer to, and warns.
         redirect_stdout(out),
         redirect_stderr(err),
     ):
