@@ -7,7 +7,7 @@ from PIL import Image, ImageDraw
 
 from kaijudex.pictures.colours import Colour
 from kaijudex.pictures.lettering import Font, can_draw
-from kaijudex.pictures.picture import Picture
+from kaijudex.pictures.picture import MAX_ALT_TEXT_LENGTH, Picture
 from kaijudex.pictures.png import as_png
 from kaijudex.rules.safe_text import shorten
 
@@ -28,7 +28,6 @@ ORANGE = (196, 84, 16)
 Point = tuple[float, float]
 
 _TITLE_SIZE = 40
-_MAX_ALT_TEXT_LENGTH = 1024
 
 
 class Canvas:
@@ -97,7 +96,7 @@ class Canvas:
 
     def finish(self, alt_text: str) -> Picture:
         key = {number: name for name, number in self._numbers.items()}
-        return Picture(as_png(self._image), shorten(alt_text, _MAX_ALT_TEXT_LENGTH), key)
+        return Picture(as_png(self._image), shorten(alt_text, MAX_ALT_TEXT_LENGTH), key)
 
     def _number(self, name: str) -> str:
         return self._numbers.setdefault(name, f"({len(self._numbers) + 1})")

@@ -7,6 +7,8 @@ from operator import eq
 
 from kaijudex.rules.safe_text import shorten
 
+MAX_ALT_TEXT_LENGTH = 1024
+
 
 @dataclass(frozen=True)
 class Picture:

@@ -12,7 +12,7 @@ from kaijudex.rules.growth import evolution_level, level_of
 from kaijudex.rules.monster import BASE_DAMAGE, WAIT, Monster
 from kaijudex.rules.names import identity, tidy
 from kaijudex.rules.safe_text import quoted
-from kaijudex.rules.species import Look, capitalised
+from kaijudex.rules.species import Look, capitalised, types_of
 
 MAX_MONSTERS = 200
 """In one member's roster."""
@@ -49,7 +49,7 @@ class OwnedMonster:
 
     @property
     def types(self) -> tuple[str, ...]:
-        return (self.type, self.second_type) if self.second_type else (self.type,)
+        return types_of(self.type, self.second_type)
 
     @property
     def level(self) -> int:

@@ -53,7 +53,7 @@ class Species:
 
     @property
     def types(self) -> tuple[str, ...]:
-        return (self.type, self.second_type) if self.second_type else (self.type,)
+        return types_of(self.type, self.second_type)
 
     @property
     def shown_name(self) -> str:
@@ -62,6 +62,10 @@ class Species:
 
 def shown_name(name: str, shown_as: str | None) -> str:
     return shown_as or capitalised(name)
+
+
+def types_of(first: str, second: str | None) -> tuple[str, ...]:
+    return (first, second) if second else (first,)
 
 
 def capitalised(name: str) -> str:

@@ -12,6 +12,7 @@ from kaijudex.errors import NextStep, Refusal
 from kaijudex.rules.fight_result import Side, SpeciesLook
 from kaijudex.rules.growth import level_of
 from kaijudex.rules.owned_monster import OwnedMonster
+from kaijudex.rules.species import types_of
 from kaijudex.storage import allowances, servers
 from kaijudex_db.models import AllowanceUse, Challenge
 
@@ -107,7 +108,7 @@ def _ping(db: Connection, actor: Actor, challenge: OpenChallenge) -> allowances.
 
 
 def _challenge(row: Row[Any]) -> OpenChallenge:
-    types = (row.type, row.second_type) if row.second_type else (row.type,)
+    types = types_of(row.type, row.second_type)
     species_look = SpeciesLook(row.species, row.family, row.stage) if row.species else None
     side = Side(row.challenger_id, row.name, types, level_of(row.exp), row.monster_id, species_look)
     return OpenChallenge(

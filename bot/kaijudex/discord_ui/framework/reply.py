@@ -9,9 +9,7 @@ import discord
 
 from kaijudex.discord_ui.framework.drawing import Drawing
 from kaijudex.discord_ui.framework.text import clip
-from kaijudex.pictures.picture import Picture
-
-_MAX_ALT_TEXT_LENGTH = 1024
+from kaijudex.pictures.picture import MAX_ALT_TEXT_LENGTH, Picture
 
 Row = Sequence[discord.ui.Item[Any]]
 
@@ -86,7 +84,7 @@ class Reply:
             discord.File(
                 io.BytesIO(file.data),
                 file.name,
-                description=clip(file.alt_text, _MAX_ALT_TEXT_LENGTH) or None,
+                description=clip(file.alt_text, MAX_ALT_TEXT_LENGTH) or None,
             )
             for file in (*self.files, *self.pictures)
         ]

@@ -10,7 +10,7 @@ from sqlalchemy import Connection
 
 from kaijudex.rules.families import Lineage, lineages
 from kaijudex.rules.names import identity
-from kaijudex.rules.species import Look, Rarity, Species, shown_name
+from kaijudex.rules.species import Look, Rarity, Species, shown_name, types_of
 from kaijudex.rules.species_names import search_key
 from kaijudex_db.models.base import Base
 from kaijudex_db.models.pokedex import (
@@ -81,7 +81,7 @@ class PokemonRow(NamedTuple):
         )
 
     def as_look(self) -> Look:
-        types = (self.type, self.second_type) if self.second_type else (self.type,)
+        types = types_of(self.type, self.second_type)
         name = shown_name(self.name, self.shown_as)
         return Look(name, types, self.family, self.stage, self.picture)
 
