@@ -26,7 +26,7 @@ lint: .venv/has-dev
 	$(BIN)/lint-imports
 
 bench: .venv/has-dev
-	$(BIN)/python -m tests.benchmarks $(ONLY)
+	$(BIN)/python -m benchmarks $(ONLY)
 
 .venv/has-%: pyproject.toml constraints.txt | $(BIN)/pip
 	@echo "Installing into .venv …"

@@ -1,6 +1,6 @@
 """What release a4c9a8d stored and posted in mid-game carries on under this version.
 
-tests/tools/record_release.py made the fixtures. SQLite upgrades that release's database, and
+tools/record_release.py made the fixtures. SQLite upgrades that release's database, and
 PostgreSQL restores its backup.
 """
 

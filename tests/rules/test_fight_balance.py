@@ -3,9 +3,9 @@ from itertools import product
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from benchmarks.fights import LEVELS, Kind, builds, measure, win_rate
 from kaijudex.rules.elements import STANDARD_TYPES
 from kaijudex.rules.fight import even_fight
-from tests.benchmarks.fights import LEVELS, Kind, builds, measure, win_rate
 
 any_kind = st.builds(
     Kind,

@@ -1,6 +1,6 @@
 """Many members walk at random through every command and control, while the bot is killed.
 
-python -m tests.tools.soak [--kills 200] [--postgres] [--life 2] [--seed 1]
+python -m tools.soak [--kills 200] [--postgres] [--life 2] [--seed 1]
 
 The seed fixes each member's choices and the kills' timing, but not how they interleave. Simulated
 hours pass between the bot's lives. The exit code is 1 if any rule was broken.
@@ -23,8 +23,8 @@ from kaijudex_db.models import Monster
 from tests.support.host import hosting
 from tests.support.postgres import Cluster
 from tests.support.stand_in.payloads import GRANTED
-from tests.tools.soak.ledger import Ledger
-from tests.tools.soak.members import Member, Server, commands_in
+from tools.soak.ledger import Ledger
+from tools.soak.members import Member, Server, commands_in
 
 # In a small server the same members keep meeting, and a large one has lists of several pages.
 MEMBERS_BY_SERVER = {1: 3, 2: 12, 3: 4}
@@ -54,7 +54,7 @@ def train_off_stage(url):
 
 def load_bot(host, url, life):
     # With bytecode kept, or each life would compile the package again.
-    return host.spawn(url, ("tests.tools.soak.bot", f"life-{life}"), PYTHONDONTWRITEBYTECODE="")
+    return host.spawn(url, ("tools.soak.bot", f"life-{life}"), PYTHONDONTWRITEBYTECODE="")
 
 
 def let_start(life, hours_ahead):

@@ -9,11 +9,11 @@ from itertools import count, cycle
 import psycopg
 from sqlalchemy import insert
 
+from benchmarks.measuring import Row, opened, side_by_side
 from kaijudex.rules.monster import BASE_DAMAGE
 from kaijudex.services import history, leaderboard, monsters
 from kaijudex.services.pokedex import lookups
 from kaijudex_db import models
-from tests.benchmarks.measuring import Row, opened, side_by_side
 from tests.support.data import MEMBER, NOON, STRONGEST
 from tests.support.postgres import Cluster, find_programs, new_database
 

@@ -4,6 +4,8 @@ from collections import deque
 from functools import partial
 from time import process_time
 
+from benchmarks.measuring import Row, opened, side_by_side
+from benchmarks.workloads import battle_file, battle_names
 from kaijudex import simulate_battle
 from kaijudex.discord_ui.commands.replay import FRAMES_AT_ONCE
 from kaijudex.pictures.battle import battle_chart
@@ -11,8 +13,6 @@ from kaijudex.pictures.battle_line import line_at
 from kaijudex.rules.battle_timeline import MAX_STEPS_OUTLINED, frames, outline_battle
 from kaijudex.services.battles import store_upload
 from kaijudex.wording.battle_excerpt import excerpt_upload, stored_frames
-from tests.benchmarks.measuring import Row, opened, side_by_side
-from tests.benchmarks.workloads import battle_file, battle_names
 from tests.support.data import MEMBER
 
 MILLION = 1_000_000

@@ -7,14 +7,7 @@ from unittest import mock
 
 import pytest
 
-from kaijudex import FileRefused
-from kaijudex.admin import backups
-from kaijudex.formats.limits import MIB
-from kaijudex.formats.pokedex.reader import read_pokedex
-from kaijudex.services.battles import store_upload
-from kaijudex.storage.pokedex import staging
-from kaijudex.wording.battle_excerpt import excerpt_upload
-from tests.benchmarks.measuring import (
+from benchmarks.measuring import (
     Row,
     as_size,
     opened,
@@ -23,8 +16,15 @@ from tests.benchmarks.measuring import (
     seconds,
     side_by_side,
 )
-from tests.benchmarks.queries import fill
-from tests.benchmarks.workloads import battle_file, pokedex_file
+from benchmarks.queries import fill
+from benchmarks.workloads import battle_file, pokedex_file
+from kaijudex import FileRefused
+from kaijudex.admin import backups
+from kaijudex.formats.limits import MIB
+from kaijudex.formats.pokedex.reader import read_pokedex
+from kaijudex.services.battles import store_upload
+from kaijudex.storage.pokedex import staging
+from kaijudex.wording.battle_excerpt import excerpt_upload
 from tests.support.data import MANAGER
 from tests.support.scenes.pokedex import use_species
 

@@ -1,7 +1,7 @@
 """Retakes the pictures in docs/ from the real bot, in simcord's browser preview.
 
 pip install "simcord[screenshot]" && playwright install chromium
-python -m tests.tools.screenshots
+python -m tools.screenshots
 """
 
 import asyncio

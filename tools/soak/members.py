@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from discord import AppCommandOptionType as OptionType
 
 from tests.support.stand_in import Message, User
-from tests.tools.soak import inputs
+from tools.soak import inputs
 
 # In a careful server nobody does these, so that monsters there live long enough to grow.
 _DESTRUCTIVE = re.compile("delete|reset|block|import.apply|release|remove|forget")

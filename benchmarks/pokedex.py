@@ -9,11 +9,11 @@ from pathlib import Path
 from random import Random
 from time import perf_counter, process_time
 
+from benchmarks.measuring import Row, as_time, opened, ratios, seconds
+from benchmarks.workloads import pokedex_file
 from kaijudex.formats.limits import MAX_POKEDEX_ROWS, MIB, POKEDEX_FILE
 from kaijudex.formats.pokedex.reader import read_pokedex
 from kaijudex.services.pokedex import lookups, whole_lists
-from tests.benchmarks.measuring import Row, as_time, opened, ratios, seconds
-from tests.benchmarks.workloads import pokedex_file
 from tests.support.data import MANAGER
 from tests.support.host import hosting
 from tests.support.scenes.pokedex import give_catches, use_species

@@ -3,7 +3,7 @@
 It runs on that release's code, and not on this checkout's:
 
     git worktree add ../release a4c9a8d && cd ../release && make lint
-    PYTHONPATH=. .venv/bin/python CHECKOUT/tests/tools/record_release.py
+    PYTHONPATH=. .venv/bin/python CHECKOUT/tools/record_release.py
 """
 
 import asyncio
@@ -16,7 +16,7 @@ from pathlib import Path
 from tests.support.club import Club, open_club
 from tests.support.programs import kaijudex
 
-FOLDER = Path(__file__).parents[1] / "fixtures" / "released"
+FOLDER = Path(__file__).parents[1] / "tests" / "fixtures" / "released"
 DAY = 24 * 3600
 ATTACKS = ("tornado", "double_hit", "fire_storm", "ice_storm")
 ISLES = "".join(f"Sprite{letter},sand,Isle {n}\n" for n, letter in enumerate("ABCDEFGHIJ", 1))

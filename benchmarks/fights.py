@@ -9,12 +9,12 @@ from functools import cache
 from itertools import product
 from typing import NamedTuple
 
+from benchmarks.measuring import Row
 from kaijudex.rules.elements import STANDARD_TYPES, has_edge
 from kaijudex.rules.fight import MAX_LEVEL_COUNTED, Contender, even_fight, strong_sets
 from kaijudex.rules.growth import EXP_PER_LEVEL
 from kaijudex.rules.monster import WAIT, Monster, gain_exp
 from kaijudex.storage.pokedex.bundled import bundled_species
-from tests.benchmarks.measuring import Row
 
 LEVELS = (1, 5, 10)
 

@@ -8,9 +8,9 @@ from random import Random
 from statistics import mean, median
 from tempfile import mkdtemp
 
+from benchmarks.measuring import Row, opened, ratios
 from kaijudex.services import leaderboard
 from kaijudex.services.invasion import start_and_end
-from tests.benchmarks.measuring import Row, opened, ratios
 from tests.support.data import NOON
 from tests.support.players import CASUAL, KEEN, RARE, REGULAR, Player
 from tests.support.scenes.invasions import run_schedule, turn_daily_on

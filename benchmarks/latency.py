@@ -4,9 +4,9 @@ import asyncio
 from itertools import count, islice
 from statistics import quantiles
 
-from tests.benchmarks.load import drive, first_lessons, mixed_commands, take
-from tests.benchmarks.measuring import Row, as_time, ratios, side_by_side
-from tests.benchmarks.workloads import battle_file, tangled_pokedex_file
+from benchmarks.load import drive, first_lessons, mixed_commands, take
+from benchmarks.measuring import Row, as_time, ratios, side_by_side
+from benchmarks.workloads import battle_file, tangled_pokedex_file
 from tests.support.data import all_rows
 from tests.support.host import hosting
 from tests.support.programs import kaijudex, python

@@ -1,5 +1,5 @@
 """Breaks the rules and the cap in a copy of the project, one small change at a time, and prints
-each change that the tests do not notice: python -m tests.tools.mutate [FILE…]
+each change that the tests do not notice: python -m tools.mutate [FILE…]
 """
 
 import ast

@@ -8,9 +8,9 @@ from contextlib import contextmanager
 from itertools import count, islice
 from pathlib import Path
 
-from tests.benchmarks.load import drive, first_lessons, mixed_commands, resident_bytes
-from tests.benchmarks.measuring import Row, as_size, ratios
-from tests.benchmarks.replaying_bot import kind_of
+from benchmarks.load import drive, first_lessons, mixed_commands, resident_bytes
+from benchmarks.measuring import Row, as_size, ratios
+from benchmarks.replaying_bot import kind_of
 from tests.support.host import hosting
 from tests.support.postgres import Cluster, find_programs
 from tests.support.programs import python
@@ -32,7 +32,7 @@ async def start_replaying(host, ours, steps, file):
 
     await drive(host.discord, ours, steps, on_answer=record)
     file.write_bytes(pickle.dumps(recording))
-    return await host.start("", program=("tests.benchmarks.replaying_bot",), RECORDING=file)
+    return await host.start("", program=("benchmarks.replaying_bot",), RECORDING=file)
 
 
 async def in_turns(discord, ours, others, steps):
@@ -65,7 +65,7 @@ async def on_sqlite(host, folder):
     url = f"sqlite:///{folder}/throughput.sqlite3"
     python("-m", "kaijudex", "pokedex", "world", url=url)  # So that the bot finds it set up.
     ours = await host.start(url)
-    constant = await host.start("", program=("tests.benchmarks.constant_bot",))
+    constant = await host.start("", program=("benchmarks.constant_bot",))
     await asyncio.sleep(3)
     at_rest = ratios([(resident_bytes(ours), resident_bytes(constant))], as_size)
     yield Row("Resident memory at rest", CONSTANT, *at_rest, at_most=2)

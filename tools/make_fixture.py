@@ -1,4 +1,4 @@
-"""Writes the fixtures of the latest schema revision: python -m tests.tools.make_fixture"""
+"""Writes the fixtures of the latest schema revision: python -m tools.make_fixture"""
 
 import sqlite3
 import tempfile

@@ -2,11 +2,11 @@
 
 from time import process_time
 
+from benchmarks.measuring import Row
 from kaijudex.pictures.portraits import portrait
 from kaijudex.pictures.scenes import MAX_IN_LINE, Figure, fight_scene, line_scene
 from kaijudex.rules.elements import STANDARD_TYPES
 from kaijudex.rules.species import Look
-from tests.benchmarks.measuring import Row
 
 _RUNS = 7
 

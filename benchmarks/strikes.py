@@ -4,6 +4,7 @@ from dataclasses import replace
 from itertools import count, cycle
 from time import process_time
 
+from benchmarks.measuring import Row, as_time, opened, ratios
 from kaijudex.discord_ui.screens.invasion.panel import panel
 from kaijudex.discord_ui.screens.monster.training import lesson
 from kaijudex.rules.invasion.daily import MAX_DAILY_SIZE, Threat
@@ -12,7 +13,6 @@ from kaijudex.rules.invasion.state import DURATION
 from kaijudex.services import catching, monsters
 from kaijudex.services.invasion import defence
 from kaijudex.storage.invasion import saving
-from tests.benchmarks.measuring import Row, as_time, opened, ratios
 from tests.support.data import MEMBER, NOON, SERVER
 from tests.support.scenes.invasions import send_next
 

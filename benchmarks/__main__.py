@@ -4,7 +4,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from tests.benchmarks import (
+from benchmarks import (
     balance,
     battles,
     fights,
@@ -17,7 +17,7 @@ from tests.benchmarks import (
     strikes,
     throughput,
 )
-from tests.benchmarks.measuring import print_table
+from benchmarks.measuring import print_table
 
 GROUPS = {
     module.__name__.rpartition(".")[2]: module

@@ -1,6 +1,6 @@
 """Coverage-guided fuzzing of both readers. It needs `pip install atheris`.
 
-python -m tests.tools.fuzz NEW_FOLDER data tests/fixtures/sheets -max_total_time=600 -max_len=600
+python -m tools.fuzz NEW_FOLDER data tests/fixtures/sheets -max_total_time=600 -max_len=600
 """
 
 import sys

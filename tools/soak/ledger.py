@@ -13,7 +13,7 @@ from sqlalchemy import select
 from kaijudex_db.database import Database
 from kaijudex_db.models import Receipt
 from tests.support.stand_in import Call
-from tests.tools.soak import checks
+from tools.soak import checks
 
 # An answer to one of these that is no refusal always confirms a change.
 _ALWAYS_A_CHANGE = {
