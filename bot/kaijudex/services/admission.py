@@ -2,12 +2,9 @@
 
 from dataclasses import replace
 
-from sqlalchemy import Connection
-
 from kaijudex.actor import Actor
 from kaijudex.errors import Refusal
 from kaijudex.storage import allowances
-from kaijudex.storage.allowances import Allowance
 from kaijudex.storage.store import Store
 
 COSTLY_PER_MINUTE = 20
@@ -21,21 +18,20 @@ def admit(store: Store, actor: Actor, *, even_if_blocked: bool = False) -> None:
 
 def count_upload(store: Store, actor: Actor) -> None:
     """Counted before the download, so that a file that is then refused counts too."""
-    uploads = allowances.per_minute(actor, "upload", store.settings.uploads_per_minute)
+    limit = store.settings.uploads_per_minute
     # The interaction's one receipt is left for the change that follows.
     with store.writing_once(replace(actor, interaction_id=None)) as db:
-        _use(db, uploads, "battles and imports")
+        if not allowances.per_minute(actor, "upload", limit).use(db):
+            raise Refusal(
+                f"You have reached the limit of {limit} battles and imports a minute. "
+                "Try again in a minute."
+            )
 
 
 def count_costly(store: Store, actor: Actor) -> None:
-    costly = allowances.per_minute(actor, "costly", COSTLY_PER_MINUTE)
     with store.writing_locked(actor.server_id) as db:
-        _use(db, costly, "long searches, exports and large files")
-
-
-def _use(db: Connection, allowance: Allowance, what: str) -> None:
-    if not allowance.use(db):
-        raise Refusal(
-            f"You have reached the limit of {allowance.limit} {what} a minute. "
-            "Try again in a minute."
-        )
+        if not allowances.per_minute(actor, "costly", COSTLY_PER_MINUTE).use(db):
+            raise Refusal(
+                f"You have reached the limit of {COSTLY_PER_MINUTE} long searches, exports and "
+                "large files a minute. Try again in a minute."
+            )

@@ -2,3 +2,7 @@
 
 Functions here take a `db` connection: they are steps within a use case's transaction.
 """
+
+from sqlalchemy import Connection
+
+__all__ = ["Connection"]  # For use cases, which pass one on and may not import SQLAlchemy.
