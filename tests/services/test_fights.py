@@ -104,9 +104,11 @@ def test_deleting_ones_data_withdraws_the_challenge_and_earns_no_ping(store, cha
     assert not pings(store)
 
 
-def test_a_released_challenger_still_fights_but_earns_nothing(store, challenge):
+def test_releasing_the_challenger_ends_its_challenge(store, challenge):
     monsters.release(store, MEMBER, monsters.show(store, MEMBER).id)
-    assert [reward.exp for reward in fights.accept(store, FRIEND, challenge, None).rewards] == [1]
+    with pytest.raises(Refusal, match="its monster was released"):
+        fights.accept(store, FRIEND, challenge, None)
+    assert fights.challenge(store, MEMBER, FRIEND.user_id, teach=True).is_new
 
 
 def test_choosing_a_released_monster_leaves_the_challenge_open(store, challenge):

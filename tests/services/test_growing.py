@@ -7,10 +7,11 @@ from kaijudex.errors import Refusal
 from kaijudex.rules.fingerprints import fingerprint
 from kaijudex.rules.server_settings import ServerSettings
 from kaijudex.rules.species import Species
-from kaijudex.services import catching, evolution, monsters
+from kaijudex.services import catching, evolution, fights, monsters, trades
 from kaijudex.storage import rewards, servers
+from kaijudex.storage.allowances import Allowance
 from tests.support.data import FRIEND, MEMBER, NOON, all_rows
-from tests.support.scenes.monsters import caught, give, import_pokedex
+from tests.support.scenes.monsters import caught, give, import_pokedex, offer
 
 TOMORROW = replace(MEMBER, now=NOON + timedelta(days=1))
 FAMILY = [
@@ -93,6 +94,33 @@ def test_catches_follow_the_servers_setting_and_day(store):
         catching.catch(store, MEMBER, "Asia")
     assert refused.value.retry_at == NOON + timedelta(hours=3)
     assert catching.catch(store, replace(MEMBER, now=refused.value.retry_at), "Asia").monster
+
+
+@pytest.mark.parametrize("zone", ["Pacific/Kiritimati", "Asia/Tokyo", "Etc/GMT+12"])
+def test_a_new_time_zone_renews_no_daily_limit(store, zone):
+    mine, theirs = give(store, MEMBER, "onix", attacks=["tornado"]), give(store, FRIEND, "abra")
+    trades.accept(store, FRIEND, offer(store, MEMBER, mine, FRIEND, theirs).id)
+    for _ in range(3):
+        catching.catch(store, MEMBER)
+    for seed in range(5):
+        assert fights.spar(store, replace(FRIEND, seed=seed)).rewards[0].exp
+    with store.writing_once(MEMBER) as db:
+        servers.save_settings(db, MEMBER.server_id, ServerSettings(time_zone=zone), NOON)
+
+    late, midnight = NOON + timedelta(hours=11), NOON + timedelta(hours=12)
+    assert fights.spar(store, replace(FRIEND, now=late)).rewards[0].exp == 0
+    with pytest.raises(Refusal, match="already traded"):
+        trades.choices(store, replace(MEMBER, now=late), FRIEND.user_id, theirs=False)
+    with pytest.raises(Refusal, match="today's 3 catches") as refused:
+        catching.catch(store, replace(MEMBER, now=late))
+    assert refused.value.retry_at == midnight
+    assert catching.catch(store, replace(MEMBER, now=midnight)).catches_left == 2
+
+
+def test_a_use_that_a_release_stored_with_its_date_still_counts(store):
+    with store.writing_once(MEMBER) as db:
+        Allowance(MEMBER, f"catch:{NOON.date()}", 3, NOON + timedelta(hours=12)).use(db)
+    assert catching.catch(store, MEMBER).catches_left == 1
 
 
 def test_a_catch_is_one_of_the_continents_residents(store):

@@ -1,11 +1,15 @@
+import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from dataclasses import replace
 
 import pytest
+from sqlalchemy import text
 
-from kaijudex.errors import AlreadyHandled, Unavailable
+from kaijudex.errors import AlreadyHandled, Refusal, Unavailable
 from kaijudex.services import fights, history, monsters
 from kaijudex.settings import Settings
+from kaijudex.storage import members
 from kaijudex.storage.store import Store
 from tests.support.data import MEMBER
 
@@ -23,3 +27,18 @@ def test_a_lock_that_is_never_released_ends_in_a_refusal(url, monkeypatch):
         monsters.create(store, MEMBER, "Rex")
         with store.writing_locked(MEMBER.server_id), pytest.raises(Unavailable, match="Try again"):
             monsters.learn(store, MEMBER, "slash")
+
+
+def test_a_command_that_waits_for_the_lock_sees_a_block_made_meanwhile(postgres_url):
+    waiting = text(
+        "SELECT count(*) FROM pg_locks WHERE pg_backend_pid() = ANY(pg_blocking_pids(pid))"
+    )
+    with closing(Store(Settings(database_url=postgres_url))) as store, ThreadPoolExecutor() as pool:
+        monsters.create(store, MEMBER, "Rex")
+        with store.writing_locked(MEMBER.server_id) as db:
+            members.block(db, MEMBER)
+            lesson = pool.submit(monsters.learn, store, MEMBER, "slash")
+            while not (db.scalar(waiting) or lesson.done()):
+                time.sleep(0.01)
+        with pytest.raises(Refusal, match="blocked you"):
+            lesson.result()

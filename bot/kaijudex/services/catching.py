@@ -61,7 +61,7 @@ def catch(store: Store, actor: Actor, where: str | int | None = None) -> Caught:
             raise Refusal(
                 f"You have made today's {counted(allowance.limit, 'catch', 'catches')}.",
                 NextStep("Meanwhile, train with", "monster fight"),
-                retry_at=allowance.renews_at,
+                retry_at=allowance.renews_at(db),
             )
         others = monsters.all_of(db, actor)
         monsters.require_room(others)
@@ -77,7 +77,7 @@ def catch(store: Store, actor: Actor, where: str | int | None = None) -> Caught:
             catches.progress(db, actor, continent),
             is_new,
             allowance.left(db),
-            allowance.renews_at,
+            allowance.renews_at(db),
             keeper if keeper and _give_ups(actor, settings).left(db) else None,
         )
 
@@ -97,7 +97,7 @@ def give_up(store: Store, actor: Actor, spare_id: int, keeper_id: int) -> GivenU
         if not allowance.use(db):
             raise Refusal(
                 f"You have given up today's {allowance.limit} repeat catches, so this one stays.",
-                retry_at=allowance.renews_at,
+                retry_at=allowance.renews_at(db),
             )
         monsters.remove(db, spare)
         if spare.is_active:

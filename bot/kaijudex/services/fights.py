@@ -95,7 +95,7 @@ def challenge(
         chosen = monsters.require(db, actor, monster_id) if monster_id else None
         own = _ready_to_fight(db, actor, chosen, teach)
         offer, is_new = challenges.put(db, actor, opponent_id, own)
-        return Challenged(offer, is_new, is_new and challenges.use_ping(db, actor, offer))
+        return Challenged(offer, is_new, is_new and _ping(db, actor, offer).use(db))
 
 
 def choices(store: Store, actor: Actor, challenge_id: int) -> list[OwnedMonster]:
@@ -115,7 +115,7 @@ def accept(
         chosen = monsters.require(db, actor, monster_id) if monster_id else None
         own = _ready_to_fight(db, actor, chosen, teach)
         challenges.remove(db, offer)
-        challenges.renew_ping(db, actor, offer)  # A rematch is welcome.
+        _ping(db, actor, offer).give_back(db)  # A rematch is welcome.
         earner = monsters.by_id(db, actor.other_member(offer.challenger_id), offer.side.monster_id)
         entrants = (_Entrant(offer.side, offer.attacks, earner), _entrant(actor, own))
         return _fight(db, actor, entrants, Random(offer.seed))
@@ -148,8 +148,15 @@ def _addressed_to(db: Connection, actor: Actor, challenge_id: int) -> OpenChalle
 
 def _call_off(db: Connection, actor: Actor, offer: OpenChallenge) -> OpenChallenge:
     challenges.remove(db, offer)
-    challenges.use_ping(db, actor, offer)  # Its own ping may have been yesterday's.
+    _ping(db, actor, offer).use(db)  # Its own ping may have been yesterday's.
     return offer
+
+
+def _ping(db: Connection, actor: Actor, offer: OpenChallenge) -> allowances.Allowance:
+    """A challenger may ping an opponent once a day."""
+    challenger = actor.other_member(offer.challenger_id)
+    settings = servers.settings_of(db, actor.server_id)
+    return allowances.per_day(challenger, settings, f"ping {offer.opponent_id}", 1)
 
 
 def _ready_to_fight(

@@ -81,7 +81,7 @@ def offer(
         allowance = allowances.per_day(actor, settings, "trade_offer", OFFERS_A_DAY)
         if not allowance.use(db):
             raise Refusal(
-                f"You have made today's {allowance.limit} offers.", retry_at=allowance.renews_at
+                f"You have made today's {allowance.limit} offers.", retry_at=allowance.renews_at(db)
             )
         same = {"proposer_id": actor.user_id, "partner_id": partner_id, "terms": terms}
         stored = trades.find(db, actor, **same) or trades.add(db, actor, deal)
@@ -108,9 +108,12 @@ def accept(store: Store, actor: Actor, offer_id: int) -> list[Received] | None:
         _require_free(db, actor, deal.wanted)
         _require_free(db, proposer, deal.offered)
         settings = servers.settings_of(db, actor.server_id)
-        for member, who in ((actor, "You have"), (proposer, "The other member has")):
-            if not (allowance := _trades(member, settings)).use(db):
-                raise _traded_today(who, allowance)
+        _require_a_trade_left(db, actor, settings)
+        if not (theirs := _trades(proposer, settings)).use(db):
+            raise Refusal(
+                "The other member has already traded today.", retry_at=theirs.renews_at(db)
+            )
+        _trades(actor, settings).use(db)
         trades.swap(db, proposer, actor, deal)
         return [_receive(db, proposer, deal.wanted.id), _receive(db, actor, deal.offered.id)]
 
@@ -161,15 +164,11 @@ def _require_free(db: Connection, owner: Actor, monster: OwnedMonster) -> None:
 
 def _require_a_trade_left(db: Connection, actor: Actor, settings: ServerSettings) -> None:
     if not (allowance := _trades(actor, settings)).left(db):
-        raise _traded_today("You have", allowance)
+        raise Refusal("You have already traded today.", retry_at=allowance.renews_at(db))
 
 
 def _trades(member: Actor, settings: ServerSettings) -> Allowance:
     return allowances.per_day(member, settings, "trade", TRADES_A_DAY)
-
-
-def _traded_today(who: str, allowance: Allowance) -> Refusal:
-    return Refusal(f"{who} already traded today.", retry_at=allowance.renews_at)
 
 
 def _receive(db: Connection, member: Actor, monster_id: int) -> Received:

@@ -6,48 +6,60 @@ They live in the database, so races, restarts and deleting one's data do not res
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
-from sqlalchemy import Connection, bindparam, func, insert, select
+from sqlalchemy import Connection, Text, bindparam, delete, func, insert, select
 
 from kaijudex.actor import Actor
 from kaijudex.rules.server_settings import ServerSettings
 from kaijudex_db.models import AllowanceUse
 
 _ADD_USE = insert(AllowanceUse)
-_USED = select(func.count()).where(
+_USES = select(func.count()).where(
     AllowanceUse.server_id == bindparam("server_id"),
     AllowanceUse.user_id == bindparam("user_id"),
-    AllowanceUse.kind == bindparam("kind"),
+    # Releases up to 1.1 stored a daily kind with its date, as in `catch:2026-12-26`.
+    (AllowanceUse.kind + ":").startswith(bindparam("kind", type_=Text) + ":"),
     AllowanceUse.expires_at > bindparam("now"),
 )
+_FIRST_EXPIRY = _USES.with_only_columns(func.min(AllowanceUse.expires_at))
 
 
 @dataclass(frozen=True)
 class Allowance:
-    """One member's limit on one thing. Each use counts until `renews_at`."""
+    """One member's limit on one thing. A use that is made now counts until `expires_at`."""
 
     actor: Actor
     kind: str
     """Stored with each use, so it never changes."""
     limit: int
-    renews_at: datetime
+    expires_at: datetime
 
     def left(self, db: Connection) -> int:
-        parameters = {**self.actor.ids, "kind": self.kind, "now": self.actor.now}
-        return max(self.limit - db.execute(_USED, parameters).scalar_one(), 0)
+        return max(self.limit - db.execute(_USES, self._parameters).scalar_one(), 0)
+
+    def renews_at(self, db: Connection) -> datetime:
+        """When the next use comes back."""
+        return db.scalar(_FIRST_EXPIRY, self._parameters) or self.expires_at
 
     def use(self, db: Connection) -> bool:
         """Use one if any is left."""
         if not self.left(db):
             return False
-        use = {**self.actor.ids, "kind": self.kind, "expires_at": self.renews_at}
-        db.execute(_ADD_USE, use)
+        db.execute(_ADD_USE, {**self.actor.ids, "kind": self.kind, "expires_at": self.expires_at})
         return True
+
+    def give_back(self, db: Connection) -> None:
+        """Forget the uses that still count."""
+        uses = _USES.with_only_columns(AllowanceUse.id).correlate(None)
+        db.execute(delete(AllowanceUse).where(AllowanceUse.id.in_(uses)), self._parameters)
+
+    @property
+    def _parameters(self) -> dict[str, object]:
+        return {**self.actor.ids, "kind": self.kind, "now": self.actor.now}
 
 
 def per_day(actor: Actor, settings: ServerSettings, kind: str, limit: int) -> Allowance:
-    """It renews when the server's day ends."""
-    day = settings.day_of(actor.now)
-    return Allowance(actor, f"{kind}:{day}", limit, settings.end_of(day))
+    """A use counts until the end of the day in which it was made, even if the time zone changes."""
+    return Allowance(actor, kind, limit, settings.end_of(settings.day_of(actor.now)))
 
 
 def per_minute(actor: Actor, kind: str, limit: int) -> Allowance:

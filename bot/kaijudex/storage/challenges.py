@@ -13,13 +13,14 @@ from kaijudex.rules.fight_result import Side, SpeciesLook
 from kaijudex.rules.growth import level_of
 from kaijudex.rules.owned_monster import OwnedMonster
 from kaijudex.rules.species import types_of
-from kaijudex.storage import allowances, servers
-from kaijudex_db.models import AllowanceUse, Challenge
+from kaijudex_db.models import Challenge
 
 _TIME_TO_ANSWER = timedelta(days=1)
 
 _OPEN = select(Challenge).where(
-    Challenge.server_id == bindparam("server_id"), Challenge.expires_at > bindparam("now")
+    Challenge.server_id == bindparam("server_id"),
+    Challenge.expires_at > bindparam("now"),
+    Challenge.monster_id.is_not(None),  # Releasing the monster ends its challenges.
 )
 _BY_ID = _OPEN.where(Challenge.id == bindparam("id"))
 _BY_PAIR = _OPEN.where(
@@ -46,7 +47,8 @@ def require(db: Connection, actor: Actor, id: int) -> OpenChallenge:
     row = db.execute(_BY_ID, {"server_id": actor.server_id, "now": actor.now, "id": id}).first()
     if row is None:
         raise Refusal(
-            "That challenge is over: it was answered, withdrawn or left for a day.",
+            "That challenge is over: it was answered, withdrawn or left for a day, "
+            "or its monster was released.",
             NextStep("Start another with", "monster fight"),
         )
     return _challenge(row)
@@ -89,22 +91,6 @@ def put(
 
 def remove(db: Connection, challenge: OpenChallenge) -> None:
     db.execute(delete(Challenge).filter_by(id=challenge.id))
-
-
-def use_ping(db: Connection, actor: Actor, challenge: OpenChallenge) -> bool:
-    """A challenger may ping an opponent once a day. False if that is used."""
-    return _ping(db, actor, challenge).use(db)
-
-
-def renew_ping(db: Connection, actor: Actor, challenge: OpenChallenge) -> None:
-    ping = _ping(db, actor, challenge)
-    db.execute(delete(AllowanceUse).filter_by(**ping.actor.ids, kind=ping.kind))
-
-
-def _ping(db: Connection, actor: Actor, challenge: OpenChallenge) -> allowances.Allowance:
-    challenger = actor.other_member(challenge.challenger_id)
-    settings = servers.settings_of(db, actor.server_id)
-    return allowances.per_day(challenger, settings, f"ping {challenge.opponent_id}", 1)
 
 
 def _challenge(row: Row[Any]) -> OpenChallenge:

@@ -1,4 +1,4 @@
-"""What every request's transaction checks first, in one statement."""
+"""What every request's transaction checks first."""
 
 from typing import NamedTuple
 
@@ -12,10 +12,12 @@ from kaijudex_db.models import Block, Server
 _IS_BLOCKED = exists().where(
     Block.server_id == bindparam("server_id"), Block.user_id == bindparam("user_id")
 )
-_STANDING = select(Server.quiet, _IS_BLOCKED, OVERDUE.exists()).where(
-    Server.id == bindparam("server_id")
-)
-_STANDING_LOCKED = _STANDING.with_for_update(of=Server)
+_STANDING = select(
+    Server.quiet.label("is_quiet"),
+    _IS_BLOCKED.label("is_blocked"),
+    OVERDUE.exists().label("has_overdue_invasion"),
+).where(Server.id == bindparam("server_id"))
+_LOCK = select(Server.id).where(Server.id == bindparam("server_id")).with_for_update()
 
 
 class Standing(NamedTuple):
@@ -30,10 +32,12 @@ class Standing(NamedTuple):
 
 def look(db: Connection, actor: Actor, *, lock: bool = False) -> Standing:
     """With `lock`, this also takes the server's turn to write."""
-    row = db.execute(
-        _STANDING_LOCKED if lock else _STANDING, {**actor.ids, "now": actor.now}
-    ).first()
-    return Standing(True, *row) if row else Standing()
+    # On PostgreSQL, a statement that waits for a lock still sees other tables as they were when it
+    # began, so the lock has a statement of its own. On SQLite, the transaction is the lock.
+    if lock and db.dialect.name != "sqlite" and db.scalar(_LOCK, actor.ids) is None:
+        return Standing()
+    row = db.execute(_STANDING, {**actor.ids, "now": actor.now}).first()
+    return Standing(is_known=True, **row._asdict()) if row else Standing()
 
 
 def admit(actor: Actor, standing: Standing, *, even_if_blocked: bool) -> None:

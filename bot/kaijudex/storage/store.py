@@ -58,18 +58,16 @@ class Store:
     @contextmanager
     def writing_once(self, actor: Actor, *, even_if_blocked: bool = False) -> Iterator[Connection]:
         """The change that an interaction asks for. It happens once, however often delivered."""
-        with self.writing_unlocked() as db:
-            while not (standing := gate.look(db, actor, lock=True)).is_known:
-                db.execute(_ADD_SERVER, {"id": actor.server_id})
-            gate.admit(actor, standing, even_if_blocked=even_if_blocked)
-            if not standing.has_overdue_invasion:
-                _add_receipt(db, actor)
-                yield db
-                return
-            settle_overdue(db, actor.server_id, actor.now)
-        with self.writing_locked(actor.server_id) as db:
-            _add_receipt(db, actor)
-            yield db
+        while True:
+            with self.writing_unlocked() as db:
+                while not (standing := gate.look(db, actor, lock=True)).is_known:
+                    db.execute(_ADD_SERVER, {"id": actor.server_id})
+                gate.admit(actor, standing, even_if_blocked=even_if_blocked)
+                if not standing.has_overdue_invasion:
+                    _add_receipt(db, actor)
+                    yield db
+                    return
+                settle_overdue(db, actor.server_id, actor.now)
 
     @contextmanager
     def writing_locked(self, server_id: int) -> Iterator[Connection]:

@@ -57,8 +57,10 @@ def call_off(db: Connection, server_id: int, invasion: Invasion, now: datetime) 
     for user_id, felled in db.execute(scored.filter_by(invasion_id=invasion.id)).all():
         if felled and user_id is not None:
             scores.add(db, Actor(server_id, user_id, now), invaders_felled=-felled)
-    paid = [part.user_id for part in invasion.contributions if part.is_paid]
-    limits.give_back_paid_invasion(db, server_id, [id for id in paid if id is not None], now)
+    for part in invasion.contributions:
+        # One invasion is open at a time, so a use that still counts was for this one.
+        if part.is_paid and part.user_id is not None:
+            limits.paid_invasions(db, Actor(server_id, part.user_id, now)).give_back(db)
     _close(db, server_id, invasion)
     db.execute(delete(tables.Invasion).filter_by(id=invasion.id))
 
