@@ -6,7 +6,7 @@ from kaijudex import FileRefused, simulate_battle
 from kaijudex.errors import Refusal
 from kaijudex.formats.battle_file import read_battle, read_typed_battle, write_battle
 from kaijudex.formats.battle_record import run_and_record, stored_names, unpack
-from tests.support.data import OWNERS_POKEDEX
+from tests.support.data import FIXTURES, OWNERS_POKEDEX
 
 NAMES = ["Gigan", "King Ghidorah", "Godzilla"]
 
@@ -63,6 +63,7 @@ def test_other_ways_to_type_a_battle_are_read_with_a_note(text, note):
         ["Ghidorah, the Three-Headed Monster", "Gigan", "Godzilla"],
         ['Gigan "the Hook"', "[x](https://example.com)", "@everyone"],
         ["Mechagodzilla", "Godzilla Junior", "Godzilla"],
+        ["Kong, King of Apes", "Sandy", "Godzilla"],
         ["x" * 100],
         ["Gorilla", "Moguera", "Morgan", "Mothra Leo", "Mothra"],
         ["Gigan | Orga", "#1 Fan", "Mothra"],
@@ -78,6 +79,7 @@ def test_unusual_names_are_kept_as_written(names):
     [
         ("Gezora Moguera Godzilla Mothra", "one name a line"),
         ("Godzila", "“Godzila” fought as a space monster. Did you mean Godzilla?"),
+        ("Gotzila", "Did you mean Godzilla?"),
         ("Mothar", "Did you mean Mothra?"),
         ("God zilla", "Did you mean Godzilla?"),
         ("Godzilla x2", "Did you mean Godzilla?"),
@@ -99,6 +101,12 @@ def test_a_likely_slip_is_read_as_written_with_a_note(line, note):
     [
         (OWNERS_POKEDEX, "looks like a Pokédex.*one name a line.*/pokedex import"),
         (b"pidgey,flying,Asia", "looks like a Pokédex"),
+        (OWNERS_POKEDEX.replace(b",", b"|"), "looks like a Pokédex"),
+        (b"pidgey | flying | Asia, Europe", "looks like a Pokédex"),
+        (b"| pidgey | flying | Asia |\n| onix | rock | Asia |", "looks like a Pokédex"),
+        (b"My world\npidgey,flying,Asia\nonix,rock,Asia", "looks like a Pokédex"),
+        (b"May\nname,hp\nGigan,40\nGodzilla,50", "table with several columns"),
+        (b"Gigan\t40\nOrga\t50\nGodzilla", "table with several columns"),
         (b"name,hp,attack\nGigan,40,12\nOrga,50,9", "table with several columns"),
         (b"name,hp\nGigan,40\nGodzilla,50", "table with several columns"),
         (b"order,name\n2,Gigan\n1,Godzilla", "table with several columns"),
@@ -122,6 +130,22 @@ def test_refusals(data, message):
 @pytest.mark.parametrize("line", ["Gigan, Dragon, Godzilla, Mothra", "Gigan, Dragon"])
 def test_one_line_of_names_may_have_a_type_among_them(line):
     assert read_battle(line.encode()).names == line.split(", ")
+
+
+@pytest.mark.parametrize(
+    "line", ["Gigan, King Ghidorah", "Godzilla and Mothra", "Godzilla Mothra", "Gigan & Orga"]
+)
+def test_several_names_on_one_line_fight_as_one_with_a_note(line):
+    arrivals = read_battle(f"Orga\n{line}\nGodzilla".encode())
+    assert arrivals.names == ["Orga", line, "Godzilla"]
+    assert arrivals.notes == (f"Read line 2, “{line}”, as one space monster. Put one name a line.",)
+
+
+def test_most_names_may_have_a_comma():
+    names = read_battle((FIXTURES / "battle-names-with-commas.txt").read_bytes()).names
+    result = simulate_battle(names)
+    assert (len(names), result.first_in_line) == (11, "Drake, Elder")
+    assert (result.godzilla, result.mothra) == (["Brumlok"], ["Drake, Ashen"])
 
 
 def test_notes_on_near_misses_are_bounded():

@@ -15,8 +15,10 @@ _HINTS = ("god", "zil", "illa", "mo[thr]", "hra")
 _GUARDIAN_WORD = re.compile(rf"\b({'|'.join(GUARDIANS)})\b", re.IGNORECASE)
 _GUARDIAN_LINE = re.compile(f"\n(?:{'|'.join(GUARDIANS).casefold()})$", re.MULTILINE)
 _QUALIFIER = re.compile(r"(?<=\w)\W*?([(\[:/]| [-–—] | ?[x×#]?\d).*")
-# "Ghidorah, the Three-Headed Monster" is one name.
-_SEVERAL_NAMES = re.compile(f"[{DELIMITERS}](?! ?(the|an?|jr|sr|king|queen|lord)\\b| ?\\d)", re.I)
+_JOINERS = (" and ", " & ", " vs")
+# "Ghidorah, the Three-Headed Monster" and "Kong, King of Apes" are one name each.
+_EPITHET = r" ?((the|an?|jr|sr)\b|(king|queen|lord)( of\b|$)|\d)"
+_SEVERAL_NAMES = re.compile(rf"[{DELIMITERS}](?!{_EPITHET})| (and|&|vs\.?) ", re.IGNORECASE)
 
 
 def notes_on_slips(names: str, content: str) -> list[str]:
@@ -24,9 +26,10 @@ def notes_on_slips(names: str, content: str) -> list[str]:
     others, guardians = _GUARDIAN_LINE.subn("", f"\n{names}".casefold())
     lookalikes = _containing([hint for hint in _HINTS if re.search(hint, others)], names)
     misses = {name: meant for name in lookalikes if (meant := _guardian_meant(name))}
-    divided = _containing([mark for mark in DELIMITERS if mark in others], names)
+    divided = _containing([mark for mark in (*DELIMITERS, *_JOINERS) if mark in others], names)
     crowded = [name for name in divided if _SEVERAL_NAMES.search(name)]
     crowded += filter(_GUARDIAN_WORD.search, divided if guardians else lookalikes)
+    crowded += [name for name in lookalikes if len(_GUARDIAN_WORD.findall(name)) > 1]
     first_crowded = next((name for name in crowded if name not in misses), None)
     return _near_misses(misses) + ([_read_as_one(first_crowded, content)] if first_crowded else [])
 
@@ -56,13 +59,14 @@ def _containing(parts: list[str], names: str) -> list[str]:
 
 
 def _guardian_meant(name: str) -> str | None:
-    """For `Godzila`, `Mortha`, `**Godzilla**` and `Mothra (larva)`, but not `Godzilla Junior`."""
+    """For `Gotzila`, `Mortha`, `**Godzilla**` and `Mothra (larva)`, but not `Godzilla Junior`."""
     from rapidfuzz.distance import OSA  # Imported late, to keep `import kaijudex` quick.
 
     letters = "".join(filter(str.isalpha, loose(_QUALIFIER.sub("", name))))
     for guardian in GUARDIANS:
         wanted = guardian.casefold()
-        is_alike = set(letters) <= set(wanted) or letters[:3] == wanted[:3]
+        keeps_part = letters[:1] == wanted[0] and (wanted[:3] in letters or wanted[3:6] in letters)
+        is_alike = keeps_part or set(letters) <= set(wanted)
         if OSA.distance(letters, wanted) <= (2 if is_alike else 1):
             return guardian
     return None

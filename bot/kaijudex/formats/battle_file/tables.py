@@ -38,6 +38,8 @@ def one_name_each(lines: list[str], delimiters: str, notes: list[str], advice: s
         notes.append("Read as a Markdown table.")
         lines, sample = renamed(lines, _markdown_row), renamed(sample, _markdown_row)
         delimiters = "|"
+    elif _most_have_three_cells(sample, "|"):
+        delimiters = "|"
     rows = [row for line in sample if (row := _filled_cells(line, delimiters))]
     has_header = bool(rows) and _is_header(rows[0])
     if not has_header and _is_one_row_of_names(rows):
@@ -49,7 +51,22 @@ def one_name_each(lines: list[str], delimiters: str, notes: list[str], advice: s
         return renamed(lines, lambda line: _whole_line(line, delimiters))
     if column := _one_column(lines, sample, delimiters, notes):
         return column
+    if not has_header and _are_names_with_commas(sample, wide):
+        return renamed(lines, lambda line: _whole_line(line, delimiters))
     raise _refusal_of(wide, advice)
+
+
+def _most_have_three_cells(lines: list[str], delimiter: str) -> bool:
+    return 2 * sum(line.strip(f" {delimiter}").count(delimiter) >= 2 for line in lines) > len(lines)
+
+
+def _are_names_with_commas(lines: list[str], wide: list[list[str]]) -> bool:
+    """Such as `Drake, Ashen` above `Godzilla`. In a table, every line would have a comma."""
+    return (
+        len(wide) <= sum("," in line for line in lines) < len(lines)
+        and not _most_have_three_cells(lines, ",")
+        and not any(map(HEADING.fullmatch, wide[0]))
+    )
 
 
 def _markdown_row(line: str) -> str:
