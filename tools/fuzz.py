@@ -12,9 +12,9 @@ with atheris.instrument_imports(include=["kaijudex"]):
     from kaijudex import FileRefused
     from kaijudex.formats.battle_file import read_battle, write_battle
     from kaijudex.formats.battle_record import stored_names
-    from kaijudex.formats.not_text import is_workbook
     from kaijudex.formats.pokedex.choices import Choices
     from kaijudex.formats.pokedex.reader import read_pokedex
+    from kaijudex.formats.pokedex.sources import is_workbook
     from kaijudex.formats.pokedex.writer import write_pokedex
     from kaijudex.wording.battle_excerpt import excerpt_stored, excerpt_upload
 

@@ -6,13 +6,16 @@ import io
 import unicodedata
 import zipfile
 
+import discord
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from kaijudex import FileRefused
+from kaijudex import FileRefused, read_pokedata
 from kaijudex.formats.battle_file import read_battle
+from kaijudex.formats.charsets import code_page_of
 from kaijudex.formats.limits import BATTLE_FILE, MIB, POKEDEX_FILE
+from kaijudex.formats.pokedex.choices import Choices
 from kaijudex.formats.pokedex.reader import read_pokedex
 from tests.support.wine import opens_a_workbook
 
@@ -35,6 +38,7 @@ SAME_AS_CLEAN = {
     "CRLF": lambda text: text.replace("\n", "\r\n").encode(),
     "CR": lambda text: text.replace("\n", "\r").encode(),
     "no final newline": lambda text: text.rstrip().encode(),
+    "Ctrl-Z": lambda text: f"{text}\x1a".encode(),
     "blank lines": each_line(lambda line: f"\n{line}\n \t"),
     "stray spaces": each_line(lambda line: f"  {line.replace(' ', '  ').replace(',', ' , ')} "),
     "non-breaking spaces": each_line(lambda line: line.replace(" ", "\u00a0") + "\u00a0"),
@@ -65,22 +69,77 @@ def test_an_ordinarily_saved_file_reads_like_a_clean_one(read, form):
     assert read(SAME_AS_CLEAN[form](CLEAN[read])) == clean
 
 
+POLISH = "Żółw Łoś Gęś Pająk"
+
+
+def read_both(names, saved_as, encoding):
+    battle = read_battle(names.replace(" ", "\r\n").encode(saved_as), encoding)
+    rows = "".join(f"{name};bug;Asia\r\n" for name in names.split())
+    pokedex = read_pokedex(rows.encode(saved_as), Choices(encoding=encoding))
+    assert battle.names == list(pokedex.records) == names.split()
+    assert battle.notes == pokedex.notes
+    return battle.notes
+
+
 @pytest.mark.parametrize(
-    ("names", "encoding", "called"),
+    ("names", "saved_as", "named", "called"),
     [
-        ("Mégalon Farfetch’d Señor", "cp1252", "Windows-1252"),
-        ("Hämähäkki Répétée", "cp1252", "Windows-1252"),
-        ("Mégalon Flabébé Señor", "mac_roman", "Mac Roman"),
-        ("Годзилла Гидора Мотра Пикачу Бульбазавр", "cp1251", "Windows-1251"),
-        ("ピカチュウ フシギダネ ヒトカゲ ゼニガメ 怪獣", "cp932", "Shift JIS"),
+        ("Mégalon Farfetch’d Señor", "cp1252", None, "Windows-1252"),
+        ("Hämähäkki Répétée", "cp1252", None, "Windows-1252"),
+        ("Hämähäkki Répétée", "cp1252", "Windows-1252", "Windows-1252"),
+        ("Mégalon Flabébé Señor", "mac_roman", "mac_roman", "Mac Roman"),
+        ("Mégalon Flabébé Señor", "mac_roman", "Mac Roman", "Mac Roman"),
+        ("Mégalon Flabébé Señor", "cp850", "cp850", "CP850"),
+        ("Годзилла Гидора Мотра Пикачу Бульбазавр", "cp1251", None, "Windows-1251"),
+        ("Годзилла Гидора Мотра Пикачу Бульбазавр", "cp1251", "cp1251", "Windows-1251"),
+        ("ピカチュウ フシギダネ ヒトカゲ ゼニガメ 怪獣", "cp932", "cp932", "Shift JIS"),
+        ("ピカチュウ フシギダネ ヒトカゲ ゼニガメ 怪獣", "cp932", "Shift JIS", "Shift JIS"),
     ],
 )
-def test_a_legacy_encoding_is_read_and_named(names, encoding, called):
-    battle = read_battle(names.replace(" ", "\r\n").encode(encoding))
-    pokedex = read_pokedex("".join(f"{n},bug,Asia\r\n" for n in names.split()).encode(encoding))
-    assert battle.names == list(pokedex.records) == names.split()
-    assert called in battle.notes[0]
-    assert called in pokedex.notes[0]
+def test_an_older_encoding_is_read_and_named(names, saved_as, named, called):
+    (note,) = read_both(names, saved_as, named)
+    assert note.startswith(f"Read as {called}.")
+
+
+@pytest.mark.parametrize(
+    ("language", "saved_as", "names"),
+    [
+        ("pl", "cp1250", POLISH),
+        ("tr", "cp1254", "Kaplumbağa Yılan Şahin İnek"),
+        ("lt", "cp1257", "Vėžlys Šuo"),
+        ("el", "cp1253", "Δράκος Χελώνα"),
+        ("uk", "cp1251", "Їжак Ґава"),
+        ("th", "cp874", "มังกร เต่า"),
+        ("vi", "cp1258", "Rùa Đom"),
+        ("ja", "cp932", "ピカチュウ ヒトカゲ"),
+        ("ko", "cp949", "피카츄 파이리"),
+        ("zh-CN", "gbk", "皮卡丘 小火龙"),
+        ("zh-TW", "cp950", "皮卡丘 小火龍"),
+        ("pt-BR", "cp1252", "Dragão Leão"),
+    ],
+)
+def test_a_list_that_excel_saved_is_read_in_the_uploaders_language(language, saved_as, names):
+    assert read_both(names, saved_as, code_page_of(language))
+    assert not read_both(names, "utf-8", code_page_of(language))
+
+
+def test_only_english_and_hindi_have_no_code_page():
+    without = {locale.value for locale in discord.Locale if not code_page_of(locale.value)}
+    assert without == {"en-US", "en-GB", "hi"}
+
+
+def test_read_pokedata_takes_an_encoding(tmp_path):
+    (file := tmp_path / "world.csv").write_text("Żółw,water,Śląsk", encoding="cp1250")
+    assert read_pokedata(file, encoding="cp1250")["Żółw"]["locations"] == ["Śląsk"]
+
+
+@pytest.mark.parametrize(
+    ("encoding", "message"),
+    [("utf-8", "Line 3 cannot be read as UTF-8"), ("klingon", "No encoding is called “klingon”")],
+)
+def test_a_wrong_encoding_is_refused(encoding, message):
+    with pytest.raises(FileRefused, match=message):
+        read_battle("é\né\n".encode() + b"\xe9\n", encoding)
 
 
 def zipped(name):
@@ -106,8 +165,8 @@ NOT_TEXT = {
     "zip": (zipped("monsters.txt"), "archive.*Unpack"),
     "gzip": (gzip.compress(b"Gigan", mtime=0), "archive"),
     "binary": (bytes(range(256)), "binary"),
-    "terminal codes": (b"Gigan\n\x1b[2J", "line 2 holds a control character"),
-    "mixed encodings": ("é\né\n".encode() + b"\xe9\n", "Line 3 is not UTF-8"),
+    "terminal codes": (b"Gigan" * 20 + b"\n\x1b[2J", "line 2 holds a control character"),
+    "cut-off UTF-16": ("Gigan\nGodzilla".encode("utf-16")[:-1], "Line 2|binary"),
 }
 
 

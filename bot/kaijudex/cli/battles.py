@@ -11,6 +11,7 @@ from kaijudex.cli.terminal import (
     NOTHING,
     STANDARD_STREAM,
     Result,
+    encoding_option,
     note,
     progress,
     read_file,
@@ -39,14 +40,17 @@ group = click.Group("history", help="Past battles, invasions and fights.")
 
 @click.command()
 @click.argument("file", type=FILE)
+@encoding_option
 @steps_option
 @chart_option
 @in_session
-def battle(session: Session, file: Path, steps: bool, chart: Path | None) -> Result:
+def battle(
+    session: Session, file: Path, encoding: str | None, steps: bool, chart: Path | None
+) -> Result:
     """Run a battle and store it. FILE has one name a line; - is standard input."""
     data = read_file(file, BATTLE_FILE)
     with progress("Fighting", steps=3) as advance:
-        arrivals = read_battle(data)
+        arrivals = read_battle(data, encoding)
         advance(1)
         result, outline, record = fight_and_record(arrivals)
         advance(1)

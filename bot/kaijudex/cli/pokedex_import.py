@@ -8,7 +8,7 @@ import click
 
 from kaijudex.cli import terminal
 from kaijudex.cli.session import Session, in_session
-from kaijudex.cli.terminal import FILE, Result, yes_option
+from kaijudex.cli.terminal import FILE, Result, encoding_option, yes_option
 from kaijudex.errors import FileRefused
 from kaijudex.formats.limits import POKEDEX_EXPORT
 from kaijudex.formats.pokedex.choices import Choices
@@ -54,6 +54,7 @@ def _roles(
 @click.option("--skip-incomplete", is_flag=True, help="Leave out incomplete or conflicting rows.")
 @click.option("--fix", "fixes", multiple=True, metavar="NAME", help="Take the fix for this typo.")
 @click.option("--fix-typos", is_flag=True, help="Take all the offered fixes.")
+@encoding_option
 @in_session
 def import_file(
     session: Session,
@@ -66,13 +67,14 @@ def import_file(
     skip_incomplete: bool,
     fixes: tuple[str, ...],
     fix_typos: bool,
+    encoding: str | None,
 ) -> Result:
     """Replace the Pokédex, after a preview.
 
     FILE is a workbook, CSV, JSON or a Markdown table; - is standard input.
     """
     data = terminal.read_file(file, POKEDEX_EXPORT)
-    choices = Choices(sheet, header, columns, skip_incomplete, fixes, fix_all=fix_typos)
+    choices = Choices(sheet, header, columns, skip_incomplete, fixes, fix_typos, encoding)
     with terminal.progress("Reading"):
         reading = examine_pokedex(data, choices)
         if reading.obstacle:

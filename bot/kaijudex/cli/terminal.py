@@ -19,6 +19,9 @@ FILE = click.Path(path_type=Path, allow_dash=True, readable=False)
 """Unchecked, so that a missing file is a refusal and not wrong usage."""
 
 yes_option = click.option("--yes", "-y", is_flag=True, help="Do not ask first.")
+encoding_option = click.option(
+    "--encoding", metavar="NAME", help="If FILE is not Unicode, such as windows-1250."
+)
 
 
 class Result(NamedTuple):

@@ -27,8 +27,8 @@ class Excerpt:
     files: dict[str, bytes]
 
 
-def excerpt_upload(data: bytes) -> tuple[BattleRecord, Excerpt]:
-    return _fight(read_battle(data))
+def excerpt_upload(data: bytes, encoding: str | None = None) -> tuple[BattleRecord, Excerpt]:
+    return _fight(read_battle(data, encoding))
 
 
 def excerpt_typed(data: bytes) -> tuple[BattleRecord, Excerpt]:

@@ -10,7 +10,7 @@ from kaijudex.errors import FileRefused
 from kaijudex.formats.battle_file import lists, tables
 from kaijudex.formats.battle_file.lines import MAX_TITLES, Survey, renamed, survey, too_many_names
 from kaijudex.formats.battle_file.near_misses import notes_on_slips
-from kaijudex.formats.decoding import DELIMITERS, Text, decode, line_number
+from kaijudex.formats.decoding import DELIMITERS, Text, decode, is_json, line_number
 from kaijudex.formats.limits import BATTLE_FILE, MAX_BATTLE_NAMES
 from kaijudex.rules.names import MAX_NAME_LENGTH, is_tidy, tidy
 from kaijudex.rules.safe_text import quoted
@@ -32,14 +32,14 @@ class Arrivals:
     """The names, one a line."""
 
 
-def read_battle(data: bytes) -> Arrivals:
-    return _read(decode(data, BATTLE_FILE), "That file", BATTLE_FILE.expected)
+def read_battle(data: bytes, encoding: str | None = None) -> Arrivals:
+    return _read(_plain_text(data, encoding), "That file", BATTLE_FILE.expected)
 
 
 def read_typed_battle(data: bytes) -> Arrivals:
     """The same, for what was typed into a form. Its refusals speak of no file."""
     try:
-        text = decode(data, BATTLE_FILE)
+        text = _plain_text(data, None)
     except FileRefused:
         raise FileRefused(f"That looks like code or data, and not names. {_TYPE_NAMES}") from None
     return _read(text, "What you typed", _TYPE_NAMES)
@@ -52,6 +52,13 @@ def write_battle(names: list[str]) -> bytes:
         if read_battle(plain).names == names:
             return plain
     return f"{AS_WRITTEN}\n".encode() + plain
+
+
+def _plain_text(data: bytes, encoding: str | None) -> Text:
+    text = decode(data, BATTLE_FILE, encoding)
+    if is_json(text.content):
+        raise FileRefused(f"That file is JSON, not plain text. {BATTLE_FILE.expected}")
+    return text
 
 
 def _read(text: Text, source: str, advice: str) -> Arrivals:

@@ -18,6 +18,8 @@ class Choices:
     fixes: tuple[str, ...] = ()
     """The typos to fix."""
     fix_all: bool = False
+    encoding: str | None = field(default=None, compare=False)
+    """That of a file which is not Unicode. It comes with the upload, and no click changes it."""
 
 
 NO_CHOICES = Choices()

@@ -44,6 +44,7 @@ class Draft:
             {
                 "version": _VERSION,
                 "choices": _choices_as_json(self.choices),
+                "encoding": self.choices.encoding,
                 "columns": [{"heading": c.heading, "examples": c.examples} for c in layout.columns],
                 "roles": layout.roles,
                 "has_header": layout.has_header,
@@ -67,6 +68,7 @@ class Draft:
             columns=_by_role(made["columns"]),
             skip_incomplete=made["skip_incomplete"],
             fixes=tuple(made["fixes"]),
+            encoding=kept.get("encoding"),
         )
         layout = Layout(
             columns=tuple(

@@ -57,14 +57,17 @@ class PokedexReading:
         return {one.name: record_of(one) for one in self.species}
 
 
-def read_pokedata(filename: str | os.PathLike[str]) -> dict[str, Record]:
+def read_pokedata(
+    filename: str | os.PathLike[str], encoding: str | None = None
+) -> dict[str, Record]:
     """Read a Pokédex file into `{name: {"name": ..., "type": ..., "locations": [...]}}`.
 
     It reads what `kaijudex pokedex import` reads with no flags, and fixes no typos.
+    `encoding` names that of a file which is not Unicode, in place of a guess.
     Raises FileRefused, a ValueError, if the file has no safe reading.
     """
     with Path(filename).open("rb") as file:
-        return read_pokedex(POKEDEX_FILE.read(file)).records
+        return read_pokedex(POKEDEX_FILE.read(file), Choices(encoding=encoding)).records
 
 
 def read_pokedex(data: bytes, choices: Choices = NO_CHOICES) -> PokedexReading:
@@ -77,7 +80,7 @@ def read_pokedex(data: bytes, choices: Choices = NO_CHOICES) -> PokedexReading:
 
 def examine_pokedex(data: bytes, choices: Choices = NO_CHOICES) -> PokedexReading:
     """As much of a reading as there is. It refuses only a file that no choice can help."""
-    sheet = read_sheet(data, choices.sheet)
+    sheet = read_sheet(data, choices.sheet, choices.encoding)
     at = find_header(sheet, choices)
     header, body = (None, sheet.rows) if at is None else (sheet.rows[at], sheet.rows[at + 1 :])
     layout, column_notes = find_layout(sheet, header, body, choices)

@@ -1,11 +1,11 @@
 """Step 1: a file of any kind becomes rows."""
 
+import re
 from dataclasses import replace
 from itertools import islice
 
-from kaijudex.formats.decoding import Text, decode, empty_file
+from kaijudex.formats.decoding import Text, decode, empty_file, is_json
 from kaijudex.formats.limits import POKEDEX_FILE
-from kaijudex.formats.not_text import is_json, is_workbook
 from kaijudex.formats.pokedex.json_records import read_json
 from kaijudex.formats.pokedex.markdown import read_markdown
 from kaijudex.formats.pokedex.notes import quoted_list
@@ -21,12 +21,19 @@ from kaijudex.formats.table import Row, read_rows, unguarded
 from kaijudex.rules.safe_text import quoted
 
 
-def read_sheet(data: bytes, wanted: str | None) -> Sheet:
+def is_workbook(data: bytes) -> bool:
+    """An encrypted workbook and an older Word document begin as an older workbook does."""
+    if data.startswith(b"PK\x03\x04") and b"content.xml" in data:
+        return b"opendocument.text" not in data
+    return bool(re.match(rb"(?s)\xd0\xcf\x11\xe0|PK\x03\x04.*?(xl/|opendocument\.spreads)", data))
+
+
+def read_sheet(data: bytes, wanted: str | None, encoding: str | None) -> Sheet:
     POKEDEX_FILE.check_size(len(data), data)
     if is_workbook(data):
         sheet = read_workbook(data, wanted)
     else:
-        text = decode(data, POKEDEX_FILE, allow_json=True)
+        text = decode(data, POKEDEX_FILE, encoding)
         if is_json(text.content):
             sheet = read_json(text.content, wanted)
         else:
