@@ -12,9 +12,9 @@ import pytest
 import kaijudex as api
 from kaijudex.actor import LOCAL, Actor
 from kaijudex.discord_ui import create_bot
-from kaijudex.discord_ui.actions.monster import ATTACK_BITS
 from kaijudex.discord_ui.commands import CONTROLS
-from kaijudex.discord_ui.screens.history import KINDS
+from kaijudex.discord_ui.features.battles.history_screens import KINDS
+from kaijudex.discord_ui.shared.buttons import ATTACK_BITS
 from kaijudex.services.leaderboard import MEASURES
 from kaijudex.settings import VARIABLES, Settings
 from kaijudex.storage.store import Store

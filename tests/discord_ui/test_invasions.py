@@ -7,7 +7,7 @@ import discord
 import pytest
 from simcord.results import ResponseMessage
 
-from kaijudex.discord_ui.commands.invasion.live_board import SECONDS_BETWEEN_EDITS
+from kaijudex.discord_ui.features.invasion.live_board import SECONDS_BETWEEN_EDITS
 from kaijudex.rules.server_settings import Starters
 from kaijudex.services import monsters
 from kaijudex.services.invasion import start_and_end

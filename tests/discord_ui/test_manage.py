@@ -3,7 +3,7 @@ import json
 import discord
 import pytest
 
-from kaijudex.discord_ui.commands import manage
+from kaijudex.discord_ui.features import settings as manage
 from tests.support.club import Person
 from tests.support.data import BEATEN, all_rows
 from tests.support.surface import required_options, slash_commands

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from kaijudex.discord_ui.screens.portraits import thumbnail
+from kaijudex.discord_ui.shared.portraits import thumbnail
 from kaijudex.pictures.portraits import SIZE, portrait, sprite
 from kaijudex.pictures.portraits.bodies import BODIES
 from kaijudex.pictures.portraits.genes import Genes

@@ -3,8 +3,8 @@
 from simcord import ResponseMessage
 
 from kaijudex.cli.demo.conversation import Player, first_line, labels, say
-from kaijudex.discord_ui.actions.invasion import InvasionAction
-from kaijudex.discord_ui.commands.invasion.live_board import SECONDS_BETWEEN_EDITS
+from kaijudex.discord_ui.features.invasion.ids import InvasionAction
+from kaijudex.discord_ui.features.invasion.live_board import SECONDS_BETWEEN_EDITS
 from kaijudex.resources import DATA
 
 

@@ -4,8 +4,8 @@ from enum import StrEnum
 
 from discord import ButtonStyle
 
-from kaijudex.discord_ui.actions.monster import ACTIVE
 from kaijudex.discord_ui.framework.controls import Button, button
+from kaijudex.discord_ui.shared.buttons import ACTIVE
 
 
 class FightAction(StrEnum):

@@ -5,18 +5,13 @@ Each module lists its handlers in `COMMANDS` and `CONTROLS`. Importing one regis
 
 from discord import Permissions
 
-from kaijudex.discord_ui.commands import (
-    battle,
-    general,
-    history,
-    invasion,
-    leaderboard,
-    manage,
-    monster,
-    pokedex,
-    privacy,
-)
-from kaijudex.discord_ui.commands.monster.catching import catch
+from kaijudex.discord_ui.commands import invasion, monster, pokedex
+from kaijudex.discord_ui.features import help as general
+from kaijudex.discord_ui.features import leaderboard, privacy
+from kaijudex.discord_ui.features import settings as manage
+from kaijudex.discord_ui.features.battles import history
+from kaijudex.discord_ui.features.battles import upload as battle
+from kaijudex.discord_ui.features.catching import catch
 from kaijudex.discord_ui.framework.routing import TopCommand, command_group
 
 COMMANDS: list[TopCommand] = [

@@ -7,8 +7,8 @@ import discord
 from discord.ext import tasks
 
 from kaijudex.admin import upkeep
-from kaijudex.discord_ui.commands.invasion.daily import tend_invasions
-from kaijudex.discord_ui.commands.invasion.live_board import stop_editing
+from kaijudex.discord_ui.features.invasion.daily import tend_invasions
+from kaijudex.discord_ui.features.invasion.live_board import stop_editing
 from kaijudex.discord_ui.framework.dispatcher import Dispatcher
 from kaijudex.errors import Unavailable
 

@@ -7,7 +7,7 @@ from kaijudex.discord_ui.framework import controls
 from kaijudex.discord_ui.framework.drawing import Drawing
 from kaijudex.discord_ui.framework.reply import File, Reply
 from kaijudex.discord_ui.framework.text import plain
-from kaijudex.discord_ui.screens.common import GREEN, RED, add_notes, card
+from kaijudex.discord_ui.shared.cards import GREEN, RED, add_notes, card
 from kaijudex.pictures.battle import battle_chart
 from kaijudex.rules.history import BattleSummary
 from kaijudex.wording.battle_excerpt import NAMES_SHOWN, WIDTH_SHOWN, Excerpt

@@ -1,9 +1,9 @@
 """The one-screen guide."""
 
-from kaijudex.discord_ui.actions.monster import catch_button
 from kaijudex.discord_ui.framework.reply import Reply
 from kaijudex.discord_ui.framework.text import command
-from kaijudex.discord_ui.screens.common import add_list, card
+from kaijudex.discord_ui.shared.buttons import catch_button
+from kaijudex.discord_ui.shared.cards import add_list, card
 
 _SECTIONS = {
     "Start here": {

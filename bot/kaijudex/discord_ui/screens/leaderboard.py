@@ -1,11 +1,11 @@
 """A server's members, ranked."""
 
 from kaijudex.discord_ui.actions.general import GeneralAction
-from kaijudex.discord_ui.actions.monster import catch_button
 from kaijudex.discord_ui.framework.controls import button, pager
 from kaijudex.discord_ui.framework.reply import Reply
 from kaijudex.discord_ui.framework.text import mention
-from kaijudex.discord_ui.screens.common import card, page_label
+from kaijudex.discord_ui.shared.buttons import catch_button
+from kaijudex.discord_ui.shared.cards import card, page_label
 from kaijudex.services.leaderboard import MEASURES, Leaderboard, Standing
 
 _UNITS = ("exp", "caught", "felled")

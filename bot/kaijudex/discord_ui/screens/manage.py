@@ -8,7 +8,7 @@ from discord.utils import format_dt
 from kaijudex.discord_ui.actions.general import GeneralAction, confirmation
 from kaijudex.discord_ui.framework.reply import Reply
 from kaijudex.discord_ui.framework.text import command, mention, plain
-from kaijudex.discord_ui.screens.common import AMBER, BLUE, GREEN, RED, add_list, card, notice
+from kaijudex.discord_ui.shared.cards import AMBER, BLUE, GREEN, RED, add_list, card, notice
 from kaijudex.rules.server_settings import Starters
 from kaijudex.services.manage.settings import Overview
 from kaijudex.wording.server_settings import why_daily_is_off

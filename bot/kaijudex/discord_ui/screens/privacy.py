@@ -2,7 +2,7 @@
 
 from kaijudex.discord_ui.actions.general import GeneralAction, confirmation
 from kaijudex.discord_ui.framework.reply import File, Reply
-from kaijudex.discord_ui.screens.common import RED, card
+from kaijudex.discord_ui.shared.cards import RED, card
 
 
 def export(data: bytes) -> Reply:

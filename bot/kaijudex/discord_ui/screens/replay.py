@@ -7,7 +7,7 @@ from kaijudex.discord_ui.framework.controls import button
 from kaijudex.discord_ui.framework.drawing import Drawing
 from kaijudex.discord_ui.framework.reply import Reply, Row
 from kaijudex.discord_ui.framework.text import plain
-from kaijudex.discord_ui.screens.common import BLUE, GREEN, RED, SHORT_NAME, add_list, card
+from kaijudex.discord_ui.shared.cards import BLUE, GREEN, RED, SHORT_NAME, add_list, card
 from kaijudex.pictures.battle_line import line_at
 from kaijudex.rules.battle_timeline import Frame
 from kaijudex.rules.history import BattleSummary

@@ -1,13 +1,7 @@
 """/monster and /catch"""
 
-from kaijudex.discord_ui.commands.monster import (
-    catching,
-    evolution,
-    fights,
-    roster,
-    trades,
-    training,
-)
+from kaijudex.discord_ui.features import catching, evolution, roster, trades, training
+from kaijudex.discord_ui.features.fights import handlers as fights
 
 _PARTS = (training, roster, evolution, trades, fights)
 

@@ -2,19 +2,14 @@
 
 from discord.utils import format_dt
 
-from kaijudex.discord_ui.actions.monster import MonsterAction, catch_button
 from kaijudex.discord_ui.framework.controls import button
 from kaijudex.discord_ui.framework.reply import Reply
 from kaijudex.discord_ui.framework.text import GAP, mention, plain
-from kaijudex.discord_ui.screens.common import GREEN, card, type_label
-from kaijudex.discord_ui.screens.monster.parts import (
-    NEW_SPECIES,
-    monster_card,
-    name_of,
-    training_buttons,
-)
-from kaijudex.discord_ui.screens.monster.rewards import evolve_buttons, reward_line
-from kaijudex.discord_ui.screens.portraits import thumbnail
+from kaijudex.discord_ui.shared.buttons import MonsterAction, catch_button
+from kaijudex.discord_ui.shared.cards import GREEN, card, type_label
+from kaijudex.discord_ui.shared.monsters import NEW_SPECIES, monster_card, name_of, training_buttons
+from kaijudex.discord_ui.shared.portraits import thumbnail
+from kaijudex.discord_ui.shared.rewards import evolve_buttons, reward_line
 from kaijudex.rules.fingerprints import fingerprint
 from kaijudex.rules.growth import REPEAT_CATCH_EXP
 from kaijudex.rules.species import MAX_DESCRIPTION_LENGTH

@@ -1,12 +1,12 @@
 """An evolution, and the choice between several."""
 
-from kaijudex.discord_ui.actions.monster import MonsterAction
 from kaijudex.discord_ui.framework.controls import MAX_OPTIONS, menu, option, pager
 from kaijudex.discord_ui.framework.reply import Reply
 from kaijudex.discord_ui.framework.text import GAP, mention, plain
-from kaijudex.discord_ui.screens.common import GREEN, SHORT_NAME, card, page_of, type_label
-from kaijudex.discord_ui.screens.monster.parts import NEW_SPECIES, monster_card, name_of, type_names
-from kaijudex.discord_ui.screens.portraits import thumbnail
+from kaijudex.discord_ui.shared.buttons import MonsterAction
+from kaijudex.discord_ui.shared.cards import GREEN, SHORT_NAME, card, page_of, type_label
+from kaijudex.discord_ui.shared.monsters import NEW_SPECIES, monster_card, name_of, type_names
+from kaijudex.discord_ui.shared.portraits import thumbnail
 from kaijudex.rules.fingerprints import fingerprint
 from kaijudex.services.evolution import Choice, Evolution
 

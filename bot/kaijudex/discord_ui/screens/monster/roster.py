@@ -1,13 +1,13 @@
 """A member's monsters, and letting one go."""
 
 from kaijudex.discord_ui.actions.general import confirmation
-from kaijudex.discord_ui.actions.monster import MonsterAction, catch_button
 from kaijudex.discord_ui.framework.controls import menu, pager
 from kaijudex.discord_ui.framework.reply import Reply
 from kaijudex.discord_ui.framework.text import mention
-from kaijudex.discord_ui.screens.common import AMBER, GREEN, card, notice, page_of, type_icon
-from kaijudex.discord_ui.screens.monster.parts import monster_card, monster_option, name_of
-from kaijudex.discord_ui.screens.portraits import thumbnail
+from kaijudex.discord_ui.shared.buttons import MonsterAction, catch_button
+from kaijudex.discord_ui.shared.cards import AMBER, GREEN, card, notice, page_of, type_icon
+from kaijudex.discord_ui.shared.monsters import monster_card, monster_option, name_of
+from kaijudex.discord_ui.shared.portraits import thumbnail
 from kaijudex.rules.owned_monster import OwnedMonster
 from kaijudex.wording.counts import counted
 from kaijudex.wording.monsters import FORFEIT

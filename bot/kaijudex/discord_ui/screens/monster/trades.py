@@ -4,13 +4,13 @@ from discord import ButtonStyle, Embed
 from discord.utils import format_dt
 
 from kaijudex.discord_ui.actions.general import GeneralAction
-from kaijudex.discord_ui.actions.monster import TradeAction
 from kaijudex.discord_ui.framework.controls import MAX_OPTIONS, button, menu, pager
 from kaijudex.discord_ui.framework.drawing import Drawing
 from kaijudex.discord_ui.framework.reply import Reply, Row
 from kaijudex.discord_ui.framework.text import GAP, command, mention
-from kaijudex.discord_ui.screens.common import AMBER, GREEN, card, notice, page_of
-from kaijudex.discord_ui.screens.monster.parts import (
+from kaijudex.discord_ui.shared.buttons import TradeAction
+from kaijudex.discord_ui.shared.cards import AMBER, GREEN, card, notice, page_of
+from kaijudex.discord_ui.shared.monsters import (
     attack_names,
     card_button,
     kind_line,

@@ -5,16 +5,16 @@ from collections.abc import Collection
 from discord import ButtonStyle, SelectOption
 
 from kaijudex.discord_ui.actions.fight import spar_button
-from kaijudex.discord_ui.actions.monster import (
+from kaijudex.discord_ui.framework.controls import button, menu, option
+from kaijudex.discord_ui.framework.reply import Reply
+from kaijudex.discord_ui.shared.buttons import (
     ATTACK_BITS,
     MonsterAction,
     bits_of,
     choose_attacks_button,
 )
-from kaijudex.discord_ui.framework.controls import button, menu, option
-from kaijudex.discord_ui.framework.reply import Reply
-from kaijudex.discord_ui.screens.common import AMBER, BLUE, GREEN, add_list, card
-from kaijudex.discord_ui.screens.monster.parts import attack_icon, monster_card, name_of
+from kaijudex.discord_ui.shared.cards import AMBER, BLUE, GREEN, add_list, card
+from kaijudex.discord_ui.shared.monsters import attack_icon, monster_card, name_of
 from kaijudex.rules.elements import STRONG, WEAK, types_by_factor
 from kaijudex.rules.monster import BASE_DAMAGE, MAX_ATTACKS, attack_title, strongest_first
 from kaijudex.rules.owned_monster import OwnedMonster

@@ -1,0 +1,1 @@
+"""Every slash command and control."""

@@ -1,0 +1,1 @@
+"""/battle and /history, with the replay."""

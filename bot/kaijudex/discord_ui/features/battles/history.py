@@ -1,0 +1,112 @@
+"""/history"""
+
+import re
+
+import discord
+from discord import app_commands
+
+from kaijudex.actor import Actor
+from kaijudex.discord_ui.actions.battle import BattleAction
+from kaijudex.discord_ui.features.battles import history_screens as screens
+from kaijudex.discord_ui.framework.autocomplete import suggesting
+from kaijudex.discord_ui.framework.controls import MAX_OPTIONS
+from kaijudex.discord_ui.framework.delivery import ReplyMode
+from kaijudex.discord_ui.framework.reply import Reply
+from kaijudex.discord_ui.framework.request import Request
+from kaijudex.discord_ui.framework.routing import Control, SlashCommand, answered, out_of_date
+from kaijudex.discord_ui.screens import battle
+from kaijudex.discord_ui.shared import fight_result as fight
+from kaijudex.errors import NextStep, Refusal
+from kaijudex.formats.battle_record import usual_size
+from kaijudex.rules.fight_result import FightResult
+from kaijudex.rules.history import Kind
+from kaijudex.services import history
+from kaijudex.storage.store import Store
+from kaijudex.wording.battle_excerpt import excerpt_stored
+
+_LEADING_NUMBER = re.compile(r"\s*#?(\d{1,18})")
+_KIND_CHOICES = [app_commands.Choice(name=kind.capitalize(), value=kind.value) for kind in Kind]
+
+
+@suggesting
+def _entries(store: Store, actor: Actor, typed: str) -> dict[int, str]:
+    """The newest entries, or those from the typed number down."""
+    found = _LEADING_NUMBER.match(typed)
+    page = history.page(store, actor, before=int(found[1]) + 1 if found else 0, size=MAX_OPTIONS)
+    return {entry.number: screens.label(entry) for entry in page.entries}
+
+
+def _number(id: int | str) -> int:
+    """Discord's apps sometimes send a suggestion's label, such as `12 · Battle won`."""
+    if isinstance(id, int):
+        return id
+    if found := _LEADING_NUMBER.match(id):
+        return int(found[1])
+    raise Refusal("Give the entry's number.", NextStep("Find it with", "history list"))
+
+
+@app_commands.command(name="list")
+@app_commands.describe(member="Only this member's", kind="Only battles, invasions or fights")
+@app_commands.choices(kind=_KIND_CHOICES)
+@answered(ReplyMode.PERSONAL)
+async def list_entries(
+    request: Request, member: discord.User | None = None, kind: str | None = None
+) -> Reply:
+    """Past battles, invasions and fights, newest first"""
+    kind_number = screens.KINDS.index(Kind(kind) if kind else None)
+    return await turn_page(request, member.id if member else 0, 0, 0, kind_number)
+
+
+async def turn_page(
+    request: Request, member_id: int, before: int, after: int, kind: int = 0
+) -> Reply:
+    if kind >= len(screens.KINDS):
+        raise out_of_date()
+    whose, wanted = member_id or None, screens.KINDS[kind]
+    page = await request.read(history.page, whose, before, after, kind=wanted)
+    if before and not page.entries:  # They were deleted after the button was made.
+        page = await request.read(history.page, whose, kind=wanted)
+    return screens.listing(page, whose, wanted)
+
+
+@app_commands.command()
+@app_commands.describe(id="Its number in the list")
+@app_commands.autocomplete(id=_entries)
+@answered(ReplyMode.PERSONAL)
+async def show(request: Request, id: int) -> Reply:
+    """One battle, invasion or fight in full"""
+    return await open_entry(request, _number(id))
+
+
+async def open_entry(request: Request, number: int) -> Reply:
+    entry, packed = await request.read(history.show, number)
+    if isinstance(entry, FightResult):
+        return fight.result(entry)
+    excerpt = await request.parse(excerpt_stored, packed, size=usual_size(entry.arrivals))
+    if entry.invasion:
+        return screens.invasion(entry, entry.invasion, excerpt)
+    return battle.result(entry, excerpt, screens.origin(entry))
+
+
+@app_commands.command()
+@answered(ReplyMode.PERSONAL)
+async def stats(request: Request) -> Reply:
+    """Totals, and the monsters defeated most"""
+    return screens.statistics(await request.run_slowly(history.stats))
+
+
+@app_commands.command()
+@app_commands.describe(id="Its number in the list")
+@app_commands.autocomplete(id=_entries)
+@answered(ReplyMode.PERSONAL)
+async def delete(request: Request, id: int) -> Reply:
+    """Remove an entry that is yours alone, or as a manager, any"""
+    entry = await request.write(history.remove, _number(id))
+    return screens.deleted(entry.number)
+
+
+COMMANDS: list[SlashCommand] = [list_entries, show, stats, delete]
+CONTROLS = [
+    Control(BattleAction.HISTORY_PAGE, turn_page),
+    Control(BattleAction.HISTORY_ENTRY, open_entry, ReplyMode.PRIVATE),
+]

@@ -1,0 +1,133 @@
+"""Past battles, invasions and fights."""
+
+from discord.utils import format_dt
+
+from kaijudex.discord_ui.actions.battle import BattleAction, replay_button
+from kaijudex.discord_ui.framework.controls import Button, button, menu, option
+from kaijudex.discord_ui.framework.drawing import Drawing
+from kaijudex.discord_ui.framework.reply import Reply, Row
+from kaijudex.discord_ui.framework.text import command, mention, plain
+from kaijudex.discord_ui.screens import battle as battle_screens
+from kaijudex.discord_ui.shared.cards import GREEN, RED, SHORT_NAME, add_list, card, counts
+from kaijudex.pictures.outcomes import outcomes
+from kaijudex.pictures.picture import Picture
+from kaijudex.rules.fight_result import FightResult
+from kaijudex.rules.history import BattleSummary, Entry, InvasionSummary, Kind, Page, Stats
+from kaijudex.rules.name_search import DETAIL_SEPARATOR
+from kaijudex.rules.safe_text import visible
+from kaijudex.wording import fights
+from kaijudex.wording.battle_excerpt import Excerpt
+from kaijudex.wording.battles import headline
+from kaijudex.wording.counts import counted
+from kaijudex.wording.history import invasion_figures, outcome
+
+KINDS = (None, Kind.BATTLES, Kind.INVASIONS, Kind.FIGHTS)
+"""Posted buttons hold a kind's place here, so only add to the end."""
+
+_STARTS = {Kind.BATTLES: "battle", Kind.FIGHTS: "monster fight", Kind.INVASIONS: "invasion start"}
+_MAX_OUTCOME_LENGTH = 120
+
+
+def label(entry: Entry) -> str:
+    """As plain text. It starts with the number, so that it works as input."""
+    if isinstance(entry, FightResult):
+        what = fights.outcome(entry, lambda side: side.shown_name)
+    else:
+        what = outcome(entry)
+    return f"#{entry.number}{DETAIL_SEPARATOR}{visible(what)}"
+
+
+def origin(battle: BattleSummary) -> str:
+    when = format_dt(battle.fought_at, "R")
+    if not battle.invasion:
+        return f"{mention(battle.author_id)} · {when}"
+    return when if battle.invasion.is_daily else f"Started by {mention(battle.author_id)} · {when}"
+
+
+def listing(page: Page, member_id: int | None, kind: Kind | None) -> Reply:
+    title = f"History: {kind}" if kind else "History"
+    whose = [f"Of {mention(member_id)}"] if member_id else []
+    if not page.entries:
+        return Reply(card(title, *whose, _nothing_yet(kind)))
+
+    def turn(label: str, before: int, after: int, *, is_possible: bool) -> Button:
+        numbers = (member_id or 0, before, after, KINDS.index(kind))
+        return button(label, BattleAction.HISTORY_PAGE, *numbers, disabled=not is_possible)
+
+    buttons = [
+        turn("Newer", 0, page.entries[0].number, is_possible=page.has_newer),
+        turn("Older", page.entries[-1].number, 0, is_possible=page.has_older),
+    ]
+    options = [option(label(entry), entry.number) for entry in page.entries]
+    rows: list[Row] = [
+        [menu("Open one", options, BattleAction.HISTORY_ENTRY)],
+        buttons if page.has_newer or page.has_older else [],
+    ]
+    return Reply(card(title, *whose, *map(_lines, page.entries)), rows)
+
+
+def invasion(battle: BattleSummary, invasion: InvasionSummary, excerpt: Excerpt) -> Reply:
+    first = battle.first_in_line and plain(battle.first_in_line)
+    embed = card(
+        plain(outcome(battle), _MAX_OUTCOME_LENGTH),
+        f"{first} was first in line." if invasion.is_retreat else headline(first),
+        _figures(battle, invasion),
+        origin(battle),
+        colour=RED if battle.first_in_line else GREEN,
+        footer=[f"Invasion #{battle.number}"],
+    )
+    struck = [f"{mention(id)} · {damage:,} damage" for id, damage in invasion.damage_by_member]
+    add_list(embed, "Defenders", struck)
+    if battle.defeated:
+        battle_screens.add_defeats(embed, excerpt)
+    return Reply(embed, [[replay_button(battle.number)]], battle_screens.files_of(excerpt))
+
+
+def statistics(stats: Stats) -> Reply:
+    embed = card(
+        "This server's record",
+        f"**{counted(stats.battles, 'battle')}**: the guardians won {stats.guardians_won:,} "
+        f"and the space monsters {stats.space_monsters_won:,}.",
+        f"{counted(stats.arrivals, 'arrival')} · {stats.defeated:,} defeated · "
+        f"{counted(stats.fights, 'monster fight')}",
+        f"Members are ranked in {command('leaderboard')}." if stats.battles else _nothing_yet(None),
+    )
+    add_list(embed, "Most defeated", counts(stats.most_defeated), ", ")
+    ranking = tuple(stats.most_defeated.items())
+    chart = Drawing(_chart, stats.guardians_won, stats.space_monsters_won, ranking)
+    return Reply(embed, image=chart, image_name="stats.png")
+
+
+def deleted(number: int) -> Reply:
+    """It names nobody: a name may be why the entry was deleted."""
+    return Reply(
+        card(f"Deleted #{number} from history", f"See the rest with {command('history list')}.")
+    )
+
+
+def _chart(won: int, lost: int, ranking: tuple[tuple[str, int], ...]) -> Picture:
+    return outcomes(won, lost, dict(ranking))
+
+
+def _figures(battle: BattleSummary, invasion: InvasionSummary) -> str:
+    """A phone breaks the line between them, and never inside one."""
+    return " · ".join(text.replace(" ", "\u00a0") for text in invasion_figures(battle, invasion))
+
+
+def _nothing_yet(kind: Kind | None) -> str:
+    starts = [_STARTS[kind]] if kind else [_STARTS[Kind.BATTLES], _STARTS[Kind.FIGHTS]]
+    return f"Nothing yet. Start with {' or '.join(map(command, starts))}."
+
+
+def _lines(entry: Entry) -> str:
+    if isinstance(entry, FightResult):
+        icon = "🥊"
+        what = fights.outcome_with_members(entry, mention, lambda name: plain(name, SHORT_NAME))
+        details = ["Spar" if entry.is_spar else "Challenge", format_dt(entry.fought_at, "R")]
+    else:
+        icon = "👾" if entry.first_in_line else "🛡️" if entry.invasion else "🦖"
+        what = plain(outcome(entry), _MAX_OUTCOME_LENGTH)
+        details = [origin(entry)]
+        if entry.invasion:
+            details = [_figures(entry, entry.invasion), format_dt(entry.fought_at, "R")]
+    return f"`#{entry.number}` {icon} {what}\n↳ {' · '.join(details)}"

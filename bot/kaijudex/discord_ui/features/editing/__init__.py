@@ -1,0 +1,1 @@
+"""/pokedex edit and /pokedex remove."""

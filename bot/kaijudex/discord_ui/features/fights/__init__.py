@@ -1,0 +1,1 @@
+"""/monster fight: spars and challenges."""

@@ -1,0 +1,135 @@
+"""/monster fight: spars, and challenges from the offer to the result."""
+
+from dataclasses import replace
+
+import discord
+from discord import app_commands
+
+from kaijudex.discord_ui.actions.fight import FightAction
+from kaijudex.discord_ui.features.fights import screens
+from kaijudex.discord_ui.framework.channels import access_for
+from kaijudex.discord_ui.framework.delivery import ReplyMode
+from kaijudex.discord_ui.framework.reply import Reply
+from kaijudex.discord_ui.framework.request import Request
+from kaijudex.discord_ui.framework.routing import Control, SlashCommand, answered
+from kaijudex.discord_ui.shared.buttons import ACTIVE
+from kaijudex.discord_ui.shared.fight_result import just_fought, offer_attacks
+from kaijudex.errors import NextStep, Refusal
+from kaijudex.services import fights
+from kaijudex.services.fights import KnowsOnlyWait
+
+
+@app_commands.command()
+@app_commands.describe(opponent="The member to challenge. Leave it out to spar")
+@answered(lambda opponent=None: ReplyMode.PUBLIC if opponent else ReplyMode.PERSONAL)
+async def fight(request: Request, opponent: discord.Member | discord.User | None = None) -> Reply:
+    """Challenge a member with your active monster, or spar with a wild Pokémon"""
+    if opponent is None:
+        return await spar(request, ACTIVE)
+    if opponent.bot or not isinstance(opponent, discord.Member):
+        raise Refusal("Only a person in this server can answer. Leave out the opponent to spar.")
+    return await _challenge(request, opponent.id)
+
+
+async def spar(request: Request, monster_id: int) -> Reply:
+    try:
+        return just_fought(await request.write(fights.spar, monster_id))
+    except KnowsOnlyWait as unready:
+        return offer_attacks(unready, "spar", FightAction.LEARN_AND_SPAR)
+
+
+async def learn_and_spar(request: Request, monster_id: int) -> Reply:
+    return just_fought(await request.write(fights.spar, monster_id, teach=True))
+
+
+async def rematch(request: Request, one_id: int, other_id: int) -> Reply:
+    if request.actor.user_id not in (one_id, other_id):
+        raise Refusal(
+            "A rematch is for the two who fought.",
+            NextStep("Challenge one of them with", "monster fight"),
+        )
+    return await _challenge(request, other_id if request.actor.user_id == one_id else one_id)
+
+
+async def learn_and_challenge(request: Request, opponent_id: int, monster_id: int) -> Reply:
+    made = await request.write(fights.challenge, opponent_id, monster_id, teach=True)
+    return screens.challenge(made)
+
+
+async def accept(request: Request, challenge_id: int) -> Reply:
+    monsters = await request.read(fights.choices, challenge_id)
+    message_id = request.interaction.message.id if request.interaction.message else 0
+    if len(monsters) > 1:
+        return replace(screens.picker(monsters, challenge_id, message_id, 0), force_private=True)
+    try:
+        return just_fought(await request.write(fights.accept, challenge_id, ACTIVE))
+    except KnowsOnlyWait as unready:
+        return _offer_attacks_to_accept(unready, challenge_id, message_id)
+
+
+async def turn_page(request: Request, challenge_id: int, message_id: int, page: int) -> Reply:
+    if not (monsters := await request.read(fights.choices, challenge_id)):
+        raise Refusal("You have no monster left. Press Accept again to fight with a starter.")
+    return screens.picker(monsters, challenge_id, message_id, page)
+
+
+async def pick(request: Request, challenge_id: int, message_id: int, monster_id: int) -> Reply:
+    try:
+        fought = await request.write(fights.accept, challenge_id, monster_id)
+    except KnowsOnlyWait as unready:
+        offer = _offer_attacks_to_accept(unready, challenge_id, message_id)
+        return replace(offer, force_private=False)  # It takes the private picker's place.
+    return _announce(request, fought, message_id)
+
+
+async def learn_and_accept(
+    request: Request, challenge_id: int, message_id: int, monster_id: int
+) -> Reply:
+    fought = await request.write(fights.accept, challenge_id, monster_id, teach=True)
+    return _announce(request, fought, message_id)
+
+
+async def decline(request: Request, challenge_id: int) -> Reply:
+    return screens.declined(await request.write(fights.decline, challenge_id))
+
+
+async def withdraw(request: Request, challenge_id: int) -> Reply:
+    return screens.withdrawn(await request.write(fights.withdraw, challenge_id))
+
+
+async def _challenge(request: Request, opponent_id: int) -> Reply:
+    try:
+        return screens.challenge(await request.write(fights.challenge, opponent_id))
+    except KnowsOnlyWait as unready:
+        return offer_attacks(unready, "challenge", FightAction.LEARN_AND_CHALLENGE, opponent_id)
+
+
+def _offer_attacks_to_accept(unready: KnowsOnlyWait, challenge_id: int, message_id: int) -> Reply:
+    return offer_attacks(unready, "fight", FightAction.LEARN_AND_ACCEPT, challenge_id, message_id)
+
+
+def _announce(request: Request, fought: fights.Fought, message_id: int) -> Reply:
+    """The answer to a private click. The result follows in public, which needs no permission."""
+    interaction, closed = request.interaction, screens.accepted(fought.fight)
+
+    async def close_the_offer(_: int | None) -> None:
+        # Where the bot may not edit it, its buttons stay, and say that the challenge is over.
+        if not access_for(interaction).missing:
+            await request.edit_elsewhere(interaction.channel_id or 0, message_id, closed)
+
+    return replace(closed, announcement=just_fought(fought), then=close_the_offer)
+
+
+COMMANDS: list[SlashCommand] = [fight]
+CONTROLS = [
+    Control(FightAction.SPAR, spar, ReplyMode.PERSONAL),
+    Control(FightAction.LEARN_AND_SPAR, learn_and_spar, ReplyMode.PERSONAL),
+    Control(FightAction.REMATCH, rematch, ReplyMode.PUBLIC),
+    Control(FightAction.LEARN_AND_CHALLENGE, learn_and_challenge, ReplyMode.PUBLIC),
+    Control(FightAction.ACCEPT, accept),
+    Control(FightAction.FIGHTER_PAGE, turn_page),
+    Control(FightAction.PICK_FIGHTER, pick),
+    Control(FightAction.LEARN_AND_ACCEPT, learn_and_accept),
+    Control(FightAction.DECLINE, decline),
+    Control(FightAction.WITHDRAW, withdraw),
+]

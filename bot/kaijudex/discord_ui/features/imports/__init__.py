@@ -1,0 +1,1 @@
+"""/pokedex import and /pokedex reset."""

@@ -1,0 +1,189 @@
+"""/pokedex import and /pokedex reset.
+
+Only what changes the rows reads the file again. Choosing columns works on the draft alone, so it
+is quick with the largest file and counts towards no limit.
+"""
+
+from dataclasses import replace
+from functools import partial
+
+import discord
+from discord import app_commands
+
+from kaijudex.discord_ui.features.help import cancel
+from kaijudex.discord_ui.features.imports import preview as screens
+from kaijudex.discord_ui.features.imports.columns import ROLES, choose_columns, columns_page
+from kaijudex.discord_ui.features.imports.ids import ImportAction
+from kaijudex.discord_ui.framework.controls import MAX_OPTIONS
+from kaijudex.discord_ui.framework.delivery import ReplyMode
+from kaijudex.discord_ui.framework.reply import Reply
+from kaijudex.discord_ui.framework.request import Request
+from kaijudex.discord_ui.framework.routing import Control, SlashCommand, answered, out_of_date
+from kaijudex.errors import OutOfDate
+from kaijudex.formats.limits import POKEDEX_EXPORT, POKEDEX_FILE
+from kaijudex.formats.not_text import is_workbook
+from kaijudex.formats.pokedex.choices import NO_CHOICES, Choices
+from kaijudex.formats.pokedex.draft import Draft
+from kaijudex.formats.pokedex.layout import Layout
+from kaijudex.formats.pokedex.reader import PokedexReading, examine_pokedex
+from kaijudex.formats.pokedex.roles import Role
+from kaijudex.services.pokedex import imports, replacing
+
+
+@app_commands.command(name="import")
+@app_commands.describe(file="A workbook, CSV, JSON or Markdown table of names, types and places")
+@answered(ReplyMode.PRIVATE)
+async def preview_import(request: Request, file: discord.Attachment) -> Reply:
+    """Replace this server's Pokédex, after a preview. Needs Manage Server"""
+    replacing.require_permission(request.actor)
+    may_be_an_export = file.filename.startswith("pokedex") and file.filename.endswith(".csv")
+    async with request.download(file, POKEDEX_EXPORT if may_be_an_export else POKEDEX_FILE) as data:
+        reading = await _examine(request, data, NO_CHOICES)
+        draft = _draft_of(reading, NO_CHOICES)
+        file_id = await request.write(imports.hold_file, data, draft)
+        if reading.layout.doubts:
+            return _columns(reading.layout, file_id)
+        return screens.preview(await request.run_slowly(imports.preview, reading), file_id, draft)
+
+
+async def show_preview(request: Request, file_id: int) -> Reply:
+    draft = await request.read(imports.held_draft, file_id)
+    return await _preview_with(request, file_id, draft.choices)
+
+
+async def skip_rows(request: Request, file_id: int) -> Reply:
+    draft = await request.read(imports.held_draft, file_id)
+    return await _preview_with(request, file_id, replace(draft.choices, skip_incomplete=True))
+
+
+async def choose_fixes(request: Request, file_id: int, first: int, *numbers: int) -> Reply:
+    """A menu holds the typos from `first` on, and leaves the others as they are."""
+    draft = await request.read(imports.held_draft, file_id)
+    fixes = tuple(
+        typo
+        for number, typo in enumerate(draft.typos)
+        if (number in numbers if 0 <= number - first < MAX_OPTIONS else typo in draft.choices.fixes)
+    )
+    return await _preview_with(request, file_id, replace(draft.choices, fixes=fixes))
+
+
+async def show_role(request: Request, file_id: int, role: int, page: int | None = None) -> Reply:
+    draft = await request.read(imports.held_draft, file_id)
+    return choose_columns(draft.layout, file_id, _role(role), page)
+
+
+async def set_columns(request: Request, file_id: int, role: int, page: int, *numbers: int) -> Reply:
+    """Continents that were chosen on another page stay chosen."""
+    draft, changed = await request.read(imports.held_draft, file_id), _role(role)
+    if changed is Role.CONTINENT:
+        shown = columns_page(draft.layout, page).items
+        numbers += tuple(c.number for c in draft.layout.columns_of(changed) if c not in shown)
+    draft = draft.with_columns(changed, [number - 1 for number in numbers])
+    await request.write(imports.revise, file_id, draft)
+    if draft.layout.missing:
+        return _columns(draft.layout, file_id)
+    return choose_columns(draft.layout, file_id, changed, page)
+
+
+async def set_header(request: Request, file_id: int, has_header: int) -> Reply:
+    old = (await request.read(imports.held_draft, file_id)).choices
+    kept = {role: indexes for role, indexes in old.columns.items() if indexes}
+    reading, _ = await _read_again(request, file_id, Choices(old.sheet, bool(has_header), kept))
+    return _columns(reading.layout, file_id)
+
+
+async def set_sheet(request: Request, file_id: int, number: int) -> Reply:
+    sheets = (await request.read(imports.held_draft, file_id)).layout.sheets
+    if number >= len(sheets):
+        raise out_of_date()
+    reading, _ = await _read_again(request, file_id, Choices(sheet=sheets[number]))
+    return _columns(reading.layout, file_id)
+
+
+async def apply_import(
+    request: Request, file_id: int, replaces: int, fix_typos: int, fingerprint: int = 0
+) -> Reply:
+    draft = await request.read(imports.held_draft, file_id)
+    if fingerprint != draft.fingerprint:
+        return await _preview_with(request, file_id, draft.choices, screens.CHOICES_CHANGED)
+    data = await request.read(imports.held_file, file_id)
+    reading = await _examine(request, data, replace(draft.choices, fix_all=bool(fix_typos)))
+    if reading.obstacle:  # An earlier release, which read the file otherwise, made the button.
+        return await _preview_with(request, file_id, draft.choices)
+    try:
+        await request.run_slowly(imports.apply, reading.species, replaces, file_id)
+    except OutOfDate:
+        return await _preview_with(request, file_id, draft.choices, screens.POKEDEX_CHANGED)
+    return screens.imported(len(reading.species), request.actor.user_id)
+
+
+async def cancel_import(request: Request, file_id: int) -> Reply:
+    await request.write(imports.cancel, file_id)
+    return await cancel(request)
+
+
+@app_commands.command()
+@answered(ReplyMode.PRIVATE)
+async def reset(request: Request) -> Reply:
+    """Go back to the bundled Pokédex. Needs Manage Server"""
+    return screens.confirm_reset(*await request.read(replacing.own_pokedex))
+
+
+async def confirm_reset(request: Request, replaces: int) -> Reply:
+    await request.run_slowly(replacing.reset, replaces)
+    return screens.was_reset(request.actor.user_id)
+
+
+async def _examine(request: Request, data: bytes, choices: Choices) -> PokedexReading:
+    examine = partial(examine_pokedex, choices=choices)
+    # A workbook's size says nothing of how long it takes.
+    run = request.run_in_process if is_workbook(data) else request.parse
+    return await run(examine, data)
+
+
+async def _read_again(
+    request: Request, file_id: int, choices: Choices
+) -> tuple[PokedexReading, Draft]:
+    reading = await _examine(request, await request.read(imports.held_file, file_id), choices)
+    draft = _draft_of(reading, choices)
+    await request.write(imports.revise, file_id, draft)
+    return reading, draft
+
+
+async def _preview_with(
+    request: Request, file_id: int, choices: Choices, warning: str = ""
+) -> Reply:
+    reading, draft = await _read_again(request, file_id, choices)
+    if reading.layout.missing:
+        return _columns(reading.layout, file_id)
+    found = await request.run_slowly(imports.preview, reading)
+    return screens.preview(found, file_id, draft, warning)
+
+
+def _draft_of(reading: PokedexReading, choices: Choices) -> Draft:
+    return Draft(choices, reading.layout, tuple(typo.written for typo in reading.typos))
+
+
+def _columns(layout: Layout, file_id: int) -> Reply:
+    return choose_columns(layout, file_id, next(iter(layout.doubts), Role.NAME), None)
+
+
+def _role(number: int) -> Role:
+    if number >= len(ROLES):
+        raise out_of_date()
+    return ROLES[number]
+
+
+COMMANDS: list[SlashCommand] = [preview_import, reset]
+CONTROLS = [
+    Control(ImportAction.IMPORT, apply_import),
+    Control(ImportAction.CANCEL_IMPORT, cancel_import),
+    Control(ImportAction.RESET_POKEDEX, confirm_reset),
+    Control(ImportAction.PREVIEW, show_preview),
+    Control(ImportAction.SHOW_ROLE, show_role),
+    Control(ImportAction.CHOOSE_COLUMNS, set_columns),
+    Control(ImportAction.CHOOSE_HEADER, set_header),
+    Control(ImportAction.CHOOSE_SHEET, set_sheet),
+    Control(ImportAction.SKIP_ROWS, skip_rows),
+    Control(ImportAction.CHOOSE_FIXES, choose_fixes),
+]

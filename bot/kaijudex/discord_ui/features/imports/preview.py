@@ -1,0 +1,141 @@
+"""Previewing and confirming a change of Pokédex."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from discord import ButtonStyle, Embed
+
+from kaijudex.discord_ui.actions.general import confirmation
+from kaijudex.discord_ui.features.imports.columns import add_roles
+from kaijudex.discord_ui.features.imports.ids import ImportAction
+from kaijudex.discord_ui.framework.controls import MAX_OPTIONS, Button, button, menu, option
+from kaijudex.discord_ui.framework.reply import Reply, Row
+from kaijudex.discord_ui.framework.text import command, fit, mention, plain
+from kaijudex.discord_ui.shared.cards import AMBER, GREEN, SHORT_NAME, add_notes, card, notice
+from kaijudex.formats.pokedex.draft import Draft
+from kaijudex.formats.pokedex.reader import PokedexReading
+from kaijudex.rules.species import capitalised
+from kaijudex.services.pokedex.imports import PREVIEW_MINUTES, Preview
+from kaijudex.wording.counts import some_of
+from kaijudex.wording.imports import FIRST_SPECIES_SHOWN, bad_rows_count, size_of, species_line
+
+POKEDEX_CHANGED = "The Pokédex changed meanwhile, so look again."
+CHOICES_CHANGED = "Your choices changed meanwhile, so look again."
+
+_NAMES_SHOWN = 4
+_MAX_FIX_MENUS = 4
+# With the roles and the notes, five fields of this size stay within Discord's 6,000 characters.
+_FIELD_ROOM = 750
+_LINE_LENGTH = 160
+
+
+def preview(found: Preview, file_id: int, draft: Draft, warning: str = "") -> Reply:
+    reading = found.reading
+    embed = card(
+        "Not ready to import" if reading.obstacle else "Replace this server's Pokédex?",
+        *([f"⚠️ {warning}"] if warning else []),
+        _summary(reading),
+        colour=AMBER,
+        footer=["Members keep their monsters", f"Decide within {PREVIEW_MINUTES} minutes"],
+    )
+    bad_rows = [plain(line, _LINE_LENGTH) for line in reading.bad_rows]
+    title = "Incomplete or conflicting" if reading.obstacle else "Left out"
+    _add_field(embed, f"{title}: {bad_rows_count(reading)}", bad_rows)
+    add_roles(embed, reading.layout)
+    first = [
+        plain(species_line(one), _LINE_LENGTH) for one in reading.species[:FIRST_SPECIES_SHOWN]
+    ]
+    _add_field(embed, "The first Pokémon", first)
+    _add_field(embed, "Types", _names(reading.types), ", ")
+    _add_field(embed, "Continents", _names(reading.continents), ", ")
+    if not reading.obstacle:
+        changes = vars(found.difference).items()
+        _add_field(embed, "Changes", [_change(what, names) for what, names in changes])
+    rows = [*_fix_menus(reading, file_id), _buttons(found, file_id, draft)]
+    return Reply(embed, rows, add_notes(embed, reading.notes))
+
+
+def _summary(reading: PokedexReading) -> str:
+    if not reading.obstacle:
+        return f"The file has **{size_of(reading)}**."
+    if reading.can_skip_rows:
+        return f"Correct these rows in the file, or leave them out and keep **{size_of(reading)}**."
+    cause = "No row is complete." if reading.bad_rows else plain(reading.obstacle, 200)
+    return f"{cause} Check the columns, or correct the file."
+
+
+def _names(names: Sequence[str]) -> list[str]:
+    return [plain(name, SHORT_NAME) for name in names]
+
+
+def _change(what: str, names: Sequence[str]) -> str:
+    shown = some_of(_names(list(map(capitalised, names[:_NAMES_SHOWN]))), _NAMES_SHOWN, len(names))
+    return f"**{what.title()}: {len(names):,}**" + (f" ({shown})" if names else "")
+
+
+def _add_field(embed: Embed, name: str, items: Sequence[str], separator: str = "\n") -> None:
+    if items:
+        embed.add_field(name=name, value=fit(items, _FIELD_ROOM, separator), inline=False)
+
+
+def _fix_menus(reading: PokedexReading, file_id: int) -> list[Row]:
+    options = [
+        option(typo.written, number, f"Change to {typo.fix}", is_chosen=typo in reading.fixed)
+        for number, typo in enumerate(reading.typos[: _MAX_FIX_MENUS * MAX_OPTIONS])
+    ]
+    menus: list[Row] = []
+    for first in range(0, len(options), MAX_OPTIONS):
+        some = options[first : first + MAX_OPTIONS]
+        state = (ImportAction.CHOOSE_FIXES, file_id, first)
+        menus.append(
+            [menu("Choose typos to fix", some, *state, min_values=0, max_values=len(some))]
+        )
+    return menus
+
+
+def _buttons(found: Preview, file_id: int, draft: Draft) -> Row:
+    reading, buttons = found.reading, []
+
+    def import_button(label: str, fix_all: int, style: ButtonStyle) -> Button:
+        state = (file_id, found.replaces, fix_all, draft.fingerprint)
+        return button(label, ImportAction.IMPORT, *state, style=style)
+
+    if not reading.obstacle:
+        buttons.append(import_button("Import", 0, ButtonStyle.primary))
+        if reading.offers_fixes:
+            label = "Import with all fixes" if reading.fixed else "Import with fixes"
+            buttons.append(import_button(label, 1, ButtonStyle.success))
+    elif reading.can_skip_rows:
+        label = f"Leave out {bad_rows_count(reading)}"
+        buttons.append(button(label, ImportAction.SKIP_ROWS, file_id, style=ButtonStyle.primary))
+    change = "Change sheet or columns" if reading.layout.sheets[1:] else "Change columns"
+    return [
+        *buttons,
+        button(change, ImportAction.SHOW_ROLE, file_id, 0),
+        button("Cancel", ImportAction.CANCEL_IMPORT, file_id),
+    ]
+
+
+def imported(pokemon: int, manager_id: int) -> Reply:
+    news = f"{mention(manager_id)} imported **{pokemon:,} Pokémon**."
+    return _announced("Imported.", "A new Pokédex", news)
+
+
+def confirm_reset(size: int, version: int) -> Reply:
+    embed = card(
+        "Go back to the bundled Pokédex?",
+        f"This removes the server's own {size:,} Pokémon. "
+        f"To keep a copy, use {command('pokedex export')} first.",
+        colour=AMBER,
+        footer=["Members keep their monsters"],
+    )
+    return Reply(embed, [confirmation("Reset", ImportAction.RESET_POKEDEX, version)])
+
+
+def was_reset(manager_id: int) -> Reply:
+    return _announced("Reset.", "The bundled Pokédex is back", f"{mention(manager_id)} reset it.")
+
+
+def _announced(receipt: str, title: str, news: str) -> Reply:
+    embed = card(title, f"{news} Explore it with {command('pokedex world')}.", colour=GREEN)
+    return replace(notice(receipt), announcement=Reply(embed))

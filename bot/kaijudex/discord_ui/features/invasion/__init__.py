@@ -1,0 +1,1 @@
+"""/invasion: the shared board, each member's panel, and the daily post."""

@@ -1,0 +1,126 @@
+"""/invasion: the board, and each member's panel."""
+
+from dataclasses import replace
+
+from discord import app_commands
+from discord.app_commands import Range
+
+from kaijudex.discord_ui.features.invasion import ending
+from kaijudex.discord_ui.features.invasion import panel as screens
+from kaijudex.discord_ui.features.invasion.board import board
+from kaijudex.discord_ui.features.invasion.ids import InvasionAction
+from kaijudex.discord_ui.features.invasion.live_board import as_the_board, updating_boards
+from kaijudex.discord_ui.framework.channels import access_for
+from kaijudex.discord_ui.framework.delivery import ReplyMode
+from kaijudex.discord_ui.framework.reply import Reply
+from kaijudex.discord_ui.framework.request import Request
+from kaijudex.discord_ui.framework.routing import Control, SlashCommand, answered, out_of_date
+from kaijudex.discord_ui.shared.buttons import attacks_in
+from kaijudex.discord_ui.shared.cards import notice
+from kaijudex.rules.invasion.line import MAX_SIZE
+from kaijudex.rules.invasion.panel import Miss, Panel, Result
+from kaijudex.services.invasion import defence, start_and_end
+
+
+@app_commands.command()
+@app_commands.describe(size="How many members it should take. Default: 1")
+@answered()
+async def start(request: Request, size: Range[int, 1, MAX_SIZE] = 1) -> Reply:
+    """Line up space monsters for this server to beat within a day"""
+    return await start_another(request, size)
+
+
+@app_commands.command()
+@answered()
+async def show(request: Request) -> Reply:
+    """Post the board again"""
+    return as_the_board(request, await request.read(start_and_end.show))
+
+
+@app_commands.command()
+@answered()
+async def retreat(request: Request) -> Reply:
+    """Give up the invasion. For a manager, or its starter until others strike"""
+    return await retreat_from(request)
+
+
+async def start_another(request: Request, size: int) -> Reply:
+    return as_the_board(request, await request.write(start_and_end.start, size))
+
+
+async def retreat_from(
+    request: Request, invasion_id: int | None = None, is_confirmed: int = 0
+) -> Reply:
+    try:
+        invasion = await request.write(
+            start_and_end.retreat, invasion_id, is_confirmed=bool(is_confirmed)
+        )
+    except start_and_end.RetreatNeedsConfirming as question:
+        return ending.ask_before_retreat(question.invasion)
+    reply = board(invasion)
+    if is_confirmed:  # The question was private, and the others must hear of it.
+        reply = replace(notice("You ended the invasion."), announcement=reply)
+    return updating_boards(request, reply)
+
+
+async def refresh_board(request: Request, invasion_id: int) -> Reply:
+    invasion = await request.read(start_and_end.find, invasion_id)
+    # A board that cannot be edited stays forgotten, so that nobody is told of it again.
+    if invasion is None or access_for(request.interaction).missing:
+        return board(invasion)
+    return as_the_board(request, invasion)
+
+
+async def defend(request: Request, invasion_id: int) -> Reply:
+    """The panel opens privately. A board that missed its invasion's end is closed by this click."""
+    state = await request.read(defence.panel, invasion_id)
+    if isinstance(state, Result):
+        return board(state.invasion)
+    return replace(screens.panel(state), force_private=True)
+
+
+async def show_panel(request: Request, invasion_id: int) -> Reply:
+    return screens.panel(await request.read(defence.panel, invasion_id))
+
+
+async def draft(
+    request: Request, invasion_id: int, monster_id: int | None = None, *bits: int
+) -> Reply:
+    state = await request.read(defence.panel, invasion_id, is_drafting=True)
+    return screens.draft(state, monster_id, attacks_in(sum(set(bits))))
+
+
+async def send(
+    request: Request, invasion_id: int, sends_left: int, monster_id: int, bits: int, known_bits: int
+) -> Reply:
+    attacks, known = attacks_in(bits), attacks_in(known_bits)
+    state = await request.write(defence.send, invasion_id, sends_left, monster_id, attacks, known)
+    if isinstance(state, Panel) and state.miss is Miss.LEARNED_SINCE:
+        return screens.draft(state, monster_id, attacks)
+    return screens.panel(state)
+
+
+async def strike(
+    request: Request, invasion_id: int, defender_id: int, bit: int, target: int
+) -> Reply:
+    if len(attacks := attacks_in(bit)) != 1:
+        raise out_of_date()
+    state = await request.write(defence.strike, invasion_id, defender_id, attacks[0], target)
+    reply = screens.panel(state)
+    return updating_boards(request, reply) if state.hit else reply
+
+
+COMMANDS: list[SlashCommand] = [start, show, retreat]
+CONTROLS = [
+    Control(InvasionAction.REFRESH_BOARD, refresh_board),
+    Control(InvasionAction.DEFEND, defend),
+    Control(InvasionAction.REFRESH_PANEL, show_panel),
+    Control(InvasionAction.DRAFT, draft),
+    Control(InvasionAction.PICK_DEFENDER, draft),
+    Control(InvasionAction.PICK_ATTACKS, draft),
+    Control(InvasionAction.SEND, send),
+    Control(InvasionAction.STRIKE, strike),
+    Control(InvasionAction.RESULT, show_panel, ReplyMode.PRIVATE),
+    Control(InvasionAction.START, start_another, ReplyMode.PUBLIC),
+    Control(InvasionAction.RETREAT, retreat_from),
+]

@@ -1,0 +1,45 @@
+"""The line and the strikes on it, as both the board and a panel show them."""
+
+from collections.abc import Sequence
+from math import ceil
+
+from discord import Embed
+
+from kaijudex.discord_ui.framework.text import mention, plain
+from kaijudex.discord_ui.shared.cards import add_list, type_label
+from kaijudex.rules.elements import attacks_that_hurt
+from kaijudex.rules.invasion.defenders import Hit
+from kaijudex.rules.invasion.line import Invader, guardian_for
+from kaijudex.rules.monster import attack_title
+
+_BAR_LENGTH = 8
+
+
+def add_line(embed: Embed, shown: Sequence[Invader], total: int) -> None:
+    """The first in line with what works on it, then the others, of `total` that lined up."""
+    first, *rest = shown
+    filled = ceil(_BAR_LENGTH * first.hp / first.max_hp)
+    weak_to = ", ".join(map(attack_title, attacks_that_hurt(first.type)))
+    front = [
+        f"{'🟥' * filled}{'⬜' * (_BAR_LENGTH - filled)} **{first.hp}**/{first.max_hp} HP",
+        f"Weak to {weak_to}" if weak_to else "No weakness",
+    ]
+    add_list(embed, f"First in line: {first.name} · {type_label(first.type)}", front)
+    others = [f"{other.name} · {type_label(other.type)} · {other.hp} HP" for other in rest]
+    if unseen := total - shown[-1].position:
+        others.append(f"…and {unseen} more")
+    add_list(embed, "Then", others)
+
+
+def progress(defeated: int, total: int) -> str:
+    return f"{defeated} of {total} defeated"
+
+
+def hit_news(hit: Hit, *, name_member: bool) -> str:
+    defender, target = hit.defender, hit.target
+    member = f"{mention(defender.user_id)}'s " if name_member else ""
+    strike = f"💥 {member}{plain(defender.name)} used {attack_title(hit.attack)}"
+    if target.hp:
+        return f"{strike}: **{hit.damage}** damage to {target.name}."
+    fall = f"**{guardian_for(target)} defeats it!**"
+    return f"{strike}: {target.name}'s last **{hit.damage}**\u00a0HP. {fall}"

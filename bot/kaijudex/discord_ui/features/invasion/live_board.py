@@ -1,0 +1,138 @@
+"""Keeps a server's boards up to date. Neither a member's answer nor a shutdown waits for this."""
+
+import asyncio
+from dataclasses import replace
+
+import discord
+from discord.ext import tasks
+
+from kaijudex.discord_ui.features.invasion import board as screens
+from kaijudex.discord_ui.framework import channels
+from kaijudex.discord_ui.framework.channels import Access, failures_logged
+from kaijudex.discord_ui.framework.dispatcher import Dispatcher
+from kaijudex.discord_ui.framework.reply import Reply
+from kaijudex.discord_ui.framework.request import Request
+from kaijudex.discord_ui.framework.routing import dispatcher_of
+from kaijudex.rules.invasion.state import Board, Invasion
+from kaijudex.services.invasion import boards
+
+SECONDS_BETWEEN_EDITS = 2
+
+_editors: dict[tuple[Dispatcher, int], "_Editor"] = {}
+
+
+def as_the_board(request: Request, invasion: Invasion) -> Reply:
+    """The board, as the message that strikes will update from now on."""
+    dispatcher, server_id = dispatcher_of(request.interaction), request.actor.server_id
+
+    async def adopt(message_id: int | None) -> None:
+        if (channel_id := request.interaction.channel_id) and message_id:
+            where = (server_id, invasion.id, Board(channel_id, message_id))
+            if await request.workers.writes.run(boards.adopt, request.store, *where):
+                update_boards(dispatcher, server_id)
+
+    return replace(screens.board(invasion), then=adopt if invasion.is_open else None)
+
+
+def updating_boards(request: Request, reply: Reply) -> Reply:
+    """For a reply to something that changed the invasion."""
+
+    async def update(_: int | None) -> None:
+        interaction = request.interaction
+        update_boards(dispatcher_of(interaction), request.actor.server_id, interaction)
+
+    return replace(reply, then=update)
+
+
+def update_boards(
+    dispatcher: Dispatcher, server_id: int, change: discord.Interaction | None = None
+) -> None:
+    """Close the server's stale boards soon. After a member's change, redraw the live one too."""
+    if (dispatcher, server_id) not in _editors:
+        _editors[dispatcher, server_id] = _Editor(dispatcher, server_id)
+    editor = _editors[dispatcher, server_id]
+    editor.is_wanted, editor.change = True, change or editor.change
+
+
+def stop_editing(dispatcher: Dispatcher) -> None:
+    """Only for a client that is closing: discord.py may never recover from a cancelled request."""
+    for (owner, _), editor in _editors.items():
+        if owner is dispatcher:
+            editor.task.cancel()
+
+
+class _Editor:
+    """Edits one server's boards in rounds, each of the newest state, until none is wanted.
+
+    No edit overtakes another, and a flurry of strikes costs few of the edits that Discord allows.
+    """
+
+    def __init__(self, dispatcher: Dispatcher, server_id: int) -> None:
+        self._dispatcher = dispatcher
+        self._server_id = server_id
+        self.is_wanted = False
+        self.change: discord.Interaction | None = None
+        """The latest that the live board does not show yet."""
+        self.task = asyncio.create_task(self._run())
+
+    async def _run(self) -> None:
+        try:
+            while self.is_wanted and not self._dispatcher.is_closing:
+                change, self.change, self.is_wanted = self.change, None, False
+                with failures_logged("Reading a server's boards"):
+                    await self._round(change)
+                await _pause()
+        finally:
+            del _editors[self._dispatcher, self._server_id]
+
+    async def _round(self, change: discord.Interaction | None) -> None:
+        store, read = self._dispatcher.store, self._dispatcher.workers.reads.run
+        for edit in await read(boards.edits, store, self._server_id, with_live=bool(change)):
+            with failures_logged("A board's edit"):
+                await self._edit_or_forget(edit, change)
+
+    async def _edit_or_forget(self, edit: boards.Edit, change: discord.Interaction | None) -> None:
+        write, store = self._dispatcher.workers.writes.run, self._dispatcher.store
+        missing: list[str] = []
+        try:
+            access = await self._access(edit.board, change)
+            if not (missing := access.missing):
+                await self._edit(edit, access)
+                if not edit.is_live:
+                    await write(boards.closed, store, self._server_id, edit.board)
+                return
+        except discord.HTTPException as error:
+            if not channels.is_final(error):
+                raise
+        if await write(boards.forget, store, self._server_id, edit.board) and change:
+            note = await self._dispatcher.finisher.finish(
+                screens.lost_board(missing), self._server_id
+            )
+            await change.followup.send(**note.as_new_message(), ephemeral=True)
+
+    async def _access(self, board: Board, change: discord.Interaction | None) -> Access:
+        if change and change.channel_id == board.channel_id:
+            return channels.access_for(change)
+        return await channels.access_to(self._dispatcher.client, board.channel_id)
+
+    async def _edit(self, edit: boards.Edit, access: Access) -> None:
+        invasion = edit.invasion
+        if invasion and invasion.is_open and not edit.is_live:
+            reply = screens.moved(invasion)
+        else:
+            reply = screens.board(invasion)
+        channel = self._dispatcher.client.get_partial_messageable(edit.board.channel_id)
+        message = channel.get_partial_message(edit.board.message_id)
+        await channels.deliver(
+            self._dispatcher, self._server_id, reply, access, lambda r: message.edit(**r.as_edit())
+        )
+
+
+async def _pause() -> None:
+    """A loop of one empty round. Unlike `asyncio.sleep`, it follows a simulated clock."""
+
+    @tasks.loop(seconds=SECONDS_BETWEEN_EDITS, count=1)
+    async def one_round() -> None:
+        pass
+
+    await one_round.start()

@@ -1,0 +1,1 @@
+"""/pokedex: looking things up."""

@@ -1,0 +1,120 @@
+"""A continent, and the world."""
+
+from collections.abc import Sequence
+
+from kaijudex.discord_ui.features.pokedex.ids import PokedexAction
+from kaijudex.discord_ui.features.pokedex.parts import (
+    options_around,
+    progress,
+    short,
+    shown_counts,
+    summary,
+    ticked,
+)
+from kaijudex.discord_ui.framework.controls import menu, option, pager
+from kaijudex.discord_ui.framework.drawing import Drawing
+from kaijudex.discord_ui.framework.reply import Reply, Row
+from kaijudex.discord_ui.framework.text import DESCRIPTION, GAP, fit, length, plain
+from kaijudex.discord_ui.shared.buttons import catch_button
+from kaijudex.discord_ui.shared.cards import SHORT_NAME, card, page_label, type_icon
+from kaijudex.pictures.world_map import census, world_map
+from kaijudex.rules.fingerprints import fingerprint
+from kaijudex.rules.species import capitalised
+from kaijudex.services.pokedex.lookups import ContinentPage, WorldPage
+from kaijudex.storage.pokedex.listing import Entry
+from kaijudex.storage.pokedex.totals import ContinentRow
+from kaijudex.wording.counts import counted
+
+_ROOM_FOR_NAMES = DESCRIPTION - 300
+# A page of long names is made to fit by cutting them shorter. The last width always fits.
+_WIDTHS = (SHORT_NAME, 24, 16, 10)
+
+
+def continent(page: ContinentPage, member_id: int) -> Reply:
+    place, paging = page.continent, page.paging
+    lines = _by_type(page, page.residents, SHORT_NAME)
+    if len(page.residents) == place.total and _fits(lines):
+        paging = paging._replace(number=0, pages=1)
+    else:
+        tries = (_by_type(page, _on_this_page(page), width) for width in _WIDTHS)
+        lines = next(filter(_fits, tries))
+    embed = card(
+        plain(capitalised(place.name)),
+        summary(place.total, counted(len(page.types), "type")),
+        *progress(page.caught_here, place.total, member_id),
+        GAP,
+        *lines,
+        footer=[page_label(paging)],
+    )
+    state = (member_id, fingerprint(place.name))
+    pages = pager(paging.number, paging.pages, PokedexAction.CONTINENT_PAGE, *state)
+    at = page.continents.index(place)
+    others = [*page.continents[:at], *page.continents[at + 1 :]]
+    return Reply(
+        embed,
+        [
+            _menu("Another continent", others, at, member_id),
+            [catch_button("Catch here", place.name), *pages],
+        ],
+    )
+
+
+def world(page: WorldPage, member_id: int) -> Reply:
+    paging, (caught, total) = page.paging, page.progress
+    embed = card(
+        "The world",
+        summary(total, counted(len(page.continents), "continent")),
+        *progress(caught, total, member_id),
+        footer=[page_label(paging)],
+    )
+    for place in page.continents[paging.start : paging.start + paging.size]:
+        theirs = f" · {count:,} caught" if (count := page.caught.get(place.number)) else ""
+        embed.add_field(
+            name=f"{short(place.name)} · {place.total:,} Pokémon{theirs}",
+            value=fit(shown_counts(page.types[place.name]), 400, ", "),
+            inline=False,
+        )
+    largest = census(page.types)._replace(
+        continents_in_all=len(page.continents), types_in_all=page.types_in_all
+    )
+    return Reply(
+        embed,
+        [
+            _menu("Visit a continent", page.continents, paging.start, member_id),
+            pager(paging.number, paging.pages, PokedexAction.WORLD_PAGE, member_id),
+        ],
+        image=Drawing(world_map, largest),
+        image_name="world.png",
+    )
+
+
+def _on_this_page(page: ContinentPage) -> Sequence[Entry]:
+    if len(page.residents) < page.continent.total:
+        return page.residents
+    rank = {type: rank for rank, type in enumerate(page.types)}
+    ordered = sorted(page.residents, key=lambda entry: rank[entry.type])
+    return ordered[page.paging.start : page.paging.start + page.paging.size]
+
+
+def _by_type(page: ContinentPage, residents: Sequence[Entry], width: int) -> list[str]:
+    names: dict[str, list[str]] = {type: [] for type in page.types}
+    for entry in residents:
+        names[entry.type].append(ticked(entry, page.caught, width))
+    return [
+        f"{type_icon(type)} **{plain(capitalised(type), width)} {page.types[type]:,}** · "
+        + ", ".join(some)
+        for type, some in names.items()
+        if some
+    ]
+
+
+def _fits(lines: list[str]) -> bool:
+    return length("\n".join(lines)) <= _ROOM_FOR_NAMES
+
+
+def _menu(prompt: str, continents: Sequence[ContinentRow], near: int, member_id: int) -> Row:
+    options = [
+        option(capitalised(place.name), fingerprint(place.name), f"{place.total:,} Pokémon")
+        for place in options_around(continents, near)
+    ]
+    return [menu(prompt, options, PokedexAction.VISIT, member_id)] if options else []

@@ -1,0 +1,130 @@
+"""A Pokémon, a type, and the answers about several Pokémon."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+from kaijudex.discord_ui.features.pokedex.ids import PokedexAction
+from kaijudex.discord_ui.features.pokedex.parts import (
+    progress,
+    short,
+    shown_counts,
+    summary,
+    ticked,
+)
+from kaijudex.discord_ui.framework.controls import Button, pager
+from kaijudex.discord_ui.framework.reply import File, Reply
+from kaijudex.discord_ui.framework.text import (
+    DESCRIPTION,
+    GAP,
+    clip,
+    command,
+    fit,
+    length,
+    mention,
+    plain,
+)
+from kaijudex.discord_ui.shared.buttons import catch_button
+from kaijudex.discord_ui.shared.cards import SHORT_NAME, add_list, card, page_label, type_label
+from kaijudex.discord_ui.shared.portraits import thumbnail
+from kaijudex.rules.elements import attacks_that_hurt, types_with_edge
+from kaijudex.rules.fingerprints import fingerprint
+from kaijudex.rules.monster import attack_title
+from kaijudex.rules.names import identity
+from kaijudex.rules.shortest_route import Route
+from kaijudex.rules.species import MAX_DESCRIPTION_LENGTH, capitalised
+from kaijudex.services.pokedex.counts_and_routes import Wanted
+from kaijudex.services.pokedex.lookups import Profile, TypePage
+from kaijudex.wording.pokedex import route_headline, route_report, route_scope
+
+
+def pokemon(profile: Profile, member_id: int) -> Reply:
+    species = profile.species
+    embed = card(
+        plain(species.shown_name),
+        f"{type_label(*species.types)} · {species.rarity.title()}",
+        *([f"✅ Caught by {mention(member_id)}"] if profile.is_caught else []),
+        *(
+            [GAP, plain(species.description, 2 * MAX_DESCRIPTION_LENGTH)]
+            if species.description
+            else []
+        ),
+    )
+    if len(profile.line) > 1:
+        stages = [" / ".join(plain(name, SHORT_NAME) for name in names) for names in profile.line]
+        stages[profile.place_in_line] = f"**{stages[profile.place_in_line]}**"
+        add_list(embed, "Evolution", stages, " → ")
+    add_list(embed, "Weak to", _weaknesses(*species.types))
+    best_first = sorted(profile.odds, key=lambda name: -profile.odds[name])
+    odds = [f"{short(name)} · {_chance(profile.odds[name])}" for name in best_first]
+    add_list(embed, "Lives in", odds)
+    return Reply(embed, [[_catch_in(best_first[0])]], thumbnail=thumbnail(profile.look))
+
+
+def of_type(page: TypePage, member_id: int) -> Reply:
+    type, paging = page.type, page.paging
+    second = f"{type.second_total:,} more as second type" if type.second_total else ""
+    lines = [
+        summary(type.total, second),
+        f"Most are in: {fit(shown_counts(page.continents), 400, ', ')}" if type.total else "",
+        *progress(page.caught_here, type.members, member_id),
+    ]
+    for position, (entry, homes) in enumerate(page.members, paging.start):
+        if position in (paging.start, type.total):
+            lines += [GAP, "**As their second type**"] if position >= type.total else [GAP]
+        where = fit(list(map(short, homes)), 88, ", ")
+        lines.append(f"**{ticked(entry, page.caught)}** · {where}")
+    embed = card(type_label(type.name), *filter(None, lines), footer=[page_label(paging)])
+    state = (member_id, fingerprint(type.name))
+    pages = pager(paging.number, paging.pages, PokedexAction.TYPE_PAGE, *state)
+    richest = next(iter(page.continents), page.members[0][1][0])
+    return Reply(embed, [[_catch_in(richest), *pages]])
+
+
+def type_counts(types: Mapping[str, int]) -> Reply:
+    lines = [f"{type_label(type)} · **{count}**" for type, count in types.items()]
+    title = f"Types among {sum(types.values())} Pokémon"
+    return Reply(card(title, *lines, GAP, f"Plan the trip with {command('pokedex route')}."))
+
+
+def route(wanted: Wanted, plan: Route, member_id: int) -> Reply:
+    stops = {
+        capitalised(stop): sorted((wanted.shown_names[name] for name in names), key=identity)
+        for stop, names in plan.stops.items()
+    }
+    lead = []
+    if wanted.uncaught:
+        lead = [route_scope(len(wanted.homes), wanted.uncaught, mention(member_id)), GAP]
+    lines, files = _stops(stops, 2 * DESCRIPTION), []
+    if length("\n".join(lead + lines)) > DESCRIPTION:
+        lines = _stops(stops, max(DESCRIPTION // len(stops) - 200, 100))
+        files = [File("route.txt", route_report(replace(plan, stops=stops)).encode())]
+    embed = card(route_headline(plan), *lead, *lines)
+    return Reply(embed, [[_catch_in(next(iter(plan.stops)))]], files)
+
+
+def export(file: bytes) -> Reply:
+    hint = f"A manager can change it in a spreadsheet, then use {command('pokedex import')}."
+    return Reply(card("This server's Pokédex", hint), files=[File("pokedex.csv", file)])
+
+
+def _stops(stops: Mapping[str, list[str]], room: int) -> list[str]:
+    return [
+        f"📍 **{short(stop)}** · {len(names):,}\n"
+        + fit([plain(name, SHORT_NAME) for name in names], room, ", ")
+        for stop, names in stops.items()
+    ]
+
+
+def _weaknesses(*types: str) -> list[str]:
+    edges = ", ".join(map(type_label, types_with_edge(*types)))
+    attacks = ", ".join(map(attack_title, attacks_that_hurt(*types)))
+    return list(filter(None, [edges, attacks and f"Double damage from {attacks}"]))
+
+
+def _chance(odds: float) -> str:
+    """Rounding `1 in 1.4` would mislead, so high odds are a percentage."""
+    return f"{odds:.0%} of catches" if odds >= 0.1 else f"1 catch in {round(1 / odds):,}"
+
+
+def _catch_in(continent: str) -> Button:
+    return catch_button(f"Catch in {clip(capitalised(continent), SHORT_NAME)}", continent)

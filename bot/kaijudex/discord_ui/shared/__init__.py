@@ -1,0 +1,1 @@
+"""What several features show: cards, a monster's parts, and the buttons between features."""
