@@ -6,7 +6,6 @@ from time import process_time
 
 from benchmarks.measuring import Row, as_time, opened, ratios
 from kaijudex.discord_ui.features.invasion.panel import panel
-from kaijudex.discord_ui.screens.monster.training import lesson
 from kaijudex.rules.invasion.daily import MAX_DAILY_SIZE, Threat
 from kaijudex.rules.invasion.defenders import MONSTERS_PER_MEMBER
 from kaijudex.rules.invasion.state import DURATION

@@ -12,7 +12,7 @@ import pytest
 import kaijudex as api
 from kaijudex.actor import LOCAL, Actor
 from kaijudex.discord_ui import create_bot
-from kaijudex.discord_ui.commands import CONTROLS
+from kaijudex.discord_ui.features import CONTROLS
 from kaijudex.discord_ui.features.battles.history_screens import KINDS
 from kaijudex.discord_ui.shared.buttons import ATTACK_BITS
 from kaijudex.services.leaderboard import MEASURES

@@ -3,7 +3,7 @@ import json
 import discord
 import pytest
 
-from kaijudex.discord_ui.features import settings as manage
+from kaijudex.discord_ui.features.moderation import ModerationAction
 from tests.support.club import Person
 from tests.support.data import BEATEN, all_rows
 from tests.support.surface import required_options, slash_commands
@@ -22,8 +22,8 @@ async def test_every_command_and_button_refuses_a_plain_member(club, member, fri
     replies = [await member.runs("manage settings", quiet=True)]
     for name, command in MANAGE.items():
         replies.append(await member.runs(name, **required_options(command, friend)))
-    for control in manage.CONTROLS:
-        replies.append(await member.forges(bait, f"{control.action}:{friend.id}"))
+    for action in ModerationAction:
+        replies.append(await member.forges(bait, f"{action}:{friend.id}"))
 
     for reply in replies:
         assert "Manage Server" in reply

@@ -2,7 +2,7 @@
 
 import asyncio
 
-from kaijudex.discord_ui.commands import COMMANDS
+from kaijudex.discord_ui.features import COMMANDS
 from tests.support.data import BEATEN, all_rows
 from tests.support.stand_in import TOKEN
 

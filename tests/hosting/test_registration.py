@@ -6,7 +6,7 @@ import copy
 import pytest
 from discord import Client, Intents, app_commands
 
-from kaijudex.discord_ui.commands import COMMANDS
+from kaijudex.discord_ui.features import COMMANDS
 from kaijudex.discord_ui.runtime.client import CommandTree
 from kaijudex.discord_ui.runtime.registration import changed_commands
 from tests.support.stand_in.payloads import as_registered

@@ -6,9 +6,9 @@ from enum import StrEnum
 import click
 from discord import AppCommandOptionType, app_commands
 
+from kaijudex import discord_ui
 from kaijudex.cli import app
-from kaijudex.discord_ui import actions
-from kaijudex.discord_ui.commands import COMMANDS
+from kaijudex.discord_ui.features import COMMANDS
 
 
 def slash_commands():
@@ -26,7 +26,7 @@ def terminal_commands(command=app, name="kaijudex", *, with_groups=False):
 
 
 def all_actions():
-    for module in pkgutil.iter_modules(actions.__path__, f"{actions.__name__}."):
+    for module in pkgutil.walk_packages(discord_ui.__path__, f"{discord_ui.__name__}."):
         for thing in vars(pkgutil.resolve_name(module.name)).values():
             if isinstance(thing, type(StrEnum)) and thing.__module__ == module.name:
                 yield from thing

@@ -17,7 +17,7 @@ from random import Random
 
 from sqlalchemy import update
 
-from kaijudex.discord_ui.commands import CONTROLS
+from kaijudex.discord_ui.features import CONTROLS
 from kaijudex_db.database import Database
 from kaijudex_db.models import Monster
 from tests.support.host import hosting

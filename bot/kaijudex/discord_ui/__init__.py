@@ -1,6 +1,5 @@
 """The Discord bot. `create_bot` is public; everything else here is internal."""
 
-from kaijudex.discord_ui.commands import COMMANDS, CONTROLS
 from kaijudex.discord_ui.runtime.client import Kaijudex
 from kaijudex.settings import Settings
 
@@ -9,4 +8,4 @@ __all__ = ["create_bot"]
 
 def create_bot(settings: Settings | None = None) -> Kaijudex:
     """The bot, not yet started. Without settings, it reads the environment and `.env`."""
-    return Kaijudex(settings or Settings.load(), COMMANDS, CONTROLS)
+    return Kaijudex(settings or Settings.load())

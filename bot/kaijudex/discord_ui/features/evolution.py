@@ -1,40 +1,77 @@
 """/monster evolve"""
 
+from enum import StrEnum
+
 from discord import app_commands
 
-from kaijudex.discord_ui.framework.delivery import ReplyMode
-from kaijudex.discord_ui.framework.reply import Reply
-from kaijudex.discord_ui.framework.request import Request
-from kaijudex.discord_ui.framework.routing import Control, SlashCommand, answered
-from kaijudex.discord_ui.screens.monster import evolution as screens
+from kaijudex.discord_ui.framework import Reply, ReplyMode, Request, control, slash_command
+from kaijudex.discord_ui.framework.controls import MAX_OPTIONS, menu, option, pager
+from kaijudex.discord_ui.framework.text import GAP, mention, plain
 from kaijudex.discord_ui.shared import autocomplete
 from kaijudex.discord_ui.shared.autocomplete import YOURS_OR_ACTIVE
-from kaijudex.discord_ui.shared.buttons import MonsterAction
+from kaijudex.discord_ui.shared.buttons import SharedAction
+from kaijudex.discord_ui.shared.cards import GREEN, SHORT_NAME, card, page_of, type_label
+from kaijudex.discord_ui.shared.monsters import NEW_SPECIES, monster_card, name_of, type_names
+from kaijudex.discord_ui.shared.portraits import thumbnail
+from kaijudex.rules.fingerprints import fingerprint
 from kaijudex.services import evolution
+from kaijudex.services.evolution import Choice, Evolution
 
 
-@app_commands.command()
+class EvolutionAction(StrEnum):
+    EVOLVE_INTO = "monster.evolve_into"
+    PAGE = "monster.evolution_page"
+
+
+@slash_command("monster evolve", ReplyMode.PERSONAL)
 @app_commands.describe(monster=YOURS_OR_ACTIVE)
 @app_commands.autocomplete(monster=autocomplete.ready_to_evolve)
-@answered(ReplyMode.PERSONAL)
 async def evolve(request: Request, monster: str | None = None) -> Reply:
     """Evolve a monster whose level is high enough"""
-    return screens.outcome(await request.write(evolution.evolve, monster))
+    return _outcome_card(await request.write(evolution.evolve, monster))
 
 
+@control(SharedAction.EVOLVE, ReplyMode.PERSONAL)
+@control(EvolutionAction.EVOLVE_INTO)
 async def evolve_by_id(
     request: Request, monster_id: int, was: int, into: int | None = None
 ) -> Reply:
-    return screens.outcome(await request.write(evolution.evolve_by_id, monster_id, was, into))
+    return _outcome_card(await request.write(evolution.evolve_by_id, monster_id, was, into))
 
 
+@control(EvolutionAction.PAGE)
 async def turn_page(request: Request, monster_id: int, page: int) -> Reply:
-    return screens.ways(await request.read(evolution.choice, monster_id), page)
+    return _choice_card(await request.read(evolution.choice, monster_id), page)
 
 
-COMMANDS: list[SlashCommand] = [evolve]
-CONTROLS = [
-    Control(MonsterAction.EVOLVE, evolve_by_id, ReplyMode.PERSONAL),
-    Control(MonsterAction.EVOLVE_INTO, evolve_by_id),
-    Control(MonsterAction.EVOLUTION_PAGE, turn_page),
-]
+def _outcome_card(result: Evolution | Choice) -> Reply:
+    if isinstance(result, Choice):
+        return _choice_card(result, 0)
+    monster = result.monster
+    return monster_card(
+        monster,
+        f"{name_of(result.before)} evolved into {plain(monster.shown_species or '')}!",
+        f"Raised by {mention(result.user_id)}.",
+        NEW_SPECIES if result.is_new_species else "",
+        colour=GREEN,
+    )
+
+
+def _choice_card(choice: Choice, number: int) -> Reply:
+    monster, page = choice.monster, page_of(choice.ways, number, MAX_OPTIONS)
+    embed = card(
+        f"What will {name_of(monster)} become?",
+        "It keeps its exp and attacks. There is no way back.",
+        GAP,
+        *(f"**{plain(s.shown_name, SHORT_NAME)}** · {type_label(*s.types)}" for s in page.items),
+        footer=[str(page)],
+    )
+    options = [
+        option(way.shown_name, fingerprint(way.name), type_names(way.types)) for way in page.items
+    ]
+    was = fingerprint(monster.species or "")
+    rows = [
+        [menu("Evolve into…", options, EvolutionAction.EVOLVE_INTO, monster.id, was)],
+        pager(page.number, page.count, EvolutionAction.PAGE, monster.id),
+    ]
+    return Reply(embed, rows, thumbnail=thumbnail(monster.look))

@@ -1,28 +1,46 @@
-"""/help, and the Cancel button of every confirmation."""
+"""/help, and the Cancel button of every question."""
 
-from discord import app_commands
-
-from kaijudex.discord_ui.actions.general import GeneralAction
-from kaijudex.discord_ui.framework.delivery import ReplyMode
-from kaijudex.discord_ui.framework.reply import Reply
-from kaijudex.discord_ui.framework.request import Request
-from kaijudex.discord_ui.framework.routing import Control, SlashCommand, answered
-from kaijudex.discord_ui.screens.guide import guide
-from kaijudex.discord_ui.shared.cards import notice
+from kaijudex.discord_ui.framework import Reply, ReplyMode, Request, control, slash_command
+from kaijudex.discord_ui.framework.text import command
+from kaijudex.discord_ui.shared.buttons import SharedAction, cancelled, catch_button
+from kaijudex.discord_ui.shared.cards import add_list, card
 from kaijudex.services import admission
 
+_SECTIONS = {
+    "Start here": {
+        "battle": "your list against Godzilla",
+        "pokedex continent": "who lives where",
+        "monster learn": "teach an attack",
+    },
+    "Play": {
+        "catch": "a Pokémon, a few each day",
+        "monster fight": "spar, or challenge",
+        "invasion show": "hold the line together",
+        "monster list": "yours, to evolve or trade",
+        "leaderboard": "who leads",
+    },
+    "Look back": {
+        "history list": "past battles and fights",
+        "privacy export": "your own data",
+    },
+}
+_FOR_MANAGERS = {
+    "manage settings": "daily invasions",
+    "pokedex import": "your own world",
+}
 
-@app_commands.command()
-@answered(ReplyMode.PRIVATE)
+
+@slash_command("help", ReplyMode.PRIVATE)
 async def help(request: Request) -> Reply:
     """What Kaijudex can do"""
-    return guide(is_manager=request.actor.is_manager)
+    sections = _SECTIONS | ({"For managers": _FOR_MANAGERS} if request.actor.is_manager else {})
+    embed = card("Kaijudex", "Catch monsters, train them, and hold off the space monsters.")
+    for name, uses in sections.items():
+        add_list(embed, name, [f"{command(typed)} {use}" for typed, use in uses.items()])
+    return Reply(embed, [[catch_button("Catch a monster")]])
 
 
+@control(SharedAction.CANCEL)
 async def cancel(request: Request) -> Reply:
     await request.read(admission.admit, even_if_blocked=True)
-    return notice("Cancelled. Nothing was changed.")
-
-
-COMMANDS: list[SlashCommand] = [help]
-CONTROLS = [Control(GeneralAction.CANCEL, cancel)]
+    return cancelled()

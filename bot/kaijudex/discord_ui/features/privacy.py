@@ -1,34 +1,48 @@
 """/privacy"""
 
-from discord import app_commands
+from enum import StrEnum
 
-from kaijudex.discord_ui.actions.general import GeneralAction
-from kaijudex.discord_ui.features.invasion.live_board import updating_boards
-from kaijudex.discord_ui.framework.delivery import ReplyMode
-from kaijudex.discord_ui.framework.reply import Reply
-from kaijudex.discord_ui.framework.request import Request
-from kaijudex.discord_ui.framework.routing import Control, SlashCommand, answered
-from kaijudex.discord_ui.screens import privacy as screens
-from kaijudex.discord_ui.shared.cards import notice
+from kaijudex.discord_ui.framework import Reply, ReplyMode, Request, control, slash_command
+from kaijudex.discord_ui.framework.reply import File
+from kaijudex.discord_ui.shared.boards import updating_boards
+from kaijudex.discord_ui.shared.buttons import confirmation
+from kaijudex.discord_ui.shared.cards import RED, card, notice
 from kaijudex.errors import NextStep, Refusal
 from kaijudex.services import admission, privacy
 
 
-@app_commands.command()
-@answered(ReplyMode.PRIVATE)
+class PrivacyAction(StrEnum):
+    ERASE = "privacy.delete"
+
+
+@slash_command("privacy export", ReplyMode.PRIVATE)
 async def export(request: Request) -> Reply:
     """Download all that is kept about you in this server"""
-    return screens.export(await request.run_slowly(privacy.export))
+    data = await request.run_slowly(privacy.export)
+    embed = card(
+        "Your data in this server",
+        "The file holds all that I keep about you here. To remove it, use `/privacy delete`.",
+    )
+    return Reply(embed, files=[File("kaijudex-data.json", data)])
 
 
-@app_commands.command()
-@answered(ReplyMode.PRIVATE)
+@slash_command("privacy delete", ReplyMode.PRIVATE)
 async def delete(request: Request) -> Reply:
     """Delete your data in this server. Asks first"""
     await request.read(admission.admit, even_if_blocked=True)
-    return screens.confirm_delete(request.actor.user_id)
+    embed = card(
+        "Delete your data in this server?",
+        "Your monsters, catches, scores and uploaded battles go for good. "
+        "Fights and invasions that you shared stay, without your name.",
+        colour=RED,
+        footer=["Today's limits are not reset", "Get a copy first with /privacy export"],
+    )
+    return Reply(
+        embed, [confirmation("Delete my data", PrivacyAction.ERASE, request.actor.user_id)]
+    )
 
 
+@control(PrivacyAction.ERASE)
 async def confirm_delete(request: Request, member_id: int) -> Reply:
     if member_id != request.actor.user_id:
         raise Refusal(
@@ -36,7 +50,3 @@ async def confirm_delete(request: Request, member_id: int) -> Reply:
         )
     await request.write(privacy.erase)
     return updating_boards(request, notice("Your data in this server is deleted."))
-
-
-COMMANDS: list[SlashCommand] = [export, delete]
-CONTROLS = [Control(GeneralAction.ERASE, confirm_delete)]

@@ -1,35 +1,41 @@
-"""/manage"""
+"""/manage settings"""
 
+from collections.abc import Sequence
+from datetime import datetime
 from typing import Literal
 from zoneinfo import ZoneInfo
 
 import discord
 from discord import app_commands
-from discord.app_commands import Choice, Range
+from discord.app_commands import Range
+from discord.utils import format_dt
 
 from kaijudex.actor import Actor
-from kaijudex.discord_ui.actions.general import GeneralAction
-from kaijudex.discord_ui.features.invasion.live_board import updating_boards
+from kaijudex.discord_ui.framework import Reply, ReplyMode, Request, slash_command
 from kaijudex.discord_ui.framework.autocomplete import nearest_names, suggesting
-from kaijudex.discord_ui.framework.delivery import ReplyMode
 from kaijudex.discord_ui.framework.permissions import missing_permissions
-from kaijudex.discord_ui.framework.reply import Reply
-from kaijudex.discord_ui.framework.request import Request
-from kaijudex.discord_ui.framework.routing import Control, SlashCommand, answered
-from kaijudex.discord_ui.screens import manage as screens
+from kaijudex.discord_ui.framework.text import command, mention, plain
+from kaijudex.discord_ui.shared.cards import AMBER, BLUE, GREEN, add_list, card
 from kaijudex.rules.name_search import DETAIL_SEPARATOR
 from kaijudex.rules.server_settings import LAST_HOUR, MAX_CATCHES, Starters
-from kaijudex.services.manage import moderation
 from kaijudex.services.manage import settings as server_settings
+from kaijudex.services.manage.settings import Overview
 from kaijudex.storage.store import Store
-
-Person = discord.Member | discord.User
-"""Someone who has left the server is a plain user."""
+from kaijudex.wording.server_settings import why_daily_is_off
 
 _USUAL_TIME_ZONES = """
     UTC America/Los_Angeles America/Chicago America/New_York America/Sao_Paulo Europe/London
     Europe/Berlin Africa/Lagos Asia/Kolkata Asia/Singapore Asia/Tokyo Australia/Sydney
 """
+_BLOCKED_SHOWN = 20
+_STARTERS = {
+    Starters.EVERYONE: "Anyone may start an invasion",
+    Starters.MANAGERS: "Only managers start invasions",
+}
+_QUIET = {
+    True: "Lookups, monsters, catches and spars are private",
+    False: "Lookups, monsters, catches and spars are public",
+}
 
 
 @suggesting
@@ -42,7 +48,7 @@ def _time_zones(_: Store, actor: Actor, typed: str) -> dict[str, str]:
     }
 
 
-@app_commands.command()
+@slash_command("manage settings", ReplyMode.PRIVATE)
 @app_commands.describe(
     daily="Post an invasion each day, in this channel",
     hour=f"The hour of the daily invasion, from 0 to {LAST_HOUR}",
@@ -52,7 +58,6 @@ def _time_zones(_: Store, actor: Actor, typed: str) -> dict[str, str]:
     quiet="Make members' lookups, monsters, catches and spars private",
 )
 @app_commands.autocomplete(time_zone=_time_zones)
-@answered(ReplyMode.PRIVATE)
 async def settings(
     request: Request,
     daily: bool | None = None,
@@ -74,66 +79,60 @@ async def settings(
     if interaction.guild_id and current.daily and current.home_channel_id == interaction.channel_id:
         in_thread = isinstance(interaction.channel, discord.Thread)
         missing = missing_permissions(interaction.app_permissions, in_thread=in_thread)
-    return screens.settings(
+    return _settings_card(
         overview, request.actor.now, is_changed=is_changed, missing_permissions=missing
     )
 
 
-async def _their_monsters(interaction: discord.Interaction, typed: str) -> list[Choice[str]]:
-    def find(store: Store, actor: Actor, typed: str) -> dict[str, str]:
-        member = interaction.namespace.member
-        return (
-            nearest_names(moderation.monsters_of(store, actor, member.id), typed) if member else {}
+def _settings_card(
+    overview: Overview,
+    now: datetime,
+    *,
+    is_changed: bool,
+    missing_permissions: Sequence[str] = (),
+) -> Reply:
+    """Each setting stands under the name of the option that changes it."""
+    current, blocked = overview.settings, overview.blocked
+    warnings = []
+    if missing_permissions:
+        warnings.append(
+            f"I lack **{', '.join(missing_permissions)}** in this channel. "
+            "Allow that, or the daily invasion may not appear."
         )
-
-    return await suggesting(find)(interaction, typed)
-
-
-@app_commands.command()
-@app_commands.describe(member="Its owner", monster="One of their monsters", name="Its new name")
-@app_commands.autocomplete(monster=_their_monsters)
-@answered(ReplyMode.PRIVATE)
-async def rename(request: Request, member: Person, monster: str, name: str) -> Reply:
-    """Rename a member's monster, in history too"""
-    renamed = await request.write(moderation.rename, member.id, monster, name)
-    return updating_boards(request, screens.renamed(member.id, renamed.shown_name))
-
-
-@app_commands.command()
-@app_commands.describe(member="Whom to block")
-@answered(ReplyMode.PRIVATE)
-async def block(request: Request, member: Person) -> Reply:
-    """Stop a member's commands and buttons, and take them off the leaderboard"""
-    is_a_manager = (
-        isinstance(member, discord.Member)
-        and (member.resolved_permissions or member.guild_permissions).manage_guild
+    if current.daily_problem:
+        warnings.append(f"{why_daily_is_off(current.daily_problem)} Turn it on where it belongs.")
+    embed = card(
+        "Settings saved" if is_changed else "Settings",
+        *(f"⚠️ {warning}" for warning in warnings),
+        f"Change any as an option of {command('manage settings')}.",
+        colour=AMBER if warnings else GREEN if is_changed else BLUE,
+        footer=["To limit commands to some channels or roles, use Server Settings → Integrations"],
     )
-    await request.write(moderation.block, member.id, is_a_manager=is_a_manager)
-    return screens.blocked(member.id)
+    today = current.day_of(now)
+    home = f"Posted in <#{current.home_channel_id}>"
+    if overview.is_daily_paused:
+        home += ". Paused until someone strikes in an invasion, or a setting is saved"
+    for name, value, meaning in (
+        (
+            "daily",
+            _on_or_off(current.daily),
+            home if current.daily else "Turn it on in a channel for an invasion there each day",
+        ),
+        (
+            "hour",
+            current.hour,
+            f"When it is posted: {format_dt(current.daily_invasion_on(today), 't')} for you",
+        ),
+        ("time_zone", current.time_zone, f"The day ends {format_dt(current.end_of(today), 'R')}"),
+        ("catches", current.catches, "For each member, each day"),
+        ("starters", current.starters, _STARTERS[current.starters]),
+        ("quiet", _on_or_off(current.quiet), _QUIET[current.quiet]),
+    ):
+        add_list(embed, plain(f"{name}: {value}"), [meaning])
+    more = [f"and {len(blocked) - _BLOCKED_SHOWN:,} more"] if len(blocked) > _BLOCKED_SHOWN else []
+    add_list(embed, "Blocked", [*map(mention, blocked[:_BLOCKED_SHOWN]), *more], ", ")
+    return Reply(embed)
 
 
-@app_commands.command()
-@app_commands.describe(member="Whom to let back in")
-@answered(ReplyMode.PRIVATE)
-async def unblock(request: Request, member: Person) -> Reply:
-    """Let a blocked member play again"""
-    await request.write(moderation.unblock, member.id)
-    return screens.unblocked(member.id)
-
-
-@app_commands.command()
-@app_commands.describe(member="Whom to reset")
-@answered(ReplyMode.PRIVATE)
-async def reset(request: Request, member: Person) -> Reply:
-    """Clear a member's monsters and scores. Asks first"""
-    moderation.require_permission(request.actor)
-    return screens.confirm_reset(member.id)
-
-
-async def confirm_reset(request: Request, member_id: int) -> Reply:
-    await request.write(moderation.reset, member_id)
-    return screens.was_reset(member_id)
-
-
-COMMANDS: list[SlashCommand] = [settings, rename, block, unblock, reset]
-CONTROLS = [Control(GeneralAction.RESET_MEMBER, confirm_reset)]
+def _on_or_off(is_on: bool) -> str:
+    return "on" if is_on else "off"

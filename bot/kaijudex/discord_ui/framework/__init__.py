@@ -1,1 +1,8 @@
-"""How any command or click gets its answer. Nothing here knows a feature."""
+"""Dispatch, delivery, routing and workers. It knows no feature, and each needs these names."""
+
+from kaijudex.discord_ui.framework.delivery import ReplyMode
+from kaijudex.discord_ui.framework.reply import Reply
+from kaijudex.discord_ui.framework.request import Request
+from kaijudex.discord_ui.framework.routing import control, out_of_date, slash_command
+
+__all__ = ["Reply", "ReplyMode", "Request", "control", "out_of_date", "slash_command"]

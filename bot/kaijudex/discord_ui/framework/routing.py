@@ -1,9 +1,9 @@
-"""Joins handlers to the dispatcher: `@answered` for slash commands, and `Control` for the rest."""
+"""Routes to handlers: `@slash_command`, and `@control` for buttons, menus and forms."""
 
 import inspect
-from collections.abc import Awaitable, Callable, Coroutine, Iterable, Mapping
+from collections.abc import Awaitable, Callable
 from functools import wraps
-from typing import Any, Concatenate, NamedTuple, ParamSpec, Protocol, cast
+from typing import Any, NamedTuple, Protocol, TypeVar, cast
 
 import discord
 from discord import app_commands
@@ -15,30 +15,20 @@ from kaijudex.discord_ui.framework.reply import Reply
 from kaijudex.discord_ui.framework.request import Request
 from kaijudex.errors import NextStep, Refusal
 
-P = ParamSpec("P")
-CommandHandler = Callable[Concatenate[Request, P], Awaitable[Reply | discord.ui.Modal]]
-Callback = Callable[Concatenate[discord.Interaction, P], Coroutine[Any, Any, None]]
-
-
+Answer = Awaitable[Reply | discord.ui.Modal]
+Handler = TypeVar("Handler", bound=Callable[..., Answer])
 SlashCommand = app_commands.Command[Any, ..., Any]
 TopCommand = SlashCommand | app_commands.Group
 
 
 class Control(NamedTuple):
-    """A button, menu or form. Its handler gets a request, then the numbers in the control's id."""
-
     action: str
-    handler: Callable[..., Awaitable[Reply | discord.ui.Modal]]
-    mode: ReplyMode = ReplyMode.IN_PLACE
+    handler: Callable[..., Answer]
+    mode: ReplyMode
 
 
-def command_group(
-    name: str, description: str, commands: Iterable[SlashCommand], **options: Any
-) -> app_commands.Group:
-    group = app_commands.Group(name=name, description=description, **options)
-    for command in commands:
-        group.add_command(command)
-    return group
+SLASH_COMMANDS: dict[str, SlashCommand] = {}
+CONTROLS: dict[str, Control] = {}
 
 
 class _HasDispatcher(Protocol):
@@ -49,37 +39,48 @@ def dispatcher_of(interaction: discord.Interaction) -> Dispatcher:
     return cast(_HasDispatcher, interaction.client).dispatcher
 
 
-def answered(
-    mode: ReplyMode | Callable[..., ReplyMode] = ReplyMode.PUBLIC,
-) -> Callable[[CommandHandler[P]], Callback[P]]:
-    """Turn a function from a request to a reply into a slash command's callback.
+def slash_command(
+    name: str, mode: ReplyMode | Callable[..., ReplyMode] = ReplyMode.PUBLIC
+) -> Callable[[Handler], Handler]:
+    """Answer a command, such as `monster learn`. The handler's docstring is what Discord shows.
 
     Where the mode depends on the command's options, give a function that takes them by name.
     """
 
-    def decorate(handler: CommandHandler[P]) -> Callback[P]:
-        @wraps(handler)
-        async def callback(
-            interaction: discord.Interaction, /, *args: P.args, **kwargs: P.kwargs
-        ) -> None:
-            name = f"/{interaction.command.qualified_name}" if interaction.command else "command"
+    def register(handler: Handler) -> Handler:
+        @wraps(handler)  # discord.py reads the options from the handler's signature.
+        async def callback(interaction: discord.Interaction, /, **options: Any) -> None:
             await dispatcher_of(interaction).answer(
                 interaction,
-                name,
-                mode(**kwargs) if callable(mode) else mode,
-                lambda request: handler(request, *args, **kwargs),
+                f"/{name}",
+                mode(**options) if callable(mode) else mode,
+                lambda request: handler(request, **options),
             )
 
-        return callback
+        SLASH_COMMANDS[name] = app_commands.command(name=name.split()[-1])(callback)
+        return handler
 
-    return decorate
+    return register
 
 
-async def route_click(interaction: discord.Interaction, controls: Mapping[str, Control]) -> None:
+def control(action: str, mode: ReplyMode = ReplyMode.IN_PLACE) -> Callable[[Handler], Handler]:
+    """Answer a button, menu or form. The handler gets a request, then the numbers in its id.
+
+    Messages outlive releases, so an action and the meaning of its numbers never change.
+    """
+
+    def register(handler: Handler) -> Handler:
+        CONTROLS[action] = Control(action, handler, mode)
+        return handler
+
+    return register
+
+
+async def route_click(interaction: discord.Interaction) -> None:
     data = cast(dict[str, Any], interaction.data)
     action, *texts = data["custom_id"].split(":")
     try:
-        _, handler, mode = controls[action]
+        _, handler, mode = CONTROLS[action]
         numbers = parse_numbers(texts + data.get("values", []))
         inspect.signature(handler).bind(interaction, *numbers)
     except (KeyError, ValueError, TypeError):

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import discord
 
-from kaijudex.discord_ui.commands import COMMANDS
+from kaijudex.discord_ui.features import COMMANDS
 from kaijudex.discord_ui.framework.permissions import NEEDED
 from kaijudex.discord_ui.runtime.account import PORTAL, invite_link
 from kaijudex.discord_ui.runtime.client import CommandTree
@@ -60,7 +60,7 @@ def ask_discord(token: str) -> Facts:
 async def _ask(token: str) -> Facts:
     async with discord.Client(intents=discord.Intents(guilds=True), proxy=proxy_url()) as client:
         await client.login(token)
-        tree = CommandTree(client, COMMANDS)
+        tree = CommandTree(client)
         changed = changed_commands(tree, await fetch_commands(tree))
         application = client.application or await client.application_info()
         return Facts(str(client.user), application, changed, await _fetch_servers(client))

@@ -2,7 +2,6 @@
 
 import asyncio
 import logging
-from collections.abc import Mapping, Sequence
 from typing import Any
 
 import aiohttp
@@ -10,10 +9,11 @@ import discord
 from discord import app_commands
 
 from kaijudex.admin import schema
+from kaijudex.discord_ui.features import COMMANDS
+from kaijudex.discord_ui.features.invasion.live_board import update_boards
 from kaijudex.discord_ui.framework import routing
 from kaijudex.discord_ui.framework.delivery import note_arrival
 from kaijudex.discord_ui.framework.dispatcher import Dispatcher
-from kaijudex.discord_ui.framework.routing import Control, TopCommand
 from kaijudex.discord_ui.runtime.network import proxy_url
 from kaijudex.discord_ui.runtime.registration import Registration
 from kaijudex.discord_ui.runtime.schedule import Schedule
@@ -34,13 +34,13 @@ discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
 class CommandTree(app_commands.CommandTree):
     """The slash commands, for servers that install the bot and for direct messages to it."""
 
-    def __init__(self, client: discord.Client, commands: Sequence[TopCommand]) -> None:
+    def __init__(self, client: discord.Client) -> None:
         super().__init__(
             client,
             allowed_contexts=app_commands.AppCommandContext(guild=True, dm_channel=True),
             allowed_installs=app_commands.AppInstallationType(guild=True),
         )
-        for command in commands:
+        for command in COMMANDS:
             self.add_command(command)
 
     async def on_error(
@@ -55,9 +55,7 @@ class CommandTree(app_commands.CommandTree):
 class Kaijudex(discord.AutoShardedClient):
     """The bot. It hands every interaction to its dispatcher, and runs its schedule."""
 
-    def __init__(
-        self, settings: Settings, commands: Sequence[TopCommand], controls: Mapping[str, Control]
-    ) -> None:
+    def __init__(self, settings: Settings) -> None:
         shards: dict[str, Any] = {"shard_ids": settings.shard_ids and list(settings.shard_ids)}
         super().__init__(
             intents=discord.Intents(guilds=True),
@@ -69,8 +67,7 @@ class Kaijudex(discord.AutoShardedClient):
         )
         self.dispatcher = Dispatcher(self, Store(settings))
         self.schedule = Schedule(self.dispatcher)
-        self.tree = CommandTree(self, commands)
-        self._controls = controls
+        self.tree = CommandTree(self)
         self._registration = Registration(
             self.tree,
             self.dispatcher.finisher.command_ids,
@@ -95,7 +92,10 @@ class Kaijudex(discord.AutoShardedClient):
 
     async def on_interaction(self, interaction: discord.Interaction) -> None:
         if interaction.type in _CLICKS:
-            await routing.route_click(interaction, self._controls)
+            await routing.route_click(interaction)
+
+    async def on_board_change(self, server_id: int, change: discord.Interaction) -> None:
+        update_boards(self.dispatcher, server_id, change)
 
     async def finish_and_close(self) -> None:
         """Answer what is in flight, telling newcomers to try again, and only then hang up."""

@@ -11,7 +11,6 @@ from contextlib import AsyncExitStack
 import discord
 
 from kaijudex.admin.schema import DatabaseDown
-from kaijudex.discord_ui.commands import COMMANDS, CONTROLS
 from kaijudex.discord_ui.runtime.account import check_token, invite_link, token_rejected
 from kaijudex.discord_ui.runtime.client import Kaijudex
 from kaijudex.discord_ui.runtime.network import DiscordDown, backoff, explained_to_the_host
@@ -35,7 +34,7 @@ def run(settings: Settings) -> None:
 
 async def _serve(settings: Settings) -> None:
     async with AsyncExitStack() as stack:
-        bot = await stack.enter_async_context(Kaijudex(settings, COMMANDS, CONTROLS))
+        bot = await stack.enter_async_context(Kaijudex(settings))
         if settings.http_port:
             from kaijudex.discord_ui.runtime.monitoring import (
                 monitoring,  # Late: most hosts never load it.

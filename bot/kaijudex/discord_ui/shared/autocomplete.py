@@ -1,12 +1,14 @@
-"""Autocomplete for a member's monsters and their attacks."""
+"""Suggestions for a member's monsters, the attacks, and the names in the Pokédex."""
 
 import discord
 from discord.app_commands import Choice
 
 from kaijudex.actor import Actor
 from kaijudex.discord_ui.framework.autocomplete import nearest_names, suggesting
+from kaijudex.discord_ui.framework.controls import MAX_OPTIONS
 from kaijudex.rules.monster import BASE_DAMAGE, attack_title
 from kaijudex.services import monsters
+from kaijudex.services.pokedex import lookups
 from kaijudex.storage import monsters as stored_monsters
 from kaijudex.storage.store import Store
 
@@ -42,3 +44,27 @@ async def known_attacks(interaction: discord.Interaction, typed: str) -> list[Ch
         return {attack: attack_title(attack) for attack in nearest if attack in known}
 
     return await suggesting(find)(interaction, typed)
+
+
+@suggesting
+def continents(store: Store, actor: Actor, typed: str) -> dict[str, str]:
+    return lookups.suggest_continents(store, actor, typed, MAX_OPTIONS)
+
+
+@suggesting
+def pokemon(store: Store, actor: Actor, typed: str) -> dict[str, str]:
+    return lookups.suggest_pokemon(store, actor, typed, MAX_OPTIONS)
+
+
+@suggesting
+def types(store: Store, actor: Actor, typed: str) -> dict[str, str]:
+    return lookups.suggest_types(store, actor, typed, MAX_OPTIONS)
+
+
+@suggesting
+def pokemon_list(store: Store, actor: Actor, typed: str) -> dict[str, str]:
+    """Completes the name after the last comma."""
+    before, comma, last = typed.rpartition(",")
+    start = f"{before}, " if comma else ""
+    labels = lookups.suggest_pokemon(store, actor, last, MAX_OPTIONS).values()
+    return {start + label: start + label for label in labels}

@@ -1,39 +1,16 @@
-"""The controls that catch, train and trade monsters."""
+"""The buttons that lead from one feature to another, and what their ids hold."""
 
 from collections.abc import Iterable
 from enum import StrEnum
 
 from discord import ButtonStyle
 
+from kaijudex.discord_ui.framework import Reply
 from kaijudex.discord_ui.framework.controls import Button, button
+from kaijudex.discord_ui.framework.reply import Row
+from kaijudex.discord_ui.shared.cards import notice
 from kaijudex.rules.fingerprints import fingerprint
 from kaijudex.rules.monster import BASE_DAMAGE
-
-
-class MonsterAction(StrEnum):
-    ROSTER_PAGE = "monster.page"
-    RELEASE = "monster.release"
-    CATCH = "monster.catch"
-    CHOOSE_ATTACKS = "monster.attacks"
-    SET_ATTACKS = "monster.set_attacks"
-    SET_ATTACKS_ANYWAY = "monster.set_attacks_anyway"
-    KEEP_ATTACKS = "monster.keep_attacks"
-    GOOD_SET = "monster.good_set"
-    SHOW = "monster.show"
-    MAKE_ACTIVE = "monster.select"
-    GIVE_UP = "monster.give_up"
-    EVOLVE = "monster.evolve"
-    EVOLVE_INTO = "monster.evolve_into"
-    EVOLUTION_PAGE = "monster.evolution_page"
-
-
-class TradeAction(StrEnum):
-    PAGE = "trade.page"
-    PICK = "trade.pick"
-    OFFER = "trade.offer"
-    ACCEPT = "trade.accept"
-    CLOSE = "trade.close"
-
 
 ANYWHERE = 0
 """In place of a continent's fingerprint."""
@@ -41,6 +18,17 @@ ACTIVE = 0
 """In place of a monster's id: the active monster of whoever presses."""
 ATTACK_BITS = {attack: 1 << place for place, attack in enumerate(BASE_DAMAGE)}
 """How a control's id holds attacks. Posted buttons rely on these numbers."""
+
+
+class SharedAction(StrEnum):
+    CATCH = "monster.catch"
+    SHOW = "monster.show"
+    MAKE_ACTIVE = "monster.select"
+    CHOOSE_ATTACKS = "monster.attacks"
+    EVOLVE = "monster.evolve"
+    SPAR = "fight.spar"
+    REMATCH = "fight.rematch"
+    CANCEL = "cancel"
 
 
 def attacks_in(bits: int) -> list[str]:
@@ -54,8 +42,24 @@ def bits_of(attacks: Iterable[str]) -> int:
 def catch_button(label: str, continent: str | int = ANYWHERE) -> Button:
     """The continent is given by its name or its fingerprint."""
     where = fingerprint(continent) if isinstance(continent, str) else continent
-    return button(label, MonsterAction.CATCH, where, style=ButtonStyle.success)
+    return button(label, SharedAction.CATCH, where, style=ButtonStyle.success)
 
 
 def choose_attacks_button(monster_id: int = ACTIVE) -> Button:
-    return button("Choose attacks", MonsterAction.CHOOSE_ATTACKS, monster_id)
+    return button("Choose attacks", SharedAction.CHOOSE_ATTACKS, monster_id)
+
+
+def spar_button(monster_id: int = ACTIVE, label: str = "Spar") -> Button:
+    """Whoever presses it spars: with that monster if it is theirs, or else their active one."""
+    return button(label, SharedAction.SPAR, monster_id, style=ButtonStyle.primary)
+
+
+def confirmation(label: str, action: str, *numbers: int) -> Row:
+    return [
+        button(label, action, *numbers, style=ButtonStyle.danger),
+        button("Cancel", SharedAction.CANCEL),
+    ]
+
+
+def cancelled() -> Reply:
+    return notice("Cancelled. Nothing was changed.")

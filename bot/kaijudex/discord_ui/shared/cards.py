@@ -6,7 +6,9 @@ from typing import Generic, TypeVar
 
 from discord import Embed
 
-from kaijudex.discord_ui.framework.reply import File, Reply
+from kaijudex.discord_ui.framework import Reply
+from kaijudex.discord_ui.framework.controls import MAX_OPTIONS
+from kaijudex.discord_ui.framework.reply import File
 from kaijudex.discord_ui.framework.text import DESCRIPTION, FIELD, TITLE, clip, fit, length, plain
 from kaijudex.rules.paging import Paging
 from kaijudex.rules.species import capitalised
@@ -60,6 +62,12 @@ def page_of(items: Sequence[T], number: int, size: int) -> Page[T]:
     return Page(items[paging.start : paging.start + size], paging.number, paging.pages)
 
 
+def options_around(items: Sequence[T], position: int) -> Sequence[T]:
+    """As many as a menu holds, from either side of a position."""
+    start = max(min(position - MAX_OPTIONS // 2, len(items) - MAX_OPTIONS), 0)
+    return items[start : start + MAX_OPTIONS]
+
+
 def page_label(paging: Paging) -> str:
     return f"Page {paging.number + 1:,} of {paging.pages:,}" if paging.pages > 1 else ""
 
@@ -88,6 +96,11 @@ def add_notes(embed: Embed, notes: Sequence[str]) -> list[File]:
 
 def counts(numbers: Mapping[str, int]) -> list[str]:
     return [f"{plain(name, SHORT_NAME)}\u00a0{number:,}" for name, number in numbers.items()]
+
+
+def short(name: str) -> str:
+    """A continent or a type, in a list."""
+    return plain(capitalised(name), SHORT_NAME)
 
 
 def type_icon(type: str) -> str:

@@ -1,26 +1,28 @@
-"""A fight blow by blow, and the offer of attacks to a monster that cannot fight yet."""
+"""A fight blow by blow, when it is fought and in history."""
 
 from collections.abc import Sequence
 
 from discord import ButtonStyle
 
-from kaijudex.discord_ui.actions.fight import FightAction, spar_button
+from kaijudex.discord_ui.framework import Reply
 from kaijudex.discord_ui.framework.controls import Button, button
 from kaijudex.discord_ui.framework.drawing import Drawing
-from kaijudex.discord_ui.framework.reply import Reply
 from kaijudex.discord_ui.framework.text import mention, plain
-from kaijudex.discord_ui.shared.buttons import ACTIVE, choose_attacks_button
-from kaijudex.discord_ui.shared.cards import AMBER, BLUE, GREEN, RED, SHORT_NAME, add_list, card
-from kaijudex.discord_ui.shared.portraits import thumbnail
+from kaijudex.discord_ui.shared.buttons import (
+    ACTIVE,
+    SharedAction,
+    choose_attacks_button,
+    spar_button,
+)
+from kaijudex.discord_ui.shared.cards import BLUE, GREEN, RED, SHORT_NAME, add_list, card
 from kaijudex.discord_ui.shared.rewards import evolve_buttons, reward_line
 from kaijudex.pictures.scenes import Figure, fight_scene
 from kaijudex.rules.elements import has_edge
-from kaijudex.rules.fight import EDGE_BONUS, RESULTS_A_DAY, Bout, suggested_attacks
+from kaijudex.rules.fight import EDGE_BONUS, RESULTS_A_DAY, Bout
 from kaijudex.rules.fight_result import FightResult
-from kaijudex.rules.monster import BASE_DAMAGE, WAIT, attack_title
+from kaijudex.rules.monster import WAIT, attack_title
 from kaijudex.rules.owned_monster import Reward
 from kaijudex.rules.species import capitalised
-from kaijudex.services.fights import Fought, KnowsOnlyWait
 from kaijudex.wording.counts import counted
 
 _NO_EXP = f"no exp (only a day's first {RESULTS_A_DAY} fights give any)"
@@ -28,11 +30,7 @@ _CORNERS = ("🔴", "🔵")
 _MAX_BLOWS_SHOWN = 20
 
 
-def just_fought(fought: Fought) -> Reply:
-    return result(fought.fight, fought.rewards)
-
-
-def result(fight: FightResult, rewards: Sequence[Reward] = ()) -> Reply:
+def fight_card(fight: FightResult, rewards: Sequence[Reward] = ()) -> Reply:
     bout = fight.bout
     if bout.winner is None:
         title, colour = "A draw: neither can hurt the other", BLUE
@@ -55,23 +53,6 @@ def result(fight: FightResult, rewards: Sequence[Reward] = ()) -> Reply:
     )
     rows = [evolve_buttons(reward.monster for reward in rewards), _next_steps(fight)]
     return Reply(embed, rows, image=Drawing(fight_scene, *figures), image_name="fight.png")
-
-
-def offer_attacks(unready: KnowsOnlyWait, verb: str, action: FightAction, *state: int) -> Reply:
-    """The button's handler gets the monster's id after the state."""
-    monster = unready.monster
-    name = plain(monster.shown_name)
-    embed = card(
-        f"{name} needs attacks first",
-        f"You have no monster yet, so {name} will join you." if unready.is_starter else "",
-        "It knows only Wait, so it cannot win. These four are a good start:",
-        *(f"**{attack_title(a)}** · {BASE_DAMAGE[a]} damage" for a in suggested_attacks()),
-        colour=AMBER,
-    )
-    id = ACTIVE if unready.is_starter else monster.id
-    learn = button(f"Learn these and {verb}", action, *state, id, style=ButtonStyle.success)
-    rows = [[learn, choose_attacks_button(id)]]
-    return Reply(embed, rows, thumbnail=thumbnail(monster.look), force_private=True)
 
 
 def _corner(fight: FightResult, index: int) -> list[str]:
@@ -118,5 +99,5 @@ def _next_steps(fight: FightResult) -> list[Button]:
     if not (one.user_id and other.user_id):
         return [spar_button()]
     members = (one.user_id, other.user_id)
-    rematch = button("Rematch", FightAction.REMATCH, *members, style=ButtonStyle.primary)
+    rematch = button("Rematch", SharedAction.REMATCH, *members, style=ButtonStyle.primary)
     return [rematch, choose_attacks_button()]

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 from discord import ButtonStyle, Embed, SelectOption
 
-from kaijudex.discord_ui.actions.fight import spar_button
+from kaijudex.discord_ui.framework import Reply
 from kaijudex.discord_ui.framework.controls import Button, button, option
-from kaijudex.discord_ui.framework.reply import Reply, Row
+from kaijudex.discord_ui.framework.reply import Row
 from kaijudex.discord_ui.framework.text import plain
-from kaijudex.discord_ui.shared.buttons import MonsterAction, choose_attacks_button
+from kaijudex.discord_ui.shared.buttons import SharedAction, choose_attacks_button, spar_button
 from kaijudex.discord_ui.shared.cards import BLUE, SHORT_NAME, add_list, card, type_icon, type_label
 from kaijudex.discord_ui.shared.portraits import thumbnail
 from kaijudex.discord_ui.shared.rewards import evolve_buttons
@@ -53,7 +53,7 @@ def attack_names(monster: OwnedMonster) -> str:
 
 def card_button(monster: OwnedMonster) -> Button:
     """For one that has just arrived. Only its owner can use it."""
-    return button(f"See {monster.shown_name}", MonsterAction.SHOW, monster.id)
+    return button(f"See {monster.shown_name}", SharedAction.SHOW, monster.id)
 
 
 def attack_icon(attack: str) -> str:
@@ -84,7 +84,7 @@ def training_buttons(monster: OwnedMonster) -> list[Button]:
         choose.style, spar.style = ButtonStyle.primary, ButtonStyle.secondary
     buttons = [choose] if monster.knows_only_wait else [choose, spar]
     if not monster.is_active:
-        buttons.append(button("Make active", MonsterAction.MAKE_ACTIVE, monster.id))
+        buttons.append(button("Make active", SharedAction.MAKE_ACTIVE, monster.id))
     return buttons
 
 

@@ -6,7 +6,7 @@ from discord import ButtonStyle
 
 from kaijudex.discord_ui.framework.controls import Button, button
 from kaijudex.discord_ui.framework.text import mention, plain
-from kaijudex.discord_ui.shared.buttons import MonsterAction
+from kaijudex.discord_ui.shared.buttons import SharedAction
 from kaijudex.rules.fingerprints import fingerprint
 from kaijudex.rules.owned_monster import OwnedMonster, Reward
 
@@ -32,7 +32,7 @@ def evolve_buttons(monsters: Iterable[OwnedMonster]) -> list[Button]:
     return [
         button(
             f"Evolve {monster.shown_name}",
-            MonsterAction.EVOLVE,
+            SharedAction.EVOLVE,
             monster.id,
             fingerprint(monster.species or ""),
             style=ButtonStyle.success,

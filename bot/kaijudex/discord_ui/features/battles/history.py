@@ -6,16 +6,20 @@ import discord
 from discord import app_commands
 
 from kaijudex.actor import Actor
-from kaijudex.discord_ui.actions.battle import BattleAction
 from kaijudex.discord_ui.features.battles import history_screens as screens
+from kaijudex.discord_ui.features.battles.history_screens import HistoryAction
+from kaijudex.discord_ui.features.battles.result import battle_result
+from kaijudex.discord_ui.framework import (
+    Reply,
+    ReplyMode,
+    Request,
+    control,
+    out_of_date,
+    slash_command,
+)
 from kaijudex.discord_ui.framework.autocomplete import suggesting
 from kaijudex.discord_ui.framework.controls import MAX_OPTIONS
-from kaijudex.discord_ui.framework.delivery import ReplyMode
-from kaijudex.discord_ui.framework.reply import Reply
-from kaijudex.discord_ui.framework.request import Request
-from kaijudex.discord_ui.framework.routing import Control, SlashCommand, answered, out_of_date
-from kaijudex.discord_ui.screens import battle
-from kaijudex.discord_ui.shared import fight_result as fight
+from kaijudex.discord_ui.shared.fight_result import fight_card
 from kaijudex.errors import NextStep, Refusal
 from kaijudex.formats.battle_record import usual_size
 from kaijudex.rules.fight_result import FightResult
@@ -45,10 +49,9 @@ def _number(id: int | str) -> int:
     raise Refusal("Give the entry's number.", NextStep("Find it with", "history list"))
 
 
-@app_commands.command(name="list")
+@slash_command("history list", ReplyMode.PERSONAL)
 @app_commands.describe(member="Only this member's", kind="Only battles, invasions or fights")
 @app_commands.choices(kind=_KIND_CHOICES)
-@answered(ReplyMode.PERSONAL)
 async def list_entries(
     request: Request, member: discord.User | None = None, kind: str | None = None
 ) -> Reply:
@@ -57,6 +60,7 @@ async def list_entries(
     return await turn_page(request, member.id if member else 0, 0, 0, kind_number)
 
 
+@control(HistoryAction.PAGE)
 async def turn_page(
     request: Request, member_id: int, before: int, after: int, kind: int = 0
 ) -> Reply:
@@ -69,44 +73,35 @@ async def turn_page(
     return screens.listing(page, whose, wanted)
 
 
-@app_commands.command()
+@slash_command("history show", ReplyMode.PERSONAL)
 @app_commands.describe(id="Its number in the list")
 @app_commands.autocomplete(id=_entries)
-@answered(ReplyMode.PERSONAL)
 async def show(request: Request, id: int) -> Reply:
     """One battle, invasion or fight in full"""
     return await open_entry(request, _number(id))
 
 
+@control(HistoryAction.ENTRY, ReplyMode.PRIVATE)
 async def open_entry(request: Request, number: int) -> Reply:
     entry, packed = await request.read(history.show, number)
     if isinstance(entry, FightResult):
-        return fight.result(entry)
+        return fight_card(entry)
     excerpt = await request.parse(excerpt_stored, packed, size=usual_size(entry.arrivals))
     if entry.invasion:
         return screens.invasion(entry, entry.invasion, excerpt)
-    return battle.result(entry, excerpt, screens.origin(entry))
+    return battle_result(entry, excerpt, screens.origin(entry))
 
 
-@app_commands.command()
-@answered(ReplyMode.PERSONAL)
+@slash_command("history stats", ReplyMode.PERSONAL)
 async def stats(request: Request) -> Reply:
     """Totals, and the monsters defeated most"""
     return screens.statistics(await request.run_slowly(history.stats))
 
 
-@app_commands.command()
+@slash_command("history delete", ReplyMode.PERSONAL)
 @app_commands.describe(id="Its number in the list")
 @app_commands.autocomplete(id=_entries)
-@answered(ReplyMode.PERSONAL)
 async def delete(request: Request, id: int) -> Reply:
     """Remove an entry that is yours alone, or as a manager, any"""
     entry = await request.write(history.remove, _number(id))
     return screens.deleted(entry.number)
-
-
-COMMANDS: list[SlashCommand] = [list_entries, show, stats, delete]
-CONTROLS = [
-    Control(BattleAction.HISTORY_PAGE, turn_page),
-    Control(BattleAction.HISTORY_ENTRY, open_entry, ReplyMode.PRIVATE),
-]

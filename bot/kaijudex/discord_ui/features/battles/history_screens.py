@@ -1,13 +1,16 @@
 """Past battles, invasions and fights."""
 
+from enum import StrEnum
+
 from discord.utils import format_dt
 
-from kaijudex.discord_ui.actions.battle import BattleAction, replay_button
+from kaijudex.discord_ui.features.battles.replay import replay_button
+from kaijudex.discord_ui.features.battles.result import add_defeats, files_of
+from kaijudex.discord_ui.framework import Reply
 from kaijudex.discord_ui.framework.controls import Button, button, menu, option
 from kaijudex.discord_ui.framework.drawing import Drawing
-from kaijudex.discord_ui.framework.reply import Reply, Row
+from kaijudex.discord_ui.framework.reply import Row
 from kaijudex.discord_ui.framework.text import command, mention, plain
-from kaijudex.discord_ui.screens import battle as battle_screens
 from kaijudex.discord_ui.shared.cards import GREEN, RED, SHORT_NAME, add_list, card, counts
 from kaijudex.pictures.outcomes import outcomes
 from kaijudex.pictures.picture import Picture
@@ -26,6 +29,11 @@ KINDS = (None, Kind.BATTLES, Kind.INVASIONS, Kind.FIGHTS)
 
 _STARTS = {Kind.BATTLES: "battle", Kind.FIGHTS: "monster fight", Kind.INVASIONS: "invasion start"}
 _MAX_OUTCOME_LENGTH = 120
+
+
+class HistoryAction(StrEnum):
+    PAGE = "history.page"
+    ENTRY = "history.entry"
 
 
 def label(entry: Entry) -> str:
@@ -52,7 +60,7 @@ def listing(page: Page, member_id: int | None, kind: Kind | None) -> Reply:
 
     def turn(label: str, before: int, after: int, *, is_possible: bool) -> Button:
         numbers = (member_id or 0, before, after, KINDS.index(kind))
-        return button(label, BattleAction.HISTORY_PAGE, *numbers, disabled=not is_possible)
+        return button(label, HistoryAction.PAGE, *numbers, disabled=not is_possible)
 
     buttons = [
         turn("Newer", 0, page.entries[0].number, is_possible=page.has_newer),
@@ -60,7 +68,7 @@ def listing(page: Page, member_id: int | None, kind: Kind | None) -> Reply:
     ]
     options = [option(label(entry), entry.number) for entry in page.entries]
     rows: list[Row] = [
-        [menu("Open one", options, BattleAction.HISTORY_ENTRY)],
+        [menu("Open one", options, HistoryAction.ENTRY)],
         buttons if page.has_newer or page.has_older else [],
     ]
     return Reply(card(title, *whose, *map(_lines, page.entries)), rows)
@@ -79,8 +87,8 @@ def invasion(battle: BattleSummary, invasion: InvasionSummary, excerpt: Excerpt)
     struck = [f"{mention(id)} · {damage:,} damage" for id, damage in invasion.damage_by_member]
     add_list(embed, "Defenders", struck)
     if battle.defeated:
-        battle_screens.add_defeats(embed, excerpt)
-    return Reply(embed, [[replay_button(battle.number)]], battle_screens.files_of(excerpt))
+        add_defeats(embed, excerpt)
+    return Reply(embed, [[replay_button(battle.number)]], files_of(excerpt))
 
 
 def statistics(stats: Stats) -> Reply:

@@ -1,19 +1,26 @@
 """Stepping through a stored battle."""
 
 from collections import OrderedDict
+from enum import StrEnum
 from functools import partial
 from zlib import crc32
 
-from kaijudex.discord_ui.actions.battle import BattleAction
-from kaijudex.discord_ui.framework.delivery import ReplyMode
-from kaijudex.discord_ui.framework.reply import Reply
-from kaijudex.discord_ui.framework.request import Request
-from kaijudex.discord_ui.framework.routing import Control
-from kaijudex.discord_ui.screens import replay as screens
+from discord import ButtonStyle
+
+from kaijudex.discord_ui.framework import Reply, ReplyMode, Request, control
+from kaijudex.discord_ui.framework.controls import Button, button
+from kaijudex.discord_ui.framework.drawing import Drawing
+from kaijudex.discord_ui.framework.reply import Row
+from kaijudex.discord_ui.framework.text import plain
+from kaijudex.discord_ui.shared.cards import BLUE, GREEN, RED, SHORT_NAME, add_list, card
 from kaijudex.formats.battle_record import usual_size
+from kaijudex.pictures.battle_line import line_at
 from kaijudex.rules.battle_timeline import Frame
+from kaijudex.rules.history import BattleSummary
 from kaijudex.services import history
 from kaijudex.wording.battle_excerpt import stored_frames
+from kaijudex.wording.battles import headline, what_happened
+from kaijudex.wording.history import outcome
 
 FRAMES_AT_ONCE = 100
 _MAX_STRETCHES_KEPT = 32
@@ -23,10 +30,17 @@ _MAX_STRETCHES_KEPT = 32
 _stretches: OrderedDict[tuple[int, ...], list[Frame]] = OrderedDict()
 
 
+class ReplayAction(StrEnum):
+    START = "battle.replay"
+    STEP = "battle.step"
+
+
+@control(ReplayAction.START, ReplyMode.PRIVATE)
 async def start(request: Request, number: int) -> Reply:
     return await step_to(request, number, 1)
 
 
+@control(ReplayAction.STEP)
 async def step_to(request: Request, number: int, position: int, which_button: int = 0) -> Reply:
     """`which_button` only keeps apart the ids of two buttons that lead to the same step."""
     battle, packed = await request.read(history.battle, number)
@@ -38,10 +52,53 @@ async def step_to(request: Request, number: int, position: int, which_button: in
     _stretches[key] = frames
     if len(_stretches) > _MAX_STRETCHES_KEPT:
         _stretches.popitem(last=False)
-    return screens.frame(battle, frames[index])
+    return _frame_card(battle, frames[index])
 
 
-CONTROLS = [
-    Control(BattleAction.REPLAY, start, ReplyMode.PRIVATE),
-    Control(BattleAction.REPLAY_STEP, step_to),
-]
+def replay_button(number: int) -> Button:
+    return button("Replay", ReplayAction.START, number, style=ButtonStyle.primary, emoji="▶️")
+
+
+def _frame_card(battle: BattleSummary, frame: Frame) -> Reply:
+    is_last = frame.position == battle.arrivals
+    embed = card(
+        f"{'Step' if battle.invasion else 'Arrival'} {frame.position:,} of {battle.arrivals:,}",
+        what_happened(frame.step, lambda name: f"**{plain(name)}**"),
+        colour=(RED if battle.first_in_line else GREEN) if is_last else BLUE,
+        footer=[f"Replay of #{battle.number}", "First in, first out"],
+    )
+    add_list(embed, f"In line: {frame.step.waiting:,}", _line(frame), " ← ")
+    if is_last:
+        ending = outcome(battle) if battle.invasion else headline(battle.first_in_line)
+        add_list(embed, "The end", [plain(ending, 300)])
+    return Reply(embed, [_buttons(battle, frame.position)], image=Drawing(line_at, frame))
+
+
+def _line(frame: Frame) -> list[str]:
+    """Side by side, so that the buttons below stay where they are as the line grows."""
+    if frame.back is None:
+        return ["The line is empty."]
+    names = [plain(name, SHORT_NAME) for name in frame.front]
+    unseen = frame.step.waiting - len(names)
+    if unseen > 1:
+        names.append(f"*{unseen - 1:,} more*")
+    if unseen:
+        names.append(plain(frame.back, SHORT_NAME))
+    return ["`front`", *names, "`back`"]
+
+
+def _buttons(battle: BattleSummary, position: int) -> Row:
+    last = battle.arrivals
+    targets = {"First": 1, "Back": position - 1, "Next": position + 1, "Last": last}
+    return [
+        button(
+            label,
+            ReplayAction.STEP,
+            battle.number,
+            target,
+            which_button,
+            style=ButtonStyle.primary if label == "Next" else ButtonStyle.secondary,
+            disabled=target == position or not 1 <= target <= last,
+        )
+        for which_button, (label, target) in enumerate(targets.items())
+    ]

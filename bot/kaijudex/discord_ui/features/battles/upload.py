@@ -5,22 +5,20 @@ from collections.abc import Callable
 import discord
 from discord import app_commands
 
-from kaijudex.discord_ui.actions.battle import BattleAction
-from kaijudex.discord_ui.features.battles import replay
-from kaijudex.discord_ui.framework.delivery import ReplyMode
-from kaijudex.discord_ui.framework.reply import Reply
-from kaijudex.discord_ui.framework.request import Request
-from kaijudex.discord_ui.framework.routing import Control, SlashCommand, answered
-from kaijudex.discord_ui.screens import battle as screens
+from kaijudex.discord_ui.features.battles.result import BattleAction, battle_result
+from kaijudex.discord_ui.framework import Reply, ReplyMode, Request, control, slash_command
+from kaijudex.discord_ui.framework.controls import FormField, form
 from kaijudex.formats.battle_record import BattleRecord
 from kaijudex.formats.limits import BATTLE_FILE
 from kaijudex.services import battles
 from kaijudex.wording.battle_excerpt import Excerpt, excerpt_typed, excerpt_upload
 
+NAMES_FIELD = "names"
+SAMPLE = "Gezora\nMoguera\nMothra\nGodzilla\nVaran\nMothra"
 
-@app_commands.command()
+
+@slash_command("battle")
 @app_commands.describe(file="One name a line, in order of arrival. Leave it out to type the names")
-@answered()
 async def battle(
     request: Request, file: discord.Attachment | None = None
 ) -> Reply | discord.ui.Modal:
@@ -31,14 +29,24 @@ async def battle(
         return await _fight(request, excerpt_upload, data)
 
 
+@control(BattleAction.NEW_BATTLE, ReplyMode.PRIVATE)
 async def open_form(request: Request) -> discord.ui.Modal:
-    return screens.form()
+    names = FormField(
+        NAMES_FIELD,
+        "One name a line",
+        hint="Godzilla and Mothra defeat the first in line. Leave this empty to run the example.",
+        placeholder=SAMPLE,
+        is_required=False,
+        is_long=True,
+    )
+    return form("Who arrives, in order?", [names], BattleAction.TYPED_BATTLE)
 
 
+@control(BattleAction.TYPED_BATTLE, ReplyMode.PUBLIC)
 async def typed_battle(request: Request) -> Reply:
     await request.count_upload()
-    typed = request.form.get(screens.NAMES_FIELD, "")
-    names = typed if typed.strip() else screens.SAMPLE
+    typed = request.form.get(NAMES_FIELD, "")
+    names = typed if typed.strip() else SAMPLE
     return await _fight(request, excerpt_typed, names.encode(errors="replace"))
 
 
@@ -46,12 +54,4 @@ async def _fight(
     request: Request, read: Callable[[bytes], tuple[BattleRecord, Excerpt]], data: bytes
 ) -> Reply:
     record, excerpt = await request.parse(read, data)
-    return screens.result(await request.write(battles.store_upload, record), excerpt)
-
-
-COMMANDS: list[SlashCommand] = [battle]
-CONTROLS = [
-    Control(BattleAction.NEW_BATTLE, open_form, ReplyMode.PRIVATE),
-    Control(BattleAction.TYPED_BATTLE, typed_battle, ReplyMode.PUBLIC),
-    *replay.CONTROLS,
-]
+    return battle_result(await request.write(battles.store_upload, record), excerpt)

@@ -3,64 +3,66 @@
 import discord
 from discord import app_commands
 
-from kaijudex.discord_ui.commands.pokedex import autocomplete
 from kaijudex.discord_ui.features.editing import screens
-from kaijudex.discord_ui.features.pokedex.ids import PokedexAction
-from kaijudex.discord_ui.framework.delivery import ReplyMode
-from kaijudex.discord_ui.framework.reply import Reply
-from kaijudex.discord_ui.framework.request import Request
-from kaijudex.discord_ui.framework.routing import Control, SlashCommand, answered
+from kaijudex.discord_ui.features.editing.screens import EditAction
+from kaijudex.discord_ui.framework import Reply, ReplyMode, Request, control, slash_command
+from kaijudex.discord_ui.shared import autocomplete
 from kaijudex.formats.pokedex.roles import Role
 from kaijudex.services.pokedex import editing, replacing
 from kaijudex.services.pokedex.editing import Reference, Unknown
 
 
-@app_commands.command()
+@slash_command("pokedex edit", ReplyMode.PRIVATE)
 @app_commands.describe(name="The Pokémon, or the name of a new one")
 @app_commands.autocomplete(name=autocomplete.pokemon)
-@answered(ReplyMode.PRIVATE)
 async def edit(request: Request, name: str) -> Reply:
     """Correct or add one Pokémon. Needs Manage Server"""
     found = await request.read(editing.find, name)
     return screens.offer_to_add(found) if isinstance(found, Unknown) else screens.editor(found)
 
 
+@control(EditAction.EDIT)
 async def edit_instead(request: Request, number: int, checksum: int) -> Reply:
     return screens.editor(await request.read(editing.get, Reference(number, checksum)))
 
 
+@control(EditAction.OPEN_FORM)
 async def open_form(request: Request, number: int, checksum: int, details: int) -> discord.ui.Modal:
     found = await request.read(editing.get, Reference(number, checksum))
     return screens.edit_form(found, details=bool(details))
 
 
+@control(EditAction.SAVE)
 async def save(request: Request, number: int, checksum: int) -> Reply:
     reference = Reference(number, checksum)
     return screens.saved(await request.write(editing.save, reference, _texts(request)))
 
 
+@control(EditAction.OPEN_ADD_FORM)
 async def open_add_form(request: Request) -> discord.ui.Modal:
     replacing.require_permission(request.actor)
     return screens.add_form(screens.offered_name(request.interaction.message))
 
 
+@control(EditAction.ADD)
 async def add(request: Request) -> Reply:
     return screens.saved(await request.write(editing.save, None, _texts(request)))
 
 
-@app_commands.command()
+@slash_command("pokedex remove", ReplyMode.PRIVATE)
 @app_commands.describe(name="The Pokémon")
 @app_commands.autocomplete(name=autocomplete.pokemon)
-@answered(ReplyMode.PRIVATE)
 async def remove(request: Request, name: str) -> Reply:
     """Remove one Pokémon from this server's Pokédex. Needs Manage Server"""
     return screens.confirm_removal(await request.read(editing.get, name))
 
 
+@control(EditAction.ASK_TO_REMOVE)
 async def ask_to_remove(request: Request, number: int, checksum: int) -> Reply:
     return screens.confirm_removal(await request.read(editing.get, Reference(number, checksum)))
 
 
+@control(EditAction.REMOVE)
 async def confirm_removal(request: Request, number: int, checksum: int) -> Reply:
     return screens.removed(await request.write(editing.remove, Reference(number, checksum)))
 
@@ -68,15 +70,3 @@ async def confirm_removal(request: Request, number: int, checksum: int) -> Reply
 def _texts(request: Request) -> dict[Role, str]:
     typed = request.form
     return {role: typed[role] for role in Role if role in typed}
-
-
-COMMANDS: list[SlashCommand] = [edit, remove]
-CONTROLS = [
-    Control(PokedexAction.EDIT, edit_instead),
-    Control(PokedexAction.OPEN_FORM, open_form),
-    Control(PokedexAction.SAVE, save),
-    Control(PokedexAction.OPEN_ADD_FORM, open_add_form),
-    Control(PokedexAction.ADD, add),
-    Control(PokedexAction.ASK_TO_REMOVE, ask_to_remove),
-    Control(PokedexAction.REMOVE, confirm_removal),
-]

@@ -1,17 +1,25 @@
 """A manager's view of one species, and the forms that change it."""
 
 from collections.abc import Mapping, Sequence
+from enum import StrEnum
 
 import discord
 from discord import ButtonStyle
 
-from kaijudex.discord_ui.actions.general import confirmation
-from kaijudex.discord_ui.features.pokedex.ids import PokedexAction
-from kaijudex.discord_ui.features.pokedex.parts import short
+from kaijudex.discord_ui.framework import Reply
 from kaijudex.discord_ui.framework.controls import FormField, button, form
-from kaijudex.discord_ui.framework.reply import Reply
 from kaijudex.discord_ui.framework.text import FIELD, GAP, clip, fit, length, plain
-from kaijudex.discord_ui.shared.cards import AMBER, BLUE, GREEN, add_notes, card, notice, type_label
+from kaijudex.discord_ui.shared.buttons import confirmation
+from kaijudex.discord_ui.shared.cards import (
+    AMBER,
+    BLUE,
+    GREEN,
+    add_notes,
+    card,
+    notice,
+    short,
+    type_label,
+)
 from kaijudex.discord_ui.shared.portraits import thumbnail
 from kaijudex.formats.pokedex.cells import text_of
 from kaijudex.formats.pokedex.fields import texts_of
@@ -45,6 +53,16 @@ _DETAILS = (
 _NOT_SET = "*not set*"
 
 
+class EditAction(StrEnum):
+    EDIT = "pokedex.edit"
+    OPEN_FORM = "pokedex.form"
+    SAVE = "pokedex.save"
+    OPEN_ADD_FORM = "pokedex.new"
+    ADD = "pokedex.add"
+    ASK_TO_REMOVE = "pokedex.ask_remove"
+    REMOVE = "pokedex.remove"
+
+
 def editor(found: Editable, *news: str, notes: Sequence[str] = ()) -> Reply:
     species = found.species
     embed = card(f"Edit {plain(species.shown_name)}", *news, colour=GREEN if news else BLUE)
@@ -64,11 +82,9 @@ def editor(found: Editable, *news: str, notes: Sequence[str] = ()) -> Reply:
         lines = [f"**{label}:** {value or _NOT_SET}" for label, value in values.items()]
         embed.add_field(name=name, value=fit(lines, FIELD), inline=False)
     buttons = [
-        button(
-            "Edit basics", PokedexAction.OPEN_FORM, *found.reference, 0, style=ButtonStyle.primary
-        ),
-        button("Edit details", PokedexAction.OPEN_FORM, *found.reference, 1),
-        button("Remove", PokedexAction.ASK_TO_REMOVE, *found.reference, style=ButtonStyle.danger),
+        button("Edit basics", EditAction.OPEN_FORM, *found.reference, 0, style=ButtonStyle.primary),
+        button("Edit details", EditAction.OPEN_FORM, *found.reference, 1),
+        button("Remove", EditAction.ASK_TO_REMOVE, *found.reference, style=ButtonStyle.danger),
     ]
     return Reply(embed, [buttons], add_notes(embed, notes), thumbnail=thumbnail(found.look))
 
@@ -83,9 +99,9 @@ def offer_to_add(unknown: Unknown) -> Reply:
     embed = card("Not in this Pokédex", question, colour=AMBER)
     # A button's id has no room for a name, so `offered_name` reads it back from here.
     embed.set_author(name=clip(text_of(unknown.typed), 2 * MAX_NAME_LENGTH) or GAP)
-    add = button("Add it", PokedexAction.OPEN_ADD_FORM, style=ButtonStyle.primary)
+    add = button("Add it", EditAction.OPEN_ADD_FORM, style=ButtonStyle.primary)
     near = [
-        button(f"Edit {one.species.shown_name}", PokedexAction.EDIT, *one.reference)
+        button(f"Edit {one.species.shown_name}", EditAction.EDIT, *one.reference)
         for one in unknown.near_misses
     ]
     return Reply(embed, [[add, *near]])
@@ -96,17 +112,17 @@ def offered_name(message: discord.Message | None) -> str:
 
 
 def add_form(name: str) -> discord.ui.Modal:
-    return form("Add a Pokémon", _filled(_BASICS, {Role.NAME: name}), PokedexAction.ADD)
+    return form("Add a Pokémon", _filled(_BASICS, {Role.NAME: name}), EditAction.ADD)
 
 
 def edit_form(found: Editable, *, details: bool) -> discord.ui.Modal:
     fields = _filled(_DETAILS if details else _BASICS, texts_of(found.species))
-    return form(f"Edit {found.species.shown_name}", fields, PokedexAction.SAVE, *found.reference)
+    return form(f"Edit {found.species.shown_name}", fields, EditAction.SAVE, *found.reference)
 
 
 def confirm_removal(found: Editable) -> Reply:
     title = f"Remove {plain(found.species.shown_name)} from the Pokédex?"
-    buttons = confirmation("Remove", PokedexAction.REMOVE, *found.reference)
+    buttons = confirmation("Remove", EditAction.REMOVE, *found.reference)
     embed = card(title, AFTER_A_REMOVAL, colour=AMBER)
     return Reply(embed, [buttons], thumbnail=thumbnail(found.look))
 

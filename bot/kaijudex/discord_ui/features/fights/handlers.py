@@ -5,23 +5,20 @@ from dataclasses import replace
 import discord
 from discord import app_commands
 
-from kaijudex.discord_ui.actions.fight import FightAction
 from kaijudex.discord_ui.features.fights import screens
+from kaijudex.discord_ui.features.fights.screens import FightAction, just_fought, offer_attacks
+from kaijudex.discord_ui.framework import Reply, ReplyMode, Request, control, slash_command
 from kaijudex.discord_ui.framework.channels import access_for
-from kaijudex.discord_ui.framework.delivery import ReplyMode
-from kaijudex.discord_ui.framework.reply import Reply
-from kaijudex.discord_ui.framework.request import Request
-from kaijudex.discord_ui.framework.routing import Control, SlashCommand, answered
-from kaijudex.discord_ui.shared.buttons import ACTIVE
-from kaijudex.discord_ui.shared.fight_result import just_fought, offer_attacks
+from kaijudex.discord_ui.shared.buttons import ACTIVE, SharedAction
 from kaijudex.errors import NextStep, Refusal
 from kaijudex.services import fights
 from kaijudex.services.fights import KnowsOnlyWait
 
 
-@app_commands.command()
+@slash_command(
+    "monster fight", lambda opponent=None: ReplyMode.PUBLIC if opponent else ReplyMode.PERSONAL
+)
 @app_commands.describe(opponent="The member to challenge. Leave it out to spar")
-@answered(lambda opponent=None: ReplyMode.PUBLIC if opponent else ReplyMode.PERSONAL)
 async def fight(request: Request, opponent: discord.Member | discord.User | None = None) -> Reply:
     """Challenge a member with your active monster, or spar with a wild Pokémon"""
     if opponent is None:
@@ -31,6 +28,7 @@ async def fight(request: Request, opponent: discord.Member | discord.User | None
     return await _challenge(request, opponent.id)
 
 
+@control(SharedAction.SPAR, ReplyMode.PERSONAL)
 async def spar(request: Request, monster_id: int) -> Reply:
     try:
         return just_fought(await request.write(fights.spar, monster_id))
@@ -38,10 +36,12 @@ async def spar(request: Request, monster_id: int) -> Reply:
         return offer_attacks(unready, "spar", FightAction.LEARN_AND_SPAR)
 
 
+@control(FightAction.LEARN_AND_SPAR, ReplyMode.PERSONAL)
 async def learn_and_spar(request: Request, monster_id: int) -> Reply:
     return just_fought(await request.write(fights.spar, monster_id, teach=True))
 
 
+@control(SharedAction.REMATCH, ReplyMode.PUBLIC)
 async def rematch(request: Request, one_id: int, other_id: int) -> Reply:
     if request.actor.user_id not in (one_id, other_id):
         raise Refusal(
@@ -51,11 +51,13 @@ async def rematch(request: Request, one_id: int, other_id: int) -> Reply:
     return await _challenge(request, other_id if request.actor.user_id == one_id else one_id)
 
 
+@control(FightAction.LEARN_AND_CHALLENGE, ReplyMode.PUBLIC)
 async def learn_and_challenge(request: Request, opponent_id: int, monster_id: int) -> Reply:
     made = await request.write(fights.challenge, opponent_id, monster_id, teach=True)
     return screens.challenge(made)
 
 
+@control(FightAction.ACCEPT)
 async def accept(request: Request, challenge_id: int) -> Reply:
     monsters = await request.read(fights.choices, challenge_id)
     message_id = request.interaction.message.id if request.interaction.message else 0
@@ -67,12 +69,14 @@ async def accept(request: Request, challenge_id: int) -> Reply:
         return _offer_attacks_to_accept(unready, challenge_id, message_id)
 
 
+@control(FightAction.FIGHTER_PAGE)
 async def turn_page(request: Request, challenge_id: int, message_id: int, page: int) -> Reply:
     if not (monsters := await request.read(fights.choices, challenge_id)):
         raise Refusal("You have no monster left. Press Accept again to fight with a starter.")
     return screens.picker(monsters, challenge_id, message_id, page)
 
 
+@control(FightAction.PICK_FIGHTER)
 async def pick(request: Request, challenge_id: int, message_id: int, monster_id: int) -> Reply:
     try:
         fought = await request.write(fights.accept, challenge_id, monster_id)
@@ -82,6 +86,7 @@ async def pick(request: Request, challenge_id: int, message_id: int, monster_id:
     return _announce(request, fought, message_id)
 
 
+@control(FightAction.LEARN_AND_ACCEPT)
 async def learn_and_accept(
     request: Request, challenge_id: int, message_id: int, monster_id: int
 ) -> Reply:
@@ -89,10 +94,12 @@ async def learn_and_accept(
     return _announce(request, fought, message_id)
 
 
+@control(FightAction.DECLINE)
 async def decline(request: Request, challenge_id: int) -> Reply:
     return screens.declined(await request.write(fights.decline, challenge_id))
 
 
+@control(FightAction.WITHDRAW)
 async def withdraw(request: Request, challenge_id: int) -> Reply:
     return screens.withdrawn(await request.write(fights.withdraw, challenge_id))
 
@@ -118,18 +125,3 @@ def _announce(request: Request, fought: fights.Fought, message_id: int) -> Reply
             await request.edit_elsewhere(interaction.channel_id or 0, message_id, closed)
 
     return replace(closed, announcement=just_fought(fought), then=close_the_offer)
-
-
-COMMANDS: list[SlashCommand] = [fight]
-CONTROLS = [
-    Control(FightAction.SPAR, spar, ReplyMode.PERSONAL),
-    Control(FightAction.LEARN_AND_SPAR, learn_and_spar, ReplyMode.PERSONAL),
-    Control(FightAction.REMATCH, rematch, ReplyMode.PUBLIC),
-    Control(FightAction.LEARN_AND_CHALLENGE, learn_and_challenge, ReplyMode.PUBLIC),
-    Control(FightAction.ACCEPT, accept),
-    Control(FightAction.FIGHTER_PAGE, turn_page),
-    Control(FightAction.PICK_FIGHTER, pick),
-    Control(FightAction.LEARN_AND_ACCEPT, learn_and_accept),
-    Control(FightAction.DECLINE, decline),
-    Control(FightAction.WITHDRAW, withdraw),
-]

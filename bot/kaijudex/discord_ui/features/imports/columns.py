@@ -3,11 +3,11 @@
 from discord import ButtonStyle, Embed
 
 from kaijudex.discord_ui.features.imports.ids import ImportAction
-from kaijudex.discord_ui.features.pokedex.parts import options_around
+from kaijudex.discord_ui.framework import Reply
 from kaijudex.discord_ui.framework.controls import MAX_OPTIONS, button, menu, option
-from kaijudex.discord_ui.framework.reply import Reply, Row
+from kaijudex.discord_ui.framework.reply import Row
 from kaijudex.discord_ui.framework.text import fit, plain
-from kaijudex.discord_ui.shared.cards import AMBER, SHORT_NAME, Page, card, page_of
+from kaijudex.discord_ui.shared.cards import AMBER, SHORT_NAME, Page, card, options_around, page_of
 from kaijudex.formats.pokedex.layout import Column, Layout
 from kaijudex.formats.pokedex.roles import REQUIRED_ROLES, Role
 from kaijudex.wording.imports import columns_for

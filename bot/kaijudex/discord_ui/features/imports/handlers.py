@@ -10,15 +10,19 @@ from functools import partial
 import discord
 from discord import app_commands
 
-from kaijudex.discord_ui.features.help import cancel
 from kaijudex.discord_ui.features.imports import preview as screens
 from kaijudex.discord_ui.features.imports.columns import ROLES, choose_columns, columns_page
 from kaijudex.discord_ui.features.imports.ids import ImportAction
+from kaijudex.discord_ui.framework import (
+    Reply,
+    ReplyMode,
+    Request,
+    control,
+    out_of_date,
+    slash_command,
+)
 from kaijudex.discord_ui.framework.controls import MAX_OPTIONS
-from kaijudex.discord_ui.framework.delivery import ReplyMode
-from kaijudex.discord_ui.framework.reply import Reply
-from kaijudex.discord_ui.framework.request import Request
-from kaijudex.discord_ui.framework.routing import Control, SlashCommand, answered, out_of_date
+from kaijudex.discord_ui.shared.buttons import cancelled
 from kaijudex.errors import OutOfDate
 from kaijudex.formats.limits import POKEDEX_EXPORT, POKEDEX_FILE
 from kaijudex.formats.not_text import is_workbook
@@ -30,9 +34,8 @@ from kaijudex.formats.pokedex.roles import Role
 from kaijudex.services.pokedex import imports, replacing
 
 
-@app_commands.command(name="import")
+@slash_command("pokedex import", ReplyMode.PRIVATE)
 @app_commands.describe(file="A workbook, CSV, JSON or Markdown table of names, types and places")
-@answered(ReplyMode.PRIVATE)
 async def preview_import(request: Request, file: discord.Attachment) -> Reply:
     """Replace this server's Pokédex, after a preview. Needs Manage Server"""
     replacing.require_permission(request.actor)
@@ -46,16 +49,19 @@ async def preview_import(request: Request, file: discord.Attachment) -> Reply:
         return screens.preview(await request.run_slowly(imports.preview, reading), file_id, draft)
 
 
+@control(ImportAction.PREVIEW)
 async def show_preview(request: Request, file_id: int) -> Reply:
     draft = await request.read(imports.held_draft, file_id)
     return await _preview_with(request, file_id, draft.choices)
 
 
+@control(ImportAction.SKIP_ROWS)
 async def skip_rows(request: Request, file_id: int) -> Reply:
     draft = await request.read(imports.held_draft, file_id)
     return await _preview_with(request, file_id, replace(draft.choices, skip_incomplete=True))
 
 
+@control(ImportAction.CHOOSE_FIXES)
 async def choose_fixes(request: Request, file_id: int, first: int, *numbers: int) -> Reply:
     """A menu holds the typos from `first` on, and leaves the others as they are."""
     draft = await request.read(imports.held_draft, file_id)
@@ -67,11 +73,13 @@ async def choose_fixes(request: Request, file_id: int, first: int, *numbers: int
     return await _preview_with(request, file_id, replace(draft.choices, fixes=fixes))
 
 
+@control(ImportAction.SHOW_ROLE)
 async def show_role(request: Request, file_id: int, role: int, page: int | None = None) -> Reply:
     draft = await request.read(imports.held_draft, file_id)
     return choose_columns(draft.layout, file_id, _role(role), page)
 
 
+@control(ImportAction.CHOOSE_COLUMNS)
 async def set_columns(request: Request, file_id: int, role: int, page: int, *numbers: int) -> Reply:
     """Continents that were chosen on another page stay chosen."""
     draft, changed = await request.read(imports.held_draft, file_id), _role(role)
@@ -85,6 +93,7 @@ async def set_columns(request: Request, file_id: int, role: int, page: int, *num
     return choose_columns(draft.layout, file_id, changed, page)
 
 
+@control(ImportAction.CHOOSE_HEADER)
 async def set_header(request: Request, file_id: int, has_header: int) -> Reply:
     old = (await request.read(imports.held_draft, file_id)).choices
     kept = {role: indexes for role, indexes in old.columns.items() if indexes}
@@ -92,6 +101,7 @@ async def set_header(request: Request, file_id: int, has_header: int) -> Reply:
     return _columns(reading.layout, file_id)
 
 
+@control(ImportAction.CHOOSE_SHEET)
 async def set_sheet(request: Request, file_id: int, number: int) -> Reply:
     sheets = (await request.read(imports.held_draft, file_id)).layout.sheets
     if number >= len(sheets):
@@ -100,6 +110,7 @@ async def set_sheet(request: Request, file_id: int, number: int) -> Reply:
     return _columns(reading.layout, file_id)
 
 
+@control(ImportAction.IMPORT)
 async def apply_import(
     request: Request, file_id: int, replaces: int, fix_typos: int, fingerprint: int = 0
 ) -> Reply:
@@ -117,18 +128,19 @@ async def apply_import(
     return screens.imported(len(reading.species), request.actor.user_id)
 
 
+@control(ImportAction.CANCEL_IMPORT)
 async def cancel_import(request: Request, file_id: int) -> Reply:
     await request.write(imports.cancel, file_id)
-    return await cancel(request)
+    return cancelled()
 
 
-@app_commands.command()
-@answered(ReplyMode.PRIVATE)
+@slash_command("pokedex reset", ReplyMode.PRIVATE)
 async def reset(request: Request) -> Reply:
     """Go back to the bundled Pokédex. Needs Manage Server"""
     return screens.confirm_reset(*await request.read(replacing.own_pokedex))
 
 
+@control(ImportAction.RESET_POKEDEX)
 async def confirm_reset(request: Request, replaces: int) -> Reply:
     await request.run_slowly(replacing.reset, replaces)
     return screens.was_reset(request.actor.user_id)
@@ -172,18 +184,3 @@ def _role(number: int) -> Role:
     if number >= len(ROLES):
         raise out_of_date()
     return ROLES[number]
-
-
-COMMANDS: list[SlashCommand] = [preview_import, reset]
-CONTROLS = [
-    Control(ImportAction.IMPORT, apply_import),
-    Control(ImportAction.CANCEL_IMPORT, cancel_import),
-    Control(ImportAction.RESET_POKEDEX, confirm_reset),
-    Control(ImportAction.PREVIEW, show_preview),
-    Control(ImportAction.SHOW_ROLE, show_role),
-    Control(ImportAction.CHOOSE_COLUMNS, set_columns),
-    Control(ImportAction.CHOOSE_HEADER, set_header),
-    Control(ImportAction.CHOOSE_SHEET, set_sheet),
-    Control(ImportAction.SKIP_ROWS, skip_rows),
-    Control(ImportAction.CHOOSE_FIXES, choose_fixes),
-]

@@ -5,12 +5,13 @@ from dataclasses import replace
 
 from discord import ButtonStyle, Embed
 
-from kaijudex.discord_ui.actions.general import confirmation
 from kaijudex.discord_ui.features.imports.columns import add_roles
 from kaijudex.discord_ui.features.imports.ids import ImportAction
+from kaijudex.discord_ui.framework import Reply
 from kaijudex.discord_ui.framework.controls import MAX_OPTIONS, Button, button, menu, option
-from kaijudex.discord_ui.framework.reply import Reply, Row
+from kaijudex.discord_ui.framework.reply import Row
 from kaijudex.discord_ui.framework.text import command, fit, mention, plain
+from kaijudex.discord_ui.shared.buttons import confirmation
 from kaijudex.discord_ui.shared.cards import AMBER, GREEN, SHORT_NAME, add_notes, card, notice
 from kaijudex.formats.pokedex.draft import Draft
 from kaijudex.formats.pokedex.reader import PokedexReading

@@ -6,9 +6,9 @@ from discord.utils import format_dt
 from kaijudex.discord_ui.features.invasion import ending
 from kaijudex.discord_ui.features.invasion.ids import InvasionAction
 from kaijudex.discord_ui.features.invasion.line import add_line, hit_news, progress
+from kaijudex.discord_ui.framework import Reply
 from kaijudex.discord_ui.framework.controls import button
 from kaijudex.discord_ui.framework.drawing import Drawing
-from kaijudex.discord_ui.framework.reply import Reply
 from kaijudex.discord_ui.framework.text import command, plain
 from kaijudex.discord_ui.shared.cards import AMBER, add_list, card, notice
 from kaijudex.pictures.scenes import MAX_IN_LINE, Figure, line_scene

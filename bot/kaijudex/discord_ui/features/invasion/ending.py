@@ -2,12 +2,12 @@
 
 from discord import ButtonStyle, Embed
 
-from kaijudex.discord_ui.actions.general import confirmation
 from kaijudex.discord_ui.features.invasion.ids import InvasionAction
 from kaijudex.discord_ui.features.invasion.line import hit_news, progress
+from kaijudex.discord_ui.framework import Reply
 from kaijudex.discord_ui.framework.controls import Button, button
-from kaijudex.discord_ui.framework.reply import Reply
 from kaijudex.discord_ui.framework.text import command, mention, plain
+from kaijudex.discord_ui.shared.buttons import confirmation
 from kaijudex.discord_ui.shared.cards import AMBER, GREEN, RED, SHORT_NAME, add_list, card, notice
 from kaijudex.discord_ui.shared.monsters import card_button
 from kaijudex.discord_ui.shared.rewards import evolve_buttons

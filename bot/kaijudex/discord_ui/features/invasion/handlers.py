@@ -9,12 +9,17 @@ from kaijudex.discord_ui.features.invasion import ending
 from kaijudex.discord_ui.features.invasion import panel as screens
 from kaijudex.discord_ui.features.invasion.board import board
 from kaijudex.discord_ui.features.invasion.ids import InvasionAction
-from kaijudex.discord_ui.features.invasion.live_board import as_the_board, updating_boards
+from kaijudex.discord_ui.features.invasion.live_board import as_the_board
+from kaijudex.discord_ui.framework import (
+    Reply,
+    ReplyMode,
+    Request,
+    control,
+    out_of_date,
+    slash_command,
+)
 from kaijudex.discord_ui.framework.channels import access_for
-from kaijudex.discord_ui.framework.delivery import ReplyMode
-from kaijudex.discord_ui.framework.reply import Reply
-from kaijudex.discord_ui.framework.request import Request
-from kaijudex.discord_ui.framework.routing import Control, SlashCommand, answered, out_of_date
+from kaijudex.discord_ui.shared.boards import updating_boards
 from kaijudex.discord_ui.shared.buttons import attacks_in
 from kaijudex.discord_ui.shared.cards import notice
 from kaijudex.rules.invasion.line import MAX_SIZE
@@ -22,32 +27,31 @@ from kaijudex.rules.invasion.panel import Miss, Panel, Result
 from kaijudex.services.invasion import defence, start_and_end
 
 
-@app_commands.command()
+@slash_command("invasion start")
 @app_commands.describe(size="How many members it should take. Default: 1")
-@answered()
 async def start(request: Request, size: Range[int, 1, MAX_SIZE] = 1) -> Reply:
     """Line up space monsters for this server to beat within a day"""
     return await start_another(request, size)
 
 
-@app_commands.command()
-@answered()
+@slash_command("invasion show")
 async def show(request: Request) -> Reply:
     """Post the board again"""
     return as_the_board(request, await request.read(start_and_end.show))
 
 
-@app_commands.command()
-@answered()
+@slash_command("invasion retreat")
 async def retreat(request: Request) -> Reply:
     """Give up the invasion. For a manager, or its starter until others strike"""
     return await retreat_from(request)
 
 
+@control(InvasionAction.START, ReplyMode.PUBLIC)
 async def start_another(request: Request, size: int) -> Reply:
     return as_the_board(request, await request.write(start_and_end.start, size))
 
 
+@control(InvasionAction.RETREAT)
 async def retreat_from(
     request: Request, invasion_id: int | None = None, is_confirmed: int = 0
 ) -> Reply:
@@ -63,6 +67,7 @@ async def retreat_from(
     return updating_boards(request, reply)
 
 
+@control(InvasionAction.REFRESH_BOARD)
 async def refresh_board(request: Request, invasion_id: int) -> Reply:
     invasion = await request.read(start_and_end.find, invasion_id)
     # A board that cannot be edited stays forgotten, so that nobody is told of it again.
@@ -71,6 +76,7 @@ async def refresh_board(request: Request, invasion_id: int) -> Reply:
     return as_the_board(request, invasion)
 
 
+@control(InvasionAction.DEFEND)
 async def defend(request: Request, invasion_id: int) -> Reply:
     """The panel opens privately. A board that missed its invasion's end is closed by this click."""
     state = await request.read(defence.panel, invasion_id)
@@ -79,10 +85,15 @@ async def defend(request: Request, invasion_id: int) -> Reply:
     return replace(screens.panel(state), force_private=True)
 
 
+@control(InvasionAction.REFRESH_PANEL)
+@control(InvasionAction.RESULT, ReplyMode.PRIVATE)
 async def show_panel(request: Request, invasion_id: int) -> Reply:
     return screens.panel(await request.read(defence.panel, invasion_id))
 
 
+@control(InvasionAction.DRAFT)
+@control(InvasionAction.PICK_DEFENDER)
+@control(InvasionAction.PICK_ATTACKS)
 async def draft(
     request: Request, invasion_id: int, monster_id: int | None = None, *bits: int
 ) -> Reply:
@@ -90,6 +101,7 @@ async def draft(
     return screens.draft(state, monster_id, attacks_in(sum(set(bits))))
 
 
+@control(InvasionAction.SEND)
 async def send(
     request: Request, invasion_id: int, sends_left: int, monster_id: int, bits: int, known_bits: int
 ) -> Reply:
@@ -100,6 +112,7 @@ async def send(
     return screens.panel(state)
 
 
+@control(InvasionAction.STRIKE)
 async def strike(
     request: Request, invasion_id: int, defender_id: int, bit: int, target: int
 ) -> Reply:
@@ -108,19 +121,3 @@ async def strike(
     state = await request.write(defence.strike, invasion_id, defender_id, attacks[0], target)
     reply = screens.panel(state)
     return updating_boards(request, reply) if state.hit else reply
-
-
-COMMANDS: list[SlashCommand] = [start, show, retreat]
-CONTROLS = [
-    Control(InvasionAction.REFRESH_BOARD, refresh_board),
-    Control(InvasionAction.DEFEND, defend),
-    Control(InvasionAction.REFRESH_PANEL, show_panel),
-    Control(InvasionAction.DRAFT, draft),
-    Control(InvasionAction.PICK_DEFENDER, draft),
-    Control(InvasionAction.PICK_ATTACKS, draft),
-    Control(InvasionAction.SEND, send),
-    Control(InvasionAction.STRIKE, strike),
-    Control(InvasionAction.RESULT, show_panel, ReplyMode.PRIVATE),
-    Control(InvasionAction.START, start_another, ReplyMode.PUBLIC),
-    Control(InvasionAction.RETREAT, retreat_from),
-]

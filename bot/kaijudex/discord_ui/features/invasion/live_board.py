@@ -7,11 +7,9 @@ import discord
 from discord.ext import tasks
 
 from kaijudex.discord_ui.features.invasion import board as screens
-from kaijudex.discord_ui.framework import channels
+from kaijudex.discord_ui.framework import Reply, Request, channels
 from kaijudex.discord_ui.framework.channels import Access, failures_logged
 from kaijudex.discord_ui.framework.dispatcher import Dispatcher
-from kaijudex.discord_ui.framework.reply import Reply
-from kaijudex.discord_ui.framework.request import Request
 from kaijudex.discord_ui.framework.routing import dispatcher_of
 from kaijudex.rules.invasion.state import Board, Invasion
 from kaijudex.services.invasion import boards
@@ -32,16 +30,6 @@ def as_the_board(request: Request, invasion: Invasion) -> Reply:
                 update_boards(dispatcher, server_id)
 
     return replace(screens.board(invasion), then=adopt if invasion.is_open else None)
-
-
-def updating_boards(request: Request, reply: Reply) -> Reply:
-    """For a reply to something that changed the invasion."""
-
-    async def update(_: int | None) -> None:
-        interaction = request.interaction
-        update_boards(dispatcher_of(interaction), request.actor.server_id, interaction)
-
-    return replace(reply, then=update)
 
 
 def update_boards(

@@ -7,8 +7,9 @@ from discord import ButtonStyle, Embed, SelectOption
 from kaijudex.discord_ui.features.invasion import ending
 from kaijudex.discord_ui.features.invasion.ids import InvasionAction
 from kaijudex.discord_ui.features.invasion.line import add_line, hit_news, progress
+from kaijudex.discord_ui.framework import Reply
 from kaijudex.discord_ui.framework.controls import MAX_OPTIONS, Button, button, menu, option
-from kaijudex.discord_ui.framework.reply import Reply, Row
+from kaijudex.discord_ui.framework.reply import Row
 from kaijudex.discord_ui.framework.text import command, plain
 from kaijudex.discord_ui.shared.buttons import ATTACK_BITS, bits_of
 from kaijudex.discord_ui.shared.cards import AMBER, add_list, card, page_of

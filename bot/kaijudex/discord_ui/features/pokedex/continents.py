@@ -3,20 +3,21 @@
 from collections.abc import Sequence
 
 from kaijudex.discord_ui.features.pokedex.ids import PokedexAction
-from kaijudex.discord_ui.features.pokedex.parts import (
-    options_around,
-    progress,
-    short,
-    shown_counts,
-    summary,
-    ticked,
-)
+from kaijudex.discord_ui.features.pokedex.parts import progress, shown_counts, summary, ticked
+from kaijudex.discord_ui.framework import Reply
 from kaijudex.discord_ui.framework.controls import menu, option, pager
 from kaijudex.discord_ui.framework.drawing import Drawing
-from kaijudex.discord_ui.framework.reply import Reply, Row
+from kaijudex.discord_ui.framework.reply import Row
 from kaijudex.discord_ui.framework.text import DESCRIPTION, GAP, fit, length, plain
 from kaijudex.discord_ui.shared.buttons import catch_button
-from kaijudex.discord_ui.shared.cards import SHORT_NAME, card, page_label, type_icon
+from kaijudex.discord_ui.shared.cards import (
+    SHORT_NAME,
+    card,
+    options_around,
+    page_label,
+    short,
+    type_icon,
+)
 from kaijudex.pictures.world_map import census, world_map
 from kaijudex.rules.fingerprints import fingerprint
 from kaijudex.rules.species import capitalised

@@ -1,4 +1,4 @@
-"""The controls that look things up in the Pokédex, or edit it."""
+"""The controls that look things up."""
 
 from enum import StrEnum
 
@@ -8,10 +8,3 @@ class PokedexAction(StrEnum):
     TYPE_PAGE = "pokedex.type"
     WORLD_PAGE = "pokedex.world"
     VISIT = "pokedex.visit"
-    EDIT = "pokedex.edit"
-    OPEN_FORM = "pokedex.form"
-    SAVE = "pokedex.save"
-    OPEN_ADD_FORM = "pokedex.new"
-    ADD = "pokedex.add"
-    ASK_TO_REMOVE = "pokedex.ask_remove"
-    REMOVE = "pokedex.remove"

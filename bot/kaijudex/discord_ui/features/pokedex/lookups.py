@@ -4,15 +4,10 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from kaijudex.discord_ui.features.pokedex.ids import PokedexAction
-from kaijudex.discord_ui.features.pokedex.parts import (
-    progress,
-    short,
-    shown_counts,
-    summary,
-    ticked,
-)
+from kaijudex.discord_ui.features.pokedex.parts import progress, shown_counts, summary, ticked
+from kaijudex.discord_ui.framework import Reply
 from kaijudex.discord_ui.framework.controls import Button, pager
-from kaijudex.discord_ui.framework.reply import File, Reply
+from kaijudex.discord_ui.framework.reply import File
 from kaijudex.discord_ui.framework.text import (
     DESCRIPTION,
     GAP,
@@ -24,7 +19,14 @@ from kaijudex.discord_ui.framework.text import (
     plain,
 )
 from kaijudex.discord_ui.shared.buttons import catch_button
-from kaijudex.discord_ui.shared.cards import SHORT_NAME, add_list, card, page_label, type_label
+from kaijudex.discord_ui.shared.cards import (
+    SHORT_NAME,
+    add_list,
+    card,
+    page_label,
+    short,
+    type_label,
+)
 from kaijudex.discord_ui.shared.portraits import thumbnail
 from kaijudex.rules.elements import attacks_that_hurt, types_with_edge
 from kaijudex.rules.fingerprints import fingerprint

@@ -1,11 +1,14 @@
-"""A battle's result, and the form for typing one."""
+"""A battle's result."""
+
+from enum import StrEnum
 
 import discord
 
-from kaijudex.discord_ui.actions.battle import BattleAction, new_battle_button, replay_button
-from kaijudex.discord_ui.framework import controls
+from kaijudex.discord_ui.features.battles.replay import replay_button
+from kaijudex.discord_ui.framework import Reply
+from kaijudex.discord_ui.framework.controls import button
 from kaijudex.discord_ui.framework.drawing import Drawing
-from kaijudex.discord_ui.framework.reply import File, Reply
+from kaijudex.discord_ui.framework.reply import File
 from kaijudex.discord_ui.framework.text import plain
 from kaijudex.discord_ui.shared.cards import GREEN, RED, add_notes, card
 from kaijudex.pictures.battle import battle_chart
@@ -14,23 +17,13 @@ from kaijudex.wording.battle_excerpt import NAMES_SHOWN, WIDTH_SHOWN, Excerpt
 from kaijudex.wording.battles import headline
 from kaijudex.wording.counts import counted, some_of
 
-NAMES_FIELD = "names"
-SAMPLE = "Gezora\nMoguera\nMothra\nGodzilla\nVaran\nMothra"
+
+class BattleAction(StrEnum):
+    TYPED_BATTLE = "battle.typed"
+    NEW_BATTLE = "battle.new"
 
 
-def form() -> discord.ui.Modal:
-    names = controls.FormField(
-        NAMES_FIELD,
-        "One name a line",
-        hint="Godzilla and Mothra defeat the first in line. Leave this empty to run the example.",
-        placeholder=SAMPLE,
-        is_required=False,
-        is_long=True,
-    )
-    return controls.form("Who arrives, in order?", [names], BattleAction.TYPED_BATTLE)
-
-
-def result(battle: BattleSummary, excerpt: Excerpt, *lines: str) -> Reply:
+def battle_result(battle: BattleSummary, excerpt: Excerpt, *lines: str) -> Reply:
     first = battle.first_in_line
     embed = card(
         headline(first and plain(first)),
@@ -47,7 +40,7 @@ def result(battle: BattleSummary, excerpt: Excerpt, *lines: str) -> Reply:
         add_defeats(embed, excerpt)
     return Reply(
         embed,
-        [[replay_button(battle.number), new_battle_button()]],
+        [[replay_button(battle.number), button("New battle", BattleAction.NEW_BATTLE)]],
         files=files_of(excerpt) + add_notes(embed, battle.notes),
         image=Drawing(battle_chart, excerpt.outline),
         image_name="battle.png",

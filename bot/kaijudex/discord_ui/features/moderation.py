@@ -1,0 +1,90 @@
+"""/manage rename, block, unblock and reset."""
+
+from enum import StrEnum
+
+import discord
+from discord import app_commands
+from discord.app_commands import Choice
+
+from kaijudex.actor import Actor
+from kaijudex.discord_ui.framework import Reply, ReplyMode, Request, control, slash_command
+from kaijudex.discord_ui.framework.autocomplete import nearest_names, suggesting
+from kaijudex.discord_ui.framework.text import command, mention, plain
+from kaijudex.discord_ui.shared.boards import updating_boards
+from kaijudex.discord_ui.shared.buttons import confirmation
+from kaijudex.discord_ui.shared.cards import RED, card, notice
+from kaijudex.services.manage import moderation
+from kaijudex.storage.store import Store
+
+Person = discord.Member | discord.User
+"""Someone who has left the server is a plain user."""
+
+
+class ModerationAction(StrEnum):
+    RESET_MEMBER = "manage.reset"
+
+
+async def _their_monsters(interaction: discord.Interaction, typed: str) -> list[Choice[str]]:
+    def find(store: Store, actor: Actor, typed: str) -> dict[str, str]:
+        member = interaction.namespace.member
+        return (
+            nearest_names(moderation.monsters_of(store, actor, member.id), typed) if member else {}
+        )
+
+    return await suggesting(find)(interaction, typed)
+
+
+@slash_command("manage rename", ReplyMode.PRIVATE)
+@app_commands.describe(member="Its owner", monster="One of their monsters", name="Its new name")
+@app_commands.autocomplete(monster=_their_monsters)
+async def rename(request: Request, member: Person, monster: str, name: str) -> Reply:
+    """Rename a member's monster, in history too"""
+    renamed = await request.write(moderation.rename, member.id, monster, name)
+    reply = notice(
+        f"{mention(member.id)}'s monster is now **{plain(renamed.shown_name)}**, in history and "
+        "in any open game too. Messages already posted stay as they are."
+    )
+    return updating_boards(request, reply)
+
+
+@slash_command("manage block", ReplyMode.PRIVATE)
+@app_commands.describe(member="Whom to block")
+async def block(request: Request, member: Person) -> Reply:
+    """Stop a member's commands and buttons, and take them off the leaderboard"""
+    is_a_manager = (
+        isinstance(member, discord.Member)
+        and (member.resolved_permissions or member.guild_permissions).manage_guild
+    )
+    await request.write(moderation.block, member.id, is_a_manager=is_a_manager)
+    return notice(
+        f"{mention(member.id)} is blocked, and off the leaderboard. They keep their monsters, "
+        f"and can use only {command('privacy export')} and {command('privacy delete')}. "
+        f"Lift it with {command('manage unblock')}."
+    )
+
+
+@slash_command("manage unblock", ReplyMode.PRIVATE)
+@app_commands.describe(member="Whom to let back in")
+async def unblock(request: Request, member: Person) -> Reply:
+    """Let a blocked member play again"""
+    await request.write(moderation.unblock, member.id)
+    return notice(f"{mention(member.id)} can play again.")
+
+
+@slash_command("manage reset", ReplyMode.PRIVATE)
+@app_commands.describe(member="Whom to reset")
+async def reset(request: Request, member: Person) -> Reply:
+    """Clear a member's monsters and scores. Asks first"""
+    moderation.require_permission(request.actor)
+    embed = card(
+        "Reset this member?",
+        f"{mention(member.id)}'s monsters, catches and scores go for good. History stays.",
+        colour=RED,
+    )
+    return Reply(embed, [confirmation("Reset", ModerationAction.RESET_MEMBER, member.id)])
+
+
+@control(ModerationAction.RESET_MEMBER)
+async def confirm_reset(request: Request, member_id: int) -> Reply:
+    await request.write(moderation.reset, member_id)
+    return notice(f"{mention(member_id)} starts afresh, with no monsters or scores.")

@@ -1,1 +1,0 @@
-"""What members see. Each function turns values into a `Reply`, and does no other work."""

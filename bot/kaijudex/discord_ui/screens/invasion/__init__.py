@@ -1,1 +1,0 @@
-"""An invasion's shared board, and each member's panel."""

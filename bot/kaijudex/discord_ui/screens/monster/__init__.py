@@ -1,1 +1,0 @@
-"""Members' monsters: their cards, training, catches, growth and trades."""
