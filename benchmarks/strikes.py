@@ -6,6 +6,7 @@ from time import process_time
 
 from benchmarks.measuring import Row, as_time, opened, ratios
 from kaijudex.discord_ui.features.invasion.panel import panel
+from kaijudex.discord_ui.features.training import lesson_card
 from kaijudex.rules.invasion.daily import MAX_DAILY_SIZE, Threat
 from kaijudex.rules.invasion.defenders import MONSTERS_PER_MEMBER
 from kaijudex.rules.invasion.state import DURATION
@@ -52,7 +53,10 @@ def measure(folder):
                 aim = (id, defender.id, attack, state.front.line[0].position)
                 state, strike = cpu(defence.strike, panel, store, asking(member), *aim)
                 assert state.hit
-                yield strike, cpu(monsters.learn, lesson, store, asking(pupil), next(lessons))[1]
+                yield (
+                    strike,
+                    cpu(monsters.learn, lesson_card, store, asking(pupil), next(lessons))[1],
+                )
 
     with opened(f"sqlite:///{folder}/strikes.sqlite3") as store:
         with store.writing_locked(SERVER) as db:

@@ -3,6 +3,7 @@ import logging
 import pytest
 
 from tests.support.club import open_club
+from tests.support.scenes.monsters import actor_of, give
 
 
 @pytest.fixture
@@ -26,3 +27,10 @@ def friend(club):
 @pytest.fixture
 def manager(club):
     return club.manager
+
+
+@pytest.fixture
+def gift(club):
+    """Gives a person a monster."""
+    store = club.env.bot.dispatcher.store
+    return lambda person, species, **more: give(store, actor_of(club, person), species, **more)

@@ -6,7 +6,6 @@ import copy
 import pytest
 from discord import Client, Intents, app_commands
 
-from kaijudex.discord_ui.features import COMMANDS
 from kaijudex.discord_ui.runtime.client import CommandTree
 from kaijudex.discord_ui.runtime.registration import changed_commands
 from tests.support.stand_in.payloads import as_registered
@@ -22,7 +21,9 @@ def tree():
     @app_commands.default_permissions()
     async def locked(interaction, number: app_commands.Range[int, 0] = 1): ...
 
-    return CommandTree(Client(intents=Intents(guilds=True)), [*COMMANDS, locked])
+    tree = CommandTree(Client(intents=Intents(guilds=True)))
+    tree.add_command(locked)
+    return tree
 
 
 def test_discords_own_spelling_is_no_change(tree):

@@ -28,7 +28,7 @@ def terminal_commands(command=app, name="kaijudex", *, with_groups=False):
 def all_actions():
     for module in pkgutil.walk_packages(discord_ui.__path__, f"{discord_ui.__name__}."):
         for thing in vars(pkgutil.resolve_name(module.name)).values():
-            if isinstance(thing, type(StrEnum)) and thing.__module__ == module.name:
+            if StrEnum in getattr(thing, "__bases__", ()) and thing.__module__ == module.name:
                 yield from thing
 
 

@@ -1,0 +1,62 @@
+from kaijudex.rules.fight import fighting_hp
+
+MENU = "Choose up to 4 attacks"
+
+
+async def test_the_worked_example_across_a_restart(club, member):
+    first = await member.runs("monster learn", attack="slash")
+    assert "Minilla learned Slash" in first
+    assert "Minilla joined you" in first
+    assert not first.is_private
+    for attack in ("earthquake", "tornado"):
+        await member.runs("monster learn", attack=attack)
+    await club.restart()
+    assert "weakest attack, Wait" in await member.runs("monster learn", attack="ice_storm")
+    last = await member.runs("monster learn", attack="Sneak Attack")
+    assert "weakest attack, Earthquake" in last
+    assert "(4 of 4)" in last
+    assert await member.is_offered("monster forget", "attack", "s") == [
+        "sneak_attack",
+        "slash",
+        "ice_storm",
+    ]
+    assert "(3 of 4)" in await member.runs("monster forget", attack="slash")
+
+
+async def test_a_lesson_shows_the_portrait_four_slots_and_the_next_steps(member):
+    lesson = await member.runs("monster learn", attack="slash")
+    assert lesson.text.count("Empty slot") == 2
+    assert f"{fighting_hp(['normal'], 1)} HP in a fight" in lesson
+    assert list(lesson.files) == ["portrait.png"]
+    assert lesson.buttons == ["Choose attacks", "Spar"]
+
+
+async def test_a_newcomer_gets_from_help_to_a_won_spar_without_typing(member):
+    guide = await member.runs("help")
+    caught = await member.presses(guide, guide.buttons[0])
+    assert "You caught" in caught
+    ready = await member.presses(await member.presses(caught, "Choose attacks"), "Pick four for me")
+    assert "(4 of 4)" in ready
+    spars = [await member.presses(ready, "Spar") for _ in range(5)]
+    assert any("+5 exp" in spar for spar in spars)
+
+
+async def test_the_menu_sets_all_attacks_across_a_restart(club, member):
+    panel = await member.presses(await member.runs("monster attacks"), "Choose attacks")
+    assert panel.is_private
+    await club.restart()
+    ready = await member.picks(panel, MENU, "Slash", "Tornado", "Ice Storm", "Earthquake")
+    assert "Minilla is ready to fight" in ready
+    assert "Spar" in ready.buttons
+    assert "Wait" not in await member.runs("monster show")
+
+
+async def test_the_menu_asks_before_a_dragon_loses_earned_damage(member, gift):
+    gift(member, "dratini", attacks=["slash"], exp=20)
+    panel = await member.presses(await member.runs("monster show"), "Choose attacks")
+    warning = await member.picks(panel, MENU, "Tornado")
+    assert "Slash: 2 earned" in warning
+    panel = await member.presses(warning, "Keep them")
+    assert "Slash · 4 damage (2 earned)" in panel
+    changed = await member.presses(await member.picks(panel, MENU, "Tornado"), "Change anyway")
+    assert "Slash" not in changed
