@@ -11,7 +11,7 @@ from kaijudex.rules.species import Look, Rarity, Species
 from kaijudex.services.pokedex import counts_and_routes, lookups, whole_lists
 from kaijudex.storage import catches, pokedex
 from kaijudex.storage.pokedex import bundled, search
-from kaijudex.storage.pokedex.query_cache import AnswerCache
+from kaijudex.storage.pokedex.query_cache import Source, cached
 from tests.support.data import ELSEWHERE, MEMBER, SERVER, all_rows
 from tests.support.scenes.pokedex import give_catches, names_in_use, use_species
 
@@ -61,13 +61,21 @@ def test_a_repeated_lookup_reads_only_the_gate_the_version_and_the_catches(store
 
 
 def test_the_cache_drops_the_least_recently_used_and_never_takes_a_huge_answer():
-    cache = AnswerCache(max_rows=100)
+    source, reads = Source(None, 0, "a digest", 0), []
+
+    @cached
+    def read(source, key, rows):
+        reads.append(key)
+        return range(rows)
+
     for key in range(11):
-        cache.keep(key, "answer", 10)
-        cache.get(0)
-    cache.keep("huge", "answer", 50)
-    assert cache.rows_held == 100
-    assert [key for key in (0, 1, 2, "huge") if cache.get(key)] == [0, 2]
+        read(source, key, 1999)
+        read(source, 0, 1999)
+    read(source, "huge", 3000)
+    reads.clear()
+    for key, rows in ((0, 1999), (2, 1999), ("huge", 3000), (1, 1999)):
+        read(source, key, rows)
+    assert reads == ["huge", 1]
 
 
 @pytest.mark.usefixtures("either_search")
@@ -182,7 +190,7 @@ def test_residents_are_caught_at_the_odds_that_their_page_gives(store):
 
 
 def test_a_prize_comes_from_the_continent_then_from_anywhere_then_not_at_all(store, monkeypatch):
-    monkeypatch.setattr(catches, "_FEWEST_TO_PICK_FROM", 1)
+    monkeypatch.setattr("kaijudex.rules.pokedex._FEWEST_TO_PICK_FROM", 1)
     use_species(store, [bug(name, "Asia" if name in "bdf" else "Peru") for name in "abcdef"])
     member, prizes = replace(MEMBER, seed=1), []
     with store.writing_once(member) as db:

@@ -1,12 +1,15 @@
 """The Pokédex and the questions it answers."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Iterable, Mapping
+from dataclasses import dataclass, replace
+from random import Random
 from typing import NamedTuple, TypedDict
 
 from kaijudex.rules.names import identity
-from kaijudex.rules.species import Species
+from kaijudex.rules.species import ListedSpecies, Species
+
+_FEWEST_TO_PICK_FROM = 200
 
 
 class Record(TypedDict):
@@ -52,11 +55,41 @@ def count_types(db: Records, names: Iterable[str]) -> dict[str, int]:
     return dict(Counter(db[name]["type"] for name in names).most_common())
 
 
+class SpeciesGroup(NamedTuple):
+    """A continent or a type, with its totals."""
+
+    number: int
+    name: str
+    total: int
+    """How many live there, or have the type first."""
+    second_total: int = 0
+    """How many have the type second."""
+    weight: int = 0
+    """The sum of the residents' weights in a catch."""
+
+    @property
+    def members(self) -> int:
+        return self.total + self.second_total
+
+
 class Progress(NamedTuple):
     """How many of a group of species a member has caught."""
 
     caught: int
     total: int
+
+
+def draw_uncaught(
+    stretch: Callable[[int, int], list[ListedSpecies]],
+    size: int,
+    caught: Collection[str],
+    rng: Random,
+) -> ListedSpecies | None:
+    """From a list of `size` species, of which `stretch(start, count)` reads a part."""
+    # A stretch that is longer than the member's catches must hold one that they lack.
+    count = min(len(caught) + _FEWEST_TO_PICK_FROM, size)
+    lacking = [s for s in stretch(rng.randint(0, size - count), count) if s.identity not in caught]
+    return rng.choice(lacking) if lacking else None
 
 
 @dataclass(frozen=True)
@@ -88,8 +121,5 @@ def _facts(species: Species) -> tuple[object, ...]:
         list(map(identity, species.types)),
         set(map(identity, species.continents)),
         set(map(identity, species.evolves_into)),
-        species.shown_as,
-        species.rarity,
-        species.description,
-        species.picture,
+        replace(species, name="", type="", second_type=None, continents=(), evolves_into=()),
     )

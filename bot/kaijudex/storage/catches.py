@@ -4,21 +4,20 @@ A catch is kept when its species leaves the Pokédex. It then counts for nothing
 comes back, so that nobody loses a tick for good or scores a species twice.
 """
 
+from functools import partial
 from random import Random
 
 from sqlalchemy import Connection, Text, bindparam, delete, exists, func, select, text, update
 
 from kaijudex.actor import Actor
 from kaijudex.rules.names import identity
-from kaijudex.rules.pokedex import Progress
+from kaijudex.rules.pokedex import Progress, draw_uncaught
 from kaijudex.rules.species import Species
 from kaijudex.storage import pokedex, scores
 from kaijudex.storage.pokedex import StoredPokedex, listing, totals
 from kaijudex.storage.pokedex.query_cache import here
 from kaijudex_db.models.pokedex import Habitat, Pokemon
 from kaijudex_db.models.scores import Catch, Score
-
-_FEWEST_TO_PICK_FROM = 200
 
 _ADD = text("""
     INSERT INTO catches (server_id, user_id, species_identity)
@@ -99,21 +98,12 @@ def progress(db: Connection, actor: Actor, continent: str | None = None) -> Prog
 def pick_uncaught(db: Connection, actor: Actor, continent: str, rng: Random) -> Species | None:
     """A species that the member lacks: from the continent if it has one, else from anywhere."""
     in_use, caught = pokedex.in_use(db, actor.server_id), identities(db, actor)
-    # A stretch of the list that is longer than their catches must hold one that they lack.
-    count = len(caught) + _FEWEST_TO_PICK_FROM
-
-    def lacking(entries: list[listing.Entry]) -> list[str]:
-        return [entry.name for entry in entries if entry.identity not in caught]
-
-    def start(size: int) -> int:
-        return rng.randint(0, max(size - count, 0))
-
-    names = []
+    drawn = None
     if place := totals.continents(in_use).get(continent):
-        stretch = start(place.total), min(count, place.total)
-        names = lacking(listing.residents(in_use, place.number, *stretch))
-    names = names or lacking(listing.in_order(in_use, start(in_use.size), min(count, in_use.size)))
-    return in_use.species(rng.choice(names)) if names else None
+        residents = partial(listing.residents, in_use, place.number)
+        drawn = draw_uncaught(residents, place.total, caught, rng)
+    drawn = drawn or draw_uncaught(partial(listing.in_order, in_use), in_use.size, caught, rng)
+    return in_use.whole(drawn) if drawn else None
 
 
 def rename_species(db: Connection, server_id: int, old: str, new: str) -> None:

@@ -7,7 +7,7 @@ that is being written, and might otherwise check each foreign key through the wr
 from datetime import datetime
 
 from sqlalchemy import ForeignKey, Index, Text
-from sqlalchemy.orm import Mapped, mapped_column
+from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from kaijudex_db.columns import NEVER_REUSE_IDS, Key, Serial
 from kaijudex_db.models.base import Base, part_of
@@ -58,6 +58,11 @@ class Pokemon(Base):
     evolves_from: Mapped[str | None]
     evolves_into: Mapped[str | None]
     """One name a line. Null if it does not evolve."""
+
+    habitats: Mapped[list["Habitat"]] = relationship(lazy="raise", viewonly=True)
+    continents: Mapped[list["Continent"]] = relationship(
+        secondary="habitats", order_by="Habitat.position", lazy="raise", viewonly=True
+    )
 
 
 class SearchKey(Base):
@@ -116,6 +121,8 @@ class Habitat(Base):
     position: Mapped[int]
     type_number: Mapped[int]
     """Of the Pokémon's first type, so that the index lists a continent type by type."""
+
+    continent: Mapped[Continent] = relationship(lazy="raise", viewonly=True)
 
 
 class TypeCount(Base):

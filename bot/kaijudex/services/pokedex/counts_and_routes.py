@@ -5,19 +5,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import chain, pairwise
 
-from sqlalchemy import Connection
-
 from kaijudex.actor import Actor
 from kaijudex.errors import NextStep, Refusal
 from kaijudex.rules.names import identity, tidy
 from kaijudex.rules.safe_text import quoted
 from kaijudex.rules.shortest_route import Route, plan_route
-from kaijudex.rules.species import shown_name
+from kaijudex.rules.species import ListedSpecies
 from kaijudex.rules.species_names import SpeciesNames
 from kaijudex.storage import catches
 from kaijudex.storage.pokedex import StoredPokedex, in_use, listing, search
-from kaijudex.storage.pokedex.listing import Entry
-from kaijudex.storage.pokedex.rows import PokemonRow
 from kaijudex.storage.store import Store
 
 MAX_NAMES = 200
@@ -48,14 +44,14 @@ def wanted(store: Store, actor: Actor, names: Sequence[str]) -> Wanted:
     """Those named, or with no names, those that the member has not caught."""
     with store.reading(actor) as db:
         pokedex = in_use(db, actor.server_id)
-        return _with_homes(pokedex, *_chosen(db, actor, pokedex, names))
+        return _with_homes(pokedex, *_chosen(pokedex, actor, names))
 
 
 def quick_route(store: Store, actor: Actor, names: Sequence[str]) -> tuple[Wanted, Route] | None:
     """None unless it takes little work to find the route and to prove it shortest."""
     with store.reading(actor) as db:
         pokedex = in_use(db, actor.server_id)
-        chosen, uncaught = _chosen(db, actor, pokedex, names)
+        chosen, uncaught = _chosen(pokedex, actor, names)
         numbers = [one.number for one in chosen[: _QUICK_HABITATS + 1]]
         if listing.count_habitats(pokedex, numbers) > _QUICK_HABITATS:
             return None
@@ -65,32 +61,32 @@ def quick_route(store: Store, actor: Actor, names: Sequence[str]) -> tuple[Wante
 
 
 def _chosen(
-    db: Connection, actor: Actor, pokedex: StoredPokedex, names: Sequence[str]
-) -> tuple[Sequence[Entry | PokemonRow], int | None]:
+    pokedex: StoredPokedex, actor: Actor, names: Sequence[str]
+) -> tuple[Sequence[ListedSpecies], int | None]:
     if names:
         return list(dict.fromkeys(_named(pokedex, names))), None
-    caught = catches.identities(db, actor)
+    caught = catches.identities(pokedex.db, actor)
     first = listing.in_order(pokedex, 0, min(len(caught) + MAX_UNCAUGHT_IN_A_ROUTE, pokedex.size))
     if not (lacking := [entry for entry in first if entry.identity not in caught]):
         raise Refusal(
             "You have caught them all, so there is nowhere left to go.",
             NextStep("See where that puts you on", "leaderboard"),
         )
-    return lacking[:MAX_UNCAUGHT_IN_A_ROUTE], pokedex.size - catches.total(db, actor)
+    return lacking[:MAX_UNCAUGHT_IN_A_ROUTE], pokedex.size - catches.total(pokedex.db, actor)
 
 
 def _with_homes(
-    pokedex: StoredPokedex, chosen: Sequence[Entry | PokemonRow], uncaught: int | None
+    pokedex: StoredPokedex, chosen: Sequence[ListedSpecies], uncaught: int | None
 ) -> Wanted:
     homes = listing.homes(pokedex, [one.number for one in chosen])
     return Wanted(
         {one.name: homes[one.number] for one in chosen},
-        {one.name: shown_name(one.name, one.shown_as) for one in chosen},
+        {one.name: one.shown_name for one in chosen},
         uncaught,
     )
 
 
-def _named(pokedex: StoredPokedex, texts: Sequence[str]) -> list[PokemonRow]:
+def _named(pokedex: StoredPokedex, texts: Sequence[str]) -> list[ListedSpecies]:
     """Each text holds one name, or several with commas between them."""
     pieces = [list(filter(identity, text.split(","))) for text in texts]
     pairs = (",".join(pair) for some in pieces for pair in pairwise(some))

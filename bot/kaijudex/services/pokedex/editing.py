@@ -13,13 +13,13 @@ from kaijudex.formats.pokedex.roles import Role
 from kaijudex.rules.families import ancestors
 from kaijudex.rules.fingerprints import fingerprint
 from kaijudex.rules.names import identity
+from kaijudex.rules.pokedex import SpeciesGroup
 from kaijudex.rules.safe_text import quoted
-from kaijudex.rules.species import Look, Species
+from kaijudex.rules.species import ListedSpecies, Look, Species
 from kaijudex.services.pokedex.replacing import require_permission
 from kaijudex.storage import catches, monsters
 from kaijudex.storage.pokedex import StoredPokedex, editing, in_use, listing, search, totals
-from kaijudex.storage.pokedex.rows import PokemonRow
-from kaijudex.storage.pokedex.totals import G, Groups
+from kaijudex.storage.pokedex.totals import Groups
 from kaijudex.storage.store import Store
 
 
@@ -112,7 +112,7 @@ def remove(store: Store, actor: Actor, wanted: Reference) -> Species:
         return species
 
 
-def _row(pokedex: StoredPokedex, wanted: str | Reference) -> PokemonRow:
+def _row(pokedex: StoredPokedex, wanted: str | Reference) -> ListedSpecies:
     if isinstance(wanted, str):
         return pokedex.find_row(wanted)
     row = listing.numbered(pokedex, wanted.number)
@@ -124,10 +124,10 @@ def _row(pokedex: StoredPokedex, wanted: str | Reference) -> PokemonRow:
     return row
 
 
-def _editable(pokedex: StoredPokedex, row: PokemonRow) -> Editable:
+def _editable(pokedex: StoredPokedex, row: ListedSpecies) -> Editable:
     species = pokedex.whole(row)
     checksum = fingerprint("|".join(texts_of(species).values()))
-    return Editable(species, row.as_look(), Reference(row.number, checksum))
+    return Editable(species, row.look, Reference(row.number, checksum))
 
 
 def _edited(
@@ -154,13 +154,13 @@ def _edited(
     return new, notes
 
 
-def _respelt(groups: Groups[G], names: Iterable[str], had: Sequence[str]) -> tuple[str, ...]:
+def _respelt(groups: Groups, names: Iterable[str], had: Sequence[str]) -> tuple[str, ...]:
     """A species that alone has a type or a continent may change how it is spelt."""
     found = ((name, groups.get(name)) for name in names)
     return tuple(row.name if row and not _only_has(row, had) else name for name, row in found)
 
 
-def _only_has(group: G, had: Sequence[str]) -> bool:
+def _only_has(group: SpeciesGroup, had: Sequence[str]) -> bool:
     return group.members == 1 and group.name in had
 
 
@@ -182,7 +182,7 @@ def _evolutions(
 def _require_room(pokedex: StoredPokedex, old: Species | None, new: Species) -> None:
     """The limits of a file, so that an export can be imported again."""
 
-    def after(groups: Groups[G], had: Sequence[str], has: Sequence[str]) -> int:
+    def after(groups: Groups, had: Sequence[str], has: Sequence[str]) -> int:
         return len({row.name for row in groups if not _only_has(row, had)} | set(has))
 
     continents = after(totals.continents(pokedex), old.continents if old else (), new.continents)

@@ -5,13 +5,10 @@ from dataclasses import dataclass
 
 from kaijudex.actor import Actor
 from kaijudex.rules.paging import Paging
-from kaijudex.rules.pokedex import Progress
-from kaijudex.rules.species import Look, Species, capitalised
+from kaijudex.rules.pokedex import Progress, SpeciesGroup
+from kaijudex.rules.species import ListedSpecies, Look, Species, capitalised
 from kaijudex.storage import catches
 from kaijudex.storage.pokedex import StoredPokedex, in_use, listing, search, totals
-from kaijudex.storage.pokedex.listing import Entry
-from kaijudex.storage.pokedex.rows import PokemonRow, from_lines
-from kaijudex.storage.pokedex.totals import ContinentRow, TypeRow
 from kaijudex.storage.store import Store
 
 # About what a screen holds of short names, where the heading of a type takes the room of two.
@@ -26,23 +23,23 @@ _MAX_BRANCHES_SHOWN = 10
 
 @dataclass(frozen=True)
 class ContinentPage:
-    continent: ContinentRow
+    continent: SpeciesGroup
     types: Mapping[str, int]
-    residents: Sequence[Entry]
+    residents: Sequence[ListedSpecies]
     """All of them if they might fit one screen, and otherwise the page's."""
     paging: Paging
     caught: frozenset[str]
     """The identities of all that the member has caught."""
     caught_here: int
-    continents: Sequence[ContinentRow]
+    continents: Sequence[SpeciesGroup]
 
 
 @dataclass(frozen=True)
 class TypePage:
-    type: TypeRow
+    type: SpeciesGroup
     continents: Mapping[str, int]
     """Those where most of the type live."""
-    members: Sequence[tuple[Entry, tuple[str, ...]]]
+    members: Sequence[tuple[ListedSpecies, tuple[str, ...]]]
     """Each with its continents."""
     paging: Paging
     caught: frozenset[str]
@@ -66,7 +63,7 @@ class Profile:
 @dataclass(frozen=True)
 class WorldPage:
     progress: Progress
-    continents: Sequence[ContinentRow]
+    continents: Sequence[SpeciesGroup]
     types_in_all: int
     types: Mapping[str, Mapping[str, int]]
     """The counts of the page's continents, and of the largest, which the map shows."""
@@ -122,7 +119,7 @@ def pokemon(store: Store, actor: Actor, typed: str) -> Profile:
         earlier, later = _earlier(pokedex, row), _later(pokedex, row)
         return Profile(
             species,
-            row.as_look(),
+            row.look,
             [*earlier, [species.shown_name], *later],
             len(earlier),
             {name: species.rarity.weight / continents[name].weight for name in species.continents},
@@ -173,22 +170,20 @@ def _member(actor: Actor, member_id: int | None) -> Actor:
     return actor if member_id is None else actor.other_member(member_id)
 
 
-def _earlier(pokedex: StoredPokedex, row: PokemonRow) -> list[list[str]]:
+def _earlier(pokedex: StoredPokedex, row: ListedSpecies) -> list[list[str]]:
     stages: list[list[str]] = []
     while row.evolves_from and len(stages) < _MAX_STEPS_SHOWN:
         (row,) = pokedex.rows_among([row.evolves_from]).values()
-        stages.insert(0, [row.as_look().name])
+        stages.insert(0, [row.shown_name])
     return stages
 
 
-def _later(pokedex: StoredPokedex, row: PokemonRow) -> list[list[str]]:
+def _later(pokedex: StoredPokedex, row: ListedSpecies) -> list[list[str]]:
     stages: list[list[str]] = []
     rows = [row]
     while len(stages) < _MAX_STEPS_SHOWN:
-        if not (names := [name for one in rows for name in from_lines(one.evolves_into)]):
+        if not (names := [name for one in rows for name in one.evolves_into]):
             break
         rows = list(pokedex.rows_among(names[:_MAX_BRANCHES_SHOWN]).values())
-        stages.append(
-            [one.as_look().name for one in rows] + ["…"] * bool(names[_MAX_BRANCHES_SHOWN:])
-        )
+        stages.append([one.shown_name for one in rows] + ["…"] * bool(names[_MAX_BRANCHES_SHOWN:]))
     return stages

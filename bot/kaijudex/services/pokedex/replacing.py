@@ -1,16 +1,14 @@
 """Putting another Pokédex in the place of a server's. Each may take many seconds."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, nullcontext, suppress
-
-from sqlalchemy import Connection
 
 from kaijudex.actor import Actor
 from kaijudex.errors import NextStep, OutOfDate, Refusal, Unavailable
 from kaijudex.rules.pokedex import Difference, compare
 from kaijudex.rules.species import Species
 from kaijudex.storage import pokedex
-from kaijudex.storage.pokedex import listing, staging
+from kaijudex.storage.pokedex import held_imports, listing, staging
 from kaijudex.storage.store import Store
 
 
@@ -30,11 +28,11 @@ def replace(
     actor: Actor,
     species: Sequence[Species],
     replaces: int,
-    on_switch: Callable[[Connection], None] | None = None,
+    file_id: int | None = None,
 ) -> None:
     """Replace the Pokédex, if it is still at the version that a preview compared with.
 
-    `on_switch` runs in the transaction that switches, and may refuse.
+    The held file, if the species came from one, is released by the transaction that switches.
     """
     require_permission(actor)
     with store.reading(actor) as db:
@@ -45,9 +43,9 @@ def replace(
         staging.staged(store, actor, species) if is_current else nullcontext() as staged_id,
         store.writing_once(actor) as db,
     ):
-        if on_switch:
-            on_switch(db)
-        _require_version(db, actor, replaces)
+        if file_id is not None and not held_imports.release(db, actor, file_id):
+            raise no_longer_held()
+        _require_version(pokedex.in_use(db, actor.server_id), replaces)
         if staged_id is None or not staging.switch(db, actor.server_id, staged_id):
             raise _changed()
 
@@ -68,8 +66,15 @@ def own_pokedex(store: Store, actor: Actor) -> tuple[int, int]:
 def reset(store: Store, actor: Actor, replaces: int) -> None:
     require_permission(actor)
     with _then_sweeping(store, actor), store.writing_once(actor) as db:
-        _require_version(db, actor, replaces)
+        _require_version(pokedex.in_use(db, actor.server_id), replaces)
         staging.switch(db, actor.server_id, None)
+
+
+def no_longer_held() -> Refusal:
+    return Refusal(
+        "That preview has expired or was already answered.",
+        NextStep("Start again with", "pokedex import"),
+    )
 
 
 @contextmanager
@@ -82,8 +87,8 @@ def _then_sweeping(store: Store, actor: Actor) -> Iterator[None]:
             staging.sweep(store, actor.now)
 
 
-def _require_version(db: Connection, actor: Actor, version: int) -> None:
-    if pokedex.in_use(db, actor.server_id).version != version:
+def _require_version(in_use: pokedex.StoredPokedex, version: int) -> None:
+    if in_use.version != version:
         raise _changed()
 
 

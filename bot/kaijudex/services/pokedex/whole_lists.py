@@ -7,9 +7,8 @@ from typing import NamedTuple
 from kaijudex.actor import Actor
 from kaijudex.formats.pokedex.writer import write_pokedex
 from kaijudex.rules.pokedex import Record
-from kaijudex.rules.species import Species
+from kaijudex.rules.species import ListedSpecies, Species
 from kaijudex.storage.pokedex import StoredPokedex, in_use, listing, totals
-from kaijudex.storage.pokedex.listing import Entry
 from kaijudex.storage.store import Store
 
 
@@ -23,7 +22,7 @@ class Listing(NamedTuple):
 
 def all_species(store: Store, actor: Actor) -> list[Species]:
     with store.reading(actor) as db:
-        return in_use(db, actor.server_id).all_species()
+        return list(listing.stream(in_use(db, actor.server_id)))
 
 
 def export(store: Store, actor: Actor) -> bytes:
@@ -57,6 +56,6 @@ def world(store: Store, actor: Actor) -> dict[str, dict[str, int]]:
         return {place.name: dict(totals.types_on(pokedex, place.number)) for place in places}
 
 
-def _records(pokedex: StoredPokedex, entries: Sequence[Entry]) -> list[Record]:
+def _records(pokedex: StoredPokedex, entries: Sequence[ListedSpecies]) -> list[Record]:
     homes = listing.homes(pokedex, [entry.number for entry in entries])
     return [Record(name=e.name, type=e.type, locations=list(homes[e.number])) for e in entries]

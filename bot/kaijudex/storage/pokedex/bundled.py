@@ -14,8 +14,6 @@ from kaijudex_db.database import Database
 from kaijudex_db.models.pokedex import Pokedex, Pokemon
 from kaijudex_db.models.scores import Score
 
-_STORED_DIGEST = select(Pokedex.digest).where(IS_BUNDLED)
-
 
 def bundled_species() -> list[Species]:
     """Each line of the owner's file, joined with its line of further facts."""
@@ -40,12 +38,13 @@ def bundled_species() -> list[Species]:
 def refresh_bundled(database: Database) -> None:
     """Store the shipped files if they are not what the database holds."""
     digest = sha256("".join(_texts()).encode()).hexdigest()
+    stored = select(Pokedex.digest).where(IS_BUNDLED)
     with database.reading() as db:
-        if db.scalar(_STORED_DIGEST) == digest:
+        if db.scalar(stored) == digest:
             return
     with database.writing() as db:
         database.lock_schema(db)
-        if db.scalar(_STORED_DIGEST) != digest:
+        if db.scalar(stored) != digest:
             _store(db, bundled_species(), digest)
 
 

@@ -1,44 +1,54 @@
 """Reading some of a Pokédex's species, always through an index."""
 
-from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any
 
-from sqlalchemy import Text, bindparam, cast, func, select
+from sqlalchemy import (
+    Dialect,
+    Select,
+    Text,
+    TypeDecorator,
+    bindparam,
+    cast,
+    func,
+    select,
+    type_coerce,
+)
 
-from kaijudex.rules.species import Species, shown_name
+from kaijudex.rules.pokedex import SpeciesGroup
+from kaijudex.rules.species import ListedSpecies, Rarity, Species
 from kaijudex.storage.pokedex import totals
 from kaijudex.storage.pokedex.query_cache import Source, cached, here
-from kaijudex.storage.pokedex.rows import PokemonRow, from_lines
-from kaijudex_db.models.pokedex import Habitat, Pokemon
+from kaijudex.storage.pokedex.rows import from_lines
+from kaijudex_db.models.pokedex import Continent, Habitat, Pokemon
 
 _AT_ONCE = 500
 
 
-class Entry(NamedTuple):
-    """As much of a species as a list shows."""
+class _ReadWith(TypeDecorator[Any]):
+    """Text that a function turns into the rules' value, as each row is fetched."""
 
-    number: int
-    name: str
-    identity: str
-    shown_as: str | None
-    type: str
-    rarity: str
+    impl = Text
+    cache_ok = True
 
-    @property
-    def shown_name(self) -> str:
-        return shown_name(self.name, self.shown_as)
+    def __init__(self, read: Callable[[Any], object]) -> None:
+        super().__init__()
+        self.read = read
+
+    def process_result_value(self, value: str | None, dialect: Dialect) -> object:
+        return self.read(value)
 
 
-_ROWS = select(*(getattr(Pokemon, name) for name in PokemonRow._fields)).where(here(Pokemon))
-_NAMED = _ROWS.where(Pokemon.identity.in_(bindparam("identities", expanding=True)))
-_NUMBERED = _ROWS.where(Pokemon.number == bindparam("number"))
-_AFTER = _ROWS.where(Pokemon.number > bindparam("after")).order_by(Pokemon.number).limit(_AT_ONCE)
-
-_ENTRIES = select(*(getattr(Pokemon, name) for name in Entry._fields)).where(here(Pokemon))
-_IN_ORDER = _ENTRIES.order_by(Pokemon.number).offset(bindparam("start")).limit(bindparam("count"))
+_COLUMNS = {name: getattr(Pokemon, name) for name in ListedSpecies._fields} | {
+    "rarity": type_coerce(Pokemon.rarity, _ReadWith(Rarity)),
+    "evolves_into": type_coerce(Pokemon.evolves_into, _ReadWith(from_lines)),
+}
+_ALL = select(*_COLUMNS.values()).where(here(Pokemon)).order_by(Pokemon.number)
+_NAMED = _ALL.where(Pokemon.identity.in_(bindparam("identities", expanding=True))).order_by(None)
+_IN_ORDER = _ALL.offset(bindparam("start")).limit(bindparam("count"))
 _FIRST_TYPE = _IN_ORDER.where(Pokemon.type == bindparam("type"))
 _SECOND_TYPE = _IN_ORDER.where(Pokemon.second_type == bindparam("type"))
-_RESIDENTS = _ENTRIES.where(
+_RESIDENTS = _ALL.where(
     Pokemon.number.in_(
         select(Habitat.pokemon_number)
         .where(here(Habitat), Habitat.continent_number == bindparam("continent"))
@@ -46,11 +56,12 @@ _RESIDENTS = _ENTRIES.where(
         .offset(bindparam("start"))
         .limit(bindparam("count"))
     )
-).order_by(Pokemon.number)
-
+)
 _HOMES_OF_ONE = (
-    select(Habitat.continent_number)
-    .where(here(Habitat), Habitat.pokemon_number == bindparam("number"))
+    select(Continent.name)
+    .join(Pokemon.habitats)
+    .join(Habitat.continent)
+    .where(here(Pokemon), Pokemon.number == bindparam("number"))
     .order_by(Habitat.position)
 )
 # One row for each species, and not for each habitat: a Pokédex may have two million of those.
@@ -63,55 +74,45 @@ _HOMES = (
     .where(here(Habitat), Habitat.pokemon_number.in_(bindparam("numbers", expanding=True)))
     .group_by(Habitat.pokemon_number)
 )
-_HABITATS = select(func.count()).where(
-    here(Habitat), Habitat.pokemon_number.in_(bindparam("numbers", expanding=True))
-)
-_EVOLUTIONS = (
-    select(Pokemon.name, Pokemon.evolves_into)
-    .where(here(Pokemon), Pokemon.evolves_into.is_not(None))
-    .order_by(Pokemon.number)
-)
 
 
-def numbered(source: Source, number: int) -> PokemonRow | None:
-    return next(map(PokemonRow._make, source.rows(_NUMBERED, number=number)), None)
+def numbered(source: Source, number: int) -> ListedSpecies | None:
+    return next(iter(_listed(source, _ALL.where(Pokemon.number == number))), None)
 
 
 @cached
-def named(source: Source, identities: tuple[str, ...]) -> dict[str, PokemonRow]:
-    """By identity. Those that the Pokédex lacks are left out."""
-    rows = source.rows(_NAMED, identities=identities) if identities else []
-    return {row.identity: row for row in map(PokemonRow._make, rows)}
+def named(source: Source, identities: tuple[str, ...]) -> dict[str, ListedSpecies | None]:
+    """By identity, with None for those that the Pokédex lacks."""
+    found = _listed(source, _NAMED, identities=identities) if identities else []
+    return dict.fromkeys(identities) | {one.identity: one for one in found}
 
 
 @cached
-def in_order(source: Source, start: int, count: int) -> list[Entry]:
-    return list(map(Entry._make, source.rows(_IN_ORDER, start=start, count=count)))
+def in_order(source: Source, start: int, count: int) -> list[ListedSpecies]:
+    return _listed(source, _IN_ORDER, start=start, count=count)
 
 
 @cached
-def residents(source: Source, continent_number: int, start: int, count: int) -> list[Entry]:
+def residents(source: Source, continent_number: int, start: int, count: int) -> list[ListedSpecies]:
     """A stretch of the continent's list, which runs type by type. It comes in the file's order."""
-    rows = source.rows(_RESIDENTS, continent=continent_number, start=start, count=count)
-    return list(map(Entry._make, rows))
+    return _listed(source, _RESIDENTS, continent=continent_number, start=start, count=count)
 
 
 @cached
-def of_type(source: Source, type: totals.TypeRow, start: int, count: int) -> list[Entry]:
+def of_type(source: Source, type: SpeciesGroup, start: int, count: int) -> list[ListedSpecies]:
     """A stretch of those who have the type first, followed by those who have it second."""
-    rows: list[Sequence[object]] = []
+    found = []
     if start < type.total:
-        rows += source.rows(_FIRST_TYPE, type=type.name, start=start, count=count)
-    if type.second_total and len(rows) < count:
-        start, count = max(start - type.total, 0), count - len(rows)
-        rows += source.rows(_SECOND_TYPE, type=type.name, start=start, count=count)
-    return list(map(Entry._make, rows))
+        found += _listed(source, _FIRST_TYPE, type=type.name, start=start, count=count)
+    if type.second_total and len(found) < count:
+        start, count = max(start - type.total, 0), count - len(found)
+        found += _listed(source, _SECOND_TYPE, type=type.name, start=start, count=count)
+    return found
 
 
 @cached
 def homes_of(source: Source, number: int) -> tuple[str, ...]:
-    continents = totals.continents(source).by_number
-    return tuple(continents[home].name for (home,) in source.rows(_HOMES_OF_ONE, number=number))
+    return tuple(row.name for row in source.rows(_HOMES_OF_ONE, number=number))
 
 
 def homes(source: Source, numbers: Sequence[int]) -> dict[int, tuple[str, ...]]:
@@ -128,18 +129,30 @@ def homes(source: Source, numbers: Sequence[int]) -> dict[int, tuple[str, ...]]:
 
 
 def count_habitats(source: Source, numbers: Sequence[int]) -> int:
-    return source.rows(_HABITATS, numbers=numbers)[0][0]
+    theirs = (Habitat.pokedex_id == source.id, Habitat.pokemon_number.in_(numbers))
+    return source.db.execute(select(func.count()).where(*theirs)).scalar_one()
 
 
 def evolutions(source: Source) -> dict[str, tuple[str, ...]]:
     """What each species that evolves can become. It reads them all, so it is for edits only."""
-    return {name: from_lines(lines) for name, lines in source.rows(_EVOLUTIONS)}
+    lists = _ALL.with_only_columns(Pokemon.name, Pokemon.evolves_into)
+    rows = source.rows(lists.where(Pokemon.evolves_into.is_not(None)))
+    return {row.name: from_lines(row.evolves_into) for row in rows}
 
 
 def stream(source: Source) -> Iterator[Species]:
     """Every species in the file's order, holding only a few at a time."""
     after = 0
-    while rows := list(map(PokemonRow._make, source.rows(_AFTER, after=after))):
+    while rows := _listed(source, _ALL.where(Pokemon.number > after).limit(_AT_ONCE)):
         continents = homes(source, [row.number for row in rows])
-        yield from (row.as_species(continents[row.number]) for row in rows)
+        yield from (row.living_in(continents[row.number]) for row in rows)
         after = rows[-1].number
+
+
+def _listed(
+    source: Source, rows: Select[*tuple[Any, ...]], **values: object
+) -> list[ListedSpecies]:
+    return list(map(ListedSpecies._make, source.rows(rows, **values)))
+
+
+Entry = ListedSpecies

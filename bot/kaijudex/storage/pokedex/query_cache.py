@@ -1,12 +1,11 @@
 """Asking the database about one Pokédex, and keeping the latest answers."""
 
 import threading
-from collections import OrderedDict
 from collections.abc import Callable, Hashable, Sequence, Sized
 from dataclasses import dataclass
-from functools import wraps
 from typing import Any, TypeVar, TypeVarTuple, cast
 
+import cachetools
 from sqlalchemy import ColumnElement, Connection, Row, Select, bindparam
 
 T = TypeVar("T", bound=Sized)
@@ -14,7 +13,7 @@ Arguments = TypeVarTuple("Arguments")
 Columns = TypeVarTuple("Columns")
 
 MAX_CACHED_ROWS = 20_000
-_MAX_SHARE_OF_ONE_ANSWER = 0.15
+MAX_ROWS_OF_ONE_ANSWER = 3000
 
 
 @dataclass(frozen=True)
@@ -35,33 +34,13 @@ def here(table: Any) -> ColumnElement[bool]:
     return cast(ColumnElement[bool], table.pokedex_id == bindparam("pokedex"))
 
 
-class AnswerCache:
-    """Holds a limited number of rows, and drops the least recently used first."""
-
-    def __init__(self, max_rows: int = MAX_CACHED_ROWS) -> None:
-        self._max_rows = max_rows
-        self._answers: OrderedDict[Hashable, tuple[Sized, int]] = OrderedDict()
-        self._lock = threading.Lock()
-        self.rows_held = 0
-
-    def get(self, key: Hashable) -> Sized | None:
-        with self._lock:
-            if (entry := self._answers.get(key)) is None:
-                return None
-            self._answers.move_to_end(key)
-            return entry[0]
-
-    def keep(self, key: Hashable, answer: Sized, rows: int) -> None:
-        with self._lock:
-            if key in self._answers or rows > _MAX_SHARE_OF_ONE_ANSWER * self._max_rows:
-                return
-            self._answers[key] = answer, rows
-            self.rows_held += rows
-            while self.rows_held > self._max_rows:
-                self.rows_held -= self._answers.popitem(last=False)[1][1]
+def _rows_in(answer: Sized) -> int:
+    """A huge answer would push out many others, so it counts as too large to keep."""
+    return 1 + (len(answer) if len(answer) < MAX_ROWS_OF_ONE_ANSWER else MAX_CACHED_ROWS)
 
 
-CACHE = AnswerCache()
+_ANSWERS = cachetools.LRUCache[Hashable, Any](MAX_CACHED_ROWS, getsizeof=_rows_in)
+_LOCK = threading.Lock()
 
 
 def cached(read: Callable[[Source, *Arguments], T]) -> Callable[[Source, *Arguments], T]:
@@ -69,14 +48,5 @@ def cached(read: Callable[[Source, *Arguments], T]) -> Callable[[Source, *Argume
 
     An answer is shared between threads, so nobody may change it.
     """
-
-    @wraps(read)
-    def read_once(source: Source, *arguments: *Arguments) -> T:
-        key = (source.digest, read, arguments)
-        if (answer := CACHE.get(key)) is None:
-            answer = read(source, *arguments)
-            asked = sum(len(part) if isinstance(part, tuple) else 0 for part in arguments)
-            CACHE.keep(key, answer, 1 + asked + len(answer))
-        return cast(T, answer)
-
-    return read_once
+    keep = cachetools.cached(_ANSWERS, lambda source, *rest: (source.digest, read, rest), _LOCK)
+    return cast(Callable[[Source, *Arguments], T], keep(read))

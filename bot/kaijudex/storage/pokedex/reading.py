@@ -7,10 +7,9 @@ from random import Random
 from sqlalchemy import Connection, and_, bindparam, func, select
 
 from kaijudex.rules.names import identity
-from kaijudex.rules.species import Look, Rarity, Species
+from kaijudex.rules.species import ListedSpecies, Look, Species, draw_by_rarity
 from kaijudex.storage.pokedex import listing, search, totals
 from kaijudex.storage.pokedex.query_cache import Source
-from kaijudex.storage.pokedex.rows import PokemonRow
 from kaijudex_db.models.pokedex import Pokedex
 
 _BITS_OF_AN_ID = 36
@@ -26,7 +25,11 @@ ID_IN_USE = func.coalesce(
 """For a statement with a `server_id` parameter."""
 
 _IN_USE = select(
-    Pokedex.id, Pokedex.digest, Pokedex.size, Pokedex.edits, Pokedex.server_id.is_not(None)
+    Pokedex.id,
+    Pokedex.digest,
+    Pokedex.size,
+    Pokedex.edits,
+    Pokedex.server_id.is_not(None).label("is_own"),
 ).where(Pokedex.id == ID_IN_USE)
 
 
@@ -50,47 +53,43 @@ class StoredPokedex(Source):
         return {name: self.whole(row) for name, row in self.rows_among(names).items()}
 
     def looks(self, names: Iterable[str]) -> dict[str, Look]:
-        return {name: row.as_look() for name, row in self.rows_among(names).items()}
+        return {name: row.look for name, row in self.rows_among(names).items()}
 
-    def rows_among(self, names: Iterable[str]) -> dict[str, PokemonRow]:
+    def rows_among(self, names: Iterable[str]) -> dict[str, ListedSpecies]:
         identities = {name: identity(name) for name in names}
         rows = listing.named(self, tuple(identities.values()))
-        return {name: rows[key] for name, key in identities.items() if key in rows}
+        return {name: row for name, key in identities.items() if (row := rows[key])}
 
-    def whole(self, row: PokemonRow) -> Species:
-        return row.as_species(listing.homes_of(self, row.number))
+    def whole(self, row: ListedSpecies) -> Species:
+        return row.living_in(listing.homes_of(self, row.number))
 
-    def find_row(self, typed: str) -> PokemonRow:
+    def find_row(self, typed: str) -> ListedSpecies:
         """The one species that was meant. No match, or several, is refused with suggestions."""
         if len(matches := search.names_like(self, [typed]).matches(typed)) != 1:
             raise search.not_found(self, typed)
         return self.rows_among(matches)[matches[0]]
 
-    def all_species(self) -> list[Species]:
-        return list(listing.stream(self))
-
     def continent_names(self) -> list[str]:
         return list(totals.continents(self).by_name)
 
-    def find_continent(self, typed: str) -> str:
-        return totals.continents(self).find(typed).name
+    def find_continent(self, wanted: str | int) -> str:
+        return totals.continents(self).find(wanted).name
 
     def continent_with(self, fingerprint: int) -> str:
         return totals.continents(self).find(fingerprint).name
 
     def pick_resident(self, continent: str, rng: Random) -> Species:
-        """By rarity: draws evenly, and keeps a draw in proportion to its weight."""
         place = totals.continents(self).by_name[continent]
-        while True:
-            (drawn,) = listing.residents(self, place.number, rng.randrange(place.total), 1)
-            if rng.randrange(Rarity.COMMON.weight) < Rarity(drawn.rarity).weight:
-                return self.species_among([drawn.name])[drawn.name]
 
-    def pick_any(self, rng: Random) -> Species:
-        (drawn,) = listing.in_order(self, rng.randrange(self.size), 1)
-        return self.species_among([drawn.name])[drawn.name]
+        def any_resident() -> ListedSpecies:
+            return listing.residents(self, place.number, rng.randrange(place.total), 1)[0]
+
+        return self.whole(draw_by_rarity(any_resident, rng))
+
+    def pick_any(self, rng: Random) -> ListedSpecies:
+        return listing.in_order(self, rng.randrange(self.size), 1)[0]
 
 
 def in_use(db: Connection, server_id: int) -> StoredPokedex:
     """The server's own Pokédex, or else the bundled one."""
-    return StoredPokedex(db, *db.execute(_IN_USE, {"server_id": server_id}).one())
+    return StoredPokedex(db, **db.execute(_IN_USE, {"server_id": server_id}).one()._asdict())

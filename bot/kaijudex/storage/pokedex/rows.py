@@ -1,8 +1,9 @@
-"""Species as rows, and rows as species."""
+"""Species as rows, and writing those rows."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain, islice
+from operator import itemgetter
 from secrets import token_hex
 from typing import NamedTuple
 
@@ -10,7 +11,7 @@ from sqlalchemy import Connection
 
 from kaijudex.rules.families import Lineage, lineages
 from kaijudex.rules.names import identity
-from kaijudex.rules.species import Look, Rarity, Species, shown_name, types_of
+from kaijudex.rules.species import FACTS, Species
 from kaijudex.rules.species_names import search_key
 from kaijudex_db.models.base import Base
 from kaijudex_db.models.pokedex import (
@@ -26,64 +27,13 @@ PARTS = (Continent, PokemonType, TypeCount, Pokemon, SearchKey, Habitat)
 """The tables that a Pokédex has rows in, parents first."""
 
 _ROWS_A_STATEMENT = 250
+_TOTALS = ("total", "second_total", "weight")
+_POKEMON_VALUES = itemgetter(*Pokemon.__table__.columns.keys()[1:])
 
 Values = tuple[object, ...]
 """A row's values after `pokedex_id`, in the order of its model's columns."""
-
-
-class PokemonRow(NamedTuple):
-    """The columns of `Pokemon` after `pokedex_id`."""
-
-    number: int
-    name: str
-    type: str
-    identity: str
-    rarity: str
-    family: str
-    stage: int
-    second_type: str | None
-    shown_as: str | None
-    description: str | None
-    picture: str | None
-    evolves_from: str | None
-    evolves_into: str | None
-
-    @classmethod
-    def of(cls, number: int, species: Species, lineage: Lineage | None) -> "PokemonRow":
-        family, stage, evolves_from = lineage or Lineage(species.name)
-        return cls(
-            number,
-            species.name,
-            species.type,
-            identity(species.name),
-            species.rarity.value,
-            family,
-            stage,
-            species.second_type,
-            species.shown_as,
-            species.description,
-            species.picture,
-            evolves_from,
-            as_lines(species.evolves_into),
-        )
-
-    def as_species(self, continents: tuple[str, ...]) -> Species:
-        return Species(
-            self.name,
-            self.type,
-            continents,
-            self.second_type,
-            self.shown_as,
-            Rarity(self.rarity),
-            self.description,
-            self.picture,
-            from_lines(self.evolves_into),
-        )
-
-    def as_look(self) -> Look:
-        types = types_of(self.type, self.second_type)
-        name = shown_name(self.name, self.shown_as)
-        return Look(name, types, self.family, self.stage, self.picture)
+Numbers = Mapping[str, int]
+"""The number of each continent or type."""
 
 
 def as_lines(names: Iterable[str]) -> str | None:
@@ -99,16 +49,8 @@ def new_digest() -> str:
     return token_hex(16)
 
 
-def search_keys_of(number: int, species: Species) -> list[Values]:
-    keys = map(search_key, (species.name, species.shown_as or species.name))
-    return [(key, number) for key in dict.fromkeys(keys)]
-
-
-def habitats_of(
-    number: int, species: Species, continents: Mapping[str, int], types: Mapping[str, int]
-) -> list[Values]:
-    type = types[species.type]
-    return [(number, continents[name], at, type) for at, name in enumerate(species.continents)]
+def search_keys_of(species: Species) -> set[str]:
+    return {search_key(name) for name in (species.name, species.shown_as) if name}
 
 
 class Insert(NamedTuple):
@@ -118,13 +60,19 @@ class Insert(NamedTuple):
     rows: Sequence[Values]
 
     def run(self, db: Connection, pokedex_id: int) -> None:
-        """As one plain statement, which is several times quicker than one for each row."""
-        columns = self.table.__table__.columns
-        into = f"INSERT INTO {self.table.__tablename__} ({', '.join(columns.keys())}) VALUES "
+        """As one plain statement, which is several times quicker than one for each row.
+
+        A row of totals is added to the one that is already there.
+        """
+        table, columns = self.table.__tablename__, self.table.__table__.columns
+        into = f"INSERT INTO {table} ({', '.join(columns.keys())}) VALUES "
+        key = ", ".join(column.name for column in columns if column.primary_key)
+        sums = ", ".join(f"{c} = {table}.{c} + excluded.{c}" for c in _TOTALS if c in columns)
+        adding = f" ON CONFLICT ({key}) DO UPDATE SET {sums}" if sums else ""
 
         def template(mark: str) -> str:
             row = f"({pokedex_id:d}{f', {mark}' * (len(columns) - 1)})"
-            return into + ", ".join([row] * len(self.rows))
+            return into + ", ".join([row] * len(self.rows)) + adding
 
         values = tuple(chain.from_iterable(self.rows))
         if db.dialect.name == "sqlite":
@@ -136,56 +84,80 @@ class Insert(NamedTuple):
             db.exec_driver_sql(template("%s"), values)
 
 
-def inserts_into(table: type[Base], rows: Iterable[Values]) -> Iterator[Insert]:
-    remaining = iter(rows)
-    while some := list(islice(remaining, _ROWS_A_STATEMENT)):
-        yield Insert(table, some)
-
-
 def inserts_for(species: Sequence[Species]) -> Iterator[Insert]:
     """A whole Pokédex. The counting is done at the call, so make that outside a transaction."""
-    continents = _numbered(name for one in species for name in one.continents)
-    types = _numbered(name for one in species for name in one.types)
+    continents = _numbered(chain.from_iterable(one.continents for one in species))
+    types = _numbered(chain.from_iterable(one.types for one in species))
     families = lineages({one.name: one.evolves_into for one in species if one.evolves_into})
-    numbered = list(enumerate(species, 1))
+    numbered = dict(enumerate(species, 1))
+    return chain(
+        total_inserts(numbered, continents, types),
+        species_inserts(numbered, continents, types, families),
+    )
+
+
+def species_inserts(
+    species: Mapping[int, Species],
+    continents: Numbers,
+    types: Numbers,
+    families: Mapping[str, Lineage],
+) -> Iterator[Insert]:
     # Rows that are written in an index's order touch few of its pages.
-    by_type = sorted(numbered, key=lambda pair: types[pair[1].type])
-    tables: dict[type[Base], Iterable[Values]] = {
-        Continent: _continent_rows(species, continents),
-        PokemonType: _type_rows(species, types),
-        TypeCount: _type_count_rows(species, continents, types),
-        Pokemon: (PokemonRow.of(n, one, families.get(one.name)) for n, one in numbered),
-        SearchKey: sorted(chain.from_iterable(search_keys_of(n, one) for n, one in numbered)),
-        Habitat: chain.from_iterable(habitats_of(n, one, continents, types) for n, one in by_type),
-    }
-    return chain.from_iterable(inserts_into(table, rows) for table, rows in tables.items())
+    keys = sorted((key, n) for n, one in species.items() for key in search_keys_of(one))
+    habitats = (
+        (number, continents[name], position, types[type])
+        for type, numbers in _by_type(species).items()
+        for number in numbers
+        for position, name in enumerate(species[number].continents)
+    )
+    pokemon = (_pokemon_row(n, one, families.get(one.name)) for n, one in species.items())
+    return _inserts({Pokemon: pokemon, SearchKey: keys, Habitat: habitats})
 
 
-def _numbered(names: Iterable[str]) -> dict[str, int]:
+def total_inserts(
+    species: Mapping[int, Species], continents: Numbers, types: Numbers, sign: int = 1
+) -> Iterator[Insert]:
+    """What the species add to the totals. With a sign of -1, it takes them off."""
+    residents, weights = Counter[str](), Counter[str]()
+    type_counts: list[Values] = []
+    for type, numbers in _by_type(species).items():
+        counts, first_seen = Counter[str](), dict[str, int]()
+        for number in numbers:
+            weight = sign * species[number].rarity.weight
+            for name in species[number].continents:
+                counts[name] += sign
+                weights[name] += weight
+                first_seen.setdefault(name, number)
+        residents.update(counts)
+        type_counts += [(continents[n], types[type], counts[n], first_seen[n]) for n in counts]
+    first = Counter(one.type for one in species.values())
+    second = Counter(one.second_type for one in species.values() if one.second_type)
+    places = [(continents[name], name, residents[name], weights[name]) for name in residents]
+    kinds = [(types[n], n, sign * first[n], sign * second[n]) for n in first | second]
+    return _inserts({Continent: places, PokemonType: kinds, TypeCount: type_counts})
+
+
+def _inserts(tables: Mapping[type[Base], Iterable[Values]]) -> Iterator[Insert]:
+    for table, rows in tables.items():
+        remaining = iter(rows)
+        while some := list(islice(remaining, _ROWS_A_STATEMENT)):
+            yield Insert(table, some)
+
+
+def _pokemon_row(number: int, species: Species, lineage: Lineage | None) -> Values:
+    row = {fact: getattr(species, fact) for fact in FACTS}
+    row.update(rarity=species.rarity.value, evolves_into=as_lines(species.evolves_into))
+    row.update(number=number, identity=identity(species.name))
+    row["family"], row["stage"], row["evolves_from"] = lineage or Lineage(species.name)
+    return tuple(_POKEMON_VALUES(row))
+
+
+def _numbered(names: Iterable[str]) -> Numbers:
     return {name: number for number, name in enumerate(dict.fromkeys(names), 1)}
 
 
-def _continent_rows(species: Sequence[Species], continents: Mapping[str, int]) -> list[Values]:
-    totals = Counter(chain.from_iterable(one.continents for one in species))
-    weights = dict.fromkeys(continents, 0)
-    for one in species:
-        weight = one.rarity.weight
-        for name in one.continents:
-            weights[name] += weight
-    return [(number, name, totals[name], weights[name]) for name, number in continents.items()]
-
-
-def _type_rows(species: Sequence[Species], types: Mapping[str, int]) -> list[Values]:
-    first, second = Counter(one.type for one in species), Counter(s.second_type for s in species)
-    return [(number, name, first[name], second[name]) for name, number in types.items()]
-
-
-def _type_count_rows(
-    species: Sequence[Species], continents: Mapping[str, int], types: Mapping[str, int]
-) -> list[Values]:
-    counts: dict[tuple[int, int], list[int]] = {}
-    for number, one in enumerate(species, 1):
-        type = types[one.type]
-        for name in one.continents:
-            counts.setdefault((continents[name], type), [0, number])[0] += 1
-    return [(*pair, *counts[pair]) for pair in sorted(counts)]
+def _by_type(species: Mapping[int, Species]) -> Mapping[str, list[int]]:
+    numbers = defaultdict(list)
+    for number, one in species.items():
+        numbers[one.type].append(number)
+    return numbers
