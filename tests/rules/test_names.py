@@ -1,3 +1,5 @@
+import unicodedata
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -5,7 +7,7 @@ from hypothesis import strategies as st
 from kaijudex.errors import NextStep, Refusal
 from kaijudex.rules.fingerprints import fingerprint
 from kaijudex.rules.name_search import NameIndex
-from kaijudex.rules.names import identity, is_tidy, tidy
+from kaijudex.rules.names import identity, is_tidy, normalised, tidy
 from kaijudex.rules.safe_text import quoted, shorten, visible
 from kaijudex.wording.unknown_names import NameKind
 
@@ -132,3 +134,19 @@ def test_a_misspelt_start_finds_a_long_name_but_three_letters_are_too_few():
 )
 def test_what_discords_apps_send_finds_its_name(typed, found):
     assert NameIndex(["Nidoran♀", "Nidoran♂", "tornado", "A", "A · B"]).matches(typed) == [found]
+
+
+@given(
+    st.lists(st.text("ae≠\u0301\u0316\u0344\u0f73\uff9e\u1100\u1161", max_size=100), max_size=5),
+    st.sampled_from(["NFC", "NFKD"]),
+)
+def test_any_text_made_of_names_is_normalised_as_unicode_says(names, form):
+    text = " ".join(names)
+    assert normalised(form, text) == unicodedata.normalize(form, text)
+
+
+def test_a_pile_of_any_marks_is_not_sorted():
+    every = map(chr, range(0x1FFFF, 0, -1))
+    pile = "".join(c for c in every if unicodedata.combining(unicodedata.normalize("NFKD", c)[0]))
+    assert normalised("NFKD", f"é{pile}é") == f"e\u0301{pile}e\u0301"
+    assert tidy(f"e\u0301x{pile}") == f"éx{pile}"

@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 
-from kaijudex.rules.names import MAX_NAME_LENGTH, identity
+from kaijudex.rules.names import MAX_NAME_LENGTH, identity, normalised
 
 # Only these marks are accents. Others, such as the one that turns カ into ガ, make a new letter.
 # The variation selectors go with them: Discord adds one to ♀ to make it an emoji.
@@ -21,7 +21,7 @@ def loose(name: str) -> str:
     """The name with case, accents, spaces and punctuation set aside."""
     if name.isascii() and (joined := name.replace(" ", "")).isalnum():
         return joined.lower()
-    letters = _ACCENTS.sub("", unicodedata.normalize("NFKD", name).casefold())
+    letters = _ACCENTS.sub("", normalised("NFKD", name).casefold())
     return "".join(
         letter
         for letter in letters

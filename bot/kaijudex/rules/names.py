@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from typing import Literal
 
 MAX_NAME_LENGTH = 100
 
@@ -9,11 +10,28 @@ MAX_NAME_LENGTH = 100
 INVISIBLE = re.compile("[\u00ad\u061c\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff]")
 _JOINERS_AND_SPACE = "\u200c\u200d "
 
+# Whatever may be a combining mark. The two halfwidth kana signs become marks under NFKD.
+_MARK = r"(?:[^\w\x00-\x7f]|[\uff9e\uff9f])"
+_MAX_MARKS_IN_A_ROW = MAX_NAME_LENGTH + 10  # A letter absorbs only a few.
+_PILE_OF_MARKS = re.compile(f"(?<!{_MARK})({_MARK}{{{_MAX_MARKS_IN_A_ROW + 1},}}+)")
+
+
+def normalised(form: Literal["NFC", "NFKD"], text: str) -> str:
+    """As `unicodedata.normalize`, whose time grows with the square of a run of combining marks.
+
+    A run that is too long for any name is left as it is.
+    """
+    if len(text) <= _MAX_MARKS_IN_A_ROW:
+        return unicodedata.normalize(form, text)
+    parts = _PILE_OF_MARKS.split(text)
+    parts[::2] = [unicodedata.normalize(form, part) for part in parts[::2]]
+    return "".join(parts)
+
 
 def tidy(text: str) -> str:
     """The name as it is kept: composed accents, single spaces, nothing invisible."""
     if not text.isascii():
-        text = unicodedata.normalize("NFC", INVISIBLE.sub("", text))
+        text = normalised("NFC", INVISIBLE.sub("", text))
     return " ".join(text.split()).strip(_JOINERS_AND_SPACE)
 
 
@@ -25,4 +43,4 @@ def is_tidy(text: str) -> bool:
 
 def identity(name: str) -> str:
     """Two names are the same exactly when their identities are equal."""
-    return " ".join(unicodedata.normalize("NFC", name).casefold().split())
+    return " ".join((name if name.isascii() else normalised("NFC", name)).casefold().split())
