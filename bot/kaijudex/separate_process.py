@@ -5,20 +5,26 @@ call such as `str.split` on a large file keeps that lock until it returns. `mult
 would run the main script again in the child.
 """
 
+import faulthandler
 import os
 import pickle
+import signal
 import subprocess
 import sys
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
-from typing import Any, TypeVar
+from typing import TypeVar
 
-from kaijudex.errors import Refusal
+from kaijudex.errors import Refusal, Unavailable
 
 T = TypeVar("T")
 
+MAX_SECONDS = 60
+
 _SERVE = f"from {__name__} import _serve_parent; _serve_parent()"
+_running: set[subprocess.Popen[bytes]] = set()
+_is_child = False
 
 
 class OverCap(Exception):
@@ -27,16 +33,20 @@ class OverCap(Exception):
 
 def call(function: Callable[[], T]) -> T:
     """The function's result, or its refusal raised here."""
-    return _run(function)
+    try:
+        return _run(function, MAX_SECONDS)
+    except OverCap:
+        raise Unavailable(
+            f"That took over {MAX_SECONDS} seconds, so I stopped and changed nothing. "
+            "Try again later, or with something shorter."
+        ) from None
 
 
 def call_capped(function: Callable[[], T], max_bytes: int, timeout_seconds: float) -> T:
     """As `call`, for work that a file could make endless or enormous."""
     try:
         capped = partial(_with_memory_cap, function, max_bytes)
-        return _run(capped, stderr=subprocess.PIPE, timeout=timeout_seconds)
-    except subprocess.TimeoutExpired:
-        raise OverCap from None
+        return _run(capped, timeout_seconds, stderr=subprocess.PIPE)
     except subprocess.CalledProcessError as error:
         # Python names the error and Rust the allocation. The system's own killer says nothing.
         if b"memory" in error.stderr.lower() or not error.stderr:
@@ -45,19 +55,47 @@ def call_capped(function: Callable[[], T], max_bytes: int, timeout_seconds: floa
         raise
 
 
-def _run(function: Callable[[], T], **options: Any) -> T:
-    child = subprocess.run(
+def end_all() -> None:
+    """For shutdown: no process is left behind, and no thread is left waiting for one."""
+    for child in _running.copy():
+        _running.discard(child)
+        _kill(child)
+
+
+def _run(function: Callable[[], T], seconds: float, stderr: int | None = None) -> T:
+    request = pickle.dumps((function, seconds))
+    with subprocess.Popen(
         [sys.executable, "-P", "-c", _SERVE],
-        input=pickle.dumps(function),
+        stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
-        check=True,
-        start_new_session=True,  # Ctrl-C asks the bot to finish its work, so it must not stop this.
-        **options,
-    )
-    outcome: T | Refusal = pickle.loads(child.stdout)
+        stderr=stderr,
+        # Ctrl-C asks the bot to finish its work, so it must not stop this. A child's own child
+        # stays in its group, and is killed with it.
+        start_new_session=not _is_child,
+    ) as child:
+        _running.add(child)
+        try:
+            output, errors = child.communicate(request, seconds)
+            if child not in _running:
+                raise Unavailable("I am restarting, so I changed nothing. Try again in a minute.")
+        except subprocess.TimeoutExpired:
+            raise OverCap from None
+        finally:
+            _running.discard(child)
+            _kill(child)
+    if child.returncode:
+        raise subprocess.CalledProcessError(child.returncode, child.args, stderr=errors)
+    outcome: T | Refusal = pickle.loads(output)
     if isinstance(outcome, Refusal):
         raise outcome
     return outcome
+
+
+def _kill(child: subprocess.Popen[bytes]) -> None:
+    if sys.platform != "win32" and child.returncode is None:
+        with suppress(ProcessLookupError, PermissionError):  # It has ended, or leads no group.
+            os.killpg(child.pid, signal.SIGKILL)
+    child.kill()
 
 
 def _with_memory_cap(function: Callable[[], T], max_bytes: int) -> T:
@@ -94,9 +132,13 @@ if sys.platform == "win32":
 
 
 def _serve_parent() -> None:
+    global _is_child
+    _is_child = True
     if hasattr(os, "nice"):
         os.nice(10)
-    function = pickle.load(sys.stdin.buffer)
+    function, seconds = pickle.load(sys.stdin.buffer)
+    # If the parent is killed, nobody else would end this. The timer needs no interpreter lock.
+    faulthandler.dump_traceback_later(seconds + 5, exit=True)
     try:
         outcome = function()
     except Refusal as refusal:
