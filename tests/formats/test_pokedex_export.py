@@ -97,3 +97,36 @@ def test_the_export_of_the_largest_file_imports_back():
     exported = write_pokedex(species)
     assert len(exported) > POKEDEX_FILE.max_bytes
     assert read_pokedex(POKEDEX_FILE.read(io.BytesIO(exported))).species == species
+
+
+def evolving(count, into, length):
+    """Each of `count` species evolves into long names, given by their short shown names."""
+    targets = [f"{n:_>{length}},t,c,s{n},\n" for n in range(into)]
+    shown = ";".join(f"s{n}" for n in range(into))
+    rows = [f"p{n},t,c,,{shown}\n" for n in range(count)]
+    return "".join(["name,type,continent,shown as,evolves into\n", *targets, *rows]).encode()
+
+
+@pytest.mark.parametrize(
+    ("file", "message"),
+    [
+        (evolving(170, 500, 100), "An export of that Pokédex would be over the limit of 8 MiB"),
+        (evolving(60, 500, 100).replace(b"_", "ガ".encode()), "over the limit of 8 MiB"),
+        (evolving(1, 501, 100), "limit of 500 evolutions of one species"),
+    ],
+    ids=["characters", "bytes", "one cell"],
+)
+def test_what_would_not_import_back_is_refused(file, message):
+    with pytest.raises(FileRefused, match=message):
+        read_pokedex(file)
+
+
+def test_the_longest_list_of_evolutions_imports_back():
+    species = read_pokedex(evolving(1, 500, 100).replace(b"_", b"\\")).species
+    assert len(species[-1].evolves_into) == 500
+    assert read_pokedex(write_pokedex(species)).species == species
+
+
+def test_an_export_that_is_too_large_is_told_its_own_limit():
+    with pytest.raises(FileRefused, match="limit of 8 MiB for an export"):
+        read_pokedex(write_pokedex([]).ljust(8 * MIB + 1))

@@ -202,6 +202,8 @@ def test_merged_rows_keep_the_first_of_each_detail():
         ('{"a":' * 5000 + "1" + "}" * 5000, "nested too deeply"),
         (json.dumps([*RECORDS, {"name": "mew"}]), "Record 3: “mew” has no type"),
         (json.dumps([{f"k{n}": 1} for n in range(1001)]), "limit of 1,000 columns"),
+        (json.dumps([{f"k{n}": 1 for n in range(990)}, *[{"k989": 1}] * 300]), "keys in common"),
+        ("*h*|" * 1001 + "\n-|-\na|b", "limit of 1,000 columns"),
         ('name,type,region,notes\na,b,c,"open\nd,e,f,g\nh,i,j,"k"', "never closed"),
     ],
     ids=lambda value: value[:30],
@@ -215,3 +217,13 @@ def test_refusals(text, message):
 def test_a_heading_that_only_mentions_a_place_adds_no_continent(heading):
     rows = f"Name,Type,Region,{heading}\nBrumlok,Fire,Ashfen,odd\nQuillet,Ice,Ashfen,even"
     assert {one.continents for one in read_pokedex(rows.encode()).species} == {("Ashfen",)}
+
+
+def test_empty_records_after_a_wide_one_are_skipped():
+    wide = {"name": "a", "type": "b", "region": "c"} | {f"k{n}": 1 for n in range(990)}
+    assert read(json.dumps([wide, *[{}] * 17_000])).species == (Species("a", "b", ("c",)),)
+
+
+def test_a_markdown_table_may_have_as_many_columns_as_any_other():
+    text = "|name|type|region|" + "x|" * 997 + "\n|-|-|-|\n|a|b|c|"
+    assert read(text).species == (Species("a", "b", ("c",)),)

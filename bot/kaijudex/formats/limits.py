@@ -10,6 +10,8 @@ MAX_BATTLE_NAMES = 1_000_000
 MAX_POKEDEX_ROWS = 50_000
 MAX_CONTINENTS = 500
 MAX_TYPES = 200
+MAX_EVOLUTIONS = 500
+"""Of one species. More might not fit in the one cell that an export gives them."""
 MAX_COLUMNS = 1_000
 MAX_UNPACKED_BYTES = 100 * MIB
 MAX_EXPORT_BYTES = 8 * MIB
@@ -28,8 +30,14 @@ class FileKind:
     """How Kaijudex's own exports of this kind begin."""
 
     def check_size(self, size: int, start: bytes = b"") -> None:
-        if size > self._limit_for(start):
-            raise self.over_limit(f"{self.max_bytes // MIB} MiB")
+        if size <= (limit := self._limit_for(start)):
+            return
+        if limit == self.max_bytes:
+            raise self.over_limit(f"{limit // MIB} MiB")
+        raise FileRefused(
+            f"That file is over the limit of {limit // MIB} MiB for an export, and of "
+            f"{self.max_bytes // MIB} MiB for any other {self.name} file. Shorten it and try again."
+        )
 
     def over_limit(self, limit: str) -> FileRefused:
         return FileRefused(

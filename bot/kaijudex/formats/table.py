@@ -15,7 +15,7 @@ _FORMULA_START = "(?='*[=+\\-@＝＋－＠])"
 _NEEDS_GUARD = re.compile(f"(^|; ?){_FORMULA_START}")
 _GUARD = re.compile(f"(^|; ?)'{_FORMULA_START}")
 _CURLY_LIST = re.compile(
-    f'"[^"\\n]*"|([{DELIMITERS}] *)“([^“”"\\n]*,[^“”"\\n]*)”(?=[{DELIMITERS} ]*$)', re.MULTILINE
+    f'"[^"\\n]*"|([{DELIMITERS}] *)“([^“”"\\n,]*,[^“”"\\n]*)”(?=[{DELIMITERS} ]*$)', re.MULTILINE
 )
 _LINES_TO_JUDGE_BY = 200
 

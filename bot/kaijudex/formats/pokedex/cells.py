@@ -29,6 +29,8 @@ _NO_DETAIL = frozenset(["NA", "?", "0", "(none)"])
 
 def text_of(cell: str) -> str:
     """Workbooks, JSON and forms can hold characters that no database takes."""
+    if cell.isascii() and cell.isalnum():
+        return cell
     return tidy(cell if cell.isprintable() else _UNSTORABLE.sub(" ", cell))
 
 

@@ -7,12 +7,13 @@ from itertools import count, takewhile
 from kaijudex.errors import FileRefused
 from kaijudex.formats.pokedex import cells
 from kaijudex.formats.pokedex.choices import Choices
-from kaijudex.formats.pokedex.header_row import ROWS_TO_JUDGE_BY, doubtful_heading, values_in
+from kaijudex.formats.pokedex.header_row import ROWS_TO_JUDGE_BY, doubtful_heading
 from kaijudex.formats.pokedex.known_headings import (
     Meaning,
     is_sure_heading,
     meaning_of,
     mentions_a_place,
+    role_of,
 )
 from kaijudex.formats.pokedex.layout import Column, Layout, overruled
 from kaijudex.formats.pokedex.notes import quoted_list
@@ -71,7 +72,11 @@ class _Guess:
         self._has_header = header is not None
         headings = [cells.text_of(c[:MAX_NAME_LENGTH]) for c in header.cells] if header else []
         width = max([len(headings), *(len(row.cells) for row in body)])
-        self._values = [list(values_in(self._rows, index)) for index in range(width)]
+        self._values: list[list[str]] = [[] for _ in range(width)]
+        for row in self._rows:
+            for index, cell in enumerate(row.cells):
+                if cell.strip():
+                    self._values[index].append(cell)
         self._headings = headings + [""] * (width - len(headings))
         self.columns = tuple(
             Column(index + 1, heading, _examples(self._values[index]))
@@ -83,8 +88,8 @@ class _Guess:
     def by_headings(self) -> None:
         candidates: dict[Role, list[tuple[Meaning, int]]] = {}
         for index, heading in enumerate(self._headings):
-            names = [self._headings[name] for _, name in candidates.get(Role.NAME, ())]
-            if heading in names and candidates.keys() >= set(REQUIRED_ROLES):
+            is_name_again = role_of(heading) is Role.NAME and self._headings.index(heading) < index
+            if is_name_again and candidates.keys() >= set(REQUIRED_ROLES):
                 break  # A second table stands beside the first.
             if (meaning := meaning_of(heading)) and self._suits(index, meaning):
                 candidates.setdefault(meaning.role, []).append((meaning, index))

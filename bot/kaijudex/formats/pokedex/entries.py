@@ -2,7 +2,8 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from functools import partial
+from functools import cache, lru_cache
+from itertools import takewhile
 
 from kaijudex.errors import FileRefused
 from kaijudex.formats import limits
@@ -25,10 +26,25 @@ from kaijudex.rules.species import Rarity, Species
 @dataclass(slots=True)
 class _Entry:
     line: int
-    species: Species
-    has_rarity: bool
-    later_places: dict[str, None] = field(default_factory=dict)
-    later_evolutions: list[str] = field(default_factory=list)
+    first: Species
+    rarity: Rarity | None
+    """From the first row that has one."""
+    later: list[Species] = field(default_factory=list)
+
+    def merged(self) -> Species:
+        """Lists are joined. For every other role, the first row that fills it counts."""
+        if not self.later:
+            return self.first
+        rows = [self.first, *self.later]
+        return replace(
+            self.first,
+            continents=tuple(place for row in rows for place in row.continents),
+            evolves_into=tuple(name for row in rows for name in row.evolves_into),
+            rarity=self.rarity or Rarity.COMMON,
+            shown_as=next((row.shown_as for row in rows if row.shown_as), None),
+            description=next((row.description for row in rows if row.description), None),
+            picture=next((row.picture for row in rows if row.picture), None),
+        )
 
 
 class Entries:
@@ -44,44 +60,43 @@ class Entries:
         self.notes = self._parser.notes
         self._unit = unit
         self._entries: dict[str, _Entry] = {}
+        widest_first = sorted(body, key=lambda row: len(row.cells), reverse=True)
         readers = [
-            (role, column.number - 1, self._reader(role, column, body))
+            (role, column.number - 1, self._reader(role, column, widest_first))
             for role in Role
             for column in layout.columns_of(role)
         ]
         self._texts = [reader for reader in readers if reader[0] is not Role.CONTINENT]
-        self._places = [(index, read) for role, index, read in readers if role is Role.CONTINENT]
+        places = [(index, read) for role, index, read in readers if role is Role.CONTINENT]
+        # A short row must not pay for all the columns of a wide sheet.
+        self._places_within = cache(lambda width: [place for place in places if place[0] < width])
         # In text, a stray comma pushes cells past the header. In a workbook, they are side notes.
         end = len(header.cells) if header and unit == "line" else None
         self._past_header = None if any(end == index for _, index, _ in readers) else end
-        self._width = len(layout.columns) + 1
         self._headings = list(map(identity, header.cells)) if header else []
+        # The shorter the rows, the more of them a file holds, and the more they repeat.
+        parse = lru_cache(1024)(self._parse)
         for row in body:
-            try:
-                if not self._repeats_header(row):
-                    self._add(row)
-            except Incomplete as problem:
+            if self._repeats_header(row):
+                continue
+            parsed = parse(*row.cells)
+            if problem := parsed if isinstance(parsed, str) else self._add(row.line, *parsed):
                 self.bad_rows.append(f"{unit.title()} {row.line}: {problem}")
 
     def species(self) -> Iterator[Species]:
-        for entry in self._entries.values():
-            one = entry.species
-            if entry.later_places:
-                places = (*one.continents, *entry.later_places)
-                evolutions = (*one.evolves_into, *entry.later_evolutions)
-                one = replace(one, continents=places, evolves_into=evolutions)
-            yield one
+        return map(_Entry.merged, self._entries.values())
 
-    def _reader(self, role: Role, column: Column, body: Sequence[Row]) -> Callable[[str], str]:
+    def _reader(self, role: Role, column: Column, widest_first: list[Row]) -> Callable[[str], str]:
         """Ticks and bare numbers mean something only with their heading, and bullets nothing."""
         heading = column.heading
 
         def only_holds(test: Callable[[str], bool]) -> bool:
-            values = partial(values_in, body, column.number - 1)
-            return any(values()) and all(map(test, values()))
+            rows = takewhile(lambda row: len(row.cells) >= column.number, widest_first)
+            results = map(test, values_in(rows, column.number - 1))
+            return next(results, False) and all(results)
 
         if role is Role.NAME and not heading and only_holds(_is_listed):
-            first = next(values_in(body, column.number - 1))
+            first = next(values_in(sorted(widest_first), column.number - 1))
             self.notes.add("Left out the number or bullet before each name, as in", first.strip())
             return lambda cell: LIST_MARK.sub("", cell.strip(), count=1)
         if role is Role.RARITY and (word := loose(heading).removeprefix("is")) in set(Rarity):
@@ -104,37 +119,39 @@ class Entries:
             raise FileRefused(f"{where} repeats the header with its columns in another order.")
         return texts == self._headings
 
-    def _add(self, row: Row) -> None:
-        found = row.cells + [""] * (self._width - len(row.cells))
-        texts = {role: read(found[index]) for role, index, read in self._texts}
-        places = [read(found[index]) for index, read in self._places if found[index]]
+    def _parse(self, *found: str) -> tuple[Species, Rarity | None] | str:
+        """A row's species and any rarity that it gives, or else its fault: none if it is blank."""
+        width = len(found)
+        texts = {role: read(found[at]) if at < width else "" for role, at, read in self._texts}
+        places = [read(found[at]) for at, read in self._places_within(width) if found[at]]
         if not any(map(cells.text_of, [texts[Role.NAME], texts[Role.TYPE], *places])):
-            return
-        if self._past_header is not None and found[self._past_header].strip():
-            raise Incomplete("It is longer than its header. Put quotes round a cell with commas.")
-        species = self._parser.parse(texts, places)
-        new = _Entry(row.line, species, bool(texts.get(Role.RARITY, "").strip()))
-        if (first := self._entries.setdefault(identity(species.name), new)) is not new:
-            self._merge(first, new)
+            return ""
+        if (past := self._past_header) is not None and past < width and found[past].strip():
+            return "It is longer than its header. Put quotes round a cell with commas."
+        try:
+            species = self._parser.parse(texts, places)
+        except Incomplete as problem:
+            return problem.cause
+        return species, species.rarity if texts.get(Role.RARITY, "").strip() else None
+
+    def _add(self, line: int, species: Species, rarity: Rarity | None) -> str | None:
+        """Returns the row's fault if it conflicts with an earlier one."""
+        if (entry := self._entries.get(key := identity(species.name))) is None:
+            self._entries[key] = _Entry(line, species, rarity)
+        elif _have_same_types(entry.first, species):
+            entry.later.append(species)
+            entry.rarity = entry.rarity or rarity
+        else:
+            where = f"{self._unit} {entry.line}"
+            return f"{quoted(species.name)} is different on {where}: it has another type."
         self.types.count(species.types)
         self.continents.count(species.continents)
+        return None
 
-    def _merge(self, first: _Entry, later: _Entry) -> None:
-        """Lists are joined. For every other role, the first row that fills it counts."""
-        old, new = first.species, later.species
-        if list(map(identity, old.types)) != list(map(identity, new.types)):
-            where = f"{self._unit} {first.line}"
-            raise Incomplete(f"{quoted(new.name)} is different on {where}: it has another type.")
-        first.later_evolutions += new.evolves_into
-        first.later_places.update(dict.fromkeys(new.continents))
-        first.species = replace(
-            old,
-            shown_as=old.shown_as or new.shown_as,
-            rarity=old.rarity if first.has_rarity else new.rarity,
-            description=old.description or new.description,
-            picture=old.picture or new.picture,
-        )
-        first.has_rarity |= later.has_rarity
+
+def _have_same_types(one: Species, other: Species) -> bool:
+    ours, theirs = one.types, other.types
+    return ours == theirs or list(map(identity, ours)) == list(map(identity, theirs))
 
 
 def _is_listed(cell: str) -> bool:

@@ -17,7 +17,10 @@ def link_evolutions(species: Sequence[Species], notes: Notes) -> tuple[Species, 
     names |= {identity(one.name): one.name for one in species}
     links = {one.name: _known(one.evolves_into, names, notes) for one in species}
     _break_circles(links, notes)
-    return tuple(replace(one, evolves_into=tuple(links[one.name])) for one in species)
+    linked = ((one, tuple(links[one.name])) for one in species)
+    return tuple(
+        one if one.evolves_into == into else replace(one, evolves_into=into) for one, into in linked
+    )
 
 
 def _known(written: Sequence[str], names: dict[str, str], notes: Notes) -> dict[str, None]:

@@ -75,7 +75,7 @@ class SpeciesParser:
             _distinct(places, self._identity),
             types[1] if types[1:] else None,
         )
-        if texts.keys().isdisjoint(_DETAILS):
+        if not any(map(texts.get, _DETAILS)):
             return Species(*basics)
         details = {role: _detail(texts.get(role, "")) for role in _DETAILS}
         return Species(

@@ -1,6 +1,6 @@
 """Finds a sheet's header, below any titles."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from kaijudex.formats.pokedex.cells import is_quantity, text_of
 from kaijudex.formats.pokedex.choices import Choices
@@ -58,7 +58,7 @@ def _sure_headings(row: Row) -> list[str]:
     return [text_of(cell) for cell in row.cells[:_MAX_HEADINGS_JUDGED] if is_sure_heading(cell)]
 
 
-def values_in(rows: Sequence[Row], index: int) -> Iterator[str]:
+def values_in(rows: Iterable[Row], index: int) -> Iterator[str]:
     cells = (row.cells[index] for row in rows if index < len(row.cells))
     return filter(str.strip, cells)
 

@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Iterable, Iterator
-from itertools import chain
 from typing import Any
 
 from kaijudex.errors import FileRefused
@@ -22,6 +21,12 @@ from kaijudex.formats.table import Row
 from kaijudex.rules.names import MAX_NAME_LENGTH
 
 _EXPECTED = 'A Pokédex in JSON is a list such as [{"name": …, "type": …, "continents": […]}].'
+_TOO_SPARSE = (
+    "That JSON's records have too few keys in common to make a table. "
+    "Remove the keys that the Pokédex does not need, and try again."
+)
+# A record with one key can fill a thousand cells, nearly all of them empty.
+_MAX_CELLS_PER_CHARACTER = 8
 # Numbers stay as they were written.
 _DECODER = json.JSONDecoder(parse_int=str, parse_float=str, parse_constant=str, strict=False)
 
@@ -36,7 +41,7 @@ def read_json(content: str, wanted: str | None) -> Sheet:
         if len(records) > MAX_SHEET_ROWS:
             raise too_many_rows()
         has_keys = isinstance(records[0], dict)
-        rows = bounded(_keyed_rows(records) if has_keys else _plain_rows(records))
+        rows = bounded(_keyed_rows(records, len(content)) if has_keys else _plain_rows(records))
     except RecursionError:
         raise FileRefused(f"That JSON is nested too deeply. {_EXPECTED}") from None
     return Sheet(rows, "record", has_keys or None, name, tuple(tables))
@@ -52,27 +57,30 @@ def _parse(content: str) -> Any:
         try:
             for line, text in enumerate(content.split("\n"), 1):  # noqa: B007
                 records += [_DECODER.decode(text)] if text.strip() else []
+                if len(records) > MAX_SHEET_ROWS:
+                    raise too_many_rows()
             return records
         except json.JSONDecodeError as error:
             problem = error.msg
     raise FileRefused(f"Line {line} is not valid JSON ({problem}). Correct it and try again.")
 
 
-def _tables(value: Any, path: str) -> Iterator[tuple[str, list[Any]]]:
+def _tables(value: Any, path: str) -> list[tuple[str, list[Any]]]:
     """Each list of records, however it is wrapped, under the key that leads to it."""
     name = text_of(path[-MAX_NAME_LENGTH:]) or "records"
     if isinstance(value, list):
         records = [item for item in value if item is not None]
-        if set(map(type, records)) in ({dict}, {list}):
-            yield name, records
-    elif isinstance(value, dict):
-        if value and all(map(_is_record, value.values())):
-            keys = {key for record in value.values() for key in record}
-            heading = "key" if Role.NAME in map(role_of, keys) else "name"
-            yield name, [{heading: key, **record} for key, record in value.items()]
-        else:
-            for key, inner in value.items():
-                yield from _tables(inner, f"{name}.{key}" if path else key)
+        return [(name, records)] if set(map(type, records)) in ({dict}, {list}) else []
+    if not isinstance(value, dict) or not value:
+        return []
+    if all(map(_is_record, value.values())):
+        keys = {key for record in value.values() for key in record}
+        heading = "key" if Role.NAME in map(role_of, keys) else "name"
+        return [(name, [{heading: key, **record} for key, record in value.items()])]
+    tables = []
+    for key, inner in value.items():
+        tables += _tables(inner, f"{name}.{key}" if path else key)
+    return tables
 
 
 def _joined(tables: Iterable[tuple[str, list[Any]]]) -> dict[str, list[Any]]:
@@ -88,28 +96,37 @@ def _is_record(value: Any) -> bool:
     return isinstance(value, dict) and any(role_of(key) is Role.TYPE for key in value)
 
 
-def _keyed_rows(records: list[dict[str, Any]]) -> Iterator[Row]:
-    flat = [dict(_fields(record, "")) for record in records]
-    header = list(dict.fromkeys(chain.from_iterable(flat)))
-    if len(header) > MAX_COLUMNS:
-        raise too_many_columns()
-    yield Row(0, list(header))
-    for number, fields in enumerate(flat, 1):
-        yield Row(number, [fields.get(heading, "") for heading in header])
+def _keyed_rows(records: list[dict[str, Any]], file_length: int) -> Iterator[Row]:
+    columns: dict[str, int] = {}
+    rows, room = [], _MAX_CELLS_PER_CHARACTER * file_length
+    for record in records:
+        fields = _fields(record, "", {})
+        rows.append({columns.setdefault(key, len(columns)): cell for key, cell in fields.items()})
+        if len(columns) > MAX_COLUMNS:
+            raise too_many_columns()
+        if (room := room - max(rows[-1], default=0)) < 0:
+            raise FileRefused(_TOO_SPARSE)
+    yield Row(0, list(columns))
+    for number, filled in enumerate(rows, 1):
+        cells = [""] * (max(filled, default=-1) + 1)
+        for index, cell in filled.items():
+            cells[index] = cell
+        yield Row(number, cells)
 
 
 def _plain_rows(records: list[list[Any]]) -> Iterator[Row]:
     return (Row(number, list(map(_cell, cells))) for number, cells in enumerate(records, 1))
 
 
-def _fields(record: dict[str, Any], prefix: str) -> Iterator[tuple[str, str]]:
-    """`{"name": {"en": …}}` gives the column `name.en`."""
+def _fields(record: dict[str, Any], prefix: str, fields: dict[str, str]) -> dict[str, str]:
+    """Adds the record's cells to `fields`. `{"name": {"en": …}}` gives the column `name.en`."""
     for key, value in record.items():
         heading = (prefix + key)[:MAX_NAME_LENGTH]
         if isinstance(value, dict) and not isinstance(value.get("name"), str):
-            yield from _fields(value, f"{heading}.")
+            _fields(value, f"{heading}.", fields)
         else:
-            yield heading, _cell(value)
+            fields[heading] = _cell(value)
+    return fields
 
 
 def _cell(value: Any) -> str:
@@ -119,13 +136,14 @@ def _cell(value: Any) -> str:
     return list_cell(texts) if isinstance(value, list) else ", ".join(texts)
 
 
-def _texts(value: Any) -> Iterator[str]:
+def _texts(value: Any) -> list[str]:
     if isinstance(value, list):
+        texts = []
         for item in value:
-            yield from _texts(item)
-    elif isinstance(value, dict) and value:
+            texts += _texts(item)
+        return texts
+    if isinstance(value, dict) and value:
         # Such as {"slot": 1, "type": {"name": "grass"}}, which stands for grass.
         key = min(value, key=lambda key: (key != "name", role_of(key) not in REQUIRED_ROLES))
-        yield from _texts(value[key])
-    elif isinstance(value, str | bool):
-        yield str(value)
+        return _texts(value[key])
+    return [str(value)] if isinstance(value, str | bool) else []

@@ -101,10 +101,10 @@ class Meaning(NamedTuple):
 
 @lru_cache(maxsize=2048)
 def _meaning(heading: str) -> Meaning | None:
-    for has_aside, words in enumerate([loose(heading), loose(_ASIDE.sub("", heading))]):
-        for role, rank, pattern in _compiled():
-            if pattern.fullmatch(words):
-                return Meaning(role, rank, bool(has_aside))
+    for text in dict.fromkeys([heading, _ASIDE.sub("", heading)]):
+        if found := _any_heading().fullmatch(loose(text)):
+            role, _, rank = str(found.lastgroup).rpartition("_")
+            return Meaning(Role(role), int(rank), has_aside=text != heading)
     return None
 
 
@@ -133,9 +133,11 @@ def mentions_a_place(heading: str) -> bool:
 
 
 @cache
-def _compiled() -> list[tuple[Role, int, re.Pattern[str]]]:
-    return [
-        (role, rank, re.compile(re.sub(r"[^\x00-\x7f]+", lambda word: loose(word[0]), pattern)))
+def _any_heading() -> re.Pattern[str]:
+    """Every pattern, each in a group named for its role and rank, such as `type_0`."""
+    groups = "|".join(
+        f"(?P<{role}_{rank}>{pattern})"
         for role, patterns in _PATTERNS.items()
         for rank, pattern in enumerate(patterns)
-    ]
+    )
+    return re.compile(re.sub(r"[^\x00-\x7f]+", lambda word: loose(word[0]), groups))

@@ -1,9 +1,14 @@
-"""The tables of a Markdown page. Those with the same header are one sheet."""
+"""The tables of a Markdown page. Those with the same header are one sheet.
+
+markdown-it-py is too slow for the limits: it takes seconds over 64 KiB of brackets.
+"""
 
 import html
 import re
-from collections.abc import Collection
+from collections.abc import Callable, Collection
+from operator import itemgetter
 
+from kaijudex.formats.limits import MAX_COLUMNS
 from kaijudex.formats.pokedex.known_headings import role_of
 from kaijudex.formats.pokedex.roles import Role
 from kaijudex.formats.pokedex.sheet import (
@@ -11,6 +16,7 @@ from kaijudex.formats.pokedex.sheet import (
     Sheet,
     bounded,
     chosen_or_longest,
+    too_many_columns,
     too_many_rows,
 )
 from kaijudex.formats.table import Row
@@ -18,13 +24,14 @@ from kaijudex.formats.table import Row
 _RULE = re.compile(r"^(?=[^\n]*\|)(?=[^\n]*-)[-|: \t]+$", re.MULTILINE)
 _BAR = re.compile(r"(?<!\\)\|")
 _IMAGE = re.compile(r"!\[(?P<label>[^\[\]]*)\]\((?P<address>[^()\s]*+)[^()]*\)")
-_ENTITY = re.compile(r"&#?\w{1,8};")
-_MARKUP = [
-    (re.compile(r"\[([^\[\]]*)\]\((?:[^()]|\([^()]*\))*+\)"), r"\1"),
-    (re.compile(r"(?<![\w\\])(\*{1,3}|_{1,3}|`)([^*_`\\]+)\1(?!\w)"), r"\2"),
+_MAY_BE_MARKUP = re.compile(r"[\[*_`<&\\]")
+_MARKUP: list[tuple[re.Pattern[str], str | Callable[[re.Match[str]], str]]] = [
+    (re.compile(r"\[([^\[\]]*)\]\((?:[^()]|\([^()]*\))*+\)"), itemgetter(1)),
+    (re.compile(r"(?<![\w\\])(\*{1,3}|_{1,3}|`)([^*_`\\]+)\1(?!\w)"), itemgetter(2)),
     (re.compile(r"<br ?/?>", re.IGNORECASE), "\n"),
     (re.compile(r"(?<!\\)</?(a|b|i|em|strong|span)( [^<>]*)?>", re.IGNORECASE), ""),
-    (re.compile(r"\\([^\w\s])"), r"\1"),
+    (re.compile(r"\\([^\w\s])"), itemgetter(1)),
+    (re.compile(r"&#?\w{1,8};"), lambda entity: html.unescape(entity[0])),
 ]
 
 
@@ -61,17 +68,20 @@ def _tables(lines: list[str]) -> dict[str, list[tuple[int, str]]]:
 
 
 def _cells(line: str, of_words: Collection[int] = ()) -> list[str]:
-    cells = _BAR.split(line.strip().removeprefix("|"))
-    if re.search(r"[\[*_`<&\\]", line):
-        cells = [_without_images(cell, index in of_words) for index, cell in enumerate(cells)]
-        for markup, text in _MARKUP:
-            cells = [markup.sub(text, cell) for cell in cells]
-        cells = [_ENTITY.sub(lambda found: html.unescape(found[0]), cell) for cell in cells]
-    return cells
+    cells = _BAR.split(line.strip().removeprefix("|"), MAX_COLUMNS)
+    if len(cells) > MAX_COLUMNS and cells.pop().strip("| "):
+        raise too_many_columns()
+    return [
+        _without_markup(cell, index in of_words) if _MAY_BE_MARKUP.search(cell) else cell
+        for index, cell in enumerate(cells)
+    ]
 
 
-def _without_images(cell: str, is_words: bool) -> str:
-    """Where words belong, an icon stands for its label, or only adorns the text beside it."""
-    if not is_words:
-        return _IMAGE.sub(r"\g<address>", cell)
-    return _IMAGE.sub("", cell).strip() or ", ".join(label for label, _ in _IMAGE.findall(cell))
+def _without_markup(cell: str, is_words: bool) -> str:
+    if is_words:  # An icon stands for its label, or only adorns the text beside it.
+        cell = _IMAGE.sub("", cell).strip() or ", ".join(label for label, _ in _IMAGE.findall(cell))
+    else:
+        cell = _IMAGE.sub(itemgetter("address"), cell)
+    for markup, text in _MARKUP:
+        cell = markup.sub(text, cell)
+    return cell

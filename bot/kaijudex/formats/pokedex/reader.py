@@ -19,6 +19,7 @@ from kaijudex.formats.pokedex.layout import Layout
 from kaijudex.formats.pokedex.sources import read_sheet
 from kaijudex.formats.pokedex.spellings import oddities
 from kaijudex.formats.pokedex.typos import Typo, chosen_typos
+from kaijudex.formats.pokedex.writer import export_obstacle
 from kaijudex.rules.pokedex import Record, record_of
 from kaijudex.rules.species import Species
 
@@ -98,7 +99,8 @@ def examine_pokedex(data: bytes, choices: Choices = NO_CHOICES) -> PokedexReadin
         entries = Entries(layout, header, body, sheet.unit)
     except FileRefused as refusal:
         return replace(reading, obstacle=str(refusal))
-    return _with_bad_rows(_with_species(reading, entries, choices), entries.bad_rows, choices)
+    reading = _with_bad_rows(_with_species(reading, entries, choices), entries.bad_rows, choices)
+    return replace(reading, obstacle=reading.obstacle or export_obstacle(reading.species))
 
 
 def _refuse_other_files(layout: Layout, choices: Choices) -> None:

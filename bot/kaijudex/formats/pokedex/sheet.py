@@ -32,8 +32,8 @@ def bounded(rows: Iterable[Row], max_bytes: int = POKEDEX_FILE.max_bytes) -> lis
     """The rows that hold anything, if as CSV they would be within the limits."""
     kept: list[Row] = []
     shared: dict[str, str] = {}
-    for line, cells in rows:
-        drop_empty_end(cells)
+    for row in rows:
+        drop_empty_end(cells := row.cells)
         if not cells:
             continue
         if len(kept) == MAX_SHEET_ROWS:
@@ -42,7 +42,8 @@ def bounded(rows: Iterable[Row], max_bytes: int = POKEDEX_FILE.max_bytes) -> lis
             raise too_many_columns()
         if (max_bytes := max_bytes - len(",".join(cells).encode(errors="replace"))) < 0:
             raise POKEDEX_FILE.over_limit(f"{POKEDEX_FILE.max_bytes // limits.MIB} MiB of text")
-        kept.append(Row(line, list(map(shared.setdefault, cells, cells))))
+        cells[:] = map(shared.setdefault, cells, cells)
+        kept.append(row)
     return kept
 
 

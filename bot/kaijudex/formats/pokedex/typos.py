@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import islice
 from typing import NamedTuple
 
 from kaijudex.errors import FileRefused
@@ -13,6 +14,8 @@ from kaijudex.rules.safe_text import quoted
 
 _DIGITS_AS_LETTERS = str.maketrans("0135", "oles")
 _MIN_WORD_LENGTH = 4
+_MAX_LOOKALIKES = 10
+"""A name with more is one of a series. Only the commonest are compared with it."""
 
 
 class Typo(NamedTuple):
@@ -55,12 +58,9 @@ def find_typos(uses: Mapping[str, int]) -> dict[str, str]:
         if identity(rare) in STANDARD_TYPES:
             continue
         near = process.extract_iter(keys[rare], keys, scorer=OSA.distance, score_cutoff=1)
-        for _, _, common in near:
-            if (
-                _is_rare(uses[rare], uses[common])
-                and common not in typos
-                and _is_slip(rare, common)
-            ):
+        others = (name for _, _, name in near if name not in typos)
+        for common in islice(others, _MAX_LOOKALIKES):
+            if _is_rare(uses[rare], uses[common]) and _is_slip(rare, common, keys):
                 typos[rare] = common
                 break
     return typos
@@ -70,13 +70,13 @@ def _is_rare(uses: int, other_uses: int) -> bool:
     return other_uses >= uses * (2 if uses <= 2 else 5)
 
 
-def _is_slip(rare: str, common: str) -> bool:
+def _is_slip(rare: str, common: str, keys: Mapping[str, str]) -> bool:
     """False where one character is how names in a series differ: Route 1, Zone B, Area II."""
-    if loose(rare).translate(_DIGITS_AS_LETTERS) == loose(common) != loose(rare):
+    if keys[rare].translate(_DIGITS_AS_LETTERS) == keys[common] != keys[rare]:
         return len(common.split()[-1]) >= _MIN_WORD_LENGTH
     if re.findall(r"\d+", rare) != re.findall(r"\d+", common):
         return False
-    if loose(rare) == loose(common):
+    if keys[rare] == keys[common]:
         return True
     changed_words = set(identity(common).split()) - set(identity(rare).split())
     return any(len(word) >= _MIN_WORD_LENGTH for word in changed_words)
