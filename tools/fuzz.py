@@ -1,14 +1,26 @@
-"""Coverage-guided fuzzing of both readers. It needs `pip install atheris`.
+"""Fuzzes a reader. It needs `pip install atheris`.
 
-python -m tools.fuzz NEW_FOLDER data tests/fixtures/sheets -max_total_time=600 -max_len=600
+    python -m tools.fuzz pokedex results FOLDER data tests/fixtures/sheets -max_total_time=600
+    python -m tools.fuzz pokedex time FOLDER -max_total_time=600
+
+The other reader is `battle`. `results` follows coverage, and checks that what is read can be
+written and read back. `time` repeats a part of each input to 64 KiB, follows CPU time, and saves
+the slowest file. Run it second, on the folder that the first has filled.
 """
 
 import sys
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, nullcontext, suppress
+from pathlib import Path
+from random import Random
+from time import process_time
 
 import atheris
 
-with atheris.instrument_imports(include=["kaijudex"]):
+_, READER, GOAL, *OPTIONS = sys.argv
+SIZE = 64 * 1024
+
+# Instruments would distort the times.
+with atheris.instrument_imports(include=["kaijudex"]) if GOAL == "results" else nullcontext():
     from kaijudex import FileRefused
     from kaijudex.formats.battle_file import read_battle, write_battle
     from kaijudex.formats.battle_record import stored_names
@@ -46,14 +58,46 @@ def must_not_refuse():
         raise AssertionError("Kaijudex refused what it wrote itself") from refusal
 
 
-def try_both_readers(data):
-    if is_workbook(data):  # It is opened in another process, where coverage does not reach.
-        return
-    for attempt in (try_battle, try_pokedex):
+def check_results(data):
+    if not is_workbook(data):  # It is opened in another process, where coverage does not reach.
         with suppress(FileRefused):
-            attempt(data)
+            {"battle": try_battle, "pokedex": try_pokedex}[READER](data)
+
+
+def stretched(data):
+    """The input with one or two short parts repeated, so that a slow step shows."""
+    rng, text = Random(data), data.decode(errors="ignore")
+    times = rng.choice([1, 2])
+    for start in sorted((rng.randint(0, len(text)) for _ in range(times)), reverse=True):
+        part = text[start : start + rng.choice([1, 1, 2, 3, 5, 8, 20])] or " "
+        repeats = (SIZE - len(data)) // times // len(part.encode())
+        text = text[:start] + part * repeats + text[start:]
+    return text.encode()
+
+
+@atheris.instrument_func
+def reward(seconds):
+    """libFuzzer keeps an input that makes a loop run more often than any before it."""
+    for _ in range(min(int(seconds * 200), 255)):
+        pass
+
+
+def score_time(data):
+    global slowest
+    if is_workbook(data := stretched(data)):
+        return
+    started = process_time()
+    with suppress(FileRefused):
+        {"battle": excerpt_upload, "pokedex": read_pokedex}[READER](data)
+    reward(seconds := process_time() - started)
+    if seconds > slowest:
+        slowest = seconds
+        Path(f"slowest-{READER}").write_bytes(data)
+        print(f"{seconds:.3f} s of CPU: saved as slowest-{READER}", file=sys.stderr)
 
 
 if __name__ == "__main__":
-    atheris.Setup(sys.argv, try_both_readers)
+    slowest = 0
+    target = {"results": check_results, "time": score_time}[GOAL]
+    atheris.Setup([sys.argv[0], "-max_len=600", *OPTIONS], target)
     atheris.Fuzz()
