@@ -98,14 +98,14 @@ def _is_record(value: Any) -> bool:
 
 def _keyed_rows(records: list[dict[str, Any]], file_length: int) -> Iterator[Row]:
     columns: dict[str, int] = {}
-    rows, room = [], _MAX_CELLS_PER_CHARACTER * file_length
+    rows = []
     for record in records:
         fields = _fields(record, "", {})
         rows.append({columns.setdefault(key, len(columns)): cell for key, cell in fields.items()})
         if len(columns) > MAX_COLUMNS:
             raise too_many_columns()
-        if (room := room - max(rows[-1], default=0)) < 0:
-            raise FileRefused(_TOO_SPARSE)
+    if sum(max(filled, default=0) for filled in rows) > _MAX_CELLS_PER_CHARACTER * file_length:
+        raise FileRefused(_TOO_SPARSE)
     yield Row(0, list(columns))
     for number, filled in enumerate(rows, 1):
         cells = [""] * (max(filled, default=-1) + 1)
