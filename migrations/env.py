@@ -2,14 +2,21 @@
 
 import logging
 import sys
+from typing import Any
 
 from alembic import context
 from sqlalchemy import Connection
 
-from kaijudex.admin import schema
+from kaijudex.admin import revisions, schema
 from kaijudex.errors import Refusal
 from kaijudex.settings import Settings
+from kaijudex_db import autogenerate, table_rebuilds  # noqa: F401 (Alembic finds the second.)
 from kaijudex_db.models import Base
+
+
+def number_new_revision(_context: object, _revision: object, scripts: list[Any]) -> None:
+    if not getattr(context.config.cmd_opts, "rev_id", None):
+        scripts[0].rev_id = revisions.next_number()
 
 
 def migrate(connection: Connection) -> None:
@@ -19,21 +26,32 @@ def migrate(connection: Connection) -> None:
         render_as_batch=True,
         transactional_ddl=True,
         compare_server_default=True,
+        render_item=autogenerate.render_item,
+        process_revision_directives=number_new_revision,
     )
     context.run_migrations()
 
 
+def destination() -> object:
+    try:
+        return context.get_revision_argument()
+    except KeyError:  # Commands such as `current` and `check` go nowhere.
+        return schema.STAY
+
+
 def migrate_the_configured_database() -> None:
     if context.is_offline_mode():
-        raise Refusal("--sql is not supported. Run the command without it.")
+        raise Refusal(
+            "--sql is not supported, because the migrations read the rows and tables that they "
+            "change, so their SQL cannot be written in advance. Run the command without it."
+        )
     logging.basicConfig(format="%(message)s")
     schema.log_migrations()
-    destination: object
-    try:
-        destination = context.get_revision_argument()
-    except KeyError:  # Commands such as `current` and `check` go nowhere.
-        destination = schema.STAY
-    with schema.connect(Settings.load()) as database, schema.migrating(database, destination) as db:
+    with (
+        schema.connect(Settings.load()) as database,
+        revisions.mistakes_explained(),
+        schema.migrating(database, destination()) as db,
+    ):
         migrate(db)
 
 

@@ -1,11 +1,11 @@
-"""Writes the fixtures of the latest schema revision: python -m tools.make_fixture"""
+"""Saves the schema of a release, with rows, for later tests: python -m tools.make_fixture"""
 
 import sqlite3
 import tempfile
 from contextlib import closing
 from pathlib import Path
 
-from kaijudex.admin import backups, schema
+from kaijudex.admin import backups, revisions, schema
 from kaijudex.settings import Settings
 from kaijudex.storage.store import Store
 from tests.support.community import populate
@@ -24,4 +24,4 @@ if __name__ == "__main__":
         with closing(Store(Settings(database_url=url))) as store:
             schema.prepare(store)
             populate(store)
-            save(store, schema.LATEST)
+            save(store, revisions.LATEST)

@@ -28,6 +28,10 @@ class UnusableUrl(ValueError):
     """The message never quotes the URL, which may hold a password."""
 
 
+class RowsWithoutParent(Exception):
+    """A change of the tables would break a foreign key. The message is the rows' table."""
+
+
 class Database:
     """A SQLite file or a PostgreSQL database. Nothing connects until the first transaction."""
 
@@ -84,8 +88,10 @@ class Database:
                 connection.exec_driver_sql(f"SET LOCAL lock_timeout = {_MIGRATION_TIMEOUT_MS}")
             self.lock_schema(connection)
             yield connection
-            if self.file and connection.exec_driver_sql("PRAGMA foreign_key_check").first():
-                raise sqlite3.IntegrityError("the change would leave rows without their parent")
+            if self.file and (
+                orphan := connection.exec_driver_sql("PRAGMA foreign_key_check").first()
+            ):
+                raise RowsWithoutParent(orphan.table)
             connection.commit()
 
     @contextmanager

@@ -5,8 +5,8 @@ from contextlib import closing
 import pytest
 from sqlalchemy import make_url, text
 
-from kaijudex.admin import backups, schema
-from kaijudex.admin.schema import LATEST, REVISIONS
+from kaijudex.admin import backups, revisions, schema
+from kaijudex.admin.revisions import LATEST, REVISIONS
 from kaijudex.settings import Settings
 from kaijudex_db.models import Base
 from tests.support.data import FIXTURES, ROOT, SERVER, all_rows
@@ -26,7 +26,7 @@ def load_fixture(url, revision):
         schema.connect(Settings(database_url=url)) as database,
         (FIXTURES / f"{revision}.kjbackup").open("rb") as file,
     ):
-        patch.setattr(schema, "LATEST", revision)
+        patch.setattr(revisions, "LATEST", revision)
         backups.restore(database, file, lambda _: None, replace_after_backup_to=None)
 
 
@@ -140,6 +140,10 @@ def test_several_upgrades_at_once_do_no_harm(empty_url):
     outcomes = list(map(finish, [start_python(*command, url=empty_url) for command in commands]))
     assert [outcome.code for outcome in outcomes] == [0, 0, 0], outcomes
     assert len(all_rows(empty_url)["pokemon"]) == 151
+
+
+def test_the_refusal_of_sql_mode_says_why():
+    assert "read the rows and tables" in alembic("upgrade", "head", "--sql").err
 
 
 def test_no_migration_lets_sqlite_reuse_an_id_that_a_button_may_hold(sqlite_template):

@@ -11,19 +11,17 @@ from enum import StrEnum
 
 from sqlalchemy import Connection, exc, inspect, text
 
+from kaijudex.admin.revisions import LATEST, REVISIONS, mistakes_explained, require_one_history
 from kaijudex.errors import Refusal, Unavailable
 from kaijudex.resources import MIGRATIONS
 from kaijudex.settings import Settings
 from kaijudex.storage.connection import DATABASE_ERRORS, cause_of, database_for, is_outage
 from kaijudex.storage.pokedex.bundled import refresh_bundled
 from kaijudex.storage.store import Store
-from kaijudex_db.database import Database
+from kaijudex_db.database import Database, RowsWithoutParent
 
 log = logging.getLogger(__name__)
 
-# Read from the file names, because importing Alembic would double a command's start-up time.
-REVISIONS = sorted(file.name.partition("_")[0] for file in MIGRATIONS.glob("versions/[0-9]*.py"))
-LATEST = REVISIONS[-1]
 STAY = object()
 
 # A failed connection has no error code, so only the words of PostgreSQL or PgBouncer can tell.
@@ -102,6 +100,11 @@ def connect(settings: Settings) -> Iterator[Database]:
 
 
 def status(database: Database) -> Status:
+    require_one_history()
+    return _stored_status(database)
+
+
+def _stored_status(database: Database) -> Status:
     if database.file and not database.file.exists():  # Looking inside would make it.
         return Status(State.EMPTY, None)
     with database.reading() as db:
@@ -129,28 +132,37 @@ def upgrade(database: Database) -> None:
 @contextmanager
 def migrating(database: Database, destination: object) -> Iterator[Connection]:
     """The transaction for a migration. A SQLite file that is about to change is copied first."""
-    status(database).require_known()
+    _stored_status(database).require_known()
     _make_folder(database)
-    with database.migrating() as db:
-        current = status_of(db)
-        current.require_known()
-        log.info("Database: %s", database)
-        if database.file and current.revision and destination not in (STAY, current.revision):
-            copy = database.file.with_name(
-                f"{database.file.name}.{current.revision}-{timestamp()}.bak"
-            )
-            database.copy_sqlite_file(copy)
-            log.info("Copied the database to %s", copy)
-        yield db
+    try:
+        with database.migrating() as db:
+            current = status_of(db)
+            current.require_known()
+            log.info("Database: %s", database)
+            if database.file and current.revision and destination not in (STAY, current.revision):
+                copy = database.file.with_name(
+                    f"{database.file.name}.{current.revision}-{timestamp()}.bak"
+                )
+                database.copy_sqlite_file(copy)
+                log.info("Copied the database to %s", copy)
+            yield db
+            reached = status_of(db).revision
+    except RowsWithoutParent as table:
+        raise Refusal(
+            f"At revision {reached}, rows of {table} would have no parent row. "
+            "The database is as it was. Correct the migration or those rows, and try again."
+        ) from None
 
 
 def run_migrations(db: Connection, revision: str) -> None:
     from alembic import command
     from alembic.config import Config
 
+    require_one_history()
     config = Config(attributes={"connection": db})
     config.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
-    command.upgrade(config, revision)
+    with mistakes_explained():
+        command.upgrade(config, revision)
 
 
 def log_migrations() -> None:

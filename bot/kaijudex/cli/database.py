@@ -10,7 +10,7 @@ from typing import BinaryIO
 
 import click
 
-from kaijudex.admin import backups, schema
+from kaijudex.admin import backups, revisions, schema
 from kaijudex.admin.schema import State
 from kaijudex.cli.session import chosen, json_option
 from kaijudex.cli.terminal import FILE, STANDARD_STREAM, Result, note, progress
@@ -41,7 +41,7 @@ def status() -> None:
     """Say which database is in use, and where its schema stands."""
     with schema.connect(Settings.load()) as database:
         found = schema.status(database)
-    data = {"database": str(database), **vars(found), "latest": schema.LATEST}
+    data = {"database": str(database), **vars(found), "latest": revisions.LATEST}
     Result(data, [f"Database: {database}", str(found)]).show(as_json=chosen("json"))
 
 

@@ -13,6 +13,7 @@ MIN_SQLITE_VERSION = (3, 35)  # The first with RETURNING.
 
 _OUTAGES = (exc.OperationalError, exc.InterfaceError, exc.TimeoutError, sqlite3.OperationalError)
 _POSTGRES_READ_ONLY = "25006"
+_POSTGRES_PERMISSION_DENIED = "42501"
 
 
 def is_outage(error: BaseException) -> bool:
@@ -20,8 +21,16 @@ def is_outage(error: BaseException) -> bool:
     return (
         isinstance(error, _OUTAGES)
         or type(error) in (exc.DatabaseError, sqlite3.DatabaseError)
-        or getattr(getattr(error, "orig", None), "sqlstate", None) == _POSTGRES_READ_ONLY
+        or _sqlstate(error) == _POSTGRES_READ_ONLY
     )
+
+
+def is_permission_denied(error: BaseException) -> bool:
+    return _sqlstate(error) == _POSTGRES_PERMISSION_DENIED
+
+
+def _sqlstate(error: BaseException) -> str | None:
+    return getattr(getattr(error, "orig", None), "sqlstate", None)
 
 
 def cause_of(error: BaseException) -> str:
