@@ -1,6 +1,7 @@
 """/battle"""
 
 from collections.abc import Callable
+from functools import partial
 
 import discord
 from discord import app_commands
@@ -9,6 +10,7 @@ from kaijudex.discord_ui.features.battles.result import BattleAction, battle_res
 from kaijudex.discord_ui.framework import Reply, ReplyMode, Request, control, slash_command
 from kaijudex.discord_ui.framework.controls import FormField, form
 from kaijudex.formats.battle_record import BattleRecord
+from kaijudex.formats.charsets import code_page_of
 from kaijudex.formats.limits import BATTLE_FILE
 from kaijudex.services import battles
 from kaijudex.wording.battle_excerpt import Excerpt, excerpt_typed, excerpt_upload
@@ -25,8 +27,9 @@ async def battle(
     """Godzilla and Mothra against a line of space monsters"""
     if file is None:
         return await open_form(request)
+    read = partial(excerpt_upload, encoding=code_page_of(request.interaction.locale.value))
     async with request.download(file, BATTLE_FILE) as data:
-        return await _fight(request, excerpt_upload, data)
+        return await _fight(request, read, data)
 
 
 @control(BattleAction.NEW_BATTLE, ReplyMode.PRIVATE)

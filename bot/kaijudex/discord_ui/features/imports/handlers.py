@@ -24,13 +24,14 @@ from kaijudex.discord_ui.framework import (
 from kaijudex.discord_ui.framework.controls import MAX_OPTIONS
 from kaijudex.discord_ui.shared.buttons import cancelled
 from kaijudex.errors import OutOfDate
+from kaijudex.formats.charsets import code_page_of
 from kaijudex.formats.limits import POKEDEX_EXPORT, POKEDEX_FILE
-from kaijudex.formats.not_text import is_workbook
-from kaijudex.formats.pokedex.choices import NO_CHOICES, Choices
+from kaijudex.formats.pokedex.choices import Choices
 from kaijudex.formats.pokedex.draft import Draft
 from kaijudex.formats.pokedex.layout import Layout
 from kaijudex.formats.pokedex.reader import PokedexReading, examine_pokedex
 from kaijudex.formats.pokedex.roles import Role
+from kaijudex.formats.pokedex.sources import is_workbook
 from kaijudex.services.pokedex import imports, replacing
 
 
@@ -41,8 +42,9 @@ async def preview_import(request: Request, file: discord.Attachment) -> Reply:
     replacing.require_permission(request.actor)
     may_be_an_export = file.filename.startswith("pokedex") and file.filename.endswith(".csv")
     async with request.download(file, POKEDEX_EXPORT if may_be_an_export else POKEDEX_FILE) as data:
-        reading = await _examine(request, data, NO_CHOICES)
-        draft = _draft_of(reading, NO_CHOICES)
+        choices = Choices(encoding=code_page_of(request.interaction.locale.value))
+        reading = await _examine(request, data, choices)
+        draft = _draft_of(reading, choices)
         file_id = await request.write(imports.hold_file, data, draft)
         if reading.layout.doubts:
             return _columns(reading.layout, file_id)
@@ -97,16 +99,18 @@ async def set_columns(request: Request, file_id: int, role: int, page: int, *num
 async def set_header(request: Request, file_id: int, has_header: int) -> Reply:
     old = (await request.read(imports.held_draft, file_id)).choices
     kept = {role: indexes for role, indexes in old.columns.items() if indexes}
-    reading, _ = await _read_again(request, file_id, Choices(old.sheet, bool(has_header), kept))
+    choices = Choices(old.sheet, bool(has_header), kept, encoding=old.encoding)
+    reading, _ = await _read_again(request, file_id, choices)
     return _columns(reading.layout, file_id)
 
 
 @control(ImportAction.CHOOSE_SHEET)
 async def set_sheet(request: Request, file_id: int, number: int) -> Reply:
-    sheets = (await request.read(imports.held_draft, file_id)).layout.sheets
-    if number >= len(sheets):
+    draft = await request.read(imports.held_draft, file_id)
+    if number >= len(sheets := draft.layout.sheets):
         raise out_of_date()
-    reading, _ = await _read_again(request, file_id, Choices(sheet=sheets[number]))
+    choices = Choices(sheet=sheets[number], encoding=draft.choices.encoding)
+    reading, _ = await _read_again(request, file_id, choices)
     return _columns(reading.layout, file_id)
 
 
