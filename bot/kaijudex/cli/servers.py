@@ -15,7 +15,7 @@ from kaijudex.rules.safe_text import quoted
 from kaijudex.rules.server_settings import LAST_HOUR, MAX_CATCHES, Starters
 from kaijudex.services.manage import settings as server_settings
 from kaijudex.wording.counts import counted
-from kaijudex.wording.server_settings import why_daily_is_off
+from kaijudex.wording.server_settings import why_daily_is_off, zone_name
 
 _Reader = tuple[Callable[[str], object], str]
 """How to read a setting's value, and what it should be."""
@@ -24,7 +24,7 @@ _YES_OR_NO: _Reader = (click.BOOL, "true or false")
 _SETTINGS: dict[str, _Reader] = {
     "daily": _YES_OR_NO,
     "hour": (int, f"a whole number from 0 to {LAST_HOUR}"),
-    "time_zone": (str, "a name such as Europe/Berlin"),
+    "time_zone": (str, "a city, a country or an offset"),
     "catches": (int, f"a whole number from 1 to {MAX_CATCHES}"),
     "starters": (lambda text: Starters(text.lower()), " or ".join(Starters)),
     "quiet": _YES_OR_NO,
@@ -80,7 +80,8 @@ def settings(session: Session, id: int, assignments: Sequence[str]) -> Result:
     if current.daily_problem:
         note(why_daily_is_off(current.daily_problem))
     values = {name: getattr(current, name) for name in _SETTINGS}
-    lines = [f"{name}: {_as_typed(value)}" for name, value in values.items()]
+    shown = values | {"time_zone": zone_name(current.time_zone)}
+    lines = [f"{name}: {_as_typed(value)}" for name, value in shown.items()]
     return Result({**values, "daily_problem": current.daily_problem}, lines)
 
 

@@ -40,7 +40,7 @@ class NameKind:
 POKEMON = NameKind("Pokémon", NextStep("Browse them with", "pokedex continent"))
 CONTINENT = NameKind("continent", NextStep("See them all in", "pokedex world"))
 TYPE = NameKind("type", NextStep("See them all in", "pokedex world"))
-TIME_ZONE = NameKind("time zone", "Give a region and a city, such as Europe/Berlin.")
+TIME_ZONE = NameKind("time zone", "Give a large city or an offset, such as Berlin or UTC+2.")
 ATTACK = NameKind("attack", NextStep("See them all with", "monster attacks"))
 OWN_MONSTER = NameKind("monster of yours", NextStep("See yours with", "monster list"))
 MEMBERS_MONSTER = NameKind("monster of theirs", "Choose one from the list as you type.")

@@ -61,3 +61,9 @@ async def test_quiet_hides_only_a_members_own_business(manager, member, friend, 
 async def test_in_a_direct_message_the_user_is_the_manager(club, member):
     assert "catches: 5" in member.sees(await member.actor.user.slash("manage settings", catches=5))
     assert "catches: 3" in await club.manager.runs("manage settings")
+
+
+async def test_an_offset_is_offered_and_shown_with_its_usual_sign(manager):
+    assert await manager.is_offered("manage settings", "time_zone", "GMT+2") == ["Etc/GMT-2"]
+    assert "UTC+2" in await manager.runs("manage settings", time_zone="Etc/GMT-2")
+    assert await manager.is_offered("manage settings", "time_zone", "Narnia") == []

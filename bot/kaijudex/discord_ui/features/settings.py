@@ -12,16 +12,18 @@ from discord.utils import format_dt
 
 from kaijudex.actor import Actor
 from kaijudex.discord_ui.framework import Reply, ReplyMode, Request, slash_command
-from kaijudex.discord_ui.framework.autocomplete import nearest_names, suggesting
+from kaijudex.discord_ui.framework.autocomplete import suggesting
+from kaijudex.discord_ui.framework.controls import MAX_OPTIONS
 from kaijudex.discord_ui.framework.permissions import missing_permissions
 from kaijudex.discord_ui.framework.text import command, mention, plain
 from kaijudex.discord_ui.shared.cards import AMBER, BLUE, GREEN, add_list, card
-from kaijudex.rules.name_search import DETAIL_SEPARATOR
+from kaijudex.rules.name_search import DETAIL_SEPARATOR, loose
 from kaijudex.rules.server_settings import LAST_HOUR, MAX_CATCHES, Starters
 from kaijudex.services.manage import settings as server_settings
+from kaijudex.services.manage import time_zones
 from kaijudex.services.manage.settings import Overview
 from kaijudex.storage.store import Store
-from kaijudex.wording.server_settings import why_daily_is_off
+from kaijudex.wording.server_settings import why_daily_is_off, zone_name
 
 _USUAL_TIME_ZONES = """
     UTC America/Los_Angeles America/Chicago America/New_York America/Sao_Paulo Europe/London
@@ -40,19 +42,21 @@ _QUIET = {
 
 @suggesting
 def _time_zones(_: Store, actor: Actor, typed: str) -> dict[str, str]:
-    names = server_settings.time_zones()
-    zones = list(nearest_names(names, typed)) if typed else _USUAL_TIME_ZONES.split()
-    return {
-        zone: f"{zone}{DETAIL_SEPARATOR}now {actor.now.astimezone(ZoneInfo(zone)):%H:%M}"
-        for zone in zones
-    }
+    usual = dict.fromkeys(_USUAL_TIME_ZONES.split(), "")
+    labels = {}
+    for zone, place in (time_zones.suggest(typed, MAX_OPTIONS) if typed else usual).items():
+        parts = [zone_name(zone), place, f"now {actor.now.astimezone(ZoneInfo(zone)):%H:%M}"]
+        if loose(place) in loose(zone):
+            del parts[1]
+        labels[zone] = DETAIL_SEPARATOR.join(parts)
+    return labels
 
 
 @slash_command("manage settings", ReplyMode.PRIVATE)
 @app_commands.describe(
     daily="Post an invasion each day, in this channel",
     hour=f"The hour of the daily invasion, from 0 to {LAST_HOUR}",
-    time_zone="Sets when the day ends. Type a city, such as Berlin",
+    time_zone="Sets when the day ends. Type a city, a country or an offset",
     catches="Catches a day for each member",
     starters="Who may start an invasion",
     quiet="Make members' lookups, monsters, catches and spars private",
@@ -123,7 +127,11 @@ def _settings_card(
             current.hour,
             f"When it is posted: {format_dt(current.daily_invasion_on(today), 't')} for you",
         ),
-        ("time_zone", current.time_zone, f"The day ends {format_dt(current.end_of(today), 'R')}"),
+        (
+            "time_zone",
+            zone_name(current.time_zone),
+            f"The day ends {format_dt(current.end_of(today), 'R')}",
+        ),
         ("catches", current.catches, "For each member, each day"),
         ("starters", current.starters, _STARTERS[current.starters]),
         ("quiet", _on_or_off(current.quiet), _QUIET[current.quiet]),

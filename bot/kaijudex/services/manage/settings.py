@@ -1,20 +1,14 @@
 """Showing and changing a server's settings."""
 
 from dataclasses import dataclass, replace
-from functools import cache
-from zoneinfo import available_timezones
 
 from kaijudex.actor import Actor
 from kaijudex.errors import NextStep, Refusal
-from kaijudex.rules.name_search import NameIndex
 from kaijudex.rules.server_settings import LAST_HOUR, MAX_CATCHES, ServerSettings, Starters
+from kaijudex.services.manage import time_zones
 from kaijudex.storage import members, servers
 from kaijudex.storage.invasion.daily import is_paused
 from kaijudex.storage.store import Store
-from kaijudex.wording.unknown_names import TIME_ZONE
-
-# Some systems list these beside the real zones.
-_NOT_TIME_ZONES = {"Factory", "localtime"}
 
 
 @dataclass(frozen=True)
@@ -53,7 +47,7 @@ def change(store: Store, actor: Actor, changes: Changes) -> None:
     _require_within("catches", changes.catches, 1, MAX_CATCHES)
     given = {name: value for name, value in vars(changes).items() if value is not None}
     if changes.time_zone is not None:
-        given["time_zone"] = TIME_ZONE.find(time_zones(), changes.time_zone)
+        given["time_zone"] = time_zones.find(changes.time_zone)
     if changes.daily is not None:
         given["daily_problem"] = None
     with store.writing_once(actor) as db:
@@ -64,11 +58,6 @@ def change(store: Store, actor: Actor, changes: Changes) -> None:
                 NextStep("Go to the channel where it belongs, and use", "manage settings"),
             )
         servers.save_settings(db, actor.server_id, settings, actor.now)
-
-
-@cache
-def time_zones() -> NameIndex:
-    return NameIndex(sorted(available_timezones() - _NOT_TIME_ZONES))
 
 
 def _require_permission(actor: Actor) -> None:
