@@ -40,6 +40,13 @@ def test_a_long_battle_shows_the_length_of_the_line():
     assert "600,000" in picture.alt_text
 
 
+@pytest.mark.parametrize("wave", [1, 50])
+def test_peaks_between_two_readings_show(wave):
+    picture = chart(*(["Gigan"] * wave + ["Godzilla"] * wave) * 200)
+    assert picture.alt_text.endswith(f"The longest was {wave}.")
+    assert area_of(ORANGE, picture) > 10 * area_of(ORANGE, chart(*["Godzilla"] * 400))
+
+
 @pytest.mark.parametrize("count", [1, 2, MAX_STEPS_OUTLINED, MAX_STEPS_OUTLINED + 1])
 @pytest.mark.parametrize("name", ["Mothra", "W" * 100, "ゴジラ", "👾"], ids=range(4))
 def test_any_names_can_be_drawn(name, count):

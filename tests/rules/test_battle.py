@@ -1,6 +1,6 @@
 import pickle
 from dataclasses import asdict, astuple
-from itertools import cycle, islice
+from itertools import cycle, islice, pairwise
 
 import pytest
 from hypothesis import given
@@ -75,9 +75,11 @@ def test_pausing_to_measure_the_line_changes_nothing(names, repeats):
     result, outline = outline_battle(names)
     waiting = [0, *(step.waiting for step in battle_steps(names))]
     assert vars(result) == vars(simulate_battle(names))
-    assert outline.lengths == tuple((n, waiting[n]) for n, _ in outline.lengths)
-    assert outline.lengths[-1][0] == len(names)
-    assert len(outline.lengths) <= MAX_READINGS + 1
+    for before, after in pairwise(outline.readings):
+        assert after.waiting == waiting[after.arrived]
+        assert after.peak == max(waiting[before.arrived : after.arrived + 1])
+    assert outline.readings[-1].arrived == len(names)
+    assert len(outline.readings) <= MAX_READINGS + 1
 
 
 def test_steps_are_lazy_and_leave_out_blanks():

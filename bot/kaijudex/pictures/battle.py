@@ -1,5 +1,6 @@
 """A battle's chart: a bar for each space monster of a short one, or the length of a long line."""
 
+from itertools import pairwise
 from math import ceil, log10
 from typing import NamedTuple
 
@@ -18,7 +19,7 @@ from kaijudex.pictures.colours import mix
 from kaijudex.pictures.picture import Picture
 from kaijudex.pictures.portraits import sprite
 from kaijudex.rules.battle import Step, guardian_named
-from kaijudex.rules.battle_timeline import Outline
+from kaijudex.rules.battle_timeline import Outline, Reading
 from kaijudex.rules.safe_text import shorten
 from kaijudex.wording.counts import counted
 
@@ -46,7 +47,7 @@ class _Wait(NamedTuple):
 
 
 def battle_chart(outline: Outline) -> Picture:
-    return _bars(outline.steps) if outline.steps else _lengths(outline.lengths)
+    return _bars(outline.steps) if outline.steps else _lengths(outline.readings)
 
 
 def _waits(steps: tuple[Step, ...]) -> list[_Wait]:
@@ -123,9 +124,9 @@ def _draw_arrivals(
             canvas.text(x, y, guardian[0], "mm", PAPER, True, 28 if radius >= 20 else 20)
 
 
-def _lengths(lengths: tuple[tuple[int, int], ...]) -> Picture:
-    arrivals, left_in_line = lengths[-1]
-    longest = max(waiting for _, waiting in lengths)
+def _lengths(readings: tuple[Reading, ...]) -> Picture:
+    arrivals, left_in_line = readings[-1].arrived, readings[-1].waiting
+    longest = max(reading.peak for reading in readings)
     ending = f"{left_in_line:,} still in line" if left_in_line else "nobody left"
     summary = f"{counted(arrivals, 'arrival')}, and {ending} at the end"
     canvas = Canvas(_AREA_BOTTOM + 70, "How long the line was", summary)
@@ -140,16 +141,18 @@ def _lengths(lengths: tuple[tuple[int, int], ...]) -> Picture:
     for waiting in range(0, top + 1, tick):
         canvas.line([(left, y_of(waiting)), (_RIGHT, y_of(waiting))], GRID, 2)
         canvas.text(left - 14, y_of(waiting), f"{waiting:,}", "rm", FAINT_INK)
+    lengths: list[tuple[float, int]] = [(0, 0)]
+    for before, after in pairwise(readings):
+        if after.peak > max(before.waiting, after.waiting):
+            lengths.append(((before.arrived + after.arrived) / 2, after.peak))
+        lengths.append((after.arrived, after.waiting))
     points = [(left + (_RIGHT - left) * n / arrivals, y_of(waiting)) for n, waiting in lengths]
     canvas.polygon([*points, (_RIGHT, _AREA_BOTTOM)], mix(ORANGE, PAPER, 0.78))
-    canvas.line(points, ORANGE, 4)
+    canvas.line(points, ORANGE, 3)
     canvas.oval(*points[-1], 9, 9, ORANGE)
     canvas.text(left, _AREA_BOTTOM + 34, "First arrival", colour=FAINT_INK)
     canvas.text(_RIGHT, _AREA_BOTTOM + 34, "Last arrival", "rm", FAINT_INK)
-    return canvas.finish(
-        f"Chart of the line's length, measured at even intervals: {summary}. "
-        f"The longest measured was {longest:,}."
-    )
+    return canvas.finish(f"Chart of the line's length: {summary}. The longest was {longest:,}.")
 
 
 def _round_number(at_least: float) -> int:

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from kaijudex.pictures.canvas import BLUE, INK, MARGIN, MAX_SHOWN, PAPER, WIDTH, Canvas
+from kaijudex.pictures.canvas import BLUE, INK, MARGIN, MAX_SHOWN, PAPER, WIDTH, Canvas, Point
 from kaijudex.pictures.colours import mix
 from kaijudex.pictures.picture import Picture
 from kaijudex.rules.safe_text import shorten
@@ -15,10 +15,10 @@ MAX_TYPES = 18
 
 _CONTINENT_ROOM = 204
 _TYPE_ROOM = 130
-_TOP = 130 + _TYPE_ROOM + 10
-_ROW = 52
+_TITLE_ROOM = 140
+_MAX_ROW = 52
 _GAP = 3
-_COUNT_SIZES = (30, 26, 22, 18)
+_COUNT_SIZES = (30, 26, 22)
 _EMPTY = (234, 236, 238)
 
 
@@ -54,27 +54,34 @@ def world_map(world: Census) -> Picture:
         f"{_share(len(world.continents), world.continents_in_all, 'continents')}, "
         f"{_share(len(world.types), world.types_in_all, 'types')}"
     ).capitalize()
-    height = _TOP + _ROW * len(world.continents) + MARGIN
-    canvas = Canvas(height, "Pokémon by continent and type", scope)
-    left = MARGIN + _CONTINENT_ROOM + 8
-    column = (WIDTH - MARGIN - left) // len(world.types)
-    for row, label in enumerate(canvas.labels(world.continents, _CONTINENT_ROOM)):
-        canvas.text(left - 10, _TOP + _ROW * row + (_ROW - _GAP) / 2, label, "rm")
-    for index, label in enumerate(canvas.labels(world.types, _TYPE_ROOM)):
-        canvas.upright_text(left + column * index + (column - _GAP) // 2, _TOP - 10, label)
-    _draw_cells(canvas, world, left, column)
+    rows, columns, counts = world.continents, world.types, world.counts
+    row_room, column_room = _CONTINENT_ROOM, _TYPE_ROOM
+    if len(columns) > MAX_SHOWN and max(map(max, counts)) >= 100:
+        # So many columns are too narrow for three digits. There are fewer continents than types.
+        rows, columns, counts = columns, rows, tuple(zip(*counts, strict=True))
+        row_room, column_room = column_room, row_room
+    left, top = MARGIN + row_room + 8, _TITLE_ROOM + column_room
+    width = (WIDTH - MARGIN - left) // len(columns)
+    height = min(_MAX_ROW, (WIDTH - MARGIN - top) // len(rows))
+    canvas = Canvas(top + height * len(rows) + MARGIN, "Pokémon by continent and type", scope)
+    for index, label in enumerate(canvas.labels(rows, row_room)):
+        canvas.text(left - 10, top + height * index + (height - _GAP) / 2, label, "rm")
+    for index, label in enumerate(canvas.labels(columns, column_room)):
+        canvas.upright_text(left + width * index + (width - _GAP) // 2, top - 10, label)
+    _draw_cells(canvas, counts, (left, top), width - _GAP, height - _GAP)
     return canvas.finish(f"Heat map of Pokémon by continent and type. {scope}. {_in_words(world)}.")
 
 
-def _draw_cells(canvas: Canvas, world: Census, left: int, column: int) -> None:
-    most = max(map(max, world.counts))
-    width, height = column - _GAP, _ROW - _GAP
-    widest = "0" * max(len(_short(count)) for counts in world.counts for count in counts)
-    fitting = (size for size in _COUNT_SIZES if canvas.width_of(widest, size=size) < width)
+def _draw_cells(
+    canvas: Canvas, grid: tuple[tuple[int, ...], ...], corner: Point, width: int, height: int
+) -> None:
+    most = max(map(max, grid))
+    widest = "0" * max(len(_short(count)) for counts in grid for count in counts)
+    fitting = (s for s in _COUNT_SIZES if canvas.width_of(widest, size=s) + 6 <= width)
     size = next(fitting, _COUNT_SIZES[-1])
-    for row, counts in enumerate(world.counts):
-        for index, count in enumerate(counts):
-            x, y = left + column * index, _TOP + _ROW * row
+    for row, counts in enumerate(grid):
+        for column, count in enumerate(counts):
+            x, y = corner[0] + (width + _GAP) * column, corner[1] + (height + _GAP) * row
             canvas.box(x, y, width, height, mix(_EMPTY, BLUE, count and 0.1 + 0.9 * count / most))
             if count:
                 colour = PAPER if count / most > 0.6 else INK

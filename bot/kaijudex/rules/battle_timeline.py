@@ -21,11 +21,18 @@ MAX_READINGS = 200
 MAX_FRONT_SHOWN = 8
 
 
+class Reading(NamedTuple):
+    arrived: int
+    waiting: int
+    peak: int
+    """The most that have waited since the reading before, that one included."""
+
+
 class Outline(NamedTuple):
     """Enough to draw a battle of any size."""
 
-    lengths: tuple[tuple[int, int], ...]
-    """At even intervals, from the start to the end: how many have arrived, and how many wait."""
+    readings: tuple[Reading, ...]
+    """At even intervals, from the start to the end."""
     steps: tuple[Step, ...]
     """Every step of a short battle, and none of a long one."""
 
@@ -42,21 +49,33 @@ class Frame(NamedTuple):
     """The last in line."""
 
 
+class _MeasuredLine(Queue[str]):
+    """A line that notes its greatest length. Only a battle with a chart pays for that."""
+
+    peak = 0
+
+    def enqueue(self, item: str) -> None:
+        self._items.append(item)
+        if len(self._items) > self.peak:
+            self.peak = len(self._items)
+
+
 def outline_battle(names: Sequence[str]) -> tuple[BattleResult, Outline]:
     """Fight the battle, with a pause now and then to measure the line."""
-    line: Queue[str] = Queue()
+    line = _MeasuredLine()
     godzilla: list[str] = []
     mothra: list[str] = []
-    lengths = [(0, 0)]
+    readings = [Reading(0, 0, 0)]
     interval = ceil(len(names) / MAX_READINGS) or 1
     for start in range(0, len(names), interval):
         stretch = names[start : start + interval]
         by_godzilla, by_mothra = arrive(stretch, line)
         godzilla += by_godzilla
         mothra += by_mothra
-        lengths.append((start + len(stretch), len(line)))
+        readings.append(Reading(start + len(stretch), len(line), line.peak))
+        line.peak = len(line)
     steps = tuple(battle_steps(names)) if len(names) <= MAX_STEPS_OUTLINED else ()
-    return result_of(godzilla, mothra, line), Outline(tuple(lengths), steps)
+    return result_of(godzilla, mothra, line), Outline(tuple(readings), steps)
 
 
 def frames(names: Sequence[str], skipped: int) -> Iterator[Frame]:
