@@ -1,13 +1,16 @@
 import json
+from base64 import b64decode
 
 import pytest
 
 from kaijudex.admin import upkeep
 from kaijudex.errors import Refusal
 from kaijudex.services import catching, history, privacy
+from kaijudex.services.pokedex import imports
 from kaijudex_db.models import Base
 from tests.support.community import populate
-from tests.support.data import ELSEWHERE, FRIEND, MEMBER, SERVER, all_rows
+from tests.support.data import ELSEWHERE, FRIEND, MANAGER, MEMBER, SERVER, all_rows
+from tests.support.workbooks import ods
 
 # A table must be in a member's export, or here with the reason why it is not.
 NOT_A_MEMBERS = {
@@ -54,6 +57,18 @@ def test_the_export_covers_every_table_and_holds_only_this_servers_rows(store):
         MEMBER.user_id,
     }
     assert tables["battle_files"][0]["arrivals"] == "Gigan\nMégalon\nGodzilla\nMothra\n"
+
+
+def test_a_held_import_is_exported_byte_for_byte(store):
+    def exported(file):
+        imports.hold_file(store, MANAGER, file)
+        return json.loads(privacy.export(store, MANAGER))["import_previews"][-1]["file"]
+
+    text = "flabébé,fairy,Asia\r\n"
+    assert exported(text.encode()) == text
+    for file in (ods([["pidgey", "flying", "Asia"]]), text.encode("cp1252"), text.encode("utf-16")):
+        kind, data = exported(file).split(",")
+        assert (kind, b64decode(data)) == ("data:application/octet-stream;base64", file)
 
 
 def test_deleting_leaves_no_trace_but_todays_limits(store, url):

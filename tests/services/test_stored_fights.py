@@ -6,11 +6,12 @@ from sqlalchemy import insert, select, update
 
 from kaijudex.rules.fight import RESULTS_A_DAY, Blow, Bout
 from kaijudex.services import catching, fights, history, monsters
+from kaijudex.services.manage import moderation
 from kaijudex.storage import battles
 from kaijudex.storage import fights as stored_fights
 from kaijudex_db import models
 from kaijudex_db.models import Fight
-from tests.support.data import FRIEND, MEMBER, NOON, SERVER, TROLL
+from tests.support.data import FRIEND, MANAGER, MEMBER, NOON, SERVER, TROLL
 from tests.support.programs import alembic
 from tests.support.scenes import fights as scene
 
@@ -90,13 +91,12 @@ def test_a_downgrade_leaves_fights_that_the_older_code_reads(store, url):
 
 def test_a_new_name_reaches_that_monsters_fights_and_challenges_and_no_others(store):
     under_its_first_name = scene.duel(store, FRIEND, MEMBER).number
-    monster = monsters.rename(store, MEMBER, "Minilla", "Rude")
+    monsters.rename(store, MEMBER, "Minilla", "Rude")
     released = add_released_spar(store, MEMBER, "Rude")
     anothers = add_released_spar(store, FRIEND, "Rude")
     challenge = scene.challenge(store, MEMBER, FRIEND)
 
-    with store.writing_locked(SERVER) as db:
-        stored_fights.rename_monster(db, MEMBER, monster.id, "Rude", "Nice")
+    moderation.rename(store, MANAGER, MEMBER.user_id, "Rude", "Nice")
 
     assert [s.monster for s in shown(store, under_its_first_name).sides] == ["Minilla", "Nice"]
     assert shown(store, released).sides[0].monster == "Nice"

@@ -12,13 +12,10 @@ from kaijudex.storage.store import Store
 def store_upload(store: Store, actor: Actor, record: BattleRecord) -> BattleSummary:
     quota = store.settings.battle_quota_mib
     with store.writing_once(actor) as db:
-        try:
-            return battles.add(
-                db, actor.server_id, record, battles.UPLOAD, actor.user_id, actor.now, quota * MIB
-            )
-        except battles.OverQuota:
+        if battles.bytes_used_with(db, actor.server_id, record) > quota * MIB:
             raise Refusal(
                 f"This server's stored battles have reached their limit of {quota} MiB. "
                 "Ask the host to raise it.",
                 NextStep("Or make room with", "history delete"),
-            ) from None
+            )
+        return battles.add(db, actor.server_id, record, battles.UPLOAD, actor.user_id, actor.now)

@@ -19,6 +19,8 @@ _PAGE_BYTES_PER_TEXT_BYTE = 1.1
 _MAX_BYTES_LEFT_EMPTY_BY_A_FILE = 1024
 
 _ADD_BATTLE, _ADD_FILE, _ADD_TALLIES = insert(Battle), insert(BattleFile), insert(BattleTally)
+_BYTES_USED = select(Server.battle_bytes).filter_by(id=bindparam("server_id"))
+_FILE = select(BattleFile).filter_by(server_id=bindparam("server_id"), number=bindparam("number"))
 _COUNT_IN = (
     update(Server)
     .where(Server.id == bindparam("server_id"))
@@ -26,12 +28,8 @@ _COUNT_IN = (
         last_history_number=Server.last_history_number + 1,
         battle_bytes=Server.battle_bytes + bindparam("size"),
     )
-    .returning(Server.last_history_number, Server.battle_bytes)
+    .returning(Server.last_history_number)
 )
-
-
-class OverQuota(Exception):
-    """The battle does not fit. Its transaction must be rolled back."""
 
 
 def add(
@@ -41,13 +39,9 @@ def add(
     kind: str,
     user_id: int | None,
     fought_at: datetime,
-    quota_bytes: int | None = None,
 ) -> BattleSummary:
     extra_bytes = _extra_bytes(record)
-    charge = {"server_id": server_id, "size": len(record.packed) + extra_bytes}
-    number, bytes_used = db.execute(_COUNT_IN, charge).one()
-    if quota_bytes is not None and bytes_used > quota_bytes:
-        raise OverQuota
+    number = next_number(db, server_id, len(record.packed) + extra_bytes)
     key = {"server_id": server_id, "number": number}
     outcome = (record.arrivals, record.defeated, record.first_in_line)
     summary = BattleSummary(number, kind, user_id, fought_at, *outcome, notes=record.notes)
@@ -67,7 +61,7 @@ def remove(db: Connection, server_id: int, *conditions: ColumnElement[bool]) -> 
     """Each frees what it was charged. An invasion takes its line and defenders along."""
     chosen = (Battle.server_id == server_id, *conditions)
     charged = func.length(BattleFile.packed) + BattleFile.extra_bytes
-    freed = db.scalar(select(func.sum(charged)).select_from(BattleFile).join(Battle).where(*chosen))
+    freed = db.scalar(select(func.sum(charged)).join_from(Battle, Battle.file).where(*chosen))
     if freed is None:
         return
     is_chosen = Invasion.battle_number.in_(select(Battle.number).where(*chosen).correlate(None))
@@ -77,9 +71,20 @@ def remove(db: Connection, server_id: int, *conditions: ColumnElement[bool]) -> 
     db.execute(counted_out.filter_by(id=server_id))
 
 
-def next_number(db: Connection, server_id: int) -> int:
-    """Count an entry that is charged nothing into the server's history."""
-    return db.execute(_COUNT_IN, {"server_id": server_id, "size": 0}).scalar_one()
+def file_of(db: Connection, server_id: int, number: int) -> tuple[bytes, str | None]:
+    """The packed arrivals, and the notes on how they were read."""
+    row = db.execute(_FILE, {"server_id": server_id, "number": number}).one()
+    return row.packed, row.notes
+
+
+def next_number(db: Connection, server_id: int, size: int = 0) -> int:
+    """Count an entry into the server's history, and charge for its size in bytes."""
+    return db.execute(_COUNT_IN, {"server_id": server_id, "size": size}).scalar_one()
+
+
+def bytes_used_with(db: Connection, server_id: int, record: BattleRecord) -> int:
+    used = db.execute(_BYTES_USED, {"server_id": server_id}).scalar_one()
+    return used + len(record.packed) + _extra_bytes(record)
 
 
 def _extra_bytes(record: BattleRecord) -> int:

@@ -3,7 +3,7 @@
 from datetime import datetime
 
 from sqlalchemy import Index
-from sqlalchemy.orm import Mapped, mapped_column
+from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from kaijudex_db.columns import Key, ServerKey, TextKey
 from kaijudex_db.models.base import Base, part_of
@@ -23,6 +23,9 @@ class Battle(Base):
     """Null when the guardians won."""
     kind: Mapped[str] = mapped_column(server_default="upload")
     """`upload` or `invasion`."""
+
+    file: Mapped["BattleFile"] = relationship(lazy="raise")
+    tallies: Mapped[list["BattleTally"]] = relationship(lazy="raise")
 
 
 class BattleFile(Base):

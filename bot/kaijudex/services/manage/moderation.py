@@ -3,30 +3,37 @@
 from kaijudex.actor import Actor
 from kaijudex.errors import NextStep, Refusal
 from kaijudex.rules.name_search import NameIndex
-from kaijudex.rules.owned_monster import OwnedMonster
-from kaijudex.storage import fights, members, monsters
-from kaijudex.storage.invasion import members as invasion_members
+from kaijudex.rules.names import identity
+from kaijudex.rules.owned_monster import checked_name
+from kaijudex.storage import member_data, members, monster_names, monsters
 from kaijudex.storage.store import Store
 from kaijudex.wording.unknown_names import MEMBERS_MONSTER
 
 
 def monsters_of(store: Store, actor: Actor, member_id: int) -> NameIndex:
+    """The names that `rename` can reach."""
     require_permission(actor)
+    owner = actor.other_member(member_id)
     with store.reading(actor) as db:
-        return monsters.index(monsters.all_of(db, actor.other_member(member_id)))
+        owned = [monster.shown_name for monster in monsters.all_of(db, owner)]
+        return NameIndex(monster_names.used_by(db, owner) + owned)
 
 
-def rename(store: Store, actor: Actor, member_id: int, name: str, new_name: str) -> OwnedMonster:
-    """Unlike its owner's renaming, this reaches wherever the name was stored."""
+def rename(store: Store, actor: Actor, member_id: int, name: str, new_name: str) -> str:
+    """Unlike its owner's renaming, this reaches history, even after the monster has gone."""
     require_permission(actor)
     owner = actor.other_member(member_id)
     with store.writing_once(actor) as db:
-        theirs = monsters.index(monsters.all_of(db, owner))
-        before = monsters.named(db, owner, MEMBERS_MONSTER.find(theirs, name))
-        after = monsters.rename(db, owner, before, new_name)
-        fights.rename_monster(db, owner, before.id, before.name, after.shown_name)
-        invasion_members.rename_monster(db, before.id, after.shown_name)
-        return after
+        owned = {monster.shown_name: monster for monster in monsters.all_of(db, owner)}
+        used = monster_names.used_by(db, owner)
+        name = MEMBERS_MONSTER.find(NameIndex([*used, *owned]), name)
+        if monster := owned.get(name):
+            new_name = monsters.rename(db, owner, monster, new_name).shown_name
+        else:
+            new_name = checked_name(new_name, [])
+        spellings = [each for each in used if identity(each) == identity(name)]
+        monster_names.replace(db, owner, spellings, monster.id if monster else None, new_name)
+        return new_name
 
 
 def block(store: Store, actor: Actor, member_id: int, *, is_a_manager: bool = False) -> None:
@@ -41,6 +48,7 @@ def block(store: Store, actor: Actor, member_id: int, *, is_a_manager: bool = Fa
             raise Refusal(
                 "That member is blocked already.", NextStep("Lift it with", "manage unblock")
             )
+        member_data.withdraw_offers(db, actor.other_member(member_id))
 
 
 def unblock(store: Store, actor: Actor, member_id: int) -> None:
@@ -55,7 +63,7 @@ def unblock(store: Store, actor: Actor, member_id: int) -> None:
 def reset(store: Store, actor: Actor, member_id: int) -> None:
     require_permission(actor)
     with store.writing_once(actor) as db:
-        members.clear_progress(db, actor.other_member(member_id))
+        member_data.clear_progress(db, actor.other_member(member_id))
 
 
 def require_permission(actor: Actor) -> None:

@@ -1,0 +1,84 @@
+"""All that is stored about one member: listing it, and deleting it.
+
+A table with `server_id` and a column in `_MEMBERS` is found here by itself. Its rows are
+exported, and a reset or an erasure deletes them, unless it is named in `_NOT_PROGRESS`.
+"""
+
+from typing import Any
+
+from sqlalchemy import ColumnElement, Connection, Table, delete, or_, select, update
+
+from kaijudex.actor import Actor
+from kaijudex.storage import battles, monster_names
+from kaijudex.storage.invasion.daily import forget_striker
+from kaijudex.storage.invasion.members import forfeit
+from kaijudex_db import models
+from kaijudex_db.models import Battle, Challenge, Defender, Fight, Invasion
+
+_MEMBERS = {"user_id", "challenger_id", "opponent_id", "proposer_id", "partner_id", "starter_id"}
+_NOT_PROGRESS = {"blocks", "allowance_uses", "import_previews", "battles", "fights", "invasions"}
+_TABLES = {
+    name: table
+    for name, table in models.Base.metadata.tables.items()
+    if "server_id" in table.columns and _MEMBERS.intersection(table.columns.keys())
+}
+
+
+def rows(db: Connection, member: Actor) -> dict[str, list[dict[str, Any]]]:
+    """By table. The arrivals of battles are left out, as they can be very large."""
+    queries = {
+        name: select(table).where(_is_theirs(table, member)).order_by(*table.primary_key)
+        for name, table in _TABLES.items()
+    }
+    # The other columns would show an opponent the hidden monster and the coin.
+    queries["challenges"] = queries["challenges"].with_only_columns(
+        Challenge.challenger_id, Challenge.opponent_id, Challenge.expires_at
+    )
+    sent = (Invasion.server_id == member.server_id, Defender.user_id == member.user_id)
+    queries |= {
+        "attacks": select(models.Attack).join(models.Monster).filter_by(**member.ids),
+        "defenders": select(Defender).join(Invasion).where(*sent),
+        "defender_attacks": select(models.DefenderAttack)
+        .join(Defender)
+        .join(Invasion)
+        .where(*sent),
+    }
+    return {name: [row._asdict() for row in db.execute(query)] for name, query in queries.items()}
+
+
+def withdraw_offers(db: Connection, member: Actor) -> None:
+    for table in (_TABLES["challenges"], _TABLES["trades"]):
+        db.execute(delete(table).where(_is_theirs(table, member)))
+
+
+def clear_progress(db: Connection, member: Actor) -> None:
+    forfeit(db, member)
+    for name, table in _TABLES.items():
+        if name not in _NOT_PROGRESS:
+            db.execute(delete(table).where(_is_theirs(table, member)))
+
+
+def erase(db: Connection, member: Actor, anonymous_name: str) -> None:
+    """Remove what is the member's alone, and take their id and names off what they shared."""
+    server, user = member.server_id, member.user_id
+    clear_progress(db, member)
+    forget_striker(db, member)
+    battles.remove(db, server, Battle.user_id == user, Battle.kind == battles.UPLOAD)
+    db.execute(delete(models.ImportPreview).filter_by(**member.ids))
+    db.execute(delete(Fight).filter_by(server_id=server, challenger_id=user, is_spar=True))
+    sent = update(Defender).where(monster_names.in_server(Defender, member))
+    db.execute(sent.filter_by(user_id=user).values(prize=None))
+    monster_names.anonymise(db, member, anonymous_name)
+    db.execute(update(Battle).filter_by(**member.ids).values(user_id=None))
+    db.execute(
+        update(Invasion).filter_by(server_id=server, starter_id=user).values(starter_id=None)
+    )
+    # Only its members' later fights would have pushed such a fight out.
+    practice = delete(Fight).filter_by(server_id=server, is_practice=True)
+    db.execute(practice.filter_by(challenger_id=None, opponent_id=None))
+
+
+def _is_theirs(table: Table, member: Actor) -> ColumnElement[bool]:
+    parties = [column for column in table.columns if column.name in _MEMBERS]
+    is_party = or_(*(party == member.user_id for party in parties))
+    return (table.columns.server_id == member.server_id) & is_party
