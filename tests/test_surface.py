@@ -15,7 +15,7 @@ from kaijudex.discord_ui import create_bot
 from kaijudex.discord_ui.features import CONTROLS
 from kaijudex.discord_ui.features.battles.history_screens import KINDS
 from kaijudex.discord_ui.shared.buttons import ATTACK_BITS
-from kaijudex.services.leaderboard import MEASURES
+from kaijudex.rules.leaderboard import MEASURES
 from kaijudex.settings import VARIABLES, Settings
 from kaijudex.storage.store import Store
 from tests.support.data import BEATEN, FIXTURES, MEMBER, OWNERS_POKEDEX

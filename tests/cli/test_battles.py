@@ -1,11 +1,16 @@
 import io
+from contextlib import closing
 from pathlib import Path
 
 import pytest
 from PIL import Image
 
-from tests.support.data import BEATEN, FIXTURES, LOST, ROOT
+from kaijudex.services.invasion import start_and_end
+from kaijudex.settings import Settings
+from kaijudex.storage.store import Store
+from tests.support.data import BEATEN, FIXTURES, LOST, MEMBER, ROOT, SERVER
 from tests.support.programs import kaijudex
+from tests.support.scenes.battles import upload
 
 pytestmark = pytest.mark.usefixtures("migrated")
 
@@ -115,3 +120,13 @@ def test_a_list_below_the_oldest_entry_or_of_another_kind_is_empty():
     kaijudex("battle", "-", stdin=BEATEN)
     assert kaijudex("history", "list", "--before", 1, "--json").json["battles"] == []
     assert kaijudex("history", "list", "--kind", "invasions", "--json").json["battles"] == []
+
+
+def test_stats_count_an_invasion_apart_and_within_the_total(sqlite_url):
+    with closing(Store(Settings(database_url=sqlite_url))) as store:
+        upload(store, MEMBER, "Gigan", "Mothra")
+        start_and_end.start(store, MEMBER)
+        start_and_end.retreat(store, MEMBER)
+    found = kaijudex("history", "stats", "--json", "--server", SERVER, url=sqlite_url).json
+    expected = {"battles": 2, "invasions": 1, "guardians_won": 1, "space_monsters_won": 1}
+    assert expected.items() <= found.items()

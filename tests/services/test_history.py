@@ -11,7 +11,7 @@ from kaijudex.services import history, privacy
 from kaijudex.services.invasion import start_and_end
 from kaijudex.settings import Settings
 from kaijudex.storage.store import Store
-from kaijudex.wording.history import outcome_with_figures
+from kaijudex.wording.history import outcome_with_figures, who_won
 from tests.support.data import ELSEWHERE, FRIEND, MANAGER, MEMBER, NOON, all_rows
 from tests.support.scenes.battles import upload
 from tests.support.scenes.fights import duel, spar
@@ -46,14 +46,27 @@ def test_stats_add_up_spellings_and_forget_what_is_deleted(store):
     upload(store, FRIEND, "gigan", "Mothra", "Hedorah")
     upload(store, ELSEWHERE, "Orga", "Mothra")
     stats = history.stats(store, MEMBER)
-    assert (stats.battles, stats.guardians_won, stats.arrivals, stats.defeated) == (2, 1, 7, 3)
-    assert [(n.lower(), count) for n, count in stats.most_defeated.items()] == [
-        ("gigan", 2),
-        ("orga", 1),
-    ]
+    assert (stats.battles, stats.arrivals, stats.defeated) == ((1, 1), 7, 3)
+    assert stats.most_defeated == (("Gigan", 2), ("Orga", 1))
 
     history.remove(store, MEMBER, 1)
-    assert history.stats(store, MEMBER).most_defeated == {"gigan": 1}
+    assert history.stats(store, MEMBER).most_defeated == (("gigan", 1),)
+
+
+def test_stats_give_the_spelling_that_most_battles_used(store):
+    upload(store, MEMBER, *["GIGAN", "Mothra"] * 5)
+    for name in ("Gigan", "gigan", "Gigan"):
+        upload(store, MEMBER, name, "Mothra")
+    assert history.stats(store, MEMBER).most_defeated == (("Gigan", 8),)
+
+
+def test_stats_count_invasions_apart(store):
+    upload(store, MEMBER, "Gigan", "Mothra")
+    retreat_after_strikes(store, MEMBER)
+    assert who_won(history.stats(store, MEMBER)) == [
+        "1 battle: the guardians won 1 and the space monsters 0.",
+        "1 invasion: the defenders won 0 and the invaders 1.",
+    ]
 
 
 def test_only_the_author_or_a_manager_deletes_and_numbers_are_not_reused(store):

@@ -25,7 +25,7 @@ def test_twenty_members_striking_at_once_lose_nothing_and_are_paid_once(racers, 
     for invader in invasion.invaders:
         on_it = (s["damage"] for s in strikes if s["target_position"] == invader.position)
         assert sum(on_it) == invader.max_hp
-    assert history.stats(store, MEMBER).battles == 1
+    assert sum(history.stats(store, MEMBER).invasions) == 1
     assert sum(score["invaders_felled"] for score in rows["scores"]) == 16
     assert sum(monster["exp"] for monster in rows["monsters"]) == 10 * sum(map(bool, landed))
     winners = sorted(monster["user_id"] for monster in rows["monsters"] if monster["species"])

@@ -284,7 +284,7 @@ def test_the_others_can_finish_whatever_changes_midway(store, id, upset):
     upset(store)
     play_out(store, id, FRIEND, replace(MANAGER, is_manager=False))
 
-    assert history.stats(store, FRIEND).guardians_won == 1
+    assert history.stats(store, FRIEND).invasions == (1, 0)
     assert monsters.list_all(store, FRIEND)[0].exp == 10
 
 

@@ -92,7 +92,9 @@ def test_deleting_leaves_no_trace_but_todays_limits(store, url):
         "challenges",
         "trades",
     }
-    assert (len(friends_now["fights"]), history.stats(store, FRIEND).battles) == (3, 3)
+    assert len(friends_now["fights"]) == 3
+    stats = history.stats(store, FRIEND)
+    assert (sum(stats.battles), sum(stats.invasions)) == (2, 1)
 
 
 def hashable(value):

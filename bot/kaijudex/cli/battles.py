@@ -28,9 +28,9 @@ from kaijudex.rules.history import BattleSummary, Kind
 from kaijudex.services import battles, history
 from kaijudex.wording.battle_excerpt import NAMES_SHOWN
 from kaijudex.wording.battles import battle_report, defeats, what_happened
-from kaijudex.wording.counts import counted, some_of, tallies
+from kaijudex.wording.counts import some_of, tallies
 from kaijudex.wording.fights import blows
-from kaijudex.wording.history import outcome, outcome_with_figures
+from kaijudex.wording.history import outcome, outcome_with_figures, who_won
 
 number_argument = click.argument("number", metavar="ID", type=lambda id: int(id.lstrip("#")))
 steps_option = click.option("--steps", is_flag=True, help="Show what each arrival did.")
@@ -126,17 +126,17 @@ def stats(session: Session, chart: Path | None) -> Result:
     if chart:
         from kaijudex.pictures.outcomes import outcomes
 
-        save_chart(
-            chart, outcomes(found.guardians_won, found.space_monsters_won, found.most_defeated)
-        )
-    return Result(
-        {**vars(found), "guardians_won": found.guardians_won},
-        [
-            f"{counted(found.battles, 'battle')}: the guardians won {found.guardians_won:,} "
-            f"and the space monsters {found.space_monsters_won:,}",
-            f"Most defeated: {', '.join(tallies(found.most_defeated)) or 'nobody'}",
-        ],
-    )
+        save_chart(chart, outcomes(found))
+    most_defeated = dict(found.most_defeated)
+    data = vars(found) | {
+        "battles": sum(found.battles) + sum(found.invasions),
+        "invasions": sum(found.invasions),
+        "guardians_won": found.battles.guardians + found.invasions.guardians,
+        "space_monsters_won": found.battles.space_monsters + found.invasions.space_monsters,
+        "most_defeated": most_defeated,
+    }
+    ranking = ", ".join(tallies(most_defeated)) or "nobody"
+    return Result(data, [*who_won(found), f"Most defeated: {ranking}"])
 
 
 @group.command()

@@ -1,44 +1,50 @@
-"""Who won a server's battles, and which monsters were defeated most."""
+"""Who won a server's battles and invasions, and which monsters were defeated most."""
 
 from kaijudex.pictures.canvas import BLUE, FAINT_INK, MARGIN, ORANGE, WIDTH, Canvas
 from kaijudex.pictures.colours import Colour
 from kaijudex.pictures.picture import Picture
-from kaijudex.wording.counts import counted, tallies
+from kaijudex.rules.history import Stats
+from kaijudex.wording.counts import tallies
+from kaijudex.wording.history import who_won
 
 _NAME_ROOM = 300
 _NUMBER_ROOM = 180
-_TOP = 140
+_TOP = 84
 _ROW = 52
 
 
-def outcomes(guardians_won: int, space_monsters_won: int, most_defeated: dict[str, int]) -> Picture:
-    battles = counted(guardians_won + space_monsters_won, "battle")
-    rows = 2 + (len(most_defeated) + 1.5 if most_defeated else 0)
-    canvas = Canvas(_TOP + round(_ROW * rows) + MARGIN, "Who holds the line", battles)
-    wins = [
-        ("Guardians won", guardians_won, BLUE),
-        ("Space monsters won", space_monsters_won, ORANGE),
-    ]
-    _bars(canvas, _TOP, wins)
-    alt_text = (
-        f"Bar chart of {battles}: the guardians won {guardians_won:,} "
-        f"and the space monsters {space_monsters_won:,}."
-    )
-    if most_defeated:
-        heading = f"Most defeated: the top {len(most_defeated)}"
-        canvas.text(MARGIN, _TOP + _ROW * 2.9, heading, colour=FAINT_INK)
-        labels = canvas.labels(list(most_defeated), _NAME_ROOM)
-        bars = zip(labels, most_defeated.values(), strict=True)
-        _bars(canvas, _TOP + _ROW * 3.5, [(label, count, FAINT_INK) for label, count in bars])
-        alt_text += f" Most defeated: {', '.join(tallies(most_defeated))}."
-    return canvas.finish(alt_text)
+def outcomes(stats: Stats) -> Picture:
+    groups = {
+        "Battles won": [
+            ("Guardians", stats.battles.guardians, BLUE),
+            ("Space monsters", stats.battles.space_monsters, ORANGE),
+        ]
+    }
+    if any(stats.invasions):
+        groups["Invasions won"] = [
+            ("Defenders", stats.invasions.guardians, BLUE),
+            ("Invaders", stats.invasions.space_monsters, ORANGE),
+        ]
+    alt_text = ["Bar chart.", *who_won(stats)]
+    if stats.most_defeated:
+        groups["Most defeated"] = [(*tally, FAINT_INK) for tally in stats.most_defeated]
+        alt_text.append(f"Most defeated: {', '.join(tallies(dict(stats.most_defeated)))}.")
+    rows = sum(len(bars) + 1 for bars in groups.values())
+    canvas = Canvas(_TOP + _ROW * rows + MARGIN, "Who holds the line")
+    top = _TOP
+    for heading, bars in groups.items():
+        canvas.text(MARGIN, top + 26, heading, colour=FAINT_INK, bold=True)
+        _bars(canvas, top + _ROW, bars)
+        top += _ROW * (len(bars) + 1)
+    return canvas.finish(" ".join(alt_text))
 
 
 def _bars(canvas: Canvas, top: float, bars: list[tuple[str, int, Colour]]) -> None:
     left = MARGIN + _NAME_ROOM + 12
     scale = (WIDTH - MARGIN - _NUMBER_ROOM - left) / max(1, *(count for _, count, _ in bars))
-    for row, (label, count, colour) in enumerate(bars):
+    labels = canvas.labels([name for name, _, _ in bars], _NAME_ROOM)
+    for row, (_, count, colour) in enumerate(bars):
         y, length = top + _ROW * row, max(count * scale, 3)
-        canvas.text(left - 12, y + 20, label, "rm")
+        canvas.text(left - 12, y + 20, labels[row], "rm")
         canvas.box(left, y, length, 40, colour)
         canvas.text(left + length + 12, y + 20, f"{count:,}")

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
+from typing import NamedTuple
 
 from kaijudex.rules.battle import Winner
 from kaijudex.rules.fight_result import FightResult
@@ -57,26 +58,30 @@ class BattleSummary:
         return self.arrivals - self.defeated
 
 
-Entry = BattleSummary | FightResult
+HistoryEntry = BattleSummary | FightResult
 
 
 @dataclass(frozen=True)
-class Page:
-    entries: list[Entry]
+class HistoryPage:
+    entries: list[HistoryEntry]
     """Newest first."""
     has_newer: bool
     has_older: bool
 
 
+class Wins(NamedTuple):
+    """How many battles, or invasions, each side won."""
+
+    guardians: int = 0
+    space_monsters: int = 0
+
+
 @dataclass(frozen=True)
 class Stats:
-    battles: int
-    space_monsters_won: int
+    battles: Wins
+    invasions: Wins
     arrivals: int
     defeated: int
     fights: int
-    most_defeated: dict[str, int]
-
-    @property
-    def guardians_won(self) -> int:
-        return self.battles - self.space_monsters_won
+    most_defeated: tuple[tuple[str, int], ...]
+    """Pairs, since a drawing is cached by its arguments."""

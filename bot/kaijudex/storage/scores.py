@@ -1,10 +1,11 @@
 """Members' totals on the leaderboard."""
 
-from sqlalchemy import ColumnElement, Connection, exists, func, select, text, update
+from sqlalchemy import ColumnElement, Connection, bindparam, exists, func, select, text, update
 
 from kaijudex.actor import Actor
-from kaijudex_db.models.pokedex import Pokemon
-from kaijudex_db.models.scores import Catch, Score
+from kaijudex.rules.leaderboard import RankedMember
+from kaijudex.rules.paging import Paging
+from kaijudex_db.models import Block, Catch, Pokemon, Score
 
 _ADD_TO_SCORE = text("""
     INSERT INTO scores (server_id, user_id, exp, species_caught, invaders_felled)
@@ -14,6 +15,18 @@ _ADD_TO_SCORE = text("""
         species_caught = scores.species_caught + excluded.species_caught,
         invaders_felled = scores.invaders_felled + excluded.invaders_felled
 """)
+_IS_BLOCKED = exists().where(Block.server_id == Score.server_id, Block.user_id == Score.user_id)
+_IS_RANKED = (Score.server_id == bindparam("server_id"), ~_IS_BLOCKED)
+_COUNT_RANKED = select(func.count()).where(*_IS_RANKED)
+_BEST_FIRST = (Score.exp.desc(), Score.species_caught.desc(), Score.invaders_felled.desc())
+_RANKINGS = [
+    select(Score, func.rank().over(order_by=(measure, *_BEST_FIRST)).label("rank"))
+    .where(*_IS_RANKED)
+    .order_by(measure, *_BEST_FIRST, Score.user_id)
+    .offset(bindparam("start"))
+    .limit(bindparam("size"))
+    for measure in _BEST_FIRST
+]
 
 
 def add(
@@ -21,6 +34,18 @@ def add(
 ) -> None:
     gains = {"exp": exp, "species_caught": species_caught, "invaders_felled": invaders_felled}
     db.execute(_ADD_TO_SCORE, {**actor.ids, **gains})
+
+
+def count_ranked(db: Connection, server_id: int) -> int:
+    return db.execute(_COUNT_RANKED, {"server_id": server_id}).scalar_one()
+
+
+def ranked(db: Connection, server_id: int, measure: int, paging: Paging) -> list[RankedMember]:
+    page = {"server_id": server_id, "start": paging.start, "size": paging.size}
+    return [
+        RankedMember(row.rank, row.user_id, (row.exp, row.species_caught, row.invaders_felled))
+        for row in db.execute(_RANKINGS[measure], page)
+    ]
 
 
 def recount_species(db: Connection, pokedex_id: int, *whose: ColumnElement[bool]) -> None:

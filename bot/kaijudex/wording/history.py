@@ -1,12 +1,12 @@
 """History's entries in words, as both Discord and the command line give them."""
 
 from kaijudex.rules.fight_result import FightResult
-from kaijudex.rules.history import BattleSummary, Entry, InvasionSummary
+from kaijudex.rules.history import BattleSummary, HistoryEntry, InvasionSummary, Stats
 from kaijudex.wording import fights
 from kaijudex.wording.counts import counted
 
 
-def outcome(entry: Entry) -> str:
+def outcome(entry: HistoryEntry) -> str:
     """Such as "Battle lost to Gigan"."""
     if isinstance(entry, FightResult):
         return fights.outcome(entry)
@@ -30,7 +30,22 @@ def invasion_figures(battle: BattleSummary, invasion: InvasionSummary) -> list[s
     ]
 
 
-def outcome_with_figures(entry: Entry) -> str:
+def outcome_with_figures(entry: HistoryEntry) -> str:
     if isinstance(entry, BattleSummary) and entry.invasion:
         return f"{outcome(entry)}: {', '.join(invasion_figures(entry, entry.invasion))}"
     return outcome(entry)
+
+
+def who_won(stats: Stats) -> list[str]:
+    """Who won the battles, and the invasions if there were any."""
+    battles, invasions = stats.battles, stats.invasions
+    lines = [
+        f"{counted(sum(battles), 'battle')}: the guardians won {battles.guardians:,} "
+        f"and the space monsters {battles.space_monsters:,}."
+    ]
+    if any(invasions):
+        lines.append(
+            f"{counted(sum(invasions), 'invasion')}: the defenders won {invasions.guardians:,} "
+            f"and the invaders {invasions.space_monsters:,}."
+        )
+    return lines

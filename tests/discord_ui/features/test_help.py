@@ -1,3 +1,4 @@
 async def test_the_guide_names_only_what_this_member_may_do(member, manager):
-    assert "manage settings" not in await member.runs("help")
-    assert "manage settings" in await manager.runs("help")
+    plain, full = await member.runs("help"), await manager.runs("help")
+    for name in ("manage settings", "manage rename", "manage block", "pokedex edit"):
+        assert (name in plain, name in full) == (False, True)

@@ -90,7 +90,7 @@ async def test_a_rename_reaches_history_a_challenge_and_the_open_invasion(
     await member.presses(panel, "Send Rude")
     await member.runs("monster rename", monster="Rude", name="Rude Too")
     offered = await manager.is_offered("manage rename", "monster", "ru", member=member.actor)
-    assert offered == ["Rude Too"]
+    assert offered == ["Rude", "Rude Too"]
     typo = await manager.runs("manage rename", member=member.actor, monster="Zzz", name="Rex")
     assert "No monster of theirs" in typo
 

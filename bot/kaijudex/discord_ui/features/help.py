@@ -27,6 +27,11 @@ _SECTIONS = {
 _FOR_MANAGERS = {
     "manage settings": "daily invasions",
     "pokedex import": "your own world",
+    "pokedex edit": "change or add a species",
+    "manage rename": "replace an offensive name",
+    "manage block": "bar a member",
+    "manage reset": "start a member afresh",
+    "history delete": "remove any entry",
 }
 
 

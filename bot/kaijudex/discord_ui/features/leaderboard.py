@@ -14,7 +14,8 @@ from kaijudex.discord_ui.framework.controls import button, pager
 from kaijudex.discord_ui.framework.text import mention
 from kaijudex.discord_ui.shared.buttons import catch_button
 from kaijudex.discord_ui.shared.cards import card, page_label
-from kaijudex.services.leaderboard import MEASURES, Leaderboard, Standing, rank
+from kaijudex.rules.leaderboard import MEASURES, Leaderboard, RankedMember
+from kaijudex.services.leaderboard import rank
 
 _UNITS = ("exp", "caught", "felled")
 _MEDALS = {1: "🥇", 2: "🥈", 3: "🥉"}
@@ -57,7 +58,7 @@ def _ranking(board: Leaderboard) -> Reply:
     return Reply(embed, [measures, pages])
 
 
-def _line(standing: Standing, measure: int) -> str:
+def _line(standing: RankedMember, measure: int) -> str:
     totals = [f"{total:,} {unit}" for total, unit in zip(standing.totals, _UNITS, strict=True)]
     totals[measure] = f"**{totals[measure]}**"
     medal = _MEDALS.get(standing.rank) if standing.totals[measure] else None

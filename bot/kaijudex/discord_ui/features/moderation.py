@@ -35,13 +35,15 @@ async def _their_monsters(interaction: discord.Interaction, typed: str) -> list[
 
 
 @slash_command("manage rename", ReplyMode.PRIVATE)
-@app_commands.describe(member="Its owner", monster="One of their monsters", name="Its new name")
+@app_commands.describe(
+    member="Its owner", monster="A name that they use or have used", name="Its new name"
+)
 @app_commands.autocomplete(monster=_their_monsters)
 async def rename(request: Request, member: Person, monster: str, name: str) -> Reply:
     """Rename a member's monster, in history too"""
     renamed = await request.write(moderation.rename, member.id, monster, name)
     reply = notice(
-        f"{mention(member.id)}'s monster is now **{plain(renamed.shown_name)}**, in history and "
+        f"{mention(member.id)}'s monster is now **{plain(renamed)}**, in history and "
         "in any open game too. Messages already posted stay as they are."
     )
     return updating_boards(request, reply)

@@ -39,13 +39,20 @@ async def test_stats_have_a_described_chart_and_deleting_needs_the_author(member
     assert stats.files["stats.png"][:4] == b"\x89PNG"
     assert "guardians won 1" in stats.message.attachments[0].description
     assert "Manage Server" in await friend.runs("history delete", id=1)
-    deleted = await manager.runs("history delete", id=1)
-    assert "Deleted #1" in deleted
+    question = await manager.runs("history delete", id=1)
+    assert "Manage Server" in await friend.forges(stats, "history.delete:1")
+    assert "Deleted #1" in await manager.presses(question, "Delete")
 
 
-async def test_deleting_repeats_no_name(member):
+async def test_deleting_asks_first_and_in_private(club, member):
     await member.runs("battle", file=b"Rudeword")
-    assert "Rudeword" not in await member.runs("history delete", id=1)
+    await member.presses(await member.runs("history delete", id=1), "Cancel")
+    question, again = [await member.runs("history delete", id=1) for _ in range(2)]
+    assert question.is_private
+    assert "Battle lost to Rudeword" in question
+    await club.restart()
+    assert "Rudeword" not in await member.presses(question, "Delete")
+    assert "has no #1" in await member.presses(again, "Delete")
 
 
 async def test_pages_keep_their_kind_and_fall_back_to_the_newest(member):
@@ -54,7 +61,7 @@ async def test_pages_keep_their_kind_and_fall_back_to_the_newest(member):
     await member.runs("monster learn", attack="tornado")
     await member.runs("monster fight")
     page = await member.runs("history list", kind="battles")
-    await member.runs("history delete", id=1)
+    await member.presses(await member.runs("history delete", id=1), "Delete")
     await member.presses(page, "Older")
     assert "`#11`" in page
     assert "`#12`" not in page
@@ -69,7 +76,7 @@ async def test_a_suggestions_label_works_as_input(club, member, monkeypatch):
     monkeypatch.setattr("simcord.interactions.validate_option_value", lambda _, __, value: value)
     assert "entry's number" in await member.runs("history show", id="latest")
     assert "Battle #1" in await member.runs("history show", id=choice["name"])
-    assert "Deleted #1" in await member.runs("history delete", id=choice["name"])
+    assert "`#1`" in await member.runs("history delete", id=choice["name"])
 
 
 async def test_fights_and_invasions_name_their_members(club, member, friend):

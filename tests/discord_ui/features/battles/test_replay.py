@@ -42,7 +42,7 @@ async def test_stepping_through_a_large_battle_does_not_reach_the_rate_limit(mem
 
 async def test_a_deleted_battle_cannot_be_replayed(member):
     replay = await member.presses(await member.runs("battle", file=BEATEN), "Replay")
-    await member.runs("history delete", id=1)
+    await member.presses(await member.runs("history delete", id=1), "Delete")
     assert "has no #1" in await member.presses(replay, "Next")
 
 

@@ -19,6 +19,7 @@ from kaijudex.discord_ui.framework import (
 )
 from kaijudex.discord_ui.framework.autocomplete import suggesting
 from kaijudex.discord_ui.framework.controls import MAX_OPTIONS
+from kaijudex.discord_ui.shared.cards import notice
 from kaijudex.discord_ui.shared.fight_result import fight_card
 from kaijudex.errors import NextStep, Refusal
 from kaijudex.formats.battle_record import usual_size
@@ -98,10 +99,15 @@ async def stats(request: Request) -> Reply:
     return screens.statistics(await request.run_slowly(history.stats))
 
 
-@slash_command("history delete", ReplyMode.PERSONAL)
+@slash_command("history delete", ReplyMode.PRIVATE)
 @app_commands.describe(id="Its number in the list")
 @app_commands.autocomplete(id=_entries)
 async def delete(request: Request, id: int) -> Reply:
-    """Remove an entry that is yours alone, or as a manager, any"""
-    entry = await request.write(history.remove, _number(id))
-    return screens.deleted(entry.number)
+    """Remove an entry that is yours alone, or as a manager, any. Asks first"""
+    return screens.confirm_delete(await request.read(history.removable, _number(id)))
+
+
+@control(HistoryAction.DELETE)
+async def confirm_delete(request: Request, number: int) -> Reply:
+    await request.write(history.remove, number)
+    return notice(f"Deleted #{number} from history.")

@@ -11,18 +11,25 @@ from kaijudex.discord_ui.framework.controls import Button, button, menu, option
 from kaijudex.discord_ui.framework.drawing import Drawing
 from kaijudex.discord_ui.framework.reply import Row
 from kaijudex.discord_ui.framework.text import command, mention, plain
+from kaijudex.discord_ui.shared.buttons import confirmation
 from kaijudex.discord_ui.shared.cards import GREEN, RED, SHORT_NAME, add_list, card, counts
 from kaijudex.pictures.outcomes import outcomes
-from kaijudex.pictures.picture import Picture
 from kaijudex.rules.fight_result import FightResult
-from kaijudex.rules.history import BattleSummary, Entry, InvasionSummary, Kind, Page, Stats
+from kaijudex.rules.history import (
+    BattleSummary,
+    HistoryEntry,
+    HistoryPage,
+    InvasionSummary,
+    Kind,
+    Stats,
+)
 from kaijudex.rules.name_search import DETAIL_SEPARATOR
 from kaijudex.rules.safe_text import visible
 from kaijudex.wording import fights
 from kaijudex.wording.battle_excerpt import Excerpt
 from kaijudex.wording.battles import headline
 from kaijudex.wording.counts import counted
-from kaijudex.wording.history import invasion_figures, outcome
+from kaijudex.wording.history import invasion_figures, outcome, who_won
 
 KINDS = (None, Kind.BATTLES, Kind.INVASIONS, Kind.FIGHTS)
 """Posted buttons hold a kind's place here, so only add to the end."""
@@ -33,10 +40,11 @@ _MAX_OUTCOME_LENGTH = 120
 
 class HistoryAction(StrEnum):
     PAGE = "history.page"
+    DELETE = "history.delete"
     ENTRY = "history.entry"
 
 
-def label(entry: Entry) -> str:
+def label(entry: HistoryEntry) -> str:
     """As plain text. It starts with the number, so that it works as input."""
     if isinstance(entry, FightResult):
         what = fights.outcome(entry, lambda side: side.shown_name)
@@ -52,7 +60,7 @@ def origin(battle: BattleSummary) -> str:
     return when if battle.invasion.is_daily else f"Started by {mention(battle.author_id)} · {when}"
 
 
-def listing(page: Page, member_id: int | None, kind: Kind | None) -> Reply:
+def listing(page: HistoryPage, member_id: int | None, kind: Kind | None) -> Reply:
     title = f"History: {kind}" if kind else "History"
     whose = [f"Of {mention(member_id)}"] if member_id else []
     if not page.entries:
@@ -92,29 +100,21 @@ def invasion(battle: BattleSummary, invasion: InvasionSummary, excerpt: Excerpt)
 
 
 def statistics(stats: Stats) -> Reply:
+    ranked = f"Members are ranked in {command('leaderboard')}."
     embed = card(
         "This server's record",
-        f"**{counted(stats.battles, 'battle')}**: the guardians won {stats.guardians_won:,} "
-        f"and the space monsters {stats.space_monsters_won:,}.",
+        *who_won(stats),
         f"{counted(stats.arrivals, 'arrival')} · {stats.defeated:,} defeated · "
         f"{counted(stats.fights, 'monster fight')}",
-        f"Members are ranked in {command('leaderboard')}." if stats.battles else _nothing_yet(None),
+        ranked if stats.arrivals or stats.fights else _nothing_yet(None),
     )
-    add_list(embed, "Most defeated", counts(stats.most_defeated), ", ")
-    ranking = tuple(stats.most_defeated.items())
-    chart = Drawing(_chart, stats.guardians_won, stats.space_monsters_won, ranking)
-    return Reply(embed, image=chart, image_name="stats.png")
+    add_list(embed, "Most defeated", counts(dict(stats.most_defeated)), ", ")
+    return Reply(embed, image=Drawing(outcomes, stats), image_name="stats.png")
 
 
-def deleted(number: int) -> Reply:
-    """It names nobody: a name may be why the entry was deleted."""
-    return Reply(
-        card(f"Deleted #{number} from history", f"See the rest with {command('history list')}.")
-    )
-
-
-def _chart(won: int, lost: int, ranking: tuple[tuple[str, int], ...]) -> Picture:
-    return outcomes(won, lost, dict(ranking))
+def confirm_delete(entry: HistoryEntry) -> Reply:
+    embed = card("Delete this from history for good?", _lines(entry), colour=RED)
+    return Reply(embed, [confirmation("Delete", HistoryAction.DELETE, entry.number)])
 
 
 def _figures(battle: BattleSummary, invasion: InvasionSummary) -> str:
@@ -127,7 +127,7 @@ def _nothing_yet(kind: Kind | None) -> str:
     return f"Nothing yet. Start with {' or '.join(map(command, starts))}."
 
 
-def _lines(entry: Entry) -> str:
+def _lines(entry: HistoryEntry) -> str:
     if isinstance(entry, FightResult):
         icon = "🥊"
         what = fights.outcome_with_members(entry, mention, lambda name: plain(name, SHORT_NAME))
