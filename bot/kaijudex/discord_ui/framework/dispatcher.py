@@ -8,6 +8,7 @@ from time import perf_counter
 
 import discord
 
+from kaijudex import separate_process
 from kaijudex.actor import Actor
 from kaijudex.discord_ui.framework.delivery import DISCORD_FAILURES, Delivery, ReplyMode
 from kaijudex.discord_ui.framework.failures import apologise, explain, refusal
@@ -81,6 +82,7 @@ class Dispatcher:
 
     def close(self) -> None:
         self.workers.close()
+        separate_process.end_all()
         self.store.close()
 
     async def _serve(
