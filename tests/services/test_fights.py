@@ -71,7 +71,7 @@ def test_only_the_opponent_answers_and_within_a_day(store, challenge, who, messa
 def test_only_the_challenger_withdraws_which_frees_the_monster(store, challenge):
     def is_in_challenge():
         with store.reading(MEMBER) as db:
-            return challenges.is_in_challenge(db, MEMBER, monsters.show(store, MEMBER).id)
+            return challenges.find(db, MEMBER, monster_id=monsters.show(store, MEMBER).id)
 
     with pytest.raises(Refusal, match="Only the challenger"):
         fights.withdraw(store, FRIEND, challenge)

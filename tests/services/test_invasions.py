@@ -196,7 +196,7 @@ def test_a_member_sends_three_different_monsters_and_is_lent_the_rest(store, id)
 
 @pytest.mark.parametrize("attacks", [[], ["wait"], ["hug"], [*STRONGEST, "slash"]])
 def test_sending_keeps_to_the_cap(store, id, attacks):
-    with pytest.raises(Refusal, match="up to 4 attacks"):
+    with pytest.raises(Refusal, match=r"1 to 4 attacks|other than Wait"):
         defence.send(store, MEMBER, id, 3, LENT, attacks)
 
 

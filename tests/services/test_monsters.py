@@ -189,6 +189,23 @@ def test_a_renamed_species_renames_only_the_monsters_called_after_it(store):
     assert {monster.species for monster in owned} == {"Needle"}
 
 
+def test_a_renamed_species_numbers_each_roster_apart_and_round_given_names(store):
+    for member in (MEMBER, FRIEND, MEMBER, FRIEND):
+        give(store, member, "weedle")
+    monsters.release(store, FRIEND, monsters.show(store, FRIEND, "weedle").id)
+    give(store, FRIEND, "weedle")
+    monsters.create(store, MEMBER, "Weedle 3")
+    for old, new in (("weedle", "WEEDLE"), ("WEEDLE", "Weedle 3")):
+        with store.writing_once(MEMBER) as db:
+            stored_monsters.rename_species(db, MEMBER.server_id, old, new)
+
+    def names(member):
+        return [monster.name for monster in monsters.list_all(store, member)]
+
+    assert names(MEMBER) == ["Weedle 3 2", "Weedle 3 3", "Weedle 3"]
+    assert names(FRIEND) == ["Weedle 3 2", "Weedle 3"]
+
+
 def test_a_gift_to_a_full_roster_still_counts_as_caught(store):
     give(store, MEMBER, "weedle")
     fill_roster(store, MEMBER)

@@ -1,23 +1,12 @@
 """A spar or a challenge, as history keeps it."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from datetime import datetime
-from typing import NamedTuple
 
 from kaijudex.rules.fight import Bout
+from kaijudex.rules.owned_monster import OwnedMonster
 from kaijudex.rules.species import Look, capitalised
-
-
-class SpeciesLook(NamedTuple):
-    """What a portrait needs to know of a species. It holds nothing that a member wrote."""
-
-    species: str
-    family: str
-    stage: int
-
-    @classmethod
-    def of(cls, look: Look) -> "SpeciesLook":
-        return cls(look.name, look.family, look.stage)
 
 
 @dataclass(frozen=True)
@@ -31,7 +20,15 @@ class Side:
     level: int | None = None
     """None in a fight from before there were levels."""
     monster_id: int | None = None
-    species_look: SpeciesLook | None = None
+    species_look: Look | None = None
+    """None for a monster with no species, whose portrait comes from its name."""
+    attacks: Mapping[str, int] = field(default_factory=dict, compare=False)
+    """History keeps only the blows, so a stored fight has none."""
+
+    @classmethod
+    def of(cls, user_id: int, own: OwnedMonster) -> "Side":
+        look = own.look._replace(picture=None) if own.species else None
+        return cls(user_id, own.shown_name, own.types, own.level, own.id, look, own.attacks)
 
     @property
     def type(self) -> str:
@@ -44,8 +41,7 @@ class Side:
 
     @property
     def look(self) -> Look:
-        species, family, stage = self.species_look or (self.monster, self.monster, 0)
-        return Look(species, self.types, family, stage)
+        return self.species_look or Look(self.monster, self.types, self.monster)
 
 
 @dataclass(frozen=True)

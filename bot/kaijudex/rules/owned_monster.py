@@ -2,14 +2,14 @@
 
 import re
 import unicodedata
-from collections.abc import Collection, Iterable, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence, Sized
+from dataclasses import dataclass, replace
 from itertools import count
-from typing import NamedTuple
 
-from kaijudex.errors import Refusal
+from kaijudex.errors import NextStep, Refusal
 from kaijudex.rules.growth import evolution_level, level_of
-from kaijudex.rules.monster import BASE_DAMAGE, WAIT, Monster
+from kaijudex.rules.monster import BASE_DAMAGE, WAIT, Monster, gain_exp
+from kaijudex.rules.name_search import NameIndex
 from kaijudex.rules.names import identity, tidy
 from kaijudex.rules.safe_text import quoted
 from kaijudex.rules.species import Look, capitalised, types_of
@@ -22,16 +22,6 @@ STARTER_NAME = "Minilla"
 _NUMBER_AT_THE_END = re.compile(r" \d+$")
 
 
-class Entry(NamedTuple):
-    """What the server's Pokédex says today about a monster's species, if it lists it."""
-
-    shown_as: str | None = None
-    family: str | None = None
-    stage: int = 0
-    picture: str | None = None
-    evolves: bool = False
-
-
 @dataclass(frozen=True)
 class OwnedMonster:
     """A monster in a member's roster. Its name is its species' until the member gives it one."""
@@ -39,13 +29,18 @@ class OwnedMonster:
     id: int
     name: str
     type: str
-    second_type: str | None
-    species: str | None
     max_hp: int
     exp: int
     is_active: bool
     attacks: Mapping[str, int]
-    entry: Entry = field(default_factory=Entry)
+    second_type: str | None = None
+    species: str | None = None
+    # What the server's Pokédex says today about its species, if it lists it:
+    shown_as: str | None = None
+    family: str | None = None
+    stage: int = 0
+    picture: str | None = None
+    evolves: bool = False
 
     @property
     def types(self) -> tuple[str, ...]:
@@ -58,7 +53,7 @@ class OwnedMonster:
     @property
     def evolves_at(self) -> int | None:
         """The level, or None if its species does not evolve."""
-        return evolution_level(self.entry.stage) if self.entry.evolves else None
+        return evolution_level(self.stage) if self.evolves else None
 
     @property
     def can_evolve(self) -> bool:
@@ -79,7 +74,7 @@ class OwnedMonster:
 
     @property
     def shown_species(self) -> str | None:
-        return self.species and (self.entry.shown_as or capitalised(self.species))
+        return self.species and (self.shown_as or capitalised(self.species))
 
     @property
     def shown_name(self) -> str:
@@ -95,8 +90,8 @@ class OwnedMonster:
     @property
     def look(self) -> Look:
         name = self.shown_species or self.name
-        family = self.entry.family or self.species or self.name
-        return Look(name, self.types, family, self.entry.stage, self.entry.picture)
+        family = self.family or self.species or self.name
+        return Look(name, self.types, family, self.stage, self.picture)
 
     @property
     def _suffix(self) -> str | None:
@@ -105,12 +100,6 @@ class OwnedMonster:
             return None
         suffixes = ("", *_NUMBER_AT_THE_END.findall(self.name))
         return next((s for s in suffixes if _with_suffix(self.species, s) == self.name), None)
-
-    def name_as(
-        self, species: str, others: Iterable["OwnedMonster"], shown_as: str | None = None
-    ) -> str:
-        """Its name once it is of that species."""
-        return self.name if self.has_given_name else default_name(species, others, shown_as)
 
     def growth_lost(self, attacks: Collection[str]) -> dict[str, int]:
         """The damage that a dragon has earned and would lose by knowing just these attacks."""
@@ -122,10 +111,13 @@ class OwnedMonster:
         """Whether the other is of this one's species, or further along in its family."""
         if other.id == self.id or self.species is None or other.species is None:
             return False
-        is_evolved = (
-            other.entry.family == self.entry.family and other.entry.stage > self.entry.stage
-        )
+        is_evolved = other.family == self.family and other.stage > self.stage
         return is_evolved or identity(other.species) == identity(self.species)
+
+    def after_gaining(self, exp: int) -> "OwnedMonster":
+        grown = self.as_monster()
+        gain_exp(grown, exp)
+        return replace(self, exp=grown.exp, max_hp=grown.max_hp, attacks=grown.attacks)
 
     def as_monster(self) -> Monster:
         """A copy for the rules to work on. Stored monsters are always at full health."""
@@ -157,6 +149,18 @@ class Reward:
         return (after.max_hp, after.attacks) != (before.max_hp, before.attacks)
 
 
+def require_room(roster: Sized) -> None:
+    if len(roster) >= MAX_MONSTERS:
+        raise Refusal(
+            f"You have the limit of {MAX_MONSTERS} monsters.",
+            NextStep("Make room with", "monster release"),
+        )
+
+
+def shown_names(monsters: Iterable[OwnedMonster]) -> NameIndex:
+    return NameIndex(monster.shown_name for monster in monsters)
+
+
 def checked_name(typed: str, others: Iterable[OwnedMonster]) -> str:
     """The name to store for what a member typed, or a refusal."""
     name = tidy(typed)
@@ -171,14 +175,25 @@ def checked_name(typed: str, others: Iterable[OwnedMonster]) -> str:
 
 def default_name(wanted: str, others: Iterable[OwnedMonster], shown_as: str | None = None) -> str:
     """The name, cut to fit, with a number after it if another monster has it or is shown alike."""
-    taken = _taken(others)
+    return next(_free_names(_taken(others), wanted, shown_as))
 
-    def is_free(suffix: str) -> bool:
-        forms = (wanted, shown_as or wanted)
-        return taken.isdisjoint(identity(_with_suffix(form, suffix)) for form in forms)
 
-    suffixes = (f" {number}" if number > 1 else "" for number in count(1))
-    return _with_suffix(wanted, next(filter(is_free, suffixes)))
+def names_after(roster: Sequence[OwnedMonster], old: str, new: str) -> dict[int, str]:
+    """By id, the name of each monster of a species, once the species is renamed."""
+    kin = [m for m in roster if m.species and identity(m.species) == identity(old)]
+    names = {monster.id: monster.name for monster in kin}
+    renamed = {m.id: int(m._suffix or 1) for m in kin if not m.has_given_name}
+    free = _free_names(_taken(m for m in roster if m.id not in renamed), new)
+    return names | dict(zip(sorted(renamed, key=renamed.__getitem__), free, strict=False))
+
+
+def _free_names(taken: set[str], wanted: str, shown_as: str | None = None) -> Iterator[str]:
+    for number in count(1):
+        suffix = f" {number}" if number > 1 else ""
+        forms = {identity(_with_suffix(form, suffix)) for form in (wanted, shown_as or wanted)}
+        if taken.isdisjoint(forms):
+            taken |= forms
+            yield _with_suffix(wanted, suffix)
 
 
 def _taken(monsters: Iterable[OwnedMonster]) -> set[str]:

@@ -2,7 +2,8 @@
 
 import json
 from dataclasses import dataclass
-from datetime import timedelta
+from datetime import datetime, timedelta
+from typing import NamedTuple
 
 from kaijudex.rules.fingerprints import fingerprint
 from kaijudex.rules.owned_monster import OwnedMonster
@@ -29,3 +30,15 @@ class Deal:
             for m in (self.offered, self.wanted)
         ]
         return fingerprint(json.dumps(shown))
+
+
+class OpenOffer(NamedTuple):
+    """A deal that waits for an answer. Its monsters may have changed since it was offered."""
+
+    id: int
+    proposer_id: int
+    partner_id: int
+    offered_id: int
+    wanted_id: int
+    terms: int
+    expires_at: datetime

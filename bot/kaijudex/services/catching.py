@@ -3,16 +3,15 @@
 from dataclasses import dataclass
 from datetime import datetime
 
-from sqlalchemy import Connection
-
 from kaijudex.actor import Actor
 from kaijudex.errors import NextStep, Refusal
 from kaijudex.rules.growth import GIVE_UPS_A_DAY, REPEAT_CATCH_EXP
-from kaijudex.rules.owned_monster import OwnedMonster, Reward
+from kaijudex.rules.owned_monster import OwnedMonster, Reward, require_room
 from kaijudex.rules.pokedex import Progress
 from kaijudex.rules.server_settings import ServerSettings
 from kaijudex.rules.species import Species
-from kaijudex.storage import allowances, catches, monsters, offers, pokedex, rewards, servers
+from kaijudex.services import offers
+from kaijudex.storage import Connection, allowances, catches, monsters, pokedex, rewards, servers
 from kaijudex.storage.allowances import Allowance
 from kaijudex.storage.store import Store
 from kaijudex.wording.counts import counted
@@ -64,7 +63,7 @@ def catch(store: Store, actor: Actor, where: str | int | None = None) -> Caught:
                 retry_at=allowance.renews_at(db),
             )
         others = monsters.all_of(db, actor)
-        monsters.require_room(others)
+        require_room(others)
         species = in_use.pick_resident(continent, rng)
         monster = monsters.add_wild(db, actor, species, others)
         is_new = catches.record(db, actor, species)
@@ -109,7 +108,7 @@ def give_up(store: Store, actor: Actor, spare_id: int, keeper_id: int) -> GivenU
 def _keeper(repeat: OwnedMonster, others: list[OwnedMonster]) -> OwnedMonster | None:
     """The one with most exp. Among equals, the least evolved and then the oldest."""
     kin = [other for other in others if repeat.is_repeat_of(other)]
-    return min(kin, key=lambda other: (-other.exp, other.entry.stage), default=None)
+    return min(kin, key=lambda other: (-other.exp, other.stage), default=None)
 
 
 def _is_in_use(db: Connection, owner: Actor, monster: OwnedMonster) -> bool:

@@ -2,15 +2,14 @@
 
 from dataclasses import dataclass
 
-from sqlalchemy import Connection
-
 from kaijudex.actor import Actor
 from kaijudex.errors import NextStep, OutOfDate, Refusal
 from kaijudex.rules.fingerprints import fingerprint
 from kaijudex.rules.growth import exp_at_level
-from kaijudex.rules.owned_monster import OwnedMonster
+from kaijudex.rules.owned_monster import OwnedMonster, default_name
 from kaijudex.rules.species import Species
-from kaijudex.storage import catches, monsters, pokedex
+from kaijudex.services.monsters import named_or_active
+from kaijudex.storage import Connection, catches, monsters, pokedex
 from kaijudex.storage.store import Store
 
 
@@ -32,7 +31,7 @@ class Choice:
 
 def evolve(store: Store, actor: Actor, name: str | None = None) -> Evolution | Choice:
     with store.writing_once(actor) as db:
-        monster = monsters.named_or_active(db, actor, name)
+        monster = named_or_active(db, actor, name)
         return _evolve(db, actor, monster, _ways(db, actor, monster))
 
 
@@ -90,5 +89,8 @@ def _evolve(
 ) -> Evolution | Choice:
     if len(ways) > 1:
         return Choice(monster, ways)
-    evolved = monsters.evolve(db, actor, monster, ways[0])
-    return Evolution(actor.user_id, monster, evolved, catches.record(db, actor, ways[0]))
+    into, name = ways[0], monster.name
+    if not monster.has_given_name:
+        name = default_name(into.name, monsters.besides(db, actor, monster), into.shown_name)
+    evolved = monsters.set_species(db, actor, monster, into, name)
+    return Evolution(actor.user_id, monster, evolved, catches.record(db, actor, into))

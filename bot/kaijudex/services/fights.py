@@ -4,15 +4,13 @@ Each use case that sends a monster to fight raises `KnowsOnlyWait` for one that 
 told to `teach` it four attacks first.
 """
 
-from collections.abc import Mapping
+from collections.abc import Sequence
 from dataclasses import dataclass
 from random import Random
-from typing import NamedTuple
-
-from sqlalchemy import Connection
 
 from kaijudex.actor import Actor
 from kaijudex.errors import NextStep, Refusal
+from kaijudex.rules.challenge import OpenChallenge
 from kaijudex.rules.fight import (
     RESULTS_A_DAY,
     Contender,
@@ -20,11 +18,13 @@ from kaijudex.rules.fight import (
     suggested_attacks,
     wild_attacks,
 )
-from kaijudex.rules.fight_result import FightResult, Side, SpeciesLook
+from kaijudex.rules.fight_result import FightResult, Side
 from kaijudex.rules.monster import LOSS_EXP, WIN_EXP
 from kaijudex.rules.owned_monster import OwnedMonster, Reward
-from kaijudex.storage import allowances, challenges, fights, monsters, offers, pokedex, servers
-from kaijudex.storage.challenges import OpenChallenge
+from kaijudex.services import offers
+from kaijudex.services.attacks import teach_only
+from kaijudex.services.monsters import add_starter
+from kaijudex.storage import Connection, allowances, challenges, fights, monsters, pokedex, servers
 from kaijudex.storage.rewards import give_exp
 from kaijudex.storage.store import Store
 
@@ -58,19 +58,6 @@ class Challenged:
     may_ping: bool
 
 
-class _Entrant(NamedTuple):
-    """One side of a fight that is about to be fought."""
-
-    side: Side
-    attacks: Mapping[str, int]
-    owned: OwnedMonster | None = None
-    """What earns the exp. None for a wild monster, and for one released since its challenge."""
-
-    @property
-    def contender(self) -> Contender:
-        return Contender(self.side.types, self.side.level or 1, self.attacks)
-
-
 def spar(store: Store, actor: Actor, monster_id: int | None = None, teach: bool = False) -> Fought:
     """Against a wild Pokémon of the same level. For an id that is not theirs, the active one."""
     rng = actor.rng()
@@ -79,9 +66,9 @@ def spar(store: Store, actor: Actor, monster_id: int | None = None, teach: bool 
         own = _ready_to_fight(db, actor, chosen, teach)
         dex = pokedex.in_use(db, actor.server_id)
         name = dex.pick_any(rng).name
-        look = dex.looks([name])[name]
-        wild = Side(None, look.name, look.types, own.level, species_look=SpeciesLook.of(look))
-        return _fight(db, actor, (_entrant(actor, own), _Entrant(wild, wild_attacks(rng))), rng)
+        look = dex.looks([name])[name]._replace(picture=None)
+        wild = Side(None, look.name, look.types, own.level, None, look, wild_attacks(rng))
+        return _fight(db, actor, (Side.of(actor.user_id, own), wild), (own, None), rng)
 
 
 def challenge(
@@ -117,8 +104,8 @@ def accept(
         challenges.remove(db, offer)
         _ping(db, actor, offer).give_back(db)  # A rematch is welcome.
         earner = monsters.by_id(db, actor.other_member(offer.challenger_id), offer.side.monster_id)
-        entrants = (_Entrant(offer.side, offer.attacks, earner), _entrant(actor, own))
-        return _fight(db, actor, entrants, Random(offer.seed))
+        sides = (offer.side, Side.of(actor.user_id, own))
+        return _fight(db, actor, sides, (earner, own), Random(offer.seed))
 
 
 def decline(store: Store, actor: Actor, challenge_id: int) -> OpenChallenge:
@@ -128,7 +115,7 @@ def decline(store: Store, actor: Actor, challenge_id: int) -> OpenChallenge:
 
 def withdraw(store: Store, actor: Actor, challenge_id: int) -> OpenChallenge:
     with store.writing_once(actor) as db:
-        offer = challenges.require(db, actor, challenge_id)
+        offer = _open_challenge(db, actor, challenge_id)
         if offer.challenger_id != actor.user_id:
             raise Refusal(
                 "Only the challenger can withdraw. The challenged member can press Decline."
@@ -136,8 +123,18 @@ def withdraw(store: Store, actor: Actor, challenge_id: int) -> OpenChallenge:
         return _call_off(db, actor, offer)
 
 
+def _open_challenge(db: Connection, actor: Actor, challenge_id: int) -> OpenChallenge:
+    if (offer := challenges.find(db, actor, id=challenge_id)) is None:
+        raise Refusal(
+            "That challenge is over: it was answered, withdrawn or left for a day, "
+            "or its monster was released.",
+            NextStep("Start another with", "monster fight"),
+        )
+    return offer
+
+
 def _addressed_to(db: Connection, actor: Actor, challenge_id: int) -> OpenChallenge:
-    offer = challenges.require(db, actor, challenge_id)
+    offer = _open_challenge(db, actor, challenge_id)
     if offer.opponent_id != actor.user_id:
         raise Refusal(
             "Only the challenged member can answer.",
@@ -163,35 +160,32 @@ def _ready_to_fight(
     db: Connection, actor: Actor, chosen: OwnedMonster | None, teach: bool
 ) -> OwnedMonster:
     stored = chosen or monsters.active(db, actor)
-    monster = stored or monsters.active_or_starter(db, actor)
+    monster = stored or add_starter(db, actor)
     if not monster.knows_only_wait:
         return monster
     if not teach:
         raise KnowsOnlyWait(monster, is_starter=stored is None)
-    return monsters.set_attacks(db, monster, suggested_attacks())
-
-
-def _entrant(owner: Actor, monster: OwnedMonster) -> _Entrant:
-    species_look = SpeciesLook.of(monster.look) if monster.species else None
-    side = Side(
-        owner.user_id, monster.shown_name, monster.types, monster.level, monster.id, species_look
-    )
-    return _Entrant(side, monster.attacks, monster)
+    return teach_only(db, monster, suggested_attacks())
 
 
 def _fight(
-    db: Connection, actor: Actor, entrants: tuple[_Entrant, _Entrant], coin: Random
+    db: Connection,
+    actor: Actor,
+    sides: tuple[Side, Side],
+    earners: Sequence[OwnedMonster | None],
+    coin: Random,
 ) -> Fought:
-    challenger, opponent = entrants
-    bout = even_fight(challenger.contender, opponent.contender, first=coin.randrange(2))
+    """`earners` has each side's monster as it is now, and None for a wild one."""
+    challenger, opponent = (Contender(s.types, s.level or 1, s.attacks) for s in sides)
+    bout = even_fight(challenger, opponent, first=coin.randrange(2))
     settings = servers.settings_of(db, actor.server_id)
     rewards = []
-    for index, (side, _, owned) in enumerate(entrants):
+    for index, (side, owned) in enumerate(zip(sides, earners, strict=True)):
         if owned and side.user_id is not None and bout.winner is not None:
             owner = actor.other_member(side.user_id)
             pays = allowances.per_day(owner, settings, "result", RESULTS_A_DAY).use(db)
             exp = WIN_EXP if index == bout.winner else LOSS_EXP
             rewards.append(give_exp(db, owner, owned, exp if pays else 0))
     is_practice = not any(reward.exp for reward in rewards)
-    fight = fights.add(db, actor, (challenger.side, opponent.side), bout, is_practice=is_practice)
+    fight = fights.add(db, actor, sides, bout, is_practice=is_practice)
     return Fought(fight, tuple(rewards))

@@ -1,21 +1,27 @@
-"""A member's roster, and teaching its monsters. The four-attack cap is enforced here."""
+"""A member's roster, and teaching its monsters."""
 
 from collections.abc import Collection
+from dataclasses import replace
 from typing import NamedTuple
-
-from sqlalchemy import Connection
 
 from kaijudex.actor import Actor
 from kaijudex.errors import NextStep, OutOfDate, Refusal
 from kaijudex.rules.monster import BASE_DAMAGE, DEFAULT_HP, WAIT, Monster, attack_title
 from kaijudex.rules.name_search import NameIndex
-from kaijudex.rules.owned_monster import STARTER_NAME, OwnedMonster, checked_name
+from kaijudex.rules.owned_monster import (
+    STARTER_NAME,
+    OwnedMonster,
+    checked_name,
+    require_room,
+    shown_names,
+)
 from kaijudex.rules.training import Lesson, good_set
-from kaijudex.storage import monsters
+from kaijudex.services.attacks import teach_only
+from kaijudex.storage import Connection, monsters
 from kaijudex.storage.invasion.members import has_exp_at_stake
 from kaijudex.storage.store import Store
 from kaijudex.wording.monsters import FORFEIT
-from kaijudex.wording.unknown_names import ATTACK
+from kaijudex.wording.unknown_names import ATTACK, OWN_MONSTER
 
 MAX_HP = 1000
 ATTACKS = NameIndex(BASE_DAMAGE)
@@ -40,25 +46,21 @@ def learn(store: Store, actor: Actor, attack: str, name: str | None = None) -> L
     """Teach an attack. The monster is read under the lock, so racing calls cannot pass the cap."""
     attack = ATTACK.find(ATTACKS, attack)
     with store.writing_once(actor) as db:
-        stored = monsters.active(db, actor) if name is None else monsters.named(db, actor, name)
-        # A starter is stored only after its lesson, which halves a first command's writes.
-        monster = stored.as_monster() if stored else Monster(STARTER_NAME)
-        if not monster.add_attack(attack):
+        stored = monsters.active(db, actor) if name is None else _named(db, actor, name)
+        monster = stored or add_starter(db, actor)
+        taught = monster.as_monster()
+        if not taught.add_attack(attack):
             raise Refusal(
-                f"{stored.shown_name if stored else monster.name} already knows "
-                f"{attack_title(attack)}.",
+                f"{monster.shown_name} already knows {attack_title(attack)}.",
                 NextStep("See the others with", "monster attacks"),
             )
-        if stored is None:
-            starter = monsters.add(db, actor, monster, is_active=True)
-            return Lesson(starter, attack, None, is_new_starter=True)
-        return _save_lesson(db, stored, monster, attack)
+        return replace(_save_lesson(db, monster, taught, attack), is_new_starter=stored is None)
 
 
 def forget(store: Store, actor: Actor, attack: str, name: str | None = None) -> Lesson:
     attack = ATTACK.find(ATTACKS, attack)
     with store.writing_once(actor) as db:
-        stored = monsters.named_or_active(db, actor, name)
+        stored = named_or_active(db, actor, name)
         if attack == WAIT and stored.knows_only_wait:
             raise Refusal(
                 f"{stored.shown_name} knows only Wait, and a monster keeps one attack.",
@@ -82,18 +84,18 @@ def set_attacks(
         at_stake = monster.growth_lost(attacks)
         if sum(at_stake.values()) > accepted_loss:
             return Retraining(monster, at_stake)
-        return Retraining(monsters.set_attacks(db, monster, attacks), {})
+        return Retraining(teach_only(db, monster, attacks), {})
 
 
 def teach_good_set(store: Store, actor: Actor, id: int) -> OwnedMonster:
     with store.writing_once(actor) as db:
         monster = monsters.require(db, actor, id)
-        return monsters.set_attacks(db, monster, good_set(monster))
+        return teach_only(db, monster, good_set(monster))
 
 
 def active_or_starter(store: Store, actor: Actor) -> OwnedMonster:
     with store.writing_once(actor) as db:
-        return monsters.active_or_starter(db, actor)
+        return monsters.active(db, actor) or add_starter(db, actor)
 
 
 def create(store: Store, actor: Actor, name: str, hp: int = DEFAULT_HP) -> OwnedMonster:
@@ -101,14 +103,14 @@ def create(store: Store, actor: Actor, name: str, hp: int = DEFAULT_HP) -> Owned
         raise Refusal(f"HP must be from 1 to {MAX_HP:,}. Choose a number in that range.")
     with store.writing_once(actor) as db:
         others = monsters.all_of(db, actor)
-        monsters.require_room(others)
-        monster = Monster(checked_name(name, others), hp)
-        return monsters.activate(db, actor, monsters.add(db, actor, monster, is_active=False))
+        require_room(others)
+        monster = monsters.add(db, actor, checked_name(name, others), hp, is_active=False)
+        return monsters.activate(db, actor, monster)
 
 
 def show(store: Store, actor: Actor, name: str | None = None) -> OwnedMonster:
     with store.reading(actor) as db:
-        return monsters.named_or_active(db, actor, name)
+        return named_or_active(db, actor, name)
 
 
 def show_by_id(store: Store, actor: Actor, id: int) -> OwnedMonster:
@@ -124,7 +126,7 @@ def list_all(store: Store, actor: Actor, member_id: int | None = None) -> list[O
 
 def select(store: Store, actor: Actor, name: str) -> OwnedMonster:
     with store.writing_once(actor) as db:
-        return monsters.activate(db, actor, monsters.named(db, actor, name))
+        return monsters.activate(db, actor, _named(db, actor, name))
 
 
 def select_by_id(store: Store, actor: Actor, id: int) -> OwnedMonster:
@@ -134,12 +136,12 @@ def select_by_id(store: Store, actor: Actor, id: int) -> OwnedMonster:
 
 def rename(store: Store, actor: Actor, name: str, new_name: str) -> OwnedMonster:
     with store.writing_once(actor) as db:
-        return monsters.rename(db, actor, monsters.named(db, actor, name), new_name)
+        return monsters.rename(db, actor, _named(db, actor, name), new_name)
 
 
 def leaving(store: Store, actor: Actor, name: str) -> Leaving:
     with store.reading(actor) as db:
-        monster = monsters.named(db, actor, name)
+        monster = _named(db, actor, name)
         return Leaving(monster, has_exp_at_stake(db, monster.id))
 
 
@@ -160,9 +162,34 @@ def release(
         return monster, None
 
 
+def add_starter(db: Connection, actor: Actor) -> OwnedMonster:
+    return monsters.add(db, actor, STARTER_NAME, is_active=True)
+
+
+def named_or_active(db: Connection, actor: Actor, typed: str | None) -> OwnedMonster:
+    if (
+        monster := monsters.active(db, actor) if typed is None else _named(db, actor, typed)
+    ) is None:
+        raise Refusal(
+            "You have no monster yet.", NextStep("Get one with", "monster learn", "slash")
+        )
+    return monster
+
+
+def _named(db: Connection, actor: Actor, typed: str) -> OwnedMonster:
+    """By the name that Discord shows, or else by the stored one, which the command line shows."""
+    roster = monsters.all_of(db, actor)
+    shown, stored = shown_names(roster), NameIndex(monster.name for monster in roster)
+    if typed in stored or (not shown.matches(typed) and stored.matches(typed)):
+        name = OWN_MONSTER.find(stored, typed)
+        return next(monster for monster in roster if monster.name == name)
+    name = OWN_MONSTER.find(shown, typed)
+    return next(monster for monster in roster if monster.shown_name == name)
+
+
 def _save_lesson(
     db: Connection, stored: OwnedMonster, taught: Monster, learned: str | None
 ) -> Lesson:
     dropped = min(stored.attacks.keys() - taught.attacks.keys(), default=None)
     growth_lost = sum(stored.growth_lost(taught.attacks).values())
-    return Lesson(monsters.save(db, stored, taught), learned, dropped, growth_lost)
+    return Lesson(teach_only(db, stored, taught.attacks), learned, dropped, growth_lost)

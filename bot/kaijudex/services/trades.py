@@ -3,17 +3,15 @@
 from dataclasses import dataclass
 from datetime import datetime
 
-from sqlalchemy import Connection
-
 from kaijudex.actor import Actor
 from kaijudex.errors import NextStep, OutOfDate, Refusal
 from kaijudex.rules.owned_monster import OwnedMonster
 from kaijudex.rules.server_settings import ServerSettings
-from kaijudex.rules.trade import OFFERS_A_DAY, TRADES_A_DAY, Deal
-from kaijudex.storage import allowances, catches, monsters, offers, pokedex, servers, trades
+from kaijudex.rules.trade import OFFERS_A_DAY, TRADES_A_DAY, Deal, OpenOffer
+from kaijudex.services import offers
+from kaijudex.storage import Connection, allowances, catches, monsters, pokedex, servers, trades
 from kaijudex.storage.allowances import Allowance
 from kaijudex.storage.store import Store
-from kaijudex.storage.trades import StoredOffer
 
 _START_AGAIN = NextStep("Start again with", "monster trade")
 
@@ -118,7 +116,7 @@ def accept(store: Store, actor: Actor, offer_id: int) -> list[Received] | None:
         return [_receive(db, proposer, deal.wanted.id), _receive(db, actor, deal.offered.id)]
 
 
-def close(store: Store, actor: Actor, offer_id: int) -> StoredOffer:
+def close(store: Store, actor: Actor, offer_id: int) -> OpenOffer:
     """The partner declines, or the proposer withdraws."""
     with store.writing_once(actor) as db:
         stored = _open_offer(db, actor, offer_id)
@@ -145,7 +143,7 @@ def _proposed(
     return Deal(actor.user_id, partner_id, offered, wanted)
 
 
-def _open_offer(db: Connection, actor: Actor, offer_id: int) -> StoredOffer:
+def _open_offer(db: Connection, actor: Actor, offer_id: int) -> OpenOffer:
     if (stored := trades.find(db, actor, id=offer_id)) is None:
         raise Refusal(
             "That offer is over.",

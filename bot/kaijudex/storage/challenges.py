@@ -1,62 +1,25 @@
 """Open challenges into their table and out again."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
-from datetime import datetime, timedelta
 from typing import Any
 
-from sqlalchemy import Connection, Row, bindparam, delete, insert, select, update
+from sqlalchemy import Connection, Row, delete, insert, select, update
 
 from kaijudex.actor import Actor
-from kaijudex.errors import NextStep, Refusal
-from kaijudex.rules.fight_result import Side, SpeciesLook
+from kaijudex.rules.challenge import TIME_TO_ANSWER, OpenChallenge
+from kaijudex.rules.fight_result import Side
 from kaijudex.rules.growth import level_of
 from kaijudex.rules.owned_monster import OwnedMonster
-from kaijudex.rules.species import types_of
+from kaijudex.rules.species import Look, types_of
 from kaijudex_db.models import Challenge
 
-_TIME_TO_ANSWER = timedelta(days=1)
 
-_OPEN = select(Challenge).where(
-    Challenge.server_id == bindparam("server_id"),
-    Challenge.expires_at > bindparam("now"),
-    Challenge.monster_id.is_not(None),  # Releasing the monster ends its challenges.
-)
-_BY_ID = _OPEN.where(Challenge.id == bindparam("id"))
-_BY_PAIR = _OPEN.where(
-    Challenge.challenger_id == bindparam("user_id"),
-    Challenge.opponent_id == bindparam("opponent_id"),
-)
-_BY_MONSTER = _OPEN.where(Challenge.monster_id == bindparam("monster_id"))
-
-
-@dataclass(frozen=True)
-class OpenChallenge:
-    """The challenger's monster and the seed of the coin are secret until it is accepted."""
-
-    id: int
-    challenger_id: int
-    opponent_id: int
-    expires_at: datetime
-    side: Side = field(repr=False)
-    attacks: Mapping[str, int] = field(repr=False)
-    seed: int = field(repr=False)
-
-
-def require(db: Connection, actor: Actor, id: int) -> OpenChallenge:
-    row = db.execute(_BY_ID, {"server_id": actor.server_id, "now": actor.now, "id": id}).first()
-    if row is None:
-        raise Refusal(
-            "That challenge is over: it was answered, withdrawn or left for a day, "
-            "or its monster was released.",
-            NextStep("Start another with", "monster fight"),
-        )
-    return _challenge(row)
-
-
-def is_in_challenge(db: Connection, member: Actor, monster_id: int) -> bool:
-    values = {"server_id": member.server_id, "now": member.now, "monster_id": monster_id}
-    return db.execute(_BY_MONSTER, values).first() is not None
+def find(db: Connection, actor: Actor, **columns: int) -> OpenChallenge | None:
+    """The open challenge with these values, in the actor's server."""
+    found = select(Challenge).filter_by(server_id=actor.server_id, **columns)
+    # Releasing a monster empties its id here, which ends its challenges.
+    is_open = (Challenge.expires_at > actor.now) & Challenge.monster_id.is_not(None)
+    row = db.execute(found.where(is_open)).first()
+    return _challenge(row) if row else None
 
 
 def put(
@@ -74,8 +37,7 @@ def put(
         "family": monster.species and monster.look.family,
         "stage": monster.look.stage,
     }
-    pair = {**actor.ids, "opponent_id": opponent_id, "now": actor.now}
-    if still_open := db.execute(_BY_PAIR, pair).first():
+    if still_open := find(db, actor, challenger_id=actor.user_id, opponent_id=opponent_id):
         renewed = update(Challenge).filter_by(id=still_open.id).values(copy)
         return _challenge(db.execute(renewed.returning(Challenge)).one()), False
     new = insert(Challenge).values(
@@ -83,7 +45,7 @@ def put(
         challenger_id=actor.user_id,
         opponent_id=opponent_id,
         seed=actor.seed,
-        expires_at=actor.now + _TIME_TO_ANSWER,
+        expires_at=actor.now + TIME_TO_ANSWER,
         **copy,
     )
     return _challenge(db.execute(new.returning(Challenge)).one()), True
@@ -95,8 +57,7 @@ def remove(db: Connection, challenge: OpenChallenge) -> None:
 
 def _challenge(row: Row[Any]) -> OpenChallenge:
     types = types_of(row.type, row.second_type)
-    species_look = SpeciesLook(row.species, row.family, row.stage) if row.species else None
-    side = Side(row.challenger_id, row.name, types, level_of(row.exp), row.monster_id, species_look)
-    return OpenChallenge(
-        row.id, row.challenger_id, row.opponent_id, row.expires_at, side, row.attacks, row.seed
-    )
+    look = Look(row.species, types, row.family, row.stage) if row.species else None
+    level = level_of(row.exp)
+    side = Side(row.challenger_id, row.name, types, level, row.monster_id, look, row.attacks)
+    return OpenChallenge(row.id, row.challenger_id, row.opponent_id, row.expires_at, side, row.seed)

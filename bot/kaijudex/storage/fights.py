@@ -2,13 +2,14 @@
 
 from typing import Any
 
-from sqlalchemy import Connection, Row, and_, bindparam, delete, insert, or_, select, update
+from sqlalchemy import Connection, Row, and_, bindparam, delete, insert, or_, select
 
 from kaijudex.actor import Actor
 from kaijudex.rules.fight import Blow, Bout
-from kaijudex.rules.fight_result import FightResult, Side, SpeciesLook
+from kaijudex.rules.fight_result import FightResult, Side
+from kaijudex.rules.species import Look
 from kaijudex.storage import battles
-from kaijudex_db.models import Challenge, Fight
+from kaijudex_db.models import Fight
 
 MAX_PRACTICE_FIGHTS = 20
 """How many of each member's latest fights that gave no exp stay in history."""
@@ -80,21 +81,6 @@ def from_row(row: Row[Any]) -> FightResult:
     return FightResult(row.number, row.fought_at, row.is_spar, sides, bout)
 
 
-def rename_monster(
-    db: Connection, member: Actor, monster_id: int, old_name: str, new_name: str
-) -> None:
-    """Give the member's monster its new name in stored fights and in open challenges."""
-    for user, id, name in (
-        (Fight.challenger_id, Fight.challenger_monster_id, Fight.challenger_monster),
-        (Fight.opponent_id, Fight.opponent_monster_id, Fight.opponent_monster),
-    ):
-        by_id = and_(id == monster_id, user.is_not(None))  # Deleted data stays anonymous.
-        by_name = and_(id.is_(None), user == member.user_id, name == old_name)
-        in_server = update(Fight).filter_by(server_id=member.server_id)
-        db.execute(in_server.where(or_(by_id, by_name)).values({name: new_name}))
-    db.execute(update(Challenge).filter_by(monster_id=monster_id).values(name=new_name))
-
-
 def _remove_old_practice(db: Connection, server_id: int, members: list[int | None]) -> None:
     """A fight goes once it is old for everyone in it, so nobody can push out another's."""
     old: dict[int, dict[int, set[int]]] = {}
@@ -124,8 +110,8 @@ def _as_json(fight: FightResult) -> dict[str, Any]:
         stored: dict[str, Any] = {"hp": hp, "level": side.level}
         if len(side.types) > 1:
             stored["second_type"] = side.types[1]
-        if side.species_look:
-            stored["species"], stored["family"], stored["stage"] = side.species_look
+        if look := side.species_look:
+            stored |= {"species": look.name, "family": look.family, "stage": look.stage}
         sides.append(stored)
     blows = [{"side": b.side, "attack": b.attack, "damage": b.damage} for b in fight.bout.blows]
     return {"version": _BOUT_VERSION, "sides": sides, "blows": blows}
@@ -144,5 +130,5 @@ def _side(
     types = (type, stored["second_type"]) if "second_type" in stored else (type,)
     species_look = None
     if "species" in stored:
-        species_look = SpeciesLook(stored["species"], stored["family"], stored["stage"])
+        species_look = Look(stored["species"], types, stored["family"], stored["stage"])
     return Side(user_id, name, types, stored["level"], monster_id, species_look)

@@ -3,7 +3,6 @@
 from sqlalchemy import Connection
 
 from kaijudex.actor import Actor
-from kaijudex.rules.monster import gain_exp
 from kaijudex.rules.owned_monster import MAX_MONSTERS, OwnedMonster, Reward
 from kaijudex.rules.species import Species
 from kaijudex.storage import catches, monsters, scores
@@ -13,10 +12,10 @@ def give_exp(db: Connection, owner: Actor, monster: OwnedMonster, exp: int) -> R
     """Grow the monster and its owner's score. The caller decides what pays; 0 changes nothing."""
     if not exp:
         return Reward(owner.user_id, monster, monster)
-    grown = monster.as_monster()
-    gain_exp(grown, exp)
+    grown = monster.after_gaining(exp)
+    monsters.save_growth(db, monster, grown)
     scores.add(db, owner, exp=exp)
-    return Reward(owner.user_id, monster, monsters.save(db, monster, grown))
+    return Reward(owner.user_id, monster, grown)
 
 
 def give_species(db: Connection, owner: Actor, species: Species) -> OwnedMonster | None:

@@ -1,38 +1,24 @@
 """Open offers to trade, and the swap itself."""
 
-from datetime import datetime
-from typing import NamedTuple
-
 from sqlalchemy import Connection, delete, insert, select
 
 from kaijudex.actor import Actor
 from kaijudex.rules.owned_monster import OwnedMonster, default_name
-from kaijudex.rules.trade import TIME_TO_ANSWER, Deal
+from kaijudex.rules.trade import TIME_TO_ANSWER, Deal, OpenOffer
 from kaijudex.storage import monsters
 from kaijudex_db.models.monsters import Trade
 
-
-class StoredOffer(NamedTuple):
-    id: int
-    proposer_id: int
-    partner_id: int
-    offered_id: int
-    wanted_id: int
-    terms: int
-    expires_at: datetime
+_COLUMNS = [getattr(Trade, name) for name in OpenOffer._fields]
 
 
-_COLUMNS = [getattr(Trade, name) for name in StoredOffer._fields]
-
-
-def find(db: Connection, actor: Actor, **columns: int) -> StoredOffer | None:
+def find(db: Connection, actor: Actor, **columns: int) -> OpenOffer | None:
     """The open offer with these values, in the actor's server."""
     found = select(*_COLUMNS).filter_by(server_id=actor.server_id, **columns)
     row = db.execute(found.where(Trade.expires_at > actor.now)).first()
-    return StoredOffer(*row) if row else None
+    return OpenOffer(**row._asdict()) if row else None
 
 
-def add(db: Connection, actor: Actor, deal: Deal) -> StoredOffer:
+def add(db: Connection, actor: Actor, deal: Deal) -> OpenOffer:
     """A member has one offer at a time, so this takes the place of any other of theirs."""
     proposer = {"server_id": actor.server_id, "proposer_id": deal.proposer_id}
     db.execute(delete(Trade).filter_by(**proposer))
@@ -44,7 +30,7 @@ def add(db: Connection, actor: Actor, deal: Deal) -> StoredOffer:
         terms=deal.terms,
         expires_at=actor.now + TIME_TO_ANSWER,
     )
-    return StoredOffer(*db.execute(new.returning(*_COLUMNS)).one())
+    return OpenOffer(**db.execute(new.returning(*_COLUMNS)).one()._asdict())
 
 
 def remove(db: Connection, id: int) -> None:

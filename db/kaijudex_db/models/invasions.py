@@ -3,10 +3,11 @@
 from datetime import datetime
 
 from sqlalchemy import BigInteger, ForeignKey, Index, false, text
-from sqlalchemy.orm import Mapped, mapped_column
+from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from kaijudex_db.columns import NEVER_REUSE_IDS, Key, Serial, ServerId, ServerKey, TextKey
 from kaijudex_db.models.base import Base, part_of
+from kaijudex_db.models.servers import Server
 
 
 class Invasion(Base):
@@ -41,6 +42,10 @@ class Invasion(Base):
     is_retreat: Mapped[bool] = mapped_column(server_default=false())
     is_unpaid: Mapped[bool] = mapped_column(server_default=false())
     """It ended and paid nobody. Only the latest of these are kept."""
+
+    server: Mapped[Server] = relationship(lazy="raise")
+    invaders: Mapped[list["Invader"]] = relationship(lazy="raise")
+    defenders: Mapped[list["Defender"]] = relationship(lazy="raise")
 
 
 class Invader(Base):
@@ -78,6 +83,8 @@ class Defender(Base):
     """What it has added to its member's score, to be taken back if the invasion is called off."""
     prize: Mapped[str | None]
     """The species that its member won, as shown then."""
+
+    attacks: Mapped[list["DefenderAttack"]] = relationship(lazy="raise")
 
 
 class DefenderAttack(Base):

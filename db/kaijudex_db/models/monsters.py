@@ -3,7 +3,7 @@
 from datetime import datetime
 
 from sqlalchemy import BigInteger, CheckConstraint, ForeignKey, Index, UniqueConstraint, text
-from sqlalchemy.orm import Mapped, mapped_column
+from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from kaijudex_db.columns import NEVER_REUSE_IDS, Key, Serial, ServerId
 from kaijudex_db.models.base import Base, part_of
@@ -39,9 +39,11 @@ class Monster(Base):
     species_identity: Mapped[str | None]
     second_type: Mapped[str | None]
 
+    attacks: Mapped[list["Attack"]] = relationship(lazy="raise")
+
 
 class Attack(Base):
-    """The slots are the backstop of the four-attack cap, which the services enforce."""
+    """The slots are the backstop of the four-attack cap, which `services/attacks.py` enforces."""
 
     __tablename__ = "attacks"
     __table_args__ = (

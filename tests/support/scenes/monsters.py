@@ -3,9 +3,9 @@
 from dataclasses import replace
 
 from kaijudex.actor import Actor
-from kaijudex.rules.monster import Monster
 from kaijudex.rules.owned_monster import MAX_MONSTERS
 from kaijudex.services import catching, monsters, trades
+from kaijudex.services.attacks import teach_only
 from kaijudex.services.pokedex import replacing
 from kaijudex.storage import catches, pokedex, rewards
 from kaijudex.storage import monsters as stored_monsters
@@ -22,7 +22,7 @@ def give(store, actor, species, *, attacks=(), exp=0):
         found = pokedex.in_use(db, actor.server_id).species(species)
         monster = rewards.give_species(db, actor, found)
         if attacks:
-            monster = stored_monsters.set_attacks(db, monster, attacks)
+            monster = teach_only(db, monster, attacks)
         return monster and rewards.give_exp(db, actor, monster, exp).monster
 
 
@@ -30,7 +30,7 @@ def fill_roster(store, actor, room=0):
     with store.writing_once(actor) as db:
         owned = len(stored_monsters.all_of(db, actor))
         for number in range(owned, MAX_MONSTERS - room):
-            stored_monsters.add(db, actor, Monster(f"M{number}"), is_active=not number)
+            stored_monsters.add(db, actor, f"M{number}", is_active=not number)
 
 
 def caught(store, actor):

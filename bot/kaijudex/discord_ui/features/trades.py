@@ -23,10 +23,9 @@ from kaijudex.discord_ui.shared.monsters import (
 from kaijudex.errors import Refusal
 from kaijudex.pictures.scenes import trade_scene
 from kaijudex.rules.owned_monster import OwnedMonster
-from kaijudex.rules.trade import Deal
+from kaijudex.rules.trade import Deal, OpenOffer
 from kaijudex.services import trades
 from kaijudex.services.trades import Offer, Preview, Received
-from kaijudex.storage.trades import StoredOffer
 
 NOT_PICKED = 0
 """In place of the offered monster's id."""
@@ -146,7 +145,7 @@ def _traded_card(halves: list[Received] | None) -> Reply:
     )
 
 
-def _closed_card(offer: StoredOffer, by_id: int) -> Reply:
+def _closed_card(offer: OpenOffer, by_id: int) -> Reply:
     proposer, partner = mention(offer.proposer_id), mention(offer.partner_id)
     if by_id == offer.proposer_id:
         return Reply(card("Offer withdrawn", f"{proposer} took back the offer to {partner}."))

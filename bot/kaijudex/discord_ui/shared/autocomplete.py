@@ -7,9 +7,9 @@ from kaijudex.actor import Actor
 from kaijudex.discord_ui.framework.autocomplete import nearest_names, suggesting
 from kaijudex.discord_ui.framework.controls import MAX_OPTIONS
 from kaijudex.rules.monster import BASE_DAMAGE, attack_title
+from kaijudex.rules.owned_monster import shown_names
 from kaijudex.services import monsters
 from kaijudex.services.pokedex import lookups
-from kaijudex.storage import monsters as stored_monsters
 from kaijudex.storage.store import Store
 
 YOURS = "One of your monsters"
@@ -18,7 +18,7 @@ YOURS_OR_ACTIVE = "One of your monsters. Default: the active one"
 
 @suggesting
 def own_monsters(store: Store, actor: Actor, typed: str) -> dict[str, str]:
-    return nearest_names(stored_monsters.index(monsters.list_all(store, actor)), typed)
+    return nearest_names(shown_names(monsters.list_all(store, actor)), typed)
 
 
 @suggesting
@@ -26,7 +26,7 @@ def ready_to_evolve(store: Store, actor: Actor, typed: str) -> dict[str, str]:
     """With none ready, all are suggested, so that the member can ask how far off one is."""
     owned = monsters.list_all(store, actor)
     ready = [monster for monster in owned if monster.can_evolve]
-    return nearest_names(stored_monsters.index(ready or owned), typed)
+    return nearest_names(shown_names(ready or owned), typed)
 
 
 @suggesting

@@ -8,34 +8,21 @@ takes it up again if the one that claimed it never reports back.
 from dataclasses import replace
 from datetime import datetime, timedelta
 
-from sqlalchemy import Connection, bindparam, select, union
-
 from kaijudex.rules.invasion.daily import RECENT_DAYS, daily_size, hour_tomorrow
 from kaijudex.rules.invasion.state import Board, Invasion
 from kaijudex.rules.server_settings import DailyProblem
-from kaijudex.storage import servers
+from kaijudex.storage import Connection, servers
 from kaijudex.storage.invasion import boards, daily, loading, saving
 from kaijudex.storage.invasion.ending import call_off, finish, settle_overdue
 from kaijudex.storage.store import Store
-from kaijudex_db.models import Server
-from kaijudex_db.models import invasions as tables
 
 # Discord remembers a nonce for a few minutes, so a retry this soon rarely posts a second message.
 CLAIM_LASTS = timedelta(seconds=30)
 
-_DUE = union(
-    select(Server.id).where(Server.daily_check_at <= bindparam("now")),
-    select(tables.Invasion.server_id).where(
-        tables.Invasion.battle_number.is_(None), tables.Invasion.deadline <= bindparam("now")
-    ),
-    select(tables.StaleBoard.server_id),
-)
-
 
 def servers_due(store: Store, now: datetime) -> list[int]:
-    """Those with a daily invasion to consider, an overdue invasion, or a stale board."""
     with store.reading_ungated() as db:
-        return list(db.scalars(_DUE, {"now": now}))
+        return daily.servers_due(db, now)
 
 
 def look(store: Store, server_id: int, now: datetime) -> int | None:

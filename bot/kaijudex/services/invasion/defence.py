@@ -6,8 +6,6 @@ A click that comes too late is no error. It spends nothing and returns things as
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 
-from sqlalchemy import Connection
-
 from kaijudex.actor import Actor
 from kaijudex.errors import Refusal
 from kaijudex.rules.invasion import line
@@ -21,9 +19,10 @@ from kaijudex.rules.invasion.defenders import (
 )
 from kaijudex.rules.invasion.panel import Miss, Panel, Result
 from kaijudex.rules.invasion.state import Front, others_have_struck
-from kaijudex.rules.monster import BASE_DAMAGE, MAX_ATTACKS, WAIT
+from kaijudex.rules.monster import WAIT
 from kaijudex.rules.names import identity
-from kaijudex.storage import monsters, pokedex
+from kaijudex.services.attacks import enforce_attack_cap, teach_only
+from kaijudex.storage import Connection, monsters, pokedex
 from kaijudex.storage.invasion import daily, limits, loading, saving
 from kaijudex.storage.invasion.ending import finish
 from kaijudex.storage.store import Store
@@ -55,8 +54,9 @@ def send(
     first has changed, and a panel from before a lesson, the second.
     """
     chosen = set(attacks)
-    if not (chosen - {WAIT} and len(chosen) <= MAX_ATTACKS and chosen <= BASE_DAMAGE.keys()):
-        raise Refusal(f"Pick up to {MAX_ATTACKS} attacks, at least one of them other than Wait.")
+    enforce_attack_cap(chosen)  # It holds for a lent monster too, which learns nothing.
+    if chosen == {WAIT}:
+        raise Refusal("Pick at least one attack other than Wait.")
     with store.writing_once(actor) as db:
         if (front := loading.front(db, actor.server_id, invasion_id)) is None:
             return _result(db, actor, invasion_id)
@@ -68,7 +68,7 @@ def send(
         if candidate.monster and candidate.is_retrained_by(chosen):
             if set(candidate.known) - chosen - {WAIT, *may_forget}:
                 return replace(before, miss=Miss.LEARNED_SINCE)
-            monsters.set_attacks(db, candidate.monster, attacks)
+            teach_only(db, candidate.monster, attacks)
         limits.sends(actor, front).use(db)
         saving.add_defender(db, actor, front, candidate, chosen - {WAIT})
         return _panel(db, actor, front, loading.own_defenders(db, invasion_id, actor.user_id))

@@ -2,14 +2,12 @@
 
 from datetime import datetime
 
-from sqlalchemy import Connection
-
 from kaijudex.actor import Actor
 from kaijudex.errors import NextStep, Refusal
 from kaijudex.rules.invasion.line import MAX_SIZE
 from kaijudex.rules.invasion.state import DURATION, IDLE_HOURS, Invasion, others_have_struck
 from kaijudex.rules.server_settings import Starters
-from kaijudex.storage import servers
+from kaijudex.storage import Connection, servers
 from kaijudex.storage.invasion import loading, saving
 from kaijudex.storage.invasion.ending import call_off, finish
 from kaijudex.storage.store import Store

@@ -2,7 +2,7 @@
 
 from datetime import datetime, timedelta
 
-from sqlalchemy import Connection, bindparam, delete, func, insert, select, update
+from sqlalchemy import Connection, bindparam, delete, func, insert, select, union, update
 
 from kaijudex.actor import Actor
 from kaijudex.rules.invasion.daily import RECENT_DAYS, DailyState, Threat, next_hour
@@ -25,6 +25,17 @@ _PLAYED = (
     .where(tables.DailyState.server_id == bindparam("server"), tables.DailyState.unplayed > 0)
     .values(unplayed=0)
 )
+
+
+def servers_due(db: Connection, now: datetime) -> list[int]:
+    """Those with a daily invasion to consider, an overdue invasion, or a stale board."""
+    is_open = select(tables.Invasion.server_id).filter_by(battle_number=None)
+    due = union(
+        select(Server.id).where(Server.daily_check_at <= now),
+        is_open.where(tables.Invasion.deadline <= now),
+        select(tables.StaleBoard.server_id),
+    )
+    return list(db.scalars(due))
 
 
 def state_of(db: Connection, server_id: int) -> DailyState:

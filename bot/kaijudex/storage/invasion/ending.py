@@ -2,15 +2,14 @@
 
 from dataclasses import replace
 from datetime import datetime
-from random import Random
 
 from sqlalchemy import Connection, bindparam, delete, select, update
 
 from kaijudex.actor import Actor
 from kaijudex.formats.battle_record import run_and_record
 from kaijudex.rules.invasion.line import arrivals
-from kaijudex.rules.invasion.pay import MAX_UNPAID_KEPT, exp_for
-from kaijudex.rules.invasion.state import Contribution, Invasion
+from kaijudex.rules.invasion.pay import MAX_UNPAID_KEPT, Payout, payouts
+from kaijudex.rules.invasion.state import Invasion
 from kaijudex.storage import battles, catches, monsters, rewards, scores, servers
 from kaijudex.storage.invasion import boards, daily, limits, loading
 from kaijudex_db.models import Battle
@@ -36,14 +35,13 @@ def finish(
 ) -> None:
     _, record = run_and_record(arrivals(invasion.invaders))
     battle = battles.add(db, server_id, record, battles.INVASION, invasion.starter_id, at)
-    paid = [part for part in invasion.contributions if part.is_paid]
+    paid = any(part.is_paid for part in invasion.contributions)
     _close(db, server_id, invasion)
     ended = {"battle_number": battle.number, "is_retreat": is_retreat, "is_unpaid": not paid}
     db.execute(update(tables.Invasion).filter_by(id=invasion.id).values(ended))
 
-    for part in paid:
-        if part.user_id is not None:
-            _pay(db, Actor(server_id, part.user_id, at), invasion, part)
+    for payout in payouts(invasion):
+        _pay(db, Actor(server_id, payout.user_id, at), payout, invasion.continent)
     if invasion.threat is not None:
         threat = invasion.threat.after(is_won=invasion.is_won)
         daily.save_state(db, server_id, replace(daily.state_of(db, server_id), threat=threat))
@@ -71,25 +69,19 @@ def _close(db: Connection, server_id: int, invasion: Invasion) -> None:
     limits.clear_sends(db, server_id, invasion.id)
 
 
-def _pay(db: Connection, member: Actor, invasion: Invasion, part: Contribution) -> None:
-    exp = exp_for(len(invasion.contributions), is_won=invasion.is_won)
-    for defender in part.defenders:
+def _pay(db: Connection, member: Actor, payout: Payout, continent: str) -> None:
+    for defender in payout.defenders:
         if defender.monster_id and (monster := monsters.by_id(db, member, defender.monster_id)):
-            rewards.give_exp(db, member, monster, exp)
-            db.execute(_UPDATE_DEFENDER, {"defender": defender.id, "exp_gained": exp})
-    if invasion.is_won and (prize := _give_prize(db, member, invasion)):
-        db.execute(_UPDATE_DEFENDER, {"defender": part.defenders[0].id, "prize": prize})
-
-
-def _give_prize(db: Connection, member: Actor, invasion: Invasion) -> str | None:
+            rewards.give_exp(db, member, monster, payout.exp_each)
+            db.execute(_UPDATE_DEFENDER, {"defender": defender.id, "exp_gained": payout.exp_each})
+    if payout.prize_draw is None:
+        return
     prizes = limits.prizes(member, servers.settings_of(db, member.server_id))
-    rng = Random(invasion.seed + member.user_id)
-    species = prizes.left(db) and catches.pick_uncaught(db, member, invasion.continent, rng)
-    if not species:
-        return None
-    prizes.use(db)
-    rewards.give_species(db, member, species)
-    return species.shown_name
+    species = catches.pick_uncaught(db, member, continent, payout.prize_draw)
+    if species and prizes.use(db):
+        rewards.give_species(db, member, species)
+        won = {"defender": payout.defenders[0].id, "prize": species.shown_name}
+        db.execute(_UPDATE_DEFENDER, won)
 
 
 def _drop_old_unpaid(db: Connection, server_id: int) -> None:

@@ -1,6 +1,7 @@
 """An invasion read from its tables: the whole of it, or only what one member's panel needs."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import fields
 from itertools import groupby
 from typing import Any
 
@@ -22,26 +23,14 @@ _OTHER = aliased(tables.Invasion)
 _IS_ONE_OPEN = exists().where(_OTHER.server_id == Server.id, _OTHER.battle_number.is_(None))
 _INVASIONS = (
     select(tables.Invasion, Server.starters, _IS_ONE_OPEN.label("is_one_open"))
-    .join(Server)
+    .join(tables.Invasion.server)
     .where(_HERE)
 )
 _BY_ID = _INVASIONS.where(tables.Invasion.id == bindparam("id"))
-_BY_NUMBER = _INVASIONS.where(tables.Invasion.battle_number == bindparam("number"))
 _OPEN = _INVASIONS.where(tables.Invasion.battle_number.is_(None))
-_LATEST = _INVASIONS.order_by(tables.Invasion.id.desc()).limit(1)
 
-_INVADER = (
-    tables.Invader.position,
-    tables.Invader.name,
-    tables.Invader.type,
-    tables.Invader.max_hp,
-    tables.Invader.hp,
-)
-_LINE = (
-    select(*_INVADER)
-    .where(tables.Invader.invasion_id == bindparam("id"))
-    .order_by(tables.Invader.position)
-)
+_INVADER = [getattr(tables.Invader, field.name) for field in fields(Invader)]
+_LINE = select(*_INVADER).filter_by(invasion_id=bindparam("id")).order_by(tables.Invader.position)
 _ANY_INVADER = aliased(tables.Invader)
 _FRONT = (
     select(
@@ -52,10 +41,10 @@ _FRONT = (
         tables.Invasion.turns,
         select(func.max(_ANY_INVADER.position))
         .where(_ANY_INVADER.invasion_id == bindparam("id"))
-        .scalar_subquery(),
+        .label("total"),
         *_INVADER,
     )
-    .join_from(tables.Invasion, tables.Invader)
+    .join(tables.Invasion.invaders)
     .where(_HERE, tables.Invasion.id == bindparam("id"))
     .where(tables.Invasion.battle_number.is_(None), tables.Invader.hp > 0)
     .order_by(tables.Invader.position)
@@ -64,34 +53,17 @@ _FRONT = (
 
 _DEFENDERS = (
     select(
-        tables.Defender.id,
-        tables.Defender.user_id,
-        tables.Defender.monster_id,
-        tables.Defender.name,
-        tables.Defender.is_at_home,
-        tables.Defender.type,
-        tables.Defender.second_type,
-        tables.Defender.edge_bonus,
-        tables.Defender.is_paid,
-        tables.Defender.exp_gained,
-        tables.Defender.prize,
+        tables.Defender,
         tables.DefenderAttack.turn,
         tables.DefenderAttack.name.label("attack"),
         tables.DefenderAttack.target_position,
         tables.DefenderAttack.damage,
     )
-    .join(tables.DefenderAttack)
+    .join(tables.Defender.attacks)
     .where(tables.Defender.invasion_id == bindparam("id"))
     .order_by(tables.Defender.id, tables.DefenderAttack.name)
 )
 _OWN_DEFENDERS = _DEFENDERS.where(tables.Defender.user_id == bindparam("user_id"))
-_STRIKERS = (
-    select(tables.Defender.user_id)
-    .join(tables.DefenderAttack)
-    .where(tables.Defender.invasion_id == bindparam("id"), tables.DefenderAttack.turn.is_not(None))
-    .distinct()
-    .limit(2)
-)
 
 AnyRow = Row[*tuple[Any, ...]]
 
@@ -108,7 +80,9 @@ def require(db: Connection, server_id: int, id: int) -> Invasion:
 
 
 def in_history(db: Connection, server_id: int, number: int) -> Invasion | None:
-    return _invasion(db, _BY_NUMBER, server_id=server_id, number=number)
+    return _invasion(
+        db, _INVASIONS.where(tables.Invasion.battle_number == number), server_id=server_id
+    )
 
 
 def open_one(db: Connection, server_id: int) -> Invasion | None:
@@ -116,7 +90,9 @@ def open_one(db: Connection, server_id: int) -> Invasion | None:
 
 
 def latest(db: Connection, server_id: int) -> Invasion | None:
-    return _invasion(db, _LATEST, server_id=server_id)
+    return _invasion(
+        db, _INVASIONS.order_by(tables.Invasion.id.desc()).limit(1), server_id=server_id
+    )
 
 
 def front(db: Connection, server_id: int, id: int) -> Front | None:
@@ -124,9 +100,11 @@ def front(db: Connection, server_id: int, id: int) -> Front | None:
     rows: Sequence[AnyRow] = db.execute(_FRONT, {"server_id": server_id, "id": id}).all()
     if not rows:
         return None
-    starter_id, continent, deadline, is_daily, turns, total, *_ = rows[0]
-    line = [Invader(*row[-len(_INVADER) :]) for row in rows]
-    return Front(id, starter_id, continent, deadline, is_daily, turns, line, total)
+    row = rows[0]
+    line = [Invader(r.position, r.name, r.type, r.max_hp, r.hp) for r in rows]
+    return Front(
+        id, row.starter_id, row.continent, row.deadline, row.is_daily, row.turns, line, row.total
+    )
 
 
 def own_defenders(db: Connection, id: int, user_id: int) -> list[Defender]:
@@ -135,7 +113,8 @@ def own_defenders(db: Connection, id: int, user_id: int) -> list[Defender]:
 
 def some_strikers(db: Connection, id: int) -> list[int | None]:
     """Two at most, which is enough to tell whether a member has struck alone."""
-    return list(db.scalars(_STRIKERS, {"id": id}))
+    sent = select(tables.Defender.user_id).filter_by(invasion_id=id).join(tables.Defender.attacks)
+    return list(db.scalars(sent.where(tables.DefenderAttack.turn.is_not(None)).distinct().limit(2)))
 
 
 def _invasion(db: Connection, query: Select[*tuple[Any, ...]], **values: int) -> Invasion | None:
@@ -161,9 +140,9 @@ def _invasion(db: Connection, query: Select[*tuple[Any, ...]], **values: int) ->
 def _defenders(rows: Iterable[AnyRow]) -> list[Defender]:
     """Each row is a defender's columns, then those of one attack that it brought."""
     defenders = []
-    for _, group in groupby(rows, key=lambda row: row[0]):
+    for _, group in groupby(rows, key=lambda row: row.id):
         first, *_ = own = list(group)
-        attacks = [Strike(*row[-len(Strike._fields) :]) for row in own]
+        attacks = [Strike(row.turn, row.attack, row.target_position, row.damage) for row in own]
         defenders.append(
             Defender(
                 id=first.id,

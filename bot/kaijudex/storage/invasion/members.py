@@ -6,30 +6,27 @@ from kaijudex.actor import Actor
 from kaijudex.storage.invasion import loading
 from kaijudex_db.models.invasions import Defender, Invasion
 
-_IN_THE_OPEN_ONE = (
-    select(Invasion.id, Defender.user_id).join(Defender).where(Invasion.battle_number.is_(None))
-)
-
 
 def is_defending(db: Connection, monster_id: int) -> bool:
-    return db.scalar(_IN_THE_OPEN_ONE.where(Defender.monster_id == monster_id)) is not None
+    return _sent(db, monster_id) is not None
 
 
 def has_exp_at_stake(db: Connection, monster_id: int) -> bool:
     """Whether it has struck in the open invasion, and that will pay its member."""
-    if (
-        row := db.execute(_IN_THE_OPEN_ONE.where(Defender.monster_id == monster_id)).first()
-    ) is None:
+    if (sent := _sent(db, monster_id)) is None:
         return False
-    own = loading.own_defenders(db, row.id, row.user_id)
+    own = loading.own_defenders(db, sent.invasion_id, sent.user_id)
     has_struck = any(defender.strikes for defender in own if defender.monster_id == monster_id)
     return has_struck and any(defender.is_paid for defender in own)
 
 
-def rename_monster(db: Connection, monster_id: int, name: str) -> None:
-    """In every invasion that it was sent to. Deleted data stays anonymous."""
-    sent = update(Defender).where(Defender.monster_id == monster_id, Defender.user_id.is_not(None))
-    db.execute(sent.values(name=name))
+def _sent(db: Connection, monster_id: int) -> loading.AnyRow | None:
+    in_open_one = (
+        select(Defender)
+        .join_from(Invasion, Invasion.defenders)
+        .where(Invasion.battle_number.is_(None))
+    )
+    return db.execute(in_open_one.where(Defender.monster_id == monster_id)).first()
 
 
 def forfeit(db: Connection, member: Actor) -> None:

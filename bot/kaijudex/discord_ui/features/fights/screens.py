@@ -13,12 +13,12 @@ from kaijudex.discord_ui.shared.cards import AMBER, card, page_of
 from kaijudex.discord_ui.shared.fight_result import fight_card
 from kaijudex.discord_ui.shared.monsters import attack_names, type_names
 from kaijudex.discord_ui.shared.portraits import thumbnail
+from kaijudex.rules.challenge import OpenChallenge
 from kaijudex.rules.fight import suggested_attacks
 from kaijudex.rules.fight_result import FightResult
 from kaijudex.rules.monster import BASE_DAMAGE, attack_title
 from kaijudex.rules.owned_monster import OwnedMonster
 from kaijudex.services.fights import Challenged, Fought, KnowsOnlyWait
-from kaijudex.storage.challenges import OpenChallenge
 
 
 class FightAction(StrEnum):

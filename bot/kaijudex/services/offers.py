@@ -1,11 +1,8 @@
 """What trades and challenges, the two offers that one member makes another, must check."""
 
-from sqlalchemy import Connection
-
 from kaijudex.actor import Actor
 from kaijudex.errors import Refusal
-from kaijudex.storage import gate
-from kaijudex.storage.challenges import is_in_challenge
+from kaijudex.storage import Connection, challenges, gate
 from kaijudex.storage.invasion.members import is_defending
 
 
@@ -17,4 +14,4 @@ def require_can_answer(db: Connection, member: Actor) -> None:
 
 def is_busy(db: Connection, owner: Actor, monster_id: int) -> bool:
     """Whether it is in the open invasion or an open challenge."""
-    return is_defending(db, monster_id) or is_in_challenge(db, owner, monster_id)
+    return is_defending(db, monster_id) or bool(challenges.find(db, owner, monster_id=monster_id))

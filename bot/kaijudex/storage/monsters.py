@@ -1,0 +1,169 @@
+"""A member's monsters into tables and out again."""
+
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import fields, replace
+from itertools import groupby
+from typing import Any
+
+from sqlalchemy import Connection, Row, Text, bindparam, cast, delete, func, insert, select, update
+
+from kaijudex.actor import Actor
+from kaijudex.errors import NextStep, Refusal
+from kaijudex.rules import monster as rules
+from kaijudex.rules.names import identity
+from kaijudex.rules.owned_monster import OwnedMonster, checked_name, default_name, names_after
+from kaijudex.rules.species import Species
+from kaijudex.storage.pokedex import ID_IN_USE
+from kaijudex_db.models import Attack, Monster, Pokemon
+
+_FIELDS = [field.name for field in fields(OwnedMonster) if field.name != "attacks"]
+
+# Statements on busy paths are built once: building one costs more than running it.
+_IN_SERVER = (
+    select(
+        Monster,
+        Pokemon.shown_as,
+        Pokemon.family,
+        func.coalesce(Pokemon.stage, 0).label("stage"),
+        Pokemon.picture,
+        Pokemon.evolves_into.is_not(None).label("evolves"),
+        Attack.name.label("attack"),
+        Attack.damage,
+    )
+    .join(Monster.attacks)
+    # The species' entry comes along, so that a portrait costs no statement of its own.
+    .outerjoin(
+        Pokemon, (Pokemon.identity == Monster.species_identity) & (Pokemon.pokedex_id == ID_IN_USE)
+    )
+    .where(Monster.server_id == bindparam("server_id"))
+    .order_by(Monster.id, Attack.slot)
+)
+_OWNED = _IN_SERVER.where(Monster.user_id == bindparam("user_id"))
+_ACTIVE = _OWNED.where(Monster.is_active)
+_BY_ID = _OWNED.where(Monster.id == bindparam("id"))
+_ADD = insert(Monster).returning(Monster.id)
+_ADD_WAIT = insert(Attack).values(slot=0, name=rules.WAIT, damage=0)
+_CHANGE = update(Monster).where(Monster.id == bindparam("monster_id"))
+
+
+def all_of(db: Connection, actor: Actor) -> list[OwnedMonster]:
+    return _monsters(db.execute(_OWNED, actor.ids).all())
+
+
+def besides(db: Connection, actor: Actor, monster: OwnedMonster) -> list[OwnedMonster]:
+    return [other for other in all_of(db, actor) if other.id != monster.id]
+
+
+def active(db: Connection, actor: Actor) -> OwnedMonster | None:
+    """None only if the member has no monster."""
+    return next(iter(_monsters(db.execute(_ACTIVE, actor.ids).all())), None)
+
+
+def by_id(db: Connection, actor: Actor, id: int | None) -> OwnedMonster | None:
+    return next(iter(_monsters(db.execute(_BY_ID, {**actor.ids, "id": id}).all())), None)
+
+
+def require(db: Connection, actor: Actor, id: int) -> OwnedMonster:
+    if (monster := by_id(db, actor, id)) is None:
+        raise Refusal(
+            "You do not have that monster. It is another member's, or it has left you.",
+            NextStep("See yours with", "monster list"),
+        )
+    return monster
+
+
+def add(
+    db: Connection, owner: Actor, name: str, hp: int = rules.DEFAULT_HP, *, is_active: bool
+) -> OwnedMonster:
+    """Store a monster that has no species. Like every new one, it knows only Wait."""
+    row: dict[str, Any] = {
+        "type": rules.DEFAULT_TYPE,
+        "max_hp": hp,
+        "exp": 0,
+        "is_active": is_active,
+    }
+    id = db.execute(_ADD, owner.ids | row | name_columns(name)).scalar_one()
+    db.execute(_ADD_WAIT, {"monster_id": id})
+    return OwnedMonster(id, name, attacks={rules.WAIT: 0}, **row)
+
+
+def add_wild(
+    db: Connection, owner: Actor, species: Species, others: Collection[OwnedMonster]
+) -> OwnedMonster:
+    """Store a new monster of the species. `others` is the owner's roster."""
+    name = default_name(species.name, others, species.shown_name)
+    monster = add(db, owner, name, is_active=not others)
+    return set_species(db, owner, monster, species, name)
+
+
+def set_species(
+    db: Connection, owner: Actor, monster: OwnedMonster, species: Species, name: str
+) -> OwnedMonster:
+    types = {"type": species.type, "second_type": species.second_type}
+    change(db, monster, {**name_columns(name), **_species_columns(species.name), **types})
+    return require(db, owner, monster.id)
+
+
+def remove(db: Connection, monster: OwnedMonster) -> None:
+    """If it was active, the caller activates another."""
+    db.execute(delete(Monster).filter_by(id=monster.id))
+
+
+def change(db: Connection, monster: OwnedMonster, columns: Mapping[str, object]) -> None:
+    db.execute(_CHANGE, {"monster_id": monster.id, **columns})
+
+
+def name_columns(name: str) -> dict[str, str]:
+    return {"name": name, "name_identity": identity(name)}
+
+
+def save_growth(db: Connection, before: OwnedMonster, grown: OwnedMonster) -> None:
+    """Its exp, and the HP or damage that came with that."""
+    change(db, before, {"exp": grown.exp, "max_hp": grown.max_hp})
+    for name, damage in grown.attacks.items() - before.attacks.items():
+        db.execute(update(Attack).filter_by(monster_id=before.id, name=name).values(damage=damage))
+
+
+def rename(db: Connection, owner: Actor, monster: OwnedMonster, typed: str) -> OwnedMonster:
+    """Refuses a name that is unfit, or that another of the owner's monsters has."""
+    name = checked_name(typed, besides(db, owner, monster))
+    change(db, monster, name_columns(name))
+    return replace(monster, name=name)
+
+
+def rename_species(db: Connection, server_id: int, old: str, new: str) -> None:
+    """Follow a species' new name. A monster that was called after it is renamed too."""
+    of_species = {"server_id": server_id, "species_identity": identity(old)}
+    holders = select(Monster.user_id).filter_by(**of_species).correlate(None)
+    rosters = _IN_SERVER.where(Monster.user_id.in_(holders)).order_by(None)
+    rows = db.execute(rosters.order_by(Monster.user_id, Monster.id), {"server_id": server_id})
+    changes = [
+        {"monster_id": id, **name_columns(name), **_species_columns(new)}
+        for _, roster in groupby(rows, key=lambda row: row.user_id)
+        for id, name in names_after(_monsters(roster), old, new).items()
+    ]
+    if changes:
+        # Names are unique in a roster, and one may pass to another monster, so all step aside.
+        aside = " " + cast(Monster.id, Text)
+        db.execute(update(Monster).filter_by(**of_species).values(name_identity=aside))
+        db.execute(_CHANGE, changes)
+
+
+def activate(db: Connection, actor: Actor, monster: OwnedMonster) -> OwnedMonster:
+    db.execute(update(Monster).filter_by(**actor.ids, is_active=True).values(is_active=False))
+    change(db, monster, {"is_active": True})
+    return replace(monster, is_active=True)
+
+
+def _species_columns(name: str) -> dict[str, str]:
+    return {"species": name, "species_identity": identity(name)}
+
+
+def _monsters(rows: Iterable[Row[*tuple[Any, ...]]]) -> list[OwnedMonster]:
+    """A monster has a row for each of its attacks."""
+    monsters = []
+    for _, group in groupby((row._mapping for row in rows), key=lambda row: row["id"]):
+        first, *_ = own = list(group)
+        attacks = {row["attack"]: row["damage"] for row in own}
+        monsters.append(OwnedMonster(attacks=attacks, **{name: first[name] for name in _FIELDS}))
+    return monsters
