@@ -16,6 +16,12 @@ def test_lookups():
     assert kaijudex("pokedex", "continent", "south", "america").out.startswith("South America: ")
 
 
+def test_a_repeated_name_counts_each_time_with_a_note():
+    outcome = kaijudex("pokedex", "count", "pikachu,", "Pikachu")
+    assert outcome.out == "electric 2\n"
+    assert "You named Pikachu more than once" in outcome.err
+
+
 def test_a_types_released_fields_go_by_the_first_type():
     steel = kaijudex("pokedex", "type", "steel", "--json").json
     assert [record["name"] for record in steel.pop("as_second_type")] == ["magnemite", "magneton"]

@@ -129,7 +129,7 @@ def test_count_and_route_take_names_as_people_type_them(store):
     mime, abra = Species("mr.mime", "psychic", ("A", "B")), Species("abra", "psychic", ("C",))
     use_species(store, [mime, bug("Zed, the Great", "B"), abra])
     names = ["Mr. Mime, zed, the great,", "abra"]
-    assert counts_and_routes.count(store, MEMBER, names) == {"psychic": 2, "bug": 1}
+    assert counts_and_routes.count(store, MEMBER, names) == ({"psychic": 2, "bug": 1}, [])
     assert list(
         counts_and_routes.quick_route(store, MEMBER, ["Mr Mime, Zed, the Great"])[1].stops
     ) == ["B"]

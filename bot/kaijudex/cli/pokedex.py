@@ -15,7 +15,7 @@ from kaijudex.rules.shortest_route import plan_route
 from kaijudex.rules.species import Rarity
 from kaijudex.services.pokedex import counts_and_routes, lookups, whole_lists
 from kaijudex.wording.counts import tallies
-from kaijudex.wording.pokedex import route_report, route_scope
+from kaijudex.wording.pokedex import repeats_note, route_report, route_scope
 
 group = click.Group(
     "pokedex", [*pokedex_import.COMMANDS, *pokedex_edit.COMMANDS], help="Who lives where."
@@ -88,7 +88,9 @@ def world(session: Session, chart: Path | None) -> Result:
 @in_session
 def count(session: Session, names: Sequence[str]) -> Result:
     """Count the types among some Pokémon."""
-    types = session.read(counts_and_routes.count, _regrouped(names))
+    types, repeated = session.read(counts_and_routes.count, _regrouped(names))
+    if repeated:
+        terminal.note(repeats_note(repeated))
     return Result({"total": sum(types.values()), "types": types}, tallies(types))
 
 

@@ -1,11 +1,17 @@
 """The Pokédex's answers in words."""
 
+from collections.abc import Sequence
+
 from kaijudex.rules.safe_text import quoted
 from kaijudex.rules.shortest_route import Route
 from kaijudex.rules.species import Species
-from kaijudex.wording.counts import counted
+from kaijudex.wording.counts import counted, some_of
 
 AFTER_A_REMOVAL = "Members keep their monsters, but it no longer counts as caught."
+
+
+def repeats_note(names: Sequence[str]) -> str:
+    return f"You named {some_of(names, 3)} more than once, and each time counts."
 
 
 def route_headline(route: Route) -> str:

@@ -30,6 +30,28 @@ async def test_all_of_asia_is_on_one_screen_by_type_with_catches_marked(club, me
     assert not page.is_private
 
 
+@pytest.mark.parametrize("flies", [10, 400], ids=["read whole", "read by the page"])
+async def test_a_type_that_runs_over_a_page_says_so(club, member, flies):
+    sizes = {"bug": 110, "fly": flies}
+    names = [(f"{type} {n}".ljust(40, "x"), type) for type in sizes for n in range(sizes[type])]
+    install(club, [Species(name, type, ("Asia",)) for name, type in names])
+    page = await member.runs("pokedex continent", name="Asia")
+    assert "**Bug 110** · " in page
+    assert "Bug continues on the next page." in page
+    await member.presses(page, "Next")
+    await member.presses(page, "Next")
+    assert page.text.index("**Bug, continued** · ") < page.text.index(f"**Fly {flies}** · ")
+    assert "Bug continues" not in page
+    assert ("Fly continues on the next page." in page) == (flies == 400)
+
+
+async def test_a_repeated_name_counts_each_time_with_a_note(member):
+    reply = await member.runs("pokedex count", names="mr.mime, mew, Mr. Mime")
+    assert "Psychic · **3**" in reply
+    assert "You named Mr. Mime more than once, and each time counts." in reply
+    assert "more than once" not in await member.runs("pokedex count", names="mr.mime, mew")
+
+
 async def test_the_menu_moves_the_askers_screen_and_gives_others_their_own(club, member, friend):
     give_catches(*as_actor(club, friend), "bulbasaur")
     page = await member.runs("pokedex continent", name="Asia")

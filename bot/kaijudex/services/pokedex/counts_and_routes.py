@@ -34,10 +34,12 @@ class Wanted:
     """How many the member lacks in all, if they named none."""
 
 
-def count(store: Store, actor: Actor, names: Sequence[str]) -> dict[str, int]:
+def count(store: Store, actor: Actor, names: Sequence[str]) -> tuple[dict[str, int], list[str]]:
+    """How many have each type, and the shown names of those that were counted more than once."""
     with store.reading(actor) as db:
         rows = _named(in_use(db, actor.server_id), names)
-    return dict(Counter(row.type for row in rows).most_common())
+    repeated = [row.shown_name for row, times in Counter(rows).items() if times > 1]
+    return dict(Counter(row.type for row in rows).most_common()), repeated
 
 
 def wanted(store: Store, actor: Actor, names: Sequence[str]) -> Wanted:

@@ -25,6 +25,7 @@ _MAX_BRANCHES_SHOWN = 10
 class ContinentPage:
     continent: SpeciesGroup
     types: Mapping[str, int]
+    """In the order in which the pages go through them."""
     residents: Sequence[ListedSpecies]
     """All of them if they might fit one screen, and otherwise the page's."""
     paging: Paging
@@ -86,6 +87,7 @@ def continent(
             residents = listing.residents(pokedex, place.number, 0, place.total)
             here = sum(entry.identity in caught for entry in residents) if caught else 0
         else:
+            types = {t.name: types[t.name] for t in totals.types(pokedex) if t.name in types}
             residents = listing.residents(pokedex, place.number, paging.start, paging.size)
             here = catches.on_continent(pokedex, member, place.number) if caught else 0
         return ContinentPage(place, types, residents, paging, caught, here, list(continents))

@@ -20,10 +20,9 @@ from kaijudex.discord_ui.shared.cards import (
 )
 from kaijudex.pictures.world_map import census, world_map
 from kaijudex.rules.fingerprints import fingerprint
-from kaijudex.rules.species import capitalised
+from kaijudex.rules.pokedex import SpeciesGroup
+from kaijudex.rules.species import ListedSpecies, capitalised
 from kaijudex.services.pokedex.lookups import ContinentPage, WorldPage
-from kaijudex.storage.pokedex.listing import Entry
-from kaijudex.storage.pokedex.totals import ContinentRow
 from kaijudex.wording.counts import counted
 
 _ROOM_FOR_NAMES = DESCRIPTION - 300
@@ -33,11 +32,11 @@ _WIDTHS = (SHORT_NAME, 24, 16, 10)
 
 def continent(page: ContinentPage, member_id: int) -> Reply:
     place, paging = page.continent, page.paging
-    lines = _by_type(page, page.residents, SHORT_NAME)
+    lines = _by_type(page, page.residents, 0, SHORT_NAME)
     if len(page.residents) == place.total and _fits(lines):
         paging = paging._replace(number=0, pages=1)
     else:
-        tries = (_by_type(page, _on_this_page(page), width) for width in _WIDTHS)
+        tries = (_by_type(page, _on_this_page(page), paging.start, width) for width in _WIDTHS)
         lines = next(filter(_fits, tries))
     embed = card(
         plain(capitalised(place.name)),
@@ -89,7 +88,7 @@ def world(page: WorldPage, member_id: int) -> Reply:
     )
 
 
-def _on_this_page(page: ContinentPage) -> Sequence[Entry]:
+def _on_this_page(page: ContinentPage) -> Sequence[ListedSpecies]:
     if len(page.residents) < page.continent.total:
         return page.residents
     rank = {type: rank for rank, type in enumerate(page.types)}
@@ -97,23 +96,30 @@ def _on_this_page(page: ContinentPage) -> Sequence[Entry]:
     return ordered[page.paging.start : page.paging.start + page.paging.size]
 
 
-def _by_type(page: ContinentPage, residents: Sequence[Entry], width: int) -> list[str]:
-    names: dict[str, list[str]] = {type: [] for type in page.types}
+def _by_type(
+    page: ContinentPage, residents: Sequence[ListedSpecies], start: int, width: int
+) -> list[str]:
+    """`start` is how many residents are on earlier pages."""
+    names: dict[str, list[str]] = {}
     for entry in residents:
-        names[entry.type].append(ticked(entry, page.caught, width))
-    return [
-        f"{type_icon(type)} **{plain(capitalised(type), width)} {page.types[type]:,}** · "
-        + ", ".join(some)
-        for type, some in names.items()
-        if some
-    ]
+        names.setdefault(entry.type, []).append(ticked(entry, page.caught, width))
+    lines, before = [], 0
+    for type, total in page.types.items():
+        if type in names:
+            name = plain(capitalised(type), width)
+            heading = f"{name}, continued" if before < start else f"{name} {total:,}"
+            lines.append(f"{type_icon(type)} **{heading}** · {', '.join(names[type])}")
+            if before + total > start + len(residents):
+                lines.append(f"*{name} continues on the next page.*")
+        before += total
+    return lines
 
 
 def _fits(lines: list[str]) -> bool:
     return length("\n".join(lines)) <= _ROOM_FOR_NAMES
 
 
-def _menu(prompt: str, continents: Sequence[ContinentRow], near: int, member_id: int) -> Row:
+def _menu(prompt: str, continents: Sequence[SpeciesGroup], near: int, member_id: int) -> Row:
     options = [
         option(capitalised(place.name), fingerprint(place.name), f"{place.total:,} Pokémon")
         for place in options_around(continents, near)

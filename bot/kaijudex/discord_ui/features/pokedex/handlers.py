@@ -77,7 +77,7 @@ async def world_page(request: Request, member_id: int, page: int) -> Reply:
 @app_commands.autocomplete(names=autocomplete.pokemon_list)
 async def count(request: Request, names: str) -> Reply:
     """Count the types among some Pokémon"""
-    return screens.type_counts(await request.read(counts_and_routes.count, [names]))
+    return screens.type_counts(*await request.read(counts_and_routes.count, [names]))
 
 
 @slash_command("pokedex route", ReplyMode.PERSONAL)

@@ -36,7 +36,7 @@ from kaijudex.rules.shortest_route import Route
 from kaijudex.rules.species import MAX_DESCRIPTION_LENGTH, capitalised
 from kaijudex.services.pokedex.counts_and_routes import Wanted
 from kaijudex.services.pokedex.lookups import Profile, TypePage
-from kaijudex.wording.pokedex import route_headline, route_report, route_scope
+from kaijudex.wording.pokedex import repeats_note, route_headline, route_report, route_scope
 
 
 def pokemon(profile: Profile, member_id: int) -> Reply:
@@ -82,8 +82,10 @@ def of_type(page: TypePage, member_id: int) -> Reply:
     return Reply(embed, [[_catch_in(richest), *pages]])
 
 
-def type_counts(types: Mapping[str, int]) -> Reply:
+def type_counts(types: Mapping[str, int], repeated: list[str]) -> Reply:
     lines = [f"{type_label(type)} · **{count}**" for type, count in types.items()]
+    if repeated:
+        lines += [GAP, repeats_note([plain(name, SHORT_NAME) for name in repeated])]
     title = f"Types among {sum(types.values())} Pokémon"
     return Reply(card(title, *lines, GAP, f"Plan the trip with {command('pokedex route')}."))
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from kaijudex.discord_ui.framework.text import mention, plain
 from kaijudex.discord_ui.shared.cards import SHORT_NAME, short
-from kaijudex.storage.pokedex.listing import Entry
+from kaijudex.rules.species import ListedSpecies
 
 _BAR_LENGTH = 8
 
@@ -20,7 +20,7 @@ def progress(caught: int, total: int, member_id: int) -> list[str]:
     return [f"{bar} {mention(member_id)} has caught {caught:,}"] if caught else []
 
 
-def ticked(entry: Entry, caught: frozenset[str], width: int = SHORT_NAME) -> str:
+def ticked(entry: ListedSpecies, caught: frozenset[str], width: int = SHORT_NAME) -> str:
     name = plain(entry.shown_name, width)
     return f"{name}\u00a0✅" if entry.identity in caught else name
 
