@@ -91,7 +91,7 @@ def test_what_autogenerate_writes_on_sqlite_runs_on_postgres_too(clone, sqlite_u
 
 
 def test_revisions_with_any_id_and_merges_are_known(clone, sqlite_url):
-    clone.run("alembic revision --autogenerate -m Numbered", sqlite_url)
+    clone.run("alembic revision -m Numbered", sqlite_url)
     clone.run(f"alembic revision -m Mine --rev-id 0mine --splice --head {LATEST}", sqlite_url)
     clone.run("alembic merge heads --rev-id 00joined", sqlite_url)
     outcome = clone.run("kaijudex db upgrade", sqlite_url)
