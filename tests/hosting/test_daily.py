@@ -100,3 +100,12 @@ async def test_a_kill_before_the_post_and_one_after_it_leave_one_post(host, disc
     assert read(store, loading.open_one, 1).board == (channel.id, post.id)
     assert len(all_rows(url)["invasions"]) == 1
     assert read(store, daily.check_at, 1) > datetime.now(UTC)
+
+
+async def test_a_private_thread_without_the_bot_is_refused_as_home(host, discord, sqlite_url):
+    await host.start(sqlite_url)
+    thread = discord.channel(id=500)
+    thread.is_thread = thread.is_private = True
+    refused = await discord.command("manage settings", daily=True, where=thread)
+    assert "Mention me here" in await refused.answer()
+    assert "daily: off" in await (await discord.command("manage settings", where=thread)).answer()

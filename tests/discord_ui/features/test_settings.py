@@ -67,3 +67,12 @@ async def test_an_offset_is_offered_and_shown_with_its_usual_sign(manager):
     assert await manager.is_offered("manage settings", "time_zone", "GMT+2") == ["Etc/GMT-2"]
     assert "UTC+2" in await manager.runs("manage settings", time_zone="Etc/GMT-2")
     assert await manager.is_offered("manage settings", "time_zone", "Narnia") == []
+
+
+async def test_a_private_thread_that_the_bot_is_in_can_be_the_home(club, manager):
+    channel = club.env.bot.get_channel(club.channel.id)
+    made = await channel.create_thread(name="defence", type=discord.ChannelType.private_thread)
+    await made.add_user(discord.Object(manager.id))
+    (thread,) = club.channel.threads
+    saved = manager.sees(await manager.actor.slash(thread, "manage settings", daily=True))
+    assert f"Posted in <#{thread.id}>" in saved

@@ -22,6 +22,8 @@ class Channel:
     id: int
     server: int
     is_thread: bool = False
+    is_private: bool = False
+    """A private thread to which the bot has not been added."""
     denied: set = field(default_factory=set)
     """The permissions that the bot lacks here, by discord.py's names for them."""
     is_deleted: bool = False
@@ -128,7 +130,7 @@ class Channels:
 def _fault_in(channel, files, needed):
     if not channel or channel.is_deleted:
         return _UNKNOWN_CHANNEL
-    if not channel.allows("view_channel"):
+    if channel.is_private or not channel.allows("view_channel"):
         return _MISSING_ACCESS
     if not channel.allows("attach_files" if files else needed):
         return _MISSING_PERMISSIONS

@@ -90,7 +90,8 @@ def channel(place):
     if place.is_thread:
         times = {"archived": False, "auto_archive_duration": 60, "archive_timestamp": _MOMENT}
         counts = {"message_count": 0, "member_count": 0, "thread_metadata": times}
-        return {**common, "type": 11, "parent_id": "1", "owner_id": "1", **counts}
+        kind = 12 if place.is_private else 11
+        return {**common, "type": kind, "parent_id": "1", "owner_id": "1", **counts}
     if not place.denied:
         return {**common, "type": 0}
     denied = Permissions(**dict.fromkeys(place.denied, True))

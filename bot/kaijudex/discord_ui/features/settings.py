@@ -13,10 +13,12 @@ from discord.utils import format_dt
 from kaijudex.actor import Actor
 from kaijudex.discord_ui.framework import Reply, ReplyMode, Request, slash_command
 from kaijudex.discord_ui.framework.autocomplete import suggesting
+from kaijudex.discord_ui.framework.channels import is_in_a_closed_thread
 from kaijudex.discord_ui.framework.controls import MAX_OPTIONS
 from kaijudex.discord_ui.framework.permissions import missing_permissions
 from kaijudex.discord_ui.framework.text import command, mention, plain
 from kaijudex.discord_ui.shared.cards import AMBER, BLUE, GREEN, add_list, card
+from kaijudex.errors import Refusal
 from kaijudex.rules.name_search import DETAIL_SEPARATOR, loose
 from kaijudex.rules.server_settings import LAST_HOUR, MAX_CATCHES, Starters
 from kaijudex.services.manage import settings as server_settings
@@ -73,6 +75,11 @@ async def settings(
 ) -> Reply:
     """Show this server's settings, and change those that you give"""
     interaction = request.interaction
+    if daily and is_in_a_closed_thread(interaction):
+        raise Refusal(
+            "I cannot post in this private thread, so nothing was saved. Mention me here to add "
+            "me and try again, or turn on the daily invasion in another channel."
+        )
     home = interaction.channel_id if daily else None
     who = Starters(starters) if starters else None
     changes = server_settings.Changes(daily, hour, time_zone, catches, who, quiet, home)

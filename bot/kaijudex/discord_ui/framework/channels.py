@@ -43,6 +43,16 @@ def access_for(interaction: discord.Interaction) -> Access:
     return Access.given(interaction.app_permissions, interaction.channel)
 
 
+def is_in_a_closed_thread(interaction: discord.Interaction) -> bool:
+    """Whether this is a private thread that the bot is not in. Its permissions do not show that."""
+    thread = interaction.channel
+    if not isinstance(thread, discord.Thread) or not thread.is_private():
+        return False
+    # Discord tells the bot of a private thread only once it can see it.
+    is_known = interaction.client.get_channel(thread.id) is not None
+    return not (is_known or interaction.app_permissions.manage_threads)
+
+
 async def access_to(client: discord.Client, channel_id: int) -> Access:
     """Discord is asked about a channel that is not cached, and its refusal is raised."""
     channel = client.get_channel(channel_id) or await client.fetch_channel(channel_id)
