@@ -7,6 +7,7 @@ import simcord
 
 from kaijudex.discord_ui import create_bot
 from kaijudex.settings import Settings
+from tests.support.payload_rules import PayloadRules
 
 
 class Seen:
@@ -135,3 +136,7 @@ async def open_club(url, **settings):
         await env.shutdown()
         env.bot.dispatcher.close()
     env.raise_errors()
+    rules = PayloadRules()
+    for request in env.http_requests:
+        rules.check(request.path, request.json)
+    assert not rules.faults, rules.faults

@@ -97,6 +97,7 @@ async def hosting():
                 if bot.process.returncode is None:
                     bot.process.kill()
                 await bot.exit()
+        assert not discord.rules.faults, discord.rules.faults
 
 
 async def until(is_so):

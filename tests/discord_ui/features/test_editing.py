@@ -1,4 +1,7 @@
 from kaijudex.discord_ui.framework.controls import form_values
+from kaijudex.discord_ui.framework.drawing import Drawing
+from kaijudex.discord_ui.shared.portraits import thumbnail
+from kaijudex.rules.species import Look
 
 
 async def opens(person, seen, label):
@@ -24,6 +27,30 @@ async def test_both_forms_come_filled_in_and_survive_a_restart(club, manager, me
     assert "not an https address" in editor
     assert "\\*\\*Bold\\*\\* @\u200beveryone" in await member.runs("pokedex pokemon", name="mimic")
     assert "has changed or gone" in await submits(manager, stale, rarity="rare")
+
+
+async def test_a_discord_attachment_is_shown_by_a_link_that_does_not_expire(club, manager):
+    link = "https://cdn.discordapp.com/attachments/1/2/mew.png"
+    signed = f"{link}?ex=65d903de&is=65c68ede&hm=2481f30d&"
+    editor = await manager.runs("pokedex edit", name="mew")
+    editor = await submits(manager, await opens(manager, editor, "Edit details"), picture=signed)
+    assert "only while that message exists" in editor
+    assert editor.message.embeds[0].thumbnail.url == link
+
+    private = signed.replace("attachments", "ephemeral-attachments")
+    editor = await submits(manager, await opens(manager, editor, "Edit details"), picture=private)
+    assert "Post it in a channel" in editor
+    assert "portrait.png" in editor.files
+
+
+def test_a_link_that_an_earlier_release_stored_is_never_shown_expired():
+    def shown(folder):
+        link = f"https://media.discordapp.net/{folder}/1/2/a.png?ex=1&hm=2&=&width=80"
+        return thumbnail(Look("Mew", ("Psychic",), "mew", picture=link))
+
+    assert shown("attachments") == "https://media.discordapp.net/attachments/1/2/a.png"
+    assert isinstance(shown("ephemeral-attachments"), Drawing)
+    assert shown("emojis").endswith("width=80")
 
 
 async def test_an_unknown_name_offers_to_add_it(manager, member):

@@ -8,11 +8,12 @@ from functools import partial
 
 from aiohttp import web
 
+from tests.support.payload_rules import PayloadRules
 from tests.support.stand_in import payloads
 from tests.support.stand_in.channels import Channels
 from tests.support.stand_in.interactions import Call, Replies
 from tests.support.stand_in.payloads import APPLICATION, Upload, User
-from tests.support.stand_in.wire import Traffic, error, ok
+from tests.support.stand_in.wire import RULES, Traffic, error, ok
 
 TOKEN = base64.urlsafe_b64encode(str(APPLICATION).encode()).decode().rstrip("=") + ".made.up"
 _COMMAND, _CLICK, _AUTOCOMPLETE, _SUBMISSION = 2, 3, 4, 5
@@ -38,6 +39,7 @@ class StandIn:
         self.nicknames = {}
         """By user, for member fetches. None is someone who has left."""
         self.is_public = False
+        self.rules = PayloadRules()
         self._port = port
         self._uploads = []
         self._ids = itertools.count(payloads.FIRST_ID)
@@ -49,6 +51,7 @@ class StandIn:
 
     async def __aenter__(self):
         app = web.Application(client_max_size=2**25, middlewares=[self._traffic.middleware])
+        app[RULES] = self.rules
         commands = "/applications/{application}/commands"
         app.add_routes(
             [

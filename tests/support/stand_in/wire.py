@@ -7,9 +7,25 @@ from typing import NamedTuple
 
 from aiohttp import web
 
+from tests.support.payload_rules import PayloadRules
+
+RULES = web.AppKey("rules", PayloadRules)
+_INVALID_FORM_BODY = 400, 50035
+
+
+class _Refused(Exception):
+    pass
+
 
 async def read_body(request):
-    """The JSON, and the attached files by name."""
+    """The JSON, and the attached files by name. A body that breaks a rule ends the request."""
+    body, files = await _parse_body(request)
+    if request.app[RULES].check(request.path, body):
+        raise _Refused
+    return body, files
+
+
+async def _parse_body(request):
     if request.content_type == "application/json":
         return await request.json(), {}
     files = {}
@@ -64,6 +80,8 @@ class Traffic:
         fault = self._staged and self._fault_for(request)
         try:
             response = fault.respond() if fault else await handler(request)
+        except _Refused:
+            response = error(*_INVALID_FORM_BODY)
         except ConnectionError:  # The bot was killed in the middle of its request.
             return web.Response(status=400)
         if "token" not in request.match_info:

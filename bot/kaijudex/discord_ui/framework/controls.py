@@ -1,5 +1,6 @@
 """Buttons, menus and forms. Each carries all its state in its id: `action:number:number…`."""
 
+import secrets
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
@@ -11,8 +12,14 @@ from kaijudex.discord_ui.framework.reply import Row
 from kaijudex.discord_ui.framework.text import clip
 
 MAX_OPTIONS = 25
+_NONCE_MARK = ":~"
 
 Button = discord.ui.Button[Any]
+
+
+def split_id(custom_id: str) -> list[str]:
+    """The action, and then each number as text."""
+    return custom_id.partition(_NONCE_MARK)[0].split(":")
 
 
 def parse_numbers(texts: Sequence[str]) -> list[int]:
@@ -55,6 +62,7 @@ def menu(
         options=options,
         min_values=min_values,
         max_values=max_values,
+        required=min_values > 0,  # Discord refuses a required menu that may be left empty.
     )
 
 
@@ -94,7 +102,9 @@ class FormField(NamedTuple):
 
 def form(title: str, fields: Sequence[FormField], action: str, *numbers: int) -> discord.ui.Modal:
     """The handler finds what was typed in `request.form`."""
-    modal = discord.ui.Modal(title=clip(title, 45), custom_id=_id(action, numbers))
+    # A phone remembers a form by its id, and would fill in an earlier form's values.
+    custom_id = _id(action, numbers) + _NONCE_MARK + secrets.token_hex(4)
+    modal = discord.ui.Modal(title=clip(title, 45), custom_id=custom_id)
     for field in fields:
         box: discord.ui.TextInput[Any] = discord.ui.TextInput(
             custom_id=field.name,

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, Protocol, TypeVar, cast
 import discord
 from discord import app_commands
 
-from kaijudex.discord_ui.framework.controls import parse_numbers
+from kaijudex.discord_ui.framework.controls import parse_numbers, split_id
 from kaijudex.discord_ui.framework.delivery import ReplyMode
 from kaijudex.discord_ui.framework.dispatcher import Dispatcher
 from kaijudex.discord_ui.framework.reply import Reply
@@ -78,7 +78,7 @@ def control(action: str, mode: ReplyMode = ReplyMode.IN_PLACE) -> Callable[[Hand
 
 async def route_click(interaction: discord.Interaction) -> None:
     data = cast(dict[str, Any], interaction.data)
-    action, *texts = data["custom_id"].split(":")
+    action, *texts = split_id(data["custom_id"])
     try:
         _, handler, mode = CONTROLS[action]
         numbers = parse_numbers(texts + data.get("values", []))

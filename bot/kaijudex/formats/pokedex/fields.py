@@ -10,6 +10,7 @@ from kaijudex.formats.pokedex import cells
 from kaijudex.formats.pokedex.notes import Notes
 from kaijudex.formats.pokedex.roles import Role
 from kaijudex.rules.names import MAX_NAME_LENGTH, identity
+from kaijudex.rules.picture_links import lasting_link
 from kaijudex.rules.safe_text import quoted
 from kaijudex.rules.species import MAX_DESCRIPTION_LENGTH, Rarity, Species
 
@@ -23,6 +24,15 @@ _ADDRESS = re.compile(
 )
 _DETAILS = (Role.SHOWN_AS, Role.RARITY, Role.DESCRIPTION, Role.PICTURE, Role.EVOLVES_INTO)
 _RARITIES = {rarity.value: rarity for rarity in Rarity}
+
+_TEMPORARY_PICTURE = (
+    "Discord soon deletes a picture that only you can see. Post it in a channel, and use that "
+    "link. These species have a drawn portrait until then"
+)
+_ATTACHED_PICTURE = (
+    "A picture from a Discord message shows only while that message exists. "
+    "Keep the messages with the pictures of these species"
+)
 
 
 class Incomplete(Refusal):
@@ -116,11 +126,17 @@ class SpeciesParser:
         return text or None
 
     def _picture(self, name: str, address: str) -> str | None:
-        if len(address) <= MAX_ADDRESS_LENGTH and _ADDRESS.fullmatch(address):
-            return address
-        if address:
+        if not address:
+            return None
+        if len(address) > MAX_ADDRESS_LENGTH or not _ADDRESS.fullmatch(address):
             self.notes.add("Left out a picture that is not an https address for", name)
-        return None
+            return None
+        lasting = lasting_link(address)
+        if lasting is None:
+            self.notes.add(_TEMPORARY_PICTURE, name)
+        elif lasting != address:
+            self.notes.add(_ATTACHED_PICTURE, name)
+        return lasting
 
 
 def _detail(cell: str) -> str:
