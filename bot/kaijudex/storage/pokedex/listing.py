@@ -153,6 +153,3 @@ def _listed(
     source: Source, rows: Select[*tuple[Any, ...]], **values: object
 ) -> list[ListedSpecies]:
     return list(map(ListedSpecies._make, source.rows(rows, **values)))
-
-
-Entry = ListedSpecies

@@ -105,10 +105,9 @@ def species_inserts(
     # Rows that are written in an index's order touch few of its pages.
     keys = sorted((key, n) for n, one in species.items() for key in search_keys_of(one))
     habitats = (
-        (number, continents[name], position, types[type])
-        for type, numbers in _by_type(species).items()
-        for number in numbers
-        for position, name in enumerate(species[number].continents)
+        (number, continents[name], position, types[one.type])
+        for number, one in species.items()
+        for position, name in enumerate(one.continents)
     )
     pokemon = (_pokemon_row(n, one, families.get(one.name)) for n, one in species.items())
     return _inserts({Pokemon: pokemon, SearchKey: keys, Habitat: habitats})
@@ -118,9 +117,12 @@ def total_inserts(
     species: Mapping[int, Species], continents: Numbers, types: Numbers, sign: int = 1
 ) -> Iterator[Insert]:
     """What the species add to the totals. With a sign of -1, it takes them off."""
+    by_type = defaultdict(list)
+    for number, one in species.items():
+        by_type[one.type].append(number)
     residents, weights = Counter[str](), Counter[str]()
     type_counts: list[Values] = []
-    for type, numbers in _by_type(species).items():
+    for type, numbers in by_type.items():
         counts, first_seen = Counter[str](), dict[str, int]()
         for number in numbers:
             weight = sign * species[number].rarity.weight
@@ -154,10 +156,3 @@ def _pokemon_row(number: int, species: Species, lineage: Lineage | None) -> Valu
 
 def _numbered(names: Iterable[str]) -> Numbers:
     return {name: number for number, name in enumerate(dict.fromkeys(names), 1)}
-
-
-def _by_type(species: Mapping[int, Species]) -> Mapping[str, list[int]]:
-    numbers = defaultdict(list)
-    for number, one in species.items():
-        numbers[one.type].append(number)
-    return numbers

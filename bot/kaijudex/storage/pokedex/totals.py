@@ -93,6 +93,3 @@ def _all_of(source: Source, table: type[Continent | PokemonType]) -> list[Specie
     columns = [column for column in table.__table__.columns if column.name in SpeciesGroup._fields]
     rows = source.rows(select(*columns).where(here(table)).order_by(table.number))
     return [SpeciesGroup(**row._asdict()) for row in rows]
-
-
-ContinentRow = SpeciesGroup
