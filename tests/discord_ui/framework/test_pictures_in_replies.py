@@ -21,7 +21,13 @@ async def test_pictures_are_drawn_off_the_loop_once_and_only_the_latest_are_kept
             assert await cache.get(Drawing(draw, number), server_id=1)
 
     assert drawn == [1, 2, 3, 4, 2]
-    assert cache.bytes_held <= 40_000
+
+
+async def test_a_picture_too_large_to_keep_is_still_sent():
+    picture = Picture(bytes(10_000), "")
+    with closing(WorkerPool("picture", 1)) as pool:
+        cache = PictureCache(pool, max_bytes=5_000)
+        assert await cache.get(Drawing(lambda: picture), server_id=1) is picture
 
 
 async def test_a_reply_goes_without_a_picture_that_cannot_be_drawn(sqlite_url, monkeypatch, caplog):

@@ -1,9 +1,10 @@
 """Pictures that a screen asks for. They are drawn off the event loop, and the latest are kept."""
 
 import logging
-from collections import OrderedDict
 from collections.abc import Callable
 from typing import ParamSpec
+
+from cachetools import LRUCache
 
 from kaijudex.discord_ui.framework.workers import WorkerPool
 from kaijudex.pictures.picture import Picture
@@ -29,24 +30,21 @@ class PictureCache:
 
     def __init__(self, pool: WorkerPool, max_bytes: int = MAX_CACHED_BYTES) -> None:
         self._pool = pool
-        self._max_bytes = max_bytes
-        self._pictures: OrderedDict[object, Picture] = OrderedDict()
-        self.bytes_held = 0
+        self._pictures: LRUCache[object, Picture] = LRUCache(max_bytes, _size)
 
-    async def get(self, drawing: Drawing, server_id: int) -> Picture | None:
+    async def get(self, drawing: Drawing | Picture | None, server_id: int) -> Picture | None:
         """None if it cannot be drawn, since a reply is whole without its picture."""
+        if not isinstance(drawing, Drawing):
+            return drawing
         if picture := self._pictures.get(drawing.key):
-            self._pictures.move_to_end(drawing.key)
             return picture
         try:
             picture = await self._pool.run_in_turn(server_id, drawing.draw)
         except Exception:
             log.exception("A picture could not be drawn")
             return None
-        if self._pictures.setdefault(drawing.key, picture) is picture:
-            self.bytes_held += _size(picture)
-        while self.bytes_held > self._max_bytes:
-            self.bytes_held -= _size(self._pictures.popitem(last=False)[1])
+        if _size(picture) <= self._pictures.maxsize:
+            self._pictures[drawing.key] = picture
         return picture
 
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 import discord
 
 from kaijudex.discord_ui.framework.attachments import fit_files
-from kaijudex.discord_ui.framework.drawing import Drawing, PictureCache
+from kaijudex.discord_ui.framework.drawing import PictureCache
 from kaijudex.discord_ui.framework.member_names import MemberNames
 from kaijudex.discord_ui.framework.reply import File, Reply
 from kaijudex.discord_ui.framework.text import FIELD, fit, link_commands, plain
@@ -21,7 +21,9 @@ class Finisher:
 
     def __init__(self, client: discord.Client, workers: Workers) -> None:
         self.member_names = MemberNames(client)
-        self.pictures = PictureCache(workers.pictures)
+        # Apart, or the large images, which seldom repeat, would push out the portraits.
+        self._images = PictureCache(workers.pictures)
+        self._portraits = PictureCache(workers.pictures)
         self.command_ids: dict[str, int] = {}
         """By top-level name, once Discord has told them."""
         self._workers = workers
@@ -43,17 +45,14 @@ class Finisher:
         pictures = []
         if isinstance(reply.thumbnail, str):
             reply.embed.set_thumbnail(url=reply.thumbnail)
-        elif picture := await self._drawn(reply.thumbnail, server_id):
+        elif picture := await self._portraits.get(reply.thumbnail, server_id):
             pictures.append(File("portrait.png", picture.png, picture.alt_text))
             reply.embed.set_thumbnail(url="attachment://portrait.png")
-        if picture := await self._drawn(reply.image, server_id):
+        if picture := await self._images.get(reply.image, server_id):
             pictures.append(File(reply.image_name, picture.png, picture.alt_text))
             reply.embed.set_image(url=f"attachment://{reply.image_name}")
             _add_key(reply.embed, picture)
         return replace(reply, pictures=pictures)
-
-    async def _drawn(self, wanted: Drawing | Picture | None, server_id: int) -> Picture | None:
-        return await self.pictures.get(wanted, server_id) if isinstance(wanted, Drawing) else wanted
 
     async def _fill_in_mentions(self, embed: discord.Embed, server_id: int) -> None:
         fields = embed.fields

@@ -6,9 +6,9 @@ that user. Names are never stored: they come from interactions, or are asked of 
 
 import asyncio
 import re
-from collections import OrderedDict
 
 import discord
+from cachetools import LRUCache
 
 from kaijudex.discord_ui.framework.delivery import DISCORD_FAILURES
 from kaijudex.discord_ui.framework.text import length, mention, plain
@@ -29,15 +29,12 @@ class MemberNames:
 
     def __init__(self, client: discord.Client) -> None:
         self._client = client
-        self._names: OrderedDict[_Key, str | None] = OrderedDict()
+        self._names: LRUCache[_Key, str | None] = LRUCache(_MAX_REMEMBERED)
         """None for someone who has left."""
         self._fetches: dict[_Key, asyncio.Task[None]] = {}
 
     def remember(self, server_id: int, user_id: int, name: str | None) -> None:
         self._names[server_id, user_id] = name
-        self._names.move_to_end((server_id, user_id))
-        if len(self._names) > _MAX_REMEMBERED:
-            self._names.popitem(last=False)
 
     async def fill_in(self, texts: list[str], server_id: int) -> list[str]:
         """A mention stays as it is if Discord does not give the name in time."""

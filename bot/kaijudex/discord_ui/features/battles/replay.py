@@ -1,10 +1,10 @@
 """Stepping through a stored battle."""
 
-from collections import OrderedDict
 from enum import StrEnum
 from functools import partial
 from zlib import crc32
 
+from cachetools import LRUCache
 from discord import ButtonStyle
 
 from kaijudex.discord_ui.framework import Reply, ReplyMode, Request, control
@@ -23,11 +23,10 @@ from kaijudex.wording.battles import headline, what_happened
 from kaijudex.wording.history import outcome
 
 FRAMES_AT_ONCE = 100
-_MAX_STRETCHES_KEPT = 32
 
 # Reaching a frame of a large battle is costly, and the frames around it then come almost free.
 # The key holds a checksum of the arrivals, so these cannot go stale.
-_stretches: OrderedDict[tuple[int, ...], list[Frame]] = OrderedDict()
+_stretches: LRUCache[tuple[int, ...], list[Frame]] = LRUCache(maxsize=32)
 
 
 class ReplayAction(StrEnum):
@@ -46,12 +45,10 @@ async def step_to(request: Request, number: int, position: int, which_button: in
     battle, packed = await request.read(history.battle, number)
     stretch, index = divmod(min(max(position, 1), battle.arrivals) - 1, FRAMES_AT_ONCE)
     key = (request.actor.server_id, number, crc32(packed), stretch)
-    if (frames := _stretches.pop(key, None)) is None:
+    if (frames := _stretches.get(key)) is None:
         read = partial(stored_frames, skipped=stretch * FRAMES_AT_ONCE, most=FRAMES_AT_ONCE)
         frames = await request.parse(read, packed, size=usual_size(battle.arrivals))
-    _stretches[key] = frames
-    if len(_stretches) > _MAX_STRETCHES_KEPT:
-        _stretches.popitem(last=False)
+        _stretches[key] = frames
     return _frame_card(battle, frames[index])
 
 
