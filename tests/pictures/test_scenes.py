@@ -17,16 +17,15 @@ def figure(name, hp=12, max_hp=12, type="rock"):
 
 
 def test_the_alt_text_carries_all_that_the_line_shows():
-    picture = line_scene((figure("Gigan", 3), figure("Orga")), 7)
+    picture = line_scene((figure("Gigan").look, figure("Orga").look), 7)
     assert picture.alt_text == (
-        "The line of invaders, from the front: Gigan with 3 of 12 HP, Orga with 12 of 12 HP. "
-        "7 more behind them."
+        "The line of invaders, from the front: Gigan, Orga. 7 more behind them."
     )
 
 
 @pytest.mark.parametrize("count", [1, MAX_IN_LINE])
 def test_a_line_is_small_and_opaque(count):
-    picture = line_scene((figure("Gigan"),) * count, 0)
+    picture = line_scene((figure("Gigan").look,) * count, 0)
     assert len(picture.png) < 48 * 1024
     assert not opened(picture).has_transparency_data
     assert picture.key == {}

@@ -1,12 +1,7 @@
 """Monsters on a stage: an invasion's line, a fight and a trade."""
 
-import zlib
-from collections.abc import Sequence
-from functools import lru_cache
 from random import Random
 from typing import NamedTuple
-
-from PIL import Image
 
 from kaijudex.pictures.canvas import WIDTH, Canvas
 from kaijudex.pictures.colours import WHITE, Colour, mix
@@ -22,9 +17,9 @@ _HEIGHT = 440
 _GROUND = 284
 _FEET = _GROUND + 10
 _NAME_LINE = _GROUND + 84
-_CAPTION_LINE = _GROUND + 124
 _DUO_X = 230
 _DUO_SIZE = 272
+_DUO_ROOM = 380
 _ARROW = ((-56, -44), (20, -44), (20, -64), (60, -32), (20, 0), (20, -20), (-56, -20))
 _DAY = ((72, 152, 224), (184, 228, 240))
 _NIGHT = ((44, 42, 98), (150, 96, 160))
@@ -34,8 +29,8 @@ _EARTH = (30, 30, 54)
 _EMPTY_BAR = (76, 76, 104)
 HEALTHY, _HURT, _FAILING = (44, 150, 88), (190, 126, 20), (208, 60, 60)
 _BAR_HEIGHT = 34
+_ROOM_FOR_A_BAR = 40
 _NAME_SIZE = 34
-_SPRITES_KEPT = 400
 
 
 class Figure(NamedTuple):
@@ -57,26 +52,20 @@ class Figure(NamedTuple):
         return f"{self.shown_name} with {max(self.hp, 0)} of {self.max_hp} HP"
 
 
-class _Place(NamedTuple):
-    """Where a figure stands in a scene."""
-
-    x: int
-    room: int
-    """For its bar and its name."""
-    size: int
-    faces_right: bool = False
-
-
-def line_scene(figures: tuple[Figure, ...], following: int) -> Picture:
-    """The first few of an invasion's line, and how many follow them."""
-    canvas = _stage(*_NIGHT, stars=40)
+def line_scene(looks: tuple[Look, ...], following: int) -> Picture:
+    """The first few of an invasion's line. It shows no HP, so it holds until one of them falls."""
+    canvas = _stage(*_NIGHT, stars=40, height=_HEIGHT - _ROOM_FOR_A_BAR)
+    name_line = _NAME_LINE - _ROOM_FOR_A_BAR
     behind = (366, 560, 754) if following else (396, 620, 844)
-    places = [_Place(140, 230, 256), *(_Place(x, 176, 184) for x in behind)]
-    _draw_figures(canvas, figures, places[: len(figures)])
-    alt_text = f"The line of invaders, from the front: {', '.join(map(str, figures))}."
+    places = [(140, 256), *((x, 184) for x in behind)]
+    names = [look.name for look in looks]
+    labels = canvas.labels(names, 176 if looks[1:] else 230, True, _NAME_SIZE)
+    for look, label, (x, size) in zip(looks, labels, places, strict=False):
+        canvas.paste(sprite(look, size), x, _FEET)
+        _draw_name(canvas, x, name_line, label, look, "", 176)
+    alt_text = f"The line of invaders, from the front: {', '.join(names)}."
     if following:
-        canvas.text(WIDTH - 58, _GROUND + 42, f"+{following}", "mm", WHITE, True, _NAME_SIZE)
-        canvas.text(WIDTH - 58, _NAME_LINE, "more", "mm", WHITE)
+        canvas.text(WIDTH - 58, name_line, f"+{following}", "mm", WHITE, True, _NAME_SIZE)
         alt_text += f" {following} more behind them."
     return canvas.finish(alt_text)
 
@@ -84,8 +73,11 @@ def line_scene(figures: tuple[Figure, ...], following: int) -> Picture:
 def fight_scene(left: Figure, right: Figure) -> Picture:
     canvas = _stage(*_SUNSET, stars=0)
     canvas.text(WIDTH / 2, 150, "VS", "mm", WHITE, bold=True, size=84)
-    places = [_Place(_DUO_X, 380, _DUO_SIZE, True), _Place(WIDTH - _DUO_X, 380, _DUO_SIZE)]
-    _draw_figures(canvas, (left, right), places)
+    labels = canvas.labels([left.shown_name, right.shown_name], _DUO_ROOM, True, _NAME_SIZE)
+    for figure, label, x in zip((left, right), labels, (_DUO_X, WIDTH - _DUO_X), strict=True):
+        canvas.paste(sprite(figure.look, _DUO_SIZE, x == _DUO_X, figure.hp <= 0), x, _FEET)
+        _draw_bar(canvas, figure, x)
+        _draw_name(canvas, x, _NAME_LINE, label, figure.look, figure.caption, _DUO_ROOM)
     return canvas.finish(f"{left} faces {right}.")
 
 
@@ -114,36 +106,25 @@ def _stage(top: Colour, horizon: Colour, stars: int, height: int = _HEIGHT) -> C
     return canvas
 
 
-def _draw_figures(canvas: Canvas, figures: Sequence[Figure], places: Sequence[_Place]) -> None:
-    names = [figure.shown_name for figure in figures]
-    labels = canvas.labels(names, min(place.room for place in places), True, _NAME_SIZE)
-    for figure, label, place in zip(figures, labels, places, strict=True):
-        pixels = _packed_sprite(figure.look, place.size, place.faces_right, figure.hp <= 0)
-        image = Image.frombytes("RGBa", (place.size, place.size), zlib.decompress(pixels))
-        canvas.paste(image, place.x, _FEET)
-        _draw_bar(canvas, figure, place)
-        canvas.text(place.x, _NAME_LINE, label, "mm", WHITE, True, _NAME_SIZE)
-        caption = figure.caption or " / ".join(map(capitalised, figure.look.types))
-        if can_draw(caption):
-            colour = mix(element_of(figure.look.types[0]).colours[0], WHITE, 0.45)
-            (caption,) = canvas.labels([caption], place.room)
-            canvas.text(place.x, _CAPTION_LINE, caption, "mm", colour)
+def _draw_name(
+    canvas: Canvas, x: int, y: int, label: str, look: Look, caption: str, room: int
+) -> None:
+    """Under it goes the caption, or else the types."""
+    canvas.text(x, y, label, "mm", WHITE, True, _NAME_SIZE)
+    caption = caption or " / ".join(map(capitalised, look.types))
+    if can_draw(caption):
+        colour = mix(element_of(look.types[0]).colours[0], WHITE, 0.45)
+        canvas.text(x, y + 40, canvas.labels([caption], room)[0], "mm", colour)
 
 
-@lru_cache(maxsize=_SPRITES_KEPT)
-def _packed_sprite(look: Look, size: int, faces_right: bool, is_out: bool) -> bytes:
-    """Boards are redrawn after strikes, with the same few invaders. Packed, one takes 10 KiB."""
-    return zlib.compress(sprite(look, size, faces_right, is_out).tobytes(), 1)
-
-
-def _draw_bar(canvas: Canvas, figure: Figure, place: _Place) -> None:
-    left, top, radius = place.x - place.room / 2, _GROUND + 24, _BAR_HEIGHT // 4
+def _draw_bar(canvas: Canvas, figure: Figure, x: int) -> None:
+    left, top, radius = x - _DUO_ROOM / 2, _GROUND + 24, _BAR_HEIGHT // 4
     hp = max(figure.hp, 0)
     share = min(hp / max(figure.max_hp, 1), 1)
-    canvas.box(left, top, place.room, _BAR_HEIGHT, _EMPTY_BAR, radius)
+    canvas.box(left, top, _DUO_ROOM, _BAR_HEIGHT, _EMPTY_BAR, radius)
     if share:
         colour = HEALTHY if share > 0.5 else _HURT if share > 0.25 else _FAILING
-        length = max(place.room * share, 2 * radius + 2)
+        length = max(_DUO_ROOM * share, 2 * radius + 2)
         canvas.box(left, top, length, _BAR_HEIGHT, colour, radius)
     middle = top + _BAR_HEIGHT / 2 + 1
-    canvas.text(place.x, middle, f"{hp} / {figure.max_hp}", "mm", WHITE, bold=True)
+    canvas.text(x, middle, f"{hp} / {figure.max_hp}", "mm", WHITE, bold=True)

@@ -68,6 +68,20 @@ async def test_a_newcomer_strikes_in_three_clicks_with_a_restart_between_each(cl
     assert panel.files == {}
 
 
+async def test_edits_keep_the_boards_picture_until_an_invader_falls(club, member):
+    start_against(club.env.bot.dispatcher.store, "normal", hp=11, starter=actor_of(club, member))
+    board = await member.runs("invasion show")
+    panel, pictures = await sent(member, board), []
+    for defeated in (0, 0, 1):
+        await strike(member, panel)
+        assert f"{defeated} of 4 defeated" in board
+        (picture,) = board.message.attachments
+        pictures.append((picture.id, board.files["picture.png"]))
+    first, second, after_the_fall = pictures
+    assert first == second
+    assert after_the_fall[1] != second[1]
+
+
 async def test_a_monster_that_knows_one_attack_is_sent_with_four(member):
     await member.runs("monster learn", attack="slash")
     panel = await sent(member, await member.runs("invasion start"))

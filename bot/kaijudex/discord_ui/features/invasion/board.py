@@ -11,7 +11,7 @@ from kaijudex.discord_ui.framework.controls import button
 from kaijudex.discord_ui.framework.drawing import Drawing
 from kaijudex.discord_ui.framework.text import command, plain
 from kaijudex.discord_ui.shared.cards import AMBER, add_list, card, notice
-from kaijudex.pictures.scenes import MAX_IN_LINE, Figure, line_scene
+from kaijudex.pictures.scenes import MAX_IN_LINE, line_scene
 from kaijudex.rules.invasion.line import Invader
 from kaijudex.rules.invasion.pay import TEAM_SIZE
 from kaijudex.rules.invasion.state import Invasion
@@ -42,8 +42,8 @@ def board(invasion: Invasion | None) -> Reply:
         button("Defend", InvasionAction.DEFEND, invasion.id, style=ButtonStyle.primary, emoji="🛡️"),
         button("Refresh", InvasionAction.REFRESH_BOARD, invasion.id),
     ]
-    figures = tuple(map(_figure, standing[:MAX_IN_LINE]))
-    return Reply(embed, [buttons], image=Drawing(line_scene, figures, len(standing) - len(figures)))
+    looks = tuple(map(_look, standing[:MAX_IN_LINE]))
+    return Reply(embed, [buttons], image=Drawing(line_scene, looks, len(standing) - len(looks)))
 
 
 def moved(invasion: Invasion) -> Reply:
@@ -82,6 +82,5 @@ def _stakes(invasion: Invasion) -> list[str]:
     return lines
 
 
-def _figure(invader: Invader) -> Figure:
-    look = Look(invader.name, (invader.type,), invader.name, _FIERCE_STAGE)
-    return Figure(look, invader.hp, invader.max_hp)
+def _look(invader: Invader) -> Look:
+    return Look(invader.name, (invader.type,), invader.name, _FIERCE_STAGE)

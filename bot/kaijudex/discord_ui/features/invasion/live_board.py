@@ -4,6 +4,7 @@ import asyncio
 from dataclasses import replace
 
 import discord
+from cachetools import LRUCache
 from discord.ext import tasks
 
 from kaijudex.discord_ui.features.invasion import board as screens
@@ -17,6 +18,8 @@ from kaijudex.services.invasion import boards
 SECONDS_BETWEEN_EDITS = 2
 
 _editors: dict[tuple[Dispatcher, int], "_Editor"] = {}
+_pictures_held: LRUCache[tuple[Dispatcher, Board], int] = LRUCache(maxsize=1000)
+"""A hash of the pictures that the last edit left on a board. Forgetting one costs an upload."""
 
 
 def as_the_board(request: Request, invasion: Invasion) -> Reply:
@@ -25,7 +28,9 @@ def as_the_board(request: Request, invasion: Invasion) -> Reply:
 
     async def adopt(message_id: int | None) -> None:
         if (channel_id := request.interaction.channel_id) and message_id:
-            where = (server_id, invasion.id, Board(channel_id, message_id))
+            board = Board(channel_id, message_id)
+            _pictures_held.pop((dispatcher, board), None)
+            where = (server_id, invasion.id, board)
             if await request.workers.writes.run(boards.adopt, request.store, *where):
                 update_boards(dispatcher, server_id)
 
@@ -111,13 +116,23 @@ class _Editor:
             reply = screens.board(invasion)
         channel = self._dispatcher.client.get_partial_messageable(edit.board.channel_id)
         message = channel.get_partial_message(edit.board.message_id)
-        await channels.deliver(
-            self._dispatcher, self._server_id, reply, access, lambda r: message.edit(**r.as_edit())
-        )
+
+        async def send(finished: Reply) -> None:
+            parts, pictures = finished.as_edit(), hash(tuple(finished.pictures))
+            if _pictures_held.pop((self._dispatcher, edit.board), None) == pictures:
+                del parts["attachments"]  # Discord then keeps those that the message has.
+            await message.edit(**parts)
+            _pictures_held[self._dispatcher, edit.board] = pictures
+
+        await channels.deliver(self._dispatcher, self._server_id, reply, access, send)
 
 
 async def _pause() -> None:
-    """A loop of one empty round. Unlike `asyncio.sleep`, it follows a simulated clock."""
+    """A loop of one empty round, which is a wait that simcord knows it need not sit through.
+
+    With `asyncio.sleep`, each strike in the demo and the tests would take these seconds. Running
+    the edits themselves as a loop would not do: after a rate limit, it catches up without pauses.
+    """
 
     @tasks.loop(seconds=SECONDS_BETWEEN_EDITS, count=1)
     async def one_round() -> None:
