@@ -25,10 +25,11 @@ from kaijudex.rules.battle import BattleResult, battle_steps
 from kaijudex.rules.battle_timeline import Outline, outline_battle
 from kaijudex.rules.fight_result import FightResult
 from kaijudex.rules.history import BattleSummary, Kind
+from kaijudex.rules.quantities import some_of
 from kaijudex.services import battles, history
 from kaijudex.wording.battle_excerpt import NAMES_SHOWN
 from kaijudex.wording.battles import battle_report, defeats, what_happened
-from kaijudex.wording.counts import some_of, tallies
+from kaijudex.wording.counts import tallies
 from kaijudex.wording.fights import blows
 from kaijudex.wording.history import outcome, outcome_with_figures, who_won
 

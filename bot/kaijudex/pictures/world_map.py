@@ -7,9 +7,10 @@ from typing import NamedTuple
 from kaijudex.pictures.canvas import BLUE, INK, MARGIN, MAX_SHOWN, PAPER, WIDTH, Canvas, Point
 from kaijudex.pictures.colours import mix
 from kaijudex.pictures.picture import Picture
+from kaijudex.rules.quantities import some_of
 from kaijudex.rules.safe_text import shorten
 from kaijudex.rules.species import capitalised
-from kaijudex.wording.counts import some_of, tallies
+from kaijudex.wording.counts import tallies
 
 MAX_TYPES = 18
 

@@ -1,18 +1,15 @@
-"""Numbers and lists in words."""
+"""Things with their numbers."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
+
+from kaijudex.rules.quantities import format_number, plural, some_of
+
+__all__ = ["counted", "some_of", "tallies"]
 
 
-def counted(number: int, noun: str, plural: str = "") -> str:
-    return f"1 {noun}" if number == 1 else f"{number:,} {plural or noun + 's'}"
-
-
-def some_of(items: Sequence[str], most: int, total: int | None = None) -> str:
-    """The first few items and how many more there are, of `total` if not all are given."""
-    shown = items[:most]
-    more = (len(items) if total is None else total) - len(shown)
-    return ", ".join(shown) + (f" and {more:,} more" if more else "")
+def counted(number: int, noun: str, nouns: str = "") -> str:
+    return plural(number, "{count} {noun}", "{count} {nouns}", noun=noun, nouns=nouns or f"{noun}s")
 
 
 def tallies(counts: Mapping[str, int]) -> list[str]:
-    return [f"{name} {count:,}" for name, count in counts.items()]
+    return [f"{name} {format_number(count)}" for name, count in counts.items()]

@@ -3,9 +3,10 @@
 from kaijudex.formats.pokedex.layout import Layout
 from kaijudex.formats.pokedex.reader import PokedexReading
 from kaijudex.formats.pokedex.roles import Role
+from kaijudex.rules.quantities import plural, some_of
 from kaijudex.rules.safe_text import shorten
 from kaijudex.rules.species import Rarity, Species
-from kaijudex.wording.counts import counted, some_of
+from kaijudex.wording.counts import counted
 
 FIRST_SPECIES_SHOWN = 3
 _DESCRIPTION_SHOWN = 40
@@ -23,8 +24,8 @@ def columns_for(layout: Layout, role: Role) -> str:
     headed = [column.heading for column in columns if column.heading]
     numbers = [column.name for column in columns if not column.heading]
     parts = [some_of(headed, _ITEMS_SHOWN)] if headed else []
-    if numbers:
-        parts.append(f"column{'s' * (len(numbers) > 1)} {some_of(numbers, _ITEMS_SHOWN)}")
+    if which := some_of(numbers, _ITEMS_SHOWN):
+        parts.append(plural(len(numbers), "column {which}", "columns {which}", which=which))
     return ", ".join(parts)
 
 

@@ -7,6 +7,7 @@ import re
 from collections.abc import Mapping, Sequence
 
 from kaijudex.rules.names import MAX_NAME_LENGTH
+from kaijudex.rules.quantities import and_more, first_lines
 from kaijudex.rules.safe_text import visible
 
 TITLE = 256
@@ -48,11 +49,11 @@ def fit(items: Sequence[str], room: int, separator: str = "\n") -> str:
     """As many whole items as fit, then how many more there are."""
     if length(whole := separator.join(items)) <= room:
         return whole
-    room -= length(f"{separator}…and {len(items):,} more")
+    room -= length(separator + and_more(len(items)))
     shown = 0
     while (room := room - length(items[shown] + separator)) >= 0:
         shown += 1
-    return separator.join([*items[:shown], f"…and {len(items) - shown:,} more"])
+    return separator.join(first_lines(items, shown))
 
 
 def mention(user_id: int | None) -> str:

@@ -16,6 +16,7 @@ from kaijudex.discord_ui.runtime.client import CommandTree
 from kaijudex.discord_ui.runtime.network import explained_to_the_host, proxy_url
 from kaijudex.discord_ui.runtime.registration import changed_commands, fetch_commands
 from kaijudex.errors import Refusal
+from kaijudex.rules.quantities import some_of
 from kaijudex.rules.safe_text import quoted
 from kaijudex.wording.counts import counted
 
@@ -104,7 +105,7 @@ def public_bot(facts: Facts) -> str:
 
 def commands(facts: Facts) -> str:
     if facts.changed_commands:
-        names = _listed([f"/{name}" for name in facts.changed_commands])
+        names = some_of([f"/{name}" for name in facts.changed_commands], _MAX_LISTED)
         raise Refusal(f"Discord's are not this release's: {names}. Start the bot to register them.")
     return f"Discord has all {len(COMMANDS)} as this release defines them."
 
@@ -112,19 +113,15 @@ def commands(facts: Facts) -> str:
 def servers(facts: Facts) -> str:
     if not facts.servers:
         raise Refusal(f"The bot is in no server. Invite it: {invite_link(facts.application.id)}")
-    names = _listed([*map(str, facts.servers)])
+    names = some_of([*map(str, facts.servers)], _MAX_LISTED)
     return f"The bot is in {counted(len(facts.servers), 'server')}: {names}."
 
 
 def permissions(facts: Facts) -> str:
     if gaps := [f"in {each}, {', '.join(each.missing)}" for each in facts.servers if each.missing]:
+        lacks = some_of(gaps, _MAX_LISTED, separator="; ")
         raise Refusal(
-            f"Boards and daily invasions need what the bot lacks: {_listed(gaps, '; ')}. Allow "
+            f"Boards and daily invasions need what the bot lacks: {lacks}. Allow "
             f"that to its role, or invite it again: {invite_link(facts.application.id)}"
         )
     return "No server withholds one, though a channel's own settings still can."
-
-
-def _listed(items: list[str], separator: str = ", ") -> str:
-    more = f" and {len(items) - _MAX_LISTED:,} more" if len(items) > _MAX_LISTED else ""
-    return separator.join(items[:_MAX_LISTED]) + more

@@ -3,12 +3,12 @@
 from collections.abc import Collection
 from itertools import islice
 
+from kaijudex.rules.quantities import some_of
 from kaijudex.rules.safe_text import quoted
 
 
 def quoted_list(texts: Collection[str], most: int) -> str:
-    more = f" and {len(texts) - most:,} more" if len(texts) > most else ""
-    return ", ".join(map(quoted, islice(texts, most))) + more
+    return some_of([*map(quoted, islice(texts, most))], most, len(texts))
 
 
 class Notes:

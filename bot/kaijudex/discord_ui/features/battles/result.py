@@ -13,9 +13,10 @@ from kaijudex.discord_ui.framework.text import plain
 from kaijudex.discord_ui.shared.cards import GREEN, RED, add_notes, card
 from kaijudex.pictures.battle import battle_chart
 from kaijudex.rules.history import BattleSummary
+from kaijudex.rules.quantities import some_of
 from kaijudex.wording.battle_excerpt import NAMES_SHOWN, WIDTH_SHOWN, Excerpt
 from kaijudex.wording.battles import headline
-from kaijudex.wording.counts import counted, some_of
+from kaijudex.wording.counts import counted
 
 
 class BattleAction(StrEnum):
