@@ -8,8 +8,6 @@ from kaijudex.formats.pokedex.roles import Role
 
 @dataclass(frozen=True)
 class Choices:
-    """What the importer has said, in place of the reader's guesses."""
-
     sheet: str | None = None
     has_header: bool | None = None
     columns: Mapping[Role, tuple[str | int, ...]] = field(default_factory=dict)

@@ -18,7 +18,7 @@ from kaijudex.formats.pokedex.known_headings import (
 from kaijudex.formats.pokedex.layout import Column, Layout, overruled
 from kaijudex.formats.pokedex.notes import quoted_list
 from kaijudex.formats.pokedex.roles import REQUIRED_ROLES, Role
-from kaijudex.formats.pokedex.sheet import Sheet
+from kaijudex.formats.pokedex.sheet import Sheet, filled_columns
 from kaijudex.formats.table import Row
 from kaijudex.rules.elements import STANDARD_TYPES
 from kaijudex.rules.name_search import loose
@@ -72,11 +72,8 @@ class _Guess:
         self._has_header = header is not None
         headings = [cells.text_of(c[:MAX_NAME_LENGTH]) for c in header.cells] if header else []
         width = max([len(headings), *(len(row.cells) for row in body)])
-        self._values: list[list[str]] = [[] for _ in range(width)]
-        for row in self._rows:
-            for index, cell in enumerate(row.cells):
-                if cell.strip():
-                    self._values[index].append(cell)
+        columns = filled_columns(self._rows)
+        self._values = [columns[index] for index in range(width)]
         self._headings = headings + [""] * (width - len(headings))
         self.columns = tuple(
             Column(index + 1, heading, _examples(self._values[index]))

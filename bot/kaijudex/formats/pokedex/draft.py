@@ -11,6 +11,8 @@ from kaijudex.formats.pokedex.layout import Column, Layout, overruled
 from kaijudex.formats.pokedex.roles import Role
 
 _VERSION = 1
+# Posted buttons hold a checksum of these, in this order.
+_CHOICES_KEPT = ("sheet", "has_header", "columns", "skip_incomplete", "fixes")
 
 
 @dataclass(frozen=True)
@@ -62,14 +64,8 @@ class Draft:
             return cls()
         kept = json.loads(text)
         made = kept["choices"]
-        choices = Choices(
-            sheet=made["sheet"],
-            has_header=made["has_header"],
-            columns=_by_role(made["columns"]),
-            skip_incomplete=made["skip_incomplete"],
-            fixes=tuple(made["fixes"]),
-            encoding=kept.get("encoding"),
-        )
+        made |= {"columns": _by_role(made["columns"]), "fixes": tuple(made["fixes"])}
+        choices = Choices(**made, encoding=kept.get("encoding"))
         layout = Layout(
             columns=tuple(
                 Column(number, column["heading"], tuple(column["examples"]))
@@ -85,13 +81,7 @@ class Draft:
 
 
 def _choices_as_json(choices: Choices) -> dict[str, object]:
-    return {
-        "sheet": choices.sheet,
-        "has_header": choices.has_header,
-        "columns": choices.columns,
-        "skip_incomplete": choices.skip_incomplete,
-        "fixes": choices.fixes,
-    }
+    return {name: getattr(choices, name) for name in _CHOICES_KEPT}
 
 
 def _by_role(columns: dict[str, list[Any]]) -> dict[Role, tuple[Any, ...]]:

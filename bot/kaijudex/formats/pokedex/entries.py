@@ -1,20 +1,18 @@
 """Step 3: rows become species, and the rows of one name are merged."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache, lru_cache
-from itertools import takewhile
 
 from kaijudex.errors import FileRefused
 from kaijudex.formats import limits
 from kaijudex.formats.battle_file.lists import LIST_MARK
 from kaijudex.formats.pokedex import cells
 from kaijudex.formats.pokedex.fields import Incomplete, SpeciesParser
-from kaijudex.formats.pokedex.header_row import values_in
 from kaijudex.formats.pokedex.known_headings import role_of
-from kaijudex.formats.pokedex.layout import Column, Layout
+from kaijudex.formats.pokedex.layout import Layout
 from kaijudex.formats.pokedex.roles import Role
-from kaijudex.formats.pokedex.sheet import too_many_rows
+from kaijudex.formats.pokedex.sheet import filled_columns, too_many_rows
 from kaijudex.formats.pokedex.spellings import Spellings
 from kaijudex.formats.table import Row
 from kaijudex.rules.name_search import loose
@@ -60,9 +58,9 @@ class Entries:
         self.notes = self._parser.notes
         self._unit = unit
         self._entries: dict[str, _Entry] = {}
-        widest_first = sorted(body, key=lambda row: len(row.cells), reverse=True)
+        values = filled_columns(body)
         readers = [
-            (role, column.number - 1, self._reader(role, column, widest_first))
+            (role, column.number - 1, self._reader(role, column.heading, values[column.number - 1]))
             for role in Role
             for column in layout.columns_of(role)
         ]
@@ -82,29 +80,22 @@ class Entries:
             parsed = parse(*row.cells)
             if problem := parsed if isinstance(parsed, str) else self._add(row.line, *parsed):
                 self.bad_rows.append(f"{unit.title()} {row.line}: {problem}")
+        self.species = [entry.merged() for entry in self._entries.values()]
 
-    def species(self) -> Iterator[Species]:
-        return map(_Entry.merged, self._entries.values())
-
-    def _reader(self, role: Role, column: Column, widest_first: list[Row]) -> Callable[[str], str]:
+    def _reader(self, role: Role, heading: str, values: list[str]) -> Callable[[str], str]:
         """Ticks and bare numbers mean something only with their heading, and bullets nothing."""
-        heading = column.heading
-
-        def only_holds(test: Callable[[str], bool]) -> bool:
-            rows = takewhile(lambda row: len(row.cells) >= column.number, widest_first)
-            results = map(test, values_in(rows, column.number - 1))
-            return next(results, False) and all(results)
-
-        if role is Role.NAME and not heading and only_holds(_is_listed):
-            first = next(values_in(sorted(widest_first), column.number - 1))
-            self.notes.add("Left out the number or bullet before each name, as in", first.strip())
+        if not values:
+            return str
+        if role is Role.NAME and not heading and all(map(_is_listed, values)):
+            first = values[0].strip()
+            self.notes.add("Left out the number or bullet before each name, as in", first)
             return lambda cell: LIST_MARK.sub("", cell.strip(), count=1)
         if role is Role.RARITY and (word := loose(heading).removeprefix("is")) in set(Rarity):
             return lambda cell: word if cells.is_yes(cell) else ""
         if role is Role.CONTINENT and heading:
-            if role_of(heading) is not role and only_holds(cells.is_yes_or_no):
+            if role_of(heading) is not role and all(map(cells.is_yes_or_no, values)):
                 return lambda cell: heading if cells.is_yes(cell) else ""
-            if only_holds(cells.is_number):
+            if all(map(cells.is_number, values)):
                 self.notes.add("Put the heading before each number in", heading)
                 return lambda cell: cell.strip() and f"{heading} {cell}"
         return str

@@ -1,12 +1,12 @@
 """Finds a sheet's header, below any titles."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Sequence
 
 from kaijudex.formats.pokedex.cells import is_quantity, text_of
 from kaijudex.formats.pokedex.choices import Choices
 from kaijudex.formats.pokedex.known_headings import is_heading, is_sure_heading, meaning_of, role_of
 from kaijudex.formats.pokedex.roles import Role
-from kaijudex.formats.pokedex.sheet import MAX_TITLE_ROWS, Sheet
+from kaijudex.formats.pokedex.sheet import MAX_TITLE_ROWS, Sheet, filled_columns
 from kaijudex.formats.table import Row
 from kaijudex.rules.elements import STANDARD_TYPES
 from kaijudex.rules.names import identity
@@ -47,8 +47,9 @@ def doubtful_heading(rows: Sequence[Row]) -> str | None:
     if len(first.cells) < 3 or identity(first.cells[1]) in STANDARD_TYPES:
         return None
     # In any language, types and places repeat, and their headings do not.
+    columns = filled_columns(below)
     for index in (1, 2):
-        values = list(map(identity, values_in(below, index)))
+        values = list(map(identity, columns[index]))
         if identity(first.cells[index]) in values or len(values) < max(2 * len(set(values)), 1):
             return None
     return text_of(first.cells[1])
@@ -56,11 +57,6 @@ def doubtful_heading(rows: Sequence[Row]) -> str | None:
 
 def _sure_headings(row: Row) -> list[str]:
     return [text_of(cell) for cell in row.cells[:_MAX_HEADINGS_JUDGED] if is_sure_heading(cell)]
-
-
-def values_in(rows: Iterable[Row], index: int) -> Iterator[str]:
-    cells = (row.cells[index] for row in rows if index < len(row.cells))
-    return filter(str.strip, cells)
 
 
 def _filled(row: Row) -> int:
@@ -85,11 +81,13 @@ def _stands_out(row: Row, below: Sequence[Row]) -> bool:
     roles = [role_of(cell) for cell in row.cells[1:3] if cell.strip().isalpha()]
     if roles == [Role.TYPE, Role.CONTINENT]:
         return True
-    others = [other for other in below if other.cells != row.cells]
     if _sure_headings(row) and sum(map(is_heading, row.cells[:_MAX_HEADINGS_JUDGED])) >= 2:
         return True
-    return _filled(row) >= 3 and any(
-        len(values := list(values_in(others, index))) >= 2 and all(map(is_quantity, values))
+    if _filled(row) < 3:
+        return False
+    columns = filled_columns(other for other in below if other.cells != row.cells)
+    return any(
+        len(columns[index]) >= 2 and all(map(is_quantity, columns[index]))
         for index, cell in enumerate(row.cells[:_MAX_HEADINGS_JUDGED])
         if cell.strip() and not any(map(str.isdigit, cell))
     )

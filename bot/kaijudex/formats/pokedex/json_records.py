@@ -40,11 +40,13 @@ def read_json(content: str, wanted: str | None) -> Sheet:
         records = tables[name]
         if len(records) > MAX_SHEET_ROWS:
             raise too_many_rows()
-        has_keys = isinstance(records[0], dict)
-        rows = bounded(_keyed_rows(records, len(content)) if has_keys else _plain_rows(records))
+        if has_keys := isinstance(records[0], dict):
+            rows = bounded(_keyed_rows(records, len(content)))
+        else:
+            rows = bounded(Row(n, list(map(_cell, cells))) for n, cells in enumerate(records, 1))
     except RecursionError:
         raise FileRefused(f"That JSON is nested too deeply. {_EXPECTED}") from None
-    return Sheet(rows, "record", has_keys or None, name, tuple(tables))
+    return Sheet(rows, "record", has_keys, name, tuple(tables))
 
 
 def _parse(content: str) -> Any:
@@ -112,10 +114,6 @@ def _keyed_rows(records: list[dict[str, Any]], file_length: int) -> Iterator[Row
         for index, cell in filled.items():
             cells[index] = cell
         yield Row(number, cells)
-
-
-def _plain_rows(records: list[list[Any]]) -> Iterator[Row]:
-    return (Row(number, list(map(_cell, cells))) for number, cells in enumerate(records, 1))
 
 
 def _fields(record: dict[str, Any], prefix: str, fields: dict[str, str]) -> dict[str, str]:

@@ -128,7 +128,7 @@ def _with_species(reading: PokedexReading, entries: Entries, choices: Choices) -
     fixed = tuple(typo for typo in typos if typo in wanted)
     types = entries.types.settle(typo for typo in type_typos if typo in fixed)
     places = entries.continents.settle(typo for typo in place_typos if typo in fixed)
-    species = link_evolutions(list(_respelt(entries.species(), types, places)), entries.notes)
+    species = link_evolutions(list(_respelt(entries.species, types, places)), entries.notes)
     notes = (
         *reading.notes,
         *(typo.note(is_fixed=typo in fixed) for typo in typos),

@@ -1,5 +1,6 @@
 """The rows that every kind of Pokédex file becomes."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
@@ -20,8 +21,8 @@ class Sheet:
     rows: list[Row]
     unit: str = "line"
     """What a message calls a row."""
-    has_header: bool | None = None
-    """None unless the format says."""
+    has_header: bool = False
+    """True if the format says so."""
     name: str | None = None
     names: tuple[str, ...] = ()
     """Of all the sheets in the file."""
@@ -45,6 +46,16 @@ def bounded(rows: Iterable[Row], max_bytes: int = POKEDEX_FILE.max_bytes) -> lis
         cells[:] = map(shared.setdefault, cells, cells)
         kept.append(row)
     return kept
+
+
+def filled_columns(rows: Iterable[Row]) -> defaultdict[int, list[str]]:
+    """Each column's cells that hold anything. A short row costs little, however wide the sheet."""
+    columns = defaultdict(list)
+    for row in rows:
+        for index, cell in enumerate(row.cells):
+            if cell.strip():
+                columns[index].append(cell)
+    return columns
 
 
 def too_many_rows() -> FileRefused:

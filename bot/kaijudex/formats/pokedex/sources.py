@@ -2,20 +2,13 @@
 
 import re
 from dataclasses import replace
-from itertools import islice
 
 from kaijudex.formats.decoding import Text, decode, empty_file, is_json
 from kaijudex.formats.limits import POKEDEX_FILE
 from kaijudex.formats.pokedex.json_records import read_json
 from kaijudex.formats.pokedex.markdown import read_markdown
 from kaijudex.formats.pokedex.notes import quoted_list
-from kaijudex.formats.pokedex.sheet import (
-    MAX_SHEET_ROWS,
-    Sheet,
-    bounded,
-    sheet_called,
-    too_many_rows,
-)
+from kaijudex.formats.pokedex.sheet import Sheet, bounded, sheet_called
 from kaijudex.formats.pokedex.workbook import read_workbook
 from kaijudex.formats.table import Row, read_rows, unguarded
 from kaijudex.rules.safe_text import quoted
@@ -50,13 +43,8 @@ def read_sheet(data: bytes, wanted: str | None, encoding: str | None) -> Sheet:
 def _read_delimited(text: Text, wanted: str | None) -> Sheet:
     if wanted is not None:
         sheet_called(wanted, [])
-    rows = read_rows(text)
-    # Counting rows is much quicker than keeping them.
-    if text.content.count("\n") > MAX_SHEET_ROWS and any(
-        islice(read_rows(text), MAX_SHEET_ROWS, None)
-    ):
-        raise too_many_rows()
-    if "'" in text.content:
-        rows = (Row(line, list(map(unguarded, cells))) for line, cells in rows)
     # The file's own size was checked. In UTF-8, a character takes up to four bytes.
-    return Sheet(bounded(rows, max_bytes=4 * len(text.content)))
+    rows = bounded(read_rows(text), max_bytes=4 * len(text.content))
+    if "'" in text.content:
+        rows = [Row(line, list(map(unguarded, cells))) for line, cells in rows]
+    return Sheet(rows)

@@ -1,7 +1,9 @@
 """One spelling for each type and continent of a file."""
 
 import re
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping
+from functools import cache
 
 from kaijudex.formats.limits import POKEDEX_FILE
 from kaijudex.formats.pokedex.notes import quoted_list
@@ -20,33 +22,25 @@ class Spellings:
     def __init__(self, plural: str, most: int) -> None:
         self._limit = f"{most} {plural}"
         self._most = most
-        self._uses: dict[str, int] = {}
-        self._by_identity: dict[str, list[str]] = {}
+        self._identity = cache(identity)
+        self._groups: defaultdict[str, Counter[str]] = defaultdict(Counter)
 
     def count(self, spellings: Collection[str]) -> None:
         for spelling in spellings:
-            if spelling not in self._uses:
-                self._by_identity.setdefault(identity(spelling), []).append(spelling)
-                self._uses[spelling] = 0
-            self._uses[spelling] += 1
-        if len(self._by_identity) > self._most:
+            self._groups[self._identity(spelling)][spelling] += 1
+        if len(self._groups) > self._most:
             raise POKEDEX_FILE.over_limit(self._limit)
 
     def typos(self) -> list[Typo]:
-        totals = {
-            self._commonest(group): sum(self._uses[spelling] for spelling in group)
-            for group in self._by_identity.values()
-        }
-        return [Typo(*pair) for pair in find_typos(totals).items()]
+        return find_typos({best: group.total() for best, group in self._by_commonest()})
 
     def settle(self, fixed: Iterable[Typo]) -> dict[str, str]:
         """For each spelling in the file, the one to store."""
         fixes = dict(fixed)
-        groups = {self._commonest(group): group for group in self._by_identity.values()}
-        return {one: fixes.get(best, best) for best, group in groups.items() for one in group}
+        return {one: fixes.get(best, best) for best, group in self._by_commonest() for one in group}
 
-    def _commonest(self, group: list[str]) -> str:
-        return max(group, key=self._uses.__getitem__)
+    def _by_commonest(self) -> list[tuple[str, Counter[str]]]:
+        return [(group.most_common(1)[0][0], group) for group in self._groups.values()]
 
 
 def oddities(continents: Mapping[str, str], types: Mapping[str, str]) -> Iterator[str]:

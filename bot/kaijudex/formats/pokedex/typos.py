@@ -46,7 +46,7 @@ def chosen_typos(offered: Sequence[Typo], names: Iterable[str]) -> list[Typo]:
     return chosen
 
 
-def find_typos(uses: Mapping[str, int]) -> dict[str, str]:
+def find_typos(uses: Mapping[str, int]) -> list[Typo]:
     """Given how often each spelling is used, the likely typos and what each should be."""
     from rapidfuzz import process  # Imported late, to keep `import kaijudex` quick.
     from rapidfuzz.distance import OSA
@@ -63,7 +63,7 @@ def find_typos(uses: Mapping[str, int]) -> dict[str, str]:
             if _is_rare(uses[rare], uses[common]) and _is_slip(rare, common, keys):
                 typos[rare] = common
                 break
-    return typos
+    return [Typo(*pair) for pair in typos.items()]
 
 
 def _is_rare(uses: int, other_uses: int) -> bool:
