@@ -1,61 +1,90 @@
-"""What release a4c9a8d stored and posted in mid-game carries on under this version.
+"""What each release stored and posted in mid-game carries on under this version.
 
-tools/record_release.py made the fixtures. SQLite upgrades that release's database, and
-PostgreSQL restores its backup.
+tools/record_release.py made the fixtures. Release 21dea98 was recorded on each engine. Release
+a4c9a8d was recorded on SQLite, so PostgreSQL restores its backup.
 """
 
+import json
 import logging
 import re
 import shutil
-import sqlite3
-from contextlib import closing
-from types import SimpleNamespace
+from operator import attrgetter
 
 import pytest
 
-from tests.support.club import open_club
-from tests.support.data import FIXTURES
+from tests.support.club import Seen, open_club
+from tests.support.data import FIXTURES, all_rows
 from tests.support.postgres import new_database
 from tests.support.programs import kaijudex
-from tests.support.released import POSTED, RELEASED, reopen, submit_form
+from tests.support.released import Recording
+from tests.support.wine import opens_a_workbook
+
+FIRST = Recording("a4c9a8d-sqlite")
+SECOND = {engine: Recording(f"21dea98-{engine}") for engine in ("sqlite", "postgres")}
 
 
-@pytest.fixture(scope="module")
-def upgraded_file(tmp_path_factory):
-    file = tmp_path_factory.mktemp("released") / "kaijudex.sqlite3"
-    with closing(sqlite3.connect(file)) as db:
-        db.executescript((RELEASED / "database.sql").read_text(encoding="utf-8"))
-    outcome = kaijudex("db", "upgrade", url=f"sqlite:///{file}")
+def upgrade(recording, url):
+    recording.load_into(url)
+    outcome = kaijudex("db", "upgrade", url=url)
     assert outcome.code == 0, outcome.err
-    return file
+
+
+def restore(recording, url):
+    outcome = kaijudex("db", "restore", recording.backup, url=url)
+    assert outcome.code == 0, outcome.err
 
 
 @pytest.fixture(scope="module")
-def restored_database(postgres_server):
-    with new_database(postgres_server) as url:
-        outcome = kaijudex("db", "restore", RELEASED / "database.kjbackup", url=url)
-        assert outcome.code == 0, outcome.err
+def upgraded_files(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("released")
+    files = {FIRST: folder / "first.sqlite3", SECOND["sqlite"]: folder / "second.sqlite3"}
+    for recording, file in files.items():
+        upgrade(recording, f"sqlite:///{file}")
+    return files
+
+
+@pytest.fixture(scope="module")
+def upgraded_databases(postgres_server):
+    with new_database(postgres_server) as first, new_database(postgres_server) as second:
+        restore(FIRST, first)
+        upgrade(SECOND["postgres"], second)
+        yield {FIRST: first, SECOND["postgres"]: second}
+
+
+@pytest.fixture(params=SECOND)
+def engine(request):
+    return request.param
+
+
+@pytest.fixture
+def recording(request, engine):
+    return FIRST if "old" in request.fixturenames else SECOND[engine]
+
+
+@pytest.fixture
+def url(request, engine, recording, tmp_path):
+    """A copy of the recording's database, brought up to date."""
+    if engine == "sqlite":
+        file = request.getfixturevalue("upgraded_files")[recording]
+        yield f"sqlite:///{shutil.copy(file, tmp_path)}"
+        return
+    original = request.getfixturevalue("upgraded_databases")[recording]
+    with new_database(request.getfixturevalue("postgres_server"), copy_of=original) as url:
         yield url
 
 
 @pytest.fixture
-def sqlite_url(upgraded_file, tmp_path):
-    return f"sqlite:///{shutil.copy(upgraded_file, tmp_path)}"
-
-
-@pytest.fixture
-def postgres_url(postgres_server, restored_database):
-    with new_database(postgres_server, copy_of=restored_database) as url:
-        yield url
-
-
-@pytest.fixture
-async def old(url, caplog):
-    """The main server's people, the second server as `isles`, and each message by its name."""
-    async with open_club(url) as club:
-        (main, isles), messages = await reopen(club.env)
-        yield SimpleNamespace(**vars(main), isles=isles, url=url, **messages)
+async def left(recording, url, caplog):
+    """The people and messages that release 21dea98 left, with this version's bot among them."""
+    async with open_club(url, at=recording.soon_after) as club:
+        yield await recording.reopen(club.env)
     assert [r for r in caplog.get_records("call") if r.levelno >= logging.ERROR] == []
+
+
+@pytest.fixture
+def old(left):
+    """The same of release a4c9a8d."""
+    return left
 
 
 def line_with(word, seen):
@@ -77,21 +106,31 @@ async def defend(person, panel):
         offered = actions(panel)
         steps = [offered.get(f"invasion.{step}") for step in ("strike", "send", "draft")]
         if not any(steps):
+            await person.env.advance_time(5)  # For the board's next edit.
             return panel
         panel = await person.presses(panel, next(filter(None, steps))[0])
     raise AssertionError(f"the panel never ends: {panel}")
 
 
-def test_the_recording_holds_every_control_of_that_release():
-    messages = POSTED["messages"].values()
-    ids = [c["custom_id"] for m in messages for row in m["components"] for c in row["components"]]
-    posted = {id.split(":")[0] for id in [*ids, POSTED["form"]["custom_id"]]}
+def actions_in(posted):
+    return set(re.findall(r'"custom_id": "([\w.]+)', json.dumps(posted)))
+
+
+@pytest.mark.parametrize(
+    ("recorded", "count"), [(FIRST, 26), (SECOND["sqlite"], 72), (SECOND["postgres"], 72)]
+)
+def test_a_recording_holds_every_control_of_its_release(recorded, count):
+    forms = [form["custom_id"].split(":")[0] for form in recorded.posted["forms"].values()]
+    posted = {*actions_in(recorded.posted["messages"]), *forms}
     surface = (FIXTURES / "surface.txt").read_text(encoding="utf-8")
-    assert len(posted) == 26
+    assert len(posted) == count
     assert posted <= set(re.findall(r"^control ([\w.]+)\(", surface, re.MULTILINE))
 
 
-async def test_monsters_keep_their_exp_and_growth(old):
+# Release a4c9a8d
+
+
+async def test_monsters_keep_their_exp_and_growth(old, url):
     dragon = await old.member.runs("monster show")
     assert "Dratini" in dragon
     assert "Level 7" in dragon
@@ -99,8 +138,8 @@ async def test_monsters_keep_their_exp_and_growth(old):
     ghost = await old.friend.runs("monster show")
     assert "Level 6" in ghost
     assert "Poison" in ghost
-    who = ("--server", POSTED["servers"][0]["guild"], "--user", old.friend.id)
-    stored = kaijudex("monster", "show", "--json", *who, url=old.url).json
+    who = ("--server", old.id, "--user", old.friend.id)
+    stored = kaijudex("monster", "show", "--json", *who, url=url).json
     assert (stored["name"], stored["exp"], stored["max_hp"]) == ("gastly", 55, 45)
 
 
@@ -137,7 +176,8 @@ async def test_the_leaderboard_keeps_its_scores(old, label, shown):
 
 
 async def test_an_open_form_fights_its_battle(old):
-    assert "won thanks to Orga" in await submit_form(old.member, "Gigan\nOrga\nMothra")
+    battle = await FIRST.submit_form(old.member, "battle", names="Gigan\nOrga\nMothra")
+    assert "won thanks to Orga" in battle
 
 
 async def test_confirmations_do_what_they_asked_about(old):
@@ -211,3 +251,203 @@ async def test_a_draft_takes_another_monster(old):
 async def test_a_draft_takes_other_attacks(old):
     assert "Earthquake" in await old.friend.picks(old.draft, "Attacks", "Earthquake", "Tornado")
     assert "invasion.send" in actions(await old.manager.presses(old.board, "Defend"))
+
+
+# Release 21dea98
+
+# Each click is: who, the recorded message, a button's label or a menu's prompt and choice, and
+# words of the answer. A story's clicks follow one another on one database.
+STORIES = {
+    "looking things up": [
+        ("friend", "battle", "Replay", "Gezora"),
+        ("friend", "battle", "New battle", "battle.typed"),
+        ("friend", "replay", "Next", "Moguera"),
+        ("member", "history", "Older", "#25"),
+        ("member", "history", ("Open one", "#33 · Gastly beat Dratini"), "Gastly"),
+        ("member", "leaderboard", "Species caught", "**1 caught**"),
+        ("member", "leaderboard", "Next", "Page 2 of 2"),
+        ("member", "type", "Next", "Vaporeon"),
+        ("isles.member", "continent", "Next", "reef 050"),
+        ("isles.member", "world", "Next", "Isle 13"),
+        ("isles.member", "world", ("Visit a continent", "Isle 2"), "Form 3"),
+        ("friend", "roster", "Next", "Robot 26"),
+        ("friend", "roster", ("Open a monster's card", "Robot 02"), "Robot 02"),
+    ],
+    "training and catching": [
+        ("member", "spar", "Choose attacks", "Dratini"),
+        ("member", "loss", "Keep them", "6 earned"),
+        ("member", "attacks", ("Choose up to 4 attacks", "Slash"), "would lose"),
+        ("member", "loss", "Change anyway", "Slash"),
+        ("manager", "first_attacks", "Pick four for me", "(4 of 4)"),
+        ("isles.member", "repeat", "Make active", "Egg 2 is now active"),
+        ("isles.member", "repeat", "Give it up: +5 exp for Egg", "+5 exp"),
+        ("isles.member", "repeat", "Catch again", "You caught Egg"),
+        ("isles.member", "card", "Evolve Egg", "Form 1"),
+        ("isles.member", "evolutions", "Next", "Form 26"),
+        ("isles.member", "evolutions", ("Evolve into…", "Form 3"), "into Form 3"),
+    ],
+    "a challenge is fought": [
+        ("friend", "challenge", "Accept", "Robot 01"),
+        ("friend", "picker", "Next", "Robot 26"),
+        ("friend", "picker", ("Choose a monster", "Gastly"), "Dratini"),
+        ("friend", "duel", "Rematch", "friend challenges member"),
+        ("member", "spar", "Spar again", "Dratini"),
+        ("manager", "learn_to_spar", "Learn these and spar", "Minilla"),
+    ],
+    "a challenge is fought with new attacks, and an offer is taken": [
+        ("friend", "learn_to_accept", "Learn these and fight", "Dratini"),
+        ("friend", "offer", "Accept", "member now has **Robot 02**"),
+    ],
+    "a challenge and an offer are turned down": [
+        ("friend", "challenge", "Decline", "declined"),
+        ("manager", "learn_to_challenge", "Learn these and challenge", "challenges friend"),
+        ("friend", "offer", "Call it off", "declined"),
+        ("member", "trade_picker", "Next", "Robot 26"),
+        ("member", "trade_picker", ("Their monster", "Robot 05"), "Robot 05"),
+        ("member", "trade_preview", "Send offer", "Robot 03"),
+    ],
+    "defending and retreating": [
+        ("member", "daily_board", "Refresh", "Antarctica"),
+        ("member", "daily_panel", "Refresh", "Ice Storm · 3"),
+        ("member", "daily_panel", "Ice Storm · 3", "Dratini used Ice Storm"),
+        ("member", "daily_panel", "Send another (2 left)", "Send Spare"),
+        ("friend", "daily_board", "Defend", "Send Gastly"),
+        ("friend", "daily_draft", ("Monster", "Robot 02"), "Send Robot 02"),
+        ("friend", "daily_draft", ("Attacks", "Earthquake"), "Earthquake"),
+        ("friend", "daily_draft", "Send Gastly", "invasion.strike"),
+        ("manager", "retreat", "Retreat", "ended in a retreat"),
+        ("member", "ended_board", "My reward", "exp"),
+        ("member", "ended_board", "Start another", "0 of 4 defeated"),
+    ],
+    "correcting imports": [
+        ("manager", "columns", ("Choose the columns", "Size"), "Size"),
+        ("manager", "columns", "Preview", "Large, Small"),
+        ("manager", "columns", ("Change another role", "Type"), "holds the type"),
+        ("manager", "columns", "First row is not a header", "First row is a header"),
+        ("manager", "gap", "Leave out 1 row", "import.apply"),
+        ("manager", "gap", "Cancel", "Nothing was changed"),
+        ("manager", "typos", ("Choose typos to fix", "Eurpoe"), "3 continents"),
+        ("manager", "typos", "Import", "changed meanwhile"),
+    ],
+    "another sheet": [("manager", "workbook", ("Read another sheet", "Sea"), "Velmi")],
+    "editing and removing": [
+        ("isles.manager", "editor", "Edit details", "rare"),
+        ("isles.manager", "editor", "Remove", "Remove Form 1"),
+        ("isles.manager", "near_miss", "Add it", "Eggg"),
+        ("isles.manager", "near_miss", "Edit Egg", "It ticks"),
+        ("isles.manager", "removal", "Remove", "Removed **Form 26**"),
+        ("member", "challenge", "Withdraw", "withdrawn"),
+        ("friend", "release", "Cancel", "Nothing was changed"),
+        ("friend", "release", "Release", "**Robot 01** was released"),
+        ("manager", "member_reset", "Reset", "friend"),
+        ("member", "erase", "Delete my data", "deleted"),
+    ],
+    "back to the bundled Pokédex": [("isles.manager", "reset", "Reset", "bundled")],
+}
+
+
+def all_shown(answer):
+    """The words and controls of a form, or of a reply and what followed it."""
+    if not isinstance(answer, Seen):
+        return str(answer.modal)
+    replies = [answer, *(Seen(answer.env, followup) for followup in answer.result.followups)]
+    return "\n".join(f"{reply.text} {reply.controls}" for reply in replies)
+
+
+def test_the_stories_use_every_button_and_menu():
+    messages = SECOND["sqlite"].posted["messages"]
+    used = [
+        control
+        for story in STORIES.values()
+        for _, name, click, _ in story
+        for row in messages[name]["components"]
+        for control in row["components"]
+        if control.get("label") == click or control.get("placeholder") == click[0]
+    ]
+    assert actions_in(used) == actions_in(messages)
+
+
+@pytest.mark.parametrize(
+    "story", [pytest.param(s, marks=[opens_a_workbook] * ("sheet" in s)) for s in STORIES]
+)
+async def test_every_button_and_menu_does_its_job(left, recording, story):
+    for who, name, click, expected in STORIES[story]:
+        person = attrgetter(who)(left)
+        message = recording.repost(person.env, name)
+        if isinstance(click, tuple):
+            answer = await person.picks(message, *click)
+        else:
+            answer = await person.presses(message, click)
+        assert expected in all_shown(answer), (name, click)
+
+
+async def test_every_open_form_is_taken(left, recording):
+    submit, isles = recording.submit_form, left.isles
+    assert "thanks to Orga" in await submit(left.member, "battle", names="Gigan\nOrga\nMothra")
+    await submit(isles.manager, "new_species", type="shell", continent="Moon")
+    assert "Eggg" in await isles.member.runs("pokedex continent", name="Moon")
+    await submit(isles.manager, "details", description="It digs.")
+    assert "It digs." in await isles.member.runs("pokedex pokemon", name="Form 1")
+    assert "has changed" in await submit(isles.manager, "basics", name="Digger")
+
+
+@pytest.mark.parametrize("source", SECOND)
+def test_the_database_and_either_engines_backup_open_whole(request, engine, url, source):
+    stored = request.getfixturevalue(f"empty_{source}_url")
+    SECOND[source].load_into(stored)
+    before = all_rows(stored)
+    if source == engine:
+        assert_nothing_lost(before, all_rows(url))
+    outcome = kaijudex("db", "restore", SECOND[source].backup, "--replace", url=url)
+    assert outcome.code == 0, outcome.err
+    assert_nothing_lost(before, all_rows(url))
+
+
+def assert_nothing_lost(before, after):
+    assert before["monsters"]
+    for table, rows in before.items():
+        if rows:
+            kept = ({column: row[column] for column in rows[0]} for row in after[table])
+            assert sorted(kept, key=repr) == rows, table
+
+
+async def test_growth_settings_and_a_servers_own_types_are_kept(left):
+    assert "6 earned" in line_with("Tornado", await left.member.runs("monster show"))
+    assert "Level 7" in await left.friend.runs("monster show")
+    settings = await left.manager.runs("manage settings")
+    for expected in ("Europe/Lisbon", "catches: 5", "daily: on"):
+        assert expected in settings
+    assert "Form 9" in await left.isles.member.runs("pokedex type", name="sand")
+    assert "Shell" in await left.isles.member.runs("monster show")
+
+
+async def test_the_daily_invasion_is_won_from_its_posted_panels(left):
+    await defend(left.member, left.daily_panel)
+    await defend(left.friend, left.daily_draft)
+    assert "The space monsters were beaten!" in left.daily_board
+    assert "66 exp" not in await left.member.runs("leaderboard")
+    assert "Antarctica" in await left.member.runs("history show", id=36)
+
+
+async def test_a_members_invasion_is_won_from_its_posted_panel(left):
+    await defend(left.isles.friend, left.panel)
+    for person in (left.isles.member, left.isles.manager):
+        if "Defend" in left.board.buttons:
+            await defend(person, await person.presses(left.board, "Defend"))
+    assert "The space monsters were beaten!" in left.board
+
+
+async def test_an_offer_a_challenge_and_a_held_import_take_effect(left):
+    await left.friend.presses(left.offer, "Accept")
+    assert await left.friend.is_offered("monster show", "monster", "Spare") == ["Spare"]
+    assert "Robot 02" in await left.member.runs("monster list")
+
+    await left.friend.picks(left.picker, "Choose a monster", "Gastly")
+    assert "Accept" not in left.challenge.buttons
+    assert "Gastly" in await left.member.runs("history show", id=36)
+
+    await left.manager.presses(left.typos, "Import with fixes")
+    assert set(await left.member.is_offered("pokedex continent", "name", "")) == {
+        "Europe",
+        "Iceland",
+    }

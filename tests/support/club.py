@@ -125,10 +125,12 @@ def _seeded_bot(settings):
 
 
 @asynccontextmanager
-async def open_club(url, **settings):
+async def open_club(url, *, at=None, **settings):
     settings = Settings(database_url=url, **settings)
     # Not `simcord.run`, which must end in the task that began it, as a fixture does not.
     env = simcord.Env(_seeded_bot(settings), settle_timeout=60)
+    if at:  # Before the start, or the bot's schedule would make up every round in between.
+        env.backend.advance_clock((at - env.now()).total_seconds())
     await env.start()
     try:
         yield Club(env, settings)
