@@ -9,7 +9,7 @@ from sqlalchemy import text
 from kaijudex.errors import AlreadyHandled, Refusal, Unavailable
 from kaijudex.services import fights, history, monsters
 from kaijudex.settings import Settings
-from kaijudex.storage import members
+from kaijudex.storage import servers
 from kaijudex.storage.store import Store
 from tests.support.data import MEMBER
 
@@ -36,7 +36,7 @@ def test_a_command_that_waits_for_the_lock_sees_a_block_made_meanwhile(postgres_
     with closing(Store(Settings(database_url=postgres_url))) as store, ThreadPoolExecutor() as pool:
         monsters.create(store, MEMBER, "Rex")
         with store.writing_locked(MEMBER.server_id) as db:
-            members.block(db, MEMBER)
+            servers.block(db, MEMBER)
             lesson = pool.submit(monsters.learn, store, MEMBER, "slash")
             while not (db.scalar(waiting) or lesson.done()):
                 time.sleep(0.01)

@@ -1,12 +1,13 @@
-"""A server's settings, into its row and out again."""
+"""What a server's managers decide: its settings, and who is blocked."""
 
 from dataclasses import asdict, fields
 from datetime import datetime
 
-from sqlalchemy import Connection, bindparam, select, update
+from sqlalchemy import Connection, bindparam, delete, insert, select, update
 
+from kaijudex.actor import Actor
 from kaijudex.rules.server_settings import DailyProblem, ServerSettings, Starters
-from kaijudex_db.models import Server
+from kaijudex_db.models import Block, Server
 
 _SETTINGS = select(*(getattr(Server, field.name) for field in fields(ServerSettings))).where(
     Server.id == bindparam("id")
@@ -26,3 +27,21 @@ def save_settings(db: Connection, server_id: int, settings: ServerSettings, now:
     """Any change may move the daily invasion, so the schedule looks at the server again at once."""
     values = {**asdict(settings), "daily_check_at": now if settings.daily else None}
     db.execute(update(Server).filter_by(id=server_id).values(values))
+
+
+def block(db: Connection, member: Actor) -> bool:
+    """False if the member was blocked already."""
+    if db.scalar(select(Block.user_id).filter_by(**member.ids)) is not None:
+        return False
+    db.execute(insert(Block), member.ids)
+    return True
+
+
+def unblock(db: Connection, member: Actor) -> bool:
+    """False if the member was not blocked."""
+    return bool(db.execute(delete(Block).filter_by(**member.ids)).rowcount)
+
+
+def blocked_in(db: Connection, server_id: int) -> list[int]:
+    blocked = select(Block.user_id).filter_by(server_id=server_id)
+    return list(db.scalars(blocked.order_by(Block.user_id)))

@@ -7,14 +7,13 @@ from discord import app_commands
 from discord.app_commands import Choice
 
 from kaijudex.actor import Actor
-from kaijudex.discord_ui.framework import Reply, ReplyMode, Request, control, slash_command
+from kaijudex.discord_ui.framework import Reply, ReplyMode, Request, Store, control, slash_command
 from kaijudex.discord_ui.framework.autocomplete import nearest_names, suggesting
 from kaijudex.discord_ui.framework.text import command, mention, plain
 from kaijudex.discord_ui.shared.boards import updating_boards
 from kaijudex.discord_ui.shared.buttons import confirmation
 from kaijudex.discord_ui.shared.cards import RED, card, notice
 from kaijudex.services.manage import moderation
-from kaijudex.storage.store import Store
 
 Person = discord.Member | discord.User
 """Someone who has left the server is a plain user."""

@@ -11,7 +11,7 @@ from discord.app_commands import Range
 from discord.utils import format_dt
 
 from kaijudex.actor import Actor
-from kaijudex.discord_ui.framework import Reply, ReplyMode, Request, slash_command
+from kaijudex.discord_ui.framework import Reply, ReplyMode, Request, Store, slash_command
 from kaijudex.discord_ui.framework.autocomplete import suggesting
 from kaijudex.discord_ui.framework.channels import is_in_a_closed_thread
 from kaijudex.discord_ui.framework.controls import MAX_OPTIONS
@@ -24,7 +24,6 @@ from kaijudex.rules.server_settings import LAST_HOUR, MAX_CATCHES, Starters
 from kaijudex.services.manage import settings as server_settings
 from kaijudex.services.manage import time_zones
 from kaijudex.services.manage.settings import Overview
-from kaijudex.storage.store import Store
 from kaijudex.wording.server_settings import why_daily_is_off, zone_name
 
 _USUAL_TIME_ZONES = """

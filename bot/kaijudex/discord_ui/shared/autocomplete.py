@@ -4,13 +4,13 @@ import discord
 from discord.app_commands import Choice
 
 from kaijudex.actor import Actor
+from kaijudex.discord_ui.framework import Store
 from kaijudex.discord_ui.framework.autocomplete import nearest_names, suggesting
 from kaijudex.discord_ui.framework.controls import MAX_OPTIONS
 from kaijudex.rules.monster import BASE_DAMAGE, attack_title
 from kaijudex.rules.owned_monster import shown_names
 from kaijudex.services import monsters
 from kaijudex.services.pokedex import lookups
-from kaijudex.storage.store import Store
 
 YOURS = "One of your monsters"
 YOURS_OR_ACTIVE = "One of your monsters. Default: the active one"

@@ -5,7 +5,7 @@ from kaijudex.errors import NextStep, Refusal
 from kaijudex.rules.name_search import NameIndex
 from kaijudex.rules.names import identity
 from kaijudex.rules.owned_monster import checked_name
-from kaijudex.storage import member_data, members, monster_names, monsters
+from kaijudex.storage import member_data, monster_names, monsters, servers
 from kaijudex.storage.store import Store
 from kaijudex.wording.unknown_names import MEMBERS_MONSTER
 
@@ -44,7 +44,7 @@ def block(store: Store, actor: Actor, member_id: int, *, is_a_manager: bool = Fa
             "Take Manage Server from them first."
         )
     with store.writing_once(actor) as db:
-        if not members.block(db, actor.other_member(member_id)):
+        if not servers.block(db, actor.other_member(member_id)):
             raise Refusal(
                 "That member is blocked already.", NextStep("Lift it with", "manage unblock")
             )
@@ -54,7 +54,7 @@ def block(store: Store, actor: Actor, member_id: int, *, is_a_manager: bool = Fa
 def unblock(store: Store, actor: Actor, member_id: int) -> None:
     require_permission(actor)
     with store.writing_once(actor) as db:
-        if not members.unblock(db, actor.other_member(member_id)):
+        if not servers.unblock(db, actor.other_member(member_id)):
             raise Refusal(
                 "That member is not blocked.", NextStep("See who is in", "manage settings")
             )

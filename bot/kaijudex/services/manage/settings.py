@@ -6,7 +6,7 @@ from kaijudex.actor import Actor
 from kaijudex.errors import NextStep, Refusal
 from kaijudex.rules.server_settings import LAST_HOUR, MAX_CATCHES, ServerSettings, Starters
 from kaijudex.services.manage import time_zones
-from kaijudex.storage import members, servers
+from kaijudex.storage import servers
 from kaijudex.storage.invasion.daily import is_paused
 from kaijudex.storage.store import Store
 
@@ -37,7 +37,7 @@ def show(store: Store, actor: Actor) -> Overview:
     _require_permission(actor)
     with store.reading(actor) as db:
         id = actor.server_id
-        return Overview(servers.settings_of(db, id), is_paused(db, id), members.blocked_in(db, id))
+        return Overview(servers.settings_of(db, id), is_paused(db, id), servers.blocked_in(db, id))
 
 
 def change(store: Store, actor: Actor, changes: Changes) -> None:

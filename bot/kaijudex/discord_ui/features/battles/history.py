@@ -13,6 +13,7 @@ from kaijudex.discord_ui.framework import (
     Reply,
     ReplyMode,
     Request,
+    Store,
     control,
     out_of_date,
     slash_command,
@@ -26,7 +27,6 @@ from kaijudex.formats.battle_record import usual_size
 from kaijudex.rules.fight_result import FightResult
 from kaijudex.rules.history import Kind
 from kaijudex.services import history
-from kaijudex.storage.store import Store
 from kaijudex.wording.battle_excerpt import excerpt_stored
 
 _LEADING_NUMBER = re.compile(r"\s*#?(\d{1,18})")
