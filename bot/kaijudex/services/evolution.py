@@ -42,10 +42,7 @@ def evolve_by_id(
     with store.writing_once(actor) as db:
         monster = monsters.require(db, actor, id)
         if fingerprint(monster.species or "") != was:
-            raise OutOfDate(
-                f"{monster.shown_name} has already evolved.",
-                NextStep("See it with", "monster show"),
-            )
+            raise _changed_since(db, actor, monster, was)
         ways = [way for way in _ways(db, actor, monster) if into in (None, fingerprint(way.name))]
         if not ways:
             raise OutOfDate(
@@ -68,6 +65,21 @@ def _ways(db: Connection, actor: Actor, monster: OwnedMonster) -> list[Species]:
     if species is None or not monster.can_evolve:
         raise _not_ready(monster, monsters.besides(db, actor, monster))
     return list(in_use.species_among(species.evolves_into).values())
+
+
+def _changed_since(db: Connection, actor: Actor, monster: OwnedMonster, was: int) -> OutOfDate:
+    """It has evolved since the button was posted, or else its species was renamed."""
+    in_use, name = pokedex.in_use(db, actor.server_id), monster.species
+    while name and (listed := in_use.rows_among([name]).get(name)):
+        if (name := listed.evolves_from) and fingerprint(name) == was:
+            return OutOfDate(
+                f"{monster.shown_name} has already evolved.",
+                NextStep("See it with", "monster show"),
+            )
+    return OutOfDate(
+        f"The species of {monster.shown_name} has changed since that button was posted.",
+        NextStep("Look again with", "monster show"),
+    )
 
 
 def _not_ready(monster: OwnedMonster, others: list[OwnedMonster]) -> Refusal:

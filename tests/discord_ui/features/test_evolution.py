@@ -1,4 +1,5 @@
 from kaijudex.rules.species import Species
+from kaijudex.storage import monsters
 from tests.support.scenes.monsters import import_pokedex
 
 
@@ -11,6 +12,21 @@ async def test_a_card_opens_from_the_roster_and_evolves_by_button(member, friend
     card = await member.picks(roster, "Open a monster's card", "Weedle")
     assert "Weedle evolved into Kakuna!" in await member.presses(card, "Evolve Weedle")
     assert "already evolved" in await member.presses(card, "Evolve Weedle")
+
+
+async def test_every_card_that_is_ready_to_evolve_has_the_button(member, gift):
+    gift(member, "weedle", exp=40)
+    menu = await member.presses(await member.runs("monster show"), "Choose attacks")
+    assert "Ready to evolve" in menu
+    assert "Evolve Weedle" in menu.buttons
+
+
+async def test_a_renamed_species_is_not_taken_for_an_evolution(club, member, gift):
+    gift(member, "weedle", exp=40)
+    card = await member.runs("monster show")
+    with club.env.bot.dispatcher.store.writing_locked(club.guild.id) as db:
+        monsters.rename_species(db, club.guild.id, "weedle", "Needle")
+    assert "The species of Needle has changed" in await member.presses(card, "Evolve Weedle")
 
 
 async def test_the_member_chooses_among_several_evolutions(member, friend, gift):

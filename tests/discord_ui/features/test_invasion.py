@@ -202,8 +202,27 @@ async def test_a_retreat_after_others_strikes_asks_first_and_says_so(member, man
     news = (await manager.presses(question, "Retreat")).followup
 
     assert not news.is_private
-    assert "ended in a retreat" in news
+    assert "with a retreat" in news
     assert "ended in a retreat" in board
+
+
+async def test_a_retreat_leaves_one_copy_of_the_result(member, friend):
+    board = await member.runs("invasion start")
+    reply = await member.runs("invasion retreat")
+
+    assert "The defenders retreated" in board
+    assert "The defenders retreated" not in reply
+    result = await friend.presses(reply, "See the result")
+    assert result.is_private
+    assert "The defenders retreated" in result
+
+
+async def test_a_finishing_blow_says_why_it_removed_less_than_its_button_showed(club, member):
+    start_against(club.env.bot.dispatcher.store, "normal", hp=3, starter=actor_of(club, member))
+    panel = await sent(member, await member.runs("invasion show"))
+    await member.presses(panel, "Tornado · 4")
+    assert "used Tornado for **4** damage, but" in panel
+    assert "had only **3** HP left" in panel
 
 
 async def test_no_board_looks_open_after_the_end(club, member):
@@ -235,8 +254,9 @@ async def test_an_expired_board_closes_with_nobody_clicking(club, member):
 
 async def test_where_managers_start_invasions_a_board_offers_no_start(club, manager):
     change_settings(club.env.bot.dispatcher.store, server=club.guild.id, starters=Starters.MANAGERS)
-    await manager.runs("invasion start")
-    assert (await manager.runs("invasion retreat")).buttons == []
+    board = await manager.runs("invasion start")
+    await manager.runs("invasion retreat")
+    assert board.buttons == []
 
 
 @pytest.mark.parametrize(

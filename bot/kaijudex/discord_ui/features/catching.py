@@ -13,7 +13,7 @@ from kaijudex.discord_ui.shared.buttons import ANYWHERE, SharedAction, catch_but
 from kaijudex.discord_ui.shared.cards import GREEN, card, type_label
 from kaijudex.discord_ui.shared.monsters import NEW_SPECIES, monster_card, name_of, training_buttons
 from kaijudex.discord_ui.shared.portraits import thumbnail
-from kaijudex.discord_ui.shared.rewards import evolve_buttons, reward_line
+from kaijudex.discord_ui.shared.rewards import reward_line
 from kaijudex.rules.fingerprints import fingerprint
 from kaijudex.rules.growth import REPEAT_CATCH_EXP
 from kaijudex.rules.species import MAX_DESCRIPTION_LENGTH
@@ -77,5 +77,5 @@ def _given_up_card(result: GivenUp, continent: int) -> Reply:
         f"{name_of(result.spare)} went back to the wild",
         reward_line(result.reward),
         colour=GREEN,
-        rows=[onward + training_buttons(keeper), evolve_buttons([keeper])],
+        rows=[onward + training_buttons(keeper)],
     )

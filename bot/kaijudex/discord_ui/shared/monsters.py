@@ -66,14 +66,13 @@ def monster_card(
     *news: str,
     colour: int = BLUE,
     learned: str | None = None,
-    rows: Sequence[Row] | None = None,
+    rows: Sequence[Row] = (),
 ) -> Reply:
     """One monster, whole. The title and the news are Markdown."""
     embed = card(title or name_of(monster), *news, colour=colour)
     _add_vitals(embed, monster)
     add_list(embed, f"Attacks ({len(monster.attacks)} of {MAX_ATTACKS})", _slots(monster, learned))
-    if rows is None:
-        rows = [training_buttons(monster), evolve_buttons([monster])]
+    rows = [*(rows or [training_buttons(monster)]), evolve_buttons([monster])]
     return Reply(embed, rows, thumbnail=thumbnail(monster.look))
 
 

@@ -125,7 +125,10 @@ class Hit(NamedTuple):
     """The HP that it removed."""
     target: Invader
     """As the strike left it."""
+    excess: int
+    """The damage that was lost, because the target had less HP left."""
 
     @classmethod
     def on(cls, target: Invader, defender: Defender, attack: str, damage: int) -> "Hit":
-        return cls(defender, attack, min(damage, target.hp), target.struck(damage))
+        removed = min(damage, target.hp)
+        return cls(defender, attack, removed, target.struck(damage), damage - removed)

@@ -54,6 +54,15 @@ def for_one_member(result: Result) -> Reply:
     return Reply(embed, [evolve, _again(invasion, may_start=result.may_start) + see_prize])
 
 
+def retreated(invasion: Invasion, user_id: int) -> Reply:
+    """A board turns into the result, so where there is one, this only leads to that."""
+    if invasion.board is None:
+        return for_everyone(invasion)
+    news = f"{mention(user_id)} ended the invasion of {plain(invasion.continent)} with a retreat."
+    see = button("See the result", InvasionAction.RESULT, invasion.id)
+    return Reply(notice(news).embed, [[see]])
+
+
 def ask_before_retreat(invasion: Invasion) -> Reply:
     cost = ""
     if (threat := invasion.threat) and threat.level:

@@ -61,7 +61,7 @@ async def retreat_from(
         )
     except start_and_end.RetreatNeedsConfirming as question:
         return ending.ask_before_retreat(question.invasion)
-    reply = board(invasion)
+    reply = ending.retreated(invasion, request.actor.user_id)
     if is_confirmed:  # The question was private, and the others must hear of it.
         reply = replace(notice("You ended the invasion."), announcement=reply)
     return updating_boards(request, reply)

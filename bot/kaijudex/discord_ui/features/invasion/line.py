@@ -37,9 +37,18 @@ def progress(defeated: int, total: int) -> str:
 
 def hit_news(hit: Hit, *, name_member: bool) -> str:
     defender, target = hit.defender, hit.target
-    member = f"{mention(defender.user_id)}'s " if name_member else ""
-    strike = f"💥 {member}{plain(defender.name)} used {attack_title(hit.attack)}"
+    monster, attack = plain(defender.name), attack_title(hit.attack)
+    if name_member:
+        monster = f"{mention(defender.user_id)}'s {monster}"
     if target.hp:
-        return f"{strike}: **{hit.damage}** damage to {target.name}."
-    fall = f"**{guardian_for(target)} defeats it!**"
-    return f"{strike}: {target.name}'s last **{hit.damage}**\u00a0HP. {fall}"
+        return f"💥 {monster} used {attack}: **{hit.damage}** damage to {target.name}."
+    guardian = guardian_for(target)
+    if hit.excess:
+        return (
+            f"💥 {monster} used {attack} for **{hit.damage + hit.excess}** damage, but "
+            f"{target.name} had only **{hit.damage}**\u00a0HP left. **{guardian} defeats it!**"
+        )
+    return (
+        f"💥 {monster} used {attack}: {target.name}'s last **{hit.damage}**\u00a0HP. "
+        f"**{guardian} defeats it!**"
+    )
