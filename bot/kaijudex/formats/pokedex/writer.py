@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from itertools import chain
+from string import ascii_letters, digits
 
 from kaijudex.formats.limits import MAX_EVOLUTIONS, MAX_EXPORT_BYTES, MIB, POKEDEX_FILE
 from kaijudex.formats.pokedex.fields import texts_of
@@ -9,8 +10,7 @@ from kaijudex.formats.pokedex.roles import Role
 from kaijudex.formats.table import write_rows
 from kaijudex.rules.species import Species
 
-# With its share of the quotes, commas and rarity around it.
-_MOST_BYTES_PER_CHARACTER = 12
+_NEVER_ESCAPED = (ascii_letters + digits).encode()
 
 
 def write_pokedex(species: Collection[Species]) -> bytes:
@@ -27,9 +27,15 @@ def export_obstacle(species: Collection[Species]) -> str | None:
     if max((len(one.evolves_into) for one in species), default=0) > MAX_EVOLUTIONS:
         return str(POKEDEX_FILE.over_limit(f"{MAX_EVOLUTIONS} evolutions of one species"))
     # A tick or a short shown name can stand for a long name, so the texts are measured unwritten.
-    length = sum(map(_characters_in, species))
-    if length * _MOST_BYTES_PER_CHARACTER <= MAX_EXPORT_BYTES or (
-        length <= MAX_EXPORT_BYTES and len(write_pokedex(species)) <= MAX_EXPORT_BYTES
+    least, most = 0, 0
+    for one in species:
+        texts = _texts_in(one)
+        data = "".join(texts).encode()
+        least += len(data)
+        # At worst: an escape of six bytes, quotes around each text, and a row's commas and rarity.
+        most += len(data) + 5 * len(data.translate(None, _NEVER_ESCAPED)) + 12 * len(texts) + 20
+    if most <= MAX_EXPORT_BYTES or (
+        least <= MAX_EXPORT_BYTES and len(write_pokedex(species)) <= MAX_EXPORT_BYTES
     ):
         return None
     return (
@@ -38,6 +44,6 @@ def export_obstacle(species: Collection[Species]) -> str | None:
     )
 
 
-def _characters_in(one: Species) -> int:
+def _texts_in(one: Species) -> list[str]:
     details = filter(None, (one.second_type, one.shown_as, one.description, one.picture))
-    return len("".join([one.name, one.type, *one.continents, *one.evolves_into, *details]))
+    return [one.name, one.type, *one.continents, *one.evolves_into, *details]
