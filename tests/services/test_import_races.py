@@ -1,6 +1,6 @@
 from kaijudex.errors import OutOfDate
 from kaijudex.formats.pokedex.reader import read_pokedex
-from kaijudex.services.pokedex import imports, whole_lists
+from kaijudex.services.pokedex import imports, replacing, whole_lists
 from tests.support.data import MANAGER, MEMBER
 
 
@@ -10,7 +10,7 @@ def test_two_imports_at_once_end_with_one_of_the_files(racers, url, store):
         for side in "ab"
     ]
     base = imports.preview(store, MANAGER, readings[0]).replaces
-    outcomes = racers.race(url, [(imports.apply, MANAGER, r.species, base) for r in readings])
+    outcomes = racers.race(url, [(replacing.replace, MANAGER, r.species, base) for r in readings])
     assert {type(outcome) for outcome in outcomes} == {type(None), OutOfDate}
     assert whole_lists.all_species(store, MEMBER) == list(readings[outcomes.index(None)].species)
 
@@ -18,7 +18,7 @@ def test_two_imports_at_once_end_with_one_of_the_files(racers, url, store):
 def test_a_double_click_on_import_is_not_taken_for_another_import(racers, url, store):
     reading, id = read_pokedex(b"a,bug,Asia"), imports.hold_file(store, MANAGER, b"a,bug,Asia")
     click = (
-        imports.apply,
+        replacing.replace,
         MANAGER,
         reading.species,
         imports.preview(store, MANAGER, reading).replaces,

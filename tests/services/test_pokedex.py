@@ -44,7 +44,8 @@ def test_a_corrected_bundled_file_reaches_everyone_and_their_scores(store, tmp_p
 
 def test_a_look_knows_its_family_and_stage(store):
     with store.reading(MEMBER) as db:
-        looks = pokedex.in_use(db, SERVER).looks(["CHARIZARD", "nobody"])
+        rows = pokedex.in_use(db, SERVER).rows_among(["CHARIZARD", "nobody"])
+    looks = {name: row.look for name, row in rows.items()}
     assert looks == {"CHARIZARD": Look("Charizard", ("fire", "flying"), "charmander", 2)}
 
 

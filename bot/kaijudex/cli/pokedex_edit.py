@@ -12,7 +12,7 @@ from kaijudex.formats.pokedex.fields import texts_of
 from kaijudex.formats.pokedex.roles import Role, role_named
 from kaijudex.rules.pokedex import record_of
 from kaijudex.rules.safe_text import quoted
-from kaijudex.rules.species import Species
+from kaijudex.rules.species import FACTS, Species
 from kaijudex.services.pokedex import editing
 from kaijudex.services.pokedex.editing import Unknown
 from kaijudex.wording.pokedex import AFTER_A_REMOVAL, edit_report
@@ -23,15 +23,7 @@ name_argument = click.argument("name", nargs=-1, required=True, metavar="NAME")
 
 
 def species_json(species: Species) -> dict[str, object]:
-    return {
-        **record_of(species),
-        "shown_as": species.shown_as,
-        "second_type": species.second_type,
-        "rarity": species.rarity,
-        "description": species.description,
-        "picture": species.picture,
-        "evolves_into": species.evolves_into,
-    }
+    return {**record_of(species), **{fact: getattr(species, fact) for fact in FACTS}}
 
 
 @click.command()

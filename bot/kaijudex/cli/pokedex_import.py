@@ -91,7 +91,7 @@ def import_file(
             terminal.confirm(f"Replace the Pokédex in {session.whose}?")
             lines = []
         with terminal.progress("Importing"):
-            session.write(imports.apply, reading.species, preview.replaces)
+            session.write(replacing.replace, reading.species, preview.replaces)
     layout = reading.layout
     facts = {
         "imported": not dry_run,
@@ -105,7 +105,7 @@ def import_file(
     return Result(facts, [*lines, "Nothing was changed." if dry_run else "Imported."])
 
 
-def _preview_lines(preview: imports.Preview) -> list[str]:
+def _preview_lines(preview: imports.ProposedImport) -> list[str]:
     reading, layout = preview.reading, preview.reading.layout
     roles = (f"{role} = {wording.columns_for(layout, role)}" for role in layout.filled)
     return [

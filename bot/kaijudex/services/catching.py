@@ -50,8 +50,6 @@ def catch(store: Store, actor: Actor, where: str | int | None = None) -> Caught:
         in_use = pokedex.in_use(db, actor.server_id)
         if where is None:
             continent = rng.choice(in_use.continent_names())
-        elif isinstance(where, int):
-            continent = in_use.continent_with(where)
         else:
             continent = in_use.find_continent(where)
         settings = servers.settings_of(db, actor.server_id)

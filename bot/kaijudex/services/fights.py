@@ -64,9 +64,7 @@ def spar(store: Store, actor: Actor, monster_id: int | None = None, teach: bool 
     with store.writing_once(actor) as db:
         chosen = monsters.by_id(db, actor, monster_id) if monster_id else None
         own = _ready_to_fight(db, actor, chosen, teach)
-        dex = pokedex.in_use(db, actor.server_id)
-        name = dex.pick_any(rng).name
-        look = dex.looks([name])[name]._replace(picture=None)
+        look = pokedex.in_use(db, actor.server_id).pick_any(rng).look._replace(picture=None)
         wild = Side(None, look.name, look.types, own.level, None, look, wild_attacks(rng))
         return _fight(db, actor, (Side.of(actor.user_id, own), wild), (own, None), rng)
 

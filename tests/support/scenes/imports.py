@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from kaijudex.formats.pokedex.reader import read_pokedex
-from kaijudex.services.pokedex import imports
+from kaijudex.services.pokedex import imports, replacing
 from tests.support.data import (
     ELSEWHERE,
     FRIEND,
@@ -15,7 +15,7 @@ from tests.support.data import (
 
 def import_pokedex(store, actor, file):
     preview = imports.preview(store, actor, read_pokedex(file))
-    imports.apply(store, actor, preview.reading.species, preview.replaces)
+    replacing.replace(store, actor, preview.reading.species, preview.replaces)
 
 
 def populate(store):

@@ -48,7 +48,7 @@ class Unknown:
 
 
 @dataclass(frozen=True)
-class Edit:
+class SpeciesEdit:
     """A saved change. `before` is None for a species that was added."""
 
     before: Species | None
@@ -75,7 +75,7 @@ def get(store: Store, actor: Actor, wanted: str | Reference) -> Editable:
 
 def save(
     store: Store, actor: Actor, wanted: str | Reference | None, texts: Mapping[Role, str]
-) -> Edit:
+) -> SpeciesEdit:
     """Change the roles that are given. With no species wanted, add one."""
     require_permission(actor)
     with store.writing_once(actor) as db:
@@ -92,7 +92,7 @@ def save(
             if not old or old.name != new.name:
                 catches.recount_holders(db, actor.server_id, id, new.name)
             pokedex = in_use(db, actor.server_id)
-        return Edit(old, _editable(pokedex, pokedex.rows_among([new.name])[new.name]), notes)
+        return SpeciesEdit(old, _editable(pokedex, pokedex.rows_among([new.name])[new.name]), notes)
 
 
 def remove(store: Store, actor: Actor, wanted: Reference) -> Species:

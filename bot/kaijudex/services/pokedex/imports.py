@@ -1,4 +1,4 @@
-"""An uploaded Pokédex file, from its preview to its import."""
+"""An uploaded Pokédex file, from its preview to the decision. `replacing` imports it."""
 
 from dataclasses import dataclass
 from datetime import timedelta
@@ -18,7 +18,7 @@ _NO_DRAFT = Draft()
 
 
 @dataclass(frozen=True)
-class Preview:
+class ProposedImport:
     """What a file holds, and what importing it would change."""
 
     reading: PokedexReading
@@ -27,8 +27,8 @@ class Preview:
     """The version of the Pokédex that the file was compared with."""
 
 
-def preview(store: Store, actor: Actor, reading: PokedexReading) -> Preview:
-    return Preview(reading, *replacing.difference(store, actor, reading.species))
+def preview(store: Store, actor: Actor, reading: PokedexReading) -> ProposedImport:
+    return ProposedImport(reading, *replacing.difference(store, actor, reading.species))
 
 
 def hold_file(store: Store, actor: Actor, file: bytes, draft: Draft = _NO_DRAFT) -> int:
@@ -67,6 +67,3 @@ def cancel(store: Store, actor: Actor, file_id: int) -> None:
     with store.writing_once(actor) as db:
         if not held_imports.release(db, actor, file_id):
             raise replacing.no_longer_held()
-
-
-apply = replacing.replace

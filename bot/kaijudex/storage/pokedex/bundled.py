@@ -5,8 +5,10 @@ from hashlib import sha256
 
 from sqlalchemy import Connection, delete, insert, select, update
 
+from kaijudex.formats.pokedex.fields import SpeciesParser
+from kaijudex.formats.pokedex.roles import Role
 from kaijudex.resources import DATA
-from kaijudex.rules.species import Rarity, Species
+from kaijudex.rules.species import Species
 from kaijudex.storage import scores
 from kaijudex.storage.pokedex.reading import IS_BUNDLED
 from kaijudex.storage.pokedex.rows import PARTS, inserts_for
@@ -19,20 +21,11 @@ def bundled_species() -> list[Species]:
     """Each line of the owner's file, joined with its line of further facts."""
     listing, table = _texts()
     facts = {row["name"]: row for row in csv.DictReader(table.splitlines())}
-    return [
-        Species(
-            name,
-            type,
-            tuple(continents),
-            second_type=more.get("second_type") or None,
-            shown_as=more.get("shown_as") or None,
-            rarity=Rarity(more.get("rarity") or Rarity.COMMON),
-            description=more.get("description") or None,
-            evolves_into=tuple(filter(None, more.get("evolves_into", "").split(", "))),
-        )
-        for name, type, *continents in csv.reader(listing.splitlines())
-        for more in [facts.get(name, {})]
-    ]
+    parser, species = SpeciesParser(), []
+    for name, type, *continents in csv.reader(listing.splitlines()):
+        texts = {Role(heading): text for heading, text in facts.get(name, {}).items()}
+        species.append(parser.parse({**texts, Role.NAME: name, Role.TYPE: type}, continents))
+    return species
 
 
 def refresh_bundled(database: Database) -> None:

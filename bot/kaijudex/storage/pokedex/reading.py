@@ -7,7 +7,7 @@ from random import Random
 from sqlalchemy import Connection, and_, bindparam, func, select
 
 from kaijudex.rules.names import identity
-from kaijudex.rules.species import ListedSpecies, Look, Species, draw_by_rarity
+from kaijudex.rules.species import ListedSpecies, Species, draw_by_rarity
 from kaijudex.storage.pokedex import listing, search, totals
 from kaijudex.storage.pokedex.query_cache import Source
 from kaijudex_db.models.pokedex import Pokedex
@@ -52,9 +52,6 @@ class StoredPokedex(Source):
         """Under the names as given. Those that the Pokédex lacks are left out."""
         return {name: self.whole(row) for name, row in self.rows_among(names).items()}
 
-    def looks(self, names: Iterable[str]) -> dict[str, Look]:
-        return {name: row.look for name, row in self.rows_among(names).items()}
-
     def rows_among(self, names: Iterable[str]) -> dict[str, ListedSpecies]:
         identities = {name: identity(name) for name in names}
         rows = listing.named(self, tuple(identities.values()))
@@ -74,9 +71,6 @@ class StoredPokedex(Source):
 
     def find_continent(self, wanted: str | int) -> str:
         return totals.continents(self).find(wanted).name
-
-    def continent_with(self, fingerprint: int) -> str:
-        return totals.continents(self).find(fingerprint).name
 
     def pick_resident(self, continent: str, rng: Random) -> Species:
         place = totals.continents(self).by_name[continent]

@@ -40,22 +40,8 @@ _BETWEEN = _names(
     .order_by(SearchKey.spelling)
     .limit(bindparam("count"))
 )
-_BEFORE = _names(
-    _keys(SearchKey.spelling < bindparam("key"))
-    .order_by(SearchKey.spelling.desc())
-    .limit(_NEIGHBOURS)
-)
 # A key holds no punctuation, so no wildcards either.
 _CONTAINING = _names(_keys(SearchKey.spelling.contains(bindparam("key"))).limit(_CANDIDATES))
-_AROUND = _names(
-    _keys(
-        or_(
-            SearchKey.spelling.like(bindparam("start_and_end")),
-            SearchKey.spelling.like(bindparam("start_and_middle")),
-            SearchKey.spelling.like(bindparam("middle_and_end")),
-        )
-    ).limit(5 * _CANDIDATES)
-)
 
 
 @cached
@@ -102,12 +88,10 @@ def _candidates(source: Source, key: str, limit: int) -> dict[str, str | None]:
         # Wherever a typo is, it leaves about two thirds of the name whole.
         third = max(len(key) // 3, 1)
         start, middle, end = key[:third], key[third:-third], key[-third:]
-        rows += source.rows(
-            _AROUND,
-            start_and_end=f"{start}%{end}%",
-            start_and_middle=f"{start}{middle[:-1]}%",
-            middle_and_end=f"%{middle[1:]}{end}%",
-        )
-        rows += source.rows(_BEFORE, key=key)
+        patterns = (f"{start}%{end}%", f"{start}{middle[:-1]}%", f"%{middle[1:]}{end}%")
+        around = _keys(or_(*map(SearchKey.spelling.like, patterns))).limit(5 * _CANDIDATES)
+        before = _keys(SearchKey.spelling < key).order_by(SearchKey.spelling.desc())
+        rows += source.rows(_names(around))
+        rows += source.rows(_names(before.limit(_NEIGHBOURS)))
         rows += source.rows(_BETWEEN, key=key, last=_AFTER_ANY_LETTER, count=_NEIGHBOURS)
     return dict(rows)

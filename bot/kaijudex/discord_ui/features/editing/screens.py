@@ -26,7 +26,7 @@ from kaijudex.formats.pokedex.fields import texts_of
 from kaijudex.formats.pokedex.roles import Role
 from kaijudex.rules.names import MAX_NAME_LENGTH
 from kaijudex.rules.species import MAX_DESCRIPTION_LENGTH, Rarity, Species
-from kaijudex.services.pokedex.editing import Edit, Editable, Unknown
+from kaijudex.services.pokedex.editing import Editable, SpeciesEdit, Unknown
 from kaijudex.wording.pokedex import AFTER_A_REMOVAL, edit_report
 
 _BASICS = (
@@ -89,7 +89,7 @@ def editor(found: Editable, *news: str, notes: Sequence[str] = ()) -> Reply:
     return Reply(embed, [buttons], add_notes(embed, notes), thumbnail=thumbnail(found.look))
 
 
-def saved(edit: Edit) -> Reply:
+def saved(edit: SpeciesEdit) -> Reply:
     news = plain(edit_report(edit.before, edit.after.species), 200)
     return editor(edit.after, f"✅ {news}", notes=edit.notes)
 

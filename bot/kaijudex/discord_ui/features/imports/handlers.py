@@ -126,7 +126,7 @@ async def apply_import(
     if reading.obstacle:  # An earlier release, which read the file otherwise, made the button.
         return await _preview_with(request, file_id, draft.choices)
     try:
-        await request.run_slowly(imports.apply, reading.species, replaces, file_id)
+        await request.run_slowly(replacing.replace, reading.species, replaces, file_id)
     except OutOfDate:
         return await _preview_with(request, file_id, draft.choices, screens.POKEDEX_CHANGED)
     return screens.imported(len(reading.species), request.actor.user_id)

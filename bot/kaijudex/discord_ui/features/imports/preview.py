@@ -16,7 +16,7 @@ from kaijudex.discord_ui.shared.cards import AMBER, GREEN, SHORT_NAME, add_notes
 from kaijudex.formats.pokedex.draft import Draft
 from kaijudex.formats.pokedex.reader import PokedexReading
 from kaijudex.rules.species import capitalised
-from kaijudex.services.pokedex.imports import PREVIEW_MINUTES, Preview
+from kaijudex.services.pokedex.imports import PREVIEW_MINUTES, ProposedImport
 from kaijudex.wording.counts import some_of
 from kaijudex.wording.imports import FIRST_SPECIES_SHOWN, bad_rows_count, size_of, species_line
 
@@ -30,7 +30,7 @@ _FIELD_ROOM = 750
 _LINE_LENGTH = 160
 
 
-def preview(found: Preview, file_id: int, draft: Draft, warning: str = "") -> Reply:
+def preview(found: ProposedImport, file_id: int, draft: Draft, warning: str = "") -> Reply:
     reading = found.reading
     embed = card(
         "Not ready to import" if reading.obstacle else "Replace this server's Pokédex?",
@@ -94,7 +94,7 @@ def _fix_menus(reading: PokedexReading, file_id: int) -> list[Row]:
     return menus
 
 
-def _buttons(found: Preview, file_id: int, draft: Draft) -> Row:
+def _buttons(found: ProposedImport, file_id: int, draft: Draft) -> Row:
     reading, buttons = found.reading, []
 
     def import_button(label: str, fix_all: int, style: ButtonStyle) -> Button:
