@@ -9,6 +9,7 @@ import logging
 import re
 import shutil
 from operator import attrgetter
+from tempfile import TemporaryDirectory
 
 import pytest
 
@@ -29,8 +30,12 @@ def upgrade(recording, url):
     assert outcome.code == 0, outcome.err
 
 
-def restore(recording, url):
-    outcome = kaijudex("db", "restore", recording.backup, url=url)
+def restore(recording, url, *options):
+    """From a copy, since `--replace` leaves a safety backup beside the file."""
+    with TemporaryDirectory() as folder:
+        outcome = kaijudex(
+            "db", "restore", shutil.copy(recording.backup, folder), *options, url=url
+        )
     assert outcome.code == 0, outcome.err
 
 
@@ -398,8 +403,7 @@ def test_the_database_and_either_engines_backup_open_whole(request, engine, url,
     before = all_rows(stored)
     if source == engine:
         assert_nothing_lost(before, all_rows(url))
-    outcome = kaijudex("db", "restore", SECOND[source].backup, "--replace", url=url)
-    assert outcome.code == 0, outcome.err
+    restore(SECOND[source], url, "--replace")
     assert_nothing_lost(before, all_rows(url))
 
 
