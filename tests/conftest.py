@@ -1,5 +1,6 @@
 """Real databases, built by the migrations. CONTRIBUTING.md explains the two TEST_ variables."""
 
+import gc
 import os
 import shutil
 from contextlib import closing
@@ -20,6 +21,8 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+# At Python's own threshold, the collector takes a seventh of the tests' time.
+gc.set_threshold(50_000)
 
 
 @pytest.fixture(autouse=True)

@@ -48,11 +48,19 @@ class Bot:
             self._printed += chunk
 
 
+async def start_cold(*arguments, env):
+    command = (sys.executable, "-m", *arguments)
+    return await asyncio.create_subprocess_exec(
+        *command, env=env, stdout=subprocess.PIPE, stderr=subprocess.STDOUT
+    )
+
+
 class Host:
     """The machine that the bots run on."""
 
-    def __init__(self, discord):
+    def __init__(self, discord, start_module):
         self.discord = discord
+        self.start_module = start_module
         self.bots = []
 
     async def spawn(self, url, program=("kaijudex", "run"), discord_at=None, **variables):
@@ -63,11 +71,9 @@ class Host:
         inherited = {k: v for k, v in os.environ.items() if not k.lower().endswith("_proxy")}
         if not any(name.lower().endswith("_proxy") for name in given):
             given["NO_PROXY"] = "*"
-        process = await asyncio.create_subprocess_exec(
-            *(sys.executable, "-m", "tests.support.on_loopback", discord_at, *program),
+        process = await self.start_module(
+            *("tests.support.on_loopback", discord_at, *program),
             env=inherited | {name: str(value) for name, value in given.items()},
-            stdout=subprocess.PIPE,
-            stderr=subprocess.STDOUT,
         )
         self.bots.append(Bot(process, stop_file))
         return self.bots[-1]
@@ -87,9 +93,9 @@ class Host:
 
 
 @asynccontextmanager
-async def hosting():
+async def hosting(start_module=start_cold):
     async with StandIn() as discord:
-        host = Host(discord)
+        host = Host(discord, start_module)
         try:
             yield host
         finally:

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from unittest import mock
 
 from kaijudex.cli import main
+from tests.support import warm_start
 from tests.support.data import ROOT
 
 
@@ -67,5 +68,9 @@ def python(*arguments, **options):
 
 
 def alembic(*arguments, url=None):
-    command = ("-m", "alembic", "-c", ROOT / "pyproject.toml", *arguments)
-    return python(*command, url=url, PYTHONIOENCODING="utf-8")
+    command = ("alembic", "-c", ROOT / "pyproject.toml", *arguments)
+    if not warm_start.IS_AVAILABLE:
+        return python("-m", *command, url=url, PYTHONIOENCODING="utf-8")
+    environment = os.environ | ({"DATABASE_URL": url} if url else {})
+    code, out, err = warm_start.run_module(*command, env=environment)
+    return Outcome(code, out, err.decode())
