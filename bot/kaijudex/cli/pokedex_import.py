@@ -15,9 +15,9 @@ from kaijudex.formats.pokedex.choices import Choices
 from kaijudex.formats.pokedex.layout import Layout
 from kaijudex.formats.pokedex.reader import PokedexReading, examine_pokedex
 from kaijudex.formats.pokedex.roles import Role, role_named
+from kaijudex.rules.quantities import first_lines, some_of
 from kaijudex.services.pokedex import imports, replacing
 from kaijudex.wording import imports as wording
-from kaijudex.wording.counts import some_of
 
 _NAMES_SHOWN = 8
 _KINDS_SHOWN = 20
@@ -149,8 +149,7 @@ def _column_lines(layout: Layout) -> list[str]:
         roles = "".join(f" [{role}]" for role in Role if column in layout.columns_of(role))
         title = f"{column.number}. {column.heading}".rstrip() + roles
         lines.append(f"  {title}{':' * bool(column.heading or roles)} {', '.join(column.examples)}")
-    more = len(layout.columns) - len(lines)
-    return [*lines, *([f"  …and {more:,} more"] if more else [])]
+    return first_lines(lines, _COLUMNS_LISTED, len(layout.columns))
 
 
 @click.command()

@@ -2,9 +2,7 @@
 
 from collections.abc import Mapping
 
-from kaijudex.rules.quantities import format_number, plural, some_of
-
-__all__ = ["counted", "some_of", "tallies"]
+from kaijudex.rules.quantities import format_number, plural
 
 
 def counted(number: int, noun: str, nouns: str = "") -> str:

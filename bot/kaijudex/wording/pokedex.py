@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 
+from kaijudex.rules.quantities import some_of
 from kaijudex.rules.safe_text import quoted
 from kaijudex.rules.shortest_route import Route
 from kaijudex.rules.species import Species
-from kaijudex.wording.counts import counted, some_of
+from kaijudex.wording.counts import counted
 
 AFTER_A_REMOVAL = "Members keep their monsters, but it no longer counts as caught."
 

@@ -20,6 +20,7 @@ from kaijudex.discord_ui.framework.text import command, mention, plain
 from kaijudex.discord_ui.shared.cards import AMBER, BLUE, GREEN, add_list, card
 from kaijudex.errors import Refusal
 from kaijudex.rules.name_search import DETAIL_SEPARATOR, loose
+from kaijudex.rules.quantities import first_lines
 from kaijudex.rules.server_settings import LAST_HOUR, MAX_CATCHES, Starters
 from kaijudex.services.manage import settings as server_settings
 from kaijudex.services.manage import time_zones
@@ -143,8 +144,7 @@ def _settings_card(
         ("quiet", _on_or_off(current.quiet), _QUIET[current.quiet]),
     ):
         add_list(embed, plain(f"{name}: {value}"), [meaning])
-    more = [f"and {len(blocked) - _BLOCKED_SHOWN:,} more"] if len(blocked) > _BLOCKED_SHOWN else []
-    add_list(embed, "Blocked", [*map(mention, blocked[:_BLOCKED_SHOWN]), *more], ", ")
+    add_list(embed, "Blocked", first_lines([*map(mention, blocked)], _BLOCKED_SHOWN), ", ")
     return Reply(embed)
 
 

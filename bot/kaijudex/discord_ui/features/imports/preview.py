@@ -15,9 +15,9 @@ from kaijudex.discord_ui.shared.buttons import confirmation
 from kaijudex.discord_ui.shared.cards import AMBER, GREEN, SHORT_NAME, add_notes, card, notice
 from kaijudex.formats.pokedex.draft import Draft
 from kaijudex.formats.pokedex.reader import PokedexReading
+from kaijudex.rules.quantities import some_of
 from kaijudex.rules.species import capitalised
 from kaijudex.services.pokedex.imports import PREVIEW_MINUTES, ProposedImport
-from kaijudex.wording.counts import some_of
 from kaijudex.wording.imports import FIRST_SPECIES_SHOWN, bad_rows_count, size_of, species_line
 
 POKEDEX_CHANGED = "The Pokédex changed meanwhile, so look again."

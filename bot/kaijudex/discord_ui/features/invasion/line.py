@@ -11,6 +11,7 @@ from kaijudex.rules.elements import attacks_that_hurt
 from kaijudex.rules.invasion.defenders import Hit
 from kaijudex.rules.invasion.line import Invader, guardian_for
 from kaijudex.rules.monster import attack_title
+from kaijudex.rules.quantities import and_more
 
 _BAR_LENGTH = 8
 
@@ -27,7 +28,7 @@ def add_line(embed: Embed, shown: Sequence[Invader], total: int) -> None:
     add_list(embed, f"First in line: {first.name} · {type_label(first.type)}", front)
     others = [f"{other.name} · {type_label(other.type)} · {other.hp} HP" for other in rest]
     if unseen := total - shown[-1].position:
-        others.append(f"…and {unseen} more")
+        others.append(and_more(unseen))
     add_list(embed, "Then", others)
 
 
