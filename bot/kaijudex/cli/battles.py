@@ -10,7 +10,7 @@ from kaijudex.cli.terminal import (
     FILE,
     NOTHING,
     STANDARD_STREAM,
-    Result,
+    Output,
     encoding_option,
     note,
     progress,
@@ -47,7 +47,7 @@ group = click.Group("history", help="Past battles, invasions and fights.")
 @in_session
 def battle(
     session: Session, file: Path, encoding: str | None, steps: bool, chart: Path | None
-) -> Result:
+) -> Output:
     """Run a battle and store it. FILE has one name a line; - is standard input."""
     data = read_file(file, BATTLE_FILE)
     with progress("Fighting", steps=3) as advance:
@@ -69,14 +69,14 @@ def battle(
 @in_session
 def list_entries(
     session: Session, member: int | None, kind: str | None, before: int | None, limit: int
-) -> Result:
+) -> Output:
     """List them, newest first."""
     wanted = Kind(kind) if kind else None
     page = session.read(history.page, member, before or 0, size=limit, kind=wanted)
     entries = page.entries
     if page.has_older:
         note(f"There are more: add --before {entries[-1].number}")
-    return Result(
+    return Output(
         {
             "battles": [_battle_data(e) for e in entries if isinstance(e, BattleSummary)],
             "fights": [_fight_data(e) for e in entries if isinstance(e, FightResult)],
@@ -97,7 +97,7 @@ def list_entries(
 @in_session
 def show(
     session: Session, number: int, arrivals: Path | None, steps: bool, chart: Path | None
-) -> Result:
+) -> Output:
     """Show one in full."""
     entry, packed = session.read(history.show, number)
     if isinstance(entry, FightResult):
@@ -106,7 +106,7 @@ def show(
                 f"#{number} is a fight, which has no arrivals. "
                 "Leave out --arrivals, --steps and --chart."
             )
-        return Result(_fight_data(entry), [outcome(entry), *(f"  {line}" for line in blows(entry))])
+        return Output(_fight_data(entry), [outcome(entry), *(f"  {line}" for line in blows(entry))])
     names = stored_names(packed)
     result, outline = outline_battle(names)
     _draw(chart, outline)
@@ -121,7 +121,7 @@ def show(
 @group.command()
 @chart_option
 @in_session
-def stats(session: Session, chart: Path | None) -> Result:
+def stats(session: Session, chart: Path | None) -> Output:
     """Totals, and the monsters defeated most."""
     found = session.read(history.stats)
     if chart:
@@ -137,16 +137,16 @@ def stats(session: Session, chart: Path | None) -> Result:
         "most_defeated": most_defeated,
     }
     ranking = ", ".join(tallies(most_defeated)) or "nobody"
-    return Result(data, [*who_won(found), f"Most defeated: {ranking}"])
+    return Output(data, [*who_won(found), f"Most defeated: {ranking}"])
 
 
 @group.command()
 @number_argument
 @in_session
-def delete(session: Session, number: int) -> Result:
+def delete(session: Session, number: int) -> Output:
     """Remove one."""
     entry = session.write(history.remove, number)
-    return Result({"id": number}, [f"Deleted #{number}: {outcome(entry)}"])
+    return Output({"id": number}, [f"Deleted #{number}: {outcome(entry)}"])
 
 
 def _draw(path: Path | None, outline: Outline) -> None:
@@ -158,7 +158,7 @@ def _draw(path: Path | None, outline: Outline) -> None:
 
 def _whole_battle(
     summary: BattleSummary, result: BattleResult, names_to_step: list[str] | None
-) -> Result:
+) -> Output:
     data = _battle_data(summary)
     data |= {"godzilla": result.godzilla, "mothra": result.mothra, "waiting": result.waiting}
     lines = []
@@ -174,7 +174,7 @@ def _whole_battle(
         for guardian, names in defeats(result).items():
             if names:
                 note(f"{guardian} defeated: {some_of(names, NAMES_SHOWN)}")
-    return Result(data, [*lines, battle_report(result)])
+    return Output(data, [*lines, battle_report(result)])
 
 
 def _battle_data(battle: BattleSummary) -> dict[str, object]:

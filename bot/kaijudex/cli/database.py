@@ -13,7 +13,7 @@ import click
 from kaijudex.admin import backups, revisions, schema
 from kaijudex.admin.schema import State
 from kaijudex.cli.session import chosen, json_option
-from kaijudex.cli.terminal import FILE, STANDARD_STREAM, Result, note, progress
+from kaijudex.cli.terminal import FILE, STANDARD_STREAM, Output, note, progress
 from kaijudex.settings import Settings
 
 group = click.Group("db", help="Upgrade, back up and restore the database.")
@@ -42,7 +42,7 @@ def status() -> None:
     with schema.connect(Settings.load()) as database:
         found = schema.status(database)
     data = {"database": str(database), **vars(found), "latest": revisions.LATEST}
-    Result(data, [f"Database: {database}", str(found)]).show(as_json=chosen("json"))
+    Output(data, [f"Database: {database}", str(found)]).show(as_json=chosen("json"))
 
 
 @group.command()

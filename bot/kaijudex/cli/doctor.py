@@ -11,7 +11,7 @@ import click
 from kaijudex.admin import schema
 from kaijudex.admin.schema import State
 from kaijudex.cli.session import chosen, json_option
-from kaijudex.cli.terminal import Result
+from kaijudex.cli.terminal import Output
 from kaijudex.errors import Refusal
 from kaijudex.settings import VARIABLES, Settings, unknown_variables
 
@@ -32,7 +32,7 @@ def doctor(online: bool) -> None:
     is_well = all(is_ok for is_ok, _ in checks.values())
     data = {name: {"ok": is_ok, "detail": detail} for name, (is_ok, detail) in checks.items()}
     lines = [f"{'ok ' if ok else 'FIX'}  {name}: {text}" for name, (ok, text) in checks.items()]
-    Result({"ok": is_well, "checks": data}, lines).show(as_json=chosen("json"))
+    Output({"ok": is_well, "checks": data}, lines).show(as_json=chosen("json"))
     sys.exit(0 if is_well else 1)
 
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import click
 
 from kaijudex.cli.session import Session, in_session
-from kaijudex.cli.terminal import Result, confirm_at_a_terminal, note, yes_option
+from kaijudex.cli.terminal import Output, confirm_at_a_terminal, note, yes_option
 from kaijudex.rules.fight import fighting_hp
 from kaijudex.rules.monster import BASE_DAMAGE, DEFAULT_HP, attack_title, strongest_first
 from kaijudex.rules.owned_monster import OwnedMonster
@@ -23,7 +23,7 @@ group = click.Group("monster", help="Your monsters and their attacks.")
 @attack_argument
 @monster_option
 @in_session
-def learn(session: Session, attack: Sequence[str], monster: str | None) -> Result:
+def learn(session: Session, attack: Sequence[str], monster: str | None) -> Output:
     """Teach an attack. With four known, the weakest is dropped."""
     return _lesson(session.write(monsters.learn, " ".join(attack), monster))
 
@@ -32,7 +32,7 @@ def learn(session: Session, attack: Sequence[str], monster: str | None) -> Resul
 @attack_argument
 @monster_option
 @in_session
-def forget(session: Session, attack: Sequence[str], monster: str | None) -> Result:
+def forget(session: Session, attack: Sequence[str], monster: str | None) -> Output:
     """Forget an attack."""
     return _lesson(session.write(monsters.forget, " ".join(attack), monster))
 
@@ -41,7 +41,7 @@ def forget(session: Session, attack: Sequence[str], monster: str | None) -> Resu
 @click.argument("name")
 @click.option("--hp", default=DEFAULT_HP, show_default=True)
 @in_session
-def create(session: Session, name: str, hp: int) -> Result:
+def create(session: Session, name: str, hp: int) -> Output:
     """Make a Normal monster, which becomes the active one."""
     return _sheet(session.write(monsters.create, name, hp))
 
@@ -49,18 +49,18 @@ def create(session: Session, name: str, hp: int) -> Result:
 @group.command()
 @click.argument("monster", required=False)
 @in_session
-def show(session: Session, monster: str | None) -> Result:
+def show(session: Session, monster: str | None) -> Output:
     """A monster's types, HP, exp, level and attacks. Default: the active one."""
     return _sheet(session.read(monsters.show, monster))
 
 
 @group.command("list")
 @in_session
-def list_monsters(session: Session) -> Result:
+def list_monsters(session: Session) -> Output:
     """All your monsters."""
     sheets = [_sheet(monster) for monster in session.read(monsters.list_all)]
     lines = [sheet.lines[0] for sheet in sheets]
-    return Result(
+    return Output(
         {"monsters": [sheet.data for sheet in sheets]},
         lines or ["No monster yet. Get one with: kaijudex monster create NAME"],
     )
@@ -69,7 +69,7 @@ def list_monsters(session: Session) -> Result:
 @group.command()
 @click.argument("monster")
 @in_session
-def select(session: Session, monster: str) -> Result:
+def select(session: Session, monster: str) -> Output:
     """Choose the active monster."""
     return _sheet(session.write(monsters.select, monster))
 
@@ -78,7 +78,7 @@ def select(session: Session, monster: str) -> Result:
 @click.argument("monster")
 @click.argument("name")
 @in_session
-def rename(session: Session, monster: str, name: str) -> Result:
+def rename(session: Session, monster: str, name: str) -> Output:
     """Give a monster a new name."""
     return _sheet(session.write(monsters.rename, monster, name))
 
@@ -87,30 +87,30 @@ def rename(session: Session, monster: str, name: str) -> Result:
 @click.argument("monster")
 @yes_option
 @in_session
-def release(session: Session, monster: str, yes: bool) -> Result:
+def release(session: Session, monster: str, yes: bool) -> Output:
     """Let a monster go for good."""
     leaving, forfeits_exp = session.read(monsters.leaving, monster)
     if forfeits_exp:
         note(FORFEIT)
     confirm_at_a_terminal(f"Release {leaving.name} for good?", yes=yes)
     session.write(monsters.release, leaving.id)
-    return Result({"released": leaving.name}, [f"{leaving.name} was released."])
+    return Output({"released": leaving.name}, [f"{leaving.name} was released."])
 
 
 @group.command()
 @in_session
-def attacks(session: Session) -> Result:
+def attacks(session: Session) -> Output:
     """Every attack and its damage."""
     lines = [f"{attack:<13}{BASE_DAMAGE[attack]}" for attack in strongest_first(BASE_DAMAGE)]
-    return Result({"attacks": dict(BASE_DAMAGE)}, lines)
+    return Output({"attacks": dict(BASE_DAMAGE)}, lines)
 
 
-def _lesson(lesson: Lesson) -> Result:
+def _lesson(lesson: Lesson) -> Output:
     monster = lesson.monster
     return _sheet(monster, *lesson_news(lesson, monster.name), dropped=lesson.dropped)
 
 
-def _sheet(monster: OwnedMonster, *news: str, **more: object) -> Result:
+def _sheet(monster: OwnedMonster, *news: str, **more: object) -> Output:
     data = {
         "name": monster.name,
         "type": monster.type,
@@ -126,7 +126,7 @@ def _sheet(monster: OwnedMonster, *news: str, **more: object) -> Result:
     active = ", active" if monster.is_active else ""
     known, types = monster.attacks, "/".join(monster.types)
     in_a_fight = fighting_hp(monster.types, monster.level)
-    return Result(
+    return Output(
         {**data, **more},
         [
             *news,

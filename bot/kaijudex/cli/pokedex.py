@@ -9,7 +9,7 @@ from kaijudex.cli import pokedex_edit, pokedex_import, terminal
 from kaijudex.cli.charts import chart_option, save_chart
 from kaijudex.cli.pokedex_edit import name_argument, species_json
 from kaijudex.cli.session import Session, chosen, in_session
-from kaijudex.cli.terminal import FILE, NOTHING, STANDARD_STREAM, Result
+from kaijudex.cli.terminal import FILE, NOTHING, STANDARD_STREAM, Output
 from kaijudex.rules.pokedex import Record, record_of
 from kaijudex.rules.shortest_route import plan_route
 from kaijudex.rules.species import Rarity
@@ -25,10 +25,10 @@ group = click.Group(
 @group.command()
 @name_argument
 @in_session
-def continent(session: Session, name: Sequence[str]) -> Result:
+def continent(session: Session, name: Sequence[str]) -> Output:
     """Who lives on a continent, with the total and the type counts."""
     place, types, pokemon = session.read(whole_lists.continent, " ".join(name))
-    return Result(
+    return Output(
         {"continent": place, "total": len(pokemon), "types": types, "pokemon": pokemon},
         [_summary(place, len(pokemon), types)]
         + [f"  {record['name']} ({record['type']})" for record in pokemon],
@@ -38,7 +38,7 @@ def continent(session: Session, name: Sequence[str]) -> Result:
 @group.command()
 @name_argument
 @in_session
-def pokemon(session: Session, name: Sequence[str]) -> Result:
+def pokemon(session: Session, name: Sequence[str]) -> Output:
     """One Pokémon: its types, its evolutions, and where it lives."""
     species = session.read(lookups.pokemon, " ".join(name)).species
     details = {
@@ -50,26 +50,26 @@ def pokemon(session: Session, name: Sequence[str]) -> Result:
         "Picture": species.picture,
     }
     lines = [f"  {label}: {value}" for label, value in details.items() if value]
-    return Result(species_json(species), [_line(record_of(species)), *lines])
+    return Output(species_json(species), [_line(record_of(species)), *lines])
 
 
 @group.command("type")
 @name_argument
 @in_session
-def of_type(session: Session, name: Sequence[str]) -> Result:
+def of_type(session: Session, name: Sequence[str]) -> Output:
     """All Pokémon of a type, and where they live."""
     (type, continents, first), second = session.read(whole_lists.of_type, " ".join(name))
     lines = [_summary(type, len(first), continents), *(f"  {_line(r)}" for r in first)]
     if second:
         lines += [f"As their second type: {len(second):,}", *(f"  {_line(r)}" for r in second)]
     data = {"type": type, "total": len(first), "continents": continents, "pokemon": first}
-    return Result({**data, "as_second_type": second}, lines)
+    return Output({**data, "as_second_type": second}, lines)
 
 
 @group.command()
 @chart_option
 @in_session
-def world(session: Session, chart: Path | None) -> Result:
+def world(session: Session, chart: Path | None) -> Output:
     """Every continent's total and type counts."""
     counts = session.read(whole_lists.world)
     if chart:
@@ -80,45 +80,45 @@ def world(session: Session, chart: Path | None) -> Result:
         name: {"total": sum(types.values()), "types": types} for name, types in counts.items()
     }
     lines = [_summary(name, sum(types.values()), types) for name, types in counts.items()]
-    return Result({"continents": places}, lines)
+    return Output({"continents": places}, lines)
 
 
 @group.command()
 @click.argument("names", nargs=-1, required=True)
 @in_session
-def count(session: Session, names: Sequence[str]) -> Result:
+def count(session: Session, names: Sequence[str]) -> Output:
     """Count the types among some Pokémon."""
     types, repeated = session.read(counts_and_routes.count, _regrouped(names))
     if repeated:
         terminal.note(repeats_note(repeated))
-    return Result({"total": sum(types.values()), "types": types}, tallies(types))
+    return Output({"total": sum(types.values()), "types": types}, tallies(types))
 
 
 @group.command()
 @click.argument("names", nargs=-1)
 @in_session
-def route(session: Session, names: Sequence[str]) -> Result:
+def route(session: Session, names: Sequence[str]) -> Output:
     """The fewest continents on which to catch them all. Without names, those not yet caught."""
     wanted = session.read(counts_and_routes.wanted, _regrouped(names))
     if wanted.uncaught:
         terminal.note(route_scope(len(wanted.homes), wanted.uncaught, "the user"))
     plan = plan_route(wanted.homes)
     data = {"continents": list(plan.stops), "catch": plan.stops, "proven": plan.proven_shortest}
-    return Result(data, [route_report(plan)])
+    return Output(data, [route_report(plan)])
 
 
 @group.command()
 @click.argument("file", type=FILE, default="-")
 @in_session
-def export(session: Session, file: Path) -> Result:
+def export(session: Session, file: Path) -> Output:
     """Write the Pokédex as CSV, to FILE or to standard output."""
     if chosen("json") and file == STANDARD_STREAM:
         species = session.read(whole_lists.all_species)
-        return Result({"pokemon": list(map(species_json, species))}, [])
+        return Output({"pokemon": list(map(species_json, species))}, [])
     terminal.write_file(file, session.read(whole_lists.export))
     if file.suffix.lower() in (".xlsx", ".xls", ".ods"):
         terminal.note("That file is CSV. Rename it to end in .csv, so that a spreadsheet opens it.")
-    return NOTHING if file == STANDARD_STREAM else Result({"file": str(file)}, [])
+    return NOTHING if file == STANDARD_STREAM else Output({"file": str(file)}, [])
 
 
 def _regrouped(words: Sequence[str]) -> Sequence[str]:

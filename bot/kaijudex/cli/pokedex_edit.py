@@ -6,7 +6,7 @@ import click
 
 from kaijudex.cli import terminal
 from kaijudex.cli.session import Session, in_session
-from kaijudex.cli.terminal import Result, yes_option
+from kaijudex.cli.terminal import Output, yes_option
 from kaijudex.errors import Refusal
 from kaijudex.formats.pokedex.fields import texts_of
 from kaijudex.formats.pokedex.roles import Role, role_named
@@ -36,7 +36,7 @@ def species_json(species: Species) -> dict[str, object]:
     help=f"An empty value clears it. The roles: {', '.join(Role)}.",
 )
 @in_session
-def edit(session: Session, name: Sequence[str], settings: Sequence[str]) -> Result:
+def edit(session: Session, name: Sequence[str], settings: Sequence[str]) -> Output:
     """Correct one Pokémon, or add one. Without --set, show what can be changed."""
     texts, found = _texts(settings), session.read(editing.find, " ".join(name))
     if isinstance(found, Unknown):
@@ -49,24 +49,24 @@ def edit(session: Session, name: Sequence[str], settings: Sequence[str]) -> Resu
         done = session.write(editing.save, found.species.name, texts)
     else:
         terminal.note("To change one of these, add --set ROLE=VALUE.")
-        return Result(species_json(found.species), _roles(found.species))
+        return Output(species_json(found.species), _roles(found.species))
     species = done.after.species
     terminal.note(*done.notes)
     data = {**species_json(species), "notes": done.notes}
-    return Result(data, [edit_report(done.before, species), *_roles(species)])
+    return Output(data, [edit_report(done.before, species), *_roles(species)])
 
 
 @click.command()
 @name_argument
 @yes_option
 @in_session
-def remove(session: Session, name: Sequence[str], yes: bool) -> Result:
+def remove(session: Session, name: Sequence[str], yes: bool) -> Output:
     """Remove one Pokémon."""
     found = session.read(editing.get, " ".join(name))
     which = quoted(found.species.name)
     terminal.confirm_at_a_terminal(f"Remove {which} from {session.whose}?", yes=yes)
     session.write(editing.remove, found.reference)
-    return Result({"removed": found.species.name}, [f"Removed {which}. {AFTER_A_REMOVAL}"])
+    return Output({"removed": found.species.name}, [f"Removed {which}. {AFTER_A_REMOVAL}"])
 
 
 def _texts(settings: Sequence[str]) -> dict[Role, str]:

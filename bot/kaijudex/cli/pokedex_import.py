@@ -8,7 +8,7 @@ import click
 
 from kaijudex.cli import terminal
 from kaijudex.cli.session import Session, in_session
-from kaijudex.cli.terminal import FILE, Result, encoding_option, yes_option
+from kaijudex.cli.terminal import FILE, Output, encoding_option, yes_option
 from kaijudex.errors import FileRefused
 from kaijudex.formats.limits import POKEDEX_EXPORT
 from kaijudex.formats.pokedex.choices import Choices
@@ -68,7 +68,7 @@ def import_file(
     fixes: tuple[str, ...],
     fix_typos: bool,
     encoding: str | None,
-) -> Result:
+) -> Output:
     """Replace the Pokédex, after a preview.
 
     FILE is a workbook, CSV, JSON or a Markdown table; - is standard input.
@@ -102,7 +102,7 @@ def import_file(
         "notes": notes,
         "columns": {role: [c.name for c in layout.columns_of(role)] for role in layout.filled},
     }
-    return Result(facts, [*lines, "Nothing was changed." if dry_run else "Imported."])
+    return Output(facts, [*lines, "Nothing was changed." if dry_run else "Imported."])
 
 
 def _preview_lines(preview: imports.ProposedImport) -> list[str]:
@@ -155,12 +155,12 @@ def _column_lines(layout: Layout) -> list[str]:
 @click.command()
 @yes_option
 @in_session
-def reset(session: Session, yes: bool) -> Result:
+def reset(session: Session, yes: bool) -> Output:
     """Go back to the bundled Pokédex."""
     _, version = session.read(replacing.own_pokedex)
     terminal.confirm_at_a_terminal(f"Remove the imported Pokédex from {session.whose}?", yes=yes)
     session.write(replacing.reset, version)
-    return Result({"reset": True}, ["The bundled Pokédex is back."])
+    return Output({"reset": True}, ["The bundled Pokédex is back."])
 
 
 COMMANDS = [import_file, reset]

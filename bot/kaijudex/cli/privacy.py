@@ -6,7 +6,7 @@ import click
 
 from kaijudex.cli import terminal
 from kaijudex.cli.session import Session, in_session
-from kaijudex.cli.terminal import FILE, NOTHING, Result, yes_option
+from kaijudex.cli.terminal import FILE, NOTHING, Output, yes_option
 from kaijudex.services import privacy
 
 group = click.Group("privacy", help="The data of the --user in the --server.")
@@ -15,7 +15,7 @@ group = click.Group("privacy", help="The data of the --user in the --server.")
 @group.command()
 @click.argument("file", type=FILE, default="-")
 @in_session
-def export(session: Session, file: Path) -> Result:
+def export(session: Session, file: Path) -> Output:
     """Write it all as JSON, to FILE or to standard output."""
     terminal.write_file(file, session.read(privacy.export))
     return NOTHING
@@ -24,8 +24,8 @@ def export(session: Session, file: Path) -> Result:
 @group.command()
 @yes_option
 @in_session
-def delete(session: Session, yes: bool) -> Result:
+def delete(session: Session, yes: bool) -> Output:
     """Delete it, and make the member anonymous in shared results."""
     terminal.confirm_at_a_terminal(f"Delete the member from {session.whose}?", yes=yes)
     session.write(privacy.erase)
-    return Result({"deleted": True}, ["Deleted."])
+    return Output({"deleted": True}, ["Deleted."])

@@ -8,7 +8,7 @@ import click
 
 from kaijudex.admin import upkeep
 from kaijudex.cli.session import Session, in_session, parse_id
-from kaijudex.cli.terminal import Result, confirm_at_a_terminal, note, yes_option
+from kaijudex.cli.terminal import Output, confirm_at_a_terminal, note, yes_option
 from kaijudex.errors import Refusal
 from kaijudex.formats.limits import MIB
 from kaijudex.rules.safe_text import quoted
@@ -37,7 +37,7 @@ group = click.Group("server", help="The Discord servers whose data is stored.")
 
 @group.command("list")
 @in_session
-def list_servers(session: Session) -> Result:
+def list_servers(session: Session) -> Output:
     """What each server has stored. Direct messages count as a server with the user's id."""
     stored = upkeep.list_servers(session.store)
     lines = [
@@ -46,18 +46,18 @@ def list_servers(session: Session) -> Result:
         f"{'its own' if server.has_own_pokedex else 'the bundled'} Pokédex"
         for server in stored
     ]
-    return Result({"servers": list(map(vars, stored))}, lines or ["Nothing is stored yet."])
+    return Output({"servers": list(map(vars, stored))}, lines or ["Nothing is stored yet."])
 
 
 @group.command()
 @click.argument("id", type=parse_id)
 @yes_option
 @in_session
-def remove(session: Session, id: int, yes: bool) -> Result:
+def remove(session: Session, id: int, yes: bool) -> Output:
     """Delete all of one server's data."""
     confirm_at_a_terminal(f"Delete all the data of server {id} for good?", yes=yes)
     upkeep.remove_server(session.store, id)
-    return Result({"removed": id}, [f"Deleted all the data of server {id}."])
+    return Output({"removed": id}, [f"Deleted all the data of server {id}."])
 
 
 @group.command()
@@ -70,7 +70,7 @@ def remove(session: Session, id: int, yes: bool) -> Result:
     help=f"Change one of: {', '.join(_SETTINGS)}.",
 )
 @in_session
-def settings(session: Session, id: int, assignments: Sequence[str]) -> Result:
+def settings(session: Session, id: int, assignments: Sequence[str]) -> Output:
     """Show a server's settings, and change those that you give."""
     session = replace(session, actor=replace(session.actor, server_id=id))
     if assignments:
@@ -82,7 +82,7 @@ def settings(session: Session, id: int, assignments: Sequence[str]) -> Result:
     values = {name: getattr(current, name) for name in _SETTINGS}
     shown = values | {"time_zone": zone_name(current.time_zone)}
     lines = [f"{name}: {_as_typed(value)}" for name, value in shown.items()]
-    return Result({**values, "daily_problem": current.daily_problem}, lines)
+    return Output({**values, "daily_problem": current.daily_problem}, lines)
 
 
 def _parse(assignment: str) -> tuple[str, Any]:

@@ -11,7 +11,7 @@ import click
 
 from kaijudex.actor import LOCAL, MAX_ID, Actor
 from kaijudex.admin import schema
-from kaijudex.cli.terminal import Result, note
+from kaijudex.cli.terminal import Output, note
 from kaijudex.settings import Settings
 from kaijudex.storage.store import Service, Store
 
@@ -72,7 +72,7 @@ class Session:
         return f"{place}, as user {user}" if user else place
 
 
-def in_session(command: Callable[..., Result]) -> Callable[..., None]:
+def in_session(command: Callable[..., Output]) -> Callable[..., None]:
     """Pass the command a `Session` first, and print its result."""
 
     @session_options

@@ -24,7 +24,7 @@ encoding_option = click.option(
 )
 
 
-class Result(NamedTuple):
+class Output(NamedTuple):
     """What a command found or did, for programs and for people."""
 
     data: object
@@ -37,7 +37,7 @@ class Result(NamedTuple):
             print("\n".join(map(visible, self.lines)))
 
 
-NOTHING = Result(None, [])
+NOTHING = Output(None, [])
 """For a command whose output is a file."""
 
 

@@ -25,7 +25,7 @@ _SERVERS_A_PAGE = 200
 _MAX_LISTED = 20
 
 
-class Server(NamedTuple):
+class JoinedServer(NamedTuple):
     """A server that the bot is in, and its permissions there."""
 
     id: int
@@ -49,7 +49,7 @@ class Facts:
     bot_name: str
     application: discord.AppInfo
     changed_commands: list[str]
-    servers: list[Server]
+    servers: list[JoinedServer]
 
 
 def ask_discord(token: str) -> Facts:
@@ -67,15 +67,15 @@ async def _ask(token: str) -> Facts:
         return Facts(str(client.user), application, changed, await _fetch_servers(client))
 
 
-async def _fetch_servers(client: discord.Client) -> list[Server]:
+async def _fetch_servers(client: discord.Client) -> list[JoinedServer]:
     """The raw form, because discord.py's objects drop the bot's permissions."""
-    found: list[Server] = []
+    found: list[JoinedServer] = []
     while True:
         after = max((server.id for server in found), default=None)
         page = await client.http.get_guilds(_SERVERS_A_PAGE, after=after, with_counts=False)
         for server in page:
             granted = discord.Permissions(int(server.get("permissions", 0)))
-            found.append(Server(int(server["id"]), server["name"], granted))
+            found.append(JoinedServer(int(server["id"]), server["name"], granted))
         if len(page) < _SERVERS_A_PAGE:
             return found
 
