@@ -7,7 +7,7 @@ from sqlalchemy import Connection, Row, and_, bindparam, delete, insert, or_, se
 from kaijudex.actor import Actor
 from kaijudex.rules.fight import Blow, Bout
 from kaijudex.rules.fight_result import FightResult, Side
-from kaijudex.rules.species import Look
+from kaijudex.rules.species import Look, types_of
 from kaijudex.storage import battles
 from kaijudex_db.models import Fight
 
@@ -60,22 +60,7 @@ def from_row(row: Row[Any]) -> FightResult:
     """From a row of `select(Fight)`."""
     stored = row.bout if "version" in row.bout else _from_version_1(row.bout)
     first, second = stored["sides"]
-    sides = (
-        _side(
-            row.challenger_id,
-            row.challenger_monster_id,
-            row.challenger_monster,
-            row.challenger_type,
-            first,
-        ),
-        _side(
-            row.opponent_id,
-            row.opponent_monster_id,
-            row.opponent_monster,
-            row.opponent_type,
-            second,
-        ),
-    )
+    sides = (_side(row, "challenger", first), _side(row, "opponent", second))
     blows = tuple(Blow(blow["side"], blow["attack"], blow["damage"]) for blow in stored["blows"])
     bout = Bout((first["hp"], second["hp"]), blows)
     return FightResult(row.number, row.fought_at, row.is_spar, sides, bout)
@@ -90,7 +75,7 @@ def _remove_old_practice(db: Connection, server_id: int, members: list[int | Non
         if user_id not in old:
             rows = db.execute(_PRACTICE_OF_MEMBER, {"server_id": server_id, "user_id": user_id})
             beyond = sorted(rows, key=lambda row: row.number)[:-MAX_PRACTICE_FIGHTS]
-            old[user_id] = {n: {id for id in ids if id is not None} for n, *ids in beyond}
+            old[user_id] = {r.number: {r.challenger_id, r.opponent_id} - {None} for r in beyond}
         return old[user_id]
 
     numbers = {
@@ -124,11 +109,11 @@ def _from_version_1(bout: dict[str, Any]) -> dict[str, Any]:
     }
 
 
-def _side(
-    user_id: int | None, monster_id: int | None, name: str, type: str, stored: dict[str, Any]
-) -> Side:
-    types = (type, stored["second_type"]) if "second_type" in stored else (type,)
-    species_look = None
-    if "species" in stored:
-        species_look = Look(stored["species"], types, stored["family"], stored["stage"])
-    return Side(user_id, name, types, stored["level"], monster_id, species_look)
+def _side(row: Row[Any], role: str, stored: dict[str, Any]) -> Side:
+    """Each side has the same columns, whose names begin with its role."""
+    user_id, monster_id, name, type = (
+        getattr(row, f"{role}_{column}") for column in ("id", "monster_id", "monster", "type")
+    )
+    types, species = types_of(type, stored.get("second_type")), stored.get("species")
+    look = Look(species, types, stored["family"], stored["stage"]) if species else None
+    return Side(user_id, name, types, stored["level"], monster_id, look)
