@@ -106,7 +106,7 @@ class Player:
 
     def _prefer(self, monster):
         if exp_to_evolve(monster) < exp_to_evolve(self.does(monsters.show)):
-            self.does(monsters.select_by_id, monster.id)
+            self.does(monsters.select, monster.id)
 
     def _continent(self):
         """One where a species that they lack lives."""

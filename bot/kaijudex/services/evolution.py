@@ -8,7 +8,7 @@ from kaijudex.rules.fingerprints import fingerprint
 from kaijudex.rules.growth import exp_at_level
 from kaijudex.rules.owned_monster import OwnedMonster, default_name
 from kaijudex.rules.species import Species
-from kaijudex.services.monsters import named_or_active
+from kaijudex.services.monsters import find
 from kaijudex.storage import Connection, catches, monsters, pokedex
 from kaijudex.storage.store import Store
 
@@ -31,7 +31,7 @@ class Choice:
 
 def evolve(store: Store, actor: Actor, name: str | None = None) -> Evolution | Choice:
     with store.writing_once(actor) as db:
-        monster = named_or_active(db, actor, name)
+        monster = find(db, actor, name)
         return _evolve(db, actor, monster, _ways(db, actor, monster))
 
 

@@ -46,7 +46,7 @@ def learn(store: Store, actor: Actor, attack: str, name: str | None = None) -> L
     """Teach an attack. The monster is read under the lock, so racing calls cannot pass the cap."""
     attack = ATTACK.find(ATTACKS, attack)
     with store.writing_once(actor) as db:
-        stored = monsters.active(db, actor) if name is None else _named(db, actor, name)
+        stored = monsters.active(db, actor) if name is None else find(db, actor, name)
         monster = stored or add_starter(db, actor)
         taught = monster.as_monster()
         if not taught.add_attack(attack):
@@ -60,7 +60,7 @@ def learn(store: Store, actor: Actor, attack: str, name: str | None = None) -> L
 def forget(store: Store, actor: Actor, attack: str, name: str | None = None) -> Lesson:
     attack = ATTACK.find(ATTACKS, attack)
     with store.writing_once(actor) as db:
-        stored = named_or_active(db, actor, name)
+        stored = find(db, actor, name)
         if attack == WAIT and stored.knows_only_wait:
             raise Refusal(
                 f"{stored.shown_name} knows only Wait, and a monster keeps one attack.",
@@ -108,14 +108,9 @@ def create(store: Store, actor: Actor, name: str, hp: int = DEFAULT_HP) -> Owned
         return monsters.activate(db, actor, monster)
 
 
-def show(store: Store, actor: Actor, name: str | None = None) -> OwnedMonster:
+def show(store: Store, actor: Actor, which: str | int | None = None) -> OwnedMonster:
     with store.reading(actor) as db:
-        return named_or_active(db, actor, name)
-
-
-def show_by_id(store: Store, actor: Actor, id: int) -> OwnedMonster:
-    with store.reading(actor) as db:
-        return monsters.require(db, actor, id)
+        return find(db, actor, which)
 
 
 def list_all(store: Store, actor: Actor, member_id: int | None = None) -> list[OwnedMonster]:
@@ -124,24 +119,19 @@ def list_all(store: Store, actor: Actor, member_id: int | None = None) -> list[O
         return monsters.all_of(db, actor if member_id is None else actor.other_member(member_id))
 
 
-def select(store: Store, actor: Actor, name: str) -> OwnedMonster:
+def select(store: Store, actor: Actor, which: str | int) -> OwnedMonster:
     with store.writing_once(actor) as db:
-        return monsters.activate(db, actor, _named(db, actor, name))
-
-
-def select_by_id(store: Store, actor: Actor, id: int) -> OwnedMonster:
-    with store.writing_once(actor) as db:
-        return monsters.activate(db, actor, monsters.require(db, actor, id))
+        return monsters.activate(db, actor, find(db, actor, which))
 
 
 def rename(store: Store, actor: Actor, name: str, new_name: str) -> OwnedMonster:
     with store.writing_once(actor) as db:
-        return monsters.rename(db, actor, _named(db, actor, name), new_name)
+        return monsters.rename(db, actor, find(db, actor, name), new_name)
 
 
 def leaving(store: Store, actor: Actor, name: str) -> Leaving:
     with store.reading(actor) as db:
-        monster = _named(db, actor, name)
+        monster = find(db, actor, name)
         return Leaving(monster, has_exp_at_stake(db, monster.id))
 
 
@@ -166,19 +156,19 @@ def add_starter(db: Connection, actor: Actor) -> OwnedMonster:
     return monsters.add(db, actor, STARTER_NAME, is_active=True)
 
 
-def named_or_active(db: Connection, actor: Actor, typed: str | None) -> OwnedMonster:
-    if (
-        monster := monsters.active(db, actor) if typed is None else _named(db, actor, typed)
-    ) is None:
-        raise Refusal(
-            "You have no monster yet.", NextStep("Get one with", "monster learn", "slash")
-        )
-    return monster
+def find(db: Connection, actor: Actor, which: str | int | None) -> OwnedMonster:
+    """The member's monster with this name or id, or with neither, their active one."""
+    if isinstance(which, int):
+        return monsters.require(db, actor, which)
+    if which is not None:
+        return _named(monsters.all_of(db, actor), which)
+    if monster := monsters.active(db, actor):
+        return monster
+    raise Refusal("You have no monster yet.", NextStep("Get one with", "monster learn", "slash"))
 
 
-def _named(db: Connection, actor: Actor, typed: str) -> OwnedMonster:
+def _named(roster: list[OwnedMonster], typed: str) -> OwnedMonster:
     """By the name that Discord shows, or else by the stored one, which the command line shows."""
-    roster = monsters.all_of(db, actor)
     shown, stored = shown_names(roster), NameIndex(monster.name for monster in roster)
     if typed in stored or (not shown.matches(typed) and stored.matches(typed)):
         name = OWN_MONSTER.find(stored, typed)

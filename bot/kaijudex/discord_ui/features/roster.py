@@ -49,7 +49,7 @@ async def show(request: Request, monster: str | None = None) -> Reply:
 
 @control(SharedAction.SHOW, ReplyMode.PRIVATE)
 async def open_card(request: Request, monster_id: int) -> Reply:
-    return monster_card(await request.read(monsters.show_by_id, monster_id))
+    return monster_card(await request.read(monsters.show, monster_id))
 
 
 @slash_command("monster list", ReplyMode.PERSONAL)
@@ -73,7 +73,7 @@ async def select(request: Request, monster: str) -> Reply:
 
 @control(SharedAction.MAKE_ACTIVE, ReplyMode.PRIVATE)
 async def make_active(request: Request, monster_id: int) -> Reply:
-    return _selected_card(await request.write(monsters.select_by_id, monster_id))
+    return _selected_card(await request.write(monsters.select, monster_id))
 
 
 @slash_command("monster rename", ReplyMode.PERSONAL)

@@ -66,7 +66,7 @@ async def attacks(request: Request) -> Reply:
 async def choose_attacks(request: Request, monster_id: int) -> Reply:
     if monster_id == ACTIVE:
         return _attack_menu(await request.write(monsters.active_or_starter))
-    return _attack_menu(await request.read(monsters.show_by_id, monster_id))
+    return _attack_menu(await request.read(monsters.show, monster_id))
 
 
 @control(TrainingAction.SET_ATTACKS)
@@ -87,7 +87,7 @@ async def set_attacks_anyway(
 
 @control(TrainingAction.KEEP_ATTACKS)
 async def keep_attacks(request: Request, monster_id: int) -> Reply:
-    return _attack_menu(await request.read(monsters.show_by_id, monster_id))
+    return _attack_menu(await request.read(monsters.show, monster_id))
 
 
 @control(TrainingAction.GOOD_SET)
