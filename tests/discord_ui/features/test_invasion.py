@@ -202,7 +202,7 @@ async def test_a_retreat_after_others_strikes_asks_first_and_says_so(member, man
     news = (await manager.presses(question, "Retreat")).followup
 
     assert not news.is_private
-    assert "with a retreat" in news
+    assert "ended in a retreat" in news
     assert "ended in a retreat" in board
 
 

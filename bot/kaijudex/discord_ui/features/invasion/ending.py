@@ -58,7 +58,8 @@ def retreated(invasion: Invasion, user_id: int) -> Reply:
     """A board turns into the result, so where there is one, this only leads to that."""
     if invasion.board is None:
         return for_everyone(invasion)
-    news = f"{mention(user_id)} ended the invasion of {plain(invasion.continent)} with a retreat."
+    continent, member = plain(invasion.continent), mention(user_id)
+    news = f"The invasion of {continent} ended in a retreat, called by {member}."
     see = button("See the result", InvasionAction.RESULT, invasion.id)
     return Reply(notice(news).embed, [[see]])
 
