@@ -1,0 +1,84 @@
+"""The reader's language, and the functions that give a message in it. Internal.
+
+A message is a whole English sentence with named placeholders: `_("You caught {name}!", name=name)`.
+A whole number is written as the language writes it, so give an id or a year as text.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
+from functools import lru_cache, partial
+from typing import Literal
+
+from kaijudex.catalogues import ENGLISH, catalogue
+
+Message = Callable[..., str]
+"""A message that is translated when it is called, with its placeholders."""
+
+_language = ContextVar("language", default=ENGLISH)
+
+
+def current_language() -> str:
+    return _language.get()
+
+
+@contextmanager
+def speaking(language: str) -> Iterator[None]:
+    token = _language.set(language)
+    try:
+        yield
+    finally:
+        _language.reset(token)
+
+
+def _(message: str, /, **fields: object) -> str:
+    return pgettext("", message, **fields)
+
+
+def pgettext(context: str, message: str, /, **fields: object) -> str:
+    """For a short or ambiguous message. The context, such as `button`, is for its translator."""
+    return _filled(catalogue(_language.get()).find(context, message) or message, fields)
+
+
+def ngettext(one: str, other: str, count: int, /, **fields: object) -> str:
+    """The form that fits the count, which is also the placeholder `{count}`."""
+    found = catalogue(_language.get()).find("", one, count)
+    return _filled(found or (one if count == 1 else other), {"count": count, **fields})
+
+
+def lazy(message: str) -> Message:
+    """For text that is written before its reader is known, such as a module's constant."""
+    return partial(_, message)
+
+
+def lazy_pgettext(context: str, message: str) -> Message:
+    return partial(pgettext, context, message)
+
+
+def format_number(number: int) -> str:
+    language = _language.get()
+    return f"{number:,}" if language == ENGLISH else _number_in(language, number)
+
+
+def format_list(items: Sequence[str], style: Literal["standard", "or"] = "standard") -> str:
+    """Such as `a, b and c`, or `a, b or c`."""
+    from babel import lists
+
+    return lists.format_list(items, style, locale=_locale(_language.get()))
+
+
+def _filled(message: str, fields: dict[str, object]) -> str:
+    return message.format_map(
+        {name: format_number(v) if isinstance(v, int) else v for name, v in fields.items()}
+    )
+
+
+@lru_cache(4096)
+def _number_in(language: str, number: int) -> str:
+    from babel import numbers  # Babel is slow to import, and the command line rarely needs it.
+
+    return numbers.format_decimal(number, locale=_locale(language))
+
+
+def _locale(language: str) -> str:
+    return "en_GB" if language == ENGLISH else language.replace("-", "_")

@@ -1,0 +1,51 @@
+import pytest
+
+from kaijudex import catalogues
+from kaijudex.language import _, format_list, lazy, ngettext, pgettext, speaking
+
+POLISH = r"""
+msgid ""
+msgstr ""
+"Language: pl\n"
+"Content-Type: text/plain; charset=utf-8\n"
+"Plural-Forms: nplurals=3; plural=(n==1 ? 0 : n%10>=2 && n%10<=4 && n%100/10!=1 ? 1 : 2);\n"
+
+msgid "You caught {name}!"
+msgstr "Złapano: {name}!"
+
+msgctxt "button"
+msgid "Back"
+msgstr "Wstecz"
+
+msgid "{count} monster"
+msgid_plural "{count} monsters"
+msgstr[0] "{count} potwór"
+msgstr[1] "{count} potwory"
+msgstr[2] "{count} potworów"
+"""
+
+
+@pytest.fixture(autouse=True)
+def polish(tmp_path, monkeypatch):
+    (tmp_path / "pl.po").write_text(POLISH, encoding="utf-8")
+    monkeypatch.setattr(catalogues, "FOLDER", tmp_path)
+    yield
+    catalogues.catalogue.cache_clear()
+
+
+def test_a_message_is_in_the_readers_language_or_else_in_english():
+    caught = lazy("You caught {name}!")
+    with speaking("pl"):
+        assert caught(name="{0} 100%s") == "Złapano: {0} 100%s!"
+        assert (pgettext("button", "Back"), _("Back")) == ("Wstecz", "Back")
+    assert caught(name="Mew") == "You caught Mew!"
+
+
+def test_plurals_numbers_and_lists_follow_the_language():
+    def written():
+        counts = [ngettext("{count} monster", "{count} monsters", n) for n in (1, 3, 12_000)]
+        return format_list(counts)
+
+    assert written() == "1 monster, 3 monsters and 12,000 monsters"
+    with speaking("pl"):
+        assert written() == "1 potwór, 3 potwory i 12\u00a0000 potworów"
