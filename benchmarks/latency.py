@@ -2,7 +2,6 @@
 
 import asyncio
 from itertools import count, islice
-from statistics import quantiles
 
 from benchmarks.load import drive, first_lessons, mixed_commands, take
 from benchmarks.measuring import Row, as_time, ratios, side_by_side
@@ -27,7 +26,7 @@ async def beside_heavy_work(host, url):
 
     async def p99():
         run = await drive(discord, bot, islice(mixed, 600), in_flight=1, pause=0.002)
-        return quantiles(run.waits, n=100)[98]
+        return run.p99
 
     async def battles(small_commands):
         while not small_commands.done():

@@ -5,6 +5,7 @@ import re
 from collections import deque
 from pathlib import Path
 from random import Random
+from statistics import quantiles
 from time import perf_counter
 from typing import NamedTuple
 
@@ -124,6 +125,10 @@ class Run(NamedTuple):
     rate: float
     """Interactions a second."""
     waits: list
+
+    @property
+    def p99(self):
+        return quantiles(self.waits, n=100)[98]
 
 
 async def drive(discord, bot, steps, in_flight=IN_FLIGHT, pause=0, on_answer=None):

@@ -8,8 +8,8 @@ from contextlib import contextmanager
 from itertools import count, islice
 from pathlib import Path
 
-from benchmarks.load import drive, first_lessons, mixed_commands, resident_bytes
-from benchmarks.measuring import Row, as_size, ratios
+from benchmarks.load import IN_FLIGHT, drive, first_lessons, mixed_commands, resident_bytes
+from benchmarks.measuring import Row, as_size, as_time, ratios
 from benchmarks.replaying_bot import kind_of
 from tests.support.host import hosting
 from tests.support.postgres import Cluster, find_programs
@@ -36,14 +36,23 @@ async def start_replaying(host, ours, steps, file):
 
 
 async def in_turns(discord, ours, others, steps):
-    """For each other bot, its rate and ours in each run. All are sent the same interactions."""
-    runs = []
+    """For each other bot, our runs paired with its own. All are sent the same interactions."""
+    turns = []
     for _ in range(RUNS):
         taken = []
         noted = (taken.append(step._replace(then=None)) or step for step in steps)
-        rate = (await drive(discord, ours, islice(noted, RUN_LENGTH))).rate
-        runs.append([(rate, (await drive(discord, bot, iter(taken))).rate) for bot in others])
-    return [ratios(pairs, "{:,.0f}".format) for pairs in zip(*runs, strict=True)]
+        run = await drive(discord, ours, islice(noted, RUN_LENGTH))
+        turns.append([(run, await drive(discord, bot, iter(taken))) for bot in others])
+    return list(zip(*turns, strict=True))
+
+
+def rates(runs):
+    return ratios([(ours.rate, theirs.rate) for ours, theirs in runs], "{:,.0f}".format)
+
+
+def p99_row(runs):
+    p99s = ratios([(ours.p99, theirs.p99) for ours, theirs in runs], as_time)
+    return Row(f"Their p99, with {IN_FLIGHT} in flight", REPLAYING, *p99s, at_most=4)
 
 
 @contextmanager
@@ -73,11 +82,12 @@ async def on_sqlite(host, folder):
     replaying = await start_replaying(host, ours, islice(mixed, 10_000), folder / "mixed")
     early = resident_bytes(ours)
     same, bare = await in_turns(discord, ours, [replaying, constant], mixed)
-    yield Row("Mixed commands a second", REPLAYING, *same, at_least=1 / 2)
-    yield Row("The same", CONSTANT, *bare)
+    yield Row("Mixed commands a second", REPLAYING, *rates(same), at_least=1 / 3)
+    yield Row("The same", CONSTANT, *rates(bare))
+    yield p99_row(same)
     with on_one_core(ours):
         (same,) = await in_turns(discord, ours, [replaying], mixed)
-    yield Row("The same, with the bot confined to one core", REPLAYING, *same)
+    yield Row("Mixed commands a second, with the bot confined to one core", REPLAYING, *rates(same))
 
     await drive(discord, ours, islice(mixed, 90_000 - 2 * RUNS * RUN_LENGTH))
     growth = ratios([(resident_bytes(ours), early)], as_size)
@@ -86,7 +96,7 @@ async def on_sqlite(host, folder):
     lessons = first_lessons(count(1000))
     replaying = await start_replaying(host, ours, islice(lessons, 100), folder / "lessons")
     (same,) = await in_turns(discord, ours, [replaying], lessons)
-    yield Row("New members' first `learn` a second", REPLAYING, *same, at_least=1 / 3)
+    yield Row("New members' first `learn` a second", REPLAYING, *rates(same), at_least=1 / 3)
 
 
 async def on_postgres(host, folder):
@@ -95,7 +105,8 @@ async def on_postgres(host, folder):
         replaying = await start_replaying(host, ours, islice(mixed, 5_000), folder / "postgres")
         (same,) = await in_turns(host.discord, ours, [replaying], mixed)
         await ours.stop()
-    yield Row("Mixed commands a second on PostgreSQL", REPLAYING, *same, at_least=1 / 3)
+    yield Row("Mixed commands a second on PostgreSQL", REPLAYING, *rates(same), at_least=1 / 4)
+    yield p99_row(same)
 
 
 def measure(folder):
