@@ -1,7 +1,11 @@
 """Monsters on a stage: an invasion's line, a fight and a trade."""
 
+import zlib
+from functools import lru_cache
 from random import Random
 from typing import NamedTuple
+
+from PIL import Image
 
 from kaijudex.pictures.canvas import WIDTH, Canvas
 from kaijudex.pictures.colours import WHITE, Colour, mix
@@ -61,7 +65,8 @@ def line_scene(looks: tuple[Look, ...], following: int) -> Picture:
     names = [look.name for look in looks]
     labels = canvas.labels(names, 176 if looks[1:] else 230, True, _NAME_SIZE)
     for look, label, (x, size) in zip(looks, labels, places, strict=False):
-        canvas.paste(sprite(look, size), x, _FEET)
+        pixels = zlib.decompress(_packed_sprite(look, size))
+        canvas.paste(Image.frombytes("RGBa", (size, size), pixels), x, _FEET)
         _draw_name(canvas, x, name_line, label, look, "", 176)
     alt_text = f"The line of invaders, from the front: {', '.join(names)}."
     if following:
@@ -115,6 +120,12 @@ def _draw_name(
     if can_draw(caption):
         colour = mix(element_of(look.types[0]).colours[0], WHITE, 0.45)
         canvas.text(x, y + 40, canvas.labels([caption], room)[0], "mm", colour)
+
+
+@lru_cache(maxsize=400)
+def _packed_sprite(look: Look, size: int) -> bytes:
+    """Every server meets the same few invaders. Packed, one takes 10 KiB."""
+    return zlib.compress(sprite(look, size).tobytes(), 1)
 
 
 def _draw_bar(canvas: Canvas, figure: Figure, x: int) -> None:
