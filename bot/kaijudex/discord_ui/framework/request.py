@@ -69,7 +69,7 @@ class Request:
     def parse(self, reader: Callable[[bytes], T], data: bytes, size: int = 0) -> Awaitable[T]:
         """Run a pure function of a file. `size` is the file's own, if `data` is compressed."""
         if max(size, len(data)) <= _MAX_SMALL_FILE_BYTES:
-            return self.workers.reads.run(reader, data)
+            return self.workers.small_files.run_in_turn(self.actor.server_id, reader, data)
         return self.run_in_process(reader, data)
 
     async def count_upload(self) -> None:

@@ -15,6 +15,7 @@ T = TypeVar("T")
 
 BUSY = "I am too busy right now, so I did nothing. Try again in a minute."
 _MAX_WAIT_SECONDS = 30
+_MAX_SECONDS_BEHIND_WRITES = 0.25
 
 
 class Turns:
@@ -49,7 +50,7 @@ class WorkerPool:
             _check_not_after(give_up_at)
             return work(*args, **kwargs)
 
-        return await asyncio.get_running_loop().run_in_executor(self._pool, start)
+        return await self._execute(start)
 
     async def run_in_turn(
         self, server_id: int, work: Callable[P, T], *args: P.args, **kwargs: P.kwargs
@@ -60,15 +61,39 @@ class WorkerPool:
     def close(self) -> None:
         self._pool.shutdown(wait=False, cancel_futures=True)
 
+    async def _execute(self, work: Callable[[], T]) -> T:
+        return await asyncio.wrap_future(self._pool.submit(work))
+
+
+class ReadPool(WorkerPool):
+    """Reads on the writer's thread, and on its own only when the writer is held up.
+
+    sqlite3 lets go of Python's lock at every row. Threads that query at the same time then spend
+    more on handing it back and forth than on their queries.
+    """
+
+    def __init__(self, writes: WorkerPool) -> None:
+        super().__init__("read", 2)
+        self._writer = writes._pool
+
+    async def _execute(self, work: Callable[[], T]) -> T:
+        queued = self._writer.submit(work)
+        answer = asyncio.wrap_future(queued)
+        await asyncio.wait([answer], timeout=_MAX_SECONDS_BEHIND_WRITES)
+        if not answer.done() and queued.cancel():  # Only work that has not begun can be.
+            return await super()._execute(work)
+        return await answer
+
 
 class Workers:
     """A pool for each kind of work."""
 
     def __init__(self, *, is_sqlite: bool) -> None:
-        self.reads = WorkerPool("read", 2)
         # SQLite takes one writer at a time, and waiting in a queue is fairer than on its lock.
         self.writes = WorkerPool("write", 1 if is_sqlite else 4)
+        self.reads = ReadPool(self.writes) if is_sqlite else WorkerPool("read", 2)
         self.pictures = WorkerPool("picture", 1)
+        self.small_files = WorkerPool("parse", 1)
         self.slow = WorkerPool("slow", 2)
         """Exports, imports and other work that grows with a server's data."""
         self.processes = WorkerPool("process", 1)
@@ -77,8 +102,9 @@ class Workers:
         """Bounds the memory that waiting files take."""
 
     def close(self) -> None:
-        for pool in (self.reads, self.writes, self.pictures, self.slow, self.processes):
-            pool.close()
+        for pool in vars(self).values():
+            if isinstance(pool, WorkerPool):
+                pool.close()
 
 
 def _check_not_after(give_up_at: float) -> None:
