@@ -15,6 +15,7 @@ from kaijudex.rules.invasion.panel import Result
 from kaijudex.rules.invasion.pay import TEAM_SIZE, exp_for
 from kaijudex.rules.invasion.state import Contribution, Invasion
 from kaijudex.rules.owned_monster import MAX_MONSTERS, OwnedMonster
+from kaijudex.rules.quantities import first_lines
 from kaijudex.wording.battles import headline
 from kaijudex.wording.counts import counted
 
@@ -31,9 +32,7 @@ def for_everyone(invasion: Invasion | None) -> Reply:
     embed = _card(invasion)
     parts = invasion.contributions
     lines = [_contribution(part) for part in parts[:MAX_MEMBERS_NAMED]]
-    if len(parts) > len(lines):
-        lines.append(f"…and {len(parts) - len(lines)} more")
-    add_list(embed, "Defenders", lines)
+    add_list(embed, "Defenders", first_lines(lines, MAX_MEMBERS_NAMED, len(parts)))
     mine = [button("My reward", InvasionAction.RESULT, invasion.id)] if parts else []
     return Reply(
         embed, [mine + _again(invasion, may_start=invasion.may_start_another(is_manager=False))]
