@@ -130,3 +130,8 @@ def test_the_longest_list_of_evolutions_imports_back():
 def test_an_export_that_is_too_large_is_told_its_own_limit():
     with pytest.raises(FileRefused, match="limit of 8 MiB for an export"):
         read_pokedex(write_pokedex([]).ljust(8 * MIB + 1))
+
+
+def test_curly_quotes_in_two_cells_do_not_join_them():
+    species = (Species("a", "b", ("“Old", "Town”")), Species("c;“d", "e", ("f”",)))
+    assert read_pokedex(write_pokedex(species)).species == species

@@ -59,7 +59,11 @@ def read_rows(text: Text) -> Iterator[Row]:
 def write_rows(rows: Iterable[Sequence[str]]) -> bytes:
     """CSV that Excel opens with its accents right and no cell run as a formula."""
     output = io.StringIO()
-    csv.writer(output).writerows([_NEEDS_GUARD.sub(r"\1'", cell) for cell in row] for row in rows)
+    plain, quoting = csv.writer(output), csv.writer(output, quoting=csv.QUOTE_ALL)
+    for row in rows:
+        # Outside straight quotes, curly ones would read back as the ends of one cell.
+        writer = quoting if "“" in "".join(row) else plain
+        writer.writerow([_NEEDS_GUARD.sub(r"\1'", cell) for cell in row])
     return output.getvalue().encode("utf-8-sig")
 
 
