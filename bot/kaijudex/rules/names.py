@@ -10,10 +10,13 @@ MAX_NAME_LENGTH = 100
 INVISIBLE = re.compile("[\u00ad\u061c\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff]")
 _JOINERS_AND_SPACE = "\u200c\u200d "
 
-# Whatever may be a combining mark. The two halfwidth kana signs become marks under NFKD.
-_MARK = r"(?:[^\w\x00-\x7f]|[\uff9e\uff9f])"
 _MAX_MARKS_IN_A_ROW = MAX_NAME_LENGTH + 10  # A letter absorbs only a few.
-_PILE_OF_MARKS = re.compile(f"(?<!{_MARK})({_MARK}{{{_MAX_MARKS_IN_A_ROW + 1},}}+)")
+# Whatever may be a combining mark. The two halfwidth kana signs become marks under NFKD.
+_SIGN, _KANA_SIGN = r"[^\w\x00-\x7f]", r"[\uff9e\uff9f]"
+_MARK = f"(?:{_SIGN}|{_KANA_SIGN})"
+_PILE_OF_MARKS = re.compile(
+    f"(?<!{_MARK})({_MARK}{{{_MAX_MARKS_IN_A_ROW + 1}}}(?:{_SIGN}++|{_KANA_SIGN}++)*+)"
+)
 
 
 def normalised(form: Literal["NFC", "NFKD"], text: str) -> str:

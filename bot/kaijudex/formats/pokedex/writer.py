@@ -10,7 +10,7 @@ from kaijudex.formats.pokedex.roles import Role
 from kaijudex.formats.table import write_rows
 from kaijudex.rules.species import Species
 
-_NEVER_ESCAPED = (ascii_letters + digits).encode()
+_NEVER_ESCAPED = f"{ascii_letters}{digits} ".encode() + bytes(range(0x80, 0x100))
 
 
 def write_pokedex(species: Collection[Species]) -> bytes:
