@@ -14,6 +14,7 @@ from benchmarks import (
     queries,
     scaling,
     seasons,
+    stalls,
     strikes,
     throughput,
 )
@@ -26,6 +27,7 @@ GROUPS = {
         pictures,
         pokedex,
         scaling,
+        stalls,
         queries,
         strikes,
         throughput,

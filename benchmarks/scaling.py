@@ -1,11 +1,9 @@
-"""Ten times the input, and input past the limits."""
+"""Ten times the input."""
 
 import io
 from dataclasses import replace
 from functools import partial
 from unittest import mock
-
-import pytest
 
 from benchmarks.measuring import (
     Row,
@@ -13,14 +11,11 @@ from benchmarks.measuring import (
     opened,
     peak_bytes,
     ratios,
-    seconds,
     side_by_side,
 )
 from benchmarks.queries import fill
 from benchmarks.workloads import battle_file, pokedex_file
-from kaijudex import FileRefused
 from kaijudex.admin import backups
-from kaijudex.formats.limits import MIB
 from kaijudex.formats.pokedex.reader import read_pokedex
 from kaijudex.services.battles import store_upload
 from kaijudex.storage.pokedex import staging
@@ -67,28 +62,3 @@ def measure(folder):
             partial(backups.back_up, s.database, Nowhere(), lambda _: None) for s in (large, small)
         )
         yield from tenfold("Backup of 100,000 battles", *sizes)
-
-    yield from _refusals()
-
-
-def _refusals():
-    past_limits = [
-        (excerpt_upload, bytes(16 * MIB + 1)),
-        (excerpt_upload, b"Gigan\n" * 1_000_001),
-        (excerpt_upload, b"a\n" * 8 * MIB),
-        (excerpt_upload, b"a," * 8 * MIB),
-        (excerpt_upload, b"a" * 16 * MIB),
-        (read_pokedex, bytes(4 * MIB + 1)),
-        (read_pokedex, b"".join(b"p%d,bug,Asia\n" % n for n in range(200_000))),
-        (read_pokedex, b"".join(b"p%d,bug,Route %d\n" % (n, n) for n in range(50_000))),
-        (read_pokedex, b"".join(b"p%d,kind %d,Asia\n" % (n, n) for n in range(50_000))),
-    ]
-    refusals = [partial(pytest.raises, FileRefused, read, data) for read, data in past_limits]
-    memory = f"Nine files; at most {as_size(max(map(peak_bytes, refusals)))}"
-    yield Row(
-        "Refusing a file past a limit",
-        "",
-        [1000 * seconds(r) for r in refusals],
-        memory,
-        unit=" ms",
-    )
