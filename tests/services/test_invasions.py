@@ -12,7 +12,7 @@ from kaijudex.errors import Refusal
 from kaijudex.formats.battle_file import read_battle
 from kaijudex.formats.battle_record import unpack
 from kaijudex.rules.invasion.defenders import LENT
-from kaijudex.rules.invasion.panel import Miss, Result
+from kaijudex.rules.invasion.panel import Aftermath, Miss
 from kaijudex.rules.server_settings import Starters
 from kaijudex.services import catching, history, leaderboard, monsters, privacy
 from kaijudex.services.invasion import defence, start_and_end
@@ -126,7 +126,7 @@ def test_anyone_may_replace_an_invasion_that_one_member_left_idle_for_an_hour(st
 
     start_and_end.start(store, after(FRIEND, minutes=90))
 
-    assert defence.panel(store, MEMBER, id) == Result(None)
+    assert defence.panel(store, MEMBER, id) == Aftermath(None)
     assert history.page(store, MEMBER).entries == []
 
 
@@ -263,7 +263,7 @@ def test_nobody_strikes_with_anothers_monster_or_sees_another_servers_invasion(s
     defender = send_next(store, MEMBER, id)
     with pytest.raises(Refusal, match="not yours"):
         defence.strike(store, FRIEND, id, defender.id, "tornado", 1)
-    assert defence.strike(store, ELSEWHERE, id, defender.id, "tornado", 1) == Result(None)
+    assert defence.strike(store, ELSEWHERE, id, defender.id, "tornado", 1) == Aftermath(None)
     assert start_and_end.show(store, MEMBER).hits == []
 
 

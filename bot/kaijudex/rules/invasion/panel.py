@@ -41,7 +41,7 @@ class Panel:
 
 
 @dataclass(frozen=True)
-class Result:
+class Aftermath:
     """What an invasion that is over gave one member."""
 
     invasion: Invasion | None

@@ -17,7 +17,7 @@ from kaijudex.rules.invasion.defenders import (
     Hit,
     Strike,
 )
-from kaijudex.rules.invasion.panel import Miss, Panel, Result
+from kaijudex.rules.invasion.panel import Aftermath, Miss, Panel
 from kaijudex.rules.invasion.state import Front, others_have_struck
 from kaijudex.rules.monster import WAIT
 from kaijudex.rules.names import identity
@@ -30,7 +30,7 @@ from kaijudex.storage.store import Store
 
 def panel(
     store: Store, actor: Actor, invasion_id: int, *, is_drafting: bool = False
-) -> Panel | Result:
+) -> Panel | Aftermath:
     """With `is_drafting`, the panel lists candidates even while a defender is ready."""
     with store.reading(actor) as db:
         if (front := loading.front(db, actor.server_id, invasion_id)) is None:
@@ -47,7 +47,7 @@ def send(
     monster_id: int,
     attacks: Sequence[str],
     may_forget: Collection[str] = (),
-) -> Panel | Result:
+) -> Panel | Aftermath:
     """Send a monster with these attacks, which become all that it knows.
 
     `sends_left` and `may_forget` are what the member's panel showed. A double click finds that the
@@ -76,7 +76,7 @@ def send(
 
 def strike(
     store: Store, actor: Actor, invasion_id: int, defender_id: int, attack: str, position: int
-) -> Panel | Result:
+) -> Panel | Aftermath:
     """Use one attack on the invader at `position`, if that one is still first in line."""
     with store.writing_once(actor) as db:
         if (front := loading.front(db, actor.server_id, invasion_id)) is None:
@@ -146,10 +146,10 @@ def _candidates(
     return sorted(candidates, key=lambda candidate: -candidate.advantage(front.line))
 
 
-def _result(db: Connection, actor: Actor, invasion_id: int) -> Result:
+def _result(db: Connection, actor: Actor, invasion_id: int) -> Aftermath:
     if (invasion := loading.by_id(db, actor.server_id, invasion_id)) is None:
-        return Result(None)
+        return Aftermath(None)
     part = next((part for part in invasion.contributions if part.user_id == actor.user_id), None)
     roster = monsters.all_of(db, actor) if part else []
     may_start = invasion.may_start_another(is_manager=actor.is_manager)
-    return Result(invasion, part, roster, may_start)
+    return Aftermath(invasion, part, roster, may_start)

@@ -120,10 +120,10 @@ def total_inserts(
     by_type = defaultdict(list)
     for number, one in species.items():
         by_type[one.type].append(number)
-    residents, weights = Counter[str](), Counter[str]()
+    residents, weights = Counter[str](), defaultdict[str, int](int)
     type_counts: list[Values] = []
     for type, numbers in by_type.items():
-        counts, first_seen = Counter[str](), dict[str, int]()
+        counts, first_seen = defaultdict[str, int](int), dict[str, int]()
         for number in numbers:
             weight = sign * species[number].rarity.weight
             for name in species[number].continents:

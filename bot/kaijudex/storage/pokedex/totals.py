@@ -1,7 +1,6 @@
 """A Pokédex's continents and types, and the totals that are stored for them."""
 
 from collections.abc import Iterable, Iterator
-from functools import cached_property
 
 from sqlalchemy import bindparam, select
 
@@ -21,6 +20,7 @@ class Groups:
         self._kind = kind
         self.by_number = {row.number: row for row in rows}
         self.by_name = {row.name: row for row in self}
+        self._by_fingerprint = {fingerprint(row.name): row for row in self}
         self.names = NameIndex(self.by_name)
 
     def __len__(self) -> int:
@@ -45,10 +45,6 @@ class Groups:
                 NextStep("See what is with", "pokedex world"),
             )
         return self._by_fingerprint[wanted]
-
-    @cached_property
-    def _by_fingerprint(self) -> dict[int, SpeciesGroup]:
-        return {fingerprint(row.name): row for row in self}
 
 
 _COMMONEST_FIRST = (TypeCount.total.desc(), TypeCount.first_seen, TypeCount.continent_number)

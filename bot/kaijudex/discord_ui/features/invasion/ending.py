@@ -11,7 +11,7 @@ from kaijudex.discord_ui.shared.buttons import confirmation
 from kaijudex.discord_ui.shared.cards import AMBER, GREEN, RED, SHORT_NAME, add_list, card, notice
 from kaijudex.discord_ui.shared.monsters import card_button
 from kaijudex.discord_ui.shared.rewards import evolve_buttons
-from kaijudex.rules.invasion.panel import Result
+from kaijudex.rules.invasion.panel import Aftermath
 from kaijudex.rules.invasion.pay import TEAM_SIZE, exp_for
 from kaijudex.rules.invasion.state import Contribution, Invasion
 from kaijudex.rules.owned_monster import MAX_MONSTERS, OwnedMonster
@@ -39,7 +39,7 @@ def for_everyone(invasion: Invasion | None) -> Reply:
     )
 
 
-def for_one_member(result: Result) -> Reply:
+def for_one_member(result: Aftermath) -> Reply:
     if (invasion := result.invasion) is None:
         return for_everyone(None)
     embed = _card(invasion, *([hit_news(result.hit, name_member=False)] if result.hit else []))
@@ -120,13 +120,13 @@ def _contribution(part: Contribution) -> str:
     return f"{line}\n↳ {' · '.join(gains)}" if gains else line
 
 
-def _prize_monster(result: Result, part: Contribution) -> OwnedMonster | None:
+def _prize_monster(result: Aftermath, part: Contribution) -> OwnedMonster | None:
     """The member's newest monster of the species that they won, if they have one."""
     won = (m for m in reversed(result.roster) if part.prize and m.shown_species == part.prize)
     return next(won, None)
 
 
-def _rewards(result: Result, part: Contribution, is_won: bool) -> list[str]:
+def _rewards(result: Aftermath, part: Contribution, is_won: bool) -> list[str]:
     if not part.is_paid:
         return ["This one was practice for you, so it pays nothing."]
     levels: dict[int | None, str] = {m.id: f" · level\u00a0{m.level:,}" for m in result.roster}

@@ -23,7 +23,7 @@ from kaijudex.discord_ui.shared.boards import updating_boards
 from kaijudex.discord_ui.shared.buttons import attacks_in
 from kaijudex.discord_ui.shared.cards import notice
 from kaijudex.rules.invasion.line import MAX_SIZE
-from kaijudex.rules.invasion.panel import Miss, Panel, Result
+from kaijudex.rules.invasion.panel import Aftermath, Miss, Panel
 from kaijudex.services.invasion import defence, start_and_end
 
 
@@ -80,7 +80,7 @@ async def refresh_board(request: Request, invasion_id: int) -> Reply:
 async def defend(request: Request, invasion_id: int) -> Reply:
     """The panel opens privately. A board that missed its invasion's end is closed by this click."""
     state = await request.read(defence.panel, invasion_id)
-    if isinstance(state, Result):
+    if isinstance(state, Aftermath):
         return board(state.invasion)
     return replace(screens.panel(state), force_private=True)
 

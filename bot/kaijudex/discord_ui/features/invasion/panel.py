@@ -16,7 +16,7 @@ from kaijudex.discord_ui.shared.cards import AMBER, add_list, card, page_of
 from kaijudex.rules.elements import factor
 from kaijudex.rules.invasion.defenders import HOME_BONUS, Candidate, Defender, strike_damage
 from kaijudex.rules.invasion.line import Invader
-from kaijudex.rules.invasion.panel import Miss, Panel, Result
+from kaijudex.rules.invasion.panel import Aftermath, Miss, Panel
 from kaijudex.rules.monster import BASE_DAMAGE, MAX_ATTACKS, WAIT, attack_title, strongest_first
 
 _INVADERS_SHOWN = 4
@@ -31,9 +31,9 @@ _PRACTICE = (
 )
 
 
-def panel(state: Panel | Result) -> Reply:
+def panel(state: Panel | Aftermath) -> Reply:
     """Whatever the member can do next."""
-    if isinstance(state, Result):
+    if isinstance(state, Aftermath):
         return ending.for_one_member(state)
     if state.ready:
         return _strikes(state)
@@ -41,10 +41,10 @@ def panel(state: Panel | Result) -> Reply:
 
 
 def draft(
-    state: Panel | Result, monster_id: int | None = None, attacks: Sequence[str] = ()
+    state: Panel | Aftermath, monster_id: int | None = None, attacks: Sequence[str] = ()
 ) -> Reply:
     """The choice of a monster and its attacks. Nothing is stored until it is sent."""
-    if isinstance(state, Result) or not state.candidates:
+    if isinstance(state, Aftermath) or not state.candidates:
         return panel(state)
     place = next((i for i, c in enumerate(state.candidates) if c.id == monster_id), 0)
     chosen, id, line = state.candidates[place], state.front.id, state.front.line[:_INVADERS_SHOWN]
