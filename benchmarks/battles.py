@@ -11,8 +11,8 @@ from kaijudex.discord_ui.features.battles.replay import FRAMES_AT_ONCE
 from kaijudex.pictures.battle import battle_chart
 from kaijudex.pictures.battle_line import line_at
 from kaijudex.rules.battle_timeline import MAX_STEPS_OUTLINED, frames, outline_battle
+from kaijudex.services.battle_excerpts import excerpt_upload, stored_frames
 from kaijudex.services.battles import store_upload
-from kaijudex.wording.battle_excerpt import excerpt_upload, stored_frames
 from tests.support.data import MEMBER
 
 MILLION = 1_000_000

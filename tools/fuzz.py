@@ -28,7 +28,7 @@ with atheris.instrument_imports(include=["kaijudex"]) if GOAL == "results" else 
     from kaijudex.formats.pokedex.reader import read_pokedex
     from kaijudex.formats.pokedex.sources import is_workbook
     from kaijudex.formats.pokedex.writer import write_pokedex
-    from kaijudex.wording.battle_excerpt import excerpt_stored, excerpt_upload
+    from kaijudex.services.battle_excerpts import excerpt_stored, excerpt_upload
 
 
 def try_battle(data):

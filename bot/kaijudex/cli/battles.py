@@ -27,7 +27,7 @@ from kaijudex.rules.fight_result import FightResult
 from kaijudex.rules.history import BattleSummary, Kind
 from kaijudex.rules.quantities import some_of
 from kaijudex.services import battles, history
-from kaijudex.wording.battle_excerpt import NAMES_SHOWN
+from kaijudex.services.battle_excerpts import NAMES_SHOWN
 from kaijudex.wording.battles import battle_report, defeats, what_happened
 from kaijudex.wording.counts import tallies
 from kaijudex.wording.fights import blows

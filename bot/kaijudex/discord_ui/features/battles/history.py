@@ -27,7 +27,7 @@ from kaijudex.formats.battle_record import usual_size
 from kaijudex.rules.fight_result import FightResult
 from kaijudex.rules.history import Kind
 from kaijudex.services import history
-from kaijudex.wording.battle_excerpt import excerpt_stored
+from kaijudex.services.battle_excerpts import excerpt_stored
 
 _LEADING_NUMBER = re.compile(r"\s*#?(\d{1,18})")
 _KIND_CHOICES = [app_commands.Choice(name=kind.capitalize(), value=kind.value) for kind in Kind]

@@ -25,8 +25,8 @@ from kaijudex.rules.history import (
 )
 from kaijudex.rules.name_search import DETAIL_SEPARATOR
 from kaijudex.rules.safe_text import visible
+from kaijudex.services.battle_excerpts import Excerpt
 from kaijudex.wording import fights
-from kaijudex.wording.battle_excerpt import Excerpt
 from kaijudex.wording.battles import headline
 from kaijudex.wording.counts import counted
 from kaijudex.wording.history import invasion_figures, outcome, who_won

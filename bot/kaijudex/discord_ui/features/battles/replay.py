@@ -18,7 +18,7 @@ from kaijudex.pictures.battle_line import line_at
 from kaijudex.rules.battle_timeline import Frame
 from kaijudex.rules.history import BattleSummary
 from kaijudex.services import history
-from kaijudex.wording.battle_excerpt import stored_frames
+from kaijudex.services.battle_excerpts import stored_frames
 from kaijudex.wording.battles import headline, what_happened
 from kaijudex.wording.history import outcome
 

@@ -14,7 +14,7 @@ from kaijudex.discord_ui.shared.cards import GREEN, RED, add_notes, card
 from kaijudex.pictures.battle import battle_chart
 from kaijudex.rules.history import BattleSummary
 from kaijudex.rules.quantities import some_of
-from kaijudex.wording.battle_excerpt import NAMES_SHOWN, WIDTH_SHOWN, Excerpt
+from kaijudex.services.battle_excerpts import NAMES_SHOWN, WIDTH_SHOWN, Excerpt
 from kaijudex.wording.battles import headline
 from kaijudex.wording.counts import counted
 

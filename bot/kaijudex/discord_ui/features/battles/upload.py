@@ -13,7 +13,7 @@ from kaijudex.formats.battle_record import BattleRecord
 from kaijudex.formats.charsets import code_page_of
 from kaijudex.formats.limits import BATTLE_FILE
 from kaijudex.services import battles
-from kaijudex.wording.battle_excerpt import Excerpt, excerpt_typed, excerpt_upload
+from kaijudex.services.battle_excerpts import Excerpt, excerpt_typed, excerpt_upload
 
 NAMES_FIELD = "names"
 SAMPLE = "Gezora\nMoguera\nMothra\nGodzilla\nVaran\nMothra"
