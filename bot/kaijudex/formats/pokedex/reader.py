@@ -21,6 +21,7 @@ from kaijudex.formats.pokedex.spellings import oddities
 from kaijudex.formats.pokedex.typos import Typo, chosen_typos
 from kaijudex.formats.pokedex.writer import export_obstacle
 from kaijudex.rules.pokedex import Record, record_of
+from kaijudex.rules.quantities import first_lines
 from kaijudex.rules.species import Species
 
 _BAD_ROWS_LISTED = 10
@@ -164,8 +165,7 @@ def _respelt(
 
 
 def _with_bad_rows(reading: PokedexReading, bad: Sequence[str], choices: Choices) -> PokedexReading:
-    more = len(bad) - _BAD_ROWS_LISTED
-    listed = (*bad[:_BAD_ROWS_LISTED], *([f"…and {more:,} more."] if more > 0 else []))
+    listed = tuple(first_lines(bad, _BAD_ROWS_LISTED))
     obstacle = None
     if bad and not (choices.skip_incomplete and reading.species):
         obstacle = "\n".join(
