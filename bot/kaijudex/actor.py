@@ -6,6 +6,7 @@ from functools import cached_property
 from random import Random
 
 from kaijudex.errors import Refusal
+from kaijudex.language import Message, _
 
 MAX_ID = 2**63 - 1
 """The most that the database can hold."""
@@ -48,6 +49,6 @@ class Actor:
     def rng(self) -> Random:
         return Random(self.seed)
 
-    def require_manager(self, to: str) -> None:
+    def require_manager(self, refusal: Message) -> None:
         if not self.is_manager:
-            raise Refusal(f"You need the Manage Server permission to {to}. Ask someone who has it.")
+            raise Refusal(" ".join([refusal(), _("Ask someone who has it.")]))

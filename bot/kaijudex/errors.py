@@ -4,16 +4,18 @@ from collections.abc import Callable
 from datetime import UTC, datetime
 from typing import NamedTuple
 
+from kaijudex.language import Message, _
+
 
 class NextStep(NamedTuple):
-    """A command to suggest, such as `NextStep("Get one with", "monster learn", "slash")`."""
+    """A command to suggest, such as `NextStep(lazy("Get one with {command}."), "catch")`."""
 
-    lead: str
+    message: Message
     command: str
     arguments: str = ""
 
     def sentence(self, command_as_shown: str) -> str:
-        return f"{self.lead} {command_as_shown} {self.arguments}".rstrip() + "."
+        return self.message(command=f"{command_as_shown} {self.arguments}".rstrip())
 
 
 def _in_utc(moment: datetime) -> str:
@@ -43,7 +45,7 @@ class Refusal(Exception):
         """Only the cause may hold a user's text, so only that is escaped."""
         sentences = [escape(self.cause)]
         if self.retry_at:
-            sentences.append(f"Try again {show_time(self.retry_at)}.")
+            sentences.append(_("Try again {when}.", when=show_time(self.retry_at)))
         if step := self.next_step:
             sentences.append(step.sentence(show_command(step.command)))
         return " ".join(sentences)

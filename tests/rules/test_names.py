@@ -5,6 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from kaijudex.errors import NextStep, Refusal
+from kaijudex.language import lazy
 from kaijudex.rules.fingerprints import fingerprint
 from kaijudex.rules.name_search import NameIndex
 from kaijudex.rules.names import identity, is_tidy, normalised, tidy
@@ -21,7 +22,7 @@ NAMES = [
     "Flabébé",
     "カラカラ",
 ]
-THING = NameKind("thing", NextStep("See", "help"))
+THING = NameKind("thing", NextStep(lazy("See {command}."), "help"))
 INDEX = NameIndex([*NAMES, "pikachu", "raichu", "mewtwo", "mew", "?!"])
 
 

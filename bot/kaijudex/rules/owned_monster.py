@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from itertools import count
 
 from kaijudex.errors import NextStep, Refusal
+from kaijudex.language import lazy
 from kaijudex.rules.growth import evolution_level, level_of
 from kaijudex.rules.monster import BASE_DAMAGE, WAIT, Monster, gain_exp
 from kaijudex.rules.name_search import NameIndex
@@ -153,7 +154,7 @@ def require_room(roster: Sized) -> None:
     if len(roster) >= MAX_MONSTERS:
         raise Refusal(
             f"You have the limit of {MAX_MONSTERS} monsters.",
-            NextStep("Make room with", "monster release"),
+            NextStep(lazy("Make room with {command}."), "monster release"),
         )
 
 

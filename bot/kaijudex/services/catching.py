@@ -5,6 +5,7 @@ from datetime import datetime
 
 from kaijudex.actor import Actor
 from kaijudex.errors import NextStep, Refusal
+from kaijudex.language import lazy
 from kaijudex.rules.growth import GIVE_UPS_A_DAY, REPEAT_CATCH_EXP
 from kaijudex.rules.owned_monster import OwnedMonster, Reward, require_room
 from kaijudex.rules.pokedex import Progress
@@ -57,7 +58,7 @@ def catch(store: Store, actor: Actor, where: str | int | None = None) -> Caught:
         if not allowance.use(db):
             raise Refusal(
                 f"You have made today's {counted(allowance.limit, 'catch', 'catches')}.",
-                NextStep("Meanwhile, train with", "monster fight"),
+                NextStep(lazy("Meanwhile, train with {command}."), "monster fight"),
                 retry_at=allowance.renews_at(db),
             )
         others = monsters.all_of(db, actor)
@@ -87,7 +88,7 @@ def give_up(store: Store, actor: Actor, spare_id: int, keeper_id: int) -> GivenU
         if not spare.is_repeat_of(keeper) or _is_in_use(db, actor, spare):
             raise Refusal(
                 f"{spare.shown_name} is no longer just a repeat catch, so it stays.",
-                NextStep("You can still let it go with", "monster release"),
+                NextStep(lazy("You can still let it go with {command}."), "monster release"),
             )
         settings = servers.settings_of(db, actor.server_id)
         allowance = _give_ups(actor, settings)

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from kaijudex.actor import Actor
 from kaijudex.errors import NextStep, OutOfDate, Refusal
+from kaijudex.language import lazy
 from kaijudex.rules.fingerprints import fingerprint
 from kaijudex.rules.growth import exp_at_level
 from kaijudex.rules.owned_monster import OwnedMonster, default_name
@@ -47,7 +48,7 @@ def evolve_by_id(
         if not ways:
             raise OutOfDate(
                 "The Pokédex no longer lists that evolution.",
-                NextStep("Choose again with", "monster evolve"),
+                NextStep(lazy("Choose again with {command}."), "monster evolve"),
             )
         return _evolve(db, actor, monster, ways)
 
@@ -74,25 +75,25 @@ def _changed_since(db: Connection, actor: Actor, monster: OwnedMonster, was: int
         if (name := listed.evolves_from) and fingerprint(name) == was:
             return OutOfDate(
                 f"{monster.shown_name} has already evolved.",
-                NextStep("See it with", "monster show"),
+                NextStep(lazy("See it with {command}."), "monster show"),
             )
     return OutOfDate(
         f"The species of {monster.shown_name} has changed since that button was posted.",
-        NextStep("Look again with", "monster show"),
+        NextStep(lazy("Look again with {command}."), "monster show"),
     )
 
 
 def _not_ready(monster: OwnedMonster, others: list[OwnedMonster]) -> Refusal:
     if (level := monster.evolves_at) is None:
         cause = f"{monster.shown_name} does not evolve."
-        step = NextStep("Find one that does with", "catch")
+        step = NextStep(lazy("Find one that does with {command}."), "catch")
     else:
         to_go = exp_at_level(level) - monster.exp
         cause = f"{monster.shown_name} evolves at level {level}, which is {to_go} exp away."
-        step = NextStep("Earn some with", "monster fight")
+        step = NextStep(lazy("Earn some with {command}."), "monster fight")
     if ready := next((other for other in others if other.can_evolve), None):
         cause += f" {ready.shown_name} is ready, though."
-        step = NextStep("Choose it with", "monster evolve")
+        step = NextStep(lazy("Choose it with {command}."), "monster evolve")
     return Refusal(cause, step)
 
 

@@ -10,6 +10,7 @@ from random import Random
 
 from kaijudex.actor import Actor
 from kaijudex.errors import NextStep, Refusal
+from kaijudex.language import lazy
 from kaijudex.rules.challenge import OpenChallenge
 from kaijudex.rules.fight import (
     RESULTS_A_DAY,
@@ -35,7 +36,7 @@ class KnowsOnlyWait(Refusal):
     def __init__(self, monster: OwnedMonster, is_starter: bool) -> None:
         super().__init__(
             f"{monster.shown_name} knows only Wait, so it cannot fight.",
-            NextStep("Teach it with", "monster learn"),
+            NextStep(lazy("Teach it with {command}."), "monster learn"),
         )
         self.monster = monster
         self.is_starter = is_starter
@@ -126,7 +127,7 @@ def _open_challenge(db: Connection, actor: Actor, challenge_id: int) -> OpenChal
         raise Refusal(
             "That challenge is over: it was answered, withdrawn or left for a day, "
             "or its monster was released.",
-            NextStep("Start another with", "monster fight"),
+            NextStep(lazy("Start another with {command}."), "monster fight"),
         )
     return offer
 
@@ -136,7 +137,7 @@ def _addressed_to(db: Connection, actor: Actor, challenge_id: int) -> OpenChalle
     if offer.opponent_id != actor.user_id:
         raise Refusal(
             "Only the challenged member can answer.",
-            NextStep("Start your own with", "monster fight"),
+            NextStep(lazy("Start your own with {command}."), "monster fight"),
         )
     return offer
 

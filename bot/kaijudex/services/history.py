@@ -4,6 +4,7 @@ from functools import partial
 
 from kaijudex.actor import MAX_ID, Actor
 from kaijudex.errors import NextStep, Refusal
+from kaijudex.language import lazy
 from kaijudex.rules.history import BattleSummary, HistoryEntry, HistoryPage, Kind, Stats
 from kaijudex.storage import Connection, history
 from kaijudex.storage.store import Store
@@ -45,7 +46,7 @@ def battle(store: Store, actor: Actor, number: int) -> tuple[BattleSummary, byte
     if not isinstance(entry, BattleSummary):
         raise Refusal(
             f"#{number} is a fight, which has no arrivals.",
-            NextStep("See it with", "history show", str(number)),
+            NextStep(lazy("See it with {command}."), "history show", str(number)),
         )
     return entry, packed
 
@@ -72,7 +73,8 @@ def _entry(db: Connection, actor: Actor, number: int) -> HistoryEntry:
     if entry := history.find(db, actor.server_id, number):
         return entry
     raise Refusal(
-        f"This server's history has no #{number}.", NextStep("See what it has with", "history list")
+        f"This server's history has no #{number}.",
+        NextStep(lazy("See what it has with {command}."), "history list"),
     )
 
 
@@ -80,7 +82,14 @@ def _removable(db: Connection, actor: Actor, number: int) -> HistoryEntry:
     entry = _entry(db, actor, number)
     is_challenge = not isinstance(entry, BattleSummary) and not entry.is_spar
     if entry.author_id != actor.user_id:
-        actor.require_manager("delete what someone else started")
+        actor.require_manager(
+            lazy("You need the Manage Server permission to delete what someone else started.")
+        )
     elif is_challenge or history.has_other_defenders(db, actor.server_id, number, actor.user_id):
-        actor.require_manager("delete an entry that another member took part in")
+        actor.require_manager(
+            lazy(
+                "You need the Manage Server permission to delete an entry that another "
+                "member took part in."
+            )
+        )
     return entry

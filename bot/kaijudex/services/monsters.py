@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from kaijudex.actor import Actor
 from kaijudex.errors import NextStep, OutOfDate, Refusal
+from kaijudex.language import lazy
 from kaijudex.rules.monster import BASE_DAMAGE, DEFAULT_HP, WAIT, Monster, attack_title
 from kaijudex.rules.name_search import NameIndex
 from kaijudex.rules.owned_monster import (
@@ -52,7 +53,7 @@ def learn(store: Store, actor: Actor, attack: str, name: str | None = None) -> L
         if not taught.add_attack(attack):
             raise Refusal(
                 f"{monster.shown_name} already knows {attack_title(attack)}.",
-                NextStep("See the others with", "monster attacks"),
+                NextStep(lazy("See the others with {command}."), "monster attacks"),
             )
         return replace(_save_lesson(db, monster, taught, attack), is_new_starter=stored is None)
 
@@ -64,7 +65,7 @@ def forget(store: Store, actor: Actor, attack: str, name: str | None = None) -> 
         if attack == WAIT and stored.knows_only_wait:
             raise Refusal(
                 f"{stored.shown_name} knows only Wait, and a monster keeps one attack.",
-                NextStep("First teach it another with", "monster learn"),
+                NextStep(lazy("First teach it another with {command}."), "monster learn"),
             )
         monster = stored.as_monster()
         if not monster.remove_attack(attack):
@@ -144,7 +145,7 @@ def release(
         if not may_forfeit and has_exp_at_stake(db, id):
             raise OutOfDate(
                 f"{monster.shown_name} is still yours. {FORFEIT}",
-                NextStep("To go ahead anyway, use", "monster release"),
+                NextStep(lazy("To go ahead anyway, use {command}."), "monster release"),
             )
         monsters.remove(db, monster)
         if monster.is_active and (others := monsters.all_of(db, actor)):
@@ -164,7 +165,10 @@ def find(db: Connection, actor: Actor, which: str | int | None) -> OwnedMonster:
         return _named(monsters.all_of(db, actor), which)
     if monster := monsters.active(db, actor):
         return monster
-    raise Refusal("You have no monster yet.", NextStep("Get one with", "monster learn", "slash"))
+    raise Refusal(
+        "You have no monster yet.",
+        NextStep(lazy("Get one with {command}."), "monster learn", "slash"),
+    )
 
 
 def _named(roster: list[OwnedMonster], typed: str) -> OwnedMonster:

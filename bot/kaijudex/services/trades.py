@@ -5,6 +5,7 @@ from datetime import datetime
 
 from kaijudex.actor import Actor
 from kaijudex.errors import NextStep, OutOfDate, Refusal
+from kaijudex.language import lazy
 from kaijudex.rules.owned_monster import OwnedMonster
 from kaijudex.rules.server_settings import ServerSettings
 from kaijudex.rules.trade import OFFERS_A_DAY, TRADES_A_DAY, Deal, OpenOffer
@@ -13,7 +14,7 @@ from kaijudex.storage import Connection, allowances, catches, monsters, pokedex,
 from kaijudex.storage.allowances import Allowance
 from kaijudex.storage.store import Store
 
-_START_AGAIN = NextStep("Start again with", "monster trade")
+_START_AGAIN = NextStep(lazy("Start again with {command}."), "monster trade")
 
 
 @dataclass(frozen=True)
@@ -52,7 +53,9 @@ def choices(store: Store, actor: Actor, partner_id: int, *, theirs: bool) -> lis
         partner = actor.other_member(partner_id)
         offers.require_can_answer(db, partner)
         if not (own := monsters.all_of(db, actor)):
-            raise Refusal("You have no monster to offer.", NextStep("Get one with", "catch"))
+            raise Refusal(
+                "You have no monster to offer.", NextStep(lazy("Get one with {command}."), "catch")
+            )
         if not (partners := monsters.all_of(db, partner)):
             raise Refusal("That member has no monster to trade yet. Choose another member.")
         return partners if theirs else own
@@ -94,7 +97,7 @@ def accept(store: Store, actor: Actor, offer_id: int) -> list[Received] | None:
         if stored.partner_id != actor.user_id:
             raise Refusal(
                 "Only the member who was asked can accept.",
-                NextStep("Make your own offer with", "monster trade"),
+                NextStep(lazy("Make your own offer with {command}."), "monster trade"),
             )
         trades.remove(db, offer_id)
         proposer = actor.other_member(stored.proposer_id)
@@ -123,7 +126,7 @@ def close(store: Store, actor: Actor, offer_id: int) -> OpenOffer:
         if actor.user_id not in (stored.proposer_id, stored.partner_id):
             raise Refusal(
                 "That offer is between two other members.",
-                NextStep("Make your own with", "monster trade"),
+                NextStep(lazy("Make your own with {command}."), "monster trade"),
             )
         trades.remove(db, offer_id)
         return stored
@@ -147,7 +150,7 @@ def _open_offer(db: Connection, actor: Actor, offer_id: int) -> OpenOffer:
     if (stored := trades.find(db, actor, id=offer_id)) is None:
         raise Refusal(
             "That offer is over.",
-            NextStep("Make another with", "monster trade"),
+            NextStep(lazy("Make another with {command}."), "monster trade"),
         )
     return stored
 

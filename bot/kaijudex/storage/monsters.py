@@ -9,6 +9,7 @@ from sqlalchemy import Connection, Row, Text, bindparam, cast, delete, func, ins
 
 from kaijudex.actor import Actor
 from kaijudex.errors import NextStep, Refusal
+from kaijudex.language import lazy
 from kaijudex.rules import monster as rules
 from kaijudex.rules.names import identity
 from kaijudex.rules.owned_monster import OwnedMonster, checked_name, default_name, names_after
@@ -67,7 +68,7 @@ def require(db: Connection, actor: Actor, id: int) -> OwnedMonster:
     if (monster := by_id(db, actor, id)) is None:
         raise Refusal(
             "You do not have that monster. It is another member's, or it has left you.",
-            NextStep("See yours with", "monster list"),
+            NextStep(lazy("See yours with {command}."), "monster list"),
         )
     return monster
 

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from kaijudex.errors import NextStep, Refusal
+from kaijudex.language import lazy
 from kaijudex.rules.name_search import NameIndex
 from kaijudex.rules.safe_text import quoted
 
@@ -37,10 +38,12 @@ class NameKind:
         return Refusal(problem, self.see_all)
 
 
-POKEMON = NameKind("Pokémon", NextStep("Browse them with", "pokedex continent"))
-CONTINENT = NameKind("continent", NextStep("See them all in", "pokedex world"))
-TYPE = NameKind("type", NextStep("See them all in", "pokedex world"))
+POKEMON = NameKind("Pokémon", NextStep(lazy("Browse them with {command}."), "pokedex continent"))
+CONTINENT = NameKind("continent", NextStep(lazy("See them all in {command}."), "pokedex world"))
+TYPE = NameKind("type", NextStep(lazy("See them all in {command}."), "pokedex world"))
 TIME_ZONE = NameKind("time zone", "Give a large city or an offset, such as Berlin or UTC+2.")
-ATTACK = NameKind("attack", NextStep("See them all with", "monster attacks"))
-OWN_MONSTER = NameKind("monster of yours", NextStep("See yours with", "monster list"))
+ATTACK = NameKind("attack", NextStep(lazy("See them all with {command}."), "monster attacks"))
+OWN_MONSTER = NameKind(
+    "monster of yours", NextStep(lazy("See yours with {command}."), "monster list")
+)
 MEMBERS_MONSTER = NameKind("monster of theirs", "Choose one from the list as you type.")

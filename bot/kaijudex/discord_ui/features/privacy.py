@@ -8,6 +8,7 @@ from kaijudex.discord_ui.shared.boards import updating_boards
 from kaijudex.discord_ui.shared.buttons import confirmation
 from kaijudex.discord_ui.shared.cards import RED, card, notice
 from kaijudex.errors import NextStep, Refusal
+from kaijudex.language import lazy
 from kaijudex.services import admission, privacy
 
 
@@ -46,7 +47,8 @@ async def delete(request: Request) -> Reply:
 async def confirm_delete(request: Request, member_id: int) -> Reply:
     if member_id != request.actor.user_id:
         raise Refusal(
-            "That button is another member's.", NextStep("For your own data, use", "privacy delete")
+            "That button is another member's.",
+            NextStep(lazy("For your own data, use {command}."), "privacy delete"),
         )
     await request.write(privacy.erase)
     return updating_boards(request, notice("Your data in this server is deleted."))

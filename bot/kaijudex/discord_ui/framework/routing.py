@@ -14,6 +14,7 @@ from kaijudex.discord_ui.framework.dispatcher import Dispatcher
 from kaijudex.discord_ui.framework.reply import Reply
 from kaijudex.discord_ui.framework.request import Request
 from kaijudex.errors import NextStep, Refusal
+from kaijudex.language import lazy
 
 Answer = Awaitable[Reply | discord.ui.Modal]
 Handler = TypeVar("Handler", bound=Callable[..., Answer])
@@ -101,4 +102,6 @@ async def refuse(interaction: discord.Interaction, error: Exception) -> None:
 
 
 def out_of_date() -> Refusal:
-    return Refusal("That is out of date. Run the command again.", NextStep("Or see", "help"))
+    return Refusal(
+        "That is out of date. Run the command again.", NextStep(lazy("Or see {command}."), "help")
+    )

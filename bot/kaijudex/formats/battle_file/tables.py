@@ -14,6 +14,7 @@ from kaijudex.formats.battle_file.lines import (
 from kaijudex.formats.battle_file.lists import HEADING, LIST_MARK
 from kaijudex.formats.decoding import DELIMITERS
 from kaijudex.formats.limits import MAX_BATTLE_NAMES
+from kaijudex.language import lazy
 from kaijudex.rules.battle import guardian_named
 from kaijudex.rules.elements import STANDARD_TYPES
 from kaijudex.rules.names import identity, tidy
@@ -161,5 +162,5 @@ def _refusal_of(rows: list[list[str]], advice: str) -> FileRefused:
         )
     return FileRefused(
         f"That looks like a Pokédex (name, type, continents). {advice}",
-        next_step=NextStep("To load a Pokédex, use", "pokedex import"),
+        next_step=NextStep(lazy("To load a Pokédex, use {command}."), "pokedex import"),
     )

@@ -20,6 +20,7 @@ from kaijudex.formats.pokedex.sources import read_sheet
 from kaijudex.formats.pokedex.spellings import oddities
 from kaijudex.formats.pokedex.typos import Typo, chosen_typos
 from kaijudex.formats.pokedex.writer import export_obstacle
+from kaijudex.language import lazy
 from kaijudex.rules.pokedex import Record, record_of
 from kaijudex.rules.quantities import first_lines
 from kaijudex.rules.species import Species
@@ -111,7 +112,7 @@ def _refuse_other_files(layout: Layout, choices: Choices) -> None:
     if sum(bool(column.examples or column.heading) for column in layout.columns) == 1:
         raise FileRefused(
             f"That looks like a battle file, with one name a line. {POKEDEX_FILE.expected}",
-            next_step=NextStep("To fight a battle, use", "battle"),
+            next_step=NextStep(lazy("To fight a battle, use {command}."), "battle"),
         )
 
 

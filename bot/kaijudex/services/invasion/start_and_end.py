@@ -4,6 +4,7 @@ from datetime import datetime
 
 from kaijudex.actor import Actor
 from kaijudex.errors import NextStep, Refusal
+from kaijudex.language import lazy
 from kaijudex.rules.invasion.line import MAX_SIZE
 from kaijudex.rules.invasion.state import DURATION, IDLE_HOURS, Invasion, others_have_struck
 from kaijudex.rules.server_settings import Starters
@@ -35,7 +36,9 @@ def start(store: Store, actor: Actor, size: int = 1) -> Invasion:
                 raise _already_under_way(replaceable_at)
             call_off(db, server_id, under_way, actor.now)
         elif not may_start:
-            actor.require_manager("start an invasion in this server")
+            actor.require_manager(
+                lazy("You need the Manage Server permission to start an invasion in this server.")
+            )
         deadline = actor.now + DURATION
         return saving.add_invasion(
             db, server_id, size, actor.seed, deadline, starter_id=actor.user_id
@@ -65,12 +68,23 @@ def retreat(
             raise _none_under_way(db, actor)
         if id not in (None, invasion.id):
             raise Refusal(
-                "That invasion is over.", NextStep("See the new one with", "invasion show")
+                "That invasion is over.",
+                NextStep(lazy("See the new one with {command}."), "invasion show"),
             )
         if invasion.starter_id != actor.user_id:
-            actor.require_manager("end an invasion that you did not start")
+            actor.require_manager(
+                lazy(
+                    "You need the Manage Server permission to end an invasion that you did "
+                    "not start."
+                )
+            )
         if others_have_struck(actor.user_id, invasion.strikers):
-            actor.require_manager("end an invasion in which others have struck")
+            actor.require_manager(
+                lazy(
+                    "You need the Manage Server permission to end an invasion in which "
+                    "others have struck."
+                )
+            )
             if not is_confirmed:
                 raise RetreatNeedsConfirming(invasion)
         finish(db, actor.server_id, invasion, actor.now, is_retreat=True)
@@ -85,7 +99,10 @@ def _may_start(db: Connection, actor: Actor) -> bool:
 
 def _none_under_way(db: Connection, actor: Actor) -> Refusal:
     if _may_start(db, actor):
-        return Refusal("No invasion is under way.", NextStep("Begin one with", "invasion start"))
+        return Refusal(
+            "No invasion is under way.",
+            NextStep(lazy("Begin one with {command}."), "invasion start"),
+        )
     return Refusal("No invasion is under way. In this server, a manager starts them.")
 
 
@@ -93,4 +110,6 @@ def _already_under_way(replaceable_at: datetime | None) -> Refusal:
     cause = "An invasion is already under way."
     if replaceable_at:
         cause += f" You can replace it once it has been idle for {counted(IDLE_HOURS, 'hour')}."
-    return Refusal(cause, NextStep("Join it with", "invasion show"), replaceable_at)
+    return Refusal(
+        cause, NextStep(lazy("Join it with {command}."), "invasion show"), replaceable_at
+    )

@@ -2,6 +2,7 @@
 
 from kaijudex.actor import Actor
 from kaijudex.errors import NextStep, Refusal
+from kaijudex.language import lazy
 from kaijudex.rules.name_search import NameIndex
 from kaijudex.rules.names import identity
 from kaijudex.rules.owned_monster import checked_name
@@ -46,7 +47,8 @@ def block(store: Store, actor: Actor, member_id: int, *, is_a_manager: bool = Fa
     with store.writing_once(actor) as db:
         if not servers.block(db, actor.other_member(member_id)):
             raise Refusal(
-                "That member is blocked already.", NextStep("Lift it with", "manage unblock")
+                "That member is blocked already.",
+                NextStep(lazy("Lift it with {command}."), "manage unblock"),
             )
         member_data.withdraw_offers(db, actor.other_member(member_id))
 
@@ -56,7 +58,8 @@ def unblock(store: Store, actor: Actor, member_id: int) -> None:
     with store.writing_once(actor) as db:
         if not servers.unblock(db, actor.other_member(member_id)):
             raise Refusal(
-                "That member is not blocked.", NextStep("See who is in", "manage settings")
+                "That member is not blocked.",
+                NextStep(lazy("See who is in {command}."), "manage settings"),
             )
 
 
@@ -67,4 +70,4 @@ def reset(store: Store, actor: Actor, member_id: int) -> None:
 
 
 def require_permission(actor: Actor) -> None:
-    actor.require_manager("moderate members")
+    actor.require_manager(lazy("You need the Manage Server permission to moderate members."))

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 from kaijudex.actor import Actor
 from kaijudex.errors import NextStep, Refusal
+from kaijudex.language import lazy
 from kaijudex.rules.server_settings import LAST_HOUR, MAX_CATCHES, ServerSettings, Starters
 from kaijudex.services.manage import time_zones
 from kaijudex.storage import servers
@@ -55,13 +56,18 @@ def change(store: Store, actor: Actor, changes: Changes) -> None:
         if settings.daily and not settings.home_channel_id:
             raise Refusal(
                 "The daily invasion has no channel yet.",
-                NextStep("Go to the channel where it belongs, and use", "manage settings"),
+                NextStep(
+                    lazy("Go to the channel where it belongs, and use {command}."),
+                    "manage settings",
+                ),
             )
         servers.save_settings(db, actor.server_id, settings, actor.now)
 
 
 def _require_permission(actor: Actor) -> None:
-    actor.require_manager("see or change this server's settings")
+    actor.require_manager(
+        lazy("You need the Manage Server permission to see or change this server's settings.")
+    )
 
 
 def _require_within(name: str, value: int | None, least: int, most: int) -> None:

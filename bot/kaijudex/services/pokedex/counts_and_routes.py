@@ -7,6 +7,7 @@ from itertools import chain, pairwise
 
 from kaijudex.actor import Actor
 from kaijudex.errors import NextStep, Refusal
+from kaijudex.language import lazy
 from kaijudex.rules.names import identity, tidy
 from kaijudex.rules.safe_text import quoted
 from kaijudex.rules.shortest_route import Route, plan_route
@@ -72,7 +73,7 @@ def _chosen(
     if not (lacking := [entry for entry in first if entry.identity not in caught]):
         raise Refusal(
             "You have caught them all, so there is nowhere left to go.",
-            NextStep("See where that puts you on", "leaderboard"),
+            NextStep(lazy("See where that puts you on {command}."), "leaderboard"),
         )
     return lacking[:MAX_UNCAUGHT_IN_A_ROUTE], pokedex.size - catches.total(pokedex.db, actor)
 

@@ -10,6 +10,7 @@ from kaijudex.formats import limits
 from kaijudex.formats.pokedex.fields import parse_species, texts_of
 from kaijudex.formats.pokedex.notes import Notes
 from kaijudex.formats.pokedex.roles import Role
+from kaijudex.language import lazy
 from kaijudex.rules.families import ancestors
 from kaijudex.rules.fingerprints import fingerprint
 from kaijudex.rules.names import identity
@@ -104,7 +105,7 @@ def remove(store: Store, actor: Actor, wanted: Reference) -> Species:
         if pokedex.size == 1:
             raise Refusal(
                 "That is the only Pokémon left, and a Pokédex needs one.",
-                NextStep("Go back to the bundled Pokédex with", "pokedex reset"),
+                NextStep(lazy("Go back to the bundled Pokédex with {command}."), "pokedex reset"),
             )
         species = pokedex.whole(row)
         id = editing.change(pokedex, actor.server_id, row, None)
@@ -119,7 +120,7 @@ def _row(pokedex: StoredPokedex, wanted: str | Reference) -> ListedSpecies:
     if row is None or _editable(pokedex, row).reference != wanted:
         raise OutOfDate(
             "That Pokémon has changed or gone since you asked, so I did nothing.",
-            NextStep("Look again with", "pokedex edit"),
+            NextStep(lazy("Look again with {command}."), "pokedex edit"),
         )
     return row
 

@@ -5,6 +5,7 @@ from contextlib import contextmanager, nullcontext, suppress
 
 from kaijudex.actor import Actor
 from kaijudex.errors import NextStep, OutOfDate, Refusal, Unavailable
+from kaijudex.language import lazy
 from kaijudex.rules.pokedex import Difference, compare
 from kaijudex.rules.species import Species
 from kaijudex.storage import pokedex
@@ -13,7 +14,9 @@ from kaijudex.storage.store import Store
 
 
 def require_permission(actor: Actor) -> None:
-    actor.require_manager("change this server's Pokédex")
+    actor.require_manager(
+        lazy("You need the Manage Server permission to change this server's Pokédex.")
+    )
 
 
 def difference(store: Store, actor: Actor, species: Sequence[Species]) -> tuple[Difference, int]:
@@ -58,7 +61,7 @@ def own_pokedex(store: Store, actor: Actor) -> tuple[int, int]:
     if not own.is_own:
         raise Refusal(
             "This server already uses the bundled Pokédex.",
-            NextStep("To change it, use", "pokedex import"),
+            NextStep(lazy("To change it, use {command}."), "pokedex import"),
         )
     return own.size, own.version
 
@@ -73,7 +76,7 @@ def reset(store: Store, actor: Actor, replaces: int) -> None:
 def no_longer_held() -> Refusal:
     return Refusal(
         "That preview has expired or was already answered.",
-        NextStep("Start again with", "pokedex import"),
+        NextStep(lazy("Start again with {command}."), "pokedex import"),
     )
 
 

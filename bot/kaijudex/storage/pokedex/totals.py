@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from sqlalchemy import bindparam, select
 
 from kaijudex.errors import NextStep, Refusal
+from kaijudex.language import lazy
 from kaijudex.rules.fingerprints import fingerprint
 from kaijudex.rules.name_search import NameIndex
 from kaijudex.rules.pokedex import SpeciesGroup
@@ -42,7 +43,7 @@ class Groups:
         if wanted not in self._by_fingerprint:
             raise Refusal(
                 "That is no longer in this server's Pokédex.",
-                NextStep("See what is with", "pokedex world"),
+                NextStep(lazy("See what is with {command}."), "pokedex world"),
             )
         return self._by_fingerprint[wanted]
 

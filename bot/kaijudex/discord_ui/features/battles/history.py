@@ -24,6 +24,7 @@ from kaijudex.discord_ui.shared.cards import notice
 from kaijudex.discord_ui.shared.fight_result import fight_card
 from kaijudex.errors import NextStep, Refusal
 from kaijudex.formats.battle_record import usual_size
+from kaijudex.language import lazy
 from kaijudex.rules.fight_result import FightResult
 from kaijudex.rules.history import Kind
 from kaijudex.services import history
@@ -47,7 +48,9 @@ def _number(id: int | str) -> int:
         return id
     if found := _LEADING_NUMBER.match(id):
         return int(found[1])
-    raise Refusal("Give the entry's number.", NextStep("Find it with", "history list"))
+    raise Refusal(
+        "Give the entry's number.", NextStep(lazy("Find it with {command}."), "history list")
+    )
 
 
 @slash_command("history list", ReplyMode.PERSONAL)

@@ -11,6 +11,7 @@ from kaijudex.discord_ui.framework import Reply, ReplyMode, Request, control, sl
 from kaijudex.discord_ui.framework.channels import access_for
 from kaijudex.discord_ui.shared.buttons import ACTIVE, SharedAction
 from kaijudex.errors import NextStep, Refusal
+from kaijudex.language import lazy
 from kaijudex.services import fights
 from kaijudex.services.fights import KnowsOnlyWait
 
@@ -46,7 +47,7 @@ async def rematch(request: Request, one_id: int, other_id: int) -> Reply:
     if request.actor.user_id not in (one_id, other_id):
         raise Refusal(
             "A rematch is for the two who fought.",
-            NextStep("Challenge one of them with", "monster fight"),
+            NextStep(lazy("Challenge one of them with {command}."), "monster fight"),
         )
     return await _challenge(request, other_id if request.actor.user_id == one_id else one_id)
 
