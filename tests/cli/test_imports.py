@@ -49,3 +49,8 @@ def test_a_sheet_is_chosen_by_name_and_a_refused_workbook_changes_nothing():
 def test_only_an_export_may_be_over_the_size_limit(mib):
     Path("large.csv").write_bytes(b"x" * (mib * MIB + 1))
     assert "limit of 4 MiB" in kaijudex("pokedex", "import", "large.csv").err
+
+
+def test_an_export_that_is_too_large_is_told_its_own_limit():
+    Path("large.csv").write_bytes("name,type,".encode("utf-8-sig").ljust(9 * MIB))
+    assert "limit of 8 MiB for an export" in kaijudex("pokedex", "import", "large.csv").err

@@ -10,7 +10,7 @@ from kaijudex.cli import terminal
 from kaijudex.cli.session import Session, in_session
 from kaijudex.cli.terminal import FILE, Output, encoding_option, yes_option
 from kaijudex.errors import FileRefused
-from kaijudex.formats.limits import POKEDEX_EXPORT
+from kaijudex.formats.limits import POKEDEX_FILE
 from kaijudex.formats.pokedex.choices import Choices
 from kaijudex.formats.pokedex.layout import Layout
 from kaijudex.formats.pokedex.reader import PokedexReading, examine_pokedex
@@ -73,7 +73,7 @@ def import_file(
 
     FILE is a workbook, CSV, JSON or a Markdown table; - is standard input.
     """
-    data = terminal.read_file(file, POKEDEX_EXPORT)
+    data = terminal.read_file(file, POKEDEX_FILE)
     choices = Choices(sheet, header, columns, skip_incomplete, fixes, fix_typos, encoding)
     with terminal.progress("Reading"):
         reading = examine_pokedex(data, choices)

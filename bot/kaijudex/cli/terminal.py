@@ -49,7 +49,6 @@ def note(*lines: str) -> None:
 def read_file(path: Path, kind: FileKind) -> bytes:
     if path == STANDARD_STREAM:
         return kind.read(sys.stdin.buffer)
-    kind.check_size(path.stat().st_size)
     with path.open("rb") as file:
         return kind.read(file)
 
