@@ -4,12 +4,14 @@ import asyncio
 
 from kaijudex.discord_ui.features import COMMANDS
 from tests.support.data import BEATEN, all_rows
+from tests.support.host import start_cold
 from tests.support.stand_in import TOKEN
 
 
 async def test_a_first_start_sets_up_the_database_and_asks_for_no_privileged_intent(
     host, discord, empty_url
 ):
+    host.start_module = start_cold  # Here nothing is imported beforehand, as on a real host.
     bot = await host.start(empty_url, KAIJUDEX_LOG_LEVEL="debug")
     assert "Asia" in await (await discord.command("pokedex continent", name="asia")).answer()
     assert "out of date" in await (await discord.command("retired")).answer()

@@ -5,7 +5,7 @@ import pytest
 from tests.support.races import Racers
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="session")
 def racers():
     with closing(Racers()) as racers:
         yield racers
