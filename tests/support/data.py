@@ -27,6 +27,23 @@ MANAGER = Actor(SERVER, 800_000_000_000_000_003, NOON, is_manager=True)
 TROLL = Actor(SERVER, 800_000_000_000_000_004, NOON)
 ELSEWHERE = Actor(SERVER + 1, MEMBER.user_id, NOON, is_manager=True)
 
+_LAYOUT_QUERIES = {
+    "sqlite": "SELECT sql FROM sqlite_master",
+    "postgresql": """
+        SELECT relname, attname, atttypid FROM pg_class JOIN pg_attribute ON attrelid = pg_class.oid
+        WHERE relnamespace = current_schema()::regnamespace AND attnum > 0 ORDER BY 1, 2
+    """,
+}
+_tables_by_layout = {}
+
+
+def _tables(db):
+    """Reflection takes far longer than reading the rows, so each layout is reflected once."""
+    layout = (db.dialect.name, *db.exec_driver_sql(_LAYOUT_QUERIES[db.dialect.name]))
+    if layout not in _tables_by_layout:
+        _tables_by_layout[layout] = snapshot.tables(db)
+    return _tables_by_layout[layout]
+
 
 def all_rows(url):
     """Every table's rows, as dictionaries."""
@@ -36,5 +53,5 @@ def all_rows(url):
     ):
         return {
             table.name: sorted((row._asdict() for row in snapshot.rows(db, table)), key=repr)
-            for table in snapshot.tables(db)
+            for table in _tables(db)
         }
