@@ -50,14 +50,18 @@ class Frame(NamedTuple):
 
 
 class _MeasuredLine(Queue[str]):
-    """A line that notes its greatest length. Only a battle with a chart pays for that."""
+    """A line that notes its greatest length before a dequeue."""
 
-    peak = 0
+    def __init__(self) -> None:
+        super().__init__()
+        self.peak = 0
+        # Skipping a Python call for each enqueue pays for the measuring.
+        self.enqueue = self._items.append  # type: ignore[method-assign,assignment]
 
-    def enqueue(self, item: str) -> None:
-        self._items.append(item)
+    def dequeue(self) -> str:
         if len(self._items) > self.peak:
             self.peak = len(self._items)
+        return self._items.popleft()
 
 
 def outline_battle(names: Sequence[str]) -> tuple[BattleResult, Outline]:
@@ -72,8 +76,8 @@ def outline_battle(names: Sequence[str]) -> tuple[BattleResult, Outline]:
         by_godzilla, by_mothra = arrive(stretch, line)
         godzilla += by_godzilla
         mothra += by_mothra
-        readings.append(Reading(start + len(stretch), len(line), line.peak))
-        line.peak = len(line)
+        readings.append(Reading(start + len(stretch), len(line), max(line.peak, len(line))))
+        line.peak = 0
     steps = tuple(battle_steps(names)) if len(names) <= MAX_STEPS_OUTLINED else ()
     return result_of(godzilla, mothra, line), Outline(tuple(readings), steps)
 
