@@ -44,6 +44,9 @@ def test_adding_correcting_and_removing():
         "description": None,
         "picture": None,
         "evolves_into": ["mr.mime"],
+        "body": None,
+        "colour": None,
+        "invader": False,
     }
     assert "continent=Asia, Moon\n" in kaijudex("pokedex", "edit", "wurm").out
     assert kaijudex("pokedex", "remove", "wurm", "--json").json == {"removed": "Wurm"}
@@ -55,7 +58,10 @@ def test_adding_correcting_and_removing():
     [
         (["pikachoo", "--set", "rarity=rare"], "Did you mean “pikachu”? To add it"),
         (["mew", "--set", "rarity"], "ROLE=VALUE"),
-        (["mew", "--set", "colour=pink"], "is not a role"),
+        (["mew", "--set", "flavour=pink"], "is not a role"),
+        (["mew", "--set", "color=pnk"], "“pnk” is not a colour"),
+        (["mew", "--set", "body=cat"], "Choose one of biped, beast"),
+        (["mew", "--set", "invader=maybe"], "Give yes or no"),
         (["mew", "--set", "type=a", "--set", "type=b"], "set twice"),
     ],
 )

@@ -123,7 +123,7 @@ def test_either_fix_can_be_taken_alone(flags, left):
     ("flags", "said"),
     [
         ("--fix Asia", "No fix is on offer for “Asia”. There is one for “Ireland”, “Eurpoe”."),
-        ("--column colour=2", "“colour” is not a role"),
+        ("--column flavour=2", "“flavour” is not a role"),
         ("--column type=9", "There is no column “9”"),
         ("--column type=2 --column type=3", "Only one column can be the type"),
         ("--column type", "ROLE=HEADING"),

@@ -46,7 +46,8 @@ def test_a_look_knows_its_family_and_stage(store):
     with store.reading(MEMBER) as db:
         rows = pokedex.in_use(db, SERVER).rows_among(["CHARIZARD", "nobody"])
     looks = {name: row.look for name, row in rows.items()}
-    assert looks == {"CHARIZARD": Look("Charizard", ("fire", "flying"), "charmander", 2)}
+    look = Look("Charizard", ("fire", "flying"), "charmander", 2, body="biped", colour="#f08838")
+    assert looks == {"CHARIZARD": look}
 
 
 def test_a_repeated_lookup_reads_only_the_gate_the_version_and_the_catches(store):

@@ -48,6 +48,9 @@ def pokemon(session: Session, name: Sequence[str]) -> Output:
         "Evolves into": ", ".join(species.evolves_into),
         "Description": species.description,
         "Picture": species.picture,
+        "Body": species.body,
+        "Colour": species.colour,
+        "Invader": species.invader and "yes",
     }
     lines = [f"  {label}: {value}" for label, value in details.items() if value]
     return Output(species_json(species), [_line(record_of(species)), *lines])

@@ -42,6 +42,8 @@ class OwnedMonster:
     stage: int = 0
     picture: str | None = None
     evolves: bool = False
+    body: str | None = None
+    colour: str | None = None
 
     @property
     def types(self) -> tuple[str, ...]:
@@ -92,7 +94,7 @@ class OwnedMonster:
     def look(self) -> Look:
         name = self.shown_species or self.name
         family = self.family or self.species or self.name
-        return Look(name, self.types, family, self.stage, self.picture)
+        return Look(name, self.types, family, self.stage, self.picture, self.body, self.colour)
 
     @property
     def _suffix(self) -> str | None:

@@ -7,6 +7,10 @@ from random import Random
 from typing import NamedTuple
 
 MAX_DESCRIPTION_LENGTH = 500
+BODY_NAMES = (
+    *("biped", "beast", "bird", "serpent", "blob", "giant"),
+    *("fish", "jelly", "crab", "moth", "grub", "spirit"),
+)
 
 
 class Rarity(StrEnum):
@@ -36,6 +40,8 @@ class Look(NamedTuple):
     """How many evolutions lie behind it."""
     picture: str | None = None
     """A sheet's own address, which takes the place of a drawn portrait."""
+    body: str | None = None
+    colour: str | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,6 +58,11 @@ class Species:
     picture: str | None = None
     evolves_into: tuple[str, ...] = ()
     """The `name` of each."""
+    body: str | None = None
+    """One of `BODY_NAMES`."""
+    colour: str | None = None
+    """A CSS name or `#rrggbb`, in lower case."""
+    invader: bool = False
 
     @property
     def types(self) -> tuple[str, ...]:
@@ -82,6 +93,9 @@ class ListedSpecies(NamedTuple):
     description: str | None
     picture: str | None
     evolves_into: tuple[str, ...]
+    body: str | None
+    colour: str | None
+    invader: bool
 
     @property
     def shown_name(self) -> str:
@@ -90,7 +104,9 @@ class ListedSpecies(NamedTuple):
     @property
     def look(self) -> Look:
         types = types_of(self.type, self.second_type)
-        return Look(self.shown_name, types, self.family, self.stage, self.picture)
+        return Look(
+            self.shown_name, types, self.family, self.stage, self.picture, self.body, self.colour
+        )
 
     def living_in(self, continents: tuple[str, ...]) -> Species:
         return Species(continents=continents, **{fact: getattr(self, fact) for fact in FACTS})

@@ -36,6 +36,8 @@ def put(
         "species": monster.shown_species,
         "family": monster.species and monster.look.family,
         "stage": monster.look.stage,
+        "body": monster.body,
+        "colour": monster.colour,
     }
     if still_open := find(db, actor, challenger_id=actor.user_id, opponent_id=opponent_id):
         renewed = update(Challenge).filter_by(id=still_open.id).values(copy)
@@ -57,7 +59,8 @@ def remove(db: Connection, challenge: OpenChallenge) -> None:
 
 def _challenge(row: Row[Any]) -> OpenChallenge:
     types = types_of(row.type, row.second_type)
-    look = Look(row.species, types, row.family, row.stage) if row.species else None
+    drawn = {"body": row.body, "colour": row.colour}
+    look = Look(row.species, types, row.family, row.stage, **drawn) if row.species else None
     level = level_of(row.exp)
     side = Side(row.challenger_id, row.name, types, level, row.monster_id, look, row.attacks)
     return OpenChallenge(row.id, row.challenger_id, row.opponent_id, row.expires_at, side, row.seed)

@@ -27,6 +27,8 @@ _IN_SERVER = (
         Pokemon.family,
         func.coalesce(Pokemon.stage, 0).label("stage"),
         Pokemon.picture,
+        Pokemon.body,
+        Pokemon.colour,
         Pokemon.evolves_into.is_not(None).label("evolves"),
         Attack.name.label("attack"),
         Attack.damage,

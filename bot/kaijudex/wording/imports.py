@@ -3,6 +3,7 @@
 from kaijudex.formats.pokedex.layout import Layout
 from kaijudex.formats.pokedex.reader import PokedexReading
 from kaijudex.formats.pokedex.roles import Role
+from kaijudex.language import pgettext
 from kaijudex.rules.quantities import plural, some_of
 from kaijudex.rules.safe_text import shorten
 from kaijudex.rules.species import Rarity, Species
@@ -36,6 +37,9 @@ def species_line(species: Species) -> str:
         species.shown_as and f"shown as {species.shown_as}",
         species.rarity if species.rarity is not Rarity.COMMON else None,
         f"evolves into {some_of(species.evolves_into, 2)}" if species.evolves_into else None,
+        pgettext("species", "invader") if species.invader else None,
+        species.body,
+        species.colour,
         species.picture and "has a picture",
         species.description and f"“{shorten(species.description, _DESCRIPTION_SHOWN)}”",
     ]

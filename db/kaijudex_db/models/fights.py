@@ -31,9 +31,11 @@ class Challenge(Base):
     attacks: Mapped[dict[str, int]] = mapped_column(JSON)
     second_type: Mapped[str | None]
     species: Mapped[str | None]
-    """With the family and the stage, this fixes the portrait."""
+    """With the four below, this fixes the portrait."""
     family: Mapped[str | None]
     stage: Mapped[int | None]
+    body: Mapped[str | None]
+    colour: Mapped[str | None]
 
 
 class Fight(Base):
@@ -59,8 +61,8 @@ class Fight(Base):
     """Version 2 is {"version", "sides", "blows"}, with the challenger as side 0.
 
     A side has `hp` at the start and `level`, and may have `second_type`, and `species` with
-    `family` and `stage`. A blow has `side`, `attack` and `damage`. Version 1 has no "version":
-    it is {"hp": [both sides'], "blows": [[side, attack, damage]]}.
+    `family`, `stage` and perhaps `body` and `colour`. A blow has `side`, `attack` and `damage`.
+    Version 1 has no "version": it is {"hp": [both sides'], "blows": [[side, attack, damage]]}.
     """
     challenger_monster_id: Mapped[int | None]
     """Null in a version 1 fight. It is no foreign key, since a fight outlives its monsters."""

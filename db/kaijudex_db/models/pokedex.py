@@ -6,7 +6,7 @@ that is being written, and might otherwise check each foreign key through the wr
 
 from datetime import datetime
 
-from sqlalchemy import ForeignKey, Index, Text
+from sqlalchemy import ForeignKey, Index, Text, false
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from kaijudex_db.columns import NEVER_REUSE_IDS, Key, Serial
@@ -58,6 +58,9 @@ class Pokemon(Base):
     evolves_from: Mapped[str | None]
     evolves_into: Mapped[str | None]
     """One name a line. Null if it does not evolve."""
+    body: Mapped[str | None]
+    colour: Mapped[str | None]
+    invader: Mapped[bool] = mapped_column(server_default=false())
 
     habitats: Mapped[list["Habitat"]] = relationship(lazy="raise", viewonly=True)
     continents: Mapped[list["Continent"]] = relationship(

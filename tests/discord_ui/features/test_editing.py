@@ -29,6 +29,16 @@ async def test_both_forms_come_filled_in_and_survive_a_restart(club, manager, me
     assert "has changed or gone" in await submits(manager, stale, rarity="rare")
 
 
+async def test_traits_have_a_form_that_refuses_a_slip(manager):
+    editor = await manager.runs("pokedex edit", name="mew")
+    traits = await opens(manager, editor, "Edit traits")
+    assert form_values(traits.modal) == {"body": "biped", "colour": "#f8c0d8", "invader": ""}
+    assert "is not a body" in await submits(manager, traits, body="brid")
+    traits = await opens(manager, editor, "Edit traits")
+    editor = await submits(manager, traits, colour="Teal", invader="Yes")
+    assert "**Body:** biped\n**Colour:** teal\n**Invader:** Yes" in editor
+
+
 async def test_a_discord_attachment_is_shown_by_a_link_that_does_not_expire(club, manager):
     link = "https://cdn.discordapp.com/attachments/1/2/mew.png"
     signed = f"{link}?ex=65d903de&is=65c68ede&hm=2481f30d&"

@@ -21,7 +21,7 @@ _NUMBER = re.compile(r"[#+-]?\d[\d.,]*%?")
 _QUANTITY = re.compile(
     _NUMBER.pattern + r" ?(kg|g|t|tons?|lbs?|k?m|cm|ft|in|hp)?\.?", re.IGNORECASE
 )
-_YES = frozenset(["true", "yes", "y", "x", "1", "✓", "✔", "✅"])
+_YES = frozenset(["true", "yes", "sí", "si", "y", "x", "1", "✓", "✔", "✅"])
 _NO = frozenset(["false", "no", "n", "0", ""])
 _PLACEHOLDERS = frozenset(["none", "null", "nan", "n/a", "#n/a", "-", "--", "---", "–", "—"])
 _NO_DETAIL = frozenset(["NA", "?", "0", "(none)"])

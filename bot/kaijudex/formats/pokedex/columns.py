@@ -19,6 +19,7 @@ from kaijudex.formats.pokedex.layout import Column, Layout, overruled
 from kaijudex.formats.pokedex.notes import quoted_list
 from kaijudex.formats.pokedex.roles import REQUIRED_ROLES, Role
 from kaijudex.formats.pokedex.sheet import Sheet, filled_columns
+from kaijudex.formats.pokedex.traits import TRAITS
 from kaijudex.formats.table import Row
 from kaijudex.rules.elements import STANDARD_TYPES
 from kaijudex.rules.name_search import loose
@@ -174,6 +175,8 @@ class _Guess:
     def _suits(self, index: int, meaning: Meaning) -> bool:
         if meaning.role is Role.CONTINENT and cells.are_ticks(self._values[index]):
             return is_sure_heading(self._headings[index])  # "Found" can head a checklist.
+        if trait := TRAITS.get(meaning.role):
+            return not self._values[index] or self._mostly(index, trait.accepts)
         is_a_stage = meaning.role is Role.EVOLVES_INTO and meaning.rank > 0
         if is_a_stage or meaning.role in (Role.TYPE, Role.SECOND_TYPE, Role.CONTINENT):
             return not self._mostly(index, cells.is_number)

@@ -42,6 +42,9 @@ class _Entry:
             shown_as=next((row.shown_as for row in rows if row.shown_as), None),
             description=next((row.description for row in rows if row.description), None),
             picture=next((row.picture for row in rows if row.picture), None),
+            body=next((row.body for row in rows if row.body), None),
+            colour=next((row.colour for row in rows if row.colour), None),
+            invader=any(row.invader for row in rows),
         )
 
 

@@ -9,6 +9,8 @@ from kaijudex.errors import Refusal
 from kaijudex.formats.pokedex import cells
 from kaijudex.formats.pokedex.notes import Notes
 from kaijudex.formats.pokedex.roles import Role
+from kaijudex.formats.pokedex.traits import TRAITS, YES
+from kaijudex.rules.battle import guardian_named
 from kaijudex.rules.names import MAX_NAME_LENGTH, identity
 from kaijudex.rules.picture_links import lasting_link
 from kaijudex.rules.safe_text import quoted
@@ -22,7 +24,7 @@ _ADDRESS = re.compile(
     r'([/?#][^\s<>"]*)?',
     re.IGNORECASE | re.ASCII,
 )
-_DETAILS = (Role.SHOWN_AS, Role.RARITY, Role.DESCRIPTION, Role.PICTURE, Role.EVOLVES_INTO)
+_DETAILS = (Role.SHOWN_AS, Role.RARITY, Role.DESCRIPTION, Role.PICTURE, Role.EVOLVES_INTO, *TRAITS)
 _RARITIES = {rarity.value: rarity for rarity in Rarity}
 
 _TEMPORARY_PICTURE = (
@@ -58,6 +60,9 @@ def texts_of(species: Species) -> dict[Role, str]:
         Role.DESCRIPTION: species.description or "",
         Role.PICTURE: species.picture or "",
         Role.EVOLVES_INTO: cells.list_cell(species.evolves_into),
+        Role.BODY: species.body or "",
+        Role.COLOUR: species.colour or "",
+        Role.INVADER: YES if species.invader else "",
     }
 
 
@@ -95,6 +100,9 @@ class SpeciesParser:
             description=self._description(name, details[Role.DESCRIPTION]),
             picture=self._picture(name, details[Role.PICTURE]),
             evolves_into=_distinct(cells.items_of(texts.get(Role.EVOLVES_INTO, ""))),
+            body=self._trait(Role.BODY, details),
+            colour=self._trait(Role.COLOUR, details),
+            invader=self._invades(name, details),
         )
 
     def _require_basics(self, name: str, types: Sequence[str], places: Sequence[str]) -> None:
@@ -118,6 +126,19 @@ class SpeciesParser:
         if word and word.lower() not in _RARITIES:
             self.notes.add("Counted as common, since it is not uncommon, rare or legendary", word)
         return _RARITIES.get(word.lower(), Rarity.COMMON)
+
+    def _trait(self, role: Role, details: Mapping[Role, str]) -> str | None:
+        if (value := details[role] and TRAITS[role].read(details[role])) is None:
+            self.notes.add(TRAITS[role].note, details[role])
+        return value or None
+
+    def _invades(self, name: str, details: Mapping[Role, str]) -> bool:
+        if not self._trait(Role.INVADER, details):
+            return False
+        if guardian_named(name) or guardian_named(details[Role.SHOWN_AS]):
+            self.notes.add("Godzilla and Mothra are the guardians, so these never invade", name)
+            return False
+        return True
 
     def _description(self, name: str, text: str) -> str | None:
         if len(text) > MAX_DESCRIPTION_LENGTH:

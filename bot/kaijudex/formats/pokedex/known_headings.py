@@ -5,6 +5,7 @@ from functools import cache, lru_cache
 from typing import NamedTuple
 
 from kaijudex.formats.pokedex.roles import Role
+from kaijudex.formats.pokedex.traits import TRAITS
 from kaijudex.rules.name_search import loose
 from kaijudex.rules.names import MAX_NAME_LENGTH
 
@@ -72,6 +73,14 @@ _PATTERNS = {
         "|進化先",
         "evolutions?|evolução|evolución|evoluzione|entwicklung|эволюция|進化|进化|진화",
     ],
+    Role.BODY: [
+        "body(plan|shape|type)?|shape|cuerpo|corpo|corps|körper|lichaam|ciało|тело|体型|体形|체형"
+    ],
+    Role.COLOUR: ["(main|body)?colou?r|cor|couleur|colore|farbe|kleur|kolor|цвет|色|颜色|顏色|색"],
+    Role.INVADER: [
+        "(is)?invaders?|invades|invasora?|invasore|envahisseur|eindringling|indringer|najeźdźca"
+        "|захватчик|侵略者|入侵者|침략자"
+    ],
 }
 # These have no role, but show that a row is a header.
 _OTHER_HEADINGS = re.compile(
@@ -118,7 +127,11 @@ def role_of(heading: str) -> Role | None:
 
 
 def is_heading(cell: str) -> bool:
-    return bool(meaning_of(cell) or _OTHER_HEADINGS.fullmatch(loose(cell[:MAX_NAME_LENGTH])))
+    # A trait's heading, such as Invader, is an ordinary word that could as well be a type.
+    return bool(
+        role_of(cell) not in (None, *TRAITS)
+        or _OTHER_HEADINGS.fullmatch(loose(cell[:MAX_NAME_LENGTH]))
+    )
 
 
 def is_sure_heading(cell: str) -> bool:

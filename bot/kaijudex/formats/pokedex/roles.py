@@ -19,6 +19,9 @@ class Role(StrEnum):
     DESCRIPTION = "description"
     PICTURE = "picture"
     EVOLVES_INTO = "evolves_into"
+    BODY = "body"
+    COLOUR = "colour"
+    INVADER = "invader"
 
     @property
     def label(self) -> str:
@@ -31,6 +34,6 @@ REQUIRED_ROLES = (Role.NAME, Role.TYPE, Role.CONTINENT)
 def role_named(typed: str) -> Role:
     """`second_type`, `Second type` and `continents` all name a role."""
     for role in Role:
-        if loose(typed) in (loose(role), loose(role) + "s"):
+        if loose(typed).replace("color", "colour") in (loose(role), loose(role) + "s"):
             return role
     raise Refusal(f"{quoted(typed)} is not a role. The roles are {', '.join(Role)}.")

@@ -7,6 +7,7 @@ from string import ascii_letters, digits
 from kaijudex.formats.limits import MAX_EVOLUTIONS, MAX_EXPORT_BYTES, MIB, POKEDEX_FILE
 from kaijudex.formats.pokedex.fields import texts_of
 from kaijudex.formats.pokedex.roles import Role
+from kaijudex.formats.pokedex.traits import TRAITS
 from kaijudex.formats.table import write_rows
 from kaijudex.rules.species import Species
 
@@ -14,12 +15,15 @@ _NEVER_ESCAPED = f"{ascii_letters}{digits} ".encode() + bytes(range(0x80, 0x100)
 
 
 def write_pokedex(species: Collection[Species]) -> bytes:
-    """Every role has a column, unless names, types and continents are all there is."""
+    """The optional roles get columns only if some species uses them, and the traits likewise."""
     if all(one == Species(one.name, one.type, one.continents) for one in species):
         plain_rows = ([one.name, one.type, *one.continents] for one in species)
         return write_rows(chain([["name", "type", "continents"]], plain_rows))
-    header = ["continents" if role is Role.CONTINENT else role.value for role in Role]
-    return write_rows(chain([header], (list(texts_of(one).values()) for one in species)))
+    has_traits = any(one.body or one.colour or one.invader for one in species)
+    roles = [role for role in Role if has_traits or role not in TRAITS]
+    header = ["continents" if role is Role.CONTINENT else role.value for role in roles]
+    rows = ([texts[role] for role in roles] for texts in map(texts_of, species))
+    return write_rows(chain([header], rows))
 
 
 def export_obstacle(species: Collection[Species]) -> str | None:
@@ -32,8 +36,8 @@ def export_obstacle(species: Collection[Species]) -> str | None:
         texts = _texts_in(one)
         data = "".join(texts).encode()
         least += len(data)
-        # At worst: an escape of six bytes, quotes around each text, and a row's commas and rarity.
-        most += len(data) + 5 * len(data.translate(None, _NEVER_ESCAPED)) + 12 * len(texts) + 20
+        # At worst: an escape of six bytes, quotes around each text, and a row's commas and words.
+        most += len(data) + 5 * len(data.translate(None, _NEVER_ESCAPED)) + 12 * len(texts) + 60
     if most <= MAX_EXPORT_BYTES or (
         least <= MAX_EXPORT_BYTES and len(write_pokedex(species)) <= MAX_EXPORT_BYTES
     ):

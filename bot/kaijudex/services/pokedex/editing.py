@@ -10,6 +10,7 @@ from kaijudex.formats import limits
 from kaijudex.formats.pokedex.fields import parse_species, texts_of
 from kaijudex.formats.pokedex.notes import Notes
 from kaijudex.formats.pokedex.roles import Role
+from kaijudex.formats.pokedex.traits import TRAITS, require_valid_traits
 from kaijudex.language import lazy
 from kaijudex.rules.families import ancestors
 from kaijudex.rules.fingerprints import fingerprint
@@ -117,7 +118,7 @@ def _row(pokedex: StoredPokedex, wanted: str | Reference) -> ListedSpecies:
     if isinstance(wanted, str):
         return pokedex.find_row(wanted)
     row = listing.numbered(pokedex, wanted.number)
-    if row is None or _editable(pokedex, row).reference != wanted:
+    if row is None or wanted.checksum not in _checksums(pokedex.whole(row)):
         raise OutOfDate(
             "That Pokémon has changed or gone since you asked, so I did nothing.",
             NextStep(lazy("Look again with {command}."), "pokedex edit"),
@@ -127,8 +128,14 @@ def _row(pokedex: StoredPokedex, wanted: str | Reference) -> ListedSpecies:
 
 def _editable(pokedex: StoredPokedex, row: ListedSpecies) -> Editable:
     species = pokedex.whole(row)
-    checksum = fingerprint("|".join(texts_of(species).values()))
-    return Editable(species, row.look, Reference(row.number, checksum))
+    return Editable(species, row.look, Reference(row.number, _checksums(species)[0]))
+
+
+def _checksums(species: Species) -> tuple[int, int]:
+    """Today's, and that of a button which was posted before species had traits."""
+    texts = texts_of(species)
+    earlier = (text for role, text in texts.items() if role not in TRAITS)
+    return fingerprint("|".join(texts.values())), fingerprint("|".join(earlier))
 
 
 def _edited(
@@ -137,6 +144,7 @@ def _edited(
     """The species that the texts describe, spelt as the rest of the Pokédex is."""
     old_texts = texts_of(old) if old else {}
     changed = {role: text for role, text in texts.items() if text != old_texts.get(role)}
+    require_valid_traits(changed)
     new, notes = parse_species({**old_texts, **changed})
     # An earlier release took `Fire/Flying` as one type. What the manager left alone stays as it is.
     if old and not changed.keys() & {Role.TYPE, Role.SECOND_TYPE}:

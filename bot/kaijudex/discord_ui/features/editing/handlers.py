@@ -13,10 +13,10 @@ from kaijudex.services.pokedex.editing import Reference, Unknown
 
 
 @slash_command("pokedex edit", ReplyMode.PRIVATE)
-@app_commands.describe(name="The Pokémon, or the name of a new one")
+@app_commands.describe(name="The species, or the name of a new one")
 @app_commands.autocomplete(name=autocomplete.pokemon)
 async def edit(request: Request, name: str) -> Reply:
-    """Correct or add one Pokémon. Needs Manage Server"""
+    """Correct or add one species. Needs Manage Server"""
     found = await request.read(editing.find, name)
     return screens.offer_to_add(found) if isinstance(found, Unknown) else screens.editor(found)
 
@@ -29,7 +29,7 @@ async def edit_instead(request: Request, number: int, checksum: int) -> Reply:
 @control(EditAction.OPEN_FORM)
 async def open_form(request: Request, number: int, checksum: int, details: int) -> discord.ui.Modal:
     found = await request.read(editing.get, Reference(number, checksum))
-    return screens.edit_form(found, details=bool(details))
+    return screens.edit_form(found, part=details)
 
 
 @control(EditAction.SAVE)
@@ -50,10 +50,10 @@ async def add(request: Request) -> Reply:
 
 
 @slash_command("pokedex remove", ReplyMode.PRIVATE)
-@app_commands.describe(name="The Pokémon")
+@app_commands.describe(name="The species")
 @app_commands.autocomplete(name=autocomplete.pokemon)
 async def remove(request: Request, name: str) -> Reply:
-    """Remove one Pokémon from this server's Pokédex. Needs Manage Server"""
+    """Remove one species from this server's Pokédex. Needs Manage Server"""
     return screens.confirm_removal(await request.read(editing.get, name))
 
 

@@ -24,8 +24,9 @@ from kaijudex.discord_ui.shared.portraits import thumbnail
 from kaijudex.formats.pokedex.cells import text_of
 from kaijudex.formats.pokedex.fields import texts_of
 from kaijudex.formats.pokedex.roles import Role
+from kaijudex.language import _, pgettext
 from kaijudex.rules.names import MAX_NAME_LENGTH
-from kaijudex.rules.species import MAX_DESCRIPTION_LENGTH, Rarity, Species
+from kaijudex.rules.species import BODY_NAMES, MAX_DESCRIPTION_LENGTH, Rarity, Species
 from kaijudex.services.pokedex.editing import Editable, SpeciesEdit, Unknown
 from kaijudex.wording.pokedex import AFTER_A_REMOVAL, edit_report
 
@@ -78,12 +79,18 @@ def editor(found: Editable, *news: str, notes: Sequence[str] = ()) -> Reply:
         "Picture": plain(species.picture or "", 60),
         "Evolves into": fit(list(map(short, species.evolves_into)), 300, ", "),
     }
-    for name, values in (("Basics", basics), ("Details", details)):
+    traits = {
+        pgettext("role", "Body"): species.body or "",
+        pgettext("role", "Colour"): species.colour or "",
+        pgettext("role", "Invader"): _("Yes") if species.invader else _("No"),
+    }
+    for name, values in (("Basics", basics), ("Details", details), (_("Traits"), traits)):
         lines = [f"**{label}:** {value or _NOT_SET}" for label, value in values.items()]
         embed.add_field(name=name, value=fit(lines, FIELD), inline=False)
     buttons = [
         button("Edit basics", EditAction.OPEN_FORM, *found.reference, 0, style=ButtonStyle.primary),
         button("Edit details", EditAction.OPEN_FORM, *found.reference, 1),
+        button(pgettext("button", "Edit traits"), EditAction.OPEN_FORM, *found.reference, 2),
         button("Remove", EditAction.ASK_TO_REMOVE, *found.reference, style=ButtonStyle.danger),
     ]
     return Reply(embed, [buttons], add_notes(embed, notes), thumbnail=thumbnail(found.look))
@@ -112,11 +119,12 @@ def offered_name(message: discord.Message | None) -> str:
 
 
 def add_form(name: str) -> discord.ui.Modal:
-    return form("Add a Pokémon", _filled(_BASICS, {Role.NAME: name}), EditAction.ADD)
+    return form(_("Add a species"), _filled(_BASICS, {Role.NAME: name}), EditAction.ADD)
 
 
-def edit_form(found: Editable, *, details: bool) -> discord.ui.Modal:
-    fields = _filled(_DETAILS if details else _BASICS, texts_of(found.species))
+def edit_form(found: Editable, part: int) -> discord.ui.Modal:
+    parts = {0: _BASICS, 2: _trait_fields()}
+    fields = _filled(parts.get(part, _DETAILS), texts_of(found.species))
     return form(f"Edit {found.species.shown_name}", fields, EditAction.SAVE, *found.reference)
 
 
@@ -129,6 +137,15 @@ def confirm_removal(found: Editable) -> Reply:
 
 def removed(species: Species) -> Reply:
     return notice(f"Removed **{plain(species.shown_name)}**. {AFTER_A_REMOVAL}")
+
+
+def _trait_fields() -> list[FormField]:
+    fields = (
+        (Role.BODY, pgettext("role", "Body"), ", ".join(BODY_NAMES)),
+        (Role.COLOUR, pgettext("role", "Colour"), _("A CSS name such as teal, or #rrggbb")),
+        (Role.INVADER, pgettext("role", "Invader"), _("Yes, if it invades this server")),
+    )
+    return [FormField(role, label, hint=hint, is_required=False) for role, label, hint in fields]
 
 
 def _filled(fields: Sequence[FormField], texts: Mapping[Role, str]) -> list[FormField]:
