@@ -9,7 +9,7 @@ from kaijudex.pictures.portraits import SIZE, portrait, sprite
 from kaijudex.pictures.portraits.bodies import BODIES
 from kaijudex.pictures.portraits.genes import Genes
 from kaijudex.rules.elements import STANDARD_TYPES
-from kaijudex.rules.species import Look
+from kaijudex.rules.species import BODY_NAMES, Look
 from tests.support.pixels import opened
 from tests.support.programs import python
 
@@ -18,7 +18,27 @@ ONE_OF_EACH_PLAN = {Genes(look).plan: look for look in LOOKS}
 
 
 def test_every_body_plan_is_in_use():
-    assert ONE_OF_EACH_PLAN.keys() == BODIES.keys()
+    assert ONE_OF_EACH_PLAN.keys() == BODIES.keys() == set(BODY_NAMES)
+
+
+@pytest.mark.parametrize("body", BODY_NAMES)
+def test_a_species_body_and_colour_decide_its_portrait(body):
+    look = Look("Brumlok", ("fire",), "Brumlok", body=body, colour="lightseagreen")
+    assert portrait(look).alt_text.endswith(f"{body}.")
+    assert (32, 178, 170, 255) in {colour for _, colour in sprite(look, 100).getcolors(10_000)}
+
+
+def test_a_black_coat_leaves_the_face_visible():
+    assert min(Genes(Look("Soot", ("dark",), "Soot", colour="#000000")).coat) > 80
+
+
+@pytest.mark.parametrize(
+    ("name", "body"), [("Arcanine", "beast"), ("Nidoran♀", "beast"), ("GEZORA", "jelly")]
+)
+def test_a_familiar_name_needs_no_body_but_takes_one(name, body):
+    look = Look(name, ("flying",), name)
+    assert Genes(look).plan == body
+    assert Genes(look._replace(body="crab")).plan == "crab"
 
 
 def test_different_names_get_different_small_portraits():

@@ -6,6 +6,7 @@ from kaijudex.pictures.canvas import BLUE, FAINT_INK, GREEN, GRID, INK, ORANGE, 
 from kaijudex.pictures.colours import Colour, mix
 from kaijudex.pictures.picture import Picture
 from kaijudex.pictures.portraits import sprite
+from kaijudex.pictures.portraits.familiar import SPACE_MONSTER_TYPES
 from kaijudex.rules.battle import GUARDIANS, guardian_named
 from kaijudex.rules.battle_timeline import Frame
 from kaijudex.rules.elements import STANDARD_TYPES
@@ -28,7 +29,8 @@ _OUTSIDE = 108
 def look_of(name: str) -> Look:
     """A space monster has no type, so its name chooses one for its portrait."""
     key = identity(name)
-    return Look(name, (STANDARD_TYPES[crc32(key.encode()) % len(STANDARD_TYPES)],), key, stage=2)
+    type = SPACE_MONSTER_TYPES.get(key) or STANDARD_TYPES[crc32(key.encode()) % len(STANDARD_TYPES)]
+    return Look(name, (type,), key, stage=2)
 
 
 def line_at(frame: Frame) -> Picture:

@@ -56,7 +56,8 @@ def bird(pen: Pen, genes: Genes) -> None:
     body = pen.at(0, 11 + neck, genes.grown(0.9, 0.15))
     genes.ornament(body.at(5, 5, 0.9, 115))
     for side in body.both_sides():
-        wing(side.at(6, -1, 1, genes.own("wing lift", (-8, 10, 28))), genes)
+        lift = genes.own("wing lift", (-8, 10, 28)) - 16 * genes.stage
+        wing(side.at(6, -1, genes.grown(1, -0.06), lift), genes)
         side.limb(GOLD, "3,6 3.4,12", 0.8, 0.8)
         side.cutout(GOLD, "3.4,11! 6.8,13.6! 0.6,13.6!")
     pen.limb(genes.coat, "0,4 0,12", 4.5, 4.5)

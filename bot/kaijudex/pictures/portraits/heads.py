@@ -35,8 +35,11 @@ def head(pen: Pen, genes: Genes, has_ears: bool = True) -> None:
 
 def headgear(pen: Pen, genes: Genes, has_ears: bool = True) -> None:
     """What stands out from behind a head."""
-    ear = genes.inherited("ears", (*_EARS, None)) if has_ears else None
-    has_horns = genes.stage >= 2 or (not ear and genes.stage == 1)
+    # Long, floppy or ragged ears would make a rabbit or a dog of any species.
+    ears = (_EARS[0], _EARS[0], _EARS[1]) if genes.is_described else (*_EARS, None)
+    ear = genes.inherited("ears", ears) if has_ears and genes.may_be_furry else None
+    is_old_enough = genes.stage >= (2 if ear or genes.is_described else 1)
+    has_horns = genes.may_have_horns and is_old_enough
     for side in pen.both_sides():
         if has_horns:
             side.at(5.5, -7, genes.grown(0.6, 0.25), 22).cutout(IVORY, genes.own("horns", _HORNS))
@@ -49,7 +52,7 @@ def headgear(pen: Pen, genes: Genes, has_ears: bool = True) -> None:
 
 def face(pen: Pen, genes: Genes) -> None:
     _markings(pen, genes)
-    if genes.inherited("eye count", (2,) * 11 + (1,)) == 1:
+    if not genes.is_described and genes.inherited("eye count", (2,) * 11 + (1,)) == 1:
         _eye(pen.at(0, -1.5, 1.45), genes, is_alone=True)
     else:
         spacing = genes.inherited("eye spacing", (4.2, 4.7, 5.2))
@@ -115,7 +118,7 @@ def _mouth(pen: Pen, genes: Genes) -> None:
         )
     elif genes.is_out:
         pen.line("-2.5,1.4 0,-0.6 2.5,1.4")
-    elif genes.stage >= 2:
+    elif genes.stage >= 2 and not (genes.is_described and genes.plan in ("moth", "blob")):
         _snarl(pen, genes)
     else:
         _smile(pen, genes)
@@ -142,6 +145,8 @@ def _smile(pen: Pen, genes: Genes) -> None:
         case "open":
             pen.mark(OUTLINE, "-2.8,-0.4! 2.8,-0.4! 2,3.2 -2,3.2")
             pen.dot(_BLUSH, 0, 1.9, 1.3, 0.85)
+        case "cat" | "tooth" if not genes.may_be_furry:
+            pen.line("-3,0 0,2.6 3,0")
         case "cat":
             pen.dot(OUTLINE, 0, -1, 1.1, 0.75)
             for side in pen.both_sides():

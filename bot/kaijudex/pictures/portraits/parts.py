@@ -5,16 +5,16 @@ from kaijudex.pictures.portraits.emblems import IVORY
 from kaijudex.pictures.portraits.genes import Genes
 from kaijudex.pictures.portraits.pen import Pen
 
-_WINGS = (
-    "0,0! 4,-10 17,-13! 17,-9 14,-7! 16.5,-6! 15,-2 11,-1.5! 13,0.5! 9,4 0,5!",
-    "0,0! 6,-13! 14,-11 19,-3! 15,-5 13,1! 9,-2 7,4! 3,2 0,5!",
-)
+_FEATHERED_WING = "0,0! 4,-10 17,-13! 17,-9 14,-7! 16.5,-6! 15,-2 11,-1.5! 13,0.5! 9,4 0,5!"
+_LEATHERY_WING = "0,0! 6,-13! 14,-11 19,-3! 15,-5 13,1! 9,-2 7,4! 3,2 0,5!"
 
 
 def wing(pen: Pen, genes: Genes) -> None:
     """It spreads to the right."""
     pen = pen.at(0, 0, genes.grown(0.75, 0.2))
-    outline = genes.inherited("wings", _WINGS)
+    outline = genes.inherited("wings", (_FEATHERED_WING, _LEATHERY_WING))
+    if genes.is_described:
+        outline = _FEATHERED_WING if genes.plan == "bird" else _LEATHERY_WING
     pen.cutout(genes.trim, outline)
     pen.at(0.5, 0, 0.62).mark(mix(genes.trim, WHITE, 0.45), outline)
 
@@ -22,7 +22,8 @@ def wing(pen: Pen, genes: Genes) -> None:
 def wings_if_any(pen: Pen, genes: Genes, spacing: float) -> None:
     if genes.has_wings:
         for side in pen.both_sides():
-            wing(side.at(spacing, 0), genes)
+            # Raised and small, since wide wings would shrink the rest to fit the square.
+            wing(side.at(spacing, 0, 0.85, -18), genes)
 
 
 def tail(pen: Pen, genes: Genes) -> None:
