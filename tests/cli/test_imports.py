@@ -14,7 +14,7 @@ pytestmark = pytest.mark.usefixtures("migrated")
 def test_importing_the_owners_file():
     Path("mine.txt").write_bytes(OWNERS_POKEDEX)
     dry = kaijudex("pokedex", "import", "mine.txt", "--dry-run")
-    assert "31 Pokémon" in dry.out
+    assert "31 species" in dry.out
     assert "0ceania" in dry.err
     assert "add --yes" in kaijudex("pokedex", "import", "mine.txt").err
     assert kaijudex("pokedex", "continent", "Asia", "--json").json["total"] > 13

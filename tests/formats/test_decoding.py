@@ -150,7 +150,7 @@ def zipped(name):
 
 
 NOT_TEXT = {
-    "empty": (b"", "empty.*one (name|Pokémon) a line"),
+    "empty": (b"", "empty.*one (name|species) a line"),
     "only blanks": (b"\xef\xbb\xbf \r\n,,\r\n", "empty"),
     "JSON list": (b'["Gigan", "Godzilla"]', "JSON"),
     "JSON object": (b'{\n "name": "pidgey"}', "JSON"),

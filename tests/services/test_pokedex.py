@@ -109,7 +109,7 @@ def test_a_name_is_found_forgivingly_but_never_guessed(store):
         "twin": "“twin a” or “twin b”",
         "flabbee": "Did you mean “Flabébé”",
         "xidoran♀": "Did you mean “Nidoran♀”",
-        "\0\ud800%": "No Pokémon",
+        "\0\ud800%": "No species",
     }.items():
         with pytest.raises(Refusal, match=message):
             lookups.pokemon(store, MEMBER, typed)
@@ -138,7 +138,7 @@ def test_count_and_route_take_names_as_people_type_them(store):
     for names, message in (
         (" , ", "at least one"),
         ("abra," * 201, "limit of 200"),
-        ("abar, abra, zzz", r"“abar”\. Did you mean “Abra”\?\nNo Pokémon is called “zzz”"),
+        ("abar, abra, zzz", r"“abar”\. Did you mean “Abra”\?\nNo species is called “zzz”"),
         ("q1,q2,q3,q4,q5,q6,q7", "Also not found: “q6”, “q7”"),
     ):
         with pytest.raises(Refusal, match=message):

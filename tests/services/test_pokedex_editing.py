@@ -44,7 +44,7 @@ def test_an_edit_that_changes_nothing_or_is_refused_stores_nothing(store, url):
     before = all_rows(url)
     edit(store, "mew", type="PSYCHIC")
     for texts, message in (
-        ({"name": "MEWTWO"}, "already a Pokémon"),
+        ({"name": "MEWTWO"}, "already a species"),
         ({"name": " "}, "name is missing"),
         ({"continent": ""}, "has no continent"),
         ({"type": "x" * 101}, "limit of 100"),
@@ -84,7 +84,7 @@ def test_a_removed_species_stops_counting_and_counts_once_when_its_name_returns(
 
 def test_the_last_species_stays(store):
     use_species(store, FAMILY[2:])
-    with pytest.raises(Refusal, match="only Pokémon left"):
+    with pytest.raises(Refusal, match="only species left"):
         remove(store, "Drake")
 
 
@@ -94,7 +94,7 @@ def test_an_unknown_evolution_or_a_circle_is_left_out_with_a_note(store):
     assert done.after.species.evolves_into == ("Mr. Big",)
     assert done.notes == [
         "Left out an evolution that makes a circle: “egg”, “drake”.",
-        "Left out an evolution that names no single Pokémon: “nobody”.",
+        "Left out an evolution that names no single species: “nobody”.",
     ]
 
 
@@ -112,7 +112,7 @@ def test_an_edit_keeps_to_the_limits_of_a_file(store, monkeypatch):
         monkeypatch.setattr(limits, name, most)
     edit(store, "Emberwyrm", continent="Moon")  # Asia goes as the Moon comes.
     for wanted, texts, limit in (
-        (None, {"name": "New", "type": "Fire", "continent": "Peru"}, "3 Pokémon"),
+        (None, {"name": "New", "type": "Fire", "continent": "Peru"}, "3 species"),
         ("Egg", {"continent": "Mars"}, "2 continents"),
         ("Egg", {"second_type": "Ice"}, "2 types"),
     ):

@@ -62,7 +62,7 @@ BATTLE_FILE = FileKind("battle", 16 * MIB, "A battle file has one name a line.")
 POKEDEX_FILE = FileKind(
     "Pokédex",
     4 * MIB,
-    "A Pokédex has one Pokémon a line: name,type,continent[,continent...].",
+    "A Pokédex has one species a line: name,type,continent[,continent...].",
     export_start="name,type,".encode("utf-8-sig"),
 )
 POKEDEX_EXPORT = replace(POKEDEX_FILE, export_start=b"")

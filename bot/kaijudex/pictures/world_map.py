@@ -1,9 +1,10 @@
-"""A heat map of how many Pokémon of each type live on each continent."""
+"""A heat map of how many species of each type live on each continent."""
 
 from collections import Counter
 from collections.abc import Mapping
 from typing import NamedTuple
 
+from kaijudex.language import _
 from kaijudex.pictures.canvas import BLUE, INK, MARGIN, MAX_SHOWN, PAPER, WIDTH, Canvas, Point
 from kaijudex.pictures.colours import mix
 from kaijudex.pictures.picture import Picture
@@ -64,13 +65,19 @@ def world_map(world: Census) -> Picture:
     left, top = MARGIN + row_room + 8, _TITLE_ROOM + column_room
     width = (WIDTH - MARGIN - left) // len(columns)
     height = min(_MAX_ROW, (WIDTH - MARGIN - top) // len(rows))
-    canvas = Canvas(top + height * len(rows) + MARGIN, "Pokémon by continent and type", scope)
+    canvas = Canvas(top + height * len(rows) + MARGIN, _("Species by continent and type"), scope)
     for index, label in enumerate(canvas.labels(rows, row_room)):
         canvas.text(left - 10, top + height * index + (height - _GAP) / 2, label, "rm")
     for index, label in enumerate(canvas.labels(columns, column_room)):
         canvas.upright_text(left + width * index + (width - _GAP) // 2, top - 10, label)
     _draw_cells(canvas, counts, (left, top), width - _GAP, height - _GAP)
-    return canvas.finish(f"Heat map of Pokémon by continent and type. {scope}. {_in_words(world)}.")
+    return canvas.finish(
+        _(
+            "Heat map of species by continent and type. {scope}. {counts}.",
+            scope=scope,
+            counts=_in_words(world),
+        )
+    )
 
 
 def _draw_cells(

@@ -17,7 +17,7 @@ _ITEMS_SHOWN = 4
 def size_of(reading: PokedexReading) -> str:
     continents = counted(len(reading.continents), "continent")
     types = counted(len(reading.types), "type")
-    return f"{len(reading.species):,} Pokémon, {continents} and {types}"
+    return f"{len(reading.species):,} species, {continents} and {types}"
 
 
 def columns_for(layout: Layout, role: Role) -> str:

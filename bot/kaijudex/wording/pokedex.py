@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from kaijudex.language import _
 from kaijudex.rules.quantities import some_of
 from kaijudex.rules.safe_text import quoted
 from kaijudex.rules.shortest_route import Route
@@ -28,8 +29,16 @@ def route_report(route: Route) -> str:
 
 
 def route_scope(planned: int, uncaught: int, member: str) -> str:
-    which = f"{uncaught:,}" if planned == uncaught else f"first {planned:,} of the {uncaught:,}"
-    return f"For the {which} Pokémon that {member} has yet to catch."
+    if planned == uncaught:
+        return _(
+            "For the {count} species that {member} has yet to catch.", count=uncaught, member=member
+        )
+    return _(
+        "For the first {planned} of the {count} species that {member} has yet to catch.",
+        planned=planned,
+        count=uncaught,
+        member=member,
+    )
 
 
 def edit_report(before: Species | None, after: Species) -> str:

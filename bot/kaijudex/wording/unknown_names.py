@@ -38,7 +38,7 @@ class NameKind:
         return Refusal(problem, self.see_all)
 
 
-POKEMON = NameKind("Pokémon", NextStep(lazy("Browse them with {command}."), "pokedex continent"))
+POKEMON = NameKind("species", NextStep(lazy("Browse them with {command}."), "pokedex continent"))
 CONTINENT = NameKind("continent", NextStep(lazy("See them all in {command}."), "pokedex world"))
 TYPE = NameKind("type", NextStep(lazy("See them all in {command}."), "pokedex world"))
 TIME_ZONE = NameKind("time zone", "Give a large city or an offset, such as Berlin or UTC+2.")

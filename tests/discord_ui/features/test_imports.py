@@ -20,14 +20,14 @@ async def test_importing_the_owners_file(club, manager, member, button, oceania)
     preview = await manager.runs("pokedex import", file=OWNERS_POKEDEX)
     assert preview.is_private
     for expected in (
-        "31 Pokémon, 8 continents",
+        "31 species, 8 continents",
         "Added: 0",
         "Changed: 31",
         "Removed: 120",
         "0ceania",
     ):
         assert expected in preview
-    assert await total(member) == "151 Pokémon"
+    assert await total(member) == "151 species"
 
     await club.restart()
     done = await manager.presses(preview, button)
@@ -35,8 +35,8 @@ async def test_importing_the_owners_file(club, manager, member, button, oceania)
     assert preview.buttons == []
     assert not (done.followup.is_private)
     asia = await member.runs("pokedex continent", name="Asia")
-    assert "**13 Pokémon**" in asia
-    assert f"**{oceania} Pokémon**" in await member.runs("pokedex continent", name="Oceania")
+    assert "**13 species**" in asia
+    assert f"**{oceania} species**" in await member.runs("pokedex continent", name="Oceania")
 
 
 async def test_manage_server_is_needed_and_checked_again_at_the_click(club, manager, member):
@@ -49,7 +49,7 @@ async def test_manage_server_is_needed_and_checked_again_at_the_click(club, mana
     preview = await manager.runs("pokedex import", file=ONE_BUG)
     club.env.backend.guilds[club.guild.id].members[manager.id].role_ids.clear()
     assert "Manage Server" in await manager.presses(preview, "Import")
-    assert await total(member) == "151 Pokémon"
+    assert await total(member) == "151 species"
 
 
 async def test_a_refused_cancelled_or_expired_import_changes_nothing(club, manager):
@@ -58,7 +58,7 @@ async def test_a_refused_cancelled_or_expired_import_changes_nothing(club, manag
     assert "Nothing was changed" in await manager.presses(cancelled, "Cancel")
     await club.env.advance_time(15 * 60 + 1)
     assert "expired" in await manager.presses(expired, "Import")
-    assert await total(manager) == "151 Pokémon"
+    assert await total(manager) == "151 species"
 
 
 async def test_a_preview_from_before_another_import_is_shown_afresh(manager):
@@ -67,16 +67,16 @@ async def test_a_preview_from_before_another_import_is_shown_afresh(manager):
     await manager.presses(stale, "Import")
     assert "changed meanwhile" in stale
     assert "Removed: 2" in stale
-    assert await total(manager) == "2 Pokémon"
+    assert await total(manager) == "2 species"
     await manager.presses(stale, "Import")
-    assert await total(manager) == "1 Pokémon"
+    assert await total(manager) == "1 species"
 
 
 async def test_export_and_reset(manager, member):
     await manager.presses(await manager.runs("pokedex import", file=ONE_BUG), "Import")
     assert (await member.runs("pokedex export")).files["pokedex.csv"].endswith(ONE_BUG + b"\r\n")
     await manager.presses(await manager.runs("pokedex reset"), "Reset")
-    assert await total(member) == "151 Pokémon"
+    assert await total(member) == "151 species"
 
 
 def sample(number):
@@ -94,7 +94,7 @@ async def test_roles_are_chosen_across_restarts(club, manager, member):
     await manager.picks(screen, "Change another role", "Description")
     await manager.picks(screen, "Choose the column", "weight")
     await manager.presses(screen, "Preview")
-    for expected in ("3 Pokémon, 3 continents and 3 types", "**Type:** diet", "land, air, sea"):
+    for expected in ("3 species, 3 continents and 3 types", "**Type:** diet", "land, air, sea"):
         assert expected in screen
     assert "Brumlok (meat): land · “900 kg”" in screen
     await club.restart()
@@ -112,10 +112,10 @@ async def test_a_guess_opens_on_the_choice_of_roles(manager):
 
 async def test_the_header_can_be_declared(manager):
     screen = await manager.runs("pokedex import", file=b"who,sort,lair\n" + ONE_BUG)
-    assert "2 Pokémon" in screen
+    assert "2 species" in screen
     for label in ("Change columns", "First row is a header", "Preview"):
         await manager.presses(screen, label)
-    assert "1 Pokémon" in screen
+    assert "1 species" in screen
 
 
 @opens_a_workbook
@@ -127,13 +127,13 @@ async def test_another_sheet_can_be_chosen(manager):
     await manager.picks(screen, "Read another sheet", "Sea")
     await manager.presses(screen, "Preview")
     await manager.presses(screen, "Import")
-    assert await total(manager) == "1 Pokémon"
+    assert await total(manager) == "1 species"
 
 
 async def test_a_workbook_that_cannot_be_read_leaves_the_pokedex_whole(manager):
     book = (ROOT / "tests/fixtures/workbooks/far-corner.xls").read_bytes()
     assert "too large to open" in await manager.runs("pokedex import", file=book)
-    assert await total(manager) == "151 Pokémon"
+    assert await total(manager) == "151 species"
 
 
 async def test_incomplete_rows_are_left_out_with_one_button(manager):
@@ -142,7 +142,7 @@ async def test_incomplete_rows_are_left_out_with_one_button(manager):
     assert "Import" not in screen.buttons
     await manager.presses(screen, "Leave out 1 row")
     await manager.presses(screen, "Import")
-    assert await total(manager) == "3 Pokémon"
+    assert await total(manager) == "3 species"
 
 
 async def test_one_fix_is_taken_and_another_left(manager):
@@ -185,7 +185,7 @@ async def test_import_takes_only_the_choices_that_its_preview_showed(club, manag
         db.execute(update(ImportPreview).values(draft=Draft(Choices(fixes=("Ireland",))).to_json()))
     await manager.presses(screen, "Import")
     assert "choices changed meanwhile" in screen
-    assert await total(manager) == "151 Pokémon"
+    assert await total(manager) == "151 species"
 
 
 async def test_the_fullest_preview_fits_discord(manager):

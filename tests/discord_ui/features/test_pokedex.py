@@ -22,7 +22,7 @@ async def test_all_of_asia_is_on_one_screen_by_type_with_catches_marked(club, me
     give_catches(*as_actor(club, member), "ivysaur", "bulbasaur")
     page = await member.runs("pokedex continent", name="Asia")
     groups = [line.partition(" · ") for line in page.text.splitlines()[4:]]
-    assert "**50 Pokémon** · 15 types\n▰▱▱▱▱▱▱▱ member has caught 1" in page
+    assert "**50 species** · 15 types\n▰▱▱▱▱▱▱▱ member has caught 1" in page
     assert groups[0][0] == "💧 **Water 8**"
     assert sum(len(names.split(", ")) for _, _, names in groups) == 50
     assert "Ivysaur ✅" in page
@@ -80,18 +80,18 @@ async def test_a_pokemons_page(club, member, friend):
 async def test_types_counts_routes_and_the_world(club, member):
     give_catches(*as_actor(club, member), "ivysaur")
     water = await member.runs("pokedex type", name="water")
-    assert "**27 Pokémon** · 5 more as second type" in water
+    assert "**27 species** · 5 more as second type" in water
     assert "**As their second type**\n" in await member.presses(water, "Next")
     assert "Magneton" in await member.runs("pokedex type", name="steel")
     assert "Grass · **2**" in await member.runs("pokedex count", names="ivysaur, bulbasaur")
     route = await member.runs("pokedex route", names="ivysaur, bulbasaur")
     assert "2 continents will do, and no fewer" in route
     lacking = await member.runs("pokedex route")
-    assert "150 Pokémon that member has yet to catch" in lacking
+    assert "150 species that member has yet to catch" in lacking
     assert "Ivysaur" not in lacking
     assert "Golem, Onix" in await member.runs("pokedex route", names="onix, golem")
     world = await member.runs("pokedex world")
-    assert "Asia · 50 Pokémon · 1 caught" in world
+    assert "Asia · 50 species · 1 caught" in world
     assert "all types" in world.message.attachments[0].description
     assert "Ivysaur ✅" in await member.picks(world, "Visit a continent", "Asia")
 

@@ -30,7 +30,7 @@ class CatchAction(StrEnum):
 @app_commands.describe(continent="Where to look")
 @app_commands.autocomplete(continent=autocomplete.continents)
 async def catch(request: Request, continent: str) -> Reply:
-    """Catch one of the Pokémon that live on a continent"""
+    """Catch one of the species that live on a continent"""
     return _catch_card(await request.write(catching.catch, continent))
 
 

@@ -55,7 +55,7 @@ def _notes(layout: Layout, body: Sequence[Row], choices: Choices) -> Iterator[st
         if second := layout.columns_of(Role.SECOND_TYPE):
             yield f"Read {second[0].cited} as the second type, since it holds types."
         if body and choices.has_header is None and (heading := doubtful_heading(body)):
-            yield f"Read the first row as a Pokémon, though {quoted(heading)} could be a heading."
+            yield f"Read the first row as a species, though {quoted(heading)} could be a heading."
     used = {index + 1 for indexes in layout.roles.values() for index in indexes}
     unused = [c for c in layout.columns if c.number not in used and (c.heading or c.examples)]
     if not layout.has_header and [column.number for column in unused] == [1]:

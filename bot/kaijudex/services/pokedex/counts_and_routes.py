@@ -1,4 +1,4 @@
-"""Questions about several Pokémon at once: their types, and a route that catches them all."""
+"""Questions about several species at once: their types, and a route that catches them all."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -7,7 +7,7 @@ from itertools import chain, pairwise
 
 from kaijudex.actor import Actor
 from kaijudex.errors import NextStep, Refusal
-from kaijudex.language import lazy
+from kaijudex.language import _, lazy
 from kaijudex.rules.names import identity, tidy
 from kaijudex.rules.safe_text import quoted
 from kaijudex.rules.shortest_route import Route, plan_route
@@ -27,7 +27,7 @@ _QUICK_STEPS = 20_000
 
 @dataclass(frozen=True)
 class Wanted:
-    """The Pokémon that a route is to catch, by name."""
+    """The species that a route is to catch, by name."""
 
     homes: dict[str, tuple[str, ...]]
     shown_names: dict[str, str]
@@ -96,7 +96,7 @@ def _named(pokedex: StoredPokedex, texts: Sequence[str]) -> list[ListedSpecies]:
     known = search.names_like(pokedex, chain(*pieces, pairs))
     typed = [name for some in pieces for name in _rejoined(some, known)]
     if not typed:
-        raise Refusal("Name at least one Pokémon, with commas between them.")
+        raise Refusal(_("Name at least one species, with commas between them."))
     if len(typed) > MAX_NAMES:
         raise Refusal(f"That is over the limit of {MAX_NAMES} names. Give fewer.")
     matches = {text: known.matches(text) for text in typed}

@@ -11,7 +11,7 @@ from kaijudex.formats.pokedex.fields import parse_species, texts_of
 from kaijudex.formats.pokedex.notes import Notes
 from kaijudex.formats.pokedex.roles import Role
 from kaijudex.formats.pokedex.traits import TRAITS, require_valid_traits
-from kaijudex.language import lazy
+from kaijudex.language import _, lazy
 from kaijudex.rules.families import ancestors
 from kaijudex.rules.fingerprints import fingerprint
 from kaijudex.rules.names import identity
@@ -105,7 +105,7 @@ def remove(store: Store, actor: Actor, wanted: Reference) -> Species:
         row = _row(pokedex, wanted)
         if pokedex.size == 1:
             raise Refusal(
-                "That is the only Pokémon left, and a Pokédex needs one.",
+                _("That is the only species left, and a Pokédex needs one."),
                 NextStep(lazy("Go back to the bundled Pokédex with {command}."), "pokedex reset"),
             )
         species = pokedex.whole(row)
@@ -120,7 +120,7 @@ def _row(pokedex: StoredPokedex, wanted: str | Reference) -> ListedSpecies:
     row = listing.numbered(pokedex, wanted.number)
     if row is None or wanted.checksum not in _checksums(pokedex.whole(row)):
         raise OutOfDate(
-            "That Pokémon has changed or gone since you asked, so I did nothing.",
+            _("That species has changed or gone since you asked, so I did nothing."),
             NextStep(lazy("Look again with {command}."), "pokedex edit"),
         )
     return row
@@ -152,7 +152,12 @@ def _edited(
     if old and Role.CONTINENT not in changed:
         new = replace(new, continents=old.continents)
     if (not old or identity(old.name) != identity(new.name)) and pokedex.rows_among([new.name]):
-        raise Refusal(f"There is already a Pokémon called {quoted(new.name)}. Choose another name.")
+        raise Refusal(
+            _(
+                "There is already a species called {name}. Choose another name.",
+                name=quoted(new.name),
+            )
+        )
 
     type, *second = _respelt(totals.types(pokedex), new.types, old.types if old else ())
     homes = _respelt(totals.continents(pokedex), new.continents, old.continents if old else ())
@@ -180,7 +185,7 @@ def _evolutions(
     earlier = {name} | ancestors(listing.evolutions(pokedex), name)
     for text in typed:
         if len(matches := names.matches(text)) != 1:
-            notes.add("Left out an evolution that names no single Pokémon", text)
+            notes.add("Left out an evolution that names no single species", text)
         elif matches[0] in earlier:
             notes.add("Left out an evolution that makes a circle", text)
         else:
@@ -197,7 +202,7 @@ def _require_room(pokedex: StoredPokedex, old: Species | None, new: Species) -> 
     continents = after(totals.continents(pokedex), old.continents if old else (), new.continents)
     types = after(totals.types(pokedex), old.types if old else (), new.types)
     for count, limit, plural in (
-        (pokedex.size + (old is None), limits.MAX_POKEDEX_ROWS, "Pokémon"),
+        (pokedex.size + (old is None), limits.MAX_POKEDEX_ROWS, "species"),
         (continents, limits.MAX_CONTINENTS, "continents"),
         (types, limits.MAX_TYPES, "types"),
     ):

@@ -15,6 +15,7 @@ from kaijudex.discord_ui.shared.buttons import confirmation
 from kaijudex.discord_ui.shared.cards import AMBER, GREEN, SHORT_NAME, add_notes, card, notice
 from kaijudex.formats.pokedex.draft import Draft
 from kaijudex.formats.pokedex.reader import PokedexReading
+from kaijudex.language import _, ngettext
 from kaijudex.rules.quantities import some_of
 from kaijudex.rules.species import capitalised
 from kaijudex.services.pokedex.imports import PREVIEW_MINUTES, ProposedImport
@@ -46,7 +47,7 @@ def preview(found: ProposedImport, file_id: int, draft: Draft, warning: str = ""
     first = [
         plain(species_line(one), _LINE_LENGTH) for one in reading.species[:FIRST_SPECIES_SHOWN]
     ]
-    _add_field(embed, "The first Pokémon", first)
+    _add_field(embed, _("The first species"), first)
     _add_field(embed, "Types", _names(reading.types), ", ")
     _add_field(embed, "Continents", _names(reading.continents), ", ")
     if not reading.obstacle:
@@ -118,15 +119,23 @@ def _buttons(found: ProposedImport, file_id: int, draft: Draft) -> Row:
 
 
 def imported(pokemon: int, manager_id: int) -> Reply:
-    news = f"{mention(manager_id)} imported **{pokemon:,} Pokémon**."
+    news = ngettext(
+        "{member} imported **{count} species**.",
+        "{member} imported **{count} species**.",
+        pokemon,
+        member=mention(manager_id),
+    )
     return _announced("Imported.", "A new Pokédex", news)
 
 
 def confirm_reset(size: int, version: int) -> Reply:
     embed = card(
         "Go back to the bundled Pokédex?",
-        f"This removes the server's own {size:,} Pokémon. "
-        f"To keep a copy, use {command('pokedex export')} first.",
+        _(
+            "This removes the server's own {count} species. To keep a copy, use {command} first.",
+            count=size,
+            command=command("pokedex export"),
+        ),
         colour=AMBER,
         footer=["Members keep their monsters"],
     )

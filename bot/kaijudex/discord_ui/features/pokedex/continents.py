@@ -3,7 +3,13 @@
 from collections.abc import Sequence
 
 from kaijudex.discord_ui.features.pokedex.ids import PokedexAction
-from kaijudex.discord_ui.features.pokedex.parts import progress, shown_counts, summary, ticked
+from kaijudex.discord_ui.features.pokedex.parts import (
+    progress,
+    shown_counts,
+    species_count,
+    summary,
+    ticked,
+)
 from kaijudex.discord_ui.framework import Reply
 from kaijudex.discord_ui.framework.controls import menu, option, pager
 from kaijudex.discord_ui.framework.drawing import Drawing
@@ -70,7 +76,7 @@ def world(page: WorldPage, member_id: int) -> Reply:
     for place in page.continents[paging.start : paging.start + paging.size]:
         theirs = f" · {count:,} caught" if (count := page.caught.get(place.number)) else ""
         embed.add_field(
-            name=f"{short(place.name)} · {place.total:,} Pokémon{theirs}",
+            name=f"{short(place.name)} · {species_count(place.total)}{theirs}",
             value=fit(shown_counts(page.types[place.name]), 400, ", "),
             inline=False,
         )
@@ -121,7 +127,7 @@ def _fits(lines: list[str]) -> bool:
 
 def _menu(prompt: str, continents: Sequence[SpeciesGroup], near: int, member_id: int) -> Row:
     options = [
-        option(capitalised(place.name), fingerprint(place.name), f"{place.total:,} Pokémon")
+        option(capitalised(place.name), fingerprint(place.name), species_count(place.total))
         for place in options_around(continents, near)
     ]
     return [menu(prompt, options, PokedexAction.VISIT, member_id)] if options else []

@@ -13,7 +13,7 @@ from kaijudex.pictures.canvas import MAX_SHOWN
 from kaijudex.rules.shortest_route import plan_route
 from kaijudex.services.pokedex import counts_and_routes, lookups, whole_lists
 
-_NAMES = "Pokémon, with commas between them"
+_NAMES = "Species, with commas between them"
 
 
 @slash_command("pokedex continent", ReplyMode.PERSONAL)
@@ -38,10 +38,10 @@ async def visit(request: Request, member_id: int, fingerprint: int) -> Reply:
 
 
 @slash_command("pokedex pokemon", ReplyMode.PERSONAL)
-@app_commands.describe(name="The Pokémon")
+@app_commands.describe(name="The species")
 @app_commands.autocomplete(name=autocomplete.pokemon)
 async def pokemon(request: Request, name: str) -> Reply:
-    """One Pokémon: its types, its evolutions, and where to catch it"""
+    """One species: its types, its evolutions, and where to catch it"""
     return screens.pokemon(await request.read(lookups.pokemon, name), request.actor.user_id)
 
 
@@ -49,7 +49,7 @@ async def pokemon(request: Request, name: str) -> Reply:
 @app_commands.describe(name="The type, such as fire")
 @app_commands.autocomplete(name=autocomplete.types)
 async def of_type(request: Request, name: str) -> Reply:
-    """All Pokémon of a type, and where they live"""
+    """All species of a type, and where they live"""
     return screens.of_type(await request.read(lookups.of_type, name), request.actor.user_id)
 
 
@@ -76,7 +76,7 @@ async def world_page(request: Request, member_id: int, page: int) -> Reply:
 @app_commands.describe(names=_NAMES)
 @app_commands.autocomplete(names=autocomplete.pokemon_list)
 async def count(request: Request, names: str) -> Reply:
-    """Count the types among some Pokémon"""
+    """Count the types among some species"""
     return screens.type_counts(*await request.read(counts_and_routes.count, [names]))
 
 

@@ -1,4 +1,4 @@
-"""A Pokémon, a type, and the answers about several Pokémon."""
+"""A species, a type, and the answers about several species."""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -28,6 +28,7 @@ from kaijudex.discord_ui.shared.cards import (
     type_label,
 )
 from kaijudex.discord_ui.shared.portraits import thumbnail
+from kaijudex.language import _
 from kaijudex.rules.elements import attacks_that_hurt, types_with_edge
 from kaijudex.rules.fingerprints import fingerprint
 from kaijudex.rules.monster import attack_title
@@ -86,7 +87,7 @@ def type_counts(types: Mapping[str, int], repeated: list[str]) -> Reply:
     lines = [f"{type_label(type)} · **{count}**" for type, count in types.items()]
     if repeated:
         lines += [GAP, repeats_note([plain(name, SHORT_NAME) for name in repeated])]
-    title = f"Types among {sum(types.values())} Pokémon"
+    title = _("Types among {count} species", count=sum(types.values()))
     return Reply(card(title, *lines, GAP, f"Plan the trip with {command('pokedex route')}."))
 
 

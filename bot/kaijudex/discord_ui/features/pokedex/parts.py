@@ -4,13 +4,18 @@ from collections.abc import Mapping
 
 from kaijudex.discord_ui.framework.text import mention, plain
 from kaijudex.discord_ui.shared.cards import SHORT_NAME, short
+from kaijudex.language import ngettext
 from kaijudex.rules.species import ListedSpecies
 
 _BAR_LENGTH = 8
 
 
+def species_count(total: int) -> str:
+    return ngettext("{count} species", "{count} species", total)
+
+
 def summary(total: int, detail: str = "") -> str:
-    return " · ".join(filter(None, [f"**{total:,} Pokémon**", detail]))
+    return " · ".join(filter(None, [f"**{species_count(total)}**", detail]))
 
 
 def progress(caught: int, total: int, member_id: int) -> list[str]:
