@@ -23,6 +23,8 @@ NOT_A_MEMBERS = {
     "pokemon_types": "the server's",
     "type_counts": "the server's",
     "search_keys": "the server's",
+    "art_files": "the server's",
+    "species_art": "the server's",
     "daily_states": "the server's",
     "stale_boards": "the server's",
     "invaders": "the server's",

@@ -8,8 +8,9 @@ from PIL import Image, ImageDraw
 from kaijudex.pictures.colours import Colour
 from kaijudex.pictures.lettering import Font, can_draw
 from kaijudex.pictures.picture import MAX_ALT_TEXT_LENGTH, Picture
-from kaijudex.pictures.png import as_png
+from kaijudex.pictures.png import as_jpeg, as_png
 from kaijudex.rules.safe_text import shorten
+from kaijudex.rules.species import Look
 
 # A phone shows this width at about a third, where the text is still 10 pixels high.
 WIDTH = 960
@@ -94,9 +95,11 @@ class Canvas:
             for name in names
         ]
 
-    def finish(self, alt_text: str) -> Picture:
+    def finish(self, alt_text: str, *looks: Look) -> Picture:
+        """Give the looks that it shows, if any may have stored art."""
+        save = as_jpeg if any(look.art for look in looks) else as_png
         key = {number: name for name, number in self._numbers.items()}
-        return Picture(as_png(self._image), shorten(alt_text, MAX_ALT_TEXT_LENGTH), key)
+        return Picture(save(self._image), shorten(alt_text, MAX_ALT_TEXT_LENGTH), key)
 
     def _number(self, name: str) -> str:
         return self._numbers.setdefault(name, f"({len(self._numbers) + 1})")

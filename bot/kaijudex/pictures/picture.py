@@ -13,9 +13,13 @@ MAX_ALT_TEXT_LENGTH = 1024
 @dataclass(frozen=True)
 class Picture:
     png: bytes
+    """Or a JPEG, if it shows stored art."""
     alt_text: str
     key: Mapping[str, str] = field(default_factory=dict)
     """For each label that is drawn as a number, the name that it stands for."""
+
+    def file_name(self, if_png: str) -> str:
+        return if_png.replace(".png", ".jpg") if self.png.startswith(b"\xff\xd8") else if_png
 
     def short_key(self, width: int) -> dict[str, str]:
         """The key with each name cut to the width, keeping the part that tells it from the rest."""

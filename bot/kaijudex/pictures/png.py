@@ -13,3 +13,10 @@ def as_png(image: Image.Image) -> bytes:
     file = io.BytesIO()
     image.quantize(palette=palette, dither=Image.Dither.NONE).save(file, "PNG", compress_level=1)
     return file.getvalue()
+
+
+def as_jpeg(image: Image.Image) -> bytes:
+    """For a picture with stored art, whose shades a palette would spoil."""
+    file = io.BytesIO()
+    image.save(file, "JPEG", quality=85, subsampling="4:4:4")
+    return file.getvalue()

@@ -65,14 +65,13 @@ def line_scene(looks: tuple[Look, ...], following: int) -> Picture:
     names = [look.name for look in looks]
     labels = canvas.labels(names, 176 if looks[1:] else 230, True, _NAME_SIZE)
     for look, label, (x, size) in zip(looks, labels, places, strict=False):
-        pixels = zlib.decompress(_packed_sprite(look, size))
-        canvas.paste(Image.frombytes("RGBa", (size, size), pixels), x, _FEET)
+        canvas.paste(_kept_sprite(look, size), x, _FEET)
         _draw_name(canvas, x, name_line, label, look, "", 176)
     alt_text = f"The line of invaders, from the front: {', '.join(names)}."
     if following:
         canvas.text(WIDTH - 58, name_line, f"+{following}", "mm", WHITE, True, _NAME_SIZE)
         alt_text += f" {following} more behind them."
-    return canvas.finish(alt_text)
+    return canvas.finish(alt_text, *looks)
 
 
 def fight_scene(left: Figure, right: Figure) -> Picture:
@@ -83,7 +82,7 @@ def fight_scene(left: Figure, right: Figure) -> Picture:
         canvas.paste(sprite(figure.look, _DUO_SIZE, x == _DUO_X, figure.hp <= 0), x, _FEET)
         _draw_bar(canvas, figure, x)
         _draw_name(canvas, x, _NAME_LINE, label, figure.look, figure.caption, _DUO_ROOM)
-    return canvas.finish(f"{left} faces {right}.")
+    return canvas.finish(f"{left} faces {right}.", left.look, right.look)
 
 
 def trade_scene(left: Look, right: Look) -> Picture:
@@ -92,7 +91,7 @@ def trade_scene(left: Look, right: Look) -> Picture:
     canvas.paste(sprite(right, _DUO_SIZE), WIDTH - _DUO_X, _FEET)
     for way in (1, -1):
         canvas.polygon([(WIDTH / 2 + way * x, 140 + way * y) for x, y in _ARROW], WHITE)
-    return canvas.finish(f"{left.name} in exchange for {right.name}.")
+    return canvas.finish(f"{left.name} in exchange for {right.name}.", left, right)
 
 
 def _stage(top: Colour, horizon: Colour, stars: int, height: int = _HEIGHT) -> Canvas:
@@ -120,6 +119,12 @@ def _draw_name(
     if can_draw(caption):
         colour = mix(element_of(look.types[0]).colours[0], WHITE, 0.45)
         canvas.text(x, y + 40, canvas.labels([caption], room)[0], "mm", colour)
+
+
+def _kept_sprite(look: Look, size: int) -> Image.Image:
+    if look.art:  # It packs badly, and is as quick to read again.
+        return sprite(look, size)
+    return Image.frombytes("RGBa", (size, size), zlib.decompress(_packed_sprite(look, size)))
 
 
 @lru_cache(maxsize=400)

@@ -42,6 +42,8 @@ class Look(NamedTuple):
     """A sheet's own address, which takes the place of a drawn portrait."""
     body: str | None = None
     colour: str | None = None
+    art: str | None = None
+    """The key of a stored picture, which takes the place of an address too."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -96,6 +98,7 @@ class ListedSpecies(NamedTuple):
     body: str | None
     colour: str | None
     invader: bool
+    art: str | None
 
     @property
     def shown_name(self) -> str:
@@ -104,9 +107,8 @@ class ListedSpecies(NamedTuple):
     @property
     def look(self) -> Look:
         types = types_of(self.type, self.second_type)
-        return Look(
-            self.shown_name, types, self.family, self.stage, self.picture, self.body, self.colour
-        )
+        details = (self.picture, self.body, self.colour, self.art)
+        return Look(self.shown_name, types, self.family, self.stage, *details)
 
     def living_in(self, continents: tuple[str, ...]) -> Species:
         return Species(continents=continents, **{fact: getattr(self, fact) for fact in FACTS})

@@ -38,6 +38,7 @@ def put(
         "stage": monster.look.stage,
         "body": monster.body,
         "colour": monster.colour,
+        "art": monster.look.art,
     }
     if still_open := find(db, actor, challenger_id=actor.user_id, opponent_id=opponent_id):
         renewed = update(Challenge).filter_by(id=still_open.id).values(copy)
@@ -59,7 +60,7 @@ def remove(db: Connection, challenge: OpenChallenge) -> None:
 
 def _challenge(row: Row[Any]) -> OpenChallenge:
     types = types_of(row.type, row.second_type)
-    drawn = {"body": row.body, "colour": row.colour}
+    drawn = {"body": row.body, "colour": row.colour, "art": row.art}
     look = Look(row.species, types, row.family, row.stage, **drawn) if row.species else None
     level = level_of(row.exp)
     side = Side(row.challenger_id, row.name, types, level, row.monster_id, look, row.attacks)

@@ -97,7 +97,7 @@ def _as_json(fight: FightResult) -> dict[str, Any]:
             stored["second_type"] = side.types[1]
         if look := side.species_look:
             stored |= {"species": look.name, "family": look.family, "stage": look.stage}
-            stored |= {"body": look.body, "colour": look.colour}
+            stored |= {"body": look.body, "colour": look.colour, "art": look.art}
         sides.append(stored)
     blows = [{"side": b.side, "attack": b.attack, "damage": b.damage} for b in fight.bout.blows]
     return {"version": _BOUT_VERSION, "sides": sides, "blows": blows}
@@ -116,6 +116,6 @@ def _side(row: Row[Any], role: str, stored: dict[str, Any]) -> Side:
         getattr(row, f"{role}_{column}") for column in ("id", "monster_id", "monster", "type")
     )
     types, species = types_of(type, stored.get("second_type")), stored.get("species")
-    drawn = {"body": stored.get("body"), "colour": stored.get("colour")}
+    drawn = {detail: stored.get(detail) for detail in ("body", "colour", "art")}
     look = Look(species, types, stored["family"], stored["stage"], **drawn) if species else None
     return Side(user_id, name, types, stored["level"], monster_id, look)

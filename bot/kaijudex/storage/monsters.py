@@ -15,7 +15,7 @@ from kaijudex.rules.names import identity
 from kaijudex.rules.owned_monster import OwnedMonster, checked_name, default_name, names_after
 from kaijudex.rules.species import Species
 from kaijudex.storage.pokedex import ID_IN_USE
-from kaijudex_db.models import Attack, Monster, Pokemon
+from kaijudex_db.models import Attack, Monster, Pokemon, SpeciesArt
 
 _FIELDS = [field.name for field in fields(OwnedMonster) if field.name != "attacks"]
 
@@ -29,6 +29,7 @@ _IN_SERVER = (
         Pokemon.picture,
         Pokemon.body,
         Pokemon.colour,
+        SpeciesArt.key.label("art"),
         Pokemon.evolves_into.is_not(None).label("evolves"),
         Attack.name.label("attack"),
         Attack.damage,
@@ -37,6 +38,10 @@ _IN_SERVER = (
     # The species' entry comes along, so that a portrait costs no statement of its own.
     .outerjoin(
         Pokemon, (Pokemon.identity == Monster.species_identity) & (Pokemon.pokedex_id == ID_IN_USE)
+    )
+    .outerjoin(
+        SpeciesArt,
+        (SpeciesArt.server_id == Monster.server_id) & (SpeciesArt.identity == Pokemon.identity),
     )
     .where(Monster.server_id == bindparam("server_id"))
     .order_by(Monster.id, Attack.slot)

@@ -1,5 +1,6 @@
 """Every table. docs/architecture.md lists them by feature."""
 
+from kaijudex_db.models.art import ArtFile, SpeciesArt
 from kaijudex_db.models.base import Base
 from kaijudex_db.models.fights import Challenge, Fight
 from kaijudex_db.models.history import Battle, BattleFile, BattleTally
@@ -27,6 +28,7 @@ from kaijudex_db.models.servers import AllowanceUse, Block, Receipt, Server
 
 __all__ = [
     "AllowanceUse",
+    "ArtFile",
     "Attack",
     "Base",
     "Battle",
@@ -52,6 +54,7 @@ __all__ = [
     "Score",
     "SearchKey",
     "Server",
+    "SpeciesArt",
     "StaleBoard",
     "Trade",
     "TypeCount",

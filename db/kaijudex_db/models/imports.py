@@ -1,9 +1,10 @@
 """Pokédex files on their way in."""
 
 from datetime import datetime
+from typing import Any
 
-from sqlalchemy import Index
-from sqlalchemy.orm import Mapped
+from sqlalchemy import JSON, Index
+from sqlalchemy.orm import Mapped, mapped_column
 
 from kaijudex_db.columns import NEVER_REUSE_IDS, Serial, ServerId
 from kaijudex_db.models.base import Base
@@ -22,3 +23,5 @@ class ImportPreview(Base):
     file: Mapped[bytes]
     draft: Mapped[str | None]
     """The uploader's choices so far and the file's columns, as versioned JSON."""
+    archive: Mapped[dict[str, Any] | None] = mapped_column(JSON)
+    """For a zip, its `Extras`. `file` is then its sheet, or empty, and `art_files` has the rest."""

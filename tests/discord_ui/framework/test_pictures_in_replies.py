@@ -16,7 +16,7 @@ async def test_pictures_are_drawn_off_the_loop_once_and_only_the_latest_are_kept
         return Picture(bytes(10_000), "")
 
     with closing(WorkerPool("picture", 1)) as pool:
-        cache = PictureCache(pool, max_bytes=40_000)
+        cache = PictureCache(pool, {}.get, max_bytes=40_000)
         for number in (1, 2, 3, 1, 4, 1, 2):
             assert await cache.get(Drawing(draw, number), server_id=1)
 
@@ -26,7 +26,7 @@ async def test_pictures_are_drawn_off_the_loop_once_and_only_the_latest_are_kept
 async def test_a_picture_too_large_to_keep_is_still_sent():
     picture = Picture(bytes(10_000), "")
     with closing(WorkerPool("picture", 1)) as pool:
-        cache = PictureCache(pool, max_bytes=5_000)
+        cache = PictureCache(pool, {}.get, max_bytes=5_000)
         assert await cache.get(Drawing(lambda: picture), server_id=1) is picture
 
 

@@ -3,6 +3,7 @@
 import asyncio
 import logging
 from collections.abc import Awaitable, Callable
+from functools import partial
 from random import Random
 from time import perf_counter
 
@@ -18,6 +19,7 @@ from kaijudex.discord_ui.framework.request import Request
 from kaijudex.discord_ui.framework.workers import BUSY, Workers
 from kaijudex.errors import AlreadyHandled, Refusal, Unavailable
 from kaijudex.services import admission
+from kaijudex.services.pokedex import art
 from kaijudex.storage.store import Store
 
 log = logging.getLogger(__name__)
@@ -36,7 +38,7 @@ class Dispatcher:
         self.client = client
         self.store = store
         self.workers = Workers(is_sqlite=store.database.file is not None)
-        self.finisher = Finisher(client, self.workers)
+        self.finisher = Finisher(client, self.workers, partial(art.sprite, store))
         self.rng = Random()
         self.observers: list[Observer] = []
         self.in_flight: set[asyncio.Future[None]] = set()

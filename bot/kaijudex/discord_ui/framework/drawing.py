@@ -7,6 +7,7 @@ from typing import ParamSpec
 from cachetools import LRUCache
 
 from kaijudex.discord_ui.framework.workers import WorkerPool
+from kaijudex.pictures.art import Loader, art_from
 from kaijudex.pictures.picture import Picture
 
 log = logging.getLogger(__name__)
@@ -28,8 +29,11 @@ class Drawing:
 class PictureCache:
     """Holds a limited number of bytes, and drops the least recently used first."""
 
-    def __init__(self, pool: WorkerPool, max_bytes: int = MAX_CACHED_BYTES) -> None:
+    def __init__(
+        self, pool: WorkerPool, load_art: Loader, max_bytes: int = MAX_CACHED_BYTES
+    ) -> None:
         self._pool = pool
+        self._load_art = load_art
         self._pictures: LRUCache[object, Picture] = LRUCache(max_bytes, _size)
 
     async def get(self, drawing: Drawing | Picture | None, server_id: int) -> Picture | None:
@@ -39,7 +43,9 @@ class PictureCache:
         if picture := self._pictures.get(drawing.key):
             return picture
         try:
-            picture = await self._pool.run_in_turn(server_id, drawing.draw)
+            picture = await self._pool.run_in_turn(
+                server_id, art_from(self._load_art)(drawing.draw)
+            )
         except Exception:
             log.exception("A picture could not be drawn")
             return None

@@ -10,6 +10,7 @@ from kaijudex.discord_ui.framework.member_names import MemberNames
 from kaijudex.discord_ui.framework.reply import File, Reply
 from kaijudex.discord_ui.framework.text import FIELD, fit, link_commands, plain
 from kaijudex.discord_ui.framework.workers import Workers
+from kaijudex.pictures.art import Loader
 from kaijudex.pictures.picture import Picture
 
 _MAX_KEY_NAME_LENGTH = 60
@@ -19,11 +20,11 @@ _ROOM_FOR_A_LABEL = 10
 class Finisher:
     """Does for every reply what a screen cannot, since that takes I/O or a thread."""
 
-    def __init__(self, client: discord.Client, workers: Workers) -> None:
+    def __init__(self, client: discord.Client, workers: Workers, load_art: Loader) -> None:
         self.member_names = MemberNames(client)
         # Apart, or the large images, which seldom repeat, would push out the portraits.
-        self._images = PictureCache(workers.pictures)
-        self._portraits = PictureCache(workers.pictures)
+        self._images = PictureCache(workers.pictures, load_art)
+        self._portraits = PictureCache(workers.pictures, load_art)
         self.command_ids: dict[str, int] = {}
         """By top-level name, once Discord has told them."""
         self._workers = workers
@@ -46,11 +47,13 @@ class Finisher:
         if isinstance(reply.thumbnail, str):
             reply.embed.set_thumbnail(url=reply.thumbnail)
         elif picture := await self._portraits.get(reply.thumbnail, server_id):
-            pictures.append(File("portrait.png", picture.png, picture.alt_text))
-            reply.embed.set_thumbnail(url="attachment://portrait.png")
+            pictures.append(File(picture.file_name("portrait.png"), picture.png, picture.alt_text))
+            reply.embed.set_thumbnail(url=f"attachment://{pictures[-1].name}")
         if picture := await self._images.get(reply.image, server_id):
-            pictures.append(File(reply.image_name, picture.png, picture.alt_text))
-            reply.embed.set_image(url=f"attachment://{reply.image_name}")
+            pictures.append(
+                File(picture.file_name(reply.image_name), picture.png, picture.alt_text)
+            )
+            reply.embed.set_image(url=f"attachment://{pictures[-1].name}")
             _add_key(reply.embed, picture)
         return replace(reply, pictures=pictures)
 

@@ -7,5 +7,6 @@ from kaijudex.rules.species import Look
 
 
 def thumbnail(look: Look) -> Drawing | str:
-    """The sheet's own picture if it gives one that lasts, and otherwise a drawn one."""
-    return lasting_link(look.picture or "") or Drawing(portrait, look)
+    """Stored art, or else the sheet's address if it is one that lasts, or else a drawn portrait."""
+    address = None if look.art else lasting_link(look.picture or "")
+    return address or Drawing(portrait, look)

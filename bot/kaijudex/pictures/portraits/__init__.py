@@ -1,14 +1,15 @@
 """Portraits drawn by code from a name and its types, so that any world has art.
 
 `genes` chooses a creature's traits, `bodies` and `heads` draw them with a `pen`, and `paint` turns
-the pen's shapes into pixels. No species has artwork of its own.
+the pen's shapes into pixels. A species' stored art takes the place of all that.
 """
 
 from PIL import Image, ImageDraw
 
+from kaijudex.pictures.art import as_sprite, stored_art
 from kaijudex.pictures.colours import WHITE, mix
 from kaijudex.pictures.picture import Picture
-from kaijudex.pictures.png import as_png
+from kaijudex.pictures.png import as_jpeg, as_png
 from kaijudex.pictures.portraits.bodies import BODIES
 from kaijudex.pictures.portraits.genes import Genes
 from kaijudex.pictures.portraits.paint import paint
@@ -29,12 +30,16 @@ def portrait(look: Look) -> Picture:
     ImageDraw.Draw(image).rectangle((0, SIZE - 36, SIZE, SIZE), mix(backdrop, genes.coat, 0.3))
     creature = sprite(look, SIZE - 2 * _PADDING)
     image.paste(creature, (_PADDING, _PADDING), creature)
+    if look.art:
+        return Picture(as_jpeg(image), look.name)
     kind = f"{' and '.join(look.types)} {genes.plan}"
     return Picture(as_png(image), f"{look.name}, drawn as a cartoon {kind}.")
 
 
 def sprite(look: Look, size: int, faces_right: bool = False, is_out: bool = False) -> Image.Image:
     """The creature alone, standing at the bottom of a clear square."""
+    if art := stored_art(look):
+        return as_sprite(art, size, is_out)
     genes = Genes(look, is_out)
     pen = Pen([])
     BODIES[genes.plan](pen.mirrored() if faces_right else pen, genes)

@@ -17,7 +17,7 @@ from sqlalchemy import (
 
 from kaijudex.rules.pokedex import SpeciesGroup
 from kaijudex.rules.species import ListedSpecies, Rarity, Species
-from kaijudex.storage.pokedex import totals
+from kaijudex.storage.pokedex import art, totals
 from kaijudex.storage.pokedex.query_cache import Source, cached, here
 from kaijudex.storage.pokedex.rows import from_lines
 from kaijudex_db.models.pokedex import Continent, Habitat, Pokemon
@@ -39,11 +39,13 @@ class _ReadWith(TypeDecorator[Any]):
         return self.read(value)
 
 
-_COLUMNS = {name: getattr(Pokemon, name) for name in ListedSpecies._fields} | {
+_DERIVED: dict[str, Any] = {
+    "art": art.KEY_OF_SPECIES,
     "rarity": type_coerce(Pokemon.rarity, _ReadWith(Rarity)),
     "evolves_into": type_coerce(Pokemon.evolves_into, _ReadWith(from_lines)),
 }
-_ALL = select(*_COLUMNS.values()).where(here(Pokemon)).order_by(Pokemon.number)
+_COLUMNS = [_DERIVED[f] if f in _DERIVED else getattr(Pokemon, f) for f in ListedSpecies._fields]
+_ALL = select(*_COLUMNS).where(here(Pokemon)).order_by(Pokemon.number)
 _NAMED = _ALL.where(Pokemon.identity.in_(bindparam("identities", expanding=True))).order_by(None)
 _IN_ORDER = _ALL.offset(bindparam("start")).limit(bindparam("count"))
 _FIRST_TYPE = _IN_ORDER.where(Pokemon.type == bindparam("type"))

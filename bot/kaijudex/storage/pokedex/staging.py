@@ -18,6 +18,7 @@ from kaijudex.actor import Actor
 from kaijudex.errors import Unavailable
 from kaijudex.rules.species import Species
 from kaijudex.storage import scores
+from kaijudex.storage.pokedex import art
 from kaijudex.storage.pokedex.reading import in_use
 from kaijudex.storage.pokedex.rows import inserts_for, new_digest
 from kaijudex.storage.store import Store
@@ -83,6 +84,7 @@ def switch(db: Connection, server_id: int, staged_id: int | None) -> bool:
         db.execute(
             update(Pokedex).filter_by(id=staged_id).values(server_id=server_id, discard_at=None)
         )
+    art.keep_for(db, server_id, staged_id)
     scores.recount_species(db, in_use(db, server_id).id, Score.server_id == server_id)
     return True
 
@@ -94,11 +96,14 @@ def discard_all_of(db: Connection, server_id: int) -> None:
 
 
 def sweep(store: Store, now: datetime) -> None:
-    """Delete the Pokédexes that were discarded, and those whose import has died."""
+    """Delete the Pokédexes that were discarded, those whose import died, and unwanted art."""
     with store.reading_ungated() as db:
         due = db.scalars(select(Pokedex.id).where(Pokedex.discard_at <= now)).all()
+        has_unwanted_art = art.has_unwanted(db)
     for id in due:
         _in_batches(store, partial(_delete, id, now))
+    if has_unwanted_art:
+        _in_batches(store, art.delete_unwanted)
 
 
 def _delete(id: int, now: datetime, db: Connection) -> Iterator[None]:

@@ -1,0 +1,139 @@
+"""An uploaded picture becomes stored art.
+
+Decoders are where hostile files do their harm, so a picture is only ever opened in a process of
+its own, with capped memory and time. What comes back was written by Pillow, from pixels alone.
+"""
+
+import io
+import time
+import warnings
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import partial
+from subprocess import CalledProcessError
+from typing import TYPE_CHECKING, NamedTuple
+
+from kaijudex import separate_process
+from kaijudex.errors import FileRefused
+from kaijudex.formats.limits import MIB
+from kaijudex.language import _, lazy
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+FORMATS = {
+    "png": "PNG",
+    "jpg": "JPEG",
+    "jpeg": "JPEG",
+    "jfif": "JPEG",
+    "webp": "WEBP",
+    "gif": "GIF",
+}
+MAX_BYTES = 20 * MIB
+MAX_PIXELS = 50_000_000
+SIDE = 512
+_SPRITE_SIDE = 272
+_MAX_PIXEL_ART_SIDE = 128
+_MAX_MEMORY_BYTES = 1024 * MIB
+_MAX_SECONDS = 20
+_SECONDS_A_TURN = 2
+
+PROBLEMS = {
+    "kind": lazy("These files are not PNG, JPEG, WebP or GIF pictures: {names}."),
+    "damaged": lazy("These pictures are damaged: {names}."),
+    "clear": lazy("These pictures are wholly transparent: {names}."),
+    "bytes": partial(lazy("These pictures are over {limit} MiB: {names}."), limit=MAX_BYTES // MIB),
+    "pixels": partial(lazy("These pictures have over {limit} pixels: {names}."), limit=MAX_PIXELS),
+}
+
+
+class Upload(NamedTuple):
+    name: str
+    data: bytes
+
+
+class Art(NamedTuple):
+    name: str
+    picture: bytes
+    sprite: bytes
+    is_misnamed: bool
+    """Its extension is that of another format."""
+
+    @property
+    def size(self) -> int:
+        return len(self.picture) + len(self.sprite)
+
+
+def extension_of(name: str) -> str:
+    return name.rpartition(".")[2].lower()
+
+
+def scale_some(uploads: Sequence[Upload]) -> list[Art | str]:
+    """The first few, and at least one: as many as take a moment. Text is a key of `PROBLEMS`."""
+    with suppress(separate_process.OverCap, CalledProcessError):
+        work = partial(_scale_for_a_turn, uploads)
+        return separate_process.call_capped(work, _MAX_MEMORY_BYTES, _MAX_SECONDS)
+    if uploads[1:]:
+        return [art for upload in uploads for art in scale_some([upload])]
+    raise FileRefused(
+        _(
+            "{name} takes too much time or memory to open. Save it smaller, and try again.",
+            name=uploads[0].name,
+        )
+    )
+
+
+def _scale_for_a_turn(uploads: Sequence[Upload]) -> list[Art | str]:
+    from PIL import Image, UnidentifiedImageError
+
+    Image.MAX_IMAGE_PIXELS = MAX_PIXELS
+    warnings.simplefilter("error", Image.DecompressionBombWarning)
+    deadline, done = time.monotonic() + _SECONDS_A_TURN, list[Art | str]()
+    for upload in uploads:
+        try:
+            done.append(_scaled(upload))
+        except (Image.DecompressionBombError, Image.DecompressionBombWarning):
+            done.append("pixels")
+        except UnidentifiedImageError:
+            done.append("kind")
+        except MemoryError:
+            raise
+        except Exception:  # Each decoder has errors of its own.
+            done.append("damaged")
+        if time.monotonic() > deadline:
+            break
+    return done
+
+
+def _scaled(upload: Upload) -> Art | str:
+    from PIL import Image, ImageOps
+
+    file = Image.open(io.BytesIO(upload.data), formats=list(set(FORMATS.values())))
+    kind = "JPEG" if file.format == "MPO" else file.format  # What many cameras write.
+    image: Image.Image = file
+    if file.mode == "I;16":
+        image = file.point(lambda value: value / 256).convert("L")
+    elif kind != "JPEG":
+        image = file.convert("RGBA" if file.has_transparency_data else "RGB")
+    image.thumbnail((SIDE, SIDE))
+    image = ImageOps.exif_transpose(image)
+    if image.mode != "RGBA" or image.getchannel("A").getextrema()[0] == 255:
+        image = image.convert("RGB")
+    image.info.clear()
+    if not (box := image.getbbox() if image.mode == "RGBA" else (0, 0, *image.size)):
+        return "clear"
+    sprite = image.crop(box)
+    scale = _SPRITE_SIDE / max(sprite.size)
+    size = (max(round(sprite.width * scale), 1), max(round(sprite.height * scale), 1))
+    is_pixel_art = max(image.size) <= _MAX_PIXEL_ART_SIDE
+    sprite = sprite.resize(size, Image.Resampling.NEAREST if is_pixel_art else None)
+    is_exact = image.mode == "RGBA" or (kind != "JPEG" and image.getcolors() is not None)
+    is_misnamed = FORMATS.get(extension_of(upload.name)) != kind
+    return Art(upload.name, _saved(image, is_exact), _saved(sprite, is_exact), is_misnamed)
+
+
+def _saved(image: "Image", is_exact: bool) -> bytes:
+    """PNG keeps clear parts and flat colours. For the rest, JPEG takes a tenth of the room."""
+    file = io.BytesIO()
+    image.save(file, "PNG" if is_exact else "JPEG", compress_level=3, quality=88)
+    return file.getvalue()
