@@ -3,7 +3,6 @@
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from datetime import timedelta
-from itertools import count
 from random import Random
 from statistics import mean, median
 from tempfile import mkdtemp
@@ -26,9 +25,10 @@ MORE_FIRST_WEEKS = range(3, 9)
 class Season:
     """A server with the daily invasion turned on. Its first member is the keen one."""
 
-    def __init__(self, store, habits, seed):
+    def __init__(self, store, habits, seed, is_keen_first=False):
         self.store, self.rng = store, Random(seed)
         self.players = [Player(store, id, one, seed) for id, one in enumerate(habits, 1)]
+        self.is_keen_first = is_keen_first
         self.keen = self.players[0]
         self.days, self.dailies, self.keen_had_all_on = 0, [], None
         turn_daily_on(store, NOON, hour=NOON.hour)
@@ -37,7 +37,10 @@ class Season:
         while self.days < last_day:
             noon = NOON + timedelta(days=self.days)
             self.dailies.append(run_schedule(self.store, noon, seed=self.rng.getrandbits(62)).id)
-            for hour, player in enumerate(self.rng.sample(self.players, len(self.players)), 1):
+            order = self.rng.sample(self.players, len(self.players))
+            if self.is_keen_first:
+                order.sort(key=lambda player: player is not self.keen)
+            for hour, player in enumerate(order, 1):
                 # Everyone comes on the first day, so that all have the same first week.
                 if self.rng.random() < player.habits.turnout or not self.days:
                     player.play(noon + timedelta(hours=hour))
@@ -51,8 +54,13 @@ class Season:
         return sum(player.evolutions > 0 for player in self.players)
 
     def keen_exp(self):
+        """All of it, and that from invasions."""
         self.play_until(DAYS_OF_EARNING)
-        return totals(self.keen)[0]
+        return totals(self.keen)[0], self.keen.invasion_exp()
+
+    def fewest_strikes_in_a_visit(self):
+        self.play_until(DAYS_OF_EARNING)
+        return min(min(player.strikes_by_day.values()) for player in self.players)
 
     def share_of_dailies_won(self):
         self.play_until(DAYS)
@@ -70,30 +78,28 @@ def totals(player):
     return next(one.totals for one in standings if one.user_id == player.user_id)
 
 
-def second_and_third_invasions(season):
-    """What each adds to the keen member's totals, on the first day that the daily one is won."""
-    keen = season.keen
-    for day in count():
-        noon = NOON + timedelta(days=day)
-        run_schedule(season.store, noon, seed=day)
-        keen.play(noon)
-        if not keen.does(start_and_end.show).is_open:
-            break
-    gains = []
-    for _ in range(2):
+def daily_and_own_invasions(season):
+    """What each adds to the keen member's totals, on their second day."""
+    season.play_until(1)
+    keen, gains = season.keen, []
+    keen.now = NOON + timedelta(days=1)
+    for id in (run_schedule(season.store, keen.now).id, keen.does(start_and_end.start).id):
         before = sum(totals(keen))
-        keen.defend(keen.does(start_and_end.start).id)
+        keen.defend(id)
         gains.append(sum(totals(keen)) - before)
     return gains
 
 
 @contextmanager
-def seasons(folder, habits, seeds=SEEDS):
+def seasons(folder, habits, seeds=SEEDS, **options):
     """One for each seed, in a database of its own."""
     with ExitStack() as stack:
         urls = (f"sqlite:///{mkdtemp(dir=folder)}/season.sqlite3" for _ in seeds)
         stores = (stack.enter_context(opened(url)) for url in urls)
-        yield [Season(store, habits, seed) for store, seed in zip(stores, seeds, strict=True)]
+        yield [
+            Season(store, habits, seed, **options)
+            for store, seed in zip(stores, seeds, strict=True)
+        ]
 
 
 def measure(folder):
@@ -109,16 +115,21 @@ def measure(folder):
     with seasons(folder, [KEEN]) as loners:
         exp_alone = [loner.keen_exp() for loner in loners]
     with seasons(folder, [KEEN]) as loners:
-        second, third = map(sum, zip(*map(second_and_third_invasions, loners), strict=True))
+        daily, own = map(sum, zip(*map(daily_and_own_invasions, loners), strict=True))
+    with seasons(folder, (KEEN, REGULAR, CASUAL), is_keen_first=True) as trios:
+        strikes = min(trio.fewest_strikes_in_a_visit() for trio in trios)
 
     work = "Daily invasions that eight mixed members win"
     yield Row(work, "", won, f"{DAYS} days", at_least=50, at_most=80, unit="%")
     work = "Of the eight, those who see an evolution in their first week"
     detail = f"{evolved_unguided} if none ever changes their active monster"
     yield Row(work, "", evolved, detail, at_least=len(CLUB) // 2 + 1, unit="")
-    work = f"A keen member's exp among them, in {DAYS_OF_EARNING} days"
-    exp = ratios(list(zip(exp_together, exp_alone, strict=True)), lambda exp: f"{exp:,}")
-    yield Row(work, "The same member alone", *exp, at_least=1.01)
-    work = "What a day's third invasion adds to their totals"
-    yield Row(work, "The second", [third / second], f"{third} against {second}", at_most=0)
+    for place, (kind, least) in enumerate({"exp": 1.01, "invasion exp": 1.5}.items()):
+        work = f"A keen member's {kind} among them, in {DAYS_OF_EARNING} days"
+        pairs = [(a[place], b[place]) for a, b in zip(exp_together, exp_alone, strict=True)]
+        yield Row(work, "The same member alone", *ratios(pairs, "{:,}".format), at_least=least)
+    work = "What their own invasion adds to their totals"
+    yield Row(work, "The daily one beside it", [own / daily], f"{own} against {daily}", at_most=0)
+    work = "The fewest strikes in a visit by any of three, the keenest coming first"
+    yield Row(work, "", [strikes], f"{DAYS_OF_EARNING} days", at_least=1, unit="")
     yield Row("Days until they have all 151", "", days, at_least=45, at_most=120, unit="")

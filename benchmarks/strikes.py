@@ -1,24 +1,27 @@
-"""A strike's CPU in a 50-member invasion, from the service to the message that Discord is sent."""
+"""Strikes in a daily invasion with 500 defenders: their CPU, and the one that reaches the goal."""
 
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
-from itertools import count, cycle
-from time import process_time
+from itertools import count, cycle, islice
+from time import perf_counter, process_time
+
+from sqlalchemy import case, update
 
 from benchmarks.measuring import Row, as_time, opened, ratios
 from kaijudex.discord_ui.features.invasion.panel import panel
 from kaijudex.discord_ui.features.training import lesson_card
-from kaijudex.rules.invasion.daily import MAX_DAILY_SIZE, Threat
+from kaijudex.rules.invasion.daily import MAX_DAILY_GOAL
 from kaijudex.rules.invasion.defenders import MONSTERS_PER_MEMBER
+from kaijudex.rules.invasion.line import WAVE_SIZE
 from kaijudex.rules.invasion.state import DURATION
 from kaijudex.services import catching, monsters
-from kaijudex.services.invasion import defence
-from kaijudex.storage.invasion import saving
+from kaijudex.services.invasion import defence, waves
+from kaijudex_db.models import Invader
 from tests.support.data import MEMBER, NOON, SERVER
-from tests.support.scenes.invasions import send_next
+from tests.support.scenes.invasions import send_next, strike_once
 
-# Enough that the line outlasts everyone's attacks.
-THREAT = Threat(5, 5)
-MEMBERS_A_RUN = 10
+DEFENDERS = 500
+RUNS, MEMBERS_A_RUN = 5, 6
 # Beside three stronger attacks, each of these drops the other.
 LESSONS = ("slash", "sneak_attack")
 
@@ -30,6 +33,19 @@ def cpu(service, screen, *arguments):
     reply = screen(result)
     reply.embed.to_dict(), reply.view().to_components()
     return result, process_time() - started
+
+
+def longest_write_during(store, work):
+    """Another server learns attacks all the while. Also gives how long the work took."""
+    pupil, lessons, waits = replace(MEMBER, server_id=SERVER + 2), cycle(LESSONS), []
+    with ThreadPoolExecutor(1) as thread:
+        began, working = perf_counter(), thread.submit(work)
+        while not waits or not working.done():
+            started = perf_counter()
+            monsters.learn(store, pupil, next(lessons))
+            waits.append(perf_counter() - started)
+        working.result()
+    return max(waits), perf_counter() - began
 
 
 def measure(folder):
@@ -58,19 +74,34 @@ def measure(folder):
                     cpu(monsters.learn, lesson_card, store, asking(pupil), next(lessons))[1],
                 )
 
+    def cpu_row(when):
+        runs = []
+        for _ in range(RUNS):
+            pairs = [pair for _ in range(MEMBERS_A_RUN) for pair in take_turn(next(members))]
+            runs.append([sum(times) / len(pairs) for times in zip(*pairs, strict=True)])
+        return Row(
+            f"CPU of a strike among {DEFENDERS} defenders, {when}, without the board's redraw",
+            "`/monster learn`, without its portrait",
+            *ratios(runs, as_time),
+            at_most=2,
+        )
+
+    def reach_the_goal():
+        assert strike_once(store, next(members), id).prize
+
+    members = (replace(MEMBER, user_id=user_id) for user_id in count(1))
     with opened(f"sqlite:///{folder}/strikes.sqlite3") as store:
         with store.writing_locked(SERVER) as db:
-            id = saving.add_invasion(
-                db, SERVER, MAX_DAILY_SIZE, 0, NOON + DURATION, threat=THREAT
-            ).id
-        members = [replace(MEMBER, user_id=n + 1) for n in range(MAX_DAILY_SIZE)]
-        runs = []
-        for first in range(0, MAX_DAILY_SIZE, MEMBERS_A_RUN):
-            pairs = [pair for m in members[first : first + MEMBERS_A_RUN] for pair in take_turn(m)]
-            runs.append([sum(times) / len(pairs) for times in zip(*pairs, strict=True)])
-    yield Row(
-        "CPU of a strike in a 50-member invasion, without the board's redraw",
-        "`/monster learn`, without its portrait",
-        *ratios(runs, as_time),
-        at_most=2,
-    )
+            id = waves.launch(db, SERVER, MAX_DAILY_GOAL, 0, NOON + DURATION).id
+        for member in islice(members, DEFENDERS):
+            catching.catch(store, member, "Asia")
+            strike_once(store, member, id)
+        yield cpu_row("before the goal")
+
+        with store.writing_locked(SERVER) as db:
+            is_last = Invader.position == WAVE_SIZE * MAX_DAILY_GOAL
+            db.execute(update(Invader).values(hp=case((is_last, 1), else_=0)))
+        wait, seconds = longest_write_during(store, reach_the_goal)
+        work = "Another server's longest write during the strike that wins them all a prize"
+        yield Row(work, "", [wait], f"The strike takes {as_time(seconds)}", at_most=2, unit=" s")
+        yield cpu_row("after it")

@@ -428,6 +428,9 @@ async def test_growth_settings_and_a_servers_own_types_are_kept(left):
 async def test_the_daily_invasion_is_won_from_its_posted_panels(left):
     await defend(left.member, left.daily_panel)
     await defend(left.friend, left.daily_draft)
+    assert "The day is won!" in left.daily_board
+    await left.manager.presses(left.retreat, "Retreat")
+    await left.manager.env.advance_time(5)
     assert "The space monsters were beaten!" in left.daily_board
     assert "66 exp" not in await left.member.runs("leaderboard")
     assert "Antarctica" in await left.member.runs("history show", id=36)

@@ -32,6 +32,10 @@ def attempts(discord):
     return [(status, at) for method, _, status, at in discord.requests if method == "POST"]
 
 
+def open_daily(db, server):
+    return loading.open_one(db, server, is_daily=True)
+
+
 def read(store, query, server):
     with store.reading_ungated() as db:
         return query(db, server)
@@ -91,13 +95,13 @@ async def test_a_kill_before_the_post_and_one_after_it_leave_one_post(host, disc
     with store.writing_locked(1):  # So that it cannot record the post.
         await until(lambda: channel.posts)
         await kill(bot)
-    assert read(store, loading.open_one, 1).board is None
+    assert read(store, open_daily, 1).board is None
 
     await start_as_the_claim_lapses()
-    await until(lambda: read(store, loading.open_one, 1).board)
+    await until(lambda: read(store, open_daily, 1).board)
 
     (post,) = channel.posts
-    assert read(store, loading.open_one, 1).board == (channel.id, post.id)
+    assert read(store, open_daily, 1).board == (channel.id, post.id)
     assert len(all_rows(url)["invasions"]) == 1
     assert read(store, daily.check_at, 1) > datetime.now(UTC)
 

@@ -1,3 +1,4 @@
+from dataclasses import fields
 from datetime import UTC, datetime, timedelta
 from random import Random
 
@@ -7,13 +8,13 @@ from hypothesis import strategies as st
 
 from kaijudex import simulate_battle
 from kaijudex.rules.invasion import line as lines
-from kaijudex.rules.invasion.daily import DailyState, Threat, daily_size
+from kaijudex.rules.invasion.daily import DailyState, Threat, daily_goal
 from kaijudex.rules.invasion.defenders import Candidate, Defender, Edge, Strike, strike_damage
-from kaijudex.rules.invasion.line import Invader
+from kaijudex.rules.invasion.line import Invader, PossibleInvader
+from kaijudex.rules.invasion.pay import wave_exp
 from kaijudex.rules.invasion.state import Invasion
 from kaijudex.rules.owned_monster import OwnedMonster
 from kaijudex.rules.server_settings import ServerSettings
-from tests.support.data import NOON
 
 
 @pytest.mark.parametrize(
@@ -72,6 +73,18 @@ def test_an_invader_stands_until_its_last_hp_and_excess_is_lost():
     assert lines.first_in_line([invader.struck(9)]) is None
 
 
+def test_invaders_with_types_of_their_own_keep_them_and_both_count():
+    possible = [PossibleInvader("Zed", ("grass", "bug")), PossibleInvader("Ash", ("fire",))]
+    line = lines.line_up(1, Random(1), possible=possible, after=8)
+    assert [invader.position for invader in line] == [9, 10, 11, 12]
+    assert {(invader.name, invader.types) for invader in line} == set(possible)
+    assert strike_damage("tornado", Invader(1, "Orga", "normal", 9, 9, "grass")) == 8
+
+
+def test_waves_pay_three_each_up_to_ten():
+    assert [wave_exp(waves) for waves in (0, 1, 10, 11)] == [0, 3, 30, 30]
+
+
 def test_each_point_of_threat_adds_one_hp():
     calm, dire = (lines.line_up(2, Random(1), threat) for threat in (0, 3))
     assert [invader.hp for invader in dire] == [invader.hp + 3 for invader in calm]
@@ -87,9 +100,7 @@ def test_each_point_of_threat_adds_one_hp():
     ],
 )
 def test_the_default_plan_keeps_what_is_known_and_brings_four(known, plan):
-    monster = OwnedMonster(
-        1, "Rex", "fire", None, None, 20, 0, True, dict.fromkeys(known.split(), 1)
-    )
+    monster = OwnedMonster(1, "Rex", "fire", 20, 0, True, dict.fromkeys(known.split(), 1))
     assert Candidate("Rex", monster).default_plan == plan.split()
 
 
@@ -97,7 +108,7 @@ def test_the_default_plan_keeps_what_is_known_and_brings_four(known, plan):
     ("strikers", "size"), [(0, 1), (2, 1), (3, 2), (8, 5), (75, 50), (900, 50)]
 )
 def test_the_daily_invasion_is_for_two_thirds_of_recent_strikers(strikers, size):
-    assert daily_size(strikers) == size
+    assert daily_goal(strikers) == size
 
 
 def test_threat_rises_by_one_falls_by_two_and_remembers_its_best():
@@ -127,5 +138,6 @@ def test_a_strike_that_was_stored_with_its_excess_is_credited_with_the_hp_remove
 
     defenders = [defender(1, Strike(2, "tornado", 1, 10)), defender(2, Strike(1, "tornado", 1, 8))]
     line = [Invader(1, "Orga", "grass", 9, 0)]
-    invasion = Invasion(1, 1, "Asia", 0, NOON, None, None, 1, False, None, None, line, defenders)
+    others = dict.fromkeys(field.name for field in fields(Invasion))
+    invasion = Invasion(**others | {"invaders": line, "defenders": defenders})
     assert [(part.user_id, part.damage) for part in invasion.contributions] == [(2, 8), (1, 1)]

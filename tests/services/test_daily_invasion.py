@@ -4,19 +4,24 @@ from dataclasses import replace
 from datetime import timedelta
 
 import pytest
+from sqlalchemy import update
 
 from kaijudex.errors import Refusal
+from kaijudex.rules.invasion.line import INVADER_HP
 from kaijudex.rules.invasion.state import Board
 from kaijudex.rules.server_settings import DailyProblem
 from kaijudex.services import history, privacy
 from kaijudex.services.invasion import boards, daily, defence, start_and_end
 from kaijudex.storage import servers
+from kaijudex_db.models import Invader
 from tests.support.data import FRIEND, MANAGER, MEMBER, NOON, SERVER
 from tests.support.scenes.invasions import (
     HOME,
     change_settings,
+    daily_against,
     play_out,
     run_schedule,
+    strike_four_times,
     strike_once,
     turn_daily_on,
 )
@@ -26,6 +31,13 @@ ON_SQLITE = pytest.mark.parametrize("url", ["sqlite"], indirect=True)
 
 def at(day, hour, minute=0):
     return NOON.replace(hour=hour, minute=minute) + timedelta(days=day)
+
+
+def weaken(store, id):
+    """One strike then fells any that stands."""
+    with store.writing_locked(SERVER) as db:
+        standing = update(Invader).filter_by(invasion_id=id).where(Invader.hp > 0)
+        db.execute(standing.values(type="normal", hp=1, max_hp=1))
 
 
 def posts(store, first, last):
@@ -40,7 +52,6 @@ def test_it_comes_once_a_day_at_the_hour_and_closes_the_last(store):
     assert [entry.fought_at for entry in history.page(store, MEMBER).entries] == [at(1, 18)]
     (edit,) = boards.edits(store, SERVER, with_live=False)
     assert not edit.invasion.is_open
-    assert not edit.invasion.may_start_another(is_manager=True)
 
 
 @ON_SQLITE
@@ -96,21 +107,44 @@ def test_a_claim_keeps_others_off_until_it_lapses_and_then_gives_the_same_invasi
     assert posts(store, at(0, 19), at(0, 23)) == []
 
 
-def test_a_members_invasion_gives_way_and_members_start_their_own_once_it_is_won(store):
-    turn_daily_on(store)
+def test_a_members_invasion_runs_beside_it_and_each_command_means_one(store):
     theirs = start_and_end.start(store, MEMBER).id
-    for member in (MEMBER, FRIEND):
-        strike_once(store, member, theirs)
+    id = daily_against(store, hp=1)
 
-    id = run_schedule(store, at(0, 18)).id
+    shown = [start_and_end.show(store, member) for member in (MEMBER, FRIEND)]
+    assert [(one.id, one.other_id) for one in shown] == [(theirs, id), (id, theirs)]
+    with store.reading(FRIEND) as db:
+        assert [panel.front.id for panel in defence.open_panels(db, FRIEND)] == [id, theirs]
+    with pytest.raises(start_and_end.RetreatNeedsConfirming):
+        start_and_end.retreat(store, MANAGER)
+    assert start_and_end.retreat(store, MEMBER).id == theirs
+    with pytest.raises(Refusal, match="Manage Server permission to end the daily"):
+        start_and_end.retreat(store, replace(MEMBER, now=at(0, 23)), is_confirmed=True)
+    with pytest.raises(start_and_end.RetreatNeedsConfirming):
+        start_and_end.retreat(store, MANAGER)
 
-    assert start_and_end.find(store, MEMBER, theirs) is None
-    with pytest.raises(Refusal, match=r"under way\. Join"):
-        start_and_end.start(store, replace(MEMBER, now=at(0, 22)))
-    with pytest.raises(Refusal, match="Manage Server"):
-        start_and_end.retreat(store, MEMBER)
-    play_out(store, id, MEMBER, FRIEND, MANAGER)
-    assert defence.panel(store, MEMBER, start_and_end.start(store, MEMBER).id).is_paid
+    start_and_end.start(store, FRIEND)
+    assert len(history.page(store, replace(MEMBER, now=at(2, 0))).entries) == 3
+
+
+@ON_SQLITE
+def test_tougher_waves_follow_the_goal_and_history_keeps_a_win_with_the_fallen(store):
+    id = daily_against(store, hp=1)
+    for past_the_goal, member in enumerate((MEMBER, FRIEND, MANAGER), 1):
+        weaken(store, id)
+        wave = strike_four_times(store, member, id).front.line
+        assert len(wave) == 4
+        assert all(INVADER_HP[0] <= one.hp - past_the_goal <= INVADER_HP[1] for one in wave)
+
+    ended = start_and_end.retreat(store, MANAGER, is_confirmed=True)
+
+    assert not ended.is_retreat
+    (entry,) = history.page(store, MEMBER).entries
+    assert (entry.winner, entry.invaders, entry.defeated) == ("guardians", 12, 12)
+    tomorrow = run_schedule(store, at(1, 12))
+    assert (tomorrow.threat.level, tomorrow.record) == (1, 3)
+    lost = history.page(store, replace(MEMBER, now=at(2, 12))).entries[0]
+    assert (lost.invaders, lost.defeated) == (4 * tomorrow.goal, 0)
 
 
 def test_it_is_sized_by_those_who_struck_in_the_last_three_days(store):
@@ -119,7 +153,7 @@ def test_it_is_sized_by_those_who_struck_in_the_last_three_days(store):
         for _ in range(2):
             strike_once(store, replace(MEMBER, user_id=user_id), id)
     turn_daily_on(store, at(2, 18))
-    assert [run_schedule(store, at(day, 18)).size for day in (2, 3)] == [4, 1]
+    assert [run_schedule(store, at(day, 18)).goal for day in (2, 3)] == [4, 1]
 
 
 @ON_SQLITE
@@ -135,6 +169,7 @@ def test_threat_follows_wins_and_losses_and_no_deletion_resets_it(store):
                 invasion.id,
                 *(replace(MEMBER, user_id=n, now=at(day, 12)) for n in range(1, 7)),
             )
+            start_and_end.retreat(store, MANAGER, is_confirmed=True)
             history.remove(store, MANAGER, day + 1)
             privacy.erase(store, replace(MEMBER, user_id=1))
     assert threats == [(0, 0), (1, 1), (2, 2), (3, 3), (1, 3)]

@@ -2,21 +2,21 @@
 
 import pytest
 
-from kaijudex.rules.invasion.pay import MAX_UNPAID_KEPT
-from kaijudex.services import catching, history, monsters, privacy
+from kaijudex.rules.invasion.pay import MAX_UNPAID_KEPT, Practice
+from kaijudex.services import history, monsters, privacy
 from kaijudex.services.invasion import defence, start_and_end
 from kaijudex.storage.invasion import members
-from tests.support.data import FRIEND, MANAGER, MEMBER, NOON, all_rows
+from tests.support.data import FRIEND, MANAGER, MEMBER, all_rows
 from tests.support.scenes import fights
 from tests.support.scenes.imports import import_pokedex
 from tests.support.scenes.invasions import (
     after,
+    daily_against,
     play_out,
-    run_schedule,
     send_next,
     start_against,
+    strike_four_times,
     strike_once,
-    turn_daily_on,
     win,
 )
 
@@ -37,43 +37,63 @@ def score(url, member=MEMBER):
 def test_a_members_first_of_the_day_pays_and_the_rest_are_practice(store, url):
     monsters.create(store, MEMBER, "Rex")
     assert win(store, MEMBER).part.is_paid
-    assert score(url) == (5, 1, 4)
+    assert score(url) == (5 + 3, 1, 4)
 
     id = start_against(store, "normal", hp=1)
     assert not defence.panel(store, MEMBER, id).is_paid
     assert defence.panel(store, FRIEND, id).is_paid
     play_out(store, id, MEMBER)
-    assert score(url) == (5, 1, 4)
+    assert score(url) == (5 + 3, 1, 4)
 
     win(store, after(MEMBER, days=1))
-    assert score(url) == (10, 2, 8)
+    assert score(url) == (16, 2, 8)
 
 
-def test_the_daily_one_pays_as_well_but_there_is_one_prize_a_day(store, url):
-    monsters.create(store, MEMBER, "Rex")
+def test_the_goal_gives_the_prize_at_once_and_to_later_members_at_their_first_strike(store, url):
     win(store, MEMBER)
-    turn_daily_on(store, hour=NOON.hour)
-    id = run_schedule(store, NOON).id
-    strike_once(store, FRIEND, id)
-    play_out(store, id, MEMBER, FRIEND)
+    id = daily_against(store, hp=1)
+    assert strike_once(store, FRIEND, id).prize is None
+    send_next(store, MANAGER, id)
 
-    mine, friends = (defence.panel(store, member, id).part for member in (MEMBER, FRIEND))
-    assert {defender.exp_gained for defender in mine.defenders} - {None} == {10}
-    assert mine.prize is None
-    assert friends.prize == monsters.list_all(store, FRIEND)[0].shown_name
-    assert win(store, FRIEND).part.is_paid
+    assert strike_four_times(store, MEMBER, id).prize
+    assert defence.panel(store, FRIEND, id).prize == monsters.list_all(store, FRIEND)[0].shown_name
+    assert monsters.list_all(store, MANAGER) == []
+
+    play_out(store, id, MANAGER, MEMBER, FRIEND)
+    start_and_end.retreat(store, MANAGER, is_confirmed=True)
+    assert [score(url, member)[1] for member in (MEMBER, FRIEND, MANAGER)] == [2, 1, 1]
+    paid = win(store, FRIEND).part
+    assert paid.is_paid
+    assert paid.prize is None
 
 
-def test_a_loss_pays_one_doubled_in_company_and_only_to_monsters_that_struck(store):
-    id = start_and_end.start(store, MEMBER).id
+def test_a_panel_promises_a_prize_only_while_its_member_can_win_one(store):
+    import_pokedex(store, MANAGER, b"ant,bug,Asia")
+    assert win(store, MEMBER).part.prize
+    id = daily_against(store, hp=1)
+    assert [defence.panel(store, m, id).may_win_prize for m in (MEMBER, FRIEND)] == [False, True]
+    own = start_and_end.start(store, FRIEND).id
+    assert not defence.panel(store, FRIEND, own).may_win_prize
+
+
+def test_a_loss_pays_for_its_waves_and_only_to_monsters_that_struck(store):
+    id = start_against(store, "normal", hp=1, size=3)
     for member in (MEMBER, FRIEND, MANAGER):
         monsters.create(store, member, "Rex")
     for member in (MEMBER, FRIEND):
-        strike_once(store, member, id)
+        strike_four_times(store, member, id)
     send_next(store, MANAGER, id)
 
     rosters = [monsters.list_all(store, after(m, days=1)) for m in (MEMBER, FRIEND, MANAGER)]
-    assert [[monster.exp for monster in roster] for roster in rosters] == [[2], [2], [0]]
+    assert [[monster.exp for monster in roster] for roster in rosters] == [[11], [11], [0]]
+
+
+def test_beside_the_daily_one_a_members_invasion_pays_only_those_who_struck_before(store):
+    id = start_and_end.start(store, MEMBER, size=5).id
+    strike_once(store, MEMBER, id)
+    daily_against(store, hp=1)
+    assert strike_once(store, MEMBER, id).is_paid
+    assert strike_once(store, FRIEND, id).practice is Practice.DAILY_IS_OPEN
 
 
 def test_practice_begins_to_pay_when_its_member_strikes_on_a_new_day(store):
@@ -86,7 +106,7 @@ def test_practice_begins_to_pay_when_its_member_strikes_on_a_new_day(store):
 def test_invasions_and_fights_do_not_use_up_each_others_results(store):
     for _ in range(4):
         fights.spar(store, MEMBER)
-    assert win(store, MEMBER).part.exp == 5
+    assert win(store, MEMBER).part.exp == 5 + 3
     before = monsters.list_all(store, MEMBER)[0].exp
     fights.spar(store, MEMBER)
     assert monsters.list_all(store, MEMBER)[0].exp > before
@@ -109,22 +129,18 @@ def test_deleting_does_not_renew_what_has_paid_today(store, delete):
     delete(store)
     assert not win(store, MEMBER).part.is_paid
 
-    turn_daily_on(store, hour=NOON.hour)
-    id = run_schedule(store, NOON).id
-    play_out(store, id, MEMBER, FRIEND, MANAGER)
-    assert defence.panel(store, MEMBER, id).part.prize is None
 
+def test_deleting_ones_data_and_striking_again_gains_nothing(store, url):
+    id = daily_against(store, hp=1)
+    assert strike_four_times(store, MEMBER, id).prize
+    privacy.erase(store, MEMBER)
+    monsters.create(store, MEMBER, "Rex")
 
-@ON_BOTH
-def test_an_invasion_that_is_called_off_leaves_no_score_and_uses_up_nothing(store, url):
-    catching.catch(store, MEMBER, "Asia")
-    strike_once(store, MEMBER, start_against(store, "normal", hp=1))
-    assert score(url) == (0, 1, 1)
+    play_out(store, id, MEMBER)
 
-    id = start_and_end.start(store, after(FRIEND, hours=1)).id
-
-    assert score(url) == (0, 1, 0)
-    assert strike_once(store, after(MEMBER, hours=1), id).is_paid
+    assert defence.panel(store, MEMBER, id).practice is Practice.DELETED_DATA
+    assert [monster.exp for monster in monsters.list_all(store, after(MEMBER, days=1))] == [0]
+    assert all_rows(url)["scores"] == []
 
 
 @ON_BOTH

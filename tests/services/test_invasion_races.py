@@ -1,4 +1,9 @@
+from contextlib import suppress
 from dataclasses import replace
+from itertools import count
+
+import pytest
+from sqlalchemy import Engine, event
 
 from kaijudex.errors import Unavailable
 from kaijudex.rules.invasion.defenders import LENT
@@ -6,7 +11,7 @@ from kaijudex.services import history, monsters
 from kaijudex.services.invasion import daily, defence, start_and_end
 from tests.support.data import MEMBER, NOON, SERVER, STRONGEST, all_rows
 from tests.support.races import strike_until_spent
-from tests.support.scenes.invasions import send_next, turn_daily_on
+from tests.support.scenes.invasions import daily_against, send_next, strike_once, turn_daily_on
 
 
 def test_twenty_members_striking_at_once_lose_nothing_and_are_paid_once(racers, url, store):
@@ -27,9 +32,71 @@ def test_twenty_members_striking_at_once_lose_nothing_and_are_paid_once(racers, 
         assert sum(on_it) == invader.max_hp
     assert sum(history.stats(store, MEMBER).invasions) == 1
     assert sum(score["invaders_felled"] for score in rows["scores"]) == 16
-    assert sum(monster["exp"] for monster in rows["monsters"]) == 10 * sum(map(bool, landed))
+    assert sum(monster["exp"] for monster in rows["monsters"]) == (5 + 3 * 4) * sum(
+        map(bool, landed)
+    )
     winners = sorted(monster["user_id"] for monster in rows["monsters"] if monster["species"])
     assert winners == sorted(invasion.strikers)
+
+
+def test_a_rush_reaches_the_goal_once_and_makes_each_wave_once(racers, url, store):
+    id = daily_against(store, hp=5)
+    members = [replace(MEMBER, user_id=n + 1) for n in range(16)]
+    for member in members:
+        monsters.create(store, member, "Rex")
+        send_next(store, member, id)
+
+    landed = racers.race(url, [(strike_until_spent, member, id) for member in members])
+
+    assert landed == [4] * len(members)
+    invasion, rows = start_and_end.show(store, MEMBER), all_rows(url)
+    assert invasion.waves_beaten > invasion.goal
+    assert len(invasion.invaders) == 4 * (invasion.waves_beaten + 1)
+    winners = sorted(monster["user_id"] for monster in rows["monsters"] if monster["species"])
+    assert winners == [member.user_id for member in members]
+    assert [score["exp"] for score in rows["scores"]] == [5] * len(members)
+
+
+@pytest.fixture
+def winning_strike(store):
+    """The arguments of a first strike that reaches the goal, after three others have struck."""
+    id = daily_against(store, hp=1)
+    for user_id in (1, 2, 3):
+        strike_once(store, replace(MEMBER, user_id=user_id), id)
+    monsters.create(store, MEMBER, "Rex")
+    return MEMBER, id, send_next(store, MEMBER, id).id, "tornado", 4
+
+
+def assert_won_once(rows):
+    assert len(rows["invaders"]) == 8
+    assert len(rows["catches"]) == 4
+    assert sum(monster["exp"] for monster in rows["monsters"]) == 5
+
+
+def test_a_double_click_on_the_winning_strike_pays_once(racers, url, winning_strike):
+    racers.race(url, [(defence.strike, *winning_strike)] * 6)
+    assert_won_once(all_rows(url))
+
+
+def test_a_winning_strike_that_dies_at_any_statement_stores_nothing(url, store, winning_strike):
+    def die(*_):
+        nonlocal statements_left
+        statements_left -= 1
+        if statements_left < 0:
+            raise InterruptedError
+
+    event.listen(Engine, "before_cursor_execute", die)
+    try:
+        for allowed in count():
+            statements_left = allowed
+            with suppress(InterruptedError):
+                assert defence.strike(store, *winning_strike).prize
+                break
+    finally:
+        event.remove(Engine, "before_cursor_execute", die)
+
+    assert allowed > 20
+    assert_won_once(all_rows(url))
 
 
 def test_double_clicks_send_one_monster_and_spend_one_attack(racers, url, store):

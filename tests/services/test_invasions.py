@@ -30,6 +30,7 @@ from tests.support.scenes.invasions import (
     send_next,
     start_against,
     strike_first,
+    strike_four_times,
     strike_once,
 )
 
@@ -68,7 +69,7 @@ def test_the_damage_credited_adds_up_to_the_lines_hp(store, url):
     assert sum(row["damage"] or 0 for row in all_rows(url)["defender_attacks"]) == hp
 
 
-def test_one_is_open_at_a_time(store, id):
+def test_one_members_invasion_is_open_at_a_time(store, id):
     with pytest.raises(Refusal, match="already under way"):
         start_and_end.start(store, FRIEND)
     start_and_end.retreat(store, MEMBER)
@@ -92,18 +93,21 @@ def test_a_server_can_leave_starting_to_its_managers(store):
     id = start_and_end.start(store, MANAGER).id
     with pytest.raises(Refusal, match="already under way"):
         start_and_end.start(store, after(MEMBER, hours=2))
+    with pytest.raises(Refusal, match="Manage Server") as refused:
+        start_and_end.retreat(store, after(MEMBER, hours=2), is_confirmed=True)
+    assert refused.value.retry_at is None
     assert strike_once(store, MEMBER, id).hit
 
 
 def test_the_starter_may_retreat_until_someone_else_has_struck(store, id):
     strike_once(store, MEMBER, id)
     send_next(store, FRIEND, id)
-    with pytest.raises(Refusal, match="did not start"):
+    with pytest.raises(Refusal, match="Manage Server"):
         start_and_end.retreat(store, FRIEND)
     assert start_and_end.retreat(store, MEMBER).is_retreat
 
     strike_once(store, FRIEND, start_and_end.start(store, MEMBER).id)
-    with pytest.raises(Refusal, match="others have struck"):
+    with pytest.raises(Refusal, match="Manage Server"):
         start_and_end.retreat(store, MEMBER, is_confirmed=True)
 
 
@@ -118,30 +122,35 @@ def test_a_manager_is_asked_first_and_confirms_only_the_one_shown(store, id):
         start_and_end.retreat(store, MANAGER, id, is_confirmed=True)
 
 
-def test_anyone_may_replace_an_invasion_that_one_member_left_idle_for_an_hour(store, id):
+def test_after_an_hour_with_no_strike_anyone_may_end_it_after_a_question(store, id):
+    monsters.create(store, MEMBER, "Rex")
     strike_once(store, after(MEMBER, minutes=30), id)
-    with pytest.raises(Refusal, match="idle for 1 hour") as refused:
-        start_and_end.start(store, after(FRIEND, minutes=89))
+    send_next(store, after(MEMBER, minutes=80), id)
+    with pytest.raises(Refusal, match="Manage Server") as refused:
+        start_and_end.retreat(store, after(FRIEND, minutes=89), is_confirmed=True)
     assert refused.value.retry_at == NOON + timedelta(minutes=90)
 
-    start_and_end.start(store, after(FRIEND, minutes=90))
+    friend = after(FRIEND, minutes=90)
+    with pytest.raises(Refusal, match="end it with /invasion retreat"):
+        start_and_end.start(store, friend)
+    with pytest.raises(start_and_end.RetreatNeedsConfirming):
+        start_and_end.retreat(store, friend)
+    start_and_end.retreat(store, friend, is_confirmed=True)
 
-    assert defence.panel(store, MEMBER, id) == Aftermath(None)
-    assert history.page(store, MEMBER).entries == []
-
-
-def test_one_member_cannot_pass_for_two_by_deleting_their_data(store, id):
-    strike_once(store, MEMBER, id)
-    privacy.erase(store, MEMBER)
-    strike_once(store, MEMBER, id)
-    assert start_and_end.start(store, after(FRIEND, hours=1)).id != id
+    assert defence.panel(store, MEMBER, id).part.exp == 5
+    assert not defence.panel(store, MEMBER, start_and_end.start(store, friend).id).is_paid
 
 
-def test_nobody_replaces_an_invasion_in_which_two_have_struck(store, id):
-    for member in (MEMBER, FRIEND):
-        strike_once(store, member, id)
-    with pytest.raises(Refusal, match=r"under way\. Join"):
-        start_and_end.start(store, after(MANAGER, hours=23))
+def test_two_who_lose_together_may_end_it_at_once(store):
+    id = start_against(store, "normal", hp=1000)
+    strike_once(store, FRIEND, id)
+    play_out(store, id, MEMBER)
+    assert not defence.panel(store, MEMBER, id).may_retreat
+
+    play_out(store, id, FRIEND)
+
+    assert defence.panel(store, FRIEND, id).may_retreat
+    assert start_and_end.retreat(store, FRIEND, is_confirmed=True).is_retreat
 
 
 def release(store, actor):
@@ -164,9 +173,9 @@ def release(store, actor):
         lambda store, actor: catching.catch(store, actor, "Asia"),
     ],
 )
-def test_any_use_case_first_settles_an_overdue_invasion_at_its_deadline(store, id, url, use_case):
+def test_any_use_case_first_settles_an_overdue_invasion_at_its_deadline(store, url, use_case):
     monsters.create(store, MEMBER, "Rex")
-    strike_once(store, MEMBER, id)
+    strike_four_times(store, MEMBER, start_against(store, "normal", hp=1, size=2))
     later = after(MEMBER, days=3)
     upkeep.sweep(store, later.now)
 
@@ -174,13 +183,14 @@ def test_any_use_case_first_settles_an_overdue_invasion_at_its_deadline(store, i
 
     rows = all_rows(url)
     assert [row["fought_at"].date() for row in rows["battles"]] == [(NOON + timedelta(1)).date()]
-    assert [row["exp"] for row in rows["scores"]] == [1]
+    assert [row["exp"] for row in rows["scores"]] == [5 + 3]
 
 
-def test_the_first_look_after_the_deadline_shows_the_exp(store, id):
+def test_the_first_look_after_the_deadline_shows_the_exp(store):
     monsters.create(store, MEMBER, "Rex")
-    strike_once(store, MEMBER, id)
-    assert monsters.list_all(store, after(MEMBER, days=1))[0].exp == 1
+    strike_four_times(store, MEMBER, start_against(store, "normal", hp=1, size=2))
+    assert monsters.list_all(store, MEMBER)[0].exp == 5
+    assert monsters.list_all(store, after(MEMBER, days=1))[0].exp == 5 + 3
 
 
 def test_a_member_sends_three_different_monsters_and_is_lent_the_rest(store, id):
@@ -198,18 +208,6 @@ def test_a_member_sends_three_different_monsters_and_is_lent_the_rest(store, id)
 def test_sending_keeps_to_the_cap(store, id, attacks):
     with pytest.raises(Refusal, match=r"1 to 4 attacks|other than Wait"):
         defence.send(store, MEMBER, id, 3, LENT, attacks)
-
-
-def test_a_grown_dragon_keeps_its_attacks_whatever_it_brings(store):
-    import_pokedex(store, MANAGER, b"dratini,dragon,Asia")
-    catching.catch(store, MEMBER, "Asia")
-    monsters.learn(store, MEMBER, "slash")
-    give_exp(store, MEMBER, 20)
-
-    defender = send_next(store, MEMBER, start_and_end.start(store, MEMBER).id, ["tornado"])
-
-    assert defender.unused == ("tornado",)
-    assert monsters.list_all(store, MEMBER)[0].attacks == {"wait": 0, "slash": 4}
 
 
 def test_home_adds_one_after_the_factor_on_the_first_strike_only(store):
@@ -285,7 +283,7 @@ def test_the_others_can_finish_whatever_changes_midway(store, id, upset):
     play_out(store, id, FRIEND, replace(MANAGER, is_manager=False))
 
     assert history.stats(store, FRIEND).invasions == (1, 0)
-    assert monsters.list_all(store, FRIEND)[0].exp == 10
+    assert monsters.list_all(store, FRIEND)[0].exp == 5 + 3
 
 
 def test_a_released_invasion_keeps_its_turns_its_pay_and_its_retreat(empty_url):
@@ -297,3 +295,8 @@ def test_a_released_invasion_keeps_its_turns_its_pay_and_its_retreat(empty_url):
         assert defender.is_paid
         strike_first(store, MEMBER, 2, defender, "ice_storm")
         assert start_and_end.show(store, MEMBER).hits[-1].attack == "ice_storm"
+        assert defence.panel(store, MEMBER, 2).defenders[0].exp_gained is None
+
+        ended = start_and_end.retreat(store, MANAGER, is_confirmed=True)
+        assert ended.goal * 4 == len(ended.invaders)
+        assert ended.defenders[0].exp_gained == 5 + 3 * ended.waves_beaten

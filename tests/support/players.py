@@ -3,8 +3,10 @@
 They know only what the screens show. Nobody trades, plans for the others or waits for a turn.
 """
 
+from collections import Counter
 from dataclasses import dataclass
 from functools import cache
+from itertools import chain
 from math import inf
 from random import Random
 
@@ -54,8 +56,9 @@ class Player:
     def __init__(self, store, user_id, habits, seed):
         self.store, self.user_id, self.habits = store, user_id, habits
         self.rng = Random(f"{seed} {user_id}")
-        self.now = self.paid_on = None
+        self.now = None
         self.evolutions = 0
+        self.strikes_by_day, self.invasion_ids = Counter(), []
 
     def does(self, service, *arguments, **options):
         actor = Actor(SERVER, self.user_id, self.now, seed=self.rng.getrandbits(63))
@@ -70,25 +73,24 @@ class Player:
         self.now = now
         self._catch()
         self._spar()
-        invasion = self.does(start_and_end.show)
-        if invasion.is_open:
-            self.defend(invasion.id)
-        else:  # They press "Start another" on its board.
-            self.defend(self.does(start_and_end.start).id)
+        self.strikes_by_day[now.date()] = 0
+        self.defend(self.does(start_and_end.show).id)
         self._evolve()
 
     def look_in_again(self, now):
-        """For the day's other paid invasion, unless they have had it or the daily one is open."""
+        """They start an invasion of their own, beside the daily one."""
         self.now = now
-        invasion = self.does(start_and_end.show)
-        if not invasion.is_open and self.paid_on != now.date():
-            self.defend(self.does(start_and_end.start).id)
-            self._evolve()
+        self.defend(self.does(start_and_end.start).id)
+        self._evolve()
+
+    def invasion_exp(self):
+        parts = (self.does(start_and_end.find, id).contributions for id in self.invasion_ids)
+        return sum(part.exp for part in chain(*parts) if part.user_id == self.user_id)
 
     def defend(self, invasion_id):
         panel = self.does(defence.panel, invasion_id)
-        if not panel.front.is_daily:
-            self.paid_on = self.now.date()
+        if panel.is_paid:
+            self.invasion_ids.append(invasion_id)
         while isinstance(panel, Panel) and (panel.ready or panel.sends_left):
             panel = self._strike(panel) if panel.ready else self._send(panel)
         if isinstance(panel, Panel) and panel.may_retreat:
@@ -147,6 +149,7 @@ class Player:
             attack = min(
                 (a for a in damage if damage[a] >= target.hp), key=damage.get, default=attack
             )
+        self.strikes_by_day[self.now.date()] += 1
         return self.does(defence.strike, panel.front.id, defender.id, attack, target.position)
 
     def _evolve(self):

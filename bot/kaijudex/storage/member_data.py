@@ -11,7 +11,6 @@ from sqlalchemy import ColumnElement, Connection, Table, delete, or_, select, up
 from kaijudex.actor import Actor
 from kaijudex.storage import battles, monster_names
 from kaijudex.storage.invasion.daily import forget_striker
-from kaijudex.storage.invasion.members import forfeit
 from kaijudex_db import models
 from kaijudex_db.models import Battle, Challenge, Defender, Fight, Invasion
 
@@ -52,7 +51,6 @@ def withdraw_offers(db: Connection, member: Actor) -> None:
 
 
 def clear_progress(db: Connection, member: Actor) -> None:
-    forfeit(db, member)
     for name, table in _TABLES.items():
         if name not in _NOT_PROGRESS:
             db.execute(delete(table).where(_is_theirs(table, member)))

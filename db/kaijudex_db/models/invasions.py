@@ -17,6 +17,7 @@ class Invasion(Base):
         Index(
             "ix_invasions_one_open",
             "server_id",
+            "is_daily",
             unique=True,
             sqlite_where=text("battle_number IS NULL"),
             postgresql_where=text("battle_number IS NULL"),
@@ -42,6 +43,9 @@ class Invasion(Base):
     is_retreat: Mapped[bool] = mapped_column(server_default=false())
     is_unpaid: Mapped[bool] = mapped_column(server_default=false())
     """It ended and paid nobody. Only the latest of these are kept."""
+    goal: Mapped[int | None]
+    """How many waves win it. Null if it ended in a release that had no waves."""
+    record: Mapped[int] = mapped_column(server_default="0")
 
     server: Mapped[Server] = relationship(lazy="raise")
     invaders: Mapped[list["Invader"]] = relationship(lazy="raise")
@@ -58,6 +62,7 @@ class Invader(Base):
     type: Mapped[str]
     max_hp: Mapped[int]
     hp: Mapped[int]
+    second_type: Mapped[str | None]
 
 
 class Defender(Base):
@@ -80,7 +85,7 @@ class Defender(Base):
     edge_bonus: Mapped[int] = mapped_column(server_default="0")
     is_paid: Mapped[bool] = mapped_column(server_default=false())
     felled: Mapped[int] = mapped_column(server_default="0")
-    """What it has added to its member's score, to be taken back if the invasion is called off."""
+    """What it has added to its member's score."""
     prize: Mapped[str | None]
     """The species that its member won, as shown then."""
 
@@ -112,6 +117,7 @@ class DailyState(Base):
     day_ended_at: Mapped[datetime | None]
     is_posted: Mapped[bool]
     unplayed: Mapped[int]
+    record: Mapped[int] = mapped_column(server_default="0")
 
 
 class StaleBoard(Base):

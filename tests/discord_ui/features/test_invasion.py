@@ -18,6 +18,7 @@ from tests.support.scenes.invasions import (
     after,
     change_settings,
     give_exp,
+    make_alike,
     start_against,
     strike_once,
     win,
@@ -121,7 +122,7 @@ async def test_the_panel_picks_monster_and_attacks_and_names_what_is_forgotten(c
     assert "2️⃣ Rex" in panel
 
 
-async def test_the_plan_tells_of_the_edge_and_that_growth_is_safe(club, member, manager):
+async def test_the_plan_tells_of_the_edge(club, member, manager):
     store = club.env.bot.dispatcher.store
     import_pokedex(store, replace(actor_of(club, manager), is_manager=True), b"dratini,dragon,Asia")
     await member.runs("catch", continent="Asia")
@@ -131,7 +132,6 @@ async def test_the_plan_tells_of_the_edge_and_that_growth_is_safe(club, member, 
 
     panel = await member.presses(await member.runs("invasion show"), "Defend")
     await member.picks(panel, "Attacks", "Ice Storm")
-    assert "keeps the attacks that it has grown" in panel
     assert "+2 a strike" in panel
     await member.presses(panel, "Send Dratini")
     assert panel.buttons[0] == f"Ice Storm · {6 + 2 + 1}"
@@ -147,12 +147,12 @@ async def test_a_whole_invasion_with_its_rewards_and_another_for_practice(member
             await play(person, board)
 
     assert "were beaten" in board
-    assert "+10 exp · 🎁" in board
+    assert "+8 exp · 🎁" in board
     assert board.files == {}
     assert "were beaten" in await friend.presses(late, late.buttons[0])
     reward = await member.presses(board, "My reward")
     assert reward.is_private
-    assert "+10 exp · level 2" in reward
+    assert "+8 exp · level 1" in reward
     assert "You won" in reward
 
     again = await friend.presses(board, "Start another")
@@ -186,10 +186,60 @@ async def test_only_a_member_who_may_retreat_is_offered_it(member, friend):
     starters = await play(member, board)
     assert "Retreat" in starters.buttons
 
-    helpers = await play(friend, board)
-    assert "etreat" not in repr(helpers)
+    helpers = await sent(friend, board)
+    await strike(friend, helpers)
     assert "Manage Server" in await member.presses(starters, "Retreat")
     assert "etreat" not in repr(await member.presses(starters, "Refresh"))
+    assert "The invasion ends" in starters
+
+    helpers = await play(friend, board)
+    question = await friend.presses(helpers, "Retreat")
+    assert "2 members have struck" in question
+    await friend.presses(question, "Retreat")
+    assert "The defenders retreated" in board
+
+
+async def test_a_late_member_has_a_part_in_a_day_that_is_won(club, member, friend, manager):
+    await manager.runs("manage settings", daily=True, hour=club.env.now().hour)
+    await club.env.advance_time(60)
+    board = last_post(club.env, club.channel)
+    make_alike(club.env.bot.dispatcher.store, club.guild.id, 1, "normal", hp=1)
+    assert "You won" in await play(member, board)
+    assert "The day is won!" in board
+    assert "A new record" in board
+
+    await friend.runs("catch", continent="Asia")
+    panel = await friend.presses(board, "Defend")
+    assert "Your first strike wins you a species" in panel
+    await friend.presses(panel, panel.buttons[0])
+    await strike(friend, panel)
+    assert "+5 exp" in panel
+    assert "You won" in panel
+
+    question = await manager.presses(await manager.presses(board, "Defend"), "Retreat")
+    assert "The day stays won" in question
+    assert "The day is won" in (await manager.presses(question, "Retreat")).followup
+    assert "were beaten" in board
+
+
+async def test_two_open_invasions_lead_to_each_other(club, member, manager):
+    await manager.runs("manage settings", daily=True, hour=club.env.now().hour)
+    await club.env.advance_time(60)
+    own = await member.runs("invasion start")
+    panel = await member.presses(own, "Defend")
+    assert "only the daily invasion pays" in panel
+    assert "🎁" not in panel
+    assert "🎁" in await member.presses(panel, "Daily invasion")
+
+    daily = await member.presses(own, "Daily invasion")
+    assert "Member's invasion" in daily.buttons
+    for board in (own, daily):
+        await strike(member, await sent(member, board))
+        assert "Anguirus used" in board
+
+    question = await manager.runs("invasion retreat")
+    assert "Retreat from the member's invasion" in question
+    assert "End the daily invasion" in await manager.presses(question, "End the daily one instead")
 
 
 async def test_a_retreat_after_others_strikes_asks_first_and_says_so(member, manager):
@@ -306,12 +356,13 @@ async def test_the_daily_invasion_comes_within_a_minute_and_fifty_members_fit(cl
 
     board = last_post(club.env, club.channel)
     assert "Daily invasion" in board
-    assert "0 of 200 defeated" in board
+    assert "0 waves beaten (goal 50)" in board
     for actor in actors[:30]:
         strike_once(store, actor, id + 1)
     await strike(manager, await sent(manager, board))
     assert re.search(r"…and 1\d\d more", board.text)
-    await manager.presses(await manager.runs("invasion retreat"), "Retreat")
+    question = await manager.runs("invasion retreat")
+    await manager.presses(await manager.presses(question, "End the daily one instead"), "Retreat")
     assert "and 21 more" in board
 
 

@@ -24,12 +24,24 @@ def give_exp(store, actor, exp):
         rewards.give_exp(db, actor, monsters.active(db, actor), exp)
 
 
-def start_against(store, type, hp, starter=MEMBER):
+def start_against(store, type, hp, starter=MEMBER, size=1):
     """Start an invasion whose invaders are all alike, and return its id."""
-    id = start_and_end.start(store, starter).id
-    with store.writing_locked(starter.server_id) as db:
-        db.execute(update(Invader).filter_by(invasion_id=id).values(type=type, hp=hp, max_hp=hp))
+    id = start_and_end.start(store, starter, size).id
+    make_alike(store, starter.server_id, id, type, hp)
     return id
+
+
+def daily_against(store, hp, now=NOON):
+    """Post a daily invasion whose first waves are all alike, and return its id."""
+    turn_daily_on(store, now, hour=now.hour)
+    id = run_schedule(store, now).id
+    make_alike(store, SERVER, id, "normal", hp)
+    return id
+
+
+def make_alike(store, server, id, type, hp):
+    with store.writing_locked(server) as db:
+        db.execute(update(Invader).filter_by(invasion_id=id).values(type=type, hp=hp, max_hp=hp))
 
 
 def win(store, actor):
@@ -59,7 +71,7 @@ def strike_once(store, actor, invasion_id, attack="sneak_attack"):
 
 
 def play_out(store, invasion_id, *members):
-    """Each uses all their monsters in turn, hardest hit first, until the invasion is won."""
+    """Each uses all their monsters in turn, hardest hit first, unless the invasion ends first."""
     for member in members:
         panel = defence.panel(store, member, invasion_id)
         while isinstance(panel, Panel) and (panel.ready or panel.sends_left):
@@ -67,6 +79,12 @@ def play_out(store, invasion_id, *members):
             target = panel.front.line[0]
             attack = max(defender.unused, key=lambda attack: defender.damage(attack, target))
             panel = defence.strike(store, member, invasion_id, defender.id, attack, target.position)
+
+
+def strike_four_times(store, actor, invasion_id):
+    """With the next monster, which beats a wave that has 1 HP each. Gives the last result."""
+    defender = send_next(store, actor, invasion_id)
+    return [strike_first(store, actor, invasion_id, defender, a) for a in defender.unused][-1]
 
 
 def change_settings(store, now=NOON, server=SERVER, **changes):

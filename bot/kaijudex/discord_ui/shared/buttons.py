@@ -28,6 +28,7 @@ class SharedAction(StrEnum):
     EVOLVE = "monster.evolve"
     SPAR = "fight.spar"
     REMATCH = "fight.rematch"
+    INVASION_PANEL = "invasion.result"
     CANCEL = "cancel"
 
 
@@ -52,6 +53,11 @@ def choose_attacks_button(monster_id: int = ACTIVE) -> Button:
 def spar_button(monster_id: int = ACTIVE, label: str = "Spar") -> Button:
     """Whoever presses it spars: with that monster if it is theirs, or else their active one."""
     return button(label, SharedAction.SPAR, monster_id, style=ButtonStyle.primary)
+
+
+def invasion_button(label: str, invasion_id: int) -> Button:
+    """It privately opens the member's part in that invasion, or their result once it is over."""
+    return button(label, SharedAction.INVASION_PANEL, invasion_id)
 
 
 def confirmation(label: str, action: str, *numbers: int) -> Row:

@@ -1,4 +1,4 @@
-"""The daily invasion: when it comes, how large it is, and its threat."""
+"""The daily invasion: when it comes, its goal, and its threat."""
 
 from dataclasses import dataclass
 from datetime import datetime, timedelta
@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from kaijudex.rules.server_settings import ServerSettings
 
-MAX_DAILY_SIZE = 50
+MAX_DAILY_GOAL = 50
 SHARE_OF_STRIKERS = 2 / 3
 RECENT_DAYS = 3
 """How far back strikers are counted, and how many unplayed days bring a pause."""
@@ -16,8 +16,9 @@ THREAT_FOR_A_LOSS = -2
 _DAY = timedelta(days=1)
 
 
-def daily_size(recent_strikers: int) -> int:
-    return min(max(round(SHARE_OF_STRIKERS * recent_strikers), 1), MAX_DAILY_SIZE)
+def daily_goal(recent_strikers: int) -> int:
+    """In waves."""
+    return min(max(round(SHARE_OF_STRIKERS * recent_strikers), 1), MAX_DAILY_GOAL)
 
 
 class Threat(NamedTuple):
@@ -43,6 +44,8 @@ class DailyState:
     is_posted: bool = True
     unplayed: int = 0
     """How many have begun since the last strike."""
+    record: int = 0
+    """The most waves that were beaten in one."""
 
     def next_at(self, settings: ServerSettings, since: datetime) -> datetime:
         """When the next is due, counting from the hour on the day of `since`, even if past.

@@ -1,6 +1,6 @@
 """The monsters that members send, and the damage that they do."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -31,12 +31,12 @@ class Edge(NamedTuple):
         return cls(types, max(bonus for start, bonus in EDGE_FROM_LEVEL.items() if level >= start))
 
     def against(self, target: Invader) -> int:
-        return self.bonus if has_edge(self.types, [target.type]) else 0
+        return self.bonus if has_edge(self.types, target.types) else 0
 
 
 def strike_damage(attack: str, target: Invader, bonus: int = 0) -> int:
     """A monster's growth plays no part, and the target's HP is no limit."""
-    return scaled(BASE_DAMAGE[attack], attack, target.type, bonus=bonus)
+    return scaled(BASE_DAMAGE[attack], attack, *target.types, bonus=bonus)
 
 
 @dataclass(frozen=True)
@@ -65,10 +65,6 @@ class Candidate:
         known = [attack for attack in self.known if attack != WAIT]
         return list(dict.fromkeys([*known, *strongest_first(BASE_DAMAGE)]))[:MAX_ATTACKS]
 
-    def is_retrained_by(self, attacks: Collection[str]) -> bool:
-        """Once sent it knows just what it brought, unless that would cost it earned damage."""
-        return self.monster is not None and not self.monster.growth_lost(attacks)
-
     def advantage(self, line: Sequence[Invader]) -> int:
         """Roughly the damage that it would add if it went next."""
         strikes_on_each = MAX_ATTACKS // _INVADERS_MET
@@ -96,6 +92,7 @@ class Defender:
     is_paid: bool
     """Whether the invasion pays its member. Only a defender that has struck says so."""
     exp_gained: int | None
+    """What its monster has been paid so far."""
     prize: str | None
     unused: tuple[str, ...]
     strikes: tuple[Strike, ...]
@@ -111,9 +108,9 @@ class Defender:
         """What this attack would do now."""
         return strike_damage(attack, target, self.bonus(target))
 
-    def after(self, strike: Strike, *, is_paid: bool) -> "Defender":
+    def after(self, strike: Strike) -> "Defender":
         unused = tuple(attack for attack in self.unused if attack != strike.attack)
-        return replace(self, unused=unused, strikes=(*self.strikes, strike), is_paid=is_paid)
+        return replace(self, unused=unused, strikes=(*self.strikes, strike))
 
 
 class Hit(NamedTuple):

@@ -4,16 +4,26 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import cycle, islice
 from random import Random
+from typing import NamedTuple
 
 from kaijudex.rules.battle import GUARDIANS
 from kaijudex.rules.elements import STANDARD_TYPES
 from kaijudex.rules.queue import Queue
 
 MAX_SIZE = 10
-"""How many members a member's own invasion can be made for."""
-INVADERS_PER_MEMBER = 4
+"""How many waves a member's own invasion can have."""
+WAVE_SIZE = 4
 INVADER_HP = (8, 12)
-_SPACE_MONSTERS = "Dogora Gezora Ghidorah Gigan Hedorah Kamoebas Megalon Moguera Orga Ganimes"
+
+
+class PossibleInvader(NamedTuple):
+    name: str
+    types: tuple[str, ...] = ()
+    """With none, it has a random one each time that it comes."""
+
+
+_NAMES = "Dogora Gezora Ghidorah Gigan Hedorah Kamoebas Megalon Moguera Orga Ganimes"
+SPACE_MONSTERS = tuple(map(PossibleInvader, _NAMES.split()))
 
 
 @dataclass(frozen=True)
@@ -23,20 +33,37 @@ class Invader:
     type: str
     max_hp: int
     hp: int
+    second_type: str | None = None
+
+    @property
+    def types(self) -> tuple[str, ...]:
+        return (self.type, self.second_type) if self.second_type else (self.type,)
 
     def struck(self, damage: int) -> "Invader":
         return replace(self, hp=max(self.hp - damage, 0))
 
 
-def line_up(size: int, rng: Random, threat: int = 0) -> list[Invader]:
-    """A line for this many members. Each point of threat adds 1 HP to every invader."""
-    names = _SPACE_MONSTERS.split()
-    rng.shuffle(names)
+def line_up(
+    waves: int,
+    rng: Random,
+    extra_hp: int = 0,
+    possible: Sequence[PossibleInvader] = SPACE_MONSTERS,
+    after: int = 0,
+) -> list[Invader]:
+    """These follow the position `after`. Nobody comes again until all that are possible have."""
+    order = list(possible)
+    rng.shuffle(order)
     invaders = []
-    for position, name in enumerate(islice(cycle(names), INVADERS_PER_MEMBER * size), 1):
-        hp = rng.randint(*INVADER_HP) + threat
-        invaders.append(Invader(position, name, rng.choice(STANDARD_TYPES), hp, hp))
+    for position, (name, types) in enumerate(islice(cycle(order), WAVE_SIZE * waves), after + 1):
+        hp = rng.randint(*INVADER_HP) + extra_hp
+        type, *second = types or [rng.choice(STANDARD_TYPES)]
+        invaders.append(Invader(position, name, type, hp, hp, *second))
     return invaders
+
+
+def extra_hp(wave: int, goal: int, threat: int) -> int:
+    """1 for each point of threat, and in the nth wave past the goal, n more."""
+    return threat + max(wave - goal, 0)
 
 
 def standing(invaders: Sequence[Invader]) -> list[Invader]:

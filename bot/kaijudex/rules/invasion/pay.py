@@ -1,41 +1,41 @@
-"""What an invasion gives those who struck in it."""
+"""What an invasion gives those who strike in it."""
 
-from random import Random
-from typing import NamedTuple
+from enum import Enum, auto
 
 from kaijudex.rules.invasion.defenders import Defender
 from kaijudex.rules.invasion.state import Invasion
-from kaijudex.rules.monster import LOSS_EXP, WIN_EXP
 
+FIRST_STRIKE_EXP = 5
+EXP_A_WAVE = 3
+MAX_WAVES_PAID = 10
 PAID_INVASIONS_A_DAY = 1
-"""Besides the daily one. A member's others are practice."""
+"""Besides the daily one."""
 PRIZES_A_DAY = 1
-TEAM_SIZE = 2
-TEAM_FACTOR = 2
+"""A won daily invasion gives its prize even past this."""
 MAX_UNPAID_KEPT = 20
 """How many invasions that paid nobody stay in a server's history."""
 
 
-def exp_for(strikers: int, *, is_won: bool) -> int:
-    """For each of a paid member's own monsters that struck."""
-    return (WIN_EXP if is_won else LOSS_EXP) * (TEAM_FACTOR if strikers >= TEAM_SIZE else 1)
+class Practice(Enum):
+    """Why an invasion does not pay a member."""
+
+    DAILY_IS_OPEN = auto()
+    HAD_TODAYS = auto()
+    DELETED_DATA = auto()
+    """After sending a monster to it. Nothing else recalls what it has already paid them."""
 
 
-class Payout(NamedTuple):
-    """What one member is owed when an invasion ends."""
-
-    user_id: int
-    defenders: list[Defender]
-    exp_each: int
-    prize_draw: Random | None
-    """None if no prize was won."""
+def wave_exp(waves_beaten: int) -> int:
+    return EXP_A_WAVE * min(waves_beaten, MAX_WAVES_PAID)
 
 
-def payouts(invasion: Invasion) -> list[Payout]:
-    is_won, parts = invasion.is_won, invasion.contributions
-    exp = exp_for(len(parts), is_won=is_won)
+def exp_owed(invasion: Invasion) -> list[tuple[Defender, int]]:
+    """At its end. A monster whose first strike was not paid at the time gets that too."""
+    total = FIRST_STRIKE_EXP + wave_exp(invasion.waves_beaten)
     return [
-        Payout(id, part.defenders, exp, Random(invasion.seed + id) if is_won else None)
-        for part in parts
-        if part.is_paid and (id := part.user_id) is not None
+        (defender, owed)
+        for part in invasion.contributions
+        if part.is_paid
+        for defender in part.defenders
+        if (owed := total - (defender.exp_gained or 0))
     ]

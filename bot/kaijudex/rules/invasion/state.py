@@ -1,20 +1,20 @@
 """An invasion as it stands."""
 
-from collections import Counter
-from collections.abc import Collection
+from collections import Counter, defaultdict
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from functools import cached_property
 from typing import NamedTuple
 
+from kaijudex.actor import Actor
 from kaijudex.rules.invasion import line
 from kaijudex.rules.invasion.daily import Threat
-from kaijudex.rules.invasion.defenders import Defender, Hit
-from kaijudex.rules.invasion.line import Invader
+from kaijudex.rules.invasion.defenders import MONSTERS_PER_MEMBER, Defender, Hit
+from kaijudex.rules.invasion.line import WAVE_SIZE, Invader
 from kaijudex.rules.server_settings import Starters
 
 DURATION = timedelta(hours=24)
-IDLE_HOURS = 1
+IDLE_TIME = timedelta(hours=1)
 
 
 class Board(NamedTuple):
@@ -55,13 +55,21 @@ class Invasion:
     deadline: datetime
     threat: Threat | None
     """As it was at the start. Only the daily invasion has one."""
+    record: int
+    """The most waves beaten in an earlier daily invasion."""
+    goal: int
+    """How many waves win it."""
+    predates_waves: bool
+    """It ended in a release that had other rules for pay."""
     played_at: datetime | None
-    """When a monster was last sent or last struck."""
+    """When the last strike landed."""
     battle_number: int | None
     is_retreat: bool
     board: Board | None
-    who_may_start: Starters | None
-    """Who could start another now, so that a screen offers it only to them."""
+    starters: Starters
+    open_daily_id: int | None
+    open_members_id: int | None
+    """These are the server's open invasions, of which this may be one."""
     invaders: list[Invader]
     defenders: list[Defender]
 
@@ -75,17 +83,32 @@ class Invasion:
 
     @property
     def is_won(self) -> bool:
-        return self.first_in_line is None
+        """A daily invasion that is won stays open."""
+        return self.waves_beaten >= self.goal
 
     @property
-    def size(self) -> int:
-        return len(self.invaders) // line.INVADERS_PER_MEMBER
+    def fallen(self) -> int:
+        return len(self.invaders) - len(self.standing)
+
+    @property
+    def waves_beaten(self) -> int:
+        return self.fallen // WAVE_SIZE
+
+    @property
+    def line_for_history(self) -> list[Invader]:
+        """Those that stand past the goal are left out, or a won day would read as lost."""
+        return self.invaders[: self.fallen] if self.is_won else self.invaders
+
+    @property
+    def other_id(self) -> int | None:
+        """The open invasion of the other kind."""
+        return self.open_members_id if self.is_daily else self.open_daily_id
 
     @property
     def first_in_line(self) -> Invader | None:
         return line.first_in_line(self.invaders)
 
-    @property
+    @cached_property
     def standing(self) -> list[Invader]:
         return line.standing(self.invaders)
 
@@ -106,25 +129,38 @@ class Invasion:
         damage: Counter[int | None] = Counter()
         for hit in self.hits:
             damage[hit.defender.user_id] += hit.damage
-        return [
-            Contribution(id, [d for d in self.defenders if d.user_id == id and d.strikes], total)
-            for id, total in damage.most_common()
-        ]
+        struck = defaultdict(list)
+        for defender in self.defenders:
+            if defender.strikes:
+                struck[defender.user_id].append(defender)
+        return [Contribution(id, struck[id], total) for id, total in damage.most_common()]
 
     @property
     def strikers(self) -> list[int | None]:
         return [contribution.user_id for contribution in self.contributions]
 
+    def others_have_struck(self, user_id: int) -> bool:
+        return any(striker != user_id for striker in self.strikers)
+
     def may_start_another(self, *, is_manager: bool) -> bool:
-        return self.who_may_start is Starters.EVERYONE or (is_manager and bool(self.who_may_start))
+        return self.open_members_id is None and (is_manager or self.starters is Starters.EVERYONE)
 
     @property
-    def replaceable_at(self) -> datetime | None:
-        """When anyone may start another in its place, if it stays idle. None for never."""
-        # Deleted data does not count, or one member could pass for two by deleting theirs.
-        if self.is_daily or len(set(self.strikers) - {None}) > 1:
-            return None
-        return (self.played_at or self.deadline - DURATION) + timedelta(hours=IDLE_HOURS)
+    def stalled_at(self) -> datetime:
+        """An hour after the last strike, or at once if all who struck are out of attacks."""
+        last = self.played_at or self.deadline - DURATION
+        used_up = Counter(d.user_id for d in self.defenders if not d.unused)
+        is_spent = [id is None or used_up[id] == MONSTERS_PER_MEMBER for id in self.strikers]
+        return last if is_spent and all(is_spent) else last + IDLE_TIME
+
+    def is_only_for(self, actor: Actor) -> bool:
+        """The actor started it, and a retreat would cost nobody else."""
+        return actor.user_id == self.starter_id and not self.others_have_struck(actor.user_id)
+
+    def may_be_ended_by(self, actor: Actor) -> bool:
+        is_stalled = not self.is_daily and actor.now >= self.stalled_at
+        is_anyones = is_stalled and self.starters is Starters.EVERYONE
+        return actor.is_manager or is_anyones or self.is_only_for(actor)
 
 
 @dataclass(frozen=True)
@@ -132,16 +168,27 @@ class Front:
     """As much of an open invasion as a member's panel needs."""
 
     id: int
-    starter_id: int | None
     continent: str
+    seed: int
     deadline: datetime
     is_daily: bool
+    threat: int
+    goal: int
     turns: int
+    open_daily_id: int | None
+    total: int
+    """How many have lined up."""
     line: list[Invader]
     """The first few that stand."""
-    total: int
-    """How many lined up."""
 
+    @property
+    def fallen(self) -> int:
+        return self.line[0].position - 1
 
-def others_have_struck(user_id: int, strikers: Collection[int | None]) -> bool:
-    return any(striker != user_id for striker in strikers)
+    @property
+    def waves_beaten(self) -> int:
+        return self.fallen // WAVE_SIZE
+
+    @property
+    def is_won(self) -> bool:
+        return self.waves_beaten >= self.goal

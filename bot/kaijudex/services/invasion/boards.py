@@ -8,7 +8,7 @@ from kaijudex.storage.store import Store
 
 
 class Edit(NamedTuple):
-    """A message to bring up to date. Its invasion is None if that was called off or deleted."""
+    """A message to bring up to date. Its invasion is None if that was deleted."""
 
     board: Board
     invasion: Invasion | None
@@ -27,12 +27,13 @@ def adopt(store: Store, server_id: int, invasion_id: int, board: Board) -> bool:
 
 
 def edits(store: Store, server_id: int, *, with_live: bool) -> list[Edit]:
-    """The stale boards and, if asked for, the live one."""
+    """The stale boards and, if asked for, the live ones."""
     with store.reading_ungated() as db:
         stale = boards.stale(db, server_id)
         due = [Edit(board, loading.by_id(db, server_id, id)) for board, id in stale.items()]
-        if with_live and (invasion := loading.open_one(db, server_id)) and invasion.board:
-            due.append(Edit(invasion.board, invasion))
+        for id in loading.open_ids(db, server_id) if with_live else ():
+            if (invasion := loading.require(db, server_id, id)).board:
+                due.append(Edit(invasion.board, invasion))
         return due
 
 

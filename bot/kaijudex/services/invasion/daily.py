@@ -8,12 +8,13 @@ takes it up again if the one that claimed it never reports back.
 from dataclasses import replace
 from datetime import datetime, timedelta
 
-from kaijudex.rules.invasion.daily import RECENT_DAYS, daily_size, hour_tomorrow
+from kaijudex.rules.invasion.daily import RECENT_DAYS, daily_goal, hour_tomorrow
 from kaijudex.rules.invasion.state import Board, Invasion
 from kaijudex.rules.server_settings import DailyProblem
+from kaijudex.services.invasion import waves
 from kaijudex.storage import Connection, servers
-from kaijudex.storage.invasion import boards, daily, loading, saving
-from kaijudex.storage.invasion.ending import call_off, finish, settle_overdue
+from kaijudex.storage.invasion import boards, daily, loading
+from kaijudex.storage.invasion.ending import discard, finish, settle_overdue
 from kaijudex.storage.store import Store
 
 # Discord remembers a nonce for a few minutes, so a retry this soon rarely posts a second message.
@@ -68,7 +69,7 @@ def turn_off(
         off = replace(settings, daily=False, daily_problem=problem)
         servers.save_settings(db, server_id, off, now)
         if (unseen := _unposted(db, server_id)) and not (unseen.defenders or unseen.board):
-            call_off(db, server_id, unseen, now)
+            discard(db, unseen)
             state = replace(daily.state_of(db, server_id), began_at=None, unplayed=0)
             daily.save_state(db, server_id, state)
 
@@ -88,14 +89,13 @@ def _is_due(db: Connection, server_id: int, now: datetime) -> bool:
 def _unposted(db: Connection, server_id: int) -> Invasion | None:
     if daily.state_of(db, server_id).is_posted:
         return None
-    invasion = loading.open_one(db, server_id)
-    return invasion if invasion and invasion.is_daily else None
+    return loading.open_one(db, server_id, is_daily=True)
 
 
 def _start(db: Connection, server_id: int, now: datetime, seed: int) -> Invasion:
     """However late it is, it is today's, and lasts until tomorrow's hour."""
-    if (last := loading.open_one(db, server_id)) is not None:
-        (finish if last.is_daily else call_off)(db, server_id, last, now)
+    if last := loading.open_one(db, server_id, is_daily=True):
+        finish(db, server_id, last, now)
     settings, state = servers.settings_of(db, server_id), daily.state_of(db, server_id)
     begun = replace(
         state,
@@ -105,6 +105,5 @@ def _start(db: Connection, server_id: int, now: datetime, seed: int) -> Invasion
         unplayed=state.unplayed + 1,
     )
     daily.save_state(db, server_id, begun)
-    size = daily_size(daily.recent_strikers(db, server_id, now))
-    deadline = hour_tomorrow(settings, now)
-    return saving.add_invasion(db, server_id, size, seed, deadline, threat=state.threat)
+    goal = daily_goal(daily.recent_strikers(db, server_id, now))
+    return waves.launch(db, server_id, goal, seed, hour_tomorrow(settings, now))

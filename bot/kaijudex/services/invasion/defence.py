@@ -8,6 +8,7 @@ from dataclasses import replace
 
 from kaijudex.actor import Actor
 from kaijudex.errors import Refusal
+from kaijudex.language import _
 from kaijudex.rules.invasion import line
 from kaijudex.rules.invasion.defenders import (
     LENT_MONSTERS,
@@ -18,10 +19,12 @@ from kaijudex.rules.invasion.defenders import (
     Strike,
 )
 from kaijudex.rules.invasion.panel import Aftermath, Miss, Panel
-from kaijudex.rules.invasion.state import Front, others_have_struck
+from kaijudex.rules.invasion.pay import FIRST_STRIKE_EXP
+from kaijudex.rules.invasion.state import Front
 from kaijudex.rules.monster import WAIT
 from kaijudex.rules.names import identity
 from kaijudex.services.attacks import enforce_attack_cap, teach_only
+from kaijudex.services.invasion import pay, waves
 from kaijudex.storage import Connection, monsters, pokedex
 from kaijudex.storage.invasion import daily, limits, loading, saving
 from kaijudex.storage.invasion.ending import finish
@@ -33,10 +36,15 @@ def panel(
 ) -> Panel | Aftermath:
     """With `is_drafting`, the panel lists candidates even while a defender is ready."""
     with store.reading(actor) as db:
-        if (front := loading.front(db, actor.server_id, invasion_id)) is None:
+        if (state := _look(db, actor, invasion_id)) is None:
             return _result(db, actor, invasion_id)
-        own = loading.own_defenders(db, invasion_id, actor.user_id)
-        return _panel(db, actor, front, own, is_drafting=is_drafting)
+        return _with_next_steps(db, actor, state, is_drafting=is_drafting)
+
+
+def open_panels(db: Connection, actor: Actor) -> list[Panel]:
+    """The member's part in each open invasion, the daily one first, without the next steps."""
+    panels = (_look(db, actor, id) for id in loading.open_ids(db, actor.server_id))
+    return list(filter(None, panels))
 
 
 def send(
@@ -56,22 +64,22 @@ def send(
     chosen = set(attacks)
     enforce_attack_cap(chosen)  # It holds for a lent monster too, which learns nothing.
     if chosen == {WAIT}:
-        raise Refusal("Pick at least one attack other than Wait.")
+        raise Refusal(_("Pick at least one attack other than Wait."))
     with store.writing_once(actor) as db:
-        if (front := loading.front(db, actor.server_id, invasion_id)) is None:
+        if (state := _look(db, actor, invasion_id)) is None:
             return _result(db, actor, invasion_id)
-        own = loading.own_defenders(db, invasion_id, actor.user_id)
-        before = _panel(db, actor, front, own, is_drafting=True)
+        before = _with_next_steps(db, actor, state, is_drafting=True)
         candidate = next((c for c in before.candidates if c.id == monster_id), None)
         if candidate is None or before.sends_left != sends_left:
             return before
-        if candidate.monster and candidate.is_retrained_by(chosen):
+        if candidate.monster:
             if set(candidate.known) - chosen - {WAIT, *may_forget}:
                 return replace(before, miss=Miss.LEARNED_SINCE)
             teach_only(db, candidate.monster, attacks)
-        limits.sends(actor, front).use(db)
-        saving.add_defender(db, actor, front, candidate, chosen - {WAIT})
-        return _panel(db, actor, front, loading.own_defenders(db, invasion_id, actor.user_id))
+        limits.sends(actor, state.front).use(db)
+        saving.add_defender(db, actor, state.front, candidate, chosen - {WAIT})
+        own = loading.own_defenders(db, invasion_id, actor.user_id)
+        return _with_next_steps(db, actor, replace(state, defenders=own, sends_left=sends_left - 1))
 
 
 def strike(
@@ -79,52 +87,83 @@ def strike(
 ) -> Panel | Aftermath:
     """Use one attack on the invader at `position`, if that one is still first in line."""
     with store.writing_once(actor) as db:
-        if (front := loading.front(db, actor.server_id, invasion_id)) is None:
+        if (state := _look(db, actor, invasion_id)) is None:
             return _result(db, actor, invasion_id)
-        own = loading.own_defenders(db, invasion_id, actor.user_id)
-        if (defender := next((d for d in own if d.id == defender_id), None)) is None:
-            raise Refusal("That monster is not yours. Press Defend on the board to send your own.")
+        if (defender := next((d for d in state.defenders if d.id == defender_id), None)) is None:
+            raise Refusal(
+                _("That monster is not yours. Press Defend on the board to send your own.")
+            )
         if attack not in defender.unused:
-            return replace(_panel(db, actor, front, own), miss=Miss.ALREADY_USED)
-        if (target := front.line[0]).position != position:
-            return replace(_panel(db, actor, front, own), miss=Miss.TARGET_FELL)
+            return _with_next_steps(db, actor, replace(state, miss=Miss.ALREADY_USED))
+        if (target := (front := state.front).line[0]).position != position:
+            return _with_next_steps(db, actor, replace(state, miss=Miss.TARGET_FELL))
 
-        if not any(d.strikes for d in own):
-            daily.count_striker(db, actor)
-        is_paid = _is_already_paid(front, own) or limits.paid_invasions(db, actor).use(db)
         hit = Hit.on(target, defender, attack, defender.damage(attack, target))
-        saving.add_hit(db, actor, front, hit, is_paid=is_paid)
-
-        if not (standing := line.standing([hit.target, *front.line[1:]])):
+        after = _land(db, actor, state, hit)
+        is_goal = not hit.target.hp and position == line.WAVE_SIZE * front.goal
+        if is_goal:
+            pay.give_prizes(db, actor, front, loading.paid_strikers(db, front.id))
+        if is_late := front.is_won and state.is_paid and not state.has_struck:
+            pay.give_prizes(db, actor, front, [(actor.user_id, defender.id)])
+        if is_goal and not front.is_daily:
             finish(db, actor.server_id, loading.require(db, actor.server_id, front.id), actor.now)
             return replace(_result(db, actor, invasion_id), hit=hit)
-        # What was read is brought up to date, which costs less than reading it again.
-        struck = defender.after(
-            Strike(front.turns + 1, attack, position, hit.damage), is_paid=is_paid
-        )
-        own = [struck if d is defender else d for d in own]
-        return replace(_panel(db, actor, replace(front, line=standing), own), hit=hit)
+        if is_goal or is_late:
+            after = replace(after, defenders=loading.own_defenders(db, front.id, actor.user_id))
+        return _with_next_steps(db, actor, after)
 
 
-def _is_already_paid(front: Front, own: list[Defender]) -> bool:
-    return front.is_daily or any(defender.is_paid for defender in own)
+def _land(db: Connection, actor: Actor, state: Panel, hit: Hit) -> Panel:
+    """Store the hit, and bring what was read up to date, which costs less than reading it again."""
+    front, defender, reward = state.front, hit.defender, None
+    if not state.has_struck:
+        daily.count_striker(db, actor)
+    if state.is_paid and not (front.is_daily or any(d.is_paid for d in state.defenders)):
+        limits.paid_invasions(db, actor).use(db)
+    saving.add_hit(db, actor, front, hit, is_paid=state.is_paid)
+    if state.is_paid and not defender.strikes:
+        reward = saving.add_exp(db, actor, defender, FIRST_STRIKE_EXP)
+    standing = line.standing([hit.target, *front.line[1:]])
+    if front.is_daily and not standing:
+        standing = waves.add_wave(db, front)
+        front = replace(front, total=standing[-1].position)
+
+    struck = defender.after(Strike(front.turns + 1, hit.attack, hit.target.position, hit.damage))
+    exp = reward.exp if reward else struck.exp_gained
+    struck = replace(struck, is_paid=state.is_paid, exp_gained=exp)
+    own = [struck if d is defender else d for d in state.defenders]
+    return replace(
+        state, front=replace(front, line=standing), defenders=own, hit=hit, reward=reward
+    )
 
 
-def _panel(
-    db: Connection, actor: Actor, front: Front, own: list[Defender], *, is_drafting: bool = False
+def _look(db: Connection, actor: Actor, invasion_id: int) -> Panel | None:
+    """None unless the invasion is open."""
+    if (front := loading.front(db, actor.server_id, invasion_id)) is None:
+        return None
+    own = loading.own_defenders(db, invasion_id, actor.user_id)
+    sends_left = limits.sends(actor, front).left(db) if len(own) < MONSTERS_PER_MEMBER else 0
+    practice = pay.why_practice(db, actor, front, own, sends_left)
+    has_company = actor.server_id != actor.user_id
+    return Panel(front, own, sends_left, practice, has_company, may_retreat=actor.is_manager)
+
+
+def _with_next_steps(
+    db: Connection, actor: Actor, state: Panel, *, is_drafting: bool = False
 ) -> Panel:
     """It reads only what this stage of the member's turn shows."""
-    sends_left = limits.sends(actor, front).left(db) if len(own) < MONSTERS_PER_MEMBER else 0
-    is_paid = _is_already_paid(front, own) or bool(limits.paid_invasions(db, actor).left(db))
-    state = Panel(front, own, sends_left, is_paid, has_company=actor.server_id != actor.user_id)
-    if sends_left and (is_drafting or not state.ready):
-        return replace(state, candidates=_candidates(db, actor, front, own, sends_left))
-    if state.ready or not (actor.is_manager or front.starter_id == actor.user_id):
+    front = state.front
+    if state.ready and not (is_drafting and state.sends_left):
         return state
-    if front.is_daily and state.has_company:  # Others have until tomorrow to come.
-        return state
-    strikers = loading.some_strikers(db, front.id)
-    return replace(state, may_retreat=not others_have_struck(actor.user_id, strikers))
+    if state.is_spent or not state.has_struck:
+        state = replace(state, may_win_prize=pay.may_win_prize(db, actor, state))
+    if state.sends_left:
+        candidates = _candidates(db, actor, front, state.defenders, state.sends_left)
+        return replace(state, candidates=candidates)
+    may_retreat = actor.is_manager or (
+        not front.is_daily and loading.require(db, actor.server_id, front.id).may_be_ended_by(actor)
+    )
+    return replace(state, may_retreat=may_retreat, roster=monsters.all_of(db, actor))
 
 
 def _candidates(

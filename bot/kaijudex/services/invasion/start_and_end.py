@@ -1,60 +1,57 @@
 """Starting, showing and giving up an invasion."""
 
-from datetime import datetime
-
 from kaijudex.actor import Actor
 from kaijudex.errors import NextStep, Refusal
-from kaijudex.language import lazy
+from kaijudex.language import _, lazy
 from kaijudex.rules.invasion.line import MAX_SIZE
-from kaijudex.rules.invasion.state import DURATION, IDLE_HOURS, Invasion, others_have_struck
+from kaijudex.rules.invasion.state import DURATION, Invasion
 from kaijudex.rules.server_settings import Starters
+from kaijudex.services.invasion import waves
 from kaijudex.storage import Connection, servers
-from kaijudex.storage.invasion import loading, saving
-from kaijudex.storage.invasion.ending import call_off, finish
+from kaijudex.storage.invasion import loading
+from kaijudex.storage.invasion.ending import finish
 from kaijudex.storage.store import Store
-from kaijudex.wording.counts import counted
 
 
 class RetreatNeedsConfirming(Refusal):
-    """Others have struck, so a manager is asked before ending it for them."""
+    """A retreat that may cost others is asked about first."""
 
     def __init__(self, invasion: Invasion) -> None:
-        super().__init__("Others have struck in this invasion, so confirm the retreat first.")
+        super().__init__(_("This ends the invasion for everyone, so confirm the retreat first."))
         self.invasion = invasion
 
 
 def start(store: Store, actor: Actor, size: int = 1) -> Invasion:
-    """It takes the place of a member's invasion that has been left idle."""
+    """A member's invasion of so many waves. It runs beside the daily one."""
     if not 1 <= size <= MAX_SIZE:
-        raise Refusal(f"An invasion is for 1 to {MAX_SIZE} members. Choose a size in that range.")
-    server_id = actor.server_id
+        raise Refusal(
+            _("An invasion has 1 to {most} waves. Choose a size in that range.", most=MAX_SIZE)
+        )
     with store.writing_once(actor) as db:
-        may_start = _may_start(db, actor)
-        if under_way := loading.open_one(db, server_id):
-            replaceable_at = under_way.replaceable_at if may_start else None
-            if replaceable_at is None or actor.now < replaceable_at:
-                raise _already_under_way(replaceable_at)
-            call_off(db, server_id, under_way, actor.now)
-        elif not may_start:
+        if under_way := loading.open_one(db, actor.server_id, is_daily=False):
+            raise _already_under_way(under_way, actor)
+        if not _may_start(db, actor):
             actor.require_manager(
                 lazy("You need the Manage Server permission to start an invasion in this server.")
             )
         deadline = actor.now + DURATION
-        return saving.add_invasion(
-            db, server_id, size, actor.seed, deadline, starter_id=actor.user_id
-        )
+        return waves.launch(db, actor.server_id, size, actor.seed, deadline, actor.user_id)
 
 
 def show(store: Store, actor: Actor) -> Invasion:
-    """The open invasion, or else the last one."""
+    """A member's invasion that the actor is part of, or else the daily one, or any, or the last."""
     with store.reading(actor) as db:
-        if (invasion := loading.latest(db, actor.server_id)) is None:
+        members = loading.open_one(db, actor.server_id, is_daily=False)
+        if members and actor.user_id in {members.starter_id, *members.strikers}:
+            return members
+        daily = loading.open_one(db, actor.server_id, is_daily=True)
+        if (invasion := daily or members or loading.latest(db, actor.server_id)) is None:
             raise _none_under_way(db, actor)
         return invasion
 
 
 def find(store: Store, actor: Actor, id: int) -> Invasion | None:
-    """None if it was called off, or deleted from history."""
+    """None if it was deleted from history."""
     with store.reading(actor) as db:
         return loading.by_id(db, actor.server_id, id)
 
@@ -62,33 +59,29 @@ def find(store: Store, actor: Actor, id: int) -> Invasion | None:
 def retreat(
     store: Store, actor: Actor, id: int | None = None, *, is_confirmed: bool = False
 ) -> Invasion:
-    """Give up the open invasion. A button names the one that it was shown for."""
+    """End the invasion that a button names, or else the member's one, or else the daily one."""
     with store.writing_once(actor) as db:
-        if (invasion := loading.open_one(db, actor.server_id)) is None:
+        if not (open_ids := loading.open_ids(db, actor.server_id)):
             raise _none_under_way(db, actor)
-        if id not in (None, invasion.id):
+        if id not in (None, *open_ids):
             raise Refusal(
-                "That invasion is over.",
+                _("That invasion is over."),
                 NextStep(lazy("See the new one with {command}."), "invasion show"),
             )
-        if invasion.starter_id != actor.user_id:
-            actor.require_manager(
-                lazy(
-                    "You need the Manage Server permission to end an invasion that you did "
-                    "not start."
-                )
-            )
-        if others_have_struck(actor.user_id, invasion.strikers):
-            actor.require_manager(
-                lazy(
-                    "You need the Manage Server permission to end an invasion in which "
-                    "others have struck."
-                )
-            )
-            if not is_confirmed:
-                raise RetreatNeedsConfirming(invasion)
-        finish(db, actor.server_id, invasion, actor.now, is_retreat=True)
+        invasion = loading.require(db, actor.server_id, id or open_ids[-1])
+        if not invasion.may_be_ended_by(actor):
+            raise _may_not_end(invasion)
+        if not is_confirmed and _needs_confirming(invasion, actor):
+            raise RetreatNeedsConfirming(invasion)
+        finish(db, actor.server_id, invasion, actor.now, is_retreat=not invasion.is_won)
         return loading.require(db, actor.server_id, invasion.id)
+
+
+def _needs_confirming(invasion: Invasion, actor: Actor) -> bool:
+    """With the daily one open, a manager may have meant that one."""
+    if actor.is_manager and not invasion.open_daily_id:
+        return invasion.others_have_struck(actor.user_id)
+    return not invasion.is_only_for(actor)
 
 
 def _may_start(db: Connection, actor: Actor) -> bool:
@@ -100,16 +93,31 @@ def _may_start(db: Connection, actor: Actor) -> bool:
 def _none_under_way(db: Connection, actor: Actor) -> Refusal:
     if _may_start(db, actor):
         return Refusal(
-            "No invasion is under way.",
+            _("No invasion is under way."),
             NextStep(lazy("Begin one with {command}."), "invasion start"),
         )
-    return Refusal("No invasion is under way. In this server, a manager starts them.")
+    return Refusal(_("No invasion is under way. In this server, a manager starts them."))
 
 
-def _already_under_way(replaceable_at: datetime | None) -> Refusal:
-    cause = "An invasion is already under way."
-    if replaceable_at:
-        cause += f" You can replace it once it has been idle for {counted(IDLE_HOURS, 'hour')}."
-    return Refusal(
-        cause, NextStep(lazy("Join it with {command}."), "invasion show"), replaceable_at
+def _already_under_way(invasion: Invasion, actor: Actor) -> Refusal:
+    cause = _(
+        "A member's invasion of {continent} is already under way.", continent=invasion.continent
     )
+    if invasion.may_be_ended_by(actor):
+        step = NextStep(lazy("Finish it, or end it with {command}."), "invasion retreat")
+    else:
+        step = NextStep(lazy("Join it with {command}."), "invasion show")
+    return Refusal(cause, step)
+
+
+def _may_not_end(invasion: Invasion) -> Refusal:
+    if invasion.is_daily:
+        return Refusal(_("You need the Manage Server permission to end the daily invasion."))
+    cause = _(
+        "You need the Manage Server permission to end the invasion of {continent} now, "
+        "since others have a part in it.",
+        continent=invasion.continent,
+    )
+    step = NextStep(lazy("See what is under way with {command}."), "invasion show")
+    is_for_anyone = invasion.starters is Starters.EVERYONE
+    return Refusal(cause, step, invasion.stalled_at if is_for_anyone else None)

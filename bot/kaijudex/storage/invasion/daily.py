@@ -31,7 +31,9 @@ def state_of(db: Connection, server_id: int) -> DailyState:
     ) is None:
         return DailyState()
     threat = Threat(row.threat, row.best_threat)
-    return DailyState(threat, row.began_at, row.day_ended_at, row.is_posted, row.unplayed)
+    return DailyState(
+        threat, row.began_at, row.day_ended_at, row.is_posted, row.unplayed, row.record
+    )
 
 
 def save_state(db: Connection, server_id: int, state: DailyState) -> None:

@@ -5,12 +5,12 @@ from dataclasses import fields
 from itertools import groupby
 from typing import Any
 
-from sqlalchemy import Connection, Row, Select, bindparam, exists, func, select
+from sqlalchemy import Connection, Row, Select, bindparam, func, select
 from sqlalchemy.orm import aliased
 
 from kaijudex.rules.invasion.daily import Threat
 from kaijudex.rules.invasion.defenders import Defender, Edge, Strike
-from kaijudex.rules.invasion.line import Invader
+from kaijudex.rules.invasion.line import WAVE_SIZE, Invader
 from kaijudex.rules.invasion.state import Board, Front, Invasion
 from kaijudex.rules.server_settings import Starters
 from kaijudex_db.models import Server
@@ -20,25 +20,34 @@ FRONT_LENGTH = 5
 
 _HERE = tables.Invasion.server_id == bindparam("server_id")
 _OTHER = aliased(tables.Invasion)
-_IS_ONE_OPEN = exists().where(_OTHER.server_id == Server.id, _OTHER.battle_number.is_(None))
+_OPEN_ID = select(_OTHER.id).where(
+    _OTHER.server_id == bindparam("server_id"), _OTHER.battle_number.is_(None)
+)
+_OPEN_DAILY_ID = _OPEN_ID.where(_OTHER.is_daily).label("open_daily_id")
+_OPEN_MEMBERS_ID = _OPEN_ID.where(~_OTHER.is_daily).label("open_members_id")
 _INVASIONS = (
-    select(tables.Invasion, Server.starters, _IS_ONE_OPEN.label("is_one_open"))
+    select(tables.Invasion, Server.starters, _OPEN_DAILY_ID, _OPEN_MEMBERS_ID)
     .join(tables.Invasion.server)
     .where(_HERE)
 )
 _BY_ID = _INVASIONS.where(tables.Invasion.id == bindparam("id"))
-_OPEN = _INVASIONS.where(tables.Invasion.battle_number.is_(None))
+_OPEN = _INVASIONS.where(
+    tables.Invasion.battle_number.is_(None), tables.Invasion.is_daily == bindparam("is_daily")
+)
 
 _INVADER = [getattr(tables.Invader, field.name) for field in fields(Invader)]
 _LINE = select(*_INVADER).filter_by(invasion_id=bindparam("id")).order_by(tables.Invader.position)
 _ANY_INVADER = aliased(tables.Invader)
 _FRONT = (
     select(
-        tables.Invasion.starter_id,
         tables.Invasion.continent,
+        tables.Invasion.seed,
         tables.Invasion.deadline,
         tables.Invasion.is_daily,
+        tables.Invasion.threat,
+        tables.Invasion.goal,
         tables.Invasion.turns,
+        _OPEN_DAILY_ID,
         select(func.max(_ANY_INVADER.position))
         .where(_ANY_INVADER.invasion_id == bindparam("id"))
         .label("total"),
@@ -85,14 +94,20 @@ def in_history(db: Connection, server_id: int, number: int) -> Invasion | None:
     )
 
 
-def open_one(db: Connection, server_id: int) -> Invasion | None:
-    return _invasion(db, _OPEN, server_id=server_id)
+def open_one(db: Connection, server_id: int, *, is_daily: bool) -> Invasion | None:
+    return _invasion(db, _OPEN, server_id=server_id, is_daily=is_daily)
+
+
+def open_ids(db: Connection, server_id: int) -> Sequence[int]:
+    """The daily invasion's comes first."""
+    return db.scalars(_OPEN_ID.order_by(_OTHER.is_daily.desc()), {"server_id": server_id}).all()
 
 
 def latest(db: Connection, server_id: int) -> Invasion | None:
-    return _invasion(
-        db, _INVASIONS.order_by(tables.Invasion.id.desc()).limit(1), server_id=server_id
-    )
+    """The last to have ended."""
+    ended = _INVASIONS.where(tables.Invasion.battle_number.is_not(None))
+    last = ended.order_by(tables.Invasion.battle_number.desc()).limit(1)
+    return _invasion(db, last, server_id=server_id)
 
 
 def front(db: Connection, server_id: int, id: int) -> Front | None:
@@ -101,9 +116,18 @@ def front(db: Connection, server_id: int, id: int) -> Front | None:
     if not rows:
         return None
     row = rows[0]
-    line = [Invader(r.position, r.name, r.type, r.max_hp, r.hp) for r in rows]
     return Front(
-        id, row.starter_id, row.continent, row.deadline, row.is_daily, row.turns, line, row.total
+        id=id,
+        continent=row.continent,
+        seed=row.seed,
+        deadline=row.deadline,
+        is_daily=row.is_daily,
+        threat=row.threat,
+        goal=row.goal,
+        turns=row.turns,
+        open_daily_id=row.open_daily_id,
+        total=row.total,
+        line=[Invader(r.position, r.name, r.type, r.max_hp, r.hp, r.second_type) for r in rows],
     )
 
 
@@ -111,15 +135,18 @@ def own_defenders(db: Connection, id: int, user_id: int) -> list[Defender]:
     return _defenders(db.execute(_OWN_DEFENDERS, {"id": id, "user_id": user_id}).all())
 
 
-def some_strikers(db: Connection, id: int) -> list[int | None]:
-    """Two at most, which is enough to tell whether a member has struck alone."""
-    sent = select(tables.Defender.user_id).filter_by(invasion_id=id).join(tables.Defender.attacks)
-    return list(db.scalars(sent.where(tables.DefenderAttack.turn.is_not(None)).distinct().limit(2)))
+def paid_strikers(db: Connection, id: int) -> list[tuple[int, int]]:
+    """Each member's id, with that of the first of their defenders that struck for pay."""
+    member = tables.Defender.user_id
+    paid = select(member, func.min(tables.Defender.id)).filter_by(invasion_id=id, is_paid=True)
+    rows: Sequence[AnyRow] = db.execute(paid.where(member.is_not(None)).group_by(member)).all()
+    return [(user_id, defender_id) for user_id, defender_id in rows]
 
 
 def _invasion(db: Connection, query: Select[*tuple[Any, ...]], **values: int) -> Invasion | None:
     if (row := db.execute(query, values).first()) is None:
         return None
+    invaders = [Invader(*invader) for invader in db.execute(_LINE, {"id": row.id}).all()]
     return Invasion(
         id=row.id,
         starter_id=row.starter_id,
@@ -127,12 +154,17 @@ def _invasion(db: Connection, query: Select[*tuple[Any, ...]], **values: int) ->
         seed=row.seed,
         deadline=row.deadline,
         threat=Threat(row.threat, row.best_threat) if row.is_daily else None,
+        record=row.record,
+        goal=row.goal or len(invaders) // WAVE_SIZE,
+        predates_waves=row.goal is None,
         played_at=row.played_at,
         battle_number=row.battle_number,
         is_retreat=row.is_retreat,
         board=Board(row.board_channel_id, row.board_message_id) if row.board_message_id else None,
-        who_may_start=None if row.is_one_open else Starters(row.starters),
-        invaders=[Invader(*invader) for invader in db.execute(_LINE, {"id": row.id}).all()],
+        starters=Starters(row.starters),
+        open_daily_id=row.open_daily_id,
+        open_members_id=row.open_members_id,
+        invaders=invaders,
         defenders=_defenders(db.execute(_DEFENDERS, {"id": row.id}).all()),
     )
 

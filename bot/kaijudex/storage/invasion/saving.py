@@ -1,18 +1,17 @@
-"""A new invasion, a sent monster and a strike, into their tables."""
+"""A new invasion, a wave, a sent monster, a strike and its pay, into their tables."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from datetime import datetime
-from random import Random
 
 from sqlalchemy import Connection, bindparam, insert, update
 
 from kaijudex.actor import Actor
-from kaijudex.rules.invasion.daily import Threat
-from kaijudex.rules.invasion.defenders import Candidate, Hit
-from kaijudex.rules.invasion.line import line_up
-from kaijudex.rules.invasion.state import Front, Invasion
-from kaijudex.storage import pokedex, scores
-from kaijudex.storage.invasion import loading
+from kaijudex.rules.invasion.daily import DailyState
+from kaijudex.rules.invasion.defenders import Candidate, Defender, Hit
+from kaijudex.rules.invasion.line import Invader
+from kaijudex.rules.invasion.state import Front
+from kaijudex.rules.owned_monster import Reward
+from kaijudex.storage import monsters, rewards, scores
 from kaijudex_db.models import invasions as tables
 
 # Each of these sets the columns that it is given.
@@ -25,11 +24,11 @@ _UPDATE_ATTACK = update(tables.DefenderAttack).where(
     tables.DefenderAttack.defender_id == bindparam("defender"),
     tables.DefenderAttack.name == bindparam("attack"),
 )
-_CREDIT_DEFENDER = (
-    update(tables.Defender)
-    .where(tables.Defender.id == bindparam("defender"))
-    .values(is_paid=True, felled=tables.Defender.felled + bindparam("fell"))
+_UPDATE_DEFENDER = update(tables.Defender).where(tables.Defender.id == bindparam("defender"))
+_CREDIT_DEFENDER = _UPDATE_DEFENDER.values(
+    is_paid=True, felled=tables.Defender.felled + bindparam("fell")
 )
+_ADD_INVADERS = insert(tables.Invader)
 _ADD_DEFENDER = insert(tables.Defender).returning(tables.Defender.id)
 _ADD_ATTACKS = insert(tables.DefenderAttack)
 
@@ -37,30 +36,31 @@ _ADD_ATTACKS = insert(tables.DefenderAttack)
 def add_invasion(
     db: Connection,
     server_id: int,
-    size: int,
+    continent: str,
+    goal: int,
     seed: int,
     deadline: datetime,
-    *,
-    starter_id: int | None = None,
-    threat: Threat | None = None,
-) -> Invasion:
-    """A member's invasion has a starter, and the daily one a threat."""
-    rng = Random(seed)
-    level, best = threat or Threat()
+    starter_id: int | None,
+    so_far: DailyState,
+) -> int:
+    """The daily one has no starter."""
     new = insert(tables.Invasion).values(
         server_id=server_id,
         starter_id=starter_id,
-        continent=rng.choice(pokedex.in_use(db, server_id).continent_names()),
+        continent=continent,
+        goal=goal,
         seed=seed,
         deadline=deadline,
-        is_daily=threat is not None,
-        threat=level,
-        best_threat=best,
+        is_daily=starter_id is None,
+        threat=so_far.threat.level,
+        best_threat=so_far.threat.best,
+        record=so_far.record,
     )
-    id = db.execute(new.returning(tables.Invasion.id)).scalar_one()
-    line = [{"invasion_id": id, **vars(invader)} for invader in line_up(size, rng, level)]
-    db.execute(insert(tables.Invader), line)
-    return loading.require(db, server_id, id)
+    return db.execute(new.returning(tables.Invasion.id)).scalar_one()
+
+
+def add_invaders(db: Connection, invasion_id: int, invaders: Sequence[Invader]) -> None:
+    db.execute(_ADD_INVADERS, [{"invasion_id": invasion_id, **vars(one)} for one in invaders])
 
 
 def add_defender(
@@ -79,7 +79,6 @@ def add_defender(
     }
     id = db.execute(_ADD_DEFENDER, defender).scalar_one()
     db.execute(_ADD_ATTACKS, [{"defender_id": id, "name": attack} for attack in attacks])
-    db.execute(_UPDATE_INVASION, {"invasion": front.id, "played_at": actor.now})
 
 
 def add_hit(db: Connection, actor: Actor, front: Front, hit: Hit, *, is_paid: bool) -> None:
@@ -94,3 +93,16 @@ def add_hit(db: Connection, actor: Actor, front: Front, hit: Hit, *, is_paid: bo
         db.execute(_CREDIT_DEFENDER, {"defender": defender.id, "fell": int(fell)})
     if is_paid and fell:
         scores.add(db, actor, invaders_felled=1)
+
+
+def add_exp(db: Connection, owner: Actor, defender: Defender, exp: int) -> Reward | None:
+    """None for a monster that is lent, or has been released."""
+    if not (defender.monster_id and (monster := monsters.by_id(db, owner, defender.monster_id))):
+        return None
+    total = (defender.exp_gained or 0) + exp
+    db.execute(_UPDATE_DEFENDER, {"defender": defender.id, "exp_gained": total})
+    return rewards.give_exp(db, owner, monster, exp)
+
+
+def note_prize(db: Connection, defender_id: int, shown_name: str) -> None:
+    db.execute(_UPDATE_DEFENDER, {"defender": defender_id, "prize": shown_name})

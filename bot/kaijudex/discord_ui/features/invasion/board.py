@@ -5,18 +5,23 @@ from discord.utils import format_dt
 
 from kaijudex.discord_ui.features.invasion import ending
 from kaijudex.discord_ui.features.invasion.ids import InvasionAction
-from kaijudex.discord_ui.features.invasion.line import add_line, hit_news, progress
+from kaijudex.discord_ui.features.invasion.line import (
+    add_line,
+    hit_news,
+    progress_of,
+    record_line,
+    to_the_other,
+)
 from kaijudex.discord_ui.framework import Reply
 from kaijudex.discord_ui.framework.controls import button
 from kaijudex.discord_ui.framework.drawing import Drawing
-from kaijudex.discord_ui.framework.text import command, plain
-from kaijudex.discord_ui.shared.cards import AMBER, add_list, card, notice
+from kaijudex.discord_ui.framework.text import command, mention, plain
+from kaijudex.discord_ui.shared.cards import AMBER, GREEN, add_list, card, notice
+from kaijudex.language import _, format_list, ngettext, pgettext
 from kaijudex.pictures.scenes import MAX_IN_LINE, line_scene
 from kaijudex.rules.invasion.line import Invader
-from kaijudex.rules.invasion.pay import TEAM_SIZE
 from kaijudex.rules.invasion.state import Invasion
 from kaijudex.rules.species import Look
-from kaijudex.wording.counts import counted
 
 _INVADERS_LISTED = 6
 _HITS_SHOWN = 3
@@ -26,21 +31,25 @@ _FIERCE_STAGE = 2
 def board(invasion: Invasion | None) -> Reply:
     if invasion is None or not invasion.is_open:
         return ending.for_everyone(invasion)
-    standing, total = invasion.standing, len(invasion.invaders)
-    kind = "Daily invasion" if invasion.is_daily else "Invasion"
+    standing, continent = invasion.standing, plain(invasion.continent)
+    ends = _("ends {when}", when=format_dt(invasion.deadline, "R"))
     embed = card(
-        f"👾 {kind} of {plain(invasion.continent)}",
-        f"**{progress(total - len(standing), total)}** · ends {format_dt(invasion.deadline, 'R')}",
+        _("👾 Daily invasion of {continent}", continent=continent)
+        if invasion.is_daily
+        else _("👾 Invasion of {continent}", continent=continent),
+        f"**{progress_of(invasion)}** · {ends}",
         *_stakes(invasion),
-        colour=AMBER,
-        footer=["Press Defend to join, even with no monster"],
+        colour=GREEN if invasion.is_won else AMBER,
+        footer=[_("Press Defend to join, even with no monster")],
     )
-    add_line(embed, standing[:_INVADERS_LISTED], total)
-    latest = reversed(invasion.hits[-_HITS_SHOWN:])
-    add_list(embed, "Latest", [hit_news(hit, name_member=True) for hit in latest])
+    add_line(embed, standing[:_INVADERS_LISTED], len(invasion.invaders))
+    latest = [hit_news(hit, name_member=True) for hit in reversed(invasion.hits[-_HITS_SHOWN:])]
+    add_list(embed, pgettext("strikes", "Latest"), latest)
+    defend, id = pgettext("button", "Defend"), invasion.id
     buttons = [
-        button("Defend", InvasionAction.DEFEND, invasion.id, style=ButtonStyle.primary, emoji="🛡️"),
-        button("Refresh", InvasionAction.REFRESH_BOARD, invasion.id),
+        button(defend, InvasionAction.DEFEND, id, style=ButtonStyle.primary, emoji="🛡️"),
+        button(pgettext("button", "Refresh"), InvasionAction.REFRESH_BOARD, id),
+        *to_the_other(invasion),
     ]
     looks = tuple(map(_look, standing[:MAX_IN_LINE]))
     return Reply(embed, [buttons], image=Drawing(line_scene, looks, len(standing) - len(looks)))
@@ -48,39 +57,53 @@ def board(invasion: Invasion | None) -> Reply:
 
 def moved(invasion: Invasion) -> Reply:
     """What is left of a board once a newer one has taken its place."""
-    embed = notice(f"The board for the invasion of {plain(invasion.continent)} has moved.").embed
-    return Reply(embed, [[button("Show it here", InvasionAction.REFRESH_BOARD, invasion.id)]])
+    news = _(
+        "The board for the invasion of {continent} has moved.", continent=plain(invasion.continent)
+    )
+    show = button(pgettext("button", "Show it here"), InvasionAction.REFRESH_BOARD, invasion.id)
+    return Reply(notice(news).embed, [[show]])
 
 
 def lost_board(missing_permissions: list[str]) -> Reply:
     """For the member whose change found that the board cannot be edited."""
     if not missing_permissions:
         return notice(
-            "That is saved, but I can no longer update the board. "
-            f"Post another with {command('invasion show')}."
+            _(
+                "That is saved, but I can no longer update the board. Post another with {command}.",
+                command=command("invasion show"),
+            )
         )
     return notice(
-        f"That is saved, but I need {' and '.join(missing_permissions)} in the board's "
-        "channel to update it. Press Refresh on it, or ask a manager to allow that."
+        _(
+            "That is saved, but I need {permissions} in the board's channel to update it. "
+            "Press Refresh on it, or ask a manager to allow that.",
+            permissions=format_list(missing_permissions),
+        )
     )
 
 
 def _stakes(invasion: Invasion) -> list[str]:
-    struck = len(invasion.strikers)
-    team = (
-        f"{struck} struck: double exp!"
-        if struck >= TEAM_SIZE
-        else f"double exp if {TEAM_SIZE} strike"
-    )
+    """What holds for everyone. A member's own panel says what they can still get."""
+    if (threat := invasion.threat) is None:
+        size = ngettext(
+            "👥 A member's invasion of {count} wave, started by {member}.",
+            "👥 A member's invasion of {count} waves, started by {member}.",
+            invasion.goal,
+            member=mention(invasion.starter_id),
+        )
+        practice = _("🎯 While the daily invasion is open, you join this one for practice.")
+        return [size, practice] if invasion.other_id else [size]
     lines = [
-        f"👥 For {counted(invasion.size, 'member')} · {team}",
-        "🎁 A win brings a species that you lack",
+        _("🏆 **The day is won!** You can still join: tougher waves keep coming.")
+        if invasion.is_won
+        else _("🎁 Reaching the goal wins the day, and its prize for all who strike.")
     ]
-    if (threat := invasion.threat) is not None:
-        effect = f"+{threat.level} HP each" if threat.level else "a win raises it"
-        lines.append(f"🔥 Threat {threat.level} (best {threat.best}) · {effect}")
+    if invasion.record or invasion.waves_beaten:
+        lines.append(record_line(invasion))
+    if threat.level:
+        lines.append(_("🔥 Threat {level} (best {best}) · +{level} HP each", **threat._asdict()))
     return lines
 
 
 def _look(invader: Invader) -> Look:
-    return Look(invader.name, (invader.type,), invader.name, _FIERCE_STAGE)
+    return Look(invader.name, invader.types, invader.name, _FIERCE_STAGE)

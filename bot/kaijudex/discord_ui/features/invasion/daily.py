@@ -56,7 +56,7 @@ async def _tend(dispatcher: Dispatcher, server_id: int) -> None:
 
 async def _post(dispatcher: Dispatcher, server_id: int, channel_id: int) -> DailyProblem | None:
     write, store = dispatcher.workers.writes.run, dispatcher.store
-    # Checked first, so that no member's invasion gives way to one that cannot be shown.
+    # Checked first, so that no invasion begins that cannot be shown.
     if (access := await channels.access_to(dispatcher.client, channel_id)).missing:
         return DailyProblem.FORBIDDEN
     seed = dispatcher.rng.getrandbits(63)

@@ -20,15 +20,16 @@ from kaijudex.discord_ui.framework import (
 )
 from kaijudex.discord_ui.framework.channels import access_for
 from kaijudex.discord_ui.shared.boards import updating_boards
-from kaijudex.discord_ui.shared.buttons import attacks_in
+from kaijudex.discord_ui.shared.buttons import SharedAction, attacks_in
 from kaijudex.discord_ui.shared.cards import notice
+from kaijudex.language import _
 from kaijudex.rules.invasion.line import MAX_SIZE
 from kaijudex.rules.invasion.panel import Aftermath, Miss, Panel
 from kaijudex.services.invasion import defence, start_and_end
 
 
 @slash_command("invasion start")
-@app_commands.describe(size="How many members it should take. Default: 1")
+@app_commands.describe(size="How many waves of four: about one for each member. Default: 1")
 async def start(request: Request, size: Range[int, 1, MAX_SIZE] = 1) -> Reply:
     """Line up space monsters for this server to beat within a day"""
     return await start_another(request, size)
@@ -36,13 +37,13 @@ async def start(request: Request, size: Range[int, 1, MAX_SIZE] = 1) -> Reply:
 
 @slash_command("invasion show")
 async def show(request: Request) -> Reply:
-    """Post the board again"""
+    """Post an invasion's board again"""
     return as_the_board(request, await request.read(start_and_end.show))
 
 
 @slash_command("invasion retreat")
 async def retreat(request: Request) -> Reply:
-    """Give up the invasion. For a manager, or its starter until others strike"""
+    """End a member's invasion, or if there is none, the daily one"""
     return await retreat_from(request)
 
 
@@ -60,14 +61,15 @@ async def retreat_from(
             start_and_end.retreat, invasion_id, is_confirmed=bool(is_confirmed)
         )
     except start_and_end.RetreatNeedsConfirming as question:
-        return ending.ask_before_retreat(question.invasion)
+        return ending.ask_before_retreat(question.invasion, is_manager=request.actor.is_manager)
     reply = ending.retreated(invasion, request.actor.user_id)
     if is_confirmed:  # The question was private, and the others must hear of it.
-        reply = replace(notice("You ended the invasion."), announcement=reply)
+        reply = replace(notice(_("You ended the invasion.")), announcement=reply)
     return updating_boards(request, reply)
 
 
 @control(InvasionAction.REFRESH_BOARD)
+@control(InvasionAction.SHOW, ReplyMode.PUBLIC)
 async def refresh_board(request: Request, invasion_id: int) -> Reply:
     invasion = await request.read(start_and_end.find, invasion_id)
     # A board that cannot be edited stays forgotten, so that nobody is told of it again.
@@ -86,7 +88,7 @@ async def defend(request: Request, invasion_id: int) -> Reply:
 
 
 @control(InvasionAction.REFRESH_PANEL)
-@control(InvasionAction.RESULT, ReplyMode.PRIVATE)
+@control(SharedAction.INVASION_PANEL, ReplyMode.PRIVATE)
 async def show_panel(request: Request, invasion_id: int) -> Reply:
     return screens.panel(await request.read(defence.panel, invasion_id))
 

@@ -12,6 +12,6 @@ class InvasionAction(StrEnum):
     PICK_ATTACKS = "invasion.attacks"
     SEND = "invasion.send"
     STRIKE = "invasion.strike"
-    RESULT = "invasion.result"
+    SHOW = "invasion.show"
     START = "invasion.start"
     RETREAT = "invasion.retreat"

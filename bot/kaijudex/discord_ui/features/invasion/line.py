@@ -5,51 +5,103 @@ from math import ceil
 
 from discord import Embed
 
+from kaijudex.discord_ui.features.invasion.ids import InvasionAction
+from kaijudex.discord_ui.framework.controls import Button, button
 from kaijudex.discord_ui.framework.text import mention, plain
-from kaijudex.discord_ui.shared.cards import add_list, type_label
+from kaijudex.discord_ui.shared.cards import SHORT_NAME, add_list, type_label
+from kaijudex.language import _, lazy, ngettext, pgettext
 from kaijudex.rules.elements import attacks_that_hurt
 from kaijudex.rules.invasion.defenders import Hit
 from kaijudex.rules.invasion.line import Invader, guardian_for
+from kaijudex.rules.invasion.state import Invasion
 from kaijudex.rules.monster import attack_title
 from kaijudex.rules.quantities import and_more
 
 _BAR_LENGTH = 8
+_STRUCK = lazy("💥 {monster} used {attack}: **{damage}** damage to {invader}.")
+_FELLED = lazy(
+    "💥 {monster} used {attack}: {invader}'s last **{hp}**\u00a0HP. **{guardian} defeats it!**"
+)
+_FELLED_WITH_EXCESS = lazy(
+    "💥 {monster} used {attack} for **{damage}** damage, but {invader} had only "
+    "**{hp}**\u00a0HP left. **{guardian} defeats it!**"
+)
 
 
 def add_line(embed: Embed, shown: Sequence[Invader], total: int) -> None:
     """The first in line with what works on it, then the others, of `total` that lined up."""
     first, *rest = shown
     filled = ceil(_BAR_LENGTH * first.hp / first.max_hp)
-    weak_to = ", ".join(map(attack_title, attacks_that_hurt(first.type)))
+    bar = "🟥" * filled + "⬜" * (_BAR_LENGTH - filled)
+    weak_to = ", ".join(map(attack_title, attacks_that_hurt(*first.types)))
     front = [
-        f"{'🟥' * filled}{'⬜' * (_BAR_LENGTH - filled)} **{first.hp}**/{first.max_hp} HP",
-        f"Weak to {weak_to}" if weak_to else "No weakness",
+        _("{bar} **{hp}**/{max_hp} HP", bar=bar, hp=first.hp, max_hp=first.max_hp),
+        _("Weak to {attacks}", attacks=weak_to) if weak_to else _("No weakness"),
     ]
-    add_list(embed, f"First in line: {first.name} · {type_label(first.type)}", front)
-    others = [f"{other.name} · {type_label(other.type)} · {other.hp} HP" for other in rest]
+    add_list(embed, _("First in line: {invader}", invader=_with_types(first)), front)
+    others = [_("{invader} · {hp} HP", invader=_with_types(one), hp=one.hp) for one in rest]
     if unseen := total - shown[-1].position:
         others.append(and_more(unseen))
-    add_list(embed, "Then", others)
+    add_list(embed, pgettext("the rest of the line", "Then"), others)
+
+
+def name_of(invader: Invader) -> str:
+    return plain(invader.name, SHORT_NAME)
 
 
 def progress(defeated: int, total: int) -> str:
-    return f"{defeated} of {total} defeated"
+    return _("{defeated} of {total} defeated", defeated=defeated, total=total)
+
+
+def waves_progress(beaten: int, goal: int) -> str:
+    return ngettext(
+        "{count} wave beaten (goal {goal})", "{count} waves beaten (goal {goal})", beaten, goal=goal
+    )
+
+
+def progress_of(invasion: Invasion) -> str:
+    """The daily invasion's line has no end, so it counts waves."""
+    if invasion.is_daily and not invasion.predates_waves:
+        return waves_progress(invasion.waves_beaten, invasion.goal)
+    return progress(invasion.fallen, len(invasion.invaders))
+
+
+def record_line(invasion: Invasion) -> str:
+    if invasion.waves_beaten > invasion.record:
+        return _("🌊 A new record for this server!")
+    return ngettext(
+        "🌊 The server's record is {count} wave.",
+        "🌊 The server's record is {count} waves.",
+        invasion.record,
+    )
+
+
+def to_the_other(invasion: Invasion) -> list[Button]:
+    """It posts the board of the other invasion, if one is open."""
+    if invasion.other_id is None:
+        return []
+    label = (
+        pgettext("button", "Member's invasion")
+        if invasion.is_daily
+        else pgettext("button", "Daily invasion")
+    )
+    return [button(label, InvasionAction.SHOW, invasion.other_id, emoji="👾")]
 
 
 def hit_news(hit: Hit, *, name_member: bool) -> str:
-    defender, target = hit.defender, hit.target
-    monster, attack = plain(defender.name), attack_title(hit.attack)
+    monster = plain(hit.defender.name)
     if name_member:
-        monster = f"{mention(defender.user_id)}'s {monster}"
-    if target.hp:
-        return f"💥 {monster} used {attack}: **{hit.damage}** damage to {target.name}."
-    guardian = guardian_for(target)
-    if hit.excess:
-        return (
-            f"💥 {monster} used {attack} for **{hit.damage + hit.excess}** damage, but "
-            f"{target.name} had only **{hit.damage}**\u00a0HP left. **{guardian} defeats it!**"
-        )
-    return (
-        f"💥 {monster} used {attack}: {target.name}'s last **{hit.damage}**\u00a0HP. "
-        f"**{guardian} defeats it!**"
+        monster = _("{member}'s {monster}", member=mention(hit.defender.user_id), monster=monster)
+    news = _STRUCK if hit.target.hp else _FELLED_WITH_EXCESS if hit.excess else _FELLED
+    return news(
+        monster=monster,
+        attack=attack_title(hit.attack),
+        invader=name_of(hit.target),
+        damage=hit.damage + hit.excess,
+        hp=hit.damage,
+        guardian=guardian_for(hit.target),
     )
+
+
+def _with_types(invader: Invader) -> str:
+    return f"{name_of(invader)} · {type_label(*invader.types)}"

@@ -3,32 +3,50 @@
 from collections.abc import Sequence
 
 from discord import ButtonStyle, Embed, SelectOption
+from discord.utils import format_dt
 
-from kaijudex.discord_ui.features.invasion import ending
+from kaijudex.discord_ui.features.invasion import ending, rewards
 from kaijudex.discord_ui.features.invasion.ids import InvasionAction
-from kaijudex.discord_ui.features.invasion.line import add_line, hit_news, progress
+from kaijudex.discord_ui.features.invasion.line import (
+    add_line,
+    hit_news,
+    name_of,
+    progress,
+    waves_progress,
+)
 from kaijudex.discord_ui.framework import Reply
 from kaijudex.discord_ui.framework.controls import MAX_OPTIONS, Button, button, menu, option
 from kaijudex.discord_ui.framework.reply import Row
 from kaijudex.discord_ui.framework.text import command, plain
-from kaijudex.discord_ui.shared.buttons import ATTACK_BITS, bits_of
+from kaijudex.discord_ui.shared.buttons import ATTACK_BITS, bits_of, invasion_button
 from kaijudex.discord_ui.shared.cards import AMBER, add_list, card, page_of
+from kaijudex.discord_ui.shared.rewards import reward_line
+from kaijudex.language import _, lazy, pgettext
 from kaijudex.rules.elements import factor
 from kaijudex.rules.invasion.defenders import HOME_BONUS, Candidate, Defender, strike_damage
 from kaijudex.rules.invasion.line import Invader
 from kaijudex.rules.invasion.panel import Aftermath, Miss, Panel
+from kaijudex.rules.invasion.pay import (
+    EXP_A_WAVE,
+    FIRST_STRIKE_EXP,
+    MAX_WAVES_PAID,
+    Practice,
+    wave_exp,
+)
 from kaijudex.rules.monster import BASE_DAMAGE, MAX_ATTACKS, WAIT, attack_title, strongest_first
 
 _INVADERS_SHOWN = 4
 _ROW_MARKS = ("1️⃣", "2️⃣", "3️⃣")
 _MISSES = {
-    Miss.ALREADY_USED: "That attack is already used.",
-    Miss.TARGET_FELL: "That invader had already fallen, so your attack is not spent.",
-    Miss.LEARNED_SINCE: "That monster has learned an attack meanwhile, so look again.",
+    Miss.ALREADY_USED: lazy("That attack is already used."),
+    Miss.TARGET_FELL: lazy("That invader had already fallen, so your attack is not spent."),
+    Miss.LEARNED_SINCE: lazy("That monster has learned an attack meanwhile, so look again."),
 }
-_PRACTICE = (
-    "🎯 Practice: you have had today's paid invasion, so no exp, prize or leaderboard count."
-)
+_PRACTICE = {
+    Practice.DAILY_IS_OPEN: lazy("🎯 Practice: only the daily invasion pays while it is open."),
+    Practice.HAD_TODAYS: lazy("🎯 Practice: you have had today's paid invasion."),
+    Practice.DELETED_DATA: lazy("🎯 Practice: you deleted your data after joining this invasion."),
+}
 
 
 def panel(state: Panel | Aftermath) -> Reply:
@@ -49,9 +67,9 @@ def draft(
     place = next((i for i, c in enumerate(state.candidates) if c.id == monster_id), 0)
     chosen, id, line = state.candidates[place], state.front.id, state.front.line[:_INVADERS_SHOWN]
     attacks = attacks or chosen.default_plan
-    hint = "Each attack strikes once. The menu shows its damage"
-    embed = _card(state, f"Send a monster ({state.sends_left} left)", hint)
-    add_list(embed, "Your plan", _plan(chosen, attacks, line))
+    title = _("Send a monster ({count} left)", count=state.sends_left)
+    embed = _card(state, title, _("Each attack strikes once. The menu shows its damage"))
+    add_list(embed, _("Your plan"), [*_plan(chosen, attacks, line), *_promises(state, chosen)])
 
     page = page_of(state.candidates, place // MAX_OPTIONS, MAX_OPTIONS)
     monsters = [_candidate_option(candidate, line, candidate is chosen) for candidate in page.items]
@@ -61,15 +79,19 @@ def draft(
         if attack != WAIT
     ]
     send = (id, state.sends_left, chosen.id, bits_of(attacks), bits_of(chosen.known))
-    buttons = [button(f"Send {chosen.name}", InvasionAction.SEND, *send, style=ButtonStyle.success)]
+    label = pgettext("button", "Send {monster}", monster=chosen.name)
+    buttons = [button(label, InvasionAction.SEND, *send, style=ButtonStyle.success)]
     if page.count > 1:
         following = state.candidates[(page.number + 1) % page.count * MAX_OPTIONS]
-        buttons.append(button("More monsters", InvasionAction.DRAFT, id, following.id))
+        label = pgettext("button", "More monsters")
+        buttons.append(button(label, InvasionAction.DRAFT, id, following.id))
     if state.ready:
-        buttons.append(button("Back", InvasionAction.REFRESH_PANEL, id))
-    pick_monster = menu("Monster", monsters, InvasionAction.PICK_DEFENDER, id)
+        buttons.append(button(pgettext("button", "Back"), InvasionAction.REFRESH_PANEL, id))
+    buttons += _ways_out(state)
+    pick_monster = menu(pgettext("menu", "Monster"), monsters, InvasionAction.PICK_DEFENDER, id)
+    prompt = pgettext("menu", "Attacks")
     pick_attacks = menu(
-        "Attacks", options, InvasionAction.PICK_ATTACKS, id, chosen.id, max_values=MAX_ATTACKS
+        prompt, options, InvasionAction.PICK_ATTACKS, id, chosen.id, max_values=MAX_ATTACKS
     )
     return Reply(
         embed, [[pick_monster] if len(state.candidates) > 1 else [], [pick_attacks], buttons]
@@ -81,50 +103,82 @@ def _strikes(state: Panel) -> Reply:
     # A monster keeps its number when an earlier one has used all its attacks.
     marks = _ROW_MARKS if len(state.defenders) > 1 else ("",)
     ready = [(mark, d) for mark, d in zip(marks, state.defenders, strict=False) if d.unused]
-    embed = _card(state, "Strike!", "A button's number is the damage it does now")
-    add_list(embed, "Ready to strike", [_readiness(mark, d, target) for mark, d in ready])
+    embed = _card(state, _("Strike!"), _("A button's number is the damage it does now"))
+    add_list(embed, _("Ready to strike"), [_readiness(mark, d, target) for mark, d in ready])
     rows = [_attack_row(id, defender, target, mark) for mark, defender in ready]
-    more = [button(f"Send another ({state.sends_left} left)", InvasionAction.DRAFT, id)]
-    return Reply(embed, [*rows, [*(more if state.sends_left else []), _refresh(id)]])
+    label = pgettext("button", "Send another ({count} left)", count=state.sends_left)
+    more = [button(label, InvasionAction.DRAFT, id)] if state.sends_left else []
+    return Reply(embed, [*rows, [*more, _refresh(id), *_ways_out(state)]])
 
 
 def _spent(state: Panel) -> Reply:
-    embed = _card(state, "You have done your part")
-    steps = ["Your attacks are all used."]
+    front, own, roster = state.front, state.defenders, state.roster
+    embed = _card(state, _("You have done your part"))
+    if state.is_paid:
+        add_list(embed, _("Earned so far"), rewards.exp_lines(own, roster))
+    when = format_dt(front.deadline, "R")
+    steps = [_("Your attacks are all used. The invasion ends {when}.", when=when)]
+    if state.is_paid and any(defender.monster_id for defender in own):
+        steps.append(
+            _(
+                "Your monsters then get {each} exp for each wave beaten: {exp} each so far.",
+                each=EXP_A_WAVE,
+                exp=wave_exp(front.waves_beaten),
+            )
+        )
     if state.has_company:
-        steps.append("Others can finish it by pressing Defend on the board.")
-    buttons = [_refresh(state.front.id)]
-    if state.may_retreat:
-        steps.append("A retreat ends it as a loss.")
-        buttons.append(button("Retreat", InvasionAction.RETREAT, state.front.id))
-    add_list(embed, "What now?", steps, " ")
-    return Reply(embed, [buttons])
+        steps.append(_("Others can carry on by pressing Defend on the board."))
+        if state.may_win_prize:
+            steps.append(_("If they reach the goal, you win a species that you lack."))
+    if state.may_retreat and not front.is_won:
+        steps.append(_("A retreat ends it now, as a loss."))
+    add_list(embed, _("What now?"), steps, " ")
+    buttons = [_refresh(front.id), *rewards.prize_button(state.prize, roster), *_ways_out(state)]
+    return Reply(embed, [buttons, rewards.evolve_row(own, roster)])
 
 
 def _card(state: Panel, title: str, hint: str = "") -> Embed:
     front, lines = state.front, []
     if state.hit:
         lines.append(hit_news(state.hit, name_member=False))
+    if state.reward:
+        lines.append(reward_line(state.reward, name_owner=False))
     if state.miss:
-        lines.append(_MISSES[state.miss])
-    if not state.is_paid:
-        lines.append(_PRACTICE)
-    footer = [progress(front.line[0].position - 1, front.total), hint]
-    embed = card(title, *lines, colour=AMBER, footer=footer)
+        lines.append(_MISSES[state.miss]())
+    if state.practice:
+        lines.append(_PRACTICE[state.practice]())
+    if front.is_won:
+        lines.append(_("🏆 The day is won, and tougher waves keep coming."))
+    lines += rewards.prize_lines(state.prize, state.roster)
+    so_far = (
+        waves_progress(front.waves_beaten, front.goal)
+        if front.is_daily
+        else progress(front.fallen, front.total)
+    )
+    embed = card(title, *lines, colour=AMBER, footer=[so_far, hint])
     add_line(embed, front.line[:_INVADERS_SHOWN], front.total)
     return embed
 
 
 def _refresh(invasion_id: int) -> Button:
-    return button("Refresh", InvasionAction.REFRESH_PANEL, invasion_id)
+    return button(pgettext("button", "Refresh"), InvasionAction.REFRESH_PANEL, invasion_id)
+
+
+def _ways_out(state: Panel) -> list[Button]:
+    front, buttons = state.front, []
+    if state.practice is Practice.DAILY_IS_OPEN and front.open_daily_id:
+        buttons.append(invasion_button(pgettext("button", "Daily invasion"), front.open_daily_id))
+    if state.may_retreat:
+        buttons.append(button(pgettext("button", "Retreat"), InvasionAction.RETREAT, front.id))
+    return buttons
 
 
 def _readiness(mark: str, defender: Defender, target: Invader) -> str:
     facts = [f"{mark} {plain(defender.name)}".lstrip()]
     if edge := defender.edge.against(target):
-        facts.append(f"⚔️ +{edge} edge over {target.name}")
+        facts.append(_("⚔️ +{bonus} edge over {invader}", bonus=edge, invader=name_of(target)))
     if defender.has_home_bonus:
-        facts.append(f"🏠 +{HOME_BONUS} at home, once")
+        facts.append(_("🏠 +{bonus} at home, once", bonus=HOME_BONUS))
     return " · ".join(facts)
 
 
@@ -136,7 +190,7 @@ def _attack_row(invasion_id: int, defender: Defender, target: Invader, mark: str
             f"{attack_title(attack)} · {damage[attack]}",
             InvasionAction.STRIKE,
             *(invasion_id, defender.id, ATTACK_BITS[attack], target.position),
-            style=_style(factor(attack, target.type)),
+            style=_style(factor(attack, *target.types)),
             emoji=mark or None,
         )
         for attack in strongest_first(damage)
@@ -150,19 +204,37 @@ def _style(effect: float) -> ButtonStyle:
 
 
 def _plan(candidate: Candidate, attacks: Sequence[str], line: Sequence[Invader]) -> list[str]:
-    titles = ", ".join(attack_title(attack) for attack in attacks if attack != WAIT)
-    lines = [f"**{plain(candidate.name)}** will bring {titles}."]
+    name, titles = plain(candidate.name), _titles(attacks)
+    lines = [_("**{monster}** will bring {attacks}.", monster=name, attacks=titles)]
     if candidate.monster is None:
-        lines.append(f"Lent to you, so it earns no exp. Get your own with {command('catch')}.")
-    elif not candidate.is_retrained_by(attacks):
-        lines.append("Only for this invasion: it keeps the attacks that it has grown.")
-    elif forgotten := [attack for attack in candidate.known if attack not in (*attacks, WAIT)]:
-        lines.append(f"It will forget {', '.join(map(attack_title, forgotten))}.")
+        lent = lazy("Lent to you, so it earns no exp. Get your own with {command}.")
+        lines.append(lent(command=command("catch")))
+    elif forgotten := _titles([attack for attack in candidate.known if attack not in attacks]):
+        lines.append(_("It will forget {attacks}.", attacks=forgotten))
     if outmatched := _outmatched(candidate, line):
-        lines.append(f"⚔️ Its type has the edge: +{candidate.edge.bonus} a strike on {outmatched}.")
+        edge = lazy("⚔️ Its type has the edge: +{bonus} a strike on {invaders}.")
+        lines.append(edge(bonus=candidate.edge.bonus, invaders=plain(outmatched)))
     if candidate.is_at_home:
-        lines.append(f"🏠 It lives here: +{HOME_BONUS} more on its first strike.")
+        lines.append(_("🏠 It lives here: +{bonus} more on its first strike.", bonus=HOME_BONUS))
     return lines
+
+
+def _promises(state: Panel, candidate: Candidate) -> list[str]:
+    lines = []
+    if state.is_paid and candidate.monster:
+        pay = lazy("⭐ It gets {exp} exp for striking, and later {each} a wave, for up to {most}.")
+        lines.append(pay(exp=FIRST_STRIKE_EXP, each=EXP_A_WAVE, most=MAX_WAVES_PAID))
+    if state.may_win_prize:
+        lines.append(
+            _("🎁 Your first strike wins you a species that you lack.")
+            if state.front.is_won
+            else _("🎁 If the goal is reached, you win a species that you lack.")
+        )
+    return lines
+
+
+def _titles(attacks: Sequence[str]) -> str:
+    return ", ".join(attack_title(attack) for attack in attacks if attack != WAIT)
 
 
 def _outmatched(candidate: Candidate, line: Sequence[Invader]) -> str:
@@ -172,11 +244,11 @@ def _outmatched(candidate: Candidate, line: Sequence[Invader]) -> str:
 def _candidate_option(
     candidate: Candidate, line: Sequence[Invader], is_chosen: bool
 ) -> SelectOption:
-    facts = [f"Level {candidate.monster.level:,}"] if candidate.monster else []
+    facts = [_("Level {level}", level=candidate.monster.level)] if candidate.monster else []
     if outmatched := _outmatched(candidate, line):
-        facts.append(f"+{candidate.edge.bonus} on {outmatched}")
+        facts.append(_("+{bonus} on {invaders}", bonus=candidate.edge.bonus, invaders=outmatched))
     if candidate.is_at_home:
-        facts.append("At home")
+        facts.append(_("At home"))
     return option(candidate.name, candidate.id, " · ".join(facts), is_chosen=is_chosen)
 
 
