@@ -5,6 +5,7 @@ import re
 from collections.abc import Collection, Sequence
 from contextlib import suppress
 
+from kaijudex.formats.pokedex.words import words_for
 from kaijudex.rules.names import tidy
 
 _SEPARATORS = ",;|\t\n"
@@ -21,9 +22,6 @@ _NUMBER = re.compile(r"[#+-]?\d[\d.,]*%?")
 _QUANTITY = re.compile(
     _NUMBER.pattern + r" ?(kg|g|t|tons?|lbs?|k?m|cm|ft|in|hp)?\.?", re.IGNORECASE
 )
-_YES = frozenset(["true", "yes", "sí", "si", "y", "x", "1", "✓", "✔", "✅"])
-_NO = frozenset(["false", "no", "n", "0", ""])
-_PLACEHOLDERS = frozenset(["none", "null", "nan", "n/a", "#n/a", "-", "--", "---", "–", "—"])
 _NO_DETAIL = frozenset(["NA", "?", "0", "(none)"])
 
 
@@ -43,11 +41,11 @@ def is_quantity(cell: str) -> bool:
 
 
 def is_yes(cell: str) -> bool:
-    return cell.strip().lower() in _YES
+    return cell.strip().lower() in words_for("yes")
 
 
 def is_yes_or_no(cell: str) -> bool:
-    return is_yes(cell) or cell.strip().lower() in _NO or is_placeholder(cell.strip())
+    return is_yes(cell) or not (text := cell.strip()) or _is_no(text) or is_placeholder(text)
 
 
 def are_ticks(column: Collection[str]) -> bool:
@@ -56,12 +54,17 @@ def are_ticks(column: Collection[str]) -> bool:
 
 def is_placeholder(text: str) -> bool:
     """True of what people write in a cell to say that it is empty."""
-    return text.lower() in _PLACEHOLDERS
+    return text.lower() in words_for("none")
 
 
 def says_nothing(text: str) -> bool:
     """Of an optional cell. R writes NA for a missing value; among places, it is North America."""
     return text in _NO_DETAIL or is_placeholder(text)
+
+
+def says_no(text: str) -> bool:
+    """Of an optional cell that holds no free text, such as a second type."""
+    return says_nothing(text) or _is_no(text)
 
 
 def items_of(cell: str) -> list[str]:
@@ -94,6 +97,10 @@ def list_cell(items: Sequence[str]) -> str:
     """The plainest cell that `items_of` reads as these."""
     plain = ", ".join(items)
     return plain if items_of(plain) == list(items) else json.dumps(items, ensure_ascii=False)
+
+
+def _is_no(text: str) -> bool:
+    return text.lower() in words_for("no")
 
 
 def _is_bracketed(text: str) -> bool:

@@ -10,6 +10,7 @@ from kaijudex.formats.pokedex import cells
 from kaijudex.formats.pokedex.notes import Notes
 from kaijudex.formats.pokedex.roles import Role
 from kaijudex.formats.pokedex.traits import TRAITS, YES
+from kaijudex.formats.pokedex.words import rarity_named
 from kaijudex.rules.battle import guardian_named
 from kaijudex.rules.names import MAX_NAME_LENGTH, identity
 from kaijudex.rules.picture_links import lasting_link
@@ -25,7 +26,6 @@ _ADDRESS = re.compile(
     re.IGNORECASE | re.ASCII,
 )
 _DETAILS = (Role.SHOWN_AS, Role.RARITY, Role.DESCRIPTION, Role.PICTURE, Role.EVOLVES_INTO, *TRAITS)
-_RARITIES = {rarity.value: rarity for rarity in Rarity}
 
 _TEMPORARY_PICTURE = (
     "Discord soon deletes a picture that only you can see. Post it in a channel, and use that "
@@ -123,9 +123,10 @@ class SpeciesParser:
         return text or None
 
     def _rarity(self, word: str) -> Rarity:
-        if word and word.lower() not in _RARITIES:
+        rarity = rarity_named(word)
+        if word and not rarity and not cells.says_no(word):
             self.notes.add("Counted as common, since it is not uncommon, rare or legendary", word)
-        return _RARITIES.get(word.lower(), Rarity.COMMON)
+        return rarity or Rarity.COMMON
 
     def _trait(self, role: Role, details: Mapping[Role, str]) -> str | None:
         if (value := details[role] and TRAITS[role].read(details[role])) is None:
@@ -178,4 +179,4 @@ def _types_in(first_cell: str, second_cell: str) -> tuple[str, ...]:
     if not (listed := cells.types_in(first_cell)):
         return ()
     others = (*listed[1:], *cells.types_in(second_cell))
-    return _distinct([listed[0], *(type for type in others if not cells.says_nothing(type))])
+    return _distinct([listed[0], *(type for type in others if not cells.says_no(type))])

@@ -1,0 +1,48 @@
+"""What a cell's word means, in any language of `data/words.toml`."""
+
+from collections.abc import Iterator, Sequence
+from functools import cache
+from typing import Literal, TypeVar
+
+from kaijudex.resources import DATA
+from kaijudex.rules.elements import STANDARD_TYPES
+from kaijudex.rules.name_search import loose
+from kaijudex.rules.species import Rarity
+
+T = TypeVar("T")
+
+
+def standard_type(word: str) -> str | None:
+    """Which of the 18 types this is or translates: `Fuego` gives `fire`."""
+    return _meanings("types", STANDARD_TYPES).get(loose(word))
+
+
+def rarity_named(word: str) -> Rarity | None:
+    return _meanings("rarities", tuple(Rarity)).get(loose(word))
+
+
+@cache
+def words_for(meaning: Literal["yes", "no", "none"]) -> frozenset[str]:
+    """In lower case."""
+    return frozenset(word for line in _lines(meaning) for word in line.split("|"))
+
+
+@cache
+def _meanings(key: str, in_order: Sequence[T]) -> dict[str, T]:
+    return {
+        loose(word): meaning
+        for line in _lines(key)
+        for meaning, words in zip(in_order, line.split(","), strict=True)
+        for word in words.split("|")
+    }
+
+
+def _lines(key: str) -> Iterator[str]:
+    return (language[key] for language in _languages().values() if key in language)
+
+
+@cache
+def _languages() -> dict[str, dict[str, str]]:
+    import tomllib  # Imported late, to keep `import kaijudex` quick.
+
+    return tomllib.loads((DATA / "words.toml").read_text(encoding="utf-8"))
