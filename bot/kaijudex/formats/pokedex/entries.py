@@ -84,6 +84,11 @@ class Entries:
             if problem := parsed if isinstance(parsed, str) else self._add(row.line, *parsed):
                 self.bad_rows.append(f"{unit.title()} {row.line}: {problem}")
         self.species = [entry.merged() for entry in self._entries.values()]
+        self.picture_files = {
+            self._entries[key].first.name: file
+            for key, file in self._parser.picture_files.items()
+            if key in self._entries
+        }
 
     def _reader(self, role: Role, heading: str, values: list[str]) -> Callable[[str], str]:
         """Ticks and bare numbers mean something only with their heading, and bullets nothing."""

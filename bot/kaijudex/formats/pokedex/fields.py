@@ -27,6 +27,7 @@ _ADDRESS = re.compile(
 )
 _DETAILS = (Role.SHOWN_AS, Role.RARITY, Role.DESCRIPTION, Role.PICTURE, Role.EVOLVES_INTO, *TRAITS)
 
+_NOT_AN_ADDRESS = "Left out a picture that is not an https address for"
 _TEMPORARY_PICTURE = (
     "Discord soon deletes a picture that only you can see. Post it in a channel, and use that "
     "link. These species have a drawn portrait until then"
@@ -45,6 +46,8 @@ def parse_species(texts: Mapping[Role, str]) -> tuple[Species, list[str]]:
     """The species, and notes on what was left out. Its evolutions are as typed, and unchecked."""
     parser = SpeciesParser()
     species = parser.parse(texts, [texts.get(Role.CONTINENT, "")])
+    if parser.picture_files:
+        parser.notes.add(_NOT_AN_ADDRESS, species.name)
     return species, parser.notes.sentences()
 
 
@@ -71,6 +74,8 @@ class SpeciesParser:
 
     def __init__(self) -> None:
         self.notes = Notes()
+        self.picture_files: dict[str, str] = {}
+        """By identity, the picture cells that are no address, and so may name a file in a zip."""
         # Types and places repeat, so each cell is read once and its strings are shared.
         self._types_in = cache(_types_in)
         self._places_in = cache(cells.places_in)
@@ -150,8 +155,11 @@ class SpeciesParser:
     def _picture(self, name: str, address: str) -> str | None:
         if not address:
             return None
+        if "://" not in address and len(address) <= MAX_ADDRESS_LENGTH:
+            self.picture_files.setdefault(identity(name), address)
+            return None
         if len(address) > MAX_ADDRESS_LENGTH or not _ADDRESS.fullmatch(address):
-            self.notes.add("Left out a picture that is not an https address for", name)
+            self.notes.add(_NOT_AN_ADDRESS, name)
             return None
         lasting = lasting_link(address)
         if lasting is None:

@@ -46,6 +46,8 @@ class PokedexReading:
     bad_row_count: int = 0
     obstacle: str | None = None
     """Why this cannot be imported. Other choices may get round it."""
+    picture_files: Mapping[str, str] = field(default_factory=dict)
+    """By species, the `picture` cells that name a file."""
 
     @property
     def offers_fixes(self) -> bool:
@@ -145,6 +147,7 @@ def _with_species(reading: PokedexReading, entries: Entries, choices: Choices) -
         continents=tuple(dict.fromkeys(chain.from_iterable(one.continents for one in species))),
         typos=typos,
         fixed=fixed,
+        picture_files=entries.picture_files,
     )
 
 
