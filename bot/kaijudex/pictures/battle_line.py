@@ -33,7 +33,8 @@ def look_of(name: str) -> Look:
     return Look(name, (type,), key, stage=2)
 
 
-def line_at(frame: Frame) -> Picture:
+def line_at(frame: Frame, looks: tuple[Look, ...] = ()) -> Picture:
+    """`looks` are those of any who are a world's own invaders."""
     step, guardian = frame.step, guardian_named(frame.step.arrival)
     canvas = Canvas(_BOTTOM + 24)
     right = _LEFT + _SLOTS * _SLOT
@@ -51,7 +52,8 @@ def line_at(frame: Frame) -> Picture:
     labels = dict(zip(names, canvas.labels(names, _SLOT - 16, size=_NAME_SIZE), strict=True))
 
     def draw(name: str, x: float, *, is_out: bool = False) -> None:
-        canvas.paste(sprite(look_of(name), _SPRITE, is_out=is_out), x, _BOTTOM - 56)
+        look = next((look for look in looks if look.name == name), None) or look_of(name)
+        canvas.paste(sprite(look, _SPRITE, is_out=is_out), x, _BOTTOM - 56)
         canvas.text(x, _BOTTOM - 30, labels[name], "mm", INK, size=_NAME_SIZE)
 
     for slot in range(_SLOTS):
@@ -70,7 +72,7 @@ def line_at(frame: Frame) -> Picture:
         canvas.text(_OUTSIDE, 76, deed, "mm", FAINT_INK, size=_NAME_SIZE)
     if step.defeated:
         draw(step.defeated, _OUTSIDE, is_out=True)
-    return canvas.finish(f"{what_happened(step)} {step.waiting:,} in line.")
+    return canvas.finish(f"{what_happened(step)} {step.waiting:,} in line.", *looks)
 
 
 def _draw_end(canvas: Canvas, x: float, text: str, colour: Colour) -> None:

@@ -6,7 +6,9 @@ from kaijudex.actor import MAX_ID, Actor
 from kaijudex.errors import NextStep, Refusal
 from kaijudex.language import lazy
 from kaijudex.rules.history import BattleSummary, HistoryEntry, HistoryPage, Kind, Stats
+from kaijudex.rules.species import Look
 from kaijudex.storage import Connection, history
+from kaijudex.storage.pokedex import in_use, invaders
 from kaijudex.storage.store import Store
 
 PAGE_SIZE = 10
@@ -49,6 +51,11 @@ def battle(store: Store, actor: Actor, number: int) -> tuple[BattleSummary, byte
             NextStep(lazy("See it with {command}."), "history show", str(number)),
         )
     return entry, packed
+
+
+def invader_looks(store: Store, actor: Actor, names: set[str]) -> tuple[Look, ...]:
+    with store.reading(actor) as db:
+        return tuple(invaders.looks(in_use(db, actor.server_id), names).values())
 
 
 def removable(store: Store, actor: Actor, number: int) -> HistoryEntry:

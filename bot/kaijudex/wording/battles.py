@@ -2,13 +2,24 @@
 
 from collections.abc import Callable
 
+from kaijudex.language import _
 from kaijudex.rules.battle import GUARDIANS, BattleResult, Step, guardian_named
+from kaijudex.rules.invasion.line import SPACE_MONSTERS
 
 
 def headline(first_in_line: str | None) -> str:
     if first_in_line is None:
         return "The space monsters were beaten!"
     return f"Oh no! The space monsters won thanks to {first_in_line}"
+
+
+def invasion_headline(any_invader: str, first_in_line: str | None) -> str:
+    """One invader's name tells whether the space monsters came, or the world's own."""
+    if any(any_invader == monster.name for monster in SPACE_MONSTERS):
+        return headline(first_in_line)
+    if first_in_line is None:
+        return _("The invaders were beaten!")
+    return _("Oh no! The invaders won thanks to {invader}", invader=first_in_line)
 
 
 def defeats(result: BattleResult) -> dict[str, list[str]]:

@@ -17,7 +17,7 @@ _GROUPS = (
     Group(name="history", description="Past battles, invasions and fights"),
     Group(name="pokedex", description="Who lives where"),
     Group(name="monster", description="Your monsters and their attacks"),
-    Group(name="invasion", description="Hold off the space monsters together"),
+    Group(name="invasion", description="Hold off the invaders together"),
     Group(name="privacy", description="Your data in this server"),
     Group(
         name="manage",

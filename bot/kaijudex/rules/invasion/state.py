@@ -1,6 +1,7 @@
 """An invasion as it stands."""
 
 from collections import Counter, defaultdict
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from functools import cached_property
@@ -12,6 +13,7 @@ from kaijudex.rules.invasion.daily import Threat
 from kaijudex.rules.invasion.defenders import MONSTERS_PER_MEMBER, Defender, Hit
 from kaijudex.rules.invasion.line import WAVE_SIZE, Invader
 from kaijudex.rules.server_settings import Starters
+from kaijudex.rules.species import Look
 
 DURATION = timedelta(hours=24)
 IDLE_TIME = timedelta(hours=1)
@@ -72,6 +74,8 @@ class Invasion:
     """These are the server's open invasions, of which this may be one."""
     invaders: list[Invader]
     defenders: list[Defender]
+    looks: Mapping[str, Look]
+    """By name, for those still standing that are the world's own species."""
 
     @property
     def is_open(self) -> bool:

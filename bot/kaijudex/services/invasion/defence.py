@@ -125,7 +125,7 @@ def _land(db: Connection, actor: Actor, state: Panel, hit: Hit) -> Panel:
         reward = saving.add_exp(db, actor, defender, FIRST_STRIKE_EXP)
     standing = line.standing([hit.target, *front.line[1:]])
     if front.is_daily and not standing:
-        standing = waves.add_wave(db, front)
+        standing = waves.add_wave(db, actor.server_id, front)
         front = replace(front, total=standing[-1].position)
 
     struck = defender.after(Strike(front.turns + 1, hit.attack, hit.target.position, hit.damage))

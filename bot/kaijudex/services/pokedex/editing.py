@@ -20,6 +20,7 @@ from kaijudex.rules.safe_text import quoted
 from kaijudex.rules.species import ListedSpecies, Look, Species
 from kaijudex.services.pokedex.replacing import require_permission
 from kaijudex.storage import catches, monsters
+from kaijudex.storage.invasion.saving import rename_invaders
 from kaijudex.storage.pokedex import StoredPokedex, editing, in_use, listing, search, totals
 from kaijudex.storage.pokedex.totals import Groups
 from kaijudex.storage.store import Store
@@ -91,6 +92,8 @@ def save(
             if old and old.name != new.name:
                 catches.rename_species(db, actor.server_id, old.name, new.name)
                 monsters.rename_species(db, actor.server_id, old.name, new.name)
+            if old and old.invader and new.invader:
+                rename_invaders(db, actor.server_id, old.shown_name, new.shown_name)
             if not old or old.name != new.name:
                 catches.recount_holders(db, actor.server_id, id, new.name)
             pokedex = in_use(db, actor.server_id)

@@ -10,9 +10,11 @@ from sqlalchemy.orm import aliased
 
 from kaijudex.rules.invasion.daily import Threat
 from kaijudex.rules.invasion.defenders import Defender, Edge, Strike
-from kaijudex.rules.invasion.line import WAVE_SIZE, Invader
+from kaijudex.rules.invasion.line import WAVE_SIZE, Invader, standing
 from kaijudex.rules.invasion.state import Board, Front, Invasion
 from kaijudex.rules.server_settings import Starters
+from kaijudex.storage.pokedex import in_use
+from kaijudex.storage.pokedex.invaders import looks
 from kaijudex_db.models import Server
 from kaijudex_db.models import invasions as tables
 
@@ -147,6 +149,7 @@ def _invasion(db: Connection, query: Select[*tuple[Any, ...]], **values: int) ->
     if (row := db.execute(query, values).first()) is None:
         return None
     invaders = [Invader(*invader) for invader in db.execute(_LINE, {"id": row.id}).all()]
+    waiting = {invader.name for invader in standing(invaders)}
     return Invasion(
         id=row.id,
         starter_id=row.starter_id,
@@ -165,6 +168,7 @@ def _invasion(db: Connection, query: Select[*tuple[Any, ...]], **values: int) ->
         open_daily_id=row.open_daily_id,
         open_members_id=row.open_members_id,
         invaders=invaders,
+        looks=looks(in_use(db, row.server_id), waiting) if row.battle_number is None else {},
         defenders=_defenders(db.execute(_DEFENDERS, {"id": row.id}).all()),
     )
 

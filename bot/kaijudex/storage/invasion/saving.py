@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 from datetime import datetime
 
-from sqlalchemy import Connection, bindparam, insert, update
+from sqlalchemy import Connection, bindparam, insert, select, update
 
 from kaijudex.actor import Actor
 from kaijudex.rules.invasion.daily import DailyState
@@ -61,6 +61,13 @@ def add_invasion(
 
 def add_invaders(db: Connection, invasion_id: int, invaders: Sequence[Invader]) -> None:
     db.execute(_ADD_INVADERS, [{"invasion_id": invasion_id, **vars(one)} for one in invaders])
+
+
+def rename_invaders(db: Connection, server_id: int, old: str, new: str) -> None:
+    """In the open invasions. History keeps the name that they had."""
+    open_ids = select(tables.Invasion.id).filter_by(server_id=server_id, battle_number=None)
+    theirs = update(tables.Invader).where(tables.Invader.invasion_id.in_(open_ids))
+    db.execute(theirs.filter_by(name=old).values(name=new))
 
 
 def add_defender(

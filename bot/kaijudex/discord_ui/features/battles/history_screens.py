@@ -14,6 +14,7 @@ from kaijudex.discord_ui.framework.text import command, mention, plain
 from kaijudex.discord_ui.shared.buttons import confirmation
 from kaijudex.discord_ui.shared.cards import GREEN, RED, SHORT_NAME, add_list, card, counts
 from kaijudex.pictures.outcomes import outcomes
+from kaijudex.rules.battle import GUARDIANS
 from kaijudex.rules.fight_result import FightResult
 from kaijudex.rules.history import (
     BattleSummary,
@@ -27,7 +28,7 @@ from kaijudex.rules.name_search import DETAIL_SEPARATOR
 from kaijudex.rules.safe_text import visible
 from kaijudex.services.battle_excerpts import Excerpt
 from kaijudex.wording import fights
-from kaijudex.wording.battles import headline
+from kaijudex.wording.battles import invasion_headline
 from kaijudex.wording.counts import counted
 from kaijudex.wording.history import invasion_figures, outcome, who_won
 
@@ -84,9 +85,10 @@ def listing(page: HistoryPage, member_id: int | None, kind: Kind | None) -> Repl
 
 def invasion(battle: BattleSummary, invasion: InvasionSummary, excerpt: Excerpt) -> Reply:
     first = battle.first_in_line and plain(battle.first_in_line)
+    anyone = battle.first_in_line or excerpt.defeats[GUARDIANS[0]][0][0]
     embed = card(
         plain(outcome(battle), _MAX_OUTCOME_LENGTH),
-        f"{first} was first in line." if invasion.is_retreat else headline(first),
+        f"{first} was first in line." if invasion.is_retreat else invasion_headline(anyone, first),
         _figures(battle, invasion),
         origin(battle),
         colour=RED if battle.first_in_line else GREEN,

@@ -17,6 +17,7 @@ from kaijudex.formats.battle_record import usual_size
 from kaijudex.pictures.battle_line import line_at
 from kaijudex.rules.battle_timeline import Frame
 from kaijudex.rules.history import BattleSummary
+from kaijudex.rules.species import Look
 from kaijudex.services import history
 from kaijudex.services.battle_excerpts import stored_frames
 from kaijudex.wording.battles import headline, what_happened
@@ -49,14 +50,17 @@ async def step_to(request: Request, number: int, position: int, which_button: in
         read = partial(stored_frames, skipped=stretch * FRAMES_AT_ONCE, most=FRAMES_AT_ONCE)
         frames = await request.parse(read, packed, size=usual_size(battle.arrivals))
         _stretches[key] = frames
-    return _frame_card(battle, frames[index])
+    frame = frames[index]
+    names = {name for name in (*frame.front, frame.back, frame.step.defeated) if name}
+    looks = await request.read(history.invader_looks, names) if battle.invasion else ()
+    return _frame_card(battle, frame, looks)
 
 
 def replay_button(number: int) -> Button:
     return button("Replay", ReplayAction.START, number, style=ButtonStyle.primary, emoji="▶️")
 
 
-def _frame_card(battle: BattleSummary, frame: Frame) -> Reply:
+def _frame_card(battle: BattleSummary, frame: Frame, looks: tuple[Look, ...]) -> Reply:
     is_last = frame.position == battle.arrivals
     embed = card(
         f"{'Step' if battle.invasion else 'Arrival'} {frame.position:,} of {battle.arrivals:,}",
@@ -68,7 +72,7 @@ def _frame_card(battle: BattleSummary, frame: Frame) -> Reply:
     if is_last:
         ending = outcome(battle) if battle.invasion else headline(battle.first_in_line)
         add_list(embed, "The end", [plain(ending, 300)])
-    return Reply(embed, [_buttons(battle, frame.position)], image=Drawing(line_at, frame))
+    return Reply(embed, [_buttons(battle, frame.position)], image=Drawing(line_at, frame, looks))
 
 
 def _line(frame: Frame) -> list[str]:

@@ -51,7 +51,7 @@ def board(invasion: Invasion | None) -> Reply:
         button(pgettext("button", "Refresh"), InvasionAction.REFRESH_BOARD, id),
         *to_the_other(invasion),
     ]
-    looks = tuple(map(_look, standing[:MAX_IN_LINE]))
+    looks = tuple(invasion.looks.get(one.name) or _look(one) for one in standing[:MAX_IN_LINE])
     return Reply(embed, [buttons], image=Drawing(line_scene, looks, len(standing) - len(looks)))
 
 

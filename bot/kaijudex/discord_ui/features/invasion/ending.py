@@ -19,7 +19,7 @@ from kaijudex.language import _, lazy, ngettext, pgettext
 from kaijudex.rules.invasion.panel import Aftermath
 from kaijudex.rules.invasion.state import Contribution, Invasion
 from kaijudex.rules.quantities import first_lines
-from kaijudex.wording.battles import headline
+from kaijudex.wording.battles import invasion_headline
 
 # Each name may cost a request to Discord. Any member can see their own part privately.
 MAX_MEMBERS_NAMED = 10
@@ -138,7 +138,7 @@ def _card(invasion: Invasion, *news: str) -> Embed:
     return card(
         _("The defenders retreated")
         if invasion.is_retreat
-        else headline(plain(first.name) if first else None),
+        else invasion_headline(invasion.invaders[0].name, plain(first.name) if first else None),
         *lines,
         colour=RED if first else GREEN,
         footer=[_("Invasion #{number}", number=str(invasion.battle_number))],

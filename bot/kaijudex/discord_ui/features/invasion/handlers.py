@@ -31,7 +31,7 @@ from kaijudex.services.invasion import defence, start_and_end
 @slash_command("invasion start")
 @app_commands.describe(size="How many waves of four: about one for each member. Default: 1")
 async def start(request: Request, size: Range[int, 1, MAX_SIZE] = 1) -> Reply:
-    """Line up space monsters for this server to beat within a day"""
+    """Line up invaders for this server to beat within a day"""
     return await start_another(request, size)
 
 

@@ -17,7 +17,7 @@ from kaijudex.discord_ui.features.invasion.line import (
 from kaijudex.discord_ui.framework import Reply
 from kaijudex.discord_ui.framework.controls import MAX_OPTIONS, Button, button, menu, option
 from kaijudex.discord_ui.framework.reply import Row
-from kaijudex.discord_ui.framework.text import command, plain
+from kaijudex.discord_ui.framework.text import clip, command, plain
 from kaijudex.discord_ui.shared.buttons import ATTACK_BITS, bits_of, invasion_button
 from kaijudex.discord_ui.shared.cards import AMBER, add_list, card, page_of
 from kaijudex.discord_ui.shared.rewards import reward_line
@@ -36,6 +36,7 @@ from kaijudex.rules.invasion.pay import (
 from kaijudex.rules.monster import BASE_DAMAGE, MAX_ATTACKS, WAIT, attack_title, strongest_first
 
 _INVADERS_SHOWN = 4
+_NAME_IN_A_MENU = 18
 _ROW_MARKS = ("1️⃣", "2️⃣", "3️⃣")
 _MISSES = {
     Miss.ALREADY_USED: lazy("That attack is already used."),
@@ -238,7 +239,9 @@ def _titles(attacks: Sequence[str]) -> str:
 
 
 def _outmatched(candidate: Candidate, line: Sequence[Invader]) -> str:
-    return ", ".join(invader.name for invader in line if candidate.edge.against(invader))
+    return ", ".join(
+        clip(invader.name, _NAME_IN_A_MENU) for invader in line if candidate.edge.against(invader)
+    )
 
 
 def _candidate_option(
@@ -255,5 +258,8 @@ def _candidate_option(
 def _attack_option(
     attack: str, candidate: Candidate, line: Sequence[Invader], is_chosen: bool
 ) -> SelectOption:
-    hits = (f"{i.name} {strike_damage(attack, i, candidate.edge.against(i))}" for i in line)
+    hits = (
+        f"{clip(i.name, _NAME_IN_A_MENU)} {strike_damage(attack, i, candidate.edge.against(i))}"
+        for i in line
+    )
     return option(attack_title(attack), ATTACK_BITS[attack], " · ".join(hits), is_chosen=is_chosen)
