@@ -29,7 +29,9 @@ msgstr[2] "{count} potworów"
 def polish(tmp_path, monkeypatch):
     (tmp_path / "pl.po").write_text(POLISH, encoding="utf-8")
     monkeypatch.setattr(catalogues, "FOLDER", tmp_path)
-    yield
+    catalogues.languages.cache_clear()
+    yield tmp_path / "pl.po"
+    catalogues.languages.cache_clear()
     catalogues.catalogue.cache_clear()
 
 
@@ -49,3 +51,28 @@ def test_plurals_numbers_and_lists_follow_the_language():
     assert written() == "1 monster, 3 monsters and 12,000 monsters"
     with speaking("pl"):
         assert written() == "1 potwór, 3 potwory i 12\u00a0000 potworów"
+
+
+def test_a_locale_gets_the_nearest_language():
+    assert [catalogues.language_for(locale) for locale in ("pl", "pl-PL", "ko")] == [
+        "pl",
+        "pl",
+        "en",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("written", "fault"),
+    [
+        ('msgstr "Złapano: {nazwa}!"', "pl.po, line 8: its {placeholders} differ"),
+        ('msgstr "Złapano: {name.upper}!"', "pl.po, line 8: its {placeholders} differ"),
+        ('msgstr "Złapano: {name!"', "pl.po, line 8: its {placeholders} differ"),
+        ('msgstr "Złapano!"', "pl.po, line 8: its {placeholders} differ"),
+        ('mgstr "Złapano: {name}!"', "pl.po, line 9: cannot be read"),
+    ],
+)
+def test_a_broken_translation_gives_english_and_names_its_line(polish, written, fault):
+    polish.write_text(POLISH.replace('msgstr "Złapano: {name}!"', written), encoding="utf-8")
+    with speaking("pl"):
+        assert _("You caught {name}!", name="Mew") == "You caught Mew!"
+    assert catalogues.catalogue("pl").faults == [fault]

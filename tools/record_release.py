@@ -217,7 +217,7 @@ async def play(url):
     kaijudex("db", "upgrade", url=url)
     async with open_club(url) as first:
         await first.env.advance_time(60)  # So that no id is one that a new test club will take.
-        club, isles = (Club(first.env, first.settings) for _ in range(2))
+        club, isles = (Club(first.env, first.settings, first.locales) for _ in range(2))
         messages = await play_earlier_days(club, isles)
         messages |= await leave_fights(club)
         messages |= await leave_invasions(club, isles)

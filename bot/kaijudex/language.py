@@ -37,13 +37,18 @@ def _(message: str, /, **fields: object) -> str:
 
 def pgettext(context: str, message: str, /, **fields: object) -> str:
     """For a short or ambiguous message. The context, such as `button`, is for its translator."""
-    return _filled(catalogue(_language.get()).find(context, message) or message, fields)
+    return _filled(translated(context, message), fields)
 
 
 def ngettext(one: str, other: str, count: int, /, **fields: object) -> str:
     """The form that fits the count, which is also the placeholder `{count}`."""
     found = catalogue(_language.get()).find("", one, count)
     return _filled(found or (one if count == 1 else other), {"count": count, **fields})
+
+
+def translated(context: str, text: str) -> str:
+    """For data that may have a translation, such as a bundled description. Braces stay."""
+    return catalogue(_language.get()).find(context, text) or text
 
 
 def lazy(message: str) -> Message:
@@ -81,4 +86,4 @@ def _number_in(language: str, number: int) -> str:
 
 
 def _locale(language: str) -> str:
-    return "en_GB" if language == ENGLISH else language.replace("-", "_")
+    return language.replace("-", "_") if catalogue(language).messages else "en_GB"

@@ -17,6 +17,7 @@ from functools import partial
 from typing import TypeVar
 
 from kaijudex.errors import Refusal, Unavailable
+from kaijudex.language import _, current_language, speaking
 
 T = TypeVar("T")
 
@@ -37,8 +38,11 @@ def call(function: Callable[[], T]) -> T:
         return _run(function, MAX_SECONDS)
     except OverCap:
         raise Unavailable(
-            f"That took over {MAX_SECONDS} seconds, so I stopped and changed nothing. "
-            "Try again later, or with something shorter."
+            _(
+                "That took over {seconds} seconds, so I stopped and changed nothing. "
+                "Try again later, or with something shorter.",
+                seconds=MAX_SECONDS,
+            )
         ) from None
 
 
@@ -63,7 +67,7 @@ def end_all() -> None:
 
 
 def _run(function: Callable[[], T], seconds: float, stderr: int | None = None) -> T:
-    request = pickle.dumps((function, seconds))
+    request = pickle.dumps((function, seconds, current_language()))
     with subprocess.Popen(
         [sys.executable, "-P", "-c", _SERVE],
         stdin=subprocess.PIPE,
@@ -77,7 +81,7 @@ def _run(function: Callable[[], T], seconds: float, stderr: int | None = None) -
         try:
             output, errors = child.communicate(request, seconds)
             if child not in _running:
-                raise Unavailable("I am restarting, so I changed nothing. Try again in a minute.")
+                raise Unavailable(_("I am restarting, so I did nothing. Try again in a minute."))
         except subprocess.TimeoutExpired:
             raise OverCap from None
         finally:
@@ -136,11 +140,12 @@ def _serve_parent() -> None:
     _is_child = True
     if hasattr(os, "nice"):
         os.nice(10)
-    function, seconds = pickle.load(sys.stdin.buffer)
+    function, seconds, language = pickle.load(sys.stdin.buffer)
     # If the parent is killed, nobody else would end this. The timer needs no interpreter lock.
     faulthandler.dump_traceback_later(seconds + 5, exit=True)
     try:
-        outcome = function()
+        with speaking(language):
+            outcome = function()
     except Refusal as refusal:
         outcome = refusal
     pickle.dump(outcome, sys.stdout.buffer)

@@ -7,12 +7,14 @@ import pytest
 from discord import Client, Intents, app_commands
 
 from kaijudex.discord_ui.runtime.client import CommandTree
+from kaijudex.discord_ui.runtime.command_translation import CommandTranslator
 from kaijudex.discord_ui.runtime.registration import changed_commands
 from tests.support.stand_in.payloads import as_registered
 
 
-def as_discord_has_them(tree):
-    return [as_registered(copy.deepcopy(each.to_dict(tree)), 1) for each in tree.get_commands()]
+async def as_discord_has_them(tree):
+    sent = [await c.get_translated_payload(tree, CommandTranslator()) for c in tree.get_commands()]
+    return [as_registered(copy.deepcopy(each), 1) for each in sent]
 
 
 @pytest.fixture
@@ -26,14 +28,14 @@ def tree():
     return tree
 
 
-def test_discords_own_spelling_is_no_change(tree):
-    registered = as_discord_has_them(tree)
+async def test_discords_own_spelling_is_no_change(tree):
+    registered = await as_discord_has_them(tree)
     for command in registered:
         command["contexts"].reverse()
         del command["nsfw"]
         if not command["options"]:
             del command["options"]
-    assert changed_commands(tree, registered) == []
+    assert await changed_commands(tree, registered) == []
 
 
 @pytest.mark.parametrize(
@@ -47,11 +49,14 @@ def test_discords_own_spelling_is_no_change(tree):
         ("help", {"integration_types": [0, 1]}),
         ("help", {"contexts": None}),
         ("help", {"description": "Old."}),
+        ("help", {"description_localizations": {"fr": "Ancien."}}),
     ],
 )
-def test_a_difference_is_noticed(tree, name, difference):
-    registered = [c | difference if c["name"] == name else c for c in as_discord_has_them(tree)]
-    assert changed_commands(tree, registered) == [name]
+async def test_a_difference_is_noticed(tree, name, difference):
+    registered = [
+        c | difference if c["name"] == name else c for c in await as_discord_has_them(tree)
+    ]
+    assert await changed_commands(tree, registered) == [name]
 
 
 async def test_every_process_learns_the_ids_even_if_discord_fails_at_first(

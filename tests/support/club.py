@@ -93,8 +93,8 @@ class Person:
 
 
 class Club:
-    def __init__(self, env, settings):
-        self.env, self.settings = env, settings
+    def __init__(self, env, settings, locales):
+        self.env, self.settings, self.locales = env, settings, locales
         self.guild = env.create_guild("Monster Island")
         self.channel = self.guild.create_text_channel("kaiju")
         self.role = self.guild.create_role(
@@ -103,8 +103,9 @@ class Club:
         self.member, self.friend = self.join("member"), self.join("friend")
         self.manager = self.join("manager", self.role)
 
-    def join(self, name, *roles):
+    def join(self, name, *roles, locale=None):
         actor = self.guild.add_member(self.env.create_user(name), roles=list(roles))
+        self.locales[actor.id] = locale
         return Person(self.env, actor, self.channel)
 
     def unhide(self, name):
@@ -114,26 +115,35 @@ class Club:
 
     async def restart(self):
         old = self.env.bot
-        await self.env.restart_bot(_seeded_bot(self.settings))
+        await self.env.restart_bot(_seeded_bot(self.settings, self.locales))
         old.dispatcher.close()
 
 
-def _seeded_bot(settings):
+def _seeded_bot(settings, locales):
     bot = create_bot(settings)
     bot.dispatcher.rng.seed(7)
+    dispatch = bot.dispatch
+
+    def dispatch_with_locale(event, *args, **kwargs):
+        """simcord gives every member's Discord the same language."""
+        if event == "interaction" and (locale := locales.get(args[0].user.id)):
+            args[0].locale = discord.Locale(locale)
+        dispatch(event, *args, **kwargs)
+
+    bot.dispatch = dispatch_with_locale
     return bot
 
 
 @asynccontextmanager
 async def open_club(url, *, at=None, **settings):
-    settings = Settings(database_url=url, **settings)
+    settings, locales = Settings(database_url=url, **settings), {}
     # Not `simcord.run`, which must end in the task that began it, as a fixture does not.
-    env = simcord.Env(_seeded_bot(settings), settle_timeout=60)
+    env = simcord.Env(_seeded_bot(settings, locales), settle_timeout=60)
     if at:  # Before the start, or the bot's schedule would make up every round in between.
         env.backend.advance_clock((at - env.now()).total_seconds())
     await env.start()
     try:
-        yield Club(env, settings)
+        yield Club(env, settings, locales)
     finally:
         await env.shutdown()
         env.bot.dispatcher.close()

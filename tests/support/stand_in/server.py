@@ -178,8 +178,10 @@ class StandIn:
         nickname = self.nicknames.get(id, "")
         return error(*_UNKNOWN_MEMBER) if nickname is None else ok(payloads.member(id, nickname))
 
-    async def _get_commands(self, _):
-        return ok(self.commands)
+    async def _get_commands(self, request):
+        if request.query.get("with_localizations") == "true":
+            return ok(self.commands)
+        return ok([command | {"description_localizations": None} for command in self.commands])
 
     async def _put_commands(self, request):
         self.registrations += 1

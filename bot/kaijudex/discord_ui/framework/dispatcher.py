@@ -11,6 +11,7 @@ import discord
 
 from kaijudex import separate_process
 from kaijudex.actor import Actor
+from kaijudex.catalogues import language_for
 from kaijudex.discord_ui.framework.delivery import DISCORD_FAILURES, Delivery, ReplyMode
 from kaijudex.discord_ui.framework.failures import apologise, explain, refusal
 from kaijudex.discord_ui.framework.finishing import Finisher
@@ -18,6 +19,7 @@ from kaijudex.discord_ui.framework.reply import Reply
 from kaijudex.discord_ui.framework.request import Request
 from kaijudex.discord_ui.framework.workers import BUSY, Workers
 from kaijudex.errors import AlreadyHandled, Refusal, Unavailable
+from kaijudex.language import speaking
 from kaijudex.services import admission
 from kaijudex.services.pokedex import art
 from kaijudex.storage.store import Store
@@ -67,7 +69,8 @@ class Dispatcher:
         try:
             request = self.request(interaction)
             delivery = Delivery(interaction, mode, request.actor.admission)
-            outcome = await self._serve(request, name, handler, delivery)
+            with speaking(language_for(interaction.locale.value)):
+                outcome = await self._serve(request, name, handler, delivery)
         finally:
             self.in_flight.remove(done)
             done.set_result(None)

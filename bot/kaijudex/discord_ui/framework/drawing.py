@@ -7,6 +7,7 @@ from typing import ParamSpec
 from cachetools import LRUCache
 
 from kaijudex.discord_ui.framework.workers import WorkerPool
+from kaijudex.language import current_language
 from kaijudex.pictures.art import Loader, art_from
 from kaijudex.pictures.picture import Picture
 
@@ -40,7 +41,8 @@ class PictureCache:
         """None if it cannot be drawn, since a reply is whole without its picture."""
         if not isinstance(drawing, Drawing):
             return drawing
-        if picture := self._pictures.get(drawing.key):
+        key = (drawing.key, current_language())
+        if picture := self._pictures.get(key):
             return picture
         try:
             picture = await self._pool.run_in_turn(
@@ -50,7 +52,7 @@ class PictureCache:
             log.exception("A picture could not be drawn")
             return None
         if _size(picture) <= self._pictures.maxsize:
-            self._pictures[drawing.key] = picture
+            self._pictures[key] = picture
         return picture
 
 

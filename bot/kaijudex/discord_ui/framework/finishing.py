@@ -10,6 +10,7 @@ from kaijudex.discord_ui.framework.member_names import MemberNames
 from kaijudex.discord_ui.framework.reply import File, Reply
 from kaijudex.discord_ui.framework.text import FIELD, fit, link_commands, plain
 from kaijudex.discord_ui.framework.workers import Workers
+from kaijudex.language import speaking
 from kaijudex.pictures.art import Loader
 from kaijudex.pictures.picture import Picture
 
@@ -36,6 +37,10 @@ class Finisher:
         file_limit: int = discord.utils.DEFAULT_FILE_SIZE_LIMIT_BYTES,
     ) -> Reply:
         """The reply's embed is changed in place, so finish a reply only once."""
+        with speaking(reply.language):
+            return await self._finish(reply, server_id, file_limit)
+
+    async def _finish(self, reply: Reply, server_id: int, file_limit: int) -> Reply:
         await self._fill_in_mentions(reply.embed, server_id)
         if reply.files:
             reply = await fit_files(reply, file_limit, self._workers.slow, server_id)

@@ -2,13 +2,14 @@
 
 import io
 from collections.abc import Awaitable, Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 import discord
 
 from kaijudex.discord_ui.framework.drawing import Drawing
 from kaijudex.discord_ui.framework.text import clip
+from kaijudex.language import current_language
 from kaijudex.pictures.picture import MAX_ALT_TEXT_LENGTH, Picture
 
 Row = Sequence[discord.ui.Item[Any]]
@@ -41,6 +42,8 @@ class Reply:
     """A public message that follows a private one."""
     then: Callable[[int | None], Awaitable[None]] | None = None
     """Work for after the member has their answer. It is given the message's id, if known."""
+    language: str = field(default_factory=current_language)
+    """The one that it was written in. Its pictures and names follow."""
 
     def without_pictures(self) -> "Reply":
         embed = self.embed.copy().set_image(url=None).set_thumbnail(url=None)

@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import AsyncIterator, Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager
+from contextvars import copy_context
 from time import perf_counter
 from typing import ParamSpec, TypeVar
 from weakref import WeakValueDictionary
@@ -45,12 +46,13 @@ class WorkerPool:
 
     async def run(self, work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
         give_up_at = perf_counter() + _MAX_WAIT_SECONDS
+        context = copy_context()  # It holds the reader's language.
 
         def start() -> T:
             _check_not_after(give_up_at)
             return work(*args, **kwargs)
 
-        return await self._execute(start)
+        return await self._execute(lambda: context.run(start))
 
     async def run_in_turn(
         self, server_id: int, work: Callable[P, T], *args: P.args, **kwargs: P.kwargs

@@ -62,7 +62,7 @@ async def _ask(token: str) -> Facts:
     async with discord.Client(intents=discord.Intents(guilds=True), proxy=proxy_url()) as client:
         await client.login(token)
         tree = CommandTree(client)
-        changed = changed_commands(tree, await fetch_commands(tree))
+        changed = await changed_commands(tree, await fetch_commands(tree))
         application = client.application or await client.application_info()
         return Facts(str(client.user), application, changed, await _fetch_servers(client))
 

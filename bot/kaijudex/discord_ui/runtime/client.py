@@ -9,6 +9,7 @@ import discord
 from discord import app_commands
 
 from kaijudex.admin import schema
+from kaijudex.catalogues import catalogue, languages
 from kaijudex.discord_ui.features import COMMANDS
 from kaijudex.discord_ui.features.invasion.live_board import update_boards
 from kaijudex.discord_ui.framework import routing
@@ -82,6 +83,7 @@ class Kaijudex(discord.AutoShardedClient):
         await super().login(token)
 
     async def setup_hook(self) -> None:
+        await self.dispatcher.workers.slow.run(_load_languages)
         self.schedule.start()
         await self._registration.start()
 
@@ -110,3 +112,10 @@ class Kaijudex(discord.AutoShardedClient):
         self._registration.stop()
         await super().close()
         self.dispatcher.close()
+
+
+def _load_languages() -> None:
+    """At the start, so that no reply waits for a file."""
+    for language in languages():
+        for fault in catalogue(language).faults:
+            log.warning("English is shown in place of a broken translation: %s", fault)

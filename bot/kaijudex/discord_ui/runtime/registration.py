@@ -5,7 +5,9 @@ import logging
 from typing import Any
 
 from discord import app_commands
+from discord.http import Route
 
+from kaijudex.discord_ui.runtime.command_translation import CommandTranslator
 from kaijudex.discord_ui.runtime.network import DiscordDown, backoff, explained_to_the_host
 from kaijudex.errors import Refusal
 
@@ -15,6 +17,7 @@ _COMPARED = (
     *("name", "type", "description", "options", "required", "choices", "value", "autocomplete"),
     *("min_value", "max_value", "min_length", "max_length", "channel_types"),
     *("default_member_permissions", "contexts", "integration_types", "nsfw"),
+    *("description_localizations", "name_localizations"),
 )
 _IN_ANY_ORDER = ("contexts", "integration_types", "channel_types")
 
@@ -32,6 +35,7 @@ class Registration:
 
     async def start(self) -> None:
         """The bot works without this, so further tries do not hold up its start."""
+        await self._tree.set_translator(CommandTranslator())
         if not await self._try():
             self._retrying = asyncio.create_task(self._retry())
 
@@ -51,7 +55,7 @@ class Registration:
             with explained_to_the_host():
                 registered = await fetch_commands(self._tree)
                 self._ids.update({command["name"]: int(command["id"]) for command in registered})
-                if not changed_commands(self._tree, registered):
+                if not await changed_commands(self._tree, registered):
                     return True
                 if self._may_change:
                     self._ids.update({each.name: each.id for each in await self._tree.sync()})
@@ -66,14 +70,18 @@ class Registration:
 
 
 async def fetch_commands(tree: app_commands.CommandTree) -> list[Any]:
-    """The raw form, because discord.py's objects for fetched commands drop some fields."""
-    return await tree.client.http.get_global_commands(tree.client.application_id or 0)
+    """Asked for directly, because discord.py's own call drops translations and other fields."""
+    route = Route("GET", "/applications/{id}/commands", id=tree.client.application_id)
+    return list(await tree.client.http.request(route, params={"with_localizations": "true"}))
 
 
-def changed_commands(tree: app_commands.CommandTree, registered: list[Any]) -> list[str]:
+async def changed_commands(tree: app_commands.CommandTree, registered: list[Any]) -> list[str]:
     """The names of the commands that Discord lacks, has in another form, or should not have."""
     theirs = {command["name"]: _essence(command) for command in registered}
-    ours = {command.name: _essence(command.to_dict(tree)) for command in tree.get_commands()}
+    ours = {
+        command.name: _essence(await command.get_translated_payload(tree, CommandTranslator()))
+        for command in tree.get_commands()
+    }
     return sorted(name for name in ours | theirs if ours.get(name) != theirs.get(name))
 
 
@@ -82,7 +90,7 @@ def _essence(definition: dict[str, Any]) -> dict[str, object]:
     essence: dict[str, object] = {}
     for key in _COMPARED:
         value = definition.get(key)
-        if value is None or value is False or value == []:
+        if value is None or value is False or value in ([], {}):
             continue
         if key in _IN_ANY_ORDER:
             essence[key] = set(value)
