@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from math import ceil, prod
+from typing import Self
 
 from kaijudex.rules.monster import BASE_DAMAGE, strongest_first
 
@@ -52,10 +53,37 @@ _FACTORS = {
 }
 
 
+class OwnType(str):
+    """A type outside the 18. It is its own name, and carries the standard type that it plays as."""
+
+    plays_as: str | None
+    """None if it is neutral."""
+
+    def __new__(cls, name: str, plays_as: str | None = None) -> Self:
+        type = super().__new__(cls, name)
+        type.plays_as = plays_as
+        return type
+
+    # Two worlds may have the same name for different things, and caches must tell them apart.
+    def __eq__(self, other: object) -> bool:
+        is_alike = not isinstance(other, OwnType) or other.plays_as == self.plays_as
+        return is_alike and super().__eq__(other) is True
+
+    def __ne__(self, other: object) -> bool:
+        return not self == other
+
+    __hash__ = str.__hash__
+
+
+def plays_as(type: str) -> str:
+    """The standard type that stands for it. For a neutral one, a name that is in no chart."""
+    return (type.plays_as if isinstance(type, OwnType) else None) or type.casefold()
+
+
 def factor(attack: str, *target_types: str) -> float:
     """Both types count: their factors multiply, kept between ½ and 2, and 0 stays 0."""
     element = ELEMENT_OF.get(attack, "")
-    product = prod(_FACTORS.get((element, type.casefold()), 1) for type in target_types)
+    product = prod(_FACTORS.get((element, plays_as(type)), 1) for type in target_types)
     return product and min(max(product, WEAK), STRONG)
 
 
@@ -68,7 +96,7 @@ def scaled(damage: int, attack: str, *target_types: str, bonus: int = 0) -> int:
 def has_edge(types: Iterable[str], target_types: Sequence[str]) -> bool:
     """Whether one of the types is strong against one of the target's."""
     return any(
-        _FACTORS.get((type.casefold(), target.casefold())) == STRONG
+        _FACTORS.get((plays_as(type), plays_as(target))) == STRONG
         for type in types
         for target in target_types
     )

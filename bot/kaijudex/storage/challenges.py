@@ -8,18 +8,22 @@ from kaijudex.actor import Actor
 from kaijudex.rules.challenge import TIME_TO_ANSWER, OpenChallenge
 from kaijudex.rules.fight_result import Side
 from kaijudex.rules.growth import level_of
+from kaijudex.rules.own_types import types_in_world
 from kaijudex.rules.owned_monster import OwnedMonster
-from kaijudex.rules.species import Look, types_of
+from kaijudex.rules.species import Look
+from kaijudex.storage.pokedex import PLAYS_AS
 from kaijudex_db.models import Challenge
 
 
 def find(db: Connection, actor: Actor, **columns: int) -> OpenChallenge | None:
     """The open challenge with these values, in the actor's server."""
-    found = select(Challenge).filter_by(server_id=actor.server_id, **columns)
+    found = select(Challenge).filter_by(server_id=actor.server_id, **columns).add_columns(PLAYS_AS)
     # Releasing a monster empties its id here, which ends its challenges.
     is_open = (Challenge.expires_at > actor.now) & Challenge.monster_id.is_not(None)
-    row = db.execute(found.where(is_open)).first()
-    return _challenge(row) if row else None
+    row = db.execute(found.where(is_open), {"server_id": actor.server_id}).first()
+    if row is None:
+        return None
+    return _challenge(row, types_in_world(row.type, row.second_type, row.plays_as or {}))
 
 
 def put(
@@ -42,7 +46,7 @@ def put(
     }
     if still_open := find(db, actor, challenger_id=actor.user_id, opponent_id=opponent_id):
         renewed = update(Challenge).filter_by(id=still_open.id).values(copy)
-        return _challenge(db.execute(renewed.returning(Challenge)).one()), False
+        return _challenge(db.execute(renewed.returning(Challenge)).one(), monster.types), False
     new = insert(Challenge).values(
         server_id=actor.server_id,
         challenger_id=actor.user_id,
@@ -51,15 +55,14 @@ def put(
         expires_at=actor.now + TIME_TO_ANSWER,
         **copy,
     )
-    return _challenge(db.execute(new.returning(Challenge)).one()), True
+    return _challenge(db.execute(new.returning(Challenge)).one(), monster.types), True
 
 
 def remove(db: Connection, challenge: OpenChallenge) -> None:
     db.execute(delete(Challenge).filter_by(id=challenge.id))
 
 
-def _challenge(row: Row[Any]) -> OpenChallenge:
-    types = types_of(row.type, row.second_type)
+def _challenge(row: Row[Any], types: tuple[str, ...]) -> OpenChallenge:
     drawn = {"body": row.body, "colour": row.colour, "art": row.art}
     look = Look(row.species, types, row.family, row.stage, **drawn) if row.species else None
     level = level_of(row.exp)

@@ -5,9 +5,12 @@ from typing import Any
 from sqlalchemy import Connection, Row, and_, bindparam, delete, insert, or_, select
 
 from kaijudex.actor import Actor
+from kaijudex.rules.elements import OwnType
 from kaijudex.rules.fight import Blow, Bout
 from kaijudex.rules.fight_result import FightResult, Side
-from kaijudex.rules.species import Look, types_of
+from kaijudex.rules.names import identity
+from kaijudex.rules.own_types import types_in_world
+from kaijudex.rules.species import Look
 from kaijudex.storage import battles
 from kaijudex_db.models import Fight
 
@@ -95,6 +98,8 @@ def _as_json(fight: FightResult) -> dict[str, Any]:
         stored: dict[str, Any] = {"hp": hp, "level": side.level}
         if len(side.types) > 1:
             stored["second_type"] = side.types[1]
+        if own := {identity(t): t.plays_as for t in side.types if isinstance(t, OwnType)}:
+            stored["plays_as"] = own
         if look := side.species_look:
             stored |= {"species": look.name, "family": look.family, "stage": look.stage}
             stored |= {"body": look.body, "colour": look.colour, "art": look.art}
@@ -115,7 +120,8 @@ def _side(row: Row[Any], role: str, stored: dict[str, Any]) -> Side:
     user_id, monster_id, name, type = (
         getattr(row, f"{role}_{column}") for column in ("id", "monster_id", "monster", "type")
     )
-    types, species = types_of(type, stored.get("second_type")), stored.get("species")
+    types = types_in_world(type, stored.get("second_type"), stored.get("plays_as", {}))
+    species = stored.get("species")
     drawn = {detail: stored.get(detail) for detail in ("body", "colour", "art")}
     look = Look(species, types, stored["family"], stored["stage"], **drawn) if species else None
     return Side(user_id, name, types, stored["level"], monster_id, look)

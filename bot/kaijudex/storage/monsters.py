@@ -12,9 +12,10 @@ from kaijudex.errors import NextStep, Refusal
 from kaijudex.language import lazy
 from kaijudex.rules import monster as rules
 from kaijudex.rules.names import identity
+from kaijudex.rules.own_types import in_world
 from kaijudex.rules.owned_monster import OwnedMonster, checked_name, default_name, names_after
 from kaijudex.rules.species import Species
-from kaijudex.storage.pokedex import ID_IN_USE
+from kaijudex.storage.pokedex import ID_IN_USE, PLAYS_AS
 from kaijudex_db.models import Attack, Monster, Pokemon, SpeciesArt
 
 _FIELDS = [field.name for field in fields(OwnedMonster) if field.name != "attacks"]
@@ -31,6 +32,7 @@ _IN_SERVER = (
         Pokemon.colour,
         SpeciesArt.key.label("art"),
         Pokemon.evolves_into.is_not(None).label("evolves"),
+        PLAYS_AS,
         Attack.name.label("attack"),
         Attack.damage,
     )
@@ -173,5 +175,8 @@ def _monsters(rows: Iterable[Row[*tuple[Any, ...]]]) -> list[OwnedMonster]:
     for _, group in groupby((row._mapping for row in rows), key=lambda row: row["id"]):
         first, *_ = own = list(group)
         attacks = {row["attack"]: row["damage"] for row in own}
-        monsters.append(OwnedMonster(attacks=attacks, **{name: first[name] for name in _FIELDS}))
+        values = {name: first[name] for name in _FIELDS}
+        for column in ("type", "second_type"):
+            values[column] = first[column] and in_world(first[column], first["plays_as"] or {})
+        monsters.append(OwnedMonster(attacks=attacks, **values))
     return monsters

@@ -6,7 +6,7 @@ that is being written, and might otherwise check each foreign key through the wr
 
 from datetime import datetime
 
-from sqlalchemy import ForeignKey, Index, Text, false
+from sqlalchemy import JSON, ForeignKey, Index, Text, false
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from kaijudex_db.columns import NEVER_REUSE_IDS, Key, Serial
@@ -32,6 +32,8 @@ class Pokedex(Base):
     """The server whose import is writing it."""
     discard_at: Mapped[datetime | None]
     """When its rows may be deleted. Null while it is in use."""
+    plays_as: Mapped[dict[str, str]] = mapped_column(JSON, server_default="{}")
+    """From the identity of each type outside the 18, to the standard type that it plays as."""
 
 
 class Pokemon(Base):

@@ -10,8 +10,10 @@ from kaijudex.discord_ui.framework import Reply
 from kaijudex.discord_ui.framework.controls import MAX_OPTIONS
 from kaijudex.discord_ui.framework.reply import File
 from kaijudex.discord_ui.framework.text import DESCRIPTION, FIELD, TITLE, clip, fit, length, plain
+from kaijudex.rules.elements import plays_as
 from kaijudex.rules.paging import Paging
 from kaijudex.rules.species import capitalised
+from kaijudex.wording.types import type_name
 
 T = TypeVar("T")
 
@@ -104,12 +106,12 @@ def short(name: str) -> str:
 
 
 def type_icon(type: str) -> str:
-    return _TYPE_ICONS.get(type.casefold(), "🔹")
+    return _TYPE_ICONS.get(plays_as(type), "🔹")
 
 
 def type_label(*types: str) -> str:
     return " ".join(
-        f"{type_icon(type)}\u00a0{plain(capitalised(type), SHORT_NAME)}" for type in types
+        f"{type_icon(type)}\u00a0{plain(type_name(type), SHORT_NAME)}" for type in types
     )
 
 

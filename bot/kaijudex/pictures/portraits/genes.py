@@ -13,6 +13,7 @@ from kaijudex.pictures.portraits.emblems import IVORY
 from kaijudex.pictures.portraits.familiar import with_familiar_traits
 from kaijudex.pictures.portraits.pen import OUTLINE, Pen
 from kaijudex.pictures.portraits.type_styles import element_of, pick
+from kaijudex.rules.elements import plays_as
 from kaijudex.rules.names import identity
 from kaijudex.rules.species import Look
 
@@ -44,7 +45,7 @@ class Genes:
         is_mammal = self.plan == "biped" and self.element in map(element_of, _FURRY_TYPES)
         self.may_be_furry = not self.is_described or self.plan == "beast" or is_mammal
         self.may_have_horns = not self.is_described or self.plan in _HORNED_BODIES
-        self.has_wings = bool({"flying", "dragon"} & set(map(identity, look.types)))
+        self.has_wings = bool({"flying", "dragon"} & set(map(plays_as, look.types)))
 
         colours = self.element.colours
         coat = mix(self.inherited("coat", colours), self.own("tint", colours), 0.25)

@@ -8,6 +8,7 @@ from typing import NamedTuple, TypeVar
 from kaijudex.pictures.colours import Colour, from_hex
 from kaijudex.pictures.portraits import emblems
 from kaijudex.pictures.portraits.pen import Pen
+from kaijudex.rules.elements import plays_as
 from kaijudex.rules.names import identity
 
 T = TypeVar("T")
@@ -63,8 +64,8 @@ _ELEMENTS = {
 
 
 def element_of(type: str) -> Element:
-    """A type outside the 18 gets a hue of its own, and borrows the rest from one of them."""
-    key = identity(type)
+    """A neutral type gets a hue of its own, and borrows the rest from one of the 18."""
+    key = identity(plays_as(type))
     if key in _ELEMENTS:
         return _ELEMENTS[key]
     hue = pick(key, "hue", range(360)) / 360

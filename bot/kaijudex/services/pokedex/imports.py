@@ -1,11 +1,12 @@
 """An uploaded Pokédex file, from its preview to the decision. `replacing` imports it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import timedelta
 
 from kaijudex.actor import Actor
 from kaijudex.formats.pokedex.draft import Draft
 from kaijudex.formats.pokedex.reader import PokedexReading
+from kaijudex.rules.own_types import PlaysAs
 from kaijudex.rules.pokedex import Difference
 from kaijudex.services.pokedex import replacing
 from kaijudex.storage.pokedex import held_imports
@@ -25,10 +26,14 @@ class ProposedImport:
     difference: Difference
     replaces: int
     """The version of the Pokédex that the file was compared with."""
+    plays_as: PlaysAs = field(default_factory=dict)
 
 
-def preview(store: Store, actor: Actor, reading: PokedexReading) -> ProposedImport:
-    return ProposedImport(reading, *replacing.difference(store, actor, reading.species))
+def preview(
+    store: Store, actor: Actor, reading: PokedexReading, plays_as: PlaysAs | None = None
+) -> ProposedImport:
+    own_types = replacing.own_types_after(store, actor, reading.species, plays_as)
+    return ProposedImport(reading, *replacing.difference(store, actor, reading.species), own_types)
 
 
 def hold_file(store: Store, actor: Actor, file: bytes, draft: Draft = _NO_DRAFT) -> int:

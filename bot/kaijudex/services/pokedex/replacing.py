@@ -1,15 +1,19 @@
 """Putting another Pokédex in the place of a server's. Each may take many seconds."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, nullcontext, suppress
 
 from kaijudex.actor import Actor
 from kaijudex.errors import NextStep, OutOfDate, Refusal, Unavailable
 from kaijudex.language import lazy
+from kaijudex.rules.elements import STANDARD_TYPES
+from kaijudex.rules.names import identity
+from kaijudex.rules.own_types import PlaysAs
 from kaijudex.rules.pokedex import Difference, compare
 from kaijudex.rules.species import Species
 from kaijudex.storage import pokedex
-from kaijudex.storage.pokedex import held_imports, listing, staging
+from kaijudex.storage.pokedex import held_imports, listing, own_types, staging
 from kaijudex.storage.store import Store
 
 
@@ -26,12 +30,25 @@ def difference(store: Store, actor: Actor, species: Sequence[Species]) -> tuple[
         return compare(listing.stream(old), species), old.version
 
 
+def own_types_after(
+    store: Store, actor: Actor, species: Sequence[Species], plays_as: PlaysAs | None = None
+) -> dict[str, str]:
+    """What the species' own types would play as. `plays_as` is what came with their file."""
+    with store.reading(actor) as db:
+        kept = pokedex.in_use(db, actor.server_id).plays_as
+    given = {identity(own): identity(standard) for own, standard in (plays_as or {}).items()}
+    valid = {own: standard for own, standard in given.items() if standard in STANDARD_TYPES}
+    uses = Counter(type for one in species for type in one.types)
+    return own_types.after_change(uses, {**kept, **valid})
+
+
 def replace(
     store: Store,
     actor: Actor,
     species: Sequence[Species],
     replaces: int,
     file_id: int | None = None,
+    plays_as: PlaysAs | None = None,
 ) -> None:
     """Replace the Pokédex, if it is still at the version that a preview compared with.
 
@@ -40,10 +57,13 @@ def replace(
     require_permission(actor)
     with store.reading(actor) as db:
         is_current = pokedex.in_use(db, actor.server_id).version == replaces
+    plays_as = own_types_after(store, actor, species, plays_as)
     # A stale request stages nothing, but goes on, to learn whether it repeats one already served.
     with (
         _then_sweeping(store, actor),
-        staging.staged(store, actor, species) if is_current else nullcontext() as staged_id,
+        staging.staged(store, actor, species, plays_as)
+        if is_current
+        else nullcontext() as staged_id,
         store.writing_once(actor) as db,
     ):
         if file_id is not None and not held_imports.release(db, actor, file_id):

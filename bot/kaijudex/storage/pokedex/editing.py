@@ -1,13 +1,15 @@
 """Changing one species in place, and everything that is stored about it elsewhere."""
 
+from collections import Counter
 from collections.abc import Iterable
 
 from sqlalchemy import Connection, bindparam, delete, func, insert, literal, select, update
 
 from kaijudex.rules.families import Lineage, lineages
 from kaijudex.rules.names import identity
+from kaijudex.rules.own_types import PlaysAs
 from kaijudex.rules.species import ListedSpecies, Species
-from kaijudex.storage.pokedex import listing, rows, totals
+from kaijudex.storage.pokedex import listing, own_types, rows, totals
 from kaijudex.storage.pokedex.query_cache import Source, here
 from kaijudex.storage.pokedex.reading import StoredPokedex
 from kaijudex_db.models.pokedex import (
@@ -31,6 +33,10 @@ def change(
     before = pokedex.whole(old) if old else None
     continents = _numbers(totals.continents(pokedex), new.continents if new else ())
     types = _numbers(totals.types(pokedex), new.types if new else ())
+    uses = Counter({type.name: type.members for type in totals.types(pokedex)})
+    uses.update(new.types if new else ())
+    uses.subtract(before.types if before else ())
+    plays_as = own_types.after_change(+uses, pokedex.plays_as)
 
     db = pokedex.db
     id = pokedex.id if pokedex.is_own else _copy(db, pokedex.id, server_id)
@@ -55,8 +61,14 @@ def change(
     if (new and new.evolves_into) or (old and (old.evolves_into or old.evolves_from)):
         _mend_families(changed, old.name if old else None, new.name if new else None)
     values = {"digest": changed.digest, "size": changed.size, "edits": Pokedex.edits + 1}
-    db.execute(update(Pokedex).filter_by(id=id).values(values))
+    db.execute(update(Pokedex).filter_by(id=id).values(**values, plays_as=plays_as))
     return id
+
+
+def set_plays_as(pokedex: StoredPokedex, changes: PlaysAs) -> None:
+    values = {"digest": rows.new_digest(), "edits": Pokedex.edits + 1}
+    own = update(Pokedex).filter_by(id=pokedex.id)
+    pokedex.db.execute(own.values(**values, plays_as={**pokedex.plays_as, **changes}))
 
 
 def _mend_families(source: Source, old_name: str | None, new_name: str | None) -> None:

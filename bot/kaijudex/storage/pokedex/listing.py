@@ -1,6 +1,7 @@
 """Reading some of a Pokédex's species, always through an index."""
 
 from collections.abc import Callable, Iterator, Sequence
+from functools import cache
 from typing import Any
 
 from sqlalchemy import (
@@ -15,6 +16,7 @@ from sqlalchemy import (
     type_coerce,
 )
 
+from kaijudex.rules.own_types import in_world
 from kaijudex.rules.pokedex import SpeciesGroup
 from kaijudex.rules.species import ListedSpecies, Rarity, Species
 from kaijudex.storage.pokedex import art, totals
@@ -154,4 +156,8 @@ def stream(source: Source) -> Iterator[Species]:
 def _listed(
     source: Source, rows: Select[*tuple[Any, ...]], **values: object
 ) -> list[ListedSpecies]:
-    return list(map(ListedSpecies._make, source.rows(rows, **values)))
+    listed = list(map(ListedSpecies._make, source.rows(rows, **values)))
+    if not source.plays_as:
+        return listed
+    typed = cache(lambda name: name and in_world(name, source.plays_as))
+    return [s._replace(type=typed(s.type), second_type=typed(s.second_type)) for s in listed]

@@ -2,11 +2,13 @@
 
 import threading
 from collections.abc import Callable, Hashable, Sequence, Sized
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, TypeVar, TypeVarTuple, cast
 
 import cachetools
 from sqlalchemy import ColumnElement, Connection, Row, Select, bindparam
+
+from kaijudex.rules.own_types import PlaysAs
 
 T = TypeVar("T", bound=Sized)
 Arguments = TypeVarTuple("Arguments")
@@ -24,6 +26,7 @@ class Source:
     id: int
     digest: str
     size: int
+    plays_as: PlaysAs = field(default_factory=dict, kw_only=True)
 
     def rows(self, statement: Select[*Columns], **values: object) -> Sequence[Row[*Columns]]:
         return self.db.execute(statement, {"pokedex": self.id, **values}).all()

@@ -29,6 +29,7 @@ _IN_USE = select(
     Pokedex.digest,
     Pokedex.size,
     Pokedex.edits,
+    Pokedex.plays_as,
     Pokedex.server_id.is_not(None).label("is_own"),
 ).where(Pokedex.id == ID_IN_USE)
 

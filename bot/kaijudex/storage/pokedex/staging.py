@@ -16,6 +16,7 @@ from sqlalchemy import Connection, delete, insert, or_, select, update
 
 from kaijudex.actor import Actor
 from kaijudex.errors import Unavailable
+from kaijudex.rules.own_types import PlaysAs
 from kaijudex.rules.species import Species
 from kaijudex.storage import scores
 from kaijudex.storage.pokedex import art
@@ -46,7 +47,9 @@ _DELETED_IN_STEPS: list[tuple[Any, Any, int]] = [
 
 
 @contextmanager
-def staged(store: Store, actor: Actor, species: Sequence[Species]) -> Iterator[int]:
+def staged(
+    store: Store, actor: Actor, species: Sequence[Species], plays_as: PlaysAs | None = None
+) -> Iterator[int]:
     """Write a Pokédex that nobody uses yet, and give its id. Any failure leaves it to `sweep`."""
     started, inserts = time.monotonic(), inserts_for(species)
 
@@ -54,6 +57,7 @@ def staged(store: Store, actor: Actor, species: Sequence[Species]) -> Iterator[i
         return actor.now + timedelta(seconds=time.monotonic() - started) + LEASE
 
     new = insert(Pokedex).values(digest=new_digest(), size=len(species), staged_for=actor.server_id)
+    new = new.values(plays_as=plays_as or {})
     with store.writing_unlocked() as db:
         id = db.execute(new.values(discard_at=lease_end()).returning(Pokedex.id)).scalar_one()
     while_staged = update(Pokedex).filter_by(id=id, staged_for=actor.server_id)

@@ -8,6 +8,7 @@ from kaijudex.errors import NextStep, Refusal
 from kaijudex.language import lazy
 from kaijudex.rules.fingerprints import fingerprint
 from kaijudex.rules.name_search import NameIndex
+from kaijudex.rules.own_types import in_world
 from kaijudex.rules.pokedex import SpeciesGroup
 from kaijudex.storage.pokedex.query_cache import Source, cached, here
 from kaijudex.wording.unknown_names import CONTINENT, TYPE, NameKind
@@ -69,7 +70,8 @@ def continents(source: Source) -> Groups:
 
 @cached
 def types(source: Source) -> Groups:
-    return Groups(TYPE, _all_of(source, PokemonType))
+    rows = _all_of(source, PokemonType)
+    return Groups(TYPE, (row._replace(name=in_world(row.name, source.plays_as)) for row in rows))
 
 
 @cached

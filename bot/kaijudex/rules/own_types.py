@@ -1,0 +1,34 @@
+"""A world's own types, each of which plays as one of the 18."""
+
+from collections import Counter
+from collections.abc import Mapping
+
+from kaijudex.rules.elements import STANDARD_TYPES, OwnType
+from kaijudex.rules.names import identity
+
+PlaysAs = Mapping[str, str]
+"""From the identity of each of a world's own types, to a standard type."""
+
+
+def in_world(name: str, world: PlaysAs) -> str:
+    """The type, ready for the rules and the screens. One that the world lacks is neutral."""
+    key = identity(name)
+    return name if key in STANDARD_TYPES else OwnType(name, world.get(key))
+
+
+def types_in_world(first: str, second: str | None, world: PlaysAs) -> tuple[str, ...]:
+    return tuple(in_world(name, world) for name in (first, second) if name)
+
+
+def assign(uses: Mapping[str, int], settled: PlaysAs) -> dict[str, str]:
+    """What each own type plays as, given how many species have each type, in the file's order.
+
+    One that is not settled gets the standard type that the fewest species play as so far.
+    """
+    keys = {name: identity(name) for name in uses}
+    known = {**settled, **{type: type for type in STANDARD_TYPES}}
+    played = Counter[str]()
+    for name in sorted(uses, key=lambda name: keys[name] not in known):
+        standard = known.setdefault(keys[name], min(STANDARD_TYPES, key=played.__getitem__))
+        played[standard] += uses[name]
+    return {key: known[key] for key in keys.values() if key not in STANDARD_TYPES}

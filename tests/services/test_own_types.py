@@ -1,0 +1,97 @@
+import pickle
+from contextlib import closing
+from dataclasses import replace
+
+from sqlalchemy import text
+
+from kaijudex.admin import schema
+from kaijudex.pictures.portraits import portrait
+from kaijudex.rules.elements import STANDARD_TYPES, OwnType, factor, has_edge, plays_as
+from kaijudex.rules.fight import fighting_hp
+from kaijudex.rules.own_types import assign
+from kaijudex.rules.species import Look, Species
+from kaijudex.services import fights, history, monsters
+from kaijudex.services.pokedex import replacing, whole_lists
+from kaijudex.settings import Settings
+from kaijudex.storage import pokedex
+from kaijudex.storage.store import Store
+from tests.db.test_migrations import load_fixture
+from tests.support.data import FRIEND, MANAGER, MEMBER
+from tests.support.scenes.fights import challenge
+from tests.support.scenes.monsters import give
+from tests.support.scenes.pokedex import edit, use_species
+
+
+def world_of(*types):
+    return [Species(f"{type}ling", type, ("Moor",)) for type in types]
+
+
+def played(store):
+    with store.reading(MEMBER) as db:
+        return pokedex.in_use(db, MEMBER.server_id).plays_as
+
+
+def test_an_own_type_gets_the_first_of_the_least_used():
+    assert assign({"Slime": 1, "Normal": 2, "Brass": 1}, {}) == {"slime": "fire", "brass": "water"}
+    all_used = dict.fromkeys(STANDARD_TYPES, 3) | {"ice": 1, "bug": 2}
+    assert assign({"a": 5, "b": 1, **all_used}, {}) == {"a": "ice", "b": "bug"}
+
+
+def test_an_own_type_fights_as_its_standard_one():
+    ember, moss = OwnType("Ember", "fire"), pickle.loads(pickle.dumps(OwnType("Moss", "grass")))
+    assert has_edge([ember], [moss])
+    assert factor("fire_storm", moss) == 2
+    assert fighting_hp([moss], 3) == fighting_hp(["grass"], 3)
+    assert fighting_hp([OwnType("Moss", "steel")], 3) == fighting_hp(["steel"], 3)
+
+
+def test_an_own_type_is_drawn_as_its_standard_one_under_its_own_name():
+    own, standard = (portrait(Look("A", (t,), "A")) for t in (OwnType("Gust", "flying"), "flying"))
+    assert own.png == standard.png
+    assert "Gust" in own.alt_text
+
+
+def test_types_keep_what_they_play_as_through_imports_and_edits(store):
+    use_species(store, world_of("Slime", "Fuego", "Brass"))
+    assert played(store) == {"slime": "normal", "fuego": "fire", "brass": "water"}
+    use_species(store, world_of("Mist", "BRASS", "water", "Fuego"))
+    assert played(store) == {"mist": "normal", "brass": "water", "fuego": "fire"}
+    edit(store, "Mistling", type="Hielo", second_type="Tin")
+    assert played(store) == {"brass": "water", "fuego": "fire", "hielo": "ice", "tin": "normal"}
+
+
+def test_what_comes_with_a_file_wins(store):
+    use_species(store, species := world_of("Slime", "Fuego"))
+    version = replacing.difference(store, MANAGER, species)[1]
+    given = {"Slime": "Poison", "fuego": "nonsense", "absent": "ice"}
+    replacing.replace(store, MANAGER, species, version, plays_as=given)
+    assert played(store) == {"slime": "poison", "fuego": "fire"}
+
+
+def test_a_monster_whose_type_has_left_is_neutral_but_its_fights_stay_as_fought(store):
+    use_species(store, world_of("Fuego", "Planta"))
+    give(store, MEMBER, "Fuegoling")
+    give(store, FRIEND, "Plantaling")
+    fought = fights.accept(store, FRIEND, challenge(store, MEMBER, FRIEND), None, teach=True).fight
+    assert fought.bout.hp == (fighting_hp(["fire"], 1), fighting_hp(["grass"], 1))
+
+    use_species(store, world_of("Slime"))
+    assert not has_edge(monsters.list_all(store, MEMBER)[0].types, ["grass"])
+    sides = history.show(store, MEMBER, fought.number)[0].sides
+    assert [(s.type, plays_as(s.type)) for s in sides] == [("Fuego", "fire"), ("Planta", "grass")]
+
+
+def test_a_stored_world_gets_its_types_on_upgrade(empty_url):
+    load_fixture(empty_url, "0002")
+    with closing(Store(Settings(database_url=empty_url))) as store:
+        with store.database.writing() as db:
+            for new, old in (("Slime", "bug"), ("Eléctrico", "poison")):
+                db.execute(text(f"UPDATE pokemon SET type = '{new}' WHERE type = '{old}'"))
+        schema.upgrade(store.database)
+        schema.prepare(store)
+        upgraded = played(store)
+        assert upgraded == {"eléctrico": "electric", "slime": "water"}
+
+        species = whole_lists.all_species(store, MEMBER)
+        newcomer = replace(MANAGER, server_id=7)
+        assert replacing.own_types_after(store, newcomer, species) == upgraded
