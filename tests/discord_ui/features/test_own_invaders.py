@@ -8,7 +8,10 @@ MARKUP = "@everyone [a](https://b.c) ||d|| <@1> "
 async def test_an_invaders_name_stays_text_on_every_screen(club, manager, member):
     name, type = MARKUP.ljust(100, "*"), "||Murk||".ljust(100, "_")
     file = f"name,type,place,invader\n{name},{type},Fog,yes\nWicklet,fire,Rock,\n"
-    await manager.presses(await manager.runs("pokedex import", file=file.encode()), "Import")
+    preview = await manager.runs("pokedex import", file=file.encode())
+    assert "Invaders: @\u200beveryone" in preview
+    await manager.presses(preview, "Import")
+    assert "It invades this server" in await member.runs("pokedex pokemon", name=name)
 
     board = await member.runs("invasion start")
     texts = [board.text]

@@ -50,6 +50,9 @@ def preview(found: ProposedImport, file_id: int, draft: Draft, warning: str = ""
     _add_field(embed, _("The first species"), first)
     _add_field(embed, "Types", _names(reading.types), ", ")
     _add_field(embed, "Continents", _names(reading.continents), ", ")
+    if invaders := [one.shown_name for one in reading.species if one.invader]:
+        shown = some_of(_names(invaders[:_NAMES_SHOWN]), _NAMES_SHOWN, len(invaders))
+        _add_field(embed, _("Invaders"), [shown])
     if not reading.obstacle:
         changes = vars(found.difference).items()
         _add_field(embed, "Changes", [_change(what, names) for what, names in changes])

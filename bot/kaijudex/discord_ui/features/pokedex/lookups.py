@@ -45,6 +45,7 @@ def pokemon(profile: Profile, member_id: int) -> Reply:
     embed = card(
         plain(species.shown_name),
         f"{type_label(*species.types)} · {species.rarity.title()}",
+        *([_("👾 It invades this server, and can be caught too.")] if species.invader else []),
         *([f"✅ Caught by {mention(member_id)}"] if profile.is_caught else []),
         *(
             [GAP, plain(species.description, 2 * MAX_DESCRIPTION_LENGTH)]
