@@ -15,7 +15,8 @@ from kaijudex.discord_ui import create_bot
 from kaijudex.discord_ui.features import CONTROLS
 from kaijudex.discord_ui.features.battles.history_screens import KINDS
 from kaijudex.discord_ui.shared.buttons import ATTACK_BITS
-from kaijudex.rules.leaderboard import MEASURES
+from kaijudex.rules.leaderboard import Measure
+from kaijudex.services.roster import Order
 from kaijudex.settings import VARIABLES, Settings
 from kaijudex.storage.store import Store
 from tests.support.data import BEATEN, FIXTURES, MEMBER, OWNERS_POKEDEX
@@ -92,7 +93,8 @@ def surface(url):
     for action, handler, _ in CONTROLS.values():
         yield f"control {action}({signature(handler).removeprefix('request').lstrip(', ')})"
     yield from (f"control attack {attack} = {bit}" for attack, bit in ATTACK_BITS.items())
-    yield from (f"control measure {name} = {number}" for number, name in enumerate(MEASURES))
+    yield from (f"control measure {m.name.lower().replace('_', ' ')} = {m}" for m in Measure)
+    yield from (f"control order {order.name.lower()} = {order}" for order in Order)
     yield from (f"control kind {kind} = {number}" for number, kind in enumerate(KINDS))
     yield from json_surface(url)
 

@@ -44,6 +44,7 @@ class Look(NamedTuple):
     colour: str | None = None
     art: str | None = None
     """The key of a stored picture, which takes the place of an address too."""
+    is_shiny: bool = False
 
 
 @dataclass(frozen=True, slots=True)

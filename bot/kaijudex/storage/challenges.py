@@ -43,6 +43,7 @@ def put(
         "body": monster.body,
         "colour": monster.colour,
         "art": monster.look.art,
+        "is_shiny": monster.look.is_shiny,
     }
     if still_open := find(db, actor, challenger_id=actor.user_id, opponent_id=opponent_id):
         renewed = update(Challenge).filter_by(id=still_open.id).values(copy)
@@ -63,7 +64,7 @@ def remove(db: Connection, challenge: OpenChallenge) -> None:
 
 
 def _challenge(row: Row[Any], types: tuple[str, ...]) -> OpenChallenge:
-    drawn = {"body": row.body, "colour": row.colour, "art": row.art}
+    drawn = {"body": row.body, "colour": row.colour, "art": row.art, "is_shiny": row.is_shiny}
     look = Look(row.species, types, row.family, row.stage, **drawn) if row.species else None
     level = level_of(row.exp)
     side = Side(row.challenger_id, row.name, types, level, row.monster_id, look, row.attacks)

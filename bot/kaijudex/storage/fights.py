@@ -103,6 +103,7 @@ def _as_json(fight: FightResult) -> dict[str, Any]:
         if look := side.species_look:
             stored |= {"species": look.name, "family": look.family, "stage": look.stage}
             stored |= {"body": look.body, "colour": look.colour, "art": look.art}
+            stored |= {"is_shiny": True} if look.is_shiny else {}
         sides.append(stored)
     blows = [{"side": b.side, "attack": b.attack, "damage": b.damage} for b in fight.bout.blows]
     return {"version": _BOUT_VERSION, "sides": sides, "blows": blows}
@@ -122,6 +123,6 @@ def _side(row: Row[Any], role: str, stored: dict[str, Any]) -> Side:
     )
     types = types_in_world(type, stored.get("second_type"), stored.get("plays_as", {}))
     species = stored.get("species")
-    drawn = {detail: stored.get(detail) for detail in ("body", "colour", "art")}
+    drawn = {key: stored[key] for key in ("body", "colour", "art", "is_shiny") if key in stored}
     look = Look(species, types, stored["family"], stored["stage"], **drawn) if species else None
     return Side(user_id, name, types, stored["level"], monster_id, look)

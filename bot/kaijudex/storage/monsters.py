@@ -9,7 +9,7 @@ from sqlalchemy import Connection, Row, Text, bindparam, cast, delete, func, ins
 
 from kaijudex.actor import Actor
 from kaijudex.errors import NextStep, Refusal
-from kaijudex.language import lazy
+from kaijudex.language import _, lazy
 from kaijudex.rules import monster as rules
 from kaijudex.rules.names import identity
 from kaijudex.rules.own_types import in_world
@@ -76,7 +76,7 @@ def by_id(db: Connection, actor: Actor, id: int | None) -> OwnedMonster | None:
 def require(db: Connection, actor: Actor, id: int) -> OwnedMonster:
     if (monster := by_id(db, actor, id)) is None:
         raise Refusal(
-            "You do not have that monster. It is another member's, or it has left you.",
+            _("You do not have that monster. It is another member's, or it has left you."),
             NextStep(lazy("See yours with {command}."), "monster list"),
         )
     return monster
@@ -98,11 +98,17 @@ def add(
 
 
 def add_wild(
-    db: Connection, owner: Actor, species: Species, others: Collection[OwnedMonster]
+    db: Connection,
+    owner: Actor,
+    species: Species,
+    others: Collection[OwnedMonster],
+    is_shiny: bool = False,
 ) -> OwnedMonster:
     """Store a new monster of the species. `others` is the owner's roster."""
     name = default_name(species.name, others, species.shown_name)
     monster = add(db, owner, name, is_active=not others)
+    if is_shiny:
+        change(db, monster, {"is_shiny": True})
     return set_species(db, owner, monster, species, name)
 
 
@@ -149,7 +155,7 @@ def rename_species(db: Connection, server_id: int, old: str, new: str) -> None:
     rows = db.execute(rosters.order_by(Monster.user_id, Monster.id), {"server_id": server_id})
     changes = [
         {"monster_id": id, **name_columns(name), **_species_columns(new)}
-        for _, roster in groupby(rows, key=lambda row: row.user_id)
+        for _owner, roster in groupby(rows, key=lambda row: row.user_id)
         for id, name in names_after(_monsters(roster), old, new).items()
     ]
     if changes:
@@ -172,8 +178,9 @@ def _species_columns(name: str) -> dict[str, str]:
 def _monsters(rows: Iterable[Row[*tuple[Any, ...]]]) -> list[OwnedMonster]:
     """A monster has a row for each of its attacks."""
     monsters = []
-    for _, group in groupby((row._mapping for row in rows), key=lambda row: row["id"]):
-        first, *_ = own = list(group)
+    for _id, group in groupby((row._mapping for row in rows), key=lambda row: row["id"]):
+        own = list(group)
+        first = own[0]
         attacks = {row["attack"]: row["damage"] for row in own}
         values = {name: first[name] for name in _FIELDS}
         for column in ("type", "second_type"):

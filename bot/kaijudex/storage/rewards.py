@@ -14,7 +14,7 @@ def give_exp(db: Connection, owner: Actor, monster: OwnedMonster, exp: int) -> R
         return Reward(owner.user_id, monster, monster)
     grown = monster.after_gaining(exp)
     monsters.save_growth(db, monster, grown)
-    scores.add(db, owner, exp=exp)
+    scores.add_exp(db, owner, exp)
     return Reward(owner.user_id, monster, grown)
 
 

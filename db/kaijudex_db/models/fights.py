@@ -31,12 +31,13 @@ class Challenge(Base):
     attacks: Mapped[dict[str, int]] = mapped_column(JSON)
     second_type: Mapped[str | None]
     species: Mapped[str | None]
-    """With the five below, this fixes the portrait."""
+    """With those below, this fixes the portrait."""
     family: Mapped[str | None]
     stage: Mapped[int | None]
     body: Mapped[str | None]
     colour: Mapped[str | None]
     art: Mapped[str | None]
+    is_shiny: Mapped[bool] = mapped_column(server_default=false())
 
 
 class Fight(Base):
@@ -62,7 +63,8 @@ class Fight(Base):
     """Version 2 is {"version", "sides", "blows"}, with the challenger as side 0.
 
     A side has `hp` at the start and `level`, and may have `second_type`, and `species` with
-    `family`, `stage` and maybe `body`, `colour`, `art`. A blow has `side`, `attack` and `damage`.
+    `family`, `stage` and maybe `body`, `colour`, `art`, `is_shiny`.
+    A blow has `side`, `attack` and `damage`.
     Version 1 has no "version": it is {"hp": [both sides'], "blows": [[side, attack, damage]]}.
     """
     challenger_monster_id: Mapped[int | None]

@@ -2,7 +2,7 @@
 
 from datetime import datetime
 
-from sqlalchemy import BigInteger, CheckConstraint, ForeignKey, Index, UniqueConstraint, text
+from sqlalchemy import BigInteger, CheckConstraint, ForeignKey, Index, UniqueConstraint, false, text
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from kaijudex_db.columns import NEVER_REUSE_IDS, Key, Serial, ServerId
@@ -38,6 +38,7 @@ class Monster(Base):
     species: Mapped[str | None]
     species_identity: Mapped[str | None]
     second_type: Mapped[str | None]
+    is_shiny: Mapped[bool] = mapped_column(server_default=false())
 
     attacks: Mapped[list["Attack"]] = relationship(lazy="raise")
 

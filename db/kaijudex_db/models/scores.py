@@ -1,6 +1,8 @@
 """What members have achieved."""
 
-from sqlalchemy.orm import Mapped
+from datetime import datetime
+
+from sqlalchemy.orm import Mapped, mapped_column
 
 from kaijudex_db.columns import Key, ServerKey, TextKey
 from kaijudex_db.models.base import Base
@@ -17,7 +19,7 @@ class Catch(Base):
 
 
 class Score(Base):
-    """A member's lifetime totals in a server."""
+    """A member's lifetime totals in a server, and the exp of their latest week."""
 
     __tablename__ = "scores"
 
@@ -27,3 +29,6 @@ class Score(Base):
     species_caught: Mapped[int]
     """Those of their catches that are in the Pokédex in use."""
     invaders_felled: Mapped[int]
+    week_exp: Mapped[int] = mapped_column(server_default="0")
+    week_ends_at: Mapped[datetime | None]
+    """From then on, `week_exp` counts as 0."""

@@ -49,3 +49,31 @@ async def test_the_roster(member, friend):
     assert "Level 1 · ⭐ active" in card
     assert "(its own: 30)" in card
     assert "Rex 15" in await friend.presses(await member.runs("monster list"), "Next")
+
+
+async def test_paging_keeps_a_lists_type_and_order(member, gift):
+    for species in ["pidgey", *["weedle"] * 15, "ekans"]:
+        gift(member, species)
+    listed = await member.runs("monster list", type="POISON ", sort="newest")
+    assert "16 monsters" in listed
+    assert listed.text.index("Ekans") < listed.text.index("Weedle 15")
+    await member.presses(listed, "Next")
+    assert "**Weedle**" in listed
+    assert "Weedle 2" not in listed
+    assert "Pidgey" not in listed
+    assert "17 monsters" in await member.forges(listed, f"monster.page:{member.id}:1")
+    named = (await member.runs("monster list", sort="name")).text
+    assert named.index("Pidgey") < named.index("Weedle 2") < named.index("Weedle 10")
+    assert "no monster of the type" in await member.runs("monster list", type="fire")
+    assert "Did you mean" in await member.runs("monster list", type="poisen")
+
+
+async def test_anothers_list_hides_their_active_monster(member, friend, manager, gift):
+    gift(friend, "weedle")
+    gift(friend, "pidgey", exp=20)
+    theirs = await member.runs("monster list", member=friend.actor)
+    assert theirs.text.index("Pidgey") < theirs.text.index("Weedle")
+    assert "active" not in theirs
+    assert not theirs.controls
+    await manager.runs("manage block", member=friend.actor)
+    assert "Weedle" not in await member.runs("monster list", member=friend.actor)

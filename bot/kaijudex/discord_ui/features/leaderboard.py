@@ -2,6 +2,8 @@
 
 from enum import StrEnum
 
+from discord.utils import format_dt
+
 from kaijudex.discord_ui.framework import (
     Reply,
     ReplyMode,
@@ -11,13 +13,19 @@ from kaijudex.discord_ui.framework import (
     slash_command,
 )
 from kaijudex.discord_ui.framework.controls import button, pager
-from kaijudex.discord_ui.framework.text import mention
+from kaijudex.discord_ui.framework.text import GAP, mention
 from kaijudex.discord_ui.shared.buttons import catch_button
 from kaijudex.discord_ui.shared.cards import card, page_label
-from kaijudex.rules.leaderboard import MEASURES, Leaderboard, RankedMember
+from kaijudex.language import _, lazy_pgettext, ngettext
+from kaijudex.rules.leaderboard import Leaderboard, Measure, RankedMember
 from kaijudex.services.leaderboard import rank
 
-_UNITS = ("exp", "caught", "felled")
+_MEASURES = {
+    Measure.EXP: lazy_pgettext("leaderboard", "Exp"),
+    Measure.EXP_THIS_WEEK: lazy_pgettext("leaderboard", "This week"),
+    Measure.SPECIES_CAUGHT: lazy_pgettext("leaderboard", "Species caught"),
+    Measure.INVADERS_FELLED: lazy_pgettext("leaderboard", "Invaders felled"),
+}
 _MEDALS = {1: "🥇", 2: "🥈", 3: "🥉"}
 
 
@@ -28,39 +36,47 @@ class LeaderboardAction(StrEnum):
 
 @slash_command("leaderboard", ReplyMode.PERSONAL)
 async def leaderboard(request: Request) -> Reply:
-    """Members ranked by exp, species caught and invaders felled"""
+    """Members ranked by exp, exp this week, species caught and invaders felled"""
     return _ranking(await request.read(rank))
 
 
 @control(LeaderboardAction.MEASURE)
 @control(LeaderboardAction.PAGE)
 async def turn_page(request: Request, measure: int, page: int = 0) -> Reply:
-    if measure >= len(MEASURES):
+    if measure not in _MEASURES:
         raise out_of_date()
-    return _ranking(await request.read(rank, measure, page))
+    return _ranking(await request.read(rank, Measure(measure), page))
 
 
 def _ranking(board: Leaderboard) -> Reply:
-    if not board.standings:
-        return Reply(
-            card("Leaderboard", "Nobody has scored yet."), [[catch_button("Be the first")]]
-        )
-    embed = card(
-        f"Leaderboard: {MEASURES[board.measure]}",
-        *(_line(standing, board.measure) for standing in board.standings),
-        footer=[page_label(board.paging)],
-    )
+    lines = [_line(standing, board.measure) for standing in board.standings]
+    if board.week_ends_at:
+        lines = lines or [_("Nobody has earned exp this week yet.")]
+        lines += [GAP, _("A new week begins {when}.", when=format_dt(board.week_ends_at, "R"))]
+    elif not lines:
+        embed = card(_("Leaderboard"), _("Nobody has scored yet."))
+        return Reply(embed, [[catch_button(_("Be the first"))]])
+    title = _("Leaderboard: {measure}", measure=_MEASURES[board.measure]())
     measures = [
-        button(name.capitalize(), LeaderboardAction.MEASURE, i, disabled=i == board.measure)
-        for i, name in enumerate(MEASURES)
+        button(name(), LeaderboardAction.MEASURE, measure, disabled=measure is board.measure)
+        for measure, name in _MEASURES.items()
     ]
     pages = pager(board.paging.number, board.paging.pages, LeaderboardAction.PAGE, board.measure)
-    return Reply(embed, [measures, pages])
+    return Reply(card(title, *lines, footer=[page_label(board.paging)]), [measures, pages])
 
 
-def _line(standing: RankedMember, measure: int) -> str:
-    totals = [f"{total:,} {unit}" for total, unit in zip(standing.totals, _UNITS, strict=True)]
+def _line(standing: RankedMember, measure: Measure) -> str:
+    exp, caught, felled = standing.totals
+    totals: dict[Measure, str]
+    if measure is Measure.EXP_THIS_WEEK:
+        totals = {measure: _("{exp} exp", exp=standing.score)}
+    else:
+        totals = {
+            Measure.EXP: _("{exp} exp", exp=exp),
+            Measure.SPECIES_CAUGHT: ngettext("{count} caught", "{count} caught", caught),
+            Measure.INVADERS_FELLED: ngettext("{count} felled", "{count} felled", felled),
+        }
     totals[measure] = f"**{totals[measure]}**"
-    medal = _MEDALS.get(standing.rank) if standing.totals[measure] else None
+    medal = _MEDALS.get(standing.rank) if standing.score else None
     rank = medal or f"`{standing.rank}`"
-    return f"{rank} {mention(standing.user_id)} · {' · '.join(totals)}"
+    return f"{rank} {mention(standing.user_id)} · {' · '.join(totals.values())}"

@@ -1,31 +1,57 @@
 """/monster create, show, list, select, rename and release."""
 
 from enum import StrEnum
+from typing import Literal
 
+import discord
 from discord import app_commands
 from discord.app_commands import Range
 
-from kaijudex.discord_ui.framework import Reply, ReplyMode, Request, control, slash_command
+from kaijudex.discord_ui.framework import (
+    Reply,
+    ReplyMode,
+    Request,
+    control,
+    out_of_date,
+    slash_command,
+)
 from kaijudex.discord_ui.framework.controls import menu, pager
 from kaijudex.discord_ui.framework.text import mention
 from kaijudex.discord_ui.shared import autocomplete
 from kaijudex.discord_ui.shared.autocomplete import YOURS, YOURS_OR_ACTIVE
 from kaijudex.discord_ui.shared.buttons import SharedAction, catch_button, confirmation
-from kaijudex.discord_ui.shared.cards import AMBER, GREEN, card, notice, page_of, type_icon
+from kaijudex.discord_ui.shared.cards import (
+    AMBER,
+    GREEN,
+    card,
+    notice,
+    page_of,
+    type_icon,
+    type_label,
+)
 from kaijudex.discord_ui.shared.monsters import monster_card, monster_option, name_of
 from kaijudex.discord_ui.shared.portraits import thumbnail
+from kaijudex.language import _, lazy, ngettext, pgettext
+from kaijudex.rules.fingerprints import fingerprint
 from kaijudex.rules.monster import DEFAULT_HP
 from kaijudex.rules.owned_monster import OwnedMonster
-from kaijudex.services import monsters
+from kaijudex.services import monsters, roster
 from kaijudex.services.monsters import MAX_HP
-from kaijudex.wording.counts import counted
+from kaijudex.services.roster import Order, Roster
 from kaijudex.wording.monsters import FORFEIT
 
 _MONSTERS_A_PAGE = 15
+_ANY_TYPE = 0
+_ORDERS = {
+    Order.LEVEL: lazy("Highest level first"),
+    Order.NAME: lazy("By name"),
+    Order.NEWEST: lazy("Newest first"),
+}
 
 
 class RosterAction(StrEnum):
     PAGE = "monster.page"
+    FILTERED_PAGE = "monster.filtered_page"
     RELEASE = "monster.release"
 
 
@@ -36,7 +62,7 @@ class RosterAction(StrEnum):
 async def create(request: Request, name: str, hp: Range[int, 1, MAX_HP] = DEFAULT_HP) -> Reply:
     """Make a Normal monster, which becomes your active one"""
     monster = await request.write(monsters.create, name, hp)
-    return monster_card(monster, f"{name_of(monster)} joins you", colour=GREEN)
+    return monster_card(monster, _("{name} joins you", name=name_of(monster)), colour=GREEN)
 
 
 @slash_command("monster show", ReplyMode.PERSONAL)
@@ -53,14 +79,39 @@ async def open_card(request: Request, monster_id: int) -> Reply:
 
 
 @slash_command("monster list", ReplyMode.PERSONAL)
-async def list_monsters(request: Request) -> Reply:
-    """All your monsters"""
-    return await roster_page(request, request.actor.user_id, 0)
+@app_commands.describe(
+    member="Whose monsters. Default: yours", type="Only those of this type", sort="What to sort by"
+)
+@app_commands.autocomplete(type=autocomplete.types)
+async def list_monsters(
+    request: Request,
+    member: discord.Member | discord.User | None = None,
+    type: str | None = None,
+    sort: Literal["level", "name", "newest"] | None = None,
+) -> Reply:
+    """Your monsters, or another member's"""
+    owner_id = member.id if member else request.actor.user_id
+    is_visit = owner_id != request.actor.user_id
+    order = Order[sort.upper()] if sort else Order.LEVEL if is_visit else Order.ACTIVE_FIRST
+    found = await request.read(roster.of_member, owner_id, type, order)
+    return _roster_card(found, owner_id, is_visit, order, 0)
 
 
 @control(RosterAction.PAGE)
 async def roster_page(request: Request, owner_id: int, page: int) -> Reply:
-    return _roster_card(await request.read(monsters.list_all, owner_id), owner_id, page)
+    """For lists that were posted before there were filters."""
+    return await filtered_page(request, owner_id, False, _ANY_TYPE, Order.ACTIVE_FIRST, page)
+
+
+@control(RosterAction.FILTERED_PAGE)
+async def filtered_page(
+    request: Request, owner_id: int, is_visit: int, type: int, order: int, page: int
+) -> Reply:
+    if order >= len(Order):
+        raise out_of_date()
+    wanted = None if type == _ANY_TYPE else type
+    found = await request.read(roster.of_member, owner_id, wanted, Order(order))
+    return _roster_card(found, owner_id, bool(is_visit), Order(order), page)
 
 
 @slash_command("monster select", ReplyMode.PERSONAL)
@@ -82,7 +133,7 @@ async def make_active(request: Request, monster_id: int) -> Reply:
 async def rename(request: Request, monster: str, name: str) -> Reply:
     """Give a monster a new name"""
     renamed = await request.write(monsters.rename, monster, name)
-    return monster_card(renamed, f"Renamed to {name_of(renamed)}", colour=GREEN)
+    return monster_card(renamed, _("Renamed to {name}", name=name_of(renamed)), colour=GREEN)
 
 
 @slash_command("monster release", ReplyMode.PRIVATE)
@@ -100,51 +151,66 @@ async def confirm_release(request: Request, monster_id: int, was_warned: int = 0
 
 
 def _selected_card(monster: OwnedMonster) -> Reply:
-    return monster_card(monster, f"{name_of(monster)} is now active", colour=GREEN)
+    return monster_card(monster, _("{name} is now active", name=name_of(monster)), colour=GREEN)
 
 
-def _roster_card(monsters: list[OwnedMonster], owner_id: int, number: int) -> Reply:
-    if not monsters:
-        embed = notice(f"{mention(owner_id)} has no monster yet.").embed
-        return Reply(embed, [[catch_button("Catch one")]])
-    ranked = sorted(monsters, key=lambda monster: (not monster.is_active, -monster.exp))
-    page = page_of(ranked, number, _MONSTERS_A_PAGE)
+def _roster_card(found: Roster, owner_id: int, is_visit: bool, order: Order, number: int) -> Reply:
+    """A visitor is not shown the active monster, since a challenge keeps that hidden."""
+    listed, member, type = found.monsters, mention(owner_id), found.type and type_label(found.type)
+    if not listed:
+        text = (
+            _("{member} has no monster of the type {type}.", member=member, type=type)
+            if type
+            else _("{member} has no monster yet.", member=member)
+        )
+        return Reply(notice(text).embed, [] if is_visit else [[catch_button(_("Catch one"))]])
+    page = page_of(listed, number, _MONSTERS_A_PAGE)
     embed = card(
-        counted(len(monsters), "monster"),
-        f"Trained by {mention(owner_id)}",
-        *map(_roster_line, page.items),
-        footer=[str(page)],
+        " · ".join(
+            filter(None, [ngettext("{count} monster", "{count} monsters", len(listed)), type])
+        ),
+        _("Trained by {member}", member=member),
+        *(_roster_line(monster, is_visit) for monster in page.items),
+        footer=[_ORDERS[order]() if order in _ORDERS else "", str(page)],
     )
+    options = list(map(monster_option, page.items))
+    state = (owner_id, int(is_visit), fingerprint(found.type) if found.type else _ANY_TYPE, order)
     rows = [
-        [menu("Open a monster's card", list(map(monster_option, page.items)), SharedAction.SHOW)],
-        pager(page.number, page.count, RosterAction.PAGE, owner_id),
+        [] if is_visit else [menu(_("Open a monster's card"), options, SharedAction.SHOW)],
+        pager(page.number, page.count, RosterAction.FILTERED_PAGE, *state),
     ]
-    return Reply(embed, rows, thumbnail=thumbnail(ranked[0].look))
+    return Reply(embed, rows, thumbnail=thumbnail(listed[0].look))
 
 
 def _ask_before_release(monster: OwnedMonster, forfeits_exp: bool) -> Reply:
     embed = card(
-        f"Release {name_of(monster)}?",
-        f"It is level {monster.level:,}, and leaves for good with its attacks and exp.",
+        _("Release {name}?", name=name_of(monster)),
+        _(
+            "It is level {level}, and leaves for good with its attacks and exp.",
+            level=monster.level,
+        ),
         f"⚠️ **{FORFEIT}**" if forfeits_exp else "",
         colour=AMBER,
     )
-    buttons = confirmation("Release", RosterAction.RELEASE, monster.id, int(forfeits_exp))
+    buttons = confirmation(
+        pgettext("button", "Release"), RosterAction.RELEASE, monster.id, int(forfeits_exp)
+    )
     return Reply(embed, [buttons], thumbnail=thumbnail(monster.look))
 
 
 def _released_card(monster: OwnedMonster, successor: OwnedMonster | None) -> Reply:
-    news = f"**{name_of(monster)}** was released."
+    news = _("**{name}** was released.", name=name_of(monster))
     if successor:
-        return notice(f"{news} **{name_of(successor)}** is now active.")
-    return Reply(notice(news).embed, [[catch_button("Catch another")]])
+        return notice(" ".join([news, _("**{name}** is now active.", name=name_of(successor))]))
+    return Reply(notice(news).embed, [[catch_button(_("Catch another"))]])
 
 
-def _roster_line(monster: OwnedMonster) -> str:
+def _roster_line(monster: OwnedMonster, is_visit: bool) -> str:
     icons = "".join(map(type_icon, monster.types))
-    parts = [f"{icons} **{name_of(monster)}**", f"level\u00a0{monster.level:,}"]
-    if monster.is_active:
-        parts.append("⭐\u00a0active")
+    details = [_("level {level}", level=monster.level)]
+    if monster.is_active and not is_visit:
+        details.append(_("⭐ active"))
     if monster.can_evolve:
-        parts.append("can\u00a0evolve")
-    return " · ".join(parts)
+        details.append(_("can evolve"))
+    unbroken = (detail.replace(" ", "\u00a0") for detail in details)
+    return " · ".join([f"{icons} **{name_of(monster)}**", *unbroken])

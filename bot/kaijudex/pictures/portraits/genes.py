@@ -13,6 +13,7 @@ from kaijudex.pictures.portraits.emblems import IVORY
 from kaijudex.pictures.portraits.familiar import with_familiar_traits
 from kaijudex.pictures.portraits.pen import OUTLINE, Pen
 from kaijudex.pictures.portraits.type_styles import element_of, pick
+from kaijudex.pictures.shiny import shiny_coat
 from kaijudex.rules.elements import plays_as
 from kaijudex.rules.names import identity
 from kaijudex.rules.species import Look
@@ -50,6 +51,7 @@ class Genes:
         colours = self.element.colours
         coat = mix(self.inherited("coat", colours), self.own("tint", colours), 0.25)
         coat = _coat_of(look.colour) if look.colour else mix(coat, OUTLINE, 0.05 * self.stage)
+        coat = shiny_coat(coat) if look.is_shiny else coat
         self.coat = mix(coat, _ASHEN, 0.6) if is_out else coat
         self.belly = mix(self.coat, IVORY, 0.68)
         self.far_side = mix(self.coat, OUTLINE, 0.25)
