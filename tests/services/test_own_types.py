@@ -86,7 +86,8 @@ def test_a_stored_world_gets_its_types_on_upgrade(empty_url):
     with closing(Store(Settings(database_url=empty_url))) as store:
         with store.database.writing() as db:
             for new, old in (("Slime", "bug"), ("Eléctrico", "poison")):
-                db.execute(text(f"UPDATE pokemon SET type = '{new}' WHERE type = '{old}'"))
+                change = f"UPDATE pokemon SET type = '{new}' WHERE type = '{old}'"
+                db.execute(text(f"{change} AND pokedex_id = 2"))
         schema.upgrade(store.database)
         schema.prepare(store)
         upgraded = played(store)

@@ -12,10 +12,11 @@ from kaijudex.rules.invasion.daily import Threat
 from kaijudex.rules.invasion.defenders import Defender, Edge, Strike
 from kaijudex.rules.invasion.line import WAVE_SIZE, Invader, standing
 from kaijudex.rules.invasion.state import Board, Front, Invasion
+from kaijudex.rules.own_types import types_in_world
 from kaijudex.rules.server_settings import Starters
 from kaijudex.storage.pokedex import in_use
 from kaijudex.storage.pokedex.invaders import looks
-from kaijudex_db.models import Server
+from kaijudex_db.models import Pokedex, Server
 from kaijudex_db.models import invasions as tables
 
 FRONT_LENGTH = 5
@@ -37,8 +38,17 @@ _OPEN = _INVASIONS.where(
     tables.Invasion.battle_number.is_(None), tables.Invasion.is_daily == bindparam("is_daily")
 )
 
-_INVADER = [getattr(tables.Invader, field.name) for field in fields(Invader)]
-_LINE = select(*_INVADER).filter_by(invasion_id=bindparam("id")).order_by(tables.Invader.position)
+_PLAYS_AS = (
+    select(Pokedex.plays_as)
+    .where(Pokedex.server_id == _OTHER.server_id, _OTHER.id == bindparam("id"))
+    .label("plays_as")
+)
+_INVADER = [*(getattr(tables.Invader, field.name) for field in fields(Invader)), _PLAYS_AS]
+_LINE = (
+    select(*_INVADER)
+    .where(tables.Invader.invasion_id == bindparam("id"))
+    .order_by(tables.Invader.position)
+)
 _ANY_INVADER = aliased(tables.Invader)
 _FRONT = (
     select(
@@ -69,6 +79,7 @@ _DEFENDERS = (
         tables.DefenderAttack.name.label("attack"),
         tables.DefenderAttack.target_position,
         tables.DefenderAttack.damage,
+        _PLAYS_AS,
     )
     .join(tables.Defender.attacks)
     .where(tables.Defender.invasion_id == bindparam("id"))
@@ -129,7 +140,7 @@ def front(db: Connection, server_id: int, id: int) -> Front | None:
         turns=row.turns,
         open_daily_id=row.open_daily_id,
         total=row.total,
-        line=[Invader(r.position, r.name, r.type, r.max_hp, r.hp, r.second_type) for r in rows],
+        line=list(map(_invader, rows)),
     )
 
 
@@ -148,7 +159,7 @@ def paid_strikers(db: Connection, id: int) -> list[tuple[int, int]]:
 def _invasion(db: Connection, query: Select[*tuple[Any, ...]], **values: int) -> Invasion | None:
     if (row := db.execute(query, values).first()) is None:
         return None
-    invaders = [Invader(*invader) for invader in db.execute(_LINE, {"id": row.id}).all()]
+    invaders = list(map(_invader, db.execute(_LINE, {"id": row.id}).all()))
     waiting = {invader.name for invader in standing(invaders)}
     return Invasion(
         id=row.id,
@@ -173,6 +184,15 @@ def _invasion(db: Connection, query: Select[*tuple[Any, ...]], **values: int) ->
     )
 
 
+def _invader(row: AnyRow) -> Invader:
+    type, *second = _types(row)
+    return Invader(row.position, row.name, type, row.max_hp, row.hp, *second)
+
+
+def _types(row: AnyRow) -> tuple[str, ...]:
+    return types_in_world(row.type, row.second_type, row.plays_as or {})
+
+
 def _defenders(rows: Iterable[AnyRow]) -> list[Defender]:
     """Each row is a defender's columns, then those of one attack that it brought."""
     defenders = []
@@ -186,7 +206,7 @@ def _defenders(rows: Iterable[AnyRow]) -> list[Defender]:
                 monster_id=first.monster_id,
                 name=first.name,
                 is_at_home=first.is_at_home,
-                edge=Edge(tuple(filter(None, (first.type, first.second_type))), first.edge_bonus),
+                edge=Edge(_types(first), first.edge_bonus),
                 is_paid=first.is_paid,
                 exp_gained=first.exp_gained,
                 prize=first.prize,

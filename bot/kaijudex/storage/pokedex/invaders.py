@@ -5,7 +5,8 @@ from collections.abc import Collection
 from sqlalchemy import select
 
 from kaijudex.rules.invasion.line import SPACE_MONSTERS, PossibleInvader
-from kaijudex.rules.species import Look, shown_name, types_of
+from kaijudex.rules.own_types import types_in_world
+from kaijudex.rules.species import Look, shown_name
 from kaijudex.storage.pokedex import StoredPokedex, search
 from kaijudex.storage.pokedex.query_cache import Source, cached, here
 from kaijudex_db.models.pokedex import Pokemon
@@ -20,8 +21,8 @@ _MARKED = (
 @cached
 def possible(source: Source) -> tuple[PossibleInvader, ...]:
     marked = (
-        PossibleInvader(shown_name(name, shown_as), types_of(type, second_type))
-        for name, shown_as, type, second_type in source.rows(_MARKED)
+        PossibleInvader(shown_name(name, shown_as), types_in_world(type, second, source.plays_as))
+        for name, shown_as, type, second in source.rows(_MARKED)
     )
     return tuple(marked) or SPACE_MONSTERS
 
