@@ -3,7 +3,7 @@ from random import Random
 import pytest
 
 from kaijudex.actor import Actor
-from kaijudex.rules.species import Species
+from kaijudex.rules.species import Rarity, Species
 from kaijudex.services.pokedex import counts_and_routes
 from tests.support.data import NOON
 from tests.support.scenes.pokedex import give_catches, use_species
@@ -94,6 +94,17 @@ async def test_types_counts_routes_and_the_world(club, member):
     assert "Asia · 50 species · 1 caught" in world
     assert "all types" in world.message.attachments[0].description
     assert "Ivysaur ✅" in await member.picks(world, "Visit a continent", "Asia")
+
+
+async def test_a_route_leads_with_the_best_odds_of_a_new_species(club, member):
+    crowd = [Species(name, "bug", ("Asia",)) for name in ("ant", "bee", "fly", "old", "older")]
+    rare = Species("gem", "rock", ("Peru",), rarity=Rarity.RARE)
+    install(club, [*crowd, rare, Species("llama", "normal", ("Peru",))])
+    give_catches(*as_actor(club, member), "old", "older", "gem")
+    route = await member.runs("pokedex route")
+    assert route.text.startswith("Visit Peru next")
+    assert "new 80% of the time" in route
+    assert route.buttons == ["Catch in Peru"]
 
 
 async def test_only_a_hard_route_leaves_the_process(club, member, monkeypatch):

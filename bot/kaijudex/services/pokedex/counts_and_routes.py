@@ -14,7 +14,7 @@ from kaijudex.rules.shortest_route import Route, plan_route
 from kaijudex.rules.species import ListedSpecies
 from kaijudex.rules.species_names import SpeciesNames
 from kaijudex.storage import catches
-from kaijudex.storage.pokedex import StoredPokedex, in_use, listing, search
+from kaijudex.storage.pokedex import StoredPokedex, in_use, listing, search, totals
 from kaijudex.storage.store import Store
 
 MAX_NAMES = 200
@@ -33,6 +33,8 @@ class Wanted:
     shown_names: dict[str, str]
     uncaught: int | None
     """How many the member lacks in all, if they named none."""
+    odds: dict[str, float]
+    """For each continent, the chance that a catch there is one of them. The best is first."""
 
 
 def count(store: Store, actor: Actor, names: Sequence[str]) -> tuple[dict[str, int], list[str]]:
@@ -82,10 +84,16 @@ def _with_homes(
     pokedex: StoredPokedex, chosen: Sequence[ListedSpecies], uncaught: int | None
 ) -> Wanted:
     homes = listing.homes(pokedex, [one.number for one in chosen])
+    weights: Counter[str] = Counter()
+    for one in chosen:
+        weights.update(dict.fromkeys(homes[one.number], one.rarity.weight))
+    places = totals.continents(pokedex).by_name
+    odds = [(name, weight / places[name].weight) for name, weight in weights.most_common()]
     return Wanted(
         {one.name: homes[one.number] for one in chosen},
         {one.name: one.shown_name for one in chosen},
         uncaught,
+        dict(sorted(odds, key=lambda place: -place[1])),
     )
 
 

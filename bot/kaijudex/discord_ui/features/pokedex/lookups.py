@@ -97,15 +97,21 @@ def route(wanted: Wanted, plan: Route, member_id: int) -> Reply:
         capitalised(stop): sorted((wanted.shown_names[name] for name in names), key=identity)
         for stop, names in plan.stops.items()
     }
-    lead = []
+    title, lead, first = route_headline(plan), [], next(iter(plan.stops))
     if wanted.uncaught:
-        lead = [route_scope(len(wanted.homes), wanted.uncaught, mention(member_id)), GAP]
+        first, odds = next(iter(wanted.odds.items()))
+        scope = route_scope(len(wanted.homes), wanted.uncaught, mention(member_id))
+        lead = [GAP, f"**{title}**", scope, GAP]
+        title = _("Visit {continent} next", continent=short(first))
+        if len(wanted.homes) == wanted.uncaught:  # Or the odds would leave some out.
+            percent = max(round(100 * odds), 1)
+            lead.insert(0, _("A catch there is new {percent}% of the time.", percent=percent))
     lines, files = _stops(stops, 2 * DESCRIPTION), []
     if length("\n".join(lead + lines)) > DESCRIPTION:
         lines = _stops(stops, max(DESCRIPTION // len(stops) - 200, 100))
         files = [File("route.txt", route_report(replace(plan, stops=stops)).encode())]
-    embed = card(route_headline(plan), *lead, *lines)
-    return Reply(embed, [[_catch_in(next(iter(plan.stops)))]], files)
+    embed = card(title, *lead, *lines)
+    return Reply(embed, [[_catch_in(first)]], files)
 
 
 def export(file: bytes) -> Reply:
