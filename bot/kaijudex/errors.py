@@ -4,7 +4,8 @@ from collections.abc import Callable
 from datetime import UTC, datetime
 from typing import NamedTuple
 
-from kaijudex.language import Message, _
+from kaijudex.catalogues import ENGLISH
+from kaijudex.language import Message, _, speaking
 
 
 class NextStep(NamedTuple):
@@ -74,3 +75,11 @@ class OutOfDate(Refusal):
 
 def already_exists(path: object) -> Refusal:
     return Refusal(f"{path} already exists. Choose another name, or move that file.")
+
+
+def unavailable(message: Message) -> Unavailable:
+    """With a note for the host's log, which is in English."""
+    error = Unavailable(message())
+    with speaking(ENGLISH):
+        error.add_note(message())
+    return error

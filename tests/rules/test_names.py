@@ -22,7 +22,11 @@ NAMES = [
     "Flabébé",
     "カラカラ",
 ]
-THING = NameKind("thing", NextStep(lazy("See {command}."), "help"))
+THING = NameKind(
+    lazy("No thing is called {name}."),
+    lazy("{name} fits more than one thing."),
+    NextStep(lazy("See {command}."), "help"),
+)
 INDEX = NameIndex([*NAMES, "pikachu", "raichu", "mewtwo", "mew", "?!"])
 
 

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from kaijudex.actor import Actor
 from kaijudex.errors import Refusal
+from kaijudex.language import _
 from kaijudex.storage import allowances
 from kaijudex.storage.store import Store
 
@@ -23,8 +24,11 @@ def count_upload(store: Store, actor: Actor) -> None:
     with store.writing_once(replace(actor, interaction_id=None)) as db:
         if not allowances.per_minute(actor, "upload", limit).use(db):
             raise Refusal(
-                f"You have reached the limit of {limit} battles and imports a minute. "
-                "Try again in a minute."
+                _(
+                    "You have reached the limit of {limit} battles and imports a minute. "
+                    "Try again in a minute.",
+                    limit=limit,
+                )
             )
 
 
@@ -32,6 +36,9 @@ def count_costly(store: Store, actor: Actor) -> None:
     with store.writing_locked(actor.server_id) as db:
         if not allowances.per_minute(actor, "costly", COSTLY_PER_MINUTE).use(db):
             raise Refusal(
-                f"You have reached the limit of {COSTLY_PER_MINUTE} long searches, exports and "
-                "large files a minute. Try again in a minute."
+                _(
+                    "You have reached the limit of {limit} long searches, exports and "
+                    "large files a minute. Try again in a minute.",
+                    limit=COSTLY_PER_MINUTE,
+                )
             )

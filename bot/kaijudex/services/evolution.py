@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from kaijudex.actor import Actor
 from kaijudex.errors import NextStep, OutOfDate, Refusal
-from kaijudex.language import lazy
+from kaijudex.language import _, lazy
 from kaijudex.rules.fingerprints import fingerprint
 from kaijudex.rules.growth import exp_at_level
 from kaijudex.rules.owned_monster import OwnedMonster, default_name
@@ -47,7 +47,7 @@ def evolve_by_id(
         ways = [way for way in _ways(db, actor, monster) if into in (None, fingerprint(way.name))]
         if not ways:
             raise OutOfDate(
-                "The Pokédex no longer lists that evolution.",
+                _("The Pokédex no longer lists that evolution."),
                 NextStep(lazy("Choose again with {command}."), "monster evolve"),
             )
         return _evolve(db, actor, monster, ways)
@@ -74,25 +74,33 @@ def _changed_since(db: Connection, actor: Actor, monster: OwnedMonster, was: int
     while name and (listed := in_use.rows_among([name]).get(name)):
         if (name := listed.evolves_from) and fingerprint(name) == was:
             return OutOfDate(
-                f"{monster.shown_name} has already evolved.",
+                _("{name} has already evolved.", name=monster.shown_name),
                 NextStep(lazy("See it with {command}."), "monster show"),
             )
     return OutOfDate(
-        f"The species of {monster.shown_name} has changed since that button was posted.",
+        _(
+            "The species of {name} has changed since that button was posted.",
+            name=monster.shown_name,
+        ),
         NextStep(lazy("Look again with {command}."), "monster show"),
     )
 
 
 def _not_ready(monster: OwnedMonster, others: list[OwnedMonster]) -> Refusal:
     if (level := monster.evolves_at) is None:
-        cause = f"{monster.shown_name} does not evolve."
+        cause = _("{name} does not evolve.", name=monster.shown_name)
         step = NextStep(lazy("Find one that does with {command}."), "catch")
     else:
         to_go = exp_at_level(level) - monster.exp
-        cause = f"{monster.shown_name} evolves at level {level}, which is {to_go} exp away."
+        cause = _(
+            "{name} evolves at level {level}, which is {exp} exp away.",
+            name=monster.shown_name,
+            level=level,
+            exp=to_go,
+        )
         step = NextStep(lazy("Earn some with {command}."), "monster fight")
     if ready := next((other for other in others if other.can_evolve), None):
-        cause += f" {ready.shown_name} is ready, though."
+        cause = " ".join([cause, _("{name} is ready, though.", name=ready.shown_name)])
         step = NextStep(lazy("Choose it with {command}."), "monster evolve")
     return Refusal(cause, step)
 

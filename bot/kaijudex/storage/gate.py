@@ -6,7 +6,7 @@ from sqlalchemy import Connection, bindparam, exists, select
 
 from kaijudex.actor import Actor
 from kaijudex.errors import NextStep, Refusal
-from kaijudex.language import lazy
+from kaijudex.language import _, lazy
 from kaijudex.storage.invasion.ending import OVERDUE
 from kaijudex_db.models import Block, Server
 
@@ -46,6 +46,9 @@ def admit(actor: Actor, standing: Standing, *, even_if_blocked: bool) -> None:
     # A manager could lift the block anyway.
     if standing.is_blocked and not (even_if_blocked or actor.is_manager):
         raise Refusal(
-            "This server's managers have blocked you from Kaijudex here. Ask one of them about it.",
+            _(
+                "This server's managers have blocked you from Kaijudex here. "
+                "Ask one of them about it."
+            ),
             NextStep(lazy("You can still get your data with {command}."), "privacy export"),
         )

@@ -9,6 +9,7 @@ from sqlalchemy import Connection, bindparam, exc, insert, select, text
 
 from kaijudex.actor import Actor
 from kaijudex.errors import AlreadyHandled, Unavailable
+from kaijudex.language import _
 from kaijudex.settings import Settings
 from kaijudex.storage import connection, gate
 from kaijudex.storage.invasion.ending import settle_overdue
@@ -110,6 +111,6 @@ def _outages_as_refusals() -> Iterator[None]:
     except connection.DATABASE_ERRORS as error:
         if not connection.is_outage(error):
             raise
-        refusal = Unavailable("I cannot use my database right now. Try again in a minute.")
+        refusal = Unavailable(_("I cannot use my database right now. Try again in a minute."))
         refusal.add_note(connection.cause_of(error))  # For the host's eyes.
         raise refusal from None

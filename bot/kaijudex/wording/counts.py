@@ -2,11 +2,12 @@
 
 from collections.abc import Mapping
 
-from kaijudex.rules.quantities import format_number, plural
+from kaijudex.language import format_number
 
 
 def counted(number: int, noun: str, nouns: str = "") -> str:
-    return plural(number, "{count} {noun}", "{count} {nouns}", noun=noun, nouns=nouns or f"{noun}s")
+    """English only: for the command line. Members' text uses `ngettext`."""
+    return f"{number:,} {noun if number == 1 else nouns or f'{noun}s'}"
 
 
 def tallies(counts: Mapping[str, int]) -> list[str]:

@@ -3,8 +3,8 @@
 from kaijudex.formats.pokedex.layout import Layout
 from kaijudex.formats.pokedex.reader import PokedexReading
 from kaijudex.formats.pokedex.roles import Role
-from kaijudex.language import pgettext
-from kaijudex.rules.quantities import plural, some_of
+from kaijudex.language import ngettext, pgettext
+from kaijudex.rules.quantities import some_of
 from kaijudex.rules.safe_text import shorten
 from kaijudex.rules.species import Rarity, Species
 from kaijudex.wording.counts import counted
@@ -26,7 +26,7 @@ def columns_for(layout: Layout, role: Role) -> str:
     numbers = [column.name for column in columns if not column.heading]
     parts = [some_of(headed, _ITEMS_SHOWN)] if headed else []
     if which := some_of(numbers, _ITEMS_SHOWN):
-        parts.append(plural(len(numbers), "column {which}", "columns {which}", which=which))
+        parts.append(ngettext("column {which}", "columns {which}", len(numbers), which=which))
     return ", ".join(parts)
 
 

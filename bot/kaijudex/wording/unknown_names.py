@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from kaijudex.errors import NextStep, Refusal
-from kaijudex.language import lazy
+from kaijudex.language import Message, _, format_list, lazy
 from kaijudex.rules.name_search import NameIndex
 from kaijudex.rules.safe_text import quoted
 
@@ -13,10 +13,11 @@ _NEAR_MISSES_NAMED = 3
 
 @dataclass(frozen=True)
 class NameKind:
-    """What a name is the name of, and where a member can see them all."""
+    """What to say of a name that fits none or several, and where a member can see them all."""
 
-    noun: str
-    see_all: NextStep | str
+    unknown: Message
+    ambiguous: Message
+    see_all: NextStep | Message
     """A command, or else a sentence."""
 
     def find(self, names: NameIndex, typed: str) -> str:
@@ -27,23 +28,48 @@ class NameKind:
         raise self.refusal(typed, matches, names.suggest(typed, _NEAR_MISSES_NAMED))
 
     def refusal(self, typed: str, matches: list[str], near_misses: list[str]) -> Refusal:
-        if matches:
-            problem = f"{quoted(typed)} fits more than one {self.noun}."
-        else:
-            problem = f"No {self.noun} is called {quoted(typed)}."
+        problem = (self.ambiguous if matches else self.unknown)(name=quoted(typed))
         if nearest := matches[:_MATCHES_NAMED] or near_misses[:_NEAR_MISSES_NAMED]:
-            return Refusal(f"{problem} Did you mean {' or '.join(map(quoted, nearest))}?")
-        if isinstance(self.see_all, str):
-            return Refusal(f"{problem} {self.see_all}")
-        return Refusal(problem, self.see_all)
+            advice = _("Did you mean {names}?", names=format_list(list(map(quoted, nearest)), "or"))
+        elif isinstance(self.see_all, NextStep):
+            return Refusal(problem, self.see_all)
+        else:
+            advice = self.see_all()
+        return Refusal(f"{problem} {advice}")
 
 
-POKEMON = NameKind("species", NextStep(lazy("Browse them with {command}."), "pokedex continent"))
-CONTINENT = NameKind("continent", NextStep(lazy("See them all in {command}."), "pokedex world"))
-TYPE = NameKind("type", NextStep(lazy("See them all in {command}."), "pokedex world"))
-TIME_ZONE = NameKind("time zone", "Give a large city or an offset, such as Berlin or UTC+2.")
-ATTACK = NameKind("attack", NextStep(lazy("See them all with {command}."), "monster attacks"))
-OWN_MONSTER = NameKind(
-    "monster of yours", NextStep(lazy("See yours with {command}."), "monster list")
+POKEMON = NameKind(
+    lazy("No species is called {name}."),
+    lazy("{name} fits more than one species."),
+    NextStep(lazy("Browse them with {command}."), "pokedex continent"),
 )
-MEMBERS_MONSTER = NameKind("monster of theirs", "Choose one from the list as you type.")
+CONTINENT = NameKind(
+    lazy("No continent is called {name}."),
+    lazy("{name} fits more than one continent."),
+    NextStep(lazy("See them all in {command}."), "pokedex world"),
+)
+TYPE = NameKind(
+    lazy("No type is called {name}."),
+    lazy("{name} fits more than one type."),
+    NextStep(lazy("See them all in {command}."), "pokedex world"),
+)
+TIME_ZONE = NameKind(
+    lazy("No time zone is called {name}."),
+    lazy("{name} fits more than one time zone."),
+    lazy("Give a large city or an offset, such as Berlin or UTC+2."),
+)
+ATTACK = NameKind(
+    lazy("No attack is called {name}."),
+    lazy("{name} fits more than one attack."),
+    NextStep(lazy("See them all with {command}."), "monster attacks"),
+)
+OWN_MONSTER = NameKind(
+    lazy("No monster of yours is called {name}."),
+    lazy("{name} fits more than one monster of yours."),
+    NextStep(lazy("See yours with {command}."), "monster list"),
+)
+MEMBERS_MONSTER = NameKind(
+    lazy("No monster of theirs is called {name}."),
+    lazy("{name} fits more than one monster of theirs."),
+    lazy("Choose one from the list as you type."),
+)

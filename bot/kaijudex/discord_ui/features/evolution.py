@@ -13,6 +13,7 @@ from kaijudex.discord_ui.shared.buttons import SharedAction
 from kaijudex.discord_ui.shared.cards import GREEN, SHORT_NAME, card, page_of, type_label
 from kaijudex.discord_ui.shared.monsters import NEW_SPECIES, monster_card, name_of, type_names
 from kaijudex.discord_ui.shared.portraits import thumbnail
+from kaijudex.language import _
 from kaijudex.rules.fingerprints import fingerprint
 from kaijudex.services import evolution
 from kaijudex.services.evolution import Choice, Evolution
@@ -50,8 +51,12 @@ def _outcome_card(result: Evolution | Choice) -> Reply:
     monster = result.monster
     return monster_card(
         monster,
-        f"{name_of(result.before)} evolved into {plain(monster.shown_species or '')}!",
-        f"Raised by {mention(result.user_id)}.",
+        _(
+            "{name} evolved into {species}!",
+            name=name_of(result.before),
+            species=plain(monster.shown_species or ""),
+        ),
+        _("Raised by {member}.", member=mention(result.user_id)),
         NEW_SPECIES if result.is_new_species else "",
         colour=GREEN,
     )
@@ -60,8 +65,8 @@ def _outcome_card(result: Evolution | Choice) -> Reply:
 def _choice_card(choice: Choice, number: int) -> Reply:
     monster, page = choice.monster, page_of(choice.ways, number, MAX_OPTIONS)
     embed = card(
-        f"What will {name_of(monster)} become?",
-        "It keeps its exp and attacks. There is no way back.",
+        _("What will {name} become?", name=name_of(monster)),
+        _("It keeps its exp and attacks. There is no way back."),
         GAP,
         *(f"**{plain(s.shown_name, SHORT_NAME)}** · {type_label(*s.types)}" for s in page.items),
         footer=[str(page)],
@@ -71,7 +76,7 @@ def _choice_card(choice: Choice, number: int) -> Reply:
     ]
     was = fingerprint(monster.species or "")
     rows = [
-        [menu("Evolve into…", options, EvolutionAction.EVOLVE_INTO, monster.id, was)],
+        [menu(_("Evolve into…"), options, EvolutionAction.EVOLVE_INTO, monster.id, was)],
         pager(page.number, page.count, EvolutionAction.PAGE, monster.id),
     ]
     return Reply(embed, rows, thumbnail=thumbnail(monster.look))

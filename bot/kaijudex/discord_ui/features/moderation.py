@@ -13,6 +13,7 @@ from kaijudex.discord_ui.framework.text import command, mention, plain
 from kaijudex.discord_ui.shared.boards import updating_boards
 from kaijudex.discord_ui.shared.buttons import confirmation
 from kaijudex.discord_ui.shared.cards import RED, card, notice
+from kaijudex.language import _, pgettext
 from kaijudex.services.manage import moderation
 
 Person = discord.Member | discord.User
@@ -42,8 +43,12 @@ async def rename(request: Request, member: Person, monster: str, name: str) -> R
     """Rename a member's monster, in history too"""
     renamed = await request.write(moderation.rename, member.id, monster, name)
     reply = notice(
-        f"{mention(member.id)}'s monster is now **{plain(renamed)}**, in history and "
-        "in any open game too. Messages already posted stay as they are."
+        _(
+            "{member}'s monster is now **{name}**, in history and "
+            "in any open game too. Messages already posted stay as they are.",
+            member=mention(member.id),
+            name=plain(renamed),
+        )
     )
     return updating_boards(request, reply)
 
@@ -58,9 +63,14 @@ async def block(request: Request, member: Person) -> Reply:
     )
     await request.write(moderation.block, member.id, is_a_manager=is_a_manager)
     return notice(
-        f"{mention(member.id)} is blocked, and off the leaderboard. They keep their monsters, "
-        f"and can use only {command('privacy export')} and {command('privacy delete')}. "
-        f"Lift it with {command('manage unblock')}."
+        _(
+            "{member} is blocked, and off the leaderboard. They keep their monsters, "
+            "and can use only {export} and {delete}. Lift it with {unblock}.",
+            member=mention(member.id),
+            export=command("privacy export"),
+            delete=command("privacy delete"),
+            unblock=command("manage unblock"),
+        )
     )
 
 
@@ -69,7 +79,7 @@ async def block(request: Request, member: Person) -> Reply:
 async def unblock(request: Request, member: Person) -> Reply:
     """Let a blocked member play again"""
     await request.write(moderation.unblock, member.id)
-    return notice(f"{mention(member.id)} can play again.")
+    return notice(_("{member} can play again.", member=mention(member.id)))
 
 
 @slash_command("manage reset", ReplyMode.PRIVATE)
@@ -78,14 +88,21 @@ async def reset(request: Request, member: Person) -> Reply:
     """Clear a member's monsters and scores. Asks first"""
     moderation.require_permission(request.actor)
     embed = card(
-        "Reset this member?",
-        f"{mention(member.id)}'s monsters, catches and scores go for good. History stays.",
+        _("Reset this member?"),
+        _(
+            "{member}'s monsters, catches and scores go for good. History stays.",
+            member=mention(member.id),
+        ),
         colour=RED,
     )
-    return Reply(embed, [confirmation("Reset", ModerationAction.RESET_MEMBER, member.id)])
+    return Reply(
+        embed, [confirmation(pgettext("button", "Reset"), ModerationAction.RESET_MEMBER, member.id)]
+    )
 
 
 @control(ModerationAction.RESET_MEMBER)
 async def confirm_reset(request: Request, member_id: int) -> Reply:
     await request.write(moderation.reset, member_id)
-    return notice(f"{mention(member_id)} starts afresh, with no monsters or scores.")
+    return notice(
+        _("{member} starts afresh, with no monsters or scores.", member=mention(member_id))
+    )

@@ -8,7 +8,7 @@ from kaijudex.discord_ui.shared.boards import updating_boards
 from kaijudex.discord_ui.shared.buttons import confirmation
 from kaijudex.discord_ui.shared.cards import RED, card, notice
 from kaijudex.errors import NextStep, Refusal
-from kaijudex.language import lazy
+from kaijudex.language import _, lazy
 from kaijudex.services import admission, privacy
 
 
@@ -21,8 +21,8 @@ async def export(request: Request) -> Reply:
     """Download all that is kept about you in this server"""
     data = await request.run_slowly(privacy.export)
     embed = card(
-        "Your data in this server",
-        "The file holds all that I keep about you here. To remove it, use `/privacy delete`.",
+        _("Your data in this server"),
+        _("The file holds all that I keep about you here. To remove it, use `/privacy delete`."),
     )
     return Reply(embed, files=[File("kaijudex-data.json", data)])
 
@@ -32,14 +32,16 @@ async def delete(request: Request) -> Reply:
     """Delete your data in this server. Asks first"""
     await request.read(admission.admit, even_if_blocked=True)
     embed = card(
-        "Delete your data in this server?",
-        "Your monsters, catches, scores and uploaded battles go for good. "
-        "Fights and invasions that you shared stay, without your name.",
+        _("Delete your data in this server?"),
+        _(
+            "Your monsters, catches, scores and uploaded battles go for good. "
+            "Fights and invasions that you shared stay, without your name."
+        ),
         colour=RED,
-        footer=["Today's limits are not reset", "Get a copy first with /privacy export"],
+        footer=[_("Today's limits are not reset"), _("Get a copy first with /privacy export")],
     )
     return Reply(
-        embed, [confirmation("Delete my data", PrivacyAction.ERASE, request.actor.user_id)]
+        embed, [confirmation(_("Delete my data"), PrivacyAction.ERASE, request.actor.user_id)]
     )
 
 
@@ -47,8 +49,8 @@ async def delete(request: Request) -> Reply:
 async def confirm_delete(request: Request, member_id: int) -> Reply:
     if member_id != request.actor.user_id:
         raise Refusal(
-            "That button is another member's.",
+            _("That button is another member's."),
             NextStep(lazy("For your own data, use {command}."), "privacy delete"),
         )
     await request.write(privacy.erase)
-    return updating_boards(request, notice("Your data in this server is deleted."))
+    return updating_boards(request, notice(_("Your data in this server is deleted.")))

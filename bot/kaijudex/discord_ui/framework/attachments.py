@@ -7,6 +7,7 @@ from dataclasses import replace
 from kaijudex.discord_ui.framework.reply import File, Reply
 from kaijudex.discord_ui.framework.workers import WorkerPool
 from kaijudex.formats.limits import MIB
+from kaijudex.language import _
 
 # Discord takes 25 MiB in one request, of which the message needs a little.
 _ROOM_IN_A_MESSAGE = 24 * MIB
@@ -24,8 +25,8 @@ async def fit_files(reply: Reply, limit: int, pool: WorkerPool, server_id: int) 
             files.append(fitted)
         else:
             reply.embed.add_field(
-                name=f"{file.name} is too large for Discord",
-                value="Even zipped. The host can get it with the `kaijudex` command line.",
+                name=_("{file} is too large for Discord", file=file.name),
+                value=_("Even zipped. The host can get it with the `kaijudex` command line."),
                 inline=False,
             )
     return replace(reply, files=files)

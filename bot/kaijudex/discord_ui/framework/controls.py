@@ -10,6 +10,7 @@ from discord import ButtonStyle
 from kaijudex.actor import MAX_ID
 from kaijudex.discord_ui.framework.reply import Row
 from kaijudex.discord_ui.framework.text import clip
+from kaijudex.language import pgettext
 
 MAX_OPTIONS = 25
 _NONCE_MARK = ":~"
@@ -82,9 +83,9 @@ def pager(page: int, pages: int, action: str, *numbers: int) -> Row:
     if pages <= 1:
         return []
     # With two pages both ways lead to the same one, and ids in a message must differ.
-    back = [button("Previous", action, *numbers, (page - 1) % pages)] if pages > 2 or page else []
-    onward = [button("Next", action, *numbers, (page + 1) % pages)] if pages > 2 or not page else []
-    return back + onward
+    back = button(pgettext("button", "Previous"), action, *numbers, (page - 1) % pages)
+    onward = button(pgettext("button", "Next"), action, *numbers, (page + 1) % pages)
+    return [back, onward] if pages > 2 else [back if page else onward]
 
 
 class FormField(NamedTuple):

@@ -11,6 +11,7 @@ import discord
 
 from kaijudex.actor import Admission
 from kaijudex.discord_ui.framework.reply import Reply
+from kaijudex.language import _
 
 log = logging.getLogger(__name__)
 
@@ -24,7 +25,6 @@ _ALREADY_ACKNOWLEDGED = 40060
 # Missing permission, too large, a bad address, flagged as explicit, uploads limited in the server.
 _PICTURE_REFUSED = (50013, 40005, 50035, 20009, 400001)
 _ARRIVED_AT = "arrived_at"
-_ANSWERED_PRIVATELY = "I answered that in private."
 
 
 class ReplyMode(Enum):
@@ -95,7 +95,7 @@ class Delivery:
         if not self._is_acknowledged:
             await self._interaction.response.send_modal(form)
         else:  # A form can only be the first response.
-            too_late = discord.Embed(description="I was too slow to open that form. Try again.")
+            too_late = discord.Embed(description=_("I was too slow to open that form. Try again."))
             await self._finish(Reply(too_late, force_private=True))
 
     async def _send(self, reply: Reply) -> int | None:
@@ -125,7 +125,7 @@ class Delivery:
         if reply.force_private and not (self._owns_placeholder and self._is_placeholder_private):
             if self._owns_placeholder:
                 # A follow-up would take the public placeholder's place, whatever its own flag.
-                await interaction.edit_original_response(content=_ANSWERED_PRIVATELY)
+                await interaction.edit_original_response(content=_("I answered that in private."))
                 self._owns_placeholder = False
             await interaction.followup.send(**reply.as_new_message(), ephemeral=True)
             return None

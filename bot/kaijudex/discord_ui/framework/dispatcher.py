@@ -18,8 +18,8 @@ from kaijudex.discord_ui.framework.finishing import Finisher
 from kaijudex.discord_ui.framework.reply import Reply
 from kaijudex.discord_ui.framework.request import Request
 from kaijudex.discord_ui.framework.workers import BUSY, Workers
-from kaijudex.errors import AlreadyHandled, Refusal, Unavailable
-from kaijudex.language import speaking
+from kaijudex.errors import AlreadyHandled, Refusal, Unavailable, unavailable
+from kaijudex.language import lazy, speaking
 from kaijudex.services import admission
 from kaijudex.services.pokedex import art
 from kaijudex.storage.store import Store
@@ -119,9 +119,9 @@ class Dispatcher:
 
     async def _run(self, request: Request, handler: Handler) -> Reply | discord.ui.Modal:
         if self.is_closing:
-            raise Unavailable("I am restarting, so I did nothing. Try again in a minute.")
+            raise unavailable(lazy("I am restarting, so I did nothing. Try again in a minute."))
         if len(self.in_flight) > self.store.settings.backlog:
-            raise Unavailable(BUSY)
+            raise unavailable(BUSY)
         async with asyncio.timeout(_MAX_WORK_SECONDS):
             try:
                 reply = await handler(request)

@@ -10,7 +10,8 @@ from discord.utils import format_dt
 from kaijudex.discord_ui.framework.delivery import DISCORD_FAILURES, Delivery
 from kaijudex.discord_ui.framework.reply import Reply
 from kaijudex.discord_ui.framework.text import DESCRIPTION, command, plain
-from kaijudex.errors import Refusal, Unavailable
+from kaijudex.errors import Refusal, Unavailable, unavailable
+from kaijudex.language import _, lazy
 
 log = logging.getLogger(__name__)
 
@@ -25,15 +26,15 @@ def refusal(error: Refusal, reference: str | None = None) -> Reply:
     )
     embed = Embed(description=text, colour=_AMBER)
     if reference:
-        embed.set_footer(text=f"Reference {reference}")
+        embed.set_footer(text=_("Reference {reference}", reference=reference))
     return Reply(embed, force_private=True)
 
 
 def explain(error: Exception, name: str) -> tuple[str, Reply]:
     """The outcome for the metrics, and the reply."""
     if isinstance(error, TimeoutError):
-        error = Unavailable(
-            "That is taking too long. It may still happen, so check before a retry."
+        error = unavailable(
+            lazy("That is taking too long. It may still happen, so check before a retry.")
         )
     if isinstance(error, Unavailable):
         cause = " ".join(getattr(error, "__notes__", [str(error)]))
@@ -42,7 +43,7 @@ def explain(error: Exception, name: str) -> tuple[str, Reply]:
     if isinstance(error, Refusal):
         return "refused", refusal(error)
     reference = _log(logging.ERROR, f"{name} failed", error)
-    message = "Something went wrong on my side. Try again; if it keeps happening, tell the host."
+    message = _("Something went wrong on my side. Try again; if it keeps happening, tell the host.")
     return "failed", refusal(Refusal(message), reference)
 
 
@@ -52,7 +53,7 @@ async def apologise(error: Exception, name: str, delivery: Delivery) -> None:
         _log(logging.WARNING, f"{name} was handled, but Discord no longer knows the interaction")
         return
     reference = _log(logging.ERROR, f"Discord did not take the answer to {name}", error)
-    message = "Discord did not take all of my answer. Any change was saved, so check first."
+    message = _("Discord did not take all of my answer. Any change was saved, so check first.")
     try:
         await delivery.send(refusal(Refusal(message), reference))
     except DISCORD_FAILURES as second_error:

@@ -18,6 +18,7 @@ from kaijudex.discord_ui.framework.reply import Reply
 from kaijudex.discord_ui.framework.workers import Workers
 from kaijudex.errors import Refusal
 from kaijudex.formats.limits import FileKind
+from kaijudex.language import _
 from kaijudex.services import admission
 from kaijudex.storage.store import Service, Store
 
@@ -88,7 +89,7 @@ class Request:
                     data = await file.read()
             except DISCORD_FAILURES:
                 raise Refusal(
-                    "I could not download that file from Discord. Attach it again."
+                    _("I could not download that file from Discord. Attach it again.")
                 ) from None
             yield data
 

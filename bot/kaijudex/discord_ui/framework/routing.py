@@ -14,7 +14,7 @@ from kaijudex.discord_ui.framework.dispatcher import Dispatcher
 from kaijudex.discord_ui.framework.reply import Reply
 from kaijudex.discord_ui.framework.request import Request
 from kaijudex.errors import NextStep, Refusal
-from kaijudex.language import lazy
+from kaijudex.language import _, lazy
 
 Answer = Awaitable[Reply | discord.ui.Modal]
 Handler = TypeVar("Handler", bound=Callable[..., Answer])
@@ -81,7 +81,7 @@ async def route_click(interaction: discord.Interaction) -> None:
     data = cast(dict[str, Any], interaction.data)
     action, *texts = split_id(data["custom_id"])
     try:
-        _, handler, mode = CONTROLS[action]
+        _action, handler, mode = CONTROLS[action]
         numbers = parse_numbers(texts + data.get("values", []))
         inspect.signature(handler).bind(interaction, *numbers)
     except (KeyError, ValueError, TypeError):
@@ -95,7 +95,7 @@ async def route_click(interaction: discord.Interaction) -> None:
 async def refuse(interaction: discord.Interaction, error: Exception) -> None:
     """Answer an interaction that never reached a handler."""
 
-    async def fail(_: Request) -> Reply:
+    async def fail(_request: Request) -> Reply:
         raise error
 
     await dispatcher_of(interaction).answer(interaction, "unknown", ReplyMode.PRIVATE, fail)
@@ -103,5 +103,6 @@ async def refuse(interaction: discord.Interaction, error: Exception) -> None:
 
 def out_of_date() -> Refusal:
     return Refusal(
-        "That is out of date. Run the command again.", NextStep(lazy("Or see {command}."), "help")
+        _("That is out of date. Run the command again."),
+        NextStep(lazy("Or see {command}."), "help"),
     )

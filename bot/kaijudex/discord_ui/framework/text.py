@@ -6,6 +6,7 @@ Discord does not say how it counts characters, so lengths are in UTF-16 units: t
 import re
 from collections.abc import Mapping, Sequence
 
+from kaijudex.language import _
 from kaijudex.rules.names import MAX_NAME_LENGTH
 from kaijudex.rules.quantities import and_more, first_lines
 from kaijudex.rules.safe_text import visible
@@ -58,7 +59,7 @@ def fit(items: Sequence[str], room: int, separator: str = "\n") -> str:
 
 def mention(user_id: int | None) -> str:
     """The member's name takes its place on the way out."""
-    return f"<@{user_id}>" if user_id else "a former member"
+    return f"<@{user_id}>" if user_id else _("a former member")
 
 
 def command(name: str) -> str:

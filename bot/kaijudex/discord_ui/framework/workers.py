@@ -9,12 +9,13 @@ from time import perf_counter
 from typing import ParamSpec, TypeVar
 from weakref import WeakValueDictionary
 
-from kaijudex.errors import Unavailable
+from kaijudex.errors import unavailable
+from kaijudex.language import lazy
 
 P = ParamSpec("P")
 T = TypeVar("T")
 
-BUSY = "I am too busy right now, so I did nothing. Try again in a minute."
+BUSY = lazy("I am too busy right now, so I did nothing. Try again in a minute.")
 _MAX_WAIT_SECONDS = 30
 _MAX_SECONDS_BEHIND_WRITES = 0.25
 
@@ -111,4 +112,4 @@ class Workers:
 
 def _check_not_after(give_up_at: float) -> None:
     if perf_counter() > give_up_at:
-        raise Unavailable(BUSY)
+        raise unavailable(BUSY)

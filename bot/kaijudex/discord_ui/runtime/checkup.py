@@ -39,7 +39,7 @@ class JoinedServer(NamedTuple):
     def missing(self) -> list[str]:
         if self.granted.administrator:
             return []
-        return [name for flag, name in NEEDED.items() if not getattr(self.granted, flag)]
+        return [name() for flag, name in NEEDED.items() if not getattr(self.granted, flag)]
 
 
 @dataclass(frozen=True)

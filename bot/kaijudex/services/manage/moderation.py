@@ -2,7 +2,7 @@
 
 from kaijudex.actor import Actor
 from kaijudex.errors import NextStep, Refusal
-from kaijudex.language import lazy
+from kaijudex.language import _, lazy
 from kaijudex.rules.name_search import NameIndex
 from kaijudex.rules.names import identity
 from kaijudex.rules.owned_monster import checked_name
@@ -41,13 +41,15 @@ def block(store: Store, actor: Actor, member_id: int, *, is_a_manager: bool = Fa
     require_permission(actor)
     if is_a_manager or member_id == actor.user_id:
         raise Refusal(
-            "A manager cannot be blocked, as they could lift it themselves. "
-            "Take Manage Server from them first."
+            _(
+                "A manager cannot be blocked, as they could lift it themselves. "
+                "Take Manage Server from them first."
+            )
         )
     with store.writing_once(actor) as db:
         if not servers.block(db, actor.other_member(member_id)):
             raise Refusal(
-                "That member is blocked already.",
+                _("That member is blocked already."),
                 NextStep(lazy("Lift it with {command}."), "manage unblock"),
             )
         member_data.withdraw_offers(db, actor.other_member(member_id))
@@ -58,7 +60,7 @@ def unblock(store: Store, actor: Actor, member_id: int) -> None:
     with store.writing_once(actor) as db:
         if not servers.unblock(db, actor.other_member(member_id)):
             raise Refusal(
-                "That member is not blocked.",
+                _("That member is not blocked."),
                 NextStep(lazy("See who is in {command}."), "manage settings"),
             )
 

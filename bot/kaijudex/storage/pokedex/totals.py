@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from sqlalchemy import bindparam, select
 
 from kaijudex.errors import NextStep, Refusal
-from kaijudex.language import lazy
+from kaijudex.language import _, lazy
 from kaijudex.rules.fingerprints import fingerprint
 from kaijudex.rules.name_search import NameIndex
 from kaijudex.rules.own_types import in_world
@@ -43,7 +43,7 @@ class Groups:
             return self.by_name[self._kind.find(self.names, wanted)]
         if wanted not in self._by_fingerprint:
             raise Refusal(
-                "That is no longer in this server's Pokédex.",
+                _("That is no longer in this server's Pokédex."),
                 NextStep(lazy("See what is with {command}."), "pokedex world"),
             )
         return self._by_fingerprint[wanted]
