@@ -35,9 +35,15 @@ def cpu(service, screen, *arguments):
     return result, process_time() - started
 
 
+def enrol(store, pupil):
+    for attack in ("tornado", "double_hit", "fire_storm"):
+        monsters.learn(store, pupil, attack)
+    return pupil
+
+
 def longest_write_during(store, work):
     """Another server learns attacks all the while. Also gives how long the work took."""
-    pupil, lessons, waits = replace(MEMBER, server_id=SERVER + 2), cycle(LESSONS), []
+    pupil, lessons, waits = enrol(store, replace(MEMBER, server_id=SERVER + 2)), cycle(LESSONS), []
     with ThreadPoolExecutor(1) as thread:
         began, working = perf_counter(), thread.submit(work)
         while not waits or not working.done():
@@ -58,9 +64,7 @@ def measure(folder):
         """All of a member's strikes, each followed by a lesson. Gives both times for each."""
         for _ in range(MONSTERS_PER_MEMBER):
             catching.catch(store, member, "Asia")
-        pupil = replace(member, server_id=SERVER + 1)
-        for attack in ("tornado", "double_hit", "fire_storm"):
-            monsters.learn(store, pupil, attack)
+        pupil = enrol(store, replace(member, server_id=SERVER + 1))
         lessons = cycle(LESSONS)
         for _ in range(MONSTERS_PER_MEMBER):
             defender = send_next(store, member, id)
