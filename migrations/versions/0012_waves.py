@@ -26,6 +26,8 @@ def upgrade() -> None:
     for table in ("invasions", "daily_states"):
         op.add_column(table, sa.Column("record", sa.BigInteger, nullable=False, server_default="0"))
     keep_one_open_for_each("server_id", "is_daily")
+    op.drop_index("ix_defenders_invasion_id", "defenders")
+    op.create_index("ix_defenders_member", "defenders", ["invasion_id", "user_id"])
     op.execute("""
         UPDATE daily_states SET record = (
             SELECT coalesce(max(position), 0) / 4
@@ -57,6 +59,8 @@ def downgrade() -> None:
         op.execute(f"DELETE FROM {table} WHERE invasion_id IN ({replaced})")
     op.execute(f"DELETE FROM invasions WHERE id IN ({replaced})")
     keep_one_open_for_each("server_id")
+    op.drop_index("ix_defenders_member", "defenders")
+    op.create_index("ix_defenders_invasion_id", "defenders", ["invasion_id"])
     op.drop_column("daily_states", "record")
     op.drop_column("invasions", "record")
     op.drop_column("invaders", "second_type")

@@ -69,10 +69,14 @@ class Defender(Base):
     """A monster as it was sent to an invasion. A lent or released one has no monster id."""
 
     __tablename__ = "defenders"
-    __table_args__ = (part_of("invasions", invasion_id="id"), NEVER_REUSE_IDS)
+    __table_args__ = (
+        part_of("invasions", invasion_id="id"),
+        Index("ix_defenders_member", "invasion_id", "user_id"),
+        NEVER_REUSE_IDS,
+    )
 
     id: Mapped[Serial]
-    invasion_id: Mapped[int] = mapped_column(index=True)
+    invasion_id: Mapped[int]
     user_id: Mapped[int | None]
     monster_id: Mapped[int | None] = mapped_column(
         BigInteger, ForeignKey("monsters.id", ondelete="SET NULL"), index=True

@@ -2,7 +2,7 @@
 
 from datetime import datetime, timedelta
 
-from sqlalchemy import Connection, delete, func, insert, select, union, update
+from sqlalchemy import Connection, bindparam, delete, func, insert, select, union, update
 
 from kaijudex.actor import Actor
 from kaijudex.rules.invasion.daily import RECENT_DAYS, DailyState, Threat, next_hour
@@ -12,6 +12,12 @@ from kaijudex_db.models import invasions as tables
 
 # A recent striker has one use of this kind, which expires when they no longer count as one.
 _STRUCK = "struck"
+_COUNT_STRIKER = insert(AllowanceUse).values(kind=_STRUCK)
+_FORGET_STRIKER = delete(AllowanceUse).filter_by(
+    server_id=bindparam("server_id"), user_id=bindparam("user_id"), kind=_STRUCK
+)
+_PLAYED = update(tables.DailyState).filter_by(server_id=bindparam("server")).values(unplayed=0)
+_PAUSED = select(Server.id).filter_by(id=bindparam("server"), daily=True, daily_check_at=None)
 
 
 def servers_due(db: Connection, now: datetime) -> list[int]:
@@ -53,8 +59,7 @@ def check_again_at(db: Connection, server_id: int, moment: datetime | None) -> N
 
 
 def is_paused(db: Connection, server_id: int) -> bool:
-    row = db.execute(select(Server.daily, Server.daily_check_at).filter_by(id=server_id)).first()
-    return row is not None and row.daily and row.daily_check_at is None
+    return db.scalar(_PAUSED, {"server": server_id}) is not None
 
 
 def recent_strikers(db: Connection, server_id: int, now: datetime) -> int:
@@ -70,12 +75,12 @@ def count_striker(db: Connection, actor: Actor) -> None:
     """For a member's first strike in an invasion. It also ends a pause, from the next hour on."""
     forget_striker(db, actor)
     until = actor.now + timedelta(days=RECENT_DAYS)
-    db.execute(insert(AllowanceUse).values(**actor.ids, kind=_STRUCK, expires_at=until))
-    db.execute(update(tables.DailyState).filter_by(server_id=actor.server_id).values(unplayed=0))
+    db.execute(_COUNT_STRIKER, {**actor.ids, "expires_at": until})
+    db.execute(_PLAYED, {"server": actor.server_id})
     if is_paused(db, actor.server_id):
         settings = servers.settings_of(db, actor.server_id)
         check_again_at(db, actor.server_id, next_hour(settings, actor.now))
 
 
 def forget_striker(db: Connection, actor: Actor) -> None:
-    db.execute(delete(AllowanceUse).filter_by(**actor.ids, kind=_STRUCK))
+    db.execute(_FORGET_STRIKER, actor.ids)
