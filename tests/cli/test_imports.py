@@ -1,9 +1,10 @@
+from functools import partial
 from pathlib import Path
 
 import pytest
 
 from kaijudex.formats.limits import MIB
-from tests.support.data import ASIA_TYPES, OWNERS_POKEDEX, ROOT
+from tests.support.data import ASIA_TYPES, ONE_BUG, OWNERS_POKEDEX, ROOT
 from tests.support.programs import kaijudex
 from tests.support.wine import opens_a_workbook
 from tests.support.workbooks import sheet, xlsx
@@ -33,10 +34,35 @@ def test_importing_the_owners_file():
     assert kaijudex("pokedex", "world", "--json").json == world
 
 
+def test_defaults_fill_missing_columns_and_empty_cells():
+    run = partial(kaijudex, "pokedex", "import", "-", "--yes")
+    refused = run(stdin=b"Gezora\nGanimes").err
+    assert "battle file" in refused
+    assert "--default type=VALUE --default continent=VALUE" in refused
+    both = ("--default", "type=Beast", "--default", "place=Isle")
+    assert "Ganimes (Beast): Isle" in run(*both, stdin=b"Gezora\nGanimes").out
+    assert "add --default continent=VALUE" in run(stdin=ONE_BUG + b"\nmew,psychic").err
+    assert "mew (psychic): Isle" in run(*both, stdin=ONE_BUG + b"\nmew,psychic").out
+    for bad, cause in [("rarity=rare", "Only the type"), ("type=7", "number"), ("type", "ROLE=")]:
+        assert cause in run("--default", bad, stdin=ONE_BUG).err
+
+
+@opens_a_workbook
+def test_the_header_row_and_all_sheets_can_be_chosen():
+    run = partial(kaijudex, "pokedex", "import", "--dry-run")
+    titled = ROOT / "tests/fixtures/lists/title-above-unknown-header.xlsx"
+    assert "add --header-row 3" in run(titled).err
+    assert "6 species" in run(titled, "--header-row", "3").out
+    assert "Cave, Snow" in run(titled.with_name("one-sheet-per-place.xlsx"), "--all-sheets").out
+
+
 @opens_a_workbook
 def test_a_sheet_is_chosen_by_name_and_a_refused_workbook_changes_nothing():
     Path("book.xlsx").write_bytes(
-        xlsx(Moves=sheet(["Name,Type,PP", "Bite,Dark,2"]), Sea=sheet(["Velmi,Water,Lagoon"]))
+        xlsx(
+            Moves=sheet(["Name,Power,PP", "Bite,6,2", "Bash,4,3"]),
+            Sea=sheet(["Velmi,Water,Lagoon"]),
+        )
     )
     assert "--sheet with one of: Moves, Sea" in kaijudex("pokedex", "import", "book.xlsx").err
     assert kaijudex("pokedex", "import", "book.xlsx", "--sheet", "Sea", "--yes").code == 0

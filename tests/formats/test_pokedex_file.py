@@ -111,7 +111,7 @@ def rows(count, row):
         ('mew,psychic,"Asia\n' + CLEAN, "Line 1 has a quotation mark that is never closed"),
         ('"mew,psychic,Asia\n' + CLEAN, "Line 1 has a quotation mark that is never closed"),
         ("pidgey,40,45\nonix,35,45", "cannot tell which column holds a type or a continent"),
-        ("Name,Type 1,Type 2,HP\npidgey,normal,flying,40", "No column looks like a continent"),
+        ("Name,Speed,HP\npidgey,56,40", "No column looks like a type or a continent"),
         (BEATEN.decode(), "looks like a battle file.*name,type,continent"),
         ("name,type,continent", "empty"),
         (rows(50_001, "p{},bug,Asia"), "limit of 50,000 rows"),

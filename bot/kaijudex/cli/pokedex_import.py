@@ -2,6 +2,7 @@
 
 import shlex
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import click
@@ -11,9 +12,9 @@ from kaijudex.cli.session import Session, in_session
 from kaijudex.cli.terminal import FILE, Output, encoding_option, yes_option
 from kaijudex.errors import FileRefused
 from kaijudex.formats.limits import POKEDEX_FILE
-from kaijudex.formats.pokedex.choices import Choices
+from kaijudex.formats.pokedex.choices import Choices, checked_default
 from kaijudex.formats.pokedex.layout import Layout
-from kaijudex.formats.pokedex.reader import PokedexReading, examine_pokedex
+from kaijudex.formats.pokedex.reader import TO_BATTLE, PokedexReading, examine_pokedex
 from kaijudex.formats.pokedex.roles import Role, role_named
 from kaijudex.rules.quantities import first_lines, some_of
 from kaijudex.services.pokedex import imports, replacing
@@ -37,6 +38,18 @@ def _roles(
     return columns
 
 
+def _defaults(
+    context: click.Context, option: click.Parameter, given: Sequence[str]
+) -> dict[Role, str]:
+    defaults = {}
+    for text in given:
+        name, equals, value = text.partition("=")
+        if not equals or (role := role_named(name)) in defaults:
+            raise click.BadParameter("give each role once, as ROLE=VALUE, such as type=Beast")
+        defaults[role] = checked_default(role, value)
+    return defaults
+
+
 @click.command("import")
 @click.argument("file", type=FILE)
 @yes_option
@@ -49,8 +62,18 @@ def _roles(
     callback=_roles,
     help=f"Give a role to a column, by its heading or its number. Roles: {', '.join(Role)}.",
 )
+@click.option(
+    "--default",
+    "defaults",
+    multiple=True,
+    metavar="ROLE=VALUE",
+    callback=_defaults,
+    help="The type or continent for a missing column and for empty cells.",
+)
 @click.option("--header/--no-header", default=None, help="Whether the first row is a header.")
+@click.option("--header-row", type=click.IntRange(1), metavar="N", help="The header's row, from 1.")
 @click.option("--sheet", metavar="NAME", help="Default: the first with data.")
+@click.option("--all-sheets", is_flag=True, help="Join a workbook's sheets that share a header.")
 @click.option("--skip-incomplete", is_flag=True, help="Leave out incomplete or conflicting rows.")
 @click.option("--fix", "fixes", multiple=True, metavar="NAME", help="Take the fix for this typo.")
 @click.option("--fix-typos", is_flag=True, help="Take all the offered fixes.")
@@ -62,8 +85,11 @@ def import_file(
     yes: bool,
     dry_run: bool,
     columns: dict[Role, tuple[str, ...]],
+    defaults: dict[Role, str],
     header: bool | None,
+    header_row: int | None,
     sheet: str | None,
+    all_sheets: bool,
     skip_incomplete: bool,
     fixes: tuple[str, ...],
     fix_typos: bool,
@@ -74,11 +100,17 @@ def import_file(
     FILE is a workbook, CSV, JSON or a Markdown table; - is standard input.
     """
     data = terminal.read_file(file, POKEDEX_FILE)
+    if header_row and header is False:
+        raise click.UsageError("Give either --header-row or --no-header.")
     choices = Choices(sheet, header, columns, skip_incomplete, fixes, fix_typos, encoding)
+    choices = replace(choices, defaults=defaults, header_row=header_row, all_sheets=all_sheets)
     with terminal.progress("Reading"):
         reading = examine_pokedex(data, choices)
         if reading.obstacle:
-            raise FileRefused("\n".join([reading.obstacle, *_ways_round(reading)]))
+            raise FileRefused(
+                "\n".join([reading.obstacle, *_ways_round(reading)]),
+                next_step=TO_BATTLE if reading.layout.may_be_a_battle else None,
+            )
         preview = session.read(imports.preview, reading)
     notes = list(reading.notes)
     if reading.bad_rows:
@@ -124,23 +156,43 @@ def _preview_lines(preview: imports.ProposedImport) -> list[str]:
 
 def _hints(reading: PokedexReading) -> list[str]:
     hints = [f"If that is wrong, add --column {role}=HEADING." for role in reading.layout.guessed]
+    hints += _reading_hints(reading.layout)
     if left := [typo for typo in reading.typos if typo not in reading.fixed]:
         one = f" To fix only one, add --fix {shlex.quote(left[0].written)}." if left[1:] else ""
         hints.append(f"To fix that, add --fix-typos.{one}")
     return hints
 
 
+def _reading_hints(layout: Layout) -> list[str]:
+    hints = []
+    if row := layout.doubtful_row:
+        hints.append(f"If row {row} is the header, add --header-row {row}.")
+    if layout.is_workbook and layout.sheets[1:] and not layout.joins_sheets:
+        hints.append("To join the sheets that share a header, add --all-sheets.")
+    return hints
+
+
+def _default_flags(roles: Sequence[Role]) -> str:
+    return " ".join(f"--default {role}=VALUE" for role in roles)
+
+
 def _ways_round(reading: PokedexReading) -> list[str]:
     layout = reading.layout
+    if layout.may_be_a_battle:
+        return [f"If these are species, add {_default_flags(layout.missing)}."]
+    fill = [f"To fill empty cells, add {_default_flags(reading.gaps)}."] if reading.gaps else []
     if reading.can_skip_rows:
-        return [f"To leave out {wording.bad_rows_count(reading)}, add --skip-incomplete."]
+        skip = f"To leave out {wording.bad_rows_count(reading)}, add --skip-incomplete."
+        return [*_reading_hints(layout), *fill, skip]
     which = "HEADING" if layout.has_header else "NUMBER"
     flags = " ".join(f"--column {role}={which}" for role in layout.missing)
     advice = [f"Add {flags}" if flags else f"To change a role, add --column ROLE={which}"]
+    if lacking := [role for role in layout.missing if role is not Role.NAME]:
+        advice.append(f"For what no column holds, add {_default_flags(lacking)}")
     if layout.sheets[1:]:
         sheets = some_of(layout.sheets, _KINDS_SHOWN)
-        advice.append(f"That was the sheet {layout.sheet}. Add --sheet with one of: {sheets}")
-    return ["The columns are:", *_column_lines(layout), *advice]
+        advice.append(f"For another sheet, add --sheet with one of: {sheets}")
+    return ["The columns are:", *_column_lines(layout), *fill, *advice, *_reading_hints(layout)]
 
 
 def _column_lines(layout: Layout) -> list[str]:

@@ -112,6 +112,7 @@ async def test_a_guess_opens_on_the_choice_of_roles(manager):
 
 async def test_the_header_can_be_declared(manager):
     screen = await manager.runs("pokedex import", file=b"who,sort,lair\n" + ONE_BUG)
+    await manager.presses(screen, "It is a species")
     assert "2 species" in screen
     for label in ("Change columns", "First row is a header", "Preview"):
         await manager.presses(screen, label)
@@ -159,6 +160,8 @@ async def test_choosing_columns_of_a_large_wide_file_is_not_rationed(manager):
     header = ",".join(f"c{n}" for n in range(30))
     rows = "".join(f"p{n},bug,Asia,{'1,' * 26}Europe\n" for n in range(1000))
     screen = await manager.runs("pokedex import", file=f"name,type,{header[6:]}\n{rows}".encode())
+    await manager.presses(screen, "Change columns")
+    await manager.picks(screen, "Change another role", "Continent")
     for _ in range(COSTLY_PER_MINUTE + 1):
         await manager.picks(screen, "Choose the columns", "c2")
     await manager.presses(screen, "More columns")

@@ -22,6 +22,9 @@ _NUMBER = re.compile(r"[#+-]?\d[\d.,]*%?")
 _QUANTITY = re.compile(
     _NUMBER.pattern + r" ?(kg|g|t|tons?|lbs?|k?m|cm|ft|in|hp)?\.?", re.IGNORECASE
 )
+_RANGE = re.compile(
+    r"((lv|lvl|level)\.? ?)?\d[\d.,]*( ?([-–—~〜/]|to) ?\d[\d.,]*|\+)?", re.IGNORECASE
+)
 _NO_DETAIL = frozenset(["NA", "?", "0", "(none)"])
 
 
@@ -38,6 +41,10 @@ def is_number(cell: str) -> bool:
 
 def is_quantity(cell: str) -> bool:
     return _QUANTITY.fullmatch(cell.strip()) is not None
+
+
+def is_number_or_range(cell: str) -> bool:
+    return is_quantity(cell) or _RANGE.fullmatch(cell.strip()) is not None
 
 
 def is_yes(cell: str) -> bool:

@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from itertools import count, takewhile
 
 from kaijudex.errors import FileRefused
+from kaijudex.formats.limits import MAX_TYPES
 from kaijudex.formats.pokedex import cells
-from kaijudex.formats.pokedex.choices import Choices
+from kaijudex.formats.pokedex.choices import USUAL_DEFAULTS, Choices
 from kaijudex.formats.pokedex.header_row import ROWS_TO_JUDGE_BY, doubtful_heading
 from kaijudex.formats.pokedex.known_headings import (
     Meaning,
@@ -18,9 +20,10 @@ from kaijudex.formats.pokedex.known_headings import (
 from kaijudex.formats.pokedex.layout import Column, Layout, overruled
 from kaijudex.formats.pokedex.notes import quoted_list
 from kaijudex.formats.pokedex.roles import REQUIRED_ROLES, Role
-from kaijudex.formats.pokedex.sheet import Sheet, filled_columns
+from kaijudex.formats.pokedex.sheet import MAX_TITLE_ROWS, Sheet, filled_columns
 from kaijudex.formats.pokedex.traits import TRAITS
 from kaijudex.formats.table import Row
+from kaijudex.language import _
 from kaijudex.rules.elements import STANDARD_TYPES
 from kaijudex.rules.name_search import loose
 from kaijudex.rules.names import MAX_NAME_LENGTH, identity
@@ -37,32 +40,83 @@ def find_layout(
     """The layout, and notes on it."""
     guess = _Guess(header, body)
     if header:
-        guess.by_headings()
-    if not header or (choices.has_header and not guess.roles.keys() & REQUIRED_ROLES):
+        guess.by_headings(are_paths=sheet.unit == "record")
+    headed = set(guess.roles)
+    if not header or (choices.says_header and headed.isdisjoint(REQUIRED_ROLES)):
         guess.by_position()
+    elif not sheet.origins or Role.CONTINENT in headed:
+        guess.fill_gap()
     chosen = {role: guess.find(role, names) for role, names in choices.columns.items()}
     roles = overruled(guess.roles, chosen)
-    guessed = tuple(role for role in guess.unsure if roles[role] and role not in chosen)
-    layout = Layout(guess.columns, roles, bool(header), guessed, sheet.name, sheet.names)
-    return layout, list(_notes(layout, body, choices))
+    layout = Layout(
+        guess.columns,
+        roles,
+        has_header=bool(header),
+        guessed=tuple(role for role in guess.unsure if roles[role] and role not in chosen),
+        sheet=sheet.name,
+        sheets=sheet.names,
+        is_workbook=sheet.is_workbook,
+        joins_sheets=bool(sheet.origins),
+        defaults=choices.defaults,
+        top_rows=tuple((row.line, _start_of(row)) for row in sheet.rows[:MAX_TITLE_ROWS]),
+    )
+    sure = [role for role in REQUIRED_ROLES if roles[role] and role in {*headed, *chosen}]
+    if Role.NAME in sure and (sure[1:] or sheet.origins):
+        usual = {role: USUAL_DEFAULTS[role] for role in layout.missing}
+        layout = replace(layout, defaults={**choices.defaults, **usual})
+    notes = [*_guess_notes(layout, choices), *_default_notes(layout)]
+    is_settled = choices.header_row or choices.has_header is False or sheet.has_header
+    if not (is_settled or Role.NAME in headed or layout.missing) and (
+        doubt := doubtful_heading(layout, body)
+    ):
+        layout = replace(layout, doubtful_row=doubt[0])
+        notes.append(_doubt_note(*doubt, is_first=doubt[0] == sheet.rows[0].line))
+    return layout, [*notes, *_unused_notes(layout)]
 
 
-def _notes(layout: Layout, body: Sequence[Row], choices: Choices) -> Iterator[str]:
+def _guess_notes(layout: Layout, choices: Choices) -> Iterator[str]:
     for role in layout.guessed:
-        column = layout.columns_of(role)[0]
-        yield f"Took {column.cited} as the {role.label}. That is a guess, from where it stands."
-    if not layout.has_header and not choices.columns:
-        if second := layout.columns_of(Role.SECOND_TYPE):
-            yield f"Read {second[0].cited} as the second type, since it holds types."
-        if body and choices.has_header is None and (heading := doubtful_heading(body)):
-            yield f"Read the first row as a species, though {quoted(heading)} could be a heading."
+        yield _(
+            "Took {column} as the {role}. That is a guess, from where it stands.",
+            column=layout.columns_of(role)[0].cited,
+            role=role.label,
+        )
+    second = layout.columns_of(Role.SECOND_TYPE)
+    if second and not layout.has_header and not choices.columns:
+        yield _("Read {column} as the second type, since it holds types.", column=second[0].cited)
+
+
+def _default_notes(layout: Layout) -> Iterator[str]:
+    if not layout.roles[Role.TYPE] and (type := layout.defaults.get(Role.TYPE)):
+        yield _("No column gives a type, so every species is {type}.", type=quoted(type))
+    if layout.roles[Role.CONTINENT]:
+        return
+    if layout.joins_sheets:
+        yield _("No column gives a place, so each sheet's name is the place of its species.")
+    elif place := layout.defaults.get(Role.CONTINENT):
+        yield _("No column gives a place, so every species lives in {place}.", place=quoted(place))
+
+
+def _doubt_note(line: int, cell: str, *, is_first: bool) -> str:
+    if is_first:
+        return _(
+            "Read the first row as a species, though {cell} could be a heading.", cell=quoted(cell)
+        )
+    return _(
+        "Read row {number} as a species, though {cell} could be a heading.",
+        number=str(line),
+        cell=quoted(cell),
+    )
+
+
+def _unused_notes(layout: Layout) -> Iterator[str]:
     used = {index + 1 for indexes in layout.roles.values() for index in indexes}
     unused = [c for c in layout.columns if c.number not in used and (c.heading or c.examples)]
     if not layout.has_header and [column.number for column in unused] == [1]:
-        yield "Skipped the first column."
+        yield _("Skipped the first column.")
     elif unused:
-        names = [column.heading or f"column {column.number}" for column in unused]
-        yield f"Skipped these columns: {quoted_list(names, 10)}."
+        names = [column.heading or column.cited for column in unused]
+        yield _("Skipped these columns: {columns}.", columns=quoted_list(names, 10))
 
 
 class _Guess:
@@ -70,6 +124,7 @@ class _Guess:
 
     def __init__(self, header: Row | None, body: Sequence[Row]) -> None:
         self._rows = body[:ROWS_TO_JUDGE_BY]
+        self._body = body
         self._has_header = header is not None
         headings = [cells.text_of(c[:MAX_NAME_LENGTH]) for c in header.cells] if header else []
         width = max([len(headings), *(len(row.cells) for row in body)])
@@ -83,9 +138,16 @@ class _Guess:
         self.roles: dict[Role, tuple[int, ...]] = {}
         self.unsure: list[Role] = []
 
-    def by_headings(self) -> None:
+    def by_headings(self, *, are_paths: bool) -> None:
+        self._match(self._headings)
+        if are_paths:  # `General.Type1` is a type, where no whole heading is.
+            whole = dict(self.roles)
+            self._match([heading.rpartition(".")[2] for heading in self._headings])
+            self.roles |= whole
+
+    def _match(self, headings: Sequence[str]) -> None:
         candidates: dict[Role, list[tuple[Meaning, int]]] = {}
-        for index, heading in enumerate(self._headings):
+        for index, heading in enumerate(headings):
             is_name_again = role_of(heading) is Role.NAME and self._headings.index(heading) < index
             if is_name_again and candidates.keys() >= set(REQUIRED_ROLES):
                 break  # A second table stands beside the first.
@@ -93,8 +155,8 @@ class _Guess:
                 candidates.setdefault(meaning.role, []).append((meaning, index))
         for role, found in candidates.items():
             # Numbers can be names, but a column of them is more often an id.
-            _, first = min(found, key=lambda one: (self._mostly(one[1], cells.is_number), one))
-            alike = [index for _, index in found if self._stem(index) == self._stem(first)]
+            first = min(found, key=lambda one: (self._mostly(one[1], cells.is_number), one))[1]
+            alike = [one[1] for one in found if self._stem(one[1]) == self._stem(first)]
             if role is Role.CONTINENT:
                 sure = [index for meaning, index in found if meaning.rank == 0]
                 self.roles[role] = self._running_on(sure or alike)
@@ -102,7 +164,6 @@ class _Guess:
                 self.roles[role] = (first,)
             if role is Role.TYPE and alike[1:]:
                 self.roles.setdefault(Role.SECOND_TYPE, (alike[1],))
-        self._fill_gap()
 
     def by_position(self) -> None:
         """The owner's format, perhaps after empty columns or a column of numbers."""
@@ -115,7 +176,8 @@ class _Guess:
         others = list(range(name + 1, len(self.columns)))
         if not others or self._is_table_of_stats(others):
             return
-        self.roles[Role.TYPE] = (others.pop(0),)
+        if self._may_be_types(type := others.pop(0)):
+            self.roles[Role.TYPE] = (type,)
         if self._holds_second_types(name + 2):
             self.roles[Role.SECOND_TYPE] = (others.pop(0),)
         self.roles[Role.CONTINENT] = tuple(others)
@@ -129,7 +191,7 @@ class _Guess:
         if role is Role.CONTINENT and self._has_header and str in map(type, names):
             return self._running_on(indexes)
         if role is not Role.CONTINENT and len(indexes) > 1:
-            raise FileRefused(f"Only one column can be the {role.label}. Choose one.")
+            raise FileRefused(_("Only one column can be the {role}. Choose one.", role=role.label))
         return tuple(indexes)
 
     def _index_of(self, name: str | int) -> int:
@@ -140,9 +202,15 @@ class _Guess:
         if typed in (numbers := [str(column.number) for column in self.columns]):
             return numbers.index(typed)
         known = quoted_list([column.name for column in self.columns], 50)
-        raise FileRefused(f"There is no column {quoted(typed)}. Choose among {known}.")
+        raise FileRefused(
+            _(
+                "There is no column {name}. Choose among {columns}.",
+                name=quoted(typed),
+                columns=known,
+            )
+        )
 
-    def _fill_gap(self) -> None:
+    def fill_gap(self) -> None:
         """Two known headings in the usual order vouch for the third: Critter, Type, Continent."""
         used = {index for indexes in self.roles.values() for index in indexes}
         free = [index for index in range(len(self.columns)) if index not in used]
@@ -160,9 +228,22 @@ class _Guess:
             indexes = (REQUIRED_ROLES.index(role),)
         else:
             return
-        if indexes[0] in free and not self._mostly(indexes[0], _is_no_word):
+        if indexes[0] not in free or self._mostly(indexes[0], _is_no_word):
+            return
+        if role is not Role.TYPE or self._may_be_types(indexes[0]):
             self.roles[role] = indexes
             self.unsure.append(role)
+
+    def _may_be_types(self, index: int) -> bool:
+        if self._mostly(index, cells.is_number_or_range):
+            return False
+        types: set[str] = set()
+        rows = self._body if self._has_header else ()  # With no header, the limit is a refusal.
+        for cell in {row.cells[index] for row in rows if index < len(row.cells)}:
+            types.update(map(identity, cells.types_in(cell)[:2]))
+            if len(types) > MAX_TYPES:
+                return False
+        return True
 
     def _running_on(self, indexes: Sequence[int]) -> tuple[int, ...]:
         """Continents run on into the columns with no heading that follow theirs, up to a gap."""
@@ -210,6 +291,10 @@ class _Guess:
 
 def _is_no_word(cell: str) -> bool:
     return cells.is_quantity(cell) or _ADDRESS_OR_FLAG.fullmatch(cell.strip()) is not None
+
+
+def _start_of(row: Row) -> str:
+    return ", ".join(_examples([cell for cell in row.cells if cell.strip()]))
 
 
 def _examples(values: Sequence[str]) -> tuple[str, ...]:

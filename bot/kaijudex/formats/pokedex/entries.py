@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache, lru_cache
+from itertools import repeat
 
 from kaijudex.errors import FileRefused
 from kaijudex.formats import limits
@@ -12,18 +13,37 @@ from kaijudex.formats.pokedex.fields import Incomplete, SpeciesParser
 from kaijudex.formats.pokedex.known_headings import role_of
 from kaijudex.formats.pokedex.layout import Layout
 from kaijudex.formats.pokedex.roles import Role
-from kaijudex.formats.pokedex.sheet import filled_columns, too_many_rows
+from kaijudex.formats.pokedex.sheet import Sheet, filled_columns, too_many_rows
 from kaijudex.formats.pokedex.spellings import Spellings
 from kaijudex.formats.table import Row
+from kaijudex.language import _, lazy
 from kaijudex.rules.name_search import loose
-from kaijudex.rules.names import identity
+from kaijudex.rules.names import MAX_NAME_LENGTH, identity
 from kaijudex.rules.safe_text import quoted
 from kaijudex.rules.species import Rarity, Species
+
+_LOCATED = {
+    "line": lazy("Line {number}: {problem}"),
+    "row": lazy("Row {number}: {problem}"),
+    "record": lazy("Record {number}: {problem}"),
+}
+_CONFLICT = {
+    "line": lazy("{name} is different on line {number}: it has another type."),
+    "row": lazy("{name} is different on row {number}: it has another type."),
+    "record": lazy("{name} is different on record {number}: it has another type."),
+    "sheets": lazy("{name} is different on row {number} of {sheet}: it has another type."),
+}
+_REORDERED = {
+    "line": lazy("Line {number} repeats the header with its columns in another order."),
+    "row": lazy("Row {number} repeats the header with its columns in another order."),
+    "record": lazy("Record {number} repeats the header with its columns in another order."),
+}
 
 
 @dataclass(slots=True)
 class _Entry:
     line: int
+    origin: str
     first: Species
     rarity: Rarity | None
     """From the first row that has one."""
@@ -51,15 +71,20 @@ class _Entry:
 class Entries:
     """The species of a sheet, still spelt as in their rows, and the rows that make none."""
 
-    def __init__(self, layout: Layout, header: Row | None, body: Sequence[Row], unit: str) -> None:
+    def __init__(
+        self, layout: Layout, header: Row | None, body: Sequence[Row], sheet: Sheet
+    ) -> None:
         if len(body) > limits.MAX_POKEDEX_ROWS:
             raise too_many_rows()
         self.types = Spellings("types", limits.MAX_TYPES)
         self.continents = Spellings("continents", limits.MAX_CONTINENTS)
         self.bad_rows: list[str] = []
+        self.gaps: set[Role] = set()
+        """The roles whose empty cells a default would fill."""
+        self._defaults = layout.defaults
         self._parser = SpeciesParser()
         self.notes = self._parser.notes
-        self._unit = unit
+        self._unit = sheet.unit
         self._entries: dict[str, _Entry] = {}
         values = filled_columns(body)
         readers = [
@@ -72,23 +97,36 @@ class Entries:
         # A short row must not pay for all the columns of a wide sheet.
         self._places_within = cache(lambda width: [place for place in places if place[0] < width])
         # In text, a stray comma pushes cells past the header. In a workbook, they are side notes.
-        end = len(header.cells) if header and unit == "line" else None
-        self._past_header = None if any(end == index for _, index, _ in readers) else end
+        end = len(header.cells) if header and sheet.unit == "line" else None
+        self._past_header = None if any(end == index for _role, index, _read in readers) else end
         self._headings = list(map(identity, header.cells)) if header else []
         # The shorter the rows, the more of them a file holds, and the more they repeat.
         parse = lru_cache(1024)(self._parse)
-        for row in body:
+        if header and body and sheet.is_workbook and _continues(header, body[0]):
+            body = [Row(body[0].line, header.cells), *body[1:]]
+        is_place = not layout.roles[Role.CONTINENT]
+        for row, origin in zip(body, sheet.origins or repeat(""), strict=False):
             if self._repeats_header(row):
                 continue
-            parsed = parse(*row.cells)
-            if problem := parsed if isinstance(parsed, str) else self._add(row.line, *parsed):
-                self.bad_rows.append(f"{unit.title()} {row.line}: {problem}")
+            parsed = parse(origin if is_place else "", *row.cells)
+            if (
+                problem := parsed
+                if isinstance(parsed, str)
+                else self._add(row.line, origin, *parsed)
+            ):
+                self.bad_rows.append(self._located(problem, row.line, origin))
         self.species = [entry.merged() for entry in self._entries.values()]
         self.picture_files = {
             self._entries[key].first.name: file
             for key, file in self._parser.picture_files.items()
             if key in self._entries
         }
+
+    def _located(self, problem: str, line: int, origin: str = "") -> str:
+        if origin:
+            where = {"sheet": quoted(origin), "number": str(line)}
+            return _("Row {number} of {sheet}: {problem}", **where, problem=problem)
+        return _LOCATED[self._unit](number=str(line), problem=problem)
 
     def _reader(self, role: Role, heading: str, values: list[str]) -> Callable[[str], str]:
         """Ticks and bare numbers mean something only with their heading, and bullets nothing."""
@@ -114,38 +152,57 @@ class Entries:
         texts = list(map(identity, row.cells))
         if texts != self._headings and sorted(texts) == sorted(self._headings):
             # Leaving this row out would not do: all those below it would be misread.
-            where = f"{self._unit.title()} {row.line}"
-            raise FileRefused(f"{where} repeats the header with its columns in another order.")
+            raise FileRefused(_REORDERED[self._unit](number=str(row.line)))
         return texts == self._headings
 
-    def _parse(self, *found: str) -> tuple[Species, Rarity | None] | str:
+    def _parse(self, home: str, /, *found: str) -> tuple[Species, Rarity | None] | str:
         """A row's species and any rarity that it gives, or else its fault: none if it is blank."""
         width = len(found)
         texts = {role: read(found[at]) if at < width else "" for role, at, read in self._texts}
         places = [read(found[at]) for at, read in self._places_within(width) if found[at]]
-        if not any(map(cells.text_of, [texts[Role.NAME], texts[Role.TYPE], *places])):
+        if not any(map(cells.text_of, [texts[Role.NAME], texts.get(Role.TYPE, ""), *places])):
             return ""
         if (past := self._past_header) is not None and past < width and found[past].strip():
-            return "It is longer than its header. Put quotes round a cell with commas."
+            return _("It is longer than its header. Put quotes round a cell with commas.")
+        if self._defaults or home:
+            self._fill(texts, places, home)
         try:
             species = self._parser.parse(texts, places)
         except Incomplete as problem:
+            self.gaps.update(problem.lacks)
             return problem.cause
         return species, species.rarity if texts.get(Role.RARITY, "").strip() else None
 
-    def _add(self, line: int, species: Species, rarity: Rarity | None) -> str | None:
+    def _fill(self, texts: dict[Role, str], places: list[str], home: str) -> None:
+        if (type := self._defaults.get(Role.TYPE)) and _is_empty(texts.get(Role.TYPE, "")):
+            texts[Role.TYPE] = type
+        if (place := home or self._defaults.get(Role.CONTINENT)) and all(map(_is_empty, places)):
+            places[:] = [place]
+
+    def _add(self, line: int, origin: str, species: Species, rarity: Rarity | None) -> str | None:
         """Returns the row's fault if it conflicts with an earlier one."""
         if (entry := self._entries.get(key := identity(species.name))) is None:
-            self._entries[key] = _Entry(line, species, rarity)
+            self._entries[key] = _Entry(line, origin, species, rarity)
         elif _have_same_types(entry.first, species):
             entry.later.append(species)
             entry.rarity = entry.rarity or rarity
         else:
-            where = f"{self._unit} {entry.line}"
-            return f"{quoted(species.name)} is different on {where}: it has another type."
+            return _CONFLICT["sheets" if origin else self._unit](
+                name=quoted(species.name), number=str(entry.line), sheet=quoted(entry.origin)
+            )
         self.types.count(species.types)
         self.continents.count(species.continents)
         return None
+
+
+def _continues(header: Row, row: Row) -> bool:
+    """Below headings that are merged down two rows, the second row is part of the header."""
+    return sum(a == b != "" for a, b in zip(header.cells, row.cells, strict=False)) >= 2
+
+
+@lru_cache(1024)
+def _is_empty(cell: str) -> bool:
+    return len(cell) <= MAX_NAME_LENGTH and all(map(cells.is_placeholder, cells.places_in(cell)))
 
 
 def _have_same_types(one: Species, other: Species) -> bool:

@@ -11,6 +11,7 @@ from kaijudex.formats.pokedex.notes import Notes
 from kaijudex.formats.pokedex.roles import Role
 from kaijudex.formats.pokedex.traits import TRAITS, YES
 from kaijudex.formats.pokedex.words import rarity_named
+from kaijudex.language import _
 from kaijudex.rules.battle import guardian_named
 from kaijudex.rules.names import MAX_NAME_LENGTH, identity
 from kaijudex.rules.picture_links import lasting_link
@@ -40,6 +41,9 @@ _ATTACHED_PICTURE = (
 
 class Incomplete(Refusal):
     """Texts that make no species."""
+
+    lacks: tuple[Role, ...] = ()
+    """Of the type and the continent."""
 
 
 def parse_species(texts: Mapping[Role, str]) -> tuple[Species, list[str]]:
@@ -114,7 +118,13 @@ class SpeciesParser:
         if not name:
             raise Incomplete("The name is missing.")
         if not types or not places:
-            raise Incomplete(f"{quoted(name)} has no {'continent' if types else 'type'}.")
+            problem = Incomplete(
+                _("{name} has no continent.", name=quoted(name))
+                if types
+                else _("{name} has no type.", name=quoted(name))
+            )
+            problem.lacks = (Role.TYPE,) * (not types) + (Role.CONTINENT,) * (not places)
+            raise problem
         if len(longest := max(name, *types, *places, key=len)) > MAX_NAME_LENGTH:
             limit = f"{MAX_NAME_LENGTH} characters"
             raise Incomplete(f"{quoted(longest)} is over the limit of {limit}.")

@@ -2,14 +2,17 @@
 
 from collections.abc import Sequence
 
-from kaijudex.formats.pokedex.cells import is_quantity, text_of
+from kaijudex.errors import FileRefused
+from kaijudex.formats.pokedex.cells import is_quantity, text_of, types_in
 from kaijudex.formats.pokedex.choices import Choices
 from kaijudex.formats.pokedex.known_headings import is_heading, is_sure_heading, meaning_of, role_of
-from kaijudex.formats.pokedex.roles import Role
+from kaijudex.formats.pokedex.layout import Layout
+from kaijudex.formats.pokedex.roles import REQUIRED_ROLES, Role
 from kaijudex.formats.pokedex.sheet import MAX_TITLE_ROWS, Sheet, filled_columns
+from kaijudex.formats.pokedex.words import standard_type
 from kaijudex.formats.table import Row
-from kaijudex.rules.elements import STANDARD_TYPES
-from kaijudex.rules.names import identity
+from kaijudex.language import _
+from kaijudex.rules.names import MAX_NAME_LENGTH, identity
 
 ROWS_TO_JUDGE_BY = 200
 _MAX_HEADINGS_JUDGED = 100
@@ -18,6 +21,10 @@ _MAX_HEADINGS_JUDGED = 100
 def find_header(sheet: Sheet, choices: Choices) -> int | None:
     """Its index among the rows."""
     rows = sheet.rows[:ROWS_TO_JUDGE_BY]
+    if sheet.origins:  # Each of the joined sheets has been judged already.
+        return 0 if sheet.has_header else None
+    if choices.header_row:
+        return _index_of_row(choices.header_row, sheet.rows)
     if choices.has_header is False or not rows:
         return None
     if sheet.has_header:
@@ -34,25 +41,57 @@ def find_header(sheet: Sheet, choices: Choices) -> int | None:
     for index, row in enumerate(top[: first_full + 1]):
         if _stands_out(row, rows[index + 1 :]):
             return index
+    if first_full == len(top):  # Without a third column, no row is a species by its position.
+        for index, row in enumerate(top[:3]):
+            if _has_only_headings(row, top[index + 1 :]):
+                return index
     if choices.has_header:
         return next((i for i, row in enumerate(top) if _filled(row) >= 2), 0)
     return None
 
 
-def doubtful_heading(rows: Sequence[Row]) -> str | None:
-    """In a sheet taken to have no header, a cell of the first row that could be a heading."""
-    first, *below = rows[:ROWS_TO_JUDGE_BY]
-    if known := _sure_headings(first):
-        return known[0]
-    if len(first.cells) < 3 or identity(first.cells[1]) in STANDARD_TYPES:
+def doubtful_heading(layout: Layout, body: Sequence[Row]) -> tuple[int, str] | None:
+    """The number of the first complete row, and a cell of it, if that could be a heading."""
+    indexes = [layout.roles[role][0] for role in REQUIRED_ROLES if layout.roles[role]]
+    complete = (row for row in body[:MAX_TITLE_ROWS] if all(_cell(row, i) for i in indexes))
+    if (first := next(complete, None)) is None:
         return None
+    if known := _sure_headings(first):
+        return first.line, known[0]
+    name, *others = (text_of(_cell(first, index)) for index in indexes)
+    if layout.roles[Role.TYPE] and any(map(standard_type, types_in(others[0]))):
+        return None
+    if not others or role_of(name) is Role.NAME:
+        return first.line, name
     # In any language, types and places repeat, and their headings do not.
-    columns = filled_columns(below)
-    for index in (1, 2):
-        values = list(map(identity, columns[index]))
-        if identity(first.cells[index]) in values or len(values) < max(2 * len(set(values)), 1):
+    repeat = False
+    for index, heading in zip(indexes[1:], others, strict=True):
+        column = [_cell(row, index).casefold() for row in body if row is not first]
+        own = set(types_in(heading.casefold()))
+        if any(word in cell and word in types_in(cell) for cell in set(column) for word in own):
             return None
-    return text_of(first.cells[1])
+        items = [item for cell in column[:ROWS_TO_JUDGE_BY] for item in types_in(cell)]
+        repeat |= len(set(items)) < len(items) or all(map(standard_type, items or [""]))
+    return (first.line, others[0]) if repeat else None
+
+
+def _cell(row: Row, index: int) -> str:
+    return row.cells[index][:MAX_NAME_LENGTH].strip() if index < len(row.cells) else ""
+
+
+def _index_of_row(number: int, rows: Sequence[Row]) -> int:
+    for index, row in enumerate(rows):
+        if row.line == number:
+            return index
+    raise FileRefused(
+        _("Row {number} is empty, so it cannot be the header. Choose another.", number=str(number))
+    )
+
+
+def _has_only_headings(row: Row, below: Sequence[Row]) -> bool:
+    """Such as `Monster,Zone`, or `Name` above names alone."""
+    roles = [role_of(cell) for cell in row.cells if cell.strip()]
+    return Role.NAME in roles and all(roles) and len(roles) >= max(map(_filled, below), default=0)
 
 
 def _sure_headings(row: Row) -> list[str]:
@@ -80,6 +119,8 @@ def _stands_out(row: Row, below: Sequence[Row]) -> bool:
     """True if it has two usual headings, or a word above a column of numbers."""
     roles = [role_of(cell) for cell in row.cells[1:3] if cell.strip().isalpha()]
     if roles == [Role.TYPE, Role.CONTINENT]:
+        return True
+    if list(map(role_of, filter(str.isalpha, row.cells[:2]))) == [Role.NAME, Role.CONTINENT]:
         return True
     if _sure_headings(row) and sum(map(is_heading, row.cells[:_MAX_HEADINGS_JUDGED])) >= 2:
         return True

@@ -1,6 +1,7 @@
 """JSON records as rows, under a header made of their keys."""
 
 import json
+import re
 from collections.abc import Iterable, Iterator
 from typing import Any
 
@@ -18,24 +19,33 @@ from kaijudex.formats.pokedex.sheet import (
     too_many_rows,
 )
 from kaijudex.formats.table import Row
+from kaijudex.language import lazy
 from kaijudex.rules.names import MAX_NAME_LENGTH
 
-_EXPECTED = 'A Pokédex in JSON is a list such as [{"name": …, "type": …, "continents": […]}].'
-_TOO_SPARSE = (
+_EXAMPLE = '[{"name": …, "type": …, "continents": […]}]'
+_NO_RECORDS = lazy("That JSON holds no records. A Pokédex in JSON is a list such as {example}.")
+_TOO_DEEP = lazy("That JSON is nested too deeply. A Pokédex in JSON is a list such as {example}.")
+_TOO_SPARSE = lazy(
     "That JSON's records have too few keys in common to make a table. "
     "Remove the keys that the Pokédex does not need, and try again."
 )
+_COMMENT = re.compile(r"(//|#).*|/\*(?s:.*?)(\*/|\Z)")
 # A record with one key can fill a thousand cells, nearly all of them empty.
 _MAX_CELLS_PER_CHARACTER = 8
 # Numbers stay as they were written.
 _DECODER = json.JSONDecoder(parse_int=str, parse_float=str, parse_constant=str, strict=False)
 
 
+def without_comments(start: str) -> str:
+    """Enough to tell that a file was meant as JSON."""
+    return _COMMENT.sub("", start)
+
+
 def read_json(content: str, wanted: str | None) -> Sheet:
     try:
-        tables = _joined(_tables(_parse(content), ""))
+        tables = _joined(_tables(whole := _parse(content), "") or _keyed_by_name(whole, "records"))
         if not tables:
-            raise FileRefused(f"That JSON holds no records. {_EXPECTED}")
+            raise FileRefused(_NO_RECORDS(example=_EXAMPLE))
         name = chosen_or_longest(tables, wanted)
         records = tables[name]
         if len(records) > MAX_SHEET_ROWS:
@@ -45,7 +55,7 @@ def read_json(content: str, wanted: str | None) -> Sheet:
         else:
             rows = bounded(Row(n, list(map(_cell, cells))) for n, cells in enumerate(records, 1))
     except RecursionError:
-        raise FileRefused(f"That JSON is nested too deeply. {_EXPECTED}") from None
+        raise FileRefused(_TOO_DEEP(example=_EXAMPLE)) from None
     return Sheet(rows, "record", has_keys, name, tuple(tables))
 
 
@@ -53,8 +63,8 @@ def _parse(content: str) -> Any:
     try:
         return _DECODER.decode(content)
     except json.JSONDecodeError as error:
-        line, problem = error.lineno, error.msg
-    if problem == "Extra data":  # JSON Lines has a record on each line.
+        line, fault = error.lineno, error
+    if fault.msg == "Extra data":  # JSON Lines has a record on each line.
         records = []
         try:
             for line, text in enumerate(content.split("\n"), 1):  # noqa: B007
@@ -63,8 +73,14 @@ def _parse(content: str) -> Any:
                     raise too_many_rows()
             return records
         except json.JSONDecodeError as error:
-            problem = error.msg
-    raise FileRefused(f"Line {line} is not valid JSON ({problem}). Correct it and try again.")
+            fault = error
+    if _COMMENT.match(fault.doc, fault.pos):
+        cause = lazy(
+            "Line {number} has a comment, which JSON cannot hold. Remove it and try again."
+        )
+    else:
+        cause = lazy("Line {number} is not valid JSON ({problem}). Correct it and try again.")
+    raise FileRefused(cause(number=str(line), problem=fault.msg))
 
 
 def _tables(value: Any, path: str) -> list[tuple[str, list[Any]]]:
@@ -76,13 +92,21 @@ def _tables(value: Any, path: str) -> list[tuple[str, list[Any]]]:
     if not isinstance(value, dict) or not value:
         return []
     if all(map(_is_record, value.values())):
-        keys = {key for record in value.values() for key in record}
-        heading = "key" if Role.NAME in map(role_of, keys) else "name"
-        return [(name, [{heading: key, **record} for key, record in value.items()])]
+        return _keyed_by_name(value, name)
     tables = []
     for key, inner in value.items():
         tables += _tables(inner, f"{name}.{key}" if path else key)
     return tables
+
+
+def _keyed_by_name(value: Any, name: str) -> list[tuple[str, list[Any]]]:
+    if not isinstance(value, dict) or set(map(type, value.values())) != {dict}:
+        return []
+    roles = {role_of(key) for record in value.values() for key in record}
+    if roles.isdisjoint(REQUIRED_ROLES):
+        return []
+    heading = "key" if Role.NAME in roles else "name"
+    return [(name, [{heading: key, **record} for key, record in value.items()])]
 
 
 def _joined(tables: Iterable[tuple[str, list[Any]]]) -> dict[str, list[Any]]:
@@ -107,7 +131,7 @@ def _keyed_rows(records: list[dict[str, Any]], file_length: int) -> Iterator[Row
         if len(columns) > MAX_COLUMNS:
             raise too_many_columns()
     if sum(max(filled, default=0) for filled in rows) > _MAX_CELLS_PER_CHARACTER * file_length:
-        raise FileRefused(_TOO_SPARSE)
+        raise FileRefused(_TOO_SPARSE())
     yield Row(0, list(columns))
     for number, filled in enumerate(rows, 1):
         cells = [""] * (max(filled, default=-1) + 1)

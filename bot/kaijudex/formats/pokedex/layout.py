@@ -1,10 +1,11 @@
 """A sheet's columns, and the role of each."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from kaijudex.formats.pokedex.roles import REQUIRED_ROLES, Role
+from kaijudex.language import _
 from kaijudex.rules.safe_text import quoted
 
 Roles = Mapping[Role, tuple[int, ...]]
@@ -24,7 +25,7 @@ class Column(NamedTuple):
 
     @property
     def cited(self) -> str:
-        return quoted(self.heading) if self.heading else f"column {self.number}"
+        return quoted(self.heading) if self.heading else _("column {number}", number=self.number)
 
 
 @dataclass(frozen=True)
@@ -38,6 +39,14 @@ class Layout:
     """The roles that were given to a column only because of where it stands."""
     sheet: str | None = None
     sheets: tuple[str, ...] = ()
+    is_workbook: bool = False
+    joins_sheets: bool = False
+    """If so, and no column holds the places, each sheet's name is its rows' place."""
+    defaults: Mapping[Role, str] = field(default_factory=dict)
+    top_rows: tuple[tuple[int, str], ...] = ()
+    """The number and first cells of each row that could be chosen as the header."""
+    doubtful_row: int | None = None
+    """The number of a row that was read as a species, and may be a header."""
 
     @property
     def filled(self) -> list[Role]:
@@ -45,7 +54,14 @@ class Layout:
 
     @property
     def missing(self) -> list[Role]:
-        return [role for role in REQUIRED_ROLES if not self.roles.get(role)]
+        given = [*self.filled, *self.defaults, *([Role.CONTINENT] if self.joins_sheets else [])]
+        return [role for role in REQUIRED_ROLES if role not in given]
+
+    @property
+    def may_be_a_battle(self) -> bool:
+        """True of names alone, until they are given a type and a place."""
+        used = sum(bool(column.examples or column.heading) for column in self.columns)
+        return used == 1 and len(self.sheets) <= 1 and bool(self.missing)
 
     @property
     def doubts(self) -> list[Role]:

@@ -16,16 +16,35 @@ from kaijudex.formats.pokedex.entries import Entries
 from kaijudex.formats.pokedex.evolutions import link_evolutions
 from kaijudex.formats.pokedex.header_row import find_header
 from kaijudex.formats.pokedex.layout import Layout
+from kaijudex.formats.pokedex.roles import Role
+from kaijudex.formats.pokedex.sheet import Sheet, in_sheet, naming_sheet
 from kaijudex.formats.pokedex.sources import read_sheet
 from kaijudex.formats.pokedex.spellings import oddities
 from kaijudex.formats.pokedex.typos import Typo, chosen_typos
 from kaijudex.formats.pokedex.writer import export_obstacle
-from kaijudex.language import lazy
+from kaijudex.language import _, format_list, lazy
 from kaijudex.rules.pokedex import Record, record_of
 from kaijudex.rules.quantities import first_lines
 from kaijudex.rules.species import Species
 
+TO_BATTLE = NextStep(lazy("To fight a battle, use {command}."), "battle")
+
 _BAD_ROWS_LISTED = 10
+_ONE_OF = {
+    Role.NAME: lazy("a name"),
+    Role.TYPE: lazy("a type"),
+    Role.CONTINENT: lazy("a continent"),
+}
+_SKIPPED_HEADER = {
+    "line": lazy("Skipped the header row (line {number})."),
+    "row": lazy("Skipped the header row (row {number})."),
+    "record": lazy("Skipped the header row (record {number})."),
+}
+_SKIPPED_TITLES = {
+    "line": lazy("Skipped the header row and the title rows above it (line {number})."),
+    "row": lazy("Skipped the header row and the title rows above it (row {number})."),
+    "record": lazy("Skipped the header row and the title rows above it (record {number})."),
+}
 
 
 @dataclass(frozen=True)
@@ -44,6 +63,8 @@ class PokedexReading:
     bad_rows: tuple[str, ...] = ()
     """What is wrong with the first few incomplete or conflicting rows."""
     bad_row_count: int = 0
+    gaps: tuple[Role, ...] = ()
+    """The roles for which a default would complete some rows."""
     obstacle: str | None = None
     """Why this cannot be imported. Other choices may get round it."""
     picture_files: Mapping[str, str] = field(default_factory=dict)
@@ -79,50 +100,55 @@ def read_pokedex(data: bytes, choices: Choices = NO_CHOICES) -> PokedexReading:
     """A reading that can be imported, or a refusal."""
     reading = examine_pokedex(data, choices)
     if reading.obstacle:
-        raise FileRefused(reading.obstacle)
+        next_step = TO_BATTLE if reading.layout.may_be_a_battle else None
+        raise FileRefused(reading.obstacle, next_step=next_step)
     return reading
 
 
 def examine_pokedex(data: bytes, choices: Choices = NO_CHOICES) -> PokedexReading:
     """As much of a reading as there is. It refuses only a file that no choice can help."""
-    sheet = read_sheet(data, choices.sheet, choices.encoding)
+    sheet = read_sheet(data, choices)
+    with naming_sheet(sheet.cited):
+        reading = _examine_sheet(sheet, choices)
+    if not reading.obstacle:
+        return reading
+    causes = [reading.obstacle, *(sheet.unread if reading.bad_rows else ())]
+    return replace(reading, obstacle=in_sheet("\n".join(causes), sheet.cited))
+
+
+def _examine_sheet(sheet: Sheet, choices: Choices) -> PokedexReading:
     at = find_header(sheet, choices)
     header, body = (None, sheet.rows) if at is None else (sheet.rows[at], sheet.rows[at + 1 :])
     layout, column_notes = find_layout(sheet, header, body, choices)
-    if len(sheet.names) <= 1:
-        _refuse_other_files(layout, choices)
+    is_blank = not any(column.examples for column in layout.columns)
+    if is_blank and len(sheet.names) <= 1 and not choices.says_header:
+        raise empty_file(POKEDEX_FILE)
 
-    notes = list(sheet.notes)
-    if header and not sheet.has_header:
-        titles = " and the title rows above it" if at else ""
-        notes.append(f"Skipped the header row{titles} ({sheet.unit} {header.line}).")
+    notes = [*sheet.notes, *sheet.unread]
+    if header and (at or not sheet.has_header):
+        skipped = _SKIPPED_TITLES if at else _SKIPPED_HEADER
+        notes.append(skipped[sheet.unit](number=str(header.line)))
     reading = PokedexReading(layout, (*notes, *column_notes))
     if layout.missing:
         return replace(reading, obstacle=_no_column_for(layout))
     try:
-        entries = Entries(layout, header, body, sheet.unit)
+        entries = Entries(layout, header, body, sheet)
     except FileRefused as refusal:
         return replace(reading, obstacle=str(refusal))
     reading = _with_bad_rows(_with_species(reading, entries, choices), entries.bad_rows, choices)
-    return replace(reading, obstacle=reading.obstacle or export_obstacle(reading.species))
-
-
-def _refuse_other_files(layout: Layout, choices: Choices) -> None:
-    filled = sum(bool(column.examples) for column in layout.columns)
-    if not filled and not choices.has_header:
-        raise empty_file(POKEDEX_FILE)
-    if sum(bool(column.examples or column.heading) for column in layout.columns) == 1:
-        raise FileRefused(
-            f"That looks like a battle file, with one name a line. {POKEDEX_FILE.expected}",
-            next_step=NextStep(lazy("To fight a battle, use {command}."), "battle"),
-        )
+    obstacle = reading.obstacle or export_obstacle(reading.species)
+    return replace(reading, gaps=tuple(sorted(entries.gaps, reverse=True)), obstacle=obstacle)
 
 
 def _no_column_for(layout: Layout) -> str:
-    roles = " or ".join(f"a {role.label}" for role in layout.missing)
-    if layout.has_header or len(layout.columns) < 3:
-        return f"No column looks like {roles}. {POKEDEX_FILE.expected}"
-    return f"With no header, I cannot tell which column holds {roles}. {POKEDEX_FILE.expected}"
+    roles = format_list([_ONE_OF[role]() for role in layout.missing], "or")
+    if layout.may_be_a_battle:
+        cause = _("That looks like a battle file, with one name a line.")
+    elif layout.has_header or len(layout.columns) < 3:
+        cause = _("No column looks like {roles}.", roles=roles)
+    else:
+        cause = _("With no header, I cannot tell which column holds {roles}.", roles=roles)
+    return f"{cause} {POKEDEX_FILE.expected}"
 
 
 def _with_species(reading: PokedexReading, entries: Entries, choices: Choices) -> PokedexReading:
@@ -173,7 +199,7 @@ def _with_bad_rows(reading: PokedexReading, bad: Sequence[str], choices: Choices
     obstacle = None
     if bad and not (choices.skip_incomplete and reading.species):
         obstacle = "\n".join(
-            [f"Correct these lines and try again. {POKEDEX_FILE.expected}", *listed]
+            [" ".join([_("Correct these lines and try again."), POKEDEX_FILE.expected]), *listed]
         )
     elif not reading.species:
         obstacle = str(empty_file(POKEDEX_FILE))

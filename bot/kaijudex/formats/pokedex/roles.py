@@ -3,6 +3,7 @@
 from enum import StrEnum
 
 from kaijudex.errors import Refusal
+from kaijudex.language import _, lazy_pgettext
 from kaijudex.rules.name_search import loose
 from kaijudex.rules.safe_text import quoted
 
@@ -25,7 +26,23 @@ class Role(StrEnum):
 
     @property
     def label(self) -> str:
-        return self.replace("_", " ")
+        return _LABELS[self]()
+
+
+_LABELS = {
+    Role.NAME: lazy_pgettext("role", "name"),
+    Role.TYPE: lazy_pgettext("role", "type"),
+    Role.SECOND_TYPE: lazy_pgettext("role", "second type"),
+    Role.CONTINENT: lazy_pgettext("role", "continent"),
+    Role.SHOWN_AS: lazy_pgettext("role", "shown as"),
+    Role.RARITY: lazy_pgettext("role", "rarity"),
+    Role.DESCRIPTION: lazy_pgettext("role", "description"),
+    Role.PICTURE: lazy_pgettext("role", "picture"),
+    Role.EVOLVES_INTO: lazy_pgettext("role", "evolves into"),
+    Role.BODY: lazy_pgettext("role", "body"),
+    Role.COLOUR: lazy_pgettext("role", "colour"),
+    Role.INVADER: lazy_pgettext("role", "invader"),
+}
 
 
 REQUIRED_ROLES = (Role.NAME, Role.TYPE, Role.CONTINENT)
@@ -33,7 +50,11 @@ REQUIRED_ROLES = (Role.NAME, Role.TYPE, Role.CONTINENT)
 
 def role_named(typed: str) -> Role:
     """`second_type`, `Second type` and `continents` all name a role."""
+    word = loose(typed).replace("color", "colour").replace("place", "continent")
     for role in Role:
-        if loose(typed).replace("color", "colour") in (loose(role), loose(role) + "s"):
+        if word in (loose(role), loose(role) + "s"):
             return role
-    raise Refusal(f"{quoted(typed)} is not a role. The roles are {', '.join(Role)}.")
+    roles = ", ".join(Role)
+    raise Refusal(
+        _("{name} is not a role. The roles are {roles}.", name=quoted(typed), roles=roles)
+    )

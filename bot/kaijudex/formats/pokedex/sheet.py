@@ -1,7 +1,8 @@
 """The rows that every kind of Pokédex file becomes."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 
 from kaijudex.errors import FileRefused
@@ -9,6 +10,7 @@ from kaijudex.formats import limits
 from kaijudex.formats.limits import POKEDEX_FILE
 from kaijudex.formats.pokedex.notes import quoted_list
 from kaijudex.formats.table import Row, drop_empty_end
+from kaijudex.language import _
 from kaijudex.rules.names import identity
 from kaijudex.rules.safe_text import quoted
 
@@ -27,6 +29,33 @@ class Sheet:
     names: tuple[str, ...] = ()
     """Of all the sheets in the file."""
     notes: tuple[str, ...] = ()
+    origins: tuple[str, ...] = ()
+    """Where sheets were joined, the sheet of each row below the header."""
+    unread: tuple[str, ...] = ()
+    """Notes on cells that could not be read. They may explain an incomplete row."""
+
+    @property
+    def is_workbook(self) -> bool:
+        return self.unit == "row"
+
+    @property
+    def cited(self) -> str | None:
+        """The name for a refusal to give, if it needs one."""
+        return self.name if (self.is_workbook or self.names[1:]) and not self.origins else None
+
+
+def in_sheet(cause: str, name: str | None) -> str:
+    if name is None:
+        return cause
+    return "\n".join([cause, _("That is in the sheet {sheet}.", sheet=quoted(name))])
+
+
+@contextmanager
+def naming_sheet(name: str | None) -> Iterator[None]:
+    try:
+        yield
+    except FileRefused as refusal:
+        raise FileRefused(in_sheet(refusal.cause, name)) from None
 
 
 def bounded(rows: Iterable[Row], max_bytes: int = POKEDEX_FILE.max_bytes) -> list[Row]:
@@ -70,8 +99,12 @@ def sheet_called(wanted: str, names: Sequence[str]) -> str:
     for name in sorted(names, key=lambda name: name != wanted):
         if identity(name) == identity(wanted):
             return name
-    others = f"It has {quoted_list(names, 25)}." if names else "It is a single table."
-    raise FileRefused(f"That file has no sheet called {quoted(wanted)}. {others}")
+    name, sheets = quoted(wanted), quoted_list(names, 25)
+    raise FileRefused(
+        _("That file has no sheet called {name}. It has {sheets}.", name=name, sheets=sheets)
+        if names
+        else _("That file has no sheet called {name}. It is a single table.", name=name)
+    )
 
 
 def chosen_or_longest(tables: Mapping[str, Sequence[object]], wanted: str | None) -> str:

@@ -5,84 +5,147 @@ process. So a workbook is only ever opened in a process of its own, with capped 
 """
 
 import io
-from collections.abc import Iterator
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING
+from itertools import islice
+from typing import TYPE_CHECKING, Any
 
 from kaijudex.errors import FileRefused
 from kaijudex.formats.limits import MAX_COLUMNS, MAX_UNPACKED_BYTES, MIB, POKEDEX_FILE
-from kaijudex.formats.pokedex.sheet import Sheet, bounded, sheet_called, too_many_columns
+from kaijudex.formats.pokedex.choices import Choices
+from kaijudex.formats.pokedex.known_headings import role_of
+from kaijudex.formats.pokedex.roles import Role
+from kaijudex.formats.pokedex.several_sheets import has_known_headings, joined, may_prefer_another
+from kaijudex.formats.pokedex.sheet import (
+    MAX_TITLE_ROWS,
+    Sheet,
+    bounded,
+    naming_sheet,
+    sheet_called,
+    too_many_columns,
+)
 from kaijudex.formats.table import Row
+from kaijudex.language import lazy
 
 if TYPE_CHECKING:
-    from python_calamine import CalamineSheet
+    from python_calamine import CalamineSheet, CalamineWorkbook
 
 MAX_MEMORY_BYTES = 384 * MIB
 MAX_SECONDS = 20
 _MAX_CELLS = 2_500_000
 
-_TOO_LARGE = (
+_TOO_LARGE = lazy(
     "That workbook is too large to open, or has a cell far outside its table. "
     "Copy the table into a new workbook, or save it as CSV."
 )
-_ENCRYPTED = "That workbook is encrypted with a password. Save a copy without one, or as CSV."
-_UNREADABLE = (
+_ENCRYPTED = lazy("That workbook is encrypted with a password. Save a copy without one, or as CSV.")
+_UNREADABLE = lazy(
     "I cannot open that file. It is a damaged workbook, one with a password, or an older Word "
     "or other office document. Open it, choose Save As or Download, and pick CSV."
 )
+# calamine reads these as empty cells, so only their markup shows that they are there.
+_UNREAD = {
+    rb'rows-spanned="(?!1")': lazy(
+        "In an ods file, a merged cell fills only its first row. "
+        "To have it fill them all, save the file as xlsx."
+    ),
+    rb' t="e"|value-type="error"': lazy(
+        "The workbook has error cells, such as #N/A. They were read as empty."
+    ),
+}
 
 
-def read_workbook(data: bytes, wanted: str | None) -> Sheet:
+def read_workbook(data: bytes, choices: Choices) -> Sheet:
     from kaijudex import separate_process  # Imported late, to keep `import kaijudex` quick.
 
     try:
         return separate_process.call_capped(
-            partial(_read_or_refuse, data, wanted), MAX_MEMORY_BYTES, MAX_SECONDS
+            partial(_read_or_refuse, data, choices), MAX_MEMORY_BYTES, MAX_SECONDS
         )
     except separate_process.OverCap:
-        raise FileRefused(_TOO_LARGE) from None
+        raise FileRefused(_TOO_LARGE()) from None
 
 
-def _read_or_refuse(data: bytes, wanted: str | None) -> Sheet:
+def _read_or_refuse(data: bytes, choices: Choices) -> Sheet:
+    unread: tuple[str, ...] = ()
     try:
         if data.startswith(b"PK"):
-            _check_archive(data)
+            unread = _check_archive(data)
         elif "EncryptedPackage".encode("utf-16-le") in data:
-            raise FileRefused(_ENCRYPTED)
-        return _read(data, wanted)
+            raise FileRefused(_ENCRYPTED())
+        return replace(_read(data, choices), unread=unread)
     except (FileRefused, MemoryError, ImportError):
         raise
     except BaseException as error:  # A panic in Rust is not an Exception.
-        raise FileRefused(_TOO_LARGE if "limit exceeded" in str(error) else _UNREADABLE) from None
+        raise FileRefused(
+            _TOO_LARGE() if "limit exceeded" in str(error) else _UNREADABLE()
+        ) from None
 
 
-def _check_archive(data: bytes) -> None:
+def _check_archive(data: bytes) -> tuple[str, ...]:
+    """Returns notes on the cells that cannot be read."""
     import zipfile
 
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         if sum(part.file_size for part in archive.infolist()) > MAX_UNPACKED_BYTES:
             raise POKEDEX_FILE.over_limit(f"{MAX_UNPACKED_BYTES // MIB} MiB, once unpacked,")
         if archive.testzip():  # A part that is larger than it claims fails its checksum.
-            raise FileRefused(_UNREADABLE)
+            raise FileRefused(_UNREADABLE())
         manifest = "META-INF/manifest.xml"
         if manifest in archive.namelist() and b"encryption-data" in archive.read(manifest):
-            raise FileRefused(_ENCRYPTED)
+            raise FileRefused(_ENCRYPTED())
+        parts = (n for n in archive.namelist() if n.startswith(("content.xml", "xl/worksheets/")))
+        found = {
+            mark
+            for part in map(archive.read, set(parts))
+            for mark in _UNREAD
+            if re.search(mark, part)
+        }
+    return tuple(note() for mark, note in _UNREAD.items() if mark in found)
 
 
-def _read(data: bytes, wanted: str | None) -> Sheet:
+def _read(data: bytes, choices: Choices) -> Sheet:
     from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
     book = CalamineWorkbook.from_filelike(io.BytesIO(data))
     sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
     sheets.sort(key=lambda sheet: sheet.visible != SheetVisibleEnum.Visible)
     names = tuple(sheet.name for sheet in sheets)
+    visible = [sheet.name for sheet in sheets if sheet.visible == SheetVisibleEnum.Visible]
+    wanted = None if choices.sheet is None else sheet_called(choices.sheet, names)
+    if choices.all_sheets:
+        tables = (_whole(book.get_sheet_by_name(n)) for n in names if n in visible or n == wanted)
+        if sheet := joined([t for t in tables if t.rows], replace(choices, sheet=wanted)):
+            return replace(sheet, rows=bounded(sheet.rows), names=names)
     if wanted is not None:
-        sheet = book.get_sheet_by_name(sheet_called(wanted, names))
+        table = book.get_sheet_by_name(wanted)
     else:
-        # A cover sheet, with only a few words on it, is not data.
-        tables = (s for s in map(book.get_sheet_by_name, names) if s.width >= 3)
-        sheet = next(tables, None) or max(map(book.get_sheet_by_name, names), key=_area)
-    return Sheet(bounded(_rows(sheet)), "row", name=sheet.name, names=names)
+        table = _best(book, names, visible if may_prefer_another(choices) else ())
+    return replace(_whole(table), names=names)
+
+
+def _best(book: "CalamineWorkbook", names: Sequence[str], rivals: Sequence[str]) -> "CalamineSheet":
+    # A cover sheet, with only a few words on it, is not data.
+    tables = (s for s in map(book.get_sheet_by_name, names) if s.width >= 3)
+    first = next(tables, None) or max(map(book.get_sheet_by_name, names), key=_area)
+    others = [name for name in rivals if name != first.name]
+    if not others or _is_headed(first):
+        return first
+    return next(filter(_is_headed, map(book.get_sheet_by_name, others)), first)
+
+
+def _is_headed(table: "CalamineSheet") -> bool:
+    with suppress(FileRefused):
+        return has_known_headings(Sheet(bounded(islice(_rows(table), MAX_TITLE_ROWS))))
+    return False
+
+
+def _whole(table: "CalamineSheet") -> Sheet:
+    with naming_sheet(table.name):
+        return Sheet(bounded(_rows(table)), "row", name=table.name)
 
 
 def _area(sheet: "CalamineSheet") -> int:
@@ -94,17 +157,25 @@ def _rows(sheet: "CalamineSheet") -> Iterator[Row]:
     if left + sheet.width > MAX_COLUMNS:
         raise too_many_columns()
     if _area(sheet) > _MAX_CELLS:
-        raise FileRefused(_TOO_LARGE)
+        raise FileRefused(_TOO_LARGE())
     table = sheet.to_python()
     # A cell that is merged down several rows belongs to each of them.
-    for (first, column), (last, _) in sheet.merged_cell_ranges or ():
+    for (first, column), (last, end) in sheet.merged_cell_ranges or ():
         if first >= top and 0 <= column - left < sheet.width:
             rows = table[first - top : last - top + 1]
             for row in rows[1:]:
                 row[column - left] = rows[0][column - left]
+            if rows and end > column:
+                _spread_type_heading(rows[0], column - left)
     for number, values in enumerate(table, top + 1):
         if values.count("") < len(values):
             yield Row(number, [""] * left + list(map(_text, values)))
+
+
+def _spread_type_heading(row: list[Any], index: int) -> None:
+    """`Types`, merged across two columns, heads them both. Alone in its row, it is a title."""
+    if role_of(str(row[index])) is Role.TYPE and row.count("") < len(row) - 1:
+        row[index + 1 : index + 2] = [row[index]]
 
 
 def _text(value: object) -> str:

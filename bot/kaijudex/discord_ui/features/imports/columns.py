@@ -3,6 +3,7 @@
 from discord import ButtonStyle, Embed
 
 from kaijudex.discord_ui.features.imports.ids import ImportAction
+from kaijudex.discord_ui.features.imports.questions import NO_HEADER, cancel_button, defaults_button
 from kaijudex.discord_ui.framework import Reply
 from kaijudex.discord_ui.framework.controls import MAX_OPTIONS, button, menu, option
 from kaijudex.discord_ui.framework.reply import Row
@@ -10,12 +11,18 @@ from kaijudex.discord_ui.framework.text import fit, plain
 from kaijudex.discord_ui.shared.cards import AMBER, SHORT_NAME, Page, card, options_around, page_of
 from kaijudex.formats.pokedex.layout import Column, Layout
 from kaijudex.formats.pokedex.roles import REQUIRED_ROLES, Role
+from kaijudex.language import _, lazy, pgettext
 from kaijudex.wording.imports import columns_for
 
 ROLES = tuple(Role)
 NO_COLUMN = 0
 _COLUMNS_A_PAGE = MAX_OPTIONS - 1
 _ROLES_ROOM = 700
+_NO_COLUMN_FOR = {
+    Role.NAME: lazy("No column looks like a name."),
+    Role.TYPE: lazy("No column looks like a type. Choose one, or give a default type."),
+    Role.CONTINENT: lazy("No column looks like a continent. Choose one, or give a default place."),
+}
 
 
 def choose_columns(layout: Layout, file_id: int, role: Role, page_number: int | None) -> Reply:
@@ -23,27 +30,27 @@ def choose_columns(layout: Layout, file_id: int, role: Role, page_number: int | 
     if page_number is None:
         page_number = min(layout.roles.get(role, ()), default=0) // _COLUMNS_A_PAGE
     page = columns_page(layout, page_number)
-    which = (
-        "columns hold the continents"
-        if role is Role.CONTINENT
-        else f"column holds the {role.label}"
-    )
     embed = card(
-        f"Which {which}?",
-        *([f"No column looks like a {role.label}."] if role in layout.missing else []),
+        _("Which columns hold the continents?")
+        if role is Role.CONTINENT
+        else _("Which column holds the {role}?", role=role.label),
+        *([_NO_COLUMN_FOR[role]()] if role in layout.missing else []),
         *(
-            f"I took {plain(layout.columns_of(guessed)[0].cited)} as the {guessed.label}, "
-            "but that is a guess."
+            _(
+                "I took {column} as the {role}, but that is a guess.",
+                column=plain(layout.columns_of(guessed)[0].cited),
+                role=guessed.label,
+            )
             for guessed in layout.guessed
         ),
-        *([f"Sheet: {plain(layout.sheet or '', SHORT_NAME)}"] if layout.sheets[1:] else []),
         colour=AMBER,
-        footer=[str(page), "Nothing changes until you import"],
+        footer=[str(page), _("Nothing changes until you import")],
     )
     add_roles(embed, layout)
     rows = [
         _column_menu(layout, file_id, role, page),
         _role_menu(layout, file_id),
+        _header_menu(layout, file_id),
         _sheet_menu(layout, file_id),
         _buttons(layout, file_id, role, page),
     ]
@@ -56,32 +63,43 @@ def columns_page(layout: Layout, number: int) -> Page[Column]:
 
 def add_roles(embed: Embed, layout: Layout) -> None:
     lines = [
-        f"**{role.label.capitalize()}:** {plain(columns_for(layout, role), 60) or '❓'}"
+        f"**{role.label.capitalize()}:** {plain(_source_of(role, layout), 60) or '❓'}"
         for role in Role
         if role in REQUIRED_ROLES or layout.roles.get(role)
     ]
-    embed.add_field(name="Columns", value=fit(lines, _ROLES_ROOM), inline=False)
+    title = _("Columns")
+    if layout.sheets[1:] and not layout.joins_sheets:
+        title = _("Columns of the sheet {sheet}", sheet=plain(layout.sheet or "", SHORT_NAME))
+    embed.add_field(name=title, value=fit(lines, _ROLES_ROOM), inline=False)
+
+
+def _source_of(role: Role, layout: Layout) -> str:
+    if role in layout.filled or role in layout.missing:
+        return columns_for(layout, role)
+    if role is Role.CONTINENT and layout.joins_sheets:
+        return _("each sheet's name")
+    return _("{value} for all", value=layout.defaults[role])
 
 
 def _column_menu(layout: Layout, file_id: int, role: Role, page: Page[Column]) -> Row:
     chosen = layout.columns_of(role)
     options = [
         option(
-            column.heading or f"Column {column.number}",
+            column.heading or _("Column {number}", number=column.number),
             column.number,
-            ", ".join(column.examples) or "Empty",
+            ", ".join(column.examples) or pgettext("column", "Empty"),
             is_chosen=column in chosen,
         )
         for column in page.items
     ]
-    if role not in REQUIRED_ROLES:
-        options.append(option("No column", NO_COLUMN))
+    if role not in (Role.NAME, Role.CONTINENT):
+        options.append(option(_("No column"), NO_COLUMN))
     if not options:
         return []
     is_list = role is Role.CONTINENT
     return [
         menu(
-            f"Choose the {'columns' if is_list else 'column'}",
+            _("Choose the columns") if is_list else _("Choose the column"),
             options,
             ImportAction.CHOOSE_COLUMNS,
             *(file_id, ROLES.index(role), page.number),
@@ -93,32 +111,45 @@ def _column_menu(layout: Layout, file_id: int, role: Role, page: Page[Column]) -
 
 def _role_menu(layout: Layout, file_id: int) -> Row:
     options = [
-        option(role.label.capitalize(), number, columns_for(layout, role) or "No column")
+        option(role.label.capitalize(), number, columns_for(layout, role) or _("No column"))
         for number, role in enumerate(ROLES)
     ]
-    return [menu("Change another role", options, ImportAction.SHOW_ROLE, file_id)]
+    return [menu(_("Change another role"), options, ImportAction.SHOW_ROLE, file_id)]
+
+
+def _header_menu(layout: Layout, file_id: int) -> Row:
+    if not layout.top_rows or layout.joins_sheets:
+        return []
+    rows = [option(_("Row {number}", number=str(n)), n, start) for n, start in layout.top_rows]
+    options = [*rows, option(_("No header"), NO_HEADER)]
+    return [menu(_("Choose the header row"), options, ImportAction.CHOOSE_HEADER_ROW, file_id)]
 
 
 def _sheet_menu(layout: Layout, file_id: int) -> Row:
     if layout.sheet is None or len(layout.sheets) < 2:
         return []
     shown = options_around(list(enumerate(layout.sheets)), layout.sheets.index(layout.sheet))
-    options = [option(name.strip() or "No name", number) for number, name in shown]
-    return [menu("Read another sheet", options, ImportAction.CHOOSE_SHEET, file_id)]
+    options = [option(name.strip() or _("No name"), number) for number, name in shown]
+    if layout.is_workbook:
+        detail = _("Joins those with the same header")
+        options = [option(_("All sheets"), len(layout.sheets), detail), *options[: MAX_OPTIONS - 1]]
+    return [menu(_("Read another sheet"), options, ImportAction.CHOOSE_SHEET, file_id)]
 
 
 def _buttons(layout: Layout, file_id: int, role: Role, page: Page[Column]) -> Row:
     onward = (file_id, ROLES.index(role), (page.number + 1) % page.count)
-    header = "First row is not a header" if layout.has_header else "First row is a header"
+    header = _("First row is not a header") if layout.has_header else _("First row is a header")
+    more = button(pgettext("button", "More columns"), ImportAction.SHOW_ROLE, *onward)
     return [
         button(
-            "Preview",
+            pgettext("button", "Preview"),
             ImportAction.PREVIEW,
             file_id,
             style=ButtonStyle.primary,
             disabled=bool(layout.missing),
         ),
-        *([button("More columns", ImportAction.SHOW_ROLE, *onward)] if page.count > 1 else []),
+        *([more] if page.count > 1 else []),
         button(header, ImportAction.CHOOSE_HEADER, file_id, int(not layout.has_header)),
-        button("Cancel", ImportAction.CANCEL_IMPORT, file_id),
+        defaults_button(file_id),
+        cancel_button(file_id),
     ]

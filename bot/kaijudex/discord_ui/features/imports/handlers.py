@@ -11,6 +11,7 @@ import discord
 from discord import app_commands
 
 from kaijudex.discord_ui.features.imports import preview as screens
+from kaijudex.discord_ui.features.imports import questions
 from kaijudex.discord_ui.features.imports.columns import ROLES, choose_columns, columns_page
 from kaijudex.discord_ui.features.imports.ids import ImportAction
 from kaijudex.discord_ui.framework import (
@@ -26,7 +27,7 @@ from kaijudex.discord_ui.shared.buttons import cancelled
 from kaijudex.errors import OutOfDate
 from kaijudex.formats.charsets import code_page_of
 from kaijudex.formats.limits import POKEDEX_EXPORT, POKEDEX_FILE
-from kaijudex.formats.pokedex.choices import Choices
+from kaijudex.formats.pokedex.choices import USUAL_DEFAULTS, Choices, checked_default
 from kaijudex.formats.pokedex.draft import Draft
 from kaijudex.formats.pokedex.layout import Layout
 from kaijudex.formats.pokedex.reader import PokedexReading, examine_pokedex
@@ -46,7 +47,7 @@ async def preview_import(request: Request, file: discord.Attachment) -> Reply:
         reading = await _examine(request, data, choices)
         draft = _draft_of(reading, choices)
         file_id = await request.write(imports.hold_file, data, draft)
-        if reading.layout.doubts:
+        if reading.layout.doubts or reading.layout.doubtful_row:
             return _columns(reading.layout, file_id)
         return screens.preview(await request.run_slowly(imports.preview, reading), file_id, draft)
 
@@ -97,21 +98,45 @@ async def set_columns(request: Request, file_id: int, role: int, page: int, *num
 
 @control(ImportAction.CHOOSE_HEADER)
 async def set_header(request: Request, file_id: int, has_header: int) -> Reply:
-    old = (await request.read(imports.held_draft, file_id)).choices
-    kept = {role: indexes for role, indexes in old.columns.items() if indexes}
-    choices = Choices(old.sheet, bool(has_header), kept, encoding=old.encoding)
-    reading, _ = await _read_again(request, file_id, choices)
+    draft = await request.read(imports.held_draft, file_id)
+    reading, _ = await _read_again(request, file_id, _with_header(draft, bool(has_header)))
     return _columns(reading.layout, file_id)
+
+
+@control(ImportAction.CHOOSE_HEADER_ROW)
+async def set_header_row(request: Request, file_id: int, row: int) -> Reply:
+    draft = await request.read(imports.held_draft, file_id)
+    choices = _with_header(draft, row != questions.NO_HEADER, row or None)
+    return await _preview_with(request, file_id, choices)
 
 
 @control(ImportAction.CHOOSE_SHEET)
 async def set_sheet(request: Request, file_id: int, number: int) -> Reply:
+    """The number after the last sheet's stands for them all."""
     draft = await request.read(imports.held_draft, file_id)
-    if number >= len(sheets := draft.layout.sheets):
+    if number > len(sheets := draft.layout.sheets):
         raise out_of_date()
-    choices = Choices(sheet=sheets[number], encoding=draft.choices.encoding)
+    choices = Choices(encoding=draft.choices.encoding, defaults=draft.choices.defaults)
+    if number < len(sheets):
+        choices = replace(choices, sheet=sheets[number])
+    else:
+        old = draft.choices
+        choices = replace(choices, sheet=old.sheet, header_row=old.header_row, all_sheets=True)
     reading, _ = await _read_again(request, file_id, choices)
     return _columns(reading.layout, file_id)
+
+
+@control(ImportAction.OPEN_DEFAULTS)
+async def open_defaults(request: Request, file_id: int) -> discord.ui.Modal:
+    return questions.defaults_form(await request.read(imports.held_draft, file_id), file_id)
+
+
+@control(ImportAction.SET_DEFAULTS)
+async def set_defaults(request: Request, file_id: int) -> Reply:
+    draft = await request.read(imports.held_draft, file_id)
+    typed = {role: request.form.get(role, "").strip() for role in USUAL_DEFAULTS}
+    defaults = {role: checked_default(role, text) for role, text in typed.items() if text}
+    return await _preview_with(request, file_id, replace(draft.choices, defaults=defaults))
 
 
 @control(ImportAction.IMPORT)
@@ -123,7 +148,8 @@ async def apply_import(
         return await _preview_with(request, file_id, draft.choices, screens.CHOICES_CHANGED)
     data = await request.read(imports.held_file, file_id)
     reading = await _examine(request, data, replace(draft.choices, fix_all=bool(fix_typos)))
-    if reading.obstacle:  # An earlier release, which read the file otherwise, made the button.
+    # An earlier release, which read the file otherwise, may have made the button.
+    if reading.obstacle or not draft.is_read_as(reading.layout):
         return await _preview_with(request, file_id, draft.choices)
     try:
         await request.run_slowly(replacing.replace, reading.species, replaces, file_id)
@@ -180,7 +206,20 @@ def _draft_of(reading: PokedexReading, choices: Choices) -> Draft:
     return Draft(choices, reading.layout, tuple(typo.written for typo in reading.typos))
 
 
+def _with_header(draft: Draft, has_header: bool, row: int | None = None) -> Choices:
+    old = draft.choices_for_this_sheet
+    kept = {role: indexes for role, indexes in old.columns.items() if indexes}
+    return replace(
+        old, has_header=has_header, header_row=row, columns=kept, skip_incomplete=False, fixes=()
+    )
+
+
 def _columns(layout: Layout, file_id: int) -> Reply:
+    """The first question that the reading leaves open, or else the choice of columns."""
+    if layout.may_be_a_battle:
+        return questions.ask_about_names(file_id)
+    if row := layout.doubtful_row:
+        return questions.ask_about_header(file_id, row, dict(layout.top_rows).get(row, ""))
     return choose_columns(layout, file_id, next(iter(layout.doubts), Role.NAME), None)
 
 

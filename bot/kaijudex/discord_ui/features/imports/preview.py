@@ -7,6 +7,7 @@ from discord import ButtonStyle, Embed
 
 from kaijudex.discord_ui.features.imports.columns import add_roles
 from kaijudex.discord_ui.features.imports.ids import ImportAction
+from kaijudex.discord_ui.features.imports.questions import cancel_button, defaults_button
 from kaijudex.discord_ui.framework import Reply
 from kaijudex.discord_ui.framework.controls import MAX_OPTIONS, Button, button, menu, option
 from kaijudex.discord_ui.framework.reply import Row
@@ -113,11 +114,13 @@ def _buttons(found: ProposedImport, file_id: int, draft: Draft) -> Row:
     elif reading.can_skip_rows:
         label = f"Leave out {bad_rows_count(reading)}"
         buttons.append(button(label, ImportAction.SKIP_ROWS, file_id, style=ButtonStyle.primary))
+    if reading.gaps:
+        buttons.append(defaults_button(file_id))
     change = "Change sheet or columns" if reading.layout.sheets[1:] else "Change columns"
     return [
         *buttons,
         button(change, ImportAction.SHOW_ROLE, file_id, 0),
-        button("Cancel", ImportAction.CANCEL_IMPORT, file_id),
+        cancel_button(file_id),
     ]
 
 

@@ -1,0 +1,70 @@
+from dataclasses import replace
+
+from sqlalchemy import select, update
+
+from kaijudex.formats.pokedex.draft import Draft
+from kaijudex_db.models import ImportPreview
+from tests.discord_ui.features.test_editing import submits
+from tests.support.data import FIXTURES, ONE_BUG
+from tests.support.wine import opens_a_workbook
+
+
+def sample(name):
+    return (FIXTURES / "lists" / name).read_bytes()
+
+
+async def test_names_alone_are_asked_about(club, manager):
+    screen = await manager.runs("pokedex import", file=b"Name\nGezora\nGanimes")
+    assert "battle file" in screen
+    await club.restart()
+    form = await manager.presses(screen, "Give a type and a place")
+    await submits(manager, form, type="Beast", continent="Everywhere")
+    assert "Gezora (Beast): Everywhere" in screen
+    await manager.presses(screen, "Import")
+    assert "**2 species**" in await manager.runs("pokedex continent", name="Everywhere")
+
+
+async def test_a_default_is_the_other_choice_beside_leaving_rows_out(manager):
+    screen = await manager.runs("pokedex import", file=ONE_BUG + b"\nmew,psychic")
+    assert screen.buttons[:2] == ["Leave out 1 row", "Default type or place"]
+    form = await manager.presses(screen, "Default type or place")
+    assert "not a number" in await submits(manager, form, continent="7")
+    await submits(manager, await manager.presses(screen, "Default type or place"), continent="Moon")
+    assert "mew (psychic): Moon" in screen
+
+
+@opens_a_workbook
+async def test_a_row_that_may_be_a_header_is_asked_about(manager):
+    screen = await manager.runs("pokedex import", file=sample("unknown-header.xlsx"))
+    assert "Is row 1 a header?" in screen
+    await manager.presses(screen, "It is a header")
+    assert "7 species" in screen
+
+
+async def test_any_top_row_can_be_the_header(manager):
+    screen = await manager.runs("pokedex import", file=b"a,bug,X\nWho,Vibe,Turf\n" + ONE_BUG)
+    await manager.presses(screen, "Change columns")
+    await manager.picks(screen, "Choose the header row", "Row 2")
+    assert "1 species" in screen
+
+
+@opens_a_workbook
+async def test_all_sheets_can_be_joined(manager):
+    screen = await manager.runs("pokedex import", file=sample("one-sheet-per-place.xlsx"))
+    await manager.presses(screen, "Change sheet or columns")
+    await manager.picks(screen, "Read another sheet", "All sheets")
+    await manager.presses(screen, "Preview")
+    await manager.presses(screen, "Import")
+    assert "Quillet" in await manager.runs("pokedex continent", name="Snow")
+
+
+async def test_a_file_that_is_now_read_otherwise_is_previewed_again(club, manager):
+    screen = await manager.runs("pokedex import", file=ONE_BUG)
+    with club.env.bot.dispatcher.store.writing_unlocked() as db:  # As an earlier release left it.
+        draft = Draft.from_json(db.scalar(select(ImportPreview.draft)))
+        earlier = replace(draft, layout=replace(draft.layout, sheet="Another"))
+        db.execute(update(ImportPreview).values(draft=earlier.to_json()))
+    await manager.presses(screen, "Import")
+    assert "Replace this server's Pokédex?" in screen
+    await manager.presses(screen, "Import")
+    assert "Imported" in screen
