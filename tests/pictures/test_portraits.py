@@ -1,10 +1,14 @@
 import hashlib
+import math
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from PIL import Image
 
 from kaijudex.discord_ui.shared.portraits import thumbnail
+from kaijudex.pictures.art import art_from
+from kaijudex.pictures.png import as_jpeg
 from kaijudex.pictures.portraits import SIZE, portrait, sprite
 from kaijudex.pictures.portraits.bodies import BODIES
 from kaijudex.pictures.portraits.genes import Genes
@@ -104,3 +108,17 @@ def test_a_sheets_own_picture_wins():
     look = Look("Brumlok", ("fire",), "Brumlok")
     assert thumbnail(look._replace(picture="https://example.com/b.png")).endswith("b.png")
     assert thumbnail(look).draw() == portrait(look)
+
+
+@pytest.mark.parametrize("colour", [None, "white", "black", "gray", "gold", "blue"])
+def test_a_shiny_has_another_coat(colour):
+    for look in (look._replace(colour=colour) for look in LOOKS[::12]):
+        assert math.dist(Genes(look).coat, Genes(look._replace(is_shiny=True)).coat) > 60
+
+
+@pytest.mark.parametrize("art", [None, "key"])
+def test_a_shiny_sparkles_whether_it_is_drawn_or_stored(art):
+    look = Look("Brumlok", ("water",), "Brumlok", art=art)
+    with art_from({"key": as_jpeg(Image.new("RGB", (64, 64), "navy"))}.get):
+        usual, shiny = (sprite(look._replace(is_shiny=shines), 100) for shines in (False, True))
+    assert shiny.getpixel((85, 15)) == (255, 226, 92, 255) != usual.getpixel((85, 15))

@@ -9,7 +9,7 @@ from kaijudex.pictures.colours import Colour
 _TURN_OF_HUE = 0.36
 _LEAST_SATURATION = 0.5
 """So that a grey or white coat changes too."""
-_SPARKLES = ((0.15, 0.17, 0.27), (0.34, 0.08, 0.13), (0.87, 0.42, 0.19))
+_SPARKLES = ((0.85, 0.15, 0.27), (0.92, 0.36, 0.13), (0.09, 0.12, 0.17))
 """Each one's centre and width, as shares of the sprite's."""
 _EDGE_THEN_FILL = (((122, 74, 10, 255), 1), ((255, 226, 92, 255), 0.76))
 _STAR = ((64, 0), (83, 45), (128, 64), (83, 83), (64, 128), (45, 83), (0, 64), (45, 45))
@@ -31,5 +31,6 @@ def with_sparkles(sprite: Image.Image) -> Image.Image:
         for colour, share in _EDGE_THEN_FILL:
             radius = max(round(sprite.width * width * share / 2), 1)
             corner = (round(sprite.width * x) - radius, round(sprite.height * y) - radius)
-            sparkling.paste(colour, corner, star.resize((2 * radius, 2 * radius)))
+            mask = star.resize((2 * radius, 2 * radius))
+            sparkling.paste(Image.new(sprite.mode, mask.size, colour), corner, mask)
     return sparkling

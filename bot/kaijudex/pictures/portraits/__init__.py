@@ -14,6 +14,7 @@ from kaijudex.pictures.portraits.bodies import BODIES
 from kaijudex.pictures.portraits.genes import Genes
 from kaijudex.pictures.portraits.paint import paint
 from kaijudex.pictures.portraits.pen import Pen
+from kaijudex.pictures.shiny import with_sparkles
 from kaijudex.rules.species import Look
 
 # Discord shows a thumbnail at 80 points, which is 160 pixels or more on a phone.
@@ -39,8 +40,9 @@ def portrait(look: Look) -> Picture:
 def sprite(look: Look, size: int, faces_right: bool = False, is_out: bool = False) -> Image.Image:
     """The creature alone, standing at the bottom of a clear square."""
     if art := stored_art(look):
-        return as_sprite(art, size, is_out)
-    genes = Genes(look, is_out)
-    pen = Pen([])
-    BODIES[genes.plan](pen.mirrored() if faces_right else pen, genes)
-    return paint(pen.shapes, size, _SHARE_FILLED_BY_STAGE[genes.stage])
+        image = as_sprite(art, size, is_out)
+    else:
+        genes, pen = Genes(look, is_out), Pen([])
+        BODIES[genes.plan](pen.mirrored() if faces_right else pen, genes)
+        image = paint(pen.shapes, size, _SHARE_FILLED_BY_STAGE[genes.stage])
+    return with_sparkles(image) if look.is_shiny else image
