@@ -96,7 +96,7 @@ def _stakes(invasion: Invasion) -> list[str]:
     lines = [
         _("🏆 **The day is won!** You can still join: tougher waves keep coming.")
         if invasion.is_won
-        else _("🎁 Reaching the goal wins the day, and its prize for all who strike.")
+        else _("🎁 Reach the goal to win the day. Its prize is a species that you lack.")
     ]
     if invasion.record or invasion.waves_beaten:
         lines.append(record_line(invasion))

@@ -120,13 +120,8 @@ def _spent(state: Panel) -> Reply:
     when = format_dt(front.deadline, "R")
     steps = [_("Your attacks are all used. The invasion ends {when}.", when=when)]
     if state.is_paid and any(defender.monster_id for defender in own):
-        steps.append(
-            _(
-                "Your monsters then get {each} exp for each wave beaten: {exp} each so far.",
-                each=EXP_A_WAVE,
-                exp=wave_exp(front.waves_beaten),
-            )
-        )
+        exp = wave_exp(front.waves_beaten)
+        steps.append(_("Each monster then gets its exp for the waves: {exp} so far.", exp=exp))
     if state.has_company:
         steps.append(_("Others can carry on by pressing Defend on the board."))
         if state.may_win_prize:
@@ -149,7 +144,7 @@ def _card(state: Panel, title: str, hint: str = "") -> Embed:
     if state.practice:
         lines.append(_PRACTICE[state.practice]())
     if front.is_won:
-        lines.append(_("🏆 The day is won, and tougher waves keep coming."))
+        lines.append(_("🏆 The day is won!"))
     lines += rewards.prize_lines(state.prize, state.roster)
     so_far = (
         waves_progress(front.waves_beaten, front.goal)
@@ -223,7 +218,7 @@ def _plan(candidate: Candidate, attacks: Sequence[str], line: Sequence[Invader])
 def _promises(state: Panel, candidate: Candidate) -> list[str]:
     lines = []
     if state.is_paid and candidate.monster:
-        pay = lazy("⭐ It gets {exp} exp for striking, and later {each} a wave, for up to {most}.")
+        pay = lazy("⭐ Striking earns it {exp} exp, plus {each} a wave for up to {most} waves.")
         lines.append(pay(exp=FIRST_STRIKE_EXP, each=EXP_A_WAVE, most=MAX_WAVES_PAID))
     if state.may_win_prize:
         lines.append(
