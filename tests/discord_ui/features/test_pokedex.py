@@ -103,7 +103,7 @@ async def test_a_route_leads_with_the_best_odds_of_a_new_species(club, member):
     give_catches(*as_actor(club, member), "old", "older", "gem")
     route = await member.runs("pokedex route")
     assert route.text.startswith("Visit Peru next")
-    assert "new 80% of the time" in route
+    assert "new species there is 80%" in route
     assert route.buttons == ["Catch in Peru"]
 
 

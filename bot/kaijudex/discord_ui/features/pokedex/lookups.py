@@ -105,7 +105,7 @@ def route(wanted: Wanted, plan: Route, member_id: int) -> Reply:
         title = _("Visit {continent} next", continent=short(first))
         if len(wanted.homes) == wanted.uncaught:  # Or the odds would leave some out.
             percent = max(round(100 * odds), 1)
-            lead.insert(0, _("A catch there is new {percent}% of the time.", percent=percent))
+            lead.insert(0, _("The chance of a new species there is {percent}%.", percent=percent))
     lines, files = _stops(stops, 2 * DESCRIPTION), []
     if length("\n".join(lead + lines)) > DESCRIPTION:
         lines = _stops(stops, max(DESCRIPTION // len(stops) - 200, 100))
