@@ -54,6 +54,15 @@ _INVARIANTS = {
         WHERE (SELECT sum(max_hp - hp) FROM invaders WHERE invasion_id = i.id) <> (
             SELECT coalesce(sum(damage), 0) FROM defender_attacks
             JOIN defenders d ON d.id = defender_id WHERE invasion_id = i.id)""",
+    "An open invasion has someone to strike": """
+        SELECT id FROM invasions i WHERE battle_number IS NULL
+        AND NOT EXISTS (SELECT 1 FROM invaders WHERE invasion_id = i.id AND hp > 0)""",
+    "An invasion gives a member one prize at most": """
+        SELECT invasion_id, user_id FROM defenders WHERE prize IS NOT NULL
+        GROUP BY 1, 2 HAVING count(*) > 1""",
+    "A defender is paid its first strike and ten waves at most": """
+        SELECT d.id FROM defenders d JOIN invasions i ON i.id = invasion_id
+        WHERE exp_gained > CASE WHEN battle_number IS NULL THEN 5 ELSE 35 END""",
     "An invasion has had a turn for each attack used": """
         SELECT id FROM invasions i WHERE turns <> (
             SELECT count(turn) FROM defender_attacks
