@@ -1,7 +1,7 @@
 """Whether fights are fair, on the real rules with the bundled Pokédex.
 
 Nothing is sampled: every pairing counts, with each of the six strong sets of attacks on each side
-and with either side striking first. Dragons and ghosts have all the growth of their level.
+and with either side striking first.
 """
 
 from collections import Counter
@@ -12,8 +12,7 @@ from typing import NamedTuple
 from benchmarks.measuring import Row
 from kaijudex.rules.elements import STANDARD_TYPES, has_edge
 from kaijudex.rules.fight import MAX_LEVEL_COUNTED, Contender, even_fight, strong_sets
-from kaijudex.rules.growth import EXP_PER_LEVEL
-from kaijudex.rules.monster import WAIT, Monster, gain_exp
+from kaijudex.rules.monster import WAIT
 from kaijudex.storage.pokedex.bundled import bundled_species
 
 LEVELS = (1, 5, 10)
@@ -26,20 +25,13 @@ class Kind(NamedTuple):
 
 @cache
 def builds(kind):
-    """A contender for each strong set, which it has known since level 1."""
-    found = []
-    for attacks in strong_sets():
-        monster = Monster("", type=kind.types[0])
-        monster.retrain(attacks)
-        gain_exp(monster, (kind.level - 1) * EXP_PER_LEVEL)
-        found.append(Contender(*kind, monster.attacks))
-    return found
+    return [Contender(*kind, attacks) for attacks in strong_sets()]
 
 
 @cache
 def rounds_to_beat(kind, target):
     """For each build. It does not depend on the target's attacks, which saves most of the work."""
-    dummy = Contender(*target, {WAIT: 0})
+    dummy = Contender(*target, [WAIT])
     return [even_fight(build, dummy, first=0).rounds for build in builds(kind)]
 
 

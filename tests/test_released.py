@@ -132,6 +132,11 @@ def test_a_recording_holds_every_control_of_its_release(recorded, count):
     assert posted <= set(re.findall(r"^control ([\w.]+)\(", surface, re.MULTILINE))
 
 
+def stored_attacks(server, url):
+    who = ("--server", server.id, "--user", server.member.id)
+    return kaijudex("monster", "show", "--json", *who, url=url).json["attacks"]
+
+
 # Release a4c9a8d
 
 
@@ -139,7 +144,7 @@ async def test_monsters_keep_their_exp_and_growth(old, url):
     dragon = await old.member.runs("monster show")
     assert "Dratini" in dragon
     assert "Level 7" in dragon
-    assert "10" in line_with("Tornado", dragon)
+    assert stored_attacks(old, url)["tornado"] == 10
     ghost = await old.friend.runs("monster show")
     assert "Level 6" in ghost
     assert "Poison" in ghost
@@ -280,8 +285,8 @@ STORIES = {
     ],
     "training and catching": [
         ("member", "spar", "Choose attacks", "Dratini"),
-        ("member", "loss", "Keep them", "6 earned"),
-        ("member", "attacks", ("Choose up to 4 attacks", "Slash"), "would lose"),
+        ("member", "loss", "Keep them", "Tornado"),
+        ("member", "attacks", ("Choose up to 4 attacks", "Slash"), "ready to fight"),
         ("member", "loss", "Change anyway", "Slash"),
         ("manager", "first_attacks", "Pick four for me", "(4 of 4)"),
         ("isles.member", "repeat", "Make active", "Egg 2 is now active"),
@@ -415,8 +420,8 @@ def assert_nothing_lost(before, after):
             assert sorted(kept, key=repr) == rows, table
 
 
-async def test_growth_settings_and_a_servers_own_types_are_kept(left):
-    assert "6 earned" in line_with("Tornado", await left.member.runs("monster show"))
+async def test_growth_settings_and_a_servers_own_types_are_kept(left, url):
+    assert stored_attacks(left, url)["tornado"] == 10
     assert "Level 7" in await left.friend.runs("monster show")
     settings = await left.manager.runs("manage settings")
     for expected in ("Europe/Lisbon", "catches: 5", "daily: on"):
@@ -458,3 +463,8 @@ async def test_an_offer_a_challenge_and_a_held_import_take_effect(left):
         "Europe",
         "Iceland",
     }
+
+
+async def test_an_offer_keeps_its_check_of_every_change(left):
+    await left.member.runs("monster learn", attack="sneak attack", monster="Spare")
+    assert "has changed" in await left.friend.presses(left.offer, "Accept")

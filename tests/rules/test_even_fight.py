@@ -1,10 +1,11 @@
+from itertools import combinations
 from random import Random
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from kaijudex.rules.elements import STANDARD_TYPES
+from kaijudex.rules.elements import ELEMENT_OF, STANDARD_TYPES, factor
 from kaijudex.rules.fight import Contender, even_fight, fighting_hp, suggested_attacks, wild_attacks
 from kaijudex.rules.monster import BASE_DAMAGE
 from tests.support.data import STRONGEST
@@ -67,19 +68,16 @@ def test_levels_add_hp_up_to_level_ten(type):
     assert hp[0] < hp[4] < hp[9] == hp[-1]
 
 
-def test_a_ghosts_growth_counts_for_two_hp():
-    grown, plain = fighting_hp(["Ghost", "dark"], 10), fighting_hp(["dark", "Ghost"], 10)
-    assert grown == plain + 2
-
-
-def test_a_dragons_growth_counts_for_one_damage_on_its_strongest_grown_attack():
+def test_growth_plays_no_part():
+    assert fighting_hp(["Ghost", "dark"], 10) == fighting_hp(["dark", "Ghost"], 10)
     dragon = Contender(("dragon",), 10, {"tornado": 4, "ice_storm": 5, "slash": 11})
-    assert first_cycle(dragon, contender("normal", "wait")) == [
-        ("ice_storm", 4),
-        ("tornado", 4),
-        ("slash", 2),
-        ("wait", 0),
-    ]
+    blows = first_cycle(dragon, contender("normal", "wait"))
+    assert blows == [("tornado", 4), ("ice_storm", 3), ("slash", 2), ("wait", 0)]
+
+
+def test_no_types_are_safe_from_a_wild_monsters_four_attacks():
+    for types in combinations(STANDARD_TYPES, 2):
+        assert sum(factor(attack, *types) == 0 for attack in ELEMENT_OF) < 4
 
 
 def test_two_who_cannot_hurt_each_other_draw():

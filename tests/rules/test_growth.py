@@ -1,13 +1,13 @@
 import pytest
 
 from kaijudex.rules.growth import level_of
-from kaijudex.rules.owned_monster import Entry, OwnedMonster, default_name
+from kaijudex.rules.owned_monster import OwnedMonster, default_name
 
 LONG = "x" * 40
 
 
 def monster(name, species=None, **entry):
-    return OwnedMonster(1, name, "bug", None, species, 20, 0, True, {"wait": 0}, Entry(**entry))
+    return OwnedMonster(1, name, "bug", 20, 0, True, {"wait": 0}, species=species, **entry)
 
 
 @pytest.mark.parametrize(("exp", "level"), [(0, 1), (9, 1), (10, 2), (39, 4), (40, 5), (90, 10)])

@@ -24,3 +24,10 @@ def test_racing_challenges_make_one_and_ping_once(racers, url, store):
     made = succeeded(racers.race(url, [(fights.challenge, MEMBER, FRIEND.user_id)] * 8))
     assert len({one.challenge.id for one in made}) == 1
     assert sum(one.may_ping for one in made) == 1
+
+
+def test_racing_training_pays_the_day_once(racers, url, store):
+    monsters.learn(store, MEMBER, "slash")
+    (spars,) = succeeded(racers.race(url, [(fights.train, MEMBER)] * 8))
+    assert len(spars) == len(history.page(store, MEMBER).entries) == 5
+    assert monsters.show(store, MEMBER).exp == sum(spar.rewards[0].exp for spar in spars)

@@ -30,7 +30,7 @@ def test_exp_grows_a_ghost_and_its_owners_score(store, url):
     ghost = give(store, MEMBER, "gastly", exp=38)
     with store.writing_once(MEMBER) as db:
         reward = rewards.give_exp(db, MEMBER, ghost, 5)
-    assert (reward.exp, reward.levelled_up, reward.grew) == (5, True, True)
+    assert (reward.exp, reward.levelled_up) == (5, True)
     assert (ghost.can_evolve, reward.monster.can_evolve) == (False, True)
     assert monsters.show(store, MEMBER).max_hp == 40
     assert all_rows(url)["scores"][0]["exp"] == 43

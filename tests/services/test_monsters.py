@@ -134,24 +134,17 @@ def test_setting_all_attacks_keeps_to_the_cap(store, attacks):
     assert monsters.show(store, MEMBER) == rex
 
 
-def test_a_dragon_loses_only_the_earned_damage_that_its_owner_accepted(store):
+def test_a_dragon_keeps_the_growth_of_just_the_attacks_that_stay(store):
     dragon = give(store, MEMBER, "dratini", attacks=["slash", "tornado"], exp=20)
-
-    for accepted in (0, 1):
-        asked = monsters.set_attacks(store, MEMBER, dragon.id, ["tornado"], accepted)
-        assert asked.at_stake == {"slash": 2}
-        assert monsters.show(store, MEMBER) == dragon
-
-    monsters.set_attacks(store, MEMBER, dragon.id, ["tornado", "whirlwind"], 2)
+    monsters.set_attacks(store, MEMBER, dragon.id, ["tornado", "whirlwind"])
     assert monsters.show(store, MEMBER).attacks == {"tornado": 6, "whirlwind": 3}
-    assert "2 extra damage" in news(monsters.forget(store, MEMBER, "tornado"))[1]
+    assert news(monsters.forget(store, MEMBER, "tornado")) == ["Dratini forgot Tornado"]
 
 
-def test_the_good_set_keeps_grown_attacks(store):
-    dragon = give(store, MEMBER, "dratini", attacks=["sneak_attack"], exp=10)
-    taught = monsters.teach_good_set(store, MEMBER, dragon.id)
-    assert len(taught.attacks) == 4
-    assert taught.attacks["sneak_attack"] == 2
+def test_filling_slots_keeps_every_attack_but_wait(store):
+    mew = give(store, MEMBER, "mew", attacks=["wait", "sneak_attack", "tornado"])
+    filled = monsters.fill_slots(store, MEMBER, mew.id)
+    assert filled.attacks.keys() == {"sneak_attack", "tornado", "double_hit", "fire_storm"}
 
 
 @pytest.mark.parametrize(

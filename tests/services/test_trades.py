@@ -55,25 +55,40 @@ def test_each_monster_takes_the_others_place_under_a_free_name(store, weedle):
 
 
 @pytest.mark.parametrize(
-    ("service", "member", "arguments"),
+    ("service", "member", "arguments", "reason"),
     [
-        (monsters.forget, MEMBER, ["tornado"]),
-        (monsters.rename, FRIEND, ["mew", "Zed"]),
-        (evolution.evolve, MEMBER, []),
+        (monsters.rename, MEMBER, ["weedle", "Zed"], "has been renamed Zed"),
+        (monsters.rename, FRIEND, ["mew", "Zed"], "has been renamed Zed"),
+        (evolution.evolve, MEMBER, [], "Kakuna has become another species"),
     ],
 )
-def test_a_change_to_either_monster_ends_the_offer(store, url, offered, service, member, arguments):
+def test_a_new_name_or_species_ends_the_offer(
+    store, url, offered, service, member, arguments, reason
+):
     service(store, member, *arguments)
     before = all_rows(url)
-    assert trades.accept(store, FRIEND, offered.id) is None
+    assert reason in trades.accept(store, FRIEND, offered.id).reason
     assert all_rows(url) == before | {"trades": []}
+
+
+@pytest.mark.parametrize(("owner", "which"), [(MEMBER, "offered"), (FRIEND, "asked for")])
+def test_a_new_owner_ends_the_offer(store, offered, owner, which):
+    other = offer(store, TROLL, give(store, TROLL, "eevee"), owner, monsters.show(store, owner))
+    trades.accept(store, owner, other.id)
+    assert f"was {which} has another owner" in trades.accept(store, FRIEND, offered.id).reason
+
+
+def test_exp_and_lessons_leave_the_offer_standing(store, offered):
+    fights.train(store, MEMBER)
+    monsters.learn(store, FRIEND, "slash")
+    assert len(trades.accept(store, FRIEND, offered.id)) == 2
 
 
 def test_a_change_since_the_preview_stops_the_offer(store, weedle, mew):
     picks = (FRIEND.user_id, weedle.id, mew.id)
     seen = trades.preview(store, MEMBER, *picks).deal
-    monsters.learn(store, FRIEND, "slash")
-    with pytest.raises(Refusal, match="changed since you looked"):
+    monsters.rename(store, FRIEND, "mew", "Zed")
+    with pytest.raises(Refusal, match="renamed Zed"):
         trades.offer(store, MEMBER, *picks, seen.terms)
 
 

@@ -1,6 +1,6 @@
 """Fights between two monsters. The sides are numbered 0 and 1."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from itertools import combinations, cycle
@@ -12,7 +12,6 @@ from kaijudex.rules.monster import (
     BASE_DAMAGE,
     DEFAULT_HP,
     DEFAULT_TYPE,
-    GHOST,
     MAX_ATTACKS,
     WAIT,
     Monster,
@@ -26,9 +25,7 @@ MAX_LEVEL_COUNTED = 10
 
 # A blow more or less decides a fight, so small changes to these move the win rates a long way.
 # tests/rules/test_fight_balance.py holds them to their targets.
-HP_SHARE_A_LEVEL = 0.0175
-MAX_GHOST_HP_GROWTH = 2
-MAX_DRAGON_DAMAGE_GROWTH = 1
+HP_SHARE_A_LEVEL = 0.019
 _STRONG_SETS = 6
 
 
@@ -41,11 +38,11 @@ class Blow(NamedTuple):
 
 
 class Contender(NamedTuple):
-    """All of a monster that counts in a spar or a challenge."""
+    """All of a monster that counts in a spar or a challenge. Its growth does not."""
 
     types: tuple[str, ...]
     level: int
-    attacks: Mapping[str, int]
+    attacks: Collection[str]
 
 
 class _Fighter(NamedTuple):
@@ -65,6 +62,9 @@ class Bout:
     @property
     def rounds(self) -> int:
         return (len(self.blows) + 1) // 2
+
+    def waits(self, side: int) -> int:
+        return sum(blow.side == side and blow.attack == WAIT for blow in self.blows)
 
     def hp_after(self, blows: int) -> tuple[int, int]:
         hp = list(self.hp)
@@ -108,8 +108,7 @@ def fighting_hp(types: Sequence[str], level: int) -> int:
     """In proportion to the damage that the types take, and then a little more for each level."""
     evened = DEFAULT_HP * _damage_taken(*types) // _damage_taken(DEFAULT_TYPE)
     levels_gained = min(level, MAX_LEVEL_COUNTED) - 1
-    growth = min(levels_gained, MAX_GHOST_HP_GROWTH) if types[0].casefold() == GHOST else 0
-    return round(evened * (1 + HP_SHARE_A_LEVEL * levels_gained)) + growth
+    return round(evened * (1 + HP_SHARE_A_LEVEL * levels_gained))
 
 
 def wild_attacks(rng: Random) -> dict[str, int]:
@@ -117,9 +116,10 @@ def wild_attacks(rng: Random) -> dict[str, int]:
     return {attack: BASE_DAMAGE[attack] for attack in rng.sample(sorted(ELEMENT_OF), MAX_ATTACKS)}
 
 
-def suggested_attacks() -> list[str]:
-    """For a monster that knows only Wait."""
-    return strongest_first({attack: BASE_DAMAGE[attack] for attack in strong_sets()[0]})
+def suggested_attacks(keeping: Collection[str] = ()) -> list[str]:
+    """A full set: those that are kept, except Wait, and then the best of the rest."""
+    best = strongest_first({attack: BASE_DAMAGE[attack] for attack in strong_sets()[0]})
+    return [attack for attack in dict.fromkeys([*keeping, *best]) if attack != WAIT][:MAX_ATTACKS]
 
 
 @cache
@@ -158,18 +158,8 @@ def _in_order(attacks: dict[str, int]) -> list[tuple[str, int]]:
 def _evened(monster: Contender, against: Sequence[str]) -> _Fighter:
     bonus = EDGE_BONUS if has_edge(monster.types, against) else 0
     attacks = {
-        attack: scaled(damage, attack, *against, bonus=bonus)
-        for attack, damage in _with_limited_growth(monster.attacks).items()
+        attack: scaled(BASE_DAMAGE[attack], attack, *against, bonus=bonus)
+        for attack in monster.attacks
     }
     empty_slots = [(WAIT, 0)] * (MAX_ATTACKS - len(attacks))
     return _Fighter(fighting_hp(monster.types, monster.level), _in_order(attacks) + empty_slots)
-
-
-def _with_limited_growth(attacks: Mapping[str, int]) -> dict[str, int]:
-    """Of the damage that a dragon has earned, a little counts, on its strongest grown attack."""
-    counted = {attack: BASE_DAMAGE[attack] for attack in attacks}
-    for attack in strongest_first(counted):
-        if growth := attacks[attack] - counted[attack]:
-            counted[attack] += min(growth, MAX_DRAGON_DAMAGE_GROWTH)
-            break
-    return counted

@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterable, Mapping
 from types import MappingProxyType
 
+from kaijudex.language import lazy_pgettext
+
 WAIT = "wait"
 MAX_ATTACKS = 4
 DEFAULT_HP = 20
@@ -27,6 +29,17 @@ BASE_DAMAGE: Mapping[str, int] = MappingProxyType(
         "tornado": 4,
     }
 )
+_TITLES = {
+    WAIT: lazy_pgettext("attack", "Wait"),
+    "sneak_attack": lazy_pgettext("attack", "Sneak Attack"),
+    "slash": lazy_pgettext("attack", "Slash"),
+    "earthquake": lazy_pgettext("attack", "Earthquake"),
+    "ice_storm": lazy_pgettext("attack", "Ice Storm"),
+    "fire_storm": lazy_pgettext("attack", "Fire Storm"),
+    "whirlwind": lazy_pgettext("attack", "Whirlwind"),
+    "double_hit": lazy_pgettext("attack", "Double Hit"),
+    "tornado": lazy_pgettext("attack", "Tornado"),
+}
 
 
 def attack_key(name: str) -> str:
@@ -35,7 +48,7 @@ def attack_key(name: str) -> str:
 
 
 def attack_title(attack: str) -> str:
-    return attack.replace("_", " ").title()
+    return _TITLES[attack]()
 
 
 def strongest_first(attacks: Mapping[str, int]) -> list[str]:

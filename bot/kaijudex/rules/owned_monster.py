@@ -2,14 +2,14 @@
 
 import re
 import unicodedata
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence, Sized
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Sized
 from dataclasses import dataclass, replace
 from itertools import count
 
 from kaijudex.errors import NextStep, Refusal
-from kaijudex.language import lazy
+from kaijudex.language import _, lazy
 from kaijudex.rules.growth import evolution_level, level_of
-from kaijudex.rules.monster import BASE_DAMAGE, WAIT, Monster, gain_exp
+from kaijudex.rules.monster import MAX_ATTACKS, WAIT, Monster, gain_exp
 from kaijudex.rules.name_search import NameIndex
 from kaijudex.rules.names import identity, tidy
 from kaijudex.rules.safe_text import quoted
@@ -67,13 +67,9 @@ class OwnedMonster:
         return self.attacks.keys() == {WAIT}
 
     @property
-    def earned_damage(self) -> dict[str, int]:
-        """What a dragon's growth has added, for each attack that has grown."""
-        return {
-            attack: damage - BASE_DAMAGE[attack]
-            for attack, damage in self.attacks.items()
-            if damage > BASE_DAMAGE[attack]
-        }
+    def empty_slots(self) -> int:
+        """A slot that holds Wait costs a turn too."""
+        return MAX_ATTACKS - len(self.attacks.keys() - {WAIT})
 
     @property
     def shown_species(self) -> str | None:
@@ -103,12 +99,6 @@ class OwnedMonster:
             return None
         suffixes = ("", *_NUMBER_AT_THE_END.findall(self.name))
         return next((s for s in suffixes if _with_suffix(self.species, s) == self.name), None)
-
-    def growth_lost(self, attacks: Collection[str]) -> dict[str, int]:
-        """The damage that a dragon has earned and would lose by knowing just these attacks."""
-        return {
-            known: earned for known, earned in self.earned_damage.items() if known not in attacks
-        }
 
     def is_repeat_of(self, other: "OwnedMonster") -> bool:
         """Whether the other is of this one's species, or further along in its family."""
@@ -145,17 +135,11 @@ class Reward:
     def levelled_up(self) -> bool:
         return self.monster.level > self.before.level
 
-    @property
-    def grew(self) -> bool:
-        """Whether a dragon gained damage, or a ghost HP."""
-        before, after = self.before, self.monster
-        return (after.max_hp, after.attacks) != (before.max_hp, before.attacks)
-
 
 def require_room(roster: Sized) -> None:
     if len(roster) >= MAX_MONSTERS:
         raise Refusal(
-            f"You have the limit of {MAX_MONSTERS} monsters.",
+            _("You have the limit of {limit} monsters.", limit=MAX_MONSTERS),
             NextStep(lazy("Make room with {command}."), "monster release"),
         )
 
@@ -168,11 +152,18 @@ def checked_name(typed: str, others: Iterable[OwnedMonster]) -> str:
     """The name to store for what a member typed, or a refusal."""
     name = tidy(typed)
     if not 1 <= len(name) <= MAX_MONSTER_NAME_LENGTH:
-        raise Refusal(f"A name takes 1 to {MAX_MONSTER_NAME_LENGTH} characters. Choose another.")
+        raise Refusal(
+            _(
+                "A name takes 1 to {limit} characters. Choose another.",
+                limit=MAX_MONSTER_NAME_LENGTH,
+            )
+        )
     if any(unicodedata.category(character) in ("Cc", "Cs") for character in name):
-        raise Refusal("That name holds a character that cannot be shown. Choose another.")
+        raise Refusal(_("That name holds a character that cannot be shown. Choose another."))
     if identity(name) in _taken(others):
-        raise Refusal(f"The roster already has a monster called {quoted(name)}. Choose another.")
+        raise Refusal(
+            _("The roster already has a monster called {name}. Choose another.", name=quoted(name))
+        )
     return name
 
 

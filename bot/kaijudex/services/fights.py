@@ -1,16 +1,16 @@
-"""Challenges between members, and spars against wild Pokémon.
+"""Challenges between members, and spars against wild monsters.
 
 Each use case that sends a monster to fight raises `KnowsOnlyWait` for one that cannot, unless it is
 told to `teach` it four attacks first.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from random import Random
 
 from kaijudex.actor import Actor
 from kaijudex.errors import NextStep, Refusal
-from kaijudex.language import lazy
+from kaijudex.language import _, lazy
 from kaijudex.rules.challenge import OpenChallenge
 from kaijudex.rules.fight import (
     RESULTS_A_DAY,
@@ -22,6 +22,7 @@ from kaijudex.rules.fight import (
 from kaijudex.rules.fight_result import FightResult, Side
 from kaijudex.rules.monster import LOSS_EXP, WIN_EXP
 from kaijudex.rules.owned_monster import OwnedMonster, Reward
+from kaijudex.rules.server_settings import ServerSettings
 from kaijudex.services import offers
 from kaijudex.services.attacks import teach_only
 from kaijudex.services.monsters import add_starter
@@ -35,7 +36,7 @@ class KnowsOnlyWait(Refusal):
 
     def __init__(self, monster: OwnedMonster, is_starter: bool) -> None:
         super().__init__(
-            f"{monster.shown_name} knows only Wait, so it cannot fight.",
+            _("{name} knows only Wait, so it cannot fight.", name=monster.shown_name),
             NextStep(lazy("Teach it with {command}."), "monster learn"),
         )
         self.monster = monster
@@ -48,6 +49,8 @@ class Fought:
 
     fight: FightResult
     rewards: tuple[Reward, ...]
+    paid_fights_left: Mapping[int, int]
+    """Today's, by the member of each reward."""
 
 
 @dataclass(frozen=True)
@@ -60,14 +63,35 @@ class Challenged:
 
 
 def spar(store: Store, actor: Actor, monster_id: int | None = None, teach: bool = False) -> Fought:
-    """Against a wild Pokémon of the same level. For an id that is not theirs, the active one."""
-    rng = actor.rng()
+    """Against a wild monster of the same level. For an id that is not theirs, the active one."""
     with store.writing_once(actor) as db:
         chosen = monsters.by_id(db, actor, monster_id) if monster_id else None
-        own = _ready_to_fight(db, actor, chosen, teach)
-        look = pokedex.in_use(db, actor.server_id).pick_any(rng).look._replace(picture=None)
-        wild = Side(None, look.name, look.types, own.level, None, look, wild_attacks(rng))
-        return _fight(db, actor, (Side.of(actor.user_id, own), wild), (own, None), rng)
+        return _spar(db, actor, _ready_to_fight(db, actor, chosen, teach), actor.rng())
+
+
+def train(
+    store: Store, actor: Actor, monster_id: int | None = None, teach: bool = False
+) -> list[Fought]:
+    """All of the day's remaining paid spars, with this monster or else the active one."""
+    rng = actor.rng()
+    with store.writing_once(actor) as db:
+        allowance = paid_fights(actor, servers.settings_of(db, actor.server_id))
+        if not (left := allowance.left(db)):
+            raise Refusal(
+                _("You have had all of today's paid fights."),
+                NextStep(lazy("See what else is left with {command}."), "today"),
+                retry_at=allowance.renews_at(db),
+            )
+        chosen = monsters.require(db, actor, monster_id) if monster_id else None
+        # No spar is a draw, since no pair of types is safe from four different attacks.
+        spars = [_spar(db, actor, _ready_to_fight(db, actor, chosen, teach), rng)]
+        while len(spars) < left:
+            spars.append(_spar(db, actor, spars[-1].rewards[0].monster, rng))
+        return spars
+
+
+def paid_fights(member: Actor, settings: ServerSettings) -> allowances.Allowance:
+    return allowances.per_day(member, settings, "result", RESULTS_A_DAY)
 
 
 def challenge(
@@ -75,13 +99,18 @@ def challenge(
 ) -> Challenged:
     """If one is already open, that one takes the monster as it is now."""
     if opponent_id == actor.user_id:
-        raise Refusal("You cannot challenge yourself. Leave out the opponent to spar.")
+        raise Refusal(_("You cannot challenge yourself. Leave out the opponent to spar."))
     with store.writing_once(actor) as db:
         offers.require_can_answer(db, actor.other_member(opponent_id))
         chosen = monsters.require(db, actor, monster_id) if monster_id else None
         own = _ready_to_fight(db, actor, chosen, teach)
         offer, is_new = challenges.put(db, actor, opponent_id, own)
         return Challenged(offer, is_new, is_new and _ping(db, actor, offer).use(db))
+
+
+def show_challenge(store: Store, actor: Actor, challenge_id: int) -> Challenged:
+    with store.reading(actor) as db:
+        return Challenged(_open_challenge(db, actor, challenge_id), is_new=False, may_ping=False)
 
 
 def choices(store: Store, actor: Actor, challenge_id: int) -> list[OwnedMonster]:
@@ -117,7 +146,7 @@ def withdraw(store: Store, actor: Actor, challenge_id: int) -> OpenChallenge:
         offer = _open_challenge(db, actor, challenge_id)
         if offer.challenger_id != actor.user_id:
             raise Refusal(
-                "Only the challenger can withdraw. The challenged member can press Decline."
+                _("Only the challenger can withdraw. The challenged member can press Decline.")
             )
         return _call_off(db, actor, offer)
 
@@ -125,8 +154,10 @@ def withdraw(store: Store, actor: Actor, challenge_id: int) -> OpenChallenge:
 def _open_challenge(db: Connection, actor: Actor, challenge_id: int) -> OpenChallenge:
     if (offer := challenges.find(db, actor, id=challenge_id)) is None:
         raise Refusal(
-            "That challenge is over: it was answered, withdrawn or left for a day, "
-            "or its monster was released.",
+            _(
+                "That challenge is over: it was answered, withdrawn or left for a day, "
+                "or its monster was released."
+            ),
             NextStep(lazy("Start another with {command}."), "monster fight"),
         )
     return offer
@@ -136,7 +167,7 @@ def _addressed_to(db: Connection, actor: Actor, challenge_id: int) -> OpenChalle
     offer = _open_challenge(db, actor, challenge_id)
     if offer.opponent_id != actor.user_id:
         raise Refusal(
-            "Only the challenged member can answer.",
+            _("Only the challenged member can answer."),
             NextStep(lazy("Start your own with {command}."), "monster fight"),
         )
     return offer
@@ -167,6 +198,12 @@ def _ready_to_fight(
     return teach_only(db, monster, suggested_attacks())
 
 
+def _spar(db: Connection, actor: Actor, own: OwnedMonster, rng: Random) -> Fought:
+    look = pokedex.in_use(db, actor.server_id).pick_any(rng).look._replace(picture=None)
+    wild = Side(None, look.name, look.types, own.level, None, look, wild_attacks(rng))
+    return _fight(db, actor, (Side.of(actor.user_id, own), wild), (own, None), rng)
+
+
 def _fight(
     db: Connection,
     actor: Actor,
@@ -178,13 +215,16 @@ def _fight(
     challenger, opponent = (Contender(s.types, s.level or 1, s.attacks) for s in sides)
     bout = even_fight(challenger, opponent, first=coin.randrange(2))
     settings = servers.settings_of(db, actor.server_id)
-    rewards = []
+    rewards, fights_left = [], {}
     for index, (side, owned) in enumerate(zip(sides, earners, strict=True)):
         if owned and side.user_id is not None and bout.winner is not None:
             owner = actor.other_member(side.user_id)
-            pays = allowances.per_day(owner, settings, "result", RESULTS_A_DAY).use(db)
-            exp = WIN_EXP if index == bout.winner else LOSS_EXP
-            rewards.append(give_exp(db, owner, owned, exp if pays else 0))
+            allowance, exp = paid_fights(owner, settings), 0
+            if left := allowance.left(db):
+                allowance.record_use(db)
+                exp = WIN_EXP if index == bout.winner else LOSS_EXP
+            fights_left[owner.user_id] = max(left - 1, 0)
+            rewards.append(give_exp(db, owner, owned, exp))
     is_practice = not any(reward.exp for reward in rewards)
     fight = fights.add(db, actor, sides, bout, is_practice=is_practice)
-    return Fought(fight, tuple(rewards))
+    return Fought(fight, tuple(rewards), fights_left)

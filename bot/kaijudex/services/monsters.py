@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from kaijudex.actor import Actor
 from kaijudex.errors import NextStep, OutOfDate, Refusal
-from kaijudex.language import lazy
+from kaijudex.language import _, lazy
+from kaijudex.rules.fight import suggested_attacks
 from kaijudex.rules.monster import BASE_DAMAGE, DEFAULT_HP, WAIT, Monster, attack_title
 from kaijudex.rules.name_search import NameIndex
 from kaijudex.rules.owned_monster import (
@@ -16,7 +17,7 @@ from kaijudex.rules.owned_monster import (
     require_room,
     shown_names,
 )
-from kaijudex.rules.training import Lesson, good_set
+from kaijudex.rules.training import Lesson
 from kaijudex.services.attacks import teach_only
 from kaijudex.storage import Connection, monsters
 from kaijudex.storage.invasion.members import has_exp_at_stake
@@ -26,14 +27,6 @@ from kaijudex.wording.unknown_names import ATTACK, OWN_MONSTER
 
 MAX_HP = 1000
 ATTACKS = NameIndex(BASE_DAMAGE)
-
-
-class Retraining(NamedTuple):
-    """The outcome of setting all of a monster's attacks at once."""
-
-    monster: OwnedMonster
-    at_stake: dict[str, int]
-    """Earned damage whose loss the member has yet to accept. If there is any, nothing changed."""
 
 
 class Leaving(NamedTuple):
@@ -52,7 +45,11 @@ def learn(store: Store, actor: Actor, attack: str, name: str | None = None) -> L
         taught = monster.as_monster()
         if not taught.add_attack(attack):
             raise Refusal(
-                f"{monster.shown_name} already knows {attack_title(attack)}.",
+                _(
+                    "{name} already knows {attack}.",
+                    name=monster.shown_name,
+                    attack=attack_title(attack),
+                ),
                 NextStep(lazy("See the others with {command}."), "monster attacks"),
             )
         return replace(_save_lesson(db, monster, taught, attack), is_new_starter=stored is None)
@@ -64,34 +61,35 @@ def forget(store: Store, actor: Actor, attack: str, name: str | None = None) -> 
         stored = find(db, actor, name)
         if attack == WAIT and stored.knows_only_wait:
             raise Refusal(
-                f"{stored.shown_name} knows only Wait, and a monster keeps one attack.",
+                _(
+                    "{name} knows only Wait, and a monster keeps one attack.",
+                    name=stored.shown_name,
+                ),
                 NextStep(lazy("First teach it another with {command}."), "monster learn"),
             )
         monster = stored.as_monster()
         if not monster.remove_attack(attack):
             known = ", ".join(map(attack_title, monster.attacks))
             raise Refusal(
-                f"{stored.shown_name} does not know {attack_title(attack)}. Choose from: {known}."
+                _(
+                    "{name} does not know {attack}. Choose from: {known}.",
+                    name=stored.shown_name,
+                    attack=attack_title(attack),
+                    known=known,
+                )
             )
         return _save_lesson(db, stored, monster, None)
 
 
-def set_attacks(
-    store: Store, actor: Actor, id: int, attacks: Collection[str], accepted_loss: int = 0
-) -> Retraining:
-    """Set all its attacks, unless that costs more earned damage than the member has accepted."""
+def set_attacks(store: Store, actor: Actor, id: int, attacks: Collection[str]) -> OwnedMonster:
     with store.writing_once(actor) as db:
-        monster = monsters.require(db, actor, id)
-        at_stake = monster.growth_lost(attacks)
-        if sum(at_stake.values()) > accepted_loss:
-            return Retraining(monster, at_stake)
-        return Retraining(teach_only(db, monster, attacks), {})
+        return teach_only(db, monsters.require(db, actor, id), attacks)
 
 
-def teach_good_set(store: Store, actor: Actor, id: int) -> OwnedMonster:
+def fill_slots(store: Store, actor: Actor, id: int) -> OwnedMonster:
     with store.writing_once(actor) as db:
         monster = monsters.require(db, actor, id)
-        return teach_only(db, monster, good_set(monster))
+        return teach_only(db, monster, suggested_attacks(keeping=monster.attacks))
 
 
 def active_or_starter(store: Store, actor: Actor) -> OwnedMonster:
@@ -101,7 +99,9 @@ def active_or_starter(store: Store, actor: Actor) -> OwnedMonster:
 
 def create(store: Store, actor: Actor, name: str, hp: int = DEFAULT_HP) -> OwnedMonster:
     if not 1 <= hp <= MAX_HP:
-        raise Refusal(f"HP must be from 1 to {MAX_HP:,}. Choose a number in that range.")
+        raise Refusal(
+            _("HP must be from 1 to {limit}. Choose a number in that range.", limit=MAX_HP)
+        )
     with store.writing_once(actor) as db:
         others = monsters.all_of(db, actor)
         require_room(others)
@@ -144,7 +144,7 @@ def release(
         monster = monsters.require(db, actor, id)
         if not may_forfeit and has_exp_at_stake(db, id):
             raise OutOfDate(
-                f"{monster.shown_name} is still yours. {FORFEIT}",
+                " ".join([_("{name} is still yours.", name=monster.shown_name), FORFEIT]),
                 NextStep(lazy("To go ahead anyway, use {command}."), "monster release"),
             )
         monsters.remove(db, monster)
@@ -166,7 +166,7 @@ def find(db: Connection, actor: Actor, which: str | int | None) -> OwnedMonster:
     if monster := monsters.active(db, actor):
         return monster
     raise Refusal(
-        "You have no monster yet.",
+        _("You have no monster yet."),
         NextStep(lazy("Get one with {command}."), "monster learn", "slash"),
     )
 
@@ -185,5 +185,4 @@ def _save_lesson(
     db: Connection, stored: OwnedMonster, taught: Monster, learned: str | None
 ) -> Lesson:
     dropped = min(stored.attacks.keys() - taught.attacks.keys(), default=None)
-    growth_lost = sum(stored.growth_lost(taught.attacks).values())
-    return Lesson(teach_only(db, stored, taught.attacks), learned, dropped, growth_lost)
+    return Lesson(teach_only(db, stored, taught.attacks), learned, dropped)

@@ -44,8 +44,12 @@ class Allowance:
         """Use one if any is left."""
         if not self.left(db):
             return False
-        db.execute(_ADD_USE, {**self.actor.ids, "kind": self.kind, "expires_at": self.expires_at})
+        self.record_use(db)
         return True
+
+    def record_use(self, db: Connection) -> None:
+        """For a caller that has seen, in this transaction, that one is left."""
+        db.execute(_ADD_USE, {**self.actor.ids, "kind": self.kind, "expires_at": self.expires_at})
 
     def give_back(self, db: Connection) -> None:
         """Forget the uses that still count."""
@@ -60,6 +64,10 @@ class Allowance:
 def per_day(actor: Actor, settings: ServerSettings, kind: str, limit: int) -> Allowance:
     """A use counts until the end of the day in which it was made, even if the time zone changes."""
     return Allowance(actor, kind, limit, settings.end_of(settings.day_of(actor.now)))
+
+
+def catches(actor: Actor, settings: ServerSettings) -> Allowance:
+    return per_day(actor, settings, "catch", settings.catches)
 
 
 def per_minute(actor: Actor, kind: str, limit: int) -> Allowance:

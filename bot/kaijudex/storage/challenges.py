@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from sqlalchemy import Connection, Row, delete, insert, select, update
+from sqlalchemy import Connection, Row, Select, delete, insert, select, update
 
 from kaijudex.actor import Actor
 from kaijudex.rules.challenge import TIME_TO_ANSWER, OpenChallenge
@@ -17,13 +17,14 @@ from kaijudex_db.models import Challenge
 
 def find(db: Connection, actor: Actor, **columns: int) -> OpenChallenge | None:
     """The open challenge with these values, in the actor's server."""
-    found = select(Challenge).filter_by(server_id=actor.server_id, **columns).add_columns(PLAYS_AS)
-    # Releasing a monster empties its id here, which ends its challenges.
-    is_open = (Challenge.expires_at > actor.now) & Challenge.monster_id.is_not(None)
-    row = db.execute(found.where(is_open), {"server_id": actor.server_id}).first()
-    if row is None:
-        return None
-    return _challenge(row, types_in_world(row.type, row.second_type, row.plays_as or {}))
+    return next(iter(_all_open(db, actor, select(Challenge).filter_by(**columns))), None)
+
+
+def involving(db: Connection, actor: Actor) -> list[OpenChallenge]:
+    """The open challenges to the member, and then those from them."""
+    is_own = Challenge.challenger_id == actor.user_id
+    theirs = select(Challenge).where(is_own | (Challenge.opponent_id == actor.user_id))
+    return _all_open(db, actor, theirs.order_by(is_own, Challenge.id))
 
 
 def put(
@@ -61,6 +62,16 @@ def put(
 
 def remove(db: Connection, challenge: OpenChallenge) -> None:
     db.execute(delete(Challenge).filter_by(id=challenge.id))
+
+
+def _all_open(db: Connection, actor: Actor, wanted: Select[Any]) -> list[OpenChallenge]:
+    # Releasing a monster empties its id here, which ends its challenges.
+    is_open = (Challenge.expires_at > actor.now) & Challenge.monster_id.is_not(None)
+    found = wanted.filter_by(server_id=actor.server_id).where(is_open).add_columns(PLAYS_AS)
+    return [
+        _challenge(row, types_in_world(row.type, row.second_type, row.plays_as or {}))
+        for row in db.execute(found, {"server_id": actor.server_id})
+    ]
 
 
 def _challenge(row: Row[Any], types: tuple[str, ...]) -> OpenChallenge:

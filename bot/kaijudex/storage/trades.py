@@ -18,6 +18,15 @@ def find(db: Connection, actor: Actor, **columns: int) -> OpenOffer | None:
     return OpenOffer(**row._asdict()) if row else None
 
 
+def involving(db: Connection, actor: Actor) -> list[OpenOffer]:
+    """The open offers to the member and from them, the oldest first."""
+    is_theirs = (Trade.partner_id == actor.user_id) | (Trade.proposer_id == actor.user_id)
+    found = select(*_COLUMNS).filter_by(server_id=actor.server_id).order_by(Trade.id)
+    return [
+        OpenOffer(*row) for row in db.execute(found.where(is_theirs, Trade.expires_at > actor.now))
+    ]
+
+
 def add(db: Connection, actor: Actor, deal: Deal) -> OpenOffer:
     """A member has one offer at a time, so this takes the place of any other of theirs."""
     proposer = {"server_id": actor.server_id, "proposer_id": deal.proposer_id}

@@ -2,14 +2,18 @@
 
 from collections.abc import Callable
 
+from kaijudex.language import _
 from kaijudex.rules.fight_result import FightResult, Side
 from kaijudex.rules.monster import attack_title
+from kaijudex.rules.species import capitalised
 
 
 def outcome(fight: FightResult, name: Callable[[Side], str] = lambda side: side.monster) -> str:
     """Such as "Rex beat Minilla"."""
     first, second = map(name, fight.sides_winner_first)
-    return f"{first} {'drew with' if fight.bout.winner is None else 'beat'} {second}"
+    if fight.bout.winner is None:
+        return _("{one} drew with {other}", one=first, other=second)
+    return _("{winner} beat {loser}", winner=first, loser=second)
 
 
 def outcome_with_members(
@@ -19,11 +23,11 @@ def outcome_with_members(
 
     def name(side: Side) -> str:
         if fight.is_wild(side):
-            return f"a wild {escape(side.shown_name)}"
-        return f"{member(side.user_id)}'s {escape(side.shown_name)}"
+            return _("a wild {name}", name=escape(side.shown_name))
+        return _("{member}'s {name}", member=member(side.user_id), name=escape(side.shown_name))
 
     sentence = outcome(fight, name)
-    return f"A{sentence[1:]}" if sentence.startswith("a ") else sentence
+    return capitalised(sentence) if fight.is_wild(fight.sides_winner_first[0]) else sentence
 
 
 def blows(fight: FightResult) -> list[str]:

@@ -1,5 +1,6 @@
 """What happened to a member's monster. Each front end passes the name as it shows it."""
 
+from kaijudex.language import _
 from kaijudex.rules.monster import attack_title
 from kaijudex.rules.training import Lesson
 
@@ -8,17 +9,15 @@ FORFEIT = "It has struck in the open invasion, so its exp from that is forfeited
 
 def lesson_news(lesson: Lesson, name: str) -> list[str]:
     """The headline comes first."""
-    dropped = attack_title(lesson.dropped or "")
+    dropped = lesson.dropped and attack_title(lesson.dropped)
     if lesson.learned:
-        news = [f"{name} learned {attack_title(lesson.learned)}"]
+        news = [_("{name} learned {attack}", name=name, attack=attack_title(lesson.learned))]
         if dropped:
-            news.append(f"It dropped its weakest attack, {dropped}.")
+            news.append(_("It dropped its weakest attack, {attack}.", attack=dropped))
     else:
-        news = [f"{name} forgot {dropped}"]
+        news = [_("{name} forgot {attack}", name=name, attack=dropped)]
         if lesson.monster.knows_only_wait:
-            news.append("Only Wait is left.")
-    if lesson.growth_lost:
-        news.append(f"The {lesson.growth_lost:,} extra damage that {dropped} had earned is gone.")
+            news.append(_("Only Wait is left."))
     if lesson.is_new_starter:
-        news.append(f"You had no monster, so {name} joined you.")
+        news.append(_("You had no monster, so {name} joined you.", name=name))
     return news

@@ -155,7 +155,7 @@ async def test_a_result_says_how_many_turns_empty_slots_wasted(member, friend):
     result = await friend.presses(
         await member.runs("monster fight", opponent=friend.actor), "Accept"
     )
-    assert re.findall(r"↳ .*", result.text) == [
+    assert re.findall(r"↳ .* HP.*", result.text) == [
         "↳ Normal · 20 HP · waited 4 turns",
         "↳ Normal · 20 HP",
     ]
@@ -191,3 +191,23 @@ async def test_the_sixth_result_says_that_it_gives_no_exp_even_after_a_restart(c
     await club.restart()
     assert "+1 exp" in spars[-1]
     assert "no exp" in await member.runs("monster fight")
+
+
+async def test_train_plays_the_paid_spars_that_are_left_and_only_once(member):
+    first = await member.presses(await member.runs("monster fight"), "Learn these and spar")
+    assert "4 paid fights are left today." in first
+    rest = await member.presses(first, "Train")
+    wins = rest.text.count("Beat a wild")
+    assert f"Minilla won {wins} of 4 spars" in rest
+    assert f"member's Minilla: +{5 * wins + 4 - wins} exp" in rest
+    assert "all of today's paid fights" in await member.presses(first, "Train")
+    assert "Train" not in (await member.runs("monster fight")).buttons
+
+
+async def test_empty_slots_that_cost_turns_are_filled_with_one_press(member, friend):
+    await member.runs("monster learn", attack="sneak attack")
+    result = await member.runs("monster fight")
+    assert re.search(r"Minilla lost \d+ turns to empty slots", result.text)
+    assert "do not have that monster" in await friend.presses(result, "Fill Minilla's slots")
+    assert "Sneak Attack" in await member.presses(result, "Fill Minilla's slots")
+    assert "empty slots" not in await member.presses(result, "Train")

@@ -23,11 +23,11 @@ async def test_a_trade_across_a_restart(club, member, friend, manager, gift):
     assert "Choose attacks" in (await member.presses(done, "See Mew")).buttons
 
 
-async def test_an_offer_names_each_monsters_attacks_and_what_they_have_earned(member, friend, gift):
+async def test_an_offer_names_each_monsters_attacks(member, friend, gift):
     gift(member, "dratini", attacks=["slash"], exp=20)
     gift(friend, "mew")
     offer = await propose(member, friend, "Dratini", "Mew")
-    assert "level 3\nSlash +2\n" in offer
+    assert "level 3\nSlash\n" in offer
     assert "level 1\nNo attacks yet\n" in offer
 
 
@@ -40,5 +40,7 @@ async def test_an_offer_ends_cleanly_and_pings_once(member, friend, gift):
     assert not second.message.content
     assert "Offer withdrawn" in await member.presses(second, "Call it off")
     third = await propose(member, friend, "Weedle", "Mew")
-    await member.runs("monster learn", attack="slash")
-    assert "nothing was traded" in await friend.presses(third, "Accept")
+    await member.runs("monster rename", monster="Weedle", name="*Zed*")
+    assert "has been renamed \\*Zed\\*.\nNothing was traded" in await friend.presses(
+        third, "Accept"
+    )

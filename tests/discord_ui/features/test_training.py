@@ -51,12 +51,17 @@ async def test_the_menu_sets_all_attacks_across_a_restart(club, member):
     assert "Wait" not in await member.runs("monster show")
 
 
-async def test_the_menu_asks_before_a_dragon_loses_earned_damage(member, gift):
+async def test_a_dragons_growth_is_neither_shown_nor_asked_about(member, gift):
     gift(member, "dratini", attacks=["slash"], exp=20)
     panel = await member.presses(await member.runs("monster show"), "Choose attacks")
-    warning = await member.picks(panel, MENU, "Tornado")
-    assert "Slash: 2 earned" in warning
-    panel = await member.presses(warning, "Keep them")
-    assert "Slash · 4 damage (2 earned)" in panel
-    changed = await member.presses(await member.picks(panel, MENU, "Tornado"), "Change anyway")
-    assert "Slash" not in changed
+    assert "Slash · 2 damage\n" in panel
+    assert "Slash" not in await member.picks(panel, MENU, "Tornado")
+
+
+async def test_a_card_says_why_its_hp_is_what_it_is(member, gift):
+    gift(member, "oddish", exp=90)
+    gift(member, "onix")
+    oddish = await member.runs("monster show", monster="oddish")
+    gain = fighting_hp(["grass", "poison"], 10) - fighting_hp(["grass", "poison"], 1)
+    assert f"its type is easy to hurt · its level gives {gain} of that" in oddish
+    assert "its type is hard to hurt\n" in await member.runs("monster show", monster="onix")

@@ -2,47 +2,53 @@
 
 from kaijudex.discord_ui.framework import Reply, ReplyMode, Request, control, slash_command
 from kaijudex.discord_ui.framework.text import command
-from kaijudex.discord_ui.shared.buttons import SharedAction, cancelled, catch_button
+from kaijudex.discord_ui.shared.buttons import SharedAction, cancelled, catch_button, today_button
 from kaijudex.discord_ui.shared.cards import add_list, card
+from kaijudex.language import _, lazy, lazy_pgettext, pgettext
 from kaijudex.services import admission
 
 _SECTIONS = {
-    "Start here": {
-        "battle": "your list against Godzilla",
-        "pokedex continent": "who lives where",
-        "monster learn": "teach an attack",
+    lazy_pgettext("heading", "Start here"): {
+        "battle": lazy("your list against Godzilla"),
+        "pokedex continent": lazy("who lives where"),
+        "monster learn": lazy("teach an attack"),
     },
-    "Play": {
-        "catch": "a Pokémon, a few each day",
-        "monster fight": "spar, or challenge",
-        "invasion show": "hold the line together",
-        "monster list": "yours, to evolve or trade",
-        "leaderboard": "who leads",
+    lazy_pgettext("heading", "Play"): {
+        "today": lazy("what is left to do"),
+        "catch": lazy("a monster, a few each day"),
+        "monster fight": lazy("spar, or challenge"),
+        "invasion show": lazy("hold the line together"),
+        "monster list": lazy("yours, to evolve or trade"),
+        "leaderboard": lazy("who leads"),
     },
-    "Look back": {
-        "history list": "past battles and fights",
-        "privacy export": "your own data",
+    lazy_pgettext("heading", "Look back"): {
+        "history list": lazy("past battles and fights"),
+        "privacy export": lazy("your own data"),
     },
 }
 _FOR_MANAGERS = {
-    "manage settings": "daily invasions",
-    "pokedex import": "your own world",
-    "pokedex edit": "change or add a species",
-    "manage rename": "replace an offensive name",
-    "manage block": "bar a member",
-    "manage reset": "start a member afresh",
-    "history delete": "remove any entry",
+    "manage settings": lazy("daily invasions"),
+    "pokedex import": lazy("your own world"),
+    "pokedex edit": lazy("change or add a species"),
+    "manage rename": lazy("replace an offensive name"),
+    "manage block": lazy("bar a member"),
+    "manage reset": lazy("start a member afresh"),
+    "history delete": lazy("remove any entry"),
 }
 
 
 @slash_command("help", ReplyMode.PRIVATE)
 async def help(request: Request) -> Reply:
     """What Kaijudex can do"""
-    sections = _SECTIONS | ({"For managers": _FOR_MANAGERS} if request.actor.is_manager else {})
-    embed = card("Kaijudex", "Catch monsters, train them, and hold off the space monsters.")
+    sections = _SECTIONS | (
+        {lazy_pgettext("heading", "For managers"): _FOR_MANAGERS}
+        if request.actor.is_manager
+        else {}
+    )
+    embed = card("Kaijudex", _("Catch monsters, train them, and hold off the space monsters."))
     for name, uses in sections.items():
-        add_list(embed, name, [f"{command(typed)} {use}" for typed, use in uses.items()])
-    return Reply(embed, [[catch_button("Catch a monster")]])
+        add_list(embed, name(), [f"{command(typed)} {use()}" for typed, use in uses.items()])
+    return Reply(embed, [[catch_button(pgettext("button", "Catch a monster")), today_button()]])
 
 
 @control(SharedAction.CANCEL)

@@ -10,7 +10,7 @@ from kaijudex.discord_ui.framework import Reply, ReplyMode, Request, control, sl
 from kaijudex.discord_ui.framework.controls import MAX_OPTIONS, button, menu, pager
 from kaijudex.discord_ui.framework.drawing import Drawing
 from kaijudex.discord_ui.framework.reply import Row
-from kaijudex.discord_ui.framework.text import GAP, command, mention
+from kaijudex.discord_ui.framework.text import FIELD, GAP, command, mention, plain
 from kaijudex.discord_ui.shared.buttons import SharedAction
 from kaijudex.discord_ui.shared.cards import AMBER, GREEN, card, notice, page_of
 from kaijudex.discord_ui.shared.monsters import (
@@ -21,11 +21,12 @@ from kaijudex.discord_ui.shared.monsters import (
     name_of,
 )
 from kaijudex.errors import Refusal
+from kaijudex.language import _, pgettext
 from kaijudex.pictures.scenes import trade_scene
 from kaijudex.rules.owned_monster import OwnedMonster
 from kaijudex.rules.trade import Deal, OpenOffer
 from kaijudex.services import trades
-from kaijudex.services.trades import Offer, Preview, Received
+from kaijudex.services.trades import CalledOff, Offer, Preview, Received
 
 NOT_PICKED = 0
 """In place of the offered monster's id."""
@@ -44,7 +45,7 @@ class TradeAction(StrEnum):
 async def trade(request: Request, member: discord.Member | discord.User) -> Reply:
     """Offer one of your monsters for one of another member's"""
     if member.bot or not isinstance(member, discord.Member):
-        raise Refusal("Only a person in this server can trade. Choose another member.")
+        raise Refusal(_("Only a person in this server can trade. Choose another member."))
     return await turn_page(request, member.id, NOT_PICKED, 0)
 
 
@@ -67,7 +68,12 @@ async def offer(
     request: Request, partner_id: int, offered_id: int, wanted_id: int, terms: int
 ) -> Reply:
     made = await request.write(trades.offer, partner_id, offered_id, wanted_id, terms)
-    return _offer_card(made)
+    return Reply(notice(_("Your offer is posted.")).embed, announcement=_offer_card(made))
+
+
+@control(SharedAction.SHOW_OFFER, ReplyMode.PUBLIC)
+async def show(request: Request, offer_id: int) -> Reply:
+    return _offer_card(await request.read(trades.show, offer_id))
 
 
 @control(TradeAction.ACCEPT)
@@ -85,71 +91,83 @@ def _picker(monsters: list[OwnedMonster], partner_id: int, offered_id: int, numb
     page = page_of(sorted(monsters, key=lambda m: m.shown_name.casefold()), number, MAX_OPTIONS)
     partner = mention(partner_id)
     if offered_id == NOT_PICKED:
-        step, prompt, question = 1, "Your monster", f"Which monster do you offer {partner}?"
+        step, prompt = 1, _("Your monster")
+        question = _("Which monster do you offer {member}?", member=partner)
         back = []
     else:
-        step, prompt, question = 2, "Their monster", f"Which monster do you want from {partner}?"
-        back = [button("Back", TradeAction.PAGE, partner_id, NOT_PICKED, 0)]
+        step, prompt = 2, _("Their monster")
+        question = _("Which monster do you want from {member}?", member=partner)
+        back = [button(pgettext("button", "Back"), TradeAction.PAGE, partner_id, NOT_PICKED, 0)]
     state = (partner_id, offered_id)
     rows: list[Row] = [
         [menu(prompt, list(map(monster_option, page.items)), TradeAction.PICK, *state)],
         [*back, *pager(page.number, page.count, TradeAction.PAGE, *state)],
     ]
-    return Reply(card(f"Trade: step {step} of 2", question, footer=[str(page)]), rows)
+    return Reply(card(_("Trade: step {step} of 2", step=step), question, footer=[str(page)]), rows)
 
 
 def _preview_card(draft: Preview) -> Reply:
     deal = draft.deal
-    note = "This replaces your open offer." if draft.replaces_an_offer else ""
+    note = _("This replaces your open offer.") if draft.replaces_an_offer else ""
     state = (deal.partner_id, deal.offered.id, deal.wanted.id, deal.terms)
     buttons = [
-        button("Send offer", TradeAction.OFFER, *state, style=ButtonStyle.success),
-        button("Back", TradeAction.PAGE, deal.partner_id, deal.offered.id, 0),
-        button("Cancel", SharedAction.CANCEL),
+        button(
+            pgettext("button", "Send offer"), TradeAction.OFFER, *state, style=ButtonStyle.success
+        ),
+        button(pgettext("button", "Back"), TradeAction.PAGE, deal.partner_id, deal.offered.id, 0),
+        button(pgettext("button", "Cancel"), SharedAction.CANCEL),
     ]
-    embed = _deal_card("Offer this trade?", deal, note)
+    embed = _deal_card(_("Offer this trade?"), deal, note)
     return Reply(embed, [buttons], image=Drawing(trade_scene, deal.offered.look, deal.wanted.look))
 
 
 def _offer_card(offer: Offer) -> Reply:
-    """A private line, and then the offer in public."""
     deal = offer.deal
     buttons = [
-        button("Accept", TradeAction.ACCEPT, offer.id, style=ButtonStyle.success),
-        button("Call it off", TradeAction.CLOSE, offer.id),
+        button(
+            pgettext("button", "Accept"), TradeAction.ACCEPT, offer.id, style=ButtonStyle.success
+        ),
+        button(pgettext("button", "Call it off"), TradeAction.CLOSE, offer.id),
     ]
-    ends = f"The offer ends {format_dt(offer.expires_at, 'R')}."
-    public = Reply(
-        _deal_card("A trade offer", deal, ends),
+    ends = _("The offer ends {when}.", when=format_dt(offer.expires_at, "R"))
+    return Reply(
+        _deal_card(_("A trade offer"), deal, ends),
         [buttons],
         image=Drawing(trade_scene, deal.offered.look, deal.wanted.look),
         ping=deal.partner_id if offer.may_ping else None,
     )
-    return Reply(notice("Your offer is posted.").embed, announcement=public)
 
 
-def _traded_card(halves: list[Received] | None) -> Reply:
-    if halves is None:
-        news = "One of the two monsters has changed since the offer, so nothing was traded."
-        again = f"Make a new offer with {command('monster trade')}."
-        return Reply(card("The trade is off", news, again, colour=AMBER))
+def _traded_card(halves: list[Received] | CalledOff) -> Reply:
+    if isinstance(halves, CalledOff):
+        news = plain(halves.reason, FIELD)
+        again = _(
+            "Nothing was traded. Make a new offer with {command}.", command=command("monster trade")
+        )
+        return Reply(card(_("The trade is off"), news, again, colour=AMBER))
     lines = [
-        f"{mention(half.user_id)} now has **{name_of(half.monster)}**."
-        + (" ✨\u00a0New!" if half.is_new_species else "")
+        _("{member} now has **{name}**.", member=mention(half.user_id), name=name_of(half.monster))
+        + (" ✨\u00a0" + pgettext("species", "New!") if half.is_new_species else "")
         for half in halves
     ]
     first, second = (half.monster.look for half in halves)
     buttons = [card_button(half.monster) for half in halves]
     return Reply(
-        card("Traded!", *lines, colour=GREEN), [buttons], image=Drawing(trade_scene, first, second)
+        card(_("Traded!"), *lines, colour=GREEN),
+        [buttons],
+        image=Drawing(trade_scene, first, second),
     )
 
 
 def _closed_card(offer: OpenOffer, by_id: int) -> Reply:
-    proposer, partner = mention(offer.proposer_id), mention(offer.partner_id)
+    members = {"proposer": mention(offer.proposer_id), "partner": mention(offer.partner_id)}
     if by_id == offer.proposer_id:
-        return Reply(card("Offer withdrawn", f"{proposer} took back the offer to {partner}."))
-    return Reply(card("Offer declined", f"{partner} turned down {proposer}'s offer."))
+        return Reply(
+            card(_("Offer withdrawn"), _("{proposer} took back the offer to {partner}.", **members))
+        )
+    return Reply(
+        card(_("Offer declined"), _("{partner} turned down {proposer}'s offer.", **members))
+    )
 
 
 def _deal_card(title: str, deal: Deal, last_line: str) -> Embed:
@@ -159,7 +177,7 @@ def _deal_card(title: str, deal: Deal, last_line: str) -> Embed:
 
 def _half(owner_id: int, monster: OwnedMonster) -> list[str]:
     return [
-        f"{mention(owner_id)} gives **{name_of(monster)}**",
-        f"{kind_line(monster)} · level\u00a0{monster.level:,}",
+        _("{member} gives **{name}**", member=mention(owner_id), name=name_of(monster)),
+        f"{kind_line(monster)} · " + _("level\u00a0{level}", level=monster.level),
         attack_names(monster),
     ]

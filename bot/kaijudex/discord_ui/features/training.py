@@ -1,6 +1,5 @@
 """/monster learn, forget and attacks, and the menu that sets all four."""
 
-from collections.abc import Collection
 from enum import StrEnum
 from functools import reduce
 from operator import or_
@@ -20,24 +19,33 @@ from kaijudex.discord_ui.shared.buttons import (
     choose_attacks_button,
     spar_button,
 )
-from kaijudex.discord_ui.shared.cards import AMBER, BLUE, GREEN, add_list, card
-from kaijudex.discord_ui.shared.monsters import attack_icon, monster_card, name_of
+from kaijudex.discord_ui.shared.cards import BLUE, GREEN, add_list, card
+from kaijudex.discord_ui.shared.monsters import (
+    attack_icon,
+    attack_with_damage,
+    damage_label,
+    monster_card,
+    name_of,
+)
+from kaijudex.language import _, pgettext
 from kaijudex.rules.elements import STRONG, WEAK, types_by_factor
+from kaijudex.rules.fight import suggested_attacks
 from kaijudex.rules.monster import BASE_DAMAGE, MAX_ATTACKS, attack_title, strongest_first
 from kaijudex.rules.owned_monster import OwnedMonster
-from kaijudex.rules.species import capitalised
-from kaijudex.rules.training import Lesson, good_set
+from kaijudex.rules.training import Lesson
 from kaijudex.services import monsters
 from kaijudex.wording.monsters import lesson_news
+from kaijudex.wording.types import type_name
 
 _FACTOR_SIGNS = {STRONG: "×2", WEAK: "×½", 0: "×0"}
 
 
 class TrainingAction(StrEnum):
     SET_ATTACKS = "monster.set_attacks"
+    GOOD_SET = "monster.good_set"
+    # Only releases up to 1.1 posted these two.
     SET_ATTACKS_ANYWAY = "monster.set_attacks_anyway"
     KEEP_ATTACKS = "monster.keep_attacks"
-    GOOD_SET = "monster.good_set"
 
 
 @slash_command("monster learn", ReplyMode.PERSONAL)
@@ -71,18 +79,17 @@ async def choose_attacks(request: Request, monster_id: int) -> Reply:
 
 @control(TrainingAction.SET_ATTACKS)
 async def set_attacks(request: Request, monster_id: int, *bits: int) -> Reply:
-    return await set_attacks_anyway(request, monster_id, reduce(or_, bits, 0), accepted_loss=0)
+    chosen = attacks_in(reduce(or_, bits, 0))
+    return _attack_menu(
+        await request.write(monsters.set_attacks, monster_id, chosen), is_changed=True
+    )
 
 
 @control(TrainingAction.SET_ATTACKS_ANYWAY)
 async def set_attacks_anyway(
     request: Request, monster_id: int, bits: int, accepted_loss: int
 ) -> Reply:
-    chosen = attacks_in(bits)
-    monster, at_stake = await request.write(monsters.set_attacks, monster_id, chosen, accepted_loss)
-    if at_stake:
-        return _ask_before_loss(monster, chosen, at_stake)
-    return _attack_menu(monster, is_changed=True)
+    return await set_attacks(request, monster_id, bits)
 
 
 @control(TrainingAction.KEEP_ATTACKS)
@@ -92,8 +99,12 @@ async def keep_attacks(request: Request, monster_id: int) -> Reply:
 
 @control(TrainingAction.GOOD_SET)
 async def teach_good_set(request: Request, monster_id: int) -> Reply:
-    monster = await request.write(monsters.teach_good_set, monster_id)
-    return _attack_menu(monster, is_changed=True)
+    return await set_attacks(request, monster_id, bits_of(suggested_attacks()))
+
+
+@control(SharedAction.FILL_SLOTS, ReplyMode.PRIVATE)
+async def fill_slots(request: Request, monster_id: int) -> Reply:
+    return _attack_menu(await request.write(monsters.fill_slots, monster_id), is_changed=True)
 
 
 def lesson_card(taught: Lesson) -> Reply:
@@ -102,69 +113,52 @@ def lesson_card(taught: Lesson) -> Reply:
 
 
 def _attack_menu(monster: OwnedMonster, *, is_changed: bool = False) -> Reply:
-    name, empty_slots = name_of(monster), MAX_ATTACKS - len(monster.attacks)
+    name = name_of(monster)
     options = [_attack_option(monster, attack) for attack in strongest_first(BASE_DAMAGE)]
-    prompt = f"Choose up to {MAX_ATTACKS} attacks"
+    prompt = _("Choose up to {limit} attacks", limit=MAX_ATTACKS)
     attacks = menu(prompt, options, TrainingAction.SET_ATTACKS, monster.id, max_values=MAX_ATTACKS)
     buttons = [] if monster.knows_only_wait else [spar_button(monster.id)]
-    if monster.attacks.keys() != set(good_set(monster)):
+    if monster.attacks.keys() != set(suggested_attacks()):
         buttons.append(
             button(
-                "Pick four for me", TrainingAction.GOOD_SET, monster.id, style=ButtonStyle.success
+                pgettext("button", "Pick four for me"),
+                TrainingAction.GOOD_SET,
+                monster.id,
+                style=ButtonStyle.success,
             )
         )
     is_ready = is_changed and not monster.knows_only_wait
     return monster_card(
         monster,
-        f"{name} is ready to fight" if is_ready else f"Choose attacks for {name}",
-        "An empty slot is a wasted turn in a fight." if empty_slots else "",
+        _("{name} is ready to fight", name=name)
+        if is_ready
+        else _("Choose attacks for {name}", name=name),
+        _("An empty slot is a wasted turn in a fight.") if monster.empty_slots else "",
         colour=GREEN if is_ready else BLUE,
         rows=[[attacks], buttons],
     )
 
 
-def _ask_before_loss(
-    monster: OwnedMonster, attacks: Collection[str], at_stake: dict[str, int]
-) -> Reply:
-    embed = card(
-        f"{name_of(monster)} would lose earned damage",
-        *(
-            f"{attack_icon(a)} {attack_title(a)}: {earned:,} earned"
-            for a, earned in at_stake.items()
-        ),
-        "An attack that is dropped starts afresh if it is learned again.",
-        colour=AMBER,
-    )
-    state = (monster.id, bits_of(attacks), sum(at_stake.values()))
-    buttons = [
-        button(
-            "Change anyway", TrainingAction.SET_ATTACKS_ANYWAY, *state, style=ButtonStyle.danger
-        ),
-        button("Keep them", TrainingAction.KEEP_ATTACKS, monster.id),
-    ]
-    return Reply(embed, [buttons])
-
-
 def _attack_table() -> Reply:
     embed = card(
-        "Attacks", f"A monster knows {MAX_ATTACKS} at most. One more replaces the weakest."
+        _("Attacks"),
+        _("A monster knows {limit} at most. One more replaces the weakest.", limit=MAX_ATTACKS),
     )
     for attack in strongest_first(BASE_DAMAGE):
-        heading = f"{attack_icon(attack)} {attack_title(attack)} · {BASE_DAMAGE[attack]} damage"
-        add_list(embed, heading, _effects(attack) or ["Does nothing"])
+        heading = f"{attack_icon(attack)} {attack_with_damage(attack)}"
+        add_list(embed, heading, _effects(attack) or [_("Does nothing")])
     return Reply(embed, [[choose_attacks_button()]])
 
 
 def _attack_option(monster: OwnedMonster, attack: str) -> SelectOption:
-    damage = monster.attacks.get(attack, BASE_DAMAGE[attack])
     # A lone Wait is left unticked, or it would take one of a newcomer's four slots.
     is_chosen = attack in monster.attacks and not monster.knows_only_wait
-    detail = " · ".join([f"{damage:,} damage", *_effects(attack)])
+    detail = " · ".join([damage_label(attack), *_effects(attack)])
     return option(attack_title(attack), ATTACK_BITS[attack], detail, is_chosen=is_chosen)
 
 
 def _effects(attack: str) -> list[str]:
     return [
-        f"{_FACTOR_SIGNS[factor]} {', '.join(map(capitalised, types))}"
+        f"{_FACTOR_SIGNS[factor]} {', '.join(map(type_name, types))}"
         for factor, types in types_by_factor(attack).items()
     ]

@@ -13,6 +13,7 @@ from kaijudex.discord_ui.framework.text import clip
 from kaijudex.language import pgettext
 
 MAX_OPTIONS = 25
+MAX_BUTTONS_IN_A_ROW = 5
 _NONCE_MARK = ":~"
 
 Button = discord.ui.Button[Any]

@@ -9,6 +9,7 @@ from kaijudex.discord_ui.framework import Reply
 from kaijudex.discord_ui.framework.controls import Button, button
 from kaijudex.discord_ui.framework.reply import Row
 from kaijudex.discord_ui.shared.cards import notice
+from kaijudex.language import _, pgettext
 from kaijudex.rules.fingerprints import fingerprint
 from kaijudex.rules.monster import BASE_DAMAGE
 
@@ -27,6 +28,11 @@ class SharedAction(StrEnum):
     CHOOSE_ATTACKS = "monster.attacks"
     EVOLVE = "monster.evolve"
     SPAR = "fight.spar"
+    FILL_SLOTS = "monster.fill_slots"
+    TRAIN = "fight.train"
+    SHOW_CHALLENGE = "fight.show"
+    SHOW_OFFER = "trade.show"
+    TODAY = "today"
     REMATCH = "fight.rematch"
     INVASION_PANEL = "invasion.result"
     CANCEL = "cancel"
@@ -47,12 +53,21 @@ def catch_button(label: str, continent: str | int = ANYWHERE) -> Button:
 
 
 def choose_attacks_button(monster_id: int = ACTIVE) -> Button:
-    return button("Choose attacks", SharedAction.CHOOSE_ATTACKS, monster_id)
+    return button(pgettext("button", "Choose attacks"), SharedAction.CHOOSE_ATTACKS, monster_id)
 
 
-def spar_button(monster_id: int = ACTIVE, label: str = "Spar") -> Button:
+def spar_button(monster_id: int = ACTIVE, label: str = "") -> Button:
     """Whoever presses it spars: with that monster if it is theirs, or else their active one."""
+    label = label or pgettext("button", "Spar")
     return button(label, SharedAction.SPAR, monster_id, style=ButtonStyle.primary)
+
+
+def train_button() -> Button:
+    return button(pgettext("button", "Train"), SharedAction.TRAIN, style=ButtonStyle.success)
+
+
+def today_button() -> Button:
+    return button(pgettext("button", "What is left today"), SharedAction.TODAY)
 
 
 def invasion_button(label: str, invasion_id: int) -> Button:
@@ -63,9 +78,9 @@ def invasion_button(label: str, invasion_id: int) -> Button:
 def confirmation(label: str, action: str, *numbers: int) -> Row:
     return [
         button(label, action, *numbers, style=ButtonStyle.danger),
-        button("Cancel", SharedAction.CANCEL),
+        button(pgettext("button", "Cancel"), SharedAction.CANCEL),
     ]
 
 
 def cancelled() -> Reply:
-    return notice("Cancelled. Nothing was changed.")
+    return notice(_("Cancelled. Nothing was changed."))

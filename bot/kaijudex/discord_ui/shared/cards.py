@@ -10,6 +10,7 @@ from kaijudex.discord_ui.framework import Reply
 from kaijudex.discord_ui.framework.controls import MAX_OPTIONS
 from kaijudex.discord_ui.framework.reply import File
 from kaijudex.discord_ui.framework.text import DESCRIPTION, FIELD, TITLE, clip, fit, length, plain
+from kaijudex.language import _, format_number
 from kaijudex.rules.elements import plays_as
 from kaijudex.rules.paging import Paging
 from kaijudex.rules.species import capitalised
@@ -71,7 +72,11 @@ def options_around(items: Sequence[T], position: int) -> Sequence[T]:
 
 
 def page_label(paging: Paging) -> str:
-    return f"Page {paging.number + 1:,} of {paging.pages:,}" if paging.pages > 1 else ""
+    return (
+        _("Page {page} of {pages}", page=paging.number + 1, pages=paging.pages)
+        if paging.pages > 1
+        else ""
+    )
 
 
 def card(title: str, *lines: str, colour: int = BLUE, footer: Sequence[str] = ()) -> Embed:
@@ -90,14 +95,17 @@ def add_list(embed: Embed, name: str, items: Sequence[str], separator: str = "\n
 def add_notes(embed: Embed, notes: Sequence[str]) -> list[File]:
     """Returns a file with all the notes if they do not all fit."""
     lines = [f"• {plain(note, _MAX_NOTE_LENGTH)}" for note in notes]
-    add_list(embed, "Notes", lines)
+    add_list(embed, _("Notes"), lines)
     return (
         [File("notes.txt", "\n".join(notes).encode())] if length("\n".join(lines)) > FIELD else []
     )
 
 
 def counts(numbers: Mapping[str, int]) -> list[str]:
-    return [f"{plain(name, SHORT_NAME)}\u00a0{number:,}" for name, number in numbers.items()]
+    return [
+        f"{plain(name, SHORT_NAME)}\u00a0{format_number(number)}"
+        for name, number in numbers.items()
+    ]
 
 
 def short(name: str) -> str:

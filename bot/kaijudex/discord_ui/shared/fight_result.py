@@ -1,8 +1,9 @@
-"""A fight blow by blow, when it is fought and in history."""
+"""A fight blow by blow, when it is fought and in history, and a run of spars."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
-from discord import ButtonStyle
+from discord import ButtonStyle, Embed
 
 from kaijudex.discord_ui.framework import Reply
 from kaijudex.discord_ui.framework.controls import Button, button
@@ -13,61 +14,117 @@ from kaijudex.discord_ui.shared.buttons import (
     SharedAction,
     choose_attacks_button,
     spar_button,
+    today_button,
+    train_button,
 )
 from kaijudex.discord_ui.shared.cards import BLUE, GREEN, RED, SHORT_NAME, add_list, card
-from kaijudex.discord_ui.shared.rewards import evolve_buttons, reward_line
+from kaijudex.discord_ui.shared.monsters import level_label
+from kaijudex.discord_ui.shared.portraits import thumbnail
+from kaijudex.discord_ui.shared.rewards import evolve_buttons, owned_name, reward_line
+from kaijudex.language import _, ngettext, pgettext
 from kaijudex.pictures.scenes import Figure, fight_scene
 from kaijudex.rules.elements import has_edge
-from kaijudex.rules.fight import EDGE_BONUS, RESULTS_A_DAY, Bout
+from kaijudex.rules.fight import EDGE_BONUS, Bout
 from kaijudex.rules.fight_result import FightResult
 from kaijudex.rules.monster import WAIT, attack_title
 from kaijudex.rules.owned_monster import Reward
-from kaijudex.rules.species import capitalised
-from kaijudex.wording.counts import counted
+from kaijudex.services.fights import Fought
+from kaijudex.wording.types import type_name
 
-_NO_EXP = f"no exp (only a day's first {RESULTS_A_DAY} fights give any)"
 _CORNERS = ("🔴", "🔵")
 _MAX_BLOWS_SHOWN = 20
 
 
-def fight_card(fight: FightResult, rewards: Sequence[Reward] = ()) -> Reply:
+def fight_card(fight: FightResult) -> Reply:
     bout = fight.bout
     if bout.winner is None:
-        title, colour = "A draw: neither can hurt the other", BLUE
+        title, colour = _("A draw: neither can hurt the other"), BLUE
     else:
         winner = f"{_CORNERS[bout.winner]} {plain(fight.sides[bout.winner].shown_name)}"
-        title = f"{winner} wins in {counted(bout.rounds, 'round')}"
+        title = ngettext(
+            "{name} wins in {count} round",
+            "{name} wins in {count} rounds",
+            bout.rounds,
+            name=winner,
+        )
         colour = RED if fight.is_spar and bout.winner else GREEN
     embed = card(
-        title,
-        *_corner(fight, 0),
-        *_corner(fight, 1),
-        colour=colour,
-        footer=[f"Fight #{fight.number}"],
+        title, *_corner(fight, 0), *_corner(fight, 1), colour=colour, footer=[fight_label(fight)]
     )
-    add_list(embed, "Blow by blow", _log(bout))
-    add_list(embed, "Exp", [_gain(reward) for reward in rewards])
+    add_list(embed, _("Blow by blow"), _log(bout))
     figures = (
-        Figure(side.look, left, hp, side.shown_name, f"Level {side.level:,}" if side.level else "")
+        Figure(side.look, left, hp, side.shown_name, level_label(side.level) if side.level else "")
         for side, left, hp in zip(fight.sides, bout.hp_left, bout.hp, strict=True)
     )
-    rows = [evolve_buttons(reward.monster for reward in rewards), _next_steps(fight)]
-    return Reply(embed, rows, image=Drawing(fight_scene, *figures), image_name="fight.png")
+    scene = Drawing(fight_scene, *figures)
+    return Reply(embed, [_next_steps(fight)], image=scene, image_name="fight.png")
+
+
+def just_fought(fought: Fought) -> Reply:
+    reply, rewards, left = fight_card(fought.fight), fought.rewards, fought.paid_fights_left
+    add_list(reply.embed, _("Exp"), [line for r in rewards for line in _gain(r, left[r.user_id])])
+    onward = [train_button() if any(left.values()) else today_button()]
+    rows = [
+        evolve_buttons(reward.monster for reward in rewards),
+        _offer_to_fill_slots(reply.embed, [fought.fight], rewards),
+        _next_steps(fought.fight) + (onward if fought.fight.is_spar else []),
+    ]
+    return replace(reply, rows=rows)
+
+
+def trained(spars: Sequence[Fought]) -> Reply:
+    fights = [spar.fight for spar in spars]
+    total = replace(spars[-1].rewards[0], before=spars[0].rewards[0].before)
+    monster = total.monster
+    title = ngettext(
+        "{name} won {wins} of {count} spar",
+        "{name} won {wins} of {count} spars",
+        len(spars),
+        name=plain(monster.shown_name),
+        wins=sum(fight.bout.winner == 0 for fight in fights),
+    )
+    embed = card(title, *map(_spar_line, spars), colour=GREEN)
+    add_list(embed, _("Exp"), _gain(total, fights_left=0))
+    rows = [
+        evolve_buttons([monster]),
+        _offer_to_fill_slots(embed, fights, [total]),
+        [today_button(), choose_attacks_button(monster.id)],
+    ]
+    return Reply(embed, rows, thumbnail=thumbnail(monster.look))
+
+
+def fight_label(fight: FightResult) -> str:
+    return _("Fight #{number}", number=str(fight.number))
+
+
+def _spar_line(spar: Fought) -> str:
+    fight, name = spar.fight, plain(spar.fight.sides[1].shown_name, SHORT_NAME)
+    if fight.bout.winner == 0:
+        outcome = "✅ " + _("Beat a wild **{name}**", name=name)
+    else:
+        outcome = "❌ " + _("Lost to a wild **{name}**", name=name)
+    exp = _("+{exp}\u00a0exp", exp=spar.rewards[0].exp)
+    return f"{outcome} · {exp} · #{fight.number}"
 
 
 def _corner(fight: FightResult, index: int) -> list[str]:
     side, other = fight.sides[index], fight.sides[1 - index]
-    owner = "Wild" if fight.is_wild(side) else f"{mention(side.user_id)}'s"
-    level = f" · level\u00a0{side.level:,}" if side.level else ""
-    types = "/".join(plain(capitalised(type), SHORT_NAME) for type in side.types)
-    facts = f"↳ {types} · {fight.bout.hp[index]}\u00a0HP"
+    name = f"**{plain(side.shown_name, SHORT_NAME)}**"
+    if fight.is_wild(side):
+        who = _("Wild {name}", name=name)
+    else:
+        who = _("{member}'s {name}", member=mention(side.user_id), name=name)
+    if side.level:
+        who += " · " + _("level\u00a0{level}", level=side.level)
+    types = "/".join(plain(type_name(type), SHORT_NAME) for type in side.types)
+    facts = [types, _("{hp}\u00a0HP", hp=fight.bout.hp[index])]
     # A stored fight with no levels was fought under rules that had no edge.
     if side.level and has_edge(side.types, other.types):
-        facts += f" · **edge\u00a0+{EDGE_BONUS}**"
+        facts.append(_("**edge\u00a0+{bonus}**", bonus=EDGE_BONUS))
     # The log leaves these out, so the other side would seem to strike out of turn.
-    if waits := sum(blow.side == index and blow.attack == WAIT for blow in fight.bout.blows):
-        facts += f" · waited\u00a0{counted(waits, 'turn')}"
-    return [f"{_CORNERS[index]} {owner} **{plain(side.shown_name, SHORT_NAME)}**{level}", facts]
+    if waits := fight.bout.waits(index):
+        facts.append(ngettext("waited\u00a0{count} turn", "waited\u00a0{count} turns", waits))
+    return [f"{_CORNERS[index]} {who}", f"↳ {' · '.join(facts)}"]
 
 
 def _log(bout: Bout) -> list[str]:
@@ -75,29 +132,64 @@ def _log(bout: Bout) -> list[str]:
     lines = []
     for count, (side, attack, damage) in enumerate(bout.blows, 1):
         left = bout.hp_after(count)[1 - side]
-        target = f"{_CORNERS[1 - side]}\u00a0{left or 'out'}"
-        effect = f"**−{damage}** → {target}" if damage else "· no effect"
+        target = f"{_CORNERS[1 - side]}\u00a0" + (
+            str(left) if left else pgettext("no HP left", "out")
+        )
+        effect = f"**−{damage}** → {target}" if damage else "· " + _("no effect")
         if attack != WAIT:
             lines.append(f"{_CORNERS[side]} {attack_title(attack)} {effect}")
     if len(lines) > _MAX_BLOWS_SHOWN:
         ends = _MAX_BLOWS_SHOWN // 2 - 1
-        lines[ends:-ends] = [f"*…{len(lines) - 2 * ends} more blows…*"]
+        hidden = len(lines) - 2 * ends
+        lines[ends:-ends] = [ngettext("*…{count} more blow…*", "*…{count} more blows…*", hidden)]
     return lines
 
 
-def _gain(reward: Reward) -> str:
-    if reward.exp:
-        return reward_line(reward)
-    return f"{mention(reward.user_id)}'s {plain(reward.monster.shown_name)}: {_NO_EXP}"
+def _gain(reward: Reward, fights_left: int) -> list[str]:
+    if not reward.exp:
+        return [_("{name}: no exp, as today's paid fights are over", name=owned_name(reward))]
+    if not fights_left:
+        return [reward_line(reward), "↳ " + _("No paid fights are left today.")]
+    left = ngettext(
+        "{count} paid fight is left today.", "{count} paid fights are left today.", fights_left
+    )
+    return [reward_line(reward), f"↳ {left}"]
+
+
+def _offer_to_fill_slots(
+    embed: Embed, fights: Sequence[FightResult], rewards: Sequence[Reward]
+) -> list[Button]:
+    """Says whose empty slots cost turns, and returns a button for each."""
+    lines, buttons = [], []
+    for reward in rewards:
+        monster = reward.monster
+        side = [side.monster_id for side in fights[0].sides].index(monster.id)
+        if monster.empty_slots and (turns := sum(fight.bout.waits(side) for fight in fights)):
+            lines.append(
+                ngettext(
+                    "{name} lost {count} turn to empty slots.",
+                    "{name} lost {count} turns to empty slots.",
+                    turns,
+                    name=owned_name(reward),
+                )
+            )
+            label = pgettext("button", "Fill {name}'s slots", name=monster.shown_name)
+            buttons.append(
+                button(label, SharedAction.FILL_SLOTS, monster.id, style=ButtonStyle.success)
+            )
+    add_list(embed, _("Empty slots"), lines)
+    return buttons
 
 
 def _next_steps(fight: FightResult) -> list[Button]:
     one, other = fight.sides
     if fight.is_spar:
         id = one.monster_id or ACTIVE
-        return [spar_button(id, "Spar again"), choose_attacks_button(id)]
+        return [spar_button(id, pgettext("button", "Spar again")), choose_attacks_button(id)]
     if not (one.user_id and other.user_id):
         return [spar_button()]
     members = (one.user_id, other.user_id)
-    rematch = button("Rematch", SharedAction.REMATCH, *members, style=ButtonStyle.primary)
+    rematch = button(
+        pgettext("button", "Rematch"), SharedAction.REMATCH, *members, style=ButtonStyle.primary
+    )
     return [rematch, choose_attacks_button()]

@@ -12,15 +12,21 @@ from kaijudex.discord_ui.shared.buttons import SharedAction, choose_attacks_butt
 from kaijudex.discord_ui.shared.cards import BLUE, SHORT_NAME, add_list, card, type_icon, type_label
 from kaijudex.discord_ui.shared.portraits import thumbnail
 from kaijudex.discord_ui.shared.rewards import evolve_buttons
+from kaijudex.language import _, pgettext
 from kaijudex.rules.elements import ELEMENT_OF
 from kaijudex.rules.fight import fighting_hp
 from kaijudex.rules.growth import EXP_PER_LEVEL, exp_at_level
-from kaijudex.rules.monster import DEFAULT_HP, MAX_ATTACKS, attack_title, strongest_first
+from kaijudex.rules.monster import (
+    BASE_DAMAGE,
+    DEFAULT_HP,
+    MAX_ATTACKS,
+    attack_title,
+    strongest_first,
+)
 from kaijudex.rules.owned_monster import OwnedMonster
-from kaijudex.rules.species import capitalised
+from kaijudex.wording.types import type_name
 
 NEW_SPECIES = "✨ New in your Pokédex!"
-_EMPTY_SLOT = "▫️ *Empty slot*"
 
 
 def name_of(monster: OwnedMonster) -> str:
@@ -37,23 +43,32 @@ def kind_line(monster: OwnedMonster) -> str:
 
 def type_names(types: Sequence[str]) -> str:
     """Such as `Grass/Poison`, for a menu, where there is no Markdown."""
-    return "/".join(map(capitalised, types))
+    return "/".join(map(type_name, types))
 
 
 def attack_names(monster: OwnedMonster) -> str:
-    """On one line, each with any damage that it has earned."""
     if monster.knows_only_wait:
-        return "No attacks yet"
-    earned = monster.earned_damage
-    return ", ".join(
-        attack_title(attack) + (f"\u00a0+{earned[attack]:,}" if attack in earned else "")
-        for attack in strongest_first(monster.attacks)
-    )
+        return _("No attacks yet")
+    return ", ".join(map(attack_title, _hardest_first(monster)))
+
+
+def attack_with_damage(attack: str) -> str:
+    return f"{attack_title(attack)} · {damage_label(attack)}"
+
+
+def damage_label(attack: str) -> str:
+    return _("{damage} damage", damage=BASE_DAMAGE[attack])
+
+
+def level_label(level: int) -> str:
+    return _("Level {level}", level=level)
 
 
 def card_button(monster: OwnedMonster) -> Button:
     """For one that has just arrived. Only its owner can use it."""
-    return button(f"See {monster.shown_name}", SharedAction.SHOW, monster.id)
+    return button(
+        pgettext("button", "See {name}", name=monster.shown_name), SharedAction.SHOW, monster.id
+    )
 
 
 def attack_icon(attack: str) -> str:
@@ -71,7 +86,8 @@ def monster_card(
     """One monster, whole. The title and the news are Markdown."""
     embed = card(title or name_of(monster), *news, colour=colour)
     _add_vitals(embed, monster)
-    add_list(embed, f"Attacks ({len(monster.attacks)} of {MAX_ATTACKS})", _slots(monster, learned))
+    heading = _("Attacks ({known} of {limit})", known=len(monster.attacks), limit=MAX_ATTACKS)
+    add_list(embed, heading, _slots(monster, learned))
     rows = [*(rows or [training_buttons(monster)]), evolve_buttons([monster])]
     return Reply(embed, rows, thumbnail=thumbnail(monster.look))
 
@@ -83,38 +99,58 @@ def training_buttons(monster: OwnedMonster) -> list[Button]:
         choose.style, spar.style = ButtonStyle.primary, ButtonStyle.secondary
     buttons = [choose] if monster.knows_only_wait else [choose, spar]
     if not monster.is_active:
-        buttons.append(button("Make active", SharedAction.MAKE_ACTIVE, monster.id))
+        buttons.append(
+            button(pgettext("button", "Make active"), SharedAction.MAKE_ACTIVE, monster.id)
+        )
     return buttons
 
 
 def monster_option(monster: OwnedMonster) -> SelectOption:
     species = monster.shown_species if monster.has_given_name else None
-    details = [species, f"Level {monster.level:,}", type_names(monster.types)]
+    details = [species, level_label(monster.level), type_names(monster.types)]
     return option(monster.shown_name, monster.id, " · ".join(filter(None, details)))
 
 
 def _add_vitals(embed: Embed, monster: OwnedMonster) -> None:
     filled = monster.exp % EXP_PER_LEVEL
-    next_level_at = exp_at_level(monster.level + 1)
-    hp = f"❤️ {fighting_hp(monster.types, monster.level):,} HP in a fight"
+    exp = _(
+        "{exp} of {next_level} exp", exp=monster.exp, next_level=exp_at_level(monster.level + 1)
+    )
     lines = [
-        f"{'▰' * filled}{'▱' * (EXP_PER_LEVEL - filled)} {monster.exp:,} of {next_level_at:,} exp",
+        f"{'▰' * filled}{'▱' * (EXP_PER_LEVEL - filled)} {exp}",
         kind_line(monster),
-        hp if monster.max_hp == DEFAULT_HP else f"{hp} (its own: {monster.max_hp:,})",
+        f"❤️ {_hp_line(monster)}",
     ]
     if monster.can_evolve:
-        lines.append("✨ Ready to evolve")
+        lines.append("✨ " + _("Ready to evolve"))
     elif monster.evolves_at:
-        lines.append(f"🌱 Evolves at level {monster.evolves_at}")
-    add_list(embed, f"Level {monster.level:,}{' · ⭐ active' if monster.is_active else ''}", lines)
+        lines.append("🌱 " + _("Evolves at level {level}", level=monster.evolves_at))
+    active = " · ⭐ " + pgettext("monster", "active") if monster.is_active else ""
+    add_list(embed, level_label(monster.level) + active, lines)
+
+
+def _hp_line(monster: OwnedMonster) -> str:
+    hp, at_first = fighting_hp(monster.types, monster.level), fighting_hp(monster.types, 1)
+    if at_first > DEFAULT_HP:
+        parts = [_("{hp} HP in a fight, as its type is easy to hurt", hp=hp)]
+    elif at_first < DEFAULT_HP:
+        parts = [_("{hp} HP in a fight, as its type is hard to hurt", hp=hp)]
+    else:
+        parts = [_("{hp} HP in a fight, the usual for its type", hp=hp)]
+    if hp > at_first:
+        parts.append(_("its level gives {hp} of that", hp=hp - at_first))
+    if monster.species is None and monster.max_hp != DEFAULT_HP:
+        parts.append(_("its own {hp} HP plays no part", hp=monster.max_hp))
+    return " · ".join(parts)
 
 
 def _slots(monster: OwnedMonster, learned: str | None) -> list[str]:
     slots = []
-    for attack in strongest_first(monster.attacks):
-        damage = monster.attacks[attack]
-        slot = f"{attack_title(attack)} · {damage:,} damage"
-        if earned := monster.earned_damage.get(attack):
-            slot += f" ({earned:,} earned)"
+    for attack in _hardest_first(monster):
+        slot = attack_with_damage(attack)
         slots.append(f"{attack_icon(attack)} {f'**{slot}** 🆕' if attack == learned else slot}")
-    return slots + [_EMPTY_SLOT] * (MAX_ATTACKS - len(slots))
+    return slots + ["▫️ " + _("*Empty slot*")] * (MAX_ATTACKS - len(slots))
+
+
+def _hardest_first(monster: OwnedMonster) -> list[str]:
+    return [attack for attack in strongest_first(BASE_DAMAGE) if attack in monster.attacks]

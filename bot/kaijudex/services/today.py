@@ -1,0 +1,42 @@
+"""What a member can still do today."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+from kaijudex.actor import Actor
+from kaijudex.rules.challenge import OpenChallenge
+from kaijudex.rules.invasion.panel import Panel
+from kaijudex.rules.owned_monster import OwnedMonster
+from kaijudex.rules.trade import Deal
+from kaijudex.services import trades
+from kaijudex.services.fights import paid_fights
+from kaijudex.services.invasion.defence import open_panels
+from kaijudex.storage import allowances, challenges, monsters, servers
+from kaijudex.storage.store import Store
+
+
+@dataclass(frozen=True)
+class Today:
+    ends_at: datetime
+    catches_left: int
+    paid_fights_left: int
+    roster: list[OwnedMonster]
+    invasions: list[Panel]
+    challenges: list[OpenChallenge]
+    offers: dict[int, Deal]
+    """By id."""
+
+
+def look(store: Store, actor: Actor) -> Today:
+    with store.reading(actor) as db:
+        settings = servers.settings_of(db, actor.server_id)
+        catches = allowances.catches(actor, settings)
+        return Today(
+            catches.renews_at(db),
+            catches.left(db),
+            paid_fights(actor, settings).left(db),
+            monsters.all_of(db, actor),
+            open_panels(db, actor),
+            challenges.involving(db, actor),
+            trades.standing_offers(db, actor),
+        )

@@ -1,0 +1,48 @@
+from tests.discord_ui.features.test_trades import propose
+
+
+async def test_a_newcomer_does_the_day_from_help(member):
+    day = await member.presses(await member.runs("help"), "What is left today")
+    assert day.is_private
+    assert "**3 catches** are left" in day
+    assert "**5 paid fights** are left" in day
+    for _ in range(3):
+        assert "You caught" in await member.presses(day, "Catch")
+    trained = await member.presses(await member.presses(day, "Train"), "Learn these and train")
+    assert "of 5 spars" in trained
+    done = await member.presses(trained, "What is left today")
+    assert "No catches are left" in done
+    assert "No paid fights are left" in done
+    assert done.buttons == []
+
+
+async def test_each_thing_that_waits_has_its_button(member, friend, manager, gift):
+    gift(member, "weedle", attacks=["tornado"], exp=40)
+    gift(friend, "mew", attacks=["slash"])
+    gift(friend, "onix")
+    await friend.runs("monster fight", opponent=member.actor)
+    await propose(friend, member, "Onix", "Weedle")
+    await manager.runs("invasion start")
+    assert len((await manager.runs("today")).buttons) == 3
+
+    day = await member.runs("today")
+    _, _, defend, evolve, challenge, offer = day.buttons
+    assert "Send Weedle" in (await member.presses(day, defend)).buttons
+    posted = await member.presses(day, challenge)
+    assert not posted.is_private
+    assert not posted.message.content
+    assert "wins in" in await member.presses(posted, "Accept")
+    assert "Accept" in (await member.presses(day, offer)).buttons
+    assert "evolved into Kakuna" in await member.presses(day, evolve)
+
+    assert "Kakuna has become another species" in await member.presses(day, offer)
+    assert "is over" in await member.presses(day, challenge)
+    assert (await member.runs("today")).buttons == ["Catch", "Train", defend]
+
+
+async def test_more_than_a_row_holds_are_counted(member, gift):
+    for _ in range(7):
+        gift(member, "weedle", exp=40)
+    day = await member.runs("today")
+    assert day.text.count("can evolve") == len(day.buttons[2:]) == 5
+    assert "and 2 more" in day
