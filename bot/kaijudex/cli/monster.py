@@ -91,7 +91,7 @@ def release(session: Session, monster: str, yes: bool) -> Output:
     """Let a monster go for good."""
     leaving, forfeits_exp = session.read(monsters.leaving, monster)
     if forfeits_exp:
-        note(FORFEIT)
+        note(FORFEIT())
     confirm_at_a_terminal(f"Release {leaving.name} for good?", yes=yes)
     session.write(monsters.release, leaving.id)
     return Output({"released": leaving.name}, [f"{leaving.name} was released."])
@@ -122,15 +122,16 @@ def _sheet(monster: OwnedMonster, *news: str, **more: object) -> Output:
         "exp": monster.exp,
         "attacks": monster.attacks,
         "active": monster.is_active,
+        "shiny": monster.is_shiny,
     }
-    active = ", active" if monster.is_active else ""
+    marks = ", shiny" * monster.is_shiny + ", active" * monster.is_active
     known, types = monster.attacks, "/".join(monster.types)
     in_a_fight = fighting_hp(monster.types, monster.level)
     return Output(
         {**data, **more},
         [
             *news,
-            f"{monster.name} ({types}): {monster.max_hp:,} HP, {monster.exp:,} exp{active}",
+            f"{monster.name} ({types}): {monster.max_hp:,} HP, {monster.exp:,} exp{marks}",
             f"  Level {monster.level:,}, with {in_a_fight:,} HP in a fight",
             *(f"  {attack_title(a)}: {known[a]} damage" for a in strongest_first(known)),
         ],

@@ -36,6 +36,7 @@ class OwnedMonster:
     attacks: Mapping[str, int]
     second_type: str | None = None
     species: str | None = None
+    is_shiny: bool = False
     # What the server's Pokédex says today about its species, if it lists it:
     shown_as: str | None = None
     family: str | None = None
@@ -44,6 +45,7 @@ class OwnedMonster:
     evolves: bool = False
     body: str | None = None
     colour: str | None = None
+    art: str | None = None
 
     @property
     def types(self) -> tuple[str, ...]:
@@ -90,7 +92,8 @@ class OwnedMonster:
     def look(self) -> Look:
         name = self.shown_species or self.name
         family = self.family or self.species or self.name
-        return Look(name, self.types, family, self.stage, self.picture, self.body, self.colour)
+        details = (self.picture, self.body, self.colour, self.art, self.is_shiny)
+        return Look(name, self.types, family, self.stage, *details)
 
     @property
     def _suffix(self) -> str | None:
@@ -101,8 +104,8 @@ class OwnedMonster:
         return next((s for s in suffixes if _with_suffix(self.species, s) == self.name), None)
 
     def is_repeat_of(self, other: "OwnedMonster") -> bool:
-        """Whether the other is of this one's species, or further along in its family."""
-        if other.id == self.id or self.species is None or other.species is None:
+        """Whether the other is of this one's species, or further along. A shiny is no repeat."""
+        if self.is_shiny or other.id == self.id or self.species is None or other.species is None:
             return False
         is_evolved = other.family == self.family and other.stage > self.stage
         return is_evolved or identity(other.species) == identity(self.species)

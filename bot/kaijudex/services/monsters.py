@@ -144,7 +144,7 @@ def release(
         monster = monsters.require(db, actor, id)
         if not may_forfeit and has_exp_at_stake(db, id):
             raise OutOfDate(
-                " ".join([_("{name} is still yours.", name=monster.shown_name), FORFEIT]),
+                " ".join([_("{name} is still yours.", name=monster.shown_name), FORFEIT()]),
                 NextStep(lazy("To go ahead anyway, use {command}."), "monster release"),
             )
         monsters.remove(db, monster)

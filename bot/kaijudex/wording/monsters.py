@@ -1,10 +1,10 @@
 """What happened to a member's monster. Each front end passes the name as it shows it."""
 
-from kaijudex.language import _
+from kaijudex.language import _, lazy
 from kaijudex.rules.monster import attack_title
 from kaijudex.rules.training import Lesson
 
-FORFEIT = "It has struck in the open invasion, so its exp from that is forfeited."
+FORFEIT = lazy("It has struck in the open invasion, so its exp from that is forfeited.")
 
 
 def lesson_news(lesson: Lesson, name: str) -> list[str]:

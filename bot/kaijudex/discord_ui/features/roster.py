@@ -29,7 +29,7 @@ from kaijudex.discord_ui.shared.cards import (
     type_icon,
     type_label,
 )
-from kaijudex.discord_ui.shared.monsters import monster_card, monster_option, name_of
+from kaijudex.discord_ui.shared.monsters import monster_card, monster_option, name_of, shiny_label
 from kaijudex.discord_ui.shared.portraits import thumbnail
 from kaijudex.language import _, lazy, ngettext, pgettext
 from kaijudex.rules.fingerprints import fingerprint
@@ -189,7 +189,7 @@ def _ask_before_release(monster: OwnedMonster, forfeits_exp: bool) -> Reply:
             "It is level {level}, and leaves for good with its attacks and exp.",
             level=monster.level,
         ),
-        f"⚠️ **{FORFEIT}**" if forfeits_exp else "",
+        f"⚠️ **{FORFEIT()}**" if forfeits_exp else "",
         colour=AMBER,
     )
     buttons = confirmation(
@@ -207,10 +207,10 @@ def _released_card(monster: OwnedMonster, successor: OwnedMonster | None) -> Rep
 
 def _roster_line(monster: OwnedMonster, is_visit: bool) -> str:
     icons = "".join(map(type_icon, monster.types))
-    details = [_("level {level}", level=monster.level)]
+    details = [_("level {level}", level=monster.level), shiny_label(monster)]
     if monster.is_active and not is_visit:
-        details.append(_("⭐ active"))
+        details.append("⭐ " + pgettext("monster", "active"))
     if monster.can_evolve:
         details.append(_("can evolve"))
-    unbroken = (detail.replace(" ", "\u00a0") for detail in details)
+    unbroken = (detail.replace(" ", "\u00a0") for detail in details if detail)
     return " · ".join([f"{icons} **{name_of(monster)}**", *unbroken])

@@ -35,10 +35,14 @@ def name_of(monster: OwnedMonster) -> str:
 
 def kind_line(monster: OwnedMonster) -> str:
     """Its types, after its species if its name does not tell that."""
-    types = type_label(*monster.types)
+    types = " · ".join(filter(None, [type_label(*monster.types), shiny_label(monster)]))
     if monster.has_given_name and monster.shown_species:
         return f"{plain(monster.shown_species, SHORT_NAME)} · {types}"
     return types
+
+
+def shiny_label(monster: OwnedMonster) -> str:
+    return "✨\u00a0" + pgettext("monster", "Shiny") if monster.is_shiny else ""
 
 
 def type_names(types: Sequence[str]) -> str:
@@ -107,7 +111,7 @@ def training_buttons(monster: OwnedMonster) -> list[Button]:
 
 def monster_option(monster: OwnedMonster) -> SelectOption:
     species = monster.shown_species if monster.has_given_name else None
-    details = [species, level_label(monster.level), type_names(monster.types)]
+    details = [species, level_label(monster.level), type_names(monster.types), shiny_label(monster)]
     return option(monster.shown_name, monster.id, " · ".join(filter(None, details)))
 
 
