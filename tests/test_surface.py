@@ -29,7 +29,7 @@ JSON_COMMANDS = """
     battle - --steps; history show 1; history show 2; history list; history stats;
     history delete 2;
     pokedex import - --yes; pokedex continent Asia; pokedex pokemon ivysaur; pokedex type grass;
-    pokedex world; pokedex count ivysaur; pokedex route ivysaur; pokedex export;
+    pokedex world; pokedex count ivysaur; pokedex route ivysaur; pokedex export; pokedex types;
     pokedex edit ivysaur --set rarity=rare; pokedex remove ivysaur; pokedex reset;
     monster create Rex; monster learn slash; monster forget slash; monster show; monster list;
     monster select Rex; monster rename Rex Zed; monster release Zed; monster attacks;

@@ -1,4 +1,4 @@
-"""Each of a world's own types plays as one of the 18."""
+"""Each of a world's own types plays as one of the 18, and a world remembers its renames."""
 
 import re
 import unicodedata
@@ -7,6 +7,7 @@ from collections.abc import Sequence
 
 import sqlalchemy as sa
 from alembic import op
+from sqlalchemy.dialects.postgresql import JSONB
 
 revision = "0013"
 down_revision = "0012"
@@ -52,26 +53,29 @@ fairy fee fée hada fada folletto wróżka baśniowy фея волшебный �
 페어리 fe keiju peri
 """
 _STANDARD = [words.split()[0] for words in _WORDS.split(",")]
+_NAMES = sa.JSON().with_variant(JSONB(), "postgresql")
 _TYPES = """
     SELECT pokedex_id, name, total + second_total FROM pokemon_types ORDER BY pokedex_id, number
 """
 
 
 def upgrade() -> None:
-    op.add_column("pokedexes", sa.Column("plays_as", sa.JSON, nullable=False, server_default="{}"))
+    for name in ("plays_as", "renamed"):
+        op.add_column("pokedexes", sa.Column(name, _NAMES, nullable=False, server_default="{}"))
     db, worlds = op.get_bind(), defaultdict(list)
     for id, name, count in db.execute(sa.text(_TYPES)):
         worlds[id].append((" ".join(unicodedata.normalize("NFC", name).casefold().split()), count))
     originals = {
         _loose(word): words.split()[0] for words in _WORDS.split(",") for word in words.split()
     }
-    pokedexes = sa.table("pokedexes", sa.column("id"), sa.column("plays_as", sa.JSON))
+    pokedexes = sa.table("pokedexes", sa.column("id"), sa.column("plays_as", _NAMES))
     for id, types in worlds.items():
         if plays_as := _assigned(types, originals):
             db.execute(pokedexes.update().where(pokedexes.c.id == id).values(plays_as=plays_as))
 
 
 def downgrade() -> None:
+    op.drop_column("pokedexes", "renamed")
     op.drop_column("pokedexes", "plays_as")
 
 

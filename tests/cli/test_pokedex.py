@@ -69,3 +69,13 @@ def test_a_bad_edit_says_what_to_do(arguments, message):
     outcome = kaijudex("pokedex", "edit", *arguments)
     assert outcome.code == 1
     assert message in outcome.err
+
+
+def test_a_worlds_own_types_are_previewed_listed_and_changed(tmp_path):
+    (file := tmp_path / "world.csv").write_text("Name,Type,Place\nA,Slime,Moor\nB,Fire,Moor\n")
+    assert "Slime (plays as Normal), Fire" in kaijudex("pokedex", "import", str(file), "--yes").out
+    assert "Try Poison" in kaijudex("pokedex", "types", "--set", "slime=poisen").err
+    assert "TYPE=STANDARD" in kaijudex("pokedex", "types", "--set", "slime").err
+    changed = kaijudex("pokedex", "types", "--set", "SLIME=Poison", "--set", "fire=fire", "--json")
+    assert changed.json == {"types": {"slime": "poison", "fire": "fire"}}
+    assert kaijudex("pokedex", "type", "fuego", "--json").json["type"] == "Fire"

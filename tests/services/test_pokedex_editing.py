@@ -6,10 +6,12 @@ import pytest
 
 from kaijudex.errors import OutOfDate, Refusal
 from kaijudex.formats import limits
+from kaijudex.rules.fingerprints import fingerprint
 from kaijudex.rules.species import Rarity, Species
 from kaijudex.services import catching, monsters
-from kaijudex.services.pokedex import editing, lookups, whole_lists
+from kaijudex.services.pokedex import editing, lookups, replacing, whole_lists
 from tests.support.data import ELSEWHERE, FRIEND, MANAGER, MEMBER, all_rows
+from tests.support.scenes.monsters import give
 from tests.support.scenes.pokedex import (
     all_answers,
     edit,
@@ -88,14 +90,63 @@ def test_the_last_species_stays(store):
         remove(store, "Drake")
 
 
-def test_an_unknown_evolution_or_a_circle_is_left_out_with_a_note(store):
-    use_species(store, [*FAMILY, Species("Mr. Big", "Fire", ("Peru",))])
-    done = edit(store, "Drake", evolves_into="egg, drake, nobody, mr big")
-    assert done.after.species.evolves_into == ("Mr. Big",)
-    assert done.notes == [
-        "Left out an evolution that makes a circle: “egg”, “drake”.",
-        "Left out an evolution that names no single species: “nobody”.",
-    ]
+@pytest.mark.parametrize(
+    ("texts", "message"),
+    [
+        ({"rarity": "legendery"}, "Did you mean Legendary?"),
+        ({"rarity": "7"}, "Choose Common, Uncommon, Rare or Legendary"),
+        ({"evolves_into": "Drak"}, "Did you mean “Drake”?"),
+        ({"evolves_into": "drake, egg"}, "“egg” would make a circle"),
+        ({"picture": "htps://example.org/a.png"}, "not an https address"),
+    ],
+)
+def test_a_slip_is_refused_and_the_old_value_stays(store, texts, message):
+    wyrm = replace(FAMILY[1], rarity=Rarity.RARE, picture="https://example.org/a.png")
+    use_species(store, world := [FAMILY[0], wyrm, FAMILY[2]])
+    with pytest.raises(Refusal, match=message):
+        edit(store, "Emberwyrm", **texts)
+    assert whole_lists.all_species(store, MEMBER) == world
+
+
+def test_a_corrected_type_reaches_this_servers_monsters(store):
+    for owner in (MEMBER, ELSEWHERE):
+        give(store, owner, "mew")
+    edit(store, "mew", name="Mue", type="ice", second_type="Slime")
+    assert monsters.list_all(store, MEMBER)[0].types == ("ice", "Slime")
+    assert monsters.list_all(store, ELSEWHERE)[0].types == ("psychic",)
+
+
+def test_a_reset_follows_a_renamed_bundled_species_back(store):
+    give(store, MEMBER, "mew")
+    give_catches(store, MEMBER, "mew")
+    edit(store, "mew", name="Mue")
+    use_species(store, whole_lists.all_species(store, MEMBER))
+    edit(store, "Mue", name="Miu")
+    give_catches(store, FRIEND, "Miu")
+    replacing.reset(store, MANAGER, replacing.own_pokedex(store, MANAGER)[1])
+    for member in (MEMBER, FRIEND):
+        assert lookups.pokemon(store, member, "mew").is_caught
+        assert caught(store, member) == 1
+    assert monsters.list_all(store, MEMBER)[0].shown_name == "Mew"
+
+
+def test_a_rename_drops_only_a_shown_name_that_restated_the_old_name(store):
+    assert edit(store, "mr.mime", name="mr mime").after.species.shown_name == "Mr. Mime"
+    assert edit(store, "mr mime", name="Mimic").after.species.shown_name == "Mimic"
+    assert edit(store, "nidoranmale", name="Spike").after.species.shown_name == "Spike"
+    edit(store, "mew", shown_as="The Pink One")
+    assert edit(store, "mew", name="Mue").after.species.shown_name == "The Pink One"
+
+
+def test_a_new_type_or_continent_that_is_one_slip_off_is_asked_about_once(store):
+    done = edit(store, "mew", second_type="poisen", continent="0ceania, Moon")
+    assert done.typos == [("poisen", "poison"), ("0ceania", "Oceania")]
+    for written in ("poisen", "0ceania"):
+        done = editing.fix_typo(store, MANAGER, done.after.reference, fingerprint(written))
+    assert done.after.species.types == ("psychic", "poison")
+    assert done.after.species.continents == ("Oceania", "Moon")
+    edit(store, "mew", continent="Asiaa")
+    assert edit(store, "mew", rarity="rare").typos == []
 
 
 def test_the_only_resident_may_respell_its_continent(store):
@@ -138,7 +189,7 @@ def test_after_any_edits_every_answer_is_that_of_a_fresh_import(store, url):
             "continent": ",".join(rng.sample(["Asia", "Peru", "Moon"], rng.randint(1, 2))),
             "shown_as": rng.choice(["", f"Shown {step}"]),
             "rarity": rng.choice(list(Rarity)),
-            "evolves_into": ",".join(rng.sample(names, 2)),
+            "evolves_into": ",".join(rng.sample(names_in_use(store), rng.randint(0, 1))),
         }
         old = rng.choice(names_in_use(store))
         with suppress(Refusal):

@@ -10,10 +10,13 @@ from kaijudex.cli.charts import chart_option, save_chart
 from kaijudex.cli.pokedex_edit import name_argument, species_json
 from kaijudex.cli.session import Session, chosen, in_session
 from kaijudex.cli.terminal import FILE, NOTHING, STANDARD_STREAM, Output
+from kaijudex.errors import Refusal
+from kaijudex.rules.elements import plays_as
 from kaijudex.rules.pokedex import Record, record_of
 from kaijudex.rules.shortest_route import plan_route
 from kaijudex.rules.species import Rarity
 from kaijudex.services.pokedex import counts_and_routes, lookups, whole_lists
+from kaijudex.services.pokedex import types as own_types
 from kaijudex.wording.counts import tallies
 from kaijudex.wording.pokedex import repeats_note, route_report, route_scope
 
@@ -67,6 +70,26 @@ def of_type(session: Session, name: Sequence[str]) -> Output:
         lines += [f"As their second type: {len(second):,}", *(f"  {_line(r)}" for r in second)]
     data = {"type": type, "total": len(first), "continents": continents, "pokemon": first}
     return Output({**data, "as_second_type": second}, lines)
+
+
+@group.command("types")
+@click.option(
+    "--set",
+    "settings",
+    multiple=True,
+    metavar="TYPE=STANDARD",
+    help="Have one of the world's own types play as one of the 18.",
+)
+@in_session
+def all_types(session: Session, settings: Sequence[str]) -> Output:
+    """What each type plays as in a fight."""
+    pairs = [setting.rpartition("=") for setting in settings]
+    if not all(type and standard for type, _, standard in pairs):
+        raise Refusal("Write it as --set TYPE=STANDARD, such as --set Slime=poison.")
+    if pairs:
+        session.write(own_types.change, {type: standard for type, _, standard in pairs})
+    found = session.read(own_types.all_types)
+    return Output(own_types.as_json(found), [f"{t} plays as {plays_as(t)}" for t in found])
 
 
 @group.command()

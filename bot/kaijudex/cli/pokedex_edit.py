@@ -15,7 +15,7 @@ from kaijudex.rules.safe_text import quoted
 from kaijudex.rules.species import FACTS, Species
 from kaijudex.services.pokedex import editing
 from kaijudex.services.pokedex.editing import Unknown
-from kaijudex.wording.pokedex import AFTER_A_REMOVAL, edit_report
+from kaijudex.wording.pokedex import after_a_removal, edit_report
 from kaijudex.wording.unknown_names import POKEMON
 
 # Several words are one name, so that `south america` needs no quotes.
@@ -51,8 +51,9 @@ def edit(session: Session, name: Sequence[str], settings: Sequence[str]) -> Outp
         terminal.note("To change one of these, add --set ROLE=VALUE.")
         return Output(species_json(found.species), _roles(found.species))
     species = done.after.species
-    terminal.note(*done.notes)
-    data = {**species_json(species), "notes": done.notes}
+    notes = [*done.notes, *(typo.note(is_fixed=False) for typo in done.typos)]
+    terminal.note(*notes)
+    data = {**species_json(species), "notes": notes}
     return Output(data, [edit_report(done.before, species), *_roles(species)])
 
 
@@ -66,7 +67,7 @@ def remove(session: Session, name: Sequence[str], yes: bool) -> Output:
     which = quoted(found.species.name)
     terminal.confirm_at_a_terminal(f"Remove {which} from {session.whose}?", yes=yes)
     session.write(editing.remove, found.reference)
-    return Output({"removed": found.species.name}, [f"Removed {which}. {AFTER_A_REMOVAL}"])
+    return Output({"removed": found.species.name}, [f"Removed {which}. {after_a_removal()}"])
 
 
 def _texts(settings: Sequence[str]) -> dict[Role, str]:

@@ -19,6 +19,7 @@ from kaijudex.formats.pokedex.roles import Role, role_named
 from kaijudex.rules.quantities import first_lines, some_of
 from kaijudex.services.pokedex import imports, replacing
 from kaijudex.wording import imports as wording
+from kaijudex.wording.types import with_standard
 
 _NAMES_SHOWN = 8
 _KINDS_SHOWN = 20
@@ -140,11 +141,12 @@ def import_file(
 def _preview_lines(preview: imports.ProposedImport) -> list[str]:
     reading, layout = preview.reading, preview.reading.layout
     roles = (f"{role} = {wording.columns_for(layout, role)}" for role in layout.filled)
+    types = [with_standard(type, preview.plays_as, type) for type in reading.types]
     return [
         f"The file has {wording.size_of(reading)}.",
         *(f"  {wording.species_line(s)}" for s in reading.species[: wording.FIRST_SPECIES_SHOWN]),
         f"Columns: {'; '.join(roles)}",
-        f"Types: {some_of(reading.types, _KINDS_SHOWN)}",
+        f"Types: {some_of(types, _KINDS_SHOWN)}",
         f"Continents: {some_of(reading.continents, _KINDS_SHOWN)}",
         *(
             f"{change.title()}: {len(names):,}"

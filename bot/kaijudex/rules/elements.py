@@ -108,9 +108,9 @@ def attacks_that_hurt(*target_types: str) -> list[str]:
     return [attack for attack in attacks if factor(attack, *target_types) == STRONG]
 
 
-def types_with_edge(*target_types: str) -> list[str]:
+def types_with_edge(*target_types: str, among: Iterable[str] = STANDARD_TYPES) -> list[str]:
     """Those that have the edge over the target, by the alphabet."""
-    return sorted(type for type in STANDARD_TYPES if has_edge([type], target_types))
+    return sorted((type for type in among if has_edge([type], target_types)), key=str.casefold)
 
 
 def types_by_factor(attack: str) -> dict[float, list[str]]:

@@ -23,6 +23,11 @@ _ADD = text("""
     INSERT INTO catches (server_id, user_id, species_identity)
     VALUES (:server_id, :user_id, :identity) ON CONFLICT DO NOTHING
 """)
+_COPY = text("""
+    INSERT INTO catches (server_id, user_id, species_identity)
+    SELECT server_id, user_id, :other FROM catches
+    WHERE server_id = :server_id AND species_identity = :held ON CONFLICT DO NOTHING
+""")
 _CAUGHT = select(Catch.species_identity).where(
     Catch.server_id == bindparam("server_id"), Catch.user_id == bindparam("user_id")
 )
@@ -115,6 +120,12 @@ def rename_species(db: Connection, server_id: int, old: str, new: str) -> None:
         )
         db.execute(delete(Catch).where(*of_old, Catch.user_id.in_(with_new.correlate(None))))
         db.execute(update(Catch).where(*of_old).values(species_identity=identity(new)))
+
+
+def count_also_as(db: Connection, server_id: int, held: str, other: str) -> None:
+    """Whoever has caught the one has caught the other."""
+    names = {"held": identity(held), "other": identity(other)}
+    db.execute(_COPY, {"server_id": server_id, **names})
 
 
 def recount_holders(db: Connection, server_id: int, pokedex_id: int, name: str) -> None:

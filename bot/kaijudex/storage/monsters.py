@@ -165,6 +165,11 @@ def rename_species(db: Connection, server_id: int, old: str, new: str) -> None:
         db.execute(_CHANGE, changes)
 
 
+def retype_species(db: Connection, server_id: int, species: Species) -> None:
+    kin = update(Monster).filter_by(server_id=server_id, species_identity=identity(species.name))
+    db.execute(kin.values(type=species.type, second_type=species.second_type))
+
+
 def activate(db: Connection, actor: Actor, monster: OwnedMonster) -> OwnedMonster:
     db.execute(update(Monster).filter_by(**actor.ids, is_active=True).values(is_active=False))
     change(db, monster, {"is_active": True})

@@ -2,25 +2,31 @@
 
 from collections.abc import Sequence
 
-from kaijudex.language import _
+from kaijudex.language import _, lazy, ngettext
 from kaijudex.rules.quantities import some_of
 from kaijudex.rules.safe_text import quoted
 from kaijudex.rules.shortest_route import Route
 from kaijudex.rules.species import Species
-from kaijudex.wording.counts import counted
 
-AFTER_A_REMOVAL = "Members keep their monsters, but it no longer counts as caught."
+after_a_removal = lazy("Members keep their monsters, but it no longer counts as caught.")
 
 
 def repeats_note(names: Sequence[str]) -> str:
-    return f"You named {some_of(names, 3)} more than once, and each time counts."
+    return _("You named {names} more than once, and each time counts.", names=some_of(names, 3))
 
 
 def route_headline(route: Route) -> str:
-    stops = counted(len(route.stops), "continent")
     if route.proven_shortest:
-        return f"{stops} will do, and no fewer"
-    return f"{stops} will do. The search was cut short, so fewer might"
+        return ngettext(
+            "{count} continent will do, and no fewer",
+            "{count} continents will do, and no fewer",
+            len(route.stops),
+        )
+    return ngettext(
+        "{count} continent will do. The search was cut short, so fewer might",
+        "{count} continents will do. The search was cut short, so fewer might",
+        len(route.stops),
+    )
 
 
 def route_report(route: Route) -> str:
@@ -43,9 +49,13 @@ def route_scope(planned: int, uncaught: int, member: str) -> str:
 
 def edit_report(before: Species | None, after: Species) -> str:
     if before is None:
-        return f"Added {quoted(after.name)}."
+        return _("Added {name}.", name=quoted(after.name))
     if before == after:
-        return "Nothing was changed."
+        return _("Nothing was changed.")
     if before.name == after.name:
-        return "Saved."
-    return f"Renamed {quoted(before.name)} to {quoted(after.name)}. Catches and monsters followed."
+        return _("Saved.")
+    return _(
+        "Renamed {old} to {new}. Catches and monsters followed.",
+        old=quoted(before.name),
+        new=quoted(after.name),
+    )

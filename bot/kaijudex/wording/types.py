@@ -1,6 +1,8 @@
 """What members call a type or a rarity."""
 
-from kaijudex.language import lazy_pgettext
+from kaijudex.language import _, lazy_pgettext
+from kaijudex.rules.names import identity
+from kaijudex.rules.own_types import PlaysAs
 from kaijudex.rules.species import Rarity, capitalised
 
 _STANDARD = {
@@ -35,6 +37,13 @@ def type_name(type: str) -> str:
     """One of the 18 is translated. A world's own type keeps its own name."""
     standard = _STANDARD.get(type.casefold())
     return standard() if standard else capitalised(type)
+
+
+def with_standard(type: str, world: PlaysAs, shown: str) -> str:
+    """`shown` is the type's name as the screen writes it."""
+    if standard := world.get(identity(type)):
+        return _("{type} (plays as {standard})", type=shown, standard=type_name(standard))
+    return shown
 
 
 def rarity_name(rarity: Rarity) -> str:

@@ -7,10 +7,14 @@ that is being written, and might otherwise check each foreign key through the wr
 from datetime import datetime
 
 from sqlalchemy import JSON, ForeignKey, Index, Text, false
+from sqlalchemy.dialects.postgresql import JSONB
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from kaijudex_db.columns import NEVER_REUSE_IDS, Key, Serial
 from kaijudex_db.models.base import Base, part_of
+
+# Alembic checks a default by comparing it, which PostgreSQL cannot do for plain JSON.
+_NAMES = JSON().with_variant(JSONB(), "postgresql")
 
 
 class Pokedex(Base):
@@ -32,8 +36,10 @@ class Pokedex(Base):
     """The server whose import is writing it."""
     discard_at: Mapped[datetime | None]
     """When its rows may be deleted. Null while it is in use."""
-    plays_as: Mapped[dict[str, str]] = mapped_column(JSON, server_default="{}")
+    plays_as: Mapped[dict[str, str]] = mapped_column(_NAMES, server_default="{}")
     """From the identity of each type outside the 18, to the standard type that it plays as."""
+    renamed: Mapped[dict[str, str]] = mapped_column(_NAMES, server_default="{}")
+    """From the name of each bundled species that an edit renamed, to its name now."""
 
 
 class Pokemon(Base):

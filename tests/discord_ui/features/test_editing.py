@@ -48,9 +48,15 @@ async def test_a_discord_attachment_is_shown_by_a_link_that_does_not_expire(club
     assert editor.message.embeds[0].thumbnail.url == link
 
     private = signed.replace("attachments", "ephemeral-attachments")
-    editor = await submits(manager, await opens(manager, editor, "Edit details"), picture=private)
-    assert "Post it in a channel" in editor
-    assert "portrait.png" in editor.files
+    refusal = await submits(manager, await opens(manager, editor, "Edit details"), picture=private)
+    assert "the old picture stays. Post it in a channel" in refusal
+
+
+async def test_a_slip_in_a_continent_has_a_button_that_fixes_it(manager):
+    editor = await manager.runs("pokedex edit", name="mew")
+    asked = await submits(manager, await opens(manager, editor, "Edit basics"), continent="Europa")
+    assert "Kept “Europa” as written. Did you mean “Europe”?" in asked
+    assert "**Continents:** Europe" in manager.sees(await opens(manager, asked, "Change to Europe"))
 
 
 def test_a_link_that_an_earlier_release_stored_is_never_shown_expired():

@@ -74,7 +74,7 @@ def _chosen(
     first = listing.in_order(pokedex, 0, min(len(caught) + MAX_UNCAUGHT_IN_A_ROUTE, pokedex.size))
     if not (lacking := [entry for entry in first if entry.identity not in caught]):
         raise Refusal(
-            "You have caught them all, so there is nowhere left to go.",
+            _("You have caught them all, so there is nowhere left to go."),
             NextStep(lazy("See where that puts you on {command}."), "leaderboard"),
         )
     return lacking[:MAX_UNCAUGHT_IN_A_ROUTE], pokedex.size - catches.total(pokedex.db, actor)
@@ -106,7 +106,7 @@ def _named(pokedex: StoredPokedex, texts: Sequence[str]) -> list[ListedSpecies]:
     if not typed:
         raise Refusal(_("Name at least one species, with commas between them."))
     if len(typed) > MAX_NAMES:
-        raise Refusal(f"That is over the limit of {MAX_NAMES} names. Give fewer.")
+        raise Refusal(_("That is over the limit of {limit} names. Give fewer.", limit=MAX_NAMES))
     matches = {text: known.matches(text) for text in typed}
     if unknown := [text for text, names in matches.items() if len(names) != 1]:
         raise _refusal(pokedex, unknown)
@@ -129,5 +129,5 @@ def _refusal(pokedex: StoredPokedex, unknown: Sequence[str]) -> Refusal:
     refusals = [search.not_found(pokedex, text) for text in unknown[:_UNKNOWN_WITH_SUGGESTIONS]]
     lines = [refusal.cause for refusal in refusals]
     if others := unknown[_UNKNOWN_WITH_SUGGESTIONS:]:
-        lines.append(f"Also not found: {', '.join(map(quoted, others))}.")
+        lines.append(_("Also not found: {names}.", names=", ".join(map(quoted, others))))
     return Refusal("\n".join(lines), next(filter(None, (r.next_step for r in refusals)), None))

@@ -1,28 +1,24 @@
 """A manager corrects, adds or removes one species."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from kaijudex.actor import Actor
 from kaijudex.errors import NextStep, OutOfDate, Refusal
-from kaijudex.formats import limits
-from kaijudex.formats.pokedex.fields import parse_species, texts_of
-from kaijudex.formats.pokedex.notes import Notes
+from kaijudex.formats.pokedex.cells import list_cell
+from kaijudex.formats.pokedex.fields import texts_of
 from kaijudex.formats.pokedex.roles import Role
-from kaijudex.formats.pokedex.traits import TRAITS, require_valid_traits
+from kaijudex.formats.pokedex.traits import TRAITS
+from kaijudex.formats.pokedex.typos import Typo
 from kaijudex.language import _, lazy
-from kaijudex.rules.families import ancestors
 from kaijudex.rules.fingerprints import fingerprint
-from kaijudex.rules.names import identity
-from kaijudex.rules.pokedex import SpeciesGroup
-from kaijudex.rules.safe_text import quoted
 from kaijudex.rules.species import ListedSpecies, Look, Species
+from kaijudex.services.pokedex import edit_checks
 from kaijudex.services.pokedex.replacing import require_permission
 from kaijudex.storage import catches, monsters
 from kaijudex.storage.invasion.saving import rename_invaders
-from kaijudex.storage.pokedex import StoredPokedex, editing, in_use, listing, search, totals
-from kaijudex.storage.pokedex.totals import Groups
+from kaijudex.storage.pokedex import StoredPokedex, editing, in_use, listing, renames, search
 from kaijudex.storage.store import Store
 
 
@@ -57,6 +53,8 @@ class SpeciesEdit:
     before: Species | None
     after: Editable
     notes: list[str]
+    typos: list[Typo]
+    """Among the types and continents that the edit brought into the Pokédex."""
 
 
 def find(store: Store, actor: Actor, typed: str) -> Editable | Unknown:
@@ -85,19 +83,44 @@ def save(
         pokedex = in_use(db, actor.server_id)
         row = None if wanted is None else _row(pokedex, wanted)
         old = pokedex.whole(row) if row else None
-        new, notes = _edited(pokedex, old, texts)
+        new, notes = edit_checks.edited(pokedex, old, texts)
         if new != old:
-            _require_room(pokedex, old, new)
+            edit_checks.require_room(pokedex, old, new)
             id = editing.change(pokedex, actor.server_id, row, new)
             if old and old.name != new.name:
                 catches.rename_species(db, actor.server_id, old.name, new.name)
                 monsters.rename_species(db, actor.server_id, old.name, new.name)
+                renames.record(db, id, old.name, new.name)
             if old and old.invader and new.invader:
                 rename_invaders(db, actor.server_id, old.shown_name, new.shown_name)
+            if old and old.types != new.types:
+                monsters.retype_species(db, actor.server_id, new)
             if not old or old.name != new.name:
                 catches.recount_holders(db, actor.server_id, id, new.name)
             pokedex = in_use(db, actor.server_id)
-        return SpeciesEdit(old, _editable(pokedex, pokedex.rows_among([new.name])[new.name]), notes)
+        had = (*old.types, *old.continents) if old else ()
+        typos = [typo for typo in edit_checks.likely_typos(pokedex, new) if typo.written not in had]
+        after = _editable(pokedex, pokedex.rows_among([new.name])[new.name])
+        return SpeciesEdit(old, after, notes, typos)
+
+
+def fix_typo(store: Store, actor: Actor, wanted: Reference, written: int) -> SpeciesEdit:
+    """`written` is the fingerprint of the type or the continent that was mistyped."""
+    require_permission(actor)
+    with store.reading(actor) as db:
+        pokedex = in_use(db, actor.server_id)
+        species = pokedex.whole(_row(pokedex, wanted))
+        typos = edit_checks.likely_typos(pokedex, species)
+    texts: dict[Role, str] = {}
+    for typo, role in typos.items():
+        if fingerprint(typo.written) == written:
+            names = species.types if role is Role.TYPE else species.continents
+            fixed = [typo.fix if name == typo.written else name for name in names]
+            if role is Role.TYPE:
+                texts |= {Role.TYPE: fixed[0], Role.SECOND_TYPE: "".join(fixed[1:])}
+            else:
+                texts[role] = list_cell(fixed)
+    return save(store, actor, wanted, texts)
 
 
 def remove(store: Store, actor: Actor, wanted: Reference) -> Species:
@@ -139,75 +162,3 @@ def _checksums(species: Species) -> tuple[int, int]:
     texts = texts_of(species)
     earlier = (text for role, text in texts.items() if role not in TRAITS)
     return fingerprint("|".join(texts.values())), fingerprint("|".join(earlier))
-
-
-def _edited(
-    pokedex: StoredPokedex, old: Species | None, texts: Mapping[Role, str]
-) -> tuple[Species, list[str]]:
-    """The species that the texts describe, spelt as the rest of the Pokédex is."""
-    old_texts = texts_of(old) if old else {}
-    changed = {role: text for role, text in texts.items() if text != old_texts.get(role)}
-    require_valid_traits(changed)
-    new, notes = parse_species({**old_texts, **changed})
-    # An earlier release took `Fire/Flying` as one type. What the manager left alone stays as it is.
-    if old and not changed.keys() & {Role.TYPE, Role.SECOND_TYPE}:
-        new = replace(new, type=old.type, second_type=old.second_type)
-    if old and Role.CONTINENT not in changed:
-        new = replace(new, continents=old.continents)
-    if (not old or identity(old.name) != identity(new.name)) and pokedex.rows_among([new.name]):
-        raise Refusal(
-            _(
-                "There is already a species called {name}. Choose another name.",
-                name=quoted(new.name),
-            )
-        )
-
-    type, *second = _respelt(totals.types(pokedex), new.types, old.types if old else ())
-    homes = _respelt(totals.continents(pokedex), new.continents, old.continents if old else ())
-    new = replace(new, type=type, second_type=next(iter(second), None), continents=homes)
-    if Role.EVOLVES_INTO in changed:
-        evolves_into, left_out = _evolutions(pokedex, (old or new).name, new.evolves_into)
-        new, notes = replace(new, evolves_into=evolves_into), notes + left_out
-    return new, notes
-
-
-def _respelt(groups: Groups, names: Iterable[str], had: Sequence[str]) -> tuple[str, ...]:
-    """A species that alone has a type or a continent may change how it is spelt."""
-    found = ((name, groups.get(name)) for name in names)
-    return tuple(row.name if row and not _only_has(row, had) else name for name, row in found)
-
-
-def _only_has(group: SpeciesGroup, had: Sequence[str]) -> bool:
-    return group.members == 1 and group.name in had
-
-
-def _evolutions(
-    pokedex: StoredPokedex, name: str, typed: Sequence[str]
-) -> tuple[tuple[str, ...], list[str]]:
-    names, notes, kept = search.names_like(pokedex, typed), Notes(), []
-    earlier = {name} | ancestors(listing.evolutions(pokedex), name)
-    for text in typed:
-        if len(matches := names.matches(text)) != 1:
-            notes.add("Left out an evolution that names no single species", text)
-        elif matches[0] in earlier:
-            notes.add("Left out an evolution that makes a circle", text)
-        else:
-            kept += matches
-    return tuple(dict.fromkeys(kept)), notes.sentences()
-
-
-def _require_room(pokedex: StoredPokedex, old: Species | None, new: Species) -> None:
-    """The limits of a file, so that an export can be imported again."""
-
-    def after(groups: Groups, had: Sequence[str], has: Sequence[str]) -> int:
-        return len({row.name for row in groups if not _only_has(row, had)} | set(has))
-
-    continents = after(totals.continents(pokedex), old.continents if old else (), new.continents)
-    types = after(totals.types(pokedex), old.types if old else (), new.types)
-    for count, limit, plural in (
-        (pokedex.size + (old is None), limits.MAX_POKEDEX_ROWS, "species"),
-        (continents, limits.MAX_CONTINENTS, "continents"),
-        (types, limits.MAX_TYPES, "types"),
-    ):
-        if count > limit:
-            raise Refusal(f"That would pass the limit of {limit:,} {plural}. Remove one first.")

@@ -4,12 +4,15 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from kaijudex.actor import Actor
+from kaijudex.rules.elements import types_with_edge
+from kaijudex.rules.name_search import NameIndex
 from kaijudex.rules.paging import Paging
 from kaijudex.rules.pokedex import Progress, SpeciesGroup
 from kaijudex.rules.species import ListedSpecies, Look, Species, capitalised
 from kaijudex.storage import catches
 from kaijudex.storage.pokedex import StoredPokedex, in_use, listing, search, totals
 from kaijudex.storage.store import Store
+from kaijudex.wording.types import type_name
 
 # About what a screen holds of short names, where the heading of a type takes the room of two.
 MAX_NAMES_ON_A_SCREEN = 450
@@ -59,6 +62,8 @@ class Profile:
     odds: Mapping[str, float]
     """For each of its continents, the chance that a catch there is this species."""
     is_caught: bool
+    weak_to: Sequence[str]
+    """The world's types that have the edge over it."""
 
 
 @dataclass(frozen=True)
@@ -98,7 +103,7 @@ def of_type(
 ) -> TypePage:
     with store.reading(actor) as db:
         pokedex, member = in_use(db, actor.server_id), _member(actor, member_id)
-        type = totals.types(pokedex).find(wanted)
+        type = totals.find_type(pokedex, wanted)
         paging = Paging.within(type.members, OF_A_TYPE_A_PAGE, page)
         entries = listing.of_type(pokedex, type, paging.start, paging.size)
         homes = listing.homes(pokedex, [entry.number for entry in entries])
@@ -126,6 +131,7 @@ def pokemon(store: Store, actor: Actor, typed: str) -> Profile:
             len(earlier),
             {name: species.rarity.weight / continents[name].weight for name in species.continents},
             catches.has(db, actor, row.identity),
+            types_with_edge(*species.types, among=totals.types(pokedex).by_name),
         )
 
 
@@ -164,8 +170,8 @@ def suggest_continents(store: Store, actor: Actor, typed: str, limit: int) -> di
 
 def suggest_types(store: Store, actor: Actor, typed: str, limit: int) -> dict[str, str]:
     with store.reading(actor) as db:
-        names = totals.types(in_use(db, actor.server_id)).names
-    return {name: capitalised(name) for name in names.suggest(typed, limit)}
+        types = {type_name(t): t for t in totals.types(in_use(db, actor.server_id)).by_name}
+    return {types[name]: name for name in NameIndex(types).suggest(typed, limit)}
 
 
 def _member(actor: Actor, member_id: int | None) -> Actor:

@@ -6,14 +6,14 @@ from contextlib import contextmanager, nullcontext, suppress
 
 from kaijudex.actor import Actor
 from kaijudex.errors import NextStep, OutOfDate, Refusal, Unavailable
-from kaijudex.language import lazy
+from kaijudex.language import _, lazy
 from kaijudex.rules.elements import STANDARD_TYPES
 from kaijudex.rules.names import identity
 from kaijudex.rules.own_types import PlaysAs
 from kaijudex.rules.pokedex import Difference, compare
 from kaijudex.rules.species import Species
-from kaijudex.storage import pokedex
-from kaijudex.storage.pokedex import held_imports, listing, own_types, staging
+from kaijudex.storage import catches, monsters, pokedex
+from kaijudex.storage.pokedex import held_imports, listing, own_types, renames, staging
 from kaijudex.storage.store import Store
 
 
@@ -68,9 +68,10 @@ def replace(
     ):
         if file_id is not None and not held_imports.release(db, actor, file_id):
             raise no_longer_held()
-        _require_version(pokedex.in_use(db, actor.server_id), replaces)
+        _require_version(old := pokedex.in_use(db, actor.server_id), replaces)
         if staged_id is None or not staging.switch(db, actor.server_id, staged_id):
             raise _changed()
+        renames.save(db, staged_id, renames.of(db, old.id))
 
 
 def own_pokedex(store: Store, actor: Actor) -> tuple[int, int]:
@@ -80,7 +81,7 @@ def own_pokedex(store: Store, actor: Actor) -> tuple[int, int]:
         own = pokedex.in_use(db, actor.server_id)
     if not own.is_own:
         raise Refusal(
-            "This server already uses the bundled Pokédex.",
+            _("This server already uses the bundled Pokédex."),
             NextStep(lazy("To change it, use {command}."), "pokedex import"),
         )
     return own.size, own.version
@@ -89,13 +90,17 @@ def own_pokedex(store: Store, actor: Actor) -> tuple[int, int]:
 def reset(store: Store, actor: Actor, replaces: int) -> None:
     require_permission(actor)
     with _then_sweeping(store, actor), store.writing_once(actor) as db:
-        _require_version(pokedex.in_use(db, actor.server_id), replaces)
+        _require_version(own := pokedex.in_use(db, actor.server_id), replaces)
+        for bundled, now in renames.of(db, own.id).items():
+            catches.count_also_as(db, actor.server_id, now, bundled)
+            if not renames.bundled_name(db, now):
+                monsters.rename_species(db, actor.server_id, now, bundled)
         staging.switch(db, actor.server_id, None)
 
 
 def no_longer_held() -> Refusal:
     return Refusal(
-        "That preview has expired or was already answered.",
+        _("That preview has expired or was already answered."),
         NextStep(lazy("Start again with {command}."), "pokedex import"),
     )
 
@@ -116,4 +121,4 @@ def _require_version(in_use: pokedex.StoredPokedex, version: int) -> None:
 
 
 def _changed() -> OutOfDate:
-    return OutOfDate("The Pokédex has changed since you asked. Run the command again.")
+    return OutOfDate(_("The Pokédex has changed since you asked. Run the command again."))

@@ -41,7 +41,7 @@ def of_type(store: Store, actor: Actor, typed: str) -> tuple[Listing, list[Recor
     """Those that have the type first, and those that have it second."""
     with store.reading(actor) as db:
         pokedex = in_use(db, actor.server_id)
-        type = totals.types(pokedex).find(typed)
+        type = totals.find_type(pokedex, typed)
         records = _records(pokedex, listing.of_type(pokedex, type, 0, type.members))
     first, second = records[: type.total], records[type.total :]
     homes = Counter(home for record in first for home in record["locations"])

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from sqlalchemy import bindparam, select
 
 from kaijudex.errors import NextStep, Refusal
+from kaijudex.formats.pokedex.words import standard_type
 from kaijudex.language import _, lazy
 from kaijudex.rules.fingerprints import fingerprint
 from kaijudex.rules.name_search import NameIndex
@@ -43,7 +44,7 @@ class Groups:
             return self.by_name[self._kind.find(self.names, wanted)]
         if wanted not in self._by_fingerprint:
             raise Refusal(
-                _("That is no longer in this server's Pokédex."),
+                _(_("That is no longer in this server's Pokédex.")),
                 NextStep(lazy("See what is with {command}."), "pokedex world"),
             )
         return self._by_fingerprint[wanted]
@@ -72,6 +73,14 @@ def continents(source: Source) -> Groups:
 def types(source: Source) -> Groups:
     rows = _all_of(source, PokemonType)
     return Groups(TYPE, (row._replace(name=in_world(row.name, source.plays_as)) for row in rows))
+
+
+def find_type(source: Source, wanted: str | int) -> SpeciesGroup:
+    """Members see the 18 in their own language, so they may type one that way."""
+    known = types(source)
+    if isinstance(wanted, str) and not known.names.matches(wanted):
+        return known.get(standard_type(wanted) or wanted) or known.find(wanted)
+    return known.find(wanted)
 
 
 @cached

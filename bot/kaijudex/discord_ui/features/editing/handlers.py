@@ -38,6 +38,12 @@ async def save(request: Request, number: int, checksum: int) -> Reply:
     return screens.saved(await request.write(editing.save, reference, _texts(request)))
 
 
+@control(EditAction.FIX_TYPO)
+async def fix_typo(request: Request, number: int, checksum: int, written: int) -> Reply:
+    reference = Reference(number, checksum)
+    return screens.saved(await request.write(editing.fix_typo, reference, written))
+
+
 @control(EditAction.OPEN_ADD_FORM)
 async def open_add_form(request: Request) -> discord.ui.Modal:
     replacing.require_permission(request.actor)

@@ -1,6 +1,7 @@
 """A manager's view of one species, and the forms that change it."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from enum import StrEnum
 
 import discord
@@ -25,39 +26,21 @@ from kaijudex.formats.pokedex.cells import text_of
 from kaijudex.formats.pokedex.fields import texts_of
 from kaijudex.formats.pokedex.roles import Role
 from kaijudex.language import _, pgettext
+from kaijudex.rules.fingerprints import fingerprint
 from kaijudex.rules.names import MAX_NAME_LENGTH
-from kaijudex.rules.species import BODY_NAMES, MAX_DESCRIPTION_LENGTH, Rarity, Species
+from kaijudex.rules.species import BODY_NAMES, MAX_DESCRIPTION_LENGTH, Rarity, Species, capitalised
 from kaijudex.services.pokedex.editing import Editable, SpeciesEdit, Unknown
-from kaijudex.wording.pokedex import AFTER_A_REMOVAL, edit_report
+from kaijudex.wording.pokedex import after_a_removal, edit_report
+from kaijudex.wording.types import rarity_name, type_name
 
-_BASICS = (
-    FormField(Role.NAME, "Name", hint="Catches and monsters follow a new name"),
-    FormField(Role.SHOWN_AS, "Shown as", hint="If it differs from the name", is_required=False),
-    FormField(Role.TYPE, "Type", placeholder="Fire"),
-    FormField(Role.SECOND_TYPE, "Second type", is_required=False),
-    FormField(Role.CONTINENT, "Continents", hint="With commas between them", is_long=True),
-)
-_DETAILS = (
-    FormField(Role.RARITY, "Rarity", hint=", ".join(Rarity).capitalize(), is_required=False),
-    FormField(
-        Role.DESCRIPTION,
-        "Description",
-        hint=f"Up to {MAX_DESCRIPTION_LENGTH} characters",
-        is_required=False,
-        is_long=True,
-    ),
-    FormField(Role.PICTURE, "Picture", hint="An https address", is_required=False),
-    FormField(
-        Role.EVOLVES_INTO, "Evolves into", hint="With commas between them", is_required=False
-    ),
-)
-_NOT_SET = "*not set*"
+_MAX_FIXES = 4
 
 
 class EditAction(StrEnum):
     EDIT = "pokedex.edit"
     OPEN_FORM = "pokedex.form"
     SAVE = "pokedex.save"
+    FIX_TYPO = "pokedex.fix_typo"
     OPEN_ADD_FORM = "pokedex.new"
     ADD = "pokedex.add"
     ASK_TO_REMOVE = "pokedex.ask_remove"
@@ -66,49 +49,80 @@ class EditAction(StrEnum):
 
 def editor(found: Editable, *news: str, notes: Sequence[str] = ()) -> Reply:
     species = found.species
-    embed = card(f"Edit {plain(species.shown_name)}", *news, colour=GREEN if news else BLUE)
+    embed = card(
+        _("Edit {name}", name=plain(species.shown_name)), *news, colour=GREEN if news else BLUE
+    )
     basics = {
-        "Name": plain(species.name),
-        "Shown as": plain(species.shown_name),
-        "Types": type_label(*species.types),
-        "Continents": fit(list(map(short, species.continents)), 350, ", "),
+        pgettext("role", "Name"): plain(species.name),
+        pgettext("role", "Shown as"): plain(species.shown_name),
+        pgettext("role", "Types"): type_label(*species.types),
+        pgettext("role", "Continents"): fit(list(map(short, species.continents)), 350, ", "),
     }
     details = {
-        "Rarity": species.rarity.title(),
-        "Description": plain(species.description or "", 200),
-        "Picture": plain(species.picture or "", 60),
-        "Evolves into": fit(list(map(short, species.evolves_into)), 300, ", "),
+        pgettext("role", "Rarity"): rarity_name(species.rarity),
+        pgettext("role", "Description"): plain(species.description or "", 200),
+        pgettext("role", "Picture"): plain(species.picture or "", 60),
+        pgettext("role", "Evolves into"): fit(list(map(short, species.evolves_into)), 300, ", "),
     }
     traits = {
         pgettext("role", "Body"): species.body or "",
         pgettext("role", "Colour"): species.colour or "",
         pgettext("role", "Invader"): _("Yes") if species.invader else _("No"),
     }
-    for name, values in (("Basics", basics), ("Details", details), (_("Traits"), traits)):
-        lines = [f"**{label}:** {value or _NOT_SET}" for label, value in values.items()]
+    for name, values in ((_("Basics"), basics), (_("Details"), details), (_("Traits"), traits)):
+        lines = [
+            _("**{label}:** {value}", label=label, value=value or _("*not set*"))
+            for label, value in values.items()
+        ]
         embed.add_field(name=name, value=fit(lines, FIELD), inline=False)
     buttons = [
-        button("Edit basics", EditAction.OPEN_FORM, *found.reference, 0, style=ButtonStyle.primary),
-        button("Edit details", EditAction.OPEN_FORM, *found.reference, 1),
+        button(
+            pgettext("button", "Edit basics"),
+            EditAction.OPEN_FORM,
+            *found.reference,
+            0,
+            style=ButtonStyle.primary,
+        ),
+        button(pgettext("button", "Edit details"), EditAction.OPEN_FORM, *found.reference, 1),
         button(pgettext("button", "Edit traits"), EditAction.OPEN_FORM, *found.reference, 2),
-        button("Remove", EditAction.ASK_TO_REMOVE, *found.reference, style=ButtonStyle.danger),
+        button(
+            pgettext("button", "Remove"),
+            EditAction.ASK_TO_REMOVE,
+            *found.reference,
+            style=ButtonStyle.danger,
+        ),
     ]
     return Reply(embed, [buttons], add_notes(embed, notes), thumbnail=thumbnail(found.look))
 
 
 def saved(edit: SpeciesEdit) -> Reply:
     news = plain(edit_report(edit.before, edit.after.species), 200)
-    return editor(edit.after, f"✅ {news}", notes=edit.notes)
+    typos = edit.typos[:_MAX_FIXES]
+    questions = [f"⚠️ {plain(typo.note(is_fixed=False), 300)}" for typo in typos]
+    reply = editor(edit.after, f"✅ {news}", *questions, notes=edit.notes)
+    fixes = [
+        button(
+            pgettext("button", "Change to {name}", name=capitalised(typo.fix)),
+            EditAction.FIX_TYPO,
+            *edit.after.reference,
+            fingerprint(typo.written),
+            style=ButtonStyle.success,
+        )
+        for typo in typos
+    ]
+    return replace(reply, rows=[fixes, *reply.rows])
 
 
 def offer_to_add(unknown: Unknown) -> Reply:
-    question = "Add it, or edit one that is spelt nearly the same." if unknown.near_misses else ""
-    embed = card("Not in this Pokédex", question, colour=AMBER)
+    question = (
+        _("Add it, or edit one that is spelt nearly the same.") if unknown.near_misses else ""
+    )
+    embed = card(_("Not in this Pokédex"), question, colour=AMBER)
     # A button's id has no room for a name, so `offered_name` reads it back from here.
     embed.set_author(name=clip(text_of(unknown.typed), 2 * MAX_NAME_LENGTH) or GAP)
-    add = button("Add it", EditAction.OPEN_ADD_FORM, style=ButtonStyle.primary)
+    add = button(pgettext("button", "Add it"), EditAction.OPEN_ADD_FORM, style=ButtonStyle.primary)
     near = [
-        button(f"Edit {one.species.shown_name}", EditAction.EDIT, *one.reference)
+        button(_("Edit {name}", name=one.species.shown_name), EditAction.EDIT, *one.reference)
         for one in unknown.near_misses
     ]
     return Reply(embed, [[add, *near]])
@@ -119,24 +133,56 @@ def offered_name(message: discord.Message | None) -> str:
 
 
 def add_form(name: str) -> discord.ui.Modal:
-    return form(_("Add a species"), _filled(_BASICS, {Role.NAME: name}), EditAction.ADD)
+    return form(_("Add a species"), _filled(_basic_fields(), {Role.NAME: name}), EditAction.ADD)
 
 
 def edit_form(found: Editable, part: int) -> discord.ui.Modal:
-    parts = {0: _BASICS, 2: _trait_fields()}
-    fields = _filled(parts.get(part, _DETAILS), texts_of(found.species))
-    return form(f"Edit {found.species.shown_name}", fields, EditAction.SAVE, *found.reference)
+    parts = {0: _basic_fields, 2: _trait_fields}
+    fields = _filled(parts.get(part, _detail_fields)(), texts_of(found.species))
+    return form(
+        _("Edit {name}", name=found.species.shown_name), fields, EditAction.SAVE, *found.reference
+    )
 
 
 def confirm_removal(found: Editable) -> Reply:
-    title = f"Remove {plain(found.species.shown_name)} from the Pokédex?"
-    buttons = confirmation("Remove", EditAction.REMOVE, *found.reference)
-    embed = card(title, AFTER_A_REMOVAL, colour=AMBER)
+    title = _("Remove {name} from the Pokédex?", name=plain(found.species.shown_name))
+    buttons = confirmation(pgettext("button", "Remove"), EditAction.REMOVE, *found.reference)
+    embed = card(title, after_a_removal(), colour=AMBER)
     return Reply(embed, [buttons], thumbnail=thumbnail(found.look))
 
 
 def removed(species: Species) -> Reply:
-    return notice(f"Removed **{plain(species.shown_name)}**. {AFTER_A_REMOVAL}")
+    done = _("Removed **{name}**.", name=plain(species.shown_name))
+    return notice(f"{done} {after_a_removal()}")
+
+
+def _basic_fields() -> list[FormField]:
+    with_commas, if_different = _("With commas between them"), _("If it differs from the name")
+    return [
+        FormField(
+            Role.NAME, pgettext("role", "Name"), hint=_("Catches and monsters follow a new name")
+        ),
+        FormField(
+            Role.SHOWN_AS, pgettext("role", "Shown as"), hint=if_different, is_required=False
+        ),
+        FormField(Role.TYPE, pgettext("role", "Type"), placeholder=type_name("fire")),
+        FormField(Role.SECOND_TYPE, pgettext("role", "Second type"), is_required=False),
+        FormField(Role.CONTINENT, pgettext("role", "Continents"), hint=with_commas, is_long=True),
+    ]
+
+
+def _detail_fields() -> list[FormField]:
+    room = _("Up to {count} characters", count=MAX_DESCRIPTION_LENGTH)
+    fields = (
+        (Role.RARITY, pgettext("role", "Rarity"), ", ".join(map(rarity_name, Rarity))),
+        (Role.DESCRIPTION, pgettext("role", "Description"), room),
+        (Role.PICTURE, pgettext("role", "Picture"), _("An https address")),
+        (Role.EVOLVES_INTO, pgettext("role", "Evolves into"), _("With commas between them")),
+    )
+    return [
+        FormField(role, label, hint=hint, is_required=False, is_long=role is Role.DESCRIPTION)
+        for role, label, hint in fields
+    ]
 
 
 def _trait_fields() -> list[FormField]:

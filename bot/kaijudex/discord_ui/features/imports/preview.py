@@ -21,6 +21,7 @@ from kaijudex.rules.quantities import some_of
 from kaijudex.rules.species import capitalised
 from kaijudex.services.pokedex.imports import PREVIEW_MINUTES, ProposedImport
 from kaijudex.wording.imports import FIRST_SPECIES_SHOWN, bad_rows_count, size_of, species_line
+from kaijudex.wording.types import with_standard
 
 POKEDEX_CHANGED = "The Pokédex changed meanwhile, so look again."
 CHOICES_CHANGED = "Your choices changed meanwhile, so look again."
@@ -49,7 +50,8 @@ def preview(found: ProposedImport, file_id: int, draft: Draft, warning: str = ""
         plain(species_line(one), _LINE_LENGTH) for one in reading.species[:FIRST_SPECIES_SHOWN]
     ]
     _add_field(embed, _("The first species"), first)
-    _add_field(embed, "Types", _names(reading.types), ", ")
+    types = [with_standard(t, found.plays_as, plain(t, SHORT_NAME)) for t in reading.types]
+    _add_field(embed, _("Types"), types, ", ")
     _add_field(embed, "Continents", _names(reading.continents), ", ")
     if invaders := [one.shown_name for one in reading.species if one.invader]:
         shown = some_of(_names(invaders[:_NAMES_SHOWN]), _NAMES_SHOWN, len(invaders))

@@ -24,12 +24,13 @@ from kaijudex.discord_ui.shared.cards import (
     short,
     type_icon,
 )
+from kaijudex.language import _, ngettext, pgettext
 from kaijudex.pictures.world_map import census, world_map
 from kaijudex.rules.fingerprints import fingerprint
 from kaijudex.rules.pokedex import SpeciesGroup
 from kaijudex.rules.species import ListedSpecies, capitalised
 from kaijudex.services.pokedex.lookups import ContinentPage, WorldPage
-from kaijudex.wording.counts import counted
+from kaijudex.wording.types import type_name
 
 _ROOM_FOR_NAMES = DESCRIPTION - 300
 # A page of long names is made to fit by cutting them shorter. The last width always fits.
@@ -46,7 +47,7 @@ def continent(page: ContinentPage, member_id: int) -> Reply:
         lines = next(filter(_fits, tries))
     embed = card(
         plain(capitalised(place.name)),
-        summary(place.total, counted(len(page.types), "type")),
+        summary(place.total, ngettext("{count} type", "{count} types", len(page.types))),
         *progress(page.caught_here, place.total, member_id),
         GAP,
         *lines,
@@ -59,8 +60,8 @@ def continent(page: ContinentPage, member_id: int) -> Reply:
     return Reply(
         embed,
         [
-            _menu("Another continent", others, at, member_id),
-            [catch_button("Catch here", place.name), *pages],
+            _menu(_("Another continent"), others, at, member_id),
+            [catch_button(pgettext("button", "Catch here"), place.name), *pages],
         ],
     )
 
@@ -68,16 +69,19 @@ def continent(page: ContinentPage, member_id: int) -> Reply:
 def world(page: WorldPage, member_id: int) -> Reply:
     paging, (caught, total) = page.paging, page.progress
     embed = card(
-        "The world",
-        summary(total, counted(len(page.continents), "continent")),
+        _("The world"),
+        summary(total, ngettext("{count} continent", "{count} continents", len(page.continents))),
         *progress(caught, total, member_id),
         footer=[page_label(paging)],
     )
     for place in page.continents[paging.start : paging.start + paging.size]:
-        theirs = f" · {count:,} caught" if (count := page.caught.get(place.number)) else ""
+        heading = [short(place.name), species_count(place.total)]
+        if count := page.caught.get(place.number):
+            heading.append(ngettext("{count} caught", "{count} caught", count))
+        types = {type_name(type): total for type, total in page.types[place.name].items()}
         embed.add_field(
-            name=f"{short(place.name)} · {species_count(place.total)}{theirs}",
-            value=fit(shown_counts(page.types[place.name]), 400, ", "),
+            name=" · ".join(heading),
+            value=fit(shown_counts(types), 400, ", "),
             inline=False,
         )
     largest = census(page.types)._replace(
@@ -86,7 +90,7 @@ def world(page: WorldPage, member_id: int) -> Reply:
     return Reply(
         embed,
         [
-            _menu("Visit a continent", page.continents, paging.start, member_id),
+            _menu(_("Visit a continent"), page.continents, paging.start, member_id),
             pager(paging.number, paging.pages, PokedexAction.WORLD_PAGE, member_id),
         ],
         image=Drawing(world_map, largest),
@@ -112,11 +116,11 @@ def _by_type(
     lines, before = [], 0
     for type, total in page.types.items():
         if type in names:
-            name = plain(capitalised(type), width)
-            heading = f"{name}, continued" if before < start else f"{name} {total:,}"
+            name = plain(type_name(type), width)
+            heading = _("{type}, continued", type=name) if before < start else f"{name} {total:,}"
             lines.append(f"{type_icon(type)} **{heading}** · {', '.join(names[type])}")
             if before + total > start + len(residents):
-                lines.append(f"*{name} continues on the next page.*")
+                lines.append(_("*{type} continues on the next page.*", type=name))
         before += total
     return lines
 

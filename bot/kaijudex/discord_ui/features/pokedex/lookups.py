@@ -28,8 +28,8 @@ from kaijudex.discord_ui.shared.cards import (
     type_label,
 )
 from kaijudex.discord_ui.shared.portraits import thumbnail
-from kaijudex.language import _
-from kaijudex.rules.elements import attacks_that_hurt, types_with_edge
+from kaijudex.language import _, pgettext
+from kaijudex.rules.elements import attacks_that_hurt
 from kaijudex.rules.fingerprints import fingerprint
 from kaijudex.rules.monster import attack_title
 from kaijudex.rules.names import identity
@@ -38,15 +38,16 @@ from kaijudex.rules.species import MAX_DESCRIPTION_LENGTH, capitalised
 from kaijudex.services.pokedex.counts_and_routes import Wanted
 from kaijudex.services.pokedex.lookups import Profile, TypePage
 from kaijudex.wording.pokedex import repeats_note, route_headline, route_report, route_scope
+from kaijudex.wording.types import rarity_name
 
 
 def pokemon(profile: Profile, member_id: int) -> Reply:
     species = profile.species
     embed = card(
         plain(species.shown_name),
-        f"{type_label(*species.types)} · {species.rarity.title()}",
+        f"{type_label(*species.types)} · {rarity_name(species.rarity)}",
         *([_("👾 It invades this server, and can be caught too.")] if species.invader else []),
-        *([f"✅ Caught by {mention(member_id)}"] if profile.is_caught else []),
+        *([_("✅ Caught by {member}", member=mention(member_id))] if profile.is_caught else []),
         *(
             [GAP, plain(species.description, 2 * MAX_DESCRIPTION_LENGTH)]
             if species.description
@@ -56,25 +57,26 @@ def pokemon(profile: Profile, member_id: int) -> Reply:
     if len(profile.line) > 1:
         stages = [" / ".join(plain(name, SHORT_NAME) for name in names) for names in profile.line]
         stages[profile.place_in_line] = f"**{stages[profile.place_in_line]}**"
-        add_list(embed, "Evolution", stages, " → ")
-    add_list(embed, "Weak to", _weaknesses(*species.types))
+        add_list(embed, _("Evolution"), stages, " → ")
+    add_list(embed, _("Weak to"), _weaknesses(profile))
     best_first = sorted(profile.odds, key=lambda name: -profile.odds[name])
     odds = [f"{short(name)} · {_chance(profile.odds[name])}" for name in best_first]
-    add_list(embed, "Lives in", odds)
+    add_list(embed, _("Lives in"), odds)
     return Reply(embed, [[_catch_in(best_first[0])]], thumbnail=thumbnail(profile.look))
 
 
 def of_type(page: TypePage, member_id: int) -> Reply:
     type, paging = page.type, page.paging
-    second = f"{type.second_total:,} more as second type" if type.second_total else ""
+    second = _("{count} more as second type", count=type.second_total) if type.second_total else ""
+    most = fit(shown_counts(page.continents), 400, ", ")
     lines = [
         summary(type.total, second),
-        f"Most are in: {fit(shown_counts(page.continents), 400, ', ')}" if type.total else "",
+        _("Most are in: {continents}", continents=most) if type.total else "",
         *progress(page.caught_here, type.members, member_id),
     ]
     for position, (entry, homes) in enumerate(page.members, paging.start):
         if position in (paging.start, type.total):
-            lines += [GAP, "**As their second type**"] if position >= type.total else [GAP]
+            lines += [GAP, _("**As their second type**")] if position >= type.total else [GAP]
         where = fit(list(map(short, homes)), 88, ", ")
         lines.append(f"**{ticked(entry, page.caught)}** · {where}")
     embed = card(type_label(type.name), *filter(None, lines), footer=[page_label(paging)])
@@ -89,7 +91,8 @@ def type_counts(types: Mapping[str, int], repeated: list[str]) -> Reply:
     if repeated:
         lines += [GAP, repeats_note([plain(name, SHORT_NAME) for name in repeated])]
     title = _("Types among {count} species", count=sum(types.values()))
-    return Reply(card(title, *lines, GAP, f"Plan the trip with {command('pokedex route')}."))
+    hint = _("Plan the trip with {command}.", command=command("pokedex route"))
+    return Reply(card(title, *lines, GAP, hint))
 
 
 def route(wanted: Wanted, plan: Route, member_id: int) -> Reply:
@@ -115,8 +118,11 @@ def route(wanted: Wanted, plan: Route, member_id: int) -> Reply:
 
 
 def export(file: bytes) -> Reply:
-    hint = f"A manager can change it in a spreadsheet, then use {command('pokedex import')}."
-    return Reply(card("This server's Pokédex", hint), files=[File("pokedex.csv", file)])
+    hint = _(
+        "A manager can change it in a spreadsheet, then use {command}.",
+        command=command("pokedex import"),
+    )
+    return Reply(card(_("This server's Pokédex"), hint), files=[File("pokedex.csv", file)])
 
 
 def _stops(stops: Mapping[str, list[str]], room: int) -> list[str]:
@@ -127,16 +133,21 @@ def _stops(stops: Mapping[str, list[str]], room: int) -> list[str]:
     ]
 
 
-def _weaknesses(*types: str) -> list[str]:
-    edges = ", ".join(map(type_label, types_with_edge(*types)))
-    attacks = ", ".join(map(attack_title, attacks_that_hurt(*types)))
-    return list(filter(None, [edges, attacks and f"Double damage from {attacks}"]))
+def _weaknesses(profile: Profile) -> list[str]:
+    edges = fit(list(map(type_label, profile.weak_to)), 800, ", ")
+    attacks = ", ".join(map(attack_title, attacks_that_hurt(*profile.species.types)))
+    return list(
+        filter(None, [edges, attacks and _("Double damage from {attacks}", attacks=attacks)])
+    )
 
 
 def _chance(odds: float) -> str:
     """Rounding `1 in 1.4` would mislead, so high odds are a percentage."""
-    return f"{odds:.0%} of catches" if odds >= 0.1 else f"1 catch in {round(1 / odds):,}"
+    if odds >= 0.1:
+        return _("{percent}% of catches", percent=round(100 * odds))
+    return _("1 catch in {count}", count=round(1 / odds))
 
 
 def _catch_in(continent: str) -> Button:
-    return catch_button(f"Catch in {clip(capitalised(continent), SHORT_NAME)}", continent)
+    name = clip(capitalised(continent), SHORT_NAME)
+    return catch_button(pgettext("button", "Catch in {continent}", continent=name), continent)

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from kaijudex.discord_ui.framework.text import mention, plain
 from kaijudex.discord_ui.shared.cards import SHORT_NAME, short
-from kaijudex.language import ngettext
+from kaijudex.language import _, ngettext
 from kaijudex.rules.species import ListedSpecies
 
 _BAR_LENGTH = 8
@@ -22,7 +22,8 @@ def progress(caught: int, total: int, member_id: int) -> list[str]:
     """A line with a bar, or none before the first catch. The bar is full only at the last."""
     filled = max(_BAR_LENGTH * caught // total, 1)
     bar = "▰" * filled + "▱" * (_BAR_LENGTH - filled)
-    return [f"{bar} {mention(member_id)} has caught {caught:,}"] if caught else []
+    theirs = _("{member} has caught {count}", member=mention(member_id), count=caught)
+    return [f"{bar} {theirs}"] if caught else []
 
 
 def ticked(entry: ListedSpecies, caught: frozenset[str], width: int = SHORT_NAME) -> str:

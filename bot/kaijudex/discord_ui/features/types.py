@@ -1,0 +1,72 @@
+"""/pokedex types: what each of a world's types plays as."""
+
+from enum import StrEnum
+
+from discord import app_commands
+
+from kaijudex.discord_ui.framework import Reply, ReplyMode, Request, control, slash_command
+from kaijudex.discord_ui.framework.controls import pager
+from kaijudex.discord_ui.framework.text import GAP, command
+from kaijudex.discord_ui.shared import autocomplete
+from kaijudex.discord_ui.shared.cards import GREEN, add_list, card, page_of, type_label
+from kaijudex.errors import Refusal
+from kaijudex.language import _
+from kaijudex.rules import elements
+from kaijudex.rules.elements import STANDARD_TYPES, OwnType
+from kaijudex.services.pokedex import types
+from kaijudex.wording.types import type_name
+
+_A_PAGE = 20
+_CHOICES = [app_commands.Choice(name=type.capitalize(), value=type) for type in STANDARD_TYPES]
+
+
+class TypesAction(StrEnum):
+    PAGE = "pokedex.types"
+
+
+@slash_command("pokedex types", ReplyMode.PERSONAL)
+@app_commands.describe(
+    type="One of this world's types", plays_as="What it should play as. Needs Manage Server"
+)
+@app_commands.autocomplete(type=autocomplete.types)
+@app_commands.choices(plays_as=_CHOICES)
+async def show_or_change(
+    request: Request, type: str | None = None, plays_as: str | None = None
+) -> Reply:
+    """What each of this world's types plays as in a fight"""
+    if type and plays_as:
+        (changed,) = await request.write(types.change, {type: plays_as})
+        return Reply(card(_("Saved"), _line(changed), colour=GREEN))
+    if plays_as:
+        raise Refusal(_("Also choose the type that should play as that."))
+    if type:
+        found = await request.read(types.find, type)
+        return Reply(card(type_label(found), _line(found), *_hint([found])))
+    return await types_page(request, 0)
+
+
+@control(TypesAction.PAGE)
+async def types_page(request: Request, number: int) -> Reply:
+    found = await request.read(types.all_types)
+    page = page_of([type for type in found if isinstance(type, OwnType)], number, _A_PAGE)
+    lines = [*map(_line, page.items), *_hint(found)]
+    embed = card(_("This world's types"), *lines, footer=[str(page)])
+    standard = [type_label(type) for type in found if not isinstance(type, OwnType)]
+    add_list(embed, _("Standard types, which play as themselves"), standard, ", ")
+    return Reply(embed, [pager(page.number, page.count, TypesAction.PAGE)])
+
+
+def _line(type: str) -> str:
+    standard = type_name(elements.plays_as(type))
+    return _("**{type}** plays as {standard}", type=type_label(type), standard=standard)
+
+
+def _hint(shown: list[str]) -> list[str]:
+    if not any(isinstance(type, OwnType) for type in shown):
+        return []
+    hint = _(
+        "That decides damage, the edge, HP and colour. "
+        "A manager can change it by giving {command} both options.",
+        command=command("pokedex types"),
+    )
+    return [GAP, hint]
