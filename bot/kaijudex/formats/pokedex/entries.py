@@ -2,21 +2,21 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 from itertools import repeat
 
 from kaijudex.errors import FileRefused
 from kaijudex.formats import limits
 from kaijudex.formats.battle_file.lists import LIST_MARK
 from kaijudex.formats.pokedex import cells
-from kaijudex.formats.pokedex.fields import Incomplete, SpeciesParser
+from kaijudex.formats.pokedex.fields import Fault, SpeciesParser
 from kaijudex.formats.pokedex.known_headings import role_of
 from kaijudex.formats.pokedex.layout import Layout
 from kaijudex.formats.pokedex.roles import Role
 from kaijudex.formats.pokedex.sheet import Sheet, filled_columns, too_many_rows
 from kaijudex.formats.pokedex.spellings import Spellings
 from kaijudex.formats.table import Row
-from kaijudex.language import _, lazy
+from kaijudex.language import lazy
 from kaijudex.rules.name_search import loose
 from kaijudex.rules.names import MAX_NAME_LENGTH, identity
 from kaijudex.rules.safe_text import quoted
@@ -26,6 +26,7 @@ _LOCATED = {
     "line": lazy("Line {number}: {problem}"),
     "row": lazy("Row {number}: {problem}"),
     "record": lazy("Record {number}: {problem}"),
+    "sheets": lazy("Row {number} of {sheet}: {problem}"),
 }
 _CONFLICT = {
     "line": lazy("{name} is different on line {number}: it has another type."),
@@ -33,6 +34,7 @@ _CONFLICT = {
     "record": lazy("{name} is different on record {number}: it has another type."),
     "sheets": lazy("{name} is different on row {number} of {sheet}: it has another type."),
 }
+_OVERLONG = Fault(lazy("It is longer than its header. Put quotes round a cell with commas."))
 _REORDERED = {
     "line": lazy("Line {number} repeats the header with its columns in another order."),
     "row": lazy("Row {number} repeats the header with its columns in another order."),
@@ -76,11 +78,10 @@ class Entries:
     ) -> None:
         if len(body) > limits.MAX_POKEDEX_ROWS:
             raise too_many_rows()
-        self.types = Spellings("types", limits.MAX_TYPES)
-        self.continents = Spellings("continents", limits.MAX_CONTINENTS)
-        self.bad_rows: list[str] = []
-        self.gaps: set[Role] = set()
-        """The roles whose empty cells a default would fill."""
+        self.types = Spellings(limits.MAX_TYPES, lazy("{limit} types"))
+        self.continents = Spellings(limits.MAX_CONTINENTS, lazy("{limit} continents"))
+        self.faults: list[tuple[Fault, int, str]] = []
+        """Each with its row's number and, where sheets were joined, its sheet."""
         self._defaults = layout.defaults
         self._parser = SpeciesParser()
         self.notes = self._parser.notes
@@ -93,6 +94,7 @@ class Entries:
             for column in layout.columns_of(role)
         ]
         self._texts = [reader for reader in readers if reader[0] is not Role.CONTINENT]
+        self._has_rarities = Role.RARITY in layout.filled
         places = [(index, read) for role, index, read in readers if role is Role.CONTINENT]
         # A short row must not pay for all the columns of a wide sheet.
         self._places_within = cache(lambda width: [place for place in places if place[0] < width])
@@ -106,15 +108,14 @@ class Entries:
             body = [Row(body[0].line, header.cells), *body[1:]]
         is_place = not layout.roles[Role.CONTINENT]
         for row, origin in zip(body, sheet.origins or repeat(""), strict=False):
-            if self._repeats_header(row):
+            if len(row.cells) == len(self._headings) and self._repeats_header(row):
                 continue
-            parsed = parse(origin if is_place else "", *row.cells)
-            if (
-                problem := parsed
-                if isinstance(parsed, str)
-                else self._add(row.line, origin, *parsed)
-            ):
-                self.bad_rows.append(self._located(problem, row.line, origin))
+            if parsed := parse(origin if is_place else "", *row.cells):
+                fault = (
+                    parsed if isinstance(parsed, Fault) else self._add(row.line, origin, *parsed)
+                )
+                if fault:
+                    self.faults.append((fault, row.line, origin))
         self.species = [entry.merged() for entry in self._entries.values()]
         self.picture_files = {
             self._entries[key].first.name: file
@@ -122,19 +123,17 @@ class Entries:
             if key in self._entries
         }
 
-    def _located(self, problem: str, line: int, origin: str = "") -> str:
-        if origin:
-            where = {"sheet": quoted(origin), "number": str(line)}
-            return _("Row {number} of {sheet}: {problem}", **where, problem=problem)
-        return _LOCATED[self._unit](number=str(line), problem=problem)
+    def described(self, fault: Fault, line: int, origin: str) -> str:
+        message = _LOCATED["sheets" if origin else self._unit]
+        return message(number=str(line), sheet=quoted(origin), problem=fault.sentence())
 
     def _reader(self, role: Role, heading: str, values: list[str]) -> Callable[[str], str]:
         """Ticks and bare numbers mean something only with their heading, and bullets nothing."""
         if not values:
             return str
         if role is Role.NAME and not heading and all(map(_is_listed, values)):
-            first = values[0].strip()
-            self.notes.add("Left out the number or bullet before each name, as in", first)
+            note = lazy("Left out the number or bullet before each name, as in: {examples}.")
+            self.notes.add(note, values[0].strip())
             return lambda cell: LIST_MARK.sub("", cell.strip(), count=1)
         if role is Role.RARITY and (word := loose(heading).removeprefix("is")) in set(Rarity):
             return lambda cell: word if cells.is_yes(cell) else ""
@@ -142,12 +141,12 @@ class Entries:
             if role_of(heading) is not role and all(map(cells.is_yes_or_no, values)):
                 return lambda cell: heading if cells.is_yes(cell) else ""
             if all(map(cells.is_number, values)):
-                self.notes.add("Put the heading before each number in", heading)
+                self.notes.add(lazy("Put the heading before each number in: {examples}."), heading)
                 return lambda cell: cell.strip() and f"{heading} {cell}"
         return str
 
     def _repeats_header(self, row: Row) -> bool:
-        if len(row.cells) != len(self._headings) or identity(row.cells[-1]) not in self._headings:
+        if identity(row.cells[-1]) not in self._headings:
             return False
         texts = list(map(identity, row.cells))
         if texts != self._headings and sorted(texts) == sorted(self._headings):
@@ -155,23 +154,23 @@ class Entries:
             raise FileRefused(_REORDERED[self._unit](number=str(row.line)))
         return texts == self._headings
 
-    def _parse(self, home: str, /, *found: str) -> tuple[Species, Rarity | None] | str:
-        """A row's species and any rarity that it gives, or else its fault: none if it is blank."""
+    def _parse(self, home: str, /, *found: str) -> tuple[Species, Rarity | None] | Fault | None:
+        """A row's species and any rarity that it gives, or its fault, or nothing if it is blank."""
         width = len(found)
         texts = {role: read(found[at]) if at < width else "" for role, at, read in self._texts}
         places = [read(found[at]) for at, read in self._places_within(width) if found[at]]
-        if not any(map(cells.text_of, [texts[Role.NAME], texts.get(Role.TYPE, ""), *places])):
-            return ""
-        if (past := self._past_header) is not None and past < width and found[past].strip():
-            return _("It is longer than its header. Put quotes round a cell with commas.")
+        past = self._past_header
+        if past is not None and past < width and found[past].strip():
+            return None if _is_blank(texts, places) else _OVERLONG
         if self._defaults or home:
+            if _is_blank(texts, places):
+                return None
             self._fill(texts, places, home)
-        try:
-            species = self._parser.parse(texts, places)
-        except Incomplete as problem:
-            self.gaps.update(problem.lacks)
-            return problem.cause
-        return species, species.rarity if texts.get(Role.RARITY, "").strip() else None
+        if isinstance(species := self._parser.species_or_fault(texts, places), Fault):
+            return species if species.subject or not _is_blank(texts, places) else None
+        return species, species.rarity if self._has_rarities and texts[
+            Role.RARITY
+        ].strip() else None
 
     def _fill(self, texts: dict[Role, str], places: list[str], home: str) -> None:
         if (type := self._defaults.get(Role.TYPE)) and _is_empty(texts.get(Role.TYPE, "")):
@@ -179,7 +178,7 @@ class Entries:
         if (place := home or self._defaults.get(Role.CONTINENT)) and all(map(_is_empty, places)):
             places[:] = [place]
 
-    def _add(self, line: int, origin: str, species: Species, rarity: Rarity | None) -> str | None:
+    def _add(self, line: int, origin: str, species: Species, rarity: Rarity | None) -> Fault | None:
         """Returns the row's fault if it conflicts with an earlier one."""
         if (entry := self._entries.get(key := identity(species.name))) is None:
             self._entries[key] = _Entry(line, origin, species, rarity)
@@ -187,12 +186,17 @@ class Entries:
             entry.later.append(species)
             entry.rarity = entry.rarity or rarity
         else:
-            return _CONFLICT["sheets" if origin else self._unit](
-                name=quoted(species.name), number=str(entry.line), sheet=quoted(entry.origin)
+            where = {"number": str(entry.line), "sheet": quoted(entry.origin)}
+            return Fault(
+                partial(_CONFLICT["sheets" if origin else self._unit], **where), species.name
             )
         self.types.count(species.types)
         self.continents.count(species.continents)
         return None
+
+
+def _is_blank(texts: dict[Role, str], places: list[str]) -> bool:
+    return not any(map(cells.text_of, (texts[Role.NAME], texts.get(Role.TYPE, ""), *places)))
 
 
 def _continues(header: Row, row: Row) -> bool:

@@ -3,10 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from kaijudex.formats.pokedex.cells import says_nothing
+from kaijudex.formats.pokedex.cells import says_no
 from kaijudex.formats.pokedex.notes import Notes
+from kaijudex.language import lazy
 from kaijudex.rules.names import identity
 from kaijudex.rules.species import Species
+
+_UNKNOWN = lazy("Left out an evolution into a name that is not in the file: {examples}.")
+_CIRCLE = lazy("Left out an evolution that makes a circle: {examples}.")
 
 
 def link_evolutions(species: Sequence[Species], notes: Notes) -> tuple[Species, ...]:
@@ -31,8 +35,8 @@ def _known(written: Sequence[str], names: dict[str, str], notes: Notes) -> dict[
     for target in written:
         if name := names.get(identity(target)):
             known[name] = None
-        elif not says_nothing(target):
-            notes.add("Left out an evolution into a name that is not in the file", target)
+        elif not says_no(target):
+            notes.add(_UNKNOWN, target)
     return known
 
 
@@ -50,7 +54,7 @@ def _break_circles(links: dict[str, dict[str, None]], notes: Notes) -> None:
                 on_path.remove(path.pop()[0])
             elif target in on_path:
                 del links[name][target]
-                notes.add("Left out an evolution that makes a circle", f"{name} → {target}")
+                notes.add(_CIRCLE, f"{name} → {target}")
             elif target not in seen:
                 seen.add(target)
                 on_path.add(target)

@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Callable, Mapping, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from itertools import chain
+from typing import NamedTuple
 
 from kaijudex.errors import Refusal
 from kaijudex.formats.pokedex import cells
@@ -11,7 +12,7 @@ from kaijudex.formats.pokedex.notes import Notes
 from kaijudex.formats.pokedex.roles import Role
 from kaijudex.formats.pokedex.traits import TRAITS, YES
 from kaijudex.formats.pokedex.words import rarity_named
-from kaijudex.language import _
+from kaijudex.language import Message, lazy
 from kaijudex.rules.battle import guardian_named
 from kaijudex.rules.names import MAX_NAME_LENGTH, identity
 from kaijudex.rules.picture_links import lasting_link
@@ -26,24 +27,54 @@ _ADDRESS = re.compile(
     r'([/?#][^\s<>"]*)?',
     re.IGNORECASE | re.ASCII,
 )
+# Read for every row, and an enum's members are slow to look up.
+_NAME, _TYPE, _SECOND_TYPE = Role.NAME, Role.TYPE, Role.SECOND_TYPE
 _DETAILS = (Role.SHOWN_AS, Role.RARITY, Role.DESCRIPTION, Role.PICTURE, Role.EVOLVES_INTO, *TRAITS)
 
-_NOT_AN_ADDRESS = "Left out a picture that is not an https address for"
-_TEMPORARY_PICTURE = (
+_NOT_AN_ADDRESS = lazy("Left out a picture that is not an https address for: {examples}.")
+_TEMPORARY_PICTURE = lazy(
     "Discord soon deletes a picture that only you can see. Post it in a channel, and use that "
-    "link. These species have a drawn portrait until then"
+    "link. These species have a drawn portrait until then: {examples}."
 )
-_ATTACHED_PICTURE = (
+_ATTACHED_PICTURE = lazy(
     "A picture from a Discord message shows only while that message exists. "
-    "Keep the messages with the pictures of these species"
+    "Keep the messages with the pictures of these species: {examples}."
 )
+_NO_NAME = lazy("The name is missing.")
+_LACKS = {Role.TYPE: lazy("{name} has no type."), Role.CONTINENT: lazy("{name} has no continent.")}
+_TOO_LONG = lazy("{name} is over the limit of {limit} characters.")
+_HAS_NUMBER = lazy("{name} has a number where a type or a continent belongs.")
 
 
-class Incomplete(Refusal):
-    """Texts that make no species."""
+class Fault(NamedTuple):
+    """Why some texts make no species. Of a file's thousands, only a few are put into words."""
 
+    message: Message
+    subject: str = ""
     lacks: tuple[Role, ...] = ()
     """Of the type and the continent."""
+
+    def sentence(self) -> str:
+        return self.message(name=quoted(self.subject), limit=MAX_NAME_LENGTH)
+
+
+class _Basics(NamedTuple):
+    """What a row's cells for types and places say. Many rows share them."""
+
+    types: tuple[str, ...]
+    places: tuple[str, ...]
+    lacks: tuple[Role, ...]
+    longest: str
+    has_number: bool
+
+    def fault(self, name: str) -> Fault | None:
+        if not name:
+            return Fault(_NO_NAME)
+        if self.lacks:
+            return Fault(_LACKS[self.lacks[0]], name, self.lacks)
+        if len(name) > MAX_NAME_LENGTH or len(self.longest) > MAX_NAME_LENGTH:
+            return Fault(_TOO_LONG, max(name, self.longest, key=len))
+        return Fault(_HAS_NUMBER, name) if self.has_number else None
 
 
 def parse_species(texts: Mapping[Role, str]) -> tuple[Species, list[str]]:
@@ -85,23 +116,26 @@ class SpeciesParser:
         self._places_in = cache(cells.places_in)
         self._identity = cache(identity)
         self._is_number = cache(cells.is_number)
+        self._basics = lru_cache(256)(self._basics_in)
 
     def parse(self, texts: Mapping[Role, str], place_cells: Sequence[str]) -> Species:
-        name = cells.text_of(texts.get(Role.NAME, ""))
-        types = self._types_in(texts.get(Role.TYPE, ""), texts.get(Role.SECOND_TYPE, ""))
-        places = list(chain.from_iterable(map(self._places_in, place_cells)))
-        self._require_basics(name, types[:2], places)
-        if len(types) > 2:
-            self.notes.add("Kept only the first two types of", name)
-        basics = (
-            name,
-            types[0],
-            _distinct(places, self._identity),
-            types[1] if types[1:] else None,
-        )
+        if isinstance(found := self.species_or_fault(texts, place_cells), Fault):
+            raise Refusal(found.sentence())
+        return found
+
+    def species_or_fault(
+        self, texts: Mapping[Role, str], place_cells: Sequence[str]
+    ) -> Species | Fault:
+        name = cells.text_of(texts.get(_NAME, ""))
+        found = self._basics(texts.get(_TYPE, ""), texts.get(_SECOND_TYPE, ""), *place_cells)
+        if fault := found.fault(name):
+            return fault
+        if len(types := found.types) > 2:
+            self.notes.add(lazy("Kept only the first two types of: {examples}."), name)
+        basics = (name, types[0], found.places, types[1] if len(types) > 1 else None)
         if not any(map(texts.get, _DETAILS)):
             return Species(*basics)
-        details = {role: _detail(texts.get(role, "")) for role in _DETAILS}
+        details = {role: _detail(text) if (text := texts.get(role)) else "" for role in _DETAILS}
         return Species(
             *basics,
             shown_as=self._shown_as(name, details[Role.SHOWN_AS]),
@@ -114,33 +148,32 @@ class SpeciesParser:
             invader=self._invades(name, details),
         )
 
-    def _require_basics(self, name: str, types: Sequence[str], places: Sequence[str]) -> None:
-        if not name:
-            raise Incomplete("The name is missing.")
-        if not types or not places:
-            problem = Incomplete(
-                _("{name} has no continent.", name=quoted(name))
-                if types
-                else _("{name} has no type.", name=quoted(name))
-            )
-            problem.lacks = (Role.TYPE,) * (not types) + (Role.CONTINENT,) * (not places)
-            raise problem
-        if len(longest := max(name, *types, *places, key=len)) > MAX_NAME_LENGTH:
-            limit = f"{MAX_NAME_LENGTH} characters"
-            raise Incomplete(f"{quoted(longest)} is over the limit of {limit}.")
-        if any(map(self._is_number, (*types, *places))):
-            raise Incomplete(f"{quoted(name)} has a number where a type or a continent belongs.")
+    def _basics_in(self, type_cell: str, second_cell: str, /, *place_cells: str) -> _Basics:
+        types = self._types_in(type_cell, second_cell)
+        places = list(chain.from_iterable(map(self._places_in, place_cells)))
+        words = (*types[:2], *places)
+        return _Basics(
+            types,
+            _distinct(places, self._identity),
+            lacks=tuple(role for role, has in zip(_LACKS, (types, places), strict=True) if not has),
+            longest=max(words, key=len, default=""),
+            has_number=any(map(self._is_number, words)),
+        )
 
     def _shown_as(self, name: str, text: str) -> str | None:
         if len(text) > MAX_NAME_LENGTH:
-            self.notes.add(f"Left out a shown name of over {MAX_NAME_LENGTH} characters for", name)
+            note = lazy("Left out a shown name of over {limit} characters for: {examples}.")
+            self.notes.add(note, name, limit=MAX_NAME_LENGTH)
             return None
         return text or None
 
     def _rarity(self, word: str) -> Rarity:
-        rarity = rarity_named(word)
+        rarity = rarity_named(word) if word else None
         if word and not rarity and not cells.says_no(word):
-            self.notes.add("Counted as common, since it is not uncommon, rare or legendary", word)
+            note = lazy(
+                "Counted as common, since it is not uncommon, rare or legendary: {examples}."
+            )
+            self.notes.add(note, word)
         return rarity or Rarity.COMMON
 
     def _trait(self, role: Role, details: Mapping[Role, str]) -> str | None:
@@ -152,13 +185,15 @@ class SpeciesParser:
         if not self._trait(Role.INVADER, details):
             return False
         if guardian_named(name) or guardian_named(details[Role.SHOWN_AS]):
-            self.notes.add("Godzilla and Mothra are the guardians, so these never invade", name)
+            note = lazy("Godzilla and Mothra are the guardians, so these never invade: {examples}.")
+            self.notes.add(note, name)
             return False
         return True
 
     def _description(self, name: str, text: str) -> str | None:
         if len(text) > MAX_DESCRIPTION_LENGTH:
-            self.notes.add(f"Cut the description at {MAX_DESCRIPTION_LENGTH} characters for", name)
+            note = lazy("Cut the description at {limit} characters for: {examples}.")
+            self.notes.add(note, name, limit=MAX_DESCRIPTION_LENGTH)
             return cells.text_of(text[:MAX_DESCRIPTION_LENGTH])
         return text or None
 
@@ -180,12 +215,12 @@ class SpeciesParser:
 
 
 def _detail(cell: str) -> str:
-    text = cell and cells.text_of(cell)
+    text = cells.text_of(cell)
     return "" if cells.says_nothing(text) else text
 
 
 def _distinct(names: Sequence[str], key: Callable[[str], str] = identity) -> tuple[str, ...]:
-    if len(set(map(key, names))) == len(names):
+    if len(names) < 2 or len(set(map(key, names))) == len(names):
         return tuple(names)
     firsts: dict[str, str] = {}
     for name in names:

@@ -1,8 +1,10 @@
 """Notes that stay short, however many rows they concern."""
 
 from collections.abc import Collection
+from functools import partial
 from itertools import islice
 
+from kaijudex.language import Message
 from kaijudex.rules.quantities import some_of
 from kaijudex.rules.safe_text import quoted
 
@@ -15,10 +17,13 @@ class Notes:
     """One note for each kind of thing, with a few examples."""
 
     def __init__(self) -> None:
-        self._examples: dict[str, dict[str, None]] = {}
+        self._notes: dict[str, tuple[Message, dict[str, None]]] = {}
 
-    def add(self, what: str, example: str) -> None:
-        self._examples.setdefault(what, {})[example] = None
+    def add(self, note: Message, example: str, **fields: object) -> None:
+        """The note is a sentence with the placeholder `{examples}`."""
+        if (kind := note(examples="", **fields)) not in self._notes:
+            self._notes[kind] = partial(note, **fields), {}
+        self._notes[kind][1][example] = None
 
     def sentences(self) -> list[str]:
-        return [f"{what}: {quoted_list(found, 3)}." for what, found in self._examples.items()]
+        return [note(examples=quoted_list(found, 3)) for note, found in self._notes.values()]

@@ -1,7 +1,7 @@
 """Reads a Pokédex file in three steps: to rows, to columns with roles, and to species."""
 
 import os
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from itertools import chain
 from pathlib import Path
@@ -135,9 +135,9 @@ def _examine_sheet(sheet: Sheet, choices: Choices) -> PokedexReading:
         entries = Entries(layout, header, body, sheet)
     except FileRefused as refusal:
         return replace(reading, obstacle=str(refusal))
-    reading = _with_bad_rows(_with_species(reading, entries, choices), entries.bad_rows, choices)
+    reading = _with_bad_rows(_with_species(reading, entries, choices), entries, choices)
     obstacle = reading.obstacle or export_obstacle(reading.species)
-    return replace(reading, gaps=tuple(sorted(entries.gaps, reverse=True)), obstacle=obstacle)
+    return replace(reading, obstacle=obstacle)
 
 
 def _no_column_for(layout: Layout) -> str:
@@ -194,8 +194,12 @@ def _respelt(
             yield replace(one, type=first, second_type=second, continents=homes)
 
 
-def _with_bad_rows(reading: PokedexReading, bad: Sequence[str], choices: Choices) -> PokedexReading:
-    listed = tuple(first_lines(bad, _BAD_ROWS_LISTED))
+def _with_bad_rows(reading: PokedexReading, entries: Entries, choices: Choices) -> PokedexReading:
+    bad = entries.faults
+    first = [entries.described(*one) for one in bad[:_BAD_ROWS_LISTED]]
+    listed = tuple(first_lines(first, _BAD_ROWS_LISTED, len(bad)))
+    lacking = set(chain.from_iterable({one[0].lacks for one in bad}))
+    reading = replace(reading, gaps=tuple(role for role in Role if role in lacking))
     obstacle = None
     if bad and not (choices.skip_incomplete and reading.species):
         obstacle = "\n".join(

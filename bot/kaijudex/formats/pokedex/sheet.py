@@ -63,7 +63,8 @@ def bounded(rows: Iterable[Row], max_bytes: int = POKEDEX_FILE.max_bytes) -> lis
     kept: list[Row] = []
     shared: dict[str, str] = {}
     for row in rows:
-        drop_empty_end(cells := row.cells)
+        if (cells := row.cells) and not cells[-1].strip():
+            drop_empty_end(cells)
         if not cells:
             continue
         if len(kept) == MAX_SHEET_ROWS:
@@ -71,8 +72,10 @@ def bounded(rows: Iterable[Row], max_bytes: int = POKEDEX_FILE.max_bytes) -> lis
         if len(cells) > limits.MAX_COLUMNS:
             raise too_many_columns()
         if (max_bytes := max_bytes - len(",".join(cells).encode(errors="replace"))) < 0:
-            raise POKEDEX_FILE.over_limit(f"{POKEDEX_FILE.max_bytes // limits.MIB} MiB of text")
-        cells[:] = map(shared.setdefault, cells, cells)
+            most = POKEDEX_FILE.max_bytes // limits.MIB
+            raise POKEDEX_FILE.over_limit(_("{limit} MiB of text", limit=most))
+        if len(cells) > 1:  # Types and places repeat, so one string serves them all.
+            cells[:] = map(shared.setdefault, cells, cells)
         kept.append(row)
     return kept
 
@@ -88,11 +91,11 @@ def filled_columns(rows: Iterable[Row]) -> defaultdict[int, list[str]]:
 
 
 def too_many_rows() -> FileRefused:
-    return POKEDEX_FILE.over_limit(f"{limits.MAX_POKEDEX_ROWS:,} rows")
+    return POKEDEX_FILE.over_limit(_("{limit} rows", limit=limits.MAX_POKEDEX_ROWS))
 
 
 def too_many_columns() -> FileRefused:
-    return POKEDEX_FILE.over_limit(f"{limits.MAX_COLUMNS:,} columns")
+    return POKEDEX_FILE.over_limit(_("{limit} columns", limit=limits.MAX_COLUMNS))
 
 
 def sheet_called(wanted: str, names: Sequence[str]) -> str:

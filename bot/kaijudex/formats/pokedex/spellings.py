@@ -1,17 +1,17 @@
 """One spelling for each type and continent of a file."""
 
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping
-from functools import cache
 
 from kaijudex.formats.limits import POKEDEX_FILE
 from kaijudex.formats.pokedex.notes import quoted_list
 from kaijudex.formats.pokedex.typos import Typo, find_typos
+from kaijudex.formats.pokedex.words import rarity_named
+from kaijudex.language import Message, _
 from kaijudex.rules.elements import STANDARD_TYPES
 from kaijudex.rules.names import identity
 from kaijudex.rules.safe_text import quoted
-from kaijudex.rules.species import Rarity
 
 _JOINING_WORD = re.compile(" ?[/&+] ?| and ")
 
@@ -19,28 +19,34 @@ _JOINING_WORD = re.compile(" ?[/&+] ?| and ")
 class Spellings:
     """The types, or the continents, of a file, and how often each is spelt each way."""
 
-    def __init__(self, plural: str, most: int) -> None:
-        self._limit = f"{most} {plural}"
+    def __init__(self, most: int, limit: Message) -> None:
+        self._limit = limit
         self._most = most
-        self._identity = cache(identity)
-        self._groups: defaultdict[str, Counter[str]] = defaultdict(Counter)
+        self._uses: dict[str, int] = {}
+        self._groups: defaultdict[str, list[str]] = defaultdict(list)
 
     def count(self, spellings: Collection[str]) -> None:
         for spelling in spellings:
-            self._groups[self._identity(spelling)][spelling] += 1
-        if len(self._groups) > self._most:
-            raise POKEDEX_FILE.over_limit(self._limit)
+            if spelling in self._uses:
+                self._uses[spelling] += 1
+                continue
+            self._uses[spelling] = 1
+            self._groups[identity(spelling)].append(spelling)
+            if len(self._groups) > self._most:
+                raise POKEDEX_FILE.over_limit(self._limit(limit=self._most))
 
     def typos(self) -> list[Typo]:
-        return find_typos({best: group.total() for best, group in self._by_commonest()})
+        return find_typos(
+            {best: sum(map(self._uses.__getitem__, group)) for best, group in self._by_commonest()}
+        )
 
     def settle(self, fixed: Iterable[Typo]) -> dict[str, str]:
         """For each spelling in the file, the one to store."""
         fixes = dict(fixed)
         return {one: fixes.get(best, best) for best, group in self._by_commonest() for one in group}
 
-    def _by_commonest(self) -> list[tuple[str, Counter[str]]]:
-        return [(group.most_common(1)[0][0], group) for group in self._groups.values()]
+    def _by_commonest(self) -> list[tuple[str, list[str]]]:
+        return [(max(group, key=self._uses.__getitem__), group) for group in self._groups.values()]
 
 
 def oddities(continents: Mapping[str, str], types: Mapping[str, str]) -> Iterator[str]:
@@ -48,16 +54,26 @@ def oddities(continents: Mapping[str, str], types: Mapping[str, str]) -> Iterato
     by_identity = {identity(name): name for name in continents.values()}
     for name in by_identity.values():
         if _joins(name, by_identity):
-            yield f"Read {quoted(name)} as one continent. To give several, put commas between them."
+            yield _(
+                "Read {name} as one continent. To give several, put commas between them.",
+                name=quoted(name),
+            )
     type_keys = set(map(identity, types.values()))
     known = type_keys.union(STANDARD_TYPES)
     joined = [name for name in dict.fromkeys(types.values()) if _joins(name, known)]
     if joined:
-        yield f"Read as one type: {quoted_list(joined, 3)}. To give two, put a slash between them."
-    if rarities := [name for key, name in by_identity.items() if key in set(Rarity)]:
-        yield f"Read as a continent, though it is a rarity: {quoted_list(rarities, 3)}."
+        yield _(
+            "Read as one type: {examples}. To give two, put a slash between them.",
+            examples=quoted_list(joined, 3),
+        )
+    if rarities := [name for key, name in by_identity.items() if rarity_named(key)]:
+        yield _(
+            "Read as a continent, though it is a rarity: {names}.", names=quoted_list(rarities, 3)
+        )
     if both := [name for key, name in by_identity.items() if key in type_keys]:
-        yield f"Read as a continent, though it is also a type: {quoted_list(both, 3)}."
+        yield _(
+            "Read as a continent, though it is also a type: {names}.", names=quoted_list(both, 3)
+        )
 
 
 def _joins(name: str, known: Collection[str]) -> bool:

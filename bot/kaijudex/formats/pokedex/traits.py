@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Mapping
+from functools import partial
 from typing import NamedTuple
 
 from kaijudex.errors import Refusal
@@ -17,7 +18,7 @@ YES = "yes"
 class Trait(NamedTuple):
     read: Callable[[str], str | None]
     """The value as an export writes it, or None for a text that is not valid."""
-    note: str
+    note: Message
     """For a file's values that are not valid."""
     refusal: Message
     """For an edit."""
@@ -48,17 +49,20 @@ def _invader(text: str) -> str | None:
 TRAITS = {
     Role.BODY: Trait(
         _body,
-        f"Left out a body that is not one of {', '.join(BODY_NAMES)}",
+        partial(
+            lazy("Left out a body that is not one of {bodies}: {examples}."),
+            bodies=", ".join(BODY_NAMES),
+        ),
         lazy("{value} is not a body. Choose one of {bodies}."),
     ),
     Role.COLOUR: Trait(
         _colour,
-        "Left out a colour that is not a CSS name or #rrggbb",
+        lazy("Left out a colour that is not a CSS name or #rrggbb: {examples}."),
         lazy("{value} is not a colour. Give a CSS name such as teal, or a code such as #e85030."),
     ),
     Role.INVADER: Trait(
         _invader,
-        "Left out an invader mark that is not yes or no",
+        lazy("Left out an invader mark that is not yes or no: {examples}."),
         lazy("{value} does not say whether it invades. Give yes or no."),
     ),
 }

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from kaijudex.errors import FileRefused
 from kaijudex.formats.pokedex.notes import quoted_list
+from kaijudex.language import _
 from kaijudex.rules.elements import STANDARD_TYPES
 from kaijudex.rules.name_search import loose
 from kaijudex.rules.names import identity
@@ -25,10 +26,12 @@ class Typo(NamedTuple):
     def note(self, *, is_fixed: bool) -> str:
         # In many fonts `0ceania` looks just like its fix.
         digits = sorted(filter(str.isdigit, set(self.written) - set(self.fix)))
-        written = quoted(self.written) + (f" (with the digit {digits[0]})" if digits else "")
+        written, fix = quoted(self.written), quoted(self.fix)
+        if digits:
+            written = _("{name} (with the digit {digit})", name=written, digit=digits[0])
         if is_fixed:
-            return f"Changed {written} to {quoted(self.fix)}."
-        return f"Kept {written} as written. Did you mean {quoted(self.fix)}?"
+            return _("Changed {written} to {fix}.", written=written, fix=fix)
+        return _("Kept {written} as written. Did you mean {fix}?", written=written, fix=fix)
 
 
 def chosen_typos(offered: Sequence[Typo], names: Iterable[str]) -> list[Typo]:
@@ -40,8 +43,15 @@ def chosen_typos(offered: Sequence[Typo], names: Iterable[str]) -> list[Typo]:
         found = found or [typo for typo in offered if identity(typo.fix) == key]
         if not found:
             typos = quoted_list([typo.written for typo in offered], 25)
-            others = f"There is one for {typos}." if offered else "I found no typos."
-            raise FileRefused(f"No fix is on offer for {quoted(name)}. {others}")
+            raise FileRefused(
+                _(
+                    "No fix is on offer for {name}. There is one for {typos}.",
+                    name=quoted(name),
+                    typos=typos,
+                )
+                if offered
+                else _("No fix is on offer for {name}. I found no typos.", name=quoted(name))
+            )
         chosen += found
     return chosen
 
@@ -58,7 +68,7 @@ def find_typos(uses: Mapping[str, int]) -> list[Typo]:
         if identity(rare) in STANDARD_TYPES:
             continue
         near = process.extract_iter(keys[rare], keys, scorer=OSA.distance, score_cutoff=1)
-        others = (name for _, _, name in near if name not in typos)
+        others = (name for *_score, name in near if name not in typos)
         for common in islice(others, _MAX_LOOKALIKES):
             if _is_rare(uses[rare], uses[common]) and _is_slip(rare, common, keys):
                 typos[rare] = common

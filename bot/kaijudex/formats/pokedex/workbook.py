@@ -28,7 +28,7 @@ from kaijudex.formats.pokedex.sheet import (
     too_many_columns,
 )
 from kaijudex.formats.table import Row
-from kaijudex.language import lazy
+from kaijudex.language import _, lazy
 
 if TYPE_CHECKING:
     from python_calamine import CalamineSheet, CalamineWorkbook
@@ -91,7 +91,8 @@ def _check_archive(data: bytes) -> tuple[str, ...]:
 
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         if sum(part.file_size for part in archive.infolist()) > MAX_UNPACKED_BYTES:
-            raise POKEDEX_FILE.over_limit(f"{MAX_UNPACKED_BYTES // MIB} MiB, once unpacked,")
+            limit = _("{limit} MiB, once unpacked,", limit=MAX_UNPACKED_BYTES // MIB)
+            raise POKEDEX_FILE.over_limit(limit)
         if archive.testzip():  # A part that is larger than it claims fails its checksum.
             raise FileRefused(_UNREADABLE())
         manifest = "META-INF/manifest.xml"

@@ -9,6 +9,7 @@ from kaijudex.formats.pokedex.fields import texts_of
 from kaijudex.formats.pokedex.roles import Role
 from kaijudex.formats.pokedex.traits import TRAITS
 from kaijudex.formats.table import write_rows
+from kaijudex.language import _
 from kaijudex.rules.species import Species
 
 _NEVER_ESCAPED = f"{ascii_letters}{digits} ".encode() + bytes(range(0x80, 0x100))
@@ -29,7 +30,8 @@ def write_pokedex(species: Collection[Species]) -> bytes:
 def export_obstacle(species: Collection[Species]) -> str | None:
     """Why the export of these would not import back, if it would not."""
     if max((len(one.evolves_into) for one in species), default=0) > MAX_EVOLUTIONS:
-        return str(POKEDEX_FILE.over_limit(f"{MAX_EVOLUTIONS} evolutions of one species"))
+        limit = _("{limit} evolutions of one species", limit=MAX_EVOLUTIONS)
+        return str(POKEDEX_FILE.over_limit(limit))
     # A tick or a short shown name can stand for a long name, so the texts are measured unwritten.
     least, most = 0, 0
     for one in species:
@@ -42,9 +44,10 @@ def export_obstacle(species: Collection[Species]) -> str | None:
         least <= MAX_EXPORT_BYTES and len(write_pokedex(species)) <= MAX_EXPORT_BYTES
     ):
         return None
-    return (
-        f"An export of that Pokédex would be over the limit of {MAX_EXPORT_BYTES // MIB} MiB. "
-        "Shorten its names or its lists of places and evolutions, and try again."
+    return _(
+        "An export of that Pokédex would be over the limit of {limit} MiB. "
+        "Shorten its names or its lists of places and evolutions, and try again.",
+        limit=MAX_EXPORT_BYTES // MIB,
     )
 
 
