@@ -117,6 +117,12 @@ def test_a_heading_row_is_never_a_species_in_silence(file, choices, row):
     assert ("could be a heading" in " ".join(reading.notes)) == bool(row)
 
 
+@pytest.mark.parametrize("second", ["Nom,Type,Lieu,PV", "str,str,str,int"])
+def test_a_second_row_of_headings_gets_a_note(second):
+    notes = read(f"Name,Type,Region,HP\n{second}\nA,Ice,Bog,4\nB,Ice,Bog,5").notes
+    assert any(note.startswith("Read row 2 as a species") for note in notes)
+
+
 @opens_a_workbook
 def test_a_refusal_names_its_sheet():
     with pytest.raises(FileRefused, match=r"(?s)Row 2 is empty.*sheet “Bestiary”"):

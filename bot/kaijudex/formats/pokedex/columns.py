@@ -9,7 +9,7 @@ from kaijudex.errors import FileRefused
 from kaijudex.formats.limits import MAX_TYPES
 from kaijudex.formats.pokedex import cells
 from kaijudex.formats.pokedex.choices import USUAL_DEFAULTS, Choices
-from kaijudex.formats.pokedex.header_row import ROWS_TO_JUDGE_BY, doubtful_heading
+from kaijudex.formats.pokedex.header_row import ROWS_TO_JUDGE_BY, doubtful_heading, second_heading
 from kaijudex.formats.pokedex.known_headings import (
     Meaning,
     is_sure_heading,
@@ -65,10 +65,11 @@ def find_layout(
         usual = {role: USUAL_DEFAULTS[role] for role in layout.missing}
         layout = replace(layout, defaults={**choices.defaults, **usual})
     notes = [*_guess_notes(layout, choices), *_default_notes(layout)]
-    is_settled = choices.header_row or choices.has_header is False or sheet.has_header
-    if not (is_settled or Role.NAME in headed or layout.missing) and (
-        doubt := doubtful_heading(layout, body)
-    ):
+    is_open = not (sheet.has_header or layout.missing or choices.has_header is False)
+    if is_open and Role.NAME in headed:
+        if doubt := second_heading(body, roles[Role.NAME][0]):
+            notes.append(_doubt_note(*doubt, is_first=False))
+    elif is_open and not choices.header_row and (doubt := doubtful_heading(layout, body)):
         layout = replace(layout, doubtful_row=doubt[0])
         notes.append(_doubt_note(*doubt, is_first=doubt[0] == sheet.rows[0].line))
     return layout, [*notes, *_unused_notes(layout)]

@@ -75,6 +75,17 @@ def doubtful_heading(layout: Layout, body: Sequence[Row]) -> tuple[int, str] | N
     return (first.line, others[0]) if repeat else None
 
 
+def second_heading(body: Sequence[Row], name_index: int) -> tuple[int, str] | None:
+    """The same, for a row below the header that translates it or gives its units."""
+    if (
+        body
+        and (name := _cell(body[0], name_index))
+        and _stands_out(body[0], body[1:ROWS_TO_JUDGE_BY])
+    ):
+        return body[0].line, text_of(name)
+    return None
+
+
 def _cell(row: Row, index: int) -> str:
     return row.cells[index][:MAX_NAME_LENGTH].strip() if index < len(row.cells) else ""
 

@@ -78,10 +78,14 @@ def _cells(line: str, of_words: Collection[int] = ()) -> list[str]:
 
 
 def _without_markup(cell: str, is_words: bool) -> str:
-    if is_words:  # An icon stands for its label, or only adorns the text beside it.
+    if "![" not in cell:
+        cell = cell.strip() if is_words else cell
+    elif is_words:  # An icon stands for its label, or only adorns the text beside it.
         cell = _IMAGE.sub("", cell).strip() or ", ".join(label for label, _ in _IMAGE.findall(cell))
     else:
         cell = _IMAGE.sub(itemgetter("address"), cell)
     for markup, text in _MARKUP:
-        cell = markup.sub(text, cell)
+        cell, found = markup.subn(text, cell)
+        if found and not _MAY_BE_MARKUP.search(cell):
+            break
     return cell
