@@ -7,6 +7,7 @@ from random import Random
 from statistics import mean, median
 from tempfile import mkdtemp
 
+from benchmarks import presses
 from benchmarks.measuring import Row, opened, ratios
 from kaijudex.services import leaderboard
 from kaijudex.services.invasion import start_and_end
@@ -133,3 +134,4 @@ def measure(folder):
     work = "The fewest strikes in a visit by any of three, the keenest coming first"
     yield Row(work, "", [strikes], f"{DAYS_OF_EARNING} days", at_least=1, unit="")
     yield Row("Days until they have all 151", "", days, at_least=45, at_most=120, unit="")
+    yield from presses.measure(folder)

@@ -5,6 +5,7 @@ from sqlalchemy import text
 from kaijudex.discord_ui.framework.failures import refusal
 from kaijudex.discord_ui.framework.text import length
 from kaijudex.errors import Refusal
+from kaijudex.rules.fight import RESULTS_A_DAY
 
 _REFUSAL_COLOUR = refusal(Refusal("No.")).embed.colour.value
 _HISTORY = "(SELECT server_id, number FROM battles UNION ALL SELECT server_id, number FROM fights)"
@@ -20,6 +21,9 @@ _INVARIANTS = {
     "No exp is negative": """
         SELECT user_id FROM monsters WHERE exp < 0
         UNION SELECT user_id FROM scores WHERE exp < 0""",
+    "A day pays a member for five fights at most": f"""
+        SELECT server_id, user_id FROM allowance_uses WHERE kind = 'result'
+        GROUP BY 1, 2, expires_at HAVING count(*) > {RESULTS_A_DAY}""",
     "A monster's species counts as caught": """
         SELECT id FROM monsters LEFT JOIN catches USING (server_id, user_id, species_identity)
         WHERE monsters.species_identity IS NOT NULL AND catches.user_id IS NULL""",

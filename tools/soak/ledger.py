@@ -18,7 +18,14 @@ from tools.soak import checks
 # An answer to one of these that is no refusal always confirms a change.
 _ALWAYS_A_CHANGE = {
     *("/catch", "/monster create", "/monster rename", "/manage block"),
-    *("battle.typed", "privacy.delete", "manage.reset"),
+    *("battle.typed", "privacy.delete", "manage.reset", "fight.learn_train", "import.apply"),
+}
+# These can answer without their effect, so what their answer says is counted too.
+_EFFECTS = {
+    "trade.accept": ("Traded!", "trades made"),
+    "fight.train": (" won ", "days trained"),
+    "fight.learn_train": (" won ", "days trained"),
+    "import.apply": ("", "imports applied"),
 }
 
 
@@ -90,6 +97,9 @@ class Ledger:
                 self.fault(f"{name} stores nothing when it refuses", entry)
             return
         self.served[name] += 1
+        if name in _EFFECTS:
+            words, effect = _EFFECTS[name]
+            self.counts[effect] += is_stored and words in str(answer)
         self.counts["changes confirmed and found stored"] += is_stored
         if not is_stored and (entry.was_stored_when_answered or name in _ALWAYS_A_CHANGE):
             self.fault(f"{name} keeps what it confirmed", entry)

@@ -11,6 +11,14 @@ from tools.soak import inputs
 
 # In a careful server nobody does these, so that monsters there live long enough to grow.
 _DESTRUCTIVE = re.compile("delete|reset|block|import.apply|release|remove|forget")
+# Each takes too many right steps in a row for a random walk to finish.
+_ERRANDS = (
+    ("/monster trade", "trade.pick", "trade.pick", "trade.offer"),
+    ("/today", "trade.show", "trade.accept"),
+    ("/today", "fight.train", "fight.learn_train"),
+    ("/pokedex import", "import.apply"),
+)
+_ERRAND_CHANCE = 0.1
 _SUBCOMMANDS = (OptionType.subcommand.value, OptionType.subcommand_group.value)
 
 
@@ -56,6 +64,9 @@ class Member:
         self._is_following_up = False
 
     async def act(self):
+        if not self._is_following_up and self._rng.random() < _ERRAND_CHANCE:
+            await self._run_errand(*self._rng.choice(_ERRANDS))
+            return
         roll, server = self._rng.random(), self._server
         if self._is_following_up and roll < 0.9:
             messages = [self._replies[-1]]
@@ -78,6 +89,18 @@ class Member:
             commands = commands_in(self._discord.commands)
             name = self._choose(commands)
             await self._run(name, commands[name])
+
+    async def _run_errand(self, command, *actions):
+        """It ends early where the last reply lacks the next control."""
+        await self._run(command[1:], commands_in(self._discord.commands)[command[1:]])
+        for action in actions:
+            message = self._replies[-1] if self._is_following_up else None
+            controls = [c for c in message.controls if "custom_id" in c] if message else []
+            control = next((c for c in controls if action_of(c) == action), None)
+            if control is None or not self._choose([action]):
+                return
+            self._is_following_up = False
+            await self._use(message, control)
 
     def _choose(self, names):
         """What has been tried least is likeliest, so that the walk reaches what is rare."""

@@ -1,0 +1,61 @@
+"""How many commands and presses a day's exp and catches take, through the real bot."""
+
+import asyncio
+
+from benchmarks.measuring import Row
+from kaijudex.storage.pokedex.bundled import bundled_species
+from tests.support.club import open_club
+from tests.support.scenes.invasions import run_schedule, turn_daily_on
+from tests.support.scenes.monsters import actor_of, give
+
+
+class Visit:
+    """A member who starts from /today, and takes the attacks that are offered."""
+
+    def __init__(self, person):
+        self.person, self.count = person, 0
+
+    async def press(self, screen, start_of_label):
+        """None if the screen has no such button."""
+        if label := next((b for b in screen.buttons if b.startswith(start_of_label)), None):
+            self.count += 1
+            return await self.person.presses(screen, label)
+        return None
+
+    async def play(self):
+        day = await self.person.runs("today")
+        self.count += 1
+        more = True
+        while more:
+            caught = await self.press(day, "Catch")
+            more = "Catch again" in caught.buttons
+            await self.press(caught, "Give it up")
+        await self.press(await self.press(day, "Train"), "Learn these")
+        panel = await self.press(day, "Defend")
+        while panel := await self.press(panel, "Send"):
+            while strike := next((b for b in panel.buttons if " · " in b), None):
+                panel = await self.person.presses(panel, strike)
+        left = await self.person.runs("today")
+        assert left.text.count("✅") == 3, left
+        return self.count
+
+
+async def count_presses(url, species):
+    async with open_club(url) as club:
+        store, now = club.env.bot.dispatcher.store, club.env.now()
+        for one in species:
+            give(store, actor_of(club, club.member), one.name)
+        turn_daily_on(store, now, club.guild.id, hour=now.hour, home_channel_id=club.channel.id)
+        run_schedule(store, now, club.guild.id)
+        return await Visit(club.member).play()
+
+
+def measure(folder):
+    """The most is for one who has every species, since each repeat is given up for its exp."""
+    first, most = (
+        asyncio.run(count_presses(f"sqlite:///{folder}/presses-{len(owned)}.sqlite3", owned))
+        for owned in ([], bundled_species())
+    )
+    work = "Presses for all of a day's exp and catches, strikes apart"
+    detail = f"{first} for a newcomer, {most} if every catch is a repeat"
+    yield Row(work, "", [max(first, most)], detail, at_most=15, unit="")
