@@ -12,13 +12,13 @@ from tools.soak import inputs
 # In a careful server nobody does these, so that monsters there live long enough to grow.
 _DESTRUCTIVE = re.compile("delete|reset|block|import.apply|release|remove|forget")
 # Each takes too many right steps in a row for a random walk to finish.
+_IMPORT = ("/pokedex import", "import.apply")
 _ERRANDS = (
     ("/monster trade", "trade.pick", "trade.pick", "trade.offer"),
     ("/today", "trade.show", "trade.accept"),
     ("/today", "fight.train", "fight.learn_train"),
-    ("/pokedex import", "import.apply"),
 )
-_ERRAND_CHANCE = 0.1
+_ERRAND_CHANCE = 0.3
 _SUBCOMMANDS = (OptionType.subcommand.value, OptionType.subcommand_group.value)
 
 
@@ -60,12 +60,14 @@ class Member:
     def __init__(self, id, server, rng, discord, send):
         self._server, self._rng, self._discord, self._send = server, rng, discord, send
         self._who = {"user": id, "server": server.id, "is_manager": id in server.members[:2]}
+        may_import = self._who["is_manager"] and not server.is_careful
+        self._errands = [*_ERRANDS, _IMPORT] if may_import else _ERRANDS
         self._replies = deque(maxlen=10)
         self._is_following_up = False
 
     async def act(self):
         if not self._is_following_up and self._rng.random() < _ERRAND_CHANCE:
-            await self._run_errand(*self._rng.choice(_ERRANDS))
+            await self._run_errand(*self._rng.choice(self._errands))
             return
         roll, server = self._rng.random(), self._server
         if self._is_following_up and roll < 0.9:
@@ -97,7 +99,7 @@ class Member:
             message = self._replies[-1] if self._is_following_up else None
             controls = [c for c in message.controls if "custom_id" in c] if message else []
             control = next((c for c in controls if action_of(c) == action), None)
-            if control is None or not self._choose([action]):
+            if control is None:
                 return
             self._is_following_up = False
             await self._use(message, control)

@@ -25,8 +25,10 @@ async def test_each_thing_that_waits_has_its_button(member, friend, manager, gif
     await manager.runs("invasion start")
     assert len((await manager.runs("today")).buttons) == 3
 
+    assert "2. You **challenge** member" in await friend.runs("today")
     day = await member.runs("today")
-    _, _, defend, evolve, challenge, offer = day.buttons
+    assert "1. friend offers you **Onix** for Weedle" in day
+    _, _, defend, evolve, offer, challenge = day.buttons
     assert "Send Weedle" in (await member.presses(day, defend)).buttons
     posted = await member.presses(day, challenge)
     assert not posted.is_private

@@ -6,7 +6,7 @@ from discord.utils import format_dt
 
 from kaijudex.discord_ui.framework import Reply, ReplyMode, Request, control, slash_command
 from kaijudex.discord_ui.framework.controls import MAX_BUTTONS_IN_A_ROW, Button, button
-from kaijudex.discord_ui.framework.text import mention, plain
+from kaijudex.discord_ui.framework.text import GAP, mention, plain
 from kaijudex.discord_ui.shared.buttons import (
     SharedAction,
     catch_button,
@@ -17,11 +17,9 @@ from kaijudex.discord_ui.shared.cards import SHORT_NAME, card
 from kaijudex.discord_ui.shared.monsters import name_of
 from kaijudex.discord_ui.shared.rewards import evolve_buttons
 from kaijudex.language import _, ngettext, pgettext
-from kaijudex.rules.challenge import OpenChallenge
 from kaijudex.rules.invasion.panel import Panel
 from kaijudex.rules.owned_monster import OwnedMonster
 from kaijudex.rules.quantities import first_lines
-from kaijudex.rules.trade import Deal
 from kaijudex.services import today as todays
 from kaijudex.services.today import Today
 
@@ -40,14 +38,14 @@ async def today(request: Request) -> Reply:
         [_catches(day), _fights(day)],
         list(map(_invasion, day.invasions)),
         [_evolution(monster) for monster in day.roster if monster.can_evolve],
-        [*map(_challenge, day.challenges), *(_offer(*one) for one in day.offers.items())],
+        _offers_and_challenges(day, request.actor.user_id),
     ]
     lines, rows = [], []
     for group in groups:
         lines += first_lines([item.line for item in group], MAX_BUTTONS_IN_A_ROW)
         rows.append([item.button for item in group[:MAX_BUTTONS_IN_A_ROW] if item.button])
     new_day = _("A new day begins {when}.", when=format_dt(day.ends_at, "R"))
-    return Reply(card(_("Your day"), *lines, "", new_day), rows)
+    return Reply(card(_("Your day"), *lines, GAP, new_day), rows)
 
 
 def _catches(day: Today) -> _Item:
@@ -62,7 +60,7 @@ def _fights(day: Today) -> _Item:
         return _Item("✅ " + _("No paid fights are left."))
     line = ngettext("**{count} paid fight** is left.", "**{count} paid fights** are left.", left)
     if active := next((monster for monster in day.roster if monster.is_active), None):
-        line += " " + _("Train spars with {name}.", name=name_of(active))
+        line += " " + _("{name} is your active monster.", name=name_of(active))
     return _Item(f"🥊 {line}", train_button())
 
 
@@ -95,21 +93,25 @@ def _evolution(monster: OwnedMonster) -> _Item:
     )
 
 
-def _challenge(offer: OpenChallenge) -> _Item:
-    members = {"challenger": mention(offer.challenger_id), "opponent": mention(offer.opponent_id)}
-    number = str(offer.id)
-    line = _("**Challenge {number}**: {challenger} waits for {opponent}.", number=number, **members)
-    label = pgettext("button", "See challenge {number}", number=number)
-    return _Item(f"⚔️ {line}", button(label, SharedAction.SHOW_CHALLENGE, offer.id))
-
-
-def _offer(id: int, deal: Deal) -> _Item:
-    line = _(
-        "{proposer} offers {partner} **{offered}** for {wanted}.",
-        proposer=mention(deal.proposer_id),
-        partner=mention(deal.partner_id),
-        offered=name_of(deal.offered),
-        wanted=name_of(deal.wanted),
-    )
-    label = pgettext("button", "See the offer of {name}", name=deal.offered.shown_name)
-    return _Item(f"🔁 {line}", button(label, SharedAction.SHOW_OFFER, id))
+def _offers_and_challenges(day: Today, user_id: int) -> list[_Item]:
+    waiting = []
+    for id, deal in day.offers.items():
+        names = {"offered": name_of(deal.offered), "wanted": name_of(deal.wanted)}
+        if deal.partner_id == user_id:
+            names["member"] = mention(deal.proposer_id)
+            text = _("{member} offers you **{offered}** for {wanted}.", **names)
+        else:
+            names["member"] = mention(deal.partner_id)
+            text = _("You offer {member} {offered} for **{wanted}**.", **names)
+        waiting.append((text, SharedAction.SHOW_OFFER, id))
+    for offer in day.challenges:
+        if offer.opponent_id == user_id:
+            text = _("{member} **challenges** you.", member=mention(offer.challenger_id))
+        else:
+            text = _("You **challenge** {member}.", member=mention(offer.opponent_id))
+        waiting.append((text, SharedAction.SHOW_CHALLENGE, offer.id))
+    # A label cannot name a member, so numbers tie each button to its line.
+    return [
+        _Item(f"📨 {n}. {text}", button(pgettext("button", "Show {number}", number=n), action, id))
+        for n, (text, action, id) in enumerate(waiting, 1)
+    ]
