@@ -12,10 +12,10 @@ from tools.soak import inputs
 # In a careful server nobody does these, so that monsters there live long enough to grow.
 _DESTRUCTIVE = re.compile("delete|reset|block|import.apply|release|remove|forget")
 # Each takes too many right steps in a row for a random walk to finish.
+_ACCEPT = ("/today", "trade.show", "trade.accept")
 _IMPORT = ("/pokedex import", "import.apply")
 _ERRANDS = (
     ("/monster trade", "trade.pick", "trade.pick", "trade.offer"),
-    ("/today", "trade.show", "trade.accept"),
     ("/today", "fight.train", "fight.learn_train"),
 )
 _ERRAND_CHANCE = 0.3
@@ -51,6 +51,8 @@ class Server:
     """The latest public ones that have controls."""
     pings: dict[int, Message] = field(default_factory=dict)
     """By member, the message that they were last called to and have yet to look at."""
+    offered_to: set[int] = field(default_factory=set)
+    """Those who have yet to look at an offer to trade."""
     tried: Counter = field(default_factory=Counter)
 
 
@@ -66,6 +68,10 @@ class Member:
         self._is_following_up = False
 
     async def act(self):
+        if self._who["user"] in self._server.offered_to:
+            self._server.offered_to.remove(self._who["user"])
+            await self._run_errand(*_ACCEPT)
+            return
         if not self._is_following_up and self._rng.random() < _ERRAND_CHANCE:
             await self._run_errand(*self._rng.choice(self._errands))
             return
@@ -153,6 +159,9 @@ class Member:
             values = [option["value"] for option in self._rng.sample(options, count)]
         call = await self._discord.click(control["custom_id"], values, on=message, **self._who)
         await self._see(action_of(control), call)
+        if action_of(control) == "trade.offer":  # The proposer leaves it to the partner.
+            self._server.offered_to.add(int(control["custom_id"].split(":")[1]))
+            self._is_following_up = False
 
     async def _fill_in(self, form, on):
         fields = {}
