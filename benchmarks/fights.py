@@ -7,12 +7,14 @@ and with either side striking first.
 from collections import Counter
 from functools import cache
 from itertools import product
+from statistics import mean
 from typing import NamedTuple
 
 from benchmarks.measuring import Row
-from kaijudex.rules.elements import STANDARD_TYPES, has_edge
+from kaijudex.rules.elements import STANDARD_TYPES, has_edge, plays_as
 from kaijudex.rules.fight import MAX_LEVEL_COUNTED, Contender, even_fight, strong_sets
 from kaijudex.rules.monster import WAIT
+from kaijudex.rules.own_types import assign, in_world
 from kaijudex.storage.pokedex.bundled import bundled_species
 
 LEVELS = (1, 5, 10)
@@ -67,6 +69,13 @@ def fewest_types_lost_to(level, margin=0):
     )
 
 
+def own_types_rates(level, count=12):
+    """How often each wins against them all, in a world with one species of each type."""
+    world = assign({f"type {number}": 1 for number in range(count)}, settled={})
+    kinds = [Kind((in_world(name, world),), level) for name in world]
+    return {plays_as(k.types[0]): mean(win_rate(k, other) for other in kinds) for k in kinds}
+
+
 def percent(work, against, value, least, most, detail=""):
     return Row(work, against, [value], detail, at_least=least, at_most=most, unit="%")
 
@@ -83,6 +92,10 @@ def measure(_, levels_of_builds=range(1, MAX_LEVEL_COUNTED + 2)):
         rate = mean_rate(one_edge, level, level)
         yield percent(f"The only side with the edge wins, level {level}", "", rate, 70, 90)
     yield percent("Level 10 wins", "Level 1", mean_rate(everyone, 10, 1), 75, 95)
+    own = {f"as {t}, level {n}": rate for n in LEVELS for t, rate in own_types_rates(n).items()}
+    for word, pick in (("weakest", min), ("strongest", max)):
+        which = pick(own, key=own.get)
+        yield percent(f"The {word} of 12 own types wins", "All 12", own[which], 30, 70, which)
     fewest, surely = (
         min(fewest_types_lost_to(level, margin) for level in levels_of_builds) for margin in (0, 1)
     )

@@ -7,7 +7,7 @@ from pathlib import Path
 import click
 import pytest
 
-from kaijudex.rules.elements import types_by_factor
+from kaijudex.rules.elements import STANDARD_TYPES, factor
 from kaijudex.rules.monster import BASE_DAMAGE, attack_key
 from kaijudex.settings import VARIABLES
 from kaijudex_db.models import Base
@@ -56,9 +56,13 @@ def test_the_settings_are_listed_with_their_defaults():
             assert listed[name] == str(setting.default)
 
 
+def types_taking(attack, times):
+    return ", ".join(type for type in sorted(STANDARD_TYPES) if factor(attack, type) == times)
+
+
 def test_the_players_guide_has_the_real_attacks():
     assert {attack_key(name): cells for name, *cells in rows("playing.md", "(?!Attack$)[A-Z]")} == {
-        attack: [str(damage), *(", ".join(types_by_factor(attack).get(f, [])) for f in (2, 0.5, 0))]
+        attack: [str(damage), *(types_taking(attack, f) for f in (2, 0.5, 0))]
         for attack, damage in BASE_DAMAGE.items()
     }
 

@@ -8,7 +8,6 @@ from kaijudex.rules.elements import (
     factor,
     has_edge,
     scaled,
-    types_by_factor,
     types_with_edge,
 )
 
@@ -29,7 +28,6 @@ def test_the_element_chart(attacks, double, half, nothing):
     columns = {f: types.split() for f, types in {2: double, 0.5: half, 0: nothing}.items() if types}
     expected = {type: f for f, types in columns.items() for type in types}
     for attack in attacks.split():
-        assert types_by_factor(attack) == columns
         for type in (*STANDARD_TYPES, "cosmic"):
             assert factor(attack, type.upper()) == expected.get(type, 1)
 

@@ -13,7 +13,8 @@ from kaijudex.pictures.lettering import can_draw
 from kaijudex.pictures.picture import Picture
 from kaijudex.pictures.portraits import sprite
 from kaijudex.pictures.portraits.type_styles import element_of
-from kaijudex.rules.species import Look, capitalised
+from kaijudex.rules.species import Look
+from kaijudex.wording.types import type_name
 
 MAX_IN_LINE = 4
 
@@ -115,7 +116,7 @@ def _draw_name(
 ) -> None:
     """Under it goes the caption, or else the types."""
     canvas.text(x, y, label, "mm", WHITE, True, _NAME_SIZE)
-    caption = caption or " / ".join(map(capitalised, look.types))
+    caption = caption or " / ".join(map(type_name, look.types))
     if can_draw(caption):
         colour = mix(element_of(look.types[0]).colours[0], WHITE, 0.45)
         canvas.text(x, y + 40, canvas.labels([caption], room)[0], "mm", colour)

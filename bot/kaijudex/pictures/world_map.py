@@ -10,8 +10,8 @@ from kaijudex.pictures.colours import mix
 from kaijudex.pictures.picture import Picture
 from kaijudex.rules.quantities import some_of
 from kaijudex.rules.safe_text import shorten
-from kaijudex.rules.species import capitalised
 from kaijudex.wording.counts import tallies
+from kaijudex.wording.types import type_name
 
 MAX_TYPES = 18
 
@@ -44,7 +44,7 @@ def census(counts: Mapping[str, Mapping[str, int]]) -> Census:
     types = [type for type, _ in totals.most_common(MAX_TYPES)]
     return Census(
         tuple(continents),
-        tuple(map(capitalised, types)),
+        tuple(map(type_name, types)),
         tuple(tuple(counts[name].get(type, 0) for type in types) for name in continents),
         len(counts),
         len(set[str]().union(*counts.values())),

@@ -111,8 +111,3 @@ def attacks_that_hurt(*target_types: str) -> list[str]:
 def types_with_edge(*target_types: str, among: Iterable[str] = STANDARD_TYPES) -> list[str]:
     """Those that have the edge over the target, by the alphabet."""
     return sorted((type for type in among if has_edge([type], target_types)), key=str.casefold)
-
-
-def types_by_factor(attack: str) -> dict[float, list[str]]:
-    chart = _CHART[ELEMENT_OF[attack]] if attack in ELEMENT_OF else {}
-    return {factor: types.split() for factor, types in chart.items()}

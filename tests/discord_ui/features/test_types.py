@@ -24,5 +24,6 @@ async def test_only_a_manager_changes_what_a_type_plays_as(club, manager, member
     after = await member.runs("pokedex pokemon", name="Blob")
     assert "🌿 Slime" in after
     assert "Weak to: 🔥 Fuego\n" in after
+    assert "×2 Slime\n×½ Fuego, Water" in await member.runs("monster attacks")
     assert after.files["portrait.png"] != before.files["portrait.png"]
     assert "🌿 Slime" in await member.runs("invasion start")

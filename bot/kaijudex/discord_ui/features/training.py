@@ -8,6 +8,7 @@ from discord import ButtonStyle, SelectOption, app_commands
 
 from kaijudex.discord_ui.framework import Reply, ReplyMode, Request, control, slash_command
 from kaijudex.discord_ui.framework.controls import button, menu, option
+from kaijudex.discord_ui.framework.text import plain
 from kaijudex.discord_ui.shared import autocomplete
 from kaijudex.discord_ui.shared.autocomplete import YOURS_OR_ACTIVE
 from kaijudex.discord_ui.shared.buttons import (
@@ -28,16 +29,18 @@ from kaijudex.discord_ui.shared.monsters import (
     name_of,
 )
 from kaijudex.language import _, pgettext
-from kaijudex.rules.elements import STRONG, WEAK, types_by_factor
+from kaijudex.rules.elements import STANDARD_TYPES, STRONG, WEAK, OwnType, factor
 from kaijudex.rules.fight import suggested_attacks
 from kaijudex.rules.monster import BASE_DAMAGE, MAX_ATTACKS, attack_title, strongest_first
 from kaijudex.rules.owned_monster import OwnedMonster
 from kaijudex.rules.training import Lesson
 from kaijudex.services import monsters
+from kaijudex.services.pokedex.types import all_types
 from kaijudex.wording.monsters import lesson_news
 from kaijudex.wording.types import type_name
 
 _FACTOR_SIGNS = {STRONG: "×2", WEAK: "×½", 0: "×0"}
+_EFFECT_LENGTH = 200
 
 
 class TrainingAction(StrEnum):
@@ -67,21 +70,21 @@ async def forget(request: Request, attack: str, monster: str | None = None) -> R
 @slash_command("monster attacks", ReplyMode.PERSONAL)
 async def attacks(request: Request) -> Reply:
     """Every attack, its damage and what it works against"""
-    return _attack_table()
+    return _attack_table(await request.read(all_types))
 
 
 @control(SharedAction.CHOOSE_ATTACKS, ReplyMode.PRIVATE)
 async def choose_attacks(request: Request, monster_id: int) -> Reply:
     if monster_id == ACTIVE:
-        return _attack_menu(await request.write(monsters.active_or_starter))
-    return _attack_menu(await request.read(monsters.show, monster_id))
+        return await _attack_menu(request, await request.write(monsters.active_or_starter))
+    return await _attack_menu(request, await request.read(monsters.show, monster_id))
 
 
 @control(TrainingAction.SET_ATTACKS)
 async def set_attacks(request: Request, monster_id: int, *bits: int) -> Reply:
     chosen = attacks_in(reduce(or_, bits, 0))
-    return _attack_menu(
-        await request.write(monsters.set_attacks, monster_id, chosen), is_changed=True
+    return await _attack_menu(
+        request, await request.write(monsters.set_attacks, monster_id, chosen), is_changed=True
     )
 
 
@@ -94,7 +97,7 @@ async def set_attacks_anyway(
 
 @control(TrainingAction.KEEP_ATTACKS)
 async def keep_attacks(request: Request, monster_id: int) -> Reply:
-    return _attack_menu(await request.read(monsters.show, monster_id))
+    return await _attack_menu(request, await request.read(monsters.show, monster_id))
 
 
 @control(TrainingAction.GOOD_SET)
@@ -104,7 +107,9 @@ async def teach_good_set(request: Request, monster_id: int) -> Reply:
 
 @control(SharedAction.FILL_SLOTS, ReplyMode.PRIVATE)
 async def fill_slots(request: Request, monster_id: int) -> Reply:
-    return _attack_menu(await request.write(monsters.fill_slots, monster_id), is_changed=True)
+    return await _attack_menu(
+        request, await request.write(monsters.fill_slots, monster_id), is_changed=True
+    )
 
 
 def lesson_card(taught: Lesson) -> Reply:
@@ -112,9 +117,11 @@ def lesson_card(taught: Lesson) -> Reply:
     return monster_card(taught.monster, title, *news, colour=GREEN, learned=taught.learned)
 
 
-def _attack_menu(monster: OwnedMonster, *, is_changed: bool = False) -> Reply:
-    name = name_of(monster)
-    options = [_attack_option(monster, attack) for attack in strongest_first(BASE_DAMAGE)]
+async def _attack_menu(
+    request: Request, monster: OwnedMonster, *, is_changed: bool = False
+) -> Reply:
+    name, world = name_of(monster), await request.read(all_types)
+    options = [_attack_option(monster, attack, world) for attack in strongest_first(BASE_DAMAGE)]
     prompt = _("Choose up to {limit} attacks", limit=MAX_ATTACKS)
     attacks = menu(prompt, options, TrainingAction.SET_ATTACKS, monster.id, max_values=MAX_ATTACKS)
     buttons = [] if monster.knows_only_wait else [spar_button(monster.id)]
@@ -139,26 +146,35 @@ def _attack_menu(monster: OwnedMonster, *, is_changed: bool = False) -> Reply:
     )
 
 
-def _attack_table() -> Reply:
+def _attack_table(world: list[str]) -> Reply:
     embed = card(
         _("Attacks"),
         _("A monster knows {limit} at most. One more replaces the weakest.", limit=MAX_ATTACKS),
     )
     for attack in strongest_first(BASE_DAMAGE):
         heading = f"{attack_icon(attack)} {attack_with_damage(attack)}"
-        add_list(embed, heading, _effects(attack) or [_("Does nothing")])
+        usual = (
+            _("The same against all of this world's types")
+            if BASE_DAMAGE[attack]
+            else _("Does nothing")
+        )
+        effects = [plain(effect, _EFFECT_LENGTH) for effect in _effects(attack, world)]
+        add_list(embed, heading, effects or [usual])
     return Reply(embed, [[choose_attacks_button()]])
 
 
-def _attack_option(monster: OwnedMonster, attack: str) -> SelectOption:
+def _attack_option(monster: OwnedMonster, attack: str, world: list[str]) -> SelectOption:
     # A lone Wait is left unticked, or it would take one of a newcomer's four slots.
     is_chosen = attack in monster.attacks and not monster.knows_only_wait
-    detail = " · ".join([damage_label(attack), *_effects(attack)])
+    detail = " · ".join([damage_label(attack), *_effects(attack, world)])
     return option(attack_title(attack), ATTACK_BITS[attack], detail, is_chosen=is_chosen)
 
 
-def _effects(attack: str) -> list[str]:
+def _effects(attack: str, world: list[str]) -> list[str]:
+    """Against the world's types if it has any of its own, and otherwise against all 18."""
+    among = world if any(isinstance(type, OwnType) for type in world) else sorted(STANDARD_TYPES)
     return [
-        f"{_FACTOR_SIGNS[factor]} {', '.join(map(type_name, types))}"
-        for factor, types in types_by_factor(attack).items()
+        f"{sign} {', '.join(names)}"
+        for wanted, sign in _FACTOR_SIGNS.items()
+        if (names := [type_name(type) for type in among if factor(attack, type) == wanted])
     ]
