@@ -22,6 +22,7 @@ from kaijudex.rules.names import MAX_NAME_LENGTH, identity
 from kaijudex.rules.safe_text import quoted
 from kaijudex.rules.species import Rarity, Species
 
+_BAD_ROWS_LISTED = 10
 _LOCATED = {
     "line": lazy("Line {number}: {problem}"),
     "row": lazy("Row {number}: {problem}"),
@@ -80,8 +81,10 @@ class Entries:
             raise too_many_rows()
         self.types = Spellings(limits.MAX_TYPES, lazy("{limit} types"))
         self.continents = Spellings(limits.MAX_CONTINENTS, lazy("{limit} continents"))
-        self.faults: list[tuple[Fault, int, str]] = []
-        """Each with its row's number and, where sheets were joined, its sheet."""
+        self.bad_rows: list[str] = []
+        """What is wrong with the first few."""
+        self.bad_row_count = 0
+        self.gaps: set[Role] = set()
         self._defaults = layout.defaults
         self._parser = SpeciesParser()
         self.notes = self._parser.notes
@@ -110,12 +113,11 @@ class Entries:
         for row, origin in zip(body, sheet.origins or repeat(""), strict=False):
             if len(row.cells) == len(self._headings) and self._repeats_header(row):
                 continue
-            if parsed := parse(origin if is_place else "", *row.cells):
-                fault = (
-                    parsed if isinstance(parsed, Fault) else self._add(row.line, origin, *parsed)
-                )
-                if fault:
-                    self.faults.append((fault, row.line, origin))
+            parsed = parse(origin if is_place else "", *row.cells)
+            if isinstance(parsed, Fault):
+                self._leave_out(parsed, row.line, origin)
+            elif parsed and (conflict := self._add(row.line, origin, *parsed)):
+                self._leave_out(conflict, row.line, origin)
         self.species = [entry.merged() for entry in self._entries.values()]
         self.picture_files = {
             self._entries[key].first.name: file
@@ -123,9 +125,14 @@ class Entries:
             if key in self._entries
         }
 
-    def described(self, fault: Fault, line: int, origin: str) -> str:
-        message = _LOCATED["sheets" if origin else self._unit]
-        return message(number=str(line), sheet=quoted(origin), problem=fault.sentence())
+    def _leave_out(self, fault: Fault, line: int, origin: str) -> None:
+        self.bad_row_count += 1
+        self.gaps.update(fault.lacks)
+        if self.bad_row_count <= _BAD_ROWS_LISTED:
+            say = _LOCATED["sheets" if origin else self._unit]
+            self.bad_rows.append(
+                say(number=str(line), sheet=quoted(origin), problem=fault.sentence())
+            )
 
     def _reader(self, role: Role, heading: str, values: list[str]) -> Callable[[str], str]:
         """Ticks and bare numbers mean something only with their heading, and bullets nothing."""
@@ -157,7 +164,9 @@ class Entries:
     def _parse(self, home: str, /, *found: str) -> tuple[Species, Rarity | None] | Fault | None:
         """A row's species and any rarity that it gives, or its fault, or nothing if it is blank."""
         width = len(found)
-        texts = {role: read(found[at]) if at < width else "" for role, at, read in self._texts}
+        texts = {}
+        for role, at, read in self._texts:
+            texts[role] = read(found[at]) if at < width else ""
         places = [read(found[at]) for at, read in self._places_within(width) if found[at]]
         past = self._past_header
         if past is not None and past < width and found[past].strip():

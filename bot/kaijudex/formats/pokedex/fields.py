@@ -29,7 +29,7 @@ _ADDRESS = re.compile(
 )
 # Read for every row, and an enum's members are slow to look up.
 _NAME, _TYPE, _SECOND_TYPE = Role.NAME, Role.TYPE, Role.SECOND_TYPE
-_DETAILS = (Role.SHOWN_AS, Role.RARITY, Role.DESCRIPTION, Role.PICTURE, Role.EVOLVES_INTO, *TRAITS)
+_DETAILS = frozenset(Role) - {_NAME, _TYPE, _SECOND_TYPE, Role.CONTINENT}
 
 _NOT_AN_ADDRESS = lazy("Left out a picture that is not an https address for: {examples}.")
 _TEMPORARY_PICTURE = lazy(
@@ -133,7 +133,7 @@ class SpeciesParser:
         if len(types := found.types) > 2:
             self.notes.add(lazy("Kept only the first two types of: {examples}."), name)
         basics = (name, types[0], found.places, types[1] if len(types) > 1 else None)
-        if not any(map(texts.get, _DETAILS)):
+        if _DETAILS.isdisjoint(texts) or not any(map(texts.get, _DETAILS)):
             return Species(*basics)
         details = {role: _detail(text) if (text := texts.get(role)) else "" for role in _DETAILS}
         return Species(

@@ -29,7 +29,6 @@ from kaijudex.rules.species import Species
 
 TO_BATTLE = NextStep(lazy("To fight a battle, use {command}."), "battle")
 
-_BAD_ROWS_LISTED = 10
 _ONE_OF = {
     Role.NAME: lazy("a name"),
     Role.TYPE: lazy("a type"),
@@ -182,7 +181,11 @@ def _respelt(
 ) -> Iterator[Species]:
     """A dash or a `none` stays as a place only where there is no other."""
     placeholders = set(filter(is_placeholder, places.values()))
+    kept = {(place,) for place, settled in places.items() if place == settled}
     for one in species:
+        if one.continents in kept and types[one.type] == one.type and not one.second_type:
+            yield one
+            continue
         first, second = types[one.type], types.get(one.second_type or "")
         homes = tuple(dict.fromkeys(map(places.__getitem__, one.continents)))
         if placeholders:
@@ -195,11 +198,9 @@ def _respelt(
 
 
 def _with_bad_rows(reading: PokedexReading, entries: Entries, choices: Choices) -> PokedexReading:
-    bad = entries.faults
-    first = [entries.described(*one) for one in bad[:_BAD_ROWS_LISTED]]
-    listed = tuple(first_lines(first, _BAD_ROWS_LISTED, len(bad)))
-    lacking = set(chain.from_iterable({one[0].lacks for one in bad}))
-    reading = replace(reading, gaps=tuple(role for role in Role if role in lacking))
+    bad = entries.bad_row_count
+    listed = tuple(first_lines(entries.bad_rows, len(entries.bad_rows), bad))
+    reading = replace(reading, gaps=tuple(role for role in Role if role in entries.gaps))
     obstacle = None
     if bad and not (choices.skip_incomplete and reading.species):
         obstacle = "\n".join(
@@ -207,4 +208,4 @@ def _with_bad_rows(reading: PokedexReading, entries: Entries, choices: Choices) 
         )
     elif not reading.species:
         obstacle = str(empty_file(POKEDEX_FILE))
-    return replace(reading, bad_rows=listed, bad_row_count=len(bad), obstacle=obstacle)
+    return replace(reading, bad_rows=listed, bad_row_count=bad, obstacle=obstacle)
