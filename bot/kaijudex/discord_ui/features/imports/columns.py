@@ -68,7 +68,7 @@ def add_roles(embed: Embed, layout: Layout) -> None:
         if role in REQUIRED_ROLES or layout.roles.get(role)
     ]
     title = _("Columns")
-    if layout.sheets[1:] and not layout.joins_sheets:
+    if (layout.is_workbook or layout.sheets[1:]) and not layout.joins_sheets:
         title = _("Columns of the sheet {sheet}", sheet=plain(layout.sheet or "", SHORT_NAME))
     embed.add_field(name=title, value=fit(lines, _ROLES_ROOM), inline=False)
 

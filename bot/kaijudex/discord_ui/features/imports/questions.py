@@ -22,7 +22,7 @@ def ask_about_header(file_id: int, row: int, start: str) -> Reply:
     number, action = str(row), ImportAction.CHOOSE_HEADER_ROW
     embed = card(
         _("Is row {number} a header?", number=number),
-        f"> {plain(start)}",
+        f"**{plain(start)}**",
         _("If it is not, it becomes a species."),
         colour=AMBER,
     )
