@@ -5,6 +5,7 @@ import tempfile
 from pathlib import Path
 
 from benchmarks import (
+    art,
     balance,
     battles,
     fights,
@@ -26,6 +27,7 @@ GROUPS = {
         battles,
         pictures,
         pokedex,
+        art,
         scaling,
         stalls,
         queries,

@@ -17,12 +17,12 @@ def _look(number):
     return Look(f"Monster {number}", types, f"Family {number}", stage=2)
 
 
-def _looks(number, count):
+def new_looks(number, count):
     return tuple(_look(count * number + place) for place in range(count))
 
 
 def _fight(number):
-    return fight_scene(*(Figure(look, 7, 12) for look in _looks(number, 2)))
+    return fight_scene(*(Figure(look, 7, 12) for look in new_looks(number, 2)))
 
 
 def _row(work, draw, at_most):
@@ -40,7 +40,7 @@ def measure(folder):
     yield _row("A new portrait", lambda number: portrait(_look(number)), 10)
     yield _row(
         f"A board's picture, {MAX_IN_LINE} new invaders",
-        lambda number: line_scene(_looks(number, MAX_IN_LINE), 12),
+        lambda number: line_scene(new_looks(number, MAX_IN_LINE), 12),
         25,
     )
     yield _row("A fight's picture", _fight, 25)

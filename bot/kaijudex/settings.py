@@ -50,6 +50,7 @@ class Settings:
     database_url: str = field(default_factory=_default_database_url, repr=False)
     uploads_per_minute: int = _number(20)
     battle_quota_mib: int = _number(256)
+    art_quota_mib: int = _number(128)
     backlog: int = _number(2000)
     shard_count: int = _number(1)
     shard_ids: tuple[int, ...] | None = _setting(None, _shard_ids, "numbers and commas, like 0,1")

@@ -17,6 +17,7 @@ from kaijudex.rules.shortest_route import plan_route
 from kaijudex.rules.species import Rarity
 from kaijudex.services.pokedex import counts_and_routes, lookups, whole_lists
 from kaijudex.services.pokedex import types as own_types
+from kaijudex.services.pokedex.art import export_with_art
 from kaijudex.wording.counts import tallies
 from kaijudex.wording.pokedex import repeats_note, route_report, route_scope
 
@@ -43,20 +44,22 @@ def continent(session: Session, name: Sequence[str]) -> Output:
 @in_session
 def pokemon(session: Session, name: Sequence[str]) -> Output:
     """One Pokémon: its types, its evolutions, and where it lives."""
-    species = session.read(lookups.pokemon, " ".join(name)).species
+    profile = session.read(lookups.pokemon, " ".join(name))
+    species, has_art = profile.species, bool(profile.look.art)
     details = {
         "Shown as": species.shown_as,
         "Second type": species.second_type,
         "Rarity": species.rarity is not Rarity.COMMON and species.rarity,
         "Evolves into": ", ".join(species.evolves_into),
         "Description": species.description,
-        "Picture": species.picture,
+        "Picture": "stored" if has_art else species.picture,
         "Body": species.body,
         "Colour": species.colour,
         "Invader": species.invader and "yes",
     }
     lines = [f"  {label}: {value}" for label, value in details.items() if value]
-    return Output(species_json(species), [_line(record_of(species)), *lines])
+    facts = {**species_json(species), "has_art": has_art}
+    return Output(facts, [_line(record_of(species)), *lines])
 
 
 @group.command("type")
@@ -135,14 +138,17 @@ def route(session: Session, names: Sequence[str]) -> Output:
 
 @group.command()
 @click.argument("file", type=FILE, default="-")
+@click.option("--art", is_flag=True, help="Write a zip, with the pictures and types.json.")
 @in_session
-def export(session: Session, file: Path) -> Output:
+def export(session: Session, file: Path, art: bool) -> Output:
     """Write the Pokédex as CSV, to FILE or to standard output."""
-    if chosen("json") and file == STANDARD_STREAM:
+    if chosen("json") and file == STANDARD_STREAM and not art:
         species = session.read(whole_lists.all_species)
         return Output({"pokemon": list(map(species_json, species))}, [])
-    terminal.write_file(file, session.read(whole_lists.export))
-    if file.suffix.lower() in (".xlsx", ".xls", ".ods"):
+    terminal.write_file(
+        file, session.read(export_with_art) if art else session.read(whole_lists.export)
+    )
+    if file.suffix.lower() in (".xlsx", ".xls", ".ods") and not art:
         terminal.note("That file is CSV. Rename it to end in .csv, so that a spreadsheet opens it.")
     return NOTHING if file == STANDARD_STREAM else Output({"file": str(file)}, [])
 

@@ -1,20 +1,23 @@
 """`pokedex edit` and `pokedex remove`."""
 
 from collections.abc import Sequence
+from pathlib import Path
 
 import click
 
 from kaijudex.cli import terminal
 from kaijudex.cli.session import Session, in_session
-from kaijudex.cli.terminal import Output, yes_option
+from kaijudex.cli.terminal import FILE, Output, yes_option
 from kaijudex.errors import Refusal
+from kaijudex.formats.picture_file import PICTURE_FILE, Upload
 from kaijudex.formats.pokedex.fields import texts_of
 from kaijudex.formats.pokedex.roles import Role, role_named
 from kaijudex.rules.pokedex import record_of
 from kaijudex.rules.safe_text import quoted
 from kaijudex.rules.species import FACTS, Species
-from kaijudex.services.pokedex import editing
+from kaijudex.services.pokedex import art, editing
 from kaijudex.services.pokedex.editing import Unknown
+from kaijudex.wording.imports import art_lost
 from kaijudex.wording.pokedex import after_a_removal, edit_report
 from kaijudex.wording.unknown_names import POKEMON
 
@@ -35,9 +38,25 @@ def species_json(species: Species) -> dict[str, object]:
     metavar="ROLE=VALUE",
     help=f"An empty value clears it. The roles: {', '.join(Role)}.",
 )
+@click.option("--picture", type=FILE, help="Store this picture.")
+@click.option("--remove-picture", is_flag=True, help="Remove the stored picture.")
 @in_session
-def edit(session: Session, name: Sequence[str], settings: Sequence[str]) -> Output:
+def edit(
+    session: Session,
+    name: Sequence[str],
+    settings: Sequence[str],
+    picture: Path | None,
+    remove_picture: bool,
+) -> Output:
     """Correct one Pokémon, or add one. Without --set, show what can be changed."""
+    if picture or remove_picture:
+        if settings or (picture and remove_picture):
+            raise click.UsageError("Give only one of --set, --picture and --remove-picture.")
+        upload = (
+            Upload(picture.name, terminal.read_file(picture, PICTURE_FILE)) if picture else None
+        )
+        session.write(art.set_picture, " ".join(name), upload)
+        return Output({"has_art": bool(picture)}, ["Saved."])
     texts, found = _texts(settings), session.read(editing.find, " ".join(name))
     if isinstance(found, Unknown):
         if not {Role.TYPE, Role.CONTINENT} <= texts.keys():
@@ -65,6 +84,8 @@ def remove(session: Session, name: Sequence[str], yes: bool) -> Output:
     """Remove one Pokémon."""
     found = session.read(editing.get, " ".join(name))
     which = quoted(found.species.name)
+    if found.look.art:
+        terminal.note(art_lost(1))
     terminal.confirm_at_a_terminal(f"Remove {which} from {session.whose}?", yes=yes)
     session.write(editing.remove, found.reference)
     return Output({"removed": found.species.name}, [f"Removed {which}. {after_a_removal()}"])

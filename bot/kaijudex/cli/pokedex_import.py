@@ -7,17 +7,16 @@ from pathlib import Path
 
 import click
 
-from kaijudex.cli import terminal
+from kaijudex.cli import terminal, zips
 from kaijudex.cli.session import Session, in_session
 from kaijudex.cli.terminal import FILE, Output, encoding_option, yes_option
 from kaijudex.errors import FileRefused
-from kaijudex.formats.limits import POKEDEX_FILE
 from kaijudex.formats.pokedex.choices import Choices, checked_default
 from kaijudex.formats.pokedex.layout import Layout
 from kaijudex.formats.pokedex.reader import TO_BATTLE, PokedexReading, examine_pokedex
 from kaijudex.formats.pokedex.roles import Role, role_named
 from kaijudex.rules.quantities import first_lines, some_of
-from kaijudex.services.pokedex import imports, replacing
+from kaijudex.services.pokedex import art, imports, replacing
 from kaijudex.wording import imports as wording
 from kaijudex.wording.types import with_standard
 
@@ -98,13 +97,22 @@ def import_file(
 ) -> Output:
     """Replace the Pokédex, after a preview.
 
-    FILE is a workbook, CSV, JSON or a Markdown table; - is standard input.
+    FILE is a workbook, CSV, JSON or a Markdown table, or a zip of one with pictures, or of
+    pictures alone. - is standard input.
     """
-    data = terminal.read_file(file, POKEDEX_FILE)
     if header_row and header is False:
         raise click.UsageError("Give either --header-row or --no-header.")
     choices = Choices(sheet, header, columns, skip_incomplete, fixes, fix_typos, encoding)
     choices = replace(choices, defaults=defaults, header_row=header_row, all_sheets=all_sheets)
+    with zips.opened(file) as (data, archive):
+        reading = None if data is None else _read(data, choices)
+        with zips.held(session, archive) as file_id:
+            if reading is None:
+                return zips.import_pictures(session, file_id, yes=yes, dry_run=dry_run)
+            return _import(session, reading, file_id, yes=yes, dry_run=dry_run)
+
+
+def _read(data: bytes, choices: Choices) -> PokedexReading:
     with terminal.progress("Reading"):
         reading = examine_pokedex(data, choices)
         if reading.obstacle:
@@ -112,8 +120,15 @@ def import_file(
                 "\n".join([reading.obstacle, *_ways_round(reading)]),
                 next_step=TO_BATTLE if reading.layout.may_be_a_battle else None,
             )
-        preview = session.read(imports.preview, reading)
-    notes = list(reading.notes)
+        return reading
+
+
+def _import(
+    session: Session, reading: PokedexReading, file_id: int | None, *, yes: bool, dry_run: bool
+) -> Output:
+    with terminal.progress("Comparing"):
+        preview = session.read(imports.preview, reading, file_id)
+    notes = list(preview.reading.notes)
     if reading.bad_rows:
         notes += [f"Left out {wording.bad_rows_count(reading)}:", *reading.bad_rows]
     terminal.note(*notes, *_hints(reading))
@@ -124,13 +139,14 @@ def import_file(
             terminal.confirm(f"Replace the Pokédex in {session.whose}?")
             lines = []
         with terminal.progress("Importing"):
-            session.write(replacing.replace, reading.species, preview.replaces)
+            session.write(imports.apply, reading, preview.replaces, file_id)
     layout = reading.layout
     facts = {
         "imported": not dry_run,
         "pokemon": len(reading.species),
         "continents": len(reading.continents),
         "types": len(reading.types),
+        "pictures": len(preview.art.keys),
         **vars(preview.difference),
         "notes": notes,
         "columns": {role: [c.name for c in layout.columns_of(role)] for role in layout.filled},
@@ -153,6 +169,7 @@ def _preview_lines(preview: imports.ProposedImport) -> list[str]:
             + (f" ({some_of(names, _NAMES_SHOWN)})" if names else "")
             for change, names in vars(preview.difference).items()
         ),
+        *wording.art_lines(preview.art.keys, preview.art.replaced, preview.art.lost),
     ]
 
 
@@ -212,6 +229,8 @@ def _column_lines(layout: Layout) -> list[str]:
 def reset(session: Session, yes: bool) -> Output:
     """Go back to the bundled Pokédex."""
     _, version = session.read(replacing.own_pokedex)
+    if pictures := session.read(art.count):
+        terminal.note(wording.art_lost(pictures))
     terminal.confirm_at_a_terminal(f"Remove the imported Pokédex from {session.whose}?", yes=yes)
     session.write(replacing.reset, version)
     return Output({"reset": True}, ["The bundled Pokédex is back."])

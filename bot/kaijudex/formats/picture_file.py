@@ -15,8 +15,9 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from kaijudex import separate_process
 from kaijudex.errors import FileRefused
-from kaijudex.formats.limits import MIB
-from kaijudex.language import _, lazy
+from kaijudex.formats.limits import MIB, FileKind
+from kaijudex.formats.picture_names import named
+from kaijudex.language import Message, _, lazy
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -30,6 +31,7 @@ FORMATS = {
     "gif": "GIF",
 }
 MAX_BYTES = 20 * MIB
+PICTURE_FILE = FileKind("picture", MAX_BYTES, "")
 MAX_PIXELS = 50_000_000
 SIDE = 512
 _SPRITE_SIDE = 272
@@ -38,12 +40,14 @@ _MAX_MEMORY_BYTES = 1024 * MIB
 _MAX_SECONDS = 20
 _SECONDS_A_TURN = 2
 
-PROBLEMS = {
-    "kind": lazy("These files are not PNG, JPEG, WebP or GIF pictures: {names}."),
-    "damaged": lazy("These pictures are damaged: {names}."),
-    "clear": lazy("These pictures are wholly transparent: {names}."),
-    "bytes": partial(lazy("These pictures are over {limit} MiB: {names}."), limit=MAX_BYTES // MIB),
-    "pixels": partial(lazy("These pictures have over {limit} pixels: {names}."), limit=MAX_PIXELS),
+PROBLEMS: dict[str, Message] = {
+    "kind": lazy("Not a PNG, JPEG, WebP or GIF picture: {names}."),
+    "damaged": lazy("Damaged, and so left out: {names}."),
+    "clear": lazy("Wholly transparent, and so left out: {names}."),
+    "bytes": partial(
+        lazy("Over the limit of {limit} MiB for a picture: {names}."), limit=MAX_BYTES // MIB
+    ),
+    "pixels": partial(lazy("Over the limit of {limit} pixels: {names}."), limit=MAX_PIXELS),
 }
 
 
@@ -78,9 +82,16 @@ def scale_some(uploads: Sequence[Upload]) -> list[Art | str]:
     raise FileRefused(
         _(
             "{name} takes too much time or memory to open. Save it smaller, and try again.",
-            name=uploads[0].name,
+            name=named([uploads[0].name]),
         )
     )
+
+
+def scale_one(upload: Upload) -> Art:
+    if isinstance(art := scale_some([upload])[0], str):
+        problem = PROBLEMS[art](names=named([upload.name]))
+        raise FileRefused(" ".join([problem, _("Choose another file.")]))
+    return art
 
 
 def _scale_for_a_turn(uploads: Sequence[Upload]) -> list[Art | str]:

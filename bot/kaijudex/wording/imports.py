@@ -1,17 +1,41 @@
 """An import's preview, in words."""
 
+from collections.abc import Collection
+from itertools import compress, islice
+
 from kaijudex.formats.pokedex.layout import Layout
 from kaijudex.formats.pokedex.reader import PokedexReading
 from kaijudex.formats.pokedex.roles import Role
 from kaijudex.language import ngettext, pgettext
 from kaijudex.rules.quantities import some_of
-from kaijudex.rules.safe_text import shorten
+from kaijudex.rules.safe_text import quoted, shorten
 from kaijudex.rules.species import Rarity, Species
 from kaijudex.wording.counts import counted
 
 FIRST_SPECIES_SHOWN = 3
 _DESCRIPTION_SHOWN = 40
 _ITEMS_SHOWN = 4
+
+
+def art_lines(species: Collection[str], replaced: int, lost: int) -> list[str]:
+    names = some_of([quoted(name) for name in islice(species, 4)], 4, len(species))
+    lines = [
+        ngettext(
+            "{count} species gets a picture: {names}.",
+            "{count} species get a picture: {names}.",
+            len(species),
+            names=names,
+        ),
+        ngettext("That replaces {count} picture.", "That replaces {count} pictures.", replaced),
+        art_lost(lost),
+    ]
+    return list(compress(lines, (species, replaced, lost)))
+
+
+def art_lost(count: int) -> str:
+    return ngettext(
+        "{count} stored picture will be deleted.", "{count} stored pictures will be deleted.", count
+    )
 
 
 def size_of(reading: PokedexReading) -> str:

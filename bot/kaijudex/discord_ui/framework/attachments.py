@@ -10,12 +10,12 @@ from kaijudex.formats.limits import MIB
 from kaijudex.language import _
 
 # Discord takes 25 MiB in one request, of which the message needs a little.
-_ROOM_IN_A_MESSAGE = 24 * MIB
+ROOM_IN_A_MESSAGE = 24 * MIB
 
 
 async def fit_files(reply: Reply, limit: int, pool: WorkerPool, server_id: int) -> Reply:
     """Zip each file that is over the limit. One that is still over is left out, with a note."""
-    limit = min(limit, _ROOM_IN_A_MESSAGE // len(reply.files))
+    limit = min(limit, ROOM_IN_A_MESSAGE // len(reply.files))
     files = []
     for file in reply.files:
         fitted = (

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import AsyncIterator, Awaitable, Callable
-from contextlib import asynccontextmanager, nullcontext
+from contextlib import asynccontextmanager, nullcontext, suppress
 from dataclasses import dataclass
 from functools import partial
 from typing import Any, ParamSpec, TypeVar, cast
@@ -92,6 +92,12 @@ class Request:
                     _("I could not download that file from Discord. Attach it again.")
                 ) from None
             yield data
+
+    async def show_progress(self, line: str) -> None:
+        """In the placeholder of a reply that was deferred. The reply replaces it."""
+        if self.interaction.response.is_done():
+            with suppress(*DISCORD_FAILURES):
+                await self.interaction.edit_original_response(content=line)
 
     async def edit_elsewhere(self, channel_id: int, message_id: int, reply: Reply) -> None:
         """Edit an earlier message. Unlike a reply, this needs permissions in its channel."""

@@ -1,6 +1,6 @@
 """An uploaded Pokédex file, from its preview to the decision. `replacing` imports it."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import timedelta
 
 from kaijudex.actor import Actor
@@ -8,12 +8,12 @@ from kaijudex.formats.pokedex.draft import Draft
 from kaijudex.formats.pokedex.reader import PokedexReading
 from kaijudex.rules.own_types import PlaysAs
 from kaijudex.rules.pokedex import Difference
-from kaijudex.services.pokedex import replacing
+from kaijudex.services.pokedex import art, replacing
 from kaijudex.storage.pokedex import held_imports
 from kaijudex.storage.store import Store
 
 PREVIEW_MINUTES = 15
-_TIME_TO_DECIDE = timedelta(minutes=PREVIEW_MINUTES)
+TIME_TO_DECIDE = timedelta(minutes=PREVIEW_MINUTES)
 _PREVIEWS_KEPT = 5
 _NO_DRAFT = Draft()
 
@@ -26,14 +26,26 @@ class ProposedImport:
     difference: Difference
     replaces: int
     """The version of the Pokédex that the file was compared with."""
+    art: art.ArtPlan
     plays_as: PlaysAs = field(default_factory=dict)
 
 
 def preview(
-    store: Store, actor: Actor, reading: PokedexReading, plays_as: PlaysAs | None = None
+    store: Store, actor: Actor, reading: PokedexReading, file_id: int | None = None
 ) -> ProposedImport:
-    own_types = replacing.own_types_after(store, actor, reading.species, plays_as)
-    return ProposedImport(reading, *replacing.difference(store, actor, reading.species), own_types)
+    """Give the held file's id if it may be a zip's sheet."""
+    plan = art.plan(store, actor, file_id, reading)
+    reading = replace(reading, notes=(*reading.notes, *plan.notes))
+    own_types = replacing.own_types_after(store, actor, reading.species, plan.types)
+    difference = replacing.difference(store, actor, reading.species)
+    return ProposedImport(reading, *difference, plan, own_types)
+
+
+def apply(
+    store: Store, actor: Actor, reading: PokedexReading, replaces: int, file_id: int | None
+) -> None:
+    plan = art.plan(store, actor, file_id, reading)
+    replacing.replace(store, actor, reading.species, replaces, file_id, plan.types, plan.keys)
 
 
 def hold_file(store: Store, actor: Actor, file: bytes, draft: Draft = _NO_DRAFT) -> int:
@@ -41,7 +53,7 @@ def hold_file(store: Store, actor: Actor, file: bytes, draft: Draft = _NO_DRAFT)
     replacing.require_permission(actor)
     with store.writing_once(actor) as db:
         held_imports.keep_newest(db, actor, _PREVIEWS_KEPT - 1)
-        return held_imports.add(db, actor, file, draft, actor.now + _TIME_TO_DECIDE)
+        return held_imports.add(db, actor, file, draft, actor.now + TIME_TO_DECIDE)
 
 
 def held_file(store: Store, actor: Actor, file_id: int) -> bytes:
@@ -64,7 +76,7 @@ def revise(store: Store, actor: Actor, file_id: int, draft: Draft) -> None:
     """Each change gives the uploader the whole time to decide again."""
     replacing.require_permission(actor)
     with store.writing_once(actor) as db:
-        if not held_imports.revise(db, actor, file_id, draft, actor.now + _TIME_TO_DECIDE):
+        if not held_imports.revise(db, actor, file_id, draft, actor.now + TIME_TO_DECIDE):
             raise replacing.no_longer_held()
 
 

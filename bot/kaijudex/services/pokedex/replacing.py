@@ -1,7 +1,7 @@
 """Putting another Pokédex in the place of a server's. Each may take many seconds."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, nullcontext, suppress
 
 from kaijudex.actor import Actor
@@ -13,7 +13,7 @@ from kaijudex.rules.own_types import PlaysAs
 from kaijudex.rules.pokedex import Difference, compare
 from kaijudex.rules.species import Species
 from kaijudex.storage import catches, monsters, pokedex
-from kaijudex.storage.pokedex import held_imports, listing, own_types, renames, staging
+from kaijudex.storage.pokedex import art, held_imports, listing, own_types, renames, staging
 from kaijudex.storage.store import Store
 
 
@@ -49,6 +49,7 @@ def replace(
     replaces: int,
     file_id: int | None = None,
     plays_as: PlaysAs | None = None,
+    art_keys: Mapping[str, str] | None = None,
 ) -> None:
     """Replace the Pokédex, if it is still at the version that a preview compared with.
 
@@ -60,7 +61,7 @@ def replace(
     plays_as = own_types_after(store, actor, species, plays_as)
     # A stale request stages nothing, but goes on, to learn whether it repeats one already served.
     with (
-        _then_sweeping(store, actor),
+        then_sweeping(store, actor),
         staging.staged(store, actor, species, plays_as)
         if is_current
         else nullcontext() as staged_id,
@@ -68,9 +69,10 @@ def replace(
     ):
         if file_id is not None and not held_imports.release(db, actor, file_id):
             raise no_longer_held()
-        _require_version(old := pokedex.in_use(db, actor.server_id), replaces)
+        require_version(old := pokedex.in_use(db, actor.server_id), replaces)
         if staged_id is None or not staging.switch(db, actor.server_id, staged_id):
             raise _changed()
+        art.give(db, actor.server_id, art_keys or {})
         renames.save(db, staged_id, renames.of(db, old.id))
 
 
@@ -89,8 +91,8 @@ def own_pokedex(store: Store, actor: Actor) -> tuple[int, int]:
 
 def reset(store: Store, actor: Actor, replaces: int) -> None:
     require_permission(actor)
-    with _then_sweeping(store, actor), store.writing_once(actor) as db:
-        _require_version(own := pokedex.in_use(db, actor.server_id), replaces)
+    with then_sweeping(store, actor), store.writing_once(actor) as db:
+        require_version(own := pokedex.in_use(db, actor.server_id), replaces)
         for bundled, now in renames.of(db, own.id).items():
             catches.count_also_as(db, actor.server_id, now, bundled)
             if not renames.bundled_name(db, now):
@@ -106,7 +108,7 @@ def no_longer_held() -> Refusal:
 
 
 @contextmanager
-def _then_sweeping(store: Store, actor: Actor) -> Iterator[None]:
+def then_sweeping(store: Store, actor: Actor) -> Iterator[None]:
     """The outcome stands even if the clearing up fails, since a later sweep will finish it."""
     try:
         yield
@@ -115,7 +117,7 @@ def _then_sweeping(store: Store, actor: Actor) -> Iterator[None]:
             staging.sweep(store, actor.now)
 
 
-def _require_version(in_use: pokedex.StoredPokedex, version: int) -> None:
+def require_version(in_use: pokedex.StoredPokedex, version: int) -> None:
     if in_use.version != version:
         raise _changed()
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from secrets import token_hex
 from typing import Any
 
-from sqlalchemy import Connection, bindparam, delete, exists, insert, select, update
+from sqlalchemy import Connection, bindparam, delete, exists, func, insert, select
 
 from kaijudex.formats.picture_file import Art
 from kaijudex.rules.names import identity
@@ -58,6 +58,11 @@ def sizes(db: Connection, server_id: int) -> dict[str, int]:
     return dict(db.execute(used.where(SpeciesArt.server_id == server_id)).all())
 
 
+def exported_bytes(db: Connection, server_id: int) -> int:
+    used = select(func.sum(func.length(ArtFile.picture))).join(SpeciesArt)
+    return db.scalar(used.where(SpeciesArt.server_id == server_id)) or 0
+
+
 def pictures(db: Connection, server_id: int) -> Iterator[tuple[str, bytes]]:
     """Each with its species' identity, a few at a time."""
     used = select(SpeciesArt.identity, ArtFile.picture).join(ArtFile)
@@ -75,11 +80,6 @@ def give(db: Connection, server_id: int, keys: Mapping[str, str | None]) -> None
         db.execute(insert(SpeciesArt).values(server_id=server_id), given)
 
 
-def rename(db: Connection, server_id: int, old: str, new: str) -> None:
-    theirs = update(SpeciesArt).filter_by(server_id=server_id, identity=identity(old))
-    db.execute(theirs.values(identity=identity(new)))
-
-
 def keep_for(db: Connection, server_id: int, pokedex_id: int | None) -> None:
     """Take away the art of the species that this Pokédex lacks. With None, take it all."""
     stays = (Pokemon.pokedex_id == pokedex_id) & (Pokemon.identity == SpeciesArt.identity)
@@ -90,10 +90,9 @@ def has_unwanted(db: Connection) -> bool:
     return db.scalar(_UNWANTED.limit(1)) is not None
 
 
-def delete_unwanted(db: Connection, server_id: int | None = None) -> Iterator[None]:
+def delete_unwanted(db: Connection) -> Iterator[None]:
     """Yields after each few. Nothing can come to want such a file again."""
-    unwanted = _UNWANTED if server_id is None else _UNWANTED.filter_by(server_id=server_id)
-    keys = db.scalars(unwanted).all()
+    keys = db.scalars(_UNWANTED).all()
     for start in range(0, len(keys), _DELETED_AT_ONCE):
         db.execute(delete(ArtFile).where(ArtFile.key.in_(keys[start : start + _DELETED_AT_ONCE])))
         yield

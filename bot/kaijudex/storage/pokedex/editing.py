@@ -9,7 +9,7 @@ from kaijudex.rules.families import Lineage, lineages
 from kaijudex.rules.names import identity
 from kaijudex.rules.own_types import PlaysAs
 from kaijudex.rules.species import ListedSpecies, Species
-from kaijudex.storage.pokedex import listing, own_types, rows, totals
+from kaijudex.storage.pokedex import art, listing, own_types, rows, totals
 from kaijudex.storage.pokedex.query_cache import Source, here
 from kaijudex.storage.pokedex.reading import StoredPokedex
 from kaijudex_db.models.pokedex import (
@@ -51,6 +51,9 @@ def change(
     if new:
         inserts += rows.total_inserts({number: new}, continents, types)
         inserts += rows.species_inserts({number: new}, continents, types, families={})
+    if old and old.art:
+        art.give(db, server_id, {old.name: None})
+        art.give(db, server_id, {new.name: old.art} if new else {})
     for statement in inserts:
         statement.run(db, id)
     db.execute(delete(TypeCount).filter_by(pokedex_id=id, total=0))
@@ -69,6 +72,13 @@ def set_plays_as(pokedex: StoredPokedex, changes: PlaysAs) -> None:
     values = {"digest": rows.new_digest(), "edits": Pokedex.edits + 1}
     own = update(Pokedex).filter_by(id=pokedex.id)
     pokedex.db.execute(own.values(**values, plays_as={**pokedex.plays_as, **changes}))
+
+
+def mark_changed(pokedex: StoredPokedex, server_id: int) -> None:
+    """For a change of art. It makes the Pokédex the server's own, and ends what was cached."""
+    id = pokedex.id if pokedex.is_own else _copy(pokedex.db, pokedex.id, server_id)
+    values = {"digest": rows.new_digest(), "size": pokedex.size, "edits": Pokedex.edits + 1}
+    pokedex.db.execute(update(Pokedex).filter_by(id=id).values(values))
 
 
 def _mend_families(source: Source, old_name: str | None, new_name: str | None) -> None:

@@ -6,6 +6,7 @@ from sqlalchemy import ColumnElement, Connection, delete, insert, select, update
 
 from kaijudex.actor import Actor
 from kaijudex.formats.pokedex.draft import Draft
+from kaijudex.formats.world_zip import Extras
 from kaijudex_db.models import ImportPreview
 
 
@@ -17,6 +18,20 @@ def keep_newest(db: Connection, actor: Actor, count: int) -> None:
 def add(db: Connection, actor: Actor, file: bytes, draft: Draft, until: datetime) -> int:
     row = {**actor.ids, "file": file, "draft": draft.to_json(), "expires_at": until}
     return db.execute(insert(ImportPreview).returning(ImportPreview.id), row).scalar_one()
+
+
+def keep_extras(db: Connection, actor: Actor, id: int, extras: Extras) -> bool:
+    change = update(ImportPreview).values(archive=extras._asdict())
+    return bool(db.execute(change.where(_held(actor, id))).rowcount)
+
+
+def extras_of(db: Connection, actor: Actor, id: int) -> Extras:
+    return Extras(**db.scalar(select(ImportPreview.archive).where(_held(actor, id))) or {})
+
+
+def release_zips(db: Connection, server_id: int) -> None:
+    is_zip = ImportPreview.archive.is_not(None)
+    db.execute(delete(ImportPreview).filter_by(server_id=server_id).where(is_zip))
 
 
 def file_of(db: Connection, actor: Actor, id: int) -> bytes | None:

@@ -7,16 +7,25 @@ from kaijudex.discord_ui.features.editing import screens
 from kaijudex.discord_ui.features.editing.screens import EditAction
 from kaijudex.discord_ui.framework import Reply, ReplyMode, Request, control, slash_command
 from kaijudex.discord_ui.shared import autocomplete
+from kaijudex.formats.picture_file import PICTURE_FILE, Upload
 from kaijudex.formats.pokedex.roles import Role
-from kaijudex.services.pokedex import editing, replacing
+from kaijudex.language import _
+from kaijudex.services.pokedex import art, editing, replacing
 from kaijudex.services.pokedex.editing import Reference, Unknown
 
 
 @slash_command("pokedex edit", ReplyMode.PRIVATE)
-@app_commands.describe(name="The species, or the name of a new one")
+@app_commands.describe(
+    name="The species, or the name of a new one", picture="Its new picture: PNG, JPEG, WebP or GIF"
+)
 @app_commands.autocomplete(name=autocomplete.pokemon)
-async def edit(request: Request, name: str) -> Reply:
+async def edit(request: Request, name: str, picture: discord.Attachment | None = None) -> Reply:
     """Correct or add one species. Needs Manage Server"""
+    if picture:
+        name = (await request.read(editing.get, name)).species.name
+        async with request.download(picture, PICTURE_FILE) as data:
+            await request.run_slowly(art.set_picture, name, Upload(picture.filename, data))
+        return screens.editor(await request.read(editing.get, name), _("✅ Saved the picture."))
     found = await request.read(editing.find, name)
     return screens.offer_to_add(found) if isinstance(found, Unknown) else screens.editor(found)
 
@@ -24,6 +33,13 @@ async def edit(request: Request, name: str) -> Reply:
 @control(EditAction.EDIT)
 async def edit_instead(request: Request, number: int, checksum: int) -> Reply:
     return screens.editor(await request.read(editing.get, Reference(number, checksum)))
+
+
+@control(EditAction.REMOVE_PICTURE)
+async def remove_picture(request: Request, number: int, checksum: int) -> Reply:
+    name = (await request.read(editing.get, Reference(number, checksum))).species.name
+    await request.run_slowly(art.set_picture, name, None)
+    return screens.editor(await request.read(editing.get, name), _("✅ Removed the picture."))
 
 
 @control(EditAction.OPEN_FORM)

@@ -30,6 +30,7 @@ from kaijudex.rules.fingerprints import fingerprint
 from kaijudex.rules.names import MAX_NAME_LENGTH
 from kaijudex.rules.species import BODY_NAMES, MAX_DESCRIPTION_LENGTH, Rarity, Species, capitalised
 from kaijudex.services.pokedex.editing import Editable, SpeciesEdit, Unknown
+from kaijudex.wording.imports import art_lost
 from kaijudex.wording.pokedex import after_a_removal, edit_report
 from kaijudex.wording.types import rarity_name, type_name
 
@@ -44,6 +45,7 @@ class EditAction(StrEnum):
     OPEN_ADD_FORM = "pokedex.new"
     ADD = "pokedex.add"
     ASK_TO_REMOVE = "pokedex.ask_remove"
+    REMOVE_PICTURE = "pokedex.remove_picture"
     REMOVE = "pokedex.remove"
 
 
@@ -61,7 +63,9 @@ def editor(found: Editable, *news: str, notes: Sequence[str] = ()) -> Reply:
     details = {
         pgettext("role", "Rarity"): rarity_name(species.rarity),
         pgettext("role", "Description"): plain(species.description or "", 200),
-        pgettext("role", "Picture"): plain(species.picture or "", 60),
+        pgettext("role", "Picture"): _("Uploaded")
+        if found.look.art
+        else plain(species.picture or "", 60),
         pgettext("role", "Evolves into"): fit(list(map(short, species.evolves_into)), 300, ", "),
     }
     traits = {
@@ -92,6 +96,9 @@ def editor(found: Editable, *news: str, notes: Sequence[str] = ()) -> Reply:
             style=ButtonStyle.danger,
         ),
     ]
+    if found.look.art:
+        label = pgettext("button", "Remove picture")
+        buttons.insert(-1, button(label, EditAction.REMOVE_PICTURE, *found.reference))
     return Reply(embed, [buttons], add_notes(embed, notes), thumbnail=thumbnail(found.look))
 
 
@@ -147,7 +154,8 @@ def edit_form(found: Editable, part: int) -> discord.ui.Modal:
 def confirm_removal(found: Editable) -> Reply:
     title = _("Remove {name} from the Pokédex?", name=plain(found.species.shown_name))
     buttons = confirmation(pgettext("button", "Remove"), EditAction.REMOVE, *found.reference)
-    embed = card(title, after_a_removal(), colour=AMBER)
+    warning = [f"⚠️ {art_lost(1)}"] if found.look.art else []
+    embed = card(title, after_a_removal(), *warning, colour=AMBER)
     return Reply(embed, [buttons], thumbnail=thumbnail(found.look))
 
 

@@ -11,7 +11,7 @@ import discord
 from discord import app_commands
 
 from kaijudex.discord_ui.features.imports import preview as screens
-from kaijudex.discord_ui.features.imports import questions
+from kaijudex.discord_ui.features.imports import questions, zips
 from kaijudex.discord_ui.features.imports.columns import ROLES, choose_columns, columns_page
 from kaijudex.discord_ui.features.imports.ids import ImportAction
 from kaijudex.discord_ui.framework import (
@@ -33,23 +33,38 @@ from kaijudex.formats.pokedex.layout import Layout
 from kaijudex.formats.pokedex.reader import PokedexReading, examine_pokedex
 from kaijudex.formats.pokedex.roles import Role
 from kaijudex.formats.pokedex.sources import is_workbook
-from kaijudex.services.pokedex import imports, replacing
+from kaijudex.formats.world_zip import UPLOADED_ZIP
+from kaijudex.services.pokedex import art, imports, replacing
 
 
 @slash_command("pokedex import", ReplyMode.PRIVATE)
-@app_commands.describe(file="A workbook, CSV, JSON or Markdown table of names, types and places")
+@app_commands.describe(
+    file="A table of names, types and places (workbook, CSV, JSON), or a zip with pictures"
+)
 async def preview_import(request: Request, file: discord.Attachment) -> Reply:
     """Replace this server's Pokédex, after a preview. Needs Manage Server"""
     replacing.require_permission(request.actor)
+    is_zip = file.filename.lower().endswith(".zip")
     may_be_an_export = file.filename.startswith("pokedex") and file.filename.endswith(".csv")
-    async with request.download(file, POKEDEX_EXPORT if may_be_an_export else POKEDEX_FILE) as data:
+    kind = POKEDEX_EXPORT if may_be_an_export else POKEDEX_FILE
+    async with request.download(file, UPLOADED_ZIP if is_zip else kind) as data:
+        if archive := await zips.opened(request, data):
+            if archive.sheet is None:
+                file_id = await zips.hold(request, archive, Draft())
+                plan = await request.run_slowly(art.plan, file_id, None)
+                return zips.preview_pictures(plan, file_id)
+            data = archive.sheet
         choices = Choices(encoding=code_page_of(request.interaction.locale.value))
         reading = await _examine(request, data, choices)
         draft = _draft_of(reading, choices)
-        file_id = await request.write(imports.hold_file, data, draft)
+        if archive:
+            file_id = await zips.hold(request, archive, draft)
+        else:
+            file_id = await request.write(imports.hold_file, data, draft)
         if reading.layout.doubts or reading.layout.doubtful_row:
             return _columns(reading.layout, file_id)
-        return screens.preview(await request.run_slowly(imports.preview, reading), file_id, draft)
+        found = await request.run_slowly(imports.preview, reading, file_id)
+        return screens.preview(found, file_id, draft)
 
 
 @control(ImportAction.PREVIEW)
@@ -152,7 +167,7 @@ async def apply_import(
     if reading.obstacle or not draft.is_read_as(reading.layout):
         return await _preview_with(request, file_id, draft.choices)
     try:
-        await request.run_slowly(replacing.replace, reading.species, replaces, file_id)
+        await request.run_slowly(imports.apply, reading, replaces, file_id)
     except OutOfDate:
         return await _preview_with(request, file_id, draft.choices, screens.POKEDEX_CHANGED)
     return screens.imported(len(reading.species), request.actor.user_id)
@@ -167,7 +182,8 @@ async def cancel_import(request: Request, file_id: int) -> Reply:
 @slash_command("pokedex reset", ReplyMode.PRIVATE)
 async def reset(request: Request) -> Reply:
     """Go back to the bundled Pokédex. Needs Manage Server"""
-    return screens.confirm_reset(*await request.read(replacing.own_pokedex))
+    size, version = await request.read(replacing.own_pokedex)
+    return screens.confirm_reset(size, version, await request.read(art.count))
 
 
 @control(ImportAction.RESET_POKEDEX)
@@ -198,7 +214,7 @@ async def _preview_with(
     reading, draft = await _read_again(request, file_id, choices)
     if reading.layout.missing:
         return _columns(reading.layout, file_id)
-    found = await request.run_slowly(imports.preview, reading)
+    found = await request.run_slowly(imports.preview, reading, file_id)
     return screens.preview(found, file_id, draft, warning)
 
 

@@ -5,6 +5,7 @@ from enum import StrEnum
 
 class ImportAction(StrEnum):
     IMPORT = "import.apply"
+    IMPORT_PICTURES = "import.pictures"
     CANCEL_IMPORT = "import.cancel"
     RESET_POKEDEX = "import.reset"
     PREVIEW = "import.preview"

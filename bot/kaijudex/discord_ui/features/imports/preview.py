@@ -19,8 +19,16 @@ from kaijudex.formats.pokedex.reader import PokedexReading
 from kaijudex.language import _, ngettext
 from kaijudex.rules.quantities import some_of
 from kaijudex.rules.species import capitalised
+from kaijudex.services.pokedex.art import ArtPlan
 from kaijudex.services.pokedex.imports import PREVIEW_MINUTES, ProposedImport
-from kaijudex.wording.imports import FIRST_SPECIES_SHOWN, bad_rows_count, size_of, species_line
+from kaijudex.wording.imports import (
+    FIRST_SPECIES_SHOWN,
+    art_lines,
+    art_lost,
+    bad_rows_count,
+    size_of,
+    species_line,
+)
 from kaijudex.wording.types import with_standard
 
 POKEDEX_CHANGED = "The Pokédex changed meanwhile, so look again."
@@ -59,8 +67,14 @@ def preview(found: ProposedImport, file_id: int, draft: Draft, warning: str = ""
     if not reading.obstacle:
         changes = vars(found.difference).items()
         _add_field(embed, "Changes", [_change(what, names) for what, names in changes])
+        add_art(embed, found.art)
     rows = [*_fix_menus(reading, file_id), _buttons(found, file_id, draft)]
     return Reply(embed, rows, add_notes(embed, reading.notes))
+
+
+def add_art(embed: Embed, plan: ArtPlan) -> None:
+    lines = art_lines(plan.keys, plan.replaced, plan.lost)
+    _add_field(embed, _("Pictures"), [plain(line, 250) for line in lines])
 
 
 def _summary(reading: PokedexReading) -> str:
@@ -136,7 +150,7 @@ def imported(pokemon: int, manager_id: int) -> Reply:
     return _announced("Imported.", "A new Pokédex", news)
 
 
-def confirm_reset(size: int, version: int) -> Reply:
+def confirm_reset(size: int, version: int, pictures: int) -> Reply:
     embed = card(
         "Go back to the bundled Pokédex?",
         _(
@@ -144,6 +158,7 @@ def confirm_reset(size: int, version: int) -> Reply:
             count=size,
             command=command("pokedex export"),
         ),
+        *([f"⚠️ {art_lost(pictures)}"] if pictures else []),
         colour=AMBER,
         footer=["Members keep their monsters"],
     )

@@ -8,10 +8,12 @@ from kaijudex.discord_ui.features.pokedex import continents
 from kaijudex.discord_ui.features.pokedex import lookups as screens
 from kaijudex.discord_ui.features.pokedex.ids import PokedexAction
 from kaijudex.discord_ui.framework import Reply, ReplyMode, Request, control, slash_command
+from kaijudex.discord_ui.framework.attachments import ROOM_IN_A_MESSAGE
 from kaijudex.discord_ui.shared import autocomplete
 from kaijudex.pictures.canvas import MAX_SHOWN
 from kaijudex.rules.shortest_route import plan_route
 from kaijudex.services.pokedex import counts_and_routes, lookups, whole_lists
+from kaijudex.services.pokedex.art import export_with_art
 
 _NAMES = "Species, with commas between them"
 
@@ -95,6 +97,10 @@ async def route(request: Request, names: str | None = None) -> Reply:
 
 
 @slash_command("pokedex export", ReplyMode.PERSONAL)
-async def export(request: Request) -> Reply:
+@app_commands.describe(art="A zip with the pictures too")
+async def export(request: Request, art: bool = False) -> Reply:
     """Download this server's Pokédex as a spreadsheet"""
+    if art:
+        limit = min(request.interaction.filesize_limit, ROOM_IN_A_MESSAGE)
+        return screens.export_with_art(await request.run_slowly(export_with_art, limit))
     return screens.export(await request.run_slowly(whole_lists.export))

@@ -125,6 +125,11 @@ def export(file: bytes) -> Reply:
     return Reply(card(_("This server's Pokédex"), hint), files=[File("pokedex.csv", file)])
 
 
+def export_with_art(file: bytes) -> Reply:
+    hint = _("Any server gets this world with {command}.", command=command("pokedex import"))
+    return Reply(card(_("This server's Pokédex"), hint), files=[File("pokedex.zip", file)])
+
+
 def _stops(stops: Mapping[str, list[str]], room: int) -> list[str]:
     return [
         f"📍 **{short(stop)}** · {len(names):,}\n"
