@@ -6,11 +6,11 @@ from itertools import compress, islice
 from kaijudex.formats.pokedex.layout import Layout
 from kaijudex.formats.pokedex.reader import PokedexReading
 from kaijudex.formats.pokedex.roles import Role
-from kaijudex.language import ngettext, pgettext
+from kaijudex.language import _, ngettext, pgettext
 from kaijudex.rules.quantities import some_of
 from kaijudex.rules.safe_text import quoted, shorten
 from kaijudex.rules.species import Rarity, Species
-from kaijudex.wording.counts import counted
+from kaijudex.wording.types import rarity_name
 
 FIRST_SPECIES_SHOWN = 3
 _DESCRIPTION_SHOWN = 40
@@ -39,9 +39,12 @@ def art_lost(count: int) -> str:
 
 
 def size_of(reading: PokedexReading) -> str:
-    continents = counted(len(reading.continents), "continent")
-    types = counted(len(reading.types), "type")
-    return f"{len(reading.species):,} species, {continents} and {types}"
+    return _(
+        "{species}, {continents} and {types}",
+        species=ngettext("{count} species", "{count} species", len(reading.species)),
+        continents=ngettext("{count} continent", "{count} continents", len(reading.continents)),
+        types=ngettext("{count} type", "{count} types", len(reading.types)),
+    )
 
 
 def columns_for(layout: Layout, role: Role) -> str:
@@ -56,19 +59,20 @@ def columns_for(layout: Layout, role: Role) -> str:
 
 def species_line(species: Species) -> str:
     """All that would be stored, in short."""
+    into = some_of(species.evolves_into, 2)
     facts = [
         f"{species.name} ({'/'.join(species.types)}): {some_of(species.continents, _ITEMS_SHOWN)}",
-        species.shown_as and f"shown as {species.shown_as}",
-        species.rarity if species.rarity is not Rarity.COMMON else None,
-        f"evolves into {some_of(species.evolves_into, 2)}" if species.evolves_into else None,
+        species.shown_as and _("shown as {name}", name=species.shown_as),
+        rarity_name(species.rarity).lower() if species.rarity is not Rarity.COMMON else None,
+        into and _("evolves into {names}", names=into),
         pgettext("species", "invader") if species.invader else None,
         species.body,
         species.colour,
-        species.picture and "has a picture",
+        species.picture and _("has a picture"),
         species.description and f"“{shorten(species.description, _DESCRIPTION_SHOWN)}”",
     ]
     return " · ".join(filter(None, facts))
 
 
 def bad_rows_count(reading: PokedexReading) -> str:
-    return counted(reading.bad_row_count, "row")
+    return ngettext("{count} row", "{count} rows", reading.bad_row_count)

@@ -160,7 +160,7 @@ async def apply_import(
 ) -> Reply:
     draft = await request.read(imports.held_draft, file_id)
     if fingerprint != draft.fingerprint:
-        return await _preview_with(request, file_id, draft.choices, screens.CHOICES_CHANGED)
+        return await _preview_with(request, file_id, draft.choices, screens.CHOICES_CHANGED())
     data = await request.read(imports.held_file, file_id)
     reading = await _examine(request, data, replace(draft.choices, fix_all=bool(fix_typos)))
     # An earlier release, which read the file otherwise, may have made the button.
@@ -169,7 +169,7 @@ async def apply_import(
     try:
         await request.run_slowly(imports.apply, reading, replaces, file_id)
     except OutOfDate:
-        return await _preview_with(request, file_id, draft.choices, screens.POKEDEX_CHANGED)
+        return await _preview_with(request, file_id, draft.choices, screens.POKEDEX_CHANGED())
     return screens.imported(len(reading.species), request.actor.user_id)
 
 

@@ -16,7 +16,7 @@ from kaijudex.discord_ui.shared.buttons import confirmation
 from kaijudex.discord_ui.shared.cards import AMBER, GREEN, SHORT_NAME, add_notes, card, notice
 from kaijudex.formats.pokedex.draft import Draft
 from kaijudex.formats.pokedex.reader import PokedexReading
-from kaijudex.language import _, ngettext
+from kaijudex.language import _, lazy, ngettext, pgettext
 from kaijudex.rules.quantities import some_of
 from kaijudex.rules.species import capitalised
 from kaijudex.services.pokedex.art import ArtPlan
@@ -31,9 +31,14 @@ from kaijudex.wording.imports import (
 )
 from kaijudex.wording.types import with_standard
 
-POKEDEX_CHANGED = "The Pokédex changed meanwhile, so look again."
-CHOICES_CHANGED = "Your choices changed meanwhile, so look again."
+POKEDEX_CHANGED = lazy("The Pokédex changed meanwhile, so look again.")
+CHOICES_CHANGED = lazy("Your choices changed meanwhile, so look again.")
 
+_CHANGES = {
+    "added": lazy("Added: {count}"),
+    "changed": lazy("Changed: {count}"),
+    "removed": lazy("Removed: {count}"),
+}
 _NAMES_SHOWN = 4
 _MAX_FIX_MENUS = 4
 # With the roles and the notes, five fields of this size stay within Discord's 6,000 characters.
@@ -44,15 +49,22 @@ _LINE_LENGTH = 160
 def preview(found: ProposedImport, file_id: int, draft: Draft, warning: str = "") -> Reply:
     reading = found.reading
     embed = card(
-        "Not ready to import" if reading.obstacle else "Replace this server's Pokédex?",
+        _("Not ready to import") if reading.obstacle else _("Replace this server's Pokédex?"),
         *([f"⚠️ {warning}"] if warning else []),
         _summary(reading),
         colour=AMBER,
-        footer=["Members keep their monsters", f"Decide within {PREVIEW_MINUTES} minutes"],
+        footer=[
+            _("Members keep their monsters"),
+            ngettext(
+                "Decide within {count} minute", "Decide within {count} minutes", PREVIEW_MINUTES
+            ),
+        ],
     )
     bad_rows = [plain(line, _LINE_LENGTH) for line in reading.bad_rows]
-    title = "Incomplete or conflicting" if reading.obstacle else "Left out"
-    _add_field(embed, f"{title}: {bad_rows_count(reading)}", bad_rows)
+    left_out = (
+        lazy("Incomplete or conflicting: {rows}") if reading.obstacle else lazy("Left out: {rows}")
+    )
+    _add_field(embed, left_out(rows=bad_rows_count(reading)), bad_rows)
     add_roles(embed, reading.layout)
     first = [
         plain(species_line(one), _LINE_LENGTH) for one in reading.species[:FIRST_SPECIES_SHOWN]
@@ -60,13 +72,13 @@ def preview(found: ProposedImport, file_id: int, draft: Draft, warning: str = ""
     _add_field(embed, _("The first species"), first)
     types = [with_standard(t, found.plays_as, plain(t, SHORT_NAME)) for t in reading.types]
     _add_field(embed, _("Types"), types, ", ")
-    _add_field(embed, "Continents", _names(reading.continents), ", ")
+    _add_field(embed, _("Continents"), _names(reading.continents), ", ")
     if invaders := [one.shown_name for one in reading.species if one.invader]:
         shown = some_of(_names(invaders[:_NAMES_SHOWN]), _NAMES_SHOWN, len(invaders))
         _add_field(embed, _("Invaders"), [shown])
     if not reading.obstacle:
         changes = vars(found.difference).items()
-        _add_field(embed, "Changes", [_change(what, names) for what, names in changes])
+        _add_field(embed, _("Changes"), [_change(what, names) for what, names in changes])
         add_art(embed, found.art)
     rows = [*_fix_menus(reading, file_id), _buttons(found, file_id, draft)]
     return Reply(embed, rows, add_notes(embed, reading.notes))
@@ -79,11 +91,14 @@ def add_art(embed: Embed, plan: ArtPlan) -> None:
 
 def _summary(reading: PokedexReading) -> str:
     if not reading.obstacle:
-        return f"The file has **{size_of(reading)}**."
+        return _("The file has **{size}**.", size=size_of(reading))
     if reading.can_skip_rows:
-        return f"Correct these rows in the file, or leave them out and keep **{size_of(reading)}**."
-    cause = "No row is complete." if reading.bad_rows else plain(reading.obstacle, 200)
-    return f"{cause} Check the columns, or correct the file."
+        return _(
+            "Correct these rows in the file, or leave them out and keep **{size}**.",
+            size=size_of(reading),
+        )
+    cause = _("No row is complete.") if reading.bad_rows else plain(reading.obstacle, 200)
+    return " ".join([cause, _("Check the columns, or correct the file.")])
 
 
 def _names(names: Sequence[str]) -> list[str]:
@@ -92,7 +107,7 @@ def _names(names: Sequence[str]) -> list[str]:
 
 def _change(what: str, names: Sequence[str]) -> str:
     shown = some_of(_names(list(map(capitalised, names[:_NAMES_SHOWN]))), _NAMES_SHOWN, len(names))
-    return f"**{what.title()}: {len(names):,}**" + (f" ({shown})" if names else "")
+    return f"**{_CHANGES[what](count=len(names))}**" + (f" ({shown})" if names else "")
 
 
 def _add_field(embed: Embed, name: str, items: Sequence[str], separator: str = "\n") -> None:
@@ -102,7 +117,12 @@ def _add_field(embed: Embed, name: str, items: Sequence[str], separator: str = "
 
 def _fix_menus(reading: PokedexReading, file_id: int) -> list[Row]:
     options = [
-        option(typo.written, number, f"Change to {typo.fix}", is_chosen=typo in reading.fixed)
+        option(
+            typo.written,
+            number,
+            _("Change to {fix}", fix=typo.fix),
+            is_chosen=typo in reading.fixed,
+        )
         for number, typo in enumerate(reading.typos[: _MAX_FIX_MENUS * MAX_OPTIONS])
     ]
     menus: list[Row] = []
@@ -110,7 +130,7 @@ def _fix_menus(reading: PokedexReading, file_id: int) -> list[Row]:
         some = options[first : first + MAX_OPTIONS]
         state = (ImportAction.CHOOSE_FIXES, file_id, first)
         menus.append(
-            [menu("Choose typos to fix", some, *state, min_values=0, max_values=len(some))]
+            [menu(_("Choose typos to fix"), some, *state, min_values=0, max_values=len(some))]
         )
     return menus
 
@@ -123,16 +143,16 @@ def _buttons(found: ProposedImport, file_id: int, draft: Draft) -> Row:
         return button(label, ImportAction.IMPORT, *state, style=style)
 
     if not reading.obstacle:
-        buttons.append(import_button("Import", 0, ButtonStyle.primary))
+        buttons.append(import_button(pgettext("button", "Import"), 0, ButtonStyle.primary))
         if reading.offers_fixes:
-            label = "Import with all fixes" if reading.fixed else "Import with fixes"
+            label = _("Import with all fixes") if reading.fixed else _("Import with fixes")
             buttons.append(import_button(label, 1, ButtonStyle.success))
     elif reading.can_skip_rows:
-        label = f"Leave out {bad_rows_count(reading)}"
+        label = ngettext("Leave out {count} row", "Leave out {count} rows", reading.bad_row_count)
         buttons.append(button(label, ImportAction.SKIP_ROWS, file_id, style=ButtonStyle.primary))
     if reading.gaps:
         buttons.append(defaults_button(file_id))
-    change = "Change sheet or columns" if reading.layout.sheets[1:] else "Change columns"
+    change = _("Change sheet or columns") if reading.layout.sheets[1:] else _("Change columns")
     return [
         *buttons,
         button(change, ImportAction.SHOW_ROLE, file_id, 0),
@@ -147,12 +167,12 @@ def imported(pokemon: int, manager_id: int) -> Reply:
         pokemon,
         member=mention(manager_id),
     )
-    return _announced("Imported.", "A new Pokédex", news)
+    return _announced(_("Imported."), _("A new Pokédex"), news)
 
 
 def confirm_reset(size: int, version: int, pictures: int) -> Reply:
     embed = card(
-        "Go back to the bundled Pokédex?",
+        _("Go back to the bundled Pokédex?"),
         _(
             "This removes the server's own {count} species. To keep a copy, use {command} first.",
             count=size,
@@ -160,15 +180,19 @@ def confirm_reset(size: int, version: int, pictures: int) -> Reply:
         ),
         *([f"⚠️ {art_lost(pictures)}"] if pictures else []),
         colour=AMBER,
-        footer=["Members keep their monsters"],
+        footer=[_("Members keep their monsters")],
     )
-    return Reply(embed, [confirmation("Reset", ImportAction.RESET_POKEDEX, version)])
+    return Reply(
+        embed, [confirmation(pgettext("button", "Reset"), ImportAction.RESET_POKEDEX, version)]
+    )
 
 
 def was_reset(manager_id: int) -> Reply:
-    return _announced("Reset.", "The bundled Pokédex is back", f"{mention(manager_id)} reset it.")
+    news = _("{member} reset it.", member=mention(manager_id))
+    return _announced(_("Reset."), _("The bundled Pokédex is back"), news)
 
 
 def _announced(receipt: str, title: str, news: str) -> Reply:
-    embed = card(title, f"{news} Explore it with {command('pokedex world')}.", colour=GREEN)
+    explore = _("Explore it with {command}.", command=command("pokedex world"))
+    embed = card(title, f"{news} {explore}", colour=GREEN)
     return replace(notice(receipt), announcement=Reply(embed))
