@@ -27,6 +27,7 @@ NOT_A_MEMBERS = {
     "species_art": "the server's",
     "daily_states": "the server's",
     "stale_boards": "the server's",
+    "sightings": "the server's",
     "invaders": "the server's",
     "battle_tallies": "derived from battle_files",
 }

@@ -14,7 +14,14 @@ from kaijudex_db import models
 from kaijudex_db.models import AllowanceUse, Server
 from kaijudex_db.models.monsters import Trade
 
-_EXPIRING = (models.Receipt, models.ImportPreview, models.Challenge, Trade, AllowanceUse)
+_EXPIRING = (
+    models.Receipt,
+    models.ImportPreview,
+    models.Challenge,
+    Trade,
+    AllowanceUse,
+    models.Sighting,
+)
 _FULL_DISK_MEMORY_SECONDS = 60
 
 

@@ -12,10 +12,10 @@ from kaijudex.cli.terminal import Output, confirm_at_a_terminal, note, yes_optio
 from kaijudex.errors import Refusal
 from kaijudex.formats.limits import MIB
 from kaijudex.rules.safe_text import quoted
-from kaijudex.rules.server_settings import LAST_HOUR, MAX_CATCHES, Starters
+from kaijudex.rules.server_settings import LAST_HOUR, MAX_CATCHES, MAX_SIGHTINGS, Starters
 from kaijudex.services.manage import settings as server_settings
 from kaijudex.wording.counts import counted
-from kaijudex.wording.server_settings import why_daily_is_off, zone_name
+from kaijudex.wording.server_settings import why_turned_off, zone_name
 
 _Reader = tuple[Callable[[str], object], str]
 """How to read a setting's value, and what it should be."""
@@ -28,6 +28,7 @@ _SETTINGS: dict[str, _Reader] = {
     "catches": (int, f"a whole number from 1 to {MAX_CATCHES}"),
     "starters": (lambda text: Starters(text.lower()), " or ".join(Starters)),
     "quiet": _YES_OR_NO,
+    "sightings": (int, f"a whole number from 0 to {MAX_SIGHTINGS}"),
     "home_channel_id": (parse_id, "a channel's id"),
 }
 
@@ -77,12 +78,13 @@ def settings(session: Session, id: int, assignments: Sequence[str]) -> Output:
         changes = server_settings.Changes(**dict(map(_parse, assignments)))
         session.write(server_settings.change, changes)
     current = session.read(server_settings.show).settings
-    if current.daily_problem:
-        note(why_daily_is_off(current.daily_problem))
+    for reason in why_turned_off(current):
+        note(reason)
     values = {name: getattr(current, name) for name in _SETTINGS}
     shown = values | {"time_zone": zone_name(current.time_zone)}
     lines = [f"{name}: {_as_typed(value)}" for name, value in shown.items()]
-    return Output({**values, "daily_problem": current.daily_problem}, lines)
+    problems = {name: getattr(current, name) for name in ("daily_problem", "sightings_problem")}
+    return Output(values | problems, lines)
 
 
 def _parse(assignment: str) -> tuple[str, Any]:

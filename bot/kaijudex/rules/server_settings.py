@@ -7,6 +7,7 @@ from zoneinfo import ZoneInfo
 
 LAST_HOUR = 23
 MAX_CATCHES = 20
+MAX_SIGHTINGS = 6
 
 
 class Starters(StrEnum):
@@ -17,7 +18,7 @@ class Starters(StrEnum):
 
 
 class DailyProblem(StrEnum):
-    """Why the bot turned the daily invasion off by itself."""
+    """Why the bot turned the daily invasion or sightings off by itself."""
 
     CHANNEL_GONE = "channel_gone"
     FORBIDDEN = "forbidden"
@@ -32,14 +33,25 @@ class ServerSettings:
     starters: Starters = Starters.EVERYONE
     quiet: bool = False
     home_channel_id: int | None = None
-    """Where the daily invasion is posted."""
+    """Where the daily invasion and sightings are posted."""
     daily_problem: DailyProblem | None = None
+    sightings: int = 0
+    """How many come each day."""
+    sightings_problem: DailyProblem | None = None
+
+    @property
+    def posts_at_home(self) -> bool:
+        return self.daily or self.sightings > 0
 
     def day_of(self, moment: datetime) -> date:
         return moment.astimezone(ZoneInfo(self.time_zone)).date()
 
     def end_of(self, day: date) -> datetime:
         return self._moment(day + timedelta(days=1), hour=0)
+
+    def bounds_of_day(self, moment: datetime) -> tuple[datetime, datetime]:
+        day = self.day_of(moment)
+        return self._moment(day, hour=0), self.end_of(day)
 
     def daily_invasion_on(self, day: date) -> datetime:
         return self._moment(day, self.hour)

@@ -6,6 +6,7 @@ from datetime import datetime
 from kaijudex.actor import Actor
 from kaijudex.errors import NextStep, Refusal
 from kaijudex.language import lazy
+from kaijudex.rules import shiny
 from kaijudex.rules.growth import GIVE_UPS_A_DAY, REPEAT_CATCH_EXP
 from kaijudex.rules.owned_monster import OwnedMonster, Reward, require_room
 from kaijudex.rules.pokedex import Progress
@@ -54,30 +55,43 @@ def catch(store: Store, actor: Actor, where: str | int | None = None) -> Caught:
         else:
             continent = in_use.find_continent(where)
         settings = servers.settings_of(db, actor.server_id)
-        allowance = _catches(actor, settings)
+        allowance = allowances.catches(actor, settings)
         if not allowance.use(db):
             raise Refusal(
                 f"You have made today's {counted(allowance.limit, 'catch', 'catches')}.",
                 NextStep(lazy("Meanwhile, train with {command}."), "monster fight"),
                 retry_at=allowance.renews_at(db),
             )
-        others = monsters.all_of(db, actor)
-        require_room(others)
         species = in_use.pick_resident(continent, rng)
-        monster = monsters.add_wild(db, actor, species, others)
-        is_new = catches.record(db, actor, species)
-        keeper = None if is_new else _keeper(monster, others)
-        return Caught(
-            actor.user_id,
-            monster,
-            species,
-            continent,
-            catches.progress(db, actor, continent),
-            is_new,
-            allowance.left(db),
-            allowance.renews_at(db),
-            keeper if keeper and _give_ups(actor, settings).left(db) else None,
-        )
+        return add_catch(db, actor, settings, species, continent, is_shiny=shiny.is_shiny(rng))
+
+
+def add_catch(
+    db: Connection,
+    actor: Actor,
+    settings: ServerSettings,
+    species: Species,
+    continent: str,
+    *,
+    is_shiny: bool,
+) -> Caught:
+    """The caller decides what it costs."""
+    others, allowance = monsters.all_of(db, actor), allowances.catches(actor, settings)
+    require_room(others)
+    monster = monsters.add_wild(db, actor, species, others, is_shiny=is_shiny)
+    is_new = catches.record(db, actor, species)
+    keeper = None if is_new else _keeper(monster, others)
+    return Caught(
+        actor.user_id,
+        monster,
+        species,
+        continent,
+        catches.progress(db, actor, continent),
+        is_new,
+        allowance.left(db),
+        allowance.renews_at(db),
+        keeper if keeper and _give_ups(actor, settings).left(db) else None,
+    )
 
 
 def give_up(store: Store, actor: Actor, spare_id: int, keeper_id: int) -> GivenUp:
@@ -101,7 +115,7 @@ def give_up(store: Store, actor: Actor, spare_id: int, keeper_id: int) -> GivenU
         if spare.is_active:
             keeper = monsters.activate(db, actor, keeper)
         reward = rewards.give_exp(db, actor, keeper, REPEAT_CATCH_EXP)
-        return GivenUp(spare, reward, _catches(actor, settings).left(db))
+        return GivenUp(spare, reward, allowances.catches(actor, settings).left(db))
 
 
 def _keeper(repeat: OwnedMonster, others: list[OwnedMonster]) -> OwnedMonster | None:
@@ -113,10 +127,6 @@ def _keeper(repeat: OwnedMonster, others: list[OwnedMonster]) -> OwnedMonster | 
 def _is_in_use(db: Connection, owner: Actor, monster: OwnedMonster) -> bool:
     """The button does not ask first, so an old one must not take a monster that was raised."""
     return bool(monster.exp) or monster.has_given_name or offers.is_busy(db, owner, monster.id)
-
-
-def _catches(actor: Actor, settings: ServerSettings) -> Allowance:
-    return allowances.per_day(actor, settings, "catch", settings.catches)
 
 
 def _give_ups(actor: Actor, settings: ServerSettings) -> Allowance:

@@ -19,7 +19,8 @@ def settings_of(db: Connection, server_id: int) -> ServerSettings:
         return ServerSettings()
     values = row._asdict()
     values["starters"] = Starters(row.starters)
-    values["daily_problem"] = row.daily_problem and DailyProblem(row.daily_problem)
+    for problem in ("daily_problem", "sightings_problem"):
+        values[problem] = values[problem] and DailyProblem(values[problem])
     return ServerSettings(**values)
 
 

@@ -2,11 +2,22 @@
 
 import re
 
-from kaijudex.rules.server_settings import DailyProblem
+from kaijudex.language import lazy
+from kaijudex.rules.server_settings import DailyProblem, ServerSettings
 
-_PROBLEMS = {
-    DailyProblem.CHANNEL_GONE: "its channel is gone",
-    DailyProblem.FORBIDDEN: "the bot may not post in its channel",
+_DAILY_IS_OFF = {
+    DailyProblem.CHANNEL_GONE: lazy(
+        "The daily invasion was turned off because its channel is gone."
+    ),
+    DailyProblem.FORBIDDEN: lazy(
+        "The daily invasion was turned off because the bot may not post in its channel."
+    ),
+}
+_SIGHTINGS_ARE_OFF = {
+    DailyProblem.CHANNEL_GONE: lazy("Sightings were turned off because their channel is gone."),
+    DailyProblem.FORBIDDEN: lazy(
+        "Sightings were turned off because the bot may not post in their channel."
+    ),
 }
 
 
@@ -16,5 +27,8 @@ def zone_name(zone: str) -> str:
     return f"UTC{-int(fixed[1]):+}" if fixed else zone
 
 
-def why_daily_is_off(problem: DailyProblem) -> str:
-    return f"The daily invasion was turned off because {_PROBLEMS[problem]}."
+def why_turned_off(settings: ServerSettings) -> list[str]:
+    """A sentence for each thing that the bot turned off by itself."""
+    daily, sightings = settings.daily_problem, settings.sightings_problem
+    reasons = (daily and _DAILY_IS_OFF[daily], sightings and _SIGHTINGS_ARE_OFF[sightings])
+    return [reason() for reason in reasons if reason]

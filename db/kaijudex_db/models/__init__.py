@@ -25,6 +25,7 @@ from kaijudex_db.models.pokedex import (
 )
 from kaijudex_db.models.scores import Catch, Score
 from kaijudex_db.models.servers import AllowanceUse, Block, Receipt, Server
+from kaijudex_db.models.sightings import Sighting
 
 __all__ = [
     "AllowanceUse",
@@ -54,6 +55,7 @@ __all__ = [
     "Score",
     "SearchKey",
     "Server",
+    "Sighting",
     "SpeciesArt",
     "StaleBoard",
     "Trade",

@@ -27,6 +27,11 @@ class Server(Base):
     daily_problem: Mapped[str | None]
     daily_check_at: Mapped[datetime | None] = mapped_column(index=True)
     """When the schedule next looks whether a daily invasion is due. Null while that is off."""
+    sightings: Mapped[int] = mapped_column(server_default="0")
+    sightings_problem: Mapped[str | None]
+    sighting_due_at: Mapped[datetime | None] = mapped_column(index=True)
+    sightings_wanted_at: Mapped[datetime | None]
+    """The last try at naming one, or the last time that a manager saved the settings."""
 
 
 class Block(Base):

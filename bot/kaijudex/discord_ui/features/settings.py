@@ -19,13 +19,14 @@ from kaijudex.discord_ui.framework.permissions import missing_permissions
 from kaijudex.discord_ui.framework.text import command, mention, plain
 from kaijudex.discord_ui.shared.cards import AMBER, BLUE, GREEN, add_list, card
 from kaijudex.errors import Refusal
+from kaijudex.language import _, format_list, lazy, pgettext
 from kaijudex.rules.name_search import DETAIL_SEPARATOR, loose
 from kaijudex.rules.quantities import first_lines
-from kaijudex.rules.server_settings import LAST_HOUR, MAX_CATCHES, Starters
+from kaijudex.rules.server_settings import LAST_HOUR, MAX_CATCHES, MAX_SIGHTINGS, Starters
 from kaijudex.services.manage import settings as server_settings
 from kaijudex.services.manage import time_zones
 from kaijudex.services.manage.settings import Overview
-from kaijudex.wording.server_settings import why_daily_is_off, zone_name
+from kaijudex.wording.server_settings import why_turned_off, zone_name
 
 _USUAL_TIME_ZONES = """
     UTC America/Los_Angeles America/Chicago America/New_York America/Sao_Paulo Europe/London
@@ -33,17 +34,17 @@ _USUAL_TIME_ZONES = """
 """
 _BLOCKED_SHOWN = 20
 _STARTERS = {
-    Starters.EVERYONE: "Anyone may start an invasion",
-    Starters.MANAGERS: "Only managers start invasions",
+    Starters.EVERYONE: lazy("Anyone may start an invasion"),
+    Starters.MANAGERS: lazy("Only managers start invasions"),
 }
 _QUIET = {
-    True: "Lookups, monsters, catches and spars are private",
-    False: "Lookups, monsters, catches and spars are public",
+    True: lazy("Lookups, monsters, catches and spars are private"),
+    False: lazy("Lookups, monsters, catches and spars are public"),
 }
 
 
 @suggesting
-def _time_zones(_: Store, actor: Actor, typed: str) -> dict[str, str]:
+def _time_zones(_store: Store, actor: Actor, typed: str) -> dict[str, str]:
     usual = dict.fromkeys(_USUAL_TIME_ZONES.split(), "")
     labels = {}
     for zone, place in (time_zones.suggest(typed, MAX_OPTIONS) if typed else usual).items():
@@ -62,6 +63,7 @@ def _time_zones(_: Store, actor: Actor, typed: str) -> dict[str, str]:
     catches="Catches a day for each member",
     starters="Who may start an invasion",
     quiet="Make members' lookups, monsters, catches and spars private",
+    sightings=f"Wild creatures posted each day for members to name, from 0 to {MAX_SIGHTINGS}",
 )
 @app_commands.autocomplete(time_zone=_time_zones)
 async def settings(
@@ -72,22 +74,30 @@ async def settings(
     catches: Range[int, 1, MAX_CATCHES] | None = None,
     starters: Literal["everyone", "managers"] | None = None,
     quiet: bool | None = None,
+    sightings: Range[int, 0, MAX_SIGHTINGS] | None = None,
 ) -> Reply:
     """Show this server's settings, and change those that you give"""
     interaction = request.interaction
-    if daily and is_in_a_closed_thread(interaction):
+    is_new_home = daily
+    if sightings and not daily:
+        before = (await request.read(server_settings.show)).settings
+        is_new_home = not before.posts_at_home
+    if is_new_home and is_in_a_closed_thread(interaction):
         raise Refusal(
-            "I cannot post in this private thread, so nothing was saved. Mention me here to add "
-            "me and try again, or turn on the daily invasion in another channel."
+            _(
+                "I cannot post in this private thread, so nothing was saved. Mention me here to "
+                "add me and try again, or do this in another channel."
+            )
         )
-    home = interaction.channel_id if daily else None
+    home = interaction.channel_id if is_new_home else None
     who = Starters(starters) if starters else None
-    changes = server_settings.Changes(daily, hour, time_zone, catches, who, quiet, home)
+    changes = server_settings.Changes(daily, hour, time_zone, catches, who, quiet, home, sightings)
     if is_changed := changes != server_settings.Changes():
         await request.write(server_settings.change, changes)
     overview = await request.read(server_settings.show)
     current, missing = overview.settings, []
-    if interaction.guild_id and current.daily and current.home_channel_id == interaction.channel_id:
+    is_at_home = current.posts_at_home and current.home_channel_id == interaction.channel_id
+    if interaction.guild_id and is_at_home:
         in_thread = isinstance(interaction.channel, discord.Thread)
         missing = missing_permissions(interaction.app_permissions, in_thread=in_thread)
     return _settings_card(
@@ -104,49 +114,59 @@ def _settings_card(
 ) -> Reply:
     """Each setting stands under the name of the option that changes it."""
     current, blocked = overview.settings, overview.blocked
-    warnings = []
+    warnings = why_turned_off(current)
     if missing_permissions:
         warnings.append(
-            f"I lack **{', '.join(missing_permissions)}** in this channel. "
-            "Allow that, or the daily invasion may not appear."
+            _(
+                "I lack **{permissions}** in this channel. Allow that, or my posts may not appear.",
+                permissions=format_list(missing_permissions),
+            )
         )
-    if current.daily_problem:
-        warnings.append(f"{why_daily_is_off(current.daily_problem)} Turn it on where it belongs.")
     embed = card(
-        "Settings saved" if is_changed else "Settings",
+        _("Settings saved") if is_changed else _("Settings"),
         *(f"⚠️ {warning}" for warning in warnings),
-        f"Change any as an option of {command('manage settings')}.",
+        _("Change any as an option of {command}.", command=command("manage settings")),
         colour=AMBER if warnings else GREEN if is_changed else BLUE,
-        footer=["To limit commands to some channels or roles, use Server Settings → Integrations"],
+        footer=[
+            _("To limit commands to some channels or roles, use Server Settings → Integrations")
+        ],
     )
     today = current.day_of(now)
-    home = f"Posted in <#{current.home_channel_id}>"
-    if overview.is_daily_paused:
-        home += ". Paused until someone strikes in an invasion, or a setting is saved"
+    hour = format_dt(current.daily_invasion_on(today), "t")
+    midnight = format_dt(current.end_of(today), "R")
+    daily, sightings = _where_posted(overview)
     for name, value, meaning in (
-        (
-            "daily",
-            _on_or_off(current.daily),
-            home if current.daily else "Turn it on in a channel for an invasion there each day",
-        ),
-        (
-            "hour",
-            current.hour,
-            f"When it is posted: {format_dt(current.daily_invasion_on(today), 't')} for you",
-        ),
-        (
-            "time_zone",
-            zone_name(current.time_zone),
-            f"The day ends {format_dt(current.end_of(today), 'R')}",
-        ),
-        ("catches", current.catches, "For each member, each day"),
-        ("starters", current.starters, _STARTERS[current.starters]),
-        ("quiet", _on_or_off(current.quiet), _QUIET[current.quiet]),
+        ("daily", _on_or_off(current.daily), daily),
+        ("hour", current.hour, _("When it is posted: {time} for you", time=hour)),
+        ("time_zone", zone_name(current.time_zone), _("The day ends {when}", when=midnight)),
+        ("catches", current.catches, _("For each member, each day")),
+        ("starters", current.starters, _STARTERS[current.starters]()),
+        ("quiet", _on_or_off(current.quiet), _QUIET[current.quiet]()),
+        ("sightings", current.sightings, sightings),
     ):
         add_list(embed, plain(f"{name}: {value}"), [meaning])
-    add_list(embed, "Blocked", first_lines([*map(mention, blocked)], _BLOCKED_SHOWN), ", ")
+    add_list(embed, _("Blocked"), first_lines([*map(mention, blocked)], _BLOCKED_SHOWN), ", ")
     return Reply(embed)
 
 
+def _where_posted(overview: Overview) -> tuple[str, str]:
+    """Of the daily invasion, and of sightings."""
+    current = overview.settings
+    home = f"<#{current.home_channel_id}>"
+    posted = _("Posted in {channel}", channel=home)
+    paused = _(
+        "Posted in {channel}. Paused until someone strikes in an invasion, or a setting is saved",
+        channel=home,
+    )
+    daily = paused if overview.is_daily_paused else posted
+    sightings = paused if overview.are_sightings_paused else posted
+    return (
+        daily if current.daily else _("Turn it on in a channel for an invasion there each day"),
+        sightings
+        if current.sightings
+        else _("Wild creatures a day, for members to name and catch"),
+    )
+
+
 def _on_or_off(is_on: bool) -> str:
-    return "on" if is_on else "off"
+    return pgettext("setting", "on") if is_on else pgettext("setting", "off")

@@ -23,6 +23,8 @@ ATTACK_BITS = {attack: 1 << place for place, attack in enumerate(BASE_DAMAGE)}
 
 class SharedAction(StrEnum):
     CATCH = "monster.catch"
+    GIVE_UP = "monster.give_up"
+    NAME_IT = "sighting.name"
     SHOW = "monster.show"
     MAKE_ACTIVE = "monster.select"
     CHOOSE_ATTACKS = "monster.attacks"
@@ -50,6 +52,11 @@ def catch_button(label: str, continent: str | int = ANYWHERE) -> Button:
     """The continent is given by its name or its fingerprint."""
     where = fingerprint(continent) if isinstance(continent, str) else continent
     return button(label, SharedAction.CATCH, where, style=ButtonStyle.success)
+
+
+def name_it_button(sighting_id: int) -> Button:
+    label = pgettext("button", "Name it")
+    return button(label, SharedAction.NAME_IT, sighting_id, style=ButtonStyle.success)
 
 
 def choose_attacks_button(monster_id: int = ACTIVE) -> Button:

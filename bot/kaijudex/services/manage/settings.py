@@ -4,10 +4,16 @@ from dataclasses import dataclass, replace
 
 from kaijudex.actor import Actor
 from kaijudex.errors import NextStep, Refusal
-from kaijudex.language import lazy
-from kaijudex.rules.server_settings import LAST_HOUR, MAX_CATCHES, ServerSettings, Starters
+from kaijudex.language import _, lazy
+from kaijudex.rules.server_settings import (
+    LAST_HOUR,
+    MAX_CATCHES,
+    MAX_SIGHTINGS,
+    ServerSettings,
+    Starters,
+)
 from kaijudex.services.manage import time_zones
-from kaijudex.storage import servers
+from kaijudex.storage import servers, sightings
 from kaijudex.storage.invasion.daily import is_paused
 from kaijudex.storage.store import Store
 
@@ -23,6 +29,7 @@ class Changes:
     starters: Starters | None = None
     quiet: bool | None = None
     home_channel_id: int | None = None
+    sightings: int | None = None
 
 
 @dataclass(frozen=True)
@@ -32,13 +39,19 @@ class Overview:
     settings: ServerSettings
     is_daily_paused: bool
     blocked: list[int]
+    are_sightings_paused: bool
 
 
 def show(store: Store, actor: Actor) -> Overview:
     _require_permission(actor)
     with store.reading(actor) as db:
         id = actor.server_id
-        return Overview(servers.settings_of(db, id), is_paused(db, id), servers.blocked_in(db, id))
+        return Overview(
+            servers.settings_of(db, id),
+            is_paused(db, id),
+            servers.blocked_in(db, id),
+            sightings.is_paused(db, id, actor.now),
+        )
 
 
 def change(store: Store, actor: Actor, changes: Changes) -> None:
@@ -46,22 +59,32 @@ def change(store: Store, actor: Actor, changes: Changes) -> None:
     _require_permission(actor)
     _require_within("hour", changes.hour, 0, LAST_HOUR)
     _require_within("catches", changes.catches, 1, MAX_CATCHES)
+    _require_within("sightings", changes.sightings, 0, MAX_SIGHTINGS)
     given = {name: value for name, value in vars(changes).items() if value is not None}
     if changes.time_zone is not None:
         given["time_zone"] = time_zones.find(changes.time_zone)
     if changes.daily is not None:
         given["daily_problem"] = None
+    if changes.sightings is not None:
+        given["sightings_problem"] = None
     with store.writing_once(actor) as db:
-        settings = replace(servers.settings_of(db, actor.server_id), **given)
-        if settings.daily and not settings.home_channel_id:
+        before = servers.settings_of(db, actor.server_id)
+        settings = replace(before, **given)
+        if settings.posts_at_home and not settings.home_channel_id:
             raise Refusal(
-                "The daily invasion has no channel yet.",
+                _("The daily invasion has no channel yet.")
+                if settings.daily
+                else _("Sightings have no channel yet."),
                 NextStep(
                     lazy("Go to the channel where it belongs, and use {command}."),
                     "manage settings",
                 ),
             )
         servers.save_settings(db, actor.server_id, settings, actor.now)
+        sightings.note_interest(db, actor.server_id, actor.now)
+        if settings.sightings != before.sightings:
+            # One comes at once, unless the day has had its number, to show that they work.
+            sightings.plan_next(db, actor.server_id, actor.now)
 
 
 def _require_permission(actor: Actor) -> None:

@@ -16,7 +16,7 @@ from kaijudex.rules.fingerprints import fingerprint
 from kaijudex.rules.species import ListedSpecies, Look, Species
 from kaijudex.services.pokedex import edit_checks
 from kaijudex.services.pokedex.replacing import require_permission
-from kaijudex.storage import catches, monsters
+from kaijudex.storage import catches, monsters, sightings
 from kaijudex.storage.invasion.saving import rename_invaders
 from kaijudex.storage.pokedex import StoredPokedex, editing, in_use, listing, renames, search
 from kaijudex.storage.store import Store
@@ -90,6 +90,7 @@ def save(
             if old and old.name != new.name:
                 catches.rename_species(db, actor.server_id, old.name, new.name)
                 monsters.rename_species(db, actor.server_id, old.name, new.name)
+                sightings.rename_species(db, actor.server_id, old.name, new.name)
                 renames.record(db, id, old.name, new.name)
             if old and old.invader and new.invader:
                 rename_invaders(db, actor.server_id, old.shown_name, new.shown_name)

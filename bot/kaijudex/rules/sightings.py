@@ -1,0 +1,85 @@
+"""Sightings: when they come, what they give away, and which answers are right."""
+
+import re
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from random import Random
+
+from kaijudex.rules.name_search import loose
+from kaijudex.rules.names import identity
+from kaijudex.rules.server_settings import ServerSettings
+from kaijudex.rules.species import Look, Species
+
+TRIES = 3
+OPEN_FOR = timedelta(days=1)
+MASK = "???"
+
+# The end of each part of the day stays free, so that a post that is a little late costs no other.
+_SHARE_OF_A_PART = 0.9
+_SHORTEST_TELLING_WORD = 4
+
+
+@dataclass(frozen=True)
+class Sighting:
+    id: int
+    species: str
+    types: tuple[str, ...]
+    continents: tuple[str, ...]
+    description: str
+    """With the name masked."""
+    named: int
+    """How many members have named it."""
+    appeared_at: datetime
+    channel_id: int
+    message_id: int | None
+    look: Look | None
+    """None if the species has left the Pokédex, which ends the sighting."""
+
+    @property
+    def closes_at(self) -> datetime:
+        return self.appeared_at + OPEN_FOR
+
+    def is_open(self, now: datetime) -> bool:
+        return self.look is not None and now < self.closes_at
+
+    def accepts(self, answer: Species) -> bool:
+        """Any species that fits the clues is right, as a member could not tell them apart."""
+        return identity(answer.name) == identity(self.species) or all(
+            set(map(identity, given)) == set(map(identity, shown))
+            for given, shown in ((answer.types, self.types), (answer.continents, self.continents))
+        )
+
+
+def next_time(settings: ServerSettings, now: datetime, rng: Random) -> datetime:
+    """A day has a part for each sighting. This is a moment in the part after the present one."""
+    start, end = settings.bounds_of_day(now)
+    part = (end - start) / settings.sightings
+    return start + part * ((now - start) // part + 1 + _SHARE_OF_A_PART * rng.random())
+
+
+def masked_description(species: Species) -> str:
+    """Without any word that holds its name or a word of it, in any spelling that a lookup takes."""
+    text, names = species.description or "", (species.name, species.shown_name)
+    words = re.findall(rf"\w{{{_SHORTEST_TELLING_WORD},}}", " ".join(names))
+    letters = [(place, letter) for place, each in enumerate(text) for letter in loose(each) or " "]
+    loosened = "".join(letter for _, letter in letters)
+    hidden: set[int] = set()
+    for key in filter(None, map(loose, {*names, *words})):
+        is_short = len(key) < _SHORTEST_TELLING_WORD
+        for match in re.finditer(" *".join(map(re.escape, key)), loosened):
+            start, end = letters[match.start()][0], letters[match.end() - 1][0] + 1
+            if not (is_short and _joins_word(text, start - 1) and _joins_word(text, start)):
+                while _joins_word(text, start - 1):
+                    start -= 1
+                while _joins_word(text, end):
+                    end += 1
+                hidden.update(range(start, end))
+    return "".join(
+        each if place not in hidden else "" if place - 1 in hidden else MASK
+        for place, each in enumerate(text)
+    )
+
+
+def _joins_word(text: str, place: int) -> bool:
+    """Only letters that have case count: most scripts without it put no space between words."""
+    return 0 <= place < len(text) and text[place].lower() != text[place].upper()

@@ -1,0 +1,1 @@
+"""Sightings: `naming` is what members do, and `posts` is what the schedule does."""
