@@ -5,6 +5,7 @@ x-kaijudex: &kaijudex
   init: true
   environment:
     DATABASE_URL: postgresql://kaijudex@postgres/kaijudex
+    KAIJUDEX_BACKUP_DIR: /backups/daily
     # Apart from the URL, so that it may hold any character.
     PGPASSWORD: &password ${POSTGRES_PASSWORD:-kaijudex}
   logging: &logging
@@ -32,12 +33,12 @@ services:
     # A file that a command names is in ./backups. Anywhere else, it would go with the container.
     working_dir: /backups
     # Docker makes ./backups as root, and a backup is for its owner's eyes only. So the command
-    # runs as root, and then hands the folder to whoever owns this file.
+    # runs as root, and then hands the folder to whoever owns this file, and `daily` to the bot.
     user: "0"
     entrypoint:
       - sh
       - -c
-      - kaijudex "$$@"; code=$$?; chown -R --reference=../docker-compose.yml .; exit $$code
+      - kaijudex "$$@"; code=$$?; find . -path ./daily -prune -o -exec chown -h --reference=../docker-compose.yml {} +; mkdir -p daily; chown 10001 daily; exit $$code
       - kaijudex
     volumes:
       - ./backups:/backups
@@ -51,6 +52,8 @@ services:
     restart: unless-stopped
     env_file: .env
     working_dir: / # It cannot write here, so a backup made in this service fails and is not lost.
+    volumes:
+      - ./backups/daily:/backups/daily
     stop_grace_period: 60s
     depends_on:
       migrate:

@@ -32,16 +32,17 @@ class OverCap(Exception):
     """The work needed more memory or time than it was given."""
 
 
-def call(function: Callable[[], T]) -> T:
+def call(function: Callable[[], T], seconds: int | None = None) -> T:
     """The function's result, or its refusal raised here."""
+    seconds = seconds or MAX_SECONDS
     try:
-        return _run(function, MAX_SECONDS)
+        return _run(function, seconds)
     except OverCap:
         raise Unavailable(
             _(
                 "That took over {seconds} seconds, so I stopped and changed nothing. "
                 "Try again later, or with something shorter.",
-                seconds=MAX_SECONDS,
+                seconds=seconds,
             )
         ) from None
 

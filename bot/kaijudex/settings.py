@@ -51,6 +51,10 @@ class Settings:
     uploads_per_minute: int = _number(20)
     battle_quota_mib: int = _number(256)
     art_quota_mib: int = _number(128)
+    backup_dir: Path | None = field(
+        default=None, metadata={"parse": lambda text: Path(text).expanduser()}
+    )
+    backups_kept: int = _number(7, least=0)
     backlog: int = _number(2000)
     shard_count: int = _number(1)
     shard_ids: tuple[int, ...] | None = _setting(None, _shard_ids, "numbers and commas, like 0,1")
@@ -65,6 +69,16 @@ class Settings:
                 f"KAIJUDEX_SHARD_IDS must be from 0 to {self.shard_count - 1}, because "
                 f"KAIJUDEX_SHARD_COUNT is {self.shard_count}. Change one of them."
             )
+
+    @property
+    def is_main_process(self) -> bool:
+        """Of several, the one with shard 0 does what must be done once."""
+        return 0 in (self.shard_ids or [0])
+
+    def daily_backup_dir(self, sqlite_file: Path | None) -> Path | None:
+        """None if daily backups are off."""
+        folder = self.backup_dir or (sqlite_file and sqlite_file.parent / "backups")
+        return folder.absolute() if folder and self.backups_kept else None
 
     @classmethod
     def load(cls) -> "Settings":

@@ -17,6 +17,7 @@ MIGRATE = re.search(
     r"  migrate:\n(.*?)\n\n", (ROOT / "docker-compose.yml").read_text("utf-8"), re.S
 )[1]
 HOSTS_USER = 4321
+BOTS_USER = int(re.search(r"USER (\d+)", (ROOT / "Dockerfile").read_text("utf-8"))[1])
 
 
 def listed(key):
@@ -46,5 +47,6 @@ def test_a_backup_lands_in_the_hosts_folder_and_belongs_to_the_host(sqlite_url):
     backup = run_migrate(sqlite_url, "db", "backup", "monday night.kjbackup")
     assert backup.returncode == 0, backup.stderr
     assert Path("backups/monday night.kjbackup").stat().st_uid == compose_file.stat().st_uid
+    assert os.geteuid() or Path("backups/daily").stat().st_uid == BOTS_USER
     assert run_migrate(sqlite_url, "db", "restore", "monday night.kjbackup").returncode == 0
     assert run_migrate(sqlite_url, "db", "restore", "missing.kjbackup").returncode == 1

@@ -135,8 +135,8 @@ def _seeded_bot(settings, locales):
 
 
 @asynccontextmanager
-async def open_club(url, *, at=None, **settings):
-    settings, locales = Settings(database_url=url, **settings), {}
+async def open_club(url, *, at=None, backups_kept=0, **settings):
+    settings, locales = Settings(database_url=url, backups_kept=backups_kept, **settings), {}
     # Not `simcord.run`, which must end in the task that began it, as a fixture does not.
     env = simcord.Env(_seeded_bot(settings, locales), settle_timeout=60)
     if at:  # Before the start, or the bot's schedule would make up every round in between.

@@ -65,6 +65,7 @@ class Host:
 
     async def spawn(self, url, program=("kaijudex", "run"), discord_at=None, **variables):
         given = {"DATABASE_URL": url, "DISCORD_TOKEN": TOKEN, "PYTHONPATH": ROOT, **variables}
+        given.setdefault("KAIJUDEX_BACKUPS_KEPT", 0)  # Or each start would make one.
         given["STOP_FILE"] = stop_file = Path(f"stop-{len(self.bots)}")
         discord_at = discord_at or f"http://{self.discord.address}"
         # This machine's own proxy would take the bot's requests away from loopback.

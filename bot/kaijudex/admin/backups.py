@@ -1,5 +1,6 @@
 """Backup and restore, between any two databases of either kind."""
 
+import glob
 import os
 from collections.abc import Callable, Iterator
 from datetime import datetime
@@ -86,6 +87,8 @@ def _write_file(db: Connection, path: Path, on_rows: OnRows) -> None:
         raise already_exists(path)
     partial = path.with_name(f"{path.name}.{os.getpid()}.partial")
     try:
+        for left_by_a_kill in path.parent.glob(f"{glob.escape(path.name)}.[0-9]*.partial"):
+            left_by_a_kill.unlink()
         partial.touch(mode=0o600)
         with partial.open("wb") as output:
             _write(db, output, on_rows)

@@ -32,6 +32,10 @@ class DatabaseDown(Unavailable):
     """PostgreSQL cannot be used at present, and waiting may cure that."""
 
 
+TIMESTAMP = "%Y%m%dT%H%M%S.%fZ"
+"""In the names of backups and safety copies."""
+
+
 class State(StrEnum):
     """How a database's schema stands to this release."""
 
@@ -193,8 +197,7 @@ def _make_folder(database: Database) -> None:
 
 
 def timestamp() -> str:
-    """For the names of safety copies."""
-    return datetime.now(UTC).strftime("%Y%m%dT%H%M%S.%fZ")
+    return datetime.now(UTC).strftime(TIMESTAMP)
 
 
 def prepare(store: Store) -> None:

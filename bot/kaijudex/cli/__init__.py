@@ -12,7 +12,17 @@ from pathlib import Path
 
 import click
 
-from kaijudex.cli import battles, database, doctor, hosting, monster, pokedex, privacy, servers
+from kaijudex.cli import (
+    battles,
+    database,
+    doctor,
+    hosting,
+    monster,
+    pokedex,
+    privacy,
+    servers,
+    service,
+)
 from kaijudex.cli.session import session_options
 from kaijudex.cli.terminal import note
 from kaijudex.errors import Refusal
@@ -21,7 +31,7 @@ from kaijudex.errors import Refusal
 @click.group(
     commands=[
         *(battles.battle, battles.group, pokedex.group, monster.group, privacy.group),
-        *(hosting.run, hosting.demo, servers.group, doctor.doctor, database.group),
+        *(hosting.run, hosting.demo, service.service, servers.group, doctor.doctor, database.group),
     ],
     context_settings={"help_option_names": ["-h", "--help"]},
 )

@@ -5,15 +5,18 @@ import shutil
 import sys
 import tempfile
 from contextlib import ExitStack
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import BinaryIO
 
 import click
 
 from kaijudex.admin import backups, revisions, schema
+from kaijudex.admin.backup_folder import BackupFolder
 from kaijudex.admin.schema import State
 from kaijudex.cli.session import chosen, json_option
 from kaijudex.cli.terminal import FILE, STANDARD_STREAM, Output, note, progress
+from kaijudex.errors import Refusal
 from kaijudex.settings import Settings
 
 group = click.Group("db", help="Upgrade, back up and restore the database.")
@@ -47,13 +50,19 @@ def status() -> None:
 
 @group.command()
 @click.argument("file", type=FILE)
-def backup(file: Path) -> None:
-    """Write a consistent snapshot to a new FILE, or - for standard output. The bot can run."""
+@click.option("--keep", type=click.IntRange(1), metavar="N", help="In a folder, keep the newest N.")
+def backup(file: Path, keep: int | None) -> None:
+    """Write a snapshot to a new FILE, into a folder, or to standard output with -."""
+    if keep and not file.is_dir():
+        raise Refusal(f"--keep needs an existing folder, and {file} is none. Make it first.")
     with schema.connect(Settings.load()) as database, progress("Backing up rows") as advance:
         if file == STANDARD_STREAM:
             backups.back_up(database, sys.stdout.buffer, advance)
             return
-        backups.back_up_to_file(database, file, advance)
+        if file.is_dir():
+            file = BackupFolder(file, database).add(datetime.now(UTC), keep, advance)
+        else:
+            backups.back_up_to_file(database, file, advance)
     print(f"Backed up {database} to {file}")
 
 

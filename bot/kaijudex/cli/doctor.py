@@ -9,6 +9,7 @@ from typing import TypeVar
 import click
 
 from kaijudex.admin import schema
+from kaijudex.admin.backup_folder import daily_folder
 from kaijudex.admin.schema import State
 from kaijudex.cli.session import chosen, json_option
 from kaijudex.cli.terminal import Output
@@ -24,9 +25,11 @@ _Checks = dict[str, tuple[bool, str]]
 @click.option("--online", is_flag=True, help="Also ask Discord about the bot. Nothing changes.")
 @json_option
 def doctor(online: bool) -> None:
-    """Check the settings, token and database. Only --online contacts Discord."""
+    """Check the settings, token, database and backups. Only --online contacts Discord."""
     settings = Settings.load()
-    checks = _check(settings, settings=_settings, token=_token, database=_database)
+    checks = _check(
+        settings, settings=_settings, token=_token, database=_database, backups=_backups
+    )
     if online and checks["token"][0]:
         checks |= _check_online(settings.discord_token)
     is_well = all(is_ok for is_ok, _ in checks.values())
@@ -90,3 +93,15 @@ def _database(settings: Settings) -> str:
         status.require(State.EMPTY, State.CURRENT)
         schema.check_writable(database)
         return f"{database}. {status}"
+
+
+def _backups(settings: Settings) -> str:
+    with schema.connect(settings) as database:
+        folder = daily_folder(settings, database)
+    if folder is None:
+        return "The daily backup is off. See KAIJUDEX_BACKUP_DIR and KAIJUDEX_BACKUPS_KEPT."
+    if problem := folder.problem():
+        raise Refusal(problem)
+    if newest := folder.newest():
+        return f"The newest in {folder.path} is from {newest:%Y-%m-%d %H:%M} UTC."
+    return f"The bot will make one each day in {folder.path}."

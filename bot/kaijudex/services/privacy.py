@@ -31,6 +31,13 @@ def erase(store: Store, actor: Actor) -> None:
         member_data.erase(db, actor, ANONYMOUS_MONSTER)
 
 
+def days_in_backups(store: Store, actor: Actor) -> int:
+    """How long what is erased stays in the bot's daily backups."""
+    with store.reading(actor, even_if_blocked=True):
+        settings = store.settings
+        return settings.backups_kept if settings.daily_backup_dir(store.database.file) else 0
+
+
 def _uploaded_files(db: Connection, actor: Actor, numbers: list[int]) -> list[dict[str, Any]]:
     files: list[dict[str, Any]] = []
     room = _MAX_ARRIVALS_EXPORTED

@@ -23,7 +23,9 @@ _SEED = 1954
 
 def run_demo(*, in_browser: bool) -> None:
     with tempfile.TemporaryDirectory() as folder, suppress(KeyboardInterrupt):
-        settings = Settings(database_url=f"sqlite:///{Path(folder) / 'demo.sqlite3'}")
+        settings = Settings(
+            database_url=f"sqlite:///{Path(folder) / 'demo.sqlite3'}", backups_kept=0
+        )
         migration_log = _migrate(settings)
         asyncio.run(_serve(settings, in_browser))
         if not in_browser:

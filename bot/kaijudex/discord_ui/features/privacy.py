@@ -8,8 +8,8 @@ from kaijudex.discord_ui.shared.boards import updating_boards
 from kaijudex.discord_ui.shared.buttons import confirmation
 from kaijudex.discord_ui.shared.cards import RED, card, notice
 from kaijudex.errors import NextStep, Refusal
-from kaijudex.language import _, lazy
-from kaijudex.services import admission, privacy
+from kaijudex.language import _, lazy, ngettext
+from kaijudex.services import privacy
 
 
 class PrivacyAction(StrEnum):
@@ -30,13 +30,19 @@ async def export(request: Request) -> Reply:
 @slash_command("privacy delete", ReplyMode.PRIVATE)
 async def delete(request: Request) -> Reply:
     """Delete your data in this server. Asks first"""
-    await request.read(admission.admit, even_if_blocked=True)
+    days = await request.read(privacy.days_in_backups)
+    in_backups = ngettext(
+        "A copy stays in the daily backups for {count} day.",
+        "A copy stays in the daily backups for {count} days.",
+        days,
+    )
     embed = card(
         _("Delete your data in this server?"),
         _(
             "Your monsters, catches, scores and uploaded battles go for good. "
             "Fights and invasions that you shared stay, without your name."
         ),
+        in_backups if days else "",
         colour=RED,
         footer=[_("Today's limits are not reset"), _("Get a copy first with /privacy export")],
     )

@@ -72,7 +72,7 @@ class Kaijudex(discord.AutoShardedClient):
         self._registration = Registration(
             self.tree,
             self.dispatcher.finisher.command_ids,
-            may_change=0 in (settings.shard_ids or [0]),
+            may_change=settings.is_main_process,
         )
 
     async def login(self, token: str) -> None:

@@ -9,6 +9,7 @@ from aiohttp import web
 from discord.utils import utcnow
 
 from kaijudex.admin import upkeep
+from kaijudex.admin.backup_folder import daily_folder
 from kaijudex.discord_ui.framework.dispatcher import Dispatcher
 from kaijudex.discord_ui.runtime.client import Kaijudex
 from kaijudex.errors import Refusal, Unavailable
@@ -28,8 +29,9 @@ async def monitoring(bot: Kaijudex, host: str, port: int) -> AsyncIterator[None]
         return web.json_response(checks, status=200 if all(checks.values()) else 503)
 
     async def metrics(_: web.Request) -> web.Response:
+        body = await asyncio.to_thread(prometheus.generate_latest, registry)  # It reads files.
         headers = {"Content-Type": prometheus.CONTENT_TYPE_LATEST}
-        return web.Response(body=prometheus.generate_latest(registry), headers=headers)
+        return web.Response(body=body, headers=headers)
 
     app = web.Application()
     app.add_routes([web.get("/healthz", health), web.get("/metrics", metrics)])
@@ -59,6 +61,14 @@ def _measure(dispatcher: Dispatcher) -> prometheus.CollectorRegistry:
     )
     in_flight = prometheus.Gauge("kaijudex_in_hand", "Not yet answered.", registry=registry)
     in_flight.set_function(lambda: len(dispatcher.in_flight))
+    settings = dispatcher.store.settings
+    if settings.is_main_process and (folder := daily_folder(settings, dispatcher.store.database)):
+        failing = prometheus.Gauge("kaijudex_backup_failing", "1 or 0.", registry=registry)
+        failing.set_function(lambda: folder.problem() is not None)
+        newest = prometheus.Gauge(
+            "kaijudex_backup_timestamp_seconds", "The newest backup's time.", registry=registry
+        )
+        newest.set_function(lambda: made_at.timestamp() if (made_at := folder.newest()) else 0)
 
     def observe(name: str, outcome: str, seconds: float) -> None:
         total.labels(name, outcome).inc()
