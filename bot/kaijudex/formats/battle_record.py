@@ -8,6 +8,7 @@ from itertools import chain
 
 from kaijudex.errors import Refusal
 from kaijudex.formats.battle_file import Arrivals
+from kaijudex.language import _
 from kaijudex.rules.battle import BattleResult
 from kaijudex.rules.battle_timeline import Outline, outline_battle
 from kaijudex.rules.names import identity
@@ -61,7 +62,7 @@ def run_and_record(names: list[str]) -> tuple[BattleResult, BattleRecord]:
 def unpack(packed: bytes) -> bytes:
     """A stored battle's arrivals, one a line."""
     if not packed.startswith(_FORMAT):
-        raise Refusal("A newer Kaijudex stored this battle. Ask the host to upgrade.")
+        raise Refusal(_("A newer Kaijudex stored this battle. Ask the host to upgrade."))
     return zlib.decompress(packed[len(_FORMAT) :]) + b"\n"
 
 

@@ -3,6 +3,7 @@
 import re
 
 from kaijudex.errors import FileRefused
+from kaijudex.language import _, lazy
 from kaijudex.rules.safe_text import quoted
 
 _UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
@@ -23,18 +24,29 @@ _LANGUAGES = {
 }
 _CALLED = {"cp932": "Shift JIS", "shift_jis_2004": "Shift JIS", "mac-roman": "Mac Roman"}
 _NOT_TEXT = {
-    "spreadsheet": "That file is an Excel or other spreadsheet, not plain text. "
-    "Open it, choose Save As or Download, and pick CSV.",
-    "wordprocessing|opendocument": "That file is a Word or other office document, not plain text. "
-    "Open it, choose Save As or Download, and pick Plain Text (.txt).",
-    "zip|rar|x-7z|x-xz|x-tar|zstd": "That file is an archive, not plain text. "
-    "Unpack it and use the text file inside.",
-    "pdf": "That file is a PDF, not plain text. "
-    "Copy the names into a text editor and save them as a .txt file.",
-    "image": "That file is an image, not plain text. "
-    "Type the names into a text editor and save them as a .txt file.",
-    "": "That file is binary data, not plain text. "
-    "If it is an older Word or Excel document, save it as Plain Text or CSV.",
+    "spreadsheet": lazy(
+        "That file is an Excel or other spreadsheet, not plain text. "
+        "Open it, choose Save As or Download, and pick CSV."
+    ),
+    "wordprocessing|opendocument": lazy(
+        "That file is a Word or other office document, not plain text. "
+        "Open it, choose Save As or Download, and pick Plain Text (.txt)."
+    ),
+    "zip|rar|x-7z|x-xz|x-tar|zstd": lazy(
+        "That file is an archive, not plain text. Unpack it and use the text file inside."
+    ),
+    "pdf": lazy(
+        "That file is a PDF, not plain text. "
+        "Copy the names into a text editor and save them as a .txt file."
+    ),
+    "image": lazy(
+        "That file is an image, not plain text. "
+        "Type the names into a text editor and save them as a .txt file."
+    ),
+    "": lazy(
+        "That file is binary data, not plain text. "
+        "If it is an older Word or Excel document, save it as Plain Text or CSV."
+    ),
 }
 
 
@@ -61,18 +73,27 @@ def to_unicode(data: bytes, encoding: str | None) -> tuple[str, tuple[str, ...]]
         )
     except ValueError:
         raise FileRefused(
-            f"No encoding is called {quoted(code_pages[0])}. Give a name such as windows-1250."
+            _(
+                "No encoding is called {name}. Give a name such as windows-1250.",
+                name=quoted(code_pages[0]),
+            )
         ) from None
     if (codec := found["encoding"]) is None:
         mime_type = found["mime_type"] or ""
-        raise FileRefused(next(v for kind, v in _NOT_TEXT.items() if re.search(kind, mime_type)))
+        refusal = next(v for kind, v in _NOT_TEXT.items() if re.search(kind, mime_type))
+        raise FileRefused(refusal())
     name = _CALLED.get(codec) or codec.upper().replace("CP125", "Windows-125")
     try:
         text = data.decode(codec).rstrip("\x1a")
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
         raise FileRefused(
-            f"Line {line} cannot be read as {name}. Save the file again with the encoding UTF-8."
+            _(
+                "Line {number} cannot be read as {encoding}. "
+                "Save the file again with the encoding UTF-8.",
+                number=str(line),
+                encoding=name,
+            )
         ) from None
-    note = f"Read as {name}. If letters look wrong, save the file as UTF-8."
+    note = _("Read as {encoding}. If letters look wrong, save the file as UTF-8.", encoding=name)
     return text, () if codec in _UNICODE else (note,)

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 from kaijudex.errors import FileRefused
 from kaijudex.formats.charsets import to_unicode
-from kaijudex.formats.limits import FileKind
+from kaijudex.formats.limits import POKEDEX_EXPECTED, FileKind
+from kaijudex.language import _, lazy
 
 DELIMITERS = "\t;,"
 _OTHER_LINE_ENDS = "\r\v\f\x85\u2028\u2029"
@@ -15,11 +16,16 @@ _SEP_LINE = re.compile(r'\s*"?sep=([^\n])"?[\t;, ]*(?=\n|\Z)', re.IGNORECASE)
 _CODE_FENCE = re.compile(r"^ *```\w* *$", re.MULTILINE)
 _JSON = re.compile(r'\{\s*("[^"\n]*"\s*:|\}\s*\Z)|\[\s*([{\[]\s*"|"[^"\n]*"\s*[,\]]|\]\s*\Z)')
 _MARKUP = {
-    r"\{\\rtf": "That file is an RTF (rich text) document, not plain text. "
-    "Open it, choose Save As or Download, and pick Plain Text (.txt).",
-    r"<(!doctype|html|head|body|meta|table|div|ul|ol|p)\b[^<]*>|<\?xml|<svg\b": "That file is HTML "
-    "or XML, not plain text. Copy the names into a text editor and save them as a .txt file.",
+    r"\{\\rtf": lazy(
+        "That file is an RTF (rich text) document, not plain text. "
+        "Open it, choose Save As or Download, and pick Plain Text (.txt)."
+    ),
+    r"<(!doctype|html|head|body|meta|table|div|ul|ol|p)\b[^<]*>|<\?xml|<svg\b": lazy(
+        "That file is HTML or XML, not plain text. "
+        "Copy the names into a text editor and save them as a .txt file."
+    ),
 }
+EMPTY_FILE = lazy("That file is empty: it lists no names.")
 
 
 @dataclass(frozen=True)
@@ -46,7 +52,7 @@ def decode(data: bytes, kind: FileKind, encoding: str | None = None) -> Text:
         content = _CODE_FENCE.sub("", content)
     for opening, refusal in _MARKUP.items():
         if re.match(opening, content[:4096].lstrip(), re.IGNORECASE):
-            raise FileRefused(refusal)
+            raise FileRefused(refusal())
     if declared := _SEP_LINE.match(content):
         blank_lines = "\n" * declared[0].count("\n")
         return Text(blank_lines + content[declared.end() :], declared[1], notes)
@@ -61,8 +67,8 @@ def line_number(content: str, offset: int) -> int:
     return content.count("\n", 0, offset) + 1
 
 
-def empty_file(kind: FileKind) -> FileRefused:
-    return FileRefused(f"That file is empty: it lists no names. {kind.expected}")
+def empty_pokedex() -> FileRefused:
+    return FileRefused(f"{EMPTY_FILE()} {POKEDEX_EXPECTED()}")
 
 
 def _refuse_control_characters(content: str) -> None:
@@ -71,6 +77,9 @@ def _refuse_control_characters(content: str) -> None:
         return
     if found := _CONTROL.search(content):
         raise FileRefused(
-            f"That file is not plain text: line {line_number(content, found.start())} holds a "
-            "control character. Copy the names into a text editor and save them as a .txt file."
+            _(
+                "That file is not plain text: line {number} holds a control character. "
+                "Copy the names into a text editor and save them as a .txt file.",
+                number=str(line_number(content, found.start())),
+            )
         )

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from typing import BinaryIO
 
 from kaijudex.errors import FileRefused
+from kaijudex.language import Message, _, lazy
 
 MIB = 1024 * 1024
 MAX_BATTLE_NAMES = 1_000_000
@@ -20,12 +21,10 @@ MAX_EXPORT_BYTES = 8 * MIB
 
 @dataclass(frozen=True)
 class FileKind:
-    """A kind of upload: its size limit, and what it should hold."""
+    """A kind of upload: its size limit, and the sentence that states it."""
 
-    name: str
     max_bytes: int
-    expected: str
-    """The sentence that tells someone what such a file holds."""
+    too_large: Message
     export_start: bytes | None = None
     """How Kaijudex's own exports of this kind begin."""
 
@@ -33,16 +32,14 @@ class FileKind:
         if size <= (limit := self._limit_for(start)):
             return
         if limit == self.max_bytes:
-            raise self.over_limit(f"{limit // MIB} MiB")
-        raise FileRefused(
-            f"That file is over the limit of {limit // MIB} MiB for an export, and of "
-            f"{self.max_bytes // MIB} MiB for any other {self.name} file. Shorten it and try again."
-        )
-
-    def over_limit(self, limit: str) -> FileRefused:
-        return FileRefused(
-            f"That file is over the limit of {limit} for a {self.name} file. "
-            "Shorten it and try again."
+            raise over_limit(self.too_large(limit=limit // MIB))
+        raise over_limit(
+            _(
+                "That file is over the limit of {limit} MiB for an export, and of "
+                "{usual} MiB for any other Pokédex file.",
+                limit=limit // MIB,
+                usual=self.max_bytes // MIB,
+            )
         )
 
     def read(self, stream: BinaryIO) -> bytes:
@@ -58,11 +55,17 @@ class FileKind:
         return MAX_EXPORT_BYTES if is_export else self.max_bytes
 
 
-BATTLE_FILE = FileKind("battle", 16 * MIB, "A battle file has one name a line.")
+def over_limit(cause: str) -> FileRefused:
+    return FileRefused(" ".join([cause, _("Shorten it and try again.")]))
+
+
+BATTLE_FILE = FileKind(
+    16 * MIB, lazy("That file is over the limit of {limit} MiB for a battle file.")
+)
+POKEDEX_EXPECTED = lazy("A Pokédex has one species a line: name,type,continent[,continent...].")
 POKEDEX_FILE = FileKind(
-    "Pokédex",
     4 * MIB,
-    "A Pokédex has one species a line: name,type,continent[,continent...].",
+    lazy("That file is over the limit of {limit} MiB for a Pokédex file."),
     export_start="name,type,".encode("utf-8-sig"),
 )
 POKEDEX_EXPORT = replace(POKEDEX_FILE, export_start=b"")

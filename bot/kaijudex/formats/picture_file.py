@@ -31,7 +31,9 @@ FORMATS = {
     "gif": "GIF",
 }
 MAX_BYTES = 20 * MIB
-PICTURE_FILE = FileKind("picture", MAX_BYTES, "")
+PICTURE_FILE = FileKind(
+    MAX_BYTES, lazy("That file is over the limit of {limit} MiB for a picture file.")
+)
 MAX_PIXELS = 50_000_000
 SIDE = 512
 _SPRITE_SIDE = 272

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from kaijudex.errors import FileRefused
 from kaijudex.formats.decoding import DELIMITERS, Text
+from kaijudex.language import _
 
 # Where Excel splits at semicolons, a formula can also start after one.
 _FORMULA_START = "(?='*[=+\\-@＝＋－＠])"
@@ -51,8 +52,11 @@ def read_rows(text: Text) -> Iterator[Row]:
             line, start = reader.line_num + 1, stream.tell()
     except (csv.Error, ValueError):
         raise FileRefused(
-            f"Line {line} has a quotation mark that is never closed, or an enormous cell. "
-            "Correct that line and try again."
+            _(
+                "Line {number} has a quotation mark that is never closed, or an enormous cell. "
+                "Correct that line and try again.",
+                number=str(line),
+            )
         ) from None
 
 

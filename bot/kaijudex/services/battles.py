@@ -4,7 +4,7 @@ from kaijudex.actor import Actor
 from kaijudex.errors import NextStep, Refusal
 from kaijudex.formats.battle_record import BattleRecord
 from kaijudex.formats.limits import MIB
-from kaijudex.language import lazy
+from kaijudex.language import _, lazy
 from kaijudex.rules.history import BattleSummary
 from kaijudex.storage import battles
 from kaijudex.storage.store import Store
@@ -15,8 +15,11 @@ def store_upload(store: Store, actor: Actor, record: BattleRecord) -> BattleSumm
     with store.writing_once(actor) as db:
         if battles.bytes_used_with(db, actor.server_id, record) > quota * MIB:
             raise Refusal(
-                f"This server's stored battles have reached their limit of {quota} MiB. "
-                "Ask the host to raise it.",
+                _(
+                    "This server's stored battles have reached their limit of {limit} MiB. "
+                    "Ask the host to raise it.",
+                    limit=quota,
+                ),
                 NextStep(lazy("Or make room with {command}."), "history delete"),
             )
         return battles.add(db, actor.server_id, record, battles.UPLOAD, actor.user_id, actor.now)

@@ -4,7 +4,7 @@ from functools import partial
 
 from kaijudex.actor import MAX_ID, Actor
 from kaijudex.errors import NextStep, Refusal
-from kaijudex.language import lazy
+from kaijudex.language import _, lazy
 from kaijudex.rules.history import BattleSummary, HistoryEntry, HistoryPage, Kind, Stats
 from kaijudex.rules.species import Look
 from kaijudex.storage import Connection, history
@@ -47,7 +47,7 @@ def battle(store: Store, actor: Actor, number: int) -> tuple[BattleSummary, byte
     entry, packed = show(store, actor, number)
     if not isinstance(entry, BattleSummary):
         raise Refusal(
-            f"#{number} is a fight, which has no arrivals.",
+            _("#{number} is a fight, which has no arrivals.", number=str(number)),
             NextStep(lazy("See it with {command}."), "history show", str(number)),
         )
     return entry, packed
@@ -80,7 +80,7 @@ def _entry(db: Connection, actor: Actor, number: int) -> HistoryEntry:
     if entry := history.find(db, actor.server_id, number):
         return entry
     raise Refusal(
-        f"This server's history has no #{number}.",
+        _("This server's history has no #{number}.", number=str(number)),
         NextStep(lazy("See what it has with {command}."), "history list"),
     )
 

@@ -101,7 +101,7 @@ def _add_receipt(db: Connection, actor: Actor) -> None:
         try:
             db.execute(_ADD_RECEIPT, receipt)
         except exc.IntegrityError:
-            raise AlreadyHandled("That is already done.") from None
+            raise AlreadyHandled(_("That is already done.")) from None
 
 
 @contextmanager

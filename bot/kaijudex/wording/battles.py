@@ -2,15 +2,16 @@
 
 from collections.abc import Callable
 
-from kaijudex.language import _
+from kaijudex.catalogues import ENGLISH
+from kaijudex.language import _, ngettext, speaking
 from kaijudex.rules.battle import GUARDIANS, BattleResult, Step, guardian_named
 from kaijudex.rules.invasion.line import SPACE_MONSTERS
 
 
 def headline(first_in_line: str | None) -> str:
     if first_in_line is None:
-        return "The space monsters were beaten!"
-    return f"Oh no! The space monsters won thanks to {first_in_line}"
+        return _("The space monsters were beaten!")
+    return _("Oh no! The space monsters won thanks to {invader}", invader=first_in_line)
 
 
 def invasion_headline(any_invader: str, first_in_line: str | None) -> str:
@@ -22,11 +23,23 @@ def invasion_headline(any_invader: str, first_in_line: str | None) -> str:
     return _("Oh no! The invaders won thanks to {invader}", invader=first_in_line)
 
 
+def arrivals_count(count: int) -> str:
+    # Translators: an arrival is one name in a battle's list: a space monster or a guardian.
+    return ngettext("{count} arrival", "{count} arrivals", count)
+
+
+def defeated_count(count: int) -> str:
+    # Translators: counts monsters.
+    return ngettext("{count} defeated", "{count} defeated", count)
+
+
 def defeats(result: BattleResult) -> dict[str, list[str]]:
     return dict(zip(GUARDIANS, (result.godzilla, result.mothra), strict=True))
 
 
+@speaking(ENGLISH)
 def full_report(result: BattleResult) -> str:
+    """In English, as every export is."""
     lines = (
         f"{guardian} defeated: {', '.join(names) or 'nobody'}"
         for guardian, names in defeats(result).items()
@@ -41,7 +54,11 @@ def battle_report(result: BattleResult) -> str:
 
 def what_happened(step: Step, name: Callable[[str], str] = str) -> str:
     if not (guardian := guardian_named(step.arrival)):
-        return f"{name(step.arrival)} joins the back of the line."
+        return _("{invader} joins the back of the line.", invader=name(step.arrival))
     if step.defeated is None:
-        return f"{name(guardian)} finds the line empty, and does nothing."
-    return f"{name(guardian)} defeats {name(step.defeated)}, the first in line."
+        return _("{guardian} finds the line empty, and does nothing.", guardian=name(guardian))
+    return _(
+        "{guardian} defeats {invader}, the first in line.",
+        guardian=name(guardian),
+        invader=name(step.defeated),
+    )

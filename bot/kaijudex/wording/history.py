@@ -1,32 +1,46 @@
 """History's entries in words, as both Discord and the command line give them."""
 
+from kaijudex.language import _, lazy, ngettext
 from kaijudex.rules.fight_result import FightResult
 from kaijudex.rules.history import BattleSummary, HistoryEntry, InvasionSummary, Stats
 from kaijudex.wording import fights
-from kaijudex.wording.counts import counted
 
 
 def outcome(entry: HistoryEntry) -> str:
     """Such as "Battle lost to Gigan"."""
     if isinstance(entry, FightResult):
         return fights.outcome(entry)
-    if invasion := entry.invasion:
-        event = f"{'Daily invasion' if invasion.is_daily else 'Invasion'} of {invasion.continent}"
-        if invasion.is_retreat:
-            return f"{event} ended in a retreat"
-        if entry.first_in_line:
-            return f"{event} lost to {entry.first_in_line}"
-        return f"{event} beaten"
+    if entry.invasion:
+        return _invasion_outcome(entry.invasion, entry.first_in_line)
     if entry.first_in_line:
-        return f"Battle lost to {entry.first_in_line}"
-    return f"Battle won, {entry.defeated:,} defeated"
+        return _("Battle lost to {invader}", invader=entry.first_in_line)
+    return ngettext("Battle won, {count} defeated", "Battle won, {count} defeated", entry.defeated)
+
+
+def _invasion_outcome(invasion: InvasionSummary, first_in_line: str | None) -> str:
+    if invasion.is_retreat:
+        daily = lazy("Daily invasion of {continent} ended in a retreat")
+        other = lazy("Invasion of {continent} ended in a retreat")
+    elif first_in_line:
+        daily = lazy("Daily invasion of {continent} lost to {invader}")
+        other = lazy("Invasion of {continent} lost to {invader}")
+    else:
+        daily = lazy("Daily invasion of {continent} beaten")
+        other = lazy("Invasion of {continent} beaten")
+    message = daily if invasion.is_daily else other
+    return message(continent=invasion.continent, invader=first_in_line)
 
 
 def invasion_figures(battle: BattleSummary, invasion: InvasionSummary) -> list[str]:
     return [
-        f"{battle.defeated:,} of {counted(battle.invaders, 'invader')} defeated",
-        counted(invasion.defenders, "defender"),
-        f"{invasion.damage:,} damage",
+        ngettext(
+            "{defeated} of {count} invader defeated",
+            "{defeated} of {count} invaders defeated",
+            battle.invaders,
+            defeated=battle.defeated,
+        ),
+        ngettext("{count} defender", "{count} defenders", invasion.defenders),
+        _("{damage} damage", damage=invasion.damage),
     ]
 
 
@@ -40,12 +54,22 @@ def who_won(stats: Stats) -> list[str]:
     """Who won the battles, and the invasions if there were any."""
     battles, invasions = stats.battles, stats.invasions
     lines = [
-        f"{counted(sum(battles), 'battle')}: the guardians won {battles.guardians:,} "
-        f"and the space monsters {battles.space_monsters:,}."
+        ngettext(
+            "{count} battle: the guardians won {won} and the space monsters {lost}.",
+            "{count} battles: the guardians won {won} and the space monsters {lost}.",
+            sum(battles),
+            won=battles.guardians,
+            lost=battles.space_monsters,
+        )
     ]
     if any(invasions):
         lines.append(
-            f"{counted(sum(invasions), 'invasion')}: the defenders won {invasions.guardians:,} "
-            f"and the invaders {invasions.space_monsters:,}."
+            ngettext(
+                "{count} invasion: the defenders won {won} and the invaders {lost}.",
+                "{count} invasions: the defenders won {won} and the invaders {lost}.",
+                sum(invasions),
+                won=invasions.guardians,
+                lost=invasions.space_monsters,
+            )
         )
     return lines

@@ -5,20 +5,21 @@ from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
+from typing import NamedTuple
 
 from kaijudex.errors import FileRefused
 from kaijudex.formats.battle_file import lists, tables
 from kaijudex.formats.battle_file.lines import MAX_TITLES, Survey, renamed, survey, too_many_names
 from kaijudex.formats.battle_file.near_misses import notes_on_slips
-from kaijudex.formats.decoding import DELIMITERS, Text, decode, is_json, line_number
+from kaijudex.formats.decoding import DELIMITERS, EMPTY_FILE, Text, decode, is_json, line_number
 from kaijudex.formats.limits import BATTLE_FILE, MAX_BATTLE_NAMES
+from kaijudex.language import Message, _, lazy
 from kaijudex.rules.names import MAX_NAME_LENGTH, is_tidy, tidy
 from kaijudex.rules.safe_text import quoted
 
 AS_WRITTEN = "# Names, exactly as written"
 """Below this first line, nothing is taken for a heading, a list or a table."""
 
-_TYPE_NAMES = "Type one name a line."
 _FILLED_LINE = re.compile(f"[^\\s{DELIMITERS}][^\n]*")
 
 
@@ -32,8 +33,28 @@ class Arrivals:
     """The names, one a line."""
 
 
+class _Source(NamedTuple):
+    """How refusals speak of where the names came from."""
+
+    is_empty: Message
+    has_a_long_name: Message
+    advice: Message
+
+
+_FILE = _Source(
+    EMPTY_FILE,
+    lazy("That file has a name over the limit of {limit} characters: {name}."),
+    lazy("A battle file has one name a line."),
+)
+_FORM = _Source(
+    lazy("What you typed is empty: it lists no names."),
+    lazy("What you typed has a name over the limit of {limit} characters: {name}."),
+    lazy("Type one name a line."),
+)
+
+
 def read_battle(data: bytes, encoding: str | None = None) -> Arrivals:
-    return _read(_plain_text(data, encoding), "That file", BATTLE_FILE.expected)
+    return _read(_plain_text(data, encoding), _FILE)
 
 
 def read_typed_battle(data: bytes) -> Arrivals:
@@ -41,8 +62,9 @@ def read_typed_battle(data: bytes) -> Arrivals:
     try:
         text = _plain_text(data, None)
     except FileRefused:
-        raise FileRefused(f"That looks like code or data, and not names. {_TYPE_NAMES}") from None
-    return _read(text, "What you typed", _TYPE_NAMES)
+        cause = _("That looks like code or data, and not names.")
+        raise FileRefused(f"{cause} {_FORM.advice()}") from None
+    return _read(text, _FORM)
 
 
 def write_battle(names: list[str]) -> bytes:
@@ -57,11 +79,11 @@ def write_battle(names: list[str]) -> bytes:
 def _plain_text(data: bytes, encoding: str | None) -> Text:
     text = decode(data, BATTLE_FILE, encoding)
     if is_json(text.content):
-        raise FileRefused(f"That file is JSON, not plain text. {BATTLE_FILE.expected}")
+        raise FileRefused(" ".join([_("That file is JSON, not plain text."), _FILE.advice()]))
     return text
 
 
-def _read(text: Text, source: str, advice: str) -> Arrivals:
+def _read(text: Text, source: _Source) -> Arrivals:
     notes = list(text.notes)
     content = _few_enough_lines(text.content)
     lines = content.split("\n")
@@ -71,16 +93,18 @@ def _read(text: Text, source: str, advice: str) -> Arrivals:
     else:
         names = lines
         if not _are_bare(found):
-            names = tables.one_name_each(lines, text.delimiter or DELIMITERS, notes, advice)
+            names = tables.one_name_each(
+                lines, text.delimiter or DELIMITERS, notes, source.advice()
+            )
         names = lists.without_markup(names, found.text, notes)
     if names is not lines:
         found = survey(names)
     if not names:
-        raise FileRefused(f"{source} is empty: it lists no names. {advice}")
+        raise FileRefused(f"{source.is_empty()} {source.advice()}")
     if len(names) > MAX_BATTLE_NAMES:
         raise too_many_names()
     if found.longest > MAX_NAME_LENGTH:
-        raise _name_too_long(names, text.content, source, advice)
+        raise _name_too_long(names, text.content, source)
     notes += notes_on_slips(found.text, text.content)
     return Arrivals(names, tuple(notes), content if names is lines else "\n".join(names))
 
@@ -101,11 +125,17 @@ def _are_bare(lines: Survey) -> bool:
     return bool(text) and is_tidy(text) and not tables.has_cells(text)
 
 
-def _name_too_long(names: Iterable[str], content: str, source: str, advice: str) -> FileRefused:
+def _name_too_long(names: Iterable[str], content: str, source: _Source) -> FileRefused:
     name = next(name for name in names if len(name) > MAX_NAME_LENGTH)
     long_line = re.search(f"^.{{{MAX_NAME_LENGTH + 1}}}", content, re.MULTILINE)
-    where = f"Line {line_number(content, long_line.start())}" if long_line else source
-    return FileRefused(
-        f"{where} has a name over the limit of {MAX_NAME_LENGTH} characters: {quoted(name)}. "
-        + advice
-    )
+    fields = {"limit": MAX_NAME_LENGTH, "name": quoted(name)}
+    if long_line:
+        number = str(line_number(content, long_line.start()))
+        cause = _(
+            "Line {number} has a name over the limit of {limit} characters: {name}.",
+            number=number,
+            **fields,
+        )
+    else:
+        cause = source.has_a_long_name(**fields)
+    return FileRefused(f"{cause} {source.advice()}")

@@ -5,7 +5,8 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from kaijudex.errors import FileRefused
-from kaijudex.formats.limits import BATTLE_FILE, MAX_BATTLE_NAMES
+from kaijudex.formats.limits import MAX_BATTLE_NAMES, over_limit
+from kaijudex.language import _
 
 LINES_TO_JUDGE_BY = 200
 MAX_TITLES = 4
@@ -36,4 +37,6 @@ def renamed(lines: list[str], name_in: Callable[[str], str]) -> list[str]:
 
 
 def too_many_names() -> FileRefused:
-    return BATTLE_FILE.over_limit(f"{MAX_BATTLE_NAMES:,} names")
+    return over_limit(
+        _("That file is over the limit of {limit} names for a battle file.", limit=MAX_BATTLE_NAMES)
+    )

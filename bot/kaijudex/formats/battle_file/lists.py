@@ -3,6 +3,7 @@
 import re
 
 from kaijudex.formats.battle_file.lines import LINES_TO_JUDGE_BY, MAX_TITLES, renamed
+from kaijudex.language import _, lazy
 from kaijudex.rules.battle import guardian_named
 from kaijudex.rules.names import tidy
 from kaijudex.rules.safe_text import quoted
@@ -18,7 +19,7 @@ _RULE = re.compile(r"([-*_=])( ?\1){2,200}")
 _MARKDOWN_HEADING = re.compile(r"#{1,6} ")
 _TITLE_AND_RULE_SIGNS = (":\n", "# ", "---", "***", "___", "===", "- - -", "* * *")
 _EMPHASIS = re.compile(r"(\*{1,3}|_{1,2}|`)([^*_`].*)\1")
-_READ_AS_A_LIST = "Read as a list, leaving out its numbers or bullets."
+_SKIPPED_TITLE = lazy("Skipped the title {title}.")
 
 
 def without_markup(lines: list[str], text: str, notes: list[str]) -> list[str]:
@@ -26,17 +27,18 @@ def without_markup(lines: list[str], text: str, notes: list[str]) -> list[str]:
     if text.endswith(":") or any(s[0] in text and s in text for s in _TITLE_AND_RULE_SIGNS):
         lines = _without_headings(_without_rules(lines, notes), notes)
     if skipped := _heading_and_titles(lines):
-        titles = " and the title above it" if skipped > 1 else ""
-        notes.append(f"Skipped the heading {quoted(lines[skipped - 1])}{titles}.")
+        alone = lazy("Skipped the heading {heading}.")
+        with_title = lazy("Skipped the heading {heading} and the title above it.")
+        notes.append((with_title if skipped > 1 else alone)(heading=quoted(lines[skipped - 1])))
         lines = lines[skipped:]
     if mark := _list_mark(lines[:LINES_TO_JUDGE_BY]):
-        notes.append(_READ_AS_A_LIST)
+        notes.append(_("Read as a list, leaving out its numbers or bullets."))
         if not mark.match(lines[0]) and not guardian_named(lines[0]):
             lines = _without_title(lines, notes)
         lines = _unmarked(lines, mark)
     first = lines[:LINES_TO_JUDGE_BY]
     if any(map(_EMPHASIS.fullmatch, first)) if mark else _are_most(_EMPHASIS, first):
-        notes.append("Left out the marks for bold, italics or code.")
+        notes.append(_("Left out the marks for bold, italics or code."))
         lines = renamed(lines, _without_emphasis)
     return lines
 
@@ -44,21 +46,22 @@ def without_markup(lines: list[str], text: str, notes: list[str]) -> list[str]:
 def _without_rules(lines: list[str], notes: list[str]) -> list[str]:
     kept = renamed(lines, lambda line: "" if _RULE.fullmatch(line) else line)
     if len(kept) < len(lines):
-        notes.append(f"Skipped the dividing line {quoted(next(filter(_RULE.fullmatch, lines)))}.")
+        rule = next(filter(_RULE.fullmatch, lines))
+        notes.append(_("Skipped the dividing line {line}.", line=quoted(rule)))
     return kept
 
 
 def _without_headings(lines: list[str], notes: list[str]) -> list[str]:
     """Markdown's headings are the names if most lines are, and otherwise titles among the names."""
     if _are_most(_MARKDOWN_HEADING, lines[:LINES_TO_JUDGE_BY]):
-        notes.append("Read the headings as names, leaving out their # marks.")
+        notes.append(_("Read the headings as names, leaving out their # marks."))
         levels = [line.partition(" ")[0] for line in lines[:LINES_TO_JUDGE_BY]]
         if len(levels) > 2 and levels.count(levels[0]) == 1 and not _holds_guardian(lines[0]):
             lines = _without_title(lines, notes)
         return _unmarked(lines, _MARKDOWN_HEADING)
     if titles := list(filter(_is_title, lines)):
-        others = " and those like it" if len(titles) > 1 else ""
-        notes.append(f"Skipped the title {quoted(titles[0])}{others}.")
+        several = lazy("Skipped the title {title} and those like it.")
+        notes.append((several if len(titles) > 1 else _SKIPPED_TITLE)(title=quoted(titles[0])))
     return renamed(lines, lambda line: "" if _is_title(line) else line)
 
 
@@ -73,7 +76,7 @@ def _holds_guardian(line: str) -> bool:
 
 
 def _without_title(lines: list[str], notes: list[str]) -> list[str]:
-    notes.append(f"Skipped the title {quoted(lines[0])}.")
+    notes.append(_SKIPPED_TITLE(title=quoted(lines[0])))
     return lines[1:]
 
 

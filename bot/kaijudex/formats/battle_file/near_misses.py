@@ -4,6 +4,7 @@ import re
 from itertools import islice
 
 from kaijudex.formats.decoding import DELIMITERS, line_number
+from kaijudex.language import _, ngettext
 from kaijudex.rules.battle import GUARDIANS, guardian_named
 from kaijudex.rules.name_search import loose
 from kaijudex.rules.safe_text import quoted
@@ -36,18 +37,34 @@ def notes_on_slips(names: str, content: str) -> list[str]:
 
 def _near_misses(meant: dict[str, str]) -> list[str]:
     notes = [
-        f"{quoted(name)} fought as a space monster. Did you mean {guardian}?"
+        _(
+            "{name} fought as a space monster. Did you mean {guardian}?",
+            name=quoted(name),
+            guardian=guardian,
+        )
         for name, guardian in islice(meant.items(), MAX_NEAR_MISSES)
     ]
     if more := len(meant) - len(notes):
-        notes.append(f"So did {more:,} more that look like a guardian.")
+        # Translators: these too fought as space monsters. The guardians are Godzilla and Mothra.
+        notes.append(
+            ngettext(
+                "So did {count} more that looks like a guardian.",
+                "So did {count} more that look like a guardian.",
+                more,
+            )
+        )
     return notes
 
 
 def _read_as_one(name: str, content: str) -> str:
     offset = content.find(name)  # Tidying may have changed it.
-    what = f"line {line_number(content, offset)}, {quoted(name)}," if offset >= 0 else quoted(name)
-    return f"Read {what} as one space monster. Put one name a line."
+    if offset < 0:
+        return _("Read {name} as one space monster. Put one name a line.", name=quoted(name))
+    return _(
+        "Read line {number}, {name}, as one space monster. Put one name a line.",
+        number=str(line_number(content, offset)),
+        name=quoted(name),
+    )
 
 
 def _containing(parts: list[str], names: str) -> list[str]:

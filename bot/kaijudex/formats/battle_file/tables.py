@@ -14,7 +14,7 @@ from kaijudex.formats.battle_file.lines import (
 from kaijudex.formats.battle_file.lists import HEADING, LIST_MARK
 from kaijudex.formats.decoding import DELIMITERS
 from kaijudex.formats.limits import MAX_BATTLE_NAMES
-from kaijudex.language import lazy
+from kaijudex.language import _, lazy
 from kaijudex.rules.battle import guardian_named
 from kaijudex.rules.elements import STANDARD_TYPES
 from kaijudex.rules.names import identity, tidy
@@ -36,7 +36,7 @@ def one_name_each(lines: list[str], delimiters: str, notes: list[str], advice: s
     """The tidy text of each arrival. A table is refused unless one column plainly has them."""
     sample = list(islice(filter(str.strip, lines), LINES_TO_JUDGE_BY))
     if any("|" in line and _MARKDOWN_RULE.fullmatch(line.strip()) for line in sample):
-        notes.append("Read as a Markdown table.")
+        notes.append(_("Read as a Markdown table."))
         lines, sample = renamed(lines, _markdown_row), renamed(sample, _markdown_row)
         delimiters = "|"
     elif _most_have_three_cells(sample, "|"):
@@ -44,7 +44,7 @@ def one_name_each(lines: list[str], delimiters: str, notes: list[str], advice: s
     rows = [row for line in sample if (row := _filled_cells(line, delimiters))]
     has_header = bool(rows) and _is_header(rows[0])
     if not has_header and _is_one_row_of_names(rows):
-        notes.append("Read the line as a list of names, split at its separators.")
+        notes.append(_("Read the line as a list of names, split at its separators."))
         *names, last = [cell for row in rows for cell in row]
         return [*names, last.removeprefix("and ")]
     wide = [row for row in rows if len(row) > 1 and not _is_numbered_name(row)]
@@ -138,7 +138,9 @@ def _one_column(
         return None
     column = others.index(False)
     heading = header[column] if column < len(header) else ""
-    notes.append(f"Read the names from column {quoted(heading) if heading else column + 1}.")
+    notes.append(
+        _("Read the names from column {column}.", column=quoted(heading) if heading else column + 1)
+    )
     filled = filter(any, (_cells(line, delimiter) for line in lines))
     return [row[column] for row in islice(filled, above, None) if any(row[column : column + 1])]
 
@@ -156,11 +158,10 @@ def _is_aside(column: int, heading: str, cells: list[str]) -> bool:
 def _refusal_of(rows: list[list[str]], advice: str) -> FileRefused:
     cells = [cell for row in rows for cell in row]
     if any(map(guardian_named, cells)) or any(map(str.isdigit, cells)) or min(map(len, rows)) == 2:
-        return FileRefused(
-            f"That looks like a table with several columns, such as {quoted(', '.join(rows[0]))}. "
-            f"{advice} Keep only the names."
-        )
+        row = quoted(", ".join(rows[0]))
+        cause = _("That looks like a table with several columns, such as {row}.", row=row)
+        return FileRefused(" ".join([cause, advice, _("Keep only the names.")]))
     return FileRefused(
-        f"That looks like a Pokédex (name, type, continents). {advice}",
+        " ".join([_("That looks like a Pokédex (name, type, continents)."), advice]),
         next_step=NextStep(lazy("To load a Pokédex, use {command}."), "pokedex import"),
     )

@@ -79,8 +79,14 @@ class Entries:
     ) -> None:
         if len(body) > limits.MAX_POKEDEX_ROWS:
             raise too_many_rows()
-        self.types = Spellings(limits.MAX_TYPES, lazy("{limit} types"))
-        self.continents = Spellings(limits.MAX_CONTINENTS, lazy("{limit} continents"))
+        self.types = Spellings(
+            limits.MAX_TYPES,
+            lazy("That file is over the limit of {limit} types for a Pokédex file."),
+        )
+        self.continents = Spellings(
+            limits.MAX_CONTINENTS,
+            lazy("That file is over the limit of {limit} continents for a Pokédex file."),
+        )
         self.bad_rows: list[str] = []
         """What is wrong with the first few."""
         self.bad_row_count = 0

@@ -7,8 +7,8 @@ from itertools import chain
 from pathlib import Path
 
 from kaijudex.errors import FileRefused, NextStep
-from kaijudex.formats.decoding import empty_file
-from kaijudex.formats.limits import POKEDEX_FILE
+from kaijudex.formats.decoding import empty_pokedex
+from kaijudex.formats.limits import POKEDEX_EXPECTED, POKEDEX_FILE
 from kaijudex.formats.pokedex.cells import is_placeholder
 from kaijudex.formats.pokedex.choices import NO_CHOICES, Choices
 from kaijudex.formats.pokedex.columns import find_layout
@@ -121,7 +121,7 @@ def _examine_sheet(sheet: Sheet, choices: Choices) -> PokedexReading:
     layout, column_notes = find_layout(sheet, header, body, choices)
     is_blank = not any(column.examples for column in layout.columns)
     if is_blank and len(sheet.names) <= 1 and not choices.says_header:
-        raise empty_file(POKEDEX_FILE)
+        raise empty_pokedex()
 
     notes = [*sheet.notes, *sheet.unread]
     if header and (at or not sheet.has_header):
@@ -147,7 +147,7 @@ def _no_column_for(layout: Layout) -> str:
         cause = _("No column looks like {roles}.", roles=roles)
     else:
         cause = _("With no header, I cannot tell which column holds {roles}.", roles=roles)
-    return f"{cause} {POKEDEX_FILE.expected}"
+    return f"{cause} {POKEDEX_EXPECTED()}"
 
 
 def _with_species(reading: PokedexReading, entries: Entries, choices: Choices) -> PokedexReading:
@@ -204,8 +204,8 @@ def _with_bad_rows(reading: PokedexReading, entries: Entries, choices: Choices) 
     obstacle = None
     if bad and not (choices.skip_incomplete and reading.species):
         obstacle = "\n".join(
-            [" ".join([_("Correct these lines and try again."), POKEDEX_FILE.expected]), *listed]
+            [" ".join([_("Correct these lines and try again."), POKEDEX_EXPECTED()]), *listed]
         )
     elif not reading.species:
-        obstacle = str(empty_file(POKEDEX_FILE))
+        obstacle = str(empty_pokedex())
     return replace(reading, bad_rows=listed, bad_row_count=bad, obstacle=obstacle)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from kaijudex.errors import FileRefused
 from kaijudex.formats import limits
-from kaijudex.formats.limits import POKEDEX_FILE
+from kaijudex.formats.limits import POKEDEX_FILE, over_limit
 from kaijudex.formats.pokedex.notes import quoted_list
 from kaijudex.formats.table import Row, drop_empty_end
 from kaijudex.language import _
@@ -73,7 +73,12 @@ def bounded(rows: Iterable[Row], max_bytes: int = POKEDEX_FILE.max_bytes) -> lis
             raise too_many_columns()
         if (max_bytes := max_bytes - len(",".join(cells).encode(errors="replace"))) < 0:
             most = POKEDEX_FILE.max_bytes // limits.MIB
-            raise POKEDEX_FILE.over_limit(_("{limit} MiB of text", limit=most))
+            raise over_limit(
+                _(
+                    "That file is over the limit of {limit} MiB of text for a Pokédex file.",
+                    limit=most,
+                )
+            )
         if len(cells) > 1:  # Types and places repeat, so one string serves them all.
             cells[:] = map(shared.setdefault, cells, cells)
         kept.append(row)
@@ -91,11 +96,21 @@ def filled_columns(rows: Iterable[Row]) -> defaultdict[int, list[str]]:
 
 
 def too_many_rows() -> FileRefused:
-    return POKEDEX_FILE.over_limit(_("{limit} rows", limit=limits.MAX_POKEDEX_ROWS))
+    return over_limit(
+        _(
+            "That file is over the limit of {limit} rows for a Pokédex file.",
+            limit=limits.MAX_POKEDEX_ROWS,
+        )
+    )
 
 
 def too_many_columns() -> FileRefused:
-    return POKEDEX_FILE.over_limit(_("{limit} columns", limit=limits.MAX_COLUMNS))
+    return over_limit(
+        _(
+            "That file is over the limit of {limit} columns for a Pokédex file.",
+            limit=limits.MAX_COLUMNS,
+        )
+    )
 
 
 def sheet_called(wanted: str, names: Sequence[str]) -> str:

@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 
-from kaijudex.formats.decoding import Text, decode, empty_file, is_json
+from kaijudex.formats.decoding import Text, decode, empty_pokedex, is_json
 from kaijudex.formats.limits import POKEDEX_FILE
 from kaijudex.formats.pokedex.choices import Choices
 from kaijudex.formats.pokedex.json_records import read_json, without_comments
@@ -45,7 +45,7 @@ def read_sheet(data: bytes, choices: Choices) -> Sheet:
         )
         return replace(sheet, notes=(*sheet.notes, note))
     if not sheet.rows:
-        raise empty_file(POKEDEX_FILE)
+        raise empty_pokedex()
     return sheet
 
 

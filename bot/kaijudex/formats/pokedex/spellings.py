@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping
 
-from kaijudex.formats.limits import POKEDEX_FILE
+from kaijudex.formats.limits import over_limit
 from kaijudex.formats.pokedex.notes import quoted_list
 from kaijudex.formats.pokedex.typos import Typo, find_typos
 from kaijudex.formats.pokedex.words import rarity_named
@@ -20,7 +20,7 @@ class Spellings:
     """The types, or the continents, of a file, and how often each is spelt each way."""
 
     def __init__(self, most: int, limit: Message) -> None:
-        self._limit = limit
+        self._too_many = limit
         self._most = most
         self._uses: dict[str, int] = {}
         self._groups: defaultdict[str, list[str]] = defaultdict(list)
@@ -33,7 +33,7 @@ class Spellings:
             self._uses[spelling] = 1
             self._groups[identity(spelling)].append(spelling)
             if len(self._groups) > self._most:
-                raise POKEDEX_FILE.over_limit(self._limit(limit=self._most))
+                raise over_limit(self._too_many(limit=self._most))
 
     def typos(self) -> list[Typo]:
         return find_typos(

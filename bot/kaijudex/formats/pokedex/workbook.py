@@ -14,7 +14,7 @@ from itertools import islice
 from typing import TYPE_CHECKING, Any
 
 from kaijudex.errors import FileRefused
-from kaijudex.formats.limits import MAX_COLUMNS, MAX_UNPACKED_BYTES, MIB, POKEDEX_FILE
+from kaijudex.formats.limits import MAX_COLUMNS, MAX_UNPACKED_BYTES, MIB, over_limit
 from kaijudex.formats.pokedex.choices import Choices
 from kaijudex.formats.pokedex.known_headings import role_of
 from kaijudex.formats.pokedex.roles import Role
@@ -91,8 +91,11 @@ def _check_archive(data: bytes) -> tuple[str, ...]:
 
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         if sum(part.file_size for part in archive.infolist()) > MAX_UNPACKED_BYTES:
-            limit = _("{limit} MiB, once unpacked,", limit=MAX_UNPACKED_BYTES // MIB)
-            raise POKEDEX_FILE.over_limit(limit)
+            cause = _(
+                "That file is over the limit of {limit} MiB, once unpacked, for a Pokédex file.",
+                limit=MAX_UNPACKED_BYTES // MIB,
+            )
+            raise over_limit(cause)
         if archive.testzip():  # A part that is larger than it claims fails its checksum.
             raise FileRefused(_UNREADABLE())
         manifest = "META-INF/manifest.xml"

@@ -4,7 +4,7 @@ from collections.abc import Collection
 from itertools import chain
 from string import ascii_letters, digits
 
-from kaijudex.formats.limits import MAX_EVOLUTIONS, MAX_EXPORT_BYTES, MIB, POKEDEX_FILE
+from kaijudex.formats.limits import MAX_EVOLUTIONS, MAX_EXPORT_BYTES, MIB, over_limit
 from kaijudex.formats.pokedex.fields import texts_of
 from kaijudex.formats.pokedex.roles import Role
 from kaijudex.formats.pokedex.traits import TRAITS
@@ -30,8 +30,11 @@ def write_pokedex(species: Collection[Species]) -> bytes:
 def export_obstacle(species: Collection[Species]) -> str | None:
     """Why the export of these would not import back, if it would not."""
     if max((len(one.evolves_into) for one in species), default=0) > MAX_EVOLUTIONS:
-        limit = _("{limit} evolutions of one species", limit=MAX_EVOLUTIONS)
-        return str(POKEDEX_FILE.over_limit(limit))
+        cause = _(
+            "That file is over the limit of {limit} evolutions of one species for a Pokédex file.",
+            limit=MAX_EVOLUTIONS,
+        )
+        return str(over_limit(cause))
     # A tick or a short shown name can stand for a long name, so the texts are measured unwritten.
     least, most = 0, 0
     for one in species:

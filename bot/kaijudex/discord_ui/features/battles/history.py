@@ -24,7 +24,7 @@ from kaijudex.discord_ui.shared.cards import notice
 from kaijudex.discord_ui.shared.fight_result import fight_card
 from kaijudex.errors import NextStep, Refusal
 from kaijudex.formats.battle_record import usual_size
-from kaijudex.language import lazy
+from kaijudex.language import _, lazy
 from kaijudex.rules.fight_result import FightResult
 from kaijudex.rules.history import Kind
 from kaijudex.services import history
@@ -49,7 +49,7 @@ def _number(id: int | str) -> int:
     if found := _LEADING_NUMBER.match(id):
         return int(found[1])
     raise Refusal(
-        "Give the entry's number.", NextStep(lazy("Find it with {command}."), "history list")
+        _("Give the entry's number."), NextStep(lazy("Find it with {command}."), "history list")
     )
 
 
@@ -113,4 +113,4 @@ async def delete(request: Request, id: int) -> Reply:
 @control(HistoryAction.DELETE)
 async def confirm_delete(request: Request, number: int) -> Reply:
     await request.write(history.remove, number)
-    return notice(f"Deleted #{number} from history.")
+    return notice(_("Deleted #{number} from history.", number=str(number)))

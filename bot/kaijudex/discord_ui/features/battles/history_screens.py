@@ -13,6 +13,7 @@ from kaijudex.discord_ui.framework.reply import Row
 from kaijudex.discord_ui.framework.text import command, mention, plain
 from kaijudex.discord_ui.shared.buttons import confirmation
 from kaijudex.discord_ui.shared.cards import GREEN, RED, SHORT_NAME, add_list, card, counts
+from kaijudex.language import _, format_list, lazy, lazy_pgettext, ngettext, pgettext
 from kaijudex.pictures.outcomes import outcomes
 from kaijudex.rules.battle import GUARDIANS
 from kaijudex.rules.fight_result import FightResult
@@ -28,14 +29,19 @@ from kaijudex.rules.name_search import DETAIL_SEPARATOR
 from kaijudex.rules.safe_text import visible
 from kaijudex.services.battle_excerpts import Excerpt
 from kaijudex.wording import fights
-from kaijudex.wording.battles import invasion_headline
-from kaijudex.wording.counts import counted
+from kaijudex.wording.battles import arrivals_count, defeated_count, invasion_headline
 from kaijudex.wording.history import invasion_figures, outcome, who_won
 
 KINDS = (None, Kind.BATTLES, Kind.INVASIONS, Kind.FIGHTS)
 """Posted buttons hold a kind's place here, so only add to the end."""
 
 _STARTS = {Kind.BATTLES: "battle", Kind.FIGHTS: "monster fight", Kind.INVASIONS: "invasion start"}
+_TITLES = {
+    None: lazy_pgettext("heading", "History"),
+    Kind.BATTLES: lazy("History: battles"),
+    Kind.INVASIONS: lazy("History: invasions"),
+    Kind.FIGHTS: lazy("History: fights"),
+}
 _MAX_OUTCOME_LENGTH = 120
 
 
@@ -58,12 +64,16 @@ def origin(battle: BattleSummary) -> str:
     when = format_dt(battle.fought_at, "R")
     if not battle.invasion:
         return f"{mention(battle.author_id)} · {when}"
-    return when if battle.invasion.is_daily else f"Started by {mention(battle.author_id)} · {when}"
+    if battle.invasion.is_daily:
+        return when
+    return " · ".join([_("Started by {member}", member=mention(battle.author_id)), when])
 
 
 def listing(page: HistoryPage, member_id: int | None, kind: Kind | None) -> Reply:
-    title = f"History: {kind}" if kind else "History"
-    whose = [f"Of {mention(member_id)}"] if member_id else []
+    title = _TITLES[kind]()
+    whose = (
+        [pgettext("whose history", "Of {member}", member=mention(member_id))] if member_id else []
+    )
     if not page.entries:
         return Reply(card(title, *whose, _nothing_yet(kind)))
 
@@ -72,12 +82,12 @@ def listing(page: HistoryPage, member_id: int | None, kind: Kind | None) -> Repl
         return button(label, HistoryAction.PAGE, *numbers, disabled=not is_possible)
 
     buttons = [
-        turn("Newer", 0, page.entries[0].number, is_possible=page.has_newer),
-        turn("Older", page.entries[-1].number, 0, is_possible=page.has_older),
+        turn(pgettext("button", "Newer"), 0, page.entries[0].number, is_possible=page.has_newer),
+        turn(pgettext("button", "Older"), page.entries[-1].number, 0, is_possible=page.has_older),
     ]
     options = [option(label(entry), entry.number) for entry in page.entries]
     rows: list[Row] = [
-        [menu("Open one", options, HistoryAction.ENTRY)],
+        [menu(pgettext("history menu", "Open one"), options, HistoryAction.ENTRY)],
         buttons if page.has_newer or page.has_older else [],
     ]
     return Reply(card(title, *whose, *map(_lines, page.entries)), rows)
@@ -88,35 +98,46 @@ def invasion(battle: BattleSummary, invasion: InvasionSummary, excerpt: Excerpt)
     anyone = battle.first_in_line or excerpt.defeats[GUARDIANS[0]][0][0]
     embed = card(
         plain(outcome(battle), _MAX_OUTCOME_LENGTH),
-        f"{first} was first in line." if invasion.is_retreat else invasion_headline(anyone, first),
+        _("{invader} was first in line.", invader=first)
+        if invasion.is_retreat
+        else invasion_headline(anyone, first),
         _figures(battle, invasion),
         origin(battle),
         colour=RED if battle.first_in_line else GREEN,
-        footer=[f"Invasion #{battle.number}"],
+        footer=[_("Invasion #{number}", number=str(battle.number))],
     )
-    struck = [f"{mention(id)} · {damage:,} damage" for id, damage in invasion.damage_by_member]
-    add_list(embed, "Defenders", struck)
+    struck = [
+        _("{member} · {damage} damage", member=mention(id), damage=damage)
+        for id, damage in invasion.damage_by_member
+    ]
+    add_list(embed, _("Defenders"), struck)
     if battle.defeated:
         add_defeats(embed, excerpt)
     return Reply(embed, [[replay_button(battle.number)]], files_of(excerpt))
 
 
 def statistics(stats: Stats) -> Reply:
-    ranked = f"Members are ranked in {command('leaderboard')}."
+    ranked = _("Members are ranked in {command}.", command=command("leaderboard"))
+    totals = [
+        arrivals_count(stats.arrivals),
+        defeated_count(stats.defeated),
+        ngettext("{count} monster fight", "{count} monster fights", stats.fights),
+    ]
     embed = card(
-        "This server's record",
+        _("This server's record"),
         *who_won(stats),
-        f"{counted(stats.arrivals, 'arrival')} · {stats.defeated:,} defeated · "
-        f"{counted(stats.fights, 'monster fight')}",
+        " · ".join(totals),
         ranked if stats.arrivals or stats.fights else _nothing_yet(None),
     )
-    add_list(embed, "Most defeated", counts(dict(stats.most_defeated)), ", ")
+    add_list(embed, _("Most defeated"), counts(dict(stats.most_defeated)), ", ")
     return Reply(embed, image=Drawing(outcomes, stats), image_name="stats.png")
 
 
 def confirm_delete(entry: HistoryEntry) -> Reply:
-    embed = card("Delete this from history for good?", _lines(entry), colour=RED)
-    return Reply(embed, [confirmation("Delete", HistoryAction.DELETE, entry.number)])
+    embed = card(_("Delete this from history for good?"), _lines(entry), colour=RED)
+    return Reply(
+        embed, [confirmation(pgettext("button", "Delete"), HistoryAction.DELETE, entry.number)]
+    )
 
 
 def _figures(battle: BattleSummary, invasion: InvasionSummary) -> str:
@@ -126,14 +147,21 @@ def _figures(battle: BattleSummary, invasion: InvasionSummary) -> str:
 
 def _nothing_yet(kind: Kind | None) -> str:
     starts = [_STARTS[kind]] if kind else [_STARTS[Kind.BATTLES], _STARTS[Kind.FIGHTS]]
-    return f"Nothing yet. Start with {' or '.join(map(command, starts))}."
+    return _(
+        "Nothing yet. Start with {commands}.", commands=format_list([*map(command, starts)], "or")
+    )
 
 
 def _lines(entry: HistoryEntry) -> str:
     if isinstance(entry, FightResult):
         icon = "🥊"
         what = fights.outcome_with_members(entry, mention, lambda name: plain(name, SHORT_NAME))
-        details = ["Spar" if entry.is_spar else "Challenge", format_dt(entry.fought_at, "R")]
+        kind = (
+            pgettext("kind of fight", "Spar")
+            if entry.is_spar
+            else pgettext("kind of fight", "Challenge")
+        )
+        details = [kind, format_dt(entry.fought_at, "R")]
     else:
         icon = "👾" if entry.first_in_line else "🛡️" if entry.invasion else "🦖"
         what = plain(outcome(entry), _MAX_OUTCOME_LENGTH)

@@ -14,6 +14,7 @@ from kaijudex.discord_ui.framework.reply import Row
 from kaijudex.discord_ui.framework.text import plain
 from kaijudex.discord_ui.shared.cards import BLUE, GREEN, RED, SHORT_NAME, add_list, card
 from kaijudex.formats.battle_record import usual_size
+from kaijudex.language import _, lazy, ngettext, pgettext
 from kaijudex.pictures.battle_line import line_at
 from kaijudex.rules.battle_timeline import Frame
 from kaijudex.rules.history import BattleSummary
@@ -57,40 +58,55 @@ async def step_to(request: Request, number: int, position: int, which_button: in
 
 
 def replay_button(number: int) -> Button:
-    return button("Replay", ReplayAction.START, number, style=ButtonStyle.primary, emoji="▶️")
+    return button(
+        pgettext("button", "Replay"),
+        ReplayAction.START,
+        number,
+        style=ButtonStyle.primary,
+        emoji="▶️",
+    )
 
 
 def _frame_card(battle: BattleSummary, frame: Frame, looks: tuple[Look, ...]) -> Reply:
     is_last = frame.position == battle.arrivals
+    title = (
+        lazy("Step {number} of {total}") if battle.invasion else lazy("Arrival {number} of {total}")
+    )
     embed = card(
-        f"{'Step' if battle.invasion else 'Arrival'} {frame.position:,} of {battle.arrivals:,}",
+        title(number=frame.position, total=battle.arrivals),
         what_happened(frame.step, lambda name: f"**{plain(name)}**"),
         colour=(RED if battle.first_in_line else GREEN) if is_last else BLUE,
-        footer=[f"Replay of #{battle.number}", "First in, first out"],
+        footer=[_("Replay of #{number}", number=str(battle.number)), _("First in, first out")],
     )
-    add_list(embed, f"In line: {frame.step.waiting:,}", _line(frame), " ← ")
+    add_list(embed, _("In line: {count}", count=frame.step.waiting), _line(frame), " ← ")
     if is_last:
         ending = outcome(battle) if battle.invasion else headline(battle.first_in_line)
-        add_list(embed, "The end", [plain(ending, 300)])
+        add_list(embed, pgettext("of a replay", "The end"), [plain(ending, 300)])
     return Reply(embed, [_buttons(battle, frame.position)], image=Drawing(line_at, frame, looks))
 
 
 def _line(frame: Frame) -> list[str]:
     """Side by side, so that the buttons below stay where they are as the line grows."""
     if frame.back is None:
-        return ["The line is empty."]
+        return [_("The line is empty.")]
     names = [plain(name, SHORT_NAME) for name in frame.front]
     unseen = frame.step.waiting - len(names)
     if unseen > 1:
-        names.append(f"*{unseen - 1:,} more*")
+        names.append(ngettext("*{count} more*", "*{count} more*", unseen - 1))
     if unseen:
         names.append(plain(frame.back, SHORT_NAME))
-    return ["`front`", *names, "`back`"]
+    front, back = pgettext("of the line", "front"), pgettext("of the line", "back")
+    return [f"`{front}`", *names, f"`{back}`"]
 
 
 def _buttons(battle: BattleSummary, position: int) -> Row:
     last = battle.arrivals
-    targets = {"First": 1, "Back": position - 1, "Next": position + 1, "Last": last}
+    targets = [
+        (pgettext("button", "First"), 1, ButtonStyle.secondary),
+        (pgettext("button", "Back"), position - 1, ButtonStyle.secondary),
+        (pgettext("button", "Next"), position + 1, ButtonStyle.primary),
+        (pgettext("button", "Last"), last, ButtonStyle.secondary),
+    ]
     return [
         button(
             label,
@@ -98,8 +114,8 @@ def _buttons(battle: BattleSummary, position: int) -> Row:
             battle.number,
             target,
             which_button,
-            style=ButtonStyle.primary if label == "Next" else ButtonStyle.secondary,
+            style=style,
             disabled=target == position or not 1 <= target <= last,
         )
-        for which_button, (label, target) in enumerate(targets.items())
+        for which_button, (label, target, style) in enumerate(targets)
     ]

@@ -11,12 +11,12 @@ from kaijudex.discord_ui.framework.drawing import Drawing
 from kaijudex.discord_ui.framework.reply import File
 from kaijudex.discord_ui.framework.text import plain
 from kaijudex.discord_ui.shared.cards import GREEN, RED, add_notes, card
+from kaijudex.language import _, ngettext, pgettext
 from kaijudex.pictures.battle import battle_chart
 from kaijudex.rules.history import BattleSummary
 from kaijudex.rules.quantities import some_of
 from kaijudex.services.battle_excerpts import NAMES_SHOWN, WIDTH_SHOWN, Excerpt
-from kaijudex.wording.battles import headline
-from kaijudex.wording.counts import counted
+from kaijudex.wording.battles import arrivals_count, defeated_count, headline
 
 
 class BattleAction(StrEnum):
@@ -26,22 +26,28 @@ class BattleAction(StrEnum):
 
 def battle_result(battle: BattleSummary, excerpt: Excerpt, *lines: str) -> Reply:
     first = battle.first_in_line
+    waiting = ngettext("{count} still in line", "{count} still in line", excerpt.waiting)
     embed = card(
         headline(first and plain(first)),
         *lines,
         colour=RED if first else GREEN,
         footer=[
-            f"Battle #{battle.number}",
-            counted(battle.arrivals, "arrival"),
-            f"{battle.defeated:,} defeated",
-            f"{excerpt.waiting:,} still in line" if excerpt.waiting else "",
+            _("Battle #{number}", number=str(battle.number)),
+            arrivals_count(battle.arrivals),
+            defeated_count(battle.defeated),
+            waiting if excerpt.waiting else "",
         ],
     )
     if battle.defeated or not first:
         add_defeats(embed, excerpt)
     return Reply(
         embed,
-        [[replay_button(battle.number), button("New battle", BattleAction.NEW_BATTLE)]],
+        [
+            [
+                replay_button(battle.number),
+                button(pgettext("button", "New battle"), BattleAction.NEW_BATTLE),
+            ]
+        ],
         files=files_of(excerpt) + add_notes(embed, battle.notes),
         image=Drawing(battle_chart, excerpt.outline),
         image_name="battle.png",
@@ -51,7 +57,11 @@ def battle_result(battle: BattleSummary, excerpt: Excerpt, *lines: str) -> Reply
 def add_defeats(embed: discord.Embed, excerpt: Excerpt) -> None:
     for guardian, (names, total) in excerpt.defeats.items():
         defeated = some_of([plain(name, WIDTH_SHOWN) for name in names], NAMES_SHOWN, total)
-        embed.add_field(name=f"{guardian} defeated", value=defeated or "nobody", inline=False)
+        # Translators: a heading above the monsters that Godzilla or Mothra has defeated.
+        heading = _("{guardian} defeated", guardian=guardian)
+        embed.add_field(
+            name=heading, value=defeated or pgettext("was defeated", "nobody"), inline=False
+        )
 
 
 def files_of(excerpt: Excerpt) -> list[File]:

@@ -12,6 +12,7 @@ from kaijudex.discord_ui.framework.controls import FormField, form
 from kaijudex.formats.battle_record import BattleRecord
 from kaijudex.formats.charsets import code_page_of
 from kaijudex.formats.limits import BATTLE_FILE
+from kaijudex.language import _, pgettext
 from kaijudex.services import battles
 from kaijudex.services.battle_excerpts import Excerpt, excerpt_typed, excerpt_upload
 
@@ -36,13 +37,18 @@ async def battle(
 async def open_form(request: Request) -> discord.ui.Modal:
     names = FormField(
         NAMES_FIELD,
-        "One name a line",
-        hint="Godzilla and Mothra defeat the first in line. Leave this empty to run the example.",
+        pgettext("form label", "One name a line"),
+        # Translators: at most 100 characters.
+        hint=_(
+            "Godzilla and Mothra defeat the first in line. Leave this empty to run the example."
+        ),
         placeholder=SAMPLE,
         is_required=False,
         is_long=True,
     )
-    return form("Who arrives, in order?", [names], BattleAction.TYPED_BATTLE)
+    return form(
+        pgettext("form title", "Who arrives, in order?"), [names], BattleAction.TYPED_BATTLE
+    )
 
 
 @control(BattleAction.TYPED_BATTLE, ReplyMode.PUBLIC)
