@@ -9,6 +9,7 @@ import discord
 from simcord import ChannelHandle, Env, MemberActor, SetupError
 from simcord.preview import Preview
 
+from kaijudex.cli.demo.script import WORLD
 from kaijudex.discord_ui.runtime.client import Kaijudex
 from kaijudex.discord_ui.runtime.schedule import Schedule
 
@@ -23,7 +24,8 @@ async def serve(
     await set_the_scene(env, channel, manager)
     async with env.preview(channel, viewers=[manager, member], layout="channel") as page:
         print(f"\nOpen {page.url}")
-        print("Type / there for the commands. /tomorrow skips a day. Ctrl-C stops.", flush=True)
+        print("Type / there for the commands. /tomorrow skips a day. Ctrl-C stops.")
+        print(f"For another world, attach {WORLD} to /pokedex import.", flush=True)
         clock = asyncio.create_task(keep_time(env, page))
         try:
             await page.wait_closed()

@@ -1,4 +1,4 @@
-"""What the demo shows: the three commands that the bot is for, then a taste of the game."""
+"""What the demo shows: the three commands that the bot is for, then a turn in the sample world."""
 
 from simcord import ResponseMessage
 
@@ -7,6 +7,8 @@ from kaijudex.discord_ui.features.invasion.ids import InvasionAction
 from kaijudex.discord_ui.features.invasion.live_board import SECONDS_BETWEEN_EDITS
 from kaijudex.resources import DATA
 
+WORLD = DATA / "lantern-isles.zip"
+
 
 async def play(manager: Player, member: Player) -> None:
     for sample in ("monsters1.txt", "monsters2.txt"):
@@ -14,7 +16,10 @@ async def play(manager: Player, member: Player) -> None:
     await member.runs("pokedex continent", name="Asia")
     await member.runs("monster learn", attack="slash")
 
-    await manager.runs("catch", continent="Asia")
+    preview = await manager.runs("pokedex import", file=(WORLD.name, WORLD.read_bytes()))
+    say(manager.member.name, "presses [Import]")
+    await manager.presses(preview, "Import")
+    await manager.runs("catch", continent="Lighthouse Rock")
     board = await manager.runs("invasion start")
     for player in (manager, member):
         if labels(board, InvasionAction.DEFEND):
