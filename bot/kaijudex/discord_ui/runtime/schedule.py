@@ -11,6 +11,7 @@ from kaijudex.discord_ui.features.invasion.daily import tend_invasions
 from kaijudex.discord_ui.features.invasion.live_board import stop_editing
 from kaijudex.discord_ui.features.sightings.post import tend_sightings
 from kaijudex.discord_ui.framework.dispatcher import Dispatcher
+from kaijudex.discord_ui.runtime.daily_backup import back_up
 from kaijudex.errors import Unavailable
 
 log = logging.getLogger(__name__)
@@ -23,7 +24,12 @@ async def sweep(dispatcher: Dispatcher) -> None:
 
 
 # Any process may turn a daily invasion on, and it must then be posted within a minute.
-_SECONDS_BETWEEN_RUNS: dict[Job, float] = {sweep: 3600, tend_invasions: 45, tend_sightings: 45}
+_SECONDS_BETWEEN_RUNS: dict[Job, float] = {
+    sweep: 3600,
+    back_up: 3600,
+    tend_invasions: 45,
+    tend_sightings: 45,
+}
 
 
 class Schedule:
