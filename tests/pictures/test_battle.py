@@ -27,8 +27,8 @@ def test_a_bar_has_its_guardians_colour_and_is_as_long_as_the_wait():
     assert area_of(GREEN, picture) > 1.5 * area_of(BLUE, picture)
     assert area_of(ORANGE, picture) > 0
     assert picture.alt_text == (
-        "Timeline of 6 arrivals. Gigan is defeated by Godzilla; Orga is defeated by Mothra; "
-        "Varan is still in line; Megalon is still in line."
+        "Timeline of 6 arrivals. Gigan is defeated by Godzilla. Orga is defeated by Mothra. "
+        "Varan is still in line. Megalon is still in line."
     )
     assert area_of(ORANGE, chart("Gigan", "Godzilla")) == 0
 
@@ -43,7 +43,7 @@ def test_a_long_battle_shows_the_length_of_the_line():
 @pytest.mark.parametrize("wave", [1, 50])
 def test_peaks_between_two_readings_show(wave):
     picture = chart(*(["Gigan"] * wave + ["Godzilla"] * wave) * 200)
-    assert picture.alt_text.endswith(f"The longest was {wave}.")
+    assert f"The longest was {wave}." in picture.alt_text
     assert area_of(ORANGE, picture) > 10 * area_of(ORANGE, chart(*["Godzilla"] * 400))
 
 
@@ -56,6 +56,6 @@ def test_any_names_can_be_drawn(name, count):
 
 
 def test_names_that_cannot_be_drawn_or_told_apart_are_in_the_key():
-    names = ["ゴジラ", "x" * 99 + "1", "x" * 99 + "2", "Gigan"]
+    names = ["🦖", "x" * 99 + "1", "x" * 99 + "2", "Gigan"]
     assert list(chart(*names).key.values()) == names[:3]
     assert list(line_at(*frames(names, 3)).key.values()) == names[:3]

@@ -23,7 +23,7 @@ def test_a_small_world_is_shown_whole_on_an_opaque_ground():
     chart = chart_of(["Asia", "Océanie", "Европа"], ["fire", "ice"])
     assert not opened(chart).has_transparency_data
     assert chart.key == {}
-    assert "All continents, all types. Европа: Fire 3, Ice 3; Océanie" in chart.alt_text
+    assert "All continents · All types. Европа: Fire 3, Ice 3; Océanie" in chart.alt_text
 
 
 def test_all_eighteen_types_are_shown():
@@ -51,13 +51,13 @@ def test_counts_have_room_beside_each_other(monkeypatch, types, count):
 
 def test_a_large_world_shows_its_largest_part_and_says_so():
     chart = chart_of([f"Route {n}" for n in range(500)], [f"t{n}" for n in range(200)])
-    assert "Largest 12 of 500 continents, largest 18 of 200 types. Route 499" in chart.alt_text
+    assert "Largest 12 of 500 continents · Largest 18 of 200 types. Route 499" in chart.alt_text
     assert len(chart.alt_text) <= 1024
     assert opened(chart).height <= opened(chart).width
 
 
 @pytest.mark.parametrize(
-    "names", [["カントー", "🌋"], ["The long way round, north", "The long way round, south"]]
+    "names", [["🗾", "🌋"], ["The long way round, north", "The long way round, south"]]
 )
 def test_labels_that_cannot_be_drawn_or_told_apart_are_numbered(names):
     assert set(chart_of([*names, "Asia"], ["fire"]).key.values()) == set(names)
@@ -68,7 +68,7 @@ def test_labels_that_cannot_be_drawn_or_told_apart_are_numbered(names):
 
 
 def test_a_repeated_name_keeps_one_label():
-    labels = Canvas(10).labels(["Gigan", "ゴジラ", "Gigan", "ゴジラ"], 200)
+    labels = Canvas(10).labels(["Gigan", "🦖", "Gigan", "🦖"], 200)
     assert labels == ["Gigan", "(1)", "Gigan", "(1)"]
 
 

@@ -40,14 +40,14 @@ def test_a_bar_is_as_long_as_the_hp_left():
 
 
 def test_a_fight_copes_with_long_names_other_scripts_and_overkill():
-    picture = fight_scene(figure("W" * 100, type="T" * 100), figure("ゴジラ", -3, type="怪獣"))
-    assert picture.key == {"(1)": "ゴジラ"}
-    assert picture.alt_text.endswith("faces ゴジラ with 0 of 12 HP.")
+    picture = fight_scene(figure("W" * 100, type="T" * 100), figure("🦖", -3, type="怪獣"))
+    assert picture.key == {"(1)": "🦖"}
+    assert picture.alt_text.endswith("🦖 has 0 of 12 HP.")
 
 
 def test_a_nickname_replaces_the_species_name():
     named = figure("Gigan")._replace(name="Fluffy")
-    assert fight_scene(named, figure("Orga")).alt_text.startswith("Fluffy with")
+    assert fight_scene(named, figure("Orga")).alt_text.startswith("Fluffy faces Orga.")
 
 
 def test_a_trade_shows_both_sides():

@@ -4,6 +4,7 @@ from itertools import pairwise
 from math import ceil, log10
 from typing import NamedTuple
 
+from kaijudex.language import _, format_number, ngettext, pgettext
 from kaijudex.pictures.battle_line import GUARDIAN_COLOURS, look_of
 from kaijudex.pictures.canvas import (
     FAINT_INK,
@@ -16,12 +17,12 @@ from kaijudex.pictures.canvas import (
     Canvas,
 )
 from kaijudex.pictures.colours import mix
+from kaijudex.pictures.lettering import Font, can_draw
 from kaijudex.pictures.picture import Picture
 from kaijudex.pictures.portraits import sprite
 from kaijudex.rules.battle import Step, guardian_named
 from kaijudex.rules.battle_timeline import Outline, Reading
 from kaijudex.rules.safe_text import shorten
-from kaijudex.wording.counts import counted
 
 _RIGHT = WIDTH - MARGIN
 _NAME_ROOM = 230
@@ -42,8 +43,10 @@ class _Wait(NamedTuple):
     guardian: str | None
 
     def __str__(self) -> str:
-        fate = f"is defeated by {self.guardian}" if self.guardian else "is still in line"
-        return f"{shorten(self.name, 30)} {fate}"
+        name = shorten(self.name, 30)
+        if self.guardian:
+            return _("{name} is defeated by {guardian}.", name=name, guardian=self.guardian)
+        return _("{name} is still in line.", name=name)
 
 
 def battle_chart(outline: Outline) -> Picture:
@@ -65,16 +68,17 @@ def _bars(steps: tuple[Step, ...]) -> Picture:
     has_portraits = 0 < len(waits) <= _MAX_ROWS_WITH_PORTRAITS
     row = _PORTRAIT + 4 if has_portraits else min(_MAX_BARS_HEIGHT // max(len(waits), 1), 48)
     bottom = _BARS_TOP + row * max(len(waits), 1)
-    canvas = Canvas(bottom + MARGIN, "First in, first out")
+    canvas = Canvas(bottom + MARGIN, _("First in, first out"))
     _draw_legend(canvas, anyone_waits=steps[-1].waiting > 0)
 
     size = min(row - 1, TEXT_SIZE)
     labels = canvas.labels([wait.name for wait in waits], _NAME_ROOM, size=size)
-    names_end = MARGIN + max(canvas.width_of(text, size=size) for text in [*labels, "Arrivals"])
+    heading = pgettext("chart", "Arrivals")
+    names_end = MARGIN + max(canvas.width_of(text, size=size) for text in [*labels, heading])
     left = names_end + (_PORTRAIT + 20 if has_portraits else 20)
     column = (_RIGHT - left) / len(steps)
     xs = [left + column * (index + 0.5) for index in range(len(steps))]
-    canvas.text(MARGIN, _BARS_TOP - 36, "Arrivals", colour=FAINT_INK, size=size)
+    canvas.text(MARGIN, _BARS_TOP - 36, heading, colour=FAINT_INK, size=size)
     _draw_arrivals(canvas, steps, xs, min(column / 2 - 1, 24), bottom)
 
     thickness = min(row * 0.8, 42)
@@ -88,22 +92,27 @@ def _bars(steps: tuple[Step, ...]) -> Picture:
         is_first_left = index == len(waits) - steps[-1].waiting
         colour = GUARDIAN_COLOURS.get(wait.guardian or "", ORANGE if is_first_left else _BEHIND)
         canvas.box(start, y - thickness / 2, end - start, thickness, colour, 8)
-        caption = "first" if is_first_left else wait.guardian
+        caption = pgettext("chart: first in line", "first") if is_first_left else wait.guardian
         if caption and canvas.width_of(caption, True, size - 4) + 20 <= end - start:
             canvas.text(end - 10, y, caption, "rm", PAPER, True, size - 4)
+    fates = " ".join(map(str, waits)) or _("No space monster came.")
     if not waits:
-        canvas.text(MARGIN, _BARS_TOP + row / 2, "No space monster came.")
-    fates = "; ".join(map(str, waits)) or "No space monster came"
-    return canvas.finish(f"Timeline of {counted(len(steps), 'arrival')}. {fates}.")
+        canvas.text(MARGIN, _BARS_TOP + row / 2, fates)
+    kind = ngettext("Timeline of {count} arrival.", "Timeline of {count} arrivals.", len(steps))
+    return canvas.finish(f"{kind} {fates}")
 
 
 def _draw_legend(canvas: Canvas, *, anyone_waits: bool) -> None:
-    colours = {f"Fell to {name}": colour for name, colour in GUARDIAN_COLOURS.items()}
+    colours = {_("Fell to {guardian}", guardian=n): c for n, c in GUARDIAN_COLOURS.items()}
+    if anyone_waits:
+        colours[pgettext("chart", "Still in line")] = ORANGE
+    room = _RIGHT - MARGIN - 46 - 76 * (len(colours) - 1)
+    size = Font(TEXT_SIZE).fitting("".join(filter(can_draw, colours)), room).size
     x = MARGIN
-    for meaning, colour in (colours | ({"Still in line": ORANGE} if anyone_waits else {})).items():
+    for meaning, colour in colours.items():
         canvas.box(x, MARGIN + 62, 36, 22, colour)
-        canvas.text(x + 46, MARGIN + 72, meaning, colour=FAINT_INK)
-        x += canvas.width_of(meaning) + 84
+        canvas.text(x + 46, MARGIN + 72, meaning, colour=FAINT_INK, size=size)
+        x += canvas.width_of(meaning, size=size) + 76
 
 
 def _draw_arrivals(
@@ -127,20 +136,19 @@ def _draw_arrivals(
 def _lengths(readings: tuple[Reading, ...]) -> Picture:
     arrivals, left_in_line = readings[-1].arrived, readings[-1].waiting
     longest = max(reading.peak for reading in readings)
-    ending = f"{left_in_line:,} still in line" if left_in_line else "nobody left"
-    summary = f"{counted(arrivals, 'arrival')}, and {ending} at the end"
-    canvas = Canvas(_AREA_BOTTOM + 70, "How long the line was", summary)
+    summary = _summary(arrivals, left_in_line)
+    canvas = Canvas(_AREA_BOTTOM + 70, _("How long the line was"), summary)
 
     tick = _round_number(longest / 4)
     top = tick * max(ceil(longest / tick), 1)
-    left = MARGIN + canvas.width_of(f"{top:,}") + 14
+    left = MARGIN + canvas.width_of(format_number(top)) + 14
 
     def y_of(waiting: int) -> float:
         return _AREA_BOTTOM - (_AREA_BOTTOM - _AREA_TOP) * waiting / top
 
     for waiting in range(0, top + 1, tick):
         canvas.line([(left, y_of(waiting)), (_RIGHT, y_of(waiting))], GRID, 2)
-        canvas.text(left - 14, y_of(waiting), f"{waiting:,}", "rm", FAINT_INK)
+        canvas.text(left - 14, y_of(waiting), format_number(waiting), "rm", FAINT_INK)
     lengths: list[tuple[float, int]] = [(0, 0)]
     for before, after in pairwise(readings):
         if after.peak > max(before.waiting, after.waiting):
@@ -150,9 +158,25 @@ def _lengths(readings: tuple[Reading, ...]) -> Picture:
     canvas.polygon([*points, (_RIGHT, _AREA_BOTTOM)], mix(ORANGE, PAPER, 0.78))
     canvas.line(points, ORANGE, 3)
     canvas.oval(*points[-1], 9, 9, ORANGE)
-    canvas.text(left, _AREA_BOTTOM + 34, "First arrival", colour=FAINT_INK)
-    canvas.text(_RIGHT, _AREA_BOTTOM + 34, "Last arrival", "rm", FAINT_INK)
-    return canvas.finish(f"Chart of the line's length: {summary}. The longest was {longest:,}.")
+    canvas.text(left, _AREA_BOTTOM + 34, _("First arrival"), colour=FAINT_INK)
+    canvas.text(_RIGHT, _AREA_BOTTOM + 34, _("Last arrival"), "rm", FAINT_INK)
+    kind = _("Chart of the line's length. The longest was {length}.", length=longest)
+    return canvas.finish(f"{kind} {summary}")
+
+
+def _summary(arrivals: int, waiting: int) -> str:
+    if waiting:
+        return ngettext(
+            "{count} arrival, and {waiting} still in line at the end",
+            "{count} arrivals, and {waiting} still in line at the end",
+            arrivals,
+            waiting=waiting,
+        )
+    return ngettext(
+        "{count} arrival, and nobody left at the end",
+        "{count} arrivals, and nobody left at the end",
+        arrivals,
+    )
 
 
 def _round_number(at_least: float) -> int:

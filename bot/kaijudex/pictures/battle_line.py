@@ -2,6 +2,7 @@
 
 from zlib import crc32
 
+from kaijudex.language import _, format_number, ngettext, pgettext
 from kaijudex.pictures.canvas import BLUE, FAINT_INK, GREEN, GRID, INK, ORANGE, PAPER, Canvas
 from kaijudex.pictures.colours import Colour, mix
 from kaijudex.pictures.picture import Picture
@@ -22,6 +23,7 @@ _LEFT = 224
 _TOP, _BOTTOM = 76, 296
 _SPRITE = 144
 _NAME_SIZE = 28
+_END_ROOM = 316
 _OUTSIDE = 108
 """The middle of the place before the front, where a guardian's work is shown."""
 
@@ -39,11 +41,10 @@ def line_at(frame: Frame, looks: tuple[Look, ...] = ()) -> Picture:
     canvas = Canvas(_BOTTOM + 24)
     right = _LEFT + _SLOTS * _SLOT
     canvas.box(_LEFT - 6, _TOP - 6, right - _LEFT + 12, _BOTTOM - _TOP + 12, GRID, 16)
-    _draw_end(canvas, _LEFT, "Front: dequeue", GUARDIAN_COLOURS.get(guardian or "", FAINT_INK))
-    back = "Back: enqueue"
-    _draw_end(
-        canvas, right - canvas.width_of(back, True) - 30, back, FAINT_INK if guardian else ORANGE
-    )
+    front, back = _("Front: dequeue"), _("Back: enqueue")
+    _draw_end(canvas, _LEFT, front, GUARDIAN_COLOURS.get(guardian or "", FAINT_INK))
+    start_of_back = right - min(canvas.width_of(back, True), _END_ROOM) - 30
+    _draw_end(canvas, start_of_back, back, FAINT_INK if guardian else ORANGE)
 
     shown: list[str | None] = list(frame.front)
     if step.waiting > _SLOTS:
@@ -64,18 +65,23 @@ def line_at(frame: Frame, looks: tuple[Look, ...] = ()) -> Picture:
         if slot < len(shown) and (name := shown[slot]):
             draw(name, x)
         elif slot < len(shown):
-            canvas.text(x, 166, f"{step.waiting - _SLOTS + 1:,}", "mm", FAINT_INK, True, 36)
-            canvas.text(x, 208, "more", "mm", FAINT_INK)
+            more = f"+{format_number(step.waiting - _SLOTS + 1)}"
+            canvas.text(x, 186, more, "mm", FAINT_INK, True, 36, _SLOT - 16)
     if guardian:
         canvas.text(_OUTSIDE, 38, guardian, "mm", GUARDIAN_COLOURS[guardian], True, 36)
-        deed = "defeats" if step.defeated else "finds nobody"
-        canvas.text(_OUTSIDE, 76, deed, "mm", FAINT_INK, size=_NAME_SIZE)
+        deed = (
+            pgettext("under a guardian's name", "defeats")
+            if step.defeated
+            else pgettext("under a guardian's name", "finds nobody")
+        )
+        canvas.text(_OUTSIDE, 76, deed, "mm", FAINT_INK, size=_NAME_SIZE, room=2 * _OUTSIDE - 16)
     if step.defeated:
         draw(step.defeated, _OUTSIDE, is_out=True)
-    return canvas.finish(f"{what_happened(step)} {step.waiting:,} in line.", *looks)
+    length = ngettext("{count} in line.", "{count} in line.", step.waiting)
+    return canvas.finish(f"{what_happened(step)} {length}", *looks)
 
 
 def _draw_end(canvas: Canvas, x: float, text: str, colour: Colour) -> None:
     """Both arrows point towards the front."""
     canvas.polygon([(x, 38), (x + 20, 26), (x + 20, 50)], colour)
-    canvas.text(x + 30, 38, text, colour=colour, bold=True)
+    canvas.text(x + 30, 38, text, colour=colour, bold=True, room=_END_ROOM)

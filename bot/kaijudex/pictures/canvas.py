@@ -40,7 +40,10 @@ class Canvas:
         self._image = Image.new("RGB", (WIDTH, height), colour)
         self._draw = ImageDraw.Draw(self._image)
         self._numbers: dict[str, str] = {}
-        self.text(MARGIN, MARGIN, title, "la", bold=True, size=_TITLE_SIZE)
+        # The message has a title of its own, so one that cannot be drawn is cropped off.
+        self._top = 0 if can_draw(title) else _TITLE_SIZE + 12
+        if not self._top:
+            self.text(MARGIN, MARGIN, title, "la", bold=True, size=_TITLE_SIZE)
         self.text(MARGIN, MARGIN + 72, subtitle, colour=FAINT_INK)
 
     def text(
@@ -52,8 +55,11 @@ class Canvas:
         colour: Colour = INK,
         bold: bool = False,
         size: int = TEXT_SIZE,
+        room: float = WIDTH - 2 * MARGIN,
     ) -> None:
-        Font(size, bold).write(self._draw, x, y, text, anchor, colour)
+        """Smaller if it would pass its room, and as a number in the key if no font has it."""
+        text = text if can_draw(text) else self._number(text)
+        Font(size, bold).fitting(text, room).write(self._draw, x, y, text, anchor, colour)
 
     def upright_text(self, x: int, bottom: int, text: str) -> None:
         """Text that reads upwards, centred on x."""
@@ -82,12 +88,12 @@ class Canvas:
         self._image.paste(image, (round(x - image.width / 2), bottom - image.height), image)
 
     def width_of(self, text: str, bold: bool = False, size: int = TEXT_SIZE) -> int:
-        return Font(size, bold).width_of(text)
+        return Font(size, bold).width_of(text if can_draw(text) else "(00)")
 
     def labels(
         self, names: Sequence[str], room: int, bold: bool = False, size: int = TEXT_SIZE
     ) -> list[str]:
-        """Each name cut to fit, or a number if the font lacks it or the cut makes it ambiguous."""
+        """Each name cut to fit, or a number if no font has it or the cut makes it ambiguous."""
         cuts = {name: Font(size, bold).cut(name, room) for name in dict.fromkeys(names)}
         uses = Counter(cuts.values())
         return [
@@ -99,7 +105,8 @@ class Canvas:
         """Give the looks that it shows, if any may have stored art."""
         save = as_jpeg if any(look.art for look in looks) else as_png
         key = {number: name for name, number in self._numbers.items()}
-        return Picture(save(self._image), shorten(alt_text, MAX_ALT_TEXT_LENGTH), key)
+        image = self._image.crop((0, self._top, *self._image.size)) if self._top else self._image
+        return Picture(save(image), shorten(alt_text, MAX_ALT_TEXT_LENGTH), key)
 
     def _number(self, name: str) -> str:
         return self._numbers.setdefault(name, f"({len(self._numbers) + 1})")

@@ -23,6 +23,13 @@ class Font(NamedTuple):
     def width_of(self, text: str) -> int:
         return round(sum(_glyph(letter, self).advance for letter in text))
 
+    def fitting(self, text: str, room: float) -> "Font":
+        """This font, or the largest smaller one in which the text fits."""
+        font = self
+        while (width := font.width_of(text)) > room and font.size > 1:
+            font = font._replace(size=max(int(font.size * room / width), 1))
+        return font
+
     def cut(self, text: str, room: int) -> str:
         """The text, or as much of it as fits with an ellipsis."""
         cuts = (shorten(text, length) for length in range(min(len(text), _MAX_CUT_LENGTH), 0, -1))

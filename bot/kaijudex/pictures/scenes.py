@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from PIL import Image
 
+from kaijudex.language import _, ngettext, pgettext
 from kaijudex.pictures.canvas import WIDTH, Canvas
 from kaijudex.pictures.colours import WHITE, Colour, mix
 from kaijudex.pictures.lettering import can_draw
@@ -36,6 +37,8 @@ HEALTHY, _HURT, _FAILING = (44, 150, 88), (190, 126, 20), (208, 60, 60)
 _BAR_HEIGHT = 34
 _ROOM_FOR_A_BAR = 40
 _NAME_SIZE = 34
+_CAPTION_SQUEEZE = 170
+"""A caption that is up to this much too wide is made smaller and not cut."""
 
 
 class Figure(NamedTuple):
@@ -54,7 +57,8 @@ class Figure(NamedTuple):
         return self.name or self.look.name
 
     def __str__(self) -> str:
-        return f"{self.shown_name} with {max(self.hp, 0)} of {self.max_hp} HP"
+        name, hp = self.shown_name, max(self.hp, 0)
+        return _("{name} has {hp} of {max_hp} HP.", name=name, hp=hp, max_hp=self.max_hp)
 
 
 def line_scene(looks: tuple[Look, ...], following: int) -> Picture:
@@ -68,22 +72,26 @@ def line_scene(looks: tuple[Look, ...], following: int) -> Picture:
     for look, label, (x, size) in zip(looks, labels, places, strict=False):
         canvas.paste(_kept_sprite(look, size), x, _FEET)
         _draw_name(canvas, x, name_line, label, look, "", 176)
-    alt_text = f"The line of invaders, from the front: {', '.join(names)}."
+    alt_text = _("The line of invaders, from the front: {names}.", names=", ".join(names))
     if following:
         canvas.text(WIDTH - 58, name_line, f"+{following}", "mm", WHITE, True, _NAME_SIZE)
-        alt_text += f" {following} more behind them."
+        alt_text += " " + ngettext(
+            "{count} more behind them.", "{count} more behind them.", following
+        )
     return canvas.finish(alt_text, *looks)
 
 
 def fight_scene(left: Figure, right: Figure) -> Picture:
     canvas = _stage(*_SUNSET, stars=0)
-    canvas.text(WIDTH / 2, 150, "VS", "mm", WHITE, bold=True, size=84)
+    if can_draw(versus := pgettext("between two fighters", "VS")):
+        canvas.text(WIDTH / 2, 150, versus, "mm", WHITE, bold=True, size=84, room=180)
     labels = canvas.labels([left.shown_name, right.shown_name], _DUO_ROOM, True, _NAME_SIZE)
     for figure, label, x in zip((left, right), labels, (_DUO_X, WIDTH - _DUO_X), strict=True):
         canvas.paste(sprite(figure.look, _DUO_SIZE, x == _DUO_X, figure.hp <= 0), x, _FEET)
         _draw_bar(canvas, figure, x)
         _draw_name(canvas, x, _NAME_LINE, label, figure.look, figure.caption, _DUO_ROOM)
-    return canvas.finish(f"{left} faces {right}.", left.look, right.look)
+    meeting = _("{name} faces {opponent}.", name=left.shown_name, opponent=right.shown_name)
+    return canvas.finish(f"{meeting} {left} {right}", left.look, right.look)
 
 
 def trade_scene(left: Look, right: Look) -> Picture:
@@ -92,7 +100,8 @@ def trade_scene(left: Look, right: Look) -> Picture:
     canvas.paste(sprite(right, _DUO_SIZE), WIDTH - _DUO_X, _FEET)
     for way in (1, -1):
         canvas.polygon([(WIDTH / 2 + way * x, 140 + way * y) for x, y in _ARROW], WHITE)
-    return canvas.finish(f"{left.name} in exchange for {right.name}.", left, right)
+    alt_text = _("{offered} in exchange for {wanted}.", offered=left.name, wanted=right.name)
+    return canvas.finish(alt_text, left, right)
 
 
 def _stage(top: Colour, horizon: Colour, stars: int, height: int = _HEIGHT) -> Canvas:
@@ -102,7 +111,7 @@ def _stage(top: Colour, horizon: Colour, stars: int, height: int = _HEIGHT) -> C
     for index in range(_SKY_BANDS):
         canvas.box(0, band * index, WIDTH, band, mix(top, horizon, index / (_SKY_BANDS - 1)), 0)
     chance = Random(1954).random
-    for _ in range(stars):
+    for _star in range(stars):
         canvas.box(WIDTH * chance(), 190 * chance(), 2, 2, mix(horizon, WHITE, 0.7), 0)
     for x in range(0, WIDTH, 32):
         tower = 14 + 70 * chance() ** 2
@@ -119,7 +128,8 @@ def _draw_name(
     caption = caption or " / ".join(map(type_name, look.types))
     if can_draw(caption):
         colour = mix(element_of(look.types[0]).colours[0], WHITE, 0.45)
-        canvas.text(x, y + 40, canvas.labels([caption], room)[0], "mm", colour)
+        label = canvas.labels([caption], room + _CAPTION_SQUEEZE)[0]
+        canvas.text(x, y + 40, label, "mm", colour, room=room)
 
 
 def _kept_sprite(look: Look, size: int) -> Image.Image:

@@ -5,8 +5,19 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from kaijudex.language import _
-from kaijudex.pictures.canvas import BLUE, INK, MARGIN, MAX_SHOWN, PAPER, WIDTH, Canvas, Point
+from kaijudex.pictures.canvas import (
+    BLUE,
+    INK,
+    MARGIN,
+    MAX_SHOWN,
+    PAPER,
+    TEXT_SIZE,
+    WIDTH,
+    Canvas,
+    Point,
+)
 from kaijudex.pictures.colours import mix
+from kaijudex.pictures.lettering import Font, can_draw
 from kaijudex.pictures.picture import Picture
 from kaijudex.rules.quantities import some_of
 from kaijudex.rules.safe_text import shorten
@@ -16,7 +27,7 @@ from kaijudex.wording.types import type_name
 MAX_TYPES = 18
 
 _CONTINENT_ROOM = 204
-_TYPE_ROOM = 130
+_LEAST_TYPE_ROOM = 80
 _TITLE_ROOM = 140
 _MAX_ROW = 52
 _GAP = 3
@@ -41,7 +52,7 @@ def census(counts: Mapping[str, Mapping[str, int]]) -> Census:
     totals: Counter[str] = Counter()
     for continent in continents:
         totals.update(counts[continent])
-    types = [type for type, _ in totals.most_common(MAX_TYPES)]
+    types = [type for type, _count in totals.most_common(MAX_TYPES)]
     return Census(
         tuple(continents),
         tuple(map(type_name, types)),
@@ -52,12 +63,11 @@ def census(counts: Mapping[str, Mapping[str, int]]) -> Census:
 
 
 def world_map(world: Census) -> Picture:
-    scope = (
-        f"{_share(len(world.continents), world.continents_in_all, 'continents')}, "
-        f"{_share(len(world.types), world.types_in_all, 'types')}"
-    ).capitalize()
+    scope = _scope(world)
     rows, columns, counts = world.continents, world.types, world.counts
-    row_room, column_room = _CONTINENT_ROOM, _TYPE_ROOM
+    type_widths = map(Font(TEXT_SIZE).width_of, filter(can_draw, world.types))
+    row_room = _CONTINENT_ROOM
+    column_room = min(max([_LEAST_TYPE_ROOM, *type_widths]), row_room)
     if len(columns) > MAX_SHOWN and max(map(max, counts)) >= 100:
         # So many columns are too narrow for three digits. There are fewer continents than types.
         rows, columns, counts = columns, rows, tuple(zip(*counts, strict=True))
@@ -104,8 +114,13 @@ def _in_words(world: Census) -> str:
     return "; ".join(rows)
 
 
-def _share(shown: int, total: int, plural: str) -> str:
-    return f"all {plural}" if shown == total else f"largest {shown} of {total:,} {plural}"
+def _scope(world: Census) -> str:
+    continents, types = _("All continents"), _("All types")
+    if (shown := len(world.continents)) < (total := world.continents_in_all):
+        continents = _("Largest {shown} of {total} continents", shown=shown, total=total)
+    if (shown := len(world.types)) < (total := world.types_in_all):
+        types = _("Largest {shown} of {total} types", shown=shown, total=total)
+    return f"{continents} · {types}"
 
 
 def _short(count: int) -> str:

@@ -6,6 +6,7 @@ the pen's shapes into pixels. A species' stored art takes the place of all that.
 
 from PIL import Image, ImageDraw
 
+from kaijudex.language import _, format_list, lazy_pgettext
 from kaijudex.pictures.art import as_sprite, stored_art
 from kaijudex.pictures.colours import WHITE, mix
 from kaijudex.pictures.picture import Picture
@@ -16,12 +17,27 @@ from kaijudex.pictures.portraits.paint import paint
 from kaijudex.pictures.portraits.pen import Pen
 from kaijudex.pictures.shiny import with_sparkles
 from kaijudex.rules.species import Look
+from kaijudex.wording.types import type_name
 
 # Discord shows a thumbnail at 80 points, which is 160 pixels or more on a phone.
 SIZE = 192
 
 _PADDING = 6
 _SHARE_FILLED_BY_STAGE = (0.8, 0.9, 0.98, 1)
+_BODY_NAMES = {
+    "biped": lazy_pgettext("body", "biped"),
+    "beast": lazy_pgettext("body", "beast"),
+    "bird": lazy_pgettext("body", "bird"),
+    "serpent": lazy_pgettext("body", "serpent"),
+    "blob": lazy_pgettext("body", "blob"),
+    "giant": lazy_pgettext("body", "giant"),
+    "fish": lazy_pgettext("body", "fish"),
+    "jelly": lazy_pgettext("body", "jelly"),
+    "crab": lazy_pgettext("body", "crab"),
+    "moth": lazy_pgettext("body", "moth"),
+    "grub": lazy_pgettext("body", "grub"),
+    "spirit": lazy_pgettext("body", "spirit"),
+}
 
 
 def portrait(look: Look) -> Picture:
@@ -33,8 +49,11 @@ def portrait(look: Look) -> Picture:
     image.paste(creature, (_PADDING, _PADDING), creature)
     if look.art:
         return Picture(as_jpeg(image), look.name)
-    kind = f"{' and '.join(look.types)} {genes.plan}"
-    return Picture(as_png(image), f"{look.name}, drawn as a cartoon {kind}.")
+    types, body = format_list(list(map(type_name, look.types))), _BODY_NAMES[genes.plan]()
+    alt_text = _(
+        "{name}, drawn as a cartoon {types} {body}.", name=look.name, types=types, body=body
+    )
+    return Picture(as_png(image), alt_text)
 
 
 def sprite(look: Look, size: int, faces_right: bool = False, is_out: bool = False) -> Image.Image:
