@@ -8,7 +8,7 @@ from kaijudex.admin import upkeep
 from kaijudex.errors import OutOfDate, Refusal
 from kaijudex.rules import owned_monster
 from kaijudex.rules.species import Species
-from kaijudex.services import catching, privacy
+from kaijudex.services import catching, privacy, today
 from kaijudex.services.manage import moderation, settings
 from kaijudex.services.sightings import naming, posts
 from tests.support.data import ELSEWHERE, FRIEND, MANAGER, MEMBER, NOON, SERVER, all_rows
@@ -78,8 +78,8 @@ def test_any_species_that_fits_is_right_and_catches_the_sighted_one(store, sight
     assert not name_it(store, MEMBER, sighted, "plain").caught
     assert name_it(store, MEMBER, sighted, " TWÍN! ").caught.species.name == "Emberling"
     assert catching.catch(store, MEMBER, "Isle").catches_left == 2
-    assert naming.open_to(store, MEMBER) == []
-    assert [chance.tries_left for chance in naming.open_to(store, FRIEND)] == [3]
+    assert today.look(store, MEMBER).sightings == []
+    assert [chance.tries_left for chance in today.look(store, FRIEND).sightings] == [3]
 
 
 def test_deleting_ones_data_or_a_reset_gives_back_no_try_and_no_catch(store, sighted):

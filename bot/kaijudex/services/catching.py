@@ -5,7 +5,7 @@ from datetime import datetime
 
 from kaijudex.actor import Actor
 from kaijudex.errors import NextStep, Refusal
-from kaijudex.language import lazy
+from kaijudex.language import _, lazy, ngettext
 from kaijudex.rules import shiny
 from kaijudex.rules.growth import GIVE_UPS_A_DAY, REPEAT_CATCH_EXP
 from kaijudex.rules.owned_monster import OwnedMonster, Reward, require_room
@@ -16,7 +16,6 @@ from kaijudex.services import offers
 from kaijudex.storage import Connection, allowances, catches, monsters, pokedex, rewards, servers
 from kaijudex.storage.allowances import Allowance
 from kaijudex.storage.store import Store
-from kaijudex.wording.counts import counted
 
 
 @dataclass(frozen=True)
@@ -58,7 +57,11 @@ def catch(store: Store, actor: Actor, where: str | int | None = None) -> Caught:
         allowance = allowances.catches(actor, settings)
         if not allowance.use(db):
             raise Refusal(
-                f"You have made today's {counted(allowance.limit, 'catch', 'catches')}.",
+                ngettext(
+                    "You have made today's {count} catch.",
+                    "You have made today's {count} catches.",
+                    allowance.limit,
+                ),
                 NextStep(lazy("Meanwhile, train with {command}."), "monster fight"),
                 retry_at=allowance.renews_at(db),
             )
@@ -101,14 +104,17 @@ def give_up(store: Store, actor: Actor, spare_id: int, keeper_id: int) -> GivenU
         keeper = monsters.require(db, actor, keeper_id)
         if not spare.is_repeat_of(keeper) or _is_in_use(db, actor, spare):
             raise Refusal(
-                f"{spare.shown_name} is no longer just a repeat catch, so it stays.",
+                _("{name} is no longer just a repeat catch, so it stays.", name=spare.shown_name),
                 NextStep(lazy("You can still let it go with {command}."), "monster release"),
             )
         settings = servers.settings_of(db, actor.server_id)
         allowance = _give_ups(actor, settings)
         if not allowance.use(db):
             raise Refusal(
-                f"You have given up today's {allowance.limit} repeat catches, so this one stays.",
+                _(
+                    "You have given up today's {limit} repeat catches, so this one stays.",
+                    limit=allowance.limit,
+                ),
                 retry_at=allowance.renews_at(db),
             )
         monsters.remove(db, spare)

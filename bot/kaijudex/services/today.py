@@ -11,6 +11,7 @@ from kaijudex.rules.trade import Deal
 from kaijudex.services import trades
 from kaijudex.services.fights import paid_fights
 from kaijudex.services.invasion.defence import open_panels
+from kaijudex.services.sightings import naming
 from kaijudex.storage import allowances, challenges, monsters, servers
 from kaijudex.storage.store import Store
 
@@ -21,6 +22,7 @@ class Today:
     catches_left: int
     paid_fights_left: int
     roster: list[OwnedMonster]
+    sightings: list[naming.Chance]
     invasions: list[Panel]
     challenges: list[OpenChallenge]
     offers: dict[int, Deal]
@@ -36,6 +38,7 @@ def look(store: Store, actor: Actor) -> Today:
             catches.left(db),
             paid_fights(actor, settings).left(db),
             monsters.all_of(db, actor),
+            naming.open_to(db, actor),
             open_panels(db, actor),
             challenges.involving(db, actor),
             trades.standing_offers(db, actor),

@@ -25,8 +25,8 @@ def last_post(club):
     return Seen(club.env, ResponseMessage(club.env, stored))
 
 
-async def answers(person, seen, name):
-    form = await person.presses(seen, "Name it")
+async def answers(person, seen, name, label="Name it"):
+    form = await person.presses(seen, label)
     return person.sees(await person.actor.submit_modal(form, {"name": name}))
 
 
@@ -45,6 +45,9 @@ async def test_a_sighting_from_its_post_to_its_close(club, manager, member, frie
     last = await answers(friend, await answers(friend, wrong, "decoy"), "decoy")
     assert "last try" in last
     assert "no tries left" in await friend.presses(post, "Name it")
+    assert "wild creature" not in await friend.runs("today")
+    day = await member.runs("today")
+    assert "to be named: Magma, from Isle." in day
     sent = repr([(request.path, request.json) for request in club.env.http_requests]).lower()
     assert "naps" in sent
     assert "rblat" not in sent
@@ -52,14 +55,16 @@ async def test_a_sighting_from_its_post_to_its_close(club, manager, member, frie
     assert Image.open(io.BytesIO(post.files["portrait.png"])).info == {}
 
     await club.restart()
-    right = await answers(member, post, "Zorblat")
+    right = await answers(member, day, "Zorblat", "Name it: Magma")
     assert right.is_private
     assert "You caught Zorblat!\nYou are the first" in right
+    assert "wild creature" not in await member.runs("today")
     await club.env.advance_time(TICK)
     assert "1 member has named it" in post
     assert "Zorblat" not in post
 
     club.env.backend.advance_clock(timedelta(days=1).total_seconds())
+    await club.restart()  # Or the schedule would make up every round of the day.
     await club.env.advance_time(TICK)
     assert "It was Zorblat!\n1 member caught one." in post
     assert post.buttons == []

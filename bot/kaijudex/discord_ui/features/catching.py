@@ -4,11 +4,12 @@ from discord import app_commands
 
 from kaijudex.discord_ui.framework import Reply, ReplyMode, Request, control, slash_command
 from kaijudex.discord_ui.shared import autocomplete
-from kaijudex.discord_ui.shared.buttons import ANYWHERE, SharedAction, catch_button
+from kaijudex.discord_ui.shared.buttons import ANYWHERE, SharedAction, catch_button, today_button
 from kaijudex.discord_ui.shared.cards import GREEN
 from kaijudex.discord_ui.shared.catches import catch_card
 from kaijudex.discord_ui.shared.monsters import monster_card, name_of, training_buttons
 from kaijudex.discord_ui.shared.rewards import reward_line
+from kaijudex.language import _, pgettext
 from kaijudex.services import catching
 from kaijudex.services.catching import GivenUp
 
@@ -34,11 +35,11 @@ async def give_up(request: Request, spare_id: int, keeper_id: int, continent: in
 
 def _given_up_card(result: GivenUp, continent: int) -> Reply:
     keeper = result.reward.monster
-    onward = [catch_button("Catch again", continent)] if result.catches_left else []
+    again = catch_button(pgettext("button", "Catch again"), continent)
     return monster_card(
         keeper,
-        f"{name_of(result.spare)} went back to the wild",
+        _("{name} went back to the wild", name=name_of(result.spare)),
         reward_line(result.reward),
         colour=GREEN,
-        rows=[onward + training_buttons(keeper)],
+        rows=[[again if result.catches_left else today_button(), *training_buttons(keeper)]],
     )

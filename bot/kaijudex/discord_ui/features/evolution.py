@@ -11,7 +11,7 @@ from kaijudex.discord_ui.shared import autocomplete
 from kaijudex.discord_ui.shared.autocomplete import YOURS_OR_ACTIVE
 from kaijudex.discord_ui.shared.buttons import SharedAction
 from kaijudex.discord_ui.shared.cards import GREEN, SHORT_NAME, card, page_of, type_label
-from kaijudex.discord_ui.shared.monsters import NEW_SPECIES, monster_card, name_of, type_names
+from kaijudex.discord_ui.shared.monsters import monster_card, name_of, new_species_line, type_names
 from kaijudex.discord_ui.shared.portraits import thumbnail
 from kaijudex.language import _
 from kaijudex.rules.fingerprints import fingerprint
@@ -57,7 +57,7 @@ def _outcome_card(result: Evolution | Choice) -> Reply:
             species=plain(monster.shown_species or ""),
         ),
         _("Raised by {member}.", member=mention(result.user_id)),
-        NEW_SPECIES if result.is_new_species else "",
+        new_species_line() if result.is_new_species else "",
         colour=GREEN,
     )
 

@@ -14,7 +14,7 @@ _SECTIONS = {
         "monster learn": lazy("teach an attack"),
     },
     lazy_pgettext("heading", "Play"): {
-        "today": lazy("what is left to do"),
+        "today": lazy("what is left, and sightings to name"),
         "catch": lazy("a monster, a few each day"),
         "monster fight": lazy("spar, or challenge"),
         "invasion show": lazy("hold the line together"),
@@ -27,7 +27,7 @@ _SECTIONS = {
     },
 }
 _FOR_MANAGERS = {
-    "manage settings": lazy("daily invasions"),
+    "manage settings": lazy("daily invasions and sightings"),
     "pokedex import": lazy("your own world"),
     "pokedex edit": lazy("change or add a species"),
     "manage rename": lazy("replace an offensive name"),

@@ -11,17 +11,22 @@ from kaijudex.discord_ui.shared.buttons import (
     SharedAction,
     catch_button,
     invasion_button,
+    name_it_button,
     train_button,
 )
 from kaijudex.discord_ui.shared.cards import SHORT_NAME, card
-from kaijudex.discord_ui.shared.monsters import name_of
+from kaijudex.discord_ui.shared.monsters import name_of, type_names
 from kaijudex.discord_ui.shared.rewards import evolve_buttons
-from kaijudex.language import _, ngettext, pgettext
+from kaijudex.language import _, format_list, ngettext, pgettext
 from kaijudex.rules.invasion.panel import Panel
 from kaijudex.rules.owned_monster import OwnedMonster
 from kaijudex.rules.quantities import first_lines
+from kaijudex.rules.species import capitalised
 from kaijudex.services import today as todays
+from kaijudex.services.sightings.naming import Chance
 from kaijudex.services.today import Today
+
+_LONGEST_CLUE = 120
 
 
 class _Item(NamedTuple):
@@ -36,6 +41,7 @@ async def today(request: Request) -> Reply:
     day = await request.read(todays.look)
     groups = [  # Each has a row of buttons, and a message holds five.
         [_catches(day), _fights(day)],
+        list(map(_sighting, day.sightings)),
         list(map(_invasion, day.invasions)),
         [_evolution(monster) for monster in day.roster if monster.can_evolve],
         _offers_and_challenges(day, request.actor.user_id),
@@ -62,6 +68,20 @@ def _fights(day: Today) -> _Item:
     if active := next((monster for monster in day.roster if monster.is_active), None):
         line += " " + _("{name} is your active monster.", name=name_of(active))
     return _Item(f"🥊 {line}", train_button())
+
+
+def _sighting(chance: Chance) -> _Item:
+    sighting = chance.sighting
+    types = type_names(sighting.types)
+    continents = format_list([*map(capitalised, sighting.continents)])
+    line = _(
+        "A **wild creature** waits to be named: {types}, from {continents}. It leaves {when}.",
+        types=plain(types),
+        continents=plain(continents, _LONGEST_CLUE),
+        when=format_dt(sighting.closes_at, "R"),
+    )
+    label = pgettext("button", "Name it: {types}", types=types)
+    return _Item(f"👀 {line}", name_it_button(sighting.id, label))
 
 
 def _invasion(panel: Panel) -> _Item:

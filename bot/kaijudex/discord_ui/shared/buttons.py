@@ -54,8 +54,8 @@ def catch_button(label: str, continent: str | int = ANYWHERE) -> Button:
     return button(label, SharedAction.CATCH, where, style=ButtonStyle.success)
 
 
-def name_it_button(sighting_id: int) -> Button:
-    label = pgettext("button", "Name it")
+def name_it_button(sighting_id: int, label: str = "") -> Button:
+    label = label or pgettext("button", "Name it")
     return button(label, SharedAction.NAME_IT, sighting_id, style=ButtonStyle.success)
 
 

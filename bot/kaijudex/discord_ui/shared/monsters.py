@@ -26,8 +26,6 @@ from kaijudex.rules.monster import (
 from kaijudex.rules.owned_monster import OwnedMonster
 from kaijudex.wording.types import type_name
 
-NEW_SPECIES = "✨ New in your Pokédex!"
-
 
 def name_of(monster: OwnedMonster) -> str:
     return plain(monster.shown_name)
@@ -39,6 +37,10 @@ def kind_line(monster: OwnedMonster) -> str:
     if monster.has_given_name and monster.shown_species:
         return f"{plain(monster.shown_species, SHORT_NAME)} · {types}"
     return types
+
+
+def new_species_line() -> str:
+    return "🆕 " + _("New in your Pokédex!")
 
 
 def shiny_label(monster: OwnedMonster) -> str:

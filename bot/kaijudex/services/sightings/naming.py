@@ -34,16 +34,15 @@ class Guess(NamedTuple):
     """None if the answer was wrong."""
 
 
-def open_to(store: Store, actor: Actor) -> list[Chance]:
+def open_to(db: Connection, actor: Actor) -> list[Chance]:
     """The oldest comes first."""
-    with store.reading(actor) as db:
-        return [
-            Chance(sighting, left)
-            for sighting in sightings.all_of(db, actor.server_id)
-            if sighting.is_open(actor.now)
-            and _catch(actor, sighting).left(db)
-            and (left := _tries(actor, sighting).left(db))
-        ]
+    return [
+        Chance(sighting, left)
+        for sighting in sightings.all_of(db, actor.server_id)
+        if sighting.is_open(actor.now)
+        and _catch(actor, sighting).left(db)
+        and (left := _tries(actor, sighting).left(db))
+    ]
 
 
 def chance(store: Store, actor: Actor, sighting_id: int) -> Chance:
