@@ -11,7 +11,7 @@ from babel.messages.pofile import read_po, write_po
 from discord.app_commands import Group
 
 import kaijudex
-from kaijudex.catalogues import FOLDER
+from kaijudex.catalogues import FOLDER, languages
 from kaijudex.discord_ui.features import COMMANDS
 from kaijudex.discord_ui.runtime.command_translation import CONTEXT
 from kaijudex.storage.pokedex.bundled import bundled_species
@@ -41,7 +41,9 @@ def command_texts(commands=COMMANDS):
         for option in command.parameters:
             where = f"/{command.qualified_name} {option.name}"
             yield where, option.description
-            yield from ((where, choice.name) for choice in option.choices)
+            yield from (
+                (where, choice.name) for choice in option.choices if choice.value not in languages()
+            )
 
 
 def messages():

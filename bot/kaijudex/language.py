@@ -15,15 +15,17 @@ from kaijudex.catalogues import ENGLISH, catalogue
 Message = Callable[..., str]
 """A message that is translated when it is called, with its placeholders."""
 
-_language = ContextVar("language", default=ENGLISH)
+_language: ContextVar[str | Callable[[], str]] = ContextVar("language", default=ENGLISH)
 
 
 def current_language() -> str:
-    return _language.get()
+    language = _language.get()
+    return language if isinstance(language, str) else language()
 
 
 @contextmanager
-def speaking(language: str) -> Iterator[None]:
+def speaking(language: str | Callable[[], str]) -> Iterator[None]:
+    """A function is asked for each message, for a language that may be learned meanwhile."""
     token = _language.set(language)
     try:
         yield
@@ -42,13 +44,13 @@ def pgettext(context: str, message: str, /, **fields: object) -> str:
 
 def ngettext(one: str, other: str, count: int, /, **fields: object) -> str:
     """The form that fits the count, which is also the placeholder `{count}`."""
-    found = catalogue(_language.get()).find("", one, count)
+    found = catalogue(current_language()).find("", one, count)
     return _filled(found or (one if count == 1 else other), {"count": count, **fields})
 
 
 def translated(context: str, text: str) -> str:
     """For data that may have a translation, such as a bundled description. Braces stay."""
-    return catalogue(_language.get()).find(context, text) or text
+    return catalogue(current_language()).find(context, text) or text
 
 
 def lazy(message: str) -> Message:
@@ -61,7 +63,7 @@ def lazy_pgettext(context: str, message: str) -> Message:
 
 
 def format_number(number: int) -> str:
-    language = _language.get()
+    language = current_language()
     return f"{number:,}" if language == ENGLISH else _number_in(language, number)
 
 
@@ -69,7 +71,15 @@ def format_list(items: Sequence[str], style: Literal["standard", "or"] = "standa
     """Such as `a, b and c`, or `a, b or c`."""
     from babel import lists
 
-    return lists.format_list(items, style, locale=_locale(_language.get()))
+    return lists.format_list(items, style, locale=_locale(current_language()))
+
+
+def own_name(language: str) -> str:
+    """Such as `Español`."""
+    from babel import Locale
+
+    name = Locale.parse(language, sep="-").get_display_name() or language
+    return name[0].upper() + name[1:]
 
 
 def _filled(message: str, fields: dict[str, object]) -> str:

@@ -7,18 +7,25 @@ from typing import Any
 import click
 
 from kaijudex.admin import upkeep
+from kaijudex.catalogues import languages
 from kaijudex.cli.session import Session, in_session, parse_id
 from kaijudex.cli.terminal import Output, confirm_at_a_terminal, note, yes_option
 from kaijudex.errors import Refusal
 from kaijudex.formats.limits import MIB
 from kaijudex.rules.safe_text import quoted
-from kaijudex.rules.server_settings import LAST_HOUR, MAX_CATCHES, MAX_SIGHTINGS, Starters
+from kaijudex.rules.server_settings import AUTO, LAST_HOUR, MAX_CATCHES, MAX_SIGHTINGS, Starters
 from kaijudex.services.manage import settings as server_settings
 from kaijudex.wording.counts import counted
 from kaijudex.wording.server_settings import why_turned_off, zone_name
 
 _Reader = tuple[Callable[[str], object], str]
 """How to read a setting's value, and what it should be."""
+
+
+def _language(text: str) -> str:
+    known = [AUTO, *languages()]
+    return known[[each.lower() for each in known].index(text.lower().replace("_", "-"))]
+
 
 _YES_OR_NO: _Reader = (click.BOOL, "true or false")
 _SETTINGS: dict[str, _Reader] = {
@@ -29,6 +36,7 @@ _SETTINGS: dict[str, _Reader] = {
     "starters": (lambda text: Starters(text.lower()), " or ".join(Starters)),
     "quiet": _YES_OR_NO,
     "sightings": (int, f"a whole number from 0 to {MAX_SIGHTINGS}"),
+    "language": (_language, f"one of {', '.join([AUTO, *languages()])}"),
     "home_channel_id": (parse_id, "a channel's id"),
 }
 

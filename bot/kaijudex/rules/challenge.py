@@ -16,5 +16,6 @@ class OpenChallenge:
     challenger_id: int
     opponent_id: int
     expires_at: datetime
+    language: str
     side: Side = field(repr=False)
     seed: int = field(repr=False)

@@ -8,6 +8,8 @@ from zoneinfo import ZoneInfo
 LAST_HOUR = 23
 MAX_CATCHES = 20
 MAX_SIGHTINGS = 6
+AUTO = "auto"
+"""In place of a language: each member reads their own."""
 
 
 class Starters(StrEnum):
@@ -38,6 +40,14 @@ class ServerSettings:
     sightings: int = 0
     """How many come each day."""
     sightings_problem: DailyProblem | None = None
+    language: str = AUTO
+    managers_language: str = "en"
+    """That of the manager who last saved the settings."""
+
+    @property
+    def home_language(self) -> str:
+        """Of the daily invasion and sightings."""
+        return self.managers_language if self.language == AUTO else self.language
 
     @property
     def posts_at_home(self) -> bool:

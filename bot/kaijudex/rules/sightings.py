@@ -27,6 +27,7 @@ class Sighting:
     continents: tuple[str, ...]
     description: str
     """With the name masked."""
+    language: str
     named: int
     """How many members have named it."""
     appeared_at: datetime

@@ -75,6 +75,7 @@ class OpenOffer(NamedTuple):
     wanted_id: int
     terms: int
     expires_at: datetime
+    language: str
 
 
 def _mask(place: int) -> int:

@@ -5,12 +5,12 @@ told to `teach` it four attacks first.
 """
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from random import Random
 
 from kaijudex.actor import Actor
 from kaijudex.errors import NextStep, Refusal
-from kaijudex.language import _, lazy
+from kaijudex.language import _, current_language, lazy
 from kaijudex.rules.challenge import OpenChallenge
 from kaijudex.rules.fight import (
     RESULTS_A_DAY,
@@ -51,6 +51,8 @@ class Fought:
     rewards: tuple[Reward, ...]
     paid_fights_left: Mapping[int, int]
     """Today's, by the member of each reward."""
+    language: str = field(default_factory=current_language)
+    """A challenge's result is in the challenge's."""
 
 
 @dataclass(frozen=True)
@@ -133,7 +135,8 @@ def accept(
         _ping(db, actor, offer).give_back(db)  # A rematch is welcome.
         earner = monsters.by_id(db, actor.other_member(offer.challenger_id), offer.side.monster_id)
         sides = (offer.side, Side.of(actor.user_id, own))
-        return _fight(db, actor, sides, (earner, own), Random(offer.seed))
+        fought = _fight(db, actor, sides, (earner, own), Random(offer.seed))
+        return replace(fought, language=offer.language)
 
 
 def decline(store: Store, actor: Actor, challenge_id: int) -> OpenChallenge:

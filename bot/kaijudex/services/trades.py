@@ -1,11 +1,11 @@
 """Trading one monster for another. The proposer picks both, and the partner agrees or not."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 
 from kaijudex.actor import Actor
 from kaijudex.errors import NextStep, OutOfDate, Refusal
-from kaijudex.language import _, lazy
+from kaijudex.language import _, current_language, lazy, speaking
 from kaijudex.rules.owned_monster import OwnedMonster
 from kaijudex.rules.server_settings import ServerSettings
 from kaijudex.rules.trade import OFFERS_A_DAY, TRADES_A_DAY, Change, Deal, OpenOffer
@@ -38,6 +38,7 @@ class Offer:
     deal: Deal
     expires_at: datetime
     may_ping: bool
+    language: str
 
 
 @dataclass(frozen=True)
@@ -47,6 +48,8 @@ class Received:
     user_id: int
     monster: OwnedMonster
     is_new_species: bool
+    language: str
+    """The offer's."""
 
 
 @dataclass(frozen=True)
@@ -54,6 +57,7 @@ class CalledOff:
     """An offer that no longer stands."""
 
     reason: str
+    language: str = field(default_factory=current_language)
 
 
 def choices(store: Store, actor: Actor, partner_id: int, *, theirs: bool) -> list[OwnedMonster]:
@@ -102,7 +106,7 @@ def offer(
         members = {"proposer_id": actor.user_id, "partner_id": partner_id}
         stored = trades.find(db, actor, **members, **same) or trades.add(db, actor, deal)
         pings = allowances.per_day(actor, settings, f"trade_ping:{partner_id}", 1)
-        return Offer(stored.id, deal, stored.expires_at, may_ping=pings.use(db))
+        return Offer(stored.id, deal, stored.expires_at, pings.use(db), stored.language)
 
 
 def show(store: Store, actor: Actor, offer_id: int) -> Offer:
@@ -110,7 +114,7 @@ def show(store: Store, actor: Actor, offer_id: int) -> Offer:
         stored = _open_offer(db, actor, offer_id)
         if isinstance(deal := _standing(db, actor, stored), CalledOff):
             raise OutOfDate(deal.reason, _START_AGAIN)
-        return Offer(stored.id, deal, stored.expires_at, may_ping=False)
+        return Offer(stored.id, deal, stored.expires_at, may_ping=False, language=stored.language)
 
 
 def standing_offers(db: Connection, actor: Actor) -> dict[int, Deal]:
@@ -141,8 +145,9 @@ def accept(store: Store, actor: Actor, offer_id: int) -> list[Received] | Called
                 NextStep(lazy("Make your own offer with {command}."), "monster trade"),
             )
         trades.remove(db, offer_id)
-        if isinstance(deal := _standing(db, actor, stored), CalledOff):
-            return deal
+        with speaking(stored.language):
+            if isinstance(deal := _standing(db, actor, stored), CalledOff):
+                return deal
         proposer = actor.other_member(stored.proposer_id)
         _require_free(db, actor, deal.wanted)
         _require_free(db, proposer, deal.offered)
@@ -154,7 +159,8 @@ def accept(store: Store, actor: Actor, offer_id: int) -> list[Received] | Called
             )
         _trades(actor, settings).use(db)
         trades.swap(db, proposer, actor, deal)
-        return [_receive(db, proposer, deal.wanted.id), _receive(db, actor, deal.offered.id)]
+        halves = ((proposer, deal.wanted), (actor, deal.offered))
+        return [_receive(db, member, monster.id, stored.language) for member, monster in halves]
 
 
 def close(store: Store, actor: Actor, offer_id: int) -> OpenOffer:
@@ -222,9 +228,8 @@ def _trades(member: Actor, settings: ServerSettings) -> Allowance:
     return allowances.per_day(member, settings, "trade", TRADES_A_DAY)
 
 
-def _receive(db: Connection, member: Actor, monster_id: int) -> Received:
+def _receive(db: Connection, member: Actor, monster_id: int, language: str) -> Received:
     monster = monsters.require(db, member, monster_id)
     species = pokedex.in_use(db, member.server_id).species(monster.species or "")
-    return Received(
-        member.user_id, monster, species is not None and catches.record(db, member, species)
-    )
+    is_new = species is not None and catches.record(db, member, species)
+    return Received(member.user_id, monster, is_new, language)

@@ -5,6 +5,7 @@ from typing import Any
 from sqlalchemy import Connection, Row, Select, delete, insert, select, update
 
 from kaijudex.actor import Actor
+from kaijudex.language import current_language
 from kaijudex.rules.challenge import TIME_TO_ANSWER, OpenChallenge
 from kaijudex.rules.fight_result import Side
 from kaijudex.rules.growth import level_of
@@ -54,6 +55,7 @@ def put(
         challenger_id=actor.user_id,
         opponent_id=opponent_id,
         seed=actor.seed,
+        language=current_language(),
         expires_at=actor.now + TIME_TO_ANSWER,
         **copy,
     )
@@ -79,4 +81,6 @@ def _challenge(row: Row[Any], types: tuple[str, ...]) -> OpenChallenge:
     look = Look(row.species, types, row.family, row.stage, **drawn) if row.species else None
     level = level_of(row.exp)
     side = Side(row.challenger_id, row.name, types, level, row.monster_id, look, row.attacks)
-    return OpenChallenge(row.id, row.challenger_id, row.opponent_id, row.expires_at, side, row.seed)
+    return OpenChallenge(
+        row.id, row.challenger_id, row.opponent_id, row.expires_at, row.language, side, row.seed
+    )

@@ -7,6 +7,7 @@ from sqlalchemy import Connection, bindparam, exists, select
 from kaijudex.actor import Actor
 from kaijudex.errors import NextStep, Refusal
 from kaijudex.language import _, lazy
+from kaijudex.rules.server_settings import AUTO
 from kaijudex.storage.invasion.ending import OVERDUE
 from kaijudex_db.models import Block, Server
 
@@ -15,6 +16,7 @@ _IS_BLOCKED = exists().where(
 )
 _STANDING = select(
     Server.quiet.label("is_quiet"),
+    Server.language,
     _IS_BLOCKED.label("is_blocked"),
     OVERDUE.exists().label("has_overdue_invasion"),
 ).where(Server.id == bindparam("server_id"))
@@ -27,6 +29,7 @@ class Standing(NamedTuple):
     is_known: bool = False
     """Whether the server has a row yet."""
     is_quiet: bool = False
+    language: str = AUTO
     is_blocked: bool = False
     has_overdue_invasion: bool = False
 

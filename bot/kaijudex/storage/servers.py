@@ -6,8 +6,8 @@ from datetime import datetime
 from sqlalchemy import Connection, bindparam, delete, insert, select, update
 
 from kaijudex.actor import Actor
-from kaijudex.rules.server_settings import DailyProblem, ServerSettings, Starters
-from kaijudex_db.models import Block, Server
+from kaijudex.rules.server_settings import AUTO, DailyProblem, ServerSettings, Starters
+from kaijudex_db.models import Block, Challenge, Invasion, Server, Sighting, Trade
 
 _SETTINGS = select(*(getattr(Server, field.name) for field in fields(ServerSettings))).where(
     Server.id == bindparam("id")
@@ -28,6 +28,20 @@ def save_settings(db: Connection, server_id: int, settings: ServerSettings, now:
     """Any change may move the daily invasion, so the schedule looks at the server again at once."""
     values = {**asdict(settings), "daily_check_at": now if settings.daily else None}
     db.execute(update(Server).filter_by(id=server_id).values(values))
+
+
+def translate_posts(db: Connection, server_id: int, settings: ServerSettings) -> None:
+    """What is posted takes the server's language at its next edit."""
+    language = {"language": settings.home_language}
+    open_daily = update(Invasion).filter_by(is_daily=True, battle_number=None)
+    posts = [update(table) for table in (Invasion, Trade, Challenge, Sighting)]
+    for each in [open_daily] if settings.language == AUTO else posts:
+        db.execute(each.filter_by(server_id=server_id).values(language))
+
+
+def fixed_languages(db: Connection) -> dict[int, str]:
+    fixed = select(Server.id, Server.language).where(Server.language != AUTO)
+    return {row.id: row.language for row in db.execute(fixed)}
 
 
 def block(db: Connection, member: Actor) -> bool:

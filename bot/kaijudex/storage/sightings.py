@@ -4,6 +4,7 @@ from datetime import datetime, timedelta
 
 from sqlalchemy import ColumnElement, Connection, delete, func, insert, select, union, update
 
+from kaijudex.language import current_language
 from kaijudex.rules.invasion.daily import RECENT_DAYS
 from kaijudex.rules.own_types import in_world
 from kaijudex.rules.sightings import Sighting, masked_description
@@ -24,6 +25,7 @@ def add(db: Connection, server_id: int, species: Species, channel_id: int, now: 
         types="\n".join(species.types),
         continents="\n".join(species.continents),
         description=masked_description(species),
+        language=current_language(),
         named=0,
         appeared_at=now,
         channel_id=channel_id,
@@ -46,6 +48,7 @@ def all_of(db: Connection, server_id: int, *conditions: ColumnElement[bool]) -> 
             tuple(in_world(type, in_use.plays_as) for type in from_lines(row.types)),
             from_lines(row.continents),
             row.description,
+            row.language,
             row.named,
             row.appeared_at,
             row.channel_id,

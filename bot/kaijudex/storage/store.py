@@ -10,8 +10,9 @@ from sqlalchemy import Connection, bindparam, exc, insert, select, text
 from kaijudex.actor import Actor
 from kaijudex.errors import AlreadyHandled, Unavailable
 from kaijudex.language import _
+from kaijudex.rules.server_settings import AUTO
 from kaijudex.settings import Settings
-from kaijudex.storage import connection, gate
+from kaijudex.storage import connection, gate, servers
 from kaijudex.storage.invasion.ending import settle_overdue
 from kaijudex_db.models import Receipt, Server
 
@@ -38,6 +39,12 @@ class Store:
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
         self.database = connection.database_for(settings)
+        self.fixed_languages: dict[int, str] = {}
+        """By server, so that text written before the gate has it too. The gate renews it."""
+
+    def load_languages(self) -> None:
+        with self.reading_ungated() as db:
+            self.fixed_languages = servers.fixed_languages(db)
 
     def close(self) -> None:
         self.database.close()
@@ -46,7 +53,7 @@ class Store:
     def reading(self, actor: Actor, *, even_if_blocked: bool = False) -> Iterator[Connection]:
         """A view of one moment."""
         with self.reading_ungated() as db:
-            standing = gate.Standing() if actor.is_autocomplete else gate.look(db, actor)
+            standing = gate.Standing() if actor.is_autocomplete else self._look(db, actor)
             gate.admit(actor, standing, even_if_blocked=even_if_blocked)
             if not standing.has_overdue_invasion:
                 yield db
@@ -61,7 +68,7 @@ class Store:
         """The change that an interaction asks for. It happens once, however often delivered."""
         while True:
             with self.writing_unlocked() as db:
-                while not (standing := gate.look(db, actor, lock=True)).is_known:
+                while not (standing := self._look(db, actor, lock=True)).is_known:
                     db.execute(_ADD_SERVER, {"id": actor.server_id})
                 gate.admit(actor, standing, even_if_blocked=even_if_blocked)
                 if not standing.has_overdue_invasion:
@@ -93,6 +100,14 @@ class Store:
         """For work that is no member's, such as upkeep and the schedule."""
         with _outages_as_refusals(), self.database.reading() as db:
             yield db
+
+    def _look(self, db: Connection, actor: Actor, *, lock: bool = False) -> gate.Standing:
+        standing = gate.look(db, actor, lock=lock)
+        if standing.language == AUTO:
+            self.fixed_languages.pop(actor.server_id, None)
+        else:
+            self.fixed_languages[actor.server_id] = standing.language
+        return standing
 
 
 def _add_receipt(db: Connection, actor: Actor) -> None:

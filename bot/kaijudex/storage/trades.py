@@ -3,6 +3,7 @@
 from sqlalchemy import Connection, delete, insert, select
 
 from kaijudex.actor import Actor
+from kaijudex.language import current_language
 from kaijudex.rules.owned_monster import OwnedMonster, default_name
 from kaijudex.rules.trade import TIME_TO_ANSWER, Deal, OpenOffer
 from kaijudex.storage import monsters
@@ -37,6 +38,7 @@ def add(db: Connection, actor: Actor, deal: Deal) -> OpenOffer:
         offered_id=deal.offered.id,
         wanted_id=deal.wanted.id,
         terms=deal.terms,
+        language=current_language(),
         expires_at=actor.now + TIME_TO_ANSWER,
     )
     return OpenOffer(**db.execute(new.returning(*_COLUMNS)).one()._asdict())

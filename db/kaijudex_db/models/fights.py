@@ -38,6 +38,7 @@ class Challenge(Base):
     colour: Mapped[str | None]
     art: Mapped[str | None]
     is_shiny: Mapped[bool] = mapped_column(server_default=false())
+    language: Mapped[str] = mapped_column(server_default="en")
 
 
 class Fight(Base):

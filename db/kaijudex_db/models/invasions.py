@@ -46,6 +46,7 @@ class Invasion(Base):
     goal: Mapped[int | None]
     """How many waves win it. Null if it ended in a release that had no waves."""
     record: Mapped[int] = mapped_column(server_default="0")
+    language: Mapped[str] = mapped_column(server_default="en")
 
     server: Mapped[Server] = relationship(lazy="raise")
     invaders: Mapped[list["Invader"]] = relationship(lazy="raise")

@@ -82,3 +82,4 @@ class Trade(Base):
     terms: Mapped[int]
     """A fingerprint of both monsters as the offer showed them."""
     expires_at: Mapped[datetime]
+    language: Mapped[str] = mapped_column(server_default="en")

@@ -32,6 +32,8 @@ class Server(Base):
     sighting_due_at: Mapped[datetime | None] = mapped_column(index=True)
     sightings_wanted_at: Mapped[datetime | None]
     """The last try at naming one, or the last time that a manager saved the settings."""
+    language: Mapped[str] = mapped_column(server_default="auto")
+    managers_language: Mapped[str] = mapped_column(server_default="en")
 
 
 class Block(Base):

@@ -30,3 +30,4 @@ class Sighting(Base):
     """When the schedule next posts or edits its message."""
     expires_at: Mapped[datetime]
     """When it is dropped, even if its message could never be closed."""
+    language: Mapped[str] = mapped_column(server_default="en")

@@ -1,6 +1,7 @@
 """/manage settings"""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from datetime import datetime
 from typing import Literal
 from zoneinfo import ZoneInfo
@@ -11,6 +12,7 @@ from discord.app_commands import Range
 from discord.utils import format_dt
 
 from kaijudex.actor import Actor
+from kaijudex.catalogues import languages
 from kaijudex.discord_ui.framework import Reply, ReplyMode, Request, Store, slash_command
 from kaijudex.discord_ui.framework.autocomplete import suggesting
 from kaijudex.discord_ui.framework.channels import is_in_a_closed_thread
@@ -19,13 +21,20 @@ from kaijudex.discord_ui.framework.permissions import missing_permissions
 from kaijudex.discord_ui.framework.text import command, mention, plain
 from kaijudex.discord_ui.shared.cards import AMBER, BLUE, GREEN, add_list, card
 from kaijudex.errors import Refusal
-from kaijudex.language import _, format_list, lazy, pgettext
+from kaijudex.language import _, format_list, lazy, own_name, pgettext
 from kaijudex.rules.name_search import DETAIL_SEPARATOR, loose
 from kaijudex.rules.quantities import first_lines
-from kaijudex.rules.server_settings import LAST_HOUR, MAX_CATCHES, MAX_SIGHTINGS, Starters
+from kaijudex.rules.server_settings import (
+    AUTO,
+    LAST_HOUR,
+    MAX_CATCHES,
+    MAX_SIGHTINGS,
+    ServerSettings,
+    Starters,
+)
 from kaijudex.services.manage import settings as server_settings
 from kaijudex.services.manage import time_zones
-from kaijudex.services.manage.settings import Overview
+from kaijudex.services.manage.settings import Changes, Overview
 from kaijudex.wording.server_settings import why_turned_off, zone_name
 
 _USUAL_TIME_ZONES = """
@@ -43,12 +52,20 @@ _QUIET = {
 }
 
 
+def _language_name(language: str) -> str:
+    return AUTO if language == AUTO else own_name(language)
+
+
 @suggesting
 def _time_zones(_store: Store, actor: Actor, typed: str) -> dict[str, str]:
     usual = dict.fromkeys(_USUAL_TIME_ZONES.split(), "")
     labels = {}
     for zone, place in (time_zones.suggest(typed, MAX_OPTIONS) if typed else usual).items():
-        parts = [zone_name(zone), place, f"now {actor.now.astimezone(ZoneInfo(zone)):%H:%M}"]
+        parts = [
+            zone_name(zone),
+            place,
+            _("now {time}", time=f"{actor.now.astimezone(ZoneInfo(zone)):%H:%M}"),
+        ]
         if loose(place) in loose(zone):
             del parts[1]
         labels[zone] = DETAIL_SEPARATOR.join(parts)
@@ -64,6 +81,13 @@ def _time_zones(_store: Store, actor: Actor, typed: str) -> dict[str, str]:
     starters="Who may start an invasion",
     quiet="Make members' lookups, monsters, catches and spars private",
     sightings=f"Wild creatures posted each day for members to name, from 0 to {MAX_SIGHTINGS}",
+    language="One language for everyone, or auto for each member's own",
+)
+@app_commands.choices(
+    language=[
+        app_commands.Choice(name=_language_name(language), value=language)
+        for language in (AUTO, *languages())
+    ]
 )
 @app_commands.autocomplete(time_zone=_time_zones)
 async def settings(
@@ -75,6 +99,7 @@ async def settings(
     starters: Literal["everyone", "managers"] | None = None,
     quiet: bool | None = None,
     sightings: Range[int, 0, MAX_SIGHTINGS] | None = None,
+    language: str | None = None,
 ) -> Reply:
     """Show this server's settings, and change those that you give"""
     interaction = request.interaction
@@ -91,8 +116,9 @@ async def settings(
         )
     home = interaction.channel_id if is_new_home else None
     who = Starters(starters) if starters else None
-    changes = server_settings.Changes(daily, hour, time_zone, catches, who, quiet, home, sightings)
-    if is_changed := changes != server_settings.Changes():
+    changes = Changes(daily, hour, time_zone, catches, who, quiet, home, sightings, language)
+    if is_changed := changes != Changes():
+        changes = replace(changes, managers_language=request.members_language)
         await request.write(server_settings.change, changes)
     overview = await request.read(server_settings.show)
     current, missing = overview.settings, []
@@ -143,6 +169,7 @@ def _settings_card(
         ("starters", current.starters, _STARTERS[current.starters]()),
         ("quiet", _on_or_off(current.quiet), _QUIET[current.quiet]()),
         ("sightings", current.sightings, sightings),
+        ("language", _language_name(current.language), _who_reads_what(current)),
     ):
         add_list(embed, plain(f"{name}: {value}"), [meaning])
     add_list(embed, _("Blocked"), first_lines([*map(mention, blocked)], _BLOCKED_SHOWN), ", ")
@@ -165,6 +192,15 @@ def _where_posted(overview: Overview) -> tuple[str, str]:
         sightings
         if current.sightings
         else _("Wild creatures a day, for members to name and catch"),
+    )
+
+
+def _who_reads_what(current: ServerSettings) -> str:
+    if current.language != AUTO:
+        return _("For everyone here")
+    return _(
+        "Members read their own. The daily invasion and sightings use: {language}",
+        language=own_name(current.home_language),
     )
 
 

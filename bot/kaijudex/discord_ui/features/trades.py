@@ -21,7 +21,7 @@ from kaijudex.discord_ui.shared.monsters import (
     name_of,
 )
 from kaijudex.errors import Refusal
-from kaijudex.language import _, pgettext
+from kaijudex.language import _, pgettext, speaking
 from kaijudex.pictures.scenes import trade_scene
 from kaijudex.rules.owned_monster import OwnedMonster
 from kaijudex.rules.trade import Deal, OpenOffer
@@ -68,22 +68,30 @@ async def offer(
     request: Request, partner_id: int, offered_id: int, wanted_id: int, terms: int
 ) -> Reply:
     made = await request.write(trades.offer, partner_id, offered_id, wanted_id, terms)
-    return Reply(notice(_("Your offer is posted.")).embed, announcement=_offer_card(made))
+    with speaking(made.language):
+        posted = _offer_card(made)
+    return Reply(notice(_("Your offer is posted.")).embed, announcement=posted)
 
 
 @control(SharedAction.SHOW_OFFER, ReplyMode.PUBLIC)
 async def show(request: Request, offer_id: int) -> Reply:
-    return _offer_card(await request.read(trades.show, offer_id))
+    shown = await request.read(trades.show, offer_id)
+    with speaking(shown.language):
+        return _offer_card(shown)
 
 
 @control(TradeAction.ACCEPT)
 async def accept(request: Request, offer_id: int) -> Reply:
-    return _traded_card(await request.write(trades.accept, offer_id))
+    result = await request.write(trades.accept, offer_id)
+    with speaking((result if isinstance(result, CalledOff) else result[0]).language):
+        return _traded_card(result)
 
 
 @control(TradeAction.CLOSE)
 async def close(request: Request, offer_id: int) -> Reply:
-    return _closed_card(await request.write(trades.close, offer_id), request.actor.user_id)
+    closed = await request.write(trades.close, offer_id)
+    with speaking(closed.language):
+        return _closed_card(closed, request.actor.user_id)
 
 
 def _picker(monsters: list[OwnedMonster], partner_id: int, offered_id: int, number: int) -> Reply:

@@ -12,6 +12,7 @@ from kaijudex.discord_ui.framework.controls import MAX_OPTIONS
 from kaijudex.discord_ui.framework.routing import dispatcher_of
 from kaijudex.discord_ui.framework.text import clip, length
 from kaijudex.errors import Refusal
+from kaijudex.language import speaking
 from kaijudex.rules.name_search import NameIndex
 from kaijudex.storage.store import Store
 
@@ -25,9 +26,11 @@ def suggesting(find: Callable[[Store, Actor, str], Mapping[V, str]]) -> Autocomp
     """`find` gives the label for each value."""
 
     async def suggest(interaction: discord.Interaction, typed: str) -> list[Choice[V]]:
+        request = dispatcher_of(interaction).request(interaction)
         try:
             async with asyncio.timeout(_TIMEOUT_SECONDS):
-                found = await dispatcher_of(interaction).request(interaction).read(find, str(typed))
+                with speaking(request.language):
+                    found = await request.read(find, str(typed))
         except (Refusal, TimeoutError):
             return []
         return [

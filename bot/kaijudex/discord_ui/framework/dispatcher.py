@@ -11,7 +11,6 @@ import discord
 
 from kaijudex import separate_process
 from kaijudex.actor import Actor
-from kaijudex.catalogues import language_for
 from kaijudex.discord_ui.framework.delivery import DISCORD_FAILURES, Delivery, ReplyMode
 from kaijudex.discord_ui.framework.failures import apologise, explain, refusal
 from kaijudex.discord_ui.framework.finishing import Finisher
@@ -69,7 +68,7 @@ class Dispatcher:
         try:
             request = self.request(interaction)
             delivery = Delivery(interaction, mode, request.actor.admission)
-            with speaking(language_for(interaction.locale.value)):
+            with speaking(request.language):
                 outcome = await self._serve(request, name, handler, delivery)
         finally:
             self.in_flight.remove(done)

@@ -4,13 +4,14 @@ import asyncio
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager, nullcontext, suppress
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 from typing import Any, ParamSpec, TypeVar, cast
 
 import discord
 
 from kaijudex import separate_process
 from kaijudex.actor import Actor
+from kaijudex.catalogues import language_for
 from kaijudex.discord_ui.framework.controls import form_values
 from kaijudex.discord_ui.framework.delivery import DISCORD_FAILURES
 from kaijudex.discord_ui.framework.finishing import Finisher
@@ -45,6 +46,14 @@ class Request:
     def form(self) -> dict[str, str]:
         """What was typed into a form, by its fields' names."""
         return form_values(cast(dict[str, Any], self.interaction.data))
+
+    @cached_property
+    def members_language(self) -> str:
+        return language_for(self.interaction.locale.value)
+
+    def language(self) -> str:
+        """The one to reply in."""
+        return self.store.fixed_languages.get(self.actor.server_id) or self.members_language
 
     def read(self, service: Service[P, T], *args: P.args, **kwargs: P.kwargs) -> Awaitable[T]:
         return self.workers.reads.run(service, self.store, self.actor, *args, **kwargs)

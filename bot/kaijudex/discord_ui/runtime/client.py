@@ -83,7 +83,7 @@ class Kaijudex(discord.AutoShardedClient):
         await super().login(token)
 
     async def setup_hook(self) -> None:
-        await self.dispatcher.workers.slow.run(_load_languages)
+        await self.dispatcher.workers.slow.run(_load_languages, self.dispatcher.store)
         self.schedule.start()
         await self._registration.start()
 
@@ -114,8 +114,9 @@ class Kaijudex(discord.AutoShardedClient):
         self.dispatcher.close()
 
 
-def _load_languages() -> None:
+def _load_languages(store: Store) -> None:
     """At the start, so that no reply waits for a file."""
+    store.load_languages()
     for language in languages():
         for fault in catalogue(language).faults:
             log.warning("English is shown in place of a broken translation: %s", fault)

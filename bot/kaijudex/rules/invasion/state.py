@@ -52,6 +52,8 @@ class Invasion:
 
     id: int
     starter_id: int | None
+    language: str
+    """Of its board."""
     continent: str
     seed: int
     deadline: datetime

@@ -8,6 +8,7 @@ takes it up again if the one that claimed it never reports back.
 from dataclasses import replace
 from datetime import datetime, timedelta
 
+from kaijudex.language import speaking
 from kaijudex.rules.invasion.daily import RECENT_DAYS, daily_goal, hour_tomorrow
 from kaijudex.rules.invasion.state import Board, Invasion
 from kaijudex.rules.server_settings import DailyProblem
@@ -106,4 +107,5 @@ def _start(db: Connection, server_id: int, now: datetime, seed: int) -> Invasion
     )
     daily.save_state(db, server_id, begun)
     goal = daily_goal(daily.recent_strikers(db, server_id, now))
-    return waves.launch(db, server_id, goal, seed, hour_tomorrow(settings, now))
+    with speaking(settings.home_language):
+        return waves.launch(db, server_id, goal, seed, hour_tomorrow(settings, now))

@@ -30,6 +30,8 @@ class Changes:
     quiet: bool | None = None
     home_channel_id: int | None = None
     sightings: int | None = None
+    language: str | None = None
+    managers_language: str | None = None
 
 
 @dataclass(frozen=True)
@@ -81,6 +83,7 @@ def change(store: Store, actor: Actor, changes: Changes) -> None:
                 ),
             )
         servers.save_settings(db, actor.server_id, settings, actor.now)
+        servers.translate_posts(db, actor.server_id, settings)
         sightings.note_interest(db, actor.server_id, actor.now)
         if settings.sightings != before.sightings:
             # One comes at once, unless the day has had its number, to show that they work.

@@ -8,6 +8,7 @@ from dataclasses import replace
 from datetime import datetime, timedelta
 from random import Random
 
+from kaijudex.language import speaking
 from kaijudex.rules.server_settings import DailyProblem
 from kaijudex.rules.sightings import Sighting, next_time
 from kaijudex.services.invasion.daily import CLAIM_LASTS
@@ -70,7 +71,8 @@ def _add_next(db: Connection, server_id: int, now: datetime, rng: Random) -> Non
     if today < settings.sightings and not sightings.is_paused(db, server_id, now):
         in_use = pokedex.in_use(db, server_id)
         species = in_use.pick_resident(rng.choice(in_use.continent_names()), rng)
-        sightings.add(db, server_id, species, settings.home_channel_id, now)
+        with speaking(settings.home_language):
+            sightings.add(db, server_id, species, settings.home_channel_id, now)
 
 
 def _rest(db: Connection, sighting: Sighting, now: datetime) -> None:

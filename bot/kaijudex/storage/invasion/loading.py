@@ -164,6 +164,7 @@ def _invasion(db: Connection, query: Select[*tuple[Any, ...]], **values: int) ->
     return Invasion(
         id=row.id,
         starter_id=row.starter_id,
+        language=row.language,
         continent=row.continent,
         seed=row.seed,
         deadline=row.deadline,

@@ -6,6 +6,7 @@ from datetime import datetime
 from sqlalchemy import Connection, bindparam, insert, select, update
 
 from kaijudex.actor import Actor
+from kaijudex.language import current_language
 from kaijudex.rules.invasion.daily import DailyState
 from kaijudex.rules.invasion.defenders import Candidate, Defender, Hit
 from kaijudex.rules.invasion.line import Invader
@@ -47,6 +48,7 @@ def add_invasion(
     new = insert(tables.Invasion).values(
         server_id=server_id,
         starter_id=starter_id,
+        language=current_language(),
         continent=continent,
         goal=goal,
         seed=seed,

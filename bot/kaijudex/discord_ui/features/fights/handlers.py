@@ -12,7 +12,7 @@ from kaijudex.discord_ui.framework.channels import access_for
 from kaijudex.discord_ui.shared.buttons import ACTIVE, SharedAction
 from kaijudex.discord_ui.shared.fight_result import just_fought, trained
 from kaijudex.errors import NextStep, Refusal
-from kaijudex.language import _, lazy, pgettext
+from kaijudex.language import _, lazy, pgettext, speaking
 from kaijudex.services import fights
 from kaijudex.services.fights import KnowsOnlyWait
 
@@ -87,9 +87,11 @@ async def accept(request: Request, challenge_id: int) -> Reply:
     if len(monsters) > 1:
         return replace(screens.picker(monsters, challenge_id, message_id, 0), force_private=True)
     try:
-        return just_fought(await request.write(fights.accept, challenge_id, ACTIVE))
+        fought = await request.write(fights.accept, challenge_id, ACTIVE)
     except KnowsOnlyWait as unready:
         return _offer_attacks_to_accept(unready, challenge_id, message_id)
+    with speaking(fought.language):
+        return just_fought(fought)
 
 
 @control(FightAction.FIGHTER_PAGE)
@@ -151,11 +153,13 @@ def _offer_attacks_to_accept(unready: KnowsOnlyWait, challenge_id: int, message_
 
 def _announce(request: Request, fought: fights.Fought, message_id: int) -> Reply:
     """The answer to a private click. The result follows in public, which needs no permission."""
-    interaction, closed = request.interaction, screens.accepted(fought.fight)
+    interaction = request.interaction
+    with speaking(fought.language):
+        closed, result = screens.accepted(fought.fight), just_fought(fought)
 
     async def close_the_offer(_reply_id: int | None) -> None:
         # Where the bot may not edit it, its buttons stay, and say that the challenge is over.
         if not access_for(interaction).missing:
             await request.edit_elsewhere(interaction.channel_id or 0, message_id, closed)
 
-    return replace(closed, announcement=just_fought(fought), then=close_the_offer)
+    return replace(screens.accepted(fought.fight), announcement=result, then=close_the_offer)

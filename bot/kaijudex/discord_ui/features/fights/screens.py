@@ -19,7 +19,7 @@ from kaijudex.discord_ui.shared.monsters import (
     type_names,
 )
 from kaijudex.discord_ui.shared.portraits import thumbnail
-from kaijudex.language import _, pgettext
+from kaijudex.language import _, pgettext, speaking
 from kaijudex.rules.challenge import OpenChallenge
 from kaijudex.rules.fight import suggested_attacks
 from kaijudex.rules.fight_result import FightResult
@@ -40,6 +40,11 @@ class FightAction(StrEnum):
 
 
 def challenge(made: Challenged) -> Reply:
+    with speaking(made.challenge.language):
+        return _offer_card(made)
+
+
+def _offer_card(made: Challenged) -> Reply:
     offer = made.challenge
     was_pinged = made.is_new and not made.may_ping
     embed = card(
@@ -83,19 +88,19 @@ def accepted(fight: FightResult) -> Reply:
 
 
 def declined(offer: OpenChallenge) -> Reply:
-    news = _("{opponent} will not fight {challenger} this time.", **_members(offer))
-    return Reply(
-        card(_("Challenge declined"), news),
-        [[spar_button(label=pgettext("button", "Spar instead"))]],
-    )
+    with speaking(offer.language):
+        news = _("{opponent} will not fight {challenger} this time.", **_members(offer))
+        return _called_off(_("Challenge declined"), news)
 
 
 def withdrawn(offer: OpenChallenge) -> Reply:
-    news = _("{challenger} no longer challenges {opponent}.", **_members(offer))
-    return Reply(
-        card(_("Challenge withdrawn"), news),
-        [[spar_button(label=pgettext("button", "Spar instead"))]],
-    )
+    with speaking(offer.language):
+        news = _("{challenger} no longer challenges {opponent}.", **_members(offer))
+        return _called_off(_("Challenge withdrawn"), news)
+
+
+def _called_off(title: str, news: str) -> Reply:
+    return Reply(card(title, news), [[spar_button(label=pgettext("button", "Spar instead"))]])
 
 
 def offer_attacks(unready: KnowsOnlyWait, label: str, action: FightAction, *state: int) -> Reply:

@@ -17,7 +17,7 @@ from kaijudex.discord_ui.framework.controls import button
 from kaijudex.discord_ui.framework.drawing import Drawing
 from kaijudex.discord_ui.framework.text import command, mention, plain
 from kaijudex.discord_ui.shared.cards import AMBER, GREEN, add_list, card, notice
-from kaijudex.language import _, format_list, ngettext, pgettext
+from kaijudex.language import _, format_list, ngettext, pgettext, speaking
 from kaijudex.pictures.scenes import MAX_IN_LINE, line_scene
 from kaijudex.rules.invasion.line import Invader
 from kaijudex.rules.invasion.state import Invasion
@@ -31,6 +31,11 @@ _FIERCE_STAGE = 2
 def board(invasion: Invasion | None) -> Reply:
     if invasion is None or not invasion.is_open:
         return ending.for_everyone(invasion)
+    with speaking(invasion.language):
+        return _open_board(invasion)
+
+
+def _open_board(invasion: Invasion) -> Reply:
     standing, continent = invasion.standing, plain(invasion.continent)
     ends = _("ends {when}", when=format_dt(invasion.deadline, "R"))
     embed = card(
@@ -57,11 +62,11 @@ def board(invasion: Invasion | None) -> Reply:
 
 def moved(invasion: Invasion) -> Reply:
     """What is left of a board once a newer one has taken its place."""
-    news = _(
-        "The board for the invasion of {continent} has moved.", continent=plain(invasion.continent)
-    )
-    show = button(pgettext("button", "Show it here"), InvasionAction.REFRESH_BOARD, invasion.id)
-    return Reply(notice(news).embed, [[show]])
+    continent, id = plain(invasion.continent), invasion.id
+    with speaking(invasion.language):
+        news = _("The board for the invasion of {continent} has moved.", continent=continent)
+        show = button(pgettext("button", "Show it here"), InvasionAction.REFRESH_BOARD, id)
+        return Reply(notice(news).embed, [[show]])
 
 
 def lost_board(missing_permissions: list[str]) -> Reply:

@@ -15,7 +15,7 @@ from kaijudex.discord_ui.framework.controls import Button, button
 from kaijudex.discord_ui.framework.text import command, mention, plain
 from kaijudex.discord_ui.shared.buttons import confirmation, invasion_button
 from kaijudex.discord_ui.shared.cards import AMBER, GREEN, RED, SHORT_NAME, add_list, card, notice
-from kaijudex.language import _, lazy, ngettext, pgettext
+from kaijudex.language import _, lazy, ngettext, pgettext, speaking
 from kaijudex.rules.invasion.panel import Aftermath
 from kaijudex.rules.invasion.state import Contribution, Invasion
 from kaijudex.rules.quantities import first_lines
@@ -58,6 +58,11 @@ def for_everyone(invasion: Invasion | None) -> Reply:
                 command=command("invasion show"),
             )
         )
+    with speaking(invasion.language):
+        return _result(invasion)
+
+
+def _result(invasion: Invasion) -> Reply:
     embed = _card(invasion)
     parts = invasion.contributions
     lines = [_contribution(part) for part in parts[:MAX_MEMBERS_NAMED]]

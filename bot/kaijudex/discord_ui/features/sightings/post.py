@@ -15,7 +15,7 @@ from kaijudex.discord_ui.shared import home_channel
 from kaijudex.discord_ui.shared.buttons import name_it_button
 from kaijudex.discord_ui.shared.cards import AMBER, BLUE, add_list, card, short, type_label
 from kaijudex.discord_ui.shared.portraits import thumbnail
-from kaijudex.language import _, ngettext
+from kaijudex.language import _, ngettext, speaking
 from kaijudex.pictures.portraits.silhouette import silhouette
 from kaijudex.rules.server_settings import DailyProblem
 from kaijudex.rules.sightings import Sighting
@@ -92,7 +92,8 @@ async def _show(
     """Gives the message's id, or None if it may not be posted."""
     if (access := await channels.access_to(dispatcher.client, sighting.channel_id)).missing:
         return sighting.message_id
-    reply = _open_post(sighting) if sighting.is_open(now) else _closed_post(sighting)
+    with speaking(sighting.language):
+        reply = _open_post(sighting) if sighting.is_open(now) else _closed_post(sighting)
     if not sighting.message_id:
         nonce = f"sighting-{sighting.id}"
         where = (server_id, sighting.channel_id)
