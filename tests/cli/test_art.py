@@ -14,6 +14,8 @@ from PIL import Image
 from kaijudex.admin import upkeep
 from kaijudex.formats import picture_file, world_zip
 from kaijudex.formats.limits import MIB
+from kaijudex.pictures.art import art_from, stored_art
+from kaijudex.rules.species import Look
 from tests.support.data import all_rows
 from tests.support.programs import kaijudex, python
 from tests.support.workbooks import sheet, xlsx
@@ -119,6 +121,15 @@ def test_pictures_are_upright_small_and_bare_and_keep_their_transparency():
     assert b"Secret" not in files["mew.jpg"]
     assert Image.open(io.BytesIO(files["onix.png"])).getpixel((9, 9))[3] == 128
     assert shows(files["abra.png"], RED)
+
+
+def test_a_shaded_cut_out_is_drawn_with_all_its_shades():
+    shaded = Image.frombytes("RGBA", (272, 272), Random(1).randbytes(4 * 272**2))
+    sprite = picture_file.scale_one(picture_file.Upload("a.png", noise(1, 272))).sprite
+    with art_from(lambda _: sprite):
+        assert (
+            stored_art(Look("Ox", ("mud",), "ox")._replace(art="a")).tobytes() == shaded.tobytes()
+        )
 
 
 def test_each_picture_that_is_left_out_is_named():

@@ -141,12 +141,15 @@ def _scaled(upload: Upload) -> Art | str:
     is_pixel_art = max(image.size) <= _MAX_PIXEL_ART_SIDE
     sprite = sprite.resize(size, Image.Resampling.NEAREST if is_pixel_art else None)
     is_exact = image.mode == "RGBA" or (kind != "JPEG" and image.getcolors() is not None)
+    # PNG keeps clear parts and flat colours. For the rest, JPEG takes a tenth of the room.
+    format = "PNG" if is_exact else "JPEG"
+    # A sprite is read for each reply, and a shaded one is ten times quicker as TGA than as PNG.
+    sprite_file = _saved(sprite, "TGA" if sprite.mode == "RGBA" else format)
     is_misnamed = FORMATS.get(extension_of(upload.name)) != kind
-    return Art(upload.name, _saved(image, is_exact), _saved(sprite, is_exact), is_misnamed)
+    return Art(upload.name, _saved(image, format), sprite_file, is_misnamed)
 
 
-def _saved(image: "Image", is_exact: bool) -> bytes:
-    """PNG keeps clear parts and flat colours. For the rest, JPEG takes a tenth of the room."""
+def _saved(image: "Image", format: str) -> bytes:
     file = io.BytesIO()
-    image.save(file, "PNG" if is_exact else "JPEG", compress_level=3, quality=88)
+    image.save(file, format, compress_level=3, quality=88, rle=True)
     return file.getvalue()

@@ -15,7 +15,7 @@ USUAL_CODE_PAGE = "cp850"
 # Windows names a zip's files in its language's DOS code page, and does not say which that is.
 _CODE_PAGES = ("cp852", "cp857", "cp866", "cp737", "cp932", "cp949", "gbk", "big5")
 _NAMES_SHOWN = 10
-_STRAYS = lazy("These pictures match no single species: {names}.")
+_STRAYS = lazy("These pictures match no single species: {names}. Name each after its species.")
 _SECONDS = lazy("Left out these pictures, since their species has another: {names}.")
 _MISSING = lazy("The sheet names pictures that did not come with it in a zip: {names}.")
 

@@ -32,6 +32,7 @@ MAX_UNPACKED_BYTES = 1024 * MIB
 _MAX_DIRECTORY_BYTES = 4 * MIB
 _MAX_NAME_LENGTH = 500
 _PICTURES_AT_ONCE = 100
+_BYTES_AT_ONCE = 12 * MIB
 
 _TYPES = "types.json"
 _SHEETS_BEST_FIRST = ("csv tsv xlsx xlsm xls ods", "json", "txt md")
@@ -126,11 +127,10 @@ class WorldZip:
     def scale_next(self) -> list[Art]:
         if time.monotonic() > self._deadline:
             raise FileRefused(_("That zip takes too long to read. Import it in several parts."))
-        room = picture_file.MAX_BYTES - sum(len(upload.data) for upload in self._waiting)
-        while self._pictures and len(self._waiting) < _PICTURES_AT_ONCE:
-            if (room := room - self._pictures[0][1].file_size) < 0:
-                break
+        room = _BYTES_AT_ONCE - sum(len(upload.data) for upload in self._waiting)
+        while self._pictures and room > 0 and len(self._waiting) < _PICTURES_AT_ONCE:
             name, entry = self._pictures.pop(0)
+            room -= entry.file_size
             self._waiting.append(Upload(name, self._read(name, entry)))
         outcomes = picture_file.scale_some(self._waiting)
         for upload, outcome in zip(self._waiting, outcomes, strict=False):

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 
-from PIL import Image, ImageOps
+from PIL import Image
 
 from kaijudex.rules.species import Look
 
@@ -27,14 +27,14 @@ def art_from(load: Loader) -> Iterator[None]:
 def stored_art(look: Look) -> Image.Image | None:
     """RGBA only if it has clear parts. None also if it has since been replaced or removed."""
     file = _load.get()(look.art) if look.art else None
-    return Image.open(io.BytesIO(file), formats=("PNG", "JPEG")) if file else None
+    return Image.open(io.BytesIO(file), formats=("PNG", "JPEG", "TGA")) if file else None
 
 
 def as_sprite(art: Image.Image, size: int, is_out: bool) -> Image.Image:
     """At the bottom of a clear square. It is never mirrored: nobody knows which way it faces."""
-    fitted = ImageOps.contain(art, (size, size), Image.Resampling.BILINEAR)
-    if is_out:
-        fitted = fitted.convert("LA")
-    square = Image.new("RGBA", (size, size))
+    clear = (art.convert("LA") if is_out else art).convert("RGBA").convert("RGBa")
+    width, height = (max(size * side // max(art.size), 1) for side in art.size)
+    fitted = clear.resize((width, height), Image.Resampling.BILINEAR)
+    square = Image.new("RGBa", (size, size))
     square.paste(fitted, ((size - fitted.width) // 2, size - fitted.height))
-    return square.convert("RGBa")
+    return square

@@ -33,6 +33,7 @@ async def test_a_zips_art_shows_on_cards_fights_boards_and_trades(club, manager,
 
 async def test_one_picture_is_set_replaced_and_removed(manager, member):
     assert "Manage Server" in await member.runs("pokedex edit", name="Mew", picture=picture())
+    assert "/pokedex edit" in await manager.runs("pokedex import", file=("Mew.PNG", picture()))
     for colour in (RED, BLUE):
         editor = await manager.runs("pokedex edit", name="Mew", picture=picture(colour))
         assert pictured(await member.runs("pokedex pokemon", name="Mew"), colour)

@@ -24,9 +24,10 @@ from kaijudex.discord_ui.framework import (
 )
 from kaijudex.discord_ui.framework.controls import MAX_OPTIONS
 from kaijudex.discord_ui.shared.buttons import cancelled
-from kaijudex.errors import OutOfDate
+from kaijudex.errors import NextStep, OutOfDate, Refusal
 from kaijudex.formats.charsets import code_page_of
 from kaijudex.formats.limits import POKEDEX_EXPORT, POKEDEX_FILE
+from kaijudex.formats.picture_file import FORMATS, extension_of
 from kaijudex.formats.pokedex.choices import USUAL_DEFAULTS, Choices, checked_default
 from kaijudex.formats.pokedex.draft import Draft
 from kaijudex.formats.pokedex.layout import Layout
@@ -34,6 +35,7 @@ from kaijudex.formats.pokedex.reader import PokedexReading, examine_pokedex
 from kaijudex.formats.pokedex.roles import Role
 from kaijudex.formats.pokedex.sources import is_workbook
 from kaijudex.formats.world_zip import UPLOADED_ZIP
+from kaijudex.language import _, lazy
 from kaijudex.services.pokedex import art, imports, replacing
 
 
@@ -44,7 +46,12 @@ from kaijudex.services.pokedex import art, imports, replacing
 async def preview_import(request: Request, file: discord.Attachment) -> Reply:
     """Replace this server's Pokédex, after a preview. Needs Manage Server"""
     replacing.require_permission(request.actor)
-    is_zip = file.filename.lower().endswith(".zip")
+    if extension_of(file.filename) in FORMATS:
+        raise Refusal(
+            _("That file is a picture. To import pictures, put them in a zip."),
+            NextStep(lazy("To give one species its picture, use {command}."), "pokedex edit"),
+        )
+    is_zip = extension_of(file.filename) == "zip"
     may_be_an_export = file.filename.startswith("pokedex") and file.filename.endswith(".csv")
     kind = POKEDEX_EXPORT if may_be_an_export else POKEDEX_FILE
     async with request.download(file, UPLOADED_ZIP if is_zip else kind) as data:
