@@ -2,14 +2,13 @@
 
 import re
 import tempfile
-from contextlib import closing, suppress
+from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
 
 from kaijudex.admin import backups, schema
 from kaijudex.errors import Refusal
 from kaijudex.settings import Settings
-from kaijudex.storage.connection import database_for
 from kaijudex_db.database import Database
 
 _PARTIAL = re.compile(r"\.\d+\.partial$")
@@ -79,7 +78,7 @@ def daily_folder(settings: Settings, database: Database) -> BackupFolder | None:
 
 def back_up_daily(settings: Settings, now: datetime) -> Path | None:
     """It opens the database itself, so that it can run in a process of its own."""
-    with closing(database_for(settings)) as database, schema.explained_to_the_host(database):
+    with schema.connect(settings) as database:
         if (folder := daily_folder(settings, database)) is None:
             return None
         try:

@@ -39,15 +39,10 @@ def service() -> None:
     if sys.platform != "linux":
         raise Refusal("systemd runs only on Linux. Elsewhere, Docker Compose restarts the bot.")
     data_home = os.environ.get("XDG_DATA_HOME")  # It says where the default database is.
+    environment = f"Environment={_quoted(f'XDG_DATA_HOME={data_home}')}\n" if data_home else ""
+    folder, python = str(Path.cwd()).replace("%", "%%"), _quoted(sys.executable)
     print(
-        _UNIT.format(
-            user=getpass.getuser(),
-            folder=str(Path.cwd()).replace("%", "%%"),
-            python=_quoted(sys.executable),
-            environment=f"Environment={_quoted(f'XDG_DATA_HOME={data_home}')}\n"
-            if data_home
-            else "",
-        )
+        _UNIT.format(user=getpass.getuser(), folder=folder, python=python, environment=environment)
     )
     if not Path(".env").exists():
         note("This folder has no .env. Make one with DISCORD_TOKEN, or run this where yours is.")

@@ -35,10 +35,8 @@ def run(settings: Settings) -> None:
 async def _serve(settings: Settings) -> None:
     async with AsyncExitStack() as stack:
         bot = await stack.enter_async_context(Kaijudex(settings))
-        if settings.http_port:
-            from kaijudex.discord_ui.runtime.monitoring import (
-                monitoring,  # Late: most hosts never load it.
-            )
+        if settings.http_port:  # Most hosts set none, and need not load aiohttp's server.
+            from kaijudex.discord_ui.runtime.monitoring import monitoring
 
             await stack.enter_async_context(monitoring(bot, settings.http_host, settings.http_port))
         asked_to_stop = asyncio.create_task(_stop_signal().wait())
