@@ -1,6 +1,7 @@
 """How many commands and presses a day's exp and catches take, through the real bot."""
 
 import asyncio
+from tempfile import mkdtemp
 
 from benchmarks.measuring import Row
 from kaijudex.storage.pokedex.bundled import bundled_species
@@ -31,31 +32,33 @@ class Visit:
             more = "Catch again" in caught.buttons
             await self.press(caught, "Give it up")
         await self.press(await self.press(day, "Train"), "Learn these")
-        panel = await self.press(day, "Defend")
+        panel = await self.press(await self.press(day, "Start an") or day, "Defend")
         while panel := await self.press(panel, "Send"):
             while strike := next((b for b in panel.buttons if " · " in b), None):
                 panel = await self.person.presses(panel, strike)
         left = await self.person.runs("today")
-        assert left.text.count("✅") == 3, left
+        assert all(label.startswith("Evolve") for label in left.buttons), left
         return self.count
 
 
-async def count_presses(url, species):
+async def count_presses(url, species, is_daily_on):
     async with open_club(url) as club:
         store, now = club.env.bot.dispatcher.store, club.env.now()
         for one in species:
             give(store, actor_of(club, club.member), one.name)
-        turn_daily_on(store, now, club.guild.id, hour=now.hour, home_channel_id=club.channel.id)
-        run_schedule(store, now, club.guild.id)
+        if is_daily_on:
+            turn_daily_on(store, now, club.guild.id, hour=now.hour, home_channel_id=club.channel.id)
+            run_schedule(store, now, club.guild.id)
         return await Visit(club.member).play()
 
 
 def measure(folder):
     """The most is for one who has every species, since each repeat is given up for its exp."""
-    first, most = (
-        asyncio.run(count_presses(f"sqlite:///{folder}/presses-{len(owned)}.sqlite3", owned))
-        for owned in ([], bundled_species())
-    )
-    work = "Presses for all of a day's exp and catches, strikes apart"
-    detail = f"{first} for a newcomer, {most} if every catch is a repeat"
-    yield Row(work, "", [max(first, most)], detail, at_most=15, unit="")
+    for settings, is_daily_on in {"Default settings": False, "The daily invasion on": True}.items():
+        first, most = (
+            asyncio.run(count_presses(f"sqlite:///{mkdtemp(dir=folder)}/db", owned, is_daily_on))
+            for owned in ([], bundled_species())
+        )
+        work = "Presses for all of a day's exp and catches, strikes apart"
+        detail = f"{settings}: {first} for a newcomer, {most} if every catch is a repeat"
+        yield Row(work, "", [max(first, most)], detail, at_most=15, unit="")

@@ -1,6 +1,7 @@
 """Sightings: when they come, what they give away, and which answers are right."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from random import Random
@@ -45,10 +46,16 @@ class Sighting:
 
     def accepts(self, answer: Species) -> bool:
         """Any species that fits the clues is right, as a member could not tell them apart."""
-        return identity(answer.name) == identity(self.species) or all(
-            set(map(identity, given)) == set(map(identity, shown))
-            for given, shown in ((answer.types, self.types), (answer.continents, self.continents))
+        return identity(answer.name) == identity(self.species) or (
+            self.has_types_of(answer) and _are_same(answer.continents, self.continents)
         )
+
+    def has_types_of(self, answer: Species) -> bool:
+        return _are_same(answer.types, self.types)
+
+
+def _are_same(given: Iterable[str], shown: Iterable[str]) -> bool:
+    return set(map(identity, given)) == set(map(identity, shown))
 
 
 def next_time(settings: ServerSettings, now: datetime, rng: Random) -> datetime:

@@ -11,8 +11,10 @@ from kaijudex.rules.trade import Deal
 from kaijudex.services import trades
 from kaijudex.services.fights import paid_fights
 from kaijudex.services.invasion.defence import open_panels
+from kaijudex.services.invasion.start_and_end import may_start
 from kaijudex.services.sightings import naming
 from kaijudex.storage import allowances, challenges, monsters, servers
+from kaijudex.storage.invasion.limits import paid_invasions
 from kaijudex.storage.store import Store
 
 
@@ -24,6 +26,8 @@ class Today:
     roster: list[OwnedMonster]
     sightings: list[naming.Chance]
     invasions: list[Panel]
+    may_start_paid: bool
+    """Whether no invasion is open, and one that the member started now would pay them."""
     challenges: list[OpenChallenge]
     offers: dict[int, Deal]
     """By id."""
@@ -33,13 +37,15 @@ def look(store: Store, actor: Actor) -> Today:
     with store.reading(actor) as db:
         settings = servers.settings_of(db, actor.server_id)
         catches = allowances.catches(actor, settings)
+        panels = open_panels(db, actor)
         return Today(
             catches.renews_at(db),
             catches.left(db),
             paid_fights(actor, settings).left(db),
             monsters.all_of(db, actor),
             naming.open_to(db, actor),
-            open_panels(db, actor),
+            panels,
+            not panels and may_start(db, actor) and bool(paid_invasions(db, actor).left(db)),
             challenges.involving(db, actor),
             trades.standing_offers(db, actor),
         )

@@ -41,7 +41,8 @@ async def test_a_sighting_from_its_post_to_its_close(club, manager, member, frie
 
     wrong = await answers(friend, post, "decoy")
     assert wrong.is_private
-    assert "You have 2 tries left" in wrong
+    assert "Decoy is 🧊 Ice.\nYou have 2 tries left" in wrong
+    assert "cost no try" in await answers(friend, wrong, "nobody")
     last = await answers(friend, await answers(friend, wrong, "decoy"), "decoy")
     assert "last try" in last
     assert "no tries left" in await friend.presses(post, "Name it")

@@ -13,7 +13,9 @@ async def test_a_newcomer_does_the_day_from_help(member):
     done = await member.presses(trained, "What is left today")
     assert "No catches are left" in done
     assert "No paid fights are left" in done
-    assert done.buttons == []
+    board = await member.presses(done, "Start an invasion")
+    assert not board.is_private
+    assert done.buttons == ["Start an invasion"] != (await member.runs("today")).buttons
 
 
 async def test_each_thing_that_waits_has_its_button(member, friend, manager, gift):
@@ -46,5 +48,5 @@ async def test_more_than_a_row_holds_are_counted(member, gift):
     for _ in range(7):
         gift(member, "weedle", exp=40)
     day = await member.runs("today")
-    assert day.text.count("can evolve") == len(day.buttons[2:]) == 5
+    assert day.text.count("can evolve") == len(day.buttons[3:]) == 5
     assert "and 2 more" in day

@@ -12,6 +12,7 @@ from kaijudex.discord_ui.shared.buttons import (
     catch_button,
     invasion_button,
     name_it_button,
+    start_button,
     train_button,
 )
 from kaijudex.discord_ui.shared.cards import SHORT_NAME, card
@@ -42,7 +43,7 @@ async def today(request: Request) -> Reply:
     groups = [  # Each has a row of buttons, and a message holds five.
         [_catches(day), _fights(day)],
         list(map(_sighting, day.sightings)),
-        list(map(_invasion, day.invasions)),
+        [_invasion_to_start()] if day.may_start_paid else list(map(_invasion, day.invasions)),
         [_evolution(monster) for monster in day.roster if monster.can_evolve],
         _offers_and_challenges(day, request.actor.user_id),
     ]
@@ -86,25 +87,36 @@ def _sighting(chance: Chance) -> _Item:
 
 def _invasion(panel: Panel) -> _Item:
     front = panel.front
-    facts = {
-        "continent": plain(front.continent, SHORT_NAME),
-        "beaten": front.waves_beaten,
-        "goal": front.goal,
-    }
+    facts = {"continent": plain(front.continent, SHORT_NAME), "goal": front.goal}
     if front.is_daily:
-        line = _(
-            "The **daily invasion** of {continent}: waves beaten {beaten}, goal {goal}.", **facts
+        line = ngettext(
+            "The **daily invasion** of {continent}: {count} wave beaten (goal {goal}).",
+            "The **daily invasion** of {continent}: {count} waves beaten (goal {goal}).",
+            front.waves_beaten,
+            **facts,
         )
     else:
-        line = _(
-            "A **member's invasion** of {continent}: waves beaten {beaten}, goal {goal}.", **facts
+        line = ngettext(
+            "A **member's invasion** of {continent}: {count} wave beaten (goal {goal}).",
+            "A **member's invasion** of {continent}: {count} waves beaten (goal {goal}).",
+            front.waves_beaten,
+            **facts,
         )
     if panel.is_spent:
-        return _Item(f"✅ {line} " + _("You have used all your attacks."))
+        when = format_dt(front.deadline, "R")
+        done = _("Your attacks are all used. The invasion ends {when}.", when=when)
+        return _Item(f"✅ {line} {done}")
     if not panel.is_paid:
         line += " " + _("It is practice for you.")
+    elif front.is_won and panel.may_win_prize:
+        line += " " + _("🎁 Your first strike wins you a species that you lack.")
     label = pgettext("button", "Defend {continent}", continent=front.continent)
     return _Item(f"🛡️ {line}", invasion_button(label, front.id))
+
+
+def _invasion_to_start() -> _Item:
+    line = _("Your **paid invasion** is still to play. Start one, and anyone can join.")
+    return _Item(f"🛡️ {line}", start_button(pgettext("button", "Start an invasion")))
 
 
 def _evolution(monster: OwnedMonster) -> _Item:

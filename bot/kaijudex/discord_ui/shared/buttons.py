@@ -37,6 +37,7 @@ class SharedAction(StrEnum):
     TODAY = "today"
     REMATCH = "fight.rematch"
     INVASION_PANEL = "invasion.result"
+    START_INVASION = "invasion.start"
     CANCEL = "cancel"
 
 
@@ -80,6 +81,10 @@ def today_button() -> Button:
 def invasion_button(label: str, invasion_id: int) -> Button:
     """It privately opens the member's part in that invasion, or their result once it is over."""
     return button(label, SharedAction.INVASION_PANEL, invasion_id)
+
+
+def start_button(label: str, size: int = 1) -> Button:
+    return button(label, SharedAction.START_INVASION, size, style=ButtonStyle.primary)
 
 
 def confirmation(label: str, action: str, *numbers: int) -> Row:

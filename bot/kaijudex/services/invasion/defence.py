@@ -43,8 +43,8 @@ def panel(
 
 def open_panels(db: Connection, actor: Actor) -> list[Panel]:
     """The member's part in each open invasion, the daily one first, without the next steps."""
-    panels = (_look(db, actor, id) for id in loading.open_ids(db, actor.server_id))
-    return list(filter(None, panels))
+    panels = filter(None, (_look(db, actor, id) for id in loading.open_ids(db, actor.server_id)))
+    return [replace(one, may_win_prize=pay.may_win_prize(db, actor, one)) for one in panels]
 
 
 def send(

@@ -30,7 +30,7 @@ def start(store: Store, actor: Actor, size: int = 1) -> Invasion:
     with store.writing_once(actor) as db:
         if under_way := loading.open_one(db, actor.server_id, is_daily=False):
             raise _already_under_way(under_way, actor)
-        if not _may_start(db, actor):
+        if not may_start(db, actor):
             actor.require_manager(
                 lazy("You need the Manage Server permission to start an invasion in this server.")
             )
@@ -84,14 +84,14 @@ def _needs_confirming(invasion: Invasion, actor: Actor) -> bool:
     return not invasion.is_only_for(actor)
 
 
-def _may_start(db: Connection, actor: Actor) -> bool:
+def may_start(db: Connection, actor: Actor) -> bool:
     return (
         actor.is_manager or servers.settings_of(db, actor.server_id).starters is Starters.EVERYONE
     )
 
 
 def _none_under_way(db: Connection, actor: Actor) -> Refusal:
-    if _may_start(db, actor):
+    if may_start(db, actor):
         return Refusal(
             _("No invasion is under way."),
             NextStep(lazy("Begin one with {command}."), "invasion start"),

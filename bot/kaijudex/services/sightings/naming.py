@@ -64,7 +64,13 @@ def guess(
         if left != tries_left:
             raise OutOfDate(_("You have tried since that form opened. Press Name it again."))
         in_use = pokedex.in_use(db, actor.server_id)
-        answer = in_use.whole(in_use.find_row(typed))
+        try:
+            answer = in_use.whole(in_use.find_row(typed))
+        except Refusal as unknown:
+            step = NextStep(
+                lazy("That cost no try. Look it up with {command}."), "pokedex continent"
+            )
+            raise Refusal(unknown.cause, step) from None
         _tries(actor, sighting).use(db)
         sightings.note_interest(db, actor.server_id, actor.now)
         if post_id and not sighting.message_id:

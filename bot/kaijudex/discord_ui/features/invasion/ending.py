@@ -1,6 +1,6 @@
 """An invasion that is over, and the question before a retreat."""
 
-from discord import ButtonStyle, Embed
+from discord import Embed
 
 from kaijudex.discord_ui.features.invasion import rewards
 from kaijudex.discord_ui.features.invasion.ids import InvasionAction
@@ -13,7 +13,7 @@ from kaijudex.discord_ui.features.invasion.line import (
 from kaijudex.discord_ui.framework import Reply
 from kaijudex.discord_ui.framework.controls import Button, button
 from kaijudex.discord_ui.framework.text import command, mention, plain
-from kaijudex.discord_ui.shared.buttons import confirmation, invasion_button
+from kaijudex.discord_ui.shared.buttons import confirmation, invasion_button, start_button
 from kaijudex.discord_ui.shared.cards import AMBER, GREEN, RED, SHORT_NAME, add_list, card, notice
 from kaijudex.language import _, lazy, ngettext, pgettext, speaking
 from kaijudex.rules.invasion.panel import Aftermath
@@ -160,7 +160,7 @@ def _again(invasion: Invasion, *, may_start: bool) -> list[Button]:
         ]
     size = 1 if invasion.is_daily else invasion.goal
     label = pgettext("button", "Start another")
-    start = button(label, InvasionAction.START, size, style=ButtonStyle.primary)
+    start = start_button(label, size)
     return [*([start] if may_start else []), *to_the_other(invasion)]
 
 

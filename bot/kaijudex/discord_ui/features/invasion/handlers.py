@@ -47,7 +47,7 @@ async def retreat(request: Request) -> Reply:
     return await retreat_from(request)
 
 
-@control(InvasionAction.START, ReplyMode.PUBLIC)
+@control(SharedAction.START_INVASION, ReplyMode.PUBLIC)
 async def start_another(request: Request, size: int) -> Reply:
     return as_the_board(request, await request.write(start_and_end.start, size))
 

@@ -13,5 +13,4 @@ class InvasionAction(StrEnum):
     SEND = "invasion.send"
     STRIKE = "invasion.strike"
     SHOW = "invasion.show"
-    START = "invasion.start"
     RETREAT = "invasion.retreat"

@@ -10,7 +10,7 @@ from kaijudex.discord_ui.framework import Reply, ReplyMode, Request, control
 from kaijudex.discord_ui.framework.controls import FormField, form
 from kaijudex.discord_ui.framework.text import plain
 from kaijudex.discord_ui.shared.buttons import SharedAction
-from kaijudex.discord_ui.shared.cards import RED, card
+from kaijudex.discord_ui.shared.cards import RED, card, type_label
 from kaijudex.discord_ui.shared.catches import catch_card
 from kaijudex.discord_ui.shared.monsters import type_names
 from kaijudex.language import _, format_list, ngettext
@@ -53,12 +53,19 @@ async def answer(request: Request, sighting_id: int, tries_left: int) -> Reply:
     return catch_card(guess.caught, " ".join(news))
 
 
+def _what_differs(guess: Guess) -> str:
+    name = plain(guess.answer.shown_name)
+    if guess.chance.sighting.has_types_of(guess.answer):
+        return _("{name} has the right types, but not the same continents.", name=name)
+    return _("{name} is {types}.", name=name, types=type_label(*guess.answer.types))
+
+
 def _wrong(guess: Guess) -> Reply:
     sighting, left = guess.chance
     title = _("It is not {name}", name=plain(guess.answer.shown_name))
     if left:
         tries = ngettext("You have {count} try left.", "You have {count} tries left.", left)
-        return puzzle(sighting, title, tries)
+        return puzzle(sighting, title, _what_differs(guess), tries)
     when = format_dt(sighting.closes_at, "R")
     last = _("That was your last try. Its post will show the name {when}.", when=when)
     return Reply(card(title, last, colour=RED))
