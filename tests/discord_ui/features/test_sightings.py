@@ -48,7 +48,7 @@ async def test_a_sighting_from_its_post_to_its_close(club, manager, member, frie
     assert "no tries left" in await friend.presses(post, "Name it")
     assert "wild creature" not in await friend.runs("today")
     day = await member.runs("today")
-    assert "to be named: Magma, from Isle." in day
+    assert "creature**: Magma, from Isle." in day
     sent = repr([(request.path, request.json) for request in club.env.http_requests]).lower()
     assert "naps" in sent
     assert "rblat" not in sent

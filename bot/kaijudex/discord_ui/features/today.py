@@ -2,11 +2,12 @@
 
 from typing import NamedTuple
 
+from discord import ButtonStyle
 from discord.utils import format_dt
 
 from kaijudex.discord_ui.framework import Reply, ReplyMode, Request, control, slash_command
 from kaijudex.discord_ui.framework.controls import MAX_BUTTONS_IN_A_ROW, Button, button
-from kaijudex.discord_ui.framework.text import GAP, mention, plain
+from kaijudex.discord_ui.framework.text import GAP, command, mention, plain
 from kaijudex.discord_ui.shared.buttons import (
     SharedAction,
     catch_button,
@@ -51,8 +52,9 @@ async def today(request: Request) -> Reply:
     for group in groups:
         lines += first_lines([item.line for item in group], MAX_BUTTONS_IN_A_ROW)
         rows.append([item.button for item in group[:MAX_BUTTONS_IN_A_ROW] if item.button])
+    hint = _("Look a wild creature up with {command}.", command=command("pokedex continent"))
     new_day = _("A new day begins {when}.", when=format_dt(day.ends_at, "R"))
-    return Reply(card(_("Your day"), *lines, GAP, new_day), rows)
+    return Reply(card(_("Your day"), *lines, GAP, hint if day.sightings else "", new_day), rows)
 
 
 def _catches(day: Today) -> _Item:
@@ -76,7 +78,7 @@ def _sighting(chance: Chance) -> _Item:
     types = type_names(sighting.types)
     continents = format_list([*map(capitalised, sighting.continents)])
     line = _(
-        "A **wild creature** waits to be named: {types}, from {continents}. It leaves {when}.",
+        "A **wild creature**: {types}, from {continents}. It leaves {when}.",
         types=plain(types),
         continents=plain(continents, _LONGEST_CLUE),
         when=format_dt(sighting.closes_at, "R"),
@@ -111,7 +113,9 @@ def _invasion(panel: Panel) -> _Item:
     elif front.is_won and panel.may_win_prize:
         line += " " + _("🎁 Your first strike wins you a species that you lack.")
     label = pgettext("button", "Defend {continent}", continent=front.continent)
-    return _Item(f"🛡️ {line}", invasion_button(label, front.id))
+    defend = invasion_button(label, front.id)
+    defend.style = ButtonStyle.primary if panel.is_paid else ButtonStyle.secondary
+    return _Item(f"🛡️ {line}", defend)
 
 
 def _invasion_to_start() -> _Item:
