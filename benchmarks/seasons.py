@@ -14,6 +14,7 @@ from kaijudex.services.invasion import start_and_end
 from tests.support.data import NOON
 from tests.support.players import CASUAL, KEEN, RARE, REGULAR, Player
 from tests.support.scenes.invasions import run_schedule, turn_daily_on
+from tests.support.scenes.sightings import tend, turn_sightings_on
 
 CLUB = (KEEN, REGULAR, REGULAR, CASUAL, CASUAL, CASUAL, RARE, RARE)
 DAYS = 60
@@ -26,13 +27,16 @@ MORE_FIRST_WEEKS = range(3, 9)
 class Season:
     """A server with the daily invasion turned on. Its first member is the keen one."""
 
-    def __init__(self, store, habits, seed, is_keen_first=False):
+    def __init__(self, store, habits, seed, is_keen_first=False, sightings=0):
         self.store, self.rng = store, Random(seed)
         self.players = [Player(store, id, one, seed) for id, one in enumerate(habits, 1)]
         self.is_keen_first = is_keen_first
         self.keen = self.players[0]
         self.days, self.dailies, self.keen_had_all_on = 0, [], None
         turn_daily_on(store, NOON, hour=NOON.hour)
+        if sightings:
+            turn_sightings_on(store, sightings)
+        self.tended_at, self.has_sightings = NOON, bool(sightings)
 
     def play_until(self, last_day):
         while self.days < last_day:
@@ -44,11 +48,18 @@ class Season:
             for hour, player in enumerate(order, 1):
                 # Everyone comes on the first day, so that all have the same first week.
                 if self.rng.random() < player.habits.turnout or not self.days:
-                    player.play(noon + timedelta(hours=hour))
-            self.keen.look_in_again(noon + timedelta(hours=len(CLUB) + 1))
+                    player.play(self._wait_until(noon + timedelta(hours=hour)))
+            self.keen.look_in_again(self._wait_until(noon + timedelta(hours=len(CLUB) + 1)))
             self.days += 1
             if not (self.keen_had_all_on or self.keen.lacks()):
                 self.keen_had_all_on = self.days
+
+    def _wait_until(self, moment):
+        """Sightings are posted meanwhile, within the hour of their time."""
+        while self.has_sightings and self.tended_at < moment:
+            self.tended_at += timedelta(hours=1)
+            tend(self.store, self.tended_at, self.rng.getrandbits(62))
+        return moment
 
     def evolved_in_first_week(self):
         self.play_until(7)
@@ -109,6 +120,8 @@ def measure(folder):
         exp_together = [club.keen_exp() for club in clubs]
         won = [club.share_of_dailies_won() for club in clubs]
         days = [club.days_until_keen_has_all() for club in clubs]
+    with seasons(folder, CLUB, sightings=2) as clubs:
+        days_with_sightings = [club.days_until_keen_has_all() for club in clubs]
     with seasons(folder, CLUB, MORE_FIRST_WEEKS) as clubs:
         evolved += [club.evolved_in_first_week() for club in clubs]
     with seasons(folder, [replace(habits, switches=False) for habits in CLUB]) as clubs:
@@ -133,5 +146,7 @@ def measure(folder):
     yield Row(work, "The daily one beside it", [own / daily], f"{own} against {daily}", at_most=0)
     work = "The fewest strikes in a visit by any of three, the keenest coming first"
     yield Row(work, "", [strikes], f"{DAYS_OF_EARNING} days", at_least=1, unit="")
-    yield Row("Days until they have all 151", "", days, at_least=45, at_most=120, unit="")
+    for detail, found in {"No sightings": days, "Two sightings a day": days_with_sightings}.items():
+        work = "Days until a keen member has all 151"
+        yield Row(work, "", found, detail, at_least=45, at_most=120, unit="")
     yield from presses.measure(folder)

@@ -12,13 +12,15 @@ from random import Random
 
 from kaijudex.actor import Actor
 from kaijudex.rules.elements import ELEMENT_OF
+from kaijudex.rules.fight import RESULTS_A_DAY
 from kaijudex.rules.fingerprints import fingerprint
 from kaijudex.rules.growth import EXP_PER_LEVEL
 from kaijudex.rules.invasion.defenders import strike_damage
 from kaijudex.rules.invasion.panel import Panel
 from kaijudex.rules.monster import MAX_ATTACKS
-from kaijudex.services import catching, evolution, fights, monsters
+from kaijudex.services import catching, evolution, fights, monsters, today
 from kaijudex.services.invasion import defence, start_and_end
+from kaijudex.services.sightings import naming
 from kaijudex.storage import catches
 from kaijudex.storage.pokedex.bundled import bundled_species
 from tests.support.data import SERVER
@@ -72,6 +74,7 @@ class Player:
     def play(self, now):
         self.now = now
         self._catch()
+        self._name_sightings()
         self._spar()
         self.strikes_by_day[now.date()] = 0
         self.defend(self.does(start_and_end.show).id)
@@ -80,6 +83,7 @@ class Player:
     def look_in_again(self, now):
         """They start an invasion of their own, beside the daily one."""
         self.now = now
+        self._name_sightings()
         self.defend(self.does(start_and_end.start).id)
         self._evolve()
 
@@ -100,11 +104,20 @@ class Player:
         catches_left = 1
         while catches_left:
             caught = self.does(catching.catch, self._continent() if self.habits.is_keen else None)
-            if caught.keeper:
-                self.does(catching.give_up, caught.monster.id, caught.keeper.id)
-            elif self.habits.switches:
-                self._prefer(caught.monster)
+            self._keep_or_give_up(caught)
             catches_left = caught.catches_left
+
+    def _name_sightings(self):
+        """They look each one up, so their first answer is right."""
+        for sighting, tries in self.does(today.look).sightings:
+            guess = self.does(naming.guess, sighting.id, tries, sighting.species)
+            self._keep_or_give_up(guess.caught)
+
+    def _keep_or_give_up(self, caught):
+        if caught.keeper:
+            self.does(catching.give_up, caught.monster.id, caught.keeper.id)
+        elif self.habits.switches:
+            self._prefer(caught.monster)
 
     def _prefer(self, monster):
         if exp_to_evolve(monster) < exp_to_evolve(self.does(monsters.show)):
@@ -126,6 +139,9 @@ class Player:
                 if lacking.intersection(pokedex()[monster.species].evolves_into)
             }
             trainee = min(exp_to_go, key=exp_to_go.get, default=None)
+        if self.habits.spars == RESULTS_A_DAY:
+            self.does(fights.train, trainee, teach=True)
+            return
         for _ in range(self.habits.spars):
             self.does(fights.spar, trainee, teach=True)
 
