@@ -6,7 +6,7 @@ from functools import cached_property
 from random import Random
 
 from kaijudex.errors import Refusal
-from kaijudex.language import Message, _
+from kaijudex.language import Message, pgettext
 
 MAX_ID = 2**63 - 1
 """The most that the database can hold."""
@@ -51,4 +51,6 @@ class Actor:
 
     def require_manager(self, refusal: Message) -> None:
         if not self.is_manager:
-            raise Refusal(" ".join([refusal(), _("Ask someone who has it.")]))
+            raise Refusal(
+                " ".join([refusal(), pgettext("a permission", "Ask someone who has it.")])
+            )

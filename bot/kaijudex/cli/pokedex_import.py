@@ -18,6 +18,7 @@ from kaijudex.formats.pokedex.roles import Role, role_named
 from kaijudex.rules.quantities import first_lines, some_of
 from kaijudex.services.pokedex import art, imports, replacing
 from kaijudex.wording import imports as wording
+from kaijudex.wording.counts import counted
 from kaijudex.wording.types import with_standard
 
 _NAMES_SHOWN = 8
@@ -130,7 +131,7 @@ def _import(
         preview = session.read(imports.preview, reading, file_id)
     notes = list(preview.reading.notes)
     if reading.bad_rows:
-        notes += [f"Left out {wording.bad_rows_count(reading)}:", *reading.bad_rows]
+        notes += [f"Left out {counted(reading.bad_row_count, 'row')}:", *reading.bad_rows]
     terminal.note(*notes, *_hints(reading))
     lines = _preview_lines(preview)
     if not dry_run:
@@ -201,7 +202,7 @@ def _ways_round(reading: PokedexReading) -> list[str]:
         return [f"If these are species, add {_default_flags(layout.missing)}."]
     fill = [f"To fill empty cells, add {_default_flags(reading.gaps)}."] if reading.gaps else []
     if reading.can_skip_rows:
-        skip = f"To leave out {wording.bad_rows_count(reading)}, add --skip-incomplete."
+        skip = f"To leave out {counted(reading.bad_row_count, 'row')}, add --skip-incomplete."
         return [*_reading_hints(layout), *fill, skip]
     which = "HEADING" if layout.has_header else "NUMBER"
     flags = " ".join(f"--column {role}={which}" for role in layout.missing)

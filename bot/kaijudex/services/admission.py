@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from kaijudex.actor import Actor
 from kaijudex.errors import Refusal
-from kaijudex.language import _
+from kaijudex.language import _, ngettext
 from kaijudex.storage import allowances
 from kaijudex.storage.store import Store
 
@@ -24,10 +24,12 @@ def count_upload(store: Store, actor: Actor) -> None:
     with store.writing_once(replace(actor, interaction_id=None)) as db:
         if not allowances.per_minute(actor, "upload", limit).use(db):
             raise Refusal(
-                _(
-                    "You have reached the limit of {limit} battles and imports a minute. "
+                ngettext(
+                    "You have reached the limit of {count} battle or import a minute. "
                     "Try again in a minute.",
-                    limit=limit,
+                    "You have reached the limit of {count} battles and imports a minute. "
+                    "Try again in a minute.",
+                    limit,
                 )
             )
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from kaijudex.language import _
+from kaijudex.language import _, ngettext
 from kaijudex.rules.fight_result import FightResult, Side
 from kaijudex.rules.monster import attack_title
 from kaijudex.rules.species import capitalised
@@ -23,11 +23,16 @@ def outcome_with_members(
 
     def name(side: Side) -> str:
         if fight.is_wild(side):
+            # Translators: a {winner} or {loser}. Its first letter is raised to start a sentence.
             return _("a wild {name}", name=escape(side.shown_name))
         return _("{member}'s {name}", member=member(side.user_id), name=escape(side.shown_name))
 
     sentence = outcome(fight, name)
     return capitalised(sentence) if fight.is_wild(fight.sides_winner_first[0]) else sentence
+
+
+def damage_count(damage: int) -> str:
+    return ngettext("{count} damage", "{count} damage", damage)
 
 
 def blows(fight: FightResult) -> list[str]:

@@ -40,7 +40,7 @@ def invasion_figures(battle: BattleSummary, invasion: InvasionSummary) -> list[s
             defeated=battle.defeated,
         ),
         ngettext("{count} defender", "{count} defenders", invasion.defenders),
-        _("{damage} damage", damage=invasion.damage),
+        fights.damage_count(invasion.damage),
     ]
 
 

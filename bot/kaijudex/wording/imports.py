@@ -6,7 +6,7 @@ from itertools import compress, islice
 from kaijudex.formats.pokedex.layout import Layout
 from kaijudex.formats.pokedex.reader import PokedexReading
 from kaijudex.formats.pokedex.roles import Role
-from kaijudex.language import _, ngettext, pgettext
+from kaijudex.language import format_list, ngettext, pgettext
 from kaijudex.rules.quantities import some_of
 from kaijudex.rules.safe_text import quoted, shorten
 from kaijudex.rules.species import Rarity, Species
@@ -39,11 +39,12 @@ def art_lost(count: int) -> str:
 
 
 def size_of(reading: PokedexReading) -> str:
-    return _(
-        "{species}, {continents} and {types}",
-        species=ngettext("{count} species", "{count} species", len(reading.species)),
-        continents=ngettext("{count} continent", "{count} continents", len(reading.continents)),
-        types=ngettext("{count} type", "{count} types", len(reading.types)),
+    return format_list(
+        [
+            ngettext("{count} species", "{count} species", len(reading.species)),
+            ngettext("{count} continent", "{count} continents", len(reading.continents)),
+            ngettext("{count} type", "{count} types", len(reading.types)),
+        ]
     )
 
 
@@ -53,6 +54,7 @@ def columns_for(layout: Layout, role: Role) -> str:
     numbers = [column.name for column in columns if not column.heading]
     parts = [some_of(headed, _ITEMS_SHOWN)] if headed else []
     if which := some_of(numbers, _ITEMS_SHOWN):
+        # Translators: {which} is their numbers.
         parts.append(ngettext("column {which}", "columns {which}", len(numbers), which=which))
     return ", ".join(parts)
 
@@ -62,17 +64,13 @@ def species_line(species: Species) -> str:
     into = some_of(species.evolves_into, 2)
     facts = [
         f"{species.name} ({'/'.join(species.types)}): {some_of(species.continents, _ITEMS_SHOWN)}",
-        species.shown_as and _("shown as {name}", name=species.shown_as),
+        species.shown_as and pgettext("species", "shown as {name}", name=species.shown_as),
         rarity_name(species.rarity).lower() if species.rarity is not Rarity.COMMON else None,
-        into and _("evolves into {names}", names=into),
+        into and pgettext("species", "evolves into {names}", names=into),
         pgettext("species", "invader") if species.invader else None,
         species.body,
         species.colour,
-        species.picture and _("has a picture"),
+        species.picture and pgettext("species", "has a picture"),
         species.description and f"“{shorten(species.description, _DESCRIPTION_SHOWN)}”",
     ]
     return " · ".join(filter(None, facts))
-
-
-def bad_rows_count(reading: PokedexReading) -> str:
-    return ngettext("{count} row", "{count} rows", reading.bad_row_count)

@@ -8,7 +8,7 @@ from kaijudex.rules.safe_text import quoted
 from kaijudex.rules.shortest_route import Route
 from kaijudex.rules.species import Species
 
-after_a_removal = lazy("Members keep their monsters, but it no longer counts as caught.")
+after_a_removal = lazy("Members keep their monsters, but the species no longer counts as caught.")
 
 
 def repeats_note(names: Sequence[str]) -> str:
@@ -36,13 +36,17 @@ def route_report(route: Route) -> str:
 
 def route_scope(planned: int, uncaught: int, member: str) -> str:
     if planned == uncaught:
-        return _(
-            "For the {count} species that {member} has yet to catch.", count=uncaught, member=member
+        return ngettext(
+            "For the {count} species that {member} has yet to catch.",
+            "For the {count} species that {member} has yet to catch.",
+            uncaught,
+            member=member,
         )
-    return _(
+    return ngettext(
         "For the first {planned} of the {count} species that {member} has yet to catch.",
+        "For the first {planned} of the {count} species that {member} has yet to catch.",
+        uncaught,
         planned=planned,
-        count=uncaught,
         member=member,
     )
 

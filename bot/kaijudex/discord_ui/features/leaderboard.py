@@ -16,7 +16,7 @@ from kaijudex.discord_ui.framework.controls import button, pager
 from kaijudex.discord_ui.framework.text import GAP, mention
 from kaijudex.discord_ui.shared.buttons import catch_button
 from kaijudex.discord_ui.shared.cards import card, page_label
-from kaijudex.language import _, lazy_pgettext, ngettext
+from kaijudex.language import _, lazy_pgettext, ngettext, pgettext
 from kaijudex.rules.leaderboard import Leaderboard, Measure, RankedMember
 from kaijudex.services.leaderboard import rank
 
@@ -55,7 +55,7 @@ def _ranking(board: Leaderboard) -> Reply:
         lines += [GAP, _("A new week begins {when}.", when=format_dt(board.week_ends_at, "R"))]
     elif not lines:
         embed = card(_("Leaderboard"), _("Nobody has scored yet."))
-        return Reply(embed, [[catch_button(_("Be the first"))]])
+        return Reply(embed, [[catch_button(pgettext("button", "Be the first"))]])
     title = _("Leaderboard: {measure}", measure=_MEASURES[board.measure]())
     measures = [
         button(name(), LeaderboardAction.MEASURE, measure, disabled=measure is board.measure)
@@ -73,7 +73,9 @@ def _line(standing: RankedMember, measure: Measure) -> str:
     else:
         totals = {
             Measure.EXP: _("{exp} exp", exp=exp),
+            # Translators: counts species.
             Measure.SPECIES_CAUGHT: ngettext("{count} caught", "{count} caught", caught),
+            # Translators: counts invaders.
             Measure.INVADERS_FELLED: ngettext("{count} felled", "{count} felled", felled),
         }
     totals[measure] = f"**{totals[measure]}**"

@@ -65,7 +65,7 @@ async def block(request: Request, member: Person) -> Reply:
     return notice(
         _(
             "{member} is blocked, and off the leaderboard. They keep their monsters, "
-            "and can use only {export} and {delete}. Lift it with {unblock}.",
+            "and can use only {export} and {delete}. Lift the block with {unblock}.",
             member=mention(member.id),
             export=command("privacy export"),
             delete=command("privacy delete"),

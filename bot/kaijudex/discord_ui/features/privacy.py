@@ -8,7 +8,7 @@ from kaijudex.discord_ui.shared.boards import updating_boards
 from kaijudex.discord_ui.shared.buttons import confirmation
 from kaijudex.discord_ui.shared.cards import RED, card, notice
 from kaijudex.errors import NextStep, Refusal
-from kaijudex.language import _, lazy, ngettext
+from kaijudex.language import _, lazy, ngettext, pgettext
 from kaijudex.services import privacy
 
 
@@ -47,7 +47,12 @@ async def delete(request: Request) -> Reply:
         footer=[_("Today's limits are not reset"), _("Get a copy first with /privacy export")],
     )
     return Reply(
-        embed, [confirmation(_("Delete my data"), PrivacyAction.ERASE, request.actor.user_id)]
+        embed,
+        [
+            confirmation(
+                pgettext("button", "Delete my data"), PrivacyAction.ERASE, request.actor.user_id
+            )
+        ],
     )
 
 

@@ -16,7 +16,7 @@ from kaijudex.discord_ui.framework import (
     slash_command,
 )
 from kaijudex.discord_ui.framework.controls import menu, pager
-from kaijudex.discord_ui.framework.text import mention
+from kaijudex.discord_ui.framework.text import mention, unbroken
 from kaijudex.discord_ui.shared import autocomplete
 from kaijudex.discord_ui.shared.autocomplete import YOURS, YOURS_OR_ACTIVE
 from kaijudex.discord_ui.shared.buttons import SharedAction, catch_button, confirmation
@@ -29,9 +29,15 @@ from kaijudex.discord_ui.shared.cards import (
     type_icon,
     type_label,
 )
-from kaijudex.discord_ui.shared.monsters import monster_card, monster_option, name_of, shiny_label
+from kaijudex.discord_ui.shared.monsters import (
+    level_detail,
+    monster_card,
+    monster_option,
+    name_of,
+    shiny_label,
+)
 from kaijudex.discord_ui.shared.portraits import thumbnail
-from kaijudex.language import _, lazy, ngettext, pgettext
+from kaijudex.language import _, lazy_pgettext, ngettext, pgettext
 from kaijudex.rules.fingerprints import fingerprint
 from kaijudex.rules.monster import DEFAULT_HP
 from kaijudex.rules.owned_monster import OwnedMonster
@@ -43,9 +49,9 @@ from kaijudex.wording.monsters import FORFEIT
 _MONSTERS_A_PAGE = 15
 _ANY_TYPE = 0
 _ORDERS = {
-    Order.LEVEL: lazy("Highest level first"),
-    Order.NAME: lazy("By name"),
-    Order.NEWEST: lazy("Newest first"),
+    Order.LEVEL: lazy_pgettext("sort order", "Highest level first"),
+    Order.NAME: lazy_pgettext("sort order", "By name"),
+    Order.NEWEST: lazy_pgettext("sort order", "Newest first"),
 }
 
 
@@ -163,7 +169,10 @@ def _roster_card(found: Roster, owner_id: int, is_visit: bool, order: Order, num
             if type
             else _("{member} has no monster yet.", member=member)
         )
-        return Reply(notice(text).embed, [] if is_visit else [[catch_button(_("Catch one"))]])
+        return Reply(
+            notice(text).embed,
+            [] if is_visit else [[catch_button(pgettext("button", "Catch one"))]],
+        )
     page = page_of(listed, number, _MONSTERS_A_PAGE)
     embed = card(
         " · ".join(
@@ -202,15 +211,14 @@ def _released_card(monster: OwnedMonster, successor: OwnedMonster | None) -> Rep
     news = _("**{name}** was released.", name=name_of(monster))
     if successor:
         return notice(" ".join([news, _("**{name}** is now active.", name=name_of(successor))]))
-    return Reply(notice(news).embed, [[catch_button(_("Catch another"))]])
+    return Reply(notice(news).embed, [[catch_button(pgettext("button", "Catch another"))]])
 
 
 def _roster_line(monster: OwnedMonster, is_visit: bool) -> str:
     icons = "".join(map(type_icon, monster.types))
-    details = [_("level {level}", level=monster.level), shiny_label(monster)]
+    details = [level_detail(monster.level), shiny_label(monster)]
     if monster.is_active and not is_visit:
         details.append("⭐ " + pgettext("monster", "active"))
     if monster.can_evolve:
-        details.append(_("can evolve"))
-    unbroken = (detail.replace(" ", "\u00a0") for detail in details if detail)
-    return " · ".join([f"{icons} **{name_of(monster)}**", *unbroken])
+        details.append(pgettext("monster", "can evolve"))
+    return " · ".join([f"{icons} **{name_of(monster)}**", *map(unbroken, filter(None, details))])

@@ -156,7 +156,7 @@ def _attack_table(world: list[str]) -> Reply:
         usual = (
             _("The same against all of this world's types")
             if BASE_DAMAGE[attack]
-            else _("Does nothing")
+            else pgettext("attack", "Does nothing")
         )
         effects = [plain(effect, _EFFECT_LENGTH) for effect in _effects(attack, world)]
         add_list(embed, heading, effects or [usual])

@@ -17,7 +17,7 @@ from kaijudex.services.pokedex import types
 from kaijudex.wording.types import type_name
 
 _A_PAGE = 20
-_CHOICES = [app_commands.Choice(name=type.capitalize(), value=type) for type in STANDARD_TYPES]
+_CHOICES = [app_commands.Choice(name=type_name(type), value=type) for type in STANDARD_TYPES]
 
 
 class TypesAction(StrEnum):
@@ -38,7 +38,7 @@ async def show_or_change(
         (changed,) = await request.write(types.change, {type: plays_as})
         return Reply(card(_("Saved"), _line(changed), colour=GREEN))
     if plays_as:
-        raise Refusal(_("Also choose the type that should play as that."))
+        raise Refusal(_("Also choose the type to change, in the option “type”."))
     if type:
         found = await request.read(types.find, type)
         return Reply(card(_line(found), *_hint([found])))

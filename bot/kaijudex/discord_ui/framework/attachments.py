@@ -26,7 +26,9 @@ async def fit_files(reply: Reply, limit: int, pool: WorkerPool, server_id: int) 
         else:
             reply.embed.add_field(
                 name=_("{file} is too large for Discord", file=file.name),
-                value=_("Even zipped. The host can get it with the `kaijudex` command line."),
+                value=_(
+                    "Even a zip is too large. The host can get it with the `kaijudex` command line."
+                ),
                 inline=False,
             )
     return replace(reply, files=files)

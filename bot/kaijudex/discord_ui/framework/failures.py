@@ -11,7 +11,7 @@ from kaijudex.discord_ui.framework.delivery import DISCORD_FAILURES, Delivery
 from kaijudex.discord_ui.framework.reply import Reply
 from kaijudex.discord_ui.framework.text import DESCRIPTION, command, plain
 from kaijudex.errors import Refusal, Unavailable, unavailable
-from kaijudex.language import _, lazy
+from kaijudex.language import _, lazy, pgettext
 
 log = logging.getLogger(__name__)
 
@@ -26,7 +26,7 @@ def refusal(error: Refusal, reference: str | None = None) -> Reply:
     )
     embed = Embed(description=text, colour=_AMBER)
     if reference:
-        embed.set_footer(text=_("Reference {reference}", reference=reference))
+        embed.set_footer(text=pgettext("of an error", "Reference {reference}", reference=reference))
     return Reply(embed, force_private=True)
 
 

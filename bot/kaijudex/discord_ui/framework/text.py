@@ -75,3 +75,8 @@ def link_commands(text: str, ids: Mapping[str, int]) -> str:
         return f"</{name}:{ids[top_level]}>" if top_level in ids else f"`/{name}`"
 
     return _COMMAND.sub(link, text)
+
+
+def unbroken(text: str) -> str:
+    """A phone then breaks the line before or after it, and never inside."""
+    return text.replace(" ", "\u00a0")

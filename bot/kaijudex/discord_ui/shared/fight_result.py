@@ -8,7 +8,7 @@ from discord import ButtonStyle, Embed
 from kaijudex.discord_ui.framework import Reply
 from kaijudex.discord_ui.framework.controls import Button, button
 from kaijudex.discord_ui.framework.drawing import Drawing
-from kaijudex.discord_ui.framework.text import mention, plain
+from kaijudex.discord_ui.framework.text import mention, plain, unbroken
 from kaijudex.discord_ui.shared.buttons import (
     ACTIVE,
     SharedAction,
@@ -18,9 +18,14 @@ from kaijudex.discord_ui.shared.buttons import (
     train_button,
 )
 from kaijudex.discord_ui.shared.cards import BLUE, GREEN, RED, SHORT_NAME, add_list, card
-from kaijudex.discord_ui.shared.monsters import level_label
+from kaijudex.discord_ui.shared.monsters import level_detail, level_label
 from kaijudex.discord_ui.shared.portraits import thumbnail
-from kaijudex.discord_ui.shared.rewards import evolve_buttons, owned_name, reward_line
+from kaijudex.discord_ui.shared.rewards import (
+    evolve_buttons,
+    exp_gain,
+    owned_name,
+    reward_line,
+)
 from kaijudex.language import _, ngettext, pgettext
 from kaijudex.pictures.scenes import Figure, fight_scene
 from kaijudex.rules.elements import has_edge
@@ -62,7 +67,11 @@ def fight_card(fight: FightResult) -> Reply:
 
 def just_fought(fought: Fought) -> Reply:
     reply, rewards, left = fight_card(fought.fight), fought.rewards, fought.paid_fights_left
-    add_list(reply.embed, _("Exp"), [line for r in rewards for line in _gain(r, left[r.user_id])])
+    add_list(
+        reply.embed,
+        pgettext("heading", "Exp"),
+        [line for r in rewards for line in _gain(r, left[r.user_id])],
+    )
     onward = [train_button() if any(left.values()) else today_button()]
     rows = [
         evolve_buttons(reward.monster for reward in rewards),
@@ -84,7 +93,7 @@ def trained(spars: Sequence[Fought]) -> Reply:
         wins=sum(fight.bout.winner == 0 for fight in fights),
     )
     embed = card(title, *map(_spar_line, spars), colour=GREEN)
-    add_list(embed, _("Exp"), _gain(total, fights_left=0))
+    add_list(embed, pgettext("heading", "Exp"), _gain(total, fights_left=0))
     rows = [
         evolve_buttons([monster]),
         _offer_to_fill_slots(embed, fights, [total]),
@@ -100,11 +109,10 @@ def fight_label(fight: FightResult) -> str:
 def _spar_line(spar: Fought) -> str:
     fight, name = spar.fight, plain(spar.fight.sides[1].shown_name, SHORT_NAME)
     if fight.bout.winner == 0:
-        outcome = "✅ " + _("Beat a wild **{name}**", name=name)
+        outcome = "✅ " + pgettext("what a monster did", "Beat a wild **{name}**", name=name)
     else:
-        outcome = "❌ " + _("Lost to a wild **{name}**", name=name)
-    exp = _("+{exp}\u00a0exp", exp=spar.rewards[0].exp)
-    return f"{outcome} · {exp} · #{fight.number}"
+        outcome = "❌ " + pgettext("what a monster did", "Lost to a wild **{name}**", name=name)
+    return f"{outcome} · {exp_gain(spar.rewards[0].exp)} · #{fight.number}"
 
 
 def _corner(fight: FightResult, index: int) -> list[str]:
@@ -115,15 +123,15 @@ def _corner(fight: FightResult, index: int) -> list[str]:
     else:
         who = _("{member}'s {name}", member=mention(side.user_id), name=name)
     if side.level:
-        who += " · " + _("level\u00a0{level}", level=side.level)
+        who += " · " + level_detail(side.level)
     types = "/".join(plain(type_name(type), SHORT_NAME) for type in side.types)
-    facts = [types, _("{hp}\u00a0HP", hp=fight.bout.hp[index])]
+    facts = [types, unbroken(_("{hp} HP", hp=fight.bout.hp[index]))]
     # A stored fight with no levels was fought under rules that had no edge.
     if side.level and has_edge(side.types, other.types):
-        facts.append(_("**edge\u00a0+{bonus}**", bonus=EDGE_BONUS))
+        facts.append(unbroken(pgettext("type advantage", "**edge +{bonus}**", bonus=EDGE_BONUS)))
     # The log leaves these out, so the other side would seem to strike out of turn.
     if waits := fight.bout.waits(index):
-        facts.append(ngettext("waited\u00a0{count} turn", "waited\u00a0{count} turns", waits))
+        facts.append(unbroken(ngettext("waited {count} turn", "waited {count} turns", waits)))
     return [f"{_CORNERS[index]} {who}", f"↳ {' · '.join(facts)}"]
 
 

@@ -7,7 +7,7 @@ from discord import ButtonStyle, Embed, SelectOption
 from kaijudex.discord_ui.framework import Reply
 from kaijudex.discord_ui.framework.controls import Button, button, option
 from kaijudex.discord_ui.framework.reply import Row
-from kaijudex.discord_ui.framework.text import plain
+from kaijudex.discord_ui.framework.text import plain, unbroken
 from kaijudex.discord_ui.shared.buttons import SharedAction, choose_attacks_button, spar_button
 from kaijudex.discord_ui.shared.cards import BLUE, SHORT_NAME, add_list, card, type_icon, type_label
 from kaijudex.discord_ui.shared.portraits import thumbnail
@@ -24,6 +24,7 @@ from kaijudex.rules.monster import (
     strongest_first,
 )
 from kaijudex.rules.owned_monster import OwnedMonster
+from kaijudex.wording.fights import damage_count
 from kaijudex.wording.types import type_name
 
 
@@ -63,11 +64,15 @@ def attack_with_damage(attack: str) -> str:
 
 
 def damage_label(attack: str) -> str:
-    return _("{damage} damage", damage=BASE_DAMAGE[attack])
+    return damage_count(BASE_DAMAGE[attack])
 
 
 def level_label(level: int) -> str:
     return _("Level {level}", level=level)
+
+
+def level_detail(level: int) -> str:
+    return unbroken(pgettext("after a name", "level {level}", level=level))
 
 
 def card_button(monster: OwnedMonster) -> Button:
@@ -144,9 +149,13 @@ def _hp_line(monster: OwnedMonster) -> str:
     else:
         parts = [_("{hp} HP in a fight, the usual for its type", hp=hp)]
     if hp > at_first:
-        parts.append(_("its level gives {hp} of that", hp=hp - at_first))
+        parts.append(
+            pgettext("after a monster's HP", "its level gives {hp} of that", hp=hp - at_first)
+        )
     if monster.species is None and monster.max_hp != DEFAULT_HP:
-        parts.append(_("its own {hp} HP plays no part", hp=monster.max_hp))
+        parts.append(
+            pgettext("after a monster's HP", "its own {hp} HP plays no part", hp=monster.max_hp)
+        )
     return " · ".join(parts)
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from discord import ButtonStyle
 
 from kaijudex.discord_ui.framework.controls import MAX_BUTTONS_IN_A_ROW, Button, button
-from kaijudex.discord_ui.framework.text import mention, plain
+from kaijudex.discord_ui.framework.text import mention, plain, unbroken
 from kaijudex.discord_ui.shared.buttons import SharedAction
 from kaijudex.language import _, pgettext
 from kaijudex.rules.fingerprints import fingerprint
@@ -16,12 +16,20 @@ def reward_line(reward: Reward, *, name_owner: bool = True) -> str:
     """Markdown, such as `Ann's Weedle: +5 exp · level 5! · ready to evolve`."""
     monster = reward.monster
     name = owned_name(reward) if name_owner else plain(monster.shown_name)
-    news = [_("{name}: +{exp}\u00a0exp", name=name, exp=reward.exp)]
+    news = [exp_line(name, reward.exp)]
     if reward.levelled_up:
-        news.append(_("**level\u00a0{level}!**", level=monster.level))
+        news.append(unbroken(pgettext("level gained", "**level {level}!**", level=monster.level)))
     if monster.can_evolve:
-        news.append(_("ready to evolve"))
+        news.append(pgettext("monster", "ready to evolve"))
     return " · ".join(news)
+
+
+def exp_gain(exp: int) -> str:
+    return unbroken(_("+{exp} exp", exp=exp))
+
+
+def exp_line(name: str, exp: int) -> str:
+    return _("{label}: {value}", label=name, value=exp_gain(exp))
 
 
 def owned_name(reward: Reward) -> str:

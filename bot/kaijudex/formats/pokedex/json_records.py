@@ -79,8 +79,10 @@ def _parse(content: str) -> Any:
             "Line {number} has a comment, which JSON cannot hold. Remove it and try again."
         )
     else:
-        cause = lazy("Line {number} is not valid JSON ({problem}). Correct it and try again.")
-    raise FileRefused(cause(number=str(line), problem=fault.msg))
+        cause = lazy(
+            "Line {number} is not valid JSON at character {position}. Correct it and try again."
+        )
+    raise FileRefused(cause(number=str(line), position=str(fault.colno)))
 
 
 def _tables(value: Any, path: str) -> list[tuple[str, list[Any]]]:

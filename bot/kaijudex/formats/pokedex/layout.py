@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from kaijudex.formats.pokedex.roles import REQUIRED_ROLES, Role
-from kaijudex.language import _
+from kaijudex.language import pgettext
 from kaijudex.rules.safe_text import quoted
 
 Roles = Mapping[Role, tuple[int, ...]]
@@ -25,7 +25,11 @@ class Column(NamedTuple):
 
     @property
     def cited(self) -> str:
-        return quoted(self.heading) if self.heading else _("column {number}", number=self.number)
+        return (
+            quoted(self.heading)
+            if self.heading
+            else pgettext("a {column} with no heading", "column {number}", number=self.number)
+        )
 
 
 @dataclass(frozen=True)

@@ -20,6 +20,7 @@ from kaijudex.formats.pokedex.sheet import (
     too_many_rows,
 )
 from kaijudex.formats.table import Row
+from kaijudex.language import pgettext
 
 _RULE = re.compile(r"^(?=[^\n]*\|)(?=[^\n]*-)[-|: \t]+$", re.MULTILINE)
 _BAR = re.compile(r"(?<!\\)\|")
@@ -64,7 +65,10 @@ def _tables(lines: list[str]) -> dict[str, list[tuple[int, str]]]:
             table = by_header.setdefault("".join(line.lower().split()), [(number, line)])
         if (count := count + (table is not None)) > MAX_SHEET_ROWS:
             raise too_many_rows()
-    return {f"Table {number}": table for number, table in enumerate(by_header.values(), 1)}
+    return {
+        pgettext("in a Markdown file", "Table {number}", number=number): table
+        for number, table in enumerate(by_header.values(), 1)
+    }
 
 
 def _cells(line: str, of_words: Collection[int] = ()) -> list[str]:

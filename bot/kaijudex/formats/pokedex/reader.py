@@ -22,7 +22,7 @@ from kaijudex.formats.pokedex.sources import read_sheet
 from kaijudex.formats.pokedex.spellings import oddities
 from kaijudex.formats.pokedex.typos import Typo, chosen_typos
 from kaijudex.formats.pokedex.writer import export_obstacle
-from kaijudex.language import _, format_list, lazy
+from kaijudex.language import _, format_list, lazy, lazy_pgettext
 from kaijudex.rules.pokedex import Record, record_of
 from kaijudex.rules.quantities import first_lines
 from kaijudex.rules.species import Species
@@ -30,9 +30,9 @@ from kaijudex.rules.species import Species
 TO_BATTLE = NextStep(lazy("To fight a battle, use {command}."), "battle")
 
 _ONE_OF = {
-    Role.NAME: lazy("a name"),
-    Role.TYPE: lazy("a type"),
-    Role.CONTINENT: lazy("a continent"),
+    Role.NAME: lazy_pgettext("one of the {roles} that no column holds", "a name"),
+    Role.TYPE: lazy_pgettext("one of the {roles} that no column holds", "a type"),
+    Role.CONTINENT: lazy_pgettext("one of the {roles} that no column holds", "a continent"),
 }
 _SKIPPED_HEADER = {
     "line": lazy("Skipped the header row (line {number})."),

@@ -28,6 +28,10 @@ class Role(StrEnum):
     def label(self) -> str:
         return _LABELS[self]()
 
+    @property
+    def heading(self) -> str:
+        return self.label[0].upper() + self.label[1:]
+
 
 _LABELS = {
     Role.NAME: lazy_pgettext("role", "name"),

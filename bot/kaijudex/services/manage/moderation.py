@@ -50,7 +50,7 @@ def block(store: Store, actor: Actor, member_id: int, *, is_a_manager: bool = Fa
         if not servers.block(db, actor.other_member(member_id)):
             raise Refusal(
                 _("That member is blocked already."),
-                NextStep(lazy("Lift it with {command}."), "manage unblock"),
+                NextStep(lazy("Lift the block with {command}."), "manage unblock"),
             )
         member_data.withdraw_offers(db, actor.other_member(member_id))
 
@@ -61,7 +61,7 @@ def unblock(store: Store, actor: Actor, member_id: int) -> None:
         if not servers.unblock(db, actor.other_member(member_id)):
             raise Refusal(
                 _("That member is not blocked."),
-                NextStep(lazy("See who is in {command}."), "manage settings"),
+                NextStep(lazy("See who is blocked in {command}."), "manage settings"),
             )
 
 

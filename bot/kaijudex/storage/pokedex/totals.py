@@ -44,8 +44,8 @@ class Groups:
             return self.by_name[self._kind.find(self.names, wanted)]
         if wanted not in self._by_fingerprint:
             raise Refusal(
-                _(_("That is no longer in this server's Pokédex.")),
-                NextStep(lazy("See what is with {command}."), "pokedex world"),
+                _("That is no longer in this server's Pokédex."),
+                NextStep(lazy("See what the Pokédex holds with {command}."), "pokedex world"),
             )
         return self._by_fingerprint[wanted]
 

@@ -10,7 +10,7 @@ from kaijudex.discord_ui.framework import Reply
 from kaijudex.discord_ui.framework.controls import Button, button, menu, option
 from kaijudex.discord_ui.framework.drawing import Drawing
 from kaijudex.discord_ui.framework.reply import Row
-from kaijudex.discord_ui.framework.text import command, mention, plain
+from kaijudex.discord_ui.framework.text import command, mention, plain, unbroken
 from kaijudex.discord_ui.shared.buttons import confirmation
 from kaijudex.discord_ui.shared.cards import GREEN, RED, SHORT_NAME, add_list, card, counts
 from kaijudex.language import _, format_list, lazy, lazy_pgettext, ngettext, pgettext
@@ -30,6 +30,7 @@ from kaijudex.rules.safe_text import visible
 from kaijudex.services.battle_excerpts import Excerpt
 from kaijudex.wording import fights
 from kaijudex.wording.battles import arrivals_count, defeated_count, invasion_headline
+from kaijudex.wording.fights import damage_count
 from kaijudex.wording.history import invasion_figures, outcome, who_won
 
 KINDS = (None, Kind.BATTLES, Kind.INVASIONS, Kind.FIGHTS)
@@ -106,10 +107,7 @@ def invasion(battle: BattleSummary, invasion: InvasionSummary, excerpt: Excerpt)
         colour=RED if battle.first_in_line else GREEN,
         footer=[_("Invasion #{number}", number=str(battle.number))],
     )
-    struck = [
-        _("{member} · {damage} damage", member=mention(id), damage=damage)
-        for id, damage in invasion.damage_by_member
-    ]
+    struck = [f"{mention(id)} · {damage_count(damage)}" for id, damage in invasion.damage_by_member]
     add_list(embed, _("Defenders"), struck)
     if battle.defeated:
         add_defeats(embed, excerpt)
@@ -124,12 +122,17 @@ def statistics(stats: Stats) -> Reply:
         ngettext("{count} monster fight", "{count} monster fights", stats.fights),
     ]
     embed = card(
-        _("This server's record"),
+        pgettext("statistics", "This server's record"),
         *who_won(stats),
         " · ".join(totals),
         ranked if stats.arrivals or stats.fights else _nothing_yet(None),
     )
-    add_list(embed, _("Most defeated"), counts(dict(stats.most_defeated)), ", ")
+    add_list(
+        embed,
+        pgettext("monsters beaten most often", "Most defeated"),
+        counts(dict(stats.most_defeated)),
+        ", ",
+    )
     return Reply(embed, image=Drawing(outcomes, stats), image_name="stats.png")
 
 
@@ -141,8 +144,7 @@ def confirm_delete(entry: HistoryEntry) -> Reply:
 
 
 def _figures(battle: BattleSummary, invasion: InvasionSummary) -> str:
-    """A phone breaks the line between them, and never inside one."""
-    return " · ".join(text.replace(" ", "\u00a0") for text in invasion_figures(battle, invasion))
+    return " · ".join(map(unbroken, invasion_figures(battle, invasion)))
 
 
 def _nothing_yet(kind: Kind | None) -> str:

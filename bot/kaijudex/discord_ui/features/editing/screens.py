@@ -55,25 +55,29 @@ def editor(found: Editable, *news: str, notes: Sequence[str] = ()) -> Reply:
         _("Edit {name}", name=plain(species.shown_name)), *news, colour=GREEN if news else BLUE
     )
     basics = {
-        pgettext("role", "Name"): plain(species.name),
-        pgettext("role", "Shown as"): plain(species.shown_name),
-        pgettext("role", "Types"): type_label(*species.types),
-        pgettext("role", "Continents"): fit(list(map(short, species.continents)), 350, ", "),
+        Role.NAME.heading: plain(species.name),
+        Role.SHOWN_AS.heading: plain(species.shown_name),
+        _("Types"): type_label(*species.types),
+        _("Continents"): fit(list(map(short, species.continents)), 350, ", "),
     }
     details = {
-        pgettext("role", "Rarity"): rarity_name(species.rarity),
-        pgettext("role", "Description"): plain(species.description or "", 200),
-        pgettext("role", "Picture"): _("Uploaded")
+        Role.RARITY.heading: rarity_name(species.rarity),
+        Role.DESCRIPTION.heading: plain(species.description or "", 200),
+        Role.PICTURE.heading: pgettext("picture", "Uploaded")
         if found.look.art
         else plain(species.picture or "", 60),
-        pgettext("role", "Evolves into"): fit(list(map(short, species.evolves_into)), 300, ", "),
+        Role.EVOLVES_INTO.heading: fit(list(map(short, species.evolves_into)), 300, ", "),
     }
     traits = {
-        pgettext("role", "Body"): species.body or "",
-        pgettext("role", "Colour"): species.colour or "",
-        pgettext("role", "Invader"): _("Yes") if species.invader else _("No"),
+        Role.BODY.heading: species.body or "",
+        Role.COLOUR.heading: species.colour or "",
+        Role.INVADER.heading: _("Yes") if species.invader else _("No"),
     }
-    for name, values in ((_("Basics"), basics), (_("Details"), details), (_("Traits"), traits)):
+    for name, values in (
+        (pgettext("of a species", "Basics"), basics),
+        (pgettext("of a species", "Details"), details),
+        (pgettext("of a species", "Traits"), traits),
+    ):
         lines = [
             _("**{label}:** {value}", label=label, value=value or _("*not set*"))
             for label, value in values.items()
@@ -109,7 +113,7 @@ def saved(edit: SpeciesEdit) -> Reply:
     reply = editor(edit.after, f"✅ {news}", *questions, notes=edit.notes)
     fixes = [
         button(
-            pgettext("button", "Change to {name}", name=capitalised(typo.fix)),
+            _("Change to {name}", name=capitalised(typo.fix)),
             EditAction.FIX_TYPO,
             *edit.after.reference,
             fingerprint(typo.written),
@@ -167,39 +171,37 @@ def removed(species: Species) -> Reply:
 def _basic_fields() -> list[FormField]:
     with_commas, if_different = _("With commas between them"), _("If it differs from the name")
     return [
-        FormField(
-            Role.NAME, pgettext("role", "Name"), hint=_("Catches and monsters follow a new name")
-        ),
-        FormField(
-            Role.SHOWN_AS, pgettext("role", "Shown as"), hint=if_different, is_required=False
-        ),
-        FormField(Role.TYPE, pgettext("role", "Type"), placeholder=type_name("fire")),
-        FormField(Role.SECOND_TYPE, pgettext("role", "Second type"), is_required=False),
-        FormField(Role.CONTINENT, pgettext("role", "Continents"), hint=with_commas, is_long=True),
+        FormField(Role.NAME, Role.NAME.heading, hint=_("Catches and monsters follow a new name")),
+        FormField(Role.SHOWN_AS, Role.SHOWN_AS.heading, hint=if_different, is_required=False),
+        FormField(Role.TYPE, Role.TYPE.heading, placeholder=type_name("fire")),
+        FormField(Role.SECOND_TYPE, Role.SECOND_TYPE.heading, is_required=False),
+        FormField(Role.CONTINENT, _("Continents"), hint=with_commas, is_long=True),
     ]
 
 
 def _detail_fields() -> list[FormField]:
-    room = _("Up to {count} characters", count=MAX_DESCRIPTION_LENGTH)
+    room = _("Up to {limit} characters", limit=MAX_DESCRIPTION_LENGTH)
     fields = (
-        (Role.RARITY, pgettext("role", "Rarity"), ", ".join(map(rarity_name, Rarity))),
-        (Role.DESCRIPTION, pgettext("role", "Description"), room),
-        (Role.PICTURE, pgettext("role", "Picture"), _("An https address")),
-        (Role.EVOLVES_INTO, pgettext("role", "Evolves into"), _("With commas between them")),
+        (Role.RARITY, ", ".join(map(rarity_name, Rarity))),
+        (Role.DESCRIPTION, room),
+        (Role.PICTURE, _("An https address")),
+        (Role.EVOLVES_INTO, _("With commas between them")),
     )
     return [
-        FormField(role, label, hint=hint, is_required=False, is_long=role is Role.DESCRIPTION)
-        for role, label, hint in fields
+        FormField(
+            role, role.heading, hint=hint, is_required=False, is_long=role is Role.DESCRIPTION
+        )
+        for role, hint in fields
     ]
 
 
 def _trait_fields() -> list[FormField]:
     fields = (
-        (Role.BODY, pgettext("role", "Body"), ", ".join(BODY_NAMES)),
-        (Role.COLOUR, pgettext("role", "Colour"), _("A CSS name such as teal, or #rrggbb")),
-        (Role.INVADER, pgettext("role", "Invader"), _("Yes, if it invades this server")),
+        (Role.BODY, ", ".join(BODY_NAMES)),
+        (Role.COLOUR, _("A CSS name such as teal, or #rrggbb")),
+        (Role.INVADER, _("Yes, if it invades this server")),
     )
-    return [FormField(role, label, hint=hint, is_required=False) for role, label, hint in fields]
+    return [FormField(role, role.heading, hint=hint, is_required=False) for role, hint in fields]
 
 
 def _filled(fields: Sequence[FormField], texts: Mapping[Role, str]) -> list[FormField]:

@@ -63,7 +63,11 @@ def columns_page(layout: Layout, number: int) -> Page[Column]:
 
 def add_roles(embed: Embed, layout: Layout) -> None:
     lines = [
-        f"**{role.label.capitalize()}:** {plain(_source_of(role, layout), 60) or '❓'}"
+        _(
+            "**{label}:** {value}",
+            label=role.heading,
+            value=plain(_source_of(role, layout), 60) or "❓",
+        )
         for role in Role
         if role in REQUIRED_ROLES or layout.roles.get(role)
     ]
@@ -78,7 +82,7 @@ def _source_of(role: Role, layout: Layout) -> str:
         return columns_for(layout, role)
     if role is Role.CONTINENT and layout.joins_sheets:
         return _("each sheet's name")
-    return _("{value} for all", value=layout.defaults[role])
+    return pgettext("default type or place", "{value} for all", value=layout.defaults[role])
 
 
 def _column_menu(layout: Layout, file_id: int, role: Role, page: Page[Column]) -> Row:
@@ -111,7 +115,7 @@ def _column_menu(layout: Layout, file_id: int, role: Role, page: Page[Column]) -
 
 def _role_menu(layout: Layout, file_id: int) -> Row:
     options = [
-        option(role.label.capitalize(), number, columns_for(layout, role) or _("No column"))
+        option(role.heading, number, columns_for(layout, role) or _("No column"))
         for number, role in enumerate(ROLES)
     ]
     return [menu(_("Change another role"), options, ImportAction.SHOW_ROLE, file_id)]
@@ -129,7 +133,9 @@ def _sheet_menu(layout: Layout, file_id: int) -> Row:
     if layout.sheet is None or len(layout.sheets) < 2:
         return []
     shown = options_around(list(enumerate(layout.sheets)), layout.sheets.index(layout.sheet))
-    options = [option(name.strip() or _("No name"), number) for number, name in shown]
+    options = [
+        option(name.strip() or pgettext("sheet", "No name"), number) for number, name in shown
+    ]
     if layout.is_workbook:
         detail = _("Joins those with the same header")
         options = [option(_("All sheets"), len(layout.sheets), detail), *options[: MAX_OPTIONS - 1]]
@@ -138,7 +144,11 @@ def _sheet_menu(layout: Layout, file_id: int) -> Row:
 
 def _buttons(layout: Layout, file_id: int, role: Role, page: Page[Column]) -> Row:
     onward = (file_id, ROLES.index(role), (page.number + 1) % page.count)
-    header = _("First row is not a header") if layout.has_header else _("First row is a header")
+    header = (
+        pgettext("button", "First row is not a header")
+        if layout.has_header
+        else pgettext("button", "First row is a header")
+    )
     more = button(pgettext("button", "More columns"), ImportAction.SHOW_ROLE, *onward)
     return [
         button(

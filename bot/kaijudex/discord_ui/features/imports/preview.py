@@ -16,7 +16,7 @@ from kaijudex.discord_ui.shared.buttons import confirmation
 from kaijudex.discord_ui.shared.cards import AMBER, GREEN, SHORT_NAME, add_notes, card, notice
 from kaijudex.formats.pokedex.draft import Draft
 from kaijudex.formats.pokedex.reader import PokedexReading
-from kaijudex.language import _, lazy, ngettext, pgettext
+from kaijudex.language import _, lazy, lazy_pgettext, ngettext, pgettext
 from kaijudex.rules.quantities import some_of
 from kaijudex.rules.species import capitalised
 from kaijudex.services.pokedex.art import ArtPlan
@@ -25,7 +25,6 @@ from kaijudex.wording.imports import (
     FIRST_SPECIES_SHOWN,
     art_lines,
     art_lost,
-    bad_rows_count,
     size_of,
     species_line,
 )
@@ -35,9 +34,9 @@ POKEDEX_CHANGED = lazy("The Pokédex changed meanwhile, so look again.")
 CHOICES_CHANGED = lazy("Your choices changed meanwhile, so look again.")
 
 _CHANGES = {
-    "added": lazy("Added: {count}"),
-    "changed": lazy("Changed: {count}"),
-    "removed": lazy("Removed: {count}"),
+    "added": lazy_pgettext("species", "Added: {count}"),
+    "changed": lazy_pgettext("species", "Changed: {count}"),
+    "removed": lazy_pgettext("species", "Removed: {count}"),
 }
 _NAMES_SHOWN = 4
 _MAX_FIX_MENUS = 4
@@ -61,10 +60,7 @@ def preview(found: ProposedImport, file_id: int, draft: Draft, warning: str = ""
         ],
     )
     bad_rows = [plain(line, _LINE_LENGTH) for line in reading.bad_rows]
-    left_out = (
-        lazy("Incomplete or conflicting: {rows}") if reading.obstacle else lazy("Left out: {rows}")
-    )
-    _add_field(embed, left_out(rows=bad_rows_count(reading)), bad_rows)
+    _add_field(embed, _bad_rows_heading(reading), bad_rows)
     add_roles(embed, reading.layout)
     first = [
         plain(species_line(one), _LINE_LENGTH) for one in reading.species[:FIRST_SPECIES_SHOWN]
@@ -91,6 +87,7 @@ def add_art(embed: Embed, plan: ArtPlan) -> None:
 
 def _summary(reading: PokedexReading) -> str:
     if not reading.obstacle:
+        # Translators: {size} is such as "30 species, 4 continents and 9 types".
         return _("The file has **{size}**.", size=size_of(reading))
     if reading.can_skip_rows:
         return _(
@@ -99,6 +96,17 @@ def _summary(reading: PokedexReading) -> str:
         )
     cause = _("No row is complete.") if reading.bad_rows else plain(reading.obstacle, 200)
     return " ".join([cause, _("Check the columns, or correct the file.")])
+
+
+def _bad_rows_heading(reading: PokedexReading) -> str:
+    count = reading.bad_row_count
+    if reading.obstacle:
+        return ngettext(
+            "Incomplete or conflicting: {count} row",
+            "Incomplete or conflicting: {count} rows",
+            count,
+        )
+    return ngettext("Left out: {count} row", "Left out: {count} rows", count)
 
 
 def _names(names: Sequence[str]) -> list[str]:
@@ -120,7 +128,7 @@ def _fix_menus(reading: PokedexReading, file_id: int) -> list[Row]:
         option(
             typo.written,
             number,
-            _("Change to {fix}", fix=typo.fix),
+            _("Change to {name}", name=typo.fix),
             is_chosen=typo in reading.fixed,
         )
         for number, typo in enumerate(reading.typos[: _MAX_FIX_MENUS * MAX_OPTIONS])
@@ -145,14 +153,22 @@ def _buttons(found: ProposedImport, file_id: int, draft: Draft) -> Row:
     if not reading.obstacle:
         buttons.append(import_button(pgettext("button", "Import"), 0, ButtonStyle.primary))
         if reading.offers_fixes:
-            label = _("Import with all fixes") if reading.fixed else _("Import with fixes")
+            label = (
+                pgettext("button", "Import with all fixes")
+                if reading.fixed
+                else pgettext("button", "Import with fixes")
+            )
             buttons.append(import_button(label, 1, ButtonStyle.success))
     elif reading.can_skip_rows:
         label = ngettext("Leave out {count} row", "Leave out {count} rows", reading.bad_row_count)
         buttons.append(button(label, ImportAction.SKIP_ROWS, file_id, style=ButtonStyle.primary))
     if reading.gaps:
         buttons.append(defaults_button(file_id))
-    change = _("Change sheet or columns") if reading.layout.sheets[1:] else _("Change columns")
+    change = (
+        pgettext("button", "Change sheet or columns")
+        if reading.layout.sheets[1:]
+        else pgettext("button", "Change columns")
+    )
     return [
         *buttons,
         button(change, ImportAction.SHOW_ROLE, file_id, 0),
@@ -167,15 +183,16 @@ def imported(pokemon: int, manager_id: int) -> Reply:
         pokemon,
         member=mention(manager_id),
     )
-    return _announced(_("Imported."), _("A new Pokédex"), news)
+    return _announced(pgettext("the Pokédex", "Imported."), _("A new Pokédex"), news)
 
 
 def confirm_reset(size: int, version: int, pictures: int) -> Reply:
     embed = card(
         _("Go back to the bundled Pokédex?"),
-        _(
+        ngettext(
             "This removes the server's own {count} species. To keep a copy, use {command} first.",
-            count=size,
+            "This removes the server's own {count} species. To keep a copy, use {command} first.",
+            size,
             command=command("pokedex export"),
         ),
         *([f"⚠️ {art_lost(pictures)}"] if pictures else []),
@@ -188,8 +205,8 @@ def confirm_reset(size: int, version: int, pictures: int) -> Reply:
 
 
 def was_reset(manager_id: int) -> Reply:
-    news = _("{member} reset it.", member=mention(manager_id))
-    return _announced(_("Reset."), _("The bundled Pokédex is back"), news)
+    news = _("{member} reset the Pokédex.", member=mention(manager_id))
+    return _announced(pgettext("the Pokédex", "Reset."), _("The bundled Pokédex is back"), news)
 
 
 def _announced(receipt: str, title: str, news: str) -> Reply:

@@ -6,7 +6,7 @@ from time import monotonic
 from discord import ButtonStyle
 
 from kaijudex.discord_ui.features.imports.ids import ImportAction
-from kaijudex.discord_ui.features.imports.preview import add_art
+from kaijudex.discord_ui.features.imports.preview import POKEDEX_CHANGED, add_art
 from kaijudex.discord_ui.framework import Reply, Request, control
 from kaijudex.discord_ui.framework.controls import button
 from kaijudex.discord_ui.shared.cards import AMBER, add_notes, card, notice
@@ -54,7 +54,7 @@ async def import_pictures(request: Request, file_id: int, replaces: int) -> Repl
     plan = await request.run_slowly(art.plan, file_id, None)
     if plan.version != replaces:
         reply = preview_pictures(plan, file_id)
-        reply.embed.description = _("⚠️ The Pokédex changed meanwhile, so look again.")
+        reply.embed.description = f"⚠️ {POKEDEX_CHANGED()}"
         return reply
     await request.run_slowly(art.import_pictures, file_id, plan)
     return notice(ngettext("Stored {count} picture.", "Stored {count} pictures.", len(plan.keys)))

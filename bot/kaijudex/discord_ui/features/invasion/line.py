@@ -9,7 +9,7 @@ from kaijudex.discord_ui.features.invasion.ids import InvasionAction
 from kaijudex.discord_ui.framework.controls import Button, button
 from kaijudex.discord_ui.framework.text import mention, plain
 from kaijudex.discord_ui.shared.cards import SHORT_NAME, add_list, type_label
-from kaijudex.language import _, lazy, ngettext, pgettext
+from kaijudex.language import _, ngettext, pgettext
 from kaijudex.rules.elements import attacks_that_hurt
 from kaijudex.rules.invasion.defenders import Hit
 from kaijudex.rules.invasion.line import Invader, guardian_for
@@ -18,14 +18,6 @@ from kaijudex.rules.monster import attack_title
 from kaijudex.rules.quantities import and_more
 
 _BAR_LENGTH = 8
-_STRUCK = lazy("💥 {monster} used {attack}: **{damage}** damage to {invader}.")
-_FELLED = lazy(
-    "💥 {monster} used {attack}: {invader}'s last **{hp}**\u00a0HP. **{guardian} defeats it!**"
-)
-_FELLED_WITH_EXCESS = lazy(
-    "💥 {monster} used {attack} for **{damage}** damage, but {invader} had only "
-    "**{hp}**\u00a0HP left. **{guardian} defeats it!**"
-)
 
 
 def add_line(embed: Embed, shown: Sequence[Invader], total: int) -> None:
@@ -35,11 +27,11 @@ def add_line(embed: Embed, shown: Sequence[Invader], total: int) -> None:
     bar = "🟥" * filled + "⬜" * (_BAR_LENGTH - filled)
     weak_to = ", ".join(map(attack_title, attacks_that_hurt(*first.types)))
     front = [
-        _("{bar} **{hp}**/{max_hp} HP", bar=bar, hp=first.hp, max_hp=first.max_hp),
+        f"{bar} " + _("{hp} HP", hp=f"**{first.hp}**/{first.max_hp}"),
         _("Weak to {attacks}", attacks=weak_to) if weak_to else _("No weakness"),
     ]
     add_list(embed, _("First in line: {invader}", invader=_with_types(first)), front)
-    others = [_("{invader} · {hp} HP", invader=_with_types(one), hp=one.hp) for one in rest]
+    others = [f"{_with_types(one)} · " + _("{hp} HP", hp=one.hp) for one in rest]
     if unseen := total - shown[-1].position:
         others.append(and_more(unseen))
     add_list(embed, pgettext("the rest of the line", "Then"), others)
@@ -50,7 +42,10 @@ def name_of(invader: Invader) -> str:
 
 
 def progress(defeated: int, total: int) -> str:
-    return _("{defeated} of {total} defeated", defeated=defeated, total=total)
+    # Translators: counts invaders.
+    return ngettext(
+        "{count} of {total} defeated", "{count} of {total} defeated", defeated, total=total
+    )
 
 
 def waves_progress(beaten: int, goal: int) -> str:
@@ -91,15 +86,31 @@ def to_the_other(invasion: Invasion) -> list[Button]:
 def hit_news(hit: Hit, *, name_member: bool) -> str:
     monster = plain(hit.defender.name)
     if name_member:
-        monster = _("{member}'s {monster}", member=mention(hit.defender.user_id), monster=monster)
-    news = _STRUCK if hit.target.hp else _FELLED_WITH_EXCESS if hit.excess else _FELLED
-    return news(
-        monster=monster,
-        attack=attack_title(hit.attack),
-        invader=name_of(hit.target),
+        monster = _("{member}'s {name}", member=mention(hit.defender.user_id), name=monster)
+    facts = {
+        "monster": monster,
+        "attack": attack_title(hit.attack),
+        "invader": name_of(hit.target),
+        "hp": hit.damage,
+        "guardian": guardian_for(hit.target),
+    }
+    if hit.target.hp:
+        return ngettext(
+            "💥 {monster} used {attack}: **{count}** damage to {invader}.",
+            "💥 {monster} used {attack}: **{count}** damage to {invader}.",
+            hit.damage,
+            **facts,
+        )
+    if not hit.excess:
+        return _(
+            "💥 {monster} used {attack}: {invader}'s last **{hp}** HP. **{guardian} defeats it!**",
+            **facts,
+        )
+    return _(
+        "💥 {monster} used {attack} for **{damage}** damage, but {invader} had only "
+        "**{hp}** HP left. **{guardian} defeats it!**",
         damage=hit.damage + hit.excess,
-        hp=hit.damage,
-        guardian=guardian_for(hit.target),
+        **facts,
     )
 
 

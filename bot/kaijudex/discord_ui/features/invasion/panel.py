@@ -20,8 +20,9 @@ from kaijudex.discord_ui.framework.reply import Row
 from kaijudex.discord_ui.framework.text import clip, command, plain
 from kaijudex.discord_ui.shared.buttons import ATTACK_BITS, bits_of, invasion_button
 from kaijudex.discord_ui.shared.cards import AMBER, add_list, card, page_of
+from kaijudex.discord_ui.shared.monsters import level_label
 from kaijudex.discord_ui.shared.rewards import reward_line
-from kaijudex.language import _, lazy, pgettext
+from kaijudex.language import _, lazy, ngettext, pgettext
 from kaijudex.rules.elements import factor
 from kaijudex.rules.invasion.defenders import HOME_BONUS, Candidate, Defender, strike_damage
 from kaijudex.rules.invasion.line import Invader
@@ -68,7 +69,9 @@ def draft(
     place = next((i for i, c in enumerate(state.candidates) if c.id == monster_id), 0)
     chosen, id, line = state.candidates[place], state.front.id, state.front.line[:_INVADERS_SHOWN]
     attacks = attacks or chosen.default_plan
-    title = _("Send a monster ({count} left)", count=state.sends_left)
+    title = ngettext(
+        "Send a monster ({count} left)", "Send a monster ({count} left)", state.sends_left
+    )
     embed = _card(state, title, _("Each attack strikes once. The menu shows its damage"))
     add_list(embed, _("Your plan"), [*_plan(chosen, attacks, line), *_promises(state, chosen)])
 
@@ -104,10 +107,16 @@ def _strikes(state: Panel) -> Reply:
     # A monster keeps its number when an earlier one has used all its attacks.
     marks = _ROW_MARKS if len(state.defenders) > 1 else ("",)
     ready = [(mark, d) for mark, d in zip(marks, state.defenders, strict=False) if d.unused]
-    embed = _card(state, _("Strike!"), _("A button's number is the damage it does now"))
-    add_list(embed, _("Ready to strike"), [_readiness(mark, d, target) for mark, d in ready])
+    embed = _card(
+        state, pgettext("heading", "Strike!"), _("A button's number is the damage it does now")
+    )
+    add_list(
+        embed,
+        pgettext("heading", "Ready to strike"),
+        [_readiness(mark, d, target) for mark, d in ready],
+    )
     rows = [_attack_row(id, defender, target, mark) for mark, defender in ready]
-    label = pgettext("button", "Send another ({count} left)", count=state.sends_left)
+    label = ngettext("Send another ({count} left)", "Send another ({count} left)", state.sends_left)
     more = [button(label, InvasionAction.DRAFT, id)] if state.sends_left else []
     return Reply(embed, [*rows, [*more, _refresh(id), *_ways_out(state)]])
 
@@ -242,11 +251,18 @@ def _outmatched(candidate: Candidate, line: Sequence[Invader]) -> str:
 def _candidate_option(
     candidate: Candidate, line: Sequence[Invader], is_chosen: bool
 ) -> SelectOption:
-    facts = [_("Level {level}", level=candidate.monster.level)] if candidate.monster else []
+    facts = [level_label(candidate.monster.level)] if candidate.monster else []
     if outmatched := _outmatched(candidate, line):
-        facts.append(_("+{bonus} on {invaders}", bonus=candidate.edge.bonus, invaders=outmatched))
+        facts.append(
+            pgettext(
+                "extra damage",
+                "+{bonus} on {invaders}",
+                bonus=candidate.edge.bonus,
+                invaders=outmatched,
+            )
+        )
     if candidate.is_at_home:
-        facts.append(_("At home"))
+        facts.append(pgettext("lives where the invasion is", "At home"))
     return option(candidate.name, candidate.id, " · ".join(facts), is_chosen=is_chosen)
 
 

@@ -4,19 +4,19 @@ from collections.abc import Sequence
 
 from kaijudex.discord_ui.framework.controls import Button
 from kaijudex.discord_ui.framework.text import plain
-from kaijudex.discord_ui.shared.monsters import card_button
-from kaijudex.discord_ui.shared.rewards import evolve_buttons
+from kaijudex.discord_ui.shared.monsters import card_button, level_detail
+from kaijudex.discord_ui.shared.rewards import evolve_buttons, exp_line
 from kaijudex.language import _
 from kaijudex.rules.invasion.defenders import Defender
 from kaijudex.rules.owned_monster import MAX_MONSTERS, OwnedMonster
 
 
 def exp_lines(defenders: Sequence[Defender], roster: Sequence[OwnedMonster]) -> list[str]:
-    levels = {m.id: _("level\u00a0{level}", level=m.level) for m in roster}
+    levels = {m.id: level_detail(m.level) for m in roster}
     lines = []
     for defender in defenders:
         if exp := defender.exp_gained:
-            gain = _("{monster}: +{exp}\u00a0exp", monster=plain(defender.name), exp=exp)
+            gain = exp_line(plain(defender.name), exp)
             lines.append(" · ".join(filter(None, [gain, levels.get(defender.monster_id or 0)])))
     return lines or [_("No exp, since only your own monsters earn it.")]
 

@@ -24,7 +24,7 @@ from kaijudex.discord_ui.shared.cards import (
     short,
     type_icon,
 )
-from kaijudex.language import _, ngettext, pgettext
+from kaijudex.language import _, format_number, ngettext, pgettext
 from kaijudex.pictures.world_map import census, world_map
 from kaijudex.rules.fingerprints import fingerprint
 from kaijudex.rules.pokedex import SpeciesGroup
@@ -117,7 +117,11 @@ def _by_type(
     for type, total in page.types.items():
         if type in names:
             name = plain(type_name(type), width)
-            heading = _("{type}, continued", type=name) if before < start else f"{name} {total:,}"
+            heading = (
+                _("{type}, continued", type=name)
+                if before < start
+                else f"{name} {format_number(total)}"
+            )
             lines.append(f"{type_icon(type)} **{heading}** · {', '.join(names[type])}")
             if before + total > start + len(residents):
                 lines.append(_("*{type} continues on the next page.*", type=name))

@@ -28,7 +28,7 @@ from kaijudex.discord_ui.shared.cards import (
     type_label,
 )
 from kaijudex.discord_ui.shared.portraits import thumbnail
-from kaijudex.language import _, pgettext
+from kaijudex.language import _, format_number, ngettext, pgettext
 from kaijudex.rules.elements import attacks_that_hurt
 from kaijudex.rules.fingerprints import fingerprint
 from kaijudex.rules.monster import attack_title
@@ -58,16 +58,20 @@ def pokemon(profile: Profile, member_id: int) -> Reply:
         stages = [" / ".join(plain(name, SHORT_NAME) for name in names) for names in profile.line]
         stages[profile.place_in_line] = f"**{stages[profile.place_in_line]}**"
         add_list(embed, _("Evolution"), stages, " → ")
-    add_list(embed, _("Weak to"), _weaknesses(profile))
+    add_list(embed, pgettext("heading", "Weak to"), _weaknesses(profile))
     best_first = sorted(profile.odds, key=lambda name: -profile.odds[name])
     odds = [f"{short(name)} · {_chance(profile.odds[name])}" for name in best_first]
-    add_list(embed, _("Lives in"), odds)
+    add_list(embed, pgettext("heading", "Lives in"), odds)
     return Reply(embed, [[_catch_in(best_first[0])]], thumbnail=thumbnail(profile.look))
 
 
 def of_type(page: TypePage, member_id: int) -> Reply:
     type, paging = page.type, page.paging
-    second = _("{count} more as second type", count=type.second_total) if type.second_total else ""
+    second = (
+        ngettext("{count} more as second type", "{count} more as second type", type.second_total)
+        if type.second_total
+        else ""
+    )
     most = fit(shown_counts(page.continents), 400, ", ")
     lines = [
         summary(type.total, second),
@@ -87,10 +91,12 @@ def of_type(page: TypePage, member_id: int) -> Reply:
 
 
 def type_counts(types: Mapping[str, int], repeated: list[str]) -> Reply:
-    lines = [f"{type_label(type)} · **{count}**" for type, count in types.items()]
+    lines = [f"{type_label(type)} · **{format_number(count)}**" for type, count in types.items()]
     if repeated:
         lines += [GAP, repeats_note([plain(name, SHORT_NAME) for name in repeated])]
-    title = _("Types among {count} species", count=sum(types.values()))
+    title = ngettext(
+        "Types among {count} species", "Types among {count} species", sum(types.values())
+    )
     hint = _("Plan the trip with {command}.", command=command("pokedex route"))
     return Reply(card(title, *lines, GAP, hint))
 
@@ -132,7 +138,7 @@ def export_with_art(file: bytes) -> Reply:
 
 def _stops(stops: Mapping[str, list[str]], room: int) -> list[str]:
     return [
-        f"📍 **{short(stop)}** · {len(names):,}\n"
+        f"📍 **{short(stop)}** · {format_number(len(names))}\n"
         + fit([plain(name, SHORT_NAME) for name in names], room, ", ")
         for stop, names in stops.items()
     ]
@@ -149,8 +155,8 @@ def _weaknesses(profile: Profile) -> list[str]:
 def _chance(odds: float) -> str:
     """Rounding `1 in 1.4` would mislead, so high odds are a percentage."""
     if odds >= 0.1:
-        return _("{percent}% of catches", percent=round(100 * odds))
-    return _("1 catch in {count}", count=round(1 / odds))
+        return pgettext("odds", "{percent}% of catches", percent=round(100 * odds))
+    return pgettext("odds", "1 catch in {count}", count=round(1 / odds))
 
 
 def _catch_in(continent: str) -> Button:

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from kaijudex.discord_ui.framework.text import mention, plain
 from kaijudex.discord_ui.shared.cards import SHORT_NAME, short
-from kaijudex.language import _, ngettext
+from kaijudex.language import format_number, ngettext
 from kaijudex.rules.species import ListedSpecies
 
 _BAR_LENGTH = 8
@@ -22,7 +22,12 @@ def progress(caught: int, total: int, member_id: int) -> list[str]:
     """A line with a bar, or none before the first catch. The bar is full only at the last."""
     filled = max(_BAR_LENGTH * caught // total, 1)
     bar = "▰" * filled + "▱" * (_BAR_LENGTH - filled)
-    theirs = _("{member} has caught {count}", member=mention(member_id), count=caught)
+    theirs = ngettext(
+        "{member} has caught {count}",
+        "{member} has caught {count}",
+        caught,
+        member=mention(member_id),
+    )
     return [f"{bar} {theirs}"] if caught else []
 
 
@@ -32,4 +37,4 @@ def ticked(entry: ListedSpecies, caught: frozenset[str], width: int = SHORT_NAME
 
 
 def shown_counts(counts: Mapping[str, int]) -> list[str]:
-    return [f"{short(name)}\u00a0{count:,}" for name, count in counts.items()]
+    return [f"{short(name)}\u00a0{format_number(count)}" for name, count in counts.items()]
