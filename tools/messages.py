@@ -26,6 +26,11 @@ KEYWORDS = {
     "lazy_pgettext": WITH_CONTEXT,
 }
 HEADER = """# Kaijudex. docs/translating.md says how to use this file.
+#
+# {command}   a slash command. Its sentence follows the message above it, as the next step
+# {member}    a member's name, of any gender
+# {when}      a relative time with its own preposition, such as "in 3 hours"
+# {examples}  a few quoted names or cells from a file
 msgid ""
 msgstr ""
 "Content-Type: text/plain; charset=utf-8\\n"

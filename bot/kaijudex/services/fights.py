@@ -161,7 +161,7 @@ def _open_challenge(db: Connection, actor: Actor, challenge_id: int) -> OpenChal
                 "That challenge is over: it was answered, withdrawn or left for a day, "
                 "or its monster was released."
             ),
-            NextStep(lazy("Start another with {command}."), "monster fight"),
+            NextStep(lazy("Start another challenge with {command}."), "monster fight"),
         )
     return offer
 
@@ -171,7 +171,7 @@ def _addressed_to(db: Connection, actor: Actor, challenge_id: int) -> OpenChalle
     if offer.opponent_id != actor.user_id:
         raise Refusal(
             _("Only the challenged member can answer."),
-            NextStep(lazy("Start your own with {command}."), "monster fight"),
+            NextStep(lazy("Start your own challenge with {command}."), "monster fight"),
         )
     return offer
 

@@ -170,7 +170,7 @@ def close(store: Store, actor: Actor, offer_id: int) -> OpenOffer:
         if actor.user_id not in (stored.proposer_id, stored.partner_id):
             raise Refusal(
                 _("That offer is between two other members."),
-                NextStep(lazy("Make your own with {command}."), "monster trade"),
+                NextStep(lazy("Make your own offer with {command}."), "monster trade"),
             )
         trades.remove(db, offer_id)
         return stored
@@ -204,7 +204,7 @@ def _open_offer(db: Connection, actor: Actor, offer_id: int) -> OpenOffer:
                 "That offer is over: it was answered, replaced or left for a day, "
                 "or one of its monsters was released."
             ),
-            NextStep(lazy("Make another with {command}."), "monster trade"),
+            NextStep(lazy("Make a new offer with {command}."), "monster trade"),
         )
     return stored
 

@@ -64,7 +64,7 @@ def _time_zones(_store: Store, actor: Actor, typed: str) -> dict[str, str]:
         parts = [
             zone_name(zone),
             place,
-            _("now {time}", time=f"{actor.now.astimezone(ZoneInfo(zone)):%H:%M}"),
+            _("now {time}", time=actor.now.astimezone(ZoneInfo(zone)).strftime("%H:%M")),
         ]
         if loose(place) in loose(zone):
             del parts[1]

@@ -17,6 +17,7 @@ from kaijudex.discord_ui.shared.monsters import (
     attack_names,
     card_button,
     kind_line,
+    level_detail,
     monster_option,
     name_of,
 )
@@ -186,6 +187,6 @@ def _deal_card(title: str, deal: Deal, last_line: str) -> Embed:
 def _half(owner_id: int, monster: OwnedMonster) -> list[str]:
     return [
         _("{member} gives **{name}**", member=mention(owner_id), name=name_of(monster)),
-        f"{kind_line(monster)} · " + _("level\u00a0{level}", level=monster.level),
+        f"{kind_line(monster)} · " + level_detail(monster.level),
         attack_names(monster),
     ]

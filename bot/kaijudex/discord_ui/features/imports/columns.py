@@ -33,6 +33,7 @@ def choose_columns(layout: Layout, file_id: int, role: Role, page_number: int | 
     embed = card(
         _("Which columns hold the continents?")
         if role is Role.CONTINENT
+        # Translators: {role} is any message of the context "role", so give it no article.
         else _("Which column holds the {role}?", role=role.label),
         *([_NO_COLUMN_FOR[role]()] if role in layout.missing else []),
         *(

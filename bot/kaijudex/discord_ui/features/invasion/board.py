@@ -37,7 +37,7 @@ def board(invasion: Invasion | None) -> Reply:
 
 def _open_board(invasion: Invasion) -> Reply:
     standing, continent = invasion.standing, plain(invasion.continent)
-    ends = _("ends {when}", when=format_dt(invasion.deadline, "R"))
+    ends = pgettext("invasion", "ends {when}", when=format_dt(invasion.deadline, "R"))
     embed = card(
         _("👾 Daily invasion of {continent}", continent=continent)
         if invasion.is_daily

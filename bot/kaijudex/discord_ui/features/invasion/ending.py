@@ -12,20 +12,23 @@ from kaijudex.discord_ui.features.invasion.line import (
 )
 from kaijudex.discord_ui.framework import Reply
 from kaijudex.discord_ui.framework.controls import Button, button
-from kaijudex.discord_ui.framework.text import command, mention, plain
+from kaijudex.discord_ui.framework.text import command, mention, plain, unbroken
 from kaijudex.discord_ui.shared.buttons import confirmation, invasion_button, start_button
 from kaijudex.discord_ui.shared.cards import AMBER, GREEN, RED, SHORT_NAME, add_list, card, notice
+from kaijudex.discord_ui.shared.rewards import exp_gain
 from kaijudex.language import _, lazy, ngettext, pgettext, speaking
 from kaijudex.rules.invasion.panel import Aftermath
 from kaijudex.rules.invasion.state import Contribution, Invasion
 from kaijudex.rules.quantities import first_lines
 from kaijudex.wording.battles import invasion_headline
+from kaijudex.wording.fights import damage_count
 
 # Each name may cost a request to Discord. Any member can see their own part privately.
 MAX_MEMBERS_NAMED = 10
 
 # Each pair is for a member's invasion, then for the daily one.
 _WON = (
+    # Translators: {progress} is such as "3 of 4 defeated" or "2 waves beaten (goal 3)".
     lazy("The invasion of {continent} is over: {progress}."),
     lazy("The daily invasion of {continent} is over: {progress}."),
 )
@@ -86,7 +89,11 @@ def for_one_member(result: Aftermath) -> Reply:
         lines = [_("This one was practice for you, so it pays nothing.")]
     elif invasion.is_won and not part.prize:
         lines.append(_("No prize: you had already won that day's, or had every species."))
-    add_list(embed, _("Your part: {damage} damage", damage=part.damage), lines)
+    add_list(
+        embed,
+        ngettext("Your part: {count} damage", "Your part: {count} damage", part.damage),
+        lines,
+    )
     evolve = rewards.evolve_row(part.defenders, roster)
     return Reply(embed, [evolve, again + rewards.prize_button(part.prize, roster)])
 
@@ -165,10 +172,10 @@ def _again(invasion: Invasion, *, may_start: bool) -> list[Button]:
 
 
 def _contribution(part: Contribution) -> str:
-    line = _("{member} · {damage}\u00a0damage", member=mention(part.user_id), damage=part.damage)
+    line = f"{mention(part.user_id)} · {unbroken(damage_count(part.damage))}"
     if not part.is_paid:
         return " · ".join([line, pgettext("an unpaid invasion", "practice")])
-    gains = [_("+{exp}\u00a0exp", exp=part.exp)] if part.exp else []
+    gains = [exp_gain(part.exp)] if part.exp else []
     if part.prize:
         gains.append(f"🎁\u00a0{plain(part.prize, SHORT_NAME // 2)}")
     return f"{line}\n↳ {' · '.join(gains)}" if gains else line

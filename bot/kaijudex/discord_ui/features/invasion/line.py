@@ -26,8 +26,9 @@ def add_line(embed: Embed, shown: Sequence[Invader], total: int) -> None:
     filled = ceil(_BAR_LENGTH * first.hp / first.max_hp)
     bar = "🟥" * filled + "⬜" * (_BAR_LENGTH - filled)
     weak_to = ", ".join(map(attack_title, attacks_that_hurt(*first.types)))
+    hp = f"**{first.hp}**/{first.max_hp}"
     front = [
-        f"{bar} " + _("{hp} HP", hp=f"**{first.hp}**/{first.max_hp}"),
+        f"{bar} " + _("{hp} HP", hp=hp),
         _("Weak to {attacks}", attacks=weak_to) if weak_to else _("No weakness"),
     ]
     add_list(embed, _("First in line: {invader}", invader=_with_types(first)), front)
