@@ -1,7 +1,13 @@
+from dataclasses import replace
+
 import pytest
 
 from kaijudex import catalogues
+from kaijudex.errors import Refusal
 from kaijudex.language import _, format_list, lazy, ngettext, pgettext, speaking
+from kaijudex.services import monsters, roster
+from kaijudex.services.pokedex import lookups
+from tests.support.data import MEMBER
 
 POLISH = r"""
 msgid ""
@@ -22,6 +28,14 @@ msgid_plural "{count} monsters"
 msgstr[0] "{count} potwór"
 msgstr[1] "{count} potwory"
 msgstr[2] "{count} potworów"
+
+msgctxt "attack"
+msgid "Slash"
+msgstr "Cięcie"
+
+msgctxt "type"
+msgid "Fire"
+msgstr "Ognisty"
 """
 
 
@@ -51,6 +65,28 @@ def test_plurals_numbers_and_lists_follow_the_language():
     assert written() == "1 monster, 3 monsters and 12,000 monsters"
     with speaking("pl"):
         assert written() == "1 potwór, 3 potwory i 12\u00a0000 potworów"
+
+
+def test_an_attack_or_type_goes_by_its_english_and_its_translated_name(store):
+    with speaking("pl"):
+        assert monsters.learn(store, MEMBER, "ciecie · 2").learned == "slash"
+        assert monsters.forget(store, MEMBER, "Slash").dropped == "slash"
+        assert monsters.attack_index().suggest("cię", 25)[0] == "slash"
+        with pytest.raises(Refusal, match="Did you mean “Cięcie”"):
+            monsters.learn(store, MEMBER, "ciecei")
+        for typed in ("fire", "ognisty"):
+            assert lookups.of_type(store, MEMBER, typed).type.name == "fire"
+            assert roster.of_member(store, MEMBER, MEMBER.user_id, typed).type == "fire"
+            assert lookups.suggest_types(store, MEMBER, typed[:3], 1) == {"fire": "Ognisty"}
+
+
+def test_only_a_bundled_description_is_translated(store, polish):
+    mew = lookups.pokemon(store, MEMBER, "mew").species
+    entry = f'msgctxt "description"\nmsgid "{mew.description}"\nmsgstr "Różowy."'
+    polish.write_text(f"{POLISH}\n{entry}\n", encoding="utf-8")
+    with speaking("pl"):
+        assert mew.shown_description == "Różowy."
+        assert replace(mew, description="{count} monster").shown_description == "{count} monster"
 
 
 def test_a_locale_gets_the_nearest_language():

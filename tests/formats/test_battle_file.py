@@ -80,6 +80,8 @@ def test_unusual_names_are_kept_as_written(names):
         ("Gezora Moguera Godzilla Mothra", "one name a line"),
         ("Godzila", "“Godzila” fought as a space monster. Did you mean Godzilla?"),
         ("Gotzila", "Did you mean Godzilla?"),
+        ("ゴジラ", "Did you mean Godzilla?"),
+        ("もすら（幼虫）", "Did you mean Mothra?"),
         ("Mothar", "Did you mean Mothra?"),
         ("God zilla", "Did you mean Godzilla?"),
         ("Godzilla x2", "Did you mean Godzilla?"),

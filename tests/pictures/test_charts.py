@@ -57,7 +57,8 @@ def test_a_large_world_shows_its_largest_part_and_says_so():
 
 
 @pytest.mark.parametrize(
-    "names", [["🗾", "🌋"], ["The long way round, north", "The long way round, south"]]
+    "names",
+    [["🗾", "🌋"], ["W" * 30 + end for end in ("north", "south")]],
 )
 def test_labels_that_cannot_be_drawn_or_told_apart_are_numbered(names):
     assert set(chart_of([*names, "Asia"], ["fire"]).key.values()) == set(names)

@@ -47,7 +47,7 @@ def test_forgetting_the_last_attack_brings_wait_back(store):
 @pytest.mark.parametrize(
     ("service", "arguments", "message"),
     [
-        (monsters.learn, ["slsah"], "Did you mean “slash”"),
+        (monsters.learn, ["slsah"], "Did you mean “Slash”"),
         (monsters.learn, ["wait"], "already knows Wait"),
         (monsters.learn, ["slash", "Rex\0"], "No monster of yours"),
         (monsters.forget, ["slash"], "no monster yet"),

@@ -121,6 +121,20 @@ def test_a_name_is_found_forgivingly_but_never_guessed(store):
 
 
 @pytest.mark.usefixtures("either_search")
+def test_hiragana_and_katakana_find_each_other(store):
+    use_species(store, [*map(bug, ["ゴジラ", "たまご", "モスラのこ", "かめ", "カメ"])])
+    for typed, name in {
+        "ごじら": "ゴジラ",
+        "ﾀﾏｺﾞ": "たまご",
+        "もすらのこ": "モスラのこ",
+        "かめ": "かめ",
+        "カメ": "カメ",
+    }.items():
+        assert lookups.pokemon(store, MEMBER, typed).species.name == name
+        assert name in lookups.suggest_pokemon(store, MEMBER, typed[:-1], 3)
+
+
+@pytest.mark.usefixtures("either_search")
 def test_a_typo_anywhere_in_a_name_is_put_right(store):
     for typed in ("char", "izard", "xharizard", "cahrizard", "charzard", "chariazrd", "charizarx"):
         assert "charizard" in lookups.suggest_pokemon(store, MEMBER, typed, 3)

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 
 from kaijudex.rules.names import MAX_NAME_LENGTH, identity, normalised
@@ -11,6 +11,8 @@ from kaijudex.rules.names import MAX_NAME_LENGTH, identity, normalised
 # The variation selectors go with them: Discord adds one to ♀ to make it an emoji.
 _ACCENTS = re.compile("[\u0300-\u036f\ufe00-\ufe0f]")
 _APOSTROPHES = "`ʼʻ"
+_TO_KATAKANA = {code: code + ord("ァ") - ord("ぁ") for code in range(ord("ぁ"), ord("ゖ") + 1)}
+_TO_HIRAGANA = {katakana: hiragana for hiragana, katakana in _TO_KATAKANA.items()}
 _NEAR_ENOUGH = 60
 _MAX_DETAILS = 20
 
@@ -29,6 +31,20 @@ def loose(name: str) -> str:
     )
 
 
+def lookup_key(name: str) -> str:
+    """As `loose`, with hiragana and katakana alike too."""
+    return in_katakana(loose(name))
+
+
+def in_katakana(text: str) -> str:
+    return text if text.isascii() else text.translate(_TO_KATAKANA)
+
+
+def kana_spellings(text: str) -> list[str]:
+    """As it is, all in katakana, and all in hiragana, without repeats."""
+    return [*dict.fromkeys([text, in_katakana(text), text.translate(_TO_HIRAGANA)])]
+
+
 def readings(typed: str) -> Iterator[str]:
     """The text, then without each detail at its end: `Tornado · 4 damage`, then `Tornado`.
 
@@ -41,14 +57,18 @@ def readings(typed: str) -> Iterator[str]:
 class NameIndex:
     """Finds names of one kind from what people type."""
 
-    def __init__(self, names: Iterable[str]) -> None:
+    def __init__(self, names: Iterable[str], translate: Callable[[str], str] = str) -> None:
+        """With `translate`, a name is also found by its translation."""
+        self._translate = translate
         self._by_identity = {identity(name): name for name in names}
 
     @cached_property
-    def _by_loose(self) -> dict[str, list[str]]:
+    def _by_key(self) -> dict[str, list[str]]:
         groups: dict[str, list[str]] = {}
         for name in self._by_identity.values():
-            groups.setdefault(loose(name) or name, []).append(name)
+            spellings = dict.fromkeys([name, self._translate(name)])
+            for key in dict.fromkeys(lookup_key(spelling) or name for spelling in spellings):
+                groups.setdefault(key, []).append(name)
         return groups
 
     def __contains__(self, name: str) -> bool:
@@ -64,7 +84,7 @@ class NameIndex:
             if (
                 found := [name]
                 if (name := self.get(reading))
-                else self._by_loose.get(loose(reading))
+                else self._by_key.get(lookup_key(reading))
             ):
                 return found
         return []
@@ -73,14 +93,15 @@ class NameIndex:
         """Names that start with the text, then those that contain it, then near misses."""
         from rapidfuzz import fuzz, process  # Imported late: most commands never suggest.
 
-        wanted = loose(typed[:MAX_NAME_LENGTH])
-        keys = [key for key in self._by_loose if wanted in key]
+        wanted = lookup_key(typed[:MAX_NAME_LENGTH])
+        keys = [key for key in self._by_key if wanted in key]
         keys.sort(key=lambda key: (key != wanted, not key.startswith(wanted)))
         if len(keys) < limit:
             # WRatio also scores a misspelt start of a name; on one or two letters that is noise.
             scorer = fuzz.WRatio if len(wanted) > 3 else fuzz.ratio
             near = process.extract(
-                wanted, self._by_loose.keys(), scorer=scorer, limit=limit, score_cutoff=_NEAR_ENOUGH
+                wanted, self._by_key.keys(), scorer=scorer, limit=limit, score_cutoff=_NEAR_ENOUGH
             )
             keys += [key for key, score, _ in near if score >= near[0][1] - 10 and key not in keys]
-        return [name for key in keys[:limit] for name in self._by_loose[key]][:limit]
+        names = (name for key in keys[: 2 * limit] for name in self._by_key[key])
+        return list(dict.fromkeys(names))[:limit]

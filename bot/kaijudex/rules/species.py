@@ -6,6 +6,8 @@ from enum import StrEnum
 from random import Random
 from typing import NamedTuple
 
+from kaijudex.language import translated
+
 MAX_DESCRIPTION_LENGTH = 500
 BODY_NAMES = (
     *("biped", "beast", "bird", "serpent", "blob", "giant"),
@@ -74,6 +76,11 @@ class Species:
     @property
     def shown_name(self) -> str:
         return shown_name(self.name, self.shown_as)
+
+    @property
+    def shown_description(self) -> str:
+        """Only the bundled descriptions have translations."""
+        return translated("description", self.description or "")
 
 
 FACTS = tuple(field.name for field in fields(Species) if field.name != "continents")

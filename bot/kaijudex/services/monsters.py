@@ -26,7 +26,6 @@ from kaijudex.wording.monsters import FORFEIT
 from kaijudex.wording.unknown_names import ATTACK, OWN_MONSTER
 
 MAX_HP = 1000
-ATTACKS = NameIndex(BASE_DAMAGE)
 
 
 class Leaving(NamedTuple):
@@ -36,9 +35,17 @@ class Leaving(NamedTuple):
     forfeits_exp: bool
 
 
+def attack_index() -> NameIndex:
+    return NameIndex(BASE_DAMAGE, attack_title)
+
+
+def _attack_named(typed: str) -> str:
+    return ATTACK.find(attack_index(), typed, attack_title)
+
+
 def learn(store: Store, actor: Actor, attack: str, name: str | None = None) -> Lesson:
     """Teach an attack. The monster is read under the lock, so racing calls cannot pass the cap."""
-    attack = ATTACK.find(ATTACKS, attack)
+    attack = _attack_named(attack)
     with store.writing_once(actor) as db:
         stored = monsters.active(db, actor) if name is None else find(db, actor, name)
         monster = stored or add_starter(db, actor)
@@ -56,7 +63,7 @@ def learn(store: Store, actor: Actor, attack: str, name: str | None = None) -> L
 
 
 def forget(store: Store, actor: Actor, attack: str, name: str | None = None) -> Lesson:
-    attack = ATTACK.find(ATTACKS, attack)
+    attack = _attack_named(attack)
     with store.writing_once(actor) as db:
         stored = find(db, actor, name)
         if attack == WAIT and stored.knows_only_wait:

@@ -58,7 +58,7 @@ def of_member(
         # A monster keeps its types even when the Pokédex no longer has them.
         held = {fingerprint(name): name for monster in owned for name in monster.types}
         name = held.get(fingerprint(type) if isinstance(type, str) else type)
-        name = name or totals.types(pokedex.in_use(db, actor.server_id)).find(type).name
+        name = name or totals.find_type(pokedex.in_use(db, actor.server_id), type).name
     return Roster([one for one in owned if identity(name) in map(identity, one.types)], name)
 
 

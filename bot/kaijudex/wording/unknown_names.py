@@ -1,5 +1,6 @@
 """Finding a typed name, and what to say when it fits nothing or several things."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from kaijudex.errors import NextStep, Refusal
@@ -20,12 +21,13 @@ class NameKind:
     see_all: NextStep | Message
     """A command, or else a sentence."""
 
-    def find(self, names: NameIndex, typed: str) -> str:
+    def find(self, names: NameIndex, typed: str, shown: Callable[[str], str] = str) -> str:
         """The one name that was meant. No match, or several, is refused with suggestions."""
         matches = names.matches(typed)
         if len(matches) == 1:
             return matches[0]
-        raise self.refusal(typed, matches, names.suggest(typed, _NEAR_MISSES_NAMED))
+        near_misses = names.suggest(typed, _NEAR_MISSES_NAMED)
+        raise self.refusal(typed, [*map(shown, matches)], [*map(shown, near_misses)])
 
     def refusal(self, typed: str, matches: list[str], near_misses: list[str]) -> Refusal:
         problem = (self.ambiguous if matches else self.unknown)(name=quoted(typed))

@@ -7,7 +7,8 @@ from kaijudex.actor import Actor
 from kaijudex.discord_ui.framework import Store
 from kaijudex.discord_ui.framework.autocomplete import nearest_names, suggesting
 from kaijudex.discord_ui.framework.controls import MAX_OPTIONS
-from kaijudex.rules.monster import BASE_DAMAGE, attack_title
+from kaijudex.discord_ui.shared.monsters import attack_with_damage
+from kaijudex.rules.monster import attack_title
 from kaijudex.rules.owned_monster import shown_names
 from kaijudex.services import monsters
 from kaijudex.services.pokedex import lookups
@@ -31,16 +32,14 @@ def ready_to_evolve(store: Store, actor: Actor, typed: str) -> dict[str, str]:
 
 @suggesting
 def attacks(_: Store, __: Actor, typed: str) -> dict[str, str]:
-    return {
-        attack: f"{attack_title(attack)} · {BASE_DAMAGE[attack]} damage"
-        for attack in nearest_names(monsters.ATTACKS, typed)
-    }
+    nearest = nearest_names(monsters.attack_index(), typed)
+    return {attack: attack_with_damage(attack) for attack in nearest}
 
 
 async def known_attacks(interaction: discord.Interaction, typed: str) -> list[Choice[str]]:
     def find(store: Store, actor: Actor, typed: str) -> dict[str, str]:
         known = monsters.show(store, actor, interaction.namespace.monster).attacks
-        nearest = nearest_names(monsters.ATTACKS, typed)
+        nearest = nearest_names(monsters.attack_index(), typed)
         return {attack: attack_title(attack) for attack in nearest if attack in known}
 
     return await suggesting(find)(interaction, typed)

@@ -6,16 +6,29 @@ from itertools import islice
 from kaijudex.formats.decoding import DELIMITERS, line_number
 from kaijudex.language import _, ngettext
 from kaijudex.rules.battle import GUARDIANS, guardian_named
-from kaijudex.rules.name_search import loose
+from kaijudex.rules.name_search import lookup_key
 from kaijudex.rules.safe_text import quoted
 
 MAX_NEAR_MISSES = 10
 
 # A slip or two leaves one of these whole. Searching for them is far quicker than comparing names.
-_HINTS = ("god", "zil", "illa", "mo[thr]", "hra")
+_HINTS = (
+    "god",
+    "zil",
+    "illa",
+    "mo[thr]",
+    "hra",
+    "ゴジラ",
+    "ごじら",
+    "ｺﾞｼﾞﾗ",
+    "モスラ",
+    "もすら",
+    "ﾓｽﾗ",
+)
+_IN_JAPANESE = dict(zip(map(lookup_key, ("ゴジラ", "モスラ")), GUARDIANS, strict=True))
 _GUARDIAN_WORD = re.compile(rf"\b({'|'.join(GUARDIANS)})\b", re.IGNORECASE)
 _GUARDIAN_LINE = re.compile(f"\n(?:{'|'.join(GUARDIANS).casefold()})$", re.MULTILINE)
-_QUALIFIER = re.compile(r"(?<=\w)\W*?([(\[:/]| [-–—] | ?[x×#]?\d).*")
+_QUALIFIER = re.compile(r"(?<=\w)\W*?([(（\[:/]| [-–—] | ?[x×#]?\d).*")
 _JOINERS = (" and ", " & ", " vs")
 # "Ghidorah, the Three-Headed Monster" and "Kong, King of Apes" are one name each.
 _EPITHET = r" ?((the|an?|jr|sr)\b|(king|queen|lord)( of\b|$)|\d)"
@@ -25,7 +38,8 @@ _SEVERAL_NAMES = re.compile(rf"[{DELIMITERS}](?!{_EPITHET})| (and|&|vs\.?) ", re
 def notes_on_slips(names: str, content: str) -> list[str]:
     """`names` has one a line, in any order. `content` gives the lines' numbers."""
     others, guardians = _GUARDIAN_LINE.subn("", f"\n{names}".casefold())
-    lookalikes = _containing([hint for hint in _HINTS if re.search(hint, others)], names)
+    hints = [hint for hint in _HINTS + _KANA_HINTS if re.search(hint, others)]
+    lookalikes = _containing(hints, names)
     misses = {name: meant for name in lookalikes if (meant := _guardian_meant(name))}
     divided = _containing([mark for mark in (*DELIMITERS, *_JOINERS) if mark in others], names)
     crowded = [name for name in divided if _SEVERAL_NAMES.search(name)]
@@ -79,7 +93,10 @@ def _guardian_meant(name: str) -> str | None:
     """For `Gotzila`, `Mortha`, `**Godzilla**` and `Mothra (larva)`, but not `Godzilla Junior`."""
     from rapidfuzz.distance import OSA  # Imported late, to keep `import kaijudex` quick.
 
-    letters = "".join(filter(str.isalpha, loose(_QUALIFIER.sub("", name))))
+    key = lookup_key(_QUALIFIER.sub("", name))
+    if key in _IN_JAPANESE:
+        return _IN_JAPANESE[key]
+    letters = "".join(filter(str.isalpha, key))
     for guardian in GUARDIANS:
         wanted = guardian.casefold()
         keeps_part = letters[:1] == wanted[0] and (wanted[:3] in letters or wanted[3:6] in letters)

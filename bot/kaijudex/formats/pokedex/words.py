@@ -6,7 +6,7 @@ from typing import Literal, TypeVar
 
 from kaijudex.resources import DATA
 from kaijudex.rules.elements import STANDARD_TYPES
-from kaijudex.rules.name_search import loose
+from kaijudex.rules.name_search import lookup_key
 from kaijudex.rules.species import Rarity
 
 T = TypeVar("T")
@@ -14,11 +14,11 @@ T = TypeVar("T")
 
 def standard_type(word: str) -> str | None:
     """Which of the 18 types this is or translates: `Fuego` gives `fire`."""
-    return _meanings("types", STANDARD_TYPES).get(loose(word))
+    return _meanings("types", STANDARD_TYPES).get(lookup_key(word))
 
 
 def rarity_named(word: str) -> Rarity | None:
-    return _meanings("rarities", tuple(Rarity)).get(loose(word))
+    return _meanings("rarities", tuple(Rarity)).get(lookup_key(word))
 
 
 @cache
@@ -30,7 +30,7 @@ def words_for(meaning: Literal["yes", "no", "none"]) -> frozenset[str]:
 @cache
 def _meanings(key: str, in_order: Sequence[T]) -> dict[str, T]:
     return {
-        loose(word): meaning
+        lookup_key(word): meaning
         for line in _lines(key)
         for meaning, words in zip(in_order, line.split(","), strict=True)
         for word in words.split("|")

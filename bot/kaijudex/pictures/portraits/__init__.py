@@ -50,10 +50,9 @@ def portrait(look: Look) -> Picture:
     if look.art:
         return Picture(as_jpeg(image), look.name)
     types, body = format_list(list(map(type_name, look.types))), _BODY_NAMES[genes.plan]()
-    alt_text = _(
-        "{name}, drawn as a cartoon {types} {body}.", name=look.name, types=types, body=body
-    )
-    return Picture(as_png(image), alt_text)
+    # Translators: such as "Charizard, drawn as a cartoon Fire and Flying biped."
+    alt = _("{name}, drawn as a cartoon {types} {body}.", name=look.name, types=types, body=body)
+    return Picture(as_png(image), alt)
 
 
 def sprite(look: Look, size: int, faces_right: bool = False, is_out: bool = False) -> Image.Image:

@@ -86,7 +86,7 @@ def _given(texts: Mapping[Role, str], role: Role) -> str:
 
 def _require_rarity(text: str) -> None:
     if text and not rarity_named(text):
-        near = NameIndex(Rarity).suggest(text, 1)
+        near = NameIndex(Rarity, lambda one: rarity_name(Rarity(one))).suggest(text, 1)
         choices = format_list([rarity_name(Rarity(one)) for one in near or Rarity], "or")
         message = (
             lazy("{value} is not a rarity. Did you mean {choices}?")

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 from kaijudex.actor import Actor
 from kaijudex.rules.elements import types_with_edge
-from kaijudex.rules.name_search import NameIndex
 from kaijudex.rules.paging import Paging
 from kaijudex.rules.pokedex import Progress, SpeciesGroup
 from kaijudex.rules.species import ListedSpecies, Look, Species, capitalised
@@ -170,8 +169,8 @@ def suggest_continents(store: Store, actor: Actor, typed: str, limit: int) -> di
 
 def suggest_types(store: Store, actor: Actor, typed: str, limit: int) -> dict[str, str]:
     with store.reading(actor) as db:
-        types = {type_name(t): t for t in totals.types(in_use(db, actor.server_id)).by_name}
-    return {types[name]: name for name in NameIndex(types).suggest(typed, limit)}
+        types = totals.type_index(in_use(db, actor.server_id))
+    return {type: type_name(type) for type in types.suggest(typed, limit)}
 
 
 def _member(actor: Actor, member_id: int | None) -> Actor:

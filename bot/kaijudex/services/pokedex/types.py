@@ -53,9 +53,10 @@ def change(store: Store, actor: Actor, wanted: Mapping[str, str]) -> list[str]:
 
 
 def _standard(typed: str) -> str:
-    if found := standard_type(typed):
+    types = NameIndex(STANDARD_TYPES, type_name)
+    if found := next(iter(types.matches(typed)), standard_type(typed)):
         return found
-    near = NameIndex(STANDARD_TYPES).suggest(typed, 3) or STANDARD_TYPES
+    near = types.suggest(typed, 3) or STANDARD_TYPES
     choices = format_list(list(map(type_name, near)), "or")
     raise Refusal(
         _("{value} is not a standard type. Try {choices}.", value=quoted(typed), choices=choices)

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from sqlalchemy import Connection
 
 from kaijudex.rules.families import Lineage, lineages
+from kaijudex.rules.name_search import in_katakana
 from kaijudex.rules.names import identity
 from kaijudex.rules.species import FACTS, Species
 from kaijudex.rules.species_names import search_key
@@ -50,7 +51,9 @@ def new_digest() -> str:
 
 
 def search_keys_of(species: Species) -> set[str]:
-    return {search_key(name) for name in (species.name, species.shown_as) if name}
+    """Also in katakana, by which any mix of the two kana finds it."""
+    keys = {search_key(name) for name in (species.name, species.shown_as) if name}
+    return keys | set(map(in_katakana, keys))
 
 
 class Insert(NamedTuple):

@@ -9,7 +9,7 @@ from collections.abc import Iterable
 from sqlalchemy import ColumnElement, Select, bindparam, or_, select
 
 from kaijudex.errors import Refusal
-from kaijudex.rules.name_search import readings
+from kaijudex.rules.name_search import kana_spellings, readings
 from kaijudex.rules.names import MAX_NAME_LENGTH
 from kaijudex.rules.species_names import SpeciesNames, search_key
 from kaijudex.storage.pokedex.query_cache import Source, cached, here
@@ -53,7 +53,8 @@ def names_like(source: Source, texts: Iterable[str]) -> SpeciesNames:
     """Names that include every one that any of the texts could match."""
     if source.size <= MAX_NAMES_CACHED:
         return _all_names(source)
-    keys = list({search_key(reading) for text in texts for reading in readings(text)})
+    typed = {search_key(reading) for text in texts for reading in readings(text)}
+    keys = [spelling for key in typed for spelling in kana_spellings(key)]
     parts = (keys[start : start + _KEYS_AT_ONCE] for start in range(0, len(keys), _KEYS_AT_ONCE))
     rows = (row for part in parts for row in source.rows(_SPELT, keys=part))
     return SpeciesNames((name, shown_as) for name, shown_as in rows)
@@ -81,9 +82,14 @@ def not_found(source: Source, typed: str) -> Refusal:
 
 def _candidates(source: Source, key: str, limit: int) -> dict[str, str | None]:
     """Each way is tried only if the quicker ones before it found too few."""
-    rows = [*source.rows(_BETWEEN, key=key, last=key + _AFTER_ANY_LETTER, count=2 * limit)]
+    spellings = kana_spellings(key)
+    rows = [
+        row
+        for first in spellings
+        for row in source.rows(_BETWEEN, key=first, last=first + _AFTER_ANY_LETTER, count=2 * limit)
+    ]
     if len(rows) < limit:
-        rows += source.rows(_CONTAINING, key=key)
+        rows += [row for part in spellings for row in source.rows(_CONTAINING, key=part)]
     if not rows:
         # Wherever a typo is, it leaves about two thirds of the name whole.
         third = max(len(key) // 3, 1)

@@ -12,6 +12,7 @@ from kaijudex.rules.name_search import NameIndex
 from kaijudex.rules.own_types import in_world
 from kaijudex.rules.pokedex import SpeciesGroup
 from kaijudex.storage.pokedex.query_cache import Source, cached, here
+from kaijudex.wording.types import type_name
 from kaijudex.wording.unknown_names import CONTINENT, TYPE, NameKind
 from kaijudex_db.models.pokedex import Continent, PokemonType, TypeCount
 
@@ -75,12 +76,17 @@ def types(source: Source) -> Groups:
     return Groups(TYPE, (row._replace(name=in_world(row.name, source.plays_as)) for row in rows))
 
 
+def type_index(source: Source) -> NameIndex:
+    return NameIndex(types(source).by_name, type_name)
+
+
 def find_type(source: Source, wanted: str | int) -> SpeciesGroup:
     """Members see the 18 in their own language, so they may type one that way."""
     known = types(source)
-    if isinstance(wanted, str) and not known.names.matches(wanted):
-        return known.get(standard_type(wanted) or wanted) or known.find(wanted)
-    return known.find(wanted)
+    if isinstance(wanted, int) or known.names.matches(wanted):
+        return known.find(wanted)
+    standard = known.get(standard_type(wanted) or wanted)
+    return standard or known.by_name[TYPE.find(type_index(source), wanted, type_name)]
 
 
 @cached

@@ -49,7 +49,7 @@ def pokemon(profile: Profile, member_id: int) -> Reply:
         *([_("👾 It invades this server, and can be caught too.")] if species.invader else []),
         *([_("✅ Caught by {member}", member=mention(member_id))] if profile.is_caught else []),
         *(
-            [GAP, plain(species.description, 2 * MAX_DESCRIPTION_LENGTH)]
+            [GAP, plain(species.shown_description, 2 * MAX_DESCRIPTION_LENGTH)]
             if species.description
             else []
         ),
