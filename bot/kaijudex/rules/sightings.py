@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from random import Random
 
-from kaijudex.rules.name_search import loose
+from kaijudex.rules.name_search import lookup_key
 from kaijudex.rules.names import identity
 from kaijudex.rules.server_settings import ServerSettings
 from kaijudex.rules.species import Look, Species
@@ -67,12 +67,12 @@ def next_time(settings: ServerSettings, now: datetime, rng: Random) -> datetime:
 
 def masked_description(species: Species) -> str:
     """Without any word that holds its name or a word of it, in any spelling that a lookup takes."""
-    text, names = species.description or "", (species.name, species.shown_name)
+    text, names = species.shown_description, (species.name, species.shown_name)
     words = re.findall(rf"\w{{{_SHORTEST_TELLING_WORD},}}", " ".join(names))
-    letters = [(place, letter) for place, each in enumerate(text) for letter in loose(each) or " "]
+    letters = [(at, letter) for at, each in enumerate(text) for letter in lookup_key(each) or " "]
     loosened = "".join(letter for _, letter in letters)
     hidden: set[int] = set()
-    for key in filter(None, map(loose, {*names, *words})):
+    for key in filter(None, map(lookup_key, {*names, *words})):
         is_short = len(key) < _SHORTEST_TELLING_WORD
         for match in re.finditer(" *".join(map(re.escape, key)), loosened):
             start, end = letters[match.start()][0], letters[match.end() - 1][0] + 1

@@ -21,7 +21,7 @@ def catch_card(caught: Caught, *news: str) -> Reply:
     monster, species, progress = caught.monster, caught.species, caught.progress
     lines = [*news, f"{type_label(*monster.types)} · **{rarity_name(species.rarity)}**"]
     if species.description:
-        lines.append(plain(species.description, MAX_DESCRIPTION_LENGTH))
+        lines.append(plain(species.shown_description, MAX_DESCRIPTION_LENGTH))
     lines += [
         GAP,
         new_species_line()

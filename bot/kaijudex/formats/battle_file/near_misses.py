@@ -12,19 +12,8 @@ from kaijudex.rules.safe_text import quoted
 MAX_NEAR_MISSES = 10
 
 # A slip or two leaves one of these whole. Searching for them is far quicker than comparing names.
-_HINTS = (
-    "god",
-    "zil",
-    "illa",
-    "mo[thr]",
-    "hra",
-    "ゴジラ",
-    "ごじら",
-    "ｺﾞｼﾞﾗ",
-    "モスラ",
-    "もすら",
-    "ﾓｽﾗ",
-)
+_HINTS = ("god", "zil", "illa", "mo[thr]", "hra")
+_KANA_HINTS = ("ゴジラ", "ごじら", "ｺﾞｼﾞﾗ", "モスラ", "もすら", "ﾓｽﾗ")
 _IN_JAPANESE = dict(zip(map(lookup_key, ("ゴジラ", "モスラ")), GUARDIANS, strict=True))
 _GUARDIAN_WORD = re.compile(rf"\b({'|'.join(GUARDIANS)})\b", re.IGNORECASE)
 _GUARDIAN_LINE = re.compile(f"\n(?:{'|'.join(GUARDIANS).casefold()})$", re.MULTILINE)
