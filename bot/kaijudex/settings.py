@@ -55,6 +55,7 @@ class Settings:
         default=None, metadata={"parse": lambda text: Path(text).expanduser()}
     )
     backups_kept: int = _number(7, least=0)
+    font: str = ""
     backlog: int = _number(2000)
     shard_count: int = _number(1)
     shard_ids: tuple[int, ...] | None = _setting(None, _shard_ids, "numbers and commas, like 0,1")

@@ -42,6 +42,7 @@ def test_doctor_prints_the_invite_link_and_never_a_secret(url, monkeypatch):
         ("DISCORD_TOKEN", "hunter2", "does not look like a bot's token"),
         ("DISCORD_TOKEN", "“hunter2”", "characters that no token has"),
         ("KAIJUDEX_BAKLOG", "5", "rename it to KAIJUDEX_BACKLOG"),
+        ("KAIJUDEX_FONT", "not-a-database", "not a readable font"),
         ("KAIJUDEX_BACKLOG", "lots", "must be a whole number"),
         ("KAIJUDEX_SHARD_IDS", "0,1", "KAIJUDEX_SHARD_COUNT is 1"),
         ("DATABASE_URL", "hunter2", "not a URL"),
@@ -88,5 +89,5 @@ def test_asking_for_the_status_makes_no_database():
 
 
 def test_doctor_tries_an_empty_database_and_leaves_it_empty(empty_url):
-    assert kaijudex("doctor", "--json", url=empty_url).raw.count(b'"ok": true') == 2
+    assert kaijudex("doctor", "--json", url=empty_url).raw.count(b'"ok": true') == 4
     assert all_rows(empty_url) == {}

@@ -41,7 +41,7 @@ def test_a_bar_is_as_long_as_the_hp_left():
 
 def test_a_fight_copes_with_long_names_other_scripts_and_overkill():
     picture = fight_scene(figure("W" * 100, type="T" * 100), figure("🦖", -3, type="怪獣"))
-    assert picture.key == {"(1)": "🦖"}
+    assert picture.key == {}
     assert picture.alt_text.endswith("🦖 has 0 of 12 HP.")
 
 

@@ -25,10 +25,10 @@ _Checks = dict[str, tuple[bool, str]]
 @click.option("--online", is_flag=True, help="Also ask Discord about the bot. Nothing changes.")
 @json_option
 def doctor(online: bool) -> None:
-    """Check the settings, token, database and backups. Only --online contacts Discord."""
+    """Check the settings, token, database, backups and font. Only --online contacts Discord."""
     settings = Settings.load()
     checks = _check(
-        settings, settings=_settings, token=_token, database=_database, backups=_backups
+        settings, settings=_settings, token=_token, database=_database, backups=_backups, font=_font
     )
     if online and checks["token"][0]:
         checks |= _check_online(settings.discord_token)
@@ -105,3 +105,17 @@ def _backups(settings: Settings) -> str:
     if newest := folder.newest():
         return f"The newest in {folder.path} is from {newest:%Y-%m-%d %H:%M} UTC."
     return f"The bot will make one each day in {folder.path}."
+
+
+def _font(settings: Settings) -> str:
+    from kaijudex.pictures.fonts import find_font, system_font
+
+    named = settings.font and find_font(settings.font)
+    if settings.font and not named:
+        raise Refusal("KAIJUDEX_FONT is not a readable font. Name a .ttf, .otf or .ttc file.")
+    if files := " and ".join(filter(None, [named, system_font()])):
+        return f"Letters that the bundled font lacks are drawn with {files}."
+    return (
+        "Pictures leave out or number words in Japanese, Chinese and Korean. To draw them, install "
+        "Noto Sans CJK (on Debian: apt install fonts-noto-cjk), or name a font in KAIJUDEX_FONT."
+    )

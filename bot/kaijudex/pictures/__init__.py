@@ -1,1 +1,1 @@
-"""Values to PNG. Internal."""
+"""Portraits, scenes and charts. Internal."""

@@ -5,7 +5,7 @@ from math import ceil, log10
 from typing import NamedTuple
 
 from kaijudex.language import _, format_number, ngettext, pgettext
-from kaijudex.pictures.battle_line import GUARDIAN_COLOURS, look_of
+from kaijudex.pictures.battle_line import GUARDIAN_COLOURS
 from kaijudex.pictures.canvas import (
     FAINT_INK,
     GRID,
@@ -20,6 +20,7 @@ from kaijudex.pictures.colours import mix
 from kaijudex.pictures.lettering import Font, can_draw
 from kaijudex.pictures.picture import Picture
 from kaijudex.pictures.portraits import sprite
+from kaijudex.pictures.portraits.familiar import space_monster_look
 from kaijudex.rules.battle import Step, guardian_named
 from kaijudex.rules.battle_timeline import Outline, Reading
 from kaijudex.rules.safe_text import shorten
@@ -86,7 +87,7 @@ def _bars(steps: tuple[Step, ...]) -> Picture:
         y = _BARS_TOP + row * (index + 0.5)
         canvas.text(MARGIN, y, label, size=size)
         if has_portraits:
-            portrait = sprite(look_of(wait.name), _PORTRAIT, faces_right=True)
+            portrait = sprite(space_monster_look(wait.name), _PORTRAIT, faces_right=True)
             canvas.paste(portrait, left - _PORTRAIT / 2 - 6, round(y + _PORTRAIT / 2 - 4))
         start, end = xs[wait.start], _RIGHT if wait.end is None else xs[wait.end]
         is_first_left = index == len(waits) - steps[-1].waiting
@@ -94,7 +95,7 @@ def _bars(steps: tuple[Step, ...]) -> Picture:
         canvas.box(start, y - thickness / 2, end - start, thickness, colour, 8)
         caption = pgettext("chart: first in line", "first") if is_first_left else wait.guardian
         if caption and canvas.width_of(caption, True, size - 4) + 20 <= end - start:
-            canvas.text(end - 10, y, caption, "rm", PAPER, True, size - 4)
+            canvas.text(end - 10, y, caption, "right", PAPER, True, size - 4)
     fates = " ".join(map(str, waits)) or _("No space monster came.")
     if not waits:
         canvas.text(MARGIN, _BARS_TOP + row / 2, fates)
@@ -106,13 +107,14 @@ def _draw_legend(canvas: Canvas, *, anyone_waits: bool) -> None:
     colours = {_("Fell to {guardian}", guardian=n): c for n, c in GUARDIAN_COLOURS.items()}
     if anyone_waits:
         colours[pgettext("chart", "Still in line")] = ORANGE
-    room = _RIGHT - MARGIN - 46 - 76 * (len(colours) - 1)
+    swatch, gap = 46, 30
+    room = _RIGHT - MARGIN + gap - (swatch + gap) * len(colours)
     size = Font(TEXT_SIZE).fitting("".join(filter(can_draw, colours)), room).size
     x = MARGIN
     for meaning, colour in colours.items():
-        canvas.box(x, MARGIN + 62, 36, 22, colour)
-        canvas.text(x + 46, MARGIN + 72, meaning, colour=FAINT_INK, size=size)
-        x += canvas.width_of(meaning, size=size) + 76
+        canvas.box(x, MARGIN + 62, swatch - 10, 22, colour)
+        canvas.text(x + swatch, MARGIN + 72, meaning, colour=FAINT_INK, size=size)
+        x += swatch + canvas.width_of(meaning, size=size) + gap
 
 
 def _draw_arrivals(
@@ -130,7 +132,7 @@ def _draw_arrivals(
             canvas.line([(x, y), (x, bottom)], mix(colour, PAPER, 0.75))
         canvas.oval(x, y, radius, radius, colour if step.defeated else mix(colour, PAPER, 0.55))
         if radius >= 14:
-            canvas.text(x, y, guardian[0], "mm", PAPER, True, 28 if radius >= 20 else 20)
+            canvas.text(x, y, guardian[0], "centre", PAPER, True, 28 if radius >= 20 else 20)
 
 
 def _lengths(readings: tuple[Reading, ...]) -> Picture:
@@ -148,7 +150,7 @@ def _lengths(readings: tuple[Reading, ...]) -> Picture:
 
     for waiting in range(0, top + 1, tick):
         canvas.line([(left, y_of(waiting)), (_RIGHT, y_of(waiting))], GRID, 2)
-        canvas.text(left - 14, y_of(waiting), format_number(waiting), "rm", FAINT_INK)
+        canvas.text(left - 14, y_of(waiting), format_number(waiting), "right", FAINT_INK)
     lengths: list[tuple[float, int]] = [(0, 0)]
     for before, after in pairwise(readings):
         if after.peak > max(before.waiting, after.waiting):
@@ -159,7 +161,7 @@ def _lengths(readings: tuple[Reading, ...]) -> Picture:
     canvas.line(points, ORANGE, 3)
     canvas.oval(*points[-1], 9, 9, ORANGE)
     canvas.text(left, _AREA_BOTTOM + 34, _("First arrival"), colour=FAINT_INK)
-    canvas.text(_RIGHT, _AREA_BOTTOM + 34, _("Last arrival"), "rm", FAINT_INK)
+    canvas.text(_RIGHT, _AREA_BOTTOM + 34, _("Last arrival"), "right", FAINT_INK)
     kind = _("Chart of the line's length. The longest was {length}.", length=longest)
     return canvas.finish(f"{kind} {summary}")
 

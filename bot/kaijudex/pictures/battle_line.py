@@ -1,17 +1,13 @@
 """One step of a replay: the queue from front to back, and whoever has just left it."""
 
-from zlib import crc32
-
 from kaijudex.language import _, format_number, ngettext, pgettext
 from kaijudex.pictures.canvas import BLUE, FAINT_INK, GREEN, GRID, INK, ORANGE, PAPER, Canvas
 from kaijudex.pictures.colours import Colour, mix
 from kaijudex.pictures.picture import Picture
 from kaijudex.pictures.portraits import sprite
-from kaijudex.pictures.portraits.familiar import SPACE_MONSTER_TYPES
+from kaijudex.pictures.portraits.familiar import space_monster_look
 from kaijudex.rules.battle import GUARDIANS, guardian_named
 from kaijudex.rules.battle_timeline import Frame
-from kaijudex.rules.elements import STANDARD_TYPES
-from kaijudex.rules.names import identity
 from kaijudex.rules.species import Look
 from kaijudex.wording.battles import what_happened
 
@@ -24,15 +20,9 @@ _TOP, _BOTTOM = 76, 296
 _SPRITE = 144
 _NAME_SIZE = 28
 _END_ROOM = 316
+_DEED_ROOM = 200
 _OUTSIDE = 108
 """The middle of the place before the front, where a guardian's work is shown."""
-
-
-def look_of(name: str) -> Look:
-    """A space monster has no type, so its name chooses one for its portrait."""
-    key = identity(name)
-    type = SPACE_MONSTER_TYPES.get(key) or STANDARD_TYPES[crc32(key.encode()) % len(STANDARD_TYPES)]
-    return Look(name, (type,), key, stage=2)
 
 
 def line_at(frame: Frame, looks: tuple[Look, ...] = ()) -> Picture:
@@ -46,16 +36,17 @@ def line_at(frame: Frame, looks: tuple[Look, ...] = ()) -> Picture:
     start_of_back = right - min(canvas.width_of(back, True), _END_ROOM) - 30
     _draw_end(canvas, start_of_back, back, FAINT_INK if guardian else ORANGE)
 
-    shown: list[str | None] = list(frame.front)
+    shown: list[str | None] = list(frame.front)  # None is the slot that counts the rest.
     if step.waiting > _SLOTS:
         shown = [*frame.front[: _SLOTS - 2], None, frame.back]
     names = list(filter(None, [*shown, step.defeated]))
     labels = dict(zip(names, canvas.labels(names, _SLOT - 16, size=_NAME_SIZE), strict=True))
+    own_looks = {look.name: look for look in looks}
 
     def draw(name: str, x: float, *, is_out: bool = False) -> None:
-        look = next((look for look in looks if look.name == name), None) or look_of(name)
+        look = own_looks.get(name) or space_monster_look(name)
         canvas.paste(sprite(look, _SPRITE, is_out=is_out), x, _BOTTOM - 56)
-        canvas.text(x, _BOTTOM - 30, labels[name], "mm", INK, size=_NAME_SIZE)
+        canvas.text(x, _BOTTOM - 30, labels[name], "centre", INK, size=_NAME_SIZE)
 
     for slot in range(_SLOTS):
         x = _LEFT + _SLOT * (slot + 0.5)
@@ -66,15 +57,15 @@ def line_at(frame: Frame, looks: tuple[Look, ...] = ()) -> Picture:
             draw(name, x)
         elif slot < len(shown):
             more = f"+{format_number(step.waiting - _SLOTS + 1)}"
-            canvas.text(x, 186, more, "mm", FAINT_INK, True, 36, _SLOT - 16)
+            canvas.text(x, (_TOP + _BOTTOM) / 2, more, "centre", FAINT_INK, True, 36, _SLOT - 16)
     if guardian:
-        canvas.text(_OUTSIDE, 38, guardian, "mm", GUARDIAN_COLOURS[guardian], True, 36)
+        canvas.text(_OUTSIDE, 38, guardian, "centre", GUARDIAN_COLOURS[guardian], True, 36)
         deed = (
             pgettext("under a guardian's name", "defeats")
             if step.defeated
             else pgettext("under a guardian's name", "finds nobody")
         )
-        canvas.text(_OUTSIDE, 76, deed, "mm", FAINT_INK, size=_NAME_SIZE, room=2 * _OUTSIDE - 16)
+        canvas.text(_OUTSIDE, 76, deed, "centre", FAINT_INK, size=_NAME_SIZE, room=_DEED_ROOM)
     if step.defeated:
         draw(step.defeated, _OUTSIDE, is_out=True)
     length = ngettext("{count} in line.", "{count} in line.", step.waiting)

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from PIL import Image, ImageDraw
 
 from kaijudex.pictures.colours import Colour
-from kaijudex.pictures.lettering import Font, can_draw
+from kaijudex.pictures.lettering import Align, Font, can_draw
 from kaijudex.pictures.picture import MAX_ALT_TEXT_LENGTH, Picture
 from kaijudex.pictures.png import as_jpeg, as_png
 from kaijudex.rules.safe_text import shorten
@@ -16,7 +16,6 @@ from kaijudex.rules.species import Look
 WIDTH = 960
 MARGIN = 28
 TEXT_SIZE = 30
-MAX_SHOWN = 12
 # Opaque, so that the picture reads the same in dark and light themes.
 PAPER = (250, 250, 247)
 INK = (32, 34, 40)
@@ -41,9 +40,9 @@ class Canvas:
         self._draw = ImageDraw.Draw(self._image)
         self._numbers: dict[str, str] = {}
         # The message has a title of its own, so one that cannot be drawn is cropped off.
-        self._top = 0 if can_draw(title) else _TITLE_SIZE + 12
-        if not self._top:
-            self.text(MARGIN, MARGIN, title, "la", bold=True, size=_TITLE_SIZE)
+        self._cropped = 0 if can_draw(title) else _TITLE_SIZE + 12
+        if not self._cropped:
+            self.text(MARGIN, MARGIN + 23, title, bold=True, size=_TITLE_SIZE)
         self.text(MARGIN, MARGIN + 72, subtitle, colour=FAINT_INK)
 
     def text(
@@ -51,7 +50,7 @@ class Canvas:
         x: float,
         y: float,
         text: str,
-        anchor: str = "lm",
+        align: Align = "left",
         colour: Colour = INK,
         bold: bool = False,
         size: int = TEXT_SIZE,
@@ -59,12 +58,12 @@ class Canvas:
     ) -> None:
         """Smaller if it would pass its room, and as a number in the key if no font has it."""
         text = text if can_draw(text) else self._number(text)
-        Font(size, bold).fitting(text, room).write(self._draw, x, y, text, anchor, colour)
+        Font(size, bold).fitting(text, room).write(self._draw, x, y, text, align, colour)
 
     def upright_text(self, x: int, bottom: int, text: str) -> None:
         """Text that reads upwards, centred on x."""
-        strip = Image.new("RGB", (self.width_of(text) + 2, TEXT_SIZE + 6), PAPER)
-        Font(TEXT_SIZE).write(ImageDraw.Draw(strip), 0, strip.height / 2, text, "lm", INK)
+        strip = Image.new("RGB", (self.width_of(text) + 2, TEXT_SIZE + 10), PAPER)
+        Font(TEXT_SIZE).write(ImageDraw.Draw(strip), 0, strip.height / 2, text, "left", INK)
         upright = strip.transpose(Image.Transpose.ROTATE_90)
         self._image.paste(upright, (x - upright.width // 2, bottom - upright.height))
 
@@ -88,6 +87,7 @@ class Canvas:
         self._image.paste(image, (round(x - image.width / 2), bottom - image.height), image)
 
     def width_of(self, text: str, bold: bool = False, size: int = TEXT_SIZE) -> int:
+        """Of the text, or of the widest number that may stand for it."""
         return Font(size, bold).width_of(text if can_draw(text) else "(00)")
 
     def labels(
@@ -105,7 +105,7 @@ class Canvas:
         """Give the looks that it shows, if any may have stored art."""
         save = as_jpeg if any(look.art for look in looks) else as_png
         key = {number: name for name, number in self._numbers.items()}
-        image = self._image.crop((0, self._top, *self._image.size)) if self._top else self._image
+        image = self._image.crop((0, self._cropped, *self._image.size))
         return Picture(save(image), shorten(alt_text, MAX_ALT_TEXT_LENGTH), key)
 
     def _number(self, name: str) -> str:

@@ -1,22 +1,26 @@
-"""Text in Roboto. FreeType takes long over a letter, so each is rendered once and then stamped."""
+"""Text in a picture. FreeType takes long over a letter, so each is rendered once, then stamped."""
 
-from functools import cache, lru_cache
-from typing import NamedTuple
+import unicodedata
+from functools import lru_cache
+from typing import Literal, NamedTuple
 
-from font_roboto import font_files
-from PIL import Image, ImageDraw, ImageFont
+from PIL import Image, ImageDraw
 
 from kaijudex.pictures.colours import Colour
+from kaijudex.pictures.fonts import Face, bundled_face, spare_faces
 from kaijudex.rules.safe_text import shorten
+
+Align = Literal["left", "centre", "right"]
 
 _MAX_CUT_LENGTH = 60
 _NOT_IN_ANY_FONT = "\uffff"
-_SHARE_TO_THE_LEFT = {"l": 0, "m": 0.5, "r": 1}
+_SHARE_TO_THE_LEFT = {"left": 0, "centre": 0.5, "right": 1}
+_MIDDLE_TO_BASELINE = 0.35
+"""As a share of the size. Letters of every font stand on this one line."""
+_SIZE_TO_COMPARE = 16
 
 
 class Font(NamedTuple):
-    """Writes text from cached letters, which is quicker than shaping each string."""
-
     size: int
     bold: bool = False
 
@@ -32,17 +36,20 @@ class Font(NamedTuple):
 
     def cut(self, text: str, room: int) -> str:
         """The text, or as much of it as fits with an ellipsis."""
+        if not text:
+            return text
         cuts = (shorten(text, length) for length in range(min(len(text), _MAX_CUT_LENGTH), 0, -1))
         return next((cut for cut in cuts if self.width_of(cut) <= room), "…")
 
     def write(
-        self, draw: ImageDraw.ImageDraw, x: float, y: float, text: str, anchor: str, colour: Colour
+        self, draw: ImageDraw.ImageDraw, x: float, y: float, text: str, align: Align, colour: Colour
     ) -> None:
-        """`anchor` is Pillow's: l, m or r, then a (top), m (middle) or s (baseline)."""
-        x -= self.width_of(text) * _SHARE_TO_THE_LEFT[anchor[0]]
+        """`y` is the middle of the line."""
+        x -= self.width_of(text) * _SHARE_TO_THE_LEFT[align]
+        baseline = round(y + self.size * _MIDDLE_TO_BASELINE)
         for letter in text:
-            mask, left, top, advance = _glyph(letter, self, anchor[1])
-            draw.bitmap((round(x + left), round(y + top)), mask, colour)
+            mask, left, top, advance = _glyph(letter, self)
+            draw.bitmap((round(x + left), baseline + top), mask, colour)
             x += advance
 
 
@@ -54,22 +61,40 @@ class _Glyph(NamedTuple):
 
 
 def can_draw(text: str) -> bool:
-    font = Font(16)
-    missing = _glyph(_NOT_IN_ANY_FONT, font)
-    return text.isprintable() and all(_glyph(letter, font) != missing for letter in set(text))
+    return all(_is_bundled(letter) or _spare_with(letter) is not None for letter in set(text))
 
 
 @lru_cache(maxsize=2048)
-def _glyph(letter: str, font: Font, vertical_anchor: str = "m") -> _Glyph:
-    face, anchor = _face(font), f"l{vertical_anchor}"
-    letter = letter if letter.isprintable() else _NOT_IN_ANY_FONT
-    left, top, right, bottom = map(round, face.getbbox(letter, anchor=anchor))
+def _glyph(letter: str, font: Font) -> _Glyph:
+    if _is_bundled(letter):
+        return _render(letter, bundled_face(*font))
+    if (spare := _spare_with(letter)) is not None:
+        return _render(letter, spare_faces(*font)[spare])
+    return _glyph("?", font)  # Only ever measured: what holds it is numbered or left out.
+
+
+@lru_cache(maxsize=4096)
+def _is_bundled(letter: str) -> bool:
+    return _has(letter, bundled_face(_SIZE_TO_COMPARE, False))
+
+
+@lru_cache(maxsize=4096)
+def _spare_with(letter: str) -> int | None:
+    """Which of the spare faces has the letter."""
+    faces = spare_faces(_SIZE_TO_COMPARE, False)
+    return next((index for index, face in enumerate(faces) if _has(letter, face)), None)
+
+
+def _has(letter: str, face: Face) -> bool:
+    """Letters are set one by one from the left, which would garble Arabic, Hebrew or Hindi."""
+    if unicodedata.bidirectional(letter) in ("R", "AL") or unicodedata.category(letter) == "Mc":
+        return False
+    is_visible = letter.isprintable() or unicodedata.category(letter) == "Zs"
+    return is_visible and _render(letter, face) != _render(_NOT_IN_ANY_FONT, face)
+
+
+def _render(letter: str, face: Face) -> _Glyph:
+    left, top, right, bottom = map(round, face.getbbox(letter, anchor="ls"))
     mask = Image.new("L", (right - left, bottom - top))
-    ImageDraw.Draw(mask).text((-left, -top), letter, 255, face, anchor)
+    ImageDraw.Draw(mask).text((-left, -top), letter, 255, face, "ls")
     return _Glyph(mask, left, top, face.getlength(letter))
-
-
-@cache
-def _face(font: Font) -> ImageFont.FreeTypeFont:
-    file = font_files["RobotoBold" if font.bold else "Roboto"]
-    return ImageFont.truetype(file, font.size, layout_engine=ImageFont.Layout.BASIC)

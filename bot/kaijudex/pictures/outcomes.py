@@ -52,6 +52,6 @@ def _bars(canvas: Canvas, top: float, bars: list[tuple[str, int, Colour]]) -> No
     labels = canvas.labels(names, _LONGEST_NAME)
     for row, (count, colour) in enumerate(zip(counts, colours, strict=True)):
         y, length = top + _ROW * row, max(count * scale, 3)
-        canvas.text(left - 12, y + 20, labels[row], "rm", room=_NAME_ROOM)
+        canvas.text(left - 12, y + 20, labels[row], "right", room=_NAME_ROOM)
         canvas.box(left, y, length, 40, colour)
         canvas.text(left + length + 12, y + 20, format_number(count))

@@ -18,8 +18,9 @@ class Picture:
     key: Mapping[str, str] = field(default_factory=dict)
     """For each label that is drawn as a number, the name that it stands for."""
 
-    def file_name(self, if_png: str) -> str:
-        return if_png.replace(".png", ".jpg") if self.png.startswith(b"\xff\xd8") else if_png
+    def file_name(self, png_name: str) -> str:
+        is_jpeg = self.png.startswith(b"\xff\xd8")
+        return png_name.replace(".png", ".jpg") if is_jpeg else png_name
 
     def short_key(self, width: int) -> dict[str, str]:
         """The key with each name cut to the width, keeping the part that tells it from the rest."""

@@ -8,16 +8,17 @@ from typing import NamedTuple
 from PIL import Image
 
 from kaijudex.language import _, ngettext, pgettext
-from kaijudex.pictures.canvas import WIDTH, Canvas
+from kaijudex.pictures.canvas import TEXT_SIZE, WIDTH, Canvas
 from kaijudex.pictures.colours import WHITE, Colour, mix
-from kaijudex.pictures.lettering import can_draw
+from kaijudex.pictures.lettering import Font, can_draw
 from kaijudex.pictures.picture import Picture
 from kaijudex.pictures.portraits import sprite
 from kaijudex.pictures.portraits.type_styles import element_of
 from kaijudex.rules.species import Look
 from kaijudex.wording.types import type_name
 
-MAX_IN_LINE = 4
+_SIZES_IN_LINE = (256, 184, 184, 184)
+MAX_IN_LINE = len(_SIZES_IN_LINE)
 
 _HEIGHT = 440
 _GROUND = 284
@@ -26,6 +27,7 @@ _NAME_LINE = _GROUND + 84
 _DUO_X = 230
 _DUO_SIZE = 272
 _DUO_ROOM = 380
+_LINE_ROOM = 176
 _ARROW = ((-56, -44), (20, -44), (20, -64), (60, -32), (20, 0), (20, -20), (-56, -20))
 _DAY = ((72, 152, 224), (184, 228, 240))
 _NIGHT = ((44, 42, 98), (150, 96, 160))
@@ -37,8 +39,9 @@ HEALTHY, _HURT, _FAILING = (44, 150, 88), (190, 126, 20), (208, 60, 60)
 _BAR_HEIGHT = 34
 _ROOM_FOR_A_BAR = 40
 _NAME_SIZE = 34
-_CAPTION_SQUEEZE = 170
-"""A caption that is up to this much too wide is made smaller and not cut."""
+_STACKED_SIZE = 24
+_MOST_SQUEEZE = 1.3
+"""Text up to this many times its room is made smaller. Wider text is stacked or cut."""
 
 
 class Figure(NamedTuple):
@@ -56,8 +59,12 @@ class Figure(NamedTuple):
     def shown_name(self) -> str:
         return self.name or self.look.name
 
+    @property
+    def hp_left(self) -> int:
+        return max(self.hp, 0)
+
     def __str__(self) -> str:
-        name, hp = self.shown_name, max(self.hp, 0)
+        name, hp = self.shown_name, self.hp_left
         return _("{name} has {hp} of {max_hp} HP.", name=name, hp=hp, max_hp=self.max_hp)
 
 
@@ -65,29 +72,28 @@ def line_scene(looks: tuple[Look, ...], following: int) -> Picture:
     """The first few of an invasion's line. It shows no HP, so it holds until one of them falls."""
     canvas = _stage(*_NIGHT, stars=40, height=_HEIGHT - _ROOM_FOR_A_BAR)
     name_line = _NAME_LINE - _ROOM_FOR_A_BAR
-    behind = (366, 560, 754) if following else (396, 620, 844)
-    places = [(140, 256), *((x, 184) for x in behind)]
+    xs = (140, 366, 560, 754) if following else (140, 396, 620, 844)
     names = [look.name for look in looks]
-    labels = canvas.labels(names, 176 if looks[1:] else 230, True, _NAME_SIZE)
-    for look, label, (x, size) in zip(looks, labels, places, strict=False):
-        canvas.paste(_kept_sprite(look, size), x, _FEET)
-        _draw_name(canvas, x, name_line, label, look, "", 176)
+    labels = _labels(canvas, names, _LINE_ROOM)
+    for look, label, x, size in zip(looks, labels, xs, _SIZES_IN_LINE, strict=False):
+        canvas.paste(_cached_sprite(look, size), x, _FEET)
+        _draw_name(canvas, x, name_line, label, look, "", _LINE_ROOM)
     alt_text = _("The line of invaders, from the front: {names}.", names=", ".join(names))
     if following:
-        canvas.text(WIDTH - 58, name_line, f"+{following}", "mm", WHITE, True, _NAME_SIZE)
-        alt_text += " " + ngettext(
-            "{count} more behind them.", "{count} more behind them.", following
-        )
+        canvas.text(WIDTH - 58, name_line, f"+{following}", "centre", WHITE, True, _NAME_SIZE)
+        more = ngettext("{count} more behind them.", "{count} more behind them.", following)
+        alt_text += f" {more}"
     return canvas.finish(alt_text, *looks)
 
 
 def fight_scene(left: Figure, right: Figure) -> Picture:
     canvas = _stage(*_SUNSET, stars=0)
     if can_draw(versus := pgettext("between two fighters", "VS")):
-        canvas.text(WIDTH / 2, 150, versus, "mm", WHITE, bold=True, size=84, room=180)
-    labels = canvas.labels([left.shown_name, right.shown_name], _DUO_ROOM, True, _NAME_SIZE)
+        canvas.text(WIDTH / 2, 150, versus, "centre", WHITE, bold=True, size=84, room=180)
+    labels = _labels(canvas, [left.shown_name, right.shown_name], _DUO_ROOM)
     for figure, label, x in zip((left, right), labels, (_DUO_X, WIDTH - _DUO_X), strict=True):
-        canvas.paste(sprite(figure.look, _DUO_SIZE, x == _DUO_X, figure.hp <= 0), x, _FEET)
+        fighter = sprite(figure.look, _DUO_SIZE, faces_right=x == _DUO_X, is_out=figure.hp <= 0)
+        canvas.paste(fighter, x, _FEET)
         _draw_bar(canvas, figure, x)
         _draw_name(canvas, x, _NAME_LINE, label, figure.look, figure.caption, _DUO_ROOM)
     meeting = _("{name} faces {opponent}.", name=left.shown_name, opponent=right.shown_name)
@@ -120,20 +126,30 @@ def _stage(top: Colour, horizon: Colour, stars: int, height: int = _HEIGHT) -> C
     return canvas
 
 
+def _labels(canvas: Canvas, names: list[str], room: int) -> list[str]:
+    """A name that no font has is left out, since the portrait and the message say who it is."""
+    drawable = [name if can_draw(name) else "" for name in names]
+    return canvas.labels(drawable, round(room * _MOST_SQUEEZE), True, _NAME_SIZE)
+
+
 def _draw_name(
     canvas: Canvas, x: int, y: int, label: str, look: Look, caption: str, room: int
 ) -> None:
     """Under it goes the caption, or else the types."""
-    canvas.text(x, y, label, "mm", WHITE, True, _NAME_SIZE)
-    caption = caption or " / ".join(map(type_name, look.types))
-    if can_draw(caption):
-        colour = mix(element_of(look.types[0]).colours[0], WHITE, 0.45)
-        label = canvas.labels([caption], room + _CAPTION_SQUEEZE)[0]
-        canvas.text(x, y + 40, label, "mm", colour, room=room)
+    canvas.text(x, y, label, "centre", WHITE, True, _NAME_SIZE, room)
+    parts = list(filter(can_draw, [caption] if caption else map(type_name, look.types)))
+    colour = mix(element_of(look.types[0]).colours[0], WHITE, 0.45)
+    widest = round(room * _MOST_SQUEEZE)
+    if parts[1:] and canvas.width_of(" / ".join(parts)) > widest:
+        font, lines = Font(_STACKED_SIZE), {y + 31: parts[0], y + 55: parts[1]}
+    else:
+        font, lines = Font(TEXT_SIZE), {y + 40: " / ".join(parts)}
+    for middle, line in lines.items():
+        canvas.text(x, middle, font.cut(line, widest), "centre", colour, size=font.size, room=room)
 
 
-def _kept_sprite(look: Look, size: int) -> Image.Image:
-    if look.art:  # It packs badly, and is as quick to read again.
+def _cached_sprite(look: Look, size: int) -> Image.Image:
+    if look.art:  # Stored art compresses badly, and is as quick to load again.
         return sprite(look, size)
     return Image.frombytes("RGBa", (size, size), zlib.decompress(_packed_sprite(look, size)))
 
@@ -146,12 +162,11 @@ def _packed_sprite(look: Look, size: int) -> bytes:
 
 def _draw_bar(canvas: Canvas, figure: Figure, x: int) -> None:
     left, top, radius = x - _DUO_ROOM / 2, _GROUND + 24, _BAR_HEIGHT // 4
-    hp = max(figure.hp, 0)
-    share = min(hp / max(figure.max_hp, 1), 1)
+    share = min(figure.hp_left / max(figure.max_hp, 1), 1)
     canvas.box(left, top, _DUO_ROOM, _BAR_HEIGHT, _EMPTY_BAR, radius)
     if share:
         colour = HEALTHY if share > 0.5 else _HURT if share > 0.25 else _FAILING
         length = max(_DUO_ROOM * share, 2 * radius + 2)
         canvas.box(left, top, length, _BAR_HEIGHT, colour, radius)
     middle = top + _BAR_HEIGHT / 2 + 1
-    canvas.text(x, middle, f"{hp} / {figure.max_hp}", "mm", WHITE, bold=True)
+    canvas.text(x, middle, f"{figure.hp_left} / {figure.max_hp}", "centre", WHITE, bold=True)

@@ -5,17 +5,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from kaijudex.language import _
-from kaijudex.pictures.canvas import (
-    BLUE,
-    INK,
-    MARGIN,
-    MAX_SHOWN,
-    PAPER,
-    TEXT_SIZE,
-    WIDTH,
-    Canvas,
-    Point,
-)
+from kaijudex.pictures.canvas import BLUE, INK, MARGIN, PAPER, TEXT_SIZE, WIDTH, Canvas, Point
 from kaijudex.pictures.colours import mix
 from kaijudex.pictures.lettering import Font, can_draw
 from kaijudex.pictures.picture import Picture
@@ -24,14 +14,15 @@ from kaijudex.rules.safe_text import shorten
 from kaijudex.wording.counts import tallies
 from kaijudex.wording.types import type_name
 
-MAX_TYPES = 18
+MAX_CONTINENTS = 12
 
-_CONTINENT_ROOM = 204
+_MAX_TYPES = 18
+_MAX_WIDE_COLUMNS = 12
+_CONTINENT_ROOM = 212
 _LEAST_TYPE_ROOM = 80
 _TITLE_ROOM = 140
 _MAX_ROW = 52
 _GAP = 3
-_COUNT_SIZES = (30, 26, 22)
 _EMPTY = (234, 236, 238)
 
 
@@ -48,11 +39,11 @@ class Census(NamedTuple):
 
 def census(counts: Mapping[str, Mapping[str, int]]) -> Census:
     """`counts` gives each continent's number of each type."""
-    continents = sorted(counts, key=lambda name: -sum(counts[name].values()))[:MAX_SHOWN]
+    continents = sorted(counts, key=lambda name: -sum(counts[name].values()))[:MAX_CONTINENTS]
     totals: Counter[str] = Counter()
     for continent in continents:
         totals.update(counts[continent])
-    types = [type for type, _count in totals.most_common(MAX_TYPES)]
+    types = [type for type, _count in totals.most_common(_MAX_TYPES)]
     return Census(
         tuple(continents),
         tuple(map(type_name, types)),
@@ -68,7 +59,7 @@ def world_map(world: Census) -> Picture:
     type_widths = map(Font(TEXT_SIZE).width_of, filter(can_draw, world.types))
     row_room = _CONTINENT_ROOM
     column_room = min(max([_LEAST_TYPE_ROOM, *type_widths]), row_room)
-    if len(columns) > MAX_SHOWN and max(map(max, counts)) >= 100:
+    if len(columns) > _MAX_WIDE_COLUMNS and max(map(max, counts)) >= 100:
         # So many columns are too narrow for three digits. There are fewer continents than types.
         rows, columns, counts = columns, rows, tuple(zip(*counts, strict=True))
         row_room, column_room = column_room, row_room
@@ -77,7 +68,7 @@ def world_map(world: Census) -> Picture:
     height = min(_MAX_ROW, (WIDTH - MARGIN - top) // len(rows))
     canvas = Canvas(top + height * len(rows) + MARGIN, _("Species by continent and type"), scope)
     for index, label in enumerate(canvas.labels(rows, row_room)):
-        canvas.text(left - 10, top + height * index + (height - _GAP) / 2, label, "rm")
+        canvas.text(left - 10, top + height * index + (height - _GAP) / 2, label, "right")
     for index, label in enumerate(canvas.labels(columns, column_room)):
         canvas.upright_text(left + width * index + (width - _GAP) // 2, top - 10, label)
     _draw_cells(canvas, counts, (left, top), width - _GAP, height - _GAP)
@@ -95,21 +86,24 @@ def _draw_cells(
 ) -> None:
     most = max(map(max, grid))
     widest = "0" * max(len(_short(count)) for counts in grid for count in counts)
-    fitting = (s for s in _COUNT_SIZES if canvas.width_of(widest, size=s) + 6 <= width)
-    size = next(fitting, _COUNT_SIZES[-1])
+    size = Font(TEXT_SIZE).fitting(widest, width - 6).size
     for row, counts in enumerate(grid):
         for column, count in enumerate(counts):
             x, y = corner[0] + (width + _GAP) * column, corner[1] + (height + _GAP) * row
-            canvas.box(x, y, width, height, mix(_EMPTY, BLUE, count and 0.1 + 0.9 * count / most))
+            shade = mix(_EMPTY, BLUE, 0.1 + 0.9 * count / most) if count else _EMPTY
+            canvas.box(x, y, width, height, shade)
             if count:
                 colour = PAPER if count / most > 0.6 else INK
-                canvas.text(x + width / 2, y + height / 2, _short(count), "mm", colour, size=size)
+                canvas.text(
+                    x + width / 2, y + height / 2, _short(count), "centre", colour, size=size
+                )
 
 
 def _in_words(world: Census) -> str:
     rows = []
     for continent, counts in zip(world.continents, world.counts, strict=True):
-        commonest = dict((+Counter(dict(zip(world.types, counts, strict=True)))).most_common())
+        present = {type: count for type, count in zip(world.types, counts, strict=True) if count}
+        commonest = dict(Counter(present).most_common())
         rows.append(f"{shorten(continent, 40)}: {some_of(tallies(commonest), 3)}")
     return "; ".join(rows)
 

@@ -15,11 +15,12 @@ def biped(pen: Pen, genes: Genes) -> None:
     body = body.stretched(genes.own("girth", (0.95, 1.05, 1.2)))
     wings_if_any(body.at(0, 5), genes, 5)
     tail(body.at(5, 14), genes)
-    arm, hand = genes.own("arms", (("5,5 10,7 10,11", 11), ("5,6 11,7 12,2", None)))
+    lowered, raised = "5,5 10,7 10,11", "5,6 11,7 12,2"
+    arm = genes.own("arms", (lowered, raised))
     for side in body.both_sides():
         side.limb(genes.coat, arm, 2, 2.2)
-        if hand:
-            claws(side.at(10, hand + 0.6, 0.9), genes)
+        if arm == lowered:
+            claws(side.at(10, 11.6, 0.9), genes)
         side.limb(genes.coat, "3.8,13 4.4,18", 3, 2.4)
         side.oval(genes.coat, 5, 19, 3.6, 2.1)
         claws(side.at(5.2, 19.2), genes)
@@ -150,7 +151,7 @@ def jelly(pen: Pen, genes: Genes) -> None:
 def crab(pen: Pen, genes: Genes) -> None:
     wings_if_any(pen.at(0, -3), genes, 6)
     for side in pen.both_sides():
-        for x in (3, 7, 10)[not genes.stage :]:
+        for x in (3, 7, 10) if genes.stage else (7, 10):
             side.at(x, 5).limb(genes.far_side, "0,0 5,1 5.5,8", 1.7, 0.9)
         side.limb(genes.coat, "10,2 16,2 16,-3", 1.7, 1.7)
         pincer = side.at(16, -2, genes.grown(0.8, 0.24), 10)

@@ -6,9 +6,12 @@ release, or a bundled species in a server's own list.
 
 import csv
 from functools import cache
+from zlib import crc32
 
 from kaijudex.resources import DATA
+from kaijudex.rules.elements import STANDARD_TYPES
 from kaijudex.rules.name_search import loose
+from kaijudex.rules.names import identity
 from kaijudex.rules.species import Look
 
 _KAIJU = {
@@ -24,14 +27,11 @@ _KAIJU = {
     "moguera": ("giant", "#a0b8d8"),
     "orga": ("giant", "#988898"),
 }
-
-
-SPACE_MONSTER_TYPES = {
+_SPACE_MONSTER_TYPES = {
     "dogora": "psychic", "ganimes": "water", "gezora": "ice", "ghidorah": "dragon",
     "gigan": "steel", "hedorah": "poison", "kamoebas": "rock", "megalon": "bug",
     "moguera": "ground", "orga": "dark",
 }  # fmt: skip
-"""For a picture of one that has been given no type."""
 
 # With few evolutions behind them or none, these would be drawn as babies.
 _LEAST_STAGES = {
@@ -40,6 +40,13 @@ _LEAST_STAGES = {
     **dict.fromkeys(["electabuzz", "hitmonchan", "hitmonlee", "kangaskhan", "lapras"], 1),
     **dict.fromkeys(["magmar", "snorlax"], 1),
 }
+
+
+def space_monster_look(name: str) -> Look:
+    """A space monster has no type, so its name chooses one for its portrait."""
+    key = identity(name)
+    by_chance = STANDARD_TYPES[crc32(key.encode()) % len(STANDARD_TYPES)]
+    return Look(name, (_SPACE_MONSTER_TYPES.get(key, by_chance),), key, stage=2)
 
 
 def with_familiar_traits(look: Look) -> Look:

@@ -20,7 +20,7 @@ from kaijudex.rules.species import Look
 
 T = TypeVar("T")
 
-MAX_STAGE = 3
+_MAX_STAGE = 3
 
 _ASHEN = (150, 150, 165)
 _LEAST_BRIGHTNESS = 88
@@ -37,12 +37,12 @@ class Genes:
         self._name = identity(look.name)
         self.is_out = is_out
         """Knocked out in a fight."""
-        self.stage = min(look.stage, MAX_STAGE)
+        self.stage = min(look.stage, _MAX_STAGE)
         self.element = element_of(look.types[0])
         self.second_element = element_of(look.types[-1])
         self.plan = look.body or self.inherited("plan", self.element.plans)
         self.is_described = look.body is not None
-        """Then chance adds nothing that could belie its species, such as a single eye."""
+        """Its species gives its body, so it gets no odd features, such as a single eye."""
         is_mammal = self.plan == "biped" and self.element in map(element_of, _FURRY_TYPES)
         self.may_be_furry = not self.is_described or self.plan == "beast" or is_mammal
         self.may_have_horns = not self.is_described or self.plan in _HORNED_BODIES
@@ -80,5 +80,6 @@ def _coat_of(colour: str) -> Colour:
     """A very dark one is lightened, or the outlines and the face would be lost in it."""
     red, green, blue = ImageColor.getrgb(colour)[:3]
     brightness = 0.3 * red + 0.59 * green + 0.11 * blue
-    shortfall = max(_LEAST_BRIGHTNESS - brightness, 0)
-    return mix((red, green, blue), WHITE, shortfall and shortfall / (255 - brightness))
+    if brightness >= _LEAST_BRIGHTNESS:
+        return red, green, blue
+    return mix((red, green, blue), WHITE, (_LEAST_BRIGHTNESS - brightness) / (255 - brightness))

@@ -10,7 +10,7 @@ from kaijudex.discord_ui.features.pokedex.ids import PokedexAction
 from kaijudex.discord_ui.framework import Reply, ReplyMode, Request, control, slash_command
 from kaijudex.discord_ui.framework.attachments import ROOM_IN_A_MESSAGE
 from kaijudex.discord_ui.shared import autocomplete
-from kaijudex.pictures.canvas import MAX_SHOWN
+from kaijudex.pictures.world_map import MAX_CONTINENTS
 from kaijudex.rules.shortest_route import plan_route
 from kaijudex.services.pokedex import counts_and_routes, lookups, whole_lists
 from kaijudex.services.pokedex.art import export_with_art
@@ -70,7 +70,7 @@ async def world(request: Request) -> Reply:
 @control(PokedexAction.WORLD_PAGE)
 async def world_page(request: Request, member_id: int, page: int) -> Reply:
     return continents.world(
-        await request.read(lookups.world, MAX_SHOWN, page, member_id), member_id
+        await request.read(lookups.world, MAX_CONTINENTS, page, member_id), member_id
     )
 
 

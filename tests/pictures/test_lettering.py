@@ -1,0 +1,112 @@
+"""Which font draws a letter, and that every word stays inside its picture."""
+
+import os
+from contextlib import contextmanager
+from unittest import mock
+
+import pytest
+
+from kaijudex import language
+from kaijudex.pictures import fonts, lettering
+from kaijudex.pictures.battle import battle_chart
+from kaijudex.pictures.battle_line import line_at
+from kaijudex.pictures.canvas import WIDTH
+from kaijudex.pictures.lettering import Font, can_draw
+from kaijudex.pictures.outcomes import outcomes
+from kaijudex.pictures.scenes import Figure, fight_scene, line_scene
+from kaijudex.pictures.world_map import census, world_map
+from kaijudex.rules.battle_timeline import frames, outline_battle
+from kaijudex.rules.elements import STANDARD_TYPES
+from kaijudex.rules.history import Stats, Wins
+from kaijudex.rules.species import Look
+from tests.support.programs import kaijudex
+
+NOTO = fonts.system_font()
+needs_noto = pytest.mark.skipif(not NOTO, reason="Noto Sans CJK is not installed")
+BATTLE = ["Gigan", "Orga", "Godzilla", "Varan", "Mothra", "Mothra", "Godzilla", "Gigan"]
+
+
+def forget_fonts():
+    for cached in (fonts._spare_files, fonts.spare_faces, lettering._spare_with, lettering._glyph):
+        cached.cache_clear()
+
+
+@contextmanager
+def host_without_noto(**variables):
+    forget_fonts()
+    with mock.patch.object(fonts, "NOTO_SANS_CJK", "none"), mock.patch.dict(os.environ, variables):
+        try:
+            yield
+        finally:
+            forget_fonts()
+
+
+def chart(*names):
+    return battle_chart(outline_battle(names)[1])
+
+
+def scene(name):
+    fighter = Figure(Look("Gigan", ("rock",), "gigan"), 1, 2, name)
+    return fight_scene(fighter, fighter)
+
+
+def test_without_a_font_a_chart_numbers_japanese_and_a_scene_leaves_it_out():
+    with host_without_noto():
+        assert can_draw("Flabébé Łódź Việt Ωμέγα Ёжик 12\u202f000\u00a0…")
+        assert chart("ゴロザウルス").key == {"(1)": "ゴロザウルス"}
+        assert scene("ラドン").png == scene("バラゴン").png != scene("Rodan").png
+        assert "apt install fonts-noto-cjk" in kaijudex("doctor").out
+
+
+@needs_noto
+def test_the_systems_font_draws_japanese():
+    assert chart("ゴロザウルス").key == {}
+    assert scene("ラドン").png != scene("バラン").png
+    assert f"drawn with {NOTO}" in kaijudex("doctor").out
+    assert not can_draw("🦖")
+
+
+@needs_noto
+def test_a_named_font_draws_too_and_a_missing_one_is_passed_over():
+    with host_without_noto(KAIJUDEX_FONT=NOTO):
+        assert can_draw("怪獣")
+    with host_without_noto(KAIJUDEX_FONT="missing.ttf"):
+        assert not can_draw("怪獣")
+
+
+@pytest.mark.parametrize(
+    "draw",
+    [
+        lambda: chart(*BATTLE),
+        lambda: chart(*["Gigan"] * 2000),
+        lambda: line_at(next(frames(BATTLE, 2))),
+        lambda: line_at(next(frames(BATTLE, 6))),
+        lambda: outcomes(Stats(Wins(3, 1), Wins(1, 2), 0, 0, 0, (("Gigan", 1),))),
+        lambda: world_map(census({str(n): dict.fromkeys(STANDARD_TYPES, 1) for n in range(13)})),
+        lambda: fight_scene(*[Figure(Look("Gigan", ("electric", "fighting"), ""), 1, 2)] * 2),
+        lambda: line_scene((Look("Gigan", ("electric", "fighting"), ""),) * 4, 9),
+    ],
+)
+def test_words_half_as_long_again_are_whole_and_apart(monkeypatch, draw):
+    filled, write, spans = language._filled, Font.write, []
+
+    def lengthened(message, fields):
+        text = filled(message, fields)
+        return text + "e" * (len(text) // 2)
+
+    def record(font, image, x, y, text, align, colour):
+        width = font.width_of(text)
+        left = x - width * {"left": 0, "centre": 0.5, "right": 1}[align]
+        assert "…" not in text
+        if text and image.im.size[0] == WIDTH:
+            spans.append((left, left + width, y, text))
+        write(font, image, x, y, text, align, colour)
+
+    monkeypatch.setattr(language, "_filled", lengthened)
+    monkeypatch.setattr(Font, "write", record)
+    assert draw().key == {}
+    assert spans
+    for index, (left, right, y, text) in enumerate(spans):
+        assert 0 <= left < right <= WIDTH, text
+        for start, end, other_y, other in spans[:index]:
+            assert abs(y - other_y) > 20 or end <= left or right <= start, (text, other)
