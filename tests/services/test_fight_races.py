@@ -1,6 +1,6 @@
 from kaijudex.services import fights, history, monsters
 from tests.support.data import FRIEND, MEMBER
-from tests.support.races import succeeded
+from tests.support.races import after_dying_at_each_statement, succeeded
 from tests.support.scenes import fights as scene
 
 
@@ -31,3 +31,10 @@ def test_racing_training_pays_the_day_once(racers, url, store):
     (spars,) = succeeded(racers.race(url, [(fights.train, MEMBER)] * 8))
     assert len(spars) == len(history.page(store, MEMBER).entries) == 5
     assert monsters.show(store, MEMBER).exp == sum(spar.rewards[0].exp for spar in spars)
+
+
+def test_training_that_dies_at_any_statement_stores_nothing(store):
+    spars = after_dying_at_each_statement(fights.train, store, MEMBER, None, True)
+    assert len(spars) == len(history.page(store, MEMBER).entries) == 5
+    (monster,) = monsters.list_all(store, MEMBER)
+    assert monster.exp == sum(spar.rewards[0].exp for spar in spars)

@@ -1,16 +1,13 @@
-from contextlib import suppress
 from dataclasses import replace
-from itertools import count
 
 import pytest
-from sqlalchemy import Engine, event
 
 from kaijudex.errors import Unavailable
 from kaijudex.rules.invasion.defenders import LENT
 from kaijudex.services import history, monsters
 from kaijudex.services.invasion import daily, defence, start_and_end
 from tests.support.data import MEMBER, NOON, SERVER, STRONGEST, all_rows
-from tests.support.races import strike_until_spent
+from tests.support.races import after_dying_at_each_statement, strike_until_spent
 from tests.support.scenes.invasions import daily_against, send_next, strike_once, turn_daily_on
 
 
@@ -79,23 +76,7 @@ def test_a_double_click_on_the_winning_strike_pays_once(racers, url, winning_str
 
 
 def test_a_winning_strike_that_dies_at_any_statement_stores_nothing(url, store, winning_strike):
-    def die(*_):
-        nonlocal statements_left
-        statements_left -= 1
-        if statements_left < 0:
-            raise InterruptedError
-
-    event.listen(Engine, "before_cursor_execute", die)
-    try:
-        for allowed in count():
-            statements_left = allowed
-            with suppress(InterruptedError):
-                assert defence.strike(store, *winning_strike).prize
-                break
-    finally:
-        event.remove(Engine, "before_cursor_execute", die)
-
-    assert allowed > 20
+    assert after_dying_at_each_statement(defence.strike, store, *winning_strike).prize
     assert_won_once(all_rows(url))
 
 

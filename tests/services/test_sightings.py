@@ -12,7 +12,7 @@ from kaijudex.services import catching, privacy, today
 from kaijudex.services.manage import moderation, settings
 from kaijudex.services.sightings import naming, posts
 from tests.support.data import ELSEWHERE, FRIEND, MANAGER, MEMBER, NOON, SERVER, all_rows
-from tests.support.races import succeeded
+from tests.support.races import after_dying_at_each_statement, succeeded
 from tests.support.scenes.invasions import after, start_against, strike_once
 from tests.support.scenes.managers import configure
 from tests.support.scenes.pokedex import edit, remove, use_species
@@ -147,6 +147,14 @@ def test_only_the_first_to_name_it_has_the_better_odds_of_a_shiny(store, sighted
     seed = 43  # Its first draw is 0 among 10, and not among 50.
     guesses = [name_it(store, replace(a, seed=seed), sighted, "Twin") for a in (MEMBER, FRIEND)]
     assert [guess.caught.monster.is_shiny for guess in guesses] == [True, False]
+
+
+def test_a_post_or_an_answer_that_dies_at_any_statement_stores_nothing(store, url):
+    turn_sightings_on(store)
+    (sighting,) = after_dying_at_each_statement(posts.claim, store, SERVER, NOON, 0)
+    after_dying_at_each_statement(naming.guess, store, MEMBER, sighting.id, 3, sighting.species)
+    rows = all_rows(url)
+    assert [row["named"] for row in rows["sightings"]] == [len(rows["monsters"])] == [1]
 
 
 def test_racing_schedules_make_one_and_racing_members_catch_one_each(racers, url, store):

@@ -2,7 +2,10 @@
 
 import multiprocessing
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
-from contextlib import closing
+from contextlib import closing, suppress
+from itertools import count
+
+from sqlalchemy import Engine, event
 
 from kaijudex.errors import Refusal
 from kaijudex.rules.invasion.panel import Panel
@@ -47,6 +50,27 @@ def _run(url, calls):
 
 def succeeded(outcomes):
     return [outcome for outcome in outcomes if not isinstance(outcome, Refusal)]
+
+
+def after_dying_at_each_statement(service, *arguments):
+    """Cuts the call off at its first statement, then its second, and so on until it returns."""
+
+    def die(*_):
+        nonlocal statements_left
+        statements_left -= 1
+        if statements_left < 0:
+            raise InterruptedError
+
+    event.listen(Engine, "before_cursor_execute", die)
+    try:
+        for allowed in count():
+            statements_left = allowed
+            with suppress(InterruptedError):
+                result = service(*arguments)
+                assert allowed > 5
+                return result
+    finally:
+        event.remove(Engine, "before_cursor_execute", die)
 
 
 def strike_until_spent(store, actor, invasion_id):

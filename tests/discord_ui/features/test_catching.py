@@ -1,5 +1,6 @@
 import pytest
 
+from kaijudex.rules import shiny
 from kaijudex.rules.species import Species
 from tests.support.scenes.monsters import import_pokedex
 
@@ -40,3 +41,12 @@ async def test_a_public_button_never_changes_another_members_monster(member, fri
         assert "do not have that monster" in answer
     assert "friend has 1 of 1" in await friend.presses(repeat, "Catch again")
     assert "2 monsters" in await member.runs("monster list")
+
+
+@pytest.mark.usefixtures("one_species")
+async def test_a_shiny_catch_says_so_and_is_not_offered_to_give_up(member, gift, monkeypatch):
+    gift(member, "weedle")
+    monkeypatch.setattr(shiny, "is_shiny", lambda _rng: True)
+    caught = await member.runs("catch", continent="Asia")
+    assert "You caught a shiny Weedle!" in caught
+    assert "Give it up" not in repr(caught)

@@ -49,6 +49,7 @@ async def test_quiet_hides_only_a_members_own_business(manager, member, friend, 
     }
     for name, options in own.items():
         assert (await member.runs(name, **options)).is_private == quiet, name
+    assert (await member.presses(await member.runs("today"), "Train")).is_private == quiet
     shared = {
         "battle": {"file": BEATEN},
         "monster fight": {"opponent": friend.actor},

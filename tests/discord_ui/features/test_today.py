@@ -1,4 +1,11 @@
 from tests.discord_ui.features.test_trades import propose
+from tests.support.scenes.invasions import (
+    make_alike,
+    run_schedule,
+    strike_four_times,
+    turn_daily_on,
+)
+from tests.support.scenes.monsters import actor_of
 
 
 async def test_a_newcomer_does_the_day_from_help(member):
@@ -42,6 +49,17 @@ async def test_each_thing_that_waits_has_its_button(member, friend, manager, gif
     assert "Kakuna has become another species" in await member.presses(day, offer)
     assert "is over" in await member.presses(day, challenge)
     assert (await member.runs("today")).buttons == ["Catch", "Train", defend]
+
+
+async def test_one_who_comes_late_is_told_of_the_prize_that_waits(club, member, friend):
+    store, now, server = club.env.bot.dispatcher.store, club.env.now(), club.guild.id
+    turn_daily_on(store, now, server, hour=now.hour, home_channel_id=club.channel.id)
+    id = run_schedule(store, now, server).id
+    make_alike(store, server, id, "normal", hp=1)
+    assert "🎁" not in await friend.runs("today")
+    strike_four_times(store, actor_of(club, member), id)
+    assert "1 wave beaten (goal 1). 🎁 Your first strike" in await friend.runs("today")
+    assert "🎁" not in await member.runs("today")
 
 
 async def test_more_than_a_row_holds_are_counted(member, gift):
