@@ -43,7 +43,7 @@ def gather_members(discord, ledger, seed):
         users = [100 + number for number in range(size)]
         server = Server(id, users, is_careful=id in CAREFUL_SERVERS)
         for user in users:
-            yield Member(user, server, Random(f"{seed} {id} {user}"), discord, ledger.send)
+            yield Member(user, server, Random(f"{seed} {id} {user}"), discord, ledger)
 
 
 def train_off_stage(url):
@@ -106,7 +106,7 @@ async def soak(url, kills, max_seconds, seed):
             train_off_stage(url)
             hours += rng.choice(HOURS_BETWEEN_LIVES)
         ledger.counts["simulated days"] = round(hours / 24)
-        ledger.counts["daily invasions posted"] = sum(
+        ledger.counts["daily invasions and sightings posted"] = sum(
             len(host.discord.channel(id).posts) for id in host.discord.servers
         )
         everything = [*(f"/{name}" for name in commands_in(host.discord.commands)), *CONTROLS]

@@ -6,6 +6,7 @@ from kaijudex.discord_ui.framework.failures import refusal
 from kaijudex.discord_ui.framework.text import length
 from kaijudex.errors import Refusal
 from kaijudex.rules.fight import RESULTS_A_DAY
+from kaijudex.rules.sightings import TRIES
 
 _REFUSAL_COLOUR = refusal(Refusal("No.")).embed.colour.value
 _HISTORY = "(SELECT server_id, number FROM battles UNION ALL SELECT server_id, number FROM fights)"
@@ -24,6 +25,12 @@ _INVARIANTS = {
     "A day pays a member for five fights at most": f"""
         SELECT server_id, user_id FROM allowance_uses WHERE kind = 'result'
         GROUP BY 1, 2, expires_at HAVING count(*) > {RESULTS_A_DAY}""",
+    "A sighting gives a member three tries and one catch at most": f"""
+        SELECT kind, user_id FROM allowance_uses WHERE kind LIKE 'sighting-%' GROUP BY 1, 2
+        HAVING count(*) > CASE WHEN kind LIKE 'sighting-try%' THEN {TRIES} ELSE 1 END""",
+    "A sighting counts those who caught it, until their limits are swept": """
+        SELECT s.id FROM sightings s JOIN allowance_uses ON kind = 'sighting-catch:' || s.id
+        GROUP BY 1 HAVING count(*) <> max(named)""",
     "A monster's species counts as caught": """
         SELECT id FROM monsters LEFT JOIN catches USING (server_id, user_id, species_identity)
         WHERE monsters.species_identity IS NOT NULL AND catches.user_id IS NULL""",

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from sqlalchemy import select
 
 from kaijudex_db.database import Database
-from kaijudex_db.models import Receipt
+from kaijudex_db.models import Receipt, Sighting
 from tests.support.stand_in import Call
 from tools.soak import checks
 
@@ -19,12 +19,15 @@ from tools.soak import checks
 _ALWAYS_A_CHANGE = {
     *("/catch", "/monster create", "/monster rename", "/manage block"),
     *("battle.typed", "privacy.delete", "manage.reset", "fight.learn_train", "import.apply"),
+    "sighting.answer",
 }
 # These can answer without their effect, so what their answer says is counted too.
 _EFFECTS = {
     "trade.accept": ("Traded!", "trades made"),
     "fight.train": (" won ", "days trained"),
     "fight.learn_train": (" won ", "days trained"),
+    "sighting.answer": ("You caught", "sightings named"),
+    "invasion.strike": ("The day is won", "strikes at or past a day's goal"),
     "import.apply": ("", "imports applied"),
 }
 
@@ -66,6 +69,10 @@ class Ledger:
             receipt = select(Receipt.interaction_id).filter_by(interaction_id=entry.id)
             entry.was_stored_when_answered = db.scalar(receipt) is not None
         return call.answered.result()
+
+    def species_sighted(self, id):
+        with self._database.reading() as db:
+            return db.scalar(select(Sighting.species).filter_by(id=id))
 
     def disconnect(self):
         """So that the kill leaves a SQLite file that nobody has open, to be recovered."""

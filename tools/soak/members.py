@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 from discord import AppCommandOptionType as OptionType
 
+from kaijudex.rules.monster import MAX_ATTACKS
 from tests.support.stand_in import Message, User
 from tools.soak import inputs
 
@@ -17,8 +18,12 @@ _IMPORT = ("/pokedex import", "import.apply")
 _ERRANDS = (
     ("/monster trade", "trade.pick", "trade.pick", "trade.offer"),
     ("/today", "fight.train", "fight.learn_train"),
+    ("/today", "sighting.name"),
+    ("/today", "invasion.result", "invasion.send", *["invasion.strike"] * MAX_ATTACKS),
 )
+_EVENTS_ON = {"daily": True, "hour": 0, "sightings": 6}
 _ERRAND_CHANCE = 0.3
+_LOOKING_UP_CHANCE = 0.5
 _SUBCOMMANDS = (OptionType.subcommand.value, OptionType.subcommand_group.value)
 
 
@@ -47,6 +52,7 @@ class Server:
     id: int
     members: list[int]
     is_careful: bool
+    was_set_up: bool = False
     replies: deque[Message] = field(default_factory=lambda: deque(maxlen=30))
     """The latest public ones that have controls."""
     pings: dict[int, Message] = field(default_factory=dict)
@@ -57,10 +63,11 @@ class Server:
 
 
 class Member:
-    """`send` is given a name and the stand-in's call, and waits for the answer."""
+    """Every call goes through the ledger, which waits for the answer."""
 
-    def __init__(self, id, server, rng, discord, send):
-        self._server, self._rng, self._discord, self._send = server, rng, discord, send
+    def __init__(self, id, server, rng, discord, ledger):
+        self._server, self._rng, self._discord = server, rng, discord
+        self._send, self._look_up = ledger.send, ledger.species_sighted
         self._who = {"user": id, "server": server.id, "is_manager": id in server.members[:2]}
         may_import = self._who["is_manager"] and not server.is_careful
         self._errands = [*_ERRANDS, _IMPORT] if may_import else _ERRANDS
@@ -68,6 +75,10 @@ class Member:
         self._is_following_up = False
 
     async def act(self):
+        if self._who["is_manager"] and not self._server.was_set_up:
+            call = await self._discord.command("manage settings", **_EVENTS_ON, **self._who)
+            await self._see("/manage settings", call)
+            self._server.was_set_up = True
         if self._who["user"] in self._server.offered_to:
             self._server.offered_to.remove(self._who["user"])
             await self._run_errand(*_ACCEPT)
@@ -169,6 +180,8 @@ class Member:
             text = box.get("value", "")
             if self._rng.random() < 0.15 or (box["required"] and not text):
                 text = self._rng.choice(inputs.LINES if box["style"] == 2 else inputs.NAMES)
+            if action_of(form) == "sighting.answer" and self._rng.random() < _LOOKING_UP_CHANCE:
+                text = self._look_up(int(form["custom_id"].split(":")[1])) or text
             fields[box["custom_id"]] = text[: box.get("max_length")]
         call = await self._discord.submit(form["custom_id"], fields, on=on, **self._who)
         await self._see(action_of(form), call)
