@@ -78,6 +78,11 @@ def test_a_type_or_a_place_may_be_missing(file, expected):
     assert told(read(file)) == [expected]
 
 
+def test_a_description_in_paragraphs_is_one_text():
+    record = {"name": "A", "type": "Imp", "description": ["Small, and sly.", "It bites."]}
+    assert read(json.dumps([record])).species[0].description == "Small, and sly. It bites."
+
+
 def test_a_column_with_too_many_values_is_not_guessed_to_be_the_type():
     rows = "".join(f"p{n},motto {n},Moon\n" for n in range(201))
     assert read("Name,Motto,Region\n" + rows).types == ("Normal",)
@@ -155,7 +160,9 @@ def test_all_sheets_joins_those_with_one_header():
     reading = read(book, all_sheets=True, skip_incomplete=True)
     assert told(reading) == ["A Fire Cave+Snow", "B Rock Cave"]
     assert reading.notes[0] == "Read the sheets “Cave”, “Snow”, and not “Intro”."
-    assert reading.bad_rows[0].startswith("Row 3 of “Snow”: “B” is different on row 4 of “Cave”")
+    assert reading.bad_rows[0].startswith(
+        "Row 3 of “Snow”: “B” already has another type (row 4 of “Cave”)"
+    )
 
 
 @pytest.mark.parametrize(

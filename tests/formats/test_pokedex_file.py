@@ -100,7 +100,7 @@ def rows(count, row):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        (CLEAN + "Onix,ground,Europe", "Line 3: “Onix” is different on line 2"),
+        (CLEAN + "Onix,ground,Europe", "Line 3: “Onix” already has another type .line 2"),
         (
             CLEAN + "mew\nabra,psychic",
             "Line 3: “mew” has no type.\nLine 4: “abra” has no continent",

@@ -197,7 +197,7 @@ def test_merged_rows_keep_the_first_of_each_detail():
     ("text", "message"),
     [
         ('[{"name": "a",\n"type": }]', "Line 2 is not valid JSON"),
-        ("Name,Type,Region\na,b,c\nName,Region,Type\nd,c,b", "Line 3 repeats the header"),
+        ("Name,Type,Region\na,b,c\nName,Region,Type\nd,c,b", "in another order .line 3"),
         ('{"name": "a"}\n{"name":', "Line 2 is not valid JSON"),
         ('{"a":' * 5000 + "1" + "}" * 5000, "nested too deeply"),
         (json.dumps([*RECORDS, {"name": "mew"}]), "Record 3: “mew” has no type"),

@@ -37,20 +37,11 @@ class _Source(NamedTuple):
     """How refusals speak of where the names came from."""
 
     is_empty: Message
-    has_a_long_name: Message
     advice: Message
 
 
-_FILE = _Source(
-    EMPTY_FILE,
-    lazy("That file has a name over the limit of {limit} characters: {name}."),
-    lazy("A battle file has one name a line."),
-)
-_FORM = _Source(
-    lazy("What you typed is empty: it lists no names."),
-    lazy("What you typed has a name over the limit of {limit} characters: {name}."),
-    lazy("Type one name a line."),
-)
+_FILE = _Source(EMPTY_FILE, lazy("A battle file has one name a line."))
+_FORM = _Source(lazy("What you typed is empty: it lists no names."), lazy("Type one name a line."))
 
 
 def read_battle(data: bytes, encoding: str | None = None) -> Arrivals:
@@ -137,5 +128,5 @@ def _name_too_long(names: Iterable[str], content: str, source: _Source) -> FileR
             **fields,
         )
     else:
-        cause = source.has_a_long_name(**fields)
+        cause = _("{name} is over the limit of {limit} characters.", **fields)
     return FileRefused(f"{cause} {source.advice()}")

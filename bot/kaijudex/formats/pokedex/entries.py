@@ -1,46 +1,25 @@
 """Step 3: rows become species, and the rows of one name are merged."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from functools import cache, lru_cache, partial
+from functools import lru_cache, partial
 from itertools import repeat
 
 from kaijudex.errors import FileRefused
 from kaijudex.formats import limits
-from kaijudex.formats.battle_file.lists import LIST_MARK
-from kaijudex.formats.pokedex import cells
-from kaijudex.formats.pokedex.fields import Fault, SpeciesParser
-from kaijudex.formats.pokedex.known_headings import role_of
+from kaijudex.formats.pokedex.fields import Fault
 from kaijudex.formats.pokedex.layout import Layout
 from kaijudex.formats.pokedex.roles import Role
-from kaijudex.formats.pokedex.sheet import Sheet, filled_columns, too_many_rows
+from kaijudex.formats.pokedex.row_reader import RowReader
+from kaijudex.formats.pokedex.sheet import Sheet, too_many_rows
 from kaijudex.formats.pokedex.spellings import Spellings
 from kaijudex.formats.table import Row
-from kaijudex.language import lazy
-from kaijudex.rules.name_search import loose
-from kaijudex.rules.names import MAX_NAME_LENGTH, identity
-from kaijudex.rules.safe_text import quoted
+from kaijudex.language import _, lazy
+from kaijudex.rules.names import identity
 from kaijudex.rules.species import Rarity, Species
 
 _BAD_ROWS_LISTED = 10
-_LOCATED = {
-    "line": lazy("Line {number}: {problem}"),
-    "row": lazy("Row {number}: {problem}"),
-    "record": lazy("Record {number}: {problem}"),
-    "sheets": lazy("Row {number} of {sheet}: {problem}"),
-}
-_CONFLICT = {
-    "line": lazy("{name} is different on line {number}: it has another type."),
-    "row": lazy("{name} is different on row {number}: it has another type."),
-    "record": lazy("{name} is different on record {number}: it has another type."),
-    "sheets": lazy("{name} is different on row {number} of {sheet}: it has another type."),
-}
-_OVERLONG = Fault(lazy("It is longer than its header. Put quotes round a cell with commas."))
-_REORDERED = {
-    "line": lazy("Line {number} repeats the header with its columns in another order."),
-    "row": lazy("Row {number} repeats the header with its columns in another order."),
-    "record": lazy("Record {number} repeats the header with its columns in another order."),
-}
+_CONFLICT = lazy("{name} already has another type ({position}).")
 
 
 @dataclass(slots=True)
@@ -91,28 +70,15 @@ class Entries:
         """What is wrong with the first few."""
         self.bad_row_count = 0
         self.gaps: set[Role] = set()
-        self._defaults = layout.defaults
-        self._parser = SpeciesParser()
-        self.notes = self._parser.notes
-        self._unit = sheet.unit
+        self._sheet = sheet
         self._entries: dict[str, _Entry] = {}
-        values = filled_columns(body)
-        readers = [
-            (role, column.number - 1, self._reader(role, column.heading, values[column.number - 1]))
-            for role in Role
-            for column in layout.columns_of(role)
-        ]
-        self._texts = [reader for reader in readers if reader[0] is not Role.CONTINENT]
-        self._has_rarities = Role.RARITY in layout.filled
-        places = [(index, read) for role, index, read in readers if role is Role.CONTINENT]
-        # A short row must not pay for all the columns of a wide sheet.
-        self._places_within = cache(lambda width: [place for place in places if place[0] < width])
+        self._headings = list(map(identity, header.cells)) if header else []
         # In text, a stray comma pushes cells past the header. In a workbook, they are side notes.
         end = len(header.cells) if header and sheet.unit == "line" else None
-        self._past_header = None if any(end == index for _role, index, _read in readers) else end
-        self._headings = list(map(identity, header.cells)) if header else []
-        # The shorter the rows, the more of them a file holds, and the more they repeat.
-        parse = lru_cache(1024)(self._parse)
+        reader = RowReader(layout, body, end)
+        self.notes = reader.parser.notes
+        # The files with the most rows have the shortest, and those repeat.
+        parse = lru_cache(1024)(reader.read)
         if header and body and sheet.is_workbook and _continues(header, body[0]):
             body = [Row(body[0].line, header.cells), *body[1:]]
         is_place = not layout.roles[Role.CONTINENT]
@@ -127,7 +93,7 @@ class Entries:
         self.species = [entry.merged() for entry in self._entries.values()]
         self.picture_files = {
             self._entries[key].first.name: file
-            for key, file in self._parser.picture_files.items()
+            for key, file in reader.parser.picture_files.items()
             if key in self._entries
         }
 
@@ -135,28 +101,9 @@ class Entries:
         self.bad_row_count += 1
         self.gaps.update(fault.lacks)
         if self.bad_row_count <= _BAD_ROWS_LISTED:
-            say = _LOCATED["sheets" if origin else self._unit]
-            self.bad_rows.append(
-                say(number=str(line), sheet=quoted(origin), problem=fault.sentence())
-            )
-
-    def _reader(self, role: Role, heading: str, values: list[str]) -> Callable[[str], str]:
-        """Ticks and bare numbers mean something only with their heading, and bullets nothing."""
-        if not values:
-            return str
-        if role is Role.NAME and not heading and all(map(_is_listed, values)):
-            note = lazy("Left out the number or bullet before each name, as in: {examples}.")
-            self.notes.add(note, values[0].strip())
-            return lambda cell: LIST_MARK.sub("", cell.strip(), count=1)
-        if role is Role.RARITY and (word := loose(heading).removeprefix("is")) in set(Rarity):
-            return lambda cell: word if cells.is_yes(cell) else ""
-        if role is Role.CONTINENT and heading:
-            if role_of(heading) is not role and all(map(cells.is_yes_or_no, values)):
-                return lambda cell: heading if cells.is_yes(cell) else ""
-            if all(map(cells.is_number, values)):
-                self.notes.add(lazy("Put the heading before each number in: {examples}."), heading)
-                return lambda cell: cell.strip() and f"{heading} {cell}"
-        return str
+            position = self._sheet.position(line, origin)
+            located = _("{position}: {problem}", position=position, problem=fault.sentence())
+            self.bad_rows.append(located[0].upper() + located[1:])
 
     def _repeats_header(self, row: Row) -> bool:
         if identity(row.cells[-1]) not in self._headings:
@@ -164,34 +111,9 @@ class Entries:
         texts = list(map(identity, row.cells))
         if texts != self._headings and sorted(texts) == sorted(self._headings):
             # Leaving this row out would not do: all those below it would be misread.
-            raise FileRefused(_REORDERED[self._unit](number=str(row.line)))
+            cause = lazy("The header is repeated with its columns in another order ({position}).")
+            raise FileRefused(cause(position=self._sheet.position(row.line)))
         return texts == self._headings
-
-    def _parse(self, home: str, /, *found: str) -> tuple[Species, Rarity | None] | Fault | None:
-        """A row's species and any rarity that it gives, or its fault, or nothing if it is blank."""
-        width = len(found)
-        texts = {}
-        for role, at, read in self._texts:
-            texts[role] = read(found[at]) if at < width else ""
-        places = [read(found[at]) for at, read in self._places_within(width) if found[at]]
-        past = self._past_header
-        if past is not None and past < width and found[past].strip():
-            return None if _is_blank(texts, places) else _OVERLONG
-        if self._defaults or home:
-            if _is_blank(texts, places):
-                return None
-            self._fill(texts, places, home)
-        if isinstance(species := self._parser.species_or_fault(texts, places), Fault):
-            return species if species.subject or not _is_blank(texts, places) else None
-        return species, species.rarity if self._has_rarities and texts[
-            Role.RARITY
-        ].strip() else None
-
-    def _fill(self, texts: dict[Role, str], places: list[str], home: str) -> None:
-        if (type := self._defaults.get(Role.TYPE)) and _is_empty(texts.get(Role.TYPE, "")):
-            texts[Role.TYPE] = type
-        if (place := home or self._defaults.get(Role.CONTINENT)) and all(map(_is_empty, places)):
-            places[:] = [place]
 
     def _add(self, line: int, origin: str, species: Species, rarity: Rarity | None) -> Fault | None:
         """Returns the row's fault if it conflicts with an earlier one."""
@@ -201,17 +123,11 @@ class Entries:
             entry.later.append(species)
             entry.rarity = entry.rarity or rarity
         else:
-            where = {"number": str(entry.line), "sheet": quoted(entry.origin)}
-            return Fault(
-                partial(_CONFLICT["sheets" if origin else self._unit], **where), species.name
-            )
+            position = self._sheet.position(entry.line, entry.origin)
+            return Fault(partial(_CONFLICT, position=position), species.name)
         self.types.count(species.types)
         self.continents.count(species.continents)
         return None
-
-
-def _is_blank(texts: dict[Role, str], places: list[str]) -> bool:
-    return not any(map(cells.text_of, (texts[Role.NAME], texts.get(Role.TYPE, ""), *places)))
 
 
 def _continues(header: Row, row: Row) -> bool:
@@ -219,16 +135,6 @@ def _continues(header: Row, row: Row) -> bool:
     return sum(a == b != "" for a, b in zip(header.cells, row.cells, strict=False)) >= 2
 
 
-@lru_cache(1024)
-def _is_empty(cell: str) -> bool:
-    return len(cell) <= MAX_NAME_LENGTH and all(map(cells.is_placeholder, cells.places_in(cell)))
-
-
 def _have_same_types(one: Species, other: Species) -> bool:
     ours, theirs = one.types, other.types
     return ours == theirs or list(map(identity, ours)) == list(map(identity, theirs))
-
-
-def _is_listed(cell: str) -> bool:
-    mark = LIST_MARK.match(cell := cell.strip())
-    return mark is not None and mark.end() < len(cell)

@@ -27,7 +27,7 @@ _ADDRESS = re.compile(
     r'([/?#][^\s<>"]*)?',
     re.IGNORECASE | re.ASCII,
 )
-# Read for every row, and an enum's members are slow to look up.
+# These are used for every row, and a global is quicker to look up than an enum's member.
 _NAME, _TYPE, _SECOND_TYPE = Role.NAME, Role.TYPE, Role.SECOND_TYPE
 _DETAILS = frozenset(Role) - {_NAME, _TYPE, _SECOND_TYPE, Role.CONTINENT}
 

@@ -34,14 +34,14 @@ def find_header(sheet: Sheet, choices: Choices) -> int | None:
     for index, row in enumerate(top):
         if _has_chosen_headings(row, choices):
             return index
-    # A title may hold commas too, so the plainest of headers may come just below a full row.
+    # A title with commas looks like a full row, so look a little below the first of those.
     for index, row in enumerate(top[: first_full + 3]):
         if _heads_name_and_type(row):
             return index
     for index, row in enumerate(top[: first_full + 1]):
         if _stands_out(row, rows[index + 1 :]):
             return index
-    if first_full == len(top):  # Without a third column, no row is a species by its position.
+    if first_full == len(top):  # With under three columns, only headings can give roles.
         for index, row in enumerate(top[:3]):
             if _has_only_headings(row, top[index + 1 :]):
                 return index
@@ -76,7 +76,7 @@ def doubtful_heading(layout: Layout, body: Sequence[Row]) -> tuple[int, str] | N
 
 
 def second_heading(body: Sequence[Row], name_index: int) -> tuple[int, str] | None:
-    """The same, for a row below the header that translates it or gives its units."""
+    """The number and name cell of a row that may translate the header or give its units."""
     if (
         body
         and (name := _cell(body[0], name_index))

@@ -98,6 +98,8 @@ def _tables(value: Any, path: str) -> list[tuple[str, list[Any]]]:
     tables = []
     for key, inner in value.items():
         tables += _tables(inner, f"{name}.{key}" if path else key)
+        if len(tables) > MAX_SHEET_ROWS:
+            raise too_many_rows()
     return tables
 
 
@@ -148,6 +150,8 @@ def _fields(record: dict[str, Any], prefix: str, fields: dict[str, str]) -> dict
         heading = (prefix + key)[:MAX_NAME_LENGTH]
         if isinstance(value, dict) and not isinstance(value.get("name"), str):
             _fields(value, f"{heading}.", fields)
+        elif isinstance(value, list) and role_of(key) is Role.DESCRIPTION:
+            fields[heading] = " ".join(_texts(value))  # Paragraphs, and not a list of items.
         else:
             fields[heading] = _cell(value)
     return fields

@@ -34,16 +34,6 @@ _ONE_OF = {
     Role.TYPE: lazy_pgettext("one of the {roles} that no column holds", "a type"),
     Role.CONTINENT: lazy_pgettext("one of the {roles} that no column holds", "a continent"),
 }
-_SKIPPED_HEADER = {
-    "line": lazy("Skipped the header row (line {number})."),
-    "row": lazy("Skipped the header row (row {number})."),
-    "record": lazy("Skipped the header row (record {number})."),
-}
-_SKIPPED_TITLES = {
-    "line": lazy("Skipped the header row and the title rows above it (line {number})."),
-    "row": lazy("Skipped the header row and the title rows above it (row {number})."),
-    "record": lazy("Skipped the header row and the title rows above it (record {number})."),
-}
 
 
 @dataclass(frozen=True)
@@ -77,6 +67,10 @@ class PokedexReading:
     def can_skip_rows(self) -> bool:
         return bool(self.bad_rows and self.species)
 
+    def refusal(self, *advice: str) -> FileRefused:
+        cause = "\n".join(filter(None, [self.obstacle, *advice]))
+        return FileRefused(cause, next_step=TO_BATTLE if self.layout.may_be_a_battle else None)
+
     @property
     def records(self) -> dict[str, Record]:
         return {one.name: record_of(one) for one in self.species}
@@ -99,8 +93,7 @@ def read_pokedex(data: bytes, choices: Choices = NO_CHOICES) -> PokedexReading:
     """A reading that can be imported, or a refusal."""
     reading = examine_pokedex(data, choices)
     if reading.obstacle:
-        next_step = TO_BATTLE if reading.layout.may_be_a_battle else None
-        raise FileRefused(reading.obstacle, next_step=next_step)
+        raise reading.refusal()
     return reading
 
 
@@ -125,8 +118,9 @@ def _examine_sheet(sheet: Sheet, choices: Choices) -> PokedexReading:
 
     notes = [*sheet.notes, *sheet.unread]
     if header and (at or not sheet.has_header):
-        skipped = _SKIPPED_TITLES if at else _SKIPPED_HEADER
-        notes.append(skipped[sheet.unit](number=str(header.line)))
+        alone = lazy("Skipped the header row ({position}).")
+        with_titles = lazy("Skipped the header row and the title rows above it ({position}).")
+        notes.append((with_titles if at else alone)(position=sheet.position(header.line)))
     reading = PokedexReading(layout, (*notes, *column_notes))
     if layout.missing:
         return replace(reading, obstacle=_no_column_for(layout))
@@ -179,13 +173,9 @@ def _with_species(reading: PokedexReading, entries: Entries, choices: Choices) -
 def _respelt(
     species: Iterable[Species], types: Mapping[str, str], places: Mapping[str, str]
 ) -> Iterator[Species]:
-    """A dash or a `none` stays as a place only where there is no other."""
+    """With the settled spellings. A dash or `none` stays as a place only if it is alone."""
     placeholders = set(filter(is_placeholder, places.values()))
-    kept = {(place,) for place, settled in places.items() if place == settled}
     for one in species:
-        if one.continents in kept and types[one.type] == one.type and not one.second_type:
-            yield one
-            continue
         first, second = types[one.type], types.get(one.second_type or "")
         homes = tuple(dict.fromkeys(map(places.__getitem__, one.continents)))
         if placeholders:

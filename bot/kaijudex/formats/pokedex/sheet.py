@@ -10,12 +10,17 @@ from kaijudex.formats import limits
 from kaijudex.formats.limits import POKEDEX_FILE, over_limit
 from kaijudex.formats.pokedex.notes import quoted_list
 from kaijudex.formats.table import Row, drop_empty_end
-from kaijudex.language import _
+from kaijudex.language import _, lazy, lazy_pgettext
 from kaijudex.rules.names import identity
 from kaijudex.rules.safe_text import quoted
 
 MAX_TITLE_ROWS = 20
 MAX_SHEET_ROWS = limits.MAX_POKEDEX_ROWS + MAX_TITLE_ROWS + 1
+_POSITIONS = {
+    "line": lazy_pgettext("in a file", "line {number}"),
+    "row": lazy_pgettext("in a file", "row {number}"),
+    "record": lazy_pgettext("in a file", "record {number}"),
+}
 
 
 @dataclass(frozen=True)
@@ -42,6 +47,11 @@ class Sheet:
     def cited(self) -> str | None:
         """The name for a refusal to give, if it needs one."""
         return self.name if (self.is_workbook or self.names[1:]) and not self.origins else None
+
+    def position(self, line: int, origin: str = "") -> str:
+        if origin:
+            return _("row {number} of {sheet}", number=str(line), sheet=quoted(origin))
+        return _POSITIONS[self.unit](number=str(line))
 
 
 def in_sheet(cause: str, name: str | None) -> str:
@@ -72,13 +82,8 @@ def bounded(rows: Iterable[Row], max_bytes: int = POKEDEX_FILE.max_bytes) -> lis
         if len(cells) > limits.MAX_COLUMNS:
             raise too_many_columns()
         if (max_bytes := max_bytes - len(",".join(cells).encode(errors="replace"))) < 0:
-            most = POKEDEX_FILE.max_bytes // limits.MIB
-            raise over_limit(
-                _(
-                    "That file is over the limit of {limit} MiB of text for a Pokédex file.",
-                    limit=most,
-                )
-            )
+            cause = lazy("That file is over the limit of {limit} MiB of text for a Pokédex file.")
+            raise over_limit(cause(limit=POKEDEX_FILE.max_bytes // limits.MIB))
         if len(cells) > 1:  # Types and places repeat, so one string serves them all.
             cells[:] = map(shared.setdefault, cells, cells)
         kept.append(row)
@@ -96,21 +101,13 @@ def filled_columns(rows: Iterable[Row]) -> defaultdict[int, list[str]]:
 
 
 def too_many_rows() -> FileRefused:
-    return over_limit(
-        _(
-            "That file is over the limit of {limit} rows for a Pokédex file.",
-            limit=limits.MAX_POKEDEX_ROWS,
-        )
-    )
+    cause = lazy("That file is over the limit of {limit} rows for a Pokédex file.")
+    return over_limit(cause(limit=limits.MAX_POKEDEX_ROWS))
 
 
 def too_many_columns() -> FileRefused:
-    return over_limit(
-        _(
-            "That file is over the limit of {limit} columns for a Pokédex file.",
-            limit=limits.MAX_COLUMNS,
-        )
-    )
+    cause = lazy("That file is over the limit of {limit} columns for a Pokédex file.")
+    return over_limit(cause(limit=limits.MAX_COLUMNS))
 
 
 def sheet_called(wanted: str, names: Sequence[str]) -> str:
@@ -126,7 +123,7 @@ def sheet_called(wanted: str, names: Sequence[str]) -> str:
 
 
 def chosen_or_longest(tables: Mapping[str, Sequence[object]], wanted: str | None) -> str:
-    """The tables of JSON and Markdown stand among lesser ones, such as a key or an index."""
+    """JSON and Markdown often hold shorter tables too, such as a legend or an index."""
     if wanted is not None:
         return sheet_called(wanted, list(tables))
     return max(tables, key=lambda name: len(tables[name]))

@@ -16,7 +16,7 @@ from kaijudex.language import ngettext
 
 
 def is_workbook(data: bytes) -> bool:
-    """An encrypted workbook and an older Word document begin as an older workbook does."""
+    """Also true of an encrypted workbook or a .doc file, which begin as an .xls file does."""
     if data.startswith(b"PK\x03\x04") and b"content.xml" in data:
         return b"opendocument.text" not in data
     return bool(re.match(rb"(?s)\xd0\xcf\x11\xe0|PK\x03\x04.*?(xl/|opendocument\.spreads)", data))

@@ -35,7 +35,7 @@ def export_obstacle(species: Collection[Species]) -> str | None:
             limit=MAX_EVOLUTIONS,
         )
         return str(over_limit(cause))
-    # A tick or a short shown name can stand for a long name, so the texts are measured unwritten.
+    # An export can be far larger than its file, so it is written only if bounds cannot decide.
     least, most = 0, 0
     for one in species:
         texts = _texts_in(one)

@@ -7,6 +7,7 @@ from discord import ButtonStyle
 
 from kaijudex.discord_ui.features.imports.ids import ImportAction
 from kaijudex.discord_ui.features.imports.preview import POKEDEX_CHANGED, add_art
+from kaijudex.discord_ui.features.imports.questions import cancel_button
 from kaijudex.discord_ui.framework import Reply, Request, control
 from kaijudex.discord_ui.framework.controls import button
 from kaijudex.discord_ui.shared.cards import AMBER, add_notes, card, notice
@@ -43,7 +44,7 @@ def preview_pictures(plan: art.ArtPlan, file_id: int) -> Reply:
     state = (ImportAction.IMPORT_PICTURES, file_id, plan.version)
     buttons = [
         button(pgettext("button", "Import"), *state, style=ButtonStyle.primary),
-        button(pgettext("button", "Cancel"), ImportAction.CANCEL_IMPORT, file_id),
+        cancel_button(file_id),
     ]
     return Reply(embed, [buttons], add_notes(embed, plan.notes))
 
