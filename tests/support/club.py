@@ -130,7 +130,7 @@ def _seeded_bot(settings, locales):
             args[0].locale = discord.Locale(locale)
         dispatch(event, *args, **kwargs)
 
-    bot.dispatch = dispatch_with_locale
+    bot._connection.dispatch = dispatch_with_locale
     return bot
 
 

@@ -21,7 +21,7 @@ from kaijudex.discord_ui.framework.permissions import missing_permissions
 from kaijudex.discord_ui.framework.text import command, mention, plain
 from kaijudex.discord_ui.shared.cards import AMBER, BLUE, GREEN, add_list, card
 from kaijudex.errors import Refusal
-from kaijudex.language import _, format_list, lazy, own_name, pgettext
+from kaijudex.language import _, format_list, lazy, own_name, pgettext, translated
 from kaijudex.rules.name_search import DETAIL_SEPARATOR, loose
 from kaijudex.rules.quantities import first_lines
 from kaijudex.rules.server_settings import (
@@ -53,7 +53,7 @@ _QUIET = {
 
 
 def _language_name(language: str) -> str:
-    return AUTO if language == AUTO else own_name(language)
+    return translated("command", AUTO) if language == AUTO else own_name(language)
 
 
 @suggesting
@@ -166,7 +166,7 @@ def _settings_card(
         ("hour", current.hour, _("When it is posted: {time} for you", time=hour)),
         ("time_zone", zone_name(current.time_zone), _("The day ends {when}", when=midnight)),
         ("catches", current.catches, _("For each member, each day")),
-        ("starters", current.starters, _STARTERS[current.starters]()),
+        ("starters", translated("command", current.starters), _STARTERS[current.starters]()),
         ("quiet", _on_or_off(current.quiet), _QUIET[current.quiet]()),
         ("sightings", current.sightings, sightings),
         ("language", _language_name(current.language), _who_reads_what(current)),

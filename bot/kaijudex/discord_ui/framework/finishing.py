@@ -10,7 +10,7 @@ from kaijudex.discord_ui.framework.member_names import MemberNames
 from kaijudex.discord_ui.framework.reply import File, Reply
 from kaijudex.discord_ui.framework.text import FIELD, fit, link_commands, plain
 from kaijudex.discord_ui.framework.workers import Workers
-from kaijudex.language import speaking
+from kaijudex.language import pgettext, speaking
 from kaijudex.pictures.art import Loader
 from kaijudex.pictures.picture import Picture
 
@@ -78,4 +78,8 @@ def _add_key(embed: discord.Embed, picture: Picture) -> None:
     if picture.key:
         width = min(_MAX_KEY_NAME_LENGTH, FIELD // len(picture.key) - _ROOM_FOR_A_LABEL)
         names = [f"{label} {plain(name)}" for label, name in picture.short_key(width).items()]
-        embed.add_field(name="Key", value=fit(names, FIELD, " · "), inline=False)
+        embed.add_field(
+            name=pgettext("to a chart's numbered labels", "Key"),
+            value=fit(names, FIELD, " · "),
+            inline=False,
+        )

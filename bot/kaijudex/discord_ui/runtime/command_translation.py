@@ -5,8 +5,11 @@ from discord import app_commands
 from discord.app_commands import TranslationContextLocation
 
 from kaijudex.catalogues import catalogue, language_for
+from kaijudex.discord_ui.framework.text import clip
 
 CONTEXT = "command"
+# With one longer text, Discord would refuse every command.
+_MAX_LENGTH = 100
 # Names stay English, because a mention works only with a command's default name.
 TRANSLATED = (
     TranslationContextLocation.command_description,
@@ -25,4 +28,5 @@ class CommandTranslator(app_commands.Translator):
     ) -> str | None:
         if context.location not in TRANSLATED:
             return None
-        return catalogue(language_for(locale.value)).find(CONTEXT, string.message)
+        found = catalogue(language_for(locale.value)).find(CONTEXT, string.message)
+        return clip(found, _MAX_LENGTH) if found else None

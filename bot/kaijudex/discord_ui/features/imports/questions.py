@@ -53,6 +53,8 @@ def defaults_form(draft: Draft, file_id: int) -> discord.ui.Modal:
         Role.TYPE: (_("Default type"), _("For every species that has no type")),
         Role.CONTINENT: (_("Default place"), _("For every species that has no place")),
     }
+    # Only a standard type's English name is stored as that type.
+    usuals = USUAL_DEFAULTS | {Role.CONTINENT: pgettext("a continent's name", "Everywhere")}
     fields = [
         FormField(
             role,
@@ -63,9 +65,10 @@ def defaults_form(draft: Draft, file_id: int) -> discord.ui.Modal:
             is_required=False,
             max_length=MAX_NAME_LENGTH,
         )
-        for role, usual in USUAL_DEFAULTS.items()
+        for role, usual in usuals.items()
         for label, hint in [texts[role]]
     ]
+    # Translators: at most 45 characters.
     return form(_("Fill what the file leaves empty"), fields, ImportAction.SET_DEFAULTS, file_id)
 
 
