@@ -62,7 +62,7 @@ def test_a_sample_imports(number, flags, figures, brumlok):
         ("02", ["1. critter: Brumlok", "--column name=HEADING --column type=HEADING"]),
         ("08", ["Line 2: “Quillet” has no continent", "--skip-incomplete"]),
         ("09", ["2. cave, swamp", "--column type=NUMBER --column continent=NUMBER"]),
-        ("12", ["No column looks like a type", "3. Method: Grass", "--column type=HEADING"]),
+        ("12", ["Line 3: “Quillet” has no continent", "--default continent=VALUE"]),
         ("19", ["Line 2: It is longer than its header"]),
     ],
 )

@@ -2,18 +2,17 @@
 
 import shlex
 from collections.abc import Sequence
-from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import click
 
 from kaijudex.cli import terminal, zips
 from kaijudex.cli.session import Session, in_session
 from kaijudex.cli.terminal import FILE, Output, encoding_option, yes_option
-from kaijudex.errors import FileRefused
 from kaijudex.formats.pokedex.choices import Choices, checked_default
 from kaijudex.formats.pokedex.layout import Layout
-from kaijudex.formats.pokedex.reader import TO_BATTLE, PokedexReading, examine_pokedex
+from kaijudex.formats.pokedex.reader import PokedexReading, examine_pokedex
 from kaijudex.formats.pokedex.roles import Role, role_named
 from kaijudex.rules.quantities import first_lines, some_of
 from kaijudex.services.pokedex import art, imports, replacing
@@ -71,40 +70,26 @@ def _defaults(
     callback=_defaults,
     help="The type or continent for a missing column and for empty cells.",
 )
-@click.option("--header/--no-header", default=None, help="Whether the first row is a header.")
+@click.option(
+    "--header/--no-header", "has_header", default=None, help="Whether the first row is a header."
+)
 @click.option("--header-row", type=click.IntRange(1), metavar="N", help="The header's row, from 1.")
 @click.option("--sheet", metavar="NAME", help="Default: the first with data.")
 @click.option("--all-sheets", is_flag=True, help="Join a workbook's sheets that share a header.")
 @click.option("--skip-incomplete", is_flag=True, help="Leave out incomplete or conflicting rows.")
 @click.option("--fix", "fixes", multiple=True, metavar="NAME", help="Take the fix for this typo.")
-@click.option("--fix-typos", is_flag=True, help="Take all the offered fixes.")
+@click.option("--fix-typos", "fix_all", is_flag=True, help="Take all the offered fixes.")
 @encoding_option
 @in_session
-def import_file(
-    session: Session,
-    file: Path,
-    yes: bool,
-    dry_run: bool,
-    columns: dict[Role, tuple[str, ...]],
-    defaults: dict[Role, str],
-    header: bool | None,
-    header_row: int | None,
-    sheet: str | None,
-    all_sheets: bool,
-    skip_incomplete: bool,
-    fixes: tuple[str, ...],
-    fix_typos: bool,
-    encoding: str | None,
-) -> Output:
+def import_file(session: Session, file: Path, yes: bool, dry_run: bool, **chosen: Any) -> Output:
     """Replace the Pokédex, after a preview.
 
     FILE is a workbook, CSV, JSON or a Markdown table, or a zip of one with pictures, or of
     pictures alone. - is standard input.
     """
-    if header_row and header is False:
+    choices = Choices(**chosen)
+    if choices.header_row and choices.has_header is False:
         raise click.UsageError("Give either --header-row or --no-header.")
-    choices = Choices(sheet, header, columns, skip_incomplete, fixes, fix_typos, encoding)
-    choices = replace(choices, defaults=defaults, header_row=header_row, all_sheets=all_sheets)
     with zips.opened(file) as (data, archive):
         reading = None if data is None else _read(data, choices)
         with zips.held(session, archive) as file_id:
@@ -117,10 +102,7 @@ def _read(data: bytes, choices: Choices) -> PokedexReading:
     with terminal.progress("Reading"):
         reading = examine_pokedex(data, choices)
         if reading.obstacle:
-            raise FileRefused(
-                "\n".join([reading.obstacle, *_ways_round(reading)]),
-                next_step=TO_BATTLE if reading.layout.may_be_a_battle else None,
-            )
+            raise reading.refusal(*_ways_round(reading))
         return reading
 
 
@@ -175,7 +157,8 @@ def _preview_lines(preview: imports.ProposedImport) -> list[str]:
 
 
 def _hints(reading: PokedexReading) -> list[str]:
-    hints = [f"If that is wrong, add --column {role}=HEADING." for role in reading.layout.guessed]
+    flags = " ".join(f"--column {role}=HEADING" for role in reading.layout.guessed)
+    hints = [f"If that is wrong, add {flags}."] if flags else []
     hints += _reading_hints(reading.layout)
     if left := [typo for typo in reading.typos if typo not in reading.fixed]:
         one = f" To fix only one, add --fix {shlex.quote(left[0].written)}." if left[1:] else ""

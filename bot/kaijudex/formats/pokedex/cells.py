@@ -11,8 +11,8 @@ from kaijudex.rules.names import tidy
 _SEPARATORS = ",;|\t\n"
 # What stands in parentheses after a word belongs to it: `Forest (north, south)`.
 _REMARK = r"(?<=\w) ?\([^()\n]*\)"
-_ITEM = re.compile(f"(?:{_REMARK}|[^{_SEPARATORS}])++")
-_TYPE = re.compile(f"(?:{_REMARK}|[^/])++")
+_ITEM = re.compile(f"(?:[^{_SEPARATORS} (]++|{_REMARK}|[^{_SEPARATORS}])++")
+_TYPE = re.compile(f"(?:[^/ (]++|{_REMARK}|[^/])++")
 _TUPLE_OR_SET = re.compile(r"\((?=[^()]*,)[^()]*\)|\{[^{}]*\}")
 _BRACKETED_ITEM = re.compile(
     rf""" *(?:("(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)*+') *(?=[{_SEPARATORS}]|$)|([^{_SEPARATORS}]+))"""
@@ -65,12 +65,12 @@ def is_placeholder(text: str) -> bool:
 
 
 def says_nothing(text: str) -> bool:
-    """Of an optional cell. R writes NA for a missing value; among places, it is North America."""
+    """For an optional cell only: R writes NA for a missing value, but it can name a place."""
     return text in _NO_DETAIL or is_placeholder(text)
 
 
 def says_no(text: str) -> bool:
-    """Of an optional cell that holds no free text, such as a second type."""
+    """For an optional cell that holds no free text, such as a second type."""
     return says_nothing(text) or _is_no(text)
 
 

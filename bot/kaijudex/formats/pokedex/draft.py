@@ -60,23 +60,14 @@ class Draft:
         )
 
     def to_json(self) -> str:
-        layout = self.layout
+        columns = [{"heading": c.heading, "examples": c.examples} for c in self.layout.columns]
         return json.dumps(
             {
+                **vars(self.layout),
+                "columns": columns,
                 "version": _VERSION,
                 "choices": _choices_as_json(self.choices),
                 "encoding": self.choices.encoding,
-                "columns": [{"heading": c.heading, "examples": c.examples} for c in layout.columns],
-                "roles": layout.roles,
-                "has_header": layout.has_header,
-                "guessed": layout.guessed,
-                "sheet": layout.sheet,
-                "sheets": layout.sheets,
-                "is_workbook": layout.is_workbook,
-                "joins_sheets": layout.joins_sheets,
-                "defaults": layout.defaults,
-                "top_rows": layout.top_rows,
-                "doubtful_row": layout.doubtful_row,
                 "typos": self.typos,
             }
         )

@@ -105,7 +105,7 @@ class Meaning(NamedTuple):
     rank: int
     """0 for the surest headings of its role."""
     has_aside: bool
-    """As `Name (Japanese)` has."""
+    """As `Name (Japanese)` has. Meanings sort by their fields, so a plain heading wins."""
 
 
 @lru_cache(maxsize=2048)
