@@ -15,6 +15,7 @@ async def test_a_zips_art_shows_on_cards_fights_boards_and_trades(club, manager,
     preview = await manager.runs("pokedex import", file=WORLD)
     assert "1 species gets a picture" in preview
     assert "x.png" in preview
+    assert "/pokedex types" in preview
     await club.restart()
     await manager.presses(preview, "Import")
 
@@ -28,7 +29,9 @@ async def test_a_zips_art_shows_on_cards_fights_boards_and_trades(club, manager,
     picker = await member.picks(picker, "Your monster", "Wicklet")
     assert pictured(await member.picks(picker, "Their monster", "Plain"), RED)
     assert "pokedex.zip" in (await member.runs("pokedex export", art=True)).files
-    assert "1 stored picture will be deleted" in await manager.runs("pokedex reset")
+    warning = await manager.runs("pokedex reset")
+    assert "1 stored picture will be deleted" in warning
+    assert "art:True" in warning
 
 
 async def test_one_picture_is_set_replaced_and_removed(manager, member):

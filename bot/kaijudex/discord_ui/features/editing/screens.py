@@ -94,7 +94,7 @@ def editor(found: Editable, *news: str, notes: Sequence[str] = ()) -> Reply:
         button(pgettext("button", "Edit details"), EditAction.OPEN_FORM, *found.reference, 1),
         button(pgettext("button", "Edit traits"), EditAction.OPEN_FORM, *found.reference, 2),
         button(
-            pgettext("button", "Remove"),
+            pgettext("button", "Remove species"),
             EditAction.ASK_TO_REMOVE,
             *found.reference,
             style=ButtonStyle.danger,

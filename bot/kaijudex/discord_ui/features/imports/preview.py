@@ -67,7 +67,11 @@ def preview(found: ProposedImport, file_id: int, draft: Draft, warning: str = ""
     ]
     _add_field(embed, _("The first species"), first)
     types = [with_standard(t, found.plays_as, plain(t, SHORT_NAME)) for t in reading.types]
-    _add_field(embed, _("Types"), types, ", ")
+    if found.plays_as:
+        hint = _("{command} can change what each plays as later.", command=command("pokedex types"))
+        _add_field(embed, _("Types"), [fit(types, _FIELD_ROOM - len(hint) - 1, ", "), hint])
+    else:
+        _add_field(embed, _("Types"), types, ", ")
     _add_field(embed, _("Continents"), _names(reading.continents), ", ")
     if invaders := [one.shown_name for one in reading.species if one.invader]:
         shown = some_of(_names(invaders[:_NAMES_SHOWN]), _NAMES_SHOWN, len(invaders))
@@ -193,7 +197,7 @@ def confirm_reset(size: int, version: int, pictures: int) -> Reply:
             "This removes the server's own {count} species. To keep a copy, use {command} first.",
             "This removes the server's own {count} species. To keep a copy, use {command} first.",
             size,
-            command=command("pokedex export"),
+            command=command("pokedex export") + (" `art:True`" if pictures else ""),
         ),
         *([f"⚠️ {art_lost(pictures)}"] if pictures else []),
         colour=AMBER,
