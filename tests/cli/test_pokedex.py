@@ -47,6 +47,7 @@ def test_adding_correcting_and_removing():
         "body": None,
         "colour": None,
         "invader": False,
+        "has_art": False,
     }
     assert "continent=Asia, Moon\n" in kaijudex("pokedex", "edit", "wurm").out
     assert kaijudex("pokedex", "remove", "wurm", "--json").json == {"removed": "Wurm"}

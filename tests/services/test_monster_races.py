@@ -48,7 +48,8 @@ def test_a_monster_wanted_by_two_goes_to_one(racers, url, store):
         (FRIEND, offer(store, MEMBER, ours, FRIEND, friends)),
     ]
     clicks = [(trades.accept, partner, made.id) for partner, made in offers] * 6
-    assert len(list(filter(None, succeeded(racers.race(url, clicks))))) == 1
+    answers = succeeded(racers.race(url, clicks))
+    assert sum(not isinstance(answer, trades.CalledOff) for answer in answers) == 1
 
     owned = [monsters.list_all(store, member) for member in members]
     assert [[monster.is_active for monster in roster] for roster in owned] == [[True]] * 3
