@@ -18,7 +18,7 @@ from kaijudex.discord_ui.framework import Reply
 from kaijudex.discord_ui.framework.controls import MAX_OPTIONS, Button, button, menu, option
 from kaijudex.discord_ui.framework.reply import Row
 from kaijudex.discord_ui.framework.text import clip, command, plain
-from kaijudex.discord_ui.shared.buttons import ATTACK_BITS, bits_of, invasion_button
+from kaijudex.discord_ui.shared.buttons import ATTACK_BITS, bits_of, invasion_button, today_button
 from kaijudex.discord_ui.shared.cards import AMBER, add_list, card, page_of
 from kaijudex.discord_ui.shared.monsters import level_label
 from kaijudex.discord_ui.shared.rewards import reward_line
@@ -139,7 +139,7 @@ def _spent(state: Panel) -> Reply:
         steps.append(_("A retreat ends it now, as a loss."))
     add_list(embed, _("What now?"), steps, " ")
     buttons = [_refresh(front.id), *rewards.prize_button(state.prize, roster), *_ways_out(state)]
-    return Reply(embed, [buttons, rewards.evolve_row(own, roster)])
+    return Reply(embed, [[*buttons, today_button()], rewards.evolve_row(own, roster)])
 
 
 def _card(state: Panel, title: str, hint: str = "") -> Embed:
