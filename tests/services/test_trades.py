@@ -8,9 +8,11 @@ from kaijudex.errors import Refusal
 from kaijudex.services import catching, evolution, fights, monsters, privacy, trades
 from kaijudex.services.invasion import start_and_end
 from kaijudex.services.manage import moderation
+from kaijudex.storage.pokedex.bundled import bundled_species
 from tests.support.data import ELSEWHERE, FRIEND, MANAGER, MEMBER, NOON, STRONGEST, TROLL, all_rows
 from tests.support.scenes.invasions import send_next
 from tests.support.scenes.monsters import caught, fill_roster, give, offer
+from tests.support.scenes.pokedex import remove, use_species
 
 TOMORROW = NOON + timedelta(hours=13)
 
@@ -42,6 +44,14 @@ def test_full_rosters_swap_and_both_species_count(store, weedle, mew, offered):
     assert monsters.show(store, MEMBER) == mew
     assert monsters.show(store, FRIEND) == weedle
     assert (caught(store, MEMBER), caught(store, FRIEND)) == (2, 2)
+
+
+def test_a_species_that_is_not_in_the_pokedex_counts_once_it_is_back(store, offered):
+    remove(store, "mew")
+    trades.accept(store, FRIEND, offered.id)
+    assert caught(store, MEMBER) == 1
+    use_species(store, bundled_species())
+    assert caught(store, MEMBER) == 2
 
 
 def test_each_monster_takes_the_others_place_under_a_free_name(store, weedle):

@@ -231,5 +231,7 @@ def _trades(member: Actor, settings: ServerSettings) -> Allowance:
 def _receive(db: Connection, member: Actor, monster_id: int, language: str) -> Received:
     monster = monsters.require(db, member, monster_id)
     species = pokedex.in_use(db, member.server_id).species(monster.species or "")
+    if monster.species and species is None:
+        catches.record_absent(db, member, monster.species)
     is_new = species is not None and catches.record(db, member, species)
     return Received(member.user_id, monster, is_new, language)

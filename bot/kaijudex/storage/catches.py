@@ -63,6 +63,11 @@ def record(db: Connection, actor: Actor, species: Species) -> bool:
     return is_new
 
 
+def record_absent(db: Connection, actor: Actor, name: str) -> None:
+    """A species that has left the Pokédex. It counts if it comes back."""
+    db.execute(_ADD, {**actor.ids, "identity": identity(name)})
+
+
 def has(db: Connection, actor: Actor, species_identity: str) -> bool:
     return db.scalar(_HAS, {**actor.ids, "identity": species_identity}) is not None
 
