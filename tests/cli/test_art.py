@@ -99,6 +99,11 @@ def test_zips_as_windows_and_macos_make_them(name, encoding, folder):
     assert has_art(name)
 
 
+def test_a_slip_in_types_json_is_named():
+    types = json.dumps({"types": {"lava": "fier", "mud": " Ground"}})
+    assert "types.json: “fier”." in bring(WORLD | {"types.json": types}).json["notes"][-1]
+
+
 def test_a_workbook_in_a_zip_is_its_sheet():
     book = xlsx(Sea=sheet(["Velmi,Water,Lagoon"]))
     files = zipped({"sea.xlsx": book, "velmi.png": picture()}, compression=zipfile.ZIP_STORED)

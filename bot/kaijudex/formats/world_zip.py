@@ -20,6 +20,7 @@ from kaijudex.formats.picture_file import Art, Upload, extension_of
 from kaijudex.formats.picture_names import USUAL_CODE_PAGE, named
 from kaijudex.formats.pokedex.writer import write_pokedex
 from kaijudex.language import _, lazy
+from kaijudex.rules.elements import STANDARD_TYPES
 from kaijudex.rules.names import identity
 from kaijudex.rules.species import Species
 
@@ -49,6 +50,7 @@ _NOTES = {
     **picture_file.PROBLEMS,
     "misnamed": lazy("These pictures have the wrong extension, but were read: {names}."),
     "outside": lazy("Left out files whose names lead outside the zip: {names}."),
+    "types": lazy("Left out what is not one of the 18 types in types.json: {names}."),
     "zip": lazy("A zip inside a zip is not opened. Unpack these first: {names}."),
 }
 
@@ -100,6 +102,8 @@ class WorldZip:
         types = [file for file in files if file[0].lower().rpartition("/")[2] == _TYPES][:1]
         sheets = _sheets_among([file for file in files if file not in types])
         self._types = _types_in(self._whole(*types[0])) if types else {}
+        if unknown := [to for to in self._types.values() if identity(to) not in STANDARD_TYPES]:
+            self._noted["types"] = unknown
         self.sheet = self._whole(*sheets[0]) if sheets else None
         self._pictures = []
         for name, entry in files:
