@@ -68,26 +68,35 @@ def naming_sheet(name: str | None) -> Iterator[None]:
         raise FileRefused(in_sheet(refusal.cause, name)) from None
 
 
-def bounded(rows: Iterable[Row], max_bytes: int = POKEDEX_FILE.max_bytes) -> list[Row]:
+def bounded(rows: Iterable[Row]) -> list[Row]:
     """The rows that hold anything, if as CSV they would be within the limits."""
+    return counted(_measured(rows))
+
+
+def counted(rows: Iterable[Row]) -> list[Row]:
+    """For rows of CSV, whose size is that of their file and so has been checked."""
     kept: list[Row] = []
     shared: dict[str, str] = {}
     for row in rows:
-        if (cells := row.cells) and not cells[-1].strip():
-            drop_empty_end(cells)
-        if not cells:
-            continue
         if len(kept) == MAX_SHEET_ROWS:
             raise too_many_rows()
-        if len(cells) > limits.MAX_COLUMNS:
+        if (width := len(cells := row.cells)) > limits.MAX_COLUMNS:
             raise too_many_columns()
-        if (max_bytes := max_bytes - len(",".join(cells).encode(errors="replace"))) < 0:
-            cause = lazy("That file is over the limit of {limit} MiB of text for a Pokédex file.")
-            raise over_limit(cause(limit=POKEDEX_FILE.max_bytes // limits.MIB))
-        if len(cells) > 1:  # Types and places repeat, so one string serves them all.
+        if width > 1:  # Types and places repeat, so one string serves them all.
             cells[:] = map(shared.setdefault, cells, cells)
         kept.append(row)
     return kept
+
+
+def _measured(rows: Iterable[Row]) -> Iterator[Row]:
+    room = POKEDEX_FILE.max_bytes
+    for row in rows:
+        drop_empty_end(row.cells)
+        if (room := room - len(",".join(row.cells).encode(errors="replace"))) < 0:
+            cause = lazy("That file is over the limit of {limit} MiB of text for a Pokédex file.")
+            raise over_limit(cause(limit=POKEDEX_FILE.max_bytes // limits.MIB))
+        if row.cells:
+            yield row
 
 
 def filled_columns(rows: Iterable[Row]) -> defaultdict[int, list[str]]:

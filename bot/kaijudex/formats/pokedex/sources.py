@@ -9,7 +9,7 @@ from kaijudex.formats.pokedex.choices import Choices
 from kaijudex.formats.pokedex.json_records import read_json, without_comments
 from kaijudex.formats.pokedex.markdown import read_markdown
 from kaijudex.formats.pokedex.notes import quoted_list
-from kaijudex.formats.pokedex.sheet import Sheet, bounded, sheet_called
+from kaijudex.formats.pokedex.sheet import Sheet, counted, sheet_called
 from kaijudex.formats.pokedex.workbook import read_workbook
 from kaijudex.formats.table import Row, read_rows, unguarded
 from kaijudex.language import ngettext
@@ -52,8 +52,7 @@ def read_sheet(data: bytes, choices: Choices) -> Sheet:
 def _read_delimited(text: Text, wanted: str | None) -> Sheet:
     if wanted is not None:
         sheet_called(wanted, [])
-    # The file's own size was checked. In UTF-8, a character takes up to four bytes.
-    rows = bounded(read_rows(text), max_bytes=4 * len(text.content))
+    rows = counted(read_rows(text))
     if "'" in text.content:
         rows = [Row(line, list(map(unguarded, cells))) for line, cells in rows]
     return Sheet(rows)

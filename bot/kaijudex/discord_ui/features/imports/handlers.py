@@ -1,4 +1,4 @@
-"""/pokedex import and /pokedex reset.
+"""/pokedex import.
 
 Only what changes the rows reads the file again. Choosing columns works on the draft alone, so it
 is quick with the largest file and counts towards no limit.
@@ -184,19 +184,6 @@ async def apply_import(
 async def cancel_import(request: Request, file_id: int) -> Reply:
     await request.write(imports.cancel, file_id)
     return cancelled()
-
-
-@slash_command("pokedex reset", ReplyMode.PRIVATE)
-async def reset(request: Request) -> Reply:
-    """Go back to the bundled Pokédex. Needs Manage Server"""
-    size, version = await request.read(replacing.own_pokedex)
-    return screens.confirm_reset(size, version, await request.read(art.count))
-
-
-@control(ImportAction.RESET_POKEDEX)
-async def confirm_reset(request: Request, replaces: int) -> Reply:
-    await request.run_slowly(replacing.reset, replaces)
-    return screens.was_reset(request.actor.user_id)
 
 
 async def _examine(request: Request, data: bytes, choices: Choices) -> PokedexReading:

@@ -1,4 +1,4 @@
-"""Previewing and confirming a change of Pokédex."""
+"""The preview of an import, and the news of it."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -12,7 +12,6 @@ from kaijudex.discord_ui.framework import Reply
 from kaijudex.discord_ui.framework.controls import MAX_OPTIONS, Button, button, menu, option
 from kaijudex.discord_ui.framework.reply import Row
 from kaijudex.discord_ui.framework.text import command, fit, mention, plain
-from kaijudex.discord_ui.shared.buttons import confirmation
 from kaijudex.discord_ui.shared.cards import AMBER, GREEN, SHORT_NAME, add_notes, card, notice
 from kaijudex.formats.pokedex.draft import Draft
 from kaijudex.formats.pokedex.reader import PokedexReading
@@ -24,7 +23,6 @@ from kaijudex.services.pokedex.imports import PREVIEW_MINUTES, ProposedImport
 from kaijudex.wording.imports import (
     FIRST_SPECIES_SHOWN,
     art_lines,
-    art_lost,
     size_of,
     species_line,
 )
@@ -187,33 +185,10 @@ def imported(pokemon: int, manager_id: int) -> Reply:
         pokemon,
         member=mention(manager_id),
     )
-    return _announced(pgettext("the Pokédex", "Imported."), _("A new Pokédex"), news)
+    return announced(pgettext("the Pokédex", "Imported."), _("A new Pokédex"), news)
 
 
-def confirm_reset(size: int, version: int, pictures: int) -> Reply:
-    embed = card(
-        _("Go back to the bundled Pokédex?"),
-        ngettext(
-            "This removes the server's own {count} species. To keep a copy, use {command} first.",
-            "This removes the server's own {count} species. To keep a copy, use {command} first.",
-            size,
-            command=command("pokedex export") + (" `art:True`" if pictures else ""),
-        ),
-        *([f"⚠️ {art_lost(pictures)}"] if pictures else []),
-        colour=AMBER,
-        footer=[_("Members keep their monsters")],
-    )
-    return Reply(
-        embed, [confirmation(pgettext("button", "Reset"), ImportAction.RESET_POKEDEX, version)]
-    )
-
-
-def was_reset(manager_id: int) -> Reply:
-    news = _("{member} reset the Pokédex.", member=mention(manager_id))
-    return _announced(pgettext("the Pokédex", "Reset."), _("The bundled Pokédex is back"), news)
-
-
-def _announced(receipt: str, title: str, news: str) -> Reply:
+def announced(receipt: str, title: str, news: str) -> Reply:
     explore = _("Explore it with {command}.", command=command("pokedex world"))
     embed = card(title, f"{news} {explore}", colour=GREEN)
     return replace(notice(receipt), announcement=Reply(embed))
