@@ -20,6 +20,7 @@ from tests.support.scenes.pokedex import (
     remove,
     use_species,
 )
+from tests.support.scenes.sightings import appear, name_it
 
 FAMILY = [
     Species("Egg", "Fire", ("Peru",), evolves_into=("Emberwyrm",)),
@@ -128,6 +129,24 @@ def test_a_reset_follows_a_renamed_bundled_species_back(store):
         assert lookups.pokemon(store, member, "mew").is_caught
         assert caught(store, member) == 1
     assert monsters.list_all(store, MEMBER)[0].shown_name == "Mew"
+
+
+def test_a_reset_gives_no_catch_through_a_name_that_passed_to_another_species(store):
+    give_catches(store, MEMBER, "mew")
+    edit(store, "mew", name="Mue")
+    edit(store, "mewtwo", name="mew")
+    replacing.reset(store, MANAGER, replacing.own_pokedex(store, MANAGER)[1])
+    assert lookups.pokemon(store, MEMBER, "mew").is_caught
+    assert caught(store) == 1
+
+
+def test_a_sighting_follows_its_species_through_an_import_a_rename_and_a_reset(store):
+    sighted = appear(store, "mew")
+    use_species(store, [Species("MEW", "psychic", ("Asia",))])
+    edit(store, "MEW", name="Mue")
+    assert name_it(store, MEMBER, sighted, "Mue").caught
+    replacing.reset(store, MANAGER, replacing.own_pokedex(store, MANAGER)[1])
+    assert name_it(store, FRIEND, sighted, "mew").caught
 
 
 def test_a_rename_drops_only_a_shown_name_that_restated_the_old_name(store):

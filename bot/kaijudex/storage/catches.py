@@ -4,6 +4,7 @@ A catch is kept when its species leaves the Pokédex. It then counts for nothing
 comes back, so that nobody loses a tick for good or scores a species twice.
 """
 
+from collections.abc import Mapping
 from functools import partial
 from random import Random
 
@@ -22,11 +23,6 @@ from kaijudex_db.models.scores import Catch, Score
 _ADD = text("""
     INSERT INTO catches (server_id, user_id, species_identity)
     VALUES (:server_id, :user_id, :identity) ON CONFLICT DO NOTHING
-""")
-_COPY = text("""
-    INSERT INTO catches (server_id, user_id, species_identity)
-    SELECT server_id, user_id, :other FROM catches
-    WHERE server_id = :server_id AND species_identity = :held ON CONFLICT DO NOTHING
 """)
 _CAUGHT = select(Catch.species_identity).where(
     Catch.server_id == bindparam("server_id"), Catch.user_id == bindparam("user_id")
@@ -127,10 +123,16 @@ def rename_species(db: Connection, server_id: int, old: str, new: str) -> None:
         db.execute(update(Catch).where(*of_old).values(species_identity=identity(new)))
 
 
-def count_also_as(db: Connection, server_id: int, held: str, other: str) -> None:
-    """Whoever has caught the one has caught the other."""
-    names = {"held": identity(held), "other": identity(other)}
-    db.execute(_COPY, {"server_id": server_id, **names})
+def count_under_old_names(db: Connection, server_id: int, renamed: Mapping[str, str]) -> None:
+    """All holders are read before any is added, as one species may have taken another's name."""
+    holders = select(Catch.user_id).filter_by(server_id=server_id)
+    rows = [
+        {"server_id": server_id, "user_id": user_id, "identity": identity(old)}
+        for old, new in renamed.items()
+        for user_id in db.scalars(holders.filter_by(species_identity=identity(new)))
+    ]
+    if rows:
+        db.execute(_ADD, rows)
 
 
 def recount_holders(db: Connection, server_id: int, pokedex_id: int, name: str) -> None:

@@ -6,6 +6,7 @@ from sqlalchemy import ColumnElement, Connection, delete, func, insert, select, 
 
 from kaijudex.language import current_language
 from kaijudex.rules.invasion.daily import RECENT_DAYS
+from kaijudex.rules.names import identity
 from kaijudex.rules.own_types import in_world
 from kaijudex.rules.sightings import Sighting, masked_description
 from kaijudex.rules.species import Species
@@ -81,7 +82,9 @@ def remove(db: Connection, sighting: Sighting) -> None:
 
 
 def rename_species(db: Connection, server_id: int, old: str, new: str) -> None:
-    db.execute(update(Stored).filter_by(server_id=server_id, species=old).values(species=new))
+    for sighting in all_of(db, server_id):
+        if identity(sighting.species) == identity(old):
+            change(db, sighting, species=new)
 
 
 def servers_due(db: Connection, now: datetime) -> list[int]:

@@ -12,7 +12,7 @@ from kaijudex.rules.names import identity
 from kaijudex.rules.own_types import PlaysAs
 from kaijudex.rules.pokedex import Difference, compare
 from kaijudex.rules.species import Species
-from kaijudex.storage import catches, monsters, pokedex
+from kaijudex.storage import catches, monsters, pokedex, sightings
 from kaijudex.storage.pokedex import art, held_imports, listing, own_types, renames, staging
 from kaijudex.storage.store import Store
 
@@ -93,10 +93,12 @@ def reset(store: Store, actor: Actor, replaces: int) -> None:
     require_permission(actor)
     with then_sweeping(store, actor), store.writing_once(actor) as db:
         require_version(own := pokedex.in_use(db, actor.server_id), replaces)
-        for bundled, now in renames.of(db, own.id).items():
-            catches.count_also_as(db, actor.server_id, now, bundled)
+        renamed = renames.of(db, own.id)
+        catches.count_under_old_names(db, actor.server_id, renamed)
+        for bundled, now in renamed.items():
             if not renames.bundled_name(db, now):
                 monsters.rename_species(db, actor.server_id, now, bundled)
+                sightings.rename_species(db, actor.server_id, now, bundled)
         staging.switch(db, actor.server_id, None)
 
 
