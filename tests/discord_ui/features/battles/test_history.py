@@ -33,9 +33,9 @@ async def test_history_pages_for_anyone_and_after_a_restart(club, member, friend
 
 
 async def test_stats_have_a_described_chart_and_deleting_needs_the_author(member, friend, manager):
-    await member.runs("battle", file="ゴジラ\nMothra".encode())
+    await member.runs("battle", file="🦖\nMothra".encode())
     stats = await friend.runs("history stats")
-    assert "Key: (1) ゴジラ" in stats
+    assert "Key: (1) 🦖" in stats
     assert stats.files["stats.png"][:4] == b"\x89PNG"
     assert "guardians won 1" in stats.message.attachments[0].description
     assert "Manage Server" in await friend.runs("history delete", id=1)
