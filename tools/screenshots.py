@@ -10,6 +10,7 @@ from pathlib import Path
 
 from PIL import Image
 
+from kaijudex.cli.demo.script import WORLD
 from kaijudex.resources import DATA
 from tests.support.club import open_club
 from tests.support.data import ROOT
@@ -25,7 +26,14 @@ async def commands(club):
     for attack in ("tornado", "fire_storm", "earthquake"):
         await member.runs("monster learn", attack=attack)
     continent = await member.runs("pokedex continent", name="Asia")
-    return [battle, continent, await member.runs("monster learn", attack="slash")]
+    lesson = await member.runs("monster learn", attack="slash")
+    await import_world(club)
+    return [battle, continent, lesson, await member.runs("invasion start")]
+
+
+async def import_world(club):
+    preview = await club.manager.runs("pokedex import", file=(WORLD.name, WORLD.read_bytes()))
+    await club.manager.presses(preview, "Import")
 
 
 async def invasion(club):
@@ -45,20 +53,20 @@ def side_by_side(shots):
     return sheet.quantize(256, Image.Quantize.FASTOCTREE)
 
 
-async def retake(folder):
+async def retake(scene, folder):
     async with open_club(f"sqlite:///{folder}/screenshots.sqlite3") as club:
         club.env.backend.bot_user.name = "Kaijudex"
         club.env.bot.dispatcher.finisher.command_ids.clear()  # simcord cannot draw their mentions.
         async with club.env.preview(club.channel, viewers=[club.member.actor]) as page:
-            for scene in (commands, invasion):
-                shots, file = [], folder / "shot.png"
-                for seen in await scene(club):
-                    await page.screenshot(file, target=seen.message, viewport=PHONE)
-                    with Image.open(file) as shot:
-                        shots.append(shot.convert("RGB"))
-                side_by_side(shots).save(ROOT / "docs" / f"{scene.__name__}.png", optimize=True)
+            shots, file = [], folder / "shot.png"
+            for seen in await scene(club):
+                await page.screenshot(file, target=seen.message, viewport=PHONE)
+                with Image.open(file) as shot:
+                    shots.append(shot.convert("RGB"))
+    side_by_side(shots).save(ROOT / "docs" / f"{scene.__name__}.png", optimize=True)
 
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as folder:
-        asyncio.run(retake(Path(folder)))
+    for scene in (commands, invasion):
+        with tempfile.TemporaryDirectory() as folder:
+            asyncio.run(retake(scene, Path(folder)))
