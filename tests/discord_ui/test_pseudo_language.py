@@ -54,7 +54,7 @@ TABLE = "|zzname|zztype|zzplace|\n|-|-|-|\n|Zza|fire|Zzisland|\n|Zzb|ice||\n"
 TWO_TABLES = f"{TABLE}\n{TABLE.replace('zzplace', 'zzhome')}".encode()
 
 
-def pseudo(english, comments):
+def pseudo(english, comments=()):
     """Between marks, which show where a message was cut short."""
     parts = Formatter().parse(english)
     text = "".join(a.translate(CYRILLIC) + (f"{{{name}}}" if name else "") for a, name, *_ in parts)
@@ -122,6 +122,11 @@ async def build_a_world(walk, manager):
     walk.answered.remove("import.apply")
     await walk.run(manager, "pokedex import", file=WORLD.encode())
     await walk.run(manager, "pokedex import", file=("zz.zip", zipped({"zzslip.png": picture()})))
+    walk.typed = {}
+    for part in range(3):  # Each form takes back the words that it came filled in with.
+        editor = await manager.runs("pokedex edit", name="Zzegg")
+        form = await manager.presses(editor, editor.buttons[part])
+        assert pseudo("Nothing was changed.") in await walk.submit(manager, form)
     walk.typed = {"type": "fire", "continent": "Zzisladn"}
     await walk.run(manager, "pokedex edit", name="Zzfish1")
     await walk.run(manager, "pokedex edit", name="Zzslip")

@@ -28,23 +28,18 @@ class Walk:
 
     async def explore(self, person, seen):
         if not isinstance(seen, Seen):
-            typed = {k: self.typed.get(k, v) for k, v in form_values(seen.modal).items()}
-            seen = person.sees(await person.actor.submit_modal(seen, typed))
+            seen = await self.submit(person, seen)
         stored = self.club.env.backend.messages[self.club.channel.id][seen.message.id]
         as_it_was = deepcopy((stored.components, stored.embeds))
-        opened_forms = set()
         for control in self._new_on(seen):
             action = _action(control)
             for who in (person, self.club.friend):  # An offer is for the other member to answer.
-                if action in self.answered - opened_forms or (who != person and seen.is_private):
+                if action in self.answered or (who != person and seen.is_private):
                     break
                 answer = who.sees(await _use(who, seen, control))
                 if action in self.answered:
                     await self.explore(who, answer)
                 stored.components, stored.embeds = deepcopy(as_it_was)
-                if not isinstance(answer, Seen):  # Its neighbours may open other forms.
-                    opened_forms.add(action)
-                    break
 
     async def use(self, person, seen, *actions):
         """Each in turn, on the answer to the one before."""
@@ -52,6 +47,10 @@ class Walk:
             control = next(one for one in seen.controls if _action(one) == action)
             seen = person.sees(await _use(person, seen, control))
         return seen
+
+    async def submit(self, person, form):
+        typed = {name: self.typed.get(name, text) for name, text in form_values(form.modal).items()}
+        return person.sees(await person.actor.submit_modal(form, typed))
 
     def _new_on(self, seen):
         controls = seen.controls if isinstance(seen, Seen) else []

@@ -10,6 +10,7 @@ from kaijudex.discord_ui.shared import autocomplete
 from kaijudex.formats.picture_file import PICTURE_FILE, Upload
 from kaijudex.formats.pokedex.roles import Role
 from kaijudex.language import _
+from kaijudex.rules.names import identity
 from kaijudex.services.pokedex import art, editing, replacing
 from kaijudex.services.pokedex.editing import Reference, Unknown
 
@@ -91,4 +92,8 @@ async def confirm_removal(request: Request, number: int, checksum: int) -> Reply
 
 def _texts(request: Request) -> dict[Role, str]:
     typed = request.form
-    return {role: typed[role] for role in Role if role in typed}
+    texts = {role: typed[role] for role in Role if role in typed}
+    for (role, stored), shown in screens.form_words().items():
+        if identity(texts.get(role, "")) == identity(shown):
+            texts[role] = stored
+    return texts

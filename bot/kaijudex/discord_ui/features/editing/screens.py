@@ -25,6 +25,7 @@ from kaijudex.discord_ui.shared.portraits import thumbnail
 from kaijudex.formats.pokedex.cells import text_of
 from kaijudex.formats.pokedex.fields import texts_of
 from kaijudex.formats.pokedex.roles import Role
+from kaijudex.formats.pokedex.traits import YES
 from kaijudex.language import _, pgettext
 from kaijudex.rules.fingerprints import fingerprint
 from kaijudex.rules.names import MAX_NAME_LENGTH
@@ -149,10 +150,20 @@ def add_form(name: str) -> discord.ui.Modal:
 
 def edit_form(found: Editable, part: int) -> discord.ui.Modal:
     parts = {0: _basic_fields, 2: _trait_fields}
-    fields = _filled(parts.get(part, _detail_fields)(), texts_of(found.species))
+    texts = texts_of(found.species)
+    for (role, stored), shown in form_words().items():
+        if texts[role] == stored:
+            texts[role] = shown
+    fields = _filled(parts.get(part, _detail_fields)(), texts)
     return form(
         _("Edit {name}", name=found.species.shown_name), fields, EditAction.SAVE, *found.reference
     )
+
+
+def form_words() -> dict[tuple[Role, str], str]:
+    """The stored values that a form shows, and takes back, in the reader's language."""
+    rarities = {(Role.RARITY, rarity.value): rarity_name(rarity) for rarity in Rarity}
+    return {**rarities, (Role.INVADER, YES): _("Yes")}
 
 
 def confirm_removal(found: Editable) -> Reply:
