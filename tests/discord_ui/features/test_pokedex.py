@@ -92,7 +92,7 @@ async def test_types_counts_routes_and_the_world(club, member):
     assert "Golem, Onix" in await member.runs("pokedex route", names="onix, golem")
     world = await member.runs("pokedex world")
     assert "Asia · 50 species · 1 caught" in world
-    assert "all types" in world.message.attachments[0].description
+    assert "All types" in world.message.attachments[0].description
     assert "Ivysaur ✅" in await member.picks(world, "Visit a continent", "Asia")
 
 
