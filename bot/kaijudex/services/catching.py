@@ -136,4 +136,5 @@ def _is_in_use(db: Connection, owner: Actor, monster: OwnedMonster) -> bool:
 
 
 def _give_ups(actor: Actor, settings: ServerSettings) -> Allowance:
-    return allowances.per_day(actor, settings, "give_up", GIVE_UPS_A_DAY)
+    """Sightings bring repeats too, which would otherwise fill a roster in a season."""
+    return allowances.per_day(actor, settings, "give_up", GIVE_UPS_A_DAY + settings.sightings)
