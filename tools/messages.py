@@ -69,8 +69,9 @@ def messages():
 
 
 def read(path):
+    locale = None if path == TEMPLATE else path.stem.replace("-", "_")  # It gives the plurals.
     with path.open("rb") as file:
-        return read_po(file, abort_invalid=True)
+        return read_po(file, locale, abort_invalid=True)
 
 
 def write(path, catalog, header):
