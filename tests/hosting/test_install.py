@@ -6,6 +6,7 @@ from importlib.util import find_spec
 
 import pytest
 
+from kaijudex.catalogues import catalogue
 from tests.support.data import ROOT
 from tests.support.programs import python
 
@@ -65,6 +66,10 @@ def test_an_install_migrates_and_runs_a_battle(source, tmp_path, package):
     (script,) = site.glob("bin/kaijudex*")
     assert "up to date" in run(script, "db", "upgrade").out
     assert "Gezora, Varan" in run(script, "battle", site / "kaijudex/data/monsters1.txt").out
+    translate = (
+        "from kaijudex.catalogues import catalogue; print(catalogue('fr').find('', 'Settings'))"
+    )
+    assert run("-c", translate).out.strip() == catalogue("fr").messages["", "Settings"][0]
 
 
 def test_the_python_api_loads_neither_discord_nor_sqlalchemy():

@@ -55,3 +55,7 @@ def all_rows(url):
             table.name: sorted((row._asdict() for row in snapshot.rows(db, table)), key=repr)
             for table in _tables(db)
         }
+
+
+LOCALES = {"en-US": "en", "es-419": "es", "pt-BR": "pt-BR", "fr": "fr", "ja": "ja"}
+"""Discord's name for each language that must be complete, and ours."""

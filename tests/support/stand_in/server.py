@@ -26,6 +26,8 @@ class StandIn:
 
     def __init__(self, port=0):
         self.calls = {}
+        self.locales = {}
+        """The language of each user's Discord, if it is not English."""
         self.sockets = []
         self.identified = []
         self.commands = []
@@ -121,6 +123,7 @@ class StandIn:
     async def _send(self, kind, data, on=None, *, user=1, is_manager=True, to=None, **place):
         where = on.channel if on else self._channel_for(**place)
         payload = payloads.interaction(next(self._ids), kind, data, where, user, is_manager)
+        payload["locale"] = self.locales.get(user, "en-US")
         if on:
             payload["message"] = payloads.message(on)
         call = self.calls[payload["token"]] = Call(payload, where, on)
