@@ -6,6 +6,7 @@ from tests.support.scenes.invasions import (
     turn_daily_on,
 )
 from tests.support.scenes.monsters import actor_of
+from tests.support.scenes.sightings import appear
 
 
 async def test_a_newcomer_does_the_day_from_help(member):
@@ -68,3 +69,13 @@ async def test_more_than_a_row_holds_are_counted(member, gift):
     day = await member.runs("today")
     assert day.text.count("can evolve") == len(day.buttons[3:]) == 5
     assert "and 2 more" in day
+
+
+async def test_sightings_of_one_type_are_told_apart(club, member):
+    for name in ("magmar", "charmander"):
+        appear(club.env.bot.dispatcher.store, name, club.env.now(), club.guild.id, club.channel.id)
+    day = await member.runs("today")
+    marks = [one["emoji"]["name"] for one in day.controls if one["label"] == "Name it: Fire"]
+    assert marks == ["1️⃣", "2️⃣"]
+    assert "1️⃣ A **wild creature**: Fire, from Antarctica" in day
+    assert "2️⃣ A **wild creature**: Fire, from Asia" in day

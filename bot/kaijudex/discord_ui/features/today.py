@@ -1,5 +1,6 @@
 """/today: what a member can still do, each thing with its button."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from discord import ButtonStyle
@@ -43,7 +44,7 @@ async def today(request: Request) -> Reply:
     day = await request.read(todays.look)
     groups = [  # Each has a row of buttons, and a message holds five.
         [_catches(day), _fights(day)],
-        list(map(_sighting, day.sightings)),
+        _sightings(day.sightings),
         [_invasion_to_start()] if day.may_start_paid else list(map(_invasion, day.invasions)),
         [_evolution(monster) for monster in day.roster if monster.can_evolve],
         _offers_and_challenges(day, request.actor.user_id),
@@ -54,7 +55,8 @@ async def today(request: Request) -> Reply:
         rows.append([item.button for item in group[:MAX_BUTTONS_IN_A_ROW] if item.button])
     hint = _("Look a wild creature up with {command}.", command=command("pokedex continent"))
     new_day = _("A new day begins {when}.", when=format_dt(day.ends_at, "R"))
-    return Reply(card(_("Your day"), *lines, GAP, hint if day.sightings else "", new_day), rows)
+    notes = [hint, new_day] if day.sightings else [new_day]
+    return Reply(card(_("Your day"), *lines, GAP, *notes), rows)
 
 
 def _catches(day: Today) -> _Item:
@@ -73,7 +75,15 @@ def _fights(day: Today) -> _Item:
     return _Item(f"🥊 {line}", train_button())
 
 
-def _sighting(chance: Chance) -> _Item:
+def _sightings(chances: Sequence[Chance]) -> list[_Item]:
+    """Two may have the same types, so numbers tie each button to its line."""
+    return [
+        _sighting(chance, f"{n}\ufe0f\u20e3" if len(chances) > 1 else "👀")
+        for n, chance in enumerate(chances, 1)
+    ]
+
+
+def _sighting(chance: Chance, mark: str) -> _Item:
     sighting = chance.sighting
     types = type_names(sighting.types)
     continents = format_list([*map(capitalised, sighting.continents)])
@@ -84,7 +94,9 @@ def _sighting(chance: Chance) -> _Item:
         when=format_dt(sighting.closes_at, "R"),
     )
     label = pgettext("button", "Name it: {types}", types=types)
-    return _Item(f"👀 {line}", name_it_button(sighting.id, label))
+    name_it = name_it_button(sighting.id, label)
+    name_it.emoji = mark
+    return _Item(f"{mark} {line}", name_it)
 
 
 def _invasion(panel: Panel) -> _Item:

@@ -243,9 +243,8 @@ def _titles(attacks: Sequence[str]) -> str:
 
 
 def _outmatched(candidate: Candidate, line: Sequence[Invader]) -> str:
-    return ", ".join(
-        clip(invader.name, _NAME_IN_A_MENU) for invader in line if candidate.edge.against(invader)
-    )
+    names = dict.fromkeys(invader.name for invader in line if candidate.edge.against(invader))
+    return ", ".join(clip(name, _NAME_IN_A_MENU) for name in names)
 
 
 def _candidate_option(
