@@ -4,14 +4,13 @@ from discord import app_commands
 
 from kaijudex.discord_ui.framework import Reply, ReplyMode, Request, control, slash_command
 from kaijudex.discord_ui.shared import autocomplete
-from kaijudex.discord_ui.shared.buttons import ANYWHERE, SharedAction, catch_button, today_button
+from kaijudex.discord_ui.shared.buttons import ANYWHERE, SharedAction
 from kaijudex.discord_ui.shared.cards import GREEN
-from kaijudex.discord_ui.shared.catches import catch_card
-from kaijudex.discord_ui.shared.monsters import monster_card, name_of, training_buttons
+from kaijudex.discord_ui.shared.catches import after_a_catch, catch_card
+from kaijudex.discord_ui.shared.monsters import monster_card, name_of
 from kaijudex.discord_ui.shared.rewards import reward_line
-from kaijudex.language import _, pgettext
+from kaijudex.language import _
 from kaijudex.services import catching
-from kaijudex.services.catching import GivenUp
 
 
 @slash_command("catch", ReplyMode.PERSONAL)
@@ -30,16 +29,12 @@ async def catch_there(request: Request, continent: int) -> Reply:
 
 @control(SharedAction.GIVE_UP)
 async def give_up(request: Request, spare_id: int, keeper_id: int, continent: int) -> Reply:
-    return _given_up_card(await request.write(catching.give_up, spare_id, keeper_id), continent)
-
-
-def _given_up_card(result: GivenUp, continent: int) -> Reply:
+    result = await request.write(catching.give_up, spare_id, keeper_id)
     keeper = result.reward.monster
-    again = catch_button(pgettext("button", "Catch again"), continent)
     return monster_card(
         keeper,
         _("{name} went back to the wild", name=name_of(result.spare)),
         reward_line(result.reward),
         colour=GREEN,
-        rows=[[again if result.catches_left else today_button(), *training_buttons(keeper)]],
+        rows=[after_a_catch(keeper, continent, result.catches_left)],
     )

@@ -27,24 +27,22 @@ _SECTIONS = {
     },
 }
 _FOR_MANAGERS = {
-    "manage settings": lazy("daily invasions and sightings"),
-    "pokedex import": lazy("your own world"),
-    "pokedex edit": lazy("change or add a species"),
-    "manage rename": lazy("replace an offensive name"),
-    "manage block": lazy("bar a member"),
-    "manage reset": lazy("start a member afresh"),
-    "history delete": lazy("remove any entry"),
+    lazy_pgettext("heading", "For managers"): {
+        "manage settings": lazy("daily invasions and sightings"),
+        "pokedex import": lazy("your own world"),
+        "pokedex edit": lazy("change or add a species"),
+        "manage rename": lazy("replace an offensive name"),
+        "manage block": lazy("bar a member"),
+        "manage reset": lazy("start a member afresh"),
+        "history delete": lazy("remove any entry"),
+    },
 }
 
 
 @slash_command("help", ReplyMode.PRIVATE)
 async def help(request: Request) -> Reply:
     """What Kaijudex can do"""
-    sections = _SECTIONS | (
-        {lazy_pgettext("heading", "For managers"): _FOR_MANAGERS}
-        if request.actor.is_manager
-        else {}
-    )
+    sections = _SECTIONS | _FOR_MANAGERS if request.actor.is_manager else _SECTIONS
     embed = card("Kaijudex", _("Catch monsters, train them, and hold off the space monsters."))
     for name, uses in sections.items():
         add_list(embed, name(), [f"{command(typed)} {use()}" for typed, use in uses.items()])

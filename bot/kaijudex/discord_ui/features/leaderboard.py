@@ -4,17 +4,10 @@ from enum import StrEnum
 
 from discord.utils import format_dt
 
-from kaijudex.discord_ui.framework import (
-    Reply,
-    ReplyMode,
-    Request,
-    control,
-    out_of_date,
-    slash_command,
-)
+from kaijudex.discord_ui.framework import Reply, ReplyMode, Request, control, slash_command
 from kaijudex.discord_ui.framework.controls import button, pager
 from kaijudex.discord_ui.framework.text import GAP, mention
-from kaijudex.discord_ui.shared.buttons import catch_button
+from kaijudex.discord_ui.shared.buttons import catch_button, meaning_of
 from kaijudex.discord_ui.shared.cards import card, page_label
 from kaijudex.language import _, lazy_pgettext, ngettext, pgettext
 from kaijudex.rules.leaderboard import Leaderboard, Measure, RankedMember
@@ -43,9 +36,7 @@ async def leaderboard(request: Request) -> Reply:
 @control(LeaderboardAction.MEASURE)
 @control(LeaderboardAction.PAGE)
 async def turn_page(request: Request, measure: int, page: int = 0) -> Reply:
-    if measure not in _MEASURES:
-        raise out_of_date()
-    return _ranking(await request.read(rank, Measure(measure), page))
+    return _ranking(await request.read(rank, meaning_of(measure, list(Measure)), page))
 
 
 def _ranking(board: Leaderboard) -> Reply:

@@ -46,14 +46,8 @@ async def delete(request: Request) -> Reply:
         colour=RED,
         footer=[_("Today's limits are not reset"), _("Get a copy first with /privacy export")],
     )
-    return Reply(
-        embed,
-        [
-            confirmation(
-                pgettext("button", "Delete my data"), PrivacyAction.ERASE, request.actor.user_id
-            )
-        ],
-    )
+    label = pgettext("button", "Delete my data")
+    return Reply(embed, [confirmation(label, PrivacyAction.ERASE, request.actor.user_id)])
 
 
 @control(PrivacyAction.ERASE)

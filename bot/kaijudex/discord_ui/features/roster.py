@@ -7,19 +7,12 @@ import discord
 from discord import app_commands
 from discord.app_commands import Range
 
-from kaijudex.discord_ui.framework import (
-    Reply,
-    ReplyMode,
-    Request,
-    control,
-    out_of_date,
-    slash_command,
-)
+from kaijudex.discord_ui.framework import Reply, ReplyMode, Request, control, slash_command
 from kaijudex.discord_ui.framework.controls import menu, pager
 from kaijudex.discord_ui.framework.text import mention, unbroken
 from kaijudex.discord_ui.shared import autocomplete
 from kaijudex.discord_ui.shared.autocomplete import YOURS, YOURS_OR_ACTIVE
-from kaijudex.discord_ui.shared.buttons import SharedAction, catch_button, confirmation
+from kaijudex.discord_ui.shared.buttons import SharedAction, catch_button, confirmation, meaning_of
 from kaijudex.discord_ui.shared.cards import (
     AMBER,
     GREEN,
@@ -113,11 +106,9 @@ async def roster_page(request: Request, owner_id: int, page: int) -> Reply:
 async def filtered_page(
     request: Request, owner_id: int, is_visit: int, type: int, order: int, page: int
 ) -> Reply:
-    if order >= len(Order):
-        raise out_of_date()
-    wanted = None if type == _ANY_TYPE else type
-    found = await request.read(roster.of_member, owner_id, wanted, Order(order))
-    return _roster_card(found, owner_id, bool(is_visit), Order(order), page)
+    wanted, sort = None if type == _ANY_TYPE else type, meaning_of(order, list(Order))
+    found = await request.read(roster.of_member, owner_id, wanted, sort)
+    return _roster_card(found, owner_id, bool(is_visit), sort, page)
 
 
 @slash_command("monster select", ReplyMode.PERSONAL)
@@ -169,15 +160,11 @@ def _roster_card(found: Roster, owner_id: int, is_visit: bool, order: Order, num
             if type
             else _("{member} has no monster yet.", member=member)
         )
-        return Reply(
-            notice(text).embed,
-            [] if is_visit else [[catch_button(pgettext("button", "Catch one"))]],
-        )
+        return notice(text, [] if is_visit else [catch_button(pgettext("button", "Catch one"))])
     page = page_of(listed, number, _MONSTERS_A_PAGE)
+    count = ngettext("{count} monster", "{count} monsters", len(listed))
     embed = card(
-        " · ".join(
-            filter(None, [ngettext("{count} monster", "{count} monsters", len(listed)), type])
-        ),
+        f"{count} · {type}" if type else count,
         _("Trained by {member}", member=member),
         *(_roster_line(monster, is_visit) for monster in page.items),
         footer=[_ORDERS[order]() if order in _ORDERS else "", str(page)],
@@ -211,7 +198,7 @@ def _released_card(monster: OwnedMonster, successor: OwnedMonster | None) -> Rep
     news = _("**{name}** was released.", name=name_of(monster))
     if successor:
         return notice(" ".join([news, _("**{name}** is now active.", name=name_of(successor))]))
-    return Reply(notice(news).embed, [[catch_button(pgettext("button", "Catch another"))]])
+    return notice(news, [catch_button(pgettext("button", "Catch another"))])
 
 
 def _roster_line(monster: OwnedMonster, is_visit: bool) -> str:

@@ -126,17 +126,11 @@ async def settings(
     if interaction.guild_id and is_at_home:
         in_thread = isinstance(interaction.channel, discord.Thread)
         missing = missing_permissions(interaction.app_permissions, in_thread=in_thread)
-    return _settings_card(
-        overview, request.actor.now, is_changed=is_changed, missing_permissions=missing
-    )
+    return _settings_card(overview, request.actor.now, missing, is_changed=is_changed)
 
 
 def _settings_card(
-    overview: Overview,
-    now: datetime,
-    *,
-    is_changed: bool,
-    missing_permissions: Sequence[str] = (),
+    overview: Overview, now: datetime, missing_permissions: Sequence[str], *, is_changed: bool
 ) -> Reply:
     """Each setting stands under the name of the option that changes it."""
     current, blocked = overview.settings, overview.blocked
@@ -177,7 +171,7 @@ def _settings_card(
 
 
 def _where_posted(overview: Overview) -> tuple[str, str]:
-    """Of the daily invasion, and of sightings."""
+    """A line about the daily invasion, and one about sightings."""
     current = overview.settings
     home = f"<#{current.home_channel_id}>"
     posted = _("Posted in {channel}", channel=home)

@@ -1,9 +1,10 @@
 """/monster trade: the picking is private, and the offer and its answer are public."""
 
+from dataclasses import replace
 from enum import StrEnum
 
 import discord
-from discord import ButtonStyle, Embed, app_commands
+from discord import ButtonStyle, app_commands
 from discord.utils import format_dt
 
 from kaijudex.discord_ui.framework import Reply, ReplyMode, Request, control, slash_command
@@ -15,14 +16,14 @@ from kaijudex.discord_ui.shared.buttons import SharedAction
 from kaijudex.discord_ui.shared.cards import AMBER, GREEN, card, notice, page_of
 from kaijudex.discord_ui.shared.monsters import (
     attack_names,
-    card_button,
     kind_line,
     level_detail,
     monster_option,
     name_of,
+    see_button,
 )
 from kaijudex.errors import Refusal
-from kaijudex.language import _, pgettext, speaking
+from kaijudex.language import _, lazy, pgettext, speaking
 from kaijudex.pictures.scenes import trade_scene
 from kaijudex.rules.owned_monster import OwnedMonster
 from kaijudex.rules.trade import Deal, OpenOffer
@@ -71,7 +72,7 @@ async def offer(
     made = await request.write(trades.offer, partner_id, offered_id, wanted_id, terms)
     with speaking(made.language):
         posted = _offer_card(made)
-    return Reply(notice(_("Your offer is posted.")).embed, announcement=posted)
+    return replace(notice(_("Your offer is posted.")), announcement=posted)
 
 
 @control(SharedAction.SHOW_OFFER, ReplyMode.PUBLIC)
@@ -126,8 +127,7 @@ def _preview_card(draft: Preview) -> Reply:
         button(pgettext("button", "Back"), TradeAction.PAGE, deal.partner_id, deal.offered.id, 0),
         button(pgettext("button", "Cancel"), SharedAction.CANCEL),
     ]
-    embed = _deal_card(_("Offer this trade?"), deal, note)
-    return Reply(embed, [buttons], image=Drawing(trade_scene, deal.offered.look, deal.wanted.look))
+    return _deal_card(_("Offer this trade?"), deal, note, buttons)
 
 
 def _offer_card(offer: Offer) -> Reply:
@@ -139,12 +139,8 @@ def _offer_card(offer: Offer) -> Reply:
         button(pgettext("button", "Call it off"), TradeAction.CLOSE, offer.id),
     ]
     ends = _("The offer ends {when}.", when=format_dt(offer.expires_at, "R"))
-    return Reply(
-        _deal_card(_("A trade offer"), deal, ends),
-        [buttons],
-        image=Drawing(trade_scene, deal.offered.look, deal.wanted.look),
-        ping=deal.partner_id if offer.may_ping else None,
-    )
+    reply = _deal_card(_("A trade offer"), deal, ends, buttons)
+    return replace(reply, ping=deal.partner_id if offer.may_ping else None)
 
 
 def _traded_card(halves: list[Received] | CalledOff) -> Reply:
@@ -159,29 +155,24 @@ def _traded_card(halves: list[Received] | CalledOff) -> Reply:
         + (" ✨\u00a0" + pgettext("species", "New!") if half.is_new_species else "")
         for half in halves
     ]
-    first, second = (half.monster.look for half in halves)
-    buttons = [card_button(half.monster) for half in halves]
-    return Reply(
-        card(_("Traded!"), *lines, colour=GREEN),
-        [buttons],
-        image=Drawing(trade_scene, first, second),
-    )
+    scene = Drawing(trade_scene, *(half.monster.look for half in halves))
+    buttons = [see_button(half.monster) for half in halves]
+    return Reply(card(_("Traded!"), *lines, colour=GREEN), [buttons], image=scene)
 
 
 def _closed_card(offer: OpenOffer, by_id: int) -> Reply:
     members = {"proposer": mention(offer.proposer_id), "partner": mention(offer.partner_id)}
     if by_id == offer.proposer_id:
-        return Reply(
-            card(_("Offer withdrawn"), _("{proposer} took back the offer to {partner}.", **members))
-        )
-    return Reply(
-        card(_("Offer declined"), _("{partner} turned down {proposer}'s offer.", **members))
-    )
+        title, news = _("Offer withdrawn"), lazy("{proposer} took back the offer to {partner}.")
+    else:
+        title, news = _("Offer declined"), lazy("{partner} turned down {proposer}'s offer.")
+    return Reply(card(title, news(**members)))
 
 
-def _deal_card(title: str, deal: Deal, last_line: str) -> Embed:
+def _deal_card(title: str, deal: Deal, last_line: str, buttons: Row) -> Reply:
     lines = [*_half(deal.proposer_id, deal.offered), GAP, *_half(deal.partner_id, deal.wanted)]
-    return card(title, *lines, *((GAP, last_line) if last_line else ()), colour=AMBER)
+    embed = card(title, *lines, GAP if last_line else "", last_line, colour=AMBER)
+    return Reply(embed, [buttons], image=Drawing(trade_scene, deal.offered.look, deal.wanted.look))
 
 
 def _half(owner_id: int, monster: OwnedMonster) -> list[str]:

@@ -1,8 +1,6 @@
 """/monster learn, forget and attacks, and the menu that sets all four."""
 
 from enum import StrEnum
-from functools import reduce
-from operator import or_
 
 from discord import ButtonStyle, SelectOption, app_commands
 
@@ -21,13 +19,7 @@ from kaijudex.discord_ui.shared.buttons import (
     spar_button,
 )
 from kaijudex.discord_ui.shared.cards import BLUE, GREEN, add_list, card
-from kaijudex.discord_ui.shared.monsters import (
-    attack_icon,
-    attack_with_damage,
-    damage_label,
-    monster_card,
-    name_of,
-)
+from kaijudex.discord_ui.shared.monsters import attack_line, monster_card, name_of
 from kaijudex.language import _, pgettext
 from kaijudex.rules.elements import STANDARD_TYPES, STRONG, WEAK, OwnType, factor
 from kaijudex.rules.fight import suggested_attacks
@@ -36,6 +28,7 @@ from kaijudex.rules.owned_monster import OwnedMonster
 from kaijudex.rules.training import Lesson
 from kaijudex.services import monsters
 from kaijudex.services.pokedex.types import all_types
+from kaijudex.wording.fights import damage_count
 from kaijudex.wording.monsters import lesson_news
 from kaijudex.wording.types import type_name
 
@@ -74,6 +67,7 @@ async def attacks(request: Request) -> Reply:
 
 
 @control(SharedAction.CHOOSE_ATTACKS, ReplyMode.PRIVATE)
+@control(TrainingAction.KEEP_ATTACKS)
 async def choose_attacks(request: Request, monster_id: int) -> Reply:
     if monster_id == ACTIVE:
         return await _attack_menu(request, await request.write(monsters.active_or_starter))
@@ -82,10 +76,8 @@ async def choose_attacks(request: Request, monster_id: int) -> Reply:
 
 @control(TrainingAction.SET_ATTACKS)
 async def set_attacks(request: Request, monster_id: int, *bits: int) -> Reply:
-    chosen = attacks_in(reduce(or_, bits, 0))
-    return await _attack_menu(
-        request, await request.write(monsters.set_attacks, monster_id, chosen), is_changed=True
-    )
+    monster = await request.write(monsters.set_attacks, monster_id, attacks_in(*bits))
+    return await _attack_menu(request, monster, is_changed=True)
 
 
 @control(TrainingAction.SET_ATTACKS_ANYWAY)
@@ -95,11 +87,6 @@ async def set_attacks_anyway(
     return await set_attacks(request, monster_id, bits)
 
 
-@control(TrainingAction.KEEP_ATTACKS)
-async def keep_attacks(request: Request, monster_id: int) -> Reply:
-    return await _attack_menu(request, await request.read(monsters.show, monster_id))
-
-
 @control(TrainingAction.GOOD_SET)
 async def teach_good_set(request: Request, monster_id: int) -> Reply:
     return await set_attacks(request, monster_id, bits_of(suggested_attacks()))
@@ -107,9 +94,8 @@ async def teach_good_set(request: Request, monster_id: int) -> Reply:
 
 @control(SharedAction.FILL_SLOTS, ReplyMode.PRIVATE)
 async def fill_slots(request: Request, monster_id: int) -> Reply:
-    return await _attack_menu(
-        request, await request.write(monsters.fill_slots, monster_id), is_changed=True
-    )
+    monster = await request.write(monsters.fill_slots, monster_id)
+    return await _attack_menu(request, monster, is_changed=True)
 
 
 def lesson_card(taught: Lesson) -> Reply:
@@ -126,13 +112,9 @@ async def _attack_menu(
     attacks = menu(prompt, options, TrainingAction.SET_ATTACKS, monster.id, max_values=MAX_ATTACKS)
     buttons = [] if monster.knows_only_wait else [spar_button(monster.id)]
     if monster.attacks.keys() != set(suggested_attacks()):
+        label = pgettext("button", "Pick four for me")
         buttons.append(
-            button(
-                pgettext("button", "Pick four for me"),
-                TrainingAction.GOOD_SET,
-                monster.id,
-                style=ButtonStyle.success,
-            )
+            button(label, TrainingAction.GOOD_SET, monster.id, style=ButtonStyle.success)
         )
     is_ready = is_changed and not monster.knows_only_wait
     return monster_card(
@@ -152,21 +134,20 @@ def _attack_table(world: list[str]) -> Reply:
         _("A monster knows {limit} at most. One more replaces the weakest.", limit=MAX_ATTACKS),
     )
     for attack in strongest_first(BASE_DAMAGE):
-        heading = f"{attack_icon(attack)} {attack_with_damage(attack)}"
         usual = (
             _("The same against all of this world's types")
             if BASE_DAMAGE[attack]
             else pgettext("attack", "Does nothing")
         )
         effects = [plain(effect, _EFFECT_LENGTH) for effect in _effects(attack, world)]
-        add_list(embed, heading, effects or [usual])
+        add_list(embed, attack_line(attack), effects or [usual])
     return Reply(embed, [[choose_attacks_button()]])
 
 
 def _attack_option(monster: OwnedMonster, attack: str, world: list[str]) -> SelectOption:
     # A lone Wait is left unticked, or it would take one of a newcomer's four slots.
     is_chosen = attack in monster.attacks and not monster.knows_only_wait
-    detail = " · ".join([damage_label(attack), *_effects(attack, world)])
+    detail = " · ".join([damage_count(BASE_DAMAGE[attack]), *_effects(attack, world)])
     return option(attack_title(attack), ATTACK_BITS[attack], detail, is_chosen=is_chosen)
 
 

@@ -41,7 +41,7 @@ async def show_or_change(
         raise Refusal(_("Also choose the type to change, in the option “type”."))
     if type:
         found = await request.read(types.find, type)
-        return Reply(card(_line(found), *_hint([found])))
+        return Reply(card(_line(found), _hint([found])))
     return await types_page(request, 0)
 
 
@@ -49,7 +49,7 @@ async def show_or_change(
 async def types_page(request: Request, number: int) -> Reply:
     found = await request.read(types.all_types)
     page = page_of([type for type in found if isinstance(type, OwnType)], number, _A_PAGE)
-    lines = [*map(_line, page.items), GAP, *_hint(found)] if page.items else []
+    lines = [*map(_line, page.items), GAP, _hint(found)] if page.items else []
     embed = card(_("This world's types"), *lines, footer=[str(page)])
     standard = [type_label(type) for type in found if not isinstance(type, OwnType)]
     add_list(embed, _("Standard types, which play as themselves"), standard, ", ")
@@ -61,11 +61,10 @@ def _line(type: str) -> str:
     return _("**{type}** plays as {standard}", type=type_label(type), standard=standard)
 
 
-def _hint(shown: list[str]) -> list[str]:
+def _hint(shown: list[str]) -> str:
     if not any(isinstance(type, OwnType) for type in shown):
-        return []
-    hint = _(
+        return ""
+    return _(
         "That decides damage, the edge, HP and colour. A manager can change it with {command}.",
         command=command("pokedex types"),
     )
-    return [hint]

@@ -6,7 +6,7 @@ from kaijudex.discord_ui.framework import Reply, Request
 
 
 def updating_boards(request: Request, reply: Reply) -> Reply:
-    """For a reply to something that changed what a board shows. The client hears the event."""
+    """Once the reply is sent, tells the client, which has the invasion feature redraw them."""
 
     async def update(_: int | None) -> None:
         interaction = request.interaction

@@ -1,17 +1,20 @@
 """The buttons that lead from one feature to another, and what their ids hold."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from enum import StrEnum
+from typing import TypeVar
 
 from discord import ButtonStyle
 
-from kaijudex.discord_ui.framework import Reply
+from kaijudex.discord_ui.framework import Reply, out_of_date
 from kaijudex.discord_ui.framework.controls import Button, button
 from kaijudex.discord_ui.framework.reply import Row
 from kaijudex.discord_ui.shared.cards import notice
 from kaijudex.language import _, pgettext
 from kaijudex.rules.fingerprints import fingerprint
 from kaijudex.rules.monster import BASE_DAMAGE
+
+T = TypeVar("T")
 
 ANYWHERE = 0
 """In place of a continent's fingerprint."""
@@ -41,8 +44,16 @@ class SharedAction(StrEnum):
     CANCEL = "cancel"
 
 
-def attacks_in(bits: int) -> list[str]:
-    return [attack for attack, bit in ATTACK_BITS.items() if bits & bit]
+def meaning_of(number: int, meanings: Sequence[T] | Mapping[int, T]) -> T:
+    """What a number in a control's id stands for. An unknown one is refused."""
+    try:
+        return meanings[number]
+    except LookupError:
+        raise out_of_date() from None
+
+
+def attacks_in(*numbers: int) -> list[str]:
+    return [attack for attack, bit in ATTACK_BITS.items() if any(n & bit for n in numbers)]
 
 
 def bits_of(attacks: Iterable[str]) -> int:

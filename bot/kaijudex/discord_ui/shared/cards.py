@@ -8,7 +8,7 @@ from discord import Embed
 
 from kaijudex.discord_ui.framework import Reply
 from kaijudex.discord_ui.framework.controls import MAX_OPTIONS
-from kaijudex.discord_ui.framework.reply import File
+from kaijudex.discord_ui.framework.reply import File, Row
 from kaijudex.discord_ui.framework.text import DESCRIPTION, FIELD, TITLE, clip, fit, length, plain
 from kaijudex.language import _, format_number
 from kaijudex.rules.elements import plays_as
@@ -65,10 +65,10 @@ def page_of(items: Sequence[T], number: int, size: int) -> Page[T]:
     return Page(items[paging.start : paging.start + size], paging.number, paging.pages)
 
 
-def options_around(items: Sequence[T], position: int) -> Sequence[T]:
-    """As many as a menu holds, from either side of a position."""
-    start = max(min(position - MAX_OPTIONS // 2, len(items) - MAX_OPTIONS), 0)
-    return items[start : start + MAX_OPTIONS]
+def options_around(items: Sequence[T], position: int, room: int = MAX_OPTIONS) -> Sequence[T]:
+    """As many as a menu has room for, from either side of a position."""
+    start = max(min(position - room // 2, len(items) - room), 0)
+    return items[start : start + room]
 
 
 def page_label(paging: Paging) -> str:
@@ -80,16 +80,17 @@ def page_label(paging: Paging) -> str:
 
 
 def card(title: str, *lines: str, colour: int = BLUE, footer: Sequence[str] = ()) -> Embed:
-    """The title and lines are Markdown, and the footer is not."""
-    embed = Embed(
-        title=clip(title, TITLE), description=fit(lines, DESCRIPTION).strip() or None, colour=colour
-    )
+    """The title and lines are Markdown, and the footer is not. Empty parts are left out."""
+    description = fit([line for line in lines if line], DESCRIPTION)
+    embed = Embed(title=clip(title, TITLE), description=description or None, colour=colour)
     return embed.set_footer(text=" · ".join(filter(None, footer))) if any(footer) else embed
 
 
-def add_list(embed: Embed, name: str, items: Sequence[str], separator: str = "\n") -> None:
+def add_list(
+    embed: Embed, name: str, items: Sequence[str], separator: str = "\n", room: int = FIELD
+) -> None:
     if items:
-        embed.add_field(name=clip(name, TITLE), value=fit(items, FIELD, separator), inline=False)
+        embed.add_field(name=clip(name, TITLE), value=fit(items, room, separator), inline=False)
 
 
 def add_notes(embed: Embed, notes: Sequence[str]) -> list[File]:
@@ -123,5 +124,5 @@ def type_label(*types: str) -> str:
     )
 
 
-def notice(text: str) -> Reply:
-    return Reply(Embed(description=text, colour=BLUE))
+def notice(text: str, *rows: Row) -> Reply:
+    return Reply(Embed(description=text, colour=BLUE), rows)

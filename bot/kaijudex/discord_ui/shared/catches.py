@@ -4,17 +4,24 @@ from discord.utils import format_dt
 
 from kaijudex.discord_ui.framework import Reply
 from kaijudex.discord_ui.framework.controls import button
+from kaijudex.discord_ui.framework.reply import Row
 from kaijudex.discord_ui.framework.text import GAP, mention, plain
 from kaijudex.discord_ui.shared.buttons import SharedAction, catch_button, today_button
 from kaijudex.discord_ui.shared.cards import GREEN, card, type_label
-from kaijudex.discord_ui.shared.monsters import name_of, new_species_line, training_buttons
+from kaijudex.discord_ui.shared.monsters import card_buttons, name_of, new_species_line
 from kaijudex.discord_ui.shared.portraits import thumbnail
 from kaijudex.language import _, ngettext, pgettext
 from kaijudex.rules.fingerprints import fingerprint
 from kaijudex.rules.growth import REPEAT_CATCH_EXP
+from kaijudex.rules.owned_monster import OwnedMonster
 from kaijudex.rules.species import MAX_DESCRIPTION_LENGTH
 from kaijudex.services.catching import Caught
 from kaijudex.wording.types import rarity_name
+
+
+def after_a_catch(monster: OwnedMonster, continent: str | int, catches_left: int) -> Row:
+    again = catch_button(pgettext("button", "Catch again"), continent)
+    return [again if catches_left else today_button(), *card_buttons(monster)]
 
 
 def catch_card(caught: Caught, *news: str) -> Reply:
@@ -43,8 +50,7 @@ def catch_card(caught: Caught, *news: str) -> Reply:
         title = "✨ " + _("You caught a shiny {name}!", name=name)
     else:
         title = _("You caught {name}!", name=name)
-    again = catch_button(pgettext("button", "Catch again"), caught.continent)
-    rows = [[again if caught.catches_left else today_button(), *training_buttons(monster)]]
+    rows = [after_a_catch(monster, caught.continent, caught.catches_left)]
     if keeper := caught.keeper:
         gain = {"exp": REPEAT_CATCH_EXP, "name": keeper.shown_name}
         label = pgettext("button", "Give it up: +{exp} exp for {name}", **gain)

@@ -60,11 +60,7 @@ def attack_names(monster: OwnedMonster) -> str:
 
 
 def attack_with_damage(attack: str) -> str:
-    return f"{attack_title(attack)} · {damage_label(attack)}"
-
-
-def damage_label(attack: str) -> str:
-    return damage_count(BASE_DAMAGE[attack])
+    return f"{attack_title(attack)} · {damage_count(BASE_DAMAGE[attack])}"
 
 
 def level_label(level: int) -> str:
@@ -75,15 +71,17 @@ def level_detail(level: int) -> str:
     return unbroken(pgettext("after a name", "level {level}", level=level))
 
 
-def card_button(monster: OwnedMonster) -> Button:
-    """For one that has just arrived. Only its owner can use it."""
+def see_button(monster: OwnedMonster) -> Button:
+    """It opens the monster's card, but only for its owner."""
     return button(
         pgettext("button", "See {name}", name=monster.shown_name), SharedAction.SHOW, monster.id
     )
 
 
-def attack_icon(attack: str) -> str:
-    return type_icon(ELEMENT_OF[attack]) if attack in ELEMENT_OF else "💤"
+def attack_line(attack: str, *, is_new: bool = False) -> str:
+    icon = type_icon(ELEMENT_OF[attack]) if attack in ELEMENT_OF else "💤"
+    text = attack_with_damage(attack)
+    return f"{icon} **{text}** 🆕" if is_new else f"{icon} {text}"
 
 
 def monster_card(
@@ -99,12 +97,12 @@ def monster_card(
     _add_vitals(embed, monster)
     heading = _("Attacks ({known} of {limit})", known=len(monster.attacks), limit=MAX_ATTACKS)
     add_list(embed, heading, _slots(monster, learned))
-    rows = [*(rows or [training_buttons(monster)]), evolve_buttons([monster])]
+    rows = [*(rows or [card_buttons(monster)]), evolve_buttons([monster])]
     return Reply(embed, rows, thumbnail=thumbnail(monster.look))
 
 
-def training_buttons(monster: OwnedMonster) -> list[Button]:
-    """While a slot is empty, filling it is the step that stands out."""
+def card_buttons(monster: OwnedMonster) -> list[Button]:
+    """Those under a monster's card. While a slot is empty, Choose attacks is the coloured one."""
     choose, spar = choose_attacks_button(monster.id), spar_button(monster.id)
     if len(monster.attacks) < MAX_ATTACKS:
         choose.style, spar.style = ButtonStyle.primary, ButtonStyle.secondary
@@ -160,10 +158,7 @@ def _hp_line(monster: OwnedMonster) -> str:
 
 
 def _slots(monster: OwnedMonster, learned: str | None) -> list[str]:
-    slots = []
-    for attack in _hardest_first(monster):
-        slot = attack_with_damage(attack)
-        slots.append(f"{attack_icon(attack)} {f'**{slot}** 🆕' if attack == learned else slot}")
+    slots = [attack_line(attack, is_new=attack == learned) for attack in _hardest_first(monster)]
     return slots + ["▫️ " + _("*Empty slot*")] * (MAX_ATTACKS - len(slots))
 
 

@@ -9,17 +9,10 @@ from kaijudex.actor import Actor
 from kaijudex.discord_ui.features.battles import history_screens as screens
 from kaijudex.discord_ui.features.battles.history_screens import HistoryAction
 from kaijudex.discord_ui.features.battles.result import battle_result
-from kaijudex.discord_ui.framework import (
-    Reply,
-    ReplyMode,
-    Request,
-    Store,
-    control,
-    out_of_date,
-    slash_command,
-)
+from kaijudex.discord_ui.framework import Reply, ReplyMode, Request, Store, control, slash_command
 from kaijudex.discord_ui.framework.autocomplete import suggesting
 from kaijudex.discord_ui.framework.controls import MAX_OPTIONS
+from kaijudex.discord_ui.shared.buttons import meaning_of
 from kaijudex.discord_ui.shared.cards import notice
 from kaijudex.discord_ui.shared.fight_result import fight_card
 from kaijudex.errors import NextStep, Refusal
@@ -68,9 +61,7 @@ async def list_entries(
 async def turn_page(
     request: Request, member_id: int, before: int, after: int, kind: int = 0
 ) -> Reply:
-    if kind >= len(screens.KINDS):
-        raise out_of_date()
-    whose, wanted = member_id or None, screens.KINDS[kind]
+    whose, wanted = member_id or None, meaning_of(kind, screens.KINDS)
     page = await request.read(history.page, whose, before, after, kind=wanted)
     if before and not page.entries:  # They were deleted after the button was made.
         page = await request.read(history.page, whose, kind=wanted)

@@ -72,11 +72,9 @@ def origin(battle: BattleSummary) -> str:
 
 def listing(page: HistoryPage, member_id: int | None, kind: Kind | None) -> Reply:
     title = _TITLES[kind]()
-    whose = (
-        [pgettext("whose history", "Of {member}", member=mention(member_id))] if member_id else []
-    )
+    whose = pgettext("whose history", "Of {member}", member=mention(member_id)) if member_id else ""
     if not page.entries:
-        return Reply(card(title, *whose, _nothing_yet(kind)))
+        return Reply(card(title, whose, _nothing_yet(kind)))
 
     def turn(label: str, before: int, after: int, *, is_possible: bool) -> Button:
         numbers = (member_id or 0, before, after, KINDS.index(kind))
@@ -91,7 +89,7 @@ def listing(page: HistoryPage, member_id: int | None, kind: Kind | None) -> Repl
         [menu(pgettext("history menu", "Open one"), options, HistoryAction.ENTRY)],
         buttons if page.has_newer or page.has_older else [],
     ]
-    return Reply(card(title, *whose, *map(_lines, page.entries)), rows)
+    return Reply(card(title, whose, *map(_lines, page.entries)), rows)
 
 
 def invasion(battle: BattleSummary, invasion: InvasionSummary, excerpt: Excerpt) -> Reply:

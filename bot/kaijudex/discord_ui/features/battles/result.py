@@ -10,7 +10,7 @@ from kaijudex.discord_ui.framework.controls import button
 from kaijudex.discord_ui.framework.drawing import Drawing
 from kaijudex.discord_ui.framework.reply import File
 from kaijudex.discord_ui.framework.text import plain
-from kaijudex.discord_ui.shared.cards import GREEN, RED, add_notes, card
+from kaijudex.discord_ui.shared.cards import GREEN, RED, add_list, add_notes, card
 from kaijudex.language import _, ngettext, pgettext
 from kaijudex.pictures.battle import battle_chart
 from kaijudex.rules.history import BattleSummary
@@ -40,14 +40,10 @@ def battle_result(battle: BattleSummary, excerpt: Excerpt, *lines: str) -> Reply
     )
     if battle.defeated or not first:
         add_defeats(embed, excerpt)
+    again = button(pgettext("button", "New battle"), BattleAction.NEW_BATTLE)
     return Reply(
         embed,
-        [
-            [
-                replay_button(battle.number),
-                button(pgettext("button", "New battle"), BattleAction.NEW_BATTLE),
-            ]
-        ],
+        [[replay_button(battle.number), again]],
         files=files_of(excerpt) + add_notes(embed, battle.notes),
         image=Drawing(battle_chart, excerpt.outline),
         image_name="battle.png",
@@ -59,9 +55,7 @@ def add_defeats(embed: discord.Embed, excerpt: Excerpt) -> None:
         defeated = some_of([plain(name, WIDTH_SHOWN) for name in names], NAMES_SHOWN, total)
         # Translators: a heading above the monsters that Godzilla or Mothra has defeated.
         heading = _("{guardian} defeated", guardian=guardian)
-        embed.add_field(
-            name=heading, value=defeated or pgettext("was defeated", "nobody"), inline=False
-        )
+        add_list(embed, heading, [defeated or pgettext("was defeated", "nobody")])
 
 
 def files_of(excerpt: Excerpt) -> list[File]:

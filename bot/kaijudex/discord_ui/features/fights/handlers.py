@@ -133,26 +133,17 @@ async def _challenge(request: Request, opponent_id: int) -> Reply:
     try:
         return screens.challenge(await request.write(fights.challenge, opponent_id))
     except KnowsOnlyWait as unready:
-        return offer_attacks(
-            unready,
-            pgettext("button", "Learn these and challenge"),
-            FightAction.LEARN_AND_CHALLENGE,
-            opponent_id,
-        )
+        label = pgettext("button", "Learn these and challenge")
+        return offer_attacks(unready, label, FightAction.LEARN_AND_CHALLENGE, opponent_id)
 
 
 def _offer_attacks_to_accept(unready: KnowsOnlyWait, challenge_id: int, message_id: int) -> Reply:
-    return offer_attacks(
-        unready,
-        pgettext("button", "Learn these and fight"),
-        FightAction.LEARN_AND_ACCEPT,
-        challenge_id,
-        message_id,
-    )
+    label = pgettext("button", "Learn these and fight")
+    return offer_attacks(unready, label, FightAction.LEARN_AND_ACCEPT, challenge_id, message_id)
 
 
 def _announce(request: Request, fought: fights.Fought, message_id: int) -> Reply:
-    """The answer to a private click. The result follows in public, which needs no permission."""
+    """Answers a private click, posts the result as a public follow-up, and closes the offer."""
     interaction = request.interaction
     with speaking(fought.language):
         closed, result = screens.accepted(fought.fight), just_fought(fought)

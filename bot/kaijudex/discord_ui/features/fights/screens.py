@@ -11,13 +11,7 @@ from kaijudex.discord_ui.framework.text import mention, plain
 from kaijudex.discord_ui.shared.buttons import ACTIVE, choose_attacks_button, spar_button
 from kaijudex.discord_ui.shared.cards import AMBER, card, page_of
 from kaijudex.discord_ui.shared.fight_result import fight_label
-from kaijudex.discord_ui.shared.monsters import (
-    attack_icon,
-    attack_names,
-    attack_with_damage,
-    level_label,
-    type_names,
-)
+from kaijudex.discord_ui.shared.monsters import attack_line, attack_names, level_label, type_names
 from kaijudex.discord_ui.shared.portraits import thumbnail
 from kaijudex.language import _, pgettext, speaking
 from kaijudex.rules.challenge import OpenChallenge
@@ -68,17 +62,12 @@ def picker(monsters: list[OwnedMonster], challenge_id: int, message_id: int, num
     page = page_of(monsters, number, MAX_OPTIONS)
     options = [option(m.shown_name, m.id, _summary(m)) for m in page.items]
     state = (challenge_id, message_id)
-    return Reply(
-        card(
-            _("Who fights for you?"),
-            _("The fight starts as soon as you choose."),
-            footer=[str(page)],
-        ),
-        [
-            [menu(_("Choose a monster"), options, FightAction.PICK_FIGHTER, *state)],
-            pager(page.number, page.count, FightAction.FIGHTER_PAGE, *state),
-        ],
-    )
+    rows = [
+        [menu(_("Choose a monster"), options, FightAction.PICK_FIGHTER, *state)],
+        pager(page.number, page.count, FightAction.FIGHTER_PAGE, *state),
+    ]
+    warning = _("The fight starts as soon as you choose.")
+    return Reply(card(_("Who fights for you?"), warning, footer=[str(page)]), rows)
 
 
 def accepted(fight: FightResult) -> Reply:
@@ -104,7 +93,7 @@ def _called_off(title: str, news: str) -> Reply:
 
 
 def offer_attacks(unready: KnowsOnlyWait, label: str, action: FightAction, *state: int) -> Reply:
-    """The button's handler gets the monster's id after the state."""
+    """For a monster that knows only Wait. The action's handler gets `state`, then its id."""
     monster = unready.monster
     name = plain(monster.shown_name)
     embed = card(
@@ -113,7 +102,7 @@ def offer_attacks(unready: KnowsOnlyWait, label: str, action: FightAction, *stat
         if unready.is_starter
         else "",
         _("It knows only Wait, so it cannot win. These four are a good start:"),
-        *(f"{attack_icon(a)} {attack_with_damage(a)}" for a in suggested_attacks()),
+        *map(attack_line, suggested_attacks()),
         colour=AMBER,
     )
     id = ACTIVE if unready.is_starter else monster.id

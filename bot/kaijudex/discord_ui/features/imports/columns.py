@@ -7,8 +7,16 @@ from kaijudex.discord_ui.features.imports.questions import NO_HEADER, cancel_but
 from kaijudex.discord_ui.framework import Reply
 from kaijudex.discord_ui.framework.controls import MAX_OPTIONS, button, menu, option
 from kaijudex.discord_ui.framework.reply import Row
-from kaijudex.discord_ui.framework.text import fit, plain
-from kaijudex.discord_ui.shared.cards import AMBER, SHORT_NAME, Page, card, options_around, page_of
+from kaijudex.discord_ui.framework.text import plain
+from kaijudex.discord_ui.shared.cards import (
+    AMBER,
+    SHORT_NAME,
+    Page,
+    add_list,
+    card,
+    options_around,
+    page_of,
+)
 from kaijudex.formats.pokedex.layout import Column, Layout
 from kaijudex.formats.pokedex.roles import REQUIRED_ROLES, Role
 from kaijudex.language import _, lazy, pgettext
@@ -35,7 +43,7 @@ def choose_columns(layout: Layout, file_id: int, role: Role, page_number: int | 
         if role is Role.CONTINENT
         # Translators: {role} is any message of the context "role", so give it no article.
         else _("Which column holds the {role}?", role=role.label),
-        *([_NO_COLUMN_FOR[role]()] if role in layout.missing else []),
+        _NO_COLUMN_FOR[role]() if role in layout.missing else "",
         *(
             _(
                 "I took {column} as the {role}, but that is a guess.",
@@ -75,7 +83,7 @@ def add_roles(embed: Embed, layout: Layout) -> None:
     title = _("Columns")
     if (layout.is_workbook or layout.sheets[1:]) and not layout.joins_sheets:
         title = _("Columns of the sheet {sheet}", sheet=plain(layout.sheet or "", SHORT_NAME))
-    embed.add_field(name=title, value=fit(lines, _ROLES_ROOM), inline=False)
+    add_list(embed, title, lines, room=_ROLES_ROOM)
 
 
 def _source_of(role: Role, layout: Layout) -> str:
@@ -133,13 +141,11 @@ def _header_menu(layout: Layout, file_id: int) -> Row:
 def _sheet_menu(layout: Layout, file_id: int) -> Row:
     if layout.sheet is None or len(layout.sheets) < 2:
         return []
-    shown = options_around(list(enumerate(layout.sheets)), layout.sheets.index(layout.sheet))
-    options = [
-        option(name.strip() or pgettext("sheet", "No name"), number) for number, name in shown
-    ]
-    if layout.is_workbook:
-        detail = _("Joins those with the same header")
-        options = [option(_("All sheets"), len(layout.sheets), detail), *options[: MAX_OPTIONS - 1]]
+    sheets, detail = layout.sheets, _("Joins those with the same header")
+    options = [option(_("All sheets"), len(sheets), detail)] if layout.is_workbook else []
+    room = MAX_OPTIONS - len(options)
+    for number in options_around(range(len(sheets)), sheets.index(layout.sheet), room):
+        options.append(option(sheets[number].strip() or pgettext("sheet", "No name"), number))
     return [menu(_("Read another sheet"), options, ImportAction.CHOOSE_SHEET, file_id)]
 
 

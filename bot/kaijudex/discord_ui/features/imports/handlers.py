@@ -14,16 +14,9 @@ from kaijudex.discord_ui.features.imports import preview as screens
 from kaijudex.discord_ui.features.imports import questions, zips
 from kaijudex.discord_ui.features.imports.columns import ROLES, choose_columns, columns_page
 from kaijudex.discord_ui.features.imports.ids import ImportAction
-from kaijudex.discord_ui.framework import (
-    Reply,
-    ReplyMode,
-    Request,
-    control,
-    out_of_date,
-    slash_command,
-)
+from kaijudex.discord_ui.framework import Reply, ReplyMode, Request, control, slash_command
 from kaijudex.discord_ui.framework.controls import MAX_OPTIONS
-from kaijudex.discord_ui.shared.buttons import cancelled
+from kaijudex.discord_ui.shared.buttons import cancelled, meaning_of
 from kaijudex.errors import NextStep, OutOfDate, Refusal
 from kaijudex.formats.charsets import code_page_of
 from kaijudex.formats.limits import POKEDEX_EXPORT, POKEDEX_FILE
@@ -101,13 +94,13 @@ async def choose_fixes(request: Request, file_id: int, first: int, *numbers: int
 @control(ImportAction.SHOW_ROLE)
 async def show_role(request: Request, file_id: int, role: int, page: int | None = None) -> Reply:
     draft = await request.read(imports.held_draft, file_id)
-    return choose_columns(draft.layout, file_id, _role(role), page)
+    return choose_columns(draft.layout, file_id, meaning_of(role, ROLES), page)
 
 
 @control(ImportAction.CHOOSE_COLUMNS)
 async def set_columns(request: Request, file_id: int, role: int, page: int, *numbers: int) -> Reply:
     """Continents that were chosen on another page stay chosen."""
-    draft, changed = await request.read(imports.held_draft, file_id), _role(role)
+    draft, changed = await request.read(imports.held_draft, file_id), meaning_of(role, ROLES)
     if changed is Role.CONTINENT:
         shown = columns_page(draft.layout, page).items
         numbers += tuple(c.number for c in draft.layout.columns_of(changed) if c not in shown)
@@ -136,14 +129,12 @@ async def set_header_row(request: Request, file_id: int, row: int) -> Reply:
 async def set_sheet(request: Request, file_id: int, number: int) -> Reply:
     """The number after the last sheet's stands for them all."""
     draft = await request.read(imports.held_draft, file_id)
-    if number > len(sheets := draft.layout.sheets):
-        raise out_of_date()
-    choices = Choices(encoding=draft.choices.encoding, defaults=draft.choices.defaults)
-    if number < len(sheets):
-        choices = replace(choices, sheet=sheets[number])
-    else:
-        old = draft.choices
+    old, sheets = draft.choices, draft.layout.sheets
+    choices = Choices(encoding=old.encoding, defaults=old.defaults)
+    if number == len(sheets):
         choices = replace(choices, sheet=old.sheet, header_row=old.header_row, all_sheets=True)
+    else:
+        choices = replace(choices, sheet=meaning_of(number, sheets))
     reading, _ = await _read_again(request, file_id, choices)
     return _columns(reading.layout, file_id)
 
@@ -231,9 +222,3 @@ def _columns(layout: Layout, file_id: int) -> Reply:
     if row := layout.doubtful_row:
         return questions.ask_about_header(file_id, row, dict(layout.top_rows).get(row, ""))
     return choose_columns(layout, file_id, next(iter(layout.doubts), Role.NAME), None)
-
-
-def _role(number: int) -> Role:
-    if number >= len(ROLES):
-        raise out_of_date()
-    return ROLES[number]

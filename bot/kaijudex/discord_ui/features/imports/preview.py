@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
 from discord import ButtonStyle, Embed
 
@@ -12,7 +13,15 @@ from kaijudex.discord_ui.framework import Reply
 from kaijudex.discord_ui.framework.controls import MAX_OPTIONS, Button, button, menu, option
 from kaijudex.discord_ui.framework.reply import Row
 from kaijudex.discord_ui.framework.text import command, fit, mention, plain
-from kaijudex.discord_ui.shared.cards import AMBER, GREEN, SHORT_NAME, add_notes, card, notice
+from kaijudex.discord_ui.shared.cards import (
+    AMBER,
+    GREEN,
+    SHORT_NAME,
+    add_list,
+    add_notes,
+    card,
+    notice,
+)
 from kaijudex.formats.pokedex.draft import Draft
 from kaijudex.formats.pokedex.reader import PokedexReading
 from kaijudex.language import _, lazy, lazy_pgettext, ngettext, pgettext
@@ -20,12 +29,7 @@ from kaijudex.rules.quantities import some_of
 from kaijudex.rules.species import capitalised
 from kaijudex.services.pokedex.art import ArtPlan
 from kaijudex.services.pokedex.imports import PREVIEW_MINUTES, ProposedImport
-from kaijudex.wording.imports import (
-    FIRST_SPECIES_SHOWN,
-    art_lines,
-    size_of,
-    species_line,
-)
+from kaijudex.wording.imports import FIRST_SPECIES_SHOWN, art_lines, size_of, species_line
 from kaijudex.wording.types import with_standard
 
 POKEDEX_CHANGED = lazy("The Pokédex changed meanwhile, so look again.")
@@ -41,13 +45,14 @@ _MAX_FIX_MENUS = 4
 # With the roles and the notes, five fields of this size stay within Discord's 6,000 characters.
 _FIELD_ROOM = 750
 _LINE_LENGTH = 160
+_add_field = partial(add_list, room=_FIELD_ROOM)
 
 
 def preview(found: ProposedImport, file_id: int, draft: Draft, warning: str = "") -> Reply:
     reading = found.reading
     embed = card(
         _("Not ready to import") if reading.obstacle else _("Replace this server's Pokédex?"),
-        *([f"⚠️ {warning}"] if warning else []),
+        f"⚠️ {warning}" if warning else "",
         _summary(reading),
         colour=AMBER,
         footer=[
@@ -120,11 +125,6 @@ def _change(what: str, names: Sequence[str]) -> str:
     return f"**{_CHANGES[what](count=len(names))}**" + (f" ({shown})" if names else "")
 
 
-def _add_field(embed: Embed, name: str, items: Sequence[str], separator: str = "\n") -> None:
-    if items:
-        embed.add_field(name=name, value=fit(items, _FIELD_ROOM, separator), inline=False)
-
-
 def _fix_menus(reading: PokedexReading, file_id: int) -> list[Row]:
     options = [
         option(
@@ -171,11 +171,7 @@ def _buttons(found: ProposedImport, file_id: int, draft: Draft) -> Row:
         if reading.layout.sheets[1:]
         else pgettext("button", "Change columns")
     )
-    return [
-        *buttons,
-        button(change, ImportAction.SHOW_ROLE, file_id, 0),
-        cancel_button(file_id),
-    ]
+    return [*buttons, button(change, ImportAction.SHOW_ROLE, file_id, 0), cancel_button(file_id)]
 
 
 def imported(pokemon: int, manager_id: int) -> Reply:

@@ -59,14 +59,13 @@ def defaults_form(draft: Draft, file_id: int) -> discord.ui.Modal:
         FormField(
             role,
             label,
-            draft.choices.defaults.get(role, "" if role in draft.layout.filled else usual),
+            draft.choices.defaults.get(role, "" if role in draft.layout.filled else usuals[role]),
             hint,
-            placeholder=usual,
+            placeholder=usuals[role],
             is_required=False,
             max_length=MAX_NAME_LENGTH,
         )
-        for role, usual in usuals.items()
-        for label, hint in [texts[role]]
+        for role, (label, hint) in texts.items()
     ]
     # Translators: at most 45 characters.
     return form(_("Fill what the file leaves empty"), fields, ImportAction.SET_DEFAULTS, file_id)

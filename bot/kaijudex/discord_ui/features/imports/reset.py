@@ -24,7 +24,7 @@ async def reset(request: Request) -> Reply:
             size,
             command=command("pokedex export") + (" `art:True`" if pictures else ""),
         ),
-        *([f"⚠️ {art_lost(pictures)}"] if pictures else []),
+        f"⚠️ {art_lost(pictures)}" if pictures else "",
         colour=AMBER,
         footer=[_("Members keep their monsters")],
     )

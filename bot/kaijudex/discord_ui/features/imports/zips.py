@@ -27,7 +27,7 @@ async def opened(request: Request, data: bytes) -> WorldZip | None:
 
 
 async def hold(request: Request, archive: WorldZip, draft: Draft) -> int:
-    """Other servers get their turn after each few pictures."""
+    """Stores the pictures a few at a time, so that other servers' slow work runs in between."""
     file_id, shown_at = await request.run_slowly(zips.hold, archive, draft), monotonic()
     while archive.done < archive.total:
         if monotonic() - shown_at >= _SECONDS_BETWEEN_EDITS:

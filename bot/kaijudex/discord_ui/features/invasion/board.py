@@ -66,7 +66,7 @@ def moved(invasion: Invasion) -> Reply:
     with speaking(invasion.language):
         news = _("The board for the invasion of {continent} has moved.", continent=continent)
         show = button(pgettext("button", "Show it here"), InvasionAction.REFRESH_BOARD, id)
-        return Reply(notice(news).embed, [[show]])
+        return notice(news, [show])
 
 
 def lost_board(missing_permissions: list[str]) -> Reply:
@@ -88,7 +88,7 @@ def lost_board(missing_permissions: list[str]) -> Reply:
 
 
 def _stakes(invasion: Invasion) -> list[str]:
-    """What holds for everyone. A member's own panel says what they can still get."""
+    """What is at stake for the whole server. Each member's own rewards are on their panel."""
     if (threat := invasion.threat) is None:
         size = ngettext(
             "👥 A member's invasion of {count} wave, started by {member}.",

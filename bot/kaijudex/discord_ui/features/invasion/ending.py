@@ -79,7 +79,7 @@ def _result(invasion: Invasion) -> Reply:
 def for_one_member(result: Aftermath) -> Reply:
     if (invasion := result.invasion) is None:
         return for_everyone(None)
-    embed = _card(invasion, *([hit_news(result.hit, name_member=False)] if result.hit else []))
+    embed = _card(invasion, hit_news(result.hit, name_member=False) if result.hit else "")
     again, roster = _again(invasion, may_start=result.may_start), result.roster
     if (part := result.part) is None:
         add_list(embed, _("Your part"), [_("You did not strike in this one.")])
@@ -99,14 +99,14 @@ def for_one_member(result: Aftermath) -> Reply:
 
 
 def retreated(invasion: Invasion, user_id: int) -> Reply:
-    """A board turns into the result, so where there is one, this only leads to that."""
+    """If the invasion has a board, that shows the result, and this is only a short notice."""
     if invasion.board is None:
         return for_everyone(invasion)
     ended_early = lazy("{member} ended the daily invasion of {continent}. The day is won.")
     sentence = ended_early if invasion.is_won else _CALLED_BY[invasion.is_daily]
     news = sentence(continent=plain(invasion.continent), member=mention(user_id))
     see = invasion_button(pgettext("button", "See the result"), invasion.id)
-    return Reply(notice(news).embed, [[see, *to_the_other(invasion)]])
+    return notice(news, [see, *to_the_other(invasion)])
 
 
 def ask_before_retreat(invasion: Invasion, *, is_manager: bool) -> Reply:
@@ -131,10 +131,10 @@ def ask_before_retreat(invasion: Invasion, *, is_manager: bool) -> Reply:
     return Reply(card(title, struck, *costs, colour=AMBER), [[*row, *others]], force_private=True)
 
 
-def _card(invasion: Invasion, *news: str) -> Embed:
+def _card(invasion: Invasion, news: str = "") -> Embed:
     first = None if invasion.is_won else invasion.first_in_line
     how = (_RETREATED if invasion.is_retreat else _TIMED_OUT if first else _WON)[invasion.is_daily]
-    lines = [*news, how(continent=plain(invasion.continent), progress=progress_of(invasion))]
+    lines = [news, how(continent=plain(invasion.continent), progress=progress_of(invasion))]
     if (before := invasion.threat) is not None:
         if invasion.waves_beaten and not invasion.predates_waves:
             lines.append(record_line(invasion))
@@ -158,17 +158,13 @@ def _card(invasion: Invasion, *news: str) -> Embed:
 
 
 def _again(invasion: Invasion, *, may_start: bool) -> list[Button]:
-    """While a daily invasion is open, that is the one that pays."""
+    """Where to play next: a newer daily invasion if one is open, since only that one pays."""
     if invasion.is_daily and invasion.open_daily_id:
-        return [
-            button(
-                pgettext("button", "Today's invasion"), InvasionAction.SHOW, invasion.open_daily_id
-            )
-        ]
+        label = pgettext("button", "Today's invasion")
+        return [button(label, InvasionAction.SHOW, invasion.open_daily_id)]
     size = 1 if invasion.is_daily else invasion.goal
-    label = pgettext("button", "Start another")
-    start = start_button(label, size)
-    return [*([start] if may_start else []), *to_the_other(invasion)]
+    start = [start_button(pgettext("button", "Start another"), size)] if may_start else []
+    return start + to_the_other(invasion)
 
 
 def _contribution(part: Contribution) -> str:

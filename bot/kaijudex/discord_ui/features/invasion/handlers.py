@@ -10,17 +10,10 @@ from kaijudex.discord_ui.features.invasion import panel as screens
 from kaijudex.discord_ui.features.invasion.board import board
 from kaijudex.discord_ui.features.invasion.ids import InvasionAction
 from kaijudex.discord_ui.features.invasion.live_board import as_the_board
-from kaijudex.discord_ui.framework import (
-    Reply,
-    ReplyMode,
-    Request,
-    control,
-    out_of_date,
-    slash_command,
-)
+from kaijudex.discord_ui.framework import Reply, ReplyMode, Request, control, slash_command
 from kaijudex.discord_ui.framework.channels import access_for
 from kaijudex.discord_ui.shared.boards import updating_boards
-from kaijudex.discord_ui.shared.buttons import SharedAction, attacks_in
+from kaijudex.discord_ui.shared.buttons import ATTACK_BITS, SharedAction, attacks_in, meaning_of
 from kaijudex.discord_ui.shared.cards import notice
 from kaijudex.language import _
 from kaijudex.rules.invasion.line import MAX_SIZE
@@ -100,7 +93,7 @@ async def draft(
     request: Request, invasion_id: int, monster_id: int | None = None, *bits: int
 ) -> Reply:
     state = await request.read(defence.panel, invasion_id, is_drafting=True)
-    return screens.draft(state, monster_id, attacks_in(sum(set(bits))))
+    return screens.draft(state, monster_id, attacks_in(*bits))
 
 
 @control(InvasionAction.SEND)
@@ -118,8 +111,7 @@ async def send(
 async def strike(
     request: Request, invasion_id: int, defender_id: int, bit: int, target: int
 ) -> Reply:
-    if len(attacks := attacks_in(bit)) != 1:
-        raise out_of_date()
-    state = await request.write(defence.strike, invasion_id, defender_id, attacks[0], target)
+    attack = meaning_of(bit, {number: attack for attack, number in ATTACK_BITS.items()})
+    state = await request.write(defence.strike, invasion_id, defender_id, attack, target)
     reply = screens.panel(state)
     return updating_boards(request, reply) if state.hit else reply

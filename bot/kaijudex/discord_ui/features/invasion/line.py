@@ -21,7 +21,7 @@ _BAR_LENGTH = 8
 
 
 def add_line(embed: Embed, shown: Sequence[Invader], total: int) -> None:
-    """The first in line with what works on it, then the others, of `total` that lined up."""
+    """Adds the first in line with its weaknesses, then the rest. `total` includes the fallen."""
     first, *rest = shown
     filled = ceil(_BAR_LENGTH * first.hp / first.max_hp)
     bar = "🟥" * filled + "⬜" * (_BAR_LENGTH - filled)

@@ -65,7 +65,7 @@ class _Editor:
         self._server_id = server_id
         self.is_wanted = False
         self.change: discord.Interaction | None = None
-        """The latest that the live board does not show yet."""
+        """The latest interaction whose change the live board does not show yet."""
         self.task = asyncio.create_task(self._run())
 
     async def _run(self) -> None:
@@ -128,10 +128,10 @@ class _Editor:
 
 
 async def _pause() -> None:
-    """A loop of one empty round, which is a wait that simcord knows it need not sit through.
+    """Waits as `asyncio.sleep` would, but in a `tasks.loop`, which simcord skips over.
 
-    With `asyncio.sleep`, each strike in the demo and the tests would take these seconds. Running
-    the edits themselves as a loop would not do: after a rate limit, it catches up without pauses.
+    A plain sleep would slow each strike in the demo and the tests. The edits do not run inside the
+    loop, because after a rate limit a loop makes up its missed rounds without pausing.
     """
 
     @tasks.loop(seconds=SECONDS_BETWEEN_EDITS, count=1)

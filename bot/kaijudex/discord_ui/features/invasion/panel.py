@@ -22,7 +22,7 @@ from kaijudex.discord_ui.shared.buttons import ATTACK_BITS, bits_of, invasion_bu
 from kaijudex.discord_ui.shared.cards import AMBER, add_list, card, page_of
 from kaijudex.discord_ui.shared.monsters import level_label
 from kaijudex.discord_ui.shared.rewards import reward_line
-from kaijudex.language import _, lazy, ngettext, pgettext
+from kaijudex.language import _, lazy, lazy_pgettext, ngettext, pgettext
 from kaijudex.rules.elements import factor
 from kaijudex.rules.invasion.defenders import HOME_BONUS, Candidate, Defender, strike_damage
 from kaijudex.rules.invasion.line import Invader
@@ -143,18 +143,15 @@ def _spent(state: Panel) -> Reply:
 
 
 def _card(state: Panel, title: str, hint: str = "") -> Embed:
-    front, lines = state.front, []
-    if state.hit:
-        lines.append(hit_news(state.hit, name_member=False))
-    if state.reward:
-        lines.append(reward_line(state.reward, name_owner=False))
-    if state.miss:
-        lines.append(_MISSES[state.miss]())
-    if state.practice:
-        lines.append(_PRACTICE[state.practice]())
-    if front.is_won:
-        lines.append(_("🏆 The day is won!"))
-    lines += rewards.prize_lines(state.prize, state.roster)
+    front = state.front
+    lines = [
+        hit_news(state.hit, name_member=False) if state.hit else "",
+        reward_line(state.reward, name_owner=False) if state.reward else "",
+        _MISSES[state.miss]() if state.miss else "",
+        _PRACTICE[state.practice]() if state.practice else "",
+        _("🏆 The day is won!") if front.is_won else "",
+        *rewards.prize_lines(state.prize, state.roster),
+    ]
     so_far = (
         waves_progress(front.waves_beaten, front.goal)
         if front.is_daily
@@ -252,14 +249,8 @@ def _candidate_option(
 ) -> SelectOption:
     facts = [level_label(candidate.monster.level)] if candidate.monster else []
     if outmatched := _outmatched(candidate, line):
-        facts.append(
-            pgettext(
-                "extra damage",
-                "+{bonus} on {invaders}",
-                bonus=candidate.edge.bonus,
-                invaders=outmatched,
-            )
-        )
+        edge = lazy_pgettext("extra damage", "+{bonus} on {invaders}")
+        facts.append(edge(bonus=candidate.edge.bonus, invaders=outmatched))
     if candidate.is_at_home:
         facts.append(pgettext("lives where the invasion is", "At home"))
     return option(candidate.name, candidate.id, " · ".join(facts), is_chosen=is_chosen)

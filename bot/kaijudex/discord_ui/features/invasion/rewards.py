@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from kaijudex.discord_ui.framework.controls import Button
 from kaijudex.discord_ui.framework.text import plain
-from kaijudex.discord_ui.shared.monsters import card_button, level_detail
+from kaijudex.discord_ui.shared.monsters import level_detail, see_button
 from kaijudex.discord_ui.shared.rewards import evolve_buttons, exp_line
 from kaijudex.language import _
 from kaijudex.rules.invasion.defenders import Defender
@@ -30,7 +30,7 @@ def prize_lines(prize: str | None, roster: Sequence[OwnedMonster]) -> list[str]:
 
 def prize_button(prize: str | None, roster: Sequence[OwnedMonster]) -> list[Button]:
     """For the member's newest monster of the species that they won, if they have one."""
-    return [card_button(m) for m in roster if prize and m.shown_species == prize][-1:]
+    return [see_button(m) for m in roster if prize and m.shown_species == prize][-1:]
 
 
 def evolve_row(defenders: Sequence[Defender], roster: Sequence[OwnedMonster]) -> list[Button]:

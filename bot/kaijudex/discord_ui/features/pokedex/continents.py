@@ -14,10 +14,11 @@ from kaijudex.discord_ui.framework import Reply
 from kaijudex.discord_ui.framework.controls import menu, option, pager
 from kaijudex.discord_ui.framework.drawing import Drawing
 from kaijudex.discord_ui.framework.reply import Row
-from kaijudex.discord_ui.framework.text import DESCRIPTION, GAP, fit, length, plain
+from kaijudex.discord_ui.framework.text import DESCRIPTION, GAP, length, plain
 from kaijudex.discord_ui.shared.buttons import catch_button
 from kaijudex.discord_ui.shared.cards import (
     SHORT_NAME,
+    add_list,
     card,
     options_around,
     page_label,
@@ -48,7 +49,7 @@ def continent(page: ContinentPage, member_id: int) -> Reply:
     embed = card(
         plain(capitalised(place.name)),
         summary(place.total, ngettext("{count} type", "{count} types", len(page.types))),
-        *progress(page.caught_here, place.total, member_id),
+        progress(page.caught_here, place.total, member_id),
         GAP,
         *lines,
         footer=[page_label(paging)],
@@ -71,7 +72,7 @@ def world(page: WorldPage, member_id: int) -> Reply:
     embed = card(
         _("The world"),
         summary(total, ngettext("{count} continent", "{count} continents", len(page.continents))),
-        *progress(caught, total, member_id),
+        progress(caught, total, member_id),
         footer=[page_label(paging)],
     )
     for place in page.continents[paging.start : paging.start + paging.size]:
@@ -79,11 +80,7 @@ def world(page: WorldPage, member_id: int) -> Reply:
         if count := page.caught.get(place.number):
             heading.append(ngettext("{count} caught", "{count} caught", count))
         types = {type_name(type): total for type, total in page.types[place.name].items()}
-        embed.add_field(
-            name=" · ".join(heading),
-            value=fit(shown_counts(types), 400, ", "),
-            inline=False,
-        )
+        add_list(embed, " · ".join(heading), shown_counts(types), ", ", room=400)
     largest = census(page.types)._replace(
         continents_in_all=len(page.continents), types_in_all=page.types_in_all
     )

@@ -46,13 +46,10 @@ def pokemon(profile: Profile, member_id: int) -> Reply:
     embed = card(
         plain(species.shown_name),
         f"{type_label(*species.types)} · {rarity_name(species.rarity)}",
-        *([_("👾 It invades this server, and can be caught too.")] if species.invader else []),
-        *([_("✅ Caught by {member}", member=mention(member_id))] if profile.is_caught else []),
-        *(
-            [GAP, plain(species.shown_description, 2 * MAX_DESCRIPTION_LENGTH)]
-            if species.description
-            else []
-        ),
+        _("👾 It invades this server, and can be caught too.") if species.invader else "",
+        _("✅ Caught by {member}", member=mention(member_id)) if profile.is_caught else "",
+        GAP if species.description else "",
+        plain(species.shown_description, 2 * MAX_DESCRIPTION_LENGTH),
     )
     if len(profile.line) > 1:
         stages = [" / ".join(plain(name, SHORT_NAME) for name in names) for names in profile.line]
@@ -76,14 +73,14 @@ def of_type(page: TypePage, member_id: int) -> Reply:
     lines = [
         summary(type.total, second),
         _("Most are in: {continents}", continents=most) if type.total else "",
-        *progress(page.caught_here, type.members, member_id),
+        progress(page.caught_here, type.members, member_id),
     ]
     for position, (entry, homes) in enumerate(page.members, paging.start):
         if position in (paging.start, type.total):
             lines += [GAP, _("**As their second type**")] if position >= type.total else [GAP]
         where = fit(list(map(short, homes)), 88, ", ")
         lines.append(f"**{ticked(entry, page.caught)}** · {where}")
-    embed = card(type_label(type.name), *filter(None, lines), footer=[page_label(paging)])
+    embed = card(type_label(type.name), *lines, footer=[page_label(paging)])
     state = (member_id, fingerprint(type.name))
     pages = pager(paging.number, paging.pages, PokedexAction.TYPE_PAGE, *state)
     richest = next(iter(page.continents), page.members[0][1][0])

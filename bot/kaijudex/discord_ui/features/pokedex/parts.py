@@ -18,8 +18,8 @@ def summary(total: int, detail: str = "") -> str:
     return " · ".join(filter(None, [f"**{species_count(total)}**", detail]))
 
 
-def progress(caught: int, total: int, member_id: int) -> list[str]:
-    """A line with a bar, or none before the first catch. The bar is full only at the last."""
+def progress(caught: int, total: int, member_id: int) -> str:
+    """A line with a bar, empty before the first catch. The bar is full only at the last."""
     filled = max(_BAR_LENGTH * caught // total, 1)
     bar = "▰" * filled + "▱" * (_BAR_LENGTH - filled)
     theirs = ngettext(
@@ -28,7 +28,7 @@ def progress(caught: int, total: int, member_id: int) -> list[str]:
         caught,
         member=mention(member_id),
     )
-    return [f"{bar} {theirs}"] if caught else []
+    return f"{bar} {theirs}" if caught else ""
 
 
 def ticked(entry: ListedSpecies, caught: frozenset[str], width: int = SHORT_NAME) -> str:
