@@ -7,6 +7,7 @@ from kaijudex_db.models import ImportPreview
 from tests.discord_ui.features.test_editing import submits
 from tests.support.data import FIXTURES, ONE_BUG
 from tests.support.wine import opens_a_workbook
+from tests.support.workbooks import sheet, xlsx
 
 
 def sample(name):
@@ -56,6 +57,16 @@ async def test_all_sheets_can_be_joined(manager):
     await manager.presses(screen, "Preview")
     await manager.presses(screen, "Import")
     assert "Quillet" in await manager.runs("pokedex continent", name="Snow")
+
+
+@opens_a_workbook
+async def test_the_last_of_more_sheets_than_a_menu_holds_can_be_chosen(manager):
+    book = xlsx(**{f"Isle{n}": sheet([f"Velmi{n},Water,Lagoon"]) for n in range(25)})
+    screen = await manager.runs("pokedex import", file=book)
+    await manager.presses(screen, "Change sheet or columns")
+    for name in ("Isle23", "Isle24"):
+        await manager.picks(screen, "Read another sheet", name)
+    assert "Columns of the sheet Isle24" in screen
 
 
 async def test_a_file_that_is_now_read_otherwise_is_previewed_again(club, manager):

@@ -1,3 +1,4 @@
+from kaijudex.discord_ui.framework.text import GAP
 from tests.discord_ui.features.test_trades import propose
 from tests.support.scenes.invasions import (
     make_alike,
@@ -24,6 +25,12 @@ async def test_a_newcomer_does_the_day_from_help(member):
     board = await member.presses(done, "Start an invasion")
     assert not board.is_private
     assert done.buttons == ["Start an invasion"] != (await member.runs("today")).buttons
+
+
+async def test_a_day_without_sightings_has_one_gap_before_its_end(member):
+    *_, gap, end = (await member.runs("today")).text.split("\n")
+    assert gap == GAP
+    assert end.startswith("A new day begins")
 
 
 async def test_each_thing_that_waits_has_its_button(member, friend, manager, gift):

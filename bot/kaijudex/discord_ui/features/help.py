@@ -1,11 +1,10 @@
-"""/help, and the Cancel button of every question."""
+"""/help"""
 
-from kaijudex.discord_ui.framework import Reply, ReplyMode, Request, control, slash_command
+from kaijudex.discord_ui.framework import Reply, ReplyMode, Request, slash_command
 from kaijudex.discord_ui.framework.text import command
-from kaijudex.discord_ui.shared.buttons import SharedAction, cancelled, catch_button, today_button
+from kaijudex.discord_ui.shared.buttons import catch_button, today_button
 from kaijudex.discord_ui.shared.cards import add_list, card
 from kaijudex.language import _, lazy, lazy_pgettext, pgettext
-from kaijudex.services import admission
 
 _SECTIONS = {
     lazy_pgettext("heading", "Start here"): {
@@ -47,9 +46,3 @@ async def help(request: Request) -> Reply:
     for name, uses in sections.items():
         add_list(embed, name(), [f"{command(typed)} {use()}" for typed, use in uses.items()])
     return Reply(embed, [[catch_button(pgettext("button", "Catch a monster")), today_button()]])
-
-
-@control(SharedAction.CANCEL)
-async def cancel(request: Request) -> Reply:
-    await request.read(admission.admit, even_if_blocked=True)
-    return cancelled()

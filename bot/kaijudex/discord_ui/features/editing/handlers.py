@@ -3,14 +3,12 @@
 import discord
 from discord import app_commands
 
-from kaijudex.discord_ui.features.editing import screens
+from kaijudex.discord_ui.features.editing import forms, screens
 from kaijudex.discord_ui.features.editing.screens import EditAction
 from kaijudex.discord_ui.framework import Reply, ReplyMode, Request, control, slash_command
 from kaijudex.discord_ui.shared import autocomplete
 from kaijudex.formats.picture_file import PICTURE_FILE, Upload
-from kaijudex.formats.pokedex.roles import Role
 from kaijudex.language import _
-from kaijudex.rules.names import identity
 from kaijudex.services.pokedex import art, editing, replacing
 from kaijudex.services.pokedex.editing import Reference, Unknown
 
@@ -46,13 +44,13 @@ async def remove_picture(request: Request, number: int, checksum: int) -> Reply:
 @control(EditAction.OPEN_FORM)
 async def open_form(request: Request, number: int, checksum: int, details: int) -> discord.ui.Modal:
     found = await request.read(editing.get, Reference(number, checksum))
-    return screens.edit_form(found, part=details)
+    return forms.edit_form(found, part=details)
 
 
 @control(EditAction.SAVE)
 async def save(request: Request, number: int, checksum: int) -> Reply:
-    reference = Reference(number, checksum)
-    return screens.saved(await request.write(editing.save, reference, _texts(request)))
+    texts = forms.texts_from(request.form)
+    return screens.saved(await request.write(editing.save, Reference(number, checksum), texts))
 
 
 @control(EditAction.FIX_TYPO)
@@ -64,12 +62,12 @@ async def fix_typo(request: Request, number: int, checksum: int, written: int) -
 @control(EditAction.OPEN_ADD_FORM)
 async def open_add_form(request: Request) -> discord.ui.Modal:
     replacing.require_permission(request.actor)
-    return screens.add_form(screens.offered_name(request.interaction.message))
+    return forms.add_form(screens.offered_name(request.interaction.message))
 
 
 @control(EditAction.ADD)
 async def add(request: Request) -> Reply:
-    return screens.saved(await request.write(editing.save, None, _texts(request)))
+    return screens.saved(await request.write(editing.save, None, forms.texts_from(request.form)))
 
 
 @slash_command("pokedex remove", ReplyMode.PRIVATE)
@@ -88,12 +86,3 @@ async def ask_to_remove(request: Request, number: int, checksum: int) -> Reply:
 @control(EditAction.REMOVE)
 async def confirm_removal(request: Request, number: int, checksum: int) -> Reply:
     return screens.removed(await request.write(editing.remove, Reference(number, checksum)))
-
-
-def _texts(request: Request) -> dict[Role, str]:
-    typed = request.form
-    texts = {role: typed[role] for role in Role if role in typed}
-    for (role, stored), shown in screens.form_words().items():
-        if identity(texts.get(role, "")) == identity(shown):
-            texts[role] = stored
-    return texts

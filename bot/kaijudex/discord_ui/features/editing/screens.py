@@ -1,6 +1,6 @@
-"""A manager's view of one species, and the forms that change it."""
+"""A manager's view of one species."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from enum import StrEnum
 
@@ -8,13 +8,14 @@ import discord
 from discord import ButtonStyle
 
 from kaijudex.discord_ui.framework import Reply
-from kaijudex.discord_ui.framework.controls import FormField, button, form
-from kaijudex.discord_ui.framework.text import FIELD, GAP, clip, fit, length, plain
+from kaijudex.discord_ui.framework.controls import button
+from kaijudex.discord_ui.framework.text import GAP, clip, fit, plain
 from kaijudex.discord_ui.shared.buttons import confirmation
 from kaijudex.discord_ui.shared.cards import (
     AMBER,
     BLUE,
     GREEN,
+    add_list,
     add_notes,
     card,
     notice,
@@ -23,17 +24,15 @@ from kaijudex.discord_ui.shared.cards import (
 )
 from kaijudex.discord_ui.shared.portraits import thumbnail
 from kaijudex.formats.pokedex.cells import text_of
-from kaijudex.formats.pokedex.fields import texts_of
 from kaijudex.formats.pokedex.roles import Role
-from kaijudex.formats.pokedex.traits import YES
 from kaijudex.language import _, pgettext
 from kaijudex.rules.fingerprints import fingerprint
 from kaijudex.rules.names import MAX_NAME_LENGTH
-from kaijudex.rules.species import BODY_NAMES, MAX_DESCRIPTION_LENGTH, Rarity, Species, capitalised
+from kaijudex.rules.species import Species, capitalised
 from kaijudex.services.pokedex.editing import Editable, SpeciesEdit, Unknown
 from kaijudex.wording.imports import art_lost
 from kaijudex.wording.pokedex import after_a_removal, edit_report
-from kaijudex.wording.types import rarity_name, type_name
+from kaijudex.wording.types import rarity_name
 
 _MAX_FIXES = 4
 
@@ -83,27 +82,20 @@ def editor(found: Editable, *news: str, notes: Sequence[str] = ()) -> Reply:
             _("**{label}:** {value}", label=label, value=value or _("*not set*"))
             for label, value in values.items()
         ]
-        embed.add_field(name=name, value=fit(lines, FIELD), inline=False)
+        add_list(embed, name, lines)
+    opens = (EditAction.OPEN_FORM, *found.reference)
     buttons = [
-        button(
-            pgettext("button", "Edit basics"),
-            EditAction.OPEN_FORM,
-            *found.reference,
-            0,
-            style=ButtonStyle.primary,
-        ),
-        button(pgettext("button", "Edit details"), EditAction.OPEN_FORM, *found.reference, 1),
-        button(pgettext("button", "Edit traits"), EditAction.OPEN_FORM, *found.reference, 2),
-        button(
-            pgettext("button", "Remove species"),
-            EditAction.ASK_TO_REMOVE,
-            *found.reference,
-            style=ButtonStyle.danger,
-        ),
+        button(pgettext("button", "Edit basics"), *opens, 0, style=ButtonStyle.primary),
+        button(pgettext("button", "Edit details"), *opens, 1),
+        button(pgettext("button", "Edit traits"), *opens, 2),
     ]
     if found.look.art:
         label = pgettext("button", "Remove picture")
-        buttons.insert(-1, button(label, EditAction.REMOVE_PICTURE, *found.reference))
+        buttons.append(button(label, EditAction.REMOVE_PICTURE, *found.reference))
+    label = pgettext("button", "Remove species")
+    buttons.append(
+        button(label, EditAction.ASK_TO_REMOVE, *found.reference, style=ButtonStyle.danger)
+    )
     return Reply(embed, [buttons], add_notes(embed, notes), thumbnail=thumbnail(found.look))
 
 
@@ -144,78 +136,14 @@ def offered_name(message: discord.Message | None) -> str:
     return text_of(message.embeds[0].author.name or "") if message and message.embeds else ""
 
 
-def add_form(name: str) -> discord.ui.Modal:
-    return form(_("Add a species"), _filled(_basic_fields(), {Role.NAME: name}), EditAction.ADD)
-
-
-def edit_form(found: Editable, part: int) -> discord.ui.Modal:
-    parts = {0: _basic_fields, 2: _trait_fields}
-    texts = texts_of(found.species)
-    for (role, stored), shown in form_words().items():
-        if texts[role] == stored:
-            texts[role] = shown
-    fields = _filled(parts.get(part, _detail_fields)(), texts)
-    return form(
-        _("Edit {name}", name=found.species.shown_name), fields, EditAction.SAVE, *found.reference
-    )
-
-
-def form_words() -> dict[tuple[Role, str], str]:
-    """The stored values that a form shows, and takes back, in the reader's language."""
-    rarities = {(Role.RARITY, rarity.value): rarity_name(rarity) for rarity in Rarity}
-    return {**rarities, (Role.INVADER, YES): _("Yes")}
-
-
 def confirm_removal(found: Editable) -> Reply:
     title = _("Remove {name} from the Pokédex?", name=plain(found.species.shown_name))
     buttons = confirmation(pgettext("button", "Remove"), EditAction.REMOVE, *found.reference)
-    warning = [f"⚠️ {art_lost(1)}"] if found.look.art else []
-    embed = card(title, after_a_removal(), *warning, colour=AMBER)
+    warning = f"⚠️ {art_lost(1)}" if found.look.art else ""
+    embed = card(title, after_a_removal(), warning, colour=AMBER)
     return Reply(embed, [buttons], thumbnail=thumbnail(found.look))
 
 
 def removed(species: Species) -> Reply:
     done = _("Removed **{name}**.", name=plain(species.shown_name))
     return notice(f"{done} {after_a_removal()}")
-
-
-def _basic_fields() -> list[FormField]:
-    with_commas, if_different = _("With commas between them"), _("If it differs from the name")
-    return [
-        FormField(Role.NAME, Role.NAME.heading, hint=_("Catches and monsters follow a new name")),
-        FormField(Role.SHOWN_AS, Role.SHOWN_AS.heading, hint=if_different, is_required=False),
-        FormField(Role.TYPE, Role.TYPE.heading, placeholder=type_name("fire")),
-        FormField(Role.SECOND_TYPE, Role.SECOND_TYPE.heading, is_required=False),
-        FormField(Role.CONTINENT, _("Continents"), hint=with_commas, is_long=True),
-    ]
-
-
-def _detail_fields() -> list[FormField]:
-    room = _("Up to {limit} characters", limit=MAX_DESCRIPTION_LENGTH)
-    fields = (
-        (Role.RARITY, ", ".join(map(rarity_name, Rarity))),
-        (Role.DESCRIPTION, room),
-        (Role.PICTURE, _("An https address")),
-        (Role.EVOLVES_INTO, _("With commas between them")),
-    )
-    return [
-        FormField(
-            role, role.heading, hint=hint, is_required=False, is_long=role is Role.DESCRIPTION
-        )
-        for role, hint in fields
-    ]
-
-
-def _trait_fields() -> list[FormField]:
-    fields = (
-        (Role.BODY, ", ".join(BODY_NAMES)),
-        (Role.COLOUR, _("A CSS name such as teal, or #rrggbb")),
-        (Role.INVADER, _("Yes, if it invades this server")),
-    )
-    return [FormField(role, role.heading, hint=hint, is_required=False) for role, hint in fields]
-
-
-def _filled(fields: Sequence[FormField], texts: Mapping[Role, str]) -> list[FormField]:
-    """A list too long for a form is left off it, and so stays as it is."""
-    filled = (field._replace(value=texts.get(Role(field.name), "")) for field in fields)
-    return [field for field in filled if length(field.value) <= field.max_length]

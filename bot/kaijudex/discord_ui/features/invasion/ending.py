@@ -1,4 +1,4 @@
-"""An invasion that is over, and the question before a retreat."""
+"""An invasion that is over."""
 
 from discord import Embed
 
@@ -13,8 +13,8 @@ from kaijudex.discord_ui.features.invasion.line import (
 from kaijudex.discord_ui.framework import Reply
 from kaijudex.discord_ui.framework.controls import Button, button
 from kaijudex.discord_ui.framework.text import command, mention, plain, unbroken
-from kaijudex.discord_ui.shared.buttons import confirmation, invasion_button, start_button
-from kaijudex.discord_ui.shared.cards import AMBER, GREEN, RED, SHORT_NAME, add_list, card, notice
+from kaijudex.discord_ui.shared.buttons import invasion_button, start_button
+from kaijudex.discord_ui.shared.cards import GREEN, RED, SHORT_NAME, add_list, card, notice
 from kaijudex.discord_ui.shared.rewards import exp_gain
 from kaijudex.language import _, lazy, ngettext, pgettext, speaking
 from kaijudex.rules.invasion.panel import Aftermath
@@ -39,14 +39,6 @@ _TIMED_OUT = (
 _RETREATED = (
     lazy("The invasion of {continent} ended in a retreat: {progress}."),
     lazy("The daily invasion of {continent} ended in a retreat: {progress}."),
-)
-_CALLED_BY = (
-    lazy("The invasion of {continent} ended in a retreat, called by {member}."),
-    lazy("The daily invasion of {continent} ended in a retreat, called by {member}."),
-)
-_QUESTION = (
-    lazy("Retreat from the member's invasion of {continent}?"),
-    lazy("End the daily invasion of {continent}?"),
 )
 _DOUBLED_EXP = (2, 10)
 """What a team's loss and win paid before there were waves."""
@@ -96,39 +88,6 @@ def for_one_member(result: Aftermath) -> Reply:
     )
     evolve = rewards.evolve_row(part.defenders, roster)
     return Reply(embed, [evolve, again + rewards.prize_button(part.prize, roster)])
-
-
-def retreated(invasion: Invasion, user_id: int) -> Reply:
-    """If the invasion has a board, that shows the result, and this is only a short notice."""
-    if invasion.board is None:
-        return for_everyone(invasion)
-    ended_early = lazy("{member} ended the daily invasion of {continent}. The day is won.")
-    sentence = ended_early if invasion.is_won else _CALLED_BY[invasion.is_daily]
-    news = sentence(continent=plain(invasion.continent), member=mention(user_id))
-    see = invasion_button(pgettext("button", "See the result"), invasion.id)
-    return notice(news, [see, *to_the_other(invasion)])
-
-
-def ask_before_retreat(invasion: Invasion, *, is_manager: bool) -> Reply:
-    struck = ngettext(
-        "{count} member has struck: {progress}.",
-        "{count} members have struck: {progress}.",
-        len(invasion.strikers),
-        progress=progress_of(invasion),
-    )
-    if invasion.is_won:
-        costs = [_("The day stays won, but nobody else can join it.")]
-    else:
-        costs = [_("It ends as a loss, with no prize. The waves beaten still count for exp.")]
-        if (threat := invasion.threat) and threat.level:
-            costs.append(_("The threat falls to {level}.", level=threat.after(is_won=False).level))
-    title = _QUESTION[invasion.is_daily](continent=plain(invasion.continent))
-    row = confirmation(pgettext("button", "Retreat"), InvasionAction.RETREAT, invasion.id, 1)
-    others = to_the_other(invasion)
-    if is_manager and invasion.other_id and not invasion.is_daily:
-        label = pgettext("button", "End the daily one instead")
-        others = [button(label, InvasionAction.RETREAT, invasion.other_id)]
-    return Reply(card(title, struck, *costs, colour=AMBER), [[*row, *others]], force_private=True)
 
 
 def _card(invasion: Invasion, news: str = "") -> Embed:

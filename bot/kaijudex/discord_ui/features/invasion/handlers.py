@@ -5,7 +5,6 @@ from dataclasses import replace
 from discord import app_commands
 from discord.app_commands import Range
 
-from kaijudex.discord_ui.features.invasion import ending
 from kaijudex.discord_ui.features.invasion import panel as screens
 from kaijudex.discord_ui.features.invasion.board import board
 from kaijudex.discord_ui.features.invasion.ids import InvasionAction
@@ -14,8 +13,6 @@ from kaijudex.discord_ui.framework import Reply, ReplyMode, Request, control, sl
 from kaijudex.discord_ui.framework.channels import access_for
 from kaijudex.discord_ui.shared.boards import updating_boards
 from kaijudex.discord_ui.shared.buttons import ATTACK_BITS, SharedAction, attacks_in, meaning_of
-from kaijudex.discord_ui.shared.cards import notice
-from kaijudex.language import _
 from kaijudex.rules.invasion.line import MAX_SIZE
 from kaijudex.rules.invasion.panel import Aftermath, Miss, Panel
 from kaijudex.services.invasion import defence, start_and_end
@@ -34,31 +31,9 @@ async def show(request: Request) -> Reply:
     return as_the_board(request, await request.read(start_and_end.show))
 
 
-@slash_command("invasion retreat")
-async def retreat(request: Request) -> Reply:
-    """End a member's invasion, or if there is none, the daily one"""
-    return await retreat_from(request)
-
-
 @control(SharedAction.START_INVASION, ReplyMode.PUBLIC)
 async def start_another(request: Request, size: int) -> Reply:
     return as_the_board(request, await request.write(start_and_end.start, size))
-
-
-@control(InvasionAction.RETREAT)
-async def retreat_from(
-    request: Request, invasion_id: int | None = None, is_confirmed: int = 0
-) -> Reply:
-    try:
-        invasion = await request.write(
-            start_and_end.retreat, invasion_id, is_confirmed=bool(is_confirmed)
-        )
-    except start_and_end.RetreatNeedsConfirming as question:
-        return ending.ask_before_retreat(question.invasion, is_manager=request.actor.is_manager)
-    reply = ending.retreated(invasion, request.actor.user_id)
-    if is_confirmed:  # The question was private, and the others must hear of it.
-        reply = replace(notice(_("You ended the invasion.")), announcement=reply)
-    return updating_boards(request, reply)
 
 
 @control(InvasionAction.REFRESH_BOARD)

@@ -5,7 +5,7 @@ from enum import StrEnum
 import discord
 from discord.utils import format_dt
 
-from kaijudex.discord_ui.features.sightings.post import puzzle
+from kaijudex.discord_ui.features.sightings.screens import puzzle
 from kaijudex.discord_ui.framework import Reply, ReplyMode, Request, control
 from kaijudex.discord_ui.framework.controls import FormField, form
 from kaijudex.discord_ui.framework.text import plain

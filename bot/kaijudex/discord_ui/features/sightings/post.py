@@ -1,66 +1,21 @@
-"""A sighting's message, and the schedule's job that posts and edits it."""
+"""The schedule's job for sightings: it posts each one, and keeps its message up to date."""
 
 import logging
 from dataclasses import replace
 from datetime import datetime
 
 import discord
-from discord.utils import format_dt
 
-from kaijudex.discord_ui.framework import Reply, channels
+from kaijudex.discord_ui.features.sightings.screens import closed_post, open_post
+from kaijudex.discord_ui.framework import channels
 from kaijudex.discord_ui.framework.dispatcher import Dispatcher
-from kaijudex.discord_ui.framework.drawing import Drawing
-from kaijudex.discord_ui.framework.text import command, plain
 from kaijudex.discord_ui.shared import home_channel
-from kaijudex.discord_ui.shared.buttons import name_it_button
-from kaijudex.discord_ui.shared.cards import AMBER, BLUE, add_list, card, short, type_label
-from kaijudex.discord_ui.shared.portraits import thumbnail
-from kaijudex.language import _, ngettext, speaking
-from kaijudex.pictures.portraits.silhouette import silhouette
+from kaijudex.language import speaking
 from kaijudex.rules.server_settings import DailyProblem
 from kaijudex.rules.sightings import Sighting
-from kaijudex.rules.species import MAX_DESCRIPTION_LENGTH, capitalised
 from kaijudex.services.sightings import posts
 
 log = logging.getLogger(__name__)
-
-
-def puzzle(sighting: Sighting, title: str, *lines: str) -> Reply:
-    """The clues, and the way to answer. It must hold nothing else of the species."""
-    hint = _("Look it up with {command}.", command=command("pokedex continent"))
-    return Reply(
-        _with_clues(card(title, *lines, hint, colour=AMBER), sighting),
-        [[name_it_button(sighting.id)]],
-        thumbnail=Drawing(silhouette, sighting.look) if sighting.look else None,
-    )
-
-
-def _open_post(sighting: Sighting) -> Reply:
-    when = format_dt(sighting.closes_at, "R")
-    reply = puzzle(
-        sighting,
-        _("A wild creature appears!"),
-        _("Everyone who names it catches one. It leaves {when}.", when=when),
-    )
-    count = ngettext("{count} member has named it", "{count} members have named it", sighting.named)
-    reply.embed.set_footer(text=count if sighting.named else _("Nobody has named it yet"))
-    return reply
-
-
-def _closed_post(sighting: Sighting) -> Reply:
-    name = sighting.look.name if sighting.look else capitalised(sighting.species)
-    count = ngettext("{count} member caught one.", "{count} members caught one.", sighting.named)
-    line = count if sighting.named else _("It left before anyone named it.")
-    embed = _with_clues(card(_("It was {name}!", name=plain(name)), line, colour=BLUE), sighting)
-    return Reply(embed, thumbnail=thumbnail(sighting.look) if sighting.look else None)
-
-
-def _with_clues(embed: discord.Embed, sighting: Sighting) -> discord.Embed:
-    add_list(embed, _("Type"), [type_label(*sighting.types)])
-    add_list(embed, _("Lives in"), [*map(short, sighting.continents)], ", ")
-    if sighting.description:
-        add_list(embed, _("Description"), [plain(sighting.description, MAX_DESCRIPTION_LENGTH)])
-    return embed
 
 
 async def tend_sightings(dispatcher: Dispatcher) -> None:
@@ -93,7 +48,7 @@ async def _show(
     if (access := await channels.access_to(dispatcher.client, sighting.channel_id)).missing:
         return sighting.message_id
     with speaking(sighting.language):
-        reply = _open_post(sighting) if sighting.is_open(now) else _closed_post(sighting)
+        reply = open_post(sighting) if sighting.is_open(now) else closed_post(sighting)
     if not sighting.message_id:
         nonce = f"sighting-{sighting.id}"
         where = (server_id, sighting.channel_id)
