@@ -41,6 +41,11 @@ def test_lists_and_labels_of_emoji_stay_within_their_limits():
     assert length(plain("🦖" * 100, 36)) <= 36
 
 
+def test_a_flag_in_a_control_is_a_number_that_the_router_can_read():
+    assert controls.button("On", "flag", 7, True, False).custom_id == "flag:7:1:0"
+    assert controls.option("On", True).value == "1"
+
+
 def test_a_command_is_clickable_once_its_id_is_known_and_no_member_can_pose_as_one():
     text = command("monster learn")
     assert link_commands(text, {"monster": 42}) == "</monster learn:42>"

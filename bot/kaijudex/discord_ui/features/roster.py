@@ -170,7 +170,7 @@ def _roster_card(found: Roster, owner_id: int, is_visit: bool, order: Order, num
         footer=[_ORDERS[order]() if order in _ORDERS else "", str(page)],
     )
     options = list(map(monster_option, page.items))
-    state = (owner_id, int(is_visit), fingerprint(found.type) if found.type else _ANY_TYPE, order)
+    state = (owner_id, is_visit, fingerprint(found.type) if found.type else _ANY_TYPE, order)
     rows = [
         [] if is_visit else [menu(_("Open a monster's card"), options, SharedAction.SHOW)],
         pager(page.number, page.count, RosterAction.FILTERED_PAGE, *state),
@@ -189,7 +189,7 @@ def _ask_before_release(monster: OwnedMonster, forfeits_exp: bool) -> Reply:
         colour=AMBER,
     )
     buttons = confirmation(
-        pgettext("button", "Release"), RosterAction.RELEASE, monster.id, int(forfeits_exp)
+        pgettext("button", "Release"), RosterAction.RELEASE, monster.id, forfeits_exp
     )
     return Reply(embed, [buttons], thumbnail=thumbnail(monster.look))
 

@@ -73,7 +73,7 @@ def option(
 ) -> discord.SelectOption:
     return discord.SelectOption(
         label=clip(label, 100),
-        value=str(value),
+        value=f"{value:d}",
         description=clip(detail, 100) or None,
         default=is_chosen,
     )
@@ -132,4 +132,4 @@ def form_values(submission: dict[str, Any]) -> dict[str, str]:
 
 
 def _id(action: str, numbers: Sequence[int]) -> str:
-    return ":".join([action, *map(str, numbers)])
+    return ":".join([action, *(f"{number:d}" for number in numbers)])  # A bool is 0 or 1.

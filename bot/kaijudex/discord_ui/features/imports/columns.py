@@ -166,7 +166,7 @@ def _buttons(layout: Layout, file_id: int, role: Role, page: Page[Column]) -> Ro
             disabled=bool(layout.missing),
         ),
         *([more] if page.count > 1 else []),
-        button(header, ImportAction.CHOOSE_HEADER, file_id, int(not layout.has_header)),
+        button(header, ImportAction.CHOOSE_HEADER, file_id, not layout.has_header),
         defaults_button(file_id),
         cancel_button(file_id),
     ]
