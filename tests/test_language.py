@@ -105,6 +105,9 @@ def test_a_locale_gets_the_nearest_language():
         ('msgstr "Złapano: {name!"', "pl.po, line 8: its {placeholders} differ"),
         ('msgstr "Złapano!"', "pl.po, line 8: its {placeholders} differ"),
         ('mgstr "Złapano: {name}!"', "pl.po, line 9: cannot be read"),
+        ('msgstr "Złapano: {name}!', "pl.po, line 9: cannot be read"),
+        ('msgstr Złapano: {name}!"', "pl.po, line 9: cannot be read"),
+        ('msgstr "Złapano: "{name}"!"', "pl.po, line 9: cannot be read"),
     ],
 )
 def test_a_broken_translation_gives_english_and_names_its_line(polish, written, fault):
@@ -112,3 +115,15 @@ def test_a_broken_translation_gives_english_and_names_its_line(polish, written, 
     with speaking("pl"):
         assert _("You caught {name}!", name="Mew") == "You caught Mew!"
     assert catalogues.catalogue("pl").faults == [fault]
+
+
+def test_a_plural_that_lacks_a_form_gives_english_and_names_its_line(polish):
+    polish.write_text(POLISH.replace('msgstr[2] "{count} potworów"', ""), encoding="utf-8")
+    with speaking("pl"):
+        assert ngettext("{count} monster", "{count} monsters", 5) == "5 monsters"
+    assert catalogues.catalogue("pl").faults == ["pl.po, line 15: needs msgstr[0] to msgstr[2]"]
+
+
+def test_a_file_in_another_encoding_names_its_line(polish):
+    polish.write_text(POLISH, encoding="cp1250")
+    assert catalogues.catalogue("pl").faults == ["pl.po, line 9: is not UTF-8"]

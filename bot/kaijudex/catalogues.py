@@ -1,6 +1,7 @@
 """Reads translations straight from their `.po` files, so nothing needs compiling. Internal."""
 
 import gettext
+import re
 from collections.abc import Callable, Sequence
 from functools import cache
 from string import Formatter
@@ -13,6 +14,9 @@ if TYPE_CHECKING:
 
 ENGLISH = "en"
 FOLDER = DATA / "languages"
+
+_SOUND_LINE = re.compile(r'#.*|(msg\w+(\[\d])?\s*)?"([^"\\]|\\.)*"|')
+"""A comment, a text in quotes, or nothing. Babel takes any letter for a missing quote."""
 
 
 class Catalogue(NamedTuple):
@@ -48,8 +52,10 @@ def catalogue(language: str) -> Catalogue:
 
     path = FOLDER / f"{language}.po"
     try:
-        with path.open("rb") as file:
-            read = read_po(file, Locale.parse(language, sep="-"), abort_invalid=True)
+        lines = path.read_bytes().splitlines()
+        if fault := _first_unsound(lines):
+            return Catalogue({}, faults=[f"{path.name}, {fault}"])
+        read = read_po(lines, Locale.parse(language, sep="-"), abort_invalid=True)
         plural_form = gettext.c2py(read.plural_expr)
         if max(map(plural_form, range(200))) >= read.num_plurals:
             raise ValueError("Plural-Forms gives more forms than its nplurals")
@@ -60,13 +66,26 @@ def catalogue(language: str) -> Catalogue:
     messages, faults = {}, []
     for message in read:
         english, forms = _forms(message.id), _forms(message.string or "")
-        if not (english[0] and all(forms)) or message.fuzzy:
+        if not (english[0] and any(forms)) or message.fuzzy:
             continue
-        if _keeps_placeholders(message):
+        where = f"{path.name}, line {message.lineno}"
+        if not all(forms):
+            faults.append(f"{where}: needs msgstr[0] to msgstr[{read.num_plurals - 1}]")
+        elif _keeps_placeholders(message):
             messages[message.context or "", english[0]] = forms
         else:
-            faults.append(f"{path.name}, line {message.lineno}: its {{placeholders}} differ")
+            faults.append(f"{where}: its {{placeholders}} differ")
     return Catalogue(messages, plural_form, faults)
+
+
+def _first_unsound(lines: list[bytes]) -> str | None:
+    for number, line in enumerate(lines, 1):
+        try:
+            if not _SOUND_LINE.fullmatch(line.decode().strip()):
+                return f"line {number}: cannot be read"
+        except UnicodeDecodeError:
+            return f"line {number}: is not UTF-8"
+    return None
 
 
 def _keeps_placeholders(message: "Message") -> bool:
