@@ -6,6 +6,7 @@ import pytest
 
 from kaijudex.admin import upkeep
 from kaijudex.errors import OutOfDate, Refusal
+from kaijudex.language import speaking
 from kaijudex.rules import owned_monster
 from kaijudex.rules.species import Species
 from kaijudex.services import catching, privacy, today
@@ -130,6 +131,16 @@ def test_it_follows_a_rename_keeps_its_clues_and_goes_with_its_species(store, si
     remove(store, "Cinder")
     with pytest.raises(Refusal, match="has gone"):
         name_it(store, FRIEND, sighted, "Twin")
+
+
+@pytest.mark.parametrize("setting", ["language", "managers_language"])
+def test_an_open_one_takes_the_servers_new_language_with_its_description(store, setting):
+    appear(store, "mew")
+    configure(store, **{setting: "es"})
+    with speaking("es"):
+        appear(store, "mew")
+    earlier, spanish = (chance.sighting for chance in today.look(store, MEMBER).sightings)
+    assert (earlier.language, earlier.description) == ("es", spanish.description)
 
 
 def test_a_post_is_retried_only_while_discord_would_know_its_nonce(store, sighted):

@@ -7,7 +7,7 @@ from sqlalchemy import Connection, bindparam, delete, insert, select, update
 
 from kaijudex.actor import Actor
 from kaijudex.rules.server_settings import AUTO, DailyProblem, ServerSettings, Starters
-from kaijudex_db.models import Block, Challenge, Invasion, Server, Sighting, Trade
+from kaijudex_db.models import Block, Challenge, Invasion, Server, Trade
 
 _SETTINGS = select(*(getattr(Server, field.name) for field in fields(ServerSettings))).where(
     Server.id == bindparam("id")
@@ -31,10 +31,10 @@ def save_settings(db: Connection, server_id: int, settings: ServerSettings, now:
 
 
 def translate_posts(db: Connection, server_id: int, settings: ServerSettings) -> None:
-    """What is posted takes the server's language at its next edit."""
+    """Boards and offers take the server's language at their next edit."""
     language = {"language": settings.home_language}
     open_daily = update(Invasion).filter_by(is_daily=True, battle_number=None)
-    posts = [update(table) for table in (Invasion, Trade, Challenge, Sighting)]
+    posts = [update(table) for table in (Invasion, Trade, Challenge)]
     for each in [open_daily] if settings.language == AUTO else posts:
         db.execute(each.filter_by(server_id=server_id).values(language))
 

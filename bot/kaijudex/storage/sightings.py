@@ -4,7 +4,7 @@ from datetime import datetime, timedelta
 
 from sqlalchemy import ColumnElement, Connection, delete, func, insert, select, union, update
 
-from kaijudex.language import current_language
+from kaijudex.language import current_language, speaking
 from kaijudex.rules.invasion.daily import RECENT_DAYS
 from kaijudex.rules.names import identity
 from kaijudex.rules.own_types import in_world
@@ -85,6 +85,15 @@ def rename_species(db: Connection, server_id: int, old: str, new: str) -> None:
     for sighting in all_of(db, server_id):
         if identity(sighting.species) == identity(old):
             change(db, sighting, species=new)
+
+
+def translate(db: Connection, server_id: int, language: str) -> None:
+    """A description is stored already translated and masked, so it has to be made again."""
+    for sighting in all_of(db, server_id, Stored.language != language):
+        species = pokedex.in_use(db, server_id).species(sighting.species)
+        with speaking(language):
+            description = masked_description(species) if species else sighting.description
+        change(db, sighting, language=language, description=description)
 
 
 def servers_due(db: Connection, now: datetime) -> list[int]:

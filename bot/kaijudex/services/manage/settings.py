@@ -84,6 +84,7 @@ def change(store: Store, actor: Actor, changes: Changes) -> None:
             )
         servers.save_settings(db, actor.server_id, settings, actor.now)
         servers.translate_posts(db, actor.server_id, settings)
+        sightings.translate(db, actor.server_id, settings.home_language)
         sightings.note_interest(db, actor.server_id, actor.now)
         if settings.sightings != before.sightings:
             # One comes at once, unless the day has had its number, to show that they work.
