@@ -131,6 +131,13 @@ def test_a_reset_follows_a_renamed_bundled_species_back(store):
     assert monsters.list_all(store, MEMBER)[0].shown_name == "Mew"
 
 
+def test_a_reset_undoes_a_rename_that_only_changed_the_letter_case(store):
+    give(store, MEMBER, "mew")
+    edit(store, "mew", name="MEW")
+    replacing.reset(store, MANAGER, replacing.own_pokedex(store, MANAGER)[1])
+    assert monsters.list_all(store, MEMBER)[0].shown_name == "Mew"
+
+
 def test_a_reset_gives_no_catch_through_a_name_that_passed_to_another_species(store):
     give_catches(store, MEMBER, "mew")
     edit(store, "mew", name="Mue")

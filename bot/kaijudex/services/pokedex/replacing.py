@@ -96,7 +96,8 @@ def reset(store: Store, actor: Actor, replaces: int) -> None:
         renamed = renames.of(db, own.id)
         catches.count_under_old_names(db, actor.server_id, renamed)
         for bundled, now in renamed.items():
-            if not renames.bundled_name(db, now):
+            # Under another bundled species' name, its monsters cannot be told from that one's.
+            if renames.bundled_name(db, now) in (None, bundled):
                 monsters.rename_species(db, actor.server_id, now, bundled)
                 sightings.rename_species(db, actor.server_id, now, bundled)
         staging.switch(db, actor.server_id, None)
