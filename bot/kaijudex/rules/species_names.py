@@ -20,12 +20,12 @@ class SpeciesNames:
 
     def __init__(self, pairs: Iterable[tuple[str, str | None]]) -> None:
         self._shown_as = dict(pairs)
-        self._bearers: dict[str, list[str]] = {}
+        self._aliases: dict[str, list[str]] = {}
         for name, shown_as in self._shown_as.items():
             if shown_as:
-                self._bearers.setdefault(identity(shown_as), []).append(name)
+                self._aliases.setdefault(identity(shown_as), []).append(name)
         # A species' own name wins over what another is shown as.
-        self._bearers |= {identity(name): [name] for name in self._shown_as}
+        self._bearers = self._aliases | {identity(name): [name] for name in self._shown_as}
         self._spellings = NameIndex([*self._shown_as, *filter(None, self._shown_as.values())])
 
     def __len__(self) -> int:
@@ -36,6 +36,11 @@ class SpeciesNames:
 
     def matches(self, typed: str) -> list[str]:
         return self._names(self._spellings.matches(typed))
+
+    def bearing(self, spelling: str) -> list[str]:
+        """All that are called this or shown as this, including those that `matches` passes over."""
+        key = identity(spelling)
+        return [*dict.fromkeys(self._bearers.get(key, []) + self._aliases.get(key, []))]
 
     def suggest(self, typed: str, limit: int) -> list[str]:
         return self._names(self._spellings.suggest(typed, 2 * limit))[:limit]

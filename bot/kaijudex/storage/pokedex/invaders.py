@@ -30,5 +30,5 @@ def possible(source: Source) -> tuple[PossibleInvader, ...]:
 def looks(pokedex: StoredPokedex, names: Collection[str]) -> dict[str, Look]:
     """Today's look of each that is still one of the world's invaders."""
     known = search.names_like(pokedex, names)
-    rows = pokedex.rows_among(match for name in sorted(names) for match in known.matches(name))
+    rows = pokedex.rows_among(match for name in sorted(names) for match in known.bearing(name))
     return {row.shown_name: row.look for row in rows.values() if row.invader}
