@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from kaijudex import count_types, find_continents, pokemon_in_continent, read_pokedata
 from kaijudex.rules.elements import STANDARD_TYPES
 from kaijudex.rules.families import Lineage, ancestors, lineages
-from kaijudex.rules.pokedex import Difference, compare
+from kaijudex.rules.pokedex_difference import Difference, compare
 from kaijudex.rules.shortest_route import Route, plan_route
 from kaijudex.rules.species import Rarity, Species
 from tests.support.data import ASIA_TYPES, FIXTURES, ROOT

@@ -20,6 +20,8 @@ from kaijudex.rules.monster import (
 
 RESULTS_A_DAY = 5
 """How many of a member's fights give exp."""
+MAX_PRACTICE_FIGHTS = 20
+"""How many of each member's latest fights that gave no exp stay in history."""
 EDGE_BONUS = 1
 MAX_LEVEL_COUNTED = 10
 

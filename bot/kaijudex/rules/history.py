@@ -84,4 +84,4 @@ class Stats:
     defeated: int
     fights: int
     most_defeated: tuple[tuple[str, int], ...]
-    """Pairs, since a drawing is cached by its arguments."""
+    """Name and count. It is no dict, since the chart's cache needs a hashable key."""

@@ -81,11 +81,9 @@ class NameIndex:
     def matches(self, typed: str) -> list[str]:
         """The very name if there is one, and otherwise all that are loosely the same."""
         for reading in readings(typed):
-            if (
-                found := [name]
-                if (name := self.get(reading))
-                else self._by_key.get(lookup_key(reading))
-            ):
+            if name := self.get(reading):
+                return [name]
+            if found := self._by_key.get(lookup_key(reading)):
                 return found
         return []
 

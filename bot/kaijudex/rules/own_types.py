@@ -1,7 +1,7 @@
 """A world's own types, each of which plays as one of the 18."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 
 from kaijudex.rules.elements import STANDARD_TYPES, OwnType
 from kaijudex.rules.names import identity
@@ -20,13 +20,19 @@ def types_in_world(first: str, second: str | None, world: PlaysAs) -> tuple[str,
     return tuple(in_world(name, world) for name in (first, second) if name)
 
 
-def assign(uses: Mapping[str, int], settled: PlaysAs) -> dict[str, str]:
+def assign(
+    uses: Mapping[str, int],
+    settled: PlaysAs,
+    original_of: Callable[[str], str | None] = lambda name: None,
+) -> dict[str, str]:
     """What each own type plays as, given how many species have each type, in the file's order.
 
-    One that is not settled gets the standard type that the fewest species play as so far.
+    One that is not settled plays as its original if it is a translation, and otherwise as the
+    standard type that the fewest species play as so far.
     """
     keys = {name: identity(name) for name in uses}
-    known = {**settled, **{type: type for type in STANDARD_TYPES}}
+    originals = {keys[name]: type for name in uses if (type := original_of(name))}
+    known = {**originals, **settled, **{type: type for type in STANDARD_TYPES}}
     played = Counter[str]()
     for name in sorted(uses, key=lambda name: keys[name] not in known):
         standard = known.setdefault(keys[name], min(STANDARD_TYPES, key=played.__getitem__))

@@ -13,7 +13,7 @@ from kaijudex.rules.monster import MAX_ATTACKS, WAIT, Monster, gain_exp
 from kaijudex.rules.name_search import NameIndex
 from kaijudex.rules.names import identity, tidy
 from kaijudex.rules.safe_text import quoted
-from kaijudex.rules.species import Look, capitalised, types_of
+from kaijudex.rules.species import Look, shown_name, types_of
 
 MAX_MONSTERS = 200
 """In one member's roster."""
@@ -75,7 +75,7 @@ class OwnedMonster:
 
     @property
     def shown_species(self) -> str | None:
-        return self.species and (self.shown_as or capitalised(self.species))
+        return self.species and shown_name(self.species, self.shown_as)
 
     @property
     def shown_name(self) -> str:
@@ -173,6 +173,13 @@ def checked_name(typed: str, others: Iterable[OwnedMonster]) -> str:
 def default_name(wanted: str, others: Iterable[OwnedMonster], shown_as: str | None = None) -> str:
     """The name, cut to fit, with a number after it if another monster has it or is shown alike."""
     return next(_free_names(_taken(others), wanted, shown_as))
+
+
+def name_after_trade(monster: OwnedMonster, others: Iterable[OwnedMonster]) -> str:
+    """A default name is numbered afresh in the new roster. A given one stays if it is free."""
+    if monster.species and not monster.has_given_name:
+        return default_name(monster.species, others, monster.shown_species)
+    return default_name(monster.name, others)
 
 
 def names_after(roster: Sequence[OwnedMonster], old: str, new: str) -> dict[int, str]:

@@ -1,5 +1,6 @@
 """What a server's managers have chosen, and the days that its time zone makes."""
 
+from calendar import SUNDAY
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, time, timedelta
 from enum import StrEnum
@@ -17,6 +18,9 @@ class Starters(StrEnum):
 
     EVERYONE = "everyone"
     MANAGERS = "managers"
+
+    def include(self, *, is_manager: bool) -> bool:
+        return is_manager or self is Starters.EVERYONE
 
 
 class DailyProblem(StrEnum):
@@ -58,6 +62,10 @@ class ServerSettings:
 
     def end_of(self, day: date) -> datetime:
         return self._moment(day + timedelta(days=1), hour=0)
+
+    def end_of_week(self, moment: datetime) -> datetime:
+        day = self.day_of(moment)
+        return self.end_of(day + timedelta(days=SUNDAY - day.weekday()))
 
     def bounds_of_day(self, moment: datetime) -> tuple[datetime, datetime]:
         day = self.day_of(moment)

@@ -25,7 +25,7 @@ class Change(Enum):
     SPECIES = auto()
     NAME = auto()
     ANYTHING = auto()
-    """For terms from releases up to 1.1, which any change breaks, and which do not tell which."""
+    """Terms from releases up to 1.1 break on any change, and do not say what changed."""
 
 
 @dataclass(frozen=True)

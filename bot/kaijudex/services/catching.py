@@ -78,7 +78,7 @@ def add_catch(
     *,
     is_shiny: bool,
 ) -> Caught:
-    """The caller decides what it costs."""
+    """It uses none of the day's catches, since a sighting costs none."""
     others, allowance = monsters.all_of(db, actor), allowances.catches(actor, settings)
     require_room(others)
     monster = monsters.add_wild(db, actor, species, others, is_shiny=is_shiny)

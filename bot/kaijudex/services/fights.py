@@ -52,7 +52,7 @@ class Fought:
     paid_fights_left: Mapping[int, int]
     """Today's, by the member of each reward."""
     language: str = field(default_factory=current_language)
-    """A challenge's result is in the challenge's."""
+    """A challenge's result keeps the language of the challenge."""
 
 
 @dataclass(frozen=True)
@@ -132,7 +132,7 @@ def accept(
         chosen = monsters.require(db, actor, monster_id) if monster_id else None
         own = _ready_to_fight(db, actor, chosen, teach)
         challenges.remove(db, offer)
-        _ping(db, actor, offer).give_back(db)  # A rematch is welcome.
+        _ping(db, actor, offer).give_back(db)  # So that a rematch may ping again.
         earner = monsters.by_id(db, actor.other_member(offer.challenger_id), offer.side.monster_id)
         sides = (offer.side, Side.of(actor.user_id, own))
         fought = _fight(db, actor, sides, (earner, own), Random(offer.seed))
@@ -178,7 +178,7 @@ def _addressed_to(db: Connection, actor: Actor, challenge_id: int) -> OpenChalle
 
 def _call_off(db: Connection, actor: Actor, offer: OpenChallenge) -> OpenChallenge:
     challenges.remove(db, offer)
-    _ping(db, actor, offer).use(db)  # Its own ping may have been yesterday's.
+    _ping(db, actor, offer).use(db)  # No new ping today, even if the challenge was yesterday's.
     return offer
 
 

@@ -121,10 +121,9 @@ def show(store: Store, actor: Actor, which: str | int | None = None) -> OwnedMon
         return find(db, actor, which)
 
 
-def list_all(store: Store, actor: Actor, member_id: int | None = None) -> list[OwnedMonster]:
-    """The actor's own, or another member's."""
+def list_all(store: Store, actor: Actor) -> list[OwnedMonster]:
     with store.reading(actor) as db:
-        return monsters.all_of(db, actor if member_id is None else actor.other_member(member_id))
+        return monsters.all_of(db, actor)
 
 
 def select(store: Store, actor: Actor, which: str | int) -> OwnedMonster:

@@ -14,5 +14,5 @@ def require_can_answer(db: Connection, member: Actor) -> None:
 
 
 def is_busy(db: Connection, owner: Actor, monster_id: int) -> bool:
-    """Whether it is in the open invasion or an open challenge."""
+    """Whether it is in an open invasion or challenge."""
     return is_defending(db, monster_id) or bool(challenges.find(db, owner, monster_id=monster_id))

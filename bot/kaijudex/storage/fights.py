@@ -6,16 +6,13 @@ from sqlalchemy import Connection, Row, and_, bindparam, delete, insert, or_, se
 
 from kaijudex.actor import Actor
 from kaijudex.rules.elements import OwnType
-from kaijudex.rules.fight import Blow, Bout
+from kaijudex.rules.fight import MAX_PRACTICE_FIGHTS, Blow, Bout
 from kaijudex.rules.fight_result import FightResult, Side
 from kaijudex.rules.names import identity
 from kaijudex.rules.own_types import types_in_world
 from kaijudex.rules.species import Look
 from kaijudex.storage import battles
 from kaijudex_db.models import Fight
-
-MAX_PRACTICE_FIGHTS = 20
-"""How many of each member's latest fights that gave no exp stay in history."""
 
 _BOUT_VERSION = 2
 

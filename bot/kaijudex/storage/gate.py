@@ -34,11 +34,16 @@ class Standing(NamedTuple):
     has_overdue_invasion: bool = False
 
 
+def take_turn(db: Connection, server_id: int) -> bool:
+    """Lock the server's row. False if it has none yet."""
+    return db.scalar(_LOCK, {"server_id": server_id}) is not None
+
+
 def look(db: Connection, actor: Actor, *, lock: bool = False) -> Standing:
     """With `lock`, this also takes the server's turn to write."""
     # On PostgreSQL, a statement that waits for a lock still sees other tables as they were when it
     # began, so the lock has a statement of its own. On SQLite, the transaction is the lock.
-    if lock and db.dialect.name != "sqlite" and db.scalar(_LOCK, actor.ids) is None:
+    if lock and db.dialect.name != "sqlite" and not take_turn(db, actor.server_id):
         return Standing()
     row = db.execute(_STANDING, {**actor.ids, "now": actor.now}).first()
     return Standing(is_known=True, **row._asdict()) if row else Standing()

@@ -71,7 +71,7 @@ def erase(db: Connection, member: Actor, anonymous_name: str) -> None:
     db.execute(
         update(Invasion).filter_by(server_id=server, starter_id=user).values(starter_id=None)
     )
-    # Only its members' later fights would have pushed such a fight out.
+    # Only its members' later fights prune a practice fight, so one with no member would stay.
     practice = delete(Fight).filter_by(server_id=server, is_practice=True)
     db.execute(practice.filter_by(challenger_id=None, opponent_id=None))
 

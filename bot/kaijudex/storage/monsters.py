@@ -86,15 +86,10 @@ def add(
     db: Connection, owner: Actor, name: str, hp: int = rules.DEFAULT_HP, *, is_active: bool
 ) -> OwnedMonster:
     """Store a monster that has no species. Like every new one, it knows only Wait."""
-    row: dict[str, Any] = {
-        "type": rules.DEFAULT_TYPE,
-        "max_hp": hp,
-        "exp": 0,
-        "is_active": is_active,
-    }
+    row = {"type": rules.DEFAULT_TYPE, "max_hp": hp, "exp": 0, "is_active": is_active}
     id = db.execute(_ADD, owner.ids | row | name_columns(name)).scalar_one()
     db.execute(_ADD_WAIT, {"monster_id": id})
-    return OwnedMonster(id, name, attacks={rules.WAIT: 0}, **row)
+    return OwnedMonster(id, name, rules.DEFAULT_TYPE, hp, 0, is_active, {rules.WAIT: 0})
 
 
 def add_wild(

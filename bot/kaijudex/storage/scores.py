@@ -1,7 +1,6 @@
 """Members' totals on the leaderboard."""
 
-from calendar import SUNDAY
-from datetime import datetime, timedelta
+from datetime import datetime
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -65,11 +64,8 @@ def add_exp(db: Connection, actor: Actor, exp: int) -> None:
 
 def end_of_week(db: Connection, actor: Actor) -> datetime:
     """A week in which anyone has scored keeps its end, for all, even if the time zone changes."""
-    if ends_at := db.scalar(_END_OF_OPEN_WEEK, _moment(actor)):
-        return ends_at
-    settings = servers.settings_of(db, actor.server_id)
-    today = settings.day_of(actor.now)
-    return settings.end_of(today + timedelta(days=SUNDAY - today.weekday()))
+    ends_at = db.scalar(_END_OF_OPEN_WEEK, _moment(actor))
+    return ends_at or servers.settings_of(db, actor.server_id).end_of_week(actor.now)
 
 
 def count_ranked(db: Connection, actor: Actor, measure: Measure) -> int:

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from datetime import timedelta
 from typing import Concatenate, ParamSpec, TypeVar
 
-from sqlalchemy import Connection, bindparam, exc, insert, select, text
+from sqlalchemy import Connection, exc, insert, text
 
 from kaijudex.actor import Actor
 from kaijudex.errors import AlreadyHandled, Unavailable
@@ -14,7 +14,7 @@ from kaijudex.rules.server_settings import AUTO
 from kaijudex.settings import Settings
 from kaijudex.storage import connection, gate, servers
 from kaijudex.storage.invasion.ending import settle_overdue
-from kaijudex_db.models import Receipt, Server
+from kaijudex_db.models import Receipt
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -23,7 +23,6 @@ Service = Callable[Concatenate["Store", Actor, P], T]
 # Discord's token for an interaction dies after 15 minutes.
 _RECEIPT_LIFE = timedelta(hours=1)
 
-_LOCK_SERVER = select(Server.id).where(Server.id == bindparam("id")).with_for_update()
 _ADD_SERVER = text("INSERT INTO servers (id) VALUES (:id) ON CONFLICT DO NOTHING")
 _ADD_RECEIPT = insert(Receipt)
 
@@ -85,7 +84,7 @@ class Store:
         transactions can deadlock.
         """
         with self.writing_unlocked() as db:
-            while db.scalar(_LOCK_SERVER, {"id": server_id}) is None:
+            while not gate.take_turn(db, server_id):
                 db.execute(_ADD_SERVER, {"id": server_id})
             yield db
 

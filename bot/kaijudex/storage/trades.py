@@ -1,10 +1,12 @@
 """Open offers to trade, and the swap itself."""
 
-from sqlalchemy import Connection, delete, insert, select
+from typing import Any
+
+from sqlalchemy import Connection, Select, delete, insert, select
 
 from kaijudex.actor import Actor
 from kaijudex.language import current_language
-from kaijudex.rules.owned_monster import OwnedMonster, default_name
+from kaijudex.rules.owned_monster import OwnedMonster, name_after_trade
 from kaijudex.rules.trade import TIME_TO_ANSWER, Deal, OpenOffer
 from kaijudex.storage import monsters
 from kaijudex_db.models.monsters import Trade
@@ -14,18 +16,14 @@ _COLUMNS = [getattr(Trade, name) for name in OpenOffer._fields]
 
 def find(db: Connection, actor: Actor, **columns: int) -> OpenOffer | None:
     """The open offer with these values, in the actor's server."""
-    found = select(*_COLUMNS).filter_by(server_id=actor.server_id, **columns)
-    row = db.execute(found.where(Trade.expires_at > actor.now)).first()
-    return OpenOffer(**row._asdict()) if row else None
+    row = db.execute(_open(actor).filter_by(**columns)).first()
+    return OpenOffer(*row) if row else None
 
 
 def involving(db: Connection, actor: Actor) -> list[OpenOffer]:
     """The open offers to the member and from them, the oldest first."""
     is_theirs = (Trade.partner_id == actor.user_id) | (Trade.proposer_id == actor.user_id)
-    found = select(*_COLUMNS).filter_by(server_id=actor.server_id).order_by(Trade.id)
-    return [
-        OpenOffer(*row) for row in db.execute(found.where(is_theirs, Trade.expires_at > actor.now))
-    ]
+    return [OpenOffer(*row) for row in db.execute(_open(actor).where(is_theirs).order_by(Trade.id))]
 
 
 def add(db: Connection, actor: Actor, deal: Deal) -> OpenOffer:
@@ -56,13 +54,15 @@ def swap(db: Connection, proposer: Actor, partner: Actor, deal: Deal) -> None:
     _hand_over(db, deal.offered, partner, in_place_of=deal.wanted)
 
 
+def _open(actor: Actor) -> Select[*tuple[Any, ...]]:
+    return (
+        select(*_COLUMNS).filter_by(server_id=actor.server_id).where(Trade.expires_at > actor.now)
+    )
+
+
 def _hand_over(
     db: Connection, monster: OwnedMonster, to: Actor, *, in_place_of: OwnedMonster
 ) -> None:
-    others = monsters.besides(db, to, in_place_of)
-    if monster.species and not monster.has_given_name:
-        name = default_name(monster.species, others, monster.shown_species)
-    else:
-        name = default_name(monster.name, others)
+    name = name_after_trade(monster, monsters.besides(db, to, in_place_of))
     place = {"user_id": to.user_id, "is_active": in_place_of.is_active}
     monsters.change(db, monster, {**place, **monsters.name_columns(name)})

@@ -63,8 +63,8 @@ class Fight(Base):
     bout: Mapped[dict[str, Any]] = mapped_column(JSON)
     """Version 2 is {"version", "sides", "blows"}, with the challenger as side 0.
 
-    A side has `hp` at the start and `level`, and may have `second_type`, and `species` with
-    `family`, `stage` and maybe `body`, `colour`, `art`, `is_shiny`.
+    A side has `hp` at the start and `level`, and may have `second_type`, `plays_as`, and
+    `species` with `family`, `stage` and maybe `body`, `colour`, `art`, `is_shiny`.
     A blow has `side`, `attack` and `damage`.
     Version 1 has no "version": it is {"hp": [both sides'], "blows": [[side, attack, damage]]}.
     """

@@ -25,7 +25,6 @@ class Battle(Base):
     """`upload` or `invasion`."""
 
     file: Mapped["BattleFile"] = relationship(lazy="raise")
-    tallies: Mapped[list["BattleTally"]] = relationship(lazy="raise")
 
 
 class BattleFile(Base):

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from kaijudex.rules.battle import GUARDIANS
 from kaijudex.rules.elements import STANDARD_TYPES
 from kaijudex.rules.queue import Queue
+from kaijudex.rules.species import types_of
 
 MAX_SIZE = 10
 """How many waves a member's own invasion can have."""
@@ -37,7 +38,7 @@ class Invader:
 
     @property
     def types(self) -> tuple[str, ...]:
-        return (self.type, self.second_type) if self.second_type else (self.type,)
+        return types_of(self.type, self.second_type)
 
     def struck(self, damage: int) -> "Invader":
         return replace(self, hp=max(self.hp - damage, 0))

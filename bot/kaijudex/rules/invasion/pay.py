@@ -22,7 +22,7 @@ class Practice(Enum):
     DAILY_IS_OPEN = auto()
     HAD_TODAYS = auto()
     DELETED_DATA = auto()
-    """After sending a monster to it. Nothing else recalls what it has already paid them."""
+    """They deleted their data after sending a monster, so what it has paid them is unknown."""
 
 
 def wave_exp(waves_beaten: int) -> int:

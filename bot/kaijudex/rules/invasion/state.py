@@ -120,7 +120,7 @@ class Invasion:
 
     @cached_property
     def hits(self) -> list[Hit]:
-        """In the order in which they landed. They are replayed, as older rows count excess too."""
+        """In order. They are replayed, since old releases stored damage past the target's HP."""
         strikes = [(strike, defender) for defender in self.defenders for strike in defender.strikes]
         hits: list[Hit] = []
         targets = {i.position: replace(i, hp=i.max_hp) for i in self.invaders}
@@ -149,7 +149,7 @@ class Invasion:
         return any(striker != user_id for striker in self.strikers)
 
     def may_start_another(self, *, is_manager: bool) -> bool:
-        return self.open_members_id is None and (is_manager or self.starters is Starters.EVERYONE)
+        return self.open_members_id is None and self.starters.include(is_manager=is_manager)
 
     @property
     def stalled_at(self) -> datetime:

@@ -14,13 +14,11 @@ from kaijudex.rules.invasion.defenders import (
     LENT_MONSTERS,
     MONSTERS_PER_MEMBER,
     Candidate,
-    Defender,
     Hit,
     Strike,
 )
 from kaijudex.rules.invasion.panel import Aftermath, Miss, Panel
 from kaijudex.rules.invasion.pay import FIRST_STRIKE_EXP
-from kaijudex.rules.invasion.state import Front
 from kaijudex.rules.monster import WAIT
 from kaijudex.rules.names import identity
 from kaijudex.services.attacks import enforce_attack_cap, teach_only
@@ -158,31 +156,27 @@ def _with_next_steps(
     if state.is_spent or not state.has_struck:
         state = replace(state, may_win_prize=pay.may_win_prize(db, actor, state))
     if state.sends_left:
-        candidates = _candidates(db, actor, front, state.defenders, state.sends_left)
-        return replace(state, candidates=candidates)
+        return replace(state, candidates=_candidates(db, actor, state))
     may_retreat = actor.is_manager or (
         not front.is_daily and loading.require(db, actor.server_id, front.id).may_be_ended_by(actor)
     )
     return replace(state, may_retreat=may_retreat, roster=monsters.all_of(db, actor))
 
 
-def _candidates(
-    db: Connection, actor: Actor, front: Front, own: list[Defender], sends_left: int
-) -> list[Candidate]:
-    sent = {defender.monster_id for defender in own}
-    if not (
-        unsent := [monster for monster in monsters.all_of(db, actor) if monster.id not in sent]
-    ):
-        return [Candidate(LENT_MONSTERS[-sends_left])]
+def _candidates(db: Connection, actor: Actor, state: Panel) -> list[Candidate]:
+    sent = {defender.monster_id for defender in state.defenders}
+    unsent = [monster for monster in monsters.all_of(db, actor) if monster.id not in sent]
+    if not unsent:
+        return [Candidate(LENT_MONSTERS[-state.sends_left])]
     names = {monster.species for monster in unsent if monster.species}
     at_home = {
         name
         for name, species in pokedex.in_use(db, actor.server_id).species_among(names).items()
-        if identity(front.continent) in map(identity, species.continents)
+        if identity(state.front.continent) in map(identity, species.continents)
     }
     unsent.sort(key=lambda monster: (monster.is_active, monster.exp), reverse=True)
     candidates = [Candidate(m.shown_name, m, m.species in at_home) for m in unsent]
-    return sorted(candidates, key=lambda candidate: -candidate.advantage(front.line))
+    return sorted(candidates, key=lambda candidate: -candidate.advantage(state.front.line))
 
 
 def _result(db: Connection, actor: Actor, invasion_id: int) -> Aftermath:

@@ -78,16 +78,14 @@ def retreat(
 
 
 def _needs_confirming(invasion: Invasion, actor: Actor) -> bool:
-    """With the daily one open, a manager may have meant that one."""
+    """While the daily invasion is open, a manager is asked too, in case they meant that one."""
     if actor.is_manager and not invasion.open_daily_id:
         return invasion.others_have_struck(actor.user_id)
     return not invasion.is_only_for(actor)
 
 
 def may_start(db: Connection, actor: Actor) -> bool:
-    return (
-        actor.is_manager or servers.settings_of(db, actor.server_id).starters is Starters.EVERYONE
-    )
+    return servers.settings_of(db, actor.server_id).starters.include(is_manager=actor.is_manager)
 
 
 def _none_under_way(db: Connection, actor: Actor) -> Refusal:

@@ -47,8 +47,8 @@ def zones_by_name() -> dict[str, NamedZones]:
     kinds: list[Iterable[tuple[str, str]]] = [
         # As zones, EST and MST have no summer time. People mean New York and Denver.
         ((z, z) for z in zones if "/" in z or z in ("UTC", "GMT") or _has_summer_time(z)),
-        _with_summer_time_first(_names_of_times()),
-        _with_summer_time_first(_abbreviations()),
+        _preferring_summer_time(_names_of_times()),
+        _preferring_summer_time(_abbreviations()),
         _countries(),
         ((_city_of(zone), zone) for _, zone in _zone_table("zone.tab")),
         _airport_cities(),
@@ -87,7 +87,7 @@ def _abbreviations() -> Iterator[tuple[str, str]]:
         yield from ((name, zone) for name in dict.fromkeys(names) if name.isalpha())
 
 
-def _with_summer_time_first(names: Iterable[tuple[str, str]]) -> list[tuple[str, str]]:
+def _preferring_summer_time(names: Iterable[tuple[str, str]]) -> list[tuple[str, str]]:
     """EST is New York, and not Jamaica. IST stays open, since its countries differ in winter."""
     pairs = list(dict.fromkeys(names))
     changing = {(name, min(_clock(zone))) for name, zone in pairs if _has_summer_time(zone)}

@@ -159,7 +159,7 @@ def _editable(pokedex: StoredPokedex, row: ListedSpecies) -> Editable:
 
 
 def _checksums(species: Species) -> tuple[int, int]:
-    """Today's, and that of a button which was posted before species had traits."""
+    """The present checksum, then the one in buttons posted before species had traits."""
     texts = texts_of(species)
     earlier = (text for role, text in texts.items() if role not in TRAITS)
     return fingerprint("|".join(texts.values())), fingerprint("|".join(earlier))

@@ -7,7 +7,7 @@ from kaijudex.actor import Actor
 from kaijudex.formats.pokedex.draft import Draft
 from kaijudex.formats.pokedex.reader import PokedexReading
 from kaijudex.rules.own_types import PlaysAs
-from kaijudex.rules.pokedex import Difference
+from kaijudex.rules.pokedex_difference import Difference
 from kaijudex.services.pokedex import art, replacing
 from kaijudex.storage.pokedex import held_imports
 from kaijudex.storage.store import Store
@@ -33,7 +33,7 @@ class ProposedImport:
 def preview(
     store: Store, actor: Actor, reading: PokedexReading, file_id: int | None = None
 ) -> ProposedImport:
-    """Give the held file's id if it may be a zip's sheet."""
+    """With the id of a held zip, the preview includes its pictures and types."""
     plan = art.plan(store, actor, file_id, reading)
     reading = replace(reading, notes=(*reading.notes, *plan.notes))
     own_types = replacing.own_types_after(store, actor, reading.species, plan.types)

@@ -6,14 +6,15 @@ from contextlib import contextmanager, nullcontext, suppress
 
 from kaijudex.actor import Actor
 from kaijudex.errors import NextStep, OutOfDate, Refusal, Unavailable
+from kaijudex.formats.pokedex.words import standard_type
 from kaijudex.language import _, lazy
 from kaijudex.rules.elements import STANDARD_TYPES
 from kaijudex.rules.names import identity
-from kaijudex.rules.own_types import PlaysAs
-from kaijudex.rules.pokedex import Difference, compare
+from kaijudex.rules.own_types import PlaysAs, assign
+from kaijudex.rules.pokedex_difference import Difference, compare
 from kaijudex.rules.species import Species
 from kaijudex.storage import catches, monsters, pokedex, sightings
-from kaijudex.storage.pokedex import art, held_imports, listing, own_types, renames, staging
+from kaijudex.storage.pokedex import art, held_imports, listing, renames, staging
 from kaijudex.storage.store import Store
 
 
@@ -39,7 +40,7 @@ def own_types_after(
     given = {identity(own): identity(standard) for own, standard in (plays_as or {}).items()}
     valid = {own: standard for own, standard in given.items() if standard in STANDARD_TYPES}
     uses = Counter(type for one in species for type in one.types)
-    return own_types.after_change(uses, {**kept, **valid})
+    return assign(uses, {**kept, **valid}, standard_type)
 
 
 def replace(
@@ -59,7 +60,7 @@ def replace(
     with store.reading(actor) as db:
         is_current = pokedex.in_use(db, actor.server_id).version == replaces
     plays_as = own_types_after(store, actor, species, plays_as)
-    # A stale request stages nothing, but goes on, to learn whether it repeats one already served.
+    # A stale request still opens the transaction, whose receipt tells if it is a repeated delivery.
     with (
         then_sweeping(store, actor),
         staging.staged(store, actor, species, plays_as)

@@ -48,7 +48,8 @@ def change(store: Store, actor: Actor, wanted: Mapping[str, str]) -> list[str]:
                 )
             )
         if changed:
-            editing.set_plays_as(pokedex, {identity(type): to for type, to in changed.items()})
+            new = {identity(type): to for type, to in changed.items()}
+            editing.mark_changed(pokedex, actor.server_id, plays_as={**pokedex.plays_as, **new})
         return [OwnType(type, to) if type in changed else type for type, to in changes.items()]
 
 

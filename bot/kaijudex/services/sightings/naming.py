@@ -58,7 +58,7 @@ def guess(
     typed: str,
     post_id: int | None = None,
 ) -> Guess:
-    """`post_id` is the sighting's message, if the member came from there. A crash may lose it."""
+    """`post_id` is the message that was pressed. It is stored if a crash lost it after posting."""
     with store.writing_once(actor) as db:
         sighting, left = _require_chance(db, actor, sighting_id)
         if left != tries_left:

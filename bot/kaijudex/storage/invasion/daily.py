@@ -32,9 +32,8 @@ def servers_due(db: Connection, now: datetime) -> list[int]:
 
 
 def state_of(db: Connection, server_id: int) -> DailyState:
-    if (
-        row := db.execute(select(tables.DailyState).filter_by(server_id=server_id)).first()
-    ) is None:
+    row = db.execute(select(tables.DailyState).filter_by(server_id=server_id)).first()
+    if row is None:
         return DailyState()
     threat = Threat(row.threat, row.best_threat)
     return DailyState(

@@ -55,7 +55,7 @@ def finish(
 
 
 def discard(db: Connection, invasion: Invasion) -> None:
-    """For one that nobody has seen."""
+    """Delete an invasion that was never posted, leaving nothing in history."""
     db.execute(delete(tables.Invasion).filter_by(id=invasion.id))
 
 

@@ -5,11 +5,12 @@ from collections.abc import Iterable
 
 from sqlalchemy import Connection, bindparam, delete, func, insert, literal, select, update
 
+from kaijudex.formats.pokedex.words import standard_type
 from kaijudex.rules.families import Lineage, lineages
 from kaijudex.rules.names import identity
-from kaijudex.rules.own_types import PlaysAs
+from kaijudex.rules.own_types import assign
 from kaijudex.rules.species import ListedSpecies, Species
-from kaijudex.storage.pokedex import art, listing, own_types, rows, totals
+from kaijudex.storage.pokedex import art, listing, rows, totals
 from kaijudex.storage.pokedex.query_cache import Source, here
 from kaijudex.storage.pokedex.reading import StoredPokedex
 from kaijudex_db.models.pokedex import (
@@ -36,7 +37,7 @@ def change(
     uses = Counter({type.name: type.members for type in totals.types(pokedex)})
     uses.update(new.types if new else ())
     uses.subtract(before.types if before else ())
-    plays_as = own_types.after_change(+uses, pokedex.plays_as)
+    plays_as = assign(+uses, pokedex.plays_as, standard_type)
 
     db = pokedex.db
     id = pokedex.id if pokedex.is_own else _copy(db, pokedex.id, server_id)
@@ -68,17 +69,11 @@ def change(
     return id
 
 
-def set_plays_as(pokedex: StoredPokedex, changes: PlaysAs) -> None:
-    values = {"digest": rows.new_digest(), "edits": Pokedex.edits + 1}
-    own = update(Pokedex).filter_by(id=pokedex.id)
-    pokedex.db.execute(own.values(**values, plays_as={**pokedex.plays_as, **changes}))
-
-
-def mark_changed(pokedex: StoredPokedex, server_id: int) -> None:
-    """For a change of art. It makes the Pokédex the server's own, and ends what was cached."""
+def mark_changed(pokedex: StoredPokedex, server_id: int, **columns: object) -> None:
+    """Make the Pokédex the server's own, with a new version and digest, and set these columns."""
     id = pokedex.id if pokedex.is_own else _copy(pokedex.db, pokedex.id, server_id)
     values = {"digest": rows.new_digest(), "size": pokedex.size, "edits": Pokedex.edits + 1}
-    pokedex.db.execute(update(Pokedex).filter_by(id=id).values(values))
+    pokedex.db.execute(update(Pokedex).filter_by(id=id).values(values | columns))
 
 
 def _mend_families(source: Source, old_name: str | None, new_name: str | None) -> None:

@@ -23,6 +23,14 @@ ID_IN_USE = func.coalesce(
     select(Pokedex.id).where(IS_BUNDLED).correlate(None).scalar_subquery(),
 )
 """For a statement with a `server_id` parameter."""
+PLAYS_AS = (
+    select(Pokedex.plays_as)
+    .where(Pokedex.server_id == bindparam("server_id"))
+    .correlate(None)
+    .scalar_subquery()
+    .label("plays_as")
+)
+"""A column for a statement with a `server_id` parameter. The bundled Pokédex has no own types."""
 
 _IN_USE = select(
     Pokedex.id,
