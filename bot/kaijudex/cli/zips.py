@@ -12,7 +12,7 @@ from kaijudex.cli.terminal import STANDARD_STREAM, Output
 from kaijudex.formats.limits import MAX_EXPORT_BYTES, POKEDEX_FILE
 from kaijudex.formats.pokedex.draft import Draft
 from kaijudex.formats.world_zip import UPLOADED_ZIP, WorldZip, open_zip
-from kaijudex.services.pokedex import art, zips
+from kaijudex.services.pokedex import art_import, zips
 from kaijudex.wording.imports import art_lines
 
 # Less than a preview lasts.
@@ -51,11 +51,11 @@ def held(session: Session, archive: WorldZip | None) -> Iterator[int | None]:
 
 
 def import_pictures(session: Session, file_id: int | None, *, yes: bool, dry_run: bool) -> Output:
-    plan = session.read(art.plan, file_id, None)
+    plan = session.read(art_import.plan, file_id, None)
     terminal.note(*plan.notes, *art_lines(plan.keys, plan.replaced, plan.lost))
     if not dry_run:
         if not yes:
             terminal.confirm(f"Add these pictures to {session.whose}?")
-        session.write(art.import_pictures, file_id, plan)
+        session.write(art_import.import_pictures, file_id, plan)
     facts = {"imported": not dry_run, "pictures": len(plan.keys), "notes": plan.notes}
     return Output(facts, ["Nothing was changed." if dry_run else "Imported."])

@@ -8,7 +8,7 @@ from kaijudex.formats.pokedex.draft import Draft
 from kaijudex.formats.pokedex.reader import PokedexReading
 from kaijudex.rules.own_types import PlaysAs
 from kaijudex.rules.pokedex_difference import Difference
-from kaijudex.services.pokedex import art, replacing
+from kaijudex.services.pokedex import art_import, replacing
 from kaijudex.storage.pokedex import held_imports
 from kaijudex.storage.store import Store
 
@@ -26,7 +26,7 @@ class ProposedImport:
     difference: Difference
     replaces: int
     """The version of the Pokédex that the file was compared with."""
-    art: art.ArtPlan
+    art: art_import.ArtPlan
     plays_as: PlaysAs = field(default_factory=dict)
 
 
@@ -34,7 +34,7 @@ def preview(
     store: Store, actor: Actor, reading: PokedexReading, file_id: int | None = None
 ) -> ProposedImport:
     """With the id of a held zip, the preview includes its pictures and types."""
-    plan = art.plan(store, actor, file_id, reading)
+    plan = art_import.plan(store, actor, file_id, reading)
     reading = replace(reading, notes=(*reading.notes, *plan.notes))
     own_types = replacing.own_types_after(store, actor, reading.species, plan.types)
     difference = replacing.difference(store, actor, reading.species)
@@ -44,7 +44,7 @@ def preview(
 def apply(
     store: Store, actor: Actor, reading: PokedexReading, replaces: int, file_id: int | None
 ) -> None:
-    plan = art.plan(store, actor, file_id, reading)
+    plan = art_import.plan(store, actor, file_id, reading)
     replacing.replace(store, actor, reading.species, replaces, file_id, plan.types, plan.keys)
 
 

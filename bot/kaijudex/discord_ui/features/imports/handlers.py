@@ -29,7 +29,7 @@ from kaijudex.formats.pokedex.roles import Role
 from kaijudex.formats.pokedex.sources import is_workbook
 from kaijudex.formats.world_zip import UPLOADED_ZIP
 from kaijudex.language import _, lazy
-from kaijudex.services.pokedex import art, imports, replacing
+from kaijudex.services.pokedex import art_import, imports, replacing
 
 
 @slash_command("pokedex import", ReplyMode.PRIVATE)
@@ -51,7 +51,7 @@ async def preview_import(request: Request, file: discord.Attachment) -> Reply:
         if archive := await zips.opened(request, data):
             if archive.sheet is None:
                 file_id = await zips.hold(request, archive, Draft())
-                plan = await request.run_slowly(art.plan, file_id, None)
+                plan = await request.run_slowly(art_import.plan, file_id, None)
                 return zips.preview_pictures(plan, file_id)
             data = archive.sheet
         choices = Choices(encoding=code_page_of(request.interaction.locale.value))

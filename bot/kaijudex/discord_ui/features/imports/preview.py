@@ -27,7 +27,7 @@ from kaijudex.formats.pokedex.reader import PokedexReading
 from kaijudex.language import _, lazy, lazy_pgettext, ngettext, pgettext
 from kaijudex.rules.quantities import some_of
 from kaijudex.rules.species import capitalised
-from kaijudex.services.pokedex.art import ArtPlan
+from kaijudex.services.pokedex.art_import import ArtPlan
 from kaijudex.services.pokedex.imports import PREVIEW_MINUTES, ProposedImport
 from kaijudex.wording.imports import FIRST_SPECIES_SHOWN, art_lines, size_of, species_line
 from kaijudex.wording.types import with_standard

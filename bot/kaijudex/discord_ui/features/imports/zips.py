@@ -14,7 +14,7 @@ from kaijudex.discord_ui.shared.cards import AMBER, add_notes, card, notice
 from kaijudex.formats.pokedex.draft import Draft
 from kaijudex.formats.world_zip import WorldZip, open_zip
 from kaijudex.language import _, ngettext, pgettext
-from kaijudex.services.pokedex import art, imports, zips
+from kaijudex.services.pokedex import art_import, imports, zips
 
 # The dispatcher gives up after two minutes.
 _MAX_SECONDS = 90
@@ -38,7 +38,7 @@ async def hold(request: Request, archive: WorldZip, draft: Draft) -> int:
     return file_id
 
 
-def preview_pictures(plan: art.ArtPlan, file_id: int) -> Reply:
+def preview_pictures(plan: art_import.ArtPlan, file_id: int) -> Reply:
     embed = card(_("Add these pictures to the Pokédex?"), colour=AMBER)
     add_art(embed, plan)
     state = (ImportAction.IMPORT_PICTURES, file_id, plan.version)
@@ -52,10 +52,10 @@ def preview_pictures(plan: art.ArtPlan, file_id: int) -> Reply:
 @control(ImportAction.IMPORT_PICTURES)
 async def import_pictures(request: Request, file_id: int, replaces: int) -> Reply:
     await request.read(imports.held_draft, file_id)
-    plan = await request.run_slowly(art.plan, file_id, None)
+    plan = await request.run_slowly(art_import.plan, file_id, None)
     if plan.version != replaces:
         reply = preview_pictures(plan, file_id)
         reply.embed.description = f"⚠️ {POKEDEX_CHANGED()}"
         return reply
-    await request.run_slowly(art.import_pictures, file_id, plan)
+    await request.run_slowly(art_import.import_pictures, file_id, plan)
     return notice(ngettext("Stored {count} picture.", "Stored {count} pictures.", len(plan.keys)))
