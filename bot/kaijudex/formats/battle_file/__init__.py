@@ -33,15 +33,15 @@ class Arrivals:
     """The names, one a line."""
 
 
-class _Source(NamedTuple):
+class _Origin(NamedTuple):
     """How refusals speak of where the names came from."""
 
     is_empty: Message
     advice: Message
 
 
-_FILE = _Source(EMPTY_FILE, lazy("A battle file has one name a line."))
-_FORM = _Source(lazy("What you typed is empty: it lists no names."), lazy("Type one name a line."))
+_FILE = _Origin(EMPTY_FILE, lazy("A battle file has one name a line."))
+_FORM = _Origin(lazy("What you typed is empty: it lists no names."), lazy("Type one name a line."))
 
 
 def read_battle(data: bytes, encoding: str | None = None) -> Arrivals:
@@ -74,7 +74,7 @@ def _plain_text(data: bytes, encoding: str | None) -> Text:
     return text
 
 
-def _read(text: Text, source: _Source) -> Arrivals:
+def _read(text: Text, source: _Origin) -> Arrivals:
     notes = list(text.notes)
     content = _few_enough_lines(text.content)
     lines = content.split("\n")
@@ -116,7 +116,7 @@ def _are_bare(lines: Survey) -> bool:
     return bool(text) and is_tidy(text) and not tables.has_cells(text)
 
 
-def _name_too_long(names: Iterable[str], content: str, source: _Source) -> FileRefused:
+def _name_too_long(names: Iterable[str], content: str, source: _Origin) -> FileRefused:
     name = next(name for name in names if len(name) > MAX_NAME_LENGTH)
     long_line = re.search(f"^.{{{MAX_NAME_LENGTH + 1}}}", content, re.MULTILINE)
     fields = {"limit": MAX_NAME_LENGTH, "name": quoted(name)}
