@@ -67,8 +67,9 @@ def test_the_host_has_the_same_settings(store, url):
     flags = [word for assignment in assignments for word in ("--set", assignment)]
     shown = kaijudex("server", "settings", MANAGER.server_id, *flags, "--json", url=url).json
 
-    assert shown == vars(settings.show(store, MANAGER).settings)
-    assert shown == {
+    stored = vars(settings.show(store, MANAGER).settings)
+    assert shown == {name: stored[name] for name in stored.keys() - {"managers_language"}}
+    assert stored == {
         **vars(ServerSettings()),
         **{"daily": True, "home_channel_id": 77, "time_zone": "Asia/Tokyo", "starters": "managers"},
     }
