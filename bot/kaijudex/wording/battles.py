@@ -15,7 +15,7 @@ def headline(first_in_line: str | None) -> str:
 
 
 def invasion_headline(any_invader: str, first_in_line: str | None) -> str:
-    """One invader's name tells whether the space monsters came, or the world's own."""
+    """A line is all space monsters or all the world's own, so any one invader tells which."""
     if any(any_invader == monster.name for monster in SPACE_MONSTERS):
         return headline(first_in_line)
     if first_in_line is None:

@@ -25,10 +25,14 @@ def outcome_with_members(
         if fight.is_wild(side):
             # Translators: a {winner} or {loser}. Its first letter is raised to start a sentence.
             return _("a wild {name}", name=escape(side.shown_name))
-        return _("{member}'s {name}", member=member(side.user_id), name=escape(side.shown_name))
+        return owned_by(member(side.user_id), escape(side.shown_name))
 
     sentence = outcome(fight, name)
     return capitalised(sentence) if fight.is_wild(fight.sides_winner_first[0]) else sentence
+
+
+def owned_by(member: str, name: str) -> str:
+    return _("{member}'s {name}", member=member, name=name)
 
 
 def damage_count(damage: int) -> str:

@@ -40,7 +40,7 @@ def type_name(type: str) -> str:
 
 
 def with_standard(type: str, world: PlaysAs, shown: str) -> str:
-    """`shown` is the type's name as the screen writes it."""
+    """`shown`, which is the type's name, with what it plays as if it is a world's own."""
     if standard := world.get(identity(type)):
         return _("{type} (plays as {standard})", type=shown, standard=type_name(standard))
     return shown

@@ -10,7 +10,7 @@ from kaijudex.discord_ui.framework.text import GAP, mention, plain
 from kaijudex.discord_ui.shared import autocomplete
 from kaijudex.discord_ui.shared.autocomplete import YOURS_OR_ACTIVE
 from kaijudex.discord_ui.shared.buttons import SharedAction
-from kaijudex.discord_ui.shared.cards import GREEN, SHORT_NAME, card, page_of, type_label
+from kaijudex.discord_ui.shared.cards import GREEN, brief, card, page_of, type_label
 from kaijudex.discord_ui.shared.monsters import monster_card, name_of, new_species_line, type_names
 from kaijudex.discord_ui.shared.portraits import thumbnail
 from kaijudex.language import _
@@ -68,7 +68,7 @@ def _choice_card(choice: Choice, number: int) -> Reply:
         _("What will {name} become?", name=name_of(monster)),
         _("It keeps its exp and attacks. There is no way back."),
         GAP,
-        *(f"**{plain(s.shown_name, SHORT_NAME)}** · {type_label(*s.types)}" for s in page.items),
+        *(f"**{brief(s.shown_name)}** · {type_label(*s.types)}" for s in page.items),
         footer=[str(page)],
     )
     options = [

@@ -17,7 +17,7 @@ from kaijudex.discord_ui.shared.buttons import (
     start_button,
     train_button,
 )
-from kaijudex.discord_ui.shared.cards import SHORT_NAME, card
+from kaijudex.discord_ui.shared.cards import brief, card
 from kaijudex.discord_ui.shared.monsters import name_of, type_names
 from kaijudex.discord_ui.shared.rewards import evolve_buttons
 from kaijudex.language import _, format_list, ngettext, pgettext
@@ -101,7 +101,7 @@ def _sighting(chance: Chance, mark: str) -> _Item:
 
 def _invasion(panel: Panel) -> _Item:
     front = panel.front
-    facts = {"continent": plain(front.continent, SHORT_NAME), "goal": front.goal}
+    facts = {"continent": brief(front.continent), "goal": front.goal}
     if front.is_daily:
         line = ngettext(
             "The **daily invasion** of {continent}: {count} wave beaten (goal {goal}).",

@@ -1,6 +1,6 @@
 """The look that all screens share."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
@@ -72,11 +72,9 @@ def options_around(items: Sequence[T], position: int, room: int = MAX_OPTIONS) -
 
 
 def page_label(paging: Paging) -> str:
-    return (
-        _("Page {page} of {pages}", page=paging.number + 1, pages=paging.pages)
-        if paging.pages > 1
-        else ""
-    )
+    if paging.pages == 1:
+        return ""
+    return _("Page {page} of {pages}", page=paging.number + 1, pages=paging.pages)
 
 
 def card(title: str, *lines: str, colour: int = BLUE, footer: Sequence[str] = ()) -> Embed:
@@ -102,16 +100,18 @@ def add_notes(embed: Embed, notes: Sequence[str]) -> list[File]:
     )
 
 
-def counts(numbers: Mapping[str, int]) -> list[str]:
-    return [
-        f"{plain(name, SHORT_NAME)}\u00a0{format_number(number)}"
-        for name, number in numbers.items()
-    ]
+def counts(numbers: Mapping[str, int], shown: Callable[[str], str]) -> list[str]:
+    return [f"{shown(name)}\u00a0{format_number(number)}" for name, number in numbers.items()]
+
+
+def brief(name: str) -> str:
+    """A monster's or a species' name, in a list."""
+    return plain(name, SHORT_NAME)
 
 
 def short(name: str) -> str:
     """A continent or a type, in a list."""
-    return plain(capitalised(name), SHORT_NAME)
+    return brief(capitalised(name))
 
 
 def type_icon(type: str) -> str:
@@ -119,9 +119,7 @@ def type_icon(type: str) -> str:
 
 
 def type_label(*types: str) -> str:
-    return " ".join(
-        f"{type_icon(type)}\u00a0{plain(type_name(type), SHORT_NAME)}" for type in types
-    )
+    return " ".join(f"{type_icon(type)}\u00a0{brief(type_name(type))}" for type in types)
 
 
 def notice(text: str, *rows: Row) -> Reply:

@@ -17,15 +17,10 @@ from kaijudex.discord_ui.shared.buttons import (
     today_button,
     train_button,
 )
-from kaijudex.discord_ui.shared.cards import BLUE, GREEN, RED, SHORT_NAME, add_list, card
+from kaijudex.discord_ui.shared.cards import BLUE, GREEN, RED, add_list, brief, card
 from kaijudex.discord_ui.shared.monsters import level_detail, level_label
 from kaijudex.discord_ui.shared.portraits import thumbnail
-from kaijudex.discord_ui.shared.rewards import (
-    evolve_buttons,
-    exp_gain,
-    owned_name,
-    reward_line,
-)
+from kaijudex.discord_ui.shared.rewards import evolve_buttons, exp_gain, owned_name, reward_line
 from kaijudex.language import _, ngettext, pgettext
 from kaijudex.pictures.scenes import Figure, fight_scene
 from kaijudex.rules.elements import has_edge
@@ -34,6 +29,7 @@ from kaijudex.rules.fight_result import FightResult
 from kaijudex.rules.monster import WAIT, attack_title
 from kaijudex.rules.owned_monster import Reward
 from kaijudex.services.fights import Fought
+from kaijudex.wording.fights import owned_by
 from kaijudex.wording.types import type_name
 
 _CORNERS = ("🔴", "🔵")
@@ -67,11 +63,8 @@ def fight_card(fight: FightResult) -> Reply:
 
 def just_fought(fought: Fought) -> Reply:
     reply, rewards, left = fight_card(fought.fight), fought.rewards, fought.paid_fights_left
-    add_list(
-        reply.embed,
-        pgettext("heading", "Exp"),
-        [line for r in rewards for line in _gain(r, left[r.user_id])],
-    )
+    gains = [line for reward in rewards for line in _gain(reward, left[reward.user_id])]
+    add_list(reply.embed, pgettext("heading", "Exp"), gains)
     onward = [train_button() if any(left.values()) else today_button()]
     rows = [
         evolve_buttons(reward.monster for reward in rewards),
@@ -107,7 +100,7 @@ def fight_label(fight: FightResult) -> str:
 
 
 def _spar_line(spar: Fought) -> str:
-    fight, name = spar.fight, plain(spar.fight.sides[1].shown_name, SHORT_NAME)
+    fight, name = spar.fight, brief(spar.fight.sides[1].shown_name)
     if fight.bout.winner == 0:
         outcome = "✅ " + pgettext("what a monster did", "Beat a wild **{name}**", name=name)
     else:
@@ -117,19 +110,19 @@ def _spar_line(spar: Fought) -> str:
 
 def _corner(fight: FightResult, index: int) -> list[str]:
     side, other = fight.sides[index], fight.sides[1 - index]
-    name = f"**{plain(side.shown_name, SHORT_NAME)}**"
+    name = f"**{brief(side.shown_name)}**"
     if fight.is_wild(side):
         who = _("Wild {name}", name=name)
     else:
-        who = _("{member}'s {name}", member=mention(side.user_id), name=name)
+        who = owned_by(mention(side.user_id), name)
     if side.level:
         who += " · " + level_detail(side.level)
-    types = "/".join(plain(type_name(type), SHORT_NAME) for type in side.types)
+    types = "/".join(brief(type_name(type)) for type in side.types)
     facts = [types, unbroken(_("{hp} HP", hp=fight.bout.hp[index]))]
     # A stored fight with no levels was fought under rules that had no edge.
     if side.level and has_edge(side.types, other.types):
         facts.append(unbroken(pgettext("type advantage", "**edge +{bonus}**", bonus=EDGE_BONUS)))
-    # The log leaves these out, so the other side would seem to strike out of turn.
+    # The log omits waits. Without this, the other side would seem to strike out of turn.
     if waits := fight.bout.waits(index):
         facts.append(unbroken(ngettext("waited {count} turn", "waited {count} turns", waits)))
     return [f"{_CORNERS[index]} {who}", f"↳ {' · '.join(facts)}"]
@@ -140,9 +133,7 @@ def _log(bout: Bout) -> list[str]:
     lines = []
     for count, (side, attack, damage) in enumerate(bout.blows, 1):
         left = bout.hp_after(count)[1 - side]
-        target = f"{_CORNERS[1 - side]}\u00a0" + (
-            str(left) if left else pgettext("no HP left", "out")
-        )
+        target = f"{_CORNERS[1 - side]}\u00a0" + str(left or pgettext("no HP left", "out"))
         effect = f"**−{damage}** → {target}" if damage else "· " + _("no effect")
         if attack != WAIT:
             lines.append(f"{_CORNERS[side]} {attack_title(attack)} {effect}")

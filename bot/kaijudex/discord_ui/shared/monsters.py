@@ -9,7 +9,7 @@ from kaijudex.discord_ui.framework.controls import Button, button, option
 from kaijudex.discord_ui.framework.reply import Row
 from kaijudex.discord_ui.framework.text import plain, unbroken
 from kaijudex.discord_ui.shared.buttons import SharedAction, choose_attacks_button, spar_button
-from kaijudex.discord_ui.shared.cards import BLUE, SHORT_NAME, add_list, card, type_icon, type_label
+from kaijudex.discord_ui.shared.cards import BLUE, add_list, brief, card, type_icon, type_label
 from kaijudex.discord_ui.shared.portraits import thumbnail
 from kaijudex.discord_ui.shared.rewards import evolve_buttons
 from kaijudex.language import _, pgettext
@@ -36,7 +36,7 @@ def kind_line(monster: OwnedMonster) -> str:
     """Its types, after its species if its name does not tell that."""
     types = " · ".join(filter(None, [type_label(*monster.types), shiny_label(monster)]))
     if monster.has_given_name and monster.shown_species:
-        return f"{plain(monster.shown_species, SHORT_NAME)} · {types}"
+        return f"{brief(monster.shown_species)} · {types}"
     return types
 
 

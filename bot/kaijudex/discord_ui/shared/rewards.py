@@ -10,6 +10,7 @@ from kaijudex.discord_ui.shared.buttons import SharedAction
 from kaijudex.language import _, pgettext
 from kaijudex.rules.fingerprints import fingerprint
 from kaijudex.rules.owned_monster import OwnedMonster, Reward
+from kaijudex.wording.fights import owned_by
 
 
 def reward_line(reward: Reward, *, name_owner: bool = True) -> str:
@@ -33,8 +34,7 @@ def exp_line(name: str, exp: int) -> str:
 
 
 def owned_name(reward: Reward) -> str:
-    name = plain(reward.monster.shown_name)
-    return _("{member}'s {name}", member=mention(reward.user_id), name=name)
+    return owned_by(mention(reward.user_id), plain(reward.monster.shown_name))
 
 
 def evolve_buttons(monsters: Iterable[OwnedMonster]) -> list[Button]:

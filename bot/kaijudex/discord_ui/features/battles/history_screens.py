@@ -12,7 +12,7 @@ from kaijudex.discord_ui.framework.drawing import Drawing
 from kaijudex.discord_ui.framework.reply import Row
 from kaijudex.discord_ui.framework.text import command, mention, plain, unbroken
 from kaijudex.discord_ui.shared.buttons import confirmation
-from kaijudex.discord_ui.shared.cards import GREEN, RED, SHORT_NAME, add_list, card, counts
+from kaijudex.discord_ui.shared.cards import GREEN, RED, add_list, brief, card, counts
 from kaijudex.language import _, format_list, lazy, lazy_pgettext, ngettext, pgettext
 from kaijudex.pictures.outcomes import outcomes
 from kaijudex.rules.battle import GUARDIANS
@@ -53,7 +53,7 @@ class HistoryAction(StrEnum):
 
 
 def label(entry: HistoryEntry) -> str:
-    """As plain text. It starts with the number, so that it works as input."""
+    """For a menu or a suggestion. It starts with the number, so it works as a typed id too."""
     if isinstance(entry, FightResult):
         what = fights.outcome(entry, lambda side: side.shown_name)
     else:
@@ -125,12 +125,8 @@ def statistics(stats: Stats) -> Reply:
         " · ".join(totals),
         ranked if stats.arrivals or stats.fights else _nothing_yet(None),
     )
-    add_list(
-        embed,
-        pgettext("monsters beaten most often", "Most defeated"),
-        counts(dict(stats.most_defeated)),
-        ", ",
-    )
+    heading = pgettext("monsters beaten most often", "Most defeated")
+    add_list(embed, heading, counts(dict(stats.most_defeated), brief), ", ")
     return Reply(embed, image=Drawing(outcomes, stats), image_name="stats.png")
 
 
@@ -153,19 +149,18 @@ def _nothing_yet(kind: Kind | None) -> str:
 
 
 def _lines(entry: HistoryEntry) -> str:
+    when = format_dt(entry.fought_at, "R")
     if isinstance(entry, FightResult):
         icon = "🥊"
-        what = fights.outcome_with_members(entry, mention, lambda name: plain(name, SHORT_NAME))
+        what = fights.outcome_with_members(entry, mention, brief)
         kind = (
             pgettext("kind of fight", "Spar")
             if entry.is_spar
             else pgettext("kind of fight", "Challenge")
         )
-        details = [kind, format_dt(entry.fought_at, "R")]
+        details = [kind, when]
     else:
         icon = "👾" if entry.first_in_line else "🛡️" if entry.invasion else "🦖"
         what = plain(outcome(entry), _MAX_OUTCOME_LENGTH)
-        details = [origin(entry)]
-        if entry.invasion:
-            details = [_figures(entry, entry.invasion), format_dt(entry.fought_at, "R")]
+        details = [_figures(entry, entry.invasion), when] if entry.invasion else [origin(entry)]
     return f"`#{entry.number}` {icon} {what}\n↳ {' · '.join(details)}"

@@ -12,7 +12,7 @@ from kaijudex.discord_ui.framework.controls import Button, button
 from kaijudex.discord_ui.framework.drawing import Drawing
 from kaijudex.discord_ui.framework.reply import Row
 from kaijudex.discord_ui.framework.text import plain
-from kaijudex.discord_ui.shared.cards import BLUE, GREEN, RED, SHORT_NAME, add_list, card
+from kaijudex.discord_ui.shared.cards import BLUE, GREEN, RED, add_list, brief, card
 from kaijudex.formats.battle_record import usual_size
 from kaijudex.language import _, lazy, ngettext, pgettext
 from kaijudex.pictures.battle_line import line_at
@@ -89,12 +89,12 @@ def _line(frame: Frame) -> list[str]:
     """Side by side, so that the buttons below stay where they are as the line grows."""
     if frame.back is None:
         return [_("The line is empty.")]
-    names = [plain(name, SHORT_NAME) for name in frame.front]
+    names = [brief(name) for name in frame.front]
     unseen = frame.step.waiting - len(names)
     if unseen > 1:
         names.append(ngettext("*{count} more*", "*{count} more*", unseen - 1))
     if unseen:
-        names.append(plain(frame.back, SHORT_NAME))
+        names.append(brief(frame.back))
     front, back = pgettext("of the line", "front"), pgettext("of the line", "back")
     return [f"`{front}`", *names, f"`{back}`"]
 

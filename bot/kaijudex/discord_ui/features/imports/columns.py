@@ -10,9 +10,9 @@ from kaijudex.discord_ui.framework.reply import Row
 from kaijudex.discord_ui.framework.text import plain
 from kaijudex.discord_ui.shared.cards import (
     AMBER,
-    SHORT_NAME,
     Page,
     add_list,
+    brief,
     card,
     options_around,
     page_of,
@@ -82,7 +82,7 @@ def add_roles(embed: Embed, layout: Layout) -> None:
     ]
     title = _("Columns")
     if (layout.is_workbook or layout.sheets[1:]) and not layout.joins_sheets:
-        title = _("Columns of the sheet {sheet}", sheet=plain(layout.sheet or "", SHORT_NAME))
+        title = _("Columns of the sheet {sheet}", sheet=brief(layout.sheet or ""))
     add_list(embed, title, lines, room=_ROLES_ROOM)
 
 

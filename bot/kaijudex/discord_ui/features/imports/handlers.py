@@ -161,7 +161,7 @@ async def apply_import(
         return await _preview_with(request, file_id, draft.choices, screens.CHOICES_CHANGED())
     data = await request.read(imports.held_file, file_id)
     reading = await _examine(request, data, replace(draft.choices, fix_all=bool(fix_typos)))
-    # An earlier release, which read the file otherwise, may have made the button.
+    # If the bot was upgraded since the preview, it may now read the file differently.
     if reading.obstacle or not draft.is_read_as(reading.layout):
         return await _preview_with(request, file_id, draft.choices)
     try:

@@ -1,6 +1,6 @@
 """The preview of an import, and the news of it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -16,17 +16,17 @@ from kaijudex.discord_ui.framework.text import command, fit, mention, plain
 from kaijudex.discord_ui.shared.cards import (
     AMBER,
     GREEN,
-    SHORT_NAME,
     add_list,
     add_notes,
+    brief,
     card,
     notice,
+    short,
 )
 from kaijudex.formats.pokedex.draft import Draft
 from kaijudex.formats.pokedex.reader import PokedexReading
 from kaijudex.language import _, lazy, lazy_pgettext, ngettext, pgettext
 from kaijudex.rules.quantities import some_of
-from kaijudex.rules.species import capitalised
 from kaijudex.services.pokedex.art_import import ArtPlan
 from kaijudex.services.pokedex.imports import PREVIEW_MINUTES, ProposedImport
 from kaijudex.wording.imports import FIRST_SPECIES_SHOWN, art_lines, size_of, species_line
@@ -69,16 +69,15 @@ def preview(found: ProposedImport, file_id: int, draft: Draft, warning: str = ""
         plain(species_line(one), _LINE_LENGTH) for one in reading.species[:FIRST_SPECIES_SHOWN]
     ]
     _add_field(embed, _("The first species"), first)
-    types = [with_standard(t, found.plays_as, plain(t, SHORT_NAME)) for t in reading.types]
+    types = [with_standard(t, found.plays_as, brief(t)) for t in reading.types]
     if found.plays_as:
         hint = _("{command} can change what each plays as later.", command=command("pokedex types"))
         _add_field(embed, _("Types"), [fit(types, _FIELD_ROOM - len(hint) - 1, ", "), hint])
     else:
         _add_field(embed, _("Types"), types, ", ")
-    _add_field(embed, _("Continents"), _names(reading.continents), ", ")
+    _add_field(embed, _("Continents"), [*map(brief, reading.continents)], ", ")
     if invaders := [one.shown_name for one in reading.species if one.invader]:
-        shown = some_of(_names(invaders[:_NAMES_SHOWN]), _NAMES_SHOWN, len(invaders))
-        _add_field(embed, _("Invaders"), [shown])
+        _add_field(embed, _("Invaders"), [_some_names(invaders, brief)])
     if not reading.obstacle:
         changes = vars(found.difference).items()
         _add_field(embed, _("Changes"), [_change(what, names) for what, names in changes])
@@ -116,12 +115,12 @@ def _bad_rows_heading(reading: PokedexReading) -> str:
     return ngettext("Left out: {count} row", "Left out: {count} rows", count)
 
 
-def _names(names: Sequence[str]) -> list[str]:
-    return [plain(name, SHORT_NAME) for name in names]
+def _some_names(names: Sequence[str], shown: Callable[[str], str]) -> str:
+    return some_of([*map(shown, names[:_NAMES_SHOWN])], _NAMES_SHOWN, len(names))
 
 
 def _change(what: str, names: Sequence[str]) -> str:
-    shown = some_of(_names(list(map(capitalised, names[:_NAMES_SHOWN]))), _NAMES_SHOWN, len(names))
+    shown = _some_names(names, short)
     return f"**{_CHANGES[what](count=len(names))}**" + (f" ({shown})" if names else "")
 
 

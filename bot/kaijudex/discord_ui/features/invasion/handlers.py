@@ -40,7 +40,7 @@ async def start_another(request: Request, size: int) -> Reply:
 @control(InvasionAction.SHOW, ReplyMode.PUBLIC)
 async def refresh_board(request: Request, invasion_id: int) -> Reply:
     invasion = await request.read(start_and_end.find, invasion_id)
-    # A board that cannot be edited stays forgotten, so that nobody is told of it again.
+    # A board that the bot may not edit is not adopted, or each strike would warn of it again.
     if invasion is None or access_for(request.interaction).missing:
         return board(invasion)
     return as_the_board(request, invasion)

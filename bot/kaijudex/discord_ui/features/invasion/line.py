@@ -8,7 +8,7 @@ from discord import Embed
 from kaijudex.discord_ui.features.invasion.ids import InvasionAction
 from kaijudex.discord_ui.framework.controls import Button, button
 from kaijudex.discord_ui.framework.text import mention, plain
-from kaijudex.discord_ui.shared.cards import SHORT_NAME, add_list, type_label
+from kaijudex.discord_ui.shared.cards import add_list, brief, type_label
 from kaijudex.language import _, ngettext, pgettext
 from kaijudex.rules.elements import attacks_that_hurt
 from kaijudex.rules.invasion.defenders import Hit
@@ -16,6 +16,7 @@ from kaijudex.rules.invasion.line import Invader, guardian_for
 from kaijudex.rules.invasion.state import Invasion
 from kaijudex.rules.monster import attack_title
 from kaijudex.rules.quantities import and_more
+from kaijudex.wording.fights import owned_by
 
 _BAR_LENGTH = 8
 
@@ -36,10 +37,6 @@ def add_line(embed: Embed, shown: Sequence[Invader], total: int) -> None:
     if unseen := total - shown[-1].position:
         others.append(and_more(unseen))
     add_list(embed, pgettext("the rest of the line", "Then"), others)
-
-
-def name_of(invader: Invader) -> str:
-    return plain(invader.name, SHORT_NAME)
 
 
 def progress(defeated: int, total: int) -> str:
@@ -87,11 +84,11 @@ def to_the_other(invasion: Invasion) -> list[Button]:
 def hit_news(hit: Hit, *, name_member: bool) -> str:
     monster = plain(hit.defender.name)
     if name_member:
-        monster = _("{member}'s {name}", member=mention(hit.defender.user_id), name=monster)
+        monster = owned_by(mention(hit.defender.user_id), monster)
     facts = {
         "monster": monster,
         "attack": attack_title(hit.attack),
-        "invader": name_of(hit.target),
+        "invader": brief(hit.target.name),
         "hp": hit.damage,
         "guardian": guardian_for(hit.target),
     }
@@ -116,4 +113,4 @@ def hit_news(hit: Hit, *, name_member: bool) -> str:
 
 
 def _with_types(invader: Invader) -> str:
-    return f"{name_of(invader)} · {type_label(*invader.types)}"
+    return f"{brief(invader.name)} · {type_label(*invader.types)}"

@@ -7,19 +7,13 @@ from discord.utils import format_dt
 
 from kaijudex.discord_ui.features.invasion import ending, rewards
 from kaijudex.discord_ui.features.invasion.ids import InvasionAction
-from kaijudex.discord_ui.features.invasion.line import (
-    add_line,
-    hit_news,
-    name_of,
-    progress,
-    waves_progress,
-)
+from kaijudex.discord_ui.features.invasion.line import add_line, hit_news, progress, waves_progress
 from kaijudex.discord_ui.framework import Reply
 from kaijudex.discord_ui.framework.controls import MAX_OPTIONS, Button, button, menu, option
 from kaijudex.discord_ui.framework.reply import Row
 from kaijudex.discord_ui.framework.text import clip, command, plain
 from kaijudex.discord_ui.shared.buttons import ATTACK_BITS, bits_of, invasion_button, today_button
-from kaijudex.discord_ui.shared.cards import AMBER, add_list, card, page_of
+from kaijudex.discord_ui.shared.cards import AMBER, add_list, brief, card, page_of
 from kaijudex.discord_ui.shared.monsters import level_label
 from kaijudex.discord_ui.shared.rewards import reward_line
 from kaijudex.language import _, lazy, lazy_pgettext, ngettext, pgettext
@@ -110,11 +104,8 @@ def _strikes(state: Panel) -> Reply:
     embed = _card(
         state, pgettext("heading", "Strike!"), _("A button's number is the damage it does now")
     )
-    add_list(
-        embed,
-        pgettext("heading", "Ready to strike"),
-        [_readiness(mark, d, target) for mark, d in ready],
-    )
+    lines = [_readiness(mark, defender, target) for mark, defender in ready]
+    add_list(embed, pgettext("heading", "Ready to strike"), lines)
     rows = [_attack_row(id, defender, target, mark) for mark, defender in ready]
     label = ngettext("Send another ({count} left)", "Send another ({count} left)", state.sends_left)
     more = [button(label, InvasionAction.DRAFT, id)] if state.sends_left else []
@@ -178,7 +169,7 @@ def _ways_out(state: Panel) -> list[Button]:
 def _readiness(mark: str, defender: Defender, target: Invader) -> str:
     facts = [f"{mark} {plain(defender.name)}".lstrip()]
     if edge := defender.edge.against(target):
-        facts.append(_("⚔️ +{bonus} edge over {invader}", bonus=edge, invader=name_of(target)))
+        facts.append(_("⚔️ +{bonus} edge over {invader}", bonus=edge, invader=brief(target.name)))
     if defender.has_home_bonus:
         facts.append(_("🏠 +{bonus} at home, once", bonus=HOME_BONUS))
     return " · ".join(facts)

@@ -3,13 +3,7 @@
 from collections.abc import Sequence
 
 from kaijudex.discord_ui.features.pokedex.ids import PokedexAction
-from kaijudex.discord_ui.features.pokedex.parts import (
-    progress,
-    shown_counts,
-    species_count,
-    summary,
-    ticked,
-)
+from kaijudex.discord_ui.features.pokedex.parts import progress, species_count, summary, ticked
 from kaijudex.discord_ui.framework import Reply
 from kaijudex.discord_ui.framework.controls import menu, option, pager
 from kaijudex.discord_ui.framework.drawing import Drawing
@@ -20,6 +14,7 @@ from kaijudex.discord_ui.shared.cards import (
     SHORT_NAME,
     add_list,
     card,
+    counts,
     options_around,
     page_label,
     short,
@@ -58,13 +53,8 @@ def continent(page: ContinentPage, member_id: int) -> Reply:
     pages = pager(paging.number, paging.pages, PokedexAction.CONTINENT_PAGE, *state)
     at = page.continents.index(place)
     others = [*page.continents[:at], *page.continents[at + 1 :]]
-    return Reply(
-        embed,
-        [
-            _menu(_("Another continent"), others, at, member_id),
-            [catch_button(pgettext("button", "Catch here"), place.name), *pages],
-        ],
-    )
+    catch = catch_button(pgettext("button", "Catch here"), place.name)
+    return Reply(embed, [_menu(_("Another continent"), others, at, member_id), [catch, *pages]])
 
 
 def world(page: WorldPage, member_id: int) -> Reply:
@@ -80,19 +70,15 @@ def world(page: WorldPage, member_id: int) -> Reply:
         if count := page.caught.get(place.number):
             heading.append(ngettext("{count} caught", "{count} caught", count))
         types = {type_name(type): total for type, total in page.types[place.name].items()}
-        add_list(embed, " · ".join(heading), shown_counts(types), ", ", room=400)
+        add_list(embed, " · ".join(heading), counts(types, short), ", ", room=400)
     largest = census(page.types)._replace(
         continents_in_all=len(page.continents), types_in_all=page.types_in_all
     )
-    return Reply(
-        embed,
-        [
-            _menu(_("Visit a continent"), page.continents, paging.start, member_id),
-            pager(paging.number, paging.pages, PokedexAction.WORLD_PAGE, member_id),
-        ],
-        image=Drawing(world_map, largest),
-        image_name="world.png",
-    )
+    rows = [
+        _menu(_("Visit a continent"), page.continents, paging.start, member_id),
+        pager(paging.number, paging.pages, PokedexAction.WORLD_PAGE, member_id),
+    ]
+    return Reply(embed, rows, image=Drawing(world_map, largest), image_name="world.png")
 
 
 def _on_this_page(page: ContinentPage) -> Sequence[ListedSpecies]:

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from kaijudex.discord_ui.features.pokedex.ids import PokedexAction
-from kaijudex.discord_ui.features.pokedex.parts import progress, shown_counts, summary, ticked
+from kaijudex.discord_ui.features.pokedex.parts import progress, summary, ticked
 from kaijudex.discord_ui.framework import Reply
 from kaijudex.discord_ui.framework.controls import Button, pager
 from kaijudex.discord_ui.framework.reply import File
@@ -22,7 +22,9 @@ from kaijudex.discord_ui.shared.buttons import catch_button
 from kaijudex.discord_ui.shared.cards import (
     SHORT_NAME,
     add_list,
+    brief,
     card,
+    counts,
     page_label,
     short,
     type_label,
@@ -52,7 +54,7 @@ def pokemon(profile: Profile, member_id: int) -> Reply:
         plain(species.shown_description, 2 * MAX_DESCRIPTION_LENGTH),
     )
     if len(profile.line) > 1:
-        stages = [" / ".join(plain(name, SHORT_NAME) for name in names) for names in profile.line]
+        stages = [" / ".join(map(brief, names)) for names in profile.line]
         stages[profile.place_in_line] = f"**{stages[profile.place_in_line]}**"
         add_list(embed, _("Evolution"), stages, " → ")
     add_list(embed, pgettext("heading", "Weak to"), _weaknesses(profile))
@@ -69,7 +71,7 @@ def of_type(page: TypePage, member_id: int) -> Reply:
         if type.second_total
         else ""
     )
-    most = fit(shown_counts(page.continents), 400, ", ")
+    most = fit(counts(page.continents, short), 400, ", ")
     lines = [
         summary(type.total, second),
         _("Most are in: {continents}", continents=most) if type.total else "",
@@ -90,7 +92,7 @@ def of_type(page: TypePage, member_id: int) -> Reply:
 def type_counts(types: Mapping[str, int], repeated: list[str]) -> Reply:
     lines = [f"{type_label(type)} · **{format_number(count)}**" for type, count in types.items()]
     if repeated:
-        lines += [GAP, repeats_note([plain(name, SHORT_NAME) for name in repeated])]
+        lines += [GAP, repeats_note([*map(brief, repeated)])]
     title = ngettext(
         "Types among {count} species", "Types among {count} species", sum(types.values())
     )
@@ -136,7 +138,7 @@ def export_with_art(file: bytes) -> Reply:
 def _stops(stops: Mapping[str, list[str]], room: int) -> list[str]:
     return [
         f"📍 **{short(stop)}** · {format_number(len(names))}\n"
-        + fit([plain(name, SHORT_NAME) for name in names], room, ", ")
+        + fit([*map(brief, names)], room, ", ")
         for stop, names in stops.items()
     ]
 

@@ -1,10 +1,8 @@
 """Pieces that the Pokédex's lists share."""
 
-from collections.abc import Mapping
-
 from kaijudex.discord_ui.framework.text import mention, plain
-from kaijudex.discord_ui.shared.cards import SHORT_NAME, short
-from kaijudex.language import format_number, ngettext
+from kaijudex.discord_ui.shared.cards import SHORT_NAME
+from kaijudex.language import ngettext
 from kaijudex.rules.species import ListedSpecies
 
 _BAR_LENGTH = 8
@@ -34,7 +32,3 @@ def progress(caught: int, total: int, member_id: int) -> str:
 def ticked(entry: ListedSpecies, caught: frozenset[str], width: int = SHORT_NAME) -> str:
     name = plain(entry.shown_name, width)
     return f"{name}\u00a0✅" if entry.identity in caught else name
-
-
-def shown_counts(counts: Mapping[str, int]) -> list[str]:
-    return [f"{short(name)}\u00a0{format_number(count)}" for name, count in counts.items()]
