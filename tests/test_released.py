@@ -340,7 +340,7 @@ STORIES = {
     ],
     "another sheet": [("manager", "workbook", ("Read another sheet", "Sea"), "Velmi")],
     "editing and removing": [
-        ("isles.manager", "editor", "Edit details", "rare"),
+        ("isles.manager", "editor", "Edit details", "Rare"),
         ("isles.manager", "editor", "Remove", "Remove Form 1"),
         ("isles.manager", "near_miss", "Add it", "Eggg"),
         ("isles.manager", "near_miss", "Edit Egg", "It ticks"),
