@@ -11,7 +11,7 @@ from benchmarks import presses
 from benchmarks.measuring import Row, opened, ratios
 from kaijudex.services import leaderboard
 from kaijudex.services.invasion import start_and_end
-from tests.support.data import NOON
+from tests.support.data import NOON, ROOT
 from tests.support.players import CASUAL, KEEN, RARE, REGULAR, Player
 from tests.support.scenes.invasions import run_schedule, turn_daily_on
 from tests.support.scenes.sightings import tend, turn_sightings_on
@@ -150,3 +150,5 @@ def measure(folder):
         work = "Days until a keen member has all 151"
         yield Row(work, "", found, detail, at_least=45, at_most=120, unit="")
     yield from presses.measure(folder)
+    words = len((ROOT / "docs/playing.md").read_text(encoding="utf-8").split())
+    yield Row("Words in the rules", "The 1,020 of 1.1", [words / 1020], f"{words:,}", at_most=1)

@@ -1,6 +1,10 @@
+from random import Random
+
+from kaijudex.rules.shiny import is_shiny
 from kaijudex.services import evolution, monsters, trades
 from kaijudex.storage import monsters as stored_monsters
 from tests.support.data import FRIEND, MEMBER
+from tests.support.programs import kaijudex
 from tests.support.scenes.monsters import give, offer
 
 
@@ -19,3 +23,16 @@ def test_a_shiny_stays_so_through_evolution_and_trade(store):
     received = monsters.show(store, FRIEND)
     assert (received.species, received.look.is_shiny) == ("kakuna", True)
     assert not monsters.show(store, MEMBER).is_shiny
+
+
+def test_one_catch_in_fifty_is_shiny():
+    rng = Random(0)
+    assert 1900 < sum(is_shiny(rng) for _ in range(100_000)) < 2100
+
+
+def test_the_command_line_tells_which_are_shiny(store, url):
+    shiny(store, MEMBER, "weedle")
+    give(store, MEMBER, "pidgey")
+    member = ("--server", MEMBER.server_id, "--user", MEMBER.user_id, "--json")
+    listed = kaijudex("monster", "list", *member, url=url).json["monsters"]
+    assert {one["name"]: one["shiny"] for one in listed} == {"weedle": True, "pidgey": False}

@@ -52,3 +52,12 @@ async def test_a_plan_names_each_invader_once(club, member, gift, invasion):
     panel = await member.presses(await member.runs("invasion show"), "Defend")
     names = ", ".join(dict.fromkeys(one.name for one in invasion.invaders))
     assert f"+1 a strike on {names}." in panel
+
+
+async def test_deleting_ones_data_brings_no_second_training(member):
+    for expected in ("**5 paid fights** are left", "No paid fights are left"):
+        await member.runs("monster learn", attack="tornado")
+        assert expected in (day := await member.runs("today"))
+        if "Train" in day.buttons:
+            await member.presses(day, "Train")
+        await member.presses(await member.runs("privacy delete"), "Delete my data")
