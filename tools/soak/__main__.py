@@ -1,9 +1,10 @@
 """Many members walk at random through every command and control, while the bot is killed.
 
-python -m tools.soak [--kills 200] [--postgres] [--life 2] [--seed 1]
+python -m tools.soak [--kills 200] [--postgres] [--life 500] [--seed 1]
 
 The seed fixes each member's choices and the kills' timing, but not how they interleave. Simulated
-hours pass between the bot's lives. The exit code is 1 if any rule was broken.
+hours pass between the bot's lives. The exit code is 1 if any rule was broken, or if the run never
+reached one of the changes that it is meant to put at risk.
 """
 
 import argparse
@@ -23,7 +24,7 @@ from kaijudex_db.models import Monster
 from tests.support.host import hosting
 from tests.support.postgres import Cluster
 from tests.support.stand_in.payloads import GRANTED
-from tools.soak.ledger import Ledger
+from tools.soak.ledger import PATIENCE, Ledger
 from tools.soak.members import Member, Server, commands_in
 
 # In a small server the same members keep meeting, and a large one has lists of several pages.
@@ -62,8 +63,11 @@ def let_start(life, hours_ahead):
     Path("clock").rename(f"life-{life}")  # So that the bot never reads half of it.
 
 
-async def live(bot, members, ledger, seconds, *, is_killed):
-    """One life of the bot. At a clean stop, everything that was sent must have its answer."""
+async def live(bot, members, ledger, answers, *, is_killed):
+    """One life of the bot. At a clean stop, everything that was sent must have its answer.
+
+    It is counted in answers and not in seconds, so that a slow machine gets as far as a quick one.
+    """
 
     async def walk(member):
         with suppress(ConnectionError):
@@ -72,7 +76,10 @@ async def live(bot, members, ledger, seconds, *, is_killed):
 
     is_over = False
     walks = [asyncio.create_task(walk(member)) for member in members]
-    await asyncio.sleep(seconds)
+    for _ in range(answers):
+        if not await ledger.next_answer():
+            ledger.fault("The bot keeps answering", f"Nothing came for {PATIENCE} seconds")
+            break
     is_over = True
     if not is_killed:
         await asyncio.wait(walks, timeout=30)
@@ -91,7 +98,7 @@ async def live(bot, members, ledger, seconds, *, is_killed):
     ledger.counts["kills" if is_killed else "clean stops"] += 1
 
 
-async def soak(url, kills, max_seconds, seed):
+async def soak(url, kills, max_answers, seed):
     rng, ledger, hours = Random(seed), Ledger(url), 0
     lives = kills + kills // KILLS_BETWEEN_CLEAN_STOPS + 1
     async with hosting() as host:
@@ -102,29 +109,28 @@ async def soak(url, kills, max_seconds, seed):
             bot = await host.connected(waiting)
             waiting = await load_bot(host, url, life + 1)
             is_killed = (lives - 1 - life) % (KILLS_BETWEEN_CLEAN_STOPS + 1) != 0
-            await live(bot, members, ledger, rng.uniform(0, max_seconds), is_killed=is_killed)
+            await live(bot, members, ledger, rng.randint(0, max_answers), is_killed=is_killed)
+            ledger.audit_posts(host.discord.channel(id) for id in host.discord.servers)
             train_off_stage(url)
             hours += rng.choice(HOURS_BETWEEN_LIVES)
         ledger.counts["simulated days"] = round(hours / 24)
-        ledger.counts["daily invasions and sightings posted"] = sum(
-            len(host.discord.channel(id).posts) for id in host.discord.servers
-        )
         everything = [*(f"/{name}" for name in commands_in(host.discord.commands)), *CONTROLS]
 
-    for name, count in ledger.counts.items():
+    reached = ledger.reached()
+    for name, count in {**ledger.counts, **reached}.items():
         print(f"{count:>9,} {name}")
     missed = [str(name) for name in everything if not ledger.served[name]]
     print(f"Served {len(everything) - len(missed)} of {len(everything)} commands and controls.")
     print(f"Never reached, or always refused: {', '.join(missed) or 'none'}")
     print(f"Rules broken: {len(ledger.faults)}", *ledger.faults, sep="\n  ")
-    return not ledger.faults
+    return all(reached.values()) and not ledger.faults
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
     parser.add_argument("--kills", type=int, default=200)
     parser.add_argument("--postgres", action="store_true", help="in a server of its own")
-    parser.add_argument("--life", type=float, default=2, help="the longest, in seconds")
+    parser.add_argument("--life", type=int, default=500, help="the longest, in answers")
     parser.add_argument("--seed", type=int, default=1)
     options = parser.parse_args()
     with ExitStack() as stack:

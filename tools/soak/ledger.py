@@ -4,16 +4,20 @@ A change is stored in one transaction with the receipt of its interaction. So a 
 there by the time that its answer is, must outlive the kill, and must not go with a refusal.
 """
 
+import asyncio
 from collections import Counter
 from contextlib import closing
 from dataclasses import dataclass
 
-from sqlalchemy import select
+from sqlalchemy import func, select
 
+from kaijudex.rules.invasion.line import WAVE_SIZE
 from kaijudex_db.database import Database
-from kaijudex_db.models import Receipt, Sighting
+from kaijudex_db.models import Invader, Invasion, Receipt, Sighting
 from tests.support.stand_in import Call
 from tools.soak import checks
+
+PATIENCE = 120
 
 # An answer to one of these that is no refusal always confirms a change.
 _ALWAYS_A_CHANGE = {
@@ -27,9 +31,16 @@ _EFFECTS = {
     "fight.train": (" won ", "days trained"),
     "fight.learn_train": (" won ", "days trained"),
     "sighting.answer": ("You caught", "sightings named"),
-    "invasion.strike": ("The day is won", "strikes at or past a day's goal"),
     "import.apply": ("", "imports applied"),
 }
+# The button that tells what the schedule has posted.
+_POSTS = {"invasion.defend": "daily invasions posted", "sighting.name": "sightings posted"}
+_WAVES_PAST_THE_GOAL = (
+    select(Invasion.id, func.count() // WAVE_SIZE - Invasion.goal)
+    .join(Invader)
+    .where(Invasion.is_daily)
+    .group_by(Invasion.id)
+)
 
 
 @dataclass
@@ -56,6 +67,11 @@ class Ledger:
         """The first example of each rule that was broken."""
         self._database = Database(url)
         self._entries = []
+        self._answers = asyncio.Semaphore(0)
+        self._effects = {effect: 0 for _, effect in _EFFECTS.values()}
+        self._posts = {}
+        """By its button's id, the message that was posted."""
+        self._waves_past_the_goal = {}
 
     def fault(self, rule, example):
         if rule not in self.faults:
@@ -68,7 +84,26 @@ class Ledger:
         with self._database.reading() as db:
             receipt = select(Receipt.interaction_id).filter_by(interaction_id=entry.id)
             entry.was_stored_when_answered = db.scalar(receipt) is not None
+        self._answers.release()
         return call.answered.result()
+
+    async def next_answer(self):
+        """False if the bot has fallen silent."""
+        try:
+            return await asyncio.wait_for(self._answers.acquire(), PATIENCE)
+        except TimeoutError:
+            return False
+
+    def reached(self):
+        """How often each change that the soak must put at risk was made."""
+        posted = Counter(id.partition(":")[0] for id in self._posts)
+        waves = self._waves_past_the_goal.values()
+        return {
+            **{name: posted[action] for action, name in _POSTS.items()},
+            "daily goals reached": sum(map(bool, waves)),
+            "new waves": sum(waves),
+            **self._effects,
+        }
 
     def species_sighted(self, id):
         with self._database.reading() as db:
@@ -83,6 +118,7 @@ class Ledger:
             receipts = set(db.scalars(select(Receipt.interaction_id)))
             for rule, rows in checks.broken_invariants(db):
                 self.fault(rule, rows)
+            self._waves_past_the_goal.update(db.execute(_WAVES_PAST_THE_GOAL).all())
         for entry in self._entries:
             self.counts["interactions"] += 1
             if entry.call.answered.done():
@@ -92,6 +128,13 @@ class Ledger:
             else:
                 self.fault(f"{entry.name} is answered", entry)
         self._entries.clear()
+        self._answers = asyncio.Semaphore(0)
+
+    def audit_posts(self, channels):
+        for post in (post for channel in channels for post in channel.posts):
+            id = post.controls[0].get("custom_id", "") if post.controls else ""
+            if id.partition(":")[0] in _POSTS and self._posts.setdefault(id, post) is not post:
+                self.fault("An event is posted once", id)
 
     def _audit_answer(self, entry, *, is_stored):
         name, answer = entry.name, entry.call.answered.result()
@@ -106,7 +149,7 @@ class Ledger:
         self.served[name] += 1
         if name in _EFFECTS:
             words, effect = _EFFECTS[name]
-            self.counts[effect] += is_stored and words in str(answer)
+            self._effects[effect] += is_stored and words in str(answer)
         self.counts["changes confirmed and found stored"] += is_stored
         if not is_stored and (entry.was_stored_when_answered or name in _ALWAYS_A_CHANGE):
             self.fault(f"{name} keeps what it confirmed", entry)

@@ -6,20 +6,23 @@ from dataclasses import dataclass, field
 
 from discord import AppCommandOptionType as OptionType
 
+from kaijudex.rules.invasion.defenders import MONSTERS_PER_MEMBER
 from kaijudex.rules.monster import MAX_ATTACKS
 from tests.support.stand_in import Message, User
 from tools.soak import inputs
 
-# In a careful server nobody does these, so that monsters there live long enough to grow.
-_DESTRUCTIVE = re.compile("delete|reset|block|import.apply|release|remove|forget")
+# In a careful server nobody does these, so that monsters there live long enough to grow, and
+# invasions to be won.
+_DESTRUCTIVE = re.compile("delete|reset|block|import.apply|release|remove|forget|retreat")
 # Each takes too many right steps in a row for a random walk to finish.
 _ACCEPT = ("/today", "trade.show", "trade.accept")
 _IMPORT = ("/pokedex import", "import.apply")
+_ONE_MONSTER = ("invasion.send", *["invasion.strike"] * MAX_ATTACKS)
 _ERRANDS = (
     ("/monster trade", "trade.pick", "trade.pick", "trade.offer"),
     ("/today", "fight.train", "fight.learn_train"),
     ("/today", "sighting.name"),
-    ("/today", "invasion.result", "invasion.send", *["invasion.strike"] * MAX_ATTACKS),
+    ("/today", "invasion.result", *_ONE_MONSTER * MONSTERS_PER_MEMBER),
 )
 _EVENTS_ON = {"daily": True, "hour": 0, "sightings": 6}
 _ERRAND_CHANCE = 0.3
@@ -110,16 +113,15 @@ class Member:
             await self._run(name, commands[name])
 
     async def _run_errand(self, command, *actions):
-        """It ends early where the last reply lacks the next control."""
+        """A step is skipped if the last reply lacks its control."""
         await self._run(command[1:], commands_in(self._discord.commands)[command[1:]])
         for action in actions:
             message = self._replies[-1] if self._is_following_up else None
             controls = [c for c in message.controls if "custom_id" in c] if message else []
             control = next((c for c in controls if action_of(c) == action), None)
-            if control is None:
-                return
-            self._is_following_up = False
-            await self._use(message, control)
+            if control:
+                self._is_following_up = False
+                await self._use(message, control)
 
     def _choose(self, names):
         """What has been tried least is likeliest, so that the walk reaches what is rare."""
