@@ -57,7 +57,8 @@ async def test_a_plan_names_each_invader_once(club, member, gift, invasion):
 async def test_deleting_ones_data_brings_no_second_training(member):
     for expected in ("**5 paid fights** are left", "No paid fights are left"):
         await member.runs("monster learn", attack="tornado")
-        assert expected in (day := await member.runs("today"))
+        day = await member.runs("today")
+        assert expected in day
         if "Train" in day.buttons:
             await member.presses(day, "Train")
         await member.presses(await member.runs("privacy delete"), "Delete my data")
