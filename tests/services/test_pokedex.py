@@ -141,6 +141,13 @@ def test_a_typo_anywhere_in_a_name_is_put_right(store):
 
 
 @pytest.mark.usefixtures("either_search")
+def test_a_japanese_comma_separates_names_unless_it_is_in_one(store):
+    use_species(store, [bug("モスラ"), bug("ガメラ"), bug("火、水、風")])
+    names = ["モスラ、がめら、", "火、水、風"]
+    assert counts_and_routes.count(store, MEMBER, names) == ({"bug": 3}, [])
+
+
+@pytest.mark.usefixtures("either_search")
 def test_count_and_route_take_names_as_people_type_them(store):
     mime, abra = Species("mr.mime", "psychic", ("A", "B")), Species("abra", "psychic", ("C",))
     use_species(store, [mime, bug("Zed, the Great", "B"), abra])

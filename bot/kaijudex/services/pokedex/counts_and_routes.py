@@ -1,5 +1,6 @@
 """Questions about several species at once: their types, and a route that catches them all."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -101,8 +102,11 @@ def _named(pokedex: StoredPokedex, texts: Sequence[str]) -> list[ListedSpecies]:
     """Each text holds one name, or several with commas between them."""
     pieces = [list(filter(identity, text.split(","))) for text in texts]
     pairs = (",".join(pair) for some in pieces for pair in pairwise(some))
-    known = search.names_like(pokedex, chain(*pieces, pairs))
-    typed = [name for some in pieces for name in _rejoined(some, known)]
+    known = search.names_like(pokedex, chain(*pieces, pairs, *map(_split_wide, chain(*pieces))))
+    whole = (name for some in pieces for name in _rejoined(some, known))
+    typed = [
+        one for name in whole for one in ([name] if known.matches(name) else _split_wide(name))
+    ]
     if not typed:
         raise Refusal(_("Name at least one species, with commas between them."))
     if len(typed) > MAX_NAMES:
@@ -112,6 +116,11 @@ def _named(pokedex: StoredPokedex, texts: Sequence[str]) -> list[ListedSpecies]:
         raise _refusal(pokedex, unknown)
     rows = pokedex.rows_among(name for (name,) in matches.values())
     return [rows[matches[text][0]] for text in typed]
+
+
+def _split_wide(text: str) -> list[str]:
+    """At the commas that Japanese and Chinese keyboards type."""
+    return [tidy(name) for name in re.split("[、\uff0c]", text) if identity(name)]
 
 
 def _rejoined(pieces: Sequence[str], known: SpeciesNames) -> list[str]:
