@@ -124,6 +124,12 @@ def test_a_plural_that_lacks_a_form_gives_english_and_names_its_line(polish):
     assert catalogues.catalogue("pl").faults == ["pl.po, line 15: needs msgstr[0] to msgstr[2]"]
 
 
+def test_a_file_as_notepad_saves_it_is_read(polish):
+    polish.write_text(POLISH, encoding="utf-8-sig", newline="\r\n")
+    with speaking("pl"):
+        assert _("You caught {name}!", name="Mew") == "Złapano: Mew!"
+
+
 def test_a_file_in_another_encoding_names_its_line(polish):
     polish.write_text(POLISH, encoding="cp1250")
     assert catalogues.catalogue("pl").faults == ["pl.po, line 9: is not UTF-8"]

@@ -2,6 +2,7 @@
 
 import gettext
 import re
+from codecs import BOM_UTF8
 from collections.abc import Callable, Sequence
 from functools import cache
 from string import Formatter
@@ -52,7 +53,7 @@ def catalogue(language: str) -> Catalogue:
 
     path = FOLDER / f"{language}.po"
     try:
-        lines = path.read_bytes().splitlines()
+        lines = path.read_bytes().removeprefix(BOM_UTF8).splitlines()
         if fault := _first_unsound(lines):
             return Catalogue({}, faults=[f"{path.name}, {fault}"])
         read = read_po(lines, Locale.parse(language, sep="-"), abort_invalid=True)
