@@ -20,7 +20,7 @@ from kaijudex.formats.pokedex.reader import read_pokedex
 from tests.support.wine import opens_a_workbook
 
 CLEAN = {
-    read_battle: "Mégalon\nKing Ghidorah\nゴジラ\nGodzilla\n",
+    read_battle: "Mégalon\nKing Ghidorah\nガイガン\nGodzilla\n",
     read_pokedex: "Flabébé,fairy,South America,Asia\nカラカラ,ground,Asia\n",
 }
 either_reader = pytest.mark.parametrize("read", CLEAN, ids=["battle", "pokedex"])
