@@ -25,6 +25,11 @@ settings.load_profile("seeded")
 gc.set_threshold(50_000)
 
 
+def pytest_xdist_auto_num_workers():
+    """One more than the cores, since a test spends a quarter of its time waiting."""
+    return (os.cpu_count() or 1) + 1
+
+
 @pytest.fixture(autouse=True)
 def _away_from_the_hosts_data(tmp_path, monkeypatch):
     for name in VARIABLES:

@@ -1,6 +1,5 @@
 import io
 import json
-import textwrap
 import unicodedata
 import zipfile
 import zlib
@@ -17,7 +16,7 @@ from kaijudex.formats.limits import MIB
 from kaijudex.pictures.art import art_from, stored_art
 from kaijudex.rules.species import Look
 from tests.support.data import all_rows
-from tests.support.programs import kaijudex, python
+from tests.support.programs import interrupted, kaijudex
 from tests.support.workbooks import sheet, xlsx
 from tests.support.zips import BLUE, RED, picture, shows, zipped
 
@@ -222,19 +221,8 @@ def test_a_killed_import_leaves_one_whole_world(store, url, monkeypatch, stateme
     bring({"Mew.png": picture()})
     old = exported()
     Path("world.zip").write_bytes(zipped(WORLD))
-    script = f"""
-        import os
-        from sqlalchemy import Engine, event
-        from kaijudex.cli import main
-
-        @event.listens_for(Engine, "after_cursor_execute")
-        def die(connection, cursor, statement, *_):
-            if statement.startswith({statement!r}):
-                os.kill(os.getpid(), 9)
-        main()
-    """
     command = ("pokedex", "import", "world.zip", "--yes")
-    assert python("-c", textwrap.dedent(script), *command, url=url).code in (-9, 9)
+    assert interrupted("kill", statement, *command, url=url).code in (-9, 9)
     upkeep.sweep(store, datetime.now(UTC) + timedelta(hours=1))
     assert has_art("flabebe") if is_new else exported() == old
     assert len(all_rows(url)["art_files"]) == (2 if is_new else 1)

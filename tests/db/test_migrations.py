@@ -1,5 +1,4 @@
 import sqlite3
-import textwrap
 from contextlib import closing
 
 import pytest
@@ -10,7 +9,7 @@ from kaijudex.admin.revisions import LATEST, REVISIONS
 from kaijudex.settings import Settings
 from kaijudex_db.models import Base
 from tests.support.data import FIXTURES, ROOT, SERVER, all_rows
-from tests.support.programs import alembic, finish, kaijudex, python, start_python
+from tests.support.programs import alembic, finish, interrupted, kaijudex, start_python
 
 OWNER = ("--server", SERVER, "--user", 800_000_000_000_000_001)
 
@@ -111,22 +110,12 @@ def test_another_programs_database_is_refused_untouched(empty_url):
     assert all_rows(empty_url) == {"recipes": []}
 
 
-@pytest.mark.parametrize("mishap", ["1 / 0", "os.kill(os.getpid(), 9)"])
+@pytest.mark.parametrize("mishap", ["fail", "kill"])
 def test_a_failed_or_killed_migration_leaves_the_database_as_it_was(empty_url, mishap):
     load_fixture(empty_url, REVISIONS[0])
     before = all_rows(empty_url)
-    script = f"""
-        import os
-        from sqlalchemy import Engine, event
-        from kaijudex.cli import main
-
-        @event.listens_for(Engine, "after_cursor_execute")
-        def interrupt(connection, cursor, statement, *_):
-            if "CREATE TABLE invaders" in statement:
-                {mishap}
-        main()
-    """
-    assert python("-c", textwrap.dedent(script), "db", "upgrade", url=empty_url).code in (1, -9, 9)
+    outcome = interrupted(mishap, "CREATE TABLE invaders", "db", "upgrade", url=empty_url)
+    assert outcome.code in (1, -9, 9)
     assert all_rows(empty_url) == before
     assert kaijudex("db", "upgrade", url=empty_url).code == 0
 

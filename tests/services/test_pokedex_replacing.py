@@ -1,4 +1,3 @@
-import textwrap
 from contextlib import closing
 from dataclasses import replace
 from datetime import UTC, datetime
@@ -15,7 +14,7 @@ from kaijudex.storage.pokedex import staging
 from kaijudex.storage.pokedex.rows import PARTS
 from kaijudex.storage.store import Store
 from tests.support.data import ELSEWHERE, MANAGER, MEMBER, NOON, SERVER, all_rows
-from tests.support.programs import python
+from tests.support.programs import interrupted
 from tests.support.scenes.pokedex import edit, give_catches, names_in_use, use_species
 
 WHOLE = [
@@ -116,22 +115,8 @@ def test_a_killed_import_leaves_the_old_pokedex_and_no_litter(store, url, tmp_pa
     use_species(store, WHOLE)
     before = pokedex_rows(url)
     (tmp_path / "new.csv").write_text("".join(f"p{n},bug,Asia\n" for n in range(300)))
-    script = """
-        import os
-        from sqlalchemy import Engine, event
-        from kaijudex.cli import main
-        from kaijudex.storage.pokedex import staging
-
-        staging.BATCH_SECONDS = staging.PAUSE_SECONDS = 0
-
-        @event.listens_for(Engine, "after_cursor_execute")
-        def die(connection, cursor, statement, *_):
-            if statement.startswith("INSERT INTO habitats"):
-                os.kill(os.getpid(), 9)
-        main()
-    """
     command = ("pokedex", "import", "new.csv", "--yes", "--server", SERVER)
-    assert python("-c", textwrap.dedent(script), *command, url=url).code in (-9, 9)
+    assert interrupted("kill", "INSERT INTO habitats", *command, url=url).code in (-9, 9)
     assert whole_lists.all_species(store, MEMBER) == WHOLE
     assert len(names_in_use(store, ELSEWHERE)) == 151
 

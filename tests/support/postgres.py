@@ -40,7 +40,9 @@ class Cluster:
         self._folder = Path(tempfile.mkdtemp(prefix="kaijudex-postgres-"))
         port, password = free_port(), secrets.token_hex(8)
         self.url = f"postgresql://kaijudex:{password}@127.0.0.1:{port}/postgres"
-        self._options = f"-h 127.0.0.1 -p {port} -c unix_socket_directories= -c fsync={durable}"
+        self._options = f"-h 127.0.0.1 -p {port} -c unix_socket_directories="
+        if not durable:
+            self._options += " -c fsync=off -c full_page_writes=off -c autovacuum=off"
         (self._folder / "password").write_text(password)
         if _USER:
             shutil.chown(self._folder, _USER)

@@ -68,9 +68,17 @@ def python(*arguments, **options):
 
 
 def alembic(*arguments, url=None):
-    command = ("alembic", "-c", ROOT / "pyproject.toml", *arguments)
+    return _run_module("alembic", "-c", ROOT / "pyproject.toml", *arguments, url=url)
+
+
+def interrupted(mishap, last_statement, *arguments, url):
+    """The command line, which is made to `fail`, or gets a `kill`, after that SQL statement."""
+    return _run_module("tests.support.interrupted", mishap, last_statement, *arguments, url=url)
+
+
+def _run_module(*command, url):
     if not warm_start.IS_AVAILABLE:
-        return python("-m", *command, url=url, PYTHONIOENCODING="utf-8")
+        return python("-m", *command, url=url, PYTHONIOENCODING="utf-8", PYTHONPATH=str(ROOT))
     environment = os.environ | ({"DATABASE_URL": url} if url else {})
     code, out, err = warm_start.run_module(*command, env=environment)
     return Outcome(code, out, err.decode())

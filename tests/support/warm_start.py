@@ -21,6 +21,8 @@ from functools import cache
 from pathlib import Path
 from tempfile import TemporaryFile
 
+from kaijudex import catalogues
+
 IS_AVAILABLE = sys.platform == "linux"
 _PRELOADED = ("kaijudex.cli", "kaijudex.discord_ui.runtime.process", "alembic.config", "psycopg")
 
@@ -136,6 +138,8 @@ if __name__ == "__main__":
     gc.disable()
     for name in _PRELOADED:
         pkgutil.resolve_name(name)
+    for language in catalogues.languages():
+        catalogues.catalogue(language)
     gc.freeze()
     gc.enable()
 
