@@ -123,7 +123,8 @@ def new_database(server_url, copy_of=None):
     name = f"kaijudex_test_{secrets.token_hex(6)}"
     template = make_url(copy_of).database if copy_of else "template0"
     with psycopg.connect(server_url, autocommit=True) as admin:
-        admin.execute(f"CREATE DATABASE {name} TEMPLATE {template}")
+        quicker = "STRATEGY FILE_COPY" if admin.info.server_version >= 150000 else ""
+        admin.execute(f"CREATE DATABASE {name} TEMPLATE {template} {quicker}")
     try:
         yield make_url(server_url).set(database=name).render_as_string(hide_password=False)
     finally:

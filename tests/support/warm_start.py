@@ -21,7 +21,7 @@ from functools import cache
 from pathlib import Path
 from tempfile import TemporaryFile
 
-from kaijudex import catalogues
+from kaijudex.formats.charsets import to_unicode
 
 IS_AVAILABLE = sys.platform == "linux"
 _PRELOADED = ("kaijudex.cli", "kaijudex.discord_ui.runtime.process", "alembic.config", "psycopg")
@@ -138,8 +138,7 @@ if __name__ == "__main__":
     gc.disable()
     for name in _PRELOADED:
         pkgutil.resolve_name(name)
-    for language in catalogues.languages():
-        catalogues.catalogue(language)
+    to_unicode(b"Gigan", None)  # The first call loads chardet's models.
     gc.freeze()
     gc.enable()
 
