@@ -4,7 +4,7 @@ import pytest
 
 from kaijudex import catalogues
 from kaijudex.errors import Refusal
-from kaijudex.language import _, format_list, lazy, ngettext, pgettext, speaking
+from kaijudex.language import _, format_list, lazy, ngettext, own_name, pgettext, speaking
 from kaijudex.services import monsters, roster
 from kaijudex.services.pokedex import lookups
 from tests.support.data import MEMBER
@@ -133,3 +133,11 @@ def test_a_file_as_notepad_saves_it_is_read(polish):
 def test_a_file_in_another_encoding_names_its_line(polish):
     polish.write_text(POLISH, encoding="cp1250")
     assert catalogues.catalogue("pl").faults == ["pl.po, line 9: is not UTF-8"]
+
+
+def test_a_language_goes_by_its_code_until_its_file_names_it(polish):
+    assert [own_name("en"), own_name("pl")] == ["English", "pl"]
+    named = POLISH + '\nmsgctxt "language"\nmsgid "English"\nmsgstr "Polski"\n'
+    polish.write_text(named, encoding="utf-8")
+    catalogues.catalogue.cache_clear()
+    assert own_name("pl") == "Polski"

@@ -75,11 +75,11 @@ def format_list(items: Sequence[str], style: Literal["standard", "or"] = "standa
 
 
 def own_name(language: str) -> str:
-    """Such as `Español`."""
-    from babel import Locale
-
-    name = Locale.parse(language, sep="-").get_display_name() or language
-    return name[0].upper() + name[1:]
+    """Such as `Español`, or else its code. Babel would load 2 MiB of each language for this."""
+    with speaking(language):
+        # Translators: Write the name of your own language, such as "Deutsch".
+        name = pgettext("language", "English")
+    return language if name == "English" and language != ENGLISH else name
 
 
 def _filled(message: str, fields: dict[str, object]) -> str:
