@@ -1,5 +1,6 @@
 from dataclasses import replace
 
+import pytest
 from sqlalchemy import select, update
 
 from kaijudex.formats.pokedex.draft import Draft
@@ -47,6 +48,22 @@ async def test_any_top_row_can_be_the_header(manager):
     await manager.presses(screen, "Change columns")
     await manager.picks(screen, "Choose the header row", "Row 2")
     assert "1 species" in screen
+
+
+@pytest.mark.parametrize(
+    ("file", "row"),
+    [
+        (b'[{"name": "Who", "type": "Vibe"}, {"name": "Quillet", "type": "Ice"}]', 1),
+        (b'[["name", "type"], ["Who", "Vibe"], ["Quillet", "Ice"]]', 2),
+        (b"| name | type |\n|---|---|\n| Who | Vibe |\n| Quillet | Ice |\n", 3),
+    ],
+    ids=["JSON records", "JSON lists", "Markdown"],
+)
+async def test_a_header_row_can_be_chosen_in_other_formats(manager, file, row):
+    screen = await manager.runs("pokedex import", file=file)
+    await manager.presses(screen, "Change columns")
+    await manager.picks(screen, "Choose the header row", f"Row {row}")
+    assert "**Name:** Who" in screen
 
 
 @opens_a_workbook

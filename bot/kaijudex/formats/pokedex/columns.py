@@ -39,7 +39,8 @@ def find_layout(
         is_workbook=sheet.is_workbook,
         joins_sheets=bool(sheet.origins),
         defaults=choices.defaults,
-        top_rows=tuple((row.line, start_of(row)) for row in sheet.rows[:MAX_TITLE_ROWS]),
+        # JSON's keys are no row of the file, so they have no number to be chosen by.
+        top_rows=tuple((r.line, start_of(r)) for r in sheet.rows[:MAX_TITLE_ROWS] if r.line),
     )
     sure = [role for role in REQUIRED_ROLES if roles[role] and role in {*headed, *chosen}]
     if Role.NAME in sure and (sure[1:] or sheet.origins):
