@@ -7,6 +7,7 @@ from kaijudex.errors import Refusal
 from kaijudex.services.manage.time_zone_names import all_zones
 from kaijudex.services.manage.time_zones import find, suggest
 from kaijudex.wording.server_settings import zone_name
+from tests.support.programs import python
 
 
 @pytest.mark.parametrize(
@@ -48,6 +49,14 @@ def test_an_offset_has_its_usual_sign_all_year(typed, hours):
 )
 def test_places_and_abbreviations(zone, names):
     assert {find(name) for name in names.split(", ")} == {zone}
+
+
+def test_names_of_times_stay_when_a_province_leaves_summer_time():
+    """The tzdata package knows that some of Canada's have, though the system may not."""
+    program = "from kaijudex.services.manage.time_zones import find\n"
+    program += "print(*map(find, ['CST', 'MST', 'Pacific Time']))"
+    found = python("-c", program, PYTHONTZPATH="").out.split()
+    assert found == ["America/Chicago", "America/Denver", "America/Los_Angeles"]
 
 
 def test_every_zone_is_found_by_its_full_name():

@@ -47,7 +47,7 @@ def zones_by_name() -> dict[str, NamedZones]:
     kinds: list[Iterable[tuple[str, str]]] = [
         # As zones, EST and MST have no summer time. People mean New York and Denver.
         ((z, z) for z in zones if "/" in z or z in ("UTC", "GMT") or _has_summer_time(z)),
-        _preferring_summer_time(_names_of_times()),
+        _names_of_times(),
         _preferring_summer_time(_abbreviations()),
         _countries(),
         ((_city_of(zone), zone) for _, zone in _zone_table("zone.tab")),
@@ -72,7 +72,10 @@ def _names_of_times() -> Iterator[tuple[str, str]]:
 
     aliases = get_global("zone_aliases")
     times = {aliases.get(zone, zone): time for zone, time in get_global("meta_zones").items()}
+    changing = {times.get(zone) for zone in _main_zones() if _has_summer_time(zone)}
     for zone in _main_zones():
+        if times.get(zone) in changing and not _has_summer_time(zone):
+            continue  # Such as Vancouver, which the CLDR may still count as Pacific Time.
         names = [*Locale("en").meta_zones.get(times.get(zone), {}).get("long", {}).values()]
         for locale in map(Locale.parse, _ABBREVIATING_LOCALES):
             names += locale.meta_zones.get(times.get(zone), {}).get("short", {}).values()
