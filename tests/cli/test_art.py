@@ -17,6 +17,7 @@ from kaijudex.pictures.art import art_from, stored_art
 from kaijudex.rules.species import Look
 from tests.support.data import all_rows
 from tests.support.programs import interrupted, kaijudex
+from tests.support.wine import opens_a_workbook
 from tests.support.workbooks import sheet, xlsx
 from tests.support.zips import BLUE, RED, picture, shows, zipped
 
@@ -103,6 +104,7 @@ def test_a_slip_in_types_json_is_named():
     assert "types.json: “fier”." in bring(WORLD | {"types.json": types}).json["notes"][-1]
 
 
+@opens_a_workbook
 def test_a_workbook_in_a_zip_is_its_sheet():
     book = xlsx(Sea=sheet(["Velmi,Water,Lagoon"]))
     files = zipped({"sea.xlsx": book, "velmi.png": picture()}, compression=zipfile.ZIP_STORED)

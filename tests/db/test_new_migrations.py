@@ -14,6 +14,7 @@ from kaijudex.settings import Settings
 from tests.db.test_migrations import execute
 from tests.support.data import ROOT, all_rows
 from tests.support.programs import kaijudex, python
+from tests.support.wine import copy_folder
 
 NEW_COLUMNS = """
     is_shiny: Mapped[bool] = mapped_column(server_default=false())
@@ -26,7 +27,7 @@ class Clone:
     def __init__(self, folder):
         self.folder = folder
         for name in ("bot", "db", "data", "migrations"):
-            shutil.copytree(ROOT / name, folder / name)
+            copy_folder(ROOT / name, folder / name)
         shutil.copy(ROOT / "pyproject.toml", folder)
 
     def edit(self, model, old, new):
@@ -50,7 +51,7 @@ def clone(tmp_path):
 @pytest.fixture
 def add_migration(tmp_path, monkeypatch):
     """Adds to the migrations that this process sees."""
-    folder = shutil.copytree(ROOT / "migrations", tmp_path / "migrations")
+    folder = copy_folder(ROOT / "migrations", tmp_path / "migrations")
     monkeypatch.setattr(schema, "MIGRATIONS", folder)
     monkeypatch.setattr(revisions, "MIGRATIONS", folder)
 

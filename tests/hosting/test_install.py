@@ -9,6 +9,7 @@ import pytest
 from kaijudex.catalogues import catalogue
 from tests.support.data import ROOT
 from tests.support.programs import python
+from tests.support.wine import copy_folder
 
 PIP = ("-m", "pip", "--quiet", "--disable-pip-version-check")
 OFFLINE = ("--no-deps", "--no-index", "--no-build-isolation")
@@ -20,7 +21,7 @@ def source(tmp_path):
         pytest.skip("pip is not installed")
     folder = tmp_path / "source"
     for name in ("bot", "db", "migrations", "data"):
-        shutil.copytree(ROOT / name, folder / name, copy_function=shutil.copy)
+        copy_folder(ROOT / name, folder / name)
     for name in ("pyproject.toml", "README.md", ".gitignore"):
         shutil.copy(ROOT / name, folder)
     return folder

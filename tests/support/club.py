@@ -134,11 +134,17 @@ def _seeded_bot(settings, locales):
     return bot
 
 
+class _PatientEnv(simcord.Env):
+    async def _settle_internal(self, timeout=None, **options):  # noqa: ASYNC109
+        """simcord gives a start five seconds, too few for a daily backup on a slow machine."""
+        await super()._settle_internal(**options)
+
+
 @asynccontextmanager
 async def open_club(url, *, at=None, backups_kept=0, **settings):
     settings, locales = Settings(database_url=url, backups_kept=backups_kept, **settings), {}
     # Not `simcord.run`, which must end in the task that began it, as a fixture does not.
-    env = simcord.Env(_seeded_bot(settings, locales), settle_timeout=60)
+    env = _PatientEnv(_seeded_bot(settings, locales), settle_timeout=60)
     if at:  # Before the start, or the bot's schedule would make up every round in between.
         env.backend.advance_clock((at - env.now()).total_seconds())
     await env.start()

@@ -20,9 +20,9 @@ _USER = "nobody" if hasattr(os, "geteuid") and os.geteuid() == 0 else None
 
 def find_programs():
     """The folder that holds initdb, or None. Debian keeps it off the PATH."""
-    found = shutil.which("initdb") or max(
-        Path("/usr/lib/postgresql").glob("*/bin/initdb"), default=""
-    )
+    found = shutil.which("initdb")
+    if not found and os.name == "posix":  # Wine can see Debian's too, but cannot run it.
+        found = max(Path("/usr/lib/postgresql").glob("*/bin/initdb"), default="")
     return Path(found).parent if found else None
 
 
