@@ -6,6 +6,7 @@ from datetime import timedelta
 from typing import Concatenate, ParamSpec, TypeVar
 
 from sqlalchemy import Connection, exc, insert, text
+from sqlalchemy.orm import Session
 
 from kaijudex.actor import Actor
 from kaijudex.errors import AlreadyHandled, Unavailable
@@ -107,6 +108,14 @@ class Store:
         else:
             self.fixed_languages[actor.server_id] = standing.language
         return standing
+
+
+@contextmanager
+def session_on(db: Connection) -> Iterator[Session]:
+    """Opens an ORM session whose changes join the connection's transaction."""
+    with Session(db, join_transaction_mode="rollback_only") as session:
+        yield session
+        session.flush()
 
 
 def _add_receipt(db: Connection, actor: Actor) -> None:

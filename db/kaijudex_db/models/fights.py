@@ -4,10 +4,12 @@ from datetime import datetime
 from typing import Any
 
 from sqlalchemy import JSON, BigInteger, ForeignKey, Index, false
-from sqlalchemy.orm import Mapped, mapped_column
+from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from kaijudex_db.columns import NEVER_REUSE_IDS, Key, Serial, ServerId, ServerKey
 from kaijudex_db.models.base import Base
+from kaijudex_db.models.monsters import Monster
+from kaijudex_db.models.servers import Server
 
 
 class Challenge(Base):
@@ -39,6 +41,8 @@ class Challenge(Base):
     art: Mapped[str | None]
     is_shiny: Mapped[bool] = mapped_column(server_default=false())
     language: Mapped[str] = mapped_column(server_default="en")
+
+    monster: Mapped[Monster | None] = relationship()
 
 
 class Fight(Base):
@@ -73,3 +77,5 @@ class Fight(Base):
     opponent_monster_id: Mapped[int | None]
     is_practice: Mapped[bool] = mapped_column(server_default=false())
     """It gave nobody any exp, so only a member's latest few are kept."""
+
+    server: Mapped[Server] = relationship(back_populates="fights")

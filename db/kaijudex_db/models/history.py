@@ -6,10 +6,13 @@ from sqlalchemy import Index
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from kaijudex_db.columns import Key, ServerKey, TextKey
-from kaijudex_db.models.base import Base, part_of
+from kaijudex_db.models.base import Base, part_of, parts
+from kaijudex_db.models.servers import Server
 
 
 class Battle(Base):
+    """The summary of an uploaded battle, or of an invasion that has ended."""
+
     __tablename__ = "battles"
     __table_args__ = (Index(None, "server_id", "user_id", "number"),)
 
@@ -24,7 +27,9 @@ class Battle(Base):
     kind: Mapped[str] = mapped_column(server_default="upload")
     """`upload` or `invasion`."""
 
-    file: Mapped["BattleFile"] = relationship(lazy="raise")
+    server: Mapped[Server] = relationship(back_populates="battles")
+    file: Mapped["BattleFile"] = parts("battle")
+    tallies: Mapped[list["BattleTally"]] = parts("battle")
 
 
 class BattleFile(Base):
@@ -41,6 +46,8 @@ class BattleFile(Base):
     extra_bytes: Mapped[int] = mapped_column(server_default="0")
     """What the server's quota was charged for the battle, besides the length of `packed`."""
 
+    battle: Mapped[Battle] = relationship(back_populates="file")
+
 
 class BattleTally(Base):
     """How often one of a battle's commonest monsters was defeated."""
@@ -53,3 +60,5 @@ class BattleTally(Base):
     name_identity: Mapped[TextKey]
     name: Mapped[str]
     defeats: Mapped[int]
+
+    battle: Mapped[Battle] = relationship(back_populates="tallies")

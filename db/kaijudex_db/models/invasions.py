@@ -6,11 +6,14 @@ from sqlalchemy import BigInteger, ForeignKey, Index, false, text
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from kaijudex_db.columns import NEVER_REUSE_IDS, Key, Serial, ServerId, ServerKey, TextKey
-from kaijudex_db.models.base import Base, part_of
+from kaijudex_db.models.base import Base, part_of, parts
+from kaijudex_db.models.monsters import Monster
 from kaijudex_db.models.servers import Server
 
 
 class Invasion(Base):
+    """An invasion, open or ended. A server has at most one daily and one other open."""
+
     __tablename__ = "invasions"
     __table_args__ = (
         Index(None, "server_id", "id"),
@@ -48,12 +51,14 @@ class Invasion(Base):
     record: Mapped[int] = mapped_column(server_default="0")
     language: Mapped[str] = mapped_column(server_default="en")
 
-    server: Mapped[Server] = relationship(lazy="raise")
-    invaders: Mapped[list["Invader"]] = relationship(lazy="raise")
-    defenders: Mapped[list["Defender"]] = relationship(lazy="raise")
+    server: Mapped[Server] = relationship(back_populates="invasions")
+    invaders: Mapped[list["Invader"]] = parts("invasion", "Invader.position")
+    defenders: Mapped[list["Defender"]] = parts("invasion", "Defender.id")
 
 
 class Invader(Base):
+    """One place in an invasion's line."""
+
     __tablename__ = "invaders"
     __table_args__ = (part_of("invasions", invasion_id="id"),)
 
@@ -64,6 +69,8 @@ class Invader(Base):
     max_hp: Mapped[int]
     hp: Mapped[int]
     second_type: Mapped[str | None]
+
+    invasion: Mapped[Invasion] = relationship(back_populates="invaders")
 
 
 class Defender(Base):
@@ -94,7 +101,9 @@ class Defender(Base):
     prize: Mapped[str | None]
     """The species that its member won, as shown then."""
 
-    attacks: Mapped[list["DefenderAttack"]] = relationship(lazy="raise")
+    invasion: Mapped[Invasion] = relationship(back_populates="defenders")
+    monster: Mapped[Monster | None] = relationship()
+    attacks: Mapped[list["DefenderAttack"]] = parts("defender")
 
 
 class DefenderAttack(Base):
@@ -108,6 +117,8 @@ class DefenderAttack(Base):
     turn: Mapped[int | None]
     target_position: Mapped[int | None]
     damage: Mapped[int | None]
+
+    defender: Mapped[Defender] = relationship(back_populates="attacks")
 
 
 class DailyState(Base):

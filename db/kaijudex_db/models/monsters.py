@@ -6,11 +6,12 @@ from sqlalchemy import BigInteger, CheckConstraint, ForeignKey, Index, UniqueCon
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from kaijudex_db.columns import NEVER_REUSE_IDS, Key, Serial, ServerId
-from kaijudex_db.models.base import Base, part_of
+from kaijudex_db.models.base import Base, part_of, parts
+from kaijudex_db.models.servers import Server
 
 
 class Monster(Base):
-    """Its types and species are text, so that no import can change or break it."""
+    """A member's monster. It holds its species and types as text, so it outlives them."""
 
     __tablename__ = "monsters"
     __table_args__ = (
@@ -40,11 +41,12 @@ class Monster(Base):
     second_type: Mapped[str | None]
     is_shiny: Mapped[bool] = mapped_column(server_default=false())
 
-    attacks: Mapped[list["Attack"]] = relationship(lazy="raise")
+    server: Mapped[Server] = relationship(back_populates="monsters")
+    attacks: Mapped[list["Attack"]] = parts("monster", "Attack.slot")
 
 
 class Attack(Base):
-    """The slots are the backstop of the four-attack cap, which `services/attacks.py` enforces."""
+    """An attack that a monster knows. Its four slots back up the cap in `services/attacks.py`."""
 
     __tablename__ = "attacks"
     __table_args__ = (
@@ -57,6 +59,8 @@ class Attack(Base):
     slot: Mapped[Key]
     name: Mapped[str]
     damage: Mapped[int]
+
+    monster: Mapped[Monster] = relationship(back_populates="attacks")
 
 
 class Trade(Base):
@@ -83,3 +87,6 @@ class Trade(Base):
     """A fingerprint of both monsters as the offer showed them."""
     expires_at: Mapped[datetime]
     language: Mapped[str] = mapped_column(server_default="en")
+
+    offered: Mapped[Monster] = relationship(foreign_keys=offered_id)
+    wanted: Mapped[Monster] = relationship(foreign_keys=wanted_id)

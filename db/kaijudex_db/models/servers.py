@@ -1,12 +1,16 @@
 """Servers, and the bookkeeping that keeps their members' changes single and within limits."""
 
 from datetime import datetime
+from typing import TYPE_CHECKING
 
 from sqlalchemy import Index, false
 from sqlalchemy.orm import Mapped, mapped_column
 
 from kaijudex_db.columns import NEVER_REUSE_IDS, Key, Serial, ServerId, ServerKey
-from kaijudex_db.models.base import Base
+from kaijudex_db.models.base import Base, parts
+
+if TYPE_CHECKING:
+    from kaijudex_db.models import Battle, Fight, Invasion, Monster
 
 
 class Server(Base):
@@ -34,6 +38,11 @@ class Server(Base):
     """The last try at naming one, or the last time that a manager saved the settings."""
     language: Mapped[str] = mapped_column(server_default="auto")
     managers_language: Mapped[str] = mapped_column(server_default="en")
+
+    monsters: Mapped[list["Monster"]] = parts("server", "Monster.id")
+    battles: Mapped[list["Battle"]] = parts("server", "Battle.number")
+    fights: Mapped[list["Fight"]] = parts("server", "Fight.number")
+    invasions: Mapped[list["Invasion"]] = parts("server", "Invasion.id")
 
 
 class Block(Base):
