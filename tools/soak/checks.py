@@ -23,7 +23,7 @@ _INVARIANTS = {
         SELECT user_id FROM monsters WHERE exp < 0
         UNION SELECT user_id FROM scores WHERE exp < 0""",
     "A day pays a member for five fights at most": f"""
-        SELECT server_id, user_id FROM allowance_uses WHERE kind = 'result'
+        SELECT server_id, user_id FROM allowance_uses WHERE kind = 'rewarded_fight'
         GROUP BY 1, 2, expires_at HAVING count(*) > {RESULTS_A_DAY}""",
     "A sighting gives a member three tries and one catch at most": f"""
         SELECT kind, user_id FROM allowance_uses WHERE kind LIKE 'sighting-%' GROUP BY 1, 2

@@ -6,6 +6,7 @@ from kaijudex.actor import Actor
 from kaijudex.errors import Refusal
 from kaijudex.language import _, ngettext
 from kaijudex.storage import allowances
+from kaijudex.storage.allowances import Kind
 from kaijudex.storage.store import Store
 
 COSTLY_PER_MINUTE = 20
@@ -22,7 +23,7 @@ def count_upload(store: Store, actor: Actor) -> None:
     limit = store.settings.uploads_per_minute
     # The interaction's one receipt is left for the change that follows.
     with store.writing_once(replace(actor, interaction_id=None)) as db:
-        if not allowances.per_minute(actor, "upload", limit).use(db):
+        if not allowances.per_minute(actor, Kind.UPLOAD, limit).use(db):
             raise Refusal(
                 ngettext(
                     "You have reached the limit of {count} battle or import a minute. "
@@ -36,7 +37,7 @@ def count_upload(store: Store, actor: Actor) -> None:
 
 def count_costly(store: Store, actor: Actor) -> None:
     with store.writing_locked(actor.server_id) as db:
-        if not allowances.per_minute(actor, "costly", COSTLY_PER_MINUTE).use(db):
+        if not allowances.per_minute(actor, Kind.COSTLY_WORK, COSTLY_PER_MINUTE).use(db):
             raise Refusal(
                 _(
                     "You have reached the limit of {limit} long searches, exports and "

@@ -14,7 +14,7 @@ from kaijudex.rules.server_settings import ServerSettings
 from kaijudex.rules.species import Species
 from kaijudex.services import offers
 from kaijudex.storage import Connection, allowances, catches, monsters, pokedex, rewards, servers
-from kaijudex.storage.allowances import Allowance
+from kaijudex.storage.allowances import Allowance, Kind
 from kaijudex.storage.store import Store
 
 
@@ -137,4 +137,4 @@ def _is_in_use(db: Connection, owner: Actor, monster: OwnedMonster) -> bool:
 
 def _give_ups(actor: Actor, settings: ServerSettings) -> Allowance:
     """Sightings bring repeats too, which would otherwise fill a roster in a season."""
-    return allowances.per_day(actor, settings, "give_up", GIVE_UPS_A_DAY + settings.sightings)
+    return allowances.per_day(actor, settings, Kind.GIVE_UP, GIVE_UPS_A_DAY + settings.sightings)

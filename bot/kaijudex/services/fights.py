@@ -27,6 +27,7 @@ from kaijudex.services import offers
 from kaijudex.services.attacks import teach_only
 from kaijudex.services.monsters import add_starter
 from kaijudex.storage import Connection, allowances, challenges, fights, monsters, pokedex, servers
+from kaijudex.storage.allowances import Kind
 from kaijudex.storage.rewards import give_exp
 from kaijudex.storage.store import Store
 
@@ -93,7 +94,7 @@ def train(
 
 
 def paid_fights(member: Actor, settings: ServerSettings) -> allowances.Allowance:
-    return allowances.per_day(member, settings, "result", RESULTS_A_DAY)
+    return allowances.per_day(member, settings, Kind.REWARDED_FIGHT, RESULTS_A_DAY)
 
 
 def challenge(
@@ -186,7 +187,7 @@ def _ping(db: Connection, actor: Actor, offer: OpenChallenge) -> allowances.Allo
     """A challenger may ping an opponent once a day."""
     challenger = actor.other_member(offer.challenger_id)
     settings = servers.settings_of(db, actor.server_id)
-    return allowances.per_day(challenger, settings, f"ping {offer.opponent_id}", 1)
+    return allowances.per_day(challenger, settings, Kind.CHALLENGE_PING.about(offer.opponent_id), 1)
 
 
 def _ready_to_fight(

@@ -11,7 +11,7 @@ from kaijudex.rules.server_settings import ServerSettings
 from kaijudex.rules.trade import OFFERS_A_DAY, TRADES_A_DAY, Change, Deal, OpenOffer
 from kaijudex.services import offers
 from kaijudex.storage import Connection, allowances, catches, monsters, pokedex, servers, trades
-from kaijudex.storage.allowances import Allowance
+from kaijudex.storage.allowances import Allowance, Kind
 from kaijudex.storage.store import Store
 
 _START_AGAIN = NextStep(lazy("Start again with {command}."), "monster trade")
@@ -96,7 +96,7 @@ def offer(
             raise OutOfDate(reason, _START_AGAIN)
         settings = servers.settings_of(db, actor.server_id)
         _require_a_trade_left(db, actor, settings)
-        allowance = allowances.per_day(actor, settings, "trade_offer", OFFERS_A_DAY)
+        allowance = allowances.per_day(actor, settings, Kind.TRADE_OFFER, OFFERS_A_DAY)
         if not allowance.use(db):
             raise Refusal(
                 _("You have made today's {limit} offers.", limit=allowance.limit),
@@ -105,7 +105,7 @@ def offer(
         same = {"offered_id": offered_id, "wanted_id": wanted_id, "terms": deal.terms}
         members = {"proposer_id": actor.user_id, "partner_id": partner_id}
         stored = trades.find(db, actor, **members, **same) or trades.add(db, actor, deal)
-        pings = allowances.per_day(actor, settings, f"trade_ping:{partner_id}", 1)
+        pings = allowances.per_day(actor, settings, Kind.TRADE_PING.about(partner_id), 1)
         return Offer(stored.id, deal, stored.expires_at, pings.use(db), stored.language)
 
 
@@ -225,7 +225,7 @@ def _require_a_trade_left(db: Connection, actor: Actor, settings: ServerSettings
 
 
 def _trades(member: Actor, settings: ServerSettings) -> Allowance:
-    return allowances.per_day(member, settings, "trade", TRADES_A_DAY)
+    return allowances.per_day(member, settings, Kind.TRADE, TRADES_A_DAY)
 
 
 def _receive(db: Connection, member: Actor, monster_id: int, language: str) -> Received:

@@ -5,6 +5,7 @@ They live in the database, so races, restarts and deleting one's data do not res
 
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from enum import StrEnum
 
 from sqlalchemy import Connection, Text, bindparam, delete, func, insert, select
 
@@ -23,36 +24,66 @@ _USES = select(func.count()).where(
 _FIRST_EXPIRY = _USES.with_only_columns(func.min(AllowanceUse.expires_at))
 
 
+class Kind(StrEnum):
+    """What a row of `allowance_uses` counts. The values are stored."""
+
+    # For a minute:
+    UPLOAD = "upload"
+    COSTLY_WORK = "costly"
+    # For the server's day:
+    CATCH = "catch"
+    GIVE_UP = "give_up"
+    REWARDED_FIGHT = "rewarded_fight"
+    REWARDED_INVASION = "invasion"
+    PRIZE = "prize"
+    TRADE = "trade"
+    TRADE_OFFER = "trade_offer"
+    # For the server's day, `about` the member who is pinged:
+    CHALLENGE_PING = "challenge_ping"
+    TRADE_PING = "trade_ping"
+    # Until it ends, `about` an invasion or a sighting:
+    MONSTER_SENT = "send"
+    SIGHTING_TRY = "sighting-try"
+    SIGHTING_CATCH = "sighting-catch"
+    # No limit, but a mark of the members who size the daily invasion:
+    RECENT_STRIKE = "struck"
+
+    def about(self, id: int) -> str:
+        """Narrows the kind to one member, invasion or sighting."""
+        return f"{self}:{id}"
+
+
 @dataclass(frozen=True)
 class Allowance:
     """One member's limit on one thing. A use that is made now counts until `expires_at`."""
 
     actor: Actor
     kind: str
-    """Stored with each use, so it never changes."""
+    """A `Kind`, perhaps `about` something."""
     limit: int
     expires_at: datetime
 
     def left(self, db: Connection) -> int:
+        """Counts the uses that are left."""
         return max(self.limit - db.execute(_USES, self._parameters).scalar_one(), 0)
 
     def renews_at(self, db: Connection) -> datetime:
-        """When the next use comes back."""
+        """Returns when the next use comes back."""
         return db.scalar(_FIRST_EXPIRY, self._parameters) or self.expires_at
 
     def use(self, db: Connection) -> bool:
-        """Use one if any is left."""
+        """Uses one, or returns False if none is left."""
         if not self.left(db):
             return False
         self.record_use(db)
         return True
 
     def record_use(self, db: Connection) -> None:
-        """For a caller that has seen, in this transaction, that one is left."""
+        """Uses one, for a caller that has seen in this transaction that one is left."""
         db.execute(_ADD_USE, {**self.actor.ids, "kind": self.kind, "expires_at": self.expires_at})
 
     def give_back(self, db: Connection) -> None:
-        """Forget the uses that still count."""
+        """Forgets the uses that still count."""
         uses = _USES.with_only_columns(AllowanceUse.id).correlate(None)
         db.execute(delete(AllowanceUse).where(AllowanceUse.id.in_(uses)), self._parameters)
 
@@ -62,13 +93,13 @@ class Allowance:
 
 
 def per_day(actor: Actor, settings: ServerSettings, kind: str, limit: int) -> Allowance:
-    """A use counts until the end of the day in which it was made, even if the time zone changes."""
+    """Makes a daily limit. A use counts until its day ends, even if the time zone changes."""
     return Allowance(actor, kind, limit, settings.end_of(settings.day_of(actor.now)))
 
 
 def catches(actor: Actor, settings: ServerSettings) -> Allowance:
-    return per_day(actor, settings, "catch", settings.catches)
+    return per_day(actor, settings, Kind.CATCH, settings.catches)
 
 
-def per_minute(actor: Actor, kind: str, limit: int) -> Allowance:
+def per_minute(actor: Actor, kind: Kind, limit: int) -> Allowance:
     return Allowance(actor, kind, limit, actor.now + timedelta(minutes=1))
