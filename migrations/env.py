@@ -2,21 +2,15 @@
 
 import logging
 import sys
-from typing import Any
 
 from alembic import context
 from sqlalchemy import Connection
 
-from kaijudex.admin import revisions, schema
+from kaijudex.admin import schema
 from kaijudex.errors import Refusal
 from kaijudex.settings import Settings
 from kaijudex_db import autogenerate, table_rebuilds  # noqa: F401 (Alembic finds the second.)
 from kaijudex_db.models import Base
-
-
-def number_new_revision(_context: object, _revision: object, scripts: list[Any]) -> None:
-    if not getattr(context.config.cmd_opts, "rev_id", None):
-        scripts[0].rev_id = revisions.next_number()
 
 
 def migrate(connection: Connection) -> None:
@@ -27,12 +21,14 @@ def migrate(connection: Connection) -> None:
         transactional_ddl=True,
         compare_server_default=True,
         render_item=autogenerate.render_item,
-        process_revision_directives=number_new_revision,
     )
     context.run_migrations()
 
 
 def destination() -> object:
+    """The revision that the command goes to."""
+    if getattr(context.config.cmd_opts, "revision", None) in ("head", "heads"):
+        return schema.latest()
     try:
         return context.get_revision_argument()
     except KeyError:  # Commands such as `current` and `check` go nowhere.
@@ -49,7 +45,7 @@ def migrate_the_configured_database() -> None:
     schema.log_migrations()
     with (
         schema.connect(Settings.load()) as database,
-        revisions.mistakes_explained(),
+        schema.mistakes_explained(),
         schema.migrating(database, destination()) as db,
     ):
         migrate(db)

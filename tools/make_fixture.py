@@ -5,7 +5,7 @@ import tempfile
 from contextlib import closing
 from pathlib import Path
 
-from kaijudex.admin import backups, revisions, schema
+from kaijudex.admin import backups, schema
 from kaijudex.settings import Settings
 from kaijudex.storage.store import Store
 from tests.support.community import populate
@@ -24,4 +24,4 @@ if __name__ == "__main__":
         with closing(Store(Settings(database_url=url))) as store:
             schema.prepare(store)
             populate(store)
-            save(store, revisions.LATEST)
+            save(store, schema.latest())

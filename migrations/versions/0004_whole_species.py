@@ -1,13 +1,11 @@
 """Whole species, with the totals and indexes that find one."""
 
+import re
+import unicodedata
 from typing import Any
 
 import sqlalchemy as sa
 from alembic import op
-
-# The stored values must agree with what these give at each lookup.
-from kaijudex.rules.names import identity
-from kaijudex.rules.species_names import search_key
 
 revision = "0004"
 down_revision = "0003"
@@ -71,6 +69,21 @@ RECOUNT = """
         )
     )
 """
+
+
+def identity(name: str) -> str:
+    """The key under which two names are the same, as the rules had it at this revision."""
+    return " ".join(unicodedata.normalize("NFC", name).casefold().split())
+
+
+def search_key(name: str) -> str:
+    """The name without case, accents, spaces and punctuation, as the rules had it then."""
+    letters = unicodedata.normalize("NFKD", name).casefold()
+    return "".join(
+        letter
+        for letter in re.sub("[\u0300-\u036f\ufe00-\ufe0f]", "", letters)
+        if unicodedata.category(letter)[0] not in "PZC" and letter not in "`ʼʻ"
+    )[:200]
 
 
 def pokedex_columns() -> list[sa.Column[Any]]:

@@ -1,9 +1,9 @@
 """Second types of monsters, the key that finds their species, and trades."""
 
+import unicodedata
+
 import sqlalchemy as sa
 from alembic import op
-
-from kaijudex.rules.names import identity
 
 revision = "0007"
 down_revision = "0006"
@@ -41,6 +41,11 @@ TWO_TYPES = {
     ("water", "poison"): "tentacool tentacruel",
     ("water", "psychic"): "slowpoke slowbro starmie",
 }
+
+
+def identity(name: str) -> str:
+    """The key under which two names are the same, as the rules had it at this revision."""
+    return " ".join(unicodedata.normalize("NFC", name).casefold().split())
 
 
 def upgrade() -> None:

@@ -1,11 +1,12 @@
+import re
+import runpy
 import sqlite3
 from contextlib import closing
 
 import pytest
 from sqlalchemy import make_url, text
 
-from kaijudex.admin import backups, revisions, schema
-from kaijudex.admin.revisions import LATEST, REVISIONS
+from kaijudex.admin import backups, schema
 from kaijudex.settings import Settings
 from kaijudex_db.models import Base
 from tests.support.data import FIXTURES, ROOT, SERVER, all_rows
@@ -25,7 +26,7 @@ def load_fixture(url, revision):
         schema.connect(Settings(database_url=url)) as database,
         (FIXTURES / f"{revision}.kjbackup").open("rb") as file,
     ):
-        patch.setattr(revisions, "LATEST", revision)
+        patch.setattr(schema, "latest", lambda: revision)
         backups.restore(database, file, lambda _: None, replace_after_backup_to=None)
 
 
@@ -37,7 +38,7 @@ def execute(url, statement):
 def test_alembic_goes_up_and_down_with_no_drift_on_the_bots_database(empty_url):
     up = alembic("upgrade", "head", url=empty_url)
     assert up.code == 0, up.err
-    assert f"-> {LATEST}" in up.err
+    assert f"-> {schema.latest()}" in up.err
     assert kaijudex("db", "status", "--json", url=empty_url).json["state"] == "current"
     assert "No new upgrade operations" in alembic("check", url=empty_url).out
     assert alembic("downgrade", "base", url=empty_url).code == 0
@@ -70,7 +71,7 @@ def test_every_released_revision_opens_with_nothing_lost(empty_url, tmp_path, re
 def test_an_older_schema_is_refused_with_the_command_to_run_and_backed_up_first(
     empty_url, tmp_path
 ):
-    load_fixture(empty_url, REVISIONS[0])
+    load_fixture(empty_url, "0001")
     refused = kaijudex("history", "list", url=empty_url)
     assert refused.code == 1
     assert "kaijudex db upgrade" in refused.err
@@ -89,7 +90,7 @@ def test_an_older_schema_is_refused_with_the_command_to_run_and_backed_up_first(
     ],
 )
 def test_either_command_copies_a_sqlite_file_first(empty_sqlite_url, tmp_path, upgrade):
-    load_fixture(empty_sqlite_url, REVISIONS[0])
+    load_fixture(empty_sqlite_url, "0001")
     before = all_rows(empty_sqlite_url)
     assert upgrade(empty_sqlite_url).code == 0
     (copy,) = tmp_path.glob("*.bak")
@@ -112,7 +113,7 @@ def test_another_programs_database_is_refused_untouched(empty_url):
 
 @pytest.mark.parametrize("mishap", ["fail", "kill"])
 def test_a_failed_or_killed_migration_leaves_the_database_as_it_was(empty_url, mishap):
-    load_fixture(empty_url, REVISIONS[0])
+    load_fixture(empty_url, "0001")
     before = all_rows(empty_url)
     outcome = interrupted(mishap, "CREATE TABLE invaders", "db", "upgrade", url=empty_url)
     assert outcome.code in (1, -9, 9)
@@ -143,3 +144,30 @@ def test_no_migration_lets_sqlite_reuse_an_id_that_a_button_may_hold(sqlite_temp
             for name, table in Base.metadata.tables.items()
             if table.dialect_options["sqlite"]["autoincrement"]
         }
+
+
+def test_no_migration_imports_code_that_may_change():
+    files = list(ROOT.glob("migrations/versions/*.py"))
+    assert len(files) == len(schema.revisions())
+    for file in files:
+        assert not re.search(r"(from|import) kaijudex", file.read_text(encoding="utf-8")), file
+
+
+@pytest.mark.parametrize(
+    ("name", "identity", "search_key"),
+    [
+        ("Mr.  Mime", "mr. mime", "mrmime"),
+        ("Flabe\u0301bé", "flabébé", "flabebe"),
+        ("Farfetchʼd ♀\ufe0f", "farfetchʼd ♀\ufe0f", "farfetchd♀"),
+        ("Straße ｶﾞ", "strasse ｶﾞ", "strasseカ\u3099"),
+        ("㍿" * 100, "㍿" * 100, "株式会社" * 50),
+    ],
+    ids=range(5),
+)
+def test_the_rules_that_migrations_copied_stay_as_released(name, identity, search_key):
+    species, growth = (
+        runpy.run_path(next(ROOT.glob(f"migrations/versions/{revision}_*.py")))
+        for revision in ("0004", "0007")
+    )
+    assert species["identity"](name) == growth["identity"](name) == identity
+    assert species["search_key"](name) == search_key

@@ -1,17 +1,17 @@
 """An admin adds migrations to a copy of the project."""
 
 import os
+import re
 import shutil
 import sqlite3
 from contextlib import closing
 
 import pytest
 
-from kaijudex.admin import revisions, schema
-from kaijudex.admin.revisions import LATEST
+from kaijudex.admin import schema
 from kaijudex.errors import Refusal
 from kaijudex.settings import Settings
-from tests.db.test_migrations import execute
+from tests.db.test_migrations import execute, load_fixture
 from tests.support.data import ROOT, all_rows
 from tests.support.programs import kaijudex, python
 from tests.support.wine import copy_folder
@@ -36,10 +36,10 @@ class Clone:
         assert old in source
         file.write_text(source.replace(old, new, 1), encoding="utf-8")
 
-    def run(self, command, url):
+    def run(self, command, url, code=0):
         path = os.pathsep.join(str(self.folder / name) for name in ("bot", "db"))
         outcome = python("-m", *command.split(), url=url, cwd=self.folder, PYTHONPATH=path)
-        assert outcome.code == 0, outcome.err
+        assert outcome.code == code, outcome.err
         return outcome
 
 
@@ -53,19 +53,19 @@ def add_migration(tmp_path, monkeypatch):
     """Adds to the migrations that this process sees."""
     folder = copy_folder(ROOT / "migrations", tmp_path / "migrations")
     monkeypatch.setattr(schema, "MIGRATIONS", folder)
-    monkeypatch.setattr(revisions, "MIGRATIONS", folder)
 
-    def add(body="pass", revision="mottos", parent=LATEST):
+    def add(body="pass", revision="mottos", parent=None):
+        parent = parent or schema.latest()
         (folder / f"versions/{revision}_mine.py").write_text(
             "from alembic import op\n"
             f"revision: str = {revision!r}\n"
             f"down_revision = {parent!r}\n"
             f"def upgrade():\n    {body}\n"
         )
-        monkeypatch.setattr(revisions, "INSTALLED", revisions.read_migrations())
-        monkeypatch.setattr(schema, "LATEST", revision)
+        schema._scripts.cache_clear()
 
-    return add
+    yield add
+    schema._scripts.cache_clear()
 
 
 def upgrade(url):
@@ -80,7 +80,8 @@ def test_what_autogenerate_writes_on_sqlite_runs_on_postgres_too(clone, sqlite_u
     clone.edit("invasions.py", "    is_unpaid: ", "    # is_unpaid: ")
     clone.edit("invasions.py", "    played_at: ", "    # played_at: ")
     clone.run("alembic revision --autogenerate -m Mottos", sqlite_url)
-    assert (clone.folder / f"migrations/versions/{revisions.next_number()}_mottos.py").exists()
+    (file,) = clone.folder.glob("migrations/versions/*_mottos.py")
+    assert re.fullmatch(r"\d{4}_\d\d_\d\d_[0-9a-f]{12}_mottos", file.stem)
 
     for url in (sqlite_url, postgres_url):
         kaijudex("monster", "create", "Old", url=url)
@@ -91,13 +92,20 @@ def test_what_autogenerate_writes_on_sqlite_runs_on_postgres_too(clone, sqlite_u
     assert "Old" in kaijudex("monster", "list", url=postgres_url).out
 
 
-def test_revisions_with_any_id_and_merges_are_known(clone, sqlite_url):
-    clone.run("alembic revision -m Numbered", sqlite_url)
-    clone.run(f"alembic revision -m Mine --rev-id 0mine --splice --head {LATEST}", sqlite_url)
-    clone.run("alembic merge heads --rev-id 00joined", sqlite_url)
-    outcome = clone.run("kaijudex db upgrade", sqlite_url)
-    assert f"-> {revisions.next_number()}, Numbered" in outcome.err
-    assert "up to date, at revision 00joined" in outcome.out
+def test_a_hosts_own_0017_is_joined_to_a_release_by_the_command_in_the_error(
+    clone, empty_sqlite_url
+):
+    url = empty_sqlite_url
+    load_fixture(url, "0016")
+    clone.run("alembic revision -m Released", url)
+    clone.run("alembic revision -m Mine --rev-id 0017 --splice --head 0016", url)
+    clone.run("alembic upgrade 0017", url)
+
+    advice = clone.run("alembic upgrade head", url, code=1).err
+    clone.run(advice.partition("Join them with: ")[2], url)
+    outcome = clone.run("kaijudex db upgrade", url)
+    assert ", Released" in outcome.err
+    assert "up to date" in outcome.out
 
 
 def test_rebuilding_tables_keeps_their_indexes_and_used_ids(add_migration, sqlite_url):
@@ -135,7 +143,7 @@ def test_a_mistake_is_reported_with_its_revision(add_migration, url, body, error
     kaijudex("monster", "create", "Old", url=url)
     before = all_rows(url)
     add_migration(body)
-    with pytest.raises(Refusal, match=f"^Revision mottos failed at line 5 of .*{error}"):
+    with pytest.raises(Refusal, match=f"^A migration failed at line 5 of .*mottos_mine.*{error}"):
         upgrade(url)
     assert all_rows(url) == before
 
@@ -160,10 +168,10 @@ def test_a_migration_may_not_orphan_rows(add_migration, sqlite_url):
 @pytest.mark.parametrize(
     ("revision", "parent", "message"),
     [
-        ("0009", "0008", "are both revision 0009"),
+        ("0009", "0008", "0009 is present more than once"),
         ("mine", "0008", "alembic merge heads"),
-        ("mine", "mine", "Correct its down_revision"),
-        ("mine", "lost", "Correct its down_revision"),
+        ("mine", "mine", "correct revision or down_revision"),
+        ("mine", "lost", "correct revision or down_revision"),
     ],
 )
 def test_migrations_out_of_order_are_refused(add_migration, sqlite_url, revision, parent, message):

@@ -10,7 +10,7 @@ from typing import Any, BinaryIO
 
 from sqlalchemy import Connection, Table, exc, insert, text
 
-from kaijudex.admin import revisions, schema
+from kaijudex.admin import schema
 from kaijudex.admin.schema import State
 from kaijudex.errors import Refusal, already_exists
 from kaijudex.formats.backup_file import BackupReader, BackupWriter, TableHead, damaged
@@ -50,7 +50,7 @@ def restore(
     Returns the backup that was made of the data replaced, if there was any.
     """
     revision = BackupReader(file).verify()
-    if revision not in revisions.REVISIONS:
+    if revision not in schema.revisions():
         raise Refusal(f"That backup is of a newer schema, {revision}. Upgrade Kaijudex first.")
     file.seek(0)
     with schema.migrating(database, schema.STAY) as db:
@@ -61,7 +61,7 @@ def restore(
             _load(db, BackupReader(file), on_rows)
         except (exc.IntegrityError, exc.DataError, KeyError, TypeError, ValueError):
             raise damaged("its rows do not fit its schema") from None
-        schema.run_migrations(db, revisions.LATEST)
+        schema.run_migrations(db, schema.latest())
     return safety_copy
 
 

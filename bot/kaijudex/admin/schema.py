@@ -3,19 +3,32 @@
 import logging
 import re
 import sqlite3
+import traceback
+import warnings
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from enum import StrEnum
+from functools import cache
+from pathlib import Path
 
+from alembic import command
+from alembic.config import Config
+from alembic.script import ScriptDirectory
+from alembic.script.revision import RevisionError
 from sqlalchemy import Connection, exc, inspect, text
 
-from kaijudex.admin.revisions import LATEST, REVISIONS, mistakes_explained, require_one_history
 from kaijudex.errors import Refusal, Unavailable
 from kaijudex.resources import MIGRATIONS
 from kaijudex.settings import Settings
-from kaijudex.storage.connection import DATABASE_ERRORS, cause_of, database_for, is_outage
+from kaijudex.storage.connection import (
+    DATABASE_ERRORS,
+    cause_of,
+    database_for,
+    is_outage,
+    is_permission_denied,
+)
 from kaijudex.storage.pokedex.bundled import refresh_bundled
 from kaijudex.storage.store import Store
 from kaijudex_db.database import Database, RowsWithoutParent
@@ -23,6 +36,7 @@ from kaijudex_db.database import Database, RowsWithoutParent
 log = logging.getLogger(__name__)
 
 STAY = object()
+"""The destination of a command that leaves the schema at its revision."""
 
 # A failed connection has no error code, so only the words of PostgreSQL or PgBouncer can tell.
 _WRONG_LOGIN = re.compile("authentication failed|no password|pg_hba|does not exist|no such")
@@ -64,18 +78,81 @@ class Status:
     revision: str | None
 
     def __str__(self) -> str:
-        return _ADVICE[self.state].format(revision=self.revision, latest=LATEST)
+        return _ADVICE[self.state].format(revision=self.revision, latest=latest())
 
     def require(self, *states: State) -> None:
+        """Refuse, with advice, unless the schema is in one of these states."""
         if self.state not in states:
             raise Refusal(str(self))
 
     def require_known(self) -> None:
+        """Refuse a database of a later release, or of another program."""
         self.require(State.EMPTY, State.BEHIND, State.CURRENT)
+
+
+@cache
+def _scripts() -> ScriptDirectory:
+    """Load the migrations, and refuse any whose revisions do not link up."""
+    scripts = ScriptDirectory(MIGRATIONS)
+    try:
+        # Alembic only warns of a revision that is repeated or missing.
+        with mistakes_explained(), warnings.catch_warnings(action="error", category=UserWarning):
+            scripts.get_heads()
+    except (RevisionError, UserWarning) as error:
+        raise Refusal(
+            f"The migrations are out of order: {error}. "
+            "In the one that is not released, correct revision or down_revision."
+        ) from None
+    return scripts
+
+
+def revisions() -> set[str]:
+    """Every revision that this release knows."""
+    return {script.revision for script in _scripts().walk_revisions()}
+
+
+def latest() -> str:
+    """The revision that this release needs. Refuses migrations that end in several."""
+    heads = sorted(_scripts().get_heads())
+    if len(heads) > 1:
+        raise Refusal(
+            f"The migrations end in several revisions: {', '.join(heads)}. "
+            "Join them with: alembic merge heads -m Join"
+        )
+    return heads[0]
+
+
+@contextmanager
+def mistakes_explained() -> Iterator[None]:
+    """Name the migration and the line that raised an error, unless the database is at fault."""
+    try:
+        yield
+    except Exception as error:
+        places = [(at.filename, at.lineno) for at in traceback.extract_tb(error.__traceback__)]
+        if isinstance(error, SyntaxError) and error.filename:
+            places.append((error.filename, error.lineno))
+        folder = (MIGRATIONS / "versions").resolve()
+        in_migrations = [place for place in places if Path(place[0]).resolve().parent == folder]
+        if not in_migrations or _is_the_databases_fault(error):
+            raise
+        file, line = in_migrations[-1]
+        kind = type(getattr(error, "orig", error)).__name__
+        raise Refusal(
+            f"A migration failed at line {line} of {file}, "
+            f"with {kind}: {cause_of(error).rstrip('.')}. "
+            "The database is as it was. Correct the migration and run the command again."
+        ) from None
+
+
+def _is_the_databases_fault(error: Exception) -> bool:
+    # SQLite raises OperationalError for wrong SQL too, but with the code of a generic error.
+    code = getattr(getattr(error, "orig", error), "sqlite_errorcode", None)
+    return is_permission_denied(error) or (is_outage(error) and code != sqlite3.SQLITE_ERROR)
 
 
 @contextmanager
 def explained_to_the_host(database: Database) -> Iterator[None]:
+    """Turn the errors of a database that cannot be used into advice for its host."""
     try:
         yield
     except DATABASE_ERRORS as error:
@@ -98,13 +175,14 @@ def explained_to_the_host(database: Database) -> Iterator[None]:
 
 @contextmanager
 def connect(settings: Settings) -> Iterator[Database]:
-    """The database whatever its schema, for the commands that look after it."""
+    """Open the database whatever its schema, for the commands that look after it."""
     with closing(database_for(settings)) as database, explained_to_the_host(database):
         yield database
 
 
 def status(database: Database) -> Status:
-    require_one_history()
+    """Where the schema stands. Refuses migrations that are out of order."""
+    latest()
     return _stored_status(database)
 
 
@@ -122,20 +200,20 @@ def status_of(db: Connection) -> Status:
         revision = db.scalar(text("SELECT version_num FROM alembic_version"))
     if revision is None:
         return Status(State.FOREIGN if tables - {"alembic_version"} else State.EMPTY, None)
-    if revision not in REVISIONS:
+    if revision not in revisions():
         return Status(State.AHEAD if "servers" in tables else State.FOREIGN, revision)
-    return Status(State.CURRENT if revision == LATEST else State.BEHIND, revision)
+    return Status(State.CURRENT if _scripts().get_heads() == [revision] else State.BEHIND, revision)
 
 
 def upgrade(database: Database) -> None:
     """Migrate to the latest revision, all or nothing."""
-    with migrating(database, LATEST) as db:
-        run_migrations(db, LATEST)
+    with migrating(database, latest()) as db:
+        run_migrations(db, latest())
 
 
 @contextmanager
 def migrating(database: Database, destination: object) -> Iterator[Connection]:
-    """The transaction for a migration. A SQLite file that is about to change is copied first."""
+    """Open the transaction for a migration, after copying a SQLite file that it will change."""
     _stored_status(database).require_known()
     _make_folder(database)
     try:
@@ -159,10 +237,7 @@ def migrating(database: Database, destination: object) -> Iterator[Connection]:
 
 
 def run_migrations(db: Connection, revision: str) -> None:
-    from alembic import command
-    from alembic.config import Config
-
-    require_one_history()
+    """Upgrade to the revision, inside the caller's transaction."""
     config = Config(attributes={"connection": db})
     config.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
     with mistakes_explained():
@@ -170,7 +245,7 @@ def run_migrations(db: Connection, revision: str) -> None:
 
 
 def log_migrations() -> None:
-    """Without this, Alembic upgrades in silence."""
+    """Have each migration logged as it runs."""
     for name in ("alembic.runtime.migration", __name__):
         logging.getLogger(name).setLevel(logging.INFO)
 

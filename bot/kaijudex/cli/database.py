@@ -11,7 +11,7 @@ from typing import BinaryIO
 
 import click
 
-from kaijudex.admin import backups, revisions, schema
+from kaijudex.admin import backups, schema
 from kaijudex.admin.backup_folder import BackupFolder
 from kaijudex.admin.schema import State
 from kaijudex.cli.session import chosen, json_option
@@ -44,7 +44,7 @@ def status() -> None:
     """Say which database is in use, and where its schema stands."""
     with schema.connect(Settings.load()) as database:
         found = schema.status(database)
-    data = {"database": str(database), **vars(found), "latest": revisions.LATEST}
+    data = {"database": str(database), **vars(found), "latest": schema.latest()}
     Output(data, [f"Database: {database}", str(found)]).show(as_json=chosen("json"))
 
 
