@@ -25,8 +25,7 @@ with atheris.instrument_imports(include=["kaijudex"]) if GOAL == "results" else 
     from kaijudex.formats.battle_file import read_battle, write_battle
     from kaijudex.formats.battle_record import stored_names
     from kaijudex.formats.pokedex.choices import Choices
-    from kaijudex.formats.pokedex.reader import read_pokedex
-    from kaijudex.formats.pokedex.sources import is_workbook
+    from kaijudex.formats.pokedex.reader import is_workbook, read_pokedex
     from kaijudex.formats.pokedex.writer import write_pokedex
     from kaijudex.services.battle_excerpts import excerpt_stored, excerpt_upload
 

@@ -3,8 +3,7 @@ import json
 import pytest
 
 from kaijudex import FileRefused
-from kaijudex.formats.pokedex.choices import Choices
-from kaijudex.formats.pokedex.draft import Draft
+from kaijudex.formats.pokedex.choices import Choices, Draft
 from kaijudex.formats.pokedex.reader import examine_pokedex, read_pokedex
 from kaijudex.formats.pokedex.roles import Role
 from tests.support.data import FIXTURES

@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 
 from kaijudex import FileRefused, read_pokedata
 from kaijudex.formats.battle_file import read_battle
-from kaijudex.formats.charsets import code_page_of
+from kaijudex.formats.decoding import code_page_of
 from kaijudex.formats.limits import BATTLE_FILE, MIB, POKEDEX_FILE
 from kaijudex.formats.pokedex.choices import Choices
 from kaijudex.formats.pokedex.reader import read_pokedex

@@ -3,7 +3,7 @@ import tomllib
 import pytest
 
 from kaijudex.formats.pokedex.reader import read_pokedex
-from kaijudex.formats.pokedex.words import rarity_named, standard_type
+from kaijudex.formats.words import rarity_named, standard_type
 from kaijudex.resources import DATA
 from kaijudex.rules.elements import STANDARD_TYPES
 from kaijudex.rules.species import Rarity

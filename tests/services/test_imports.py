@@ -4,8 +4,7 @@ from datetime import timedelta
 import pytest
 
 from kaijudex.errors import Refusal
-from kaijudex.formats.pokedex.choices import Choices
-from kaijudex.formats.pokedex.draft import Draft
+from kaijudex.formats.pokedex.choices import Choices, Draft
 from kaijudex.formats.pokedex.reader import examine_pokedex
 from kaijudex.formats.pokedex.roles import Role
 from kaijudex.services.pokedex import imports

@@ -21,7 +21,7 @@ from functools import cache
 from pathlib import Path
 from tempfile import TemporaryFile
 
-from kaijudex.formats.charsets import to_unicode
+from kaijudex.formats.decoding import to_unicode
 
 IS_AVAILABLE = sys.platform == "linux"
 _PRELOADED = ("kaijudex.cli", "kaijudex.discord_ui.runtime.process", "alembic.config", "psycopg")

@@ -10,8 +10,7 @@ import click
 from kaijudex.cli import terminal, zips
 from kaijudex.cli.session import Session, in_session
 from kaijudex.cli.terminal import FILE, Output, encoding_option, yes_option
-from kaijudex.formats.pokedex.choices import Choices, checked_default
-from kaijudex.formats.pokedex.layout import Layout
+from kaijudex.formats.pokedex.choices import Choices, Layout, checked_default
 from kaijudex.formats.pokedex.reader import PokedexReading, examine_pokedex
 from kaijudex.formats.pokedex.roles import Role, role_named
 from kaijudex.rules.quantities import first_lines, some_of

@@ -10,7 +10,7 @@ from kaijudex.cli import terminal
 from kaijudex.cli.session import Session
 from kaijudex.cli.terminal import STANDARD_STREAM, Output
 from kaijudex.formats.limits import MAX_EXPORT_BYTES, POKEDEX_FILE
-from kaijudex.formats.pokedex.draft import Draft
+from kaijudex.formats.pokedex.choices import Draft
 from kaijudex.formats.world_zip import UPLOADED_ZIP, WorldZip, open_zip
 from kaijudex.services.pokedex import art_import, zips
 from kaijudex.wording.imports import art_lines

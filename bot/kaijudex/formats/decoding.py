@@ -1,12 +1,17 @@
-"""A file as plain text: with plain line ends, and refused if it is markup or data."""
+"""A file as plain text, and that text as rows of cells."""
 
+import csv
+import io
 import re
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import islice
+from typing import NamedTuple
 
 from kaijudex.errors import FileRefused
-from kaijudex.formats.charsets import to_unicode
 from kaijudex.formats.limits import POKEDEX_EXPECTED, FileKind
 from kaijudex.language import _, lazy
+from kaijudex.rules.safe_text import quoted
 
 DELIMITERS = "\t;,"
 _OTHER_LINE_ENDS = "\r\v\f\x85\u2028\u2029"
@@ -26,6 +31,58 @@ _MARKUP = {
     ),
 }
 EMPTY_FILE = lazy("That file is empty: it lists no names.")
+
+_UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
+_USUAL = ("cp1252", "cp1251", "cp932", "cp949", "gb18030", "big5", "cp1253", "cp1255", "cp1256")
+_LANGUAGES = {
+    "cp1250": "cs hr hu pl ro",
+    "cp1251": "bg ru uk",
+    "cp1252": "da de es-419 es-ES fi fr id it nl no pt-BR sv-SE",
+    "cp1253": "el",
+    "cp1254": "tr",
+    "cp1257": "lt",
+    "cp1258": "vi",
+    "cp874": "th",
+    "cp932": "ja",
+    "cp949": "ko",
+    "gb18030": "zh-CN",
+    "big5": "zh-TW",
+}
+_CALLED = {"cp932": "Shift JIS", "shift_jis_2004": "Shift JIS", "mac-roman": "Mac Roman"}
+_NOT_TEXT = {
+    "spreadsheet": lazy(
+        "That file is an Excel or other spreadsheet, not plain text. "
+        "Open it, choose Save As or Download, and pick CSV."
+    ),
+    "wordprocessing|opendocument": lazy(
+        "That file is a Word or other office document, not plain text. "
+        "Open it, choose Save As or Download, and pick Plain Text (.txt)."
+    ),
+    "zip|rar|x-7z|x-xz|x-tar|zstd": lazy(
+        "That file is an archive, not plain text. Unpack it and use the text file inside."
+    ),
+    "pdf": lazy(
+        "That file is a PDF, not plain text. "
+        "Copy the names into a text editor and save them as a .txt file."
+    ),
+    "image": lazy(
+        "That file is an image, not plain text. "
+        "Type the names into a text editor and save them as a .txt file."
+    ),
+    "": lazy(
+        "That file is binary data, not plain text. "
+        "If it is an older Word or Excel document, save it as Plain Text or CSV."
+    ),
+}
+
+# Where Excel splits at semicolons, a formula can also start after one.
+_FORMULA_START = "(?='*[=+\\-@＝＋－＠])"
+_NEEDS_GUARD = re.compile(f"(^|; ?){_FORMULA_START}")
+_GUARD = re.compile(f"(^|; ?)'{_FORMULA_START}")
+_CURLY_LIST = re.compile(
+    f'"[^"\\n]*"|([{DELIMITERS}] *)“([^“”"\\n,]*,[^“”"\\n]*)”(?=[{DELIMITERS} ]*$)', re.MULTILINE
+)
+_LINES_TO_JUDGE_BY = 200
 
 
 @dataclass(frozen=True)
@@ -83,3 +140,133 @@ def _refuse_control_characters(content: str) -> None:
                 number=str(line_number(content, found.start())),
             )
         )
+
+
+def code_page_of(language: str) -> str | None:
+    """The one in which Windows saves text, for one of Discord's languages.
+
+    English has none, since people everywhere use Discord in it.
+    """
+    return next((page for page, used in _LANGUAGES.items() if language in used.split()), None)
+
+
+def to_unicode(data: bytes, encoding: str | None) -> tuple[str, tuple[str, ...]]:
+    """The text, and a note if it was not Unicode. `encoding` is what it then is, if known."""
+    import chardet  # Imported late: most commands read no file.
+
+    code_pages = (encoding.replace(" ", "-"),) if encoding else _USUAL
+    try:
+        found = chardet.detect(
+            data.removesuffix(b"\x1a"),  # Old editors end files with Ctrl-Z.
+            include_encodings=[*_UNICODE, *code_pages],
+            no_match_encoding=code_pages[0],
+            max_bytes=len(data) + 1,
+            compat_names=False,
+        )
+    except ValueError:
+        raise FileRefused(
+            _(
+                "No encoding is called {name}. Give a name such as windows-1250.",
+                name=quoted(code_pages[0]),
+            )
+        ) from None
+    if (codec := found["encoding"]) is None:
+        mime_type = found["mime_type"] or ""
+        refusal = next(v for kind, v in _NOT_TEXT.items() if re.search(kind, mime_type))
+        raise FileRefused(refusal())
+    name = _CALLED.get(codec) or codec.upper().replace("CP125", "Windows-125")
+    try:
+        text = data.decode(codec).rstrip("\x1a")
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise FileRefused(
+            _(
+                "Line {number} cannot be read as {encoding}. "
+                "Save the file again with the encoding UTF-8.",
+                number=str(line),
+                encoding=name,
+            )
+        ) from None
+    note = _("Read as {encoding}. If letters look wrong, save the file as UTF-8.", encoding=name)
+    return text, () if codec in _UNICODE else (note,)
+
+
+class Row(NamedTuple):
+    line: int
+    cells: list[str]
+    """As written, without the empty ones at the end."""
+
+
+def read_rows(text: Text) -> Iterator[Row]:
+    """The rows that hold anything, one at a time."""
+    delimiter = text.delimiter or _guess_delimiter(text.content)
+    content = text.content.replace("\u00a0", " ")  # So that a quote after one still opens a cell.
+    if "“" in content:  # Word processors curl the quotes round a list of continents.
+        content = _CURLY_LIST.sub(_with_straight_quotes, content)
+    line = 1
+    try:
+        stream, start = io.StringIO(content), 0
+        reader = csv.reader(stream, delimiter=delimiter, skipinitialspace=True)
+        for cells in reader:
+            drop_empty_end(cells)
+            if reader.line_num > line and any(_may_hold_a_row(cell, delimiter) for cell in cells):
+                # Either a long description or an open quote, which a strict reading refuses.
+                written = [content[start : stream.tell()]]
+                next(csv.reader(written, reader.dialect, strict=True))
+            if len(cells) == 1 and cells[0].count(",") >= 2:
+                # A comma file, opened where Excel expects semicolons, is saved as one column.
+                cells = next(csv.reader([cells[0].replace("\n", " ")], skipinitialspace=True))
+                drop_empty_end(cells)
+            if cells:
+                yield Row(line, cells)
+            line, start = reader.line_num + 1, stream.tell()
+    except (csv.Error, ValueError):
+        raise FileRefused(
+            _(
+                "Line {number} has a quotation mark that is never closed, or an enormous cell. "
+                "Correct that line and try again.",
+                number=str(line),
+            )
+        ) from None
+
+
+def write_rows(rows: Iterable[Sequence[str]]) -> bytes:
+    """CSV that Excel opens with its accents right and no cell run as a formula."""
+    output = io.StringIO()
+    plain, quoting = csv.writer(output), csv.writer(output, quoting=csv.QUOTE_ALL)
+    for row in rows:
+        # Outside straight quotes, curly ones would read back as the ends of one cell.
+        writer = quoting if "“" in "".join(row) else plain
+        writer.writerow([_NEEDS_GUARD.sub(r"\1'", cell) for cell in row])
+    return output.getvalue().encode("utf-8-sig")
+
+
+def unguarded(cell: str) -> str:
+    """The cell without the apostrophes that `write_rows` put before formulas."""
+    return _GUARD.sub(r"\1", cell) if "'" in cell else cell
+
+
+def drop_empty_end(cells: list[str]) -> None:
+    while cells and not cells[-1].strip():
+        cells.pop()
+
+
+def _with_straight_quotes(found: re.Match[str]) -> str:
+    """A cell that is in straight quotes already stays as it is."""
+    return f'{found[1]}"{found[2]}"' if found[1] else found[0]
+
+
+def _may_hold_a_row(cell: str, delimiter: str) -> bool:
+    return any(max(line.count(delimiter), line.count(",")) >= 2 for line in cell.split("\n")[1:])
+
+
+def _guess_delimiter(content: str) -> str:
+    """The one that splits most lines into three; in a tie, the one that comes first in them."""
+    found = islice(re.finditer(f"[^\\s{DELIMITERS}][^\n]{{0,2000}}", content), _LINES_TO_JUDGE_BY)
+    lines = [re.sub('"[^"]*"', "x", line[0]) for line in found]
+
+    def fit(delimiter: str) -> tuple[int, int]:
+        rows = [[cell for cell in line.split(delimiter) if cell.strip()] for line in lines]
+        return sum(min(len(row), 3) for row in rows), -sum(len(row[0]) for row in rows if row)
+
+    return max(",;\t|", key=fit)

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from itertools import compress, islice
 
-from kaijudex.formats.pokedex.layout import Layout
+from kaijudex.formats.pokedex.choices import Layout
 from kaijudex.formats.pokedex.reader import PokedexReading
 from kaijudex.formats.pokedex.roles import Role
 from kaijudex.language import format_list, ngettext, pgettext

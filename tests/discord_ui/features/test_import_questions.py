@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 from sqlalchemy import select, update
 
-from kaijudex.formats.pokedex.draft import Draft
+from kaijudex.formats.pokedex.choices import Draft
 from kaijudex_db.models import ImportPreview
 from tests.discord_ui.features.test_editing import submits
 from tests.support.data import FIXTURES, ONE_BUG

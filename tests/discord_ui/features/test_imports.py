@@ -1,8 +1,7 @@
 import pytest
 from sqlalchemy import update
 
-from kaijudex.formats.pokedex.choices import Choices
-from kaijudex.formats.pokedex.draft import Draft
+from kaijudex.formats.pokedex.choices import Choices, Draft
 from kaijudex.formats.pokedex.roles import Role
 from kaijudex.services.admission import COSTLY_PER_MINUTE
 from kaijudex_db.models import ImportPreview

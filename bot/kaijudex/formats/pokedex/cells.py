@@ -5,7 +5,7 @@ import re
 from collections.abc import Collection, Sequence
 from contextlib import suppress
 
-from kaijudex.formats.pokedex.words import words_for
+from kaijudex.formats.words import words_for
 from kaijudex.rules.names import tidy
 
 _SEPARATORS = ",;|\t\n"

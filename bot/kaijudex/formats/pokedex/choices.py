@@ -1,16 +1,101 @@
-"""What a manager says about a file, in place of the reader's guesses."""
+"""How a file is read: its layout, the manager's choices, and both between two clicks."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+import json
+import zlib
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, NamedTuple, Self
 
 from kaijudex.errors import Refusal
 from kaijudex.formats.pokedex import cells
-from kaijudex.formats.pokedex.roles import Role
-from kaijudex.language import _
+from kaijudex.formats.pokedex.roles import REQUIRED_ROLES, Role
+from kaijudex.language import _, pgettext
 from kaijudex.rules.names import MAX_NAME_LENGTH
 from kaijudex.rules.safe_text import quoted
 
+Roles = Mapping[Role, tuple[int, ...]]
+"""Each role's columns, as indexes from 0."""
+
 USUAL_DEFAULTS = {Role.TYPE: "Normal", Role.CONTINENT: "Everywhere"}
+
+_VERSION = 1
+# Posted buttons hold a checksum of these, in this order.
+_CHOICES_KEPT = ("sheet", "has_header", "columns", "skip_incomplete", "fixes")
+# These count only where they are set, so that buttons posted before they existed still match.
+_CHOICES_KEPT_IF_SET = ("defaults", "header_row", "all_sheets")
+
+
+class Column(NamedTuple):
+    number: int
+    """From 1."""
+    heading: str
+    examples: tuple[str, ...]
+
+    @property
+    def name(self) -> str:
+        """What `--column` takes."""
+        return self.heading or str(self.number)
+
+    @property
+    def cited(self) -> str:
+        return (
+            quoted(self.heading)
+            if self.heading
+            else pgettext("a {column} with no heading", "column {number}", number=self.number)
+        )
+
+
+@dataclass(frozen=True)
+class Layout:
+    """Which column has which role."""
+
+    columns: tuple[Column, ...]
+    roles: Roles
+    has_header: bool
+    guessed: tuple[Role, ...] = ()
+    """The roles that were given to a column only because of where it stands."""
+    sheet: str | None = None
+    sheets: tuple[str, ...] = ()
+    is_workbook: bool = False
+    joins_sheets: bool = False
+    """If so, and no column holds the places, each sheet's name is its rows' place."""
+    defaults: Mapping[Role, str] = field(default_factory=dict)
+    top_rows: tuple[tuple[int, str], ...] = ()
+    """The number and first cells of each row that could be chosen as the header."""
+    doubtful_row: int | None = None
+    """The number of a row that was read as a species, and may be a header."""
+
+    @property
+    def filled(self) -> list[Role]:
+        return [role for role in Role if self.roles.get(role)]
+
+    @property
+    def missing(self) -> list[Role]:
+        given = [*self.filled, *self.defaults, *([Role.CONTINENT] if self.joins_sheets else [])]
+        return [role for role in REQUIRED_ROLES if role not in given]
+
+    @property
+    def may_be_a_battle(self) -> bool:
+        """True of names alone, until they are given a type and a place."""
+        used = sum(bool(column.examples or column.heading) for column in self.columns)
+        return used == 1 and len(self.sheets) <= 1 and bool(self.missing)
+
+    @property
+    def doubts(self) -> list[Role]:
+        """The roles that a manager should look at first."""
+        return [*self.missing, *self.guessed]
+
+    def columns_of(self, role: Role) -> list[Column]:
+        return [self.columns[index] for index in self.roles.get(role, ())]
+
+
+def overruled(roles: Roles, chosen: Roles) -> dict[Role, tuple[int, ...]]:
+    """Every role's columns. A column that is chosen for one role leaves the role that it had."""
+    taken = {index for indexes in chosen.values() for index in indexes}
+    return {
+        role: chosen.get(role, tuple(i for i in roles.get(role, ()) if i not in taken))
+        for role in Role
+    }
 
 
 @dataclass(frozen=True)
@@ -54,3 +139,100 @@ def checked_default(role: Role, typed: str) -> str:
             )
         )
     return text
+
+
+@dataclass(frozen=True)
+class Draft:
+    """The choices, and enough of the last reading to make more without reading the file again."""
+
+    choices: Choices = NO_CHOICES
+    layout: Layout = Layout((), {}, has_header=False)
+    typos: tuple[str, ...] = ()
+
+    @property
+    def fingerprint(self) -> int:
+        """Lets a button say which choices its preview showed. It is 0 if there are none."""
+        if self.choices == NO_CHOICES:
+            return 0
+        return 1 + zlib.crc32(json.dumps(_choices_as_json(self.choices)).encode())
+
+    @property
+    def choices_for_this_sheet(self) -> Choices:
+        """A choice of columns or of a header holds only for the sheet that was shown."""
+        if self.layout.sheets[1:] and not self.choices.all_sheets:
+            return replace(self.choices, sheet=self.layout.sheet)
+        return self.choices
+
+    def is_read_as(self, layout: Layout) -> bool:
+        """False if another release previewed the file, and read another sheet or other columns."""
+        shown = self.layout
+        return not shown.columns or (
+            shown.sheet == layout.sheet
+            and all(shown.roles.get(r, ()) == layout.roles.get(r, ()) for r in REQUIRED_ROLES)
+        )
+
+    def with_columns(self, role: Role, indexes: Sequence[int]) -> Self:
+        """Every role becomes a choice, so that the next reading uses just what was shown."""
+        known = sorted(index for index in indexes if 0 <= index < len(self.layout.columns))
+        roles = overruled(self.layout.roles, {role: tuple(known)})
+        return replace(
+            self,
+            choices=replace(
+                self.choices_for_this_sheet, columns=roles, skip_incomplete=False, fixes=()
+            ),
+            layout=replace(self.layout, roles=roles, guessed=(), doubtful_row=None),
+        )
+
+    def to_json(self) -> str:
+        columns = [{"heading": c.heading, "examples": c.examples} for c in self.layout.columns]
+        return json.dumps(
+            {
+                **vars(self.layout),
+                "columns": columns,
+                "version": _VERSION,
+                "choices": _choices_as_json(self.choices),
+                "encoding": self.choices.encoding,
+                "typos": self.typos,
+            }
+        )
+
+    @classmethod
+    def from_json(cls, text: str | None) -> Self:
+        """A file that an earlier release is holding has no draft."""
+        if text is None:
+            return cls()
+        kept = json.loads(text)
+        made = kept["choices"]
+        made |= {"columns": _by_role(made["columns"]), "fixes": tuple(made["fixes"])}
+        made["defaults"] = _defaults_in(made)
+        choices = Choices(**made, encoding=kept.get("encoding"))
+        layout = Layout(
+            columns=tuple(
+                Column(number, column["heading"], tuple(column["examples"]))
+                for number, column in enumerate(kept["columns"], 1)
+            ),
+            roles=_by_role(kept["roles"]),
+            has_header=kept["has_header"],
+            guessed=tuple(map(Role, kept["guessed"])),
+            sheet=kept["sheet"],
+            sheets=tuple(kept["sheets"]),
+            is_workbook=kept.get("is_workbook", False),
+            joins_sheets=kept.get("joins_sheets", False),
+            defaults=_defaults_in(kept),
+            top_rows=tuple(map(tuple, kept.get("top_rows", ()))),
+            doubtful_row=kept.get("doubtful_row"),
+        )
+        return cls(choices, layout, tuple(kept["typos"]))
+
+
+def _choices_as_json(choices: Choices) -> dict[str, object]:
+    names = [*_CHOICES_KEPT, *(name for name in _CHOICES_KEPT_IF_SET if getattr(choices, name))]
+    return {name: getattr(choices, name) for name in names}
+
+
+def _defaults_in(kept: dict[str, Any]) -> dict[Role, str]:
+    return {Role(role): text for role, text in kept.get("defaults", {}).items()}
+
+
+def _by_role(columns: dict[str, list[Any]]) -> dict[Role, tuple[Any, ...]]:
+    return {Role(role): tuple(indexes) for role, indexes in columns.items()}

@@ -1,28 +1,41 @@
 """Reads a Pokédex file in three steps: to rows, to columns with roles, and to species."""
 
 import os
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from itertools import chain
 from pathlib import Path
 
 from kaijudex.errors import FileRefused, NextStep
-from kaijudex.formats.decoding import empty_pokedex
+from kaijudex.formats.decoding import (
+    Row,
+    Text,
+    decode,
+    empty_pokedex,
+    is_json,
+    read_rows,
+    unguarded,
+)
 from kaijudex.formats.limits import POKEDEX_EXPECTED, POKEDEX_FILE
 from kaijudex.formats.pokedex.cells import is_placeholder
-from kaijudex.formats.pokedex.choices import NO_CHOICES, Choices
-from kaijudex.formats.pokedex.columns import find_layout
-from kaijudex.formats.pokedex.entries import Entries
-from kaijudex.formats.pokedex.evolutions import link_evolutions
-from kaijudex.formats.pokedex.header_row import find_header
-from kaijudex.formats.pokedex.layout import Layout
+from kaijudex.formats.pokedex.choices import NO_CHOICES, Choices, Layout
+from kaijudex.formats.pokedex.columns import find_header, find_layout
+from kaijudex.formats.pokedex.documents import read_json, read_markdown, without_comments
+from kaijudex.formats.pokedex.entries import Entries, link_evolutions
 from kaijudex.formats.pokedex.roles import Role
-from kaijudex.formats.pokedex.sheet import Sheet, in_sheet, naming_sheet
-from kaijudex.formats.pokedex.sources import read_sheet
-from kaijudex.formats.pokedex.spellings import oddities
-from kaijudex.formats.pokedex.typos import Typo, chosen_typos
+from kaijudex.formats.pokedex.sheet import (
+    Sheet,
+    counted,
+    in_sheet,
+    naming_sheet,
+    quoted_list,
+    sheet_called,
+)
+from kaijudex.formats.pokedex.spellings import Typo, chosen_typos, oddities
+from kaijudex.formats.pokedex.workbook import read_workbook
 from kaijudex.formats.pokedex.writer import export_obstacle
-from kaijudex.language import _, format_list, lazy, lazy_pgettext
+from kaijudex.language import _, format_list, lazy, lazy_pgettext, ngettext
 from kaijudex.rules.pokedex import Record, record_of
 from kaijudex.rules.quantities import first_lines
 from kaijudex.rules.species import Species
@@ -199,3 +212,46 @@ def _with_bad_rows(reading: PokedexReading, entries: Entries, choices: Choices) 
     elif not reading.species:
         obstacle = str(empty_pokedex())
     return replace(reading, bad_rows=listed, bad_row_count=bad, obstacle=obstacle)
+
+
+def is_workbook(data: bytes) -> bool:
+    """Also true of an encrypted workbook or a .doc file, which begin as an .xls file does."""
+    if data.startswith(b"PK\x03\x04") and b"content.xml" in data:
+        return b"opendocument.text" not in data
+    return bool(re.match(rb"(?s)\xd0\xcf\x11\xe0|PK\x03\x04.*?(xl/|opendocument\.spreads)", data))
+
+
+def read_sheet(data: bytes, choices: Choices) -> Sheet:
+    wanted = choices.sheet
+    POKEDEX_FILE.check_size(len(data), data)
+    if is_workbook(data):
+        sheet = read_workbook(data, choices)
+    else:
+        text = decode(data, POKEDEX_FILE, choices.encoding)
+        if is_json(text.content) or is_json(without_comments(text.content[:4096])):
+            sheet = read_json(text.content, wanted)
+        else:
+            sheet = read_markdown(text.content, wanted) or _read_delimited(text, wanted)
+        sheet = replace(sheet, notes=text.notes)
+    read = dict.fromkeys(sheet.origins or [sheet.name or ""])
+    if others := [name for name in sheet.names if name not in read]:
+        note = ngettext(
+            "Read the sheet {read}, and not {others}.",
+            "Read the sheets {read}, and not {others}.",
+            len(read),
+            read=quoted_list(read, 5),
+            others=quoted_list(others, 5),
+        )
+        return replace(sheet, notes=(*sheet.notes, note))
+    if not sheet.rows:
+        raise empty_pokedex()
+    return sheet
+
+
+def _read_delimited(text: Text, wanted: str | None) -> Sheet:
+    if wanted is not None:
+        sheet_called(wanted, [])
+    rows = counted(read_rows(text))
+    if "'" in text.content:
+        rows = [Row(line, list(map(unguarded, cells))) for line, cells in rows]
+    return Sheet(rows)

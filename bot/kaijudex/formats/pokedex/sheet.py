@@ -1,17 +1,19 @@
-"""The rows that every kind of Pokédex file becomes."""
+"""The rows that every kind of Pokédex file becomes, and notes on them."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
+from itertools import islice
 
 from kaijudex.errors import FileRefused
 from kaijudex.formats import limits
+from kaijudex.formats.decoding import Row, drop_empty_end
 from kaijudex.formats.limits import POKEDEX_FILE, over_limit
-from kaijudex.formats.pokedex.notes import quoted_list
-from kaijudex.formats.table import Row, drop_empty_end
-from kaijudex.language import _, lazy, lazy_pgettext
+from kaijudex.language import Message, _, lazy, lazy_pgettext
 from kaijudex.rules.names import identity
+from kaijudex.rules.quantities import some_of
 from kaijudex.rules.safe_text import quoted
 
 MAX_TITLE_ROWS = 20
@@ -136,3 +138,23 @@ def chosen_or_longest(tables: Mapping[str, Sequence[object]], wanted: str | None
     if wanted is not None:
         return sheet_called(wanted, list(tables))
     return max(tables, key=lambda name: len(tables[name]))
+
+
+def quoted_list(texts: Collection[str], most: int) -> str:
+    return some_of([*map(quoted, islice(texts, most))], most, len(texts))
+
+
+class Notes:
+    """One note for each kind of thing, with a few examples."""
+
+    def __init__(self) -> None:
+        self._notes: dict[str, tuple[Message, dict[str, None]]] = {}
+
+    def add(self, note: Message, example: str, **fields: object) -> None:
+        """The note is a sentence with the placeholder `{examples}`."""
+        if (kind := note(examples="", **fields)) not in self._notes:
+            self._notes[kind] = partial(note, **fields), {}
+        self._notes[kind][1][example] = None
+
+    def sentences(self) -> list[str]:
+        return [note(examples=quoted_list(found, 3)) for note, found in self._notes.values()]

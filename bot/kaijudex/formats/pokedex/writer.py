@@ -4,11 +4,10 @@ from collections.abc import Collection
 from itertools import chain
 from string import ascii_letters, digits
 
+from kaijudex.formats.decoding import write_rows
 from kaijudex.formats.limits import MAX_EVOLUTIONS, MAX_EXPORT_BYTES, MIB, over_limit
-from kaijudex.formats.pokedex.fields import texts_of
+from kaijudex.formats.pokedex.fields import TRAITS, texts_of
 from kaijudex.formats.pokedex.roles import Role
-from kaijudex.formats.pokedex.traits import TRAITS
-from kaijudex.formats.table import write_rows
 from kaijudex.language import _
 from kaijudex.rules.species import Species
 

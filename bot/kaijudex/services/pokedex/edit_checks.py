@@ -6,11 +6,10 @@ from dataclasses import replace
 from kaijudex.errors import Refusal
 from kaijudex.formats import limits
 from kaijudex.formats.pokedex import cells
-from kaijudex.formats.pokedex.fields import parse_species, texts_of
+from kaijudex.formats.pokedex.fields import parse_species, require_valid_traits, texts_of
 from kaijudex.formats.pokedex.roles import Role
-from kaijudex.formats.pokedex.traits import require_valid_traits
-from kaijudex.formats.pokedex.typos import Typo, find_typos
-from kaijudex.formats.pokedex.words import rarity_named
+from kaijudex.formats.pokedex.spellings import Typo, find_typos
+from kaijudex.formats.words import rarity_named
 from kaijudex.language import _, format_list, lazy
 from kaijudex.rules.families import ancestors
 from kaijudex.rules.name_search import NameIndex, loose

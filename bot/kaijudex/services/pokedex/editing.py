@@ -7,10 +7,9 @@ from typing import NamedTuple
 from kaijudex.actor import Actor
 from kaijudex.errors import NextStep, OutOfDate, Refusal
 from kaijudex.formats.pokedex.cells import list_cell
-from kaijudex.formats.pokedex.fields import texts_of
+from kaijudex.formats.pokedex.fields import TRAITS, texts_of
 from kaijudex.formats.pokedex.roles import Role
-from kaijudex.formats.pokedex.traits import TRAITS
-from kaijudex.formats.pokedex.typos import Typo
+from kaijudex.formats.pokedex.spellings import Typo
 from kaijudex.language import _, lazy
 from kaijudex.rules.fingerprints import fingerprint
 from kaijudex.rules.species import ListedSpecies, Look, Species

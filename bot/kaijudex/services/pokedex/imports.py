@@ -4,7 +4,7 @@ from dataclasses import dataclass, field, replace
 from datetime import timedelta
 
 from kaijudex.actor import Actor
-from kaijudex.formats.pokedex.draft import Draft
+from kaijudex.formats.pokedex.choices import Draft
 from kaijudex.formats.pokedex.reader import PokedexReading
 from kaijudex.rules.own_types import PlaysAs
 from kaijudex.rules.pokedex_difference import Difference

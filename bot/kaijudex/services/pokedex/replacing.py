@@ -6,7 +6,7 @@ from contextlib import contextmanager, nullcontext, suppress
 
 from kaijudex.actor import Actor
 from kaijudex.errors import NextStep, OutOfDate, Refusal, Unavailable
-from kaijudex.formats.pokedex.words import standard_type
+from kaijudex.formats.words import standard_type
 from kaijudex.language import _, lazy
 from kaijudex.rules.elements import STANDARD_TYPES
 from kaijudex.rules.names import identity

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 
 from kaijudex.actor import Actor
 from kaijudex.errors import Refusal
-from kaijudex.formats.pokedex.words import standard_type
+from kaijudex.formats.words import standard_type
 from kaijudex.language import _, format_list
 from kaijudex.rules.elements import STANDARD_TYPES, OwnType, plays_as
 from kaijudex.rules.name_search import NameIndex

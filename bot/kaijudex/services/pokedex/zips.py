@@ -2,7 +2,7 @@
 
 from kaijudex.actor import Actor
 from kaijudex.errors import FileRefused
-from kaijudex.formats.pokedex.draft import Draft
+from kaijudex.formats.pokedex.choices import Draft
 from kaijudex.formats.world_zip import WorldZip
 from kaijudex.services.pokedex import replacing
 from kaijudex.services.pokedex.art import require_room

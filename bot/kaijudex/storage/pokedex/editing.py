@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from sqlalchemy import Connection, bindparam, delete, func, insert, literal, select, update
 
-from kaijudex.formats.pokedex.words import standard_type
+from kaijudex.formats.words import standard_type
 from kaijudex.rules.families import Lineage, lineages
 from kaijudex.rules.names import identity
 from kaijudex.rules.own_types import assign

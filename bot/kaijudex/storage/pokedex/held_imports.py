@@ -5,7 +5,7 @@ from datetime import datetime
 from sqlalchemy import ColumnElement, Connection, delete, insert, select, update
 
 from kaijudex.actor import Actor
-from kaijudex.formats.pokedex.draft import Draft
+from kaijudex.formats.pokedex.choices import Draft
 from kaijudex.formats.world_zip import Extras
 from kaijudex_db.models import ImportPreview
 

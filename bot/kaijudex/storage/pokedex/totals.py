@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from sqlalchemy import bindparam, select
 
 from kaijudex.errors import NextStep, Refusal
-from kaijudex.formats.pokedex.words import standard_type
+from kaijudex.formats.words import standard_type
 from kaijudex.language import _, lazy
 from kaijudex.rules.fingerprints import fingerprint
 from kaijudex.rules.name_search import NameIndex

@@ -10,7 +10,7 @@ from kaijudex.discord_ui.features.battles.result import BattleAction, battle_res
 from kaijudex.discord_ui.framework import Reply, ReplyMode, Request, control, slash_command
 from kaijudex.discord_ui.framework.controls import FormField, form
 from kaijudex.formats.battle_record import BattleRecord
-from kaijudex.formats.charsets import code_page_of
+from kaijudex.formats.decoding import code_page_of
 from kaijudex.formats.limits import BATTLE_FILE
 from kaijudex.language import _, pgettext
 from kaijudex.services import battles

@@ -8,9 +8,8 @@ from kaijudex.discord_ui.features.editing.screens import EditAction
 from kaijudex.discord_ui.framework.controls import FormField, form
 from kaijudex.discord_ui.framework.text import length
 from kaijudex.discord_ui.shared.buttons import meaning_of
-from kaijudex.formats.pokedex.fields import texts_of
+from kaijudex.formats.pokedex.fields import YES, texts_of
 from kaijudex.formats.pokedex.roles import Role
-from kaijudex.formats.pokedex.traits import YES
 from kaijudex.language import _
 from kaijudex.rules.names import identity
 from kaijudex.rules.species import BODY_NAMES, MAX_DESCRIPTION_LENGTH, Rarity

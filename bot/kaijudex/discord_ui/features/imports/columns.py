@@ -17,7 +17,7 @@ from kaijudex.discord_ui.shared.cards import (
     options_around,
     page_of,
 )
-from kaijudex.formats.pokedex.layout import Column, Layout
+from kaijudex.formats.pokedex.choices import Column, Layout
 from kaijudex.formats.pokedex.roles import REQUIRED_ROLES, Role
 from kaijudex.language import _, lazy, pgettext
 from kaijudex.wording.imports import columns_for

@@ -18,15 +18,12 @@ from kaijudex.discord_ui.framework import Reply, ReplyMode, Request, control, sl
 from kaijudex.discord_ui.framework.controls import MAX_OPTIONS
 from kaijudex.discord_ui.shared.buttons import cancelled, meaning_of
 from kaijudex.errors import NextStep, OutOfDate, Refusal
-from kaijudex.formats.charsets import code_page_of
+from kaijudex.formats.decoding import code_page_of
 from kaijudex.formats.limits import POKEDEX_EXPORT, POKEDEX_FILE
 from kaijudex.formats.picture_file import FORMATS, extension_of
-from kaijudex.formats.pokedex.choices import USUAL_DEFAULTS, Choices, checked_default
-from kaijudex.formats.pokedex.draft import Draft
-from kaijudex.formats.pokedex.layout import Layout
-from kaijudex.formats.pokedex.reader import PokedexReading, examine_pokedex
+from kaijudex.formats.pokedex.choices import USUAL_DEFAULTS, Choices, Draft, Layout, checked_default
+from kaijudex.formats.pokedex.reader import PokedexReading, examine_pokedex, is_workbook
 from kaijudex.formats.pokedex.roles import Role
-from kaijudex.formats.pokedex.sources import is_workbook
 from kaijudex.formats.world_zip import UPLOADED_ZIP
 from kaijudex.language import _, lazy
 from kaijudex.services.pokedex import art_import, imports, replacing

@@ -23,7 +23,7 @@ from kaijudex.discord_ui.shared.cards import (
     notice,
     short,
 )
-from kaijudex.formats.pokedex.draft import Draft
+from kaijudex.formats.pokedex.choices import Draft
 from kaijudex.formats.pokedex.reader import PokedexReading
 from kaijudex.language import _, lazy, lazy_pgettext, ngettext, pgettext
 from kaijudex.rules.quantities import some_of

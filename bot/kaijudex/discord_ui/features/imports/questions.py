@@ -8,8 +8,7 @@ from kaijudex.discord_ui.framework import Reply
 from kaijudex.discord_ui.framework.controls import Button, FormField, button, form
 from kaijudex.discord_ui.framework.text import command, plain
 from kaijudex.discord_ui.shared.cards import AMBER, card
-from kaijudex.formats.pokedex.choices import USUAL_DEFAULTS
-from kaijudex.formats.pokedex.draft import Draft
+from kaijudex.formats.pokedex.choices import USUAL_DEFAULTS, Draft
 from kaijudex.formats.pokedex.reader import TO_BATTLE
 from kaijudex.formats.pokedex.roles import Role
 from kaijudex.language import _, pgettext

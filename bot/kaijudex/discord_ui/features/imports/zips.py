@@ -11,7 +11,7 @@ from kaijudex.discord_ui.features.imports.questions import cancel_button
 from kaijudex.discord_ui.framework import Reply, Request, control
 from kaijudex.discord_ui.framework.controls import button
 from kaijudex.discord_ui.shared.cards import AMBER, add_notes, card, notice
-from kaijudex.formats.pokedex.draft import Draft
+from kaijudex.formats.pokedex.choices import Draft
 from kaijudex.formats.world_zip import WorldZip, open_zip
 from kaijudex.language import _, ngettext, pgettext
 from kaijudex.services.pokedex import art_import, imports, zips
