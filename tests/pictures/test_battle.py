@@ -3,8 +3,7 @@ import io
 import pytest
 from PIL import Image
 
-from kaijudex.pictures.battle import battle_chart
-from kaijudex.pictures.battle_line import line_at
+from kaijudex.pictures.battles import battle_chart, line_at
 from kaijudex.pictures.canvas import BLUE, GREEN, ORANGE
 from kaijudex.rules.battle_timeline import MAX_STEPS_OUTLINED, frames, outline_battle
 

@@ -8,11 +8,10 @@ import pytest
 
 from kaijudex import language
 from kaijudex.pictures import fonts, lettering
-from kaijudex.pictures.battle import battle_chart
-from kaijudex.pictures.battle_line import line_at
+from kaijudex.pictures.battles import battle_chart, line_at
 from kaijudex.pictures.canvas import WIDTH
+from kaijudex.pictures.history import outcomes
 from kaijudex.pictures.lettering import Font, can_draw
-from kaijudex.pictures.outcomes import outcomes
 from kaijudex.pictures.scenes import Figure, fight_scene, line_scene
 from kaijudex.pictures.world_map import census, world_map
 from kaijudex.rules.battle_timeline import frames, outline_battle

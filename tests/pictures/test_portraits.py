@@ -8,7 +8,7 @@ from PIL import Image
 
 from kaijudex.discord_ui.shared.portraits import thumbnail
 from kaijudex.pictures.art import art_from
-from kaijudex.pictures.png import as_jpeg
+from kaijudex.pictures.canvas import as_jpeg
 from kaijudex.pictures.portraits import SIZE, portrait, sprite
 from kaijudex.pictures.portraits.bodies import BODIES
 from kaijudex.pictures.portraits.genes import Genes

@@ -125,7 +125,7 @@ def stats(session: Session, chart: Path | None) -> Output:
     """Totals, and the monsters defeated most."""
     found = session.read(history.stats)
     if chart:
-        from kaijudex.pictures.outcomes import outcomes
+        from kaijudex.pictures.history import outcomes
 
         save_chart(chart, outcomes(found))
     most_defeated = dict(found.most_defeated)
@@ -151,7 +151,7 @@ def delete(session: Session, number: int) -> Output:
 
 def _draw(path: Path | None, outline: Outline) -> None:
     if path:
-        from kaijudex.pictures.battle import battle_chart  # Pillow is slow to load.
+        from kaijudex.pictures.battles import battle_chart  # Pillow is slow to load.
 
         save_chart(path, battle_chart(outline))
 

@@ -8,13 +8,13 @@ from PIL import Image, ImageDraw
 
 from kaijudex.language import _, format_list, lazy_pgettext
 from kaijudex.pictures.art import as_sprite, stored_art
+from kaijudex.pictures.canvas import as_jpeg, as_png
 from kaijudex.pictures.colours import WHITE, mix
 from kaijudex.pictures.picture import Picture
-from kaijudex.pictures.png import as_jpeg, as_png
 from kaijudex.pictures.portraits.bodies import BODIES
 from kaijudex.pictures.portraits.genes import Genes
 from kaijudex.pictures.portraits.paint import paint
-from kaijudex.pictures.portraits.pen import Pen
+from kaijudex.pictures.portraits.pen import OUTLINE, Pen
 from kaijudex.pictures.shiny import with_sparkles
 from kaijudex.rules.species import Look
 from kaijudex.wording.types import type_name
@@ -23,6 +23,7 @@ from kaijudex.wording.types import type_name
 SIZE = 192
 
 _PADDING = 6
+_DUSK = (246, 214, 150)
 _SHARE_FILLED_BY_STAGE = (0.8, 0.9, 0.98, 1)
 _BODY_NAMES = {
     "biped": lazy_pgettext("body", "biped"),
@@ -64,3 +65,13 @@ def sprite(look: Look, size: int, faces_right: bool = False, is_out: bool = Fals
         BODIES[genes.plan](pen.mirrored() if faces_right else pen, genes)
         image = paint(pen.shapes, size, _SHARE_FILLED_BY_STAGE[genes.stage])
     return with_sparkles(image) if look.is_shiny else image
+
+
+def silhouette(look: Look) -> Picture:
+    """Draws only the shape. Nothing else of the creature reaches the file or its alt text."""
+    if (art := stored_art(look)) and not art.has_transparency_data:
+        look = look._replace(art=None)  # Its shape would be a rectangle.
+    image = Image.new("RGB", (SIZE, SIZE), _DUSK)
+    shape = sprite(look, SIZE - 4 * _PADDING).getchannel("a")
+    image.paste(OUTLINE, (2 * _PADDING, 2 * _PADDING), shape)
+    return Picture(as_png(image), _("The silhouette of a wild creature."))

@@ -1,9 +1,9 @@
 """Heads and faces. A head is about 10 in radius, round the origin."""
 
 from kaijudex.pictures.colours import WHITE, mix
-from kaijudex.pictures.portraits.emblems import GOLD, IVORY
 from kaijudex.pictures.portraits.genes import Genes
 from kaijudex.pictures.portraits.pen import OUTLINE, Pen
+from kaijudex.pictures.portraits.type_styles import GOLD, IVORY
 
 _BLUSH = (255, 110, 130)
 _SKULLS = (

@@ -14,7 +14,7 @@ from kaijudex.discord_ui.framework.text import command, mention, plain, unbroken
 from kaijudex.discord_ui.shared.buttons import confirmation
 from kaijudex.discord_ui.shared.cards import GREEN, RED, add_list, brief, card, counts
 from kaijudex.language import _, format_list, lazy, lazy_pgettext, ngettext, pgettext
-from kaijudex.pictures.outcomes import outcomes
+from kaijudex.pictures.history import outcomes
 from kaijudex.rules.battle import GUARDIANS
 from kaijudex.rules.fight_result import FightResult
 from kaijudex.rules.history import (

@@ -15,7 +15,7 @@ from kaijudex.discord_ui.framework.text import plain
 from kaijudex.discord_ui.shared.cards import BLUE, GREEN, RED, add_list, brief, card
 from kaijudex.formats.battle_record import usual_size
 from kaijudex.language import _, lazy, ngettext, pgettext
-from kaijudex.pictures.battle_line import line_at
+from kaijudex.pictures.battles import line_at
 from kaijudex.rules.battle_timeline import Frame
 from kaijudex.rules.history import BattleSummary
 from kaijudex.rules.species import Look

@@ -12,7 +12,7 @@ from kaijudex.discord_ui.framework.reply import File
 from kaijudex.discord_ui.framework.text import plain
 from kaijudex.discord_ui.shared.cards import GREEN, RED, add_list, add_notes, card
 from kaijudex.language import _, ngettext, pgettext
-from kaijudex.pictures.battle import battle_chart
+from kaijudex.pictures.battles import battle_chart
 from kaijudex.rules.history import BattleSummary
 from kaijudex.rules.quantities import some_of
 from kaijudex.services.battle_excerpts import NAMES_SHOWN, WIDTH_SHOWN, Excerpt

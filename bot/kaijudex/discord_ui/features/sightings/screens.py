@@ -10,7 +10,7 @@ from kaijudex.discord_ui.shared.buttons import name_it_button
 from kaijudex.discord_ui.shared.cards import AMBER, BLUE, add_list, card, short, type_label
 from kaijudex.discord_ui.shared.portraits import thumbnail
 from kaijudex.language import _, ngettext
-from kaijudex.pictures.portraits.silhouette import silhouette
+from kaijudex.pictures.portraits import silhouette
 from kaijudex.rules.sightings import Sighting
 from kaijudex.rules.species import MAX_DESCRIPTION_LENGTH, capitalised
 
