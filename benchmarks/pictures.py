@@ -30,7 +30,7 @@ def _row(work, draw, at_most):
     milliseconds = []
     for run in range(_RUNS + 1):
         started = process_time()
-        sizes = [len(draw(18 * run + number).png) for number in range(18)]
+        sizes = [len(draw(18 * run + number).content) for number in range(18)]
         milliseconds.append(1000 * (process_time() - started) / 18)
     detail = f"at most {max(sizes) / 1024:.0f} KiB"
     return Row(work, "CPU time", milliseconds[1:], detail, at_most=at_most, unit=" ms")

@@ -13,7 +13,7 @@ def chart(*names):
 
 
 def area_of(colour, picture):
-    image = Image.open(io.BytesIO(picture.png)).convert("RGB")
+    image = Image.open(io.BytesIO(picture.content)).convert("RGB")
     return sum(
         count
         for count, found in image.getcolors()
@@ -51,7 +51,7 @@ def test_peaks_between_two_readings_show(wave):
 def test_any_names_can_be_drawn(name, count):
     names = [name] * count
     for picture in (chart(*names), line_at(*frames(names, count - 1))):
-        assert Image.open(io.BytesIO(picture.png)).height < 1000
+        assert Image.open(io.BytesIO(picture.content)).height < 1000
 
 
 def test_names_that_cannot_be_drawn_or_told_apart_are_in_the_key():

@@ -53,14 +53,14 @@ def test_without_a_font_a_chart_numbers_japanese_and_a_scene_leaves_it_out():
     with host_without_noto():
         assert can_draw("Flabébé Łódź Việt Ωμέγα Ёжик 12\u202f000\u00a0…")
         assert chart("ゴロザウルス").key == {"(1)": "ゴロザウルス"}
-        assert scene("ラドン").png == scene("バラゴン").png != scene("Rodan").png
+        assert scene("ラドン").content == scene("バラゴン").content != scene("Rodan").content
         assert "apt install fonts-noto-cjk" in kaijudex("doctor").out
 
 
 @needs_noto
 def test_the_systems_font_draws_japanese():
     assert chart("ゴロザウルス").key == {}
-    assert scene("ラドン").png != scene("バラン").png
+    assert scene("ラドン").content != scene("バラン").content
     assert f"drawn with {NOTO}" in kaijudex("doctor").out
     assert not can_draw("🦖")
 

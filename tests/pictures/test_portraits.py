@@ -46,7 +46,7 @@ def test_a_familiar_name_needs_no_body_but_takes_one(name, body):
 
 
 def test_different_names_get_different_small_portraits():
-    files = [portrait(look).png for look in LOOKS]
+    files = [portrait(look).content for look in LOOKS]
     assert len(set(files)) == len(LOOKS)
     assert max(map(len, files)) < 8 * 1024
 
@@ -56,15 +56,15 @@ def test_a_name_keeps_its_portrait_in_another_process():
     script = (
         "import hashlib; from kaijudex.pictures.portraits import portrait;"
         "from kaijudex.rules.species import Look;"
-        f"print(hashlib.sha256(portrait({look!a}).png).hexdigest())"
+        f"print(hashlib.sha256(portrait({look!a}).content).hexdigest())"
     )
     printed = python("-c", script, PYTHONHASHSEED="1").out.strip()
-    assert printed == hashlib.sha256(portrait(look).png).hexdigest()
+    assert printed == hashlib.sha256(portrait(look).content).hexdigest()
 
 
 def test_letter_case_makes_no_difference():
     lower, upper = Look("minilla", ("normal",), "minilla"), Look("Minilla", ("Normal",), "MINILLA")
-    assert portrait(lower).png == portrait(upper).png
+    assert portrait(lower).content == portrait(upper).content
 
 
 @pytest.mark.parametrize("plan", BODIES)
@@ -81,12 +81,12 @@ def test_each_stage_is_larger_and_none_is_cut_off(plan):
 def test_branches_of_a_family_share_a_body_and_are_told_apart():
     branches = [Look(name, ("fire",), "Brumlok", 1) for name in ("Brumlord", "Brumling", "Brumax")]
     assert len({Genes(look).plan for look in branches}) == 1
-    assert len({portrait(look).png for look in branches}) == 3
+    assert len({portrait(look).content for look in branches}) == 3
 
 
 def test_a_second_type_shows():
     look = Look("Brumlok", ("fire",), "Brumlok")
-    assert portrait(look).png != portrait(look._replace(types=("fire", "ice"))).png
+    assert portrait(look).content != portrait(look._replace(types=("fire", "ice"))).content
 
 
 _NAMES = st.text(st.characters(), min_size=1, max_size=100)

@@ -26,7 +26,7 @@ def test_the_alt_text_carries_all_that_the_line_shows():
 @pytest.mark.parametrize("count", [1, MAX_IN_LINE])
 def test_a_line_is_small_and_opaque(count):
     picture = line_scene((figure("Gigan").look,) * count, 0)
-    assert len(picture.png) < 48 * 1024
+    assert len(picture.content) < 48 * 1024
     assert not opened(picture).has_transparency_data
     assert picture.key == {}
 
@@ -53,4 +53,4 @@ def test_a_nickname_replaces_the_species_name():
 def test_a_trade_shows_both_sides():
     gigan, orga = figure("Gigan").look, figure("Orga").look
     assert trade_scene(gigan, orga).alt_text == "Gigan in exchange for Orga."
-    assert trade_scene(gigan, orga).png != trade_scene(gigan, gigan).png
+    assert trade_scene(gigan, orga).content != trade_scene(gigan, gigan).content

@@ -47,7 +47,7 @@ def test_an_own_type_fights_as_its_standard_one():
 
 def test_an_own_type_is_drawn_as_its_standard_one_under_its_own_name():
     own, standard = (portrait(Look("A", (t,), "A")) for t in (OwnType("Gust", "flying"), "flying"))
-    assert own.png == standard.png
+    assert own.content == standard.content
     assert "Gust" in own.alt_text
 
 

@@ -6,7 +6,7 @@ from PIL import Image
 
 
 def opened(picture):
-    return Image.open(io.BytesIO(picture.png))
+    return Image.open(io.BytesIO(picture.content))
 
 
 def area_of(colour, picture):

@@ -17,5 +17,5 @@ chart_option = click.option("--chart", type=FILE, help="Save the chart to this P
 def save_chart(path: Path, chart: "Picture") -> None:
     if path.suffix.lower() != ".png":
         raise Refusal("A chart is a PNG picture. Give a file name that ends in .png.")
-    path.write_bytes(chart.png)
+    path.write_bytes(chart.content)
     note(f"Saved {path}", *(f"{label} is {name}" for label, name in chart.key.items()))

@@ -16,7 +16,7 @@ _load: ContextVar[Loader] = ContextVar("load")
 
 @contextmanager
 def art_from(load: Loader) -> Iterator[None]:
-    """Whatever is drawn in the block finds its art through `load`."""
+    """Makes whatever is drawn in the block find its art through `load`."""
     token = _load.set(load)
     try:
         yield
@@ -25,13 +25,13 @@ def art_from(load: Loader) -> Iterator[None]:
 
 
 def stored_art(look: Look) -> Image.Image | None:
-    """RGBA only if it has clear parts. None also if it has since been replaced or removed."""
+    """Opens the look's art, or gives None if it has none or that has been removed."""
     file = _load.get()(look.art) if look.art else None
     return Image.open(io.BytesIO(file), formats=("PNG", "JPEG", "TGA")) if file else None
 
 
 def as_sprite(art: Image.Image, size: int, is_out: bool) -> Image.Image:
-    """At the bottom of a clear square. It is never mirrored: nobody knows which way it faces."""
+    """Fits the art at the bottom of a clear square, unmirrored, as it may face either way."""
     clear = (art.convert("LA") if is_out else art).convert("RGBA").convert("RGBa")
     width, height = (max(size * side // max(art.size), 1) for side in art.size)
     fitted = clear.resize((width, height), Image.Resampling.BILINEAR)

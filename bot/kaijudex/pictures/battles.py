@@ -59,7 +59,7 @@ def battle_chart(outline: Outline) -> Picture:
 
 
 def _waits(steps: tuple[Step, ...]) -> list[_Wait]:
-    """First in, first out: the nth to join is the nth to be defeated."""
+    """Pairs each space monster with its defeat: the nth to join is the nth to fall."""
     defeats = ((n, guardian_named(s.arrival)) for n, s in enumerate(steps) if s.defeated)
     return [
         _Wait(step.arrival, start, *next(defeats, (None, None)))
@@ -124,7 +124,7 @@ def _draw_legend(canvas: Canvas, *, anyone_waits: bool) -> None:
 def _draw_arrivals(
     canvas: Canvas, steps: tuple[Step, ...], xs: list[float], radius: float, bottom: int
 ) -> None:
-    """A dot for each space monster, and a disc for each guardian: pale if the line was empty."""
+    """Draws a dot for each space monster, and a disc for each guardian, pale if it met nobody."""
     y = _BARS_TOP - 36
     canvas.line([(xs[0], y), (_RIGHT, y)], GRID)
     for step, x in zip(steps, xs, strict=True):
@@ -186,7 +186,7 @@ def _summary(arrivals: int, waiting: int) -> str:
 
 
 def _round_number(at_least: float) -> int:
-    """1, 2 or 5, followed by zeros."""
+    """Rounds up to 1, 2 or 5, followed by zeros."""
     power: int = 10 ** int(log10(max(at_least, 1)))
     return next(power * digit for digit in (1, 2, 5, 10) if power * digit >= at_least)
 
@@ -206,7 +206,7 @@ _OUTSIDE = 108
 
 
 def line_at(frame: Frame, looks: tuple[Look, ...] = ()) -> Picture:
-    """`looks` are those of any who are a world's own invaders."""
+    """Draws the queue after one arrival. `looks` are those of a world's own invaders."""
     step, guardian = frame.step, guardian_named(frame.step.arrival)
     canvas = Canvas(_BOTTOM + 24)
     right = _LEFT + _SLOTS * _SLOT
@@ -253,6 +253,6 @@ def line_at(frame: Frame, looks: tuple[Look, ...] = ()) -> Picture:
 
 
 def _draw_end(canvas: Canvas, x: float, text: str, colour: Colour) -> None:
-    """Both arrows point towards the front."""
+    """Labels one end of the queue, with an arrow towards the front."""
     canvas.polygon([(x, 38), (x + 20, 26), (x + 20, 50)], colour)
     canvas.text(x + 30, 38, text, colour=colour, bold=True, room=_END_ROOM)

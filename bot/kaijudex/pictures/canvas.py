@@ -56,12 +56,12 @@ class Canvas:
         size: int = TEXT_SIZE,
         room: float = WIDTH - 2 * MARGIN,
     ) -> None:
-        """Smaller if it would pass its room, and as a number in the key if no font has it."""
+        """Writes text, smaller if it would pass its room, or as a number if no font has it."""
         text = text if can_draw(text) else self._number(text)
         Font(size, bold).fitting(text, room).write(self._draw, x, y, text, align, colour)
 
     def upright_text(self, x: int, bottom: int, text: str) -> None:
-        """Text that reads upwards, centred on x."""
+        """Writes text that reads upwards, centred on x."""
         strip = Image.new("RGB", (self.width_of(text) + 2, TEXT_SIZE + 10), PAPER)
         Font(TEXT_SIZE).write(ImageDraw.Draw(strip), 0, strip.height / 2, text, "left", INK)
         upright = strip.transpose(Image.Transpose.ROTATE_90)
@@ -83,17 +83,17 @@ class Canvas:
         self._draw.polygon(points, colour)
 
     def paste(self, image: Image.Image, x: float, bottom: int) -> None:
-        """An image with a clear background, centred on x."""
+        """Pastes an image with a clear background, centred on x."""
         self._image.paste(image, (round(x - image.width / 2), bottom - image.height), image)
 
     def width_of(self, text: str, bold: bool = False, size: int = TEXT_SIZE) -> int:
-        """Of the text, or of the widest number that may stand for it."""
+        """Measures the text, or the widest number that may stand for it."""
         return Font(size, bold).width_of(text if can_draw(text) else "(00)")
 
     def labels(
         self, names: Sequence[str], room: int, bold: bool = False, size: int = TEXT_SIZE
     ) -> list[str]:
-        """Each name cut to fit, or a number if no font has it or the cut makes it ambiguous."""
+        """Cuts each name to fit, or numbers it if no font has it or the cut is ambiguous."""
         cuts = {name: Font(size, bold).cut(name, room) for name in dict.fromkeys(names)}
         uses = Counter(cuts.values())
         return [
@@ -102,7 +102,7 @@ class Canvas:
         ]
 
     def finish(self, alt_text: str, *looks: Look) -> Picture:
-        """Give the looks that it shows, if any may have stored art."""
+        """Saves the picture, as a JPEG if any of the looks in it has stored art."""
         save = as_jpeg if any(look.art for look in looks) else as_png
         key = {number: name for name, number in self._numbers.items()}
         image = self._image.crop((0, self._cropped, *self._image.size))
@@ -113,7 +113,7 @@ class Canvas:
 
 
 def as_png(image: Image.Image) -> bytes:
-    """With a palette, a flat drawing takes a third of the bytes and less time."""
+    """Saves a flat drawing with a palette, which takes a third of the bytes and less time."""
     # Choosing the palette from a ninth of the pixels halves the time, and misses no flat colour.
     sample = image.resize((image.width // 3, image.height // 3), Image.Resampling.NEAREST)
     palette = sample.quantize(256, Image.Quantize.FASTOCTREE)
@@ -123,7 +123,7 @@ def as_png(image: Image.Image) -> bytes:
 
 
 def as_jpeg(image: Image.Image) -> bytes:
-    """For a picture with stored art, whose shades a palette would spoil."""
+    """Saves a picture with stored art, whose shades a palette would spoil."""
     file = io.BytesIO()
     image.save(file, "JPEG", quality=85, subsampling="4:4:4")
     return file.getvalue()

@@ -12,18 +12,18 @@ MAX_ALT_TEXT_LENGTH = 1024
 
 @dataclass(frozen=True)
 class Picture:
-    png: bytes
-    """Or a JPEG, if it shows stored art."""
+    content: bytes
+    """A PNG file, or a JPEG if it shows stored art."""
     alt_text: str
     key: Mapping[str, str] = field(default_factory=dict)
     """For each label that is drawn as a number, the name that it stands for."""
 
     def file_name(self, png_name: str) -> str:
-        is_jpeg = self.png.startswith(b"\xff\xd8")
+        is_jpeg = self.content.startswith(b"\xff\xd8")
         return png_name.replace(".png", ".jpg") if is_jpeg else png_name
 
     def short_key(self, width: int) -> dict[str, str]:
-        """The key with each name cut to the width, keeping the part that tells it from the rest."""
+        """Cuts each name in the key to the width, keeping the part that sets it apart."""
         names = self.key.values()
         return {label: _cut_apart(name, names, width) for label, name in self.key.items()}
 

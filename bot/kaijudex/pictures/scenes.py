@@ -69,7 +69,7 @@ class Figure(NamedTuple):
 
 
 def line_scene(looks: tuple[Look, ...], following: int) -> Picture:
-    """The first few of an invasion's line. It shows no HP, so it holds until one of them falls."""
+    """Draws the front of an invasion's line, without HP, so it holds until one of them falls."""
     canvas = _stage(*_NIGHT, stars=40, height=_HEIGHT - _ROOM_FOR_A_BAR)
     name_line = _NAME_LINE - _ROOM_FOR_A_BAR
     xs = (140, 366, 560, 754) if following else (140, 396, 620, 844)
@@ -111,7 +111,7 @@ def trade_scene(left: Look, right: Look) -> Picture:
 
 
 def _stage(top: Colour, horizon: Colour, stars: int, height: int = _HEIGHT) -> Canvas:
-    """A sky over a city."""
+    """Draws a sky over a city."""
     canvas = Canvas(height, colour=_EARTH)
     band = _GROUND / _SKY_BANDS
     for index in range(_SKY_BANDS):
@@ -127,7 +127,7 @@ def _stage(top: Colour, horizon: Colour, stars: int, height: int = _HEIGHT) -> C
 
 
 def _labels(canvas: Canvas, names: list[str], room: int) -> list[str]:
-    """A name that no font has is left out, since the portrait and the message say who it is."""
+    """Cuts names to fit. One that no font has is left out, since the message gives it."""
     drawable = [name if can_draw(name) else "" for name in names]
     return canvas.labels(drawable, round(room * _MOST_SQUEEZE), True, _NAME_SIZE)
 
@@ -135,7 +135,7 @@ def _labels(canvas: Canvas, names: list[str], room: int) -> list[str]:
 def _draw_name(
     canvas: Canvas, x: int, y: int, label: str, look: Look, caption: str, room: int
 ) -> None:
-    """Under it goes the caption, or else the types."""
+    """Writes a name, and under it the caption or else the types."""
     canvas.text(x, y, label, "centre", WHITE, True, _NAME_SIZE, room)
     parts = list(filter(can_draw, [caption] if caption else map(type_name, look.types)))
     colour = mix(element_of(look.types[0]).colours[0], WHITE, 0.45)
@@ -156,7 +156,7 @@ def _cached_sprite(look: Look, size: int) -> Image.Image:
 
 @lru_cache(maxsize=400)
 def _packed_sprite(look: Look, size: int) -> bytes:
-    """Every server meets the same few invaders. Packed, one takes 10 KiB."""
+    """Draws a sprite and packs it into 10 KiB. Every server meets the same few invaders."""
     return zlib.compress(sprite(look, size).tobytes(), 1)
 
 

@@ -38,7 +38,7 @@ class Census(NamedTuple):
 
 
 def census(counts: Mapping[str, Mapping[str, int]]) -> Census:
-    """`counts` gives each continent's number of each type."""
+    """Chooses what the map shows, from each continent's number of each type."""
     continents = sorted(counts, key=lambda name: -sum(counts[name].values()))[:MAX_CONTINENTS]
     totals: Counter[str] = Counter()
     for continent in continents:
@@ -118,5 +118,5 @@ def _scope(world: Census) -> str:
 
 
 def _short(count: int) -> str:
-    """At most three characters, which is what a cell holds."""
+    """Writes a count in at most three characters, which is what a cell holds."""
     return str(count) if count < 1000 else f"{round(count / 1000)}k"

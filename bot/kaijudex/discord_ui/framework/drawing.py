@@ -57,4 +57,4 @@ class PictureCache:
 
 
 def _size(picture: Picture) -> int:
-    return len(picture.png) + _BYTES_AROUND_A_PICTURE
+    return len(picture.content) + _BYTES_AROUND_A_PICTURE

@@ -52,11 +52,13 @@ class Finisher:
         if isinstance(reply.thumbnail, str):
             reply.embed.set_thumbnail(url=reply.thumbnail)
         elif picture := await self._portraits.get(reply.thumbnail, server_id):
-            pictures.append(File(picture.file_name("portrait.png"), picture.png, picture.alt_text))
+            pictures.append(
+                File(picture.file_name("portrait.png"), picture.content, picture.alt_text)
+            )
             reply.embed.set_thumbnail(url=f"attachment://{pictures[-1].name}")
         if picture := await self._images.get(reply.image, server_id):
             pictures.append(
-                File(picture.file_name(reply.image_name), picture.png, picture.alt_text)
+                File(picture.file_name(reply.image_name), picture.content, picture.alt_text)
             )
             reply.embed.set_image(url=f"attachment://{pictures[-1].name}")
             _add_key(reply.embed, picture)

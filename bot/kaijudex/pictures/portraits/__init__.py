@@ -57,7 +57,7 @@ def portrait(look: Look) -> Picture:
 
 
 def sprite(look: Look, size: int, faces_right: bool = False, is_out: bool = False) -> Image.Image:
-    """The creature alone, standing at the bottom of a clear square."""
+    """Draws the creature alone, standing at the bottom of a clear square."""
     if art := stored_art(look):
         image = as_sprite(art, size, is_out)
     else:

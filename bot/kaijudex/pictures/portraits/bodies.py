@@ -13,7 +13,7 @@ _LEATHERY_WING = "0,0! 6,-13! 14,-11 19,-3! 15,-5 13,1! 9,-2 7,4! 3,2 0,5!"
 
 
 def wing(pen: Pen, genes: Genes) -> None:
-    """It spreads to the right."""
+    """Draws a wing that spreads to the right."""
     pen = pen.at(0, 0, genes.grown(0.75, 0.2))
     outline = genes.inherited("wings", (_FEATHERED_WING, _LEATHERY_WING))
     if genes.is_described:
@@ -30,7 +30,7 @@ def wings_if_any(pen: Pen, genes: Genes, spacing: float) -> None:
 
 
 def tail(pen: Pen, genes: Genes) -> None:
-    """It rises to the right, and ends in an ornament."""
+    """Draws a tail that rises to the right, and ends in an ornament."""
     path, x, y, turn, thickness = genes.inherited(
         "tail", (("0,0 8,1 9,-7", 9, -8, 10, 1.6), ("0,0 7,2 10,-3", 10.5, -4, 35, 3))
     )
@@ -39,14 +39,14 @@ def tail(pen: Pen, genes: Genes) -> None:
 
 
 def claws(pen: Pen, genes: Genes) -> None:
-    """They point down, and come with the first evolution."""
+    """Draws claws that point down, if the creature has evolved."""
     if genes.stage:
         for x in (-1.6, 0, 1.6):
             pen.at(x, 0).mark(IVORY, "-0.7,0! 0.7,0! 0,1.9!")
 
 
 def belly(pen: Pen, genes: Genes) -> None:
-    """A patch about 5 in radius."""
+    """Draws a patch about 5 in radius."""
     pen.dot(genes.belly, 0, 0, 5, 5.2)
     match genes.own("belly", ("plain", "plates", "chevron")):
         case "plates":
@@ -57,7 +57,7 @@ def belly(pen: Pen, genes: Genes) -> None:
 
 
 def flank(pen: Pen, genes: Genes) -> None:
-    """Markings for a side, about 12 wide."""
+    """Draws a side's markings, about 12 wide."""
     if genes.own("flank", ("spots", "stripes")) == "spots":
         for x, y, radius in ((-3.5, 0, 1.5), (0.8, -1.2, 2), (4, 2, 1.4)):
             pen.dot(genes.trim, x, y, radius)

@@ -50,13 +50,14 @@ _LEAST_STAGES = {
 
 
 def space_monster_look(name: str) -> Look:
-    """A space monster has no type, so its name chooses one for its portrait."""
+    """Gives a space monster a look. It has no type, so its name chooses one."""
     key = identity(name)
     by_chance = STANDARD_TYPES[crc32(key.encode()) % len(STANDARD_TYPES)]
     return Look(name, (_SPACE_MONSTER_TYPES.get(key, by_chance),), key, stage=2)
 
 
 def with_familiar_traits(look: Look) -> Look:
+    """Adds the body and colour of a creature known by name, where its Pokédex gives none."""
     name = loose(look.name)
     look = look._replace(stage=max(look.stage, _LEAST_STAGES.get(name, 0)))
     if look.body or look.colour or not (found := _traits_by_name().get(name)):
@@ -85,7 +86,7 @@ _HORNED_BODIES = ("biped", "beast", "giant", "serpent", "crab")
 
 
 class Genes:
-    """A family shares its body and face. Its members differ in markings, tint and bulk."""
+    """A creature's traits. A family shares body and face, and differs in markings and tint."""
 
     def __init__(self, look: Look, is_out: bool = False) -> None:
         look = with_familiar_traits(look)
@@ -128,12 +129,12 @@ class Genes:
         self.element.emblem(pen, self.coat)
 
     def ornament(self, pen: Pen) -> None:
-        """The second type's emblem, if there is one."""
+        """Draws the second type's emblem, or else the first's."""
         self.second_element.emblem(pen, self.trim)
 
 
 def _coat_of(colour: str) -> Colour:
-    """A very dark one is lightened, or the outlines and the face would be lost in it."""
+    """Reads a colour, and lightens one so dark that it would hide the outlines and face."""
     red, green, blue = ImageColor.getrgb(colour)[:3]
     brightness = 0.3 * red + 0.59 * green + 0.11 * blue
     if brightness >= _LEAST_BRIGHTNESS:

@@ -34,7 +34,7 @@ def head(pen: Pen, genes: Genes, has_ears: bool = True) -> None:
 
 
 def headgear(pen: Pen, genes: Genes, has_ears: bool = True) -> None:
-    """What stands out from behind a head."""
+    """Draws the ears, horns and crest behind a head."""
     # Long, floppy or ragged ears would make a rabbit or a dog of any species.
     ears = (_EARS[0], _EARS[0], _EARS[1]) if genes.is_described else (*_EARS, None)
     ear = genes.inherited("ears", ears) if has_ears and genes.may_be_furry else None
@@ -82,7 +82,7 @@ def _markings(pen: Pen, genes: Genes) -> None:
 
 
 def _eye(pen: Pen, genes: Genes, is_alone: bool = False) -> None:
-    """The right-hand one: the nose is to the left."""
+    """Draws the right-hand eye, with the nose to its left."""
     if genes.is_out:
         pen.line("-1.8,-1.8 1.8,1.8", 0.55)
         pen.line("-1.8,1.8 1.8,-1.8", 0.55)

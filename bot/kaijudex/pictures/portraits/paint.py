@@ -17,7 +17,7 @@ _LIT_SHARE = 0.9
 
 
 def paint(shapes: Sequence[Shape], size: int, share_filled: float) -> Image.Image:
-    """The shapes, centred at the bottom of a clear square, and filling that share of it."""
+    """Paints the shapes at the bottom of a clear square, to fill that share of it."""
     side = size * _OVERSIZE
     outline = side * _OUTLINE_SHARE
     extremes = [point for shape in shapes if shape.is_solid for point in _extremes(shape)]
@@ -98,7 +98,7 @@ def _extremes(shape: Shape) -> Iterator[complex]:
 
 
 def _normals(points: list[complex]) -> list[complex]:
-    """For each point of a path, the step sideways that moves the path over by one."""
+    """Finds, for each point of a path, the step sideways that moves the path over by one."""
     edges = [(edge := end - start) / abs(edge) for start, end in pairwise(points)]
     bends = [before + after for before, after in pairwise([edges[0], *edges, edges[-1]])]
     # At a corner the step is longer, up to a limit that keeps sharp tips short.

@@ -48,7 +48,7 @@ Shape = Oval | Patch | Stroke
 
 @dataclass(frozen=True)
 class Pen:
-    """Points are complex numbers, which makes moving, scaling and turning them plain arithmetic."""
+    """Notes shapes down. Points are complex numbers, so that turning one is a product."""
 
     shapes: list[Shape]
     origin: complex = 0
@@ -56,7 +56,7 @@ class Pen:
     down: complex = 1j
 
     def at(self, x: float, y: float, scale: float = 1, turn: float = 0) -> Self:
-        """A pen whose origin is here. `turn` is clockwise, in degrees."""
+        """Gives a pen whose origin is here. `turn` is clockwise, in degrees."""
         step = rect(scale, radians(turn))
         right = self.right * step.real + self.down * step.imag
         down = self.down * step.real - self.right * step.imag
@@ -81,7 +81,7 @@ class Pen:
         self._add_oval(colour, complex(x, y), x_radius, y_radius or x_radius, is_solid=False)
 
     def lump(self, colour: Colour, path: str) -> None:
-        """A rounded mass with a shadow, which stays inside only if the mass has no deep dents."""
+        """Draws a rounded mass with a shadow. The shadow would leak from a deep dent."""
         self.shapes.append(Patch(self._trace(path, True), colour, True, True))
 
     def cutout(self, colour: Colour, path: str) -> None:
@@ -119,7 +119,7 @@ class Pen:
 
 @cache
 def _curve(path: str, is_closed: bool) -> list[complex]:
-    """Each bend is a quadratic Bézier curve. Paths are constants, so the cache is bounded."""
+    """Traces a path as quadratic Bézier curves. Paths are constants, which bounds the cache."""
     words = path.split()
     points = [complex(*map(float, word.rstrip("!").split(","))) for word in words]
     is_corner = [word.endswith("!") for word in words]

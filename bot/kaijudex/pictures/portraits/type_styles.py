@@ -162,7 +162,7 @@ _ELEMENTS = {
 
 
 def element_of(type: str) -> Element:
-    """A neutral type gets a hue of its own, and borrows the rest from one of the 18."""
+    """Gives a type's style. A neutral one has its own hue, and borrows the rest."""
     key = identity(plays_as(type))
     if key in _ELEMENTS:
         return _ELEMENTS[key]
@@ -172,6 +172,6 @@ def element_of(type: str) -> Element:
 
 
 def pick(name: str, trait: str, options: Sequence[T]) -> T:
-    """The same choice in every process, and one that no other trait disturbs."""
+    """Chooses an option by hashing the name and the trait, alike in every process."""
     digest = blake2b(f"{trait}:{name}".encode(errors="replace"), digest_size=8).digest()
     return options[int.from_bytes(digest) % len(options)]
