@@ -71,7 +71,7 @@ def format_list(items: Sequence[str], style: Literal["standard", "or"] = "standa
     """Such as `a, b and c`, or `a, b or c`."""
     from babel import lists
 
-    return lists.format_list(items, style, locale=_locale(current_language()))
+    return lists.format_list(items, style, locale=babel_locale(current_language()))
 
 
 def own_name(language: str) -> str:
@@ -92,8 +92,9 @@ def _filled(message: str, fields: dict[str, object]) -> str:
 def _number_in(language: str, number: int) -> str:
     from babel import numbers  # Babel is slow to import, and the command line rarely needs it.
 
-    return numbers.format_decimal(number, locale=_locale(language))
+    return numbers.format_decimal(number, locale=babel_locale(language))
 
 
-def _locale(language: str) -> str:
+def babel_locale(language: str) -> str:
+    """Babel's name for the language."""
     return language.replace("-", "_") if catalogue(language).messages else "en_GB"

@@ -25,10 +25,10 @@ def test_one_servers_settings_never_touch_anothers(store):
 @pytest.mark.parametrize(
     ("changes", "message"),
     [
-        ({"time_zone": "Berl"}, "Did you mean “Europe/Berlin”"),
-        ({"time_zone": "Europe/Berln"}, "Did you mean “Europe/Berlin”"),
+        ({"time_zone": "Berl"}, "Did you mean “Europe/Berlin · now 13:00”"),
+        ({"time_zone": "Europe/Berln"}, "Did you mean “Europe/Berlin · now 13:00”"),
         ({"time_zone": "../../etc/passwd"}, "No time zone is called"),
-        ({"time_zone": "東京"}, "such as Berlin or UTC"),
+        ({"time_zone": "Kochi"}, "such as Japan, Berlin or UTC"),
         ({"hour": 24}, "from 0 to 23"),
         ({"catches": 0}, "from 1 to 20"),
         ({"catches": 21}, "from 1 to 20"),

@@ -4,6 +4,8 @@ from calendar import SUNDAY
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, time, timedelta
 from enum import StrEnum
+from functools import lru_cache
+from importlib.resources import files
 from zoneinfo import ZoneInfo
 
 LAST_HOUR = 23
@@ -11,6 +13,13 @@ MAX_CATCHES = 20
 MAX_SIGHTINGS = 6
 AUTO = "auto"
 """In place of a language: each member reads their own."""
+
+
+@lru_cache(128)
+def clock_of(zone: str) -> ZoneInfo:
+    """The zone's rules from the tzdata package. `ZoneInfo(zone)` would take the system's."""
+    with files("tzdata").joinpath("zoneinfo", *zone.split("/")).open("rb") as file:
+        return ZoneInfo.from_file(file, zone)
 
 
 class Starters(StrEnum):
@@ -58,7 +67,7 @@ class ServerSettings:
         return self.daily or self.sightings > 0
 
     def day_of(self, moment: datetime) -> date:
-        return moment.astimezone(ZoneInfo(self.time_zone)).date()
+        return moment.astimezone(clock_of(self.time_zone)).date()
 
     def end_of(self, day: date) -> datetime:
         return self._moment(day + timedelta(days=1), hour=0)
@@ -76,4 +85,4 @@ class ServerSettings:
 
     def _moment(self, day: date, hour: int) -> datetime:
         """An hour that daylight saving skips comes at the jump; a repeated one, the first time."""
-        return datetime.combine(day, time(hour), ZoneInfo(self.time_zone)).astimezone(UTC)
+        return datetime.combine(day, time(hour), clock_of(self.time_zone)).astimezone(UTC)

@@ -58,7 +58,7 @@ TYPE = NameKind(
 TIME_ZONE = NameKind(
     lazy("No time zone is called {name}."),
     lazy("{name} fits more than one time zone."),
-    lazy("Give a large city or an offset, such as Berlin or UTC+2."),
+    lazy("Give a country, a zone's own city or an offset, such as Japan, Berlin or UTC+2."),
 )
 ATTACK = NameKind(
     lazy("No attack is called {name}."),

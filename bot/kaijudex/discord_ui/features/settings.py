@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime
 from typing import Literal
-from zoneinfo import ZoneInfo
 
 import discord
 from discord import app_commands
@@ -22,7 +21,6 @@ from kaijudex.discord_ui.framework.text import command, mention, plain
 from kaijudex.discord_ui.shared.cards import AMBER, BLUE, GREEN, add_list, card
 from kaijudex.errors import Refusal
 from kaijudex.language import _, format_list, lazy, own_name, pgettext, translated
-from kaijudex.rules.name_search import DETAIL_SEPARATOR, loose
 from kaijudex.rules.quantities import first_lines
 from kaijudex.rules.server_settings import (
     AUTO,
@@ -37,10 +35,6 @@ from kaijudex.services.manage import time_zones
 from kaijudex.services.manage.settings import Changes, Overview
 from kaijudex.wording.server_settings import why_turned_off, zone_name
 
-_USUAL_TIME_ZONES = """
-    UTC America/Los_Angeles America/Chicago America/New_York America/Sao_Paulo Europe/London
-    Europe/Berlin Africa/Lagos Asia/Kolkata Asia/Singapore Asia/Tokyo Australia/Sydney
-"""
 _BLOCKED_SHOWN = 20
 _STARTERS = {
     Starters.EVERYONE: lazy("Anyone may start an invasion"),
@@ -58,25 +52,14 @@ def _language_name(language: str) -> str:
 
 @suggesting
 def _time_zones(_store: Store, actor: Actor, typed: str) -> dict[str, str]:
-    usual = dict.fromkeys(_USUAL_TIME_ZONES.split(), "")
-    labels = {}
-    for zone, place in (time_zones.suggest(typed, MAX_OPTIONS) if typed else usual).items():
-        parts = [
-            zone_name(zone),
-            place,
-            _("now {time}", time=actor.now.astimezone(ZoneInfo(zone)).strftime("%H:%M")),
-        ]
-        if loose(place) in loose(zone):
-            del parts[1]
-        labels[zone] = DETAIL_SEPARATOR.join(parts)
-    return labels
+    return time_zones.suggest(typed, actor.now, MAX_OPTIONS)
 
 
 @slash_command("manage settings", ReplyMode.PRIVATE)
 @app_commands.describe(
     daily="Post an invasion each day, in this channel",
     hour=f"The hour of the daily invasion, from 0 to {LAST_HOUR}",
-    time_zone="Sets when the day ends. Type a city, a country or an offset",
+    time_zone="Sets when the day ends. Type a country, a zone's city or an offset",
     catches="Catches a day for each member",
     starters="Who may start an invasion",
     quiet="Make members' lookups, monsters, catches and spars private",

@@ -64,7 +64,7 @@ def change(store: Store, actor: Actor, changes: Changes) -> None:
     _require_within("sightings", changes.sightings, 0, MAX_SIGHTINGS)
     given = {name: value for name, value in vars(changes).items() if value is not None}
     if changes.time_zone is not None:
-        given["time_zone"] = time_zones.find(changes.time_zone)
+        given["time_zone"] = time_zones.find(changes.time_zone, actor.now)
     if changes.daily is not None:
         given["daily_problem"] = None
     if changes.sightings is not None:
