@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from benchmarks.measuring import Row
 from kaijudex.rules.elements import STANDARD_TYPES, has_edge, plays_as
-from kaijudex.rules.fight import MAX_LEVEL_COUNTED, Contender, even_fight, strong_sets
+from kaijudex.rules.fights import MAX_LEVEL_COUNTED, Contender, even_fight, strong_sets
 from kaijudex.rules.monster import WAIT
 from kaijudex.rules.own_types import assign, in_world
 from kaijudex.storage.pokedex.bundled import bundled_species

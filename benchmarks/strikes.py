@@ -9,7 +9,7 @@ from sqlalchemy import case, update
 
 from benchmarks.measuring import Row, as_time, opened, ratios
 from kaijudex.discord_ui.features.invasion.panel import panel
-from kaijudex.discord_ui.features.training import lesson_card
+from kaijudex.discord_ui.features.monsters import lesson_card
 from kaijudex.rules.invasion.daily import MAX_DAILY_GOAL
 from kaijudex.rules.invasion.defenders import MONSTERS_PER_MEMBER
 from kaijudex.rules.invasion.line import WAVE_SIZE

@@ -202,20 +202,13 @@ async def defend(walk, club):
     await walk.run(member, "battle", file=BEATEN)
 
 
-async def look_back_and_clear_up(walk, member, manager, gift):
+async def look_back_and_clear_up(walk, member, manager):
     for command in ("history list", "history stats", "leaderboard", "privacy export"):
         await walk.run(member, command)
     await walk.run(member, "history show", id=1)
     await walk.run(manager, "history delete", id=1)
-    # Only earlier releases posted the first three. The last takes eleven members.
-    id = gift(member, "Zzegg").id
-    for button in (
-        f"monster.page:{member.id}:0",
-        f"monster.keep_attacks:{id}",
-        f"monster.set_attacks_anyway:{id}:4:0",
-        "leaderboard.page:0:1",
-    ):
-        await member.forges(await member.runs("help"), button)
+    # A second page would take eleven members.
+    await member.forges(await member.runs("help"), "leaderboard.page:0:1")
     await walk.run(manager, "manage rename", member=member.actor, monster=BRACES, name="Zznew")
     for command in ("block", "unblock", "reset"):
         await walk.run(manager, f"manage {command}", member=member.actor)
@@ -231,7 +224,7 @@ async def test_every_screen_is_translated_and_fits(club, gift):
     suggested = [text async for text in suggestions(club.member)]
     await meet(walk, club.member, club.friend, gift)
     await defend(walk, club)
-    await look_back_and_clear_up(walk, club.member, club.manager, gift)
+    await look_back_and_clear_up(walk, club.member, club.manager)
 
     assert {*CONTROLS, *(f"/{name}" for name in SLASH_COMMANDS)} - walk.answered == set()
     # simcord has refused whatever passed a limit. These were cut short to stay inside one.

@@ -53,7 +53,7 @@ async def test_slow_work_is_deferred_with_the_visibility_of_its_answer(host, dis
             await learn(discord),
             await discord.command("monster fight", user=3, opponent=2),
             await discord.command("pokedex import", file=b"weedle,bug,Asia"),
-            await discord.click("monster.release:99"),
+            await discord.click("monster.release:99:0"),
         ]
         await until(lambda: all(call.deferral for call in calls))
     await bot.stop()

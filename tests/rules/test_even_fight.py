@@ -6,7 +6,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from kaijudex.rules.elements import ELEMENT_OF, STANDARD_TYPES, factor
-from kaijudex.rules.fight import Contender, even_fight, fighting_hp, suggested_attacks, wild_attacks
+from kaijudex.rules.fights import (
+    Contender,
+    even_fight,
+    fighting_hp,
+    suggested_attacks,
+    wild_attacks,
+)
 from kaijudex.rules.monster import BASE_DAMAGE
 from tests.support.data import STRONGEST
 

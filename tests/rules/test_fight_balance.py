@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 from benchmarks.fights import LEVELS, Kind, builds, measure, win_rate
 from kaijudex.rules.elements import STANDARD_TYPES
-from kaijudex.rules.fight import even_fight
+from kaijudex.rules.fights import even_fight
 
 any_kind = st.builds(
     Kind,

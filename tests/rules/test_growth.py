@@ -1,7 +1,6 @@
 import pytest
 
-from kaijudex.rules.growth import level_of
-from kaijudex.rules.owned_monster import OwnedMonster, default_name
+from kaijudex.rules.owned_monster import OwnedMonster, default_name, level_of
 
 LONG = "x" * 40
 

@@ -7,7 +7,7 @@ from sqlalchemy import text
 from kaijudex.admin import schema
 from kaijudex.pictures.portraits import portrait
 from kaijudex.rules.elements import STANDARD_TYPES, OwnType, factor, has_edge, plays_as
-from kaijudex.rules.fight import fighting_hp
+from kaijudex.rules.fights import fighting_hp
 from kaijudex.rules.own_types import assign
 from kaijudex.rules.species import Look, Species
 from kaijudex.services import fights, history, monsters

@@ -4,7 +4,7 @@ from datetime import timedelta
 import pytest
 from sqlalchemy import insert, select, update
 
-from kaijudex.rules.fight import RESULTS_A_DAY, Blow, Bout
+from kaijudex.rules.fights import RESULTS_A_DAY, Blow, Bout
 from kaijudex.services import catching, fights, history, monsters
 from kaijudex.services.manage import moderation
 from kaijudex.storage import battles

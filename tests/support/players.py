@@ -12,12 +12,12 @@ from random import Random
 
 from kaijudex.actor import Actor
 from kaijudex.rules.elements import ELEMENT_OF
-from kaijudex.rules.fight import RESULTS_A_DAY
+from kaijudex.rules.fights import RESULTS_A_DAY
 from kaijudex.rules.fingerprints import fingerprint
-from kaijudex.rules.growth import EXP_PER_LEVEL
 from kaijudex.rules.invasion.defenders import strike_damage
 from kaijudex.rules.invasion.panel import Panel
 from kaijudex.rules.monster import MAX_ATTACKS
+from kaijudex.rules.owned_monster import EXP_PER_LEVEL
 from kaijudex.services import catching, evolution, fights, monsters, today
 from kaijudex.services.invasion import defence, start_and_end
 from kaijudex.services.sightings import naming

@@ -5,7 +5,7 @@ from sqlalchemy import text
 from kaijudex.discord_ui.framework.failures import refusal
 from kaijudex.discord_ui.framework.text import length
 from kaijudex.errors import Refusal
-from kaijudex.rules.fight import RESULTS_A_DAY
+from kaijudex.rules.fights import RESULTS_A_DAY
 from kaijudex.rules.sightings import TRIES
 
 _REFUSAL_COLOUR = refusal(Refusal("No.")).embed.colour.value

@@ -23,7 +23,7 @@ from kaijudex.formats.battle_record import fight_and_record, stored_names
 from kaijudex.formats.limits import BATTLE_FILE
 from kaijudex.rules.battle import BattleResult, battle_steps
 from kaijudex.rules.battle_timeline import Outline, outline_battle
-from kaijudex.rules.fight_result import FightResult
+from kaijudex.rules.fights import FightResult
 from kaijudex.rules.history import BattleSummary, Kind
 from kaijudex.rules.quantities import some_of
 from kaijudex.services import battles, history

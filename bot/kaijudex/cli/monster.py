@@ -6,10 +6,9 @@ import click
 
 from kaijudex.cli.session import Session, in_session
 from kaijudex.cli.terminal import Output, confirm_at_a_terminal, note, yes_option
-from kaijudex.rules.fight import fighting_hp
+from kaijudex.rules.fights import fighting_hp
 from kaijudex.rules.monster import BASE_DAMAGE, DEFAULT_HP, attack_title, strongest_first
-from kaijudex.rules.owned_monster import OwnedMonster
-from kaijudex.rules.training import Lesson
+from kaijudex.rules.owned_monster import Lesson, OwnedMonster
 from kaijudex.services import monsters
 from kaijudex.wording.monsters import FORFEIT, lesson_news
 

@@ -6,7 +6,7 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from kaijudex.rules.battle import Winner
-from kaijudex.rules.fight_result import FightResult
+from kaijudex.rules.fights import FightResult
 
 
 class Kind(StrEnum):

@@ -1,4 +1,4 @@
-"""A member's monster as it is stored, what it may be called, and what it wins."""
+"""A member's monster as it is stored, and how it grows."""
 
 import re
 import unicodedata
@@ -8,12 +8,32 @@ from itertools import count
 
 from kaijudex.errors import NextStep, Refusal
 from kaijudex.language import _, lazy
-from kaijudex.rules.growth import evolution_level, level_of
 from kaijudex.rules.monster import MAX_ATTACKS, WAIT, Monster, gain_exp
 from kaijudex.rules.name_search import NameIndex
 from kaijudex.rules.names import identity, tidy
 from kaijudex.rules.safe_text import quoted
 from kaijudex.rules.species import Look, shown_name, types_of
+
+EXP_PER_LEVEL = 10
+FIRST_EVOLUTION_LEVEL = 5
+LATER_EVOLUTION_LEVEL = 10
+REPEAT_CATCH_EXP = 5
+"""For giving up a repeat catch."""
+GIVE_UPS_A_DAY = 3
+
+
+def level_of(exp: int) -> int:
+    return 1 + exp // EXP_PER_LEVEL
+
+
+def exp_at_level(level: int) -> int:
+    return (level - 1) * EXP_PER_LEVEL
+
+
+def evolution_level(stage: int) -> int:
+    """The level at which a species can evolve. A family's first species is at stage 0."""
+    return LATER_EVOLUTION_LEVEL if stage else FIRST_EVOLUTION_LEVEL
+
 
 MAX_MONSTERS = 200
 """In one member's roster."""
@@ -206,3 +226,13 @@ def _taken(monsters: Iterable[OwnedMonster]) -> set[str]:
 
 def _with_suffix(name: str, suffix: str) -> str:
     return name[: MAX_MONSTER_NAME_LENGTH - len(suffix)].rstrip() + suffix
+
+
+@dataclass(frozen=True)
+class Lesson:
+    """One attack learned or forgotten."""
+
+    monster: OwnedMonster
+    learned: str | None
+    dropped: str | None
+    is_new_starter: bool = False

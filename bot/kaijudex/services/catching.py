@@ -7,8 +7,13 @@ from kaijudex.actor import Actor
 from kaijudex.errors import NextStep, Refusal
 from kaijudex.language import _, lazy, ngettext
 from kaijudex.rules import shiny
-from kaijudex.rules.growth import GIVE_UPS_A_DAY, REPEAT_CATCH_EXP
-from kaijudex.rules.owned_monster import OwnedMonster, Reward, require_room
+from kaijudex.rules.owned_monster import (
+    GIVE_UPS_A_DAY,
+    REPEAT_CATCH_EXP,
+    OwnedMonster,
+    Reward,
+    require_room,
+)
 from kaijudex.rules.pokedex import Progress
 from kaijudex.rules.server_settings import ServerSettings
 from kaijudex.rules.species import Species

@@ -6,8 +6,7 @@ from kaijudex.actor import Actor
 from kaijudex.errors import NextStep, OutOfDate, Refusal
 from kaijudex.language import _, lazy
 from kaijudex.rules.fingerprints import fingerprint
-from kaijudex.rules.growth import exp_at_level
-from kaijudex.rules.owned_monster import OwnedMonster, default_name
+from kaijudex.rules.owned_monster import OwnedMonster, default_name, exp_at_level
 from kaijudex.rules.species import Species
 from kaijudex.services.monsters import find
 from kaijudex.storage import Connection, catches, monsters, pokedex

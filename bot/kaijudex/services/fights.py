@@ -11,15 +11,16 @@ from random import Random
 from kaijudex.actor import Actor
 from kaijudex.errors import NextStep, Refusal
 from kaijudex.language import _, current_language, lazy
-from kaijudex.rules.challenge import OpenChallenge
-from kaijudex.rules.fight import (
+from kaijudex.rules.fights import (
     RESULTS_A_DAY,
     Contender,
+    FightResult,
+    OpenChallenge,
+    Side,
     even_fight,
     suggested_attacks,
     wild_attacks,
 )
-from kaijudex.rules.fight_result import FightResult, Side
 from kaijudex.rules.monster import LOSS_EXP, WIN_EXP
 from kaijudex.rules.owned_monster import OwnedMonster, Reward
 from kaijudex.rules.server_settings import ServerSettings

@@ -7,17 +7,17 @@ from typing import NamedTuple
 from kaijudex.actor import Actor
 from kaijudex.errors import NextStep, OutOfDate, Refusal
 from kaijudex.language import _, lazy
-from kaijudex.rules.fight import suggested_attacks
+from kaijudex.rules.fights import suggested_attacks
 from kaijudex.rules.monster import BASE_DAMAGE, DEFAULT_HP, WAIT, Monster, attack_title
 from kaijudex.rules.name_search import NameIndex
 from kaijudex.rules.owned_monster import (
     STARTER_NAME,
+    Lesson,
     OwnedMonster,
     checked_name,
     require_room,
     shown_names,
 )
-from kaijudex.rules.training import Lesson
 from kaijudex.services.attacks import teach_only
 from kaijudex.storage import Connection, monsters
 from kaijudex.storage.invasion.members import has_exp_at_stake

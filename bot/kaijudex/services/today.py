@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from kaijudex.actor import Actor
-from kaijudex.rules.challenge import OpenChallenge
+from kaijudex.rules.fights import OpenChallenge
 from kaijudex.rules.invasion.panel import Panel
 from kaijudex.rules.owned_monster import OwnedMonster
 from kaijudex.rules.trade import Deal

@@ -6,11 +6,9 @@ from sqlalchemy import Connection, Row, Select, delete, insert, select, update
 
 from kaijudex.actor import Actor
 from kaijudex.language import current_language
-from kaijudex.rules.challenge import TIME_TO_ANSWER, OpenChallenge
-from kaijudex.rules.fight_result import Side
-from kaijudex.rules.growth import level_of
+from kaijudex.rules.fights import TIME_TO_ANSWER, OpenChallenge, Side
 from kaijudex.rules.own_types import types_in_world
-from kaijudex.rules.owned_monster import OwnedMonster
+from kaijudex.rules.owned_monster import OwnedMonster, level_of
 from kaijudex.rules.species import Look
 from kaijudex.storage.pokedex import PLAYS_AS
 from kaijudex_db.models import Challenge

@@ -6,8 +6,7 @@ from sqlalchemy import Connection, Row, and_, bindparam, delete, insert, or_, se
 
 from kaijudex.actor import Actor
 from kaijudex.rules.elements import OwnType
-from kaijudex.rules.fight import MAX_PRACTICE_FIGHTS, Blow, Bout
-from kaijudex.rules.fight_result import FightResult, Side
+from kaijudex.rules.fights import MAX_PRACTICE_FIGHTS, Blow, Bout, FightResult, Side
 from kaijudex.rules.names import identity
 from kaijudex.rules.own_types import types_in_world
 from kaijudex.rules.species import Look

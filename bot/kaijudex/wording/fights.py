@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from kaijudex.language import _, ngettext
-from kaijudex.rules.fight_result import FightResult, Side
+from kaijudex.rules.fights import FightResult, Side
 from kaijudex.rules.monster import attack_title
 from kaijudex.rules.species import capitalised
 

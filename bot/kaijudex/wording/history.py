@@ -1,7 +1,7 @@
 """History's entries in words, as both Discord and the command line give them."""
 
 from kaijudex.language import _, lazy, ngettext
-from kaijudex.rules.fight_result import FightResult
+from kaijudex.rules.fights import FightResult
 from kaijudex.rules.history import BattleSummary, HistoryEntry, InvasionSummary, Stats
 from kaijudex.wording import fights
 

@@ -2,7 +2,7 @@
 
 from kaijudex.language import _, lazy
 from kaijudex.rules.monster import attack_title
-from kaijudex.rules.training import Lesson
+from kaijudex.rules.owned_monster import Lesson
 
 FORFEIT = lazy("It has struck in the open invasion, so its exp from that is forfeited.")
 

@@ -3,7 +3,7 @@ import re
 import discord
 import pytest
 
-from kaijudex.rules.fight import RESULTS_A_DAY
+from kaijudex.rules.fights import RESULTS_A_DAY
 
 
 def pings(club):

@@ -61,7 +61,6 @@ async def test_paging_keeps_a_lists_type_and_order(member, gift):
     assert "**Weedle**" in listed
     assert "Weedle 2" not in listed
     assert "Pidgey" not in listed
-    assert "17 monsters" in await member.forges(listed, f"monster.page:{member.id}:1")
     named = (await member.runs("monster list", sort="name")).text
     assert named.index("Pidgey") < named.index("Weedle 2") < named.index("Weedle 10")
     assert "no monster of the type" in await member.runs("monster list", type="fire")

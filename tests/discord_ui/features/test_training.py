@@ -1,4 +1,4 @@
-from kaijudex.rules.fight import fighting_hp
+from kaijudex.rules.fights import fighting_hp
 
 MENU = "Choose up to 4 attacks"
 

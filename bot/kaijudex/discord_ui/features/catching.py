@@ -6,9 +6,8 @@ from kaijudex.discord_ui.framework import Reply, ReplyMode, Request, control, sl
 from kaijudex.discord_ui.shared import autocomplete
 from kaijudex.discord_ui.shared.buttons import ANYWHERE, SharedAction
 from kaijudex.discord_ui.shared.cards import GREEN
-from kaijudex.discord_ui.shared.catches import after_a_catch, catch_card
-from kaijudex.discord_ui.shared.monsters import monster_card, name_of
-from kaijudex.discord_ui.shared.rewards import reward_line
+from kaijudex.discord_ui.shared.catching import after_a_catch, catch_card
+from kaijudex.discord_ui.shared.monsters import monster_card, name_of, reward_line
 from kaijudex.language import _
 from kaijudex.services import catching
 

@@ -18,8 +18,7 @@ from kaijudex.discord_ui.shared.buttons import (
     train_button,
 )
 from kaijudex.discord_ui.shared.cards import brief, card
-from kaijudex.discord_ui.shared.monsters import name_of, type_names
-from kaijudex.discord_ui.shared.rewards import evolve_buttons
+from kaijudex.discord_ui.shared.monsters import evolve_buttons, name_of, type_names
 from kaijudex.language import _, format_list, ngettext, pgettext
 from kaijudex.rules.invasion.panel import Panel
 from kaijudex.rules.owned_monster import OwnedMonster

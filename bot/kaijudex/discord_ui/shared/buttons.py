@@ -6,13 +6,14 @@ from typing import TypeVar
 
 from discord import ButtonStyle
 
-from kaijudex.discord_ui.framework import Reply, out_of_date
+from kaijudex.discord_ui.framework import Reply, Request, control, out_of_date
 from kaijudex.discord_ui.framework.controls import Button, button
 from kaijudex.discord_ui.framework.reply import Row
 from kaijudex.discord_ui.shared.cards import notice
 from kaijudex.language import _, pgettext
 from kaijudex.rules.fingerprints import fingerprint
 from kaijudex.rules.monster import BASE_DAMAGE
+from kaijudex.services import admission
 
 T = TypeVar("T")
 
@@ -107,3 +108,9 @@ def confirmation(label: str, action: str, *numbers: int) -> Row:
 
 def cancelled() -> Reply:
     return notice(_("Cancelled. Nothing was changed."))
+
+
+@control(SharedAction.CANCEL)
+async def cancel(request: Request) -> Reply:
+    await request.read(admission.admit, even_if_blocked=True)
+    return cancelled()

@@ -1,21 +1,20 @@
 """The lines, fields and buttons of which every screen about a monster is made."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from discord import ButtonStyle, Embed, SelectOption
 
 from kaijudex.discord_ui.framework import Reply
-from kaijudex.discord_ui.framework.controls import Button, button, option
+from kaijudex.discord_ui.framework.controls import MAX_BUTTONS_IN_A_ROW, Button, button, option
 from kaijudex.discord_ui.framework.reply import Row
-from kaijudex.discord_ui.framework.text import plain, unbroken
+from kaijudex.discord_ui.framework.text import mention, plain, unbroken
 from kaijudex.discord_ui.shared.buttons import SharedAction, choose_attacks_button, spar_button
 from kaijudex.discord_ui.shared.cards import BLUE, add_list, brief, card, type_icon, type_label
 from kaijudex.discord_ui.shared.portraits import thumbnail
-from kaijudex.discord_ui.shared.rewards import evolve_buttons
 from kaijudex.language import _, pgettext
 from kaijudex.rules.elements import ELEMENT_OF
-from kaijudex.rules.fight import fighting_hp
-from kaijudex.rules.growth import EXP_PER_LEVEL, exp_at_level
+from kaijudex.rules.fights import fighting_hp
+from kaijudex.rules.fingerprints import fingerprint
 from kaijudex.rules.monster import (
     BASE_DAMAGE,
     DEFAULT_HP,
@@ -23,8 +22,8 @@ from kaijudex.rules.monster import (
     attack_title,
     strongest_first,
 )
-from kaijudex.rules.owned_monster import OwnedMonster
-from kaijudex.wording.fights import damage_count
+from kaijudex.rules.owned_monster import EXP_PER_LEVEL, OwnedMonster, Reward, exp_at_level
+from kaijudex.wording.fights import damage_count, owned_by
 from kaijudex.wording.types import type_name
 
 
@@ -164,3 +163,43 @@ def _slots(monster: OwnedMonster, learned: str | None) -> list[str]:
 
 def _hardest_first(monster: OwnedMonster) -> list[str]:
     return [attack for attack in strongest_first(BASE_DAMAGE) if attack in monster.attacks]
+
+
+def reward_line(reward: Reward, *, name_owner: bool = True) -> str:
+    """Markdown, such as `Ann's Weedle: +5 exp · level 5! · ready to evolve`."""
+    monster = reward.monster
+    name = owned_name(reward) if name_owner else plain(monster.shown_name)
+    news = [exp_line(name, reward.exp)]
+    if reward.levelled_up:
+        news.append(unbroken(pgettext("level gained", "**level {level}!**", level=monster.level)))
+    if monster.can_evolve:
+        news.append(pgettext("monster", "ready to evolve"))
+    return " · ".join(news)
+
+
+def exp_gain(exp: int) -> str:
+    return unbroken(_("+{exp} exp", exp=exp))
+
+
+def exp_line(name: str, exp: int) -> str:
+    return _("{label}: {value}", label=name, value=exp_gain(exp))
+
+
+def owned_name(reward: Reward) -> str:
+    return owned_by(mention(reward.user_id), plain(reward.monster.shown_name))
+
+
+def evolve_buttons(monsters: Iterable[OwnedMonster]) -> list[Button]:
+    """A button for each that can evolve, up to a row of them. Only its owner can use it."""
+    return [
+        button(
+            pgettext("button", "Evolve {name}", name=monster.shown_name),
+            SharedAction.EVOLVE,
+            monster.id,
+            fingerprint(monster.species or ""),
+            style=ButtonStyle.success,
+            emoji="✨",
+        )
+        for monster in monsters
+        if monster.can_evolve
+    ][:MAX_BUTTONS_IN_A_ROW]

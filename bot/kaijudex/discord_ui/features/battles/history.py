@@ -14,11 +14,11 @@ from kaijudex.discord_ui.framework.autocomplete import suggesting
 from kaijudex.discord_ui.framework.controls import MAX_OPTIONS
 from kaijudex.discord_ui.shared.buttons import meaning_of
 from kaijudex.discord_ui.shared.cards import notice
-from kaijudex.discord_ui.shared.fight_result import fight_card
+from kaijudex.discord_ui.shared.fights import fight_card
 from kaijudex.errors import NextStep, Refusal
 from kaijudex.formats.battle_record import usual_size
 from kaijudex.language import _, lazy
-from kaijudex.rules.fight_result import FightResult
+from kaijudex.rules.fights import FightResult
 from kaijudex.rules.history import Kind
 from kaijudex.services import history
 from kaijudex.services.battle_excerpts import excerpt_stored

@@ -16,7 +16,7 @@ from kaijudex.discord_ui.shared.cards import GREEN, RED, add_list, brief, card, 
 from kaijudex.language import _, format_list, lazy, lazy_pgettext, ngettext, pgettext
 from kaijudex.pictures.history import outcomes
 from kaijudex.rules.battle import GUARDIANS
-from kaijudex.rules.fight_result import FightResult
+from kaijudex.rules.fights import FightResult
 from kaijudex.rules.history import (
     BattleSummary,
     HistoryEntry,

@@ -15,7 +15,7 @@ from kaijudex.discord_ui.framework.controls import Button, button
 from kaijudex.discord_ui.framework.text import command, mention, plain, unbroken
 from kaijudex.discord_ui.shared.buttons import invasion_button, start_button
 from kaijudex.discord_ui.shared.cards import GREEN, RED, SHORT_NAME, add_list, card, notice
-from kaijudex.discord_ui.shared.rewards import exp_gain
+from kaijudex.discord_ui.shared.monsters import exp_gain
 from kaijudex.language import _, lazy, ngettext, pgettext, speaking
 from kaijudex.rules.invasion.panel import Aftermath
 from kaijudex.rules.invasion.state import Contribution, Invasion

@@ -14,8 +14,7 @@ from kaijudex.discord_ui.framework.reply import Row
 from kaijudex.discord_ui.framework.text import clip, command, plain
 from kaijudex.discord_ui.shared.buttons import ATTACK_BITS, bits_of, invasion_button, today_button
 from kaijudex.discord_ui.shared.cards import AMBER, add_list, brief, card, page_of
-from kaijudex.discord_ui.shared.monsters import level_label
-from kaijudex.discord_ui.shared.rewards import reward_line
+from kaijudex.discord_ui.shared.monsters import level_label, reward_line
 from kaijudex.language import _, lazy, lazy_pgettext, ngettext, pgettext
 from kaijudex.rules.elements import factor
 from kaijudex.rules.invasion.defenders import HOME_BONUS, Candidate, Defender, strike_damage

@@ -4,8 +4,7 @@ from collections.abc import Sequence
 
 from kaijudex.discord_ui.framework.controls import Button
 from kaijudex.discord_ui.framework.text import plain
-from kaijudex.discord_ui.shared.monsters import level_detail, see_button
-from kaijudex.discord_ui.shared.rewards import evolve_buttons, exp_line
+from kaijudex.discord_ui.shared.monsters import evolve_buttons, exp_line, level_detail, see_button
 from kaijudex.language import _
 from kaijudex.rules.invasion.defenders import Defender
 from kaijudex.rules.owned_monster import MAX_MONSTERS, OwnedMonster

@@ -11,7 +11,7 @@ from kaijudex.discord_ui.framework.controls import FormField, form
 from kaijudex.discord_ui.framework.text import plain
 from kaijudex.discord_ui.shared.buttons import SharedAction
 from kaijudex.discord_ui.shared.cards import RED, card, type_label
-from kaijudex.discord_ui.shared.catches import catch_card
+from kaijudex.discord_ui.shared.catching import catch_card
 from kaijudex.discord_ui.shared.monsters import type_names
 from kaijudex.language import _, format_list, ngettext
 from kaijudex.rules.names import MAX_NAME_LENGTH

@@ -18,14 +18,19 @@ from kaijudex.discord_ui.shared.buttons import (
     train_button,
 )
 from kaijudex.discord_ui.shared.cards import BLUE, GREEN, RED, add_list, brief, card
-from kaijudex.discord_ui.shared.monsters import level_detail, level_label
+from kaijudex.discord_ui.shared.monsters import (
+    evolve_buttons,
+    exp_gain,
+    level_detail,
+    level_label,
+    owned_name,
+    reward_line,
+)
 from kaijudex.discord_ui.shared.portraits import thumbnail
-from kaijudex.discord_ui.shared.rewards import evolve_buttons, exp_gain, owned_name, reward_line
 from kaijudex.language import _, ngettext, pgettext
 from kaijudex.pictures.scenes import Figure, fight_scene
 from kaijudex.rules.elements import has_edge
-from kaijudex.rules.fight import EDGE_BONUS, Bout
-from kaijudex.rules.fight_result import FightResult
+from kaijudex.rules.fights import EDGE_BONUS, Bout, FightResult
 from kaijudex.rules.monster import WAIT, attack_title
 from kaijudex.rules.owned_monster import Reward
 from kaijudex.services.fights import Fought

@@ -1,7 +1,8 @@
-"""Fights between two monsters. The sides are numbered 0 and 1."""
+"""Fights between two monsters, and their results. The sides are numbered 0 and 1."""
 
-from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import datetime, timedelta
 from functools import cache, lru_cache
 from itertools import combinations, cycle
 from random import Random
@@ -17,6 +18,8 @@ from kaijudex.rules.monster import (
     Monster,
     strongest_first,
 )
+from kaijudex.rules.owned_monster import OwnedMonster
+from kaijudex.rules.species import Look, capitalised
 
 RESULTS_A_DAY = 5
 """How many of a member's fights give exp."""
@@ -165,3 +168,79 @@ def _evened(monster: Contender, against: Sequence[str]) -> _Fighter:
     }
     empty_slots = [(WAIT, 0)] * (MAX_ATTACKS - len(attacks))
     return _Fighter(fighting_hp(monster.types, monster.level), _in_order(attacks) + empty_slots)
+
+
+@dataclass(frozen=True)
+class Side:
+    """One of the two monsters, as it was when it fought."""
+
+    user_id: int | None
+    """None for a wild monster, and for a member who deleted their data."""
+    monster: str
+    types: tuple[str, ...]
+    level: int | None = None
+    """None in a fight from before there were levels."""
+    monster_id: int | None = None
+    species_look: Look | None = None
+    """None for a monster with no species, whose portrait comes from its name."""
+    attacks: Mapping[str, int] = field(default_factory=dict, compare=False)
+    """History keeps only the blows, so a stored fight has none."""
+
+    @classmethod
+    def of(cls, user_id: int, own: OwnedMonster) -> "Side":
+        look = own.look._replace(picture=None) if own.species else None
+        return cls(user_id, own.shown_name, own.types, own.level, own.id, look, own.attacks)
+
+    @property
+    def type(self) -> str:
+        return self.types[0]
+
+    @property
+    def shown_name(self) -> str:
+        """Fights from before there were levels hold species' names in lower case."""
+        return self.monster if self.level else capitalised(self.monster)
+
+    @property
+    def look(self) -> Look:
+        return self.species_look or Look(self.monster, self.types, self.monster)
+
+
+@dataclass(frozen=True)
+class FightResult:
+    """An entry of history."""
+
+    number: int
+    fought_at: datetime
+    is_spar: bool
+    sides: tuple[Side, Side]
+    """The challenger, then the opponent."""
+    bout: Bout
+
+    @property
+    def author_id(self) -> int | None:
+        return self.sides[0].user_id
+
+    @property
+    def sides_winner_first(self) -> tuple[Side, Side]:
+        """After a draw, the challenger is first."""
+        challenger, opponent = self.sides
+        return (opponent, challenger) if self.bout.winner == 1 else self.sides
+
+    def is_wild(self, side: Side) -> bool:
+        return self.is_spar and side is self.sides[1]
+
+
+TIME_TO_ANSWER = timedelta(days=1)
+
+
+@dataclass(frozen=True)
+class OpenChallenge:
+    """The challenger's monster and the seed of the coin are secret until it is accepted."""
+
+    id: int
+    challenger_id: int
+    opponent_id: int
+    expires_at: datetime
+    language: str
+    side: Side = field(repr=False)
+    seed: int = field(repr=False)

@@ -12,8 +12,7 @@ from kaijudex.discord_ui.shared.monsters import card_buttons, name_of, new_speci
 from kaijudex.discord_ui.shared.portraits import thumbnail
 from kaijudex.language import _, ngettext, pgettext
 from kaijudex.rules.fingerprints import fingerprint
-from kaijudex.rules.growth import REPEAT_CATCH_EXP
-from kaijudex.rules.owned_monster import OwnedMonster
+from kaijudex.rules.owned_monster import REPEAT_CATCH_EXP, OwnedMonster
 from kaijudex.rules.species import MAX_DESCRIPTION_LENGTH
 from kaijudex.services.catching import Caught
 from kaijudex.wording.types import rarity_name

@@ -1,0 +1,266 @@
+"""/monster fight: spars, and challenges from the offer to the result."""
+
+from dataclasses import replace
+from enum import StrEnum
+
+import discord
+from discord import ButtonStyle, app_commands
+from discord.utils import format_dt
+
+from kaijudex.discord_ui.framework import Reply, ReplyMode, Request, control, slash_command
+from kaijudex.discord_ui.framework.channels import access_for
+from kaijudex.discord_ui.framework.controls import MAX_OPTIONS, button, menu, option, pager
+from kaijudex.discord_ui.framework.text import mention, plain
+from kaijudex.discord_ui.shared.buttons import (
+    ACTIVE,
+    SharedAction,
+    choose_attacks_button,
+    spar_button,
+)
+from kaijudex.discord_ui.shared.cards import AMBER, card, page_of
+from kaijudex.discord_ui.shared.fights import fight_label, just_fought, trained
+from kaijudex.discord_ui.shared.monsters import attack_line, attack_names, level_label, type_names
+from kaijudex.discord_ui.shared.portraits import thumbnail
+from kaijudex.errors import NextStep, Refusal
+from kaijudex.language import _, lazy, pgettext, speaking
+from kaijudex.rules.fights import FightResult, OpenChallenge, suggested_attacks
+from kaijudex.rules.owned_monster import OwnedMonster
+from kaijudex.services import fights
+from kaijudex.services.fights import Challenged, KnowsOnlyWait
+
+
+class FightAction(StrEnum):
+    ACCEPT = "fight.accept"
+    DECLINE = "fight.decline"
+    WITHDRAW = "fight.withdraw"
+    FIGHTER_PAGE = "fight.page"
+    PICK_FIGHTER = "fight.pick"
+    LEARN_AND_SPAR = "fight.learn_spar"
+    LEARN_AND_TRAIN = "fight.learn_train"
+    LEARN_AND_CHALLENGE = "fight.learn_challenge"
+    LEARN_AND_ACCEPT = "fight.learn_accept"
+
+
+@slash_command(
+    "monster fight", lambda opponent=None: ReplyMode.PUBLIC if opponent else ReplyMode.PERSONAL
+)
+@app_commands.describe(opponent="The member to challenge. Leave it out to spar")
+async def fight(request: Request, opponent: discord.Member | discord.User | None = None) -> Reply:
+    """Challenge a member with your active monster, or spar with a wild one"""
+    if opponent is None:
+        return await spar(request, ACTIVE)
+    if opponent.bot or not isinstance(opponent, discord.Member):
+        raise Refusal(_("Only a person in this server can answer. Leave out the opponent to spar."))
+    return await _challenge(request, opponent.id)
+
+
+@control(SharedAction.SPAR, ReplyMode.PERSONAL)
+async def spar(request: Request, monster_id: int) -> Reply:
+    try:
+        return just_fought(await request.write(fights.spar, monster_id))
+    except KnowsOnlyWait as unready:
+        return _offer_attacks(
+            unready, pgettext("button", "Learn these and spar"), FightAction.LEARN_AND_SPAR
+        )
+
+
+@control(FightAction.LEARN_AND_SPAR, ReplyMode.PERSONAL)
+async def learn_and_spar(request: Request, monster_id: int) -> Reply:
+    return just_fought(await request.write(fights.spar, monster_id, teach=True))
+
+
+@control(SharedAction.TRAIN, ReplyMode.PERSONAL)
+async def train(request: Request) -> Reply:
+    try:
+        return trained(await request.write(fights.train))
+    except KnowsOnlyWait as unready:
+        label = pgettext("button", "Learn these and train")
+        return _offer_attacks(unready, label, FightAction.LEARN_AND_TRAIN)
+
+
+@control(FightAction.LEARN_AND_TRAIN, ReplyMode.PERSONAL)
+async def learn_and_train(request: Request, monster_id: int) -> Reply:
+    return trained(await request.write(fights.train, monster_id, teach=True))
+
+
+@control(SharedAction.SHOW_CHALLENGE, ReplyMode.PUBLIC)
+async def show_challenge(request: Request, challenge_id: int) -> Reply:
+    return _challenge_card(await request.read(fights.show_challenge, challenge_id))
+
+
+@control(SharedAction.REMATCH, ReplyMode.PUBLIC)
+async def rematch(request: Request, one_id: int, other_id: int) -> Reply:
+    if request.actor.user_id not in (one_id, other_id):
+        raise Refusal(
+            _("A rematch is for the two who fought."),
+            NextStep(lazy("Challenge one of them with {command}."), "monster fight"),
+        )
+    return await _challenge(request, other_id if request.actor.user_id == one_id else one_id)
+
+
+@control(FightAction.LEARN_AND_CHALLENGE, ReplyMode.PUBLIC)
+async def learn_and_challenge(request: Request, opponent_id: int, monster_id: int) -> Reply:
+    made = await request.write(fights.challenge, opponent_id, monster_id, teach=True)
+    return _challenge_card(made)
+
+
+@control(FightAction.ACCEPT)
+async def accept(request: Request, challenge_id: int) -> Reply:
+    monsters = await request.read(fights.choices, challenge_id)
+    message_id = request.interaction.message.id if request.interaction.message else 0
+    if len(monsters) > 1:
+        return replace(_picker(monsters, challenge_id, message_id, 0), force_private=True)
+    try:
+        fought = await request.write(fights.accept, challenge_id, ACTIVE)
+    except KnowsOnlyWait as unready:
+        return _offer_attacks_to_accept(unready, challenge_id, message_id)
+    with speaking(fought.language):
+        return just_fought(fought)
+
+
+@control(FightAction.FIGHTER_PAGE)
+async def turn_page(request: Request, challenge_id: int, message_id: int, page: int) -> Reply:
+    if not (monsters := await request.read(fights.choices, challenge_id)):
+        raise Refusal(_("You have no monster left. Press Accept again to fight with a starter."))
+    return _picker(monsters, challenge_id, message_id, page)
+
+
+@control(FightAction.PICK_FIGHTER)
+async def pick(request: Request, challenge_id: int, message_id: int, monster_id: int) -> Reply:
+    try:
+        fought = await request.write(fights.accept, challenge_id, monster_id)
+    except KnowsOnlyWait as unready:
+        offer = _offer_attacks_to_accept(unready, challenge_id, message_id)
+        return replace(offer, force_private=False)  # It takes the private picker's place.
+    return _announce(request, fought, message_id)
+
+
+@control(FightAction.LEARN_AND_ACCEPT)
+async def learn_and_accept(
+    request: Request, challenge_id: int, message_id: int, monster_id: int
+) -> Reply:
+    fought = await request.write(fights.accept, challenge_id, monster_id, teach=True)
+    return _announce(request, fought, message_id)
+
+
+@control(FightAction.DECLINE)
+async def decline(request: Request, challenge_id: int) -> Reply:
+    return _declined_card(await request.write(fights.decline, challenge_id))
+
+
+@control(FightAction.WITHDRAW)
+async def withdraw(request: Request, challenge_id: int) -> Reply:
+    return _withdrawn_card(await request.write(fights.withdraw, challenge_id))
+
+
+async def _challenge(request: Request, opponent_id: int) -> Reply:
+    try:
+        return _challenge_card(await request.write(fights.challenge, opponent_id))
+    except KnowsOnlyWait as unready:
+        label = pgettext("button", "Learn these and challenge")
+        return _offer_attacks(unready, label, FightAction.LEARN_AND_CHALLENGE, opponent_id)
+
+
+def _offer_attacks_to_accept(unready: KnowsOnlyWait, challenge_id: int, message_id: int) -> Reply:
+    label = pgettext("button", "Learn these and fight")
+    return _offer_attacks(unready, label, FightAction.LEARN_AND_ACCEPT, challenge_id, message_id)
+
+
+def _announce(request: Request, fought: fights.Fought, message_id: int) -> Reply:
+    """Answers a private click, posts the result as a public follow-up, and closes the offer."""
+    interaction = request.interaction
+    with speaking(fought.language):
+        closed, result = _accepted_card(fought.fight), just_fought(fought)
+
+    async def close_the_offer(_reply_id: int | None) -> None:
+        # Where the bot may not edit it, its buttons stay, and say that the challenge is over.
+        if not access_for(interaction).missing:
+            await request.edit_elsewhere(interaction.channel_id or 0, message_id, closed)
+
+    return replace(_accepted_card(fought.fight), announcement=result, then=close_the_offer)
+
+
+def _challenge_card(made: Challenged) -> Reply:
+    with speaking(made.challenge.language):
+        return _offer_card(made)
+
+
+def _offer_card(made: Challenged) -> Reply:
+    offer = made.challenge
+    was_pinged = made.is_new and not made.may_ping
+    embed = card(
+        _("A challenge!") if made.is_new else _("A challenge still stands"),
+        _("{challenger} challenges {opponent} with a hidden monster.", **_members(offer)),
+        _("The offer ends {when}.", when=format_dt(offer.expires_at, "R")),
+        colour=AMBER,
+        footer=[_("No second ping today") if was_pinged else ""],
+    )
+    buttons = [
+        button(
+            pgettext("button", "Accept"), FightAction.ACCEPT, offer.id, style=ButtonStyle.success
+        ),
+        button(pgettext("button", "Decline"), FightAction.DECLINE, offer.id),
+        button(pgettext("button", "Withdraw"), FightAction.WITHDRAW, offer.id),
+    ]
+    return Reply(embed, [buttons], ping=offer.opponent_id if made.may_ping else None)
+
+
+def _picker(monsters: list[OwnedMonster], challenge_id: int, message_id: int, number: int) -> Reply:
+    page = page_of(monsters, number, MAX_OPTIONS)
+    options = [option(m.shown_name, m.id, _summary(m)) for m in page.items]
+    state = (challenge_id, message_id)
+    rows = [
+        [menu(_("Choose a monster"), options, FightAction.PICK_FIGHTER, *state)],
+        pager(page.number, page.count, FightAction.FIGHTER_PAGE, *state),
+    ]
+    warning = _("The fight starts as soon as you choose.")
+    return Reply(card(_("Who fights for you?"), warning, footer=[str(page)]), rows)
+
+
+def _accepted_card(fight: FightResult) -> Reply:
+    one, other = (mention(side.user_id) for side in fight.sides)
+    news = _("{one} and {other} fought it out.", one=one, other=other)
+    return Reply(card(_("Challenge accepted"), news, footer=[fight_label(fight)]))
+
+
+def _declined_card(offer: OpenChallenge) -> Reply:
+    with speaking(offer.language):
+        news = _("{opponent} will not fight {challenger} this time.", **_members(offer))
+        return _called_off(_("Challenge declined"), news)
+
+
+def _withdrawn_card(offer: OpenChallenge) -> Reply:
+    with speaking(offer.language):
+        news = _("{challenger} no longer challenges {opponent}.", **_members(offer))
+        return _called_off(_("Challenge withdrawn"), news)
+
+
+def _called_off(title: str, news: str) -> Reply:
+    return Reply(card(title, news), [[spar_button(label=pgettext("button", "Spar instead"))]])
+
+
+def _offer_attacks(unready: KnowsOnlyWait, label: str, action: FightAction, *state: int) -> Reply:
+    """For a monster that knows only Wait. The action's handler gets `state`, then its id."""
+    monster = unready.monster
+    name = plain(monster.shown_name)
+    embed = card(
+        _("{name} needs attacks first", name=name),
+        _("You have no monster yet, so {name} will join you.", name=name)
+        if unready.is_starter
+        else "",
+        _("It knows only Wait, so it cannot win. These four are a good start:"),
+        *map(attack_line, suggested_attacks()),
+        colour=AMBER,
+    )
+    id = ACTIVE if unready.is_starter else monster.id
+    learn = button(label, action, *state, id, style=ButtonStyle.success)
+    rows = [[learn, choose_attacks_button(id)]]
+    return Reply(embed, rows, thumbnail=thumbnail(monster.look), force_private=True)
+
+
+def _summary(monster: OwnedMonster) -> str:
+    return f"{level_label(monster.level)} · {type_names(monster.types)} · {attack_names(monster)}"
+
+
+def _members(offer: OpenChallenge) -> dict[str, str]:
+    return {"challenger": mention(offer.challenger_id), "opponent": mention(offer.opponent_id)}

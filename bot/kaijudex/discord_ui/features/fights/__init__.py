@@ -1,1 +1,0 @@
-"""/monster fight: spars and challenges."""
