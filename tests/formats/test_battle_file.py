@@ -45,6 +45,17 @@ NAMES = ["Gigan", "King Ghidorah", "Godzilla"]
         ("Wave 1:\n- Gigan\n- King Ghidorah\nWave 2:\n- Godzilla", "title “Wave 1:” and those"),
         ("- Gigan\n- King Ghidorah\n- **Godzilla**", "bold"),
         ("Nombre\nGigan\nKing Ghidorah\nGodzilla", "heading “Nombre”"),
+        ("・Gigan\n・King Ghidorah\n・Godzilla", "numbers or bullets"),
+        ("１．Gigan\n２．King Ghidorah\n３．Godzilla", "numbers or bullets"),
+        ("（１）Gigan\n（２）King Ghidorah\n（３）Godzilla", "numbers or bullets"),
+        ("①Gigan\n②King Ghidorah\n③Godzilla", "numbers or bullets"),
+        ("１　Gigan\n２　King Ghidorah\n３　Godzilla", "numbers or bullets"),
+        ("1、Gigan\n2、King Ghidorah\n3、Godzilla", "column 2"),
+        ("Gigan、King Ghidorah、ゴジラ", "list of names"),
+        ("怪獣\nGigan，King Ghidorah，Godzilla", "list of names"),
+        ("第１波：\nGigan\nKing Ghidorah\nGodzilla", "title “第１波：”"),
+        ("N°;Monstre\n1;Gigan\n2;King Ghidorah\n3;Godzilla", "column “Monstre”"),
+        ("Batalla de mayo\nMonstruos\nGigan\nKing Ghidorah\nGodzilla", "and the title"),
         ("> Gigan\n> King Ghidorah\n> Godzilla", "numbers or bullets"),
         ("1. **Gigan**\n2. *King Ghidorah*\n3. `Godzilla`", "bold"),
     ],
@@ -53,6 +64,43 @@ def test_other_ways_to_type_a_battle_are_read_with_a_note(text, note):
     arrivals = read_battle(text.encode())
     assert arrivals.names == NAMES
     assert note in " ".join(arrivals.notes)
+
+
+HEADINGS = """Monstres|Monstres :|Liste des monstres|Les monstres de l'espace|Monstruos
+Nom du monstre
+Monstruos espaciales|Monstros|Lista de monstros|怪獣|怪獣名|【怪獣リスト】|宇宙怪獣：|モンスター
+Monsternamen|Wezens|Mostri|Potwory|Монстры|Список монстров|Монстри|Ім'я|怪兽|怪獸名單|괴수 목록
+Monstren|Uhyrer|Hirviöt|Canavarlar|Nama monster|**Creatures**|Space monster|monster_name"""
+
+
+@pytest.mark.parametrize("heading", HEADINGS.replace("\n", "|").split("|"))
+def test_a_heading_in_any_known_language_does_not_fight(heading):
+    arrivals = read_battle(f"{heading}\nGigan\nGodzilla".encode())
+    assert arrivals.names == ["Gigan", "Godzilla"]
+    assert arrivals.notes == (f"Skipped the heading “{heading}”.",)
+
+
+@pytest.mark.parametrize(
+    ("name", "guardian"),
+    [
+        ("ゴジラ", "Godzilla"),
+        ("ﾓｽﾗ", "Mothra"),
+        ("モスラ", "Mothra"),
+        ("ＧＯＤｚｉｌｌａ", "Godzilla"),
+    ],
+)
+def test_a_guardian_may_be_in_katakana_or_full_width(name, guardian):
+    arrivals = read_battle(f"{name}\n・ガイガン\n・{name}".encode())
+    assert arrivals.names == [guardian, "ガイガン", guardian]
+    assert arrivals.notes[1:] == (f"Read “{name}” as {guardian}.",)
+
+
+@pytest.mark.parametrize(
+    "names",
+    [["Gigan", "ゴジラ"], ["Monstres", "Mothra"], ["・a", "・b"], ["a、b"]],
+)
+def test_space_monsters_that_an_earlier_release_stored_are_downloaded_as_such(names):
+    assert read_battle(write_battle(names)).names == names
 
 
 @pytest.mark.parametrize(
@@ -65,6 +113,9 @@ def test_other_ways_to_type_a_battle_are_read_with_a_note(text, note):
         ["Mechagodzilla", "Godzilla Junior", "Godzilla"],
         ["Kong, King of Apes", "Sandy", "Godzilla"],
         ["x" * 100],
+        ["The Creature", "Gigan", "Godzilla"],
+        ["Nomad", "Gigan", "Godzilla"],
+        ["キング・ギドラ", "メカゴジラ", "ゴジラ・ジュニア", "Mothra"],
         ["Gorilla", "Moguera", "Morgan", "Mothra Leo", "Mothra"],
         ["Gigan | Orga", "#1 Fan", "Mothra"],
     ],
@@ -80,7 +131,11 @@ def test_unusual_names_are_kept_as_written(names):
         ("Gezora Moguera Godzilla Mothra", "one name a line"),
         ("Godzila", "“Godzila” fought as a space monster. Did you mean Godzilla?"),
         ("Gotzila", "Did you mean Godzilla?"),
-        ("ゴジラ", "Did you mean Godzilla?"),
+        ("ごじら", "Did you mean Godzilla?"),
+        ("Годзилла", "Did you mean Godzilla?"),
+        ("모스라", "Did you mean Mothra?"),
+        ("Ｇｏｄｚｉｌａ", "Did you mean Godzilla?"),
+        ("ガイガン・ゴジラ・モスラ", "one name a line"),
         ("もすら（幼虫）", "Did you mean Mothra?"),
         ("Mothar", "Did you mean Mothra?"),
         ("God zilla", "Did you mean Godzilla?"),
@@ -189,7 +244,7 @@ PIECES = [
         "\u0301",
         "\u200d",
     ],
-    *["sep=", "```", "[", "%PDF-", "# Names, exactly as written"],
+    *["ゴジラ", "、", "・", "怪獣", "sep=", "```", "[", "%PDF-", "# Names, exactly as written"],
 ]
 
 

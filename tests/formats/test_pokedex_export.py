@@ -76,9 +76,10 @@ def test_an_export_holds_every_role():
     species = (first, Species("Rime, Mr.", "ice", ("Asia",)))
     exported = write_pokedex(species)
     assert exported.decode("utf-8-sig").splitlines()[:2] == [
-        "name,type,second_type,continents,shown_as,rarity,description,picture,evolves_into",
+        "name,type,second_type,continents,shown_as,rarity,description,picture,evolves_into,"
+        "body,colour,invader",
         'mr.mime,psychic,fairy,"Asia, Europe",Mr. Mime,rare,"Mimes, mostly.",'
-        'https://example.org/m.png,"[""Rime, Mr.""]"',
+        'https://example.org/m.png,"[""Rime, Mr.""]",,,',
     ]
     assert read_pokedex(exported).species == species
 

@@ -3,9 +3,11 @@ from functools import partial
 from time import sleep
 
 import pytest
+from python_calamine import MergedCellsNotLoaded
 
 from kaijudex import FileRefused, read_pokedata, separate_process
 from kaijudex.formats.limits import MIB
+from kaijudex.formats.pokedex import workbook
 from kaijudex.formats.pokedex.choices import Choices
 from kaijudex.formats.pokedex.reader import read_pokedex
 from kaijudex.rules.species import Rarity, Species
@@ -84,6 +86,8 @@ REFUSED = {
     "encrypted": ((WORKBOOKS / "encrypted.xlsx").read_bytes, "encrypted with a password"),
     "cut short": (lambda: (WORKBOOKS / "world.xlsx").read_bytes()[:3000], "damaged"),
     "xls cut short": (lambda: (WORKBOOKS / "world.xls").read_bytes()[:2000], "damaged"),
+    "no sheets": (xlsx, "empty"),
+    "bad markup": (lambda: xlsx(One="<worksheet><sheetData><row></c>"), "damaged"),
     "bomb": (bomb, "limit of 100 MiB, once unpacked"),
     "lying bomb": (bomb_that_claims_to_be_small, "damaged"),
     "one far cell": (partial(with_cells, "XFD1048576"), "limit of 1,000 columns"),
@@ -114,3 +118,16 @@ def test_a_workbook_that_cannot_be_read_is_refused(kind):
 def test_work_over_its_cap_is_stopped(work, seconds):
     with pytest.raises(separate_process.OverCap):
         separate_process.call_capped(work, 300 * MIB, seconds)
+
+
+@pytest.mark.parametrize("failure", [TypeError, MergedCellsNotLoaded])
+def test_our_own_failure_is_not_blamed_on_the_file(monkeypatch, failure):
+    def fail(sheet):
+        raise failure
+
+    monkeypatch.setattr(separate_process, "call_capped", lambda work, *caps: work())
+    monkeypatch.setattr(workbook, "_merged_ranges", fail)
+    with pytest.raises(failure):
+        read_pokedex((WORKBOOKS / "world.ods").read_bytes())
+    with pytest.raises(failure), workbook._refusing_damage():
+        raise failure

@@ -4,17 +4,18 @@ import re
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
-from itertools import islice
+from itertools import filterfalse, islice
 from typing import NamedTuple
 
 from kaijudex.errors import FileRefused
 from kaijudex.formats.battle_lists import (
+    IN_JAPANESE,
     MAX_TITLES,
-    Survey,
+    SEPARATORS,
+    guardian_in,
     has_cells,
     one_name_each,
     renamed,
-    survey,
     too_many_names,
     without_markup,
 )
@@ -32,18 +33,20 @@ AS_WRITTEN = "# Names, exactly as written"
 _FILLED_LINE = re.compile(f"[^\\s{DELIMITERS}][^\n]*")
 
 MAX_NEAR_MISSES = 10
-
-# A slip or two leaves one of these whole. Searching for them is far quicker than comparing names.
-_HINTS = ("god", "zil", "illa", "mo[thr]", "hra")
-_KANA_HINTS = ("ゴジラ", "ごじら", "ｺﾞｼﾞﾗ", "モスラ", "もすら", "ﾓｽﾗ")
-_IN_JAPANESE = dict(zip(map(lookup_key, ("ゴジラ", "モスラ")), GUARDIANS, strict=True))
-_GUARDIAN_WORD = re.compile(rf"\b({'|'.join(GUARDIANS)})\b", re.IGNORECASE)
-_GUARDIAN_LINE = re.compile(f"\n(?:{'|'.join(GUARDIANS).casefold()})$", re.MULTILINE)
+_TRANSLATED = {
+    **{lookup_key(name): guardian for name, guardian in IN_JAPANESE.items()},
+    **dict.fromkeys(map(lookup_key, ["哥斯拉", "哥吉拉", "고질라", "годзилла"]), "Godzilla"),
+    **dict.fromkeys(map(lookup_key, ["摩斯拉", "魔斯拉", "모스라", "мотра"]), "Mothra"),
+}
+# Any name that could get a note holds one of these, and only such names are examined.
+_MAY_BE_A_SLIP = re.compile(
+    f"god|zil|illa|mo[thr]|hra|[{SEPARATORS}&ａ-ｚラらﾗ拉라]| and | vs|годз|мотр"
+)
+_GUARDIAN_WORD = re.compile(rf"\b({'|'.join([*GUARDIANS, *IN_JAPANESE])})\b", re.IGNORECASE)
 _QUALIFIER = re.compile(r"(?<=\w)\W*?([(（\[:/]| [-–—] | ?[x×#]?\d).*")
-_JOINERS = (" and ", " & ", " vs")
 # "Ghidorah, the Three-Headed Monster" and "Kong, King of Apes" are one name each.
 _EPITHET = r" ?((the|an?|jr|sr)\b|(king|queen|lord)( of\b|$)|\d)"
-_SEVERAL_NAMES = re.compile(rf"[{DELIMITERS}](?!{_EPITHET})| (and|&|vs\.?) ", re.IGNORECASE)
+_SEVERAL_NAMES = re.compile(rf"[{SEPARATORS}](?!{_EPITHET})| (and|&|vs\.?) ", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -52,8 +55,6 @@ class Arrivals:
 
     names: list[str]
     notes: tuple[str, ...]
-    text: str
-    """The names, one a line."""
 
 
 class _Origin(NamedTuple):
@@ -68,11 +69,12 @@ _FORM = _Origin(lazy("What you typed is empty: it lists no names."), lazy("Type 
 
 
 def read_battle(data: bytes, encoding: str | None = None) -> Arrivals:
+    """Read a battle file. `encoding` is that of one which is not Unicode, if it is known."""
     return _read(_plain_text(data, encoding), _FILE)
 
 
 def read_typed_battle(data: bytes) -> Arrivals:
-    """The same, for what was typed into a form. Its refusals speak of no file."""
+    """Read the names that were typed into a form. The refusals speak of no file."""
     try:
         text = _plain_text(data, None)
     except FileRefused:
@@ -100,29 +102,33 @@ def _plain_text(data: bytes, encoding: str | None) -> Text:
 def _read(text: Text, source: _Origin) -> Arrivals:
     notes = list(text.notes)
     content = _few_enough_lines(text.content)
-    lines = content.split("\n")
-    found = survey(lines)
-    if lines[0] == AS_WRITTEN:
-        names = renamed(lines[1:], tidy)
+    names = content.split("\n")
+    if names[0] == AS_WRITTEN:
+        names = renamed(names[1:], tidy)
     else:
-        names = lines
-        if not _are_bare(found):
-            names = one_name_each(lines, text.delimiter or DELIMITERS, notes, source.advice())
-        names = without_markup(names, found.text, notes)
-    if names is not lines:
-        found = survey(names)
+        if not _are_bare(content):
+            names = one_name_each(names, text.delimiter or SEPARATORS, notes, source.advice())
+        names = _with_guardians(without_markup(names, content, notes), notes)
     if not names:
         raise FileRefused(f"{source.is_empty()} {source.advice()}")
     if len(names) > MAX_BATTLE_NAMES:
         raise too_many_names()
-    if found.longest > MAX_NAME_LENGTH:
+    if max(map(len, names)) > MAX_NAME_LENGTH:
         raise _name_too_long(names, text.content, source)
-    notes += notes_on_slips(found.text, text.content)
-    return Arrivals(names, tuple(notes), content if names is lines else "\n".join(names))
+    return Arrivals(names, (*notes, *_notes_on_slips(names, text.content)))
+
+
+def _with_guardians(names: list[str], notes: list[str]) -> list[str]:
+    """Spell the guardians as the battle's rule knows them, so that a stored battle replays."""
+    others = dict.fromkeys(filterfalse(str.isascii, names))
+    meant = {name: guardian for name in others if (guardian := guardian_in(name))}
+    for guardian, name in {guardian: name for name, guardian in meant.items()}.items():
+        notes.append(_("Read {name} as {guardian}.", name=quoted(name), guardian=guardian))
+    return [meant.get(name, name) for name in names] if meant else names
 
 
 def _few_enough_lines(content: str) -> str:
-    """Checked before the text is split, so that a refusal takes little memory."""
+    """The text, unless it has too many lines. Refusing before the split saves memory."""
     most = MAX_BATTLE_NAMES + MAX_TITLES + 1  # Titles and a heading are not names.
     if content.count("\n") <= most:
         return content.rstrip("\n")
@@ -131,9 +137,9 @@ def _few_enough_lines(content: str) -> str:
     return "\n".join(_FILLED_LINE.findall(content))
 
 
-def _are_bare(lines: Survey) -> bool:
+def _are_bare(content: str) -> bool:
     """Whether no line is blank, untidy or divided into cells."""
-    text = lines.text.replace("\n", " ")
+    text = content.replace("\n", " ")
     return bool(text) and is_tidy(text) and not has_cells(text)
 
 
@@ -153,18 +159,22 @@ def _name_too_long(names: Iterable[str], content: str, source: _Origin) -> FileR
     return FileRefused(f"{cause} {source.advice()}")
 
 
-def notes_on_slips(names: str, content: str) -> list[str]:
-    """`names` has one a line, in any order. `content` gives the lines' numbers."""
-    others, guardians = _GUARDIAN_LINE.subn("", f"\n{names}".casefold())
-    hints = [hint for hint in _HINTS + _KANA_HINTS if re.search(hint, others)]
-    lookalikes = _containing(hints, names)
-    misses = {name: meant for name in lookalikes if (meant := _guardian_meant(name))}
-    divided = _containing([mark for mark in (*DELIMITERS, *_JOINERS) if mark in others], names)
-    crowded = [name for name in divided if _SEVERAL_NAMES.search(name)]
-    crowded += filter(_GUARDIAN_WORD.search, divided if guardians else lookalikes)
-    crowded += [name for name in lookalikes if len(_GUARDIAN_WORD.findall(name)) > 1]
-    first_crowded = next((name for name in crowded if name not in misses), None)
-    return _near_misses(misses) + ([_read_as_one(first_crowded, content)] if first_crowded else [])
+def _notes_on_slips(names: list[str], content: str) -> list[str]:
+    """Notes on the names that were probably meant as a guardian, or as several monsters."""
+    suspects = [name for name in dict.fromkeys(names) if _MAY_BE_A_SLIP.search(name.casefold())]
+    monsters = list(filterfalse(guardian_named, suspects))
+    misses = {name: meant for name in monsters if (meant := _guardian_meant(name))}
+    notes, has_guardians = _near_misses(misses), len(monsters) < len(suspects)
+    for name in monsters:
+        if name not in misses and _may_be_several(name, has_guardians):
+            return [*notes, _read_as_one(name, content)]
+    return notes
+
+
+def _may_be_several(name: str, has_guardians: bool) -> bool:
+    """Whether the line may list several. Beside real guardians, `Godzilla Junior` is just one."""
+    allowed = 1 if has_guardians and not has_cells(name) else 0
+    return bool(_SEVERAL_NAMES.search(name)) or len(_GUARDIAN_WORD.findall(name)) > allowed
 
 
 def _near_misses(meant: dict[str, str]) -> list[str]:
@@ -199,21 +209,13 @@ def _read_as_one(name: str, content: str) -> str:
     )
 
 
-def _containing(parts: list[str], names: str) -> list[str]:
-    """The space monsters that hold any of these."""
-    if not parts:
-        return []
-    found = filter(re.compile("|".join(parts), re.IGNORECASE).search, set(names.split("\n")))
-    return sorted(name for name in found if not guardian_named(name))
-
-
 def _guardian_meant(name: str) -> str | None:
-    """For `Gotzila`, `Mortha`, `**Godzilla**` and `Mothra (larva)`, but not `Godzilla Junior`."""
+    """The guardian that `Gotzila` or `Mothra (larva)` may mean. `Godzilla Junior` means none."""
     from rapidfuzz.distance import OSA  # Imported late, to keep `import kaijudex` quick.
 
     key = lookup_key(_QUALIFIER.sub("", name))
-    if key in _IN_JAPANESE:
-        return _IN_JAPANESE[key]
+    if key in _TRANSLATED:
+        return _TRANSLATED[key]
     letters = "".join(filter(str.isalpha, key))
     for guardian in GUARDIANS:
         wanted = guardian.casefold()

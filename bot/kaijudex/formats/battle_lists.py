@@ -2,14 +2,15 @@
 
 import csv
 import re
+import unicodedata
 from collections.abc import Callable
 from functools import lru_cache
 from itertools import islice, zip_longest
-from typing import NamedTuple
 
 from kaijudex.errors import FileRefused, NextStep
 from kaijudex.formats.decoding import DELIMITERS
 from kaijudex.formats.limits import MAX_BATTLE_NAMES, over_limit
+from kaijudex.formats.words import heads_names, is_word_for_monster
 from kaijudex.language import _, lazy
 from kaijudex.rules.battle import guardian_named
 from kaijudex.rules.elements import STANDARD_TYPES
@@ -18,50 +19,41 @@ from kaijudex.rules.safe_text import quoted
 
 LINES_TO_JUDGE_BY = 200
 MAX_TITLES = 4
-# A set this small stays in the processor's cache, and fills three times as fast as one large set.
-_LINES_IN_A_SET = 8192
+SEPARATORS = f"{DELIMITERS}、，､；"
+IN_JAPANESE = {"ゴジラ": "Godzilla", "モスラ": "Mothra"}
 
-HEADING = re.compile(
-    r"((space )?monsters?|kaijus?)([ _]?(names?|list))?:?"
-    r"|(names?|arrivals?|column ?1|nom|nombre|nome|naam|名前|名称|имя|이름):?",
-    re.IGNORECASE,
+LIST_MARK = re.compile(
+    r"[(（]?\d+[.):．）：](?!\d) ?|[-*+] \[[ xX]\] |[-*+>–—] |[•◦‣▪●·・･◆◇■□○①-⑳\uf0b7] ?"
 )
-LIST_MARK = re.compile(r"\(?\d+[.):](?!\d) ?|[-*+] \[[ xX]\] |[-*+>–—] |[•◦‣▪●·\uf0b7] ?")
-_BARE_NUMBER = re.compile(r"#?\d+(?: [-–])? ")
+_BARE_NUMBER = re.compile(r"#?(\d{1,18})(?: [-–])? ")
 _RULE = re.compile(r"([-*_=])( ?\1){2,200}")
 _MARKDOWN_HEADING = re.compile(r"#{1,6} ")
-_TITLE_AND_RULE_SIGNS = (":\n", "# ", "---", "***", "___", "===", "- - -", "* * *")
+_TITLE_AND_RULE_SIGNS = (":", "：", "# ", "---", "***", "___", "===", "- - -", "* * *")
 _EMPHASIS = re.compile(r"(\*{1,3}|_{1,2}|`)([^*_`].*)\1")
 _SKIPPED_TITLE = lazy("Skipped the title {title}.")
 
-_CELL_SYNTAX = f'{DELIMITERS}"|'
+_CELL_SYNTAX = f'{SEPARATORS}"|'
 _MAX_COLUMNS = 20
 _MARKDOWN_RULE = re.compile(r"[|: ]*-[|: -]*")
 _NUMBER = re.compile(r"#?(\d{1,18})(\.0*)?")
-_REMARKS = re.compile(r"(notes?|comments?|remarks?|time(stamp)?|date)", re.IGNORECASE)
-_NUMBERING = re.compile(r"#|id|n[or]\.?|number|order|index|turn|step|round|arrival", re.IGNORECASE)
+_REMARKS = re.compile(
+    r"(notes?|comments?|remarks?|time(stamp)?|date|notas?|メモ|備考)", re.IGNORECASE
+)
+_NUMBERING = re.compile(
+    r"#|№|id|n[or°º]\.?|num(ber|mer|[eé]ro)|número|order|index|turn|step|round|arrival|番号|順番",
+    re.IGNORECASE,
+)
 
 
-class Survey(NamedTuple):
-    """What can be told of many lines without a Python step for each."""
-
-    text: str
-    """Every line at least once, in no order, with most repeats left out."""
-    longest: int
-
-
-def survey(lines: list[str]) -> Survey:
-    texts, longest = [], 0
-    for start in range(0, len(lines), _LINES_IN_A_SET):
-        different = set(lines[start : start + _LINES_IN_A_SET])
-        texts.append("\n".join(different))
-        longest = max(longest, max(map(len, different)))
-    return Survey("\n".join(texts), longest)
+def guardian_in(name: str) -> str | None:
+    """The guardian that a file means by this name, also in katakana or full-width letters."""
+    plain = unicodedata.normalize("NFKC", name[:20])
+    return IN_JAPANESE.get(plain) or guardian_named(plain)
 
 
 def renamed(lines: list[str], name_in: Callable[[str], str]) -> list[str]:
-    """The name in each line that has one."""
-    return list(filter(None, map(lru_cache(_LINES_IN_A_SET)(name_in), lines)))
+    """The name in each line that has one. Lines that repeat share one string."""
+    return list(filter(None, map(lru_cache(8192)(name_in), lines)))
 
 
 def too_many_names() -> FileRefused:
@@ -71,8 +63,8 @@ def too_many_names() -> FileRefused:
 
 
 def without_markup(lines: list[str], text: str, notes: list[str]) -> list[str]:
-    """The bare names: the very list that was given, if it has no markup. `text` has every line."""
-    if text.endswith(":") or any(s[0] in text and s in text for s in _TITLE_AND_RULE_SIGNS):
+    """The names without titles, heading, bullets or emphasis. `text` is the whole file."""
+    if any(sign in text for sign in _TITLE_AND_RULE_SIGNS):
         lines = _without_headings(_without_rules(lines, notes), notes)
     if skipped := _heading_and_titles(lines):
         alone = lazy("Skipped the heading {heading}.")
@@ -81,7 +73,7 @@ def without_markup(lines: list[str], text: str, notes: list[str]) -> list[str]:
         lines = lines[skipped:]
     if mark := _list_mark(lines[:LINES_TO_JUDGE_BY]):
         notes.append(_("Read as a list, leaving out its numbers or bullets."))
-        if not mark.match(lines[0]) and not guardian_named(lines[0]):
+        if not mark.match(lines[0]) and not guardian_in(lines[0]):
             lines = _without_title(lines, notes)
         lines = _unmarked(lines, mark)
     first = lines[:LINES_TO_JUDGE_BY]
@@ -100,7 +92,7 @@ def _without_rules(lines: list[str], notes: list[str]) -> list[str]:
 
 
 def _without_headings(lines: list[str], notes: list[str]) -> list[str]:
-    """Markdown's headings are the names if most lines are, and otherwise titles among the names."""
+    """Drop titles among the names. If most lines are Markdown headings, those are the names."""
     if _are_most(_MARKDOWN_HEADING, lines[:LINES_TO_JUDGE_BY]):
         notes.append(_("Read the headings as names, leaving out their # marks."))
         levels = [line.partition(" ")[0] for line in lines[:LINES_TO_JUDGE_BY]]
@@ -114,13 +106,17 @@ def _without_headings(lines: list[str], notes: list[str]) -> list[str]:
 
 
 def _is_title(line: str) -> bool:
-    """Such as `## Wave 2` and `Wave 2:`. A column's heading is left for `_heading_and_titles`."""
-    is_label = line.endswith(":") and not HEADING.fullmatch(line) and not LIST_MARK.match(line)
+    """Whether the line is like `## Wave 2` or `Wave 2:`, and not a heading for the names."""
+    is_label = line.endswith((":", "：")) and not _is_heading(line) and not LIST_MARK.match(line)
     return (is_label or bool(_MARKDOWN_HEADING.match(line))) and not _holds_guardian(line)
 
 
+def _is_heading(line: str) -> bool:
+    return not LIST_MARK.match(line) and heads_names(line)
+
+
 def _holds_guardian(line: str) -> bool:
-    return bool(guardian_named(line.strip("#: ")))
+    return bool(guardian_in(line.strip("#:： ")))
 
 
 def _without_title(lines: list[str], notes: list[str]) -> list[str]:
@@ -129,11 +125,12 @@ def _without_title(lines: list[str], notes: list[str]) -> list[str]:
 
 
 def _heading_and_titles(lines: list[str]) -> int:
-    """How many lines come before the names. Below the first line, `Monster` could be one."""
+    """Count the lines before the names. Below the first line, `Monster` is taken as a name."""
     for above, line in enumerate(lines[: MAX_TITLES + 1]):
-        if HEADING.fullmatch(line) and (not above or "name" in line.casefold()):
+        may_be_a_name = above and (is_word_for_monster(line) or above + 1 == len(lines))
+        if _is_heading(line) and not may_be_a_name:
             return above + 1
-        if guardian_named(line):
+        if guardian_in(line):
             break
     return 0
 
@@ -143,8 +140,8 @@ def _list_mark(lines: list[str]) -> re.Pattern[str] | None:
     if _are_most(LIST_MARK, lines):
         return LIST_MARK
     # "20000 Fathoms" is a name, so bare numbers must count up from one.
-    numbers = [line.lstrip("#0").partition(" ")[0] for line in lines if _BARE_NUMBER.match(line)]
-    counts_up = numbers == [str(number + 1) for number in range(len(numbers))]
+    numbers = [int(found[1]) for found in map(_BARE_NUMBER.match, lines) if found]
+    counts_up = numbers == list(range(1, len(numbers) + 1))
     return _BARE_NUMBER if counts_up and len(numbers) >= max(2, len(lines) - 1) else None
 
 
@@ -199,11 +196,11 @@ def _most_have_three_cells(lines: list[str], delimiter: str) -> bool:
 
 
 def _are_names_with_commas(lines: list[str], wide: list[list[str]]) -> bool:
-    """Such as `Drake, Ashen` above `Godzilla`. In a table, every line would have a comma."""
+    """Whether commas belong to the names, as in `Drake, Ashen` above `Godzilla`."""
     return (
-        len(wide) <= sum("," in line for line in lines) < len(lines)
-        and not _most_have_three_cells(lines, ",")
-        and not any(map(HEADING.fullmatch, wide[0]))
+        len(wide) <= sum("," in line or "、" in line for line in lines) < len(lines)
+        and not any(_most_have_three_cells(lines, comma) for comma in ",、")
+        and not any(map(_is_heading, wide[0]))
     )
 
 
@@ -235,22 +232,22 @@ def _whole_line(line: str, delimiters: str) -> str:
 
 
 def _is_header(row: list[str]) -> bool:
-    """Such as `Monster, Notes`. Below it, most rows may fill only one cell."""
+    """Whether the row heads one column of names and some asides, as `Monster, Notes` does."""
     asides = [cell for cell in row if _NUMBERING.fullmatch(cell) or _REMARKS.fullmatch(cell)]
-    return len(asides) == len(row) - 1 > 0 and any(map(HEADING.fullmatch, row))
+    return len(asides) == len(row) - 1 > 0 and any(map(_is_heading, row))
 
 
 def _is_one_row_of_names(rows: list[list[str]]) -> bool:
-    if rows and len(rows[0]) == 1 and HEADING.fullmatch(rows[0][0]):
+    if rows and len(rows[0]) == 1 and _is_heading(rows[0][0]):
         rows = rows[1:]
     if len(rows) != 1 or len(row := rows[0]) == 1 or _is_numbered_name(row):
         return False
     is_a_pokemon = len(row) > 2 and identity(row[1]) in STANDARD_TYPES
-    return not is_a_pokemon or any(map(guardian_named, row))
+    return not is_a_pokemon or any(map(guardian_in, row))
 
 
 def _is_numbered_name(row: list[str]) -> bool:
-    """Word processors put a tab between a list's mark and its text."""
+    """Whether the row is a list's mark and a name, which word processors part with a tab."""
     return len(row) == 2 and bool(LIST_MARK.fullmatch(row[0] + " "))
 
 
@@ -266,7 +263,7 @@ def _one_column(
     above = next((n for n, row in enumerate(rows) if sum(map(bool, row)) > 1), 0)
     if not any(map(_NUMBER.fullmatch, rows[above])):
         above += 1
-    if above > MAX_TITLES + 1 or any(guardian_named(cell) for row in rows[:above] for cell in row):
+    if above > MAX_TITLES + 1 or any(guardian_in(cell) for row in rows[:above] for cell in row):
         return None
     header = rows[above - 1] if above else []
     columns = zip_longest(header, zip_longest(*rows[above:], fillvalue=""), fillvalue="")
@@ -294,7 +291,7 @@ def _is_aside(column: int, heading: str, cells: list[str]) -> bool:
 
 def _refusal_of(rows: list[list[str]], advice: str) -> FileRefused:
     cells = [cell for row in rows for cell in row]
-    if any(map(guardian_named, cells)) or any(map(str.isdigit, cells)) or min(map(len, rows)) == 2:
+    if any(map(guardian_in, cells)) or any(map(str.isdigit, cells)) or min(map(len, rows)) == 2:
         row = quoted(", ".join(rows[0]))
         cause = _("That looks like a table with several columns, such as {row}.", row=row)
         return FileRefused(" ".join([cause, advice, _("Keep only the names.")]))

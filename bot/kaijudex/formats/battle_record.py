@@ -2,7 +2,6 @@
 
 import zlib
 from collections import Counter
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from itertools import chain
 
@@ -16,7 +15,6 @@ from kaijudex.rules.names import identity
 MAX_TALLIES = 100
 _SPELLINGS_MERGED = 10 * MAX_TALLIES
 _USUAL_NAME_BYTES = 10
-_WORTH_A_THREAD = 1_000_000
 # The first byte of packed arrivals names their format. 1: zlib over UTF-8, one name a line.
 _FORMAT = b"\x01"
 
@@ -35,18 +33,12 @@ class BattleRecord:
 
 
 def fight_and_record(arrivals: Arrivals) -> tuple[BattleResult, Outline, BattleRecord]:
-    if len(arrivals.text) < _WORTH_A_THREAD:
-        packed, (result, outline) = _pack(arrivals.text), outline_battle(arrivals.names)
-    else:
-        with ThreadPoolExecutor(1) as pool:  # zlib lets go of Python's lock, so both run at once.
-            packing = pool.submit(_pack, arrivals.text)
-            result, outline = outline_battle(arrivals.names)
-        packed = packing.result()
+    result, outline = outline_battle(arrivals.names)
     record = BattleRecord(
         arrivals=len(arrivals.names),
         defeated=len(result.godzilla) + len(result.mothra),
         first_in_line=result.first_in_line,
-        packed=packed,
+        packed=_FORMAT + zlib.compress("\n".join(arrivals.names).encode(), 1),
         tallies=_tally(result),
         notes=arrivals.notes,
     )
@@ -54,8 +46,8 @@ def fight_and_record(arrivals: Arrivals) -> tuple[BattleResult, Outline, BattleR
 
 
 def run_and_record(names: list[str]) -> tuple[BattleResult, BattleRecord]:
-    """For names that came from no file."""
-    result, _, record = fight_and_record(Arrivals(names, (), "\n".join(names)))
+    """Fight and record a battle whose names came from no file."""
+    result, _, record = fight_and_record(Arrivals(names, ()))
     return result, record
 
 
@@ -75,22 +67,10 @@ def usual_size(arrivals: int) -> int:
     return arrivals * _USUAL_NAME_BYTES
 
 
-def _pack(text: str) -> bytes:
-    return _FORMAT + zlib.compress(text.encode(), 1)
-
-
 def _tally(result: BattleResult) -> list[tuple[str, int]]:
-    lists = [result.godzilla, result.mothra]
-    # If no name repeats, all tie. A set tells that in a third of the time that counting takes.
-    if _all_differ(firsts := [names[:MAX_TALLIES] for names in lists]) and _all_differ(lists):
-        lists = firsts
-    spellings = Counter(chain(*lists))
+    spellings = Counter(chain(result.godzilla, result.mothra))
     shown: dict[str, str] = {}
     tallies: Counter[str] = Counter()
     for name, defeats in spellings.most_common(_SPELLINGS_MERGED):
         tallies[shown.setdefault(identity(name), name)] += defeats
     return tallies.most_common(MAX_TALLIES)
-
-
-def _all_differ(lists: list[list[str]]) -> bool:
-    return len(set(chain(*lists))) == sum(map(len, lists))

@@ -15,7 +15,6 @@ from kaijudex.rules.safe_text import quoted
 
 DELIMITERS = "\t;,"
 _OTHER_LINE_ENDS = "\r\v\f\x85\u2028\u2029"
-_ASCII_CONTROLS = [chr(code) for code in (*range(9), *range(14, 32), 127)]
 _CONTROL = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f]")
 _SEP_LINE = re.compile(r'\s*"?sep=([^\n])"?[\t;, ]*(?=\n|\Z)', re.IGNORECASE)
 _CODE_FENCE = re.compile(r"^ *```\w* *$", re.MULTILINE)
@@ -37,7 +36,7 @@ _USUAL = ("cp1252", "cp1251", "cp932", "cp949", "gb18030", "big5", "cp1253", "cp
 _LANGUAGES = {
     "cp1250": "cs hr hu pl ro",
     "cp1251": "bg ru uk",
-    "cp1252": "da de es-419 es-ES fi fr id it nl no pt-BR sv-SE",
+    "cp1252": "da de es es-419 es-ES fi fr id it nl no pt-BR sv-SE",
     "cp1253": "el",
     "cp1254": "tr",
     "cp1257": "lt",
@@ -99,9 +98,7 @@ class Text:
 def decode(data: bytes, kind: FileKind, encoding: str | None = None) -> Text:
     kind.check_size(len(data), data)
     content, notes = to_unicode(data, encoding)
-    content = content.removeprefix("\ufeff")
-    if "\r" in content:
-        content = content.replace("\r\n", "\n")
+    content = content.removeprefix("\ufeff").replace("\r\n", "\n")
     for line_end in _OTHER_LINE_ENDS:
         content = content.replace(line_end, "\n")
     _refuse_control_characters(content)
@@ -129,9 +126,6 @@ def empty_pokedex() -> FileRefused:
 
 
 def _refuse_control_characters(content: str) -> None:
-    # Thirty searches for one character each are many times quicker than the pattern.
-    if content.isascii() and not any(control in content for control in _ASCII_CONTROLS):
-        return
     if found := _CONTROL.search(content):
         raise FileRefused(
             _(
@@ -142,12 +136,13 @@ def _refuse_control_characters(content: str) -> None:
         )
 
 
-def code_page_of(language: str) -> str | None:
-    """The one in which Windows saves text, for one of Discord's languages.
+def code_page_of(*languages: str | None) -> str | None:
+    """The code page in which Windows saves text, for the first of these languages that has one.
 
     English has none, since people everywhere use Discord in it.
     """
-    return next((page for page, used in _LANGUAGES.items() if language in used.split()), None)
+    pages = {language: page for page, used in _LANGUAGES.items() for language in used.split()}
+    return next((pages[language] for language in languages if language in pages), None)
 
 
 def to_unicode(data: bytes, encoding: str | None) -> tuple[str, tuple[str, ...]]:
@@ -164,12 +159,10 @@ def to_unicode(data: bytes, encoding: str | None) -> tuple[str, tuple[str, ...]]
             compat_names=False,
         )
     except ValueError:
-        raise FileRefused(
-            _(
-                "No encoding is called {name}. Give a name such as windows-1250.",
-                name=quoted(code_pages[0]),
-            )
-        ) from None
+        if not encoding:
+            raise
+        unknown = lazy("No encoding is called {name}. Give a name such as windows-1250.")
+        raise FileRefused(unknown(name=quoted(code_pages[0]))) from None
     if (codec := found["encoding"]) is None:
         mime_type = found["mime_type"] or ""
         refusal = next(v for kind, v in _NOT_TEXT.items() if re.search(kind, mime_type))

@@ -1,5 +1,6 @@
-"""What a cell's word means, in any language of `data/words.toml`."""
+"""What a word in a file means, in any language of `data/words.toml`."""
 
+import re
 from collections.abc import Iterator, Sequence
 from functools import cache
 from typing import Literal, TypeVar
@@ -7,6 +8,7 @@ from typing import Literal, TypeVar
 from kaijudex.resources import DATA
 from kaijudex.rules.elements import STANDARD_TYPES
 from kaijudex.rules.name_search import lookup_key
+from kaijudex.rules.names import MAX_NAME_LENGTH
 from kaijudex.rules.species import Rarity
 
 T = TypeVar("T")
@@ -21,10 +23,33 @@ def rarity_named(word: str) -> Rarity | None:
     return _meanings("rarities", tuple(Rarity)).get(lookup_key(word))
 
 
+def heads_names(text: str) -> bool:
+    """Whether the text is a heading for monsters' names, such as `Nom du monstre` or `怪獣`."""
+    words = map(lookup_key, re.findall(r"[^\W_]+", text[:MAX_NAME_LENGTH]))
+    nouns = "".join(word for word in words if word not in _keys("between"))
+    if nouns in _keys("monster"):
+        return is_word_for_monster(text)  # "The Creature" is a name.
+    return _joined_nouns().fullmatch(nouns) is not None
+
+
+def is_word_for_monster(text: str) -> bool:
+    return lookup_key(text[:MAX_NAME_LENGTH]) in _keys("monster")
+
+
 @cache
 def words_for(meaning: Literal["yes", "no", "none"]) -> frozenset[str]:
-    """In lower case."""
+    """Every language's words for the meaning, in lower case."""
     return frozenset(word for line in _lines(meaning) for word in line.split("|"))
+
+
+@cache
+def _keys(meaning: str) -> frozenset[str]:
+    return frozenset(lookup_key(word) for line in _lines(meaning) for word in line.split("|"))
+
+
+@cache
+def _joined_nouns() -> re.Pattern[str]:
+    return re.compile(f"({'|'.join(_keys('names') | _keys('monster'))}){{1,3}}")
 
 
 @cache

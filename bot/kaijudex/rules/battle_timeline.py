@@ -49,41 +49,33 @@ class Frame(NamedTuple):
     """The last in line."""
 
 
-class _MeasuredLine(Queue[str]):
-    """A line that notes its greatest length before a dequeue."""
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.peak = 0
-        # Skipping a Python call for each enqueue pays for the measuring.
-        self.enqueue = self._items.append  # type: ignore[method-assign,assignment]
-
-    def dequeue(self) -> str:
-        if len(self._items) > self.peak:
-            self.peak = len(self._items)
-        return self._items.popleft()
-
-
 def outline_battle(names: Sequence[str]) -> tuple[BattleResult, Outline]:
-    """Fight the battle, with a pause now and then to measure the line."""
-    line = _MeasuredLine()
+    """Fight the battle, and measure the line on the way."""
+    line: Queue[str] = Queue()
     godzilla: list[str] = []
     mothra: list[str] = []
     readings = [Reading(0, 0, 0)]
     interval = ceil(len(names) / MAX_READINGS) or 1
     for start in range(0, len(names), interval):
         stretch = names[start : start + interval]
-        by_godzilla, by_mothra = arrive(stretch, line)
+        lengths = [len(line)]
+        by_godzilla, by_mothra = arrive(_measuring(stretch, line, lengths), line)
         godzilla += by_godzilla
         mothra += by_mothra
-        readings.append(Reading(start + len(stretch), len(line), max(line.peak, len(line))))
-        line.peak = 0
+        readings.append(Reading(start + len(stretch), len(line), max(lengths)))
     steps = tuple(battle_steps(names)) if len(names) <= MAX_STEPS_OUTLINED else ()
     return result_of(godzilla, mothra, line), Outline(tuple(readings), steps)
 
 
+def _measuring(names: Sequence[str], line: Queue[str], lengths: list[int]) -> Iterator[str]:
+    """Yield the names, and add the line's length to `lengths` once each has arrived."""
+    for name in names:
+        yield name
+        lengths.append(len(line))
+
+
 def frames(names: Sequence[str], skipped: int) -> Iterator[Frame]:
-    """A frame for each arrival after the first `skipped`, which are fought at full speed."""
+    """A frame for each arrival after the first `skipped`."""
     line: Queue[str] = Queue()
     arrive(islice(names, skipped), line)
     back = None if line.is_empty() else list(line)[-1]

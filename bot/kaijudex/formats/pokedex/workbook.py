@@ -8,14 +8,14 @@ import io
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from functools import partial
 from itertools import islice
 from typing import TYPE_CHECKING, Any
 
 from kaijudex.errors import FileRefused
-from kaijudex.formats.decoding import Row
+from kaijudex.formats.decoding import Row, empty_pokedex
 from kaijudex.formats.limits import MAX_COLUMNS, MAX_UNPACKED_BYTES, MIB, over_limit
 from kaijudex.formats.pokedex.choices import NO_CHOICES, Choices
 from kaijudex.formats.pokedex.columns import find_header
@@ -28,7 +28,7 @@ from kaijudex.formats.pokedex.sheet import (
     sheet_called,
     too_many_columns,
 )
-from kaijudex.language import _, lazy
+from kaijudex.language import lazy
 from kaijudex.rules.names import identity
 
 if TYPE_CHECKING:
@@ -37,10 +37,14 @@ if TYPE_CHECKING:
 MAX_MEMORY_BYTES = 384 * MIB
 MAX_SECONDS = 20
 _MAX_CELLS = 2_500_000
+_PARTS_SEARCHED = re.compile("content.xml|xl/worksheets/|META-INF/manifest.xml")
 
 _TOO_LARGE = lazy(
     "That workbook is too large to open, or has a cell far outside its table. "
     "Copy the table into a new workbook, or save it as CSV."
+)
+_UNPACKS_TOO_FAR = lazy(
+    "That file is over the limit of {limit} MiB, once unpacked, for a Pokédex file."
 )
 _ENCRYPTED = lazy("That workbook is encrypted with a password. Save a copy without one, or as CSV.")
 _UNREADABLE = lazy(
@@ -72,74 +76,101 @@ def read_workbook(data: bytes, choices: Choices) -> Sheet:
 
 def _read_or_refuse(data: bytes, choices: Choices) -> Sheet:
     unread: tuple[str, ...] = ()
+    if data.startswith(b"PK"):
+        unread = _check_archive(data)
+    elif "EncryptedPackage".encode("utf-16-le") in data:
+        raise FileRefused(_ENCRYPTED())
+    return replace(_read(data, choices), unread=unread)
+
+
+@contextmanager
+def _refusing_damage() -> Iterator[None]:
+    """Refuse the file if calamine cannot parse it. Any other error is ours, and is passed on."""
+    from python_calamine import CalamineError, PasswordError, WorksheetNotFound, XmlError, ZipError
+
+    damage = (CalamineError, PasswordError, WorksheetNotFound, XmlError, ZipError, OSError)
     try:
-        if data.startswith(b"PK"):
-            unread = _check_archive(data)
-        elif "EncryptedPackage".encode("utf-16-le") in data:
-            raise FileRefused(_ENCRYPTED())
-        return replace(_read(data, choices), unread=unread)
-    except (FileRefused, MemoryError, ImportError):
-        raise
-    except BaseException as error:  # A panic in Rust is not an Exception.
-        raise FileRefused(
-            _TOO_LARGE() if "limit exceeded" in str(error) else _UNREADABLE()
-        ) from None
+        yield
+    except BaseException as error:
+        # CalamineError's other subclasses report a wrong call. A panic in Rust has no public class.
+        if type(error) not in damage and type(error).__name__ != "PanicException":
+            raise
+        cause = _TOO_LARGE if "limit exceeded" in str(error) else _UNREADABLE
+        raise FileRefused(cause()) from None
 
 
 def _check_archive(data: bytes) -> tuple[str, ...]:
-    """Returns notes on the cells that cannot be read."""
+    """Refuse a damaged, locked or enormous archive. Return notes on cells that cannot be read."""
     import zipfile
+    import zlib
 
-    with zipfile.ZipFile(io.BytesIO(data)) as archive:
-        if sum(part.file_size for part in archive.infolist()) > MAX_UNPACKED_BYTES:
-            cause = _(
-                "That file is over the limit of {limit} MiB, once unpacked, for a Pokédex file.",
-                limit=MAX_UNPACKED_BYTES // MIB,
-            )
-            raise over_limit(cause)
-        if archive.testzip():  # A part that is larger than it claims fails its checksum.
-            raise FileRefused(_UNREADABLE())
-        manifest = "META-INF/manifest.xml"
-        if manifest in archive.namelist() and b"encryption-data" in archive.read(manifest):
-            raise FileRefused(_ENCRYPTED())
-        parts = (n for n in archive.namelist() if n.startswith(("content.xml", "xl/worksheets/")))
-        found = {
-            mark
-            for part in map(archive.read, set(parts))
-            for mark in _UNREAD
-            if re.search(mark, part)
-        }
-    return tuple(note() for mark, note in _UNREAD.items() if mark in found)
+    try:
+        with zipfile.ZipFile(io.BytesIO(data)) as archive:
+            size = sum(part.file_size for part in archive.infolist())
+            # A part that is larger than it claims fails its checksum.
+            is_sound = size <= MAX_UNPACKED_BYTES and not archive.testzip()
+            names = filter(_PARTS_SEARCHED.match, set(archive.namelist()) if is_sound else ())
+            parts = list(map(archive.read, names))
+    # zipfile raises RuntimeError for a password, or for a method of packing that it lacks.
+    except (zipfile.BadZipFile, zlib.error, EOFError, OSError, ValueError, RuntimeError):
+        raise FileRefused(_UNREADABLE()) from None
+    if size > MAX_UNPACKED_BYTES:
+        raise over_limit(_UNPACKS_TOO_FAR(limit=MAX_UNPACKED_BYTES // MIB))
+    if not is_sound:
+        raise FileRefused(_UNREADABLE())
+    if any(b"<manifest:encryption-data" in part for part in parts):
+        raise FileRefused(_ENCRYPTED())
+    return tuple(note() for mark, note in _UNREAD.items() if any(re.search(mark, p) for p in parts))
 
 
 def _read(data: bytes, choices: Choices) -> Sheet:
     from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
-    book = CalamineWorkbook.from_filelike(io.BytesIO(data))
+    with _refusing_damage():
+        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
     sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
     sheets.sort(key=lambda sheet: sheet.visible != SheetVisibleEnum.Visible)
-    names = tuple(sheet.name for sheet in sheets)
+    if not (names := tuple(sheet.name for sheet in sheets)):
+        raise empty_pokedex()
     visible = [sheet.name for sheet in sheets if sheet.visible == SheetVisibleEnum.Visible]
     wanted = None if choices.sheet is None else sheet_called(choices.sheet, names)
     if choices.all_sheets:
-        tables = (_whole(book.get_sheet_by_name(n)) for n in names if n in visible or n == wanted)
+        tables = (_whole(_load(book, n)) for n in names if n in visible or n == wanted)
         if sheet := joined([t for t in tables if t.rows], replace(choices, sheet=wanted)):
             return replace(sheet, rows=bounded(sheet.rows), names=names)
     if wanted is not None:
-        table = book.get_sheet_by_name(wanted)
+        table = _load(book, wanted)
     else:
         table = _best(book, names, visible if may_prefer_another(choices) else ())
     return replace(_whole(table), names=names)
 
 
 def _best(book: "CalamineWorkbook", names: Sequence[str], rivals: Sequence[str]) -> "CalamineSheet":
+    load = partial(_load, book)
     # A cover sheet, with only a few words on it, is not data.
-    tables = (s for s in map(book.get_sheet_by_name, names) if s.width >= 3)
-    first = next(tables, None) or max(map(book.get_sheet_by_name, names), key=_area)
+    tables = (s for s in map(load, names) if s.width >= 3)
+    first = next(tables, None) or max(map(load, names), key=_area)
     others = [name for name in rivals if name != first.name]
     if not others or _is_headed(first):
         return first
-    return next(filter(_is_headed, map(book.get_sheet_by_name, others)), first)
+    return next(filter(_is_headed, map(load, others)), first)
+
+
+def _load(book: "CalamineWorkbook", name: str) -> "CalamineSheet":
+    from python_calamine import MergedCellsNotSupported
+
+    with _refusing_damage():
+        with suppress(MergedCellsNotSupported):
+            return book.get_sheet_by_name(name, load_merged_cells=True)
+        return book.get_sheet_by_name(name, load_merged_cells=False)
+
+
+def _merged_ranges(sheet: "CalamineSheet") -> list[tuple[tuple[int, int], tuple[int, int]]]:
+    from python_calamine import MergedCellsNotSupported
+
+    with suppress(MergedCellsNotSupported):
+        return sheet.merged_cell_ranges
+    return []  # An ods file does not give them.
 
 
 def _is_headed(table: "CalamineSheet") -> bool:
@@ -163,9 +194,10 @@ def _rows(sheet: "CalamineSheet") -> Iterator[Row]:
         raise too_many_columns()
     if _area(sheet) > _MAX_CELLS:
         raise FileRefused(_TOO_LARGE())
-    table = sheet.to_python()
+    with _refusing_damage():
+        table = sheet.to_python()
     # A cell that is merged down several rows belongs to each of them.
-    for (first, column), (last, end) in sheet.merged_cell_ranges or ():
+    for (first, column), (last, end) in _merged_ranges(sheet):
         if first >= top and 0 <= column - left < sheet.width:
             rows = table[first - top : last - top + 1]
             for row in rows[1:]:

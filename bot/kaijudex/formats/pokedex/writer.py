@@ -6,7 +6,7 @@ from string import ascii_letters, digits
 
 from kaijudex.formats.decoding import write_rows
 from kaijudex.formats.limits import MAX_EVOLUTIONS, MAX_EXPORT_BYTES, MIB, over_limit
-from kaijudex.formats.pokedex.fields import TRAITS, texts_of
+from kaijudex.formats.pokedex.fields import texts_of
 from kaijudex.formats.pokedex.roles import Role
 from kaijudex.language import _
 from kaijudex.rules.species import Species
@@ -15,14 +15,12 @@ _NEVER_ESCAPED = f"{ascii_letters}{digits} ".encode() + bytes(range(0x80, 0x100)
 
 
 def write_pokedex(species: Collection[Species]) -> bytes:
-    """The optional roles get columns only if some species uses them, and the traits likewise."""
+    """Write a column for every role, unless there are only names, types and continents."""
     if all(one == Species(one.name, one.type, one.continents) for one in species):
         plain_rows = ([one.name, one.type, *one.continents] for one in species)
         return write_rows(chain([["name", "type", "continents"]], plain_rows))
-    has_traits = any(one.body or one.colour or one.invader for one in species)
-    roles = [role for role in Role if has_traits or role not in TRAITS]
-    header = ["continents" if role is Role.CONTINENT else role.value for role in roles]
-    rows = ([texts[role] for role in roles] for texts in map(texts_of, species))
+    header = ["continents" if role is Role.CONTINENT else role.value for role in Role]
+    rows = ([texts[role] for role in Role] for texts in map(texts_of, species))
     return write_rows(chain([header], rows))
 
 
