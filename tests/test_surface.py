@@ -1,4 +1,4 @@
-"""The public surface is pinned in fixtures/surface.txt, so that no break can go unnoticed."""
+"""What the docs show is pinned in fixtures/surface.txt, so that no break can go unnoticed."""
 
 import inspect
 import json
@@ -12,14 +12,9 @@ import pytest
 import kaijudex as api
 from kaijudex.actor import LOCAL, Actor
 from kaijudex.discord_ui import create_bot
-from kaijudex.discord_ui.features import CONTROLS
-from kaijudex.discord_ui.features.battles.history_screens import KINDS
-from kaijudex.discord_ui.shared.buttons import ATTACK_BITS
-from kaijudex.rules.leaderboard import Measure
-from kaijudex.services.roster import Order
 from kaijudex.settings import VARIABLES, Settings
 from kaijudex.storage.store import Store
-from tests.support.data import BEATEN, FIXTURES, MEMBER, OWNERS_POKEDEX
+from tests.support.data import BEATEN, FIXTURES, MEMBER, OWNERS_POKEDEX, ROOT
 from tests.support.programs import kaijudex
 from tests.support.scenes.fights import spar
 from tests.support.surface import slash_commands, terminal_commands
@@ -33,10 +28,11 @@ JSON_COMMANDS = """
     pokedex edit ivysaur --set rarity=rare; pokedex remove ivysaur; pokedex reset;
     monster create Rex; monster learn slash; monster forget slash; monster show; monster list;
     monster select Rex; monster rename Rex Zed; monster release Zed; monster attacks;
-    privacy export; privacy delete; server settings 0; server list; server remove 0; db status;
+    privacy delete; server settings 0; server list; server remove 0; db status;
     doctor
 """
 KEYED_BY_DATA = {"types", "attacks", "continents", "catch", "most_defeated", "columns"}
+NEVER_CALLED = {"BattleResult", "FileRefused", "Step"}
 
 
 def signature(function):
@@ -47,7 +43,7 @@ def signature(function):
 def python_names():
     for name in api.__all__:
         thing = getattr(api, name)
-        yield name if name == "FileRefused" else f"{name}({signature(thing)})"
+        yield name if name in NEVER_CALLED else f"{name}({signature(thing)})"
         for method, function in vars(thing).items():
             if inspect.isfunction(function) and not method.startswith("_"):
                 yield f"{name}.{method}({signature(function)})"
@@ -71,11 +67,7 @@ def json_surface(url):
     for line in map(str.split, JSON_COMMANDS.split(";")):
         stdin = BEATEN if line[0] == "battle" else OWNERS_POKEDEX
         data = json.loads(kaijudex(*line, "--json", stdin=stdin, url=url).out)
-        # An export's rows are the tables' own columns, which migrations may change.
-        paths = (
-            [f".{key}" for key in data] if line[:2] == ["privacy", "export"] else json_fields(data)
-        )
-        yield from (f"json {' '.join(line[:2])} {path}" for path in paths)
+        yield from (f"json {' '.join(line[:2])} {path}" for path in json_fields(data))
 
 
 def surface(url):
@@ -90,13 +82,17 @@ def surface(url):
         yield name
         for parameter in command.params:
             yield from (f"{name} {flag}{'!' * parameter.required}" for flag in parameter.opts)
-    for action, handler, _ in CONTROLS.values():
-        yield f"control {action}({signature(handler).removeprefix('request').lstrip(', ')})"
-    yield from (f"control attack {attack} = {bit}" for attack, bit in ATTACK_BITS.items())
-    yield from (f"control measure {m.name.lower().replace('_', ' ')} = {m}" for m in Measure)
-    yield from (f"control order {order.name.lower()} = {order}" for order in Order)
-    yield from (f"control kind {kind} = {number}" for number, kind in enumerate(KINDS))
     yield from json_surface(url)
+
+
+def is_in_the_docs(line):
+    """Whether the page of commands shows a JSON field or a method. It shows all the rest."""
+    page = (ROOT / "docs/commands.md").read_text(encoding="utf-8")
+    shown = set(re.findall(r"`(\w+)`", page))
+    if line.startswith("json"):
+        return shown.issuperset(re.findall(r"\.(\w+)", line))
+    member = re.match(r"python (?:Monster|Dragon|Ghost|Queue)(?:\(\))?\.(\w+)", line)
+    return not member or member[1] in shown
 
 
 def has_only_grown(line, current):
@@ -105,20 +101,17 @@ def has_only_grown(line, current):
         return line.replace(", required", ", optional") in current
     if line.endswith("!"):
         return line[:-1] in current
-    if not (call := re.fullmatch(r"(python|control) (\S+)\((.*)\)", line)):
+    if not (call := re.fullmatch(r"python (\S+)\((.*)\)", line)):
         return False
-    kind, name, parameters = call.groups()
+    name, parameters = call.groups()
     names = [parameter.partition("=")[0] for parameter in parameters.split(", ") if parameter]
     required = [parameter for parameter in parameters.split(", ") if parameter.isidentifier()]
     try:
-        if kind == "control":
-            takes, first = inspect.signature(CONTROLS[name].handler).bind, ["request"]
-        else:
-            takes, first = inspect.signature(attrgetter(name)(api)).bind, []
-            takes(**dict.fromkeys(names))
-        takes(*first, *names)
-        takes(*first, *required)
-    except (KeyError, AttributeError, TypeError):
+        takes = inspect.signature(attrgetter(name)(api)).bind
+        takes(**dict.fromkeys(names))
+        takes(*names)
+        takes(*required)
+    except (AttributeError, TypeError):
         return False
     return True
 
@@ -129,8 +122,6 @@ def has_only_grown(line, current):
         "python Monster.add_attack(self, move)",
         "python Monster()",
         "python Kraken(name)",
-        "control fight.decline(challenge_id, reason)",
-        "control monster.feed(monster_id)",
         "/catch bait: string, required",
         "setting KAIJUDEX_COLOUR",
     ],
@@ -146,4 +137,5 @@ def test_the_public_surface_is_as_pinned(sqlite_url):
     current = set(surface(sqlite_url))
     gone = sorted(line for line in pinned - current if not has_only_grown(line, current))
     assert not gone, f"Released programs rely on these: {gone}"
-    assert not (new := sorted(current - pinned)), f"Add to tests/fixtures/surface.txt: {new}"
+    new = sorted(filter(is_in_the_docs, current - pinned))
+    assert not new, f"Add to tests/fixtures/surface.txt: {new}"

@@ -1,34 +1,35 @@
-"""What a release left on one engine: its database, and Discord's servers, members and messages."""
+"""The databases and backups that releases left in mid-game, by tools/record_release.py."""
 
-import json
 import sqlite3
-from contextlib import closing
-from copy import deepcopy
+from contextlib import asynccontextmanager, closing
 from datetime import datetime, timedelta
 from types import SimpleNamespace
 from unittest import mock
 
 import discord
 import psycopg
-from simcord import ResponseMessage
-from simcord.backend.models import Message
-from simcord.backend.serializers import message_payload
 from sqlalchemy import make_url
 
-from tests.support.club import Person, Seen
+from tests.support.club import Person, open_club
 from tests.support.data import FIXTURES
 
-_FORM_SUBMITTED = 5
+STOPPED_AT = {
+    "a4c9a8d": "2026-01-06T00:01:00+00:00",
+    "21dea98": "2026-01-04T00:02:01+00:00",
+    "f4087b2": "2026-01-04T00:02:00+00:00",
+}
+# simcord numbers things in the order of their making, which was the same for every release.
+_SERVERS = (1456074695639040000, 1456074695639040008)
+_AFTER_THE_SERVER = {"channel": 3, "member": 5, "friend": 6, "manager": 7}
 
 
 class Recording:
-    """A folder that tools/record_release.py wrote."""
+    """What one release stored on one engine."""
 
-    def __init__(self, name):
-        self._folder = FIXTURES / "released" / name
+    def __init__(self, release, engine):
+        self._folder = FIXTURES / "released" / f"{release}-{engine}"
+        self.exists = self._folder.exists()
         self.backup = self._folder / "database.kjbackup"
-        self.posted = json.loads((self._folder / "discord.json").read_text(encoding="utf-8"))
-        self.soon_after = datetime.fromisoformat(self.posted["time"]) + timedelta(minutes=1)
 
     def load_into(self, url):
         """Put the database at the URL, without migrating it."""
@@ -40,46 +41,28 @@ class Recording:
             with psycopg.connect(url) as db:
                 db.execute(statements)
 
-    async def reopen(self, env):
-        """The main server's people, the second server as `isles`, and each message by its name."""
-        main, isles = (_reopen_server(env, ids) for ids in self.posted["servers"])
-        messages = {name: self.repost(env, name) for name in self.posted["messages"]}
-        await env.settle()
-        return SimpleNamespace(**vars(main), isles=isles, **messages)
 
-    def repost(self, env, name):
-        """The message as it was recorded, whatever has been pressed on it since."""
-        fields = deepcopy(self.posted["messages"][name])
-        message = Message(author_id=env.backend.bot_user.id, **fields)
-        env.backend.commit_message(message, broadcast=False)
-        return Seen(env, ResponseMessage(env, message))
-
-    async def submit_form(self, person, name, /, **typed):
-        """simcord only submits a form that the running bot opened, so this goes under its API."""
-        form = deepcopy(self.posted["forms"][name])
-        for part in form["components"]:
-            (box,) = part.get("components") or [part["component"]]
-            box["value"] = typed.get(box["custom_id"], box.get("value"))
-        source = {}
-        if opened_from := form.pop("message", None):
-            id = self.repost(person.env, opened_from).message.id
-            backend = person.env.backend
-            payload = message_payload(backend, backend.get_message(person.channel.id, id))
-            source = {"source_message_id": id, "extra": {"message": payload}}
-        submit = person.actor._dispatch_interaction
-        return person.sees(await submit(_FORM_SUBMITTED, person.channel, form, **source))
+@asynccontextmanager
+async def reopened(release, url):
+    """This version's bot, a minute later. Gives the first server, with the second as `isles`."""
+    soon_after = datetime.fromisoformat(STOPPED_AT[release]) + timedelta(minutes=1)
+    async with open_club(url, at=soon_after) as club:
+        main, isles = (_reopen_server(club.env, id) for id in _SERVERS)
+        await club.env.settle()
+        yield SimpleNamespace(**vars(main), isles=isles)
 
 
-def _reopen_server(env, ids):
+def _reopen_server(env, id):
     def with_id(name, create):
-        with mock.patch.object(env.backend, "snowflake", return_value=ids[name]):
+        its_id = id + _AFTER_THE_SERVER[name]
+        with mock.patch.object(env.backend, "snowflake", return_value=its_id):
             return create(name)
 
-    guild = env.create_guild("Released", id=ids["guild"])
+    guild = env.create_guild("Released", id=id)
     channel = with_id("channel", guild.create_text_channel)
     role = guild.create_role("Manager", permissions=discord.Permissions(manage_guild=True))
     people = {
         name: Person(env, guild.add_member(with_id(name, env.create_user), roles=roles), channel)
         for name, roles in (("member", []), ("friend", []), ("manager", [role]))
     }
-    return SimpleNamespace(id=guild.id, **people)
+    return SimpleNamespace(id=id, **people)
