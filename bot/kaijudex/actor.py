@@ -14,6 +14,8 @@ MAX_ID = 2**63 - 1
 LOCAL = 0
 """The command line's server and user. No Discord id is 0."""
 
+_DIRECT_MESSAGES_TO_A_SERVER = 16
+
 
 @dataclass
 class Admission:
@@ -35,6 +37,8 @@ class Actor:
     seed: int = 0
     is_autocomplete: bool = False
     """Autocomplete comes with each key and never writes, so it skips the gate."""
+    is_direct: bool = False
+    """In a direct message, which is the user's own server."""
     admission: Admission = field(default_factory=Admission, init=False, compare=False, repr=False)
 
     @cached_property
@@ -45,6 +49,10 @@ class Actor:
     def other_member(self, user_id: int) -> "Actor":
         """For reading or changing another member's rows, within this actor's transaction."""
         return Actor(self.server_id, user_id, self.now, seed=self.seed)
+
+    def share_of(self, quota: int) -> int:
+        """Return a server's quota, or a sixteenth of it in a direct message: anyone has one."""
+        return max(quota // _DIRECT_MESSAGES_TO_A_SERVER, 1) if self.is_direct else quota
 
     def rng(self) -> Random:
         return Random(self.seed)

@@ -6,12 +6,13 @@ would run the main script again in the child.
 """
 
 import faulthandler
+import io
 import os
 import pickle
 import signal
 import subprocess
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from functools import partial
 from typing import TypeVar
@@ -33,10 +34,10 @@ class OverCap(Exception):
 
 
 def call(function: Callable[[], T], seconds: int | None = None) -> T:
-    """The function's result, or its refusal raised here."""
+    """Return the function's result, or raise its refusal here."""
     seconds = seconds or MAX_SECONDS
     try:
-        return _run(function, seconds)
+        return next(_run(partial(_only, function), seconds))
     except OverCap:
         raise Unavailable(
             _(
@@ -48,10 +49,17 @@ def call(function: Callable[[], T], seconds: int | None = None) -> T:
 
 
 def call_capped(function: Callable[[], T], max_bytes: int, timeout_seconds: float) -> T:
-    """As `call`, for work that a file could make endless or enormous."""
+    """Call a function that a file could make endless or enormous."""
+    return next(each_capped(partial(_only, function), max_bytes, timeout_seconds))
+
+
+def each_capped(
+    generate: Callable[[], Iterable[T]], max_bytes: int, timeout_seconds: float
+) -> Iterator[T]:
+    """Yield what the function gave within the caps, then raise `OverCap` if it passed one."""
     try:
-        capped = partial(_with_memory_cap, function, max_bytes)
-        return _run(capped, timeout_seconds, stderr=subprocess.PIPE)
+        capped = partial(_with_memory_cap, generate, max_bytes)
+        yield from _run(capped, timeout_seconds, stderr=subprocess.PIPE)
     except subprocess.CalledProcessError as error:
         # Python names the error and Rust the allocation. The system's own killer says nothing.
         if b"memory" in error.stderr.lower() or not error.stderr:
@@ -61,14 +69,21 @@ def call_capped(function: Callable[[], T], max_bytes: int, timeout_seconds: floa
 
 
 def end_all() -> None:
-    """For shutdown: no process is left behind, and no thread is left waiting for one."""
+    """Kill every child, so that a shutdown leaves no process, and no thread waiting for one."""
     for child in _running.copy():
         _running.discard(child)
         _kill(child)
 
 
-def _run(function: Callable[[], T], seconds: float, stderr: int | None = None) -> T:
-    request = pickle.dumps((function, seconds, current_language()))
+def _only(function: Callable[[], T]) -> list[T]:
+    return [function()]
+
+
+def _run(
+    generate: Callable[[], Iterable[T]], seconds: float, stderr: int | None = None
+) -> Iterator[T]:
+    """Run a child to its end. Yield the results that it sent, then raise whatever stopped it."""
+    request, is_late = pickle.dumps((generate, seconds, current_language())), False
     with subprocess.Popen(
         [sys.executable, "-P", "-c", _SERVE],
         stdin=subprocess.PIPE,
@@ -84,16 +99,21 @@ def _run(function: Callable[[], T], seconds: float, stderr: int | None = None) -
             if child not in _running:
                 raise Unavailable(_("I am restarting, so I did nothing. Try again in a minute."))
         except subprocess.TimeoutExpired:
-            raise OverCap from None
+            is_late = True
+            _kill(child)
+            output, errors = child.communicate()
         finally:
             _running.discard(child)
             _kill(child)
+    sent = io.BytesIO(output)
+    with suppress(EOFError, pickle.UnpicklingError):  # The end, or a result that was cut short.
+        while not isinstance(outcome := pickle.load(sent), Refusal):
+            yield outcome
+        raise outcome
+    if is_late:
+        raise OverCap
     if child.returncode:
         raise subprocess.CalledProcessError(child.returncode, child.args, stderr=errors)
-    outcome: T | Refusal = pickle.loads(output)
-    if isinstance(outcome, Refusal):
-        raise outcome
-    return outcome
 
 
 def _kill(child: subprocess.Popen[bytes]) -> None:
@@ -141,12 +161,13 @@ def _serve_parent() -> None:
     _is_child = True
     if hasattr(os, "nice"):
         os.nice(10)
-    function, seconds, language = pickle.load(sys.stdin.buffer)
+    generate, seconds, language = pickle.load(sys.stdin.buffer)
     # If the parent is killed, nobody else would end this. The timer needs no interpreter lock.
     faulthandler.dump_traceback_later(seconds + 5, exit=True)
     try:
         with speaking(language):
-            outcome = function()
+            for outcome in generate():
+                pickle.dump(outcome, sys.stdout.buffer)
+                sys.stdout.buffer.flush()
     except Refusal as refusal:
-        outcome = refusal
-    pickle.dump(outcome, sys.stdout.buffer)
+        pickle.dump(refusal, sys.stdout.buffer)

@@ -1,5 +1,7 @@
 import io
 import json
+import subprocess
+import sys
 import unicodedata
 import zipfile
 import zlib
@@ -142,6 +144,7 @@ def test_each_picture_that_is_left_out_is_named():
     bad = {
         "Abra.png": (claiming(32_000), "pixels"),
         "Kadabra.png": (claiming(8_000), "pixels"),
+        "Alakazam.png": (claiming(5_001), "25,000,000 pixels"),
         "Onix.png": (noise(1, 50)[:5000], "Damaged"),
         "Golem.png": (picture(format="BMP"), "Not a PNG"),
         "Seel.png": (bytes(picture_file.MAX_BYTES + 1), "MiB"),
@@ -171,6 +174,7 @@ def test_each_picture_that_is_left_out_is_named():
         (lambda: zipped({"inner.zip": zipped(WORLD)}), "inner.zip"),
         (lambda: zipped(WORLD | {"old.csv": SHEET}), "“world.csv”, “old.csv”"),
         (lambda: zipped(WORLD | {"types.json": "[" * 9999}), "types.json"),
+        (lambda: zipped(WORLD | {"types.json": " " * MIB + "{}"}), "over the limit of 1 MiB"),
         (lambda: zipped({"nobody.png": picture()}), "nobody.png"),
         (lambda: zipped({"Ox.png": noise(1)}), "no room for “Ox.png”"),
     ],
@@ -183,6 +187,25 @@ def test_a_refused_zip_leaves_the_old_world_whole(make, cause, sqlite_url, monke
     refused = bring(make())
     assert (refused.code, cause in refused.err) == (1, True), refused.err
     assert all_rows(sqlite_url) == before
+
+
+def test_a_jpeg_may_have_more_pixels_than_other_pictures():
+    Image.new("L", (7000, 7000)).save(file := io.BytesIO(), "JPEG")
+    art = picture_file.scale_one(picture_file.Upload("Mew.jpg", file.getvalue()))
+    assert Image.open(io.BytesIO(art.picture)).size == (512, 512)
+
+
+@pytest.mark.skipif(sys.platform == "darwin", reason="macOS has no cap on memory")
+def test_the_picture_that_passes_a_cap_is_named_and_none_is_tried_again(monkeypatch):
+    started, start = [], subprocess.Popen.__init__
+    monkeypatch.setattr(picture_file, "_MAX_MEMORY_BYTES", 150 * MIB)
+    monkeypatch.setattr(
+        subprocess.Popen, "__init__", lambda *a, **k: started.append(start(*a, **k))
+    )
+    Image.new("RGBA", (5000, 5000)).save(file := io.BytesIO(), "PNG", compress_level=1)
+    refused = bring({"Abra.png": picture(), "Mew.png": file.getvalue(), "Onix.png": picture()})
+    assert "“Mew.png” takes too much time or memory" in refused.err
+    assert len(started) == 1
 
 
 def test_the_quota_counts_the_art_that_stays(monkeypatch):

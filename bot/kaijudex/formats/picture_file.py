@@ -7,10 +7,8 @@ its own, with capped memory and time. What comes back was written by Pillow, fro
 import io
 import time
 import warnings
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
 from functools import partial
-from subprocess import CalledProcessError
 from typing import TYPE_CHECKING, NamedTuple
 
 from kaijudex import separate_process
@@ -34,11 +32,13 @@ MAX_BYTES = 20 * MIB
 PICTURE_FILE = FileKind(
     MAX_BYTES, lazy("That file is over the limit of {limit} MiB for a picture file.")
 )
-MAX_PIXELS = 50_000_000
+MAX_PIXELS = 25_000_000
+MAX_JPEG_PIXELS = 50_000_000
+"""A JPEG is scaled as it is decoded, so it takes less memory."""
 SIDE = 512
 _SPRITE_SIDE = 272
 _MAX_PIXEL_ART_SIDE = 128
-_MAX_MEMORY_BYTES = 1024 * MIB
+_MAX_MEMORY_BYTES = 512 * MIB
 _MAX_SECONDS = 20
 _SECONDS_A_TURN = 2
 
@@ -49,7 +49,11 @@ PROBLEMS: dict[str, Message] = {
     "bytes": partial(
         lazy("Over the limit of {limit} MiB for a picture: {names}."), limit=MAX_BYTES // MIB
     ),
-    "pixels": partial(lazy("Over the limit of {limit} pixels: {names}."), limit=MAX_PIXELS),
+    "pixels": partial(
+        lazy("Over the limit of {limit} pixels, or {jpeg_limit} for a JPEG: {names}."),
+        limit=MAX_PIXELS,
+        jpeg_limit=MAX_JPEG_PIXELS,
+    ),
 }
 
 
@@ -75,18 +79,22 @@ def extension_of(name: str) -> str:
 
 
 def scale_some(uploads: Sequence[Upload]) -> list[Art | str]:
-    """The first few, and at least one: as many as take a moment. Text is a key of `PROBLEMS`."""
-    with suppress(separate_process.OverCap, CalledProcessError):
-        work = partial(_scale_for_a_turn, uploads)
-        return separate_process.call_capped(work, _MAX_MEMORY_BYTES, _MAX_SECONDS)
-    if uploads[1:]:
-        return [art for upload in uploads for art in scale_some([upload])]
-    raise FileRefused(
-        _(
-            "{name} takes too much time or memory to open. Save it smaller, and try again.",
-            name=named([uploads[0].name]),
-        )
-    )
+    """Scale the first few, and at least one: as many as take a moment.
+
+    Text in place of a picture is a key of `PROBLEMS`.
+    """
+    work, done = partial(_scale_for_a_turn, uploads), list[Art | str]()
+    try:
+        done.extend(separate_process.each_capped(work, _MAX_MEMORY_BYTES, _MAX_SECONDS))
+    except separate_process.OverCap:
+        if len(done) < len(uploads):
+            raise FileRefused(
+                _(
+                    "{name} takes too much time or memory to open. Save it smaller, and try again.",
+                    name=named([uploads[len(done)].name]),
+                )
+            ) from None
+    return done
 
 
 def scale_one(upload: Upload) -> Art:
@@ -96,40 +104,47 @@ def scale_one(upload: Upload) -> Art:
     return art
 
 
-def _scale_for_a_turn(uploads: Sequence[Upload]) -> list[Art | str]:
-    from PIL import Image, UnidentifiedImageError
+def _scale_for_a_turn(uploads: Sequence[Upload]) -> Iterator[Art | str]:
+    from PIL import Image
 
-    Image.MAX_IMAGE_PIXELS = MAX_PIXELS
+    Image.MAX_IMAGE_PIXELS = MAX_JPEG_PIXELS
     warnings.simplefilter("error", Image.DecompressionBombWarning)
-    deadline, done = time.monotonic() + _SECONDS_A_TURN, list[Art | str]()
+    deadline = time.monotonic() + _SECONDS_A_TURN
     for upload in uploads:
-        try:
-            done.append(_scaled(upload))
-        except (Image.DecompressionBombError, Image.DecompressionBombWarning):
-            done.append("pixels")
-        except UnidentifiedImageError:
-            done.append("kind")
-        except MemoryError:
-            raise
-        except Exception:  # Each decoder has errors of its own.
-            done.append("damaged")
+        decoded = _decoded(upload.data)
+        yield decoded if isinstance(decoded, str) else _as_art(upload.name, *decoded)
         if time.monotonic() > deadline:
             break
-    return done
 
 
-def _scaled(upload: Upload) -> Art | str:
-    from PIL import Image, ImageOps
+def _decoded(data: bytes) -> "tuple[Image, str | None] | str":
+    """Return the picture, upright and at most `SIDE` across, with its format; or its problem."""
+    from PIL import Image, ImageOps, UnidentifiedImageError
 
-    file = Image.open(io.BytesIO(upload.data), formats=list(set(FORMATS.values())))
-    kind = "JPEG" if file.format == "MPO" else file.format  # What many cameras write.
-    image: Image.Image = file
-    if file.mode == "I;16":
-        image = file.point(lambda value: value / 256).convert("L")
-    elif kind != "JPEG":
-        image = file.convert("RGBA" if file.has_transparency_data else "RGB")
-    image.thumbnail((SIDE, SIDE))
-    image = ImageOps.exif_transpose(image)
+    try:
+        image: Image.Image = Image.open(io.BytesIO(data), formats=list(set(FORMATS.values())))
+        kind = "JPEG" if image.format == "MPO" else image.format  # What many cameras write.
+        if kind != "JPEG" and image.width * image.height > MAX_PIXELS:
+            return "pixels"
+        if image.mode == "I;16":
+            image = image.point(lambda value: value / 256).convert("L")
+        elif kind != "JPEG":
+            image = image.convert("RGBA" if image.has_transparency_data else "RGB")
+        image.thumbnail((SIDE, SIDE))  # This has a JPEG's decoder skip most of its pixels.
+        return ImageOps.exif_transpose(image), kind
+    except (Image.DecompressionBombError, Image.DecompressionBombWarning):
+        return "pixels"
+    except UnidentifiedImageError:
+        return "kind"
+    except MemoryError:
+        raise
+    except Exception:  # Each decoder has errors of its own.
+        return "damaged"
+
+
+def _as_art(name: str, image: "Image", kind: str | None) -> Art | str:
+    from PIL import Image
+
     if image.mode != "RGBA" or image.getchannel("A").getextrema()[0] == 255:
         image = image.convert("RGB")
     image.info.clear()
@@ -145,8 +160,8 @@ def _scaled(upload: Upload) -> Art | str:
     format = "PNG" if is_exact else "JPEG"
     # A sprite is read for each reply, and a shaded one is ten times quicker as TGA than as PNG.
     sprite_file = _saved(sprite, "TGA" if sprite.mode == "RGBA" else format)
-    is_misnamed = FORMATS.get(extension_of(upload.name)) != kind
-    return Art(upload.name, _saved(image, format), sprite_file, is_misnamed)
+    is_misnamed = FORMATS.get(extension_of(name)) != kind
+    return Art(name, _saved(image, format), sprite_file, is_misnamed)
 
 
 def _saved(image: "Image", format: str) -> bytes:

@@ -32,6 +32,7 @@ MAX_ENTRIES = 20_000
 MAX_UNPACKED_BYTES = 1024 * MIB
 _MAX_DIRECTORY_BYTES = 4 * MIB
 _MAX_NAME_LENGTH = 500
+_MAX_TYPES_BYTES = MIB  # JSON can take forty times its size in memory.
 _PICTURES_AT_ONCE = 100
 _BYTES_AT_ONCE = 12 * MIB
 
@@ -101,10 +102,10 @@ class WorldZip:
         files = list(self._files())
         types = [file for file in files if file[0].lower().rpartition("/")[2] == _TYPES][:1]
         sheets = _sheets_among([file for file in files if file not in types])
-        self._types = _types_in(self._whole(*types[0])) if types else {}
+        self._types = _types_in(self._whole(*types[0], _MAX_TYPES_BYTES)) if types else {}
         if unknown := [to for to in self._types.values() if identity(to) not in STANDARD_TYPES]:
             self._noted["types"] = unknown
-        self.sheet = self._whole(*sheets[0]) if sheets else None
+        self.sheet = self._whole(*sheets[0], MAX_EXPORT_BYTES) if sheets else None
         self._pictures = []
         for name, entry in files:
             if extension_of(name) not in picture_file.FORMATS:
@@ -162,10 +163,10 @@ class WorldZip:
             elif not (name.endswith("/") or _CLUTTER.search(name)):
                 yield name, entry
 
-    def _whole(self, name: str, entry: zipfile.ZipInfo) -> bytes:
-        if entry.file_size > MAX_EXPORT_BYTES:
+    def _whole(self, name: str, entry: zipfile.ZipInfo, max_bytes: int) -> bytes:
+        if entry.file_size > max_bytes:
             too_large = lazy("{name} is over the limit of {limit} MiB. Shorten it and try again.")
-            raise FileRefused(too_large(name=named([name]), limit=MAX_EXPORT_BYTES // MIB))
+            raise FileRefused(too_large(name=named([name]), limit=max_bytes // MIB))
         return self._read(name, entry)
 
     def _read(self, name: str, entry: zipfile.ZipInfo) -> bytes:

@@ -11,7 +11,7 @@ from kaijudex.storage.store import Store
 
 
 def store_upload(store: Store, actor: Actor, record: BattleRecord) -> BattleSummary:
-    quota = store.settings.battle_quota_mib
+    quota = actor.share_of(store.settings.battle_quota_mib)
     with store.writing_once(actor) as db:
         if battles.bytes_used_with(db, actor.server_id, record) > quota * MIB:
             raise Refusal(

@@ -13,6 +13,7 @@ from kaijudex.storage.store import Store
 
 PAGE_SIZE = 10
 _MOST_DEFEATED_SHOWN = 12
+_ANY_SIZE = 2**31 - 1
 
 
 def page(
@@ -34,17 +35,21 @@ def page(
         return HistoryPage(older[:size], has_newer=bool(before), has_older=len(older) > size)
 
 
-def show(store: Store, actor: Actor, number: int) -> tuple[HistoryEntry, bytes]:
-    """An entry and, unless it is a fight, its packed arrivals."""
+def show(
+    store: Store, actor: Actor, number: int, max_bytes: int = _ANY_SIZE
+) -> tuple[HistoryEntry, bytes]:
+    """Return an entry and its packed arrivals, which are empty for a fight or over `max_bytes`."""
     with store.reading(actor) as db:
         entry = _entry(db, actor, number)
         if isinstance(entry, BattleSummary):
-            return history.in_full(db, actor.server_id, entry)
+            return history.in_full(db, actor.server_id, entry, max_bytes)
         return entry, b""
 
 
-def battle(store: Store, actor: Actor, number: int) -> tuple[BattleSummary, bytes]:
-    entry, packed = show(store, actor, number)
+def battle(
+    store: Store, actor: Actor, number: int, max_bytes: int = _ANY_SIZE
+) -> tuple[BattleSummary, bytes]:
+    entry, packed = show(store, actor, number, max_bytes)
     if not isinstance(entry, BattleSummary):
         raise Refusal(
             _("#{number} is a fight, which has no arrivals.", number=str(number)),

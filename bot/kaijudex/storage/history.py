@@ -4,7 +4,18 @@ from dataclasses import replace
 from functools import cache
 from typing import Any
 
-from sqlalchemy import Connection, Select, bindparam, delete, func, or_, select
+from sqlalchemy import (
+    ColumnElement,
+    Connection,
+    Select,
+    SelectBase,
+    bindparam,
+    case,
+    delete,
+    func,
+    select,
+    union_all,
+)
 
 from kaijudex.actor import MAX_ID
 from kaijudex.rules.history import BattleSummary, HistoryEntry, InvasionSummary, Kind, Stats, Wins
@@ -13,6 +24,7 @@ from kaijudex.storage.battles import INVASION, UPLOAD
 from kaijudex.storage.invasion import loading
 from kaijudex_db.models import (
     Battle,
+    BattleFile,
     BattleTally,
     Defender,
     DefenderAttack,
@@ -38,7 +50,8 @@ _BATTLES = select(
 ).where(Battle.server_id == _SERVER)
 _FIGHTS = select(Fight).where(Fight.server_id == _SERVER)
 _BATTLE, _FIGHT = _BATTLES.where(Battle.number == _NUMBER), _FIGHTS.where(Fight.number == _NUMBER)
-_DEFENDED = select(Invasion.battle_number).join(Defender).where(Invasion.server_id == _SERVER)
+_ENDED = select(Invasion.battle_number).where(Invasion.server_id == _SERVER)
+_DEFENDED = _ENDED.join(Defender)
 _INVASIONS = select(
     Invasion.battle_number,
     Invasion.continent,
@@ -65,11 +78,11 @@ def beyond(
     kind: Kind | None,
 ) -> list[HistoryEntry]:
     """The entries above or below a number, nearest first."""
-    battle_query, fight_query = _queries_beyond(newer, member_id is not None, kind)
+    battle_queries, fight_query = _queries_beyond(newer, member_id is not None, kind)
     values = {"server_id": server_id, "member_id": member_id, "number": number, "most": most}
     entries: list[HistoryEntry] = []
     if kind is not Kind.FIGHTS:
-        entries += _summaries(db, battle_query, values)
+        entries += {one for query in battle_queries for one in _summaries(db, query, values)}
     if kind in (None, Kind.FIGHTS):
         entries += map(fights.from_row, db.execute(fight_query, values).all())
     return sorted(entries, key=lambda entry: entry.number, reverse=not newer)[:most]
@@ -90,9 +103,13 @@ def remove(db: Connection, server_id: int, number: int) -> None:
     db.execute(delete(Fight).filter_by(server_id=server_id, number=number))
 
 
-def in_full(db: Connection, server_id: int, battle: BattleSummary) -> tuple[BattleSummary, bytes]:
-    """The battle with what a list leaves out, and its packed arrivals."""
-    packed, notes = battles.file_of(db, server_id, battle.number)
+def in_full(
+    db: Connection, server_id: int, battle: BattleSummary, max_bytes: int
+) -> tuple[BattleSummary, bytes]:
+    """Return the battle with what a list leaves out, and its packed arrivals if they fit."""
+    if_they_fit = case((func.length(BattleFile.packed) <= max_bytes, BattleFile.packed), else_=b"")
+    file = select(if_they_fit, BattleFile.notes).filter_by(server_id=server_id)
+    packed, notes = db.execute(file.filter_by(number=battle.number)).one()
     if battle.invasion and (whole := loading.in_history(db, server_id, battle.number)):
         damage = tuple((part.user_id, part.damage) for part in whole.contributions)
         battle = replace(battle, invasion=replace(battle.invasion, damage_by_member=damage))
@@ -143,19 +160,35 @@ def _most_defeated(db: Connection, server_id: int, most: int) -> tuple[tuple[str
 
 
 @cache
-def _queries_beyond(newer: bool, of_a_member: bool, kind: Kind | None) -> tuple[_Query, _Query]:
+def _queries_beyond(
+    newer: bool, of_a_member: bool, kind: Kind | None
+) -> tuple[list[_Query], _Query]:
+    """Build the queries for a page's battles, and the one for its fights."""
+
     def limited(query: _Query, key: Any) -> _Query:
         query = query.where(key > _NUMBER if newer else key < _NUMBER)
         return query.order_by(key if newer else key.desc()).limit(bindparam("most"))
 
     stored, fought = limited(_BATTLES, Battle.number), limited(_FIGHTS, Fight.number)
-    if kind:
-        stored = stored.where(Battle.kind == (INVASION if kind is Kind.INVASIONS else UPLOAD))
-    if of_a_member:
-        defended = Battle.number.in_(_DEFENDED.where(Defender.user_id == _MEMBER))
-        stored = stored.where(or_(Battle.user_id == _MEMBER, defended))
-        fought = fought.where(or_(Fight.challenger_id == _MEMBER, Fight.opponent_id == _MEMBER))
-    return stored, fought
+    if kind is Kind.BATTLES:
+        stored = stored.where(Battle.kind == UPLOAD)
+    elif kind is Kind.INVASIONS:
+        stored = stored.where(_is_among(Battle.number, _ENDED))
+    if not of_a_member:
+        return [stored], fought
+    defended = _is_among(Battle.number, _DEFENDED.where(Defender.user_id == _MEMBER))
+    numbers = select(Fight.number).where(Fight.server_id == _SERVER)
+    sides = (numbers.where(side == _MEMBER) for side in (Fight.challenger_id, Fight.opponent_id))
+    return (
+        [stored.where(Battle.user_id == _MEMBER), stored.where(defended)],
+        fought.where(_is_among(Fight.number, union_all(*sides))),
+    )
+
+
+def _is_among(key: Any, numbers: SelectBase) -> ColumnElement[bool]:
+    """Find the numbers first, by their own index, or a database may walk the whole history."""
+    found: ColumnElement[bool] = key.in_(select(numbers.cte().prefix_with("MATERIALIZED")))
+    return found
 
 
 def _summaries(db: Connection, query: _Query, values: dict[str, Any]) -> list[BattleSummary]:

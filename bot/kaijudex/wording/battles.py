@@ -2,8 +2,7 @@
 
 from collections.abc import Callable
 
-from kaijudex.catalogues import ENGLISH
-from kaijudex.language import _, ngettext, speaking
+from kaijudex.language import _, ngettext, pgettext
 from kaijudex.rules.battle import GUARDIANS, BattleResult, Step, guardian_named
 from kaijudex.rules.invasion.line import SPACE_MONSTERS
 
@@ -37,11 +36,11 @@ def defeats(result: BattleResult) -> dict[str, list[str]]:
     return dict(zip(GUARDIANS, (result.godzilla, result.mothra), strict=True))
 
 
-@speaking(ENGLISH)
 def full_report(result: BattleResult) -> str:
-    """In English, as every export is."""
+    """Give the headline, and everyone whom each guardian defeated."""
+    nobody = pgettext("was defeated", "nobody")
     lines = (
-        f"{guardian} defeated: {', '.join(names) or 'nobody'}"
+        _("{guardian} defeated: {names}", guardian=guardian, names=", ".join(names) or nobody)
         for guardian, names in defeats(result).items()
     )
     return "\n".join([headline(result.first_in_line), *lines])

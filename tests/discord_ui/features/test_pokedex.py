@@ -2,6 +2,7 @@ from random import Random
 
 import pytest
 
+from kaijudex import separate_process
 from kaijudex.actor import Actor
 from kaijudex.rules.species import Rarity, Species
 from kaijudex.services.pokedex import counts_and_routes
@@ -111,9 +112,8 @@ async def test_only_a_hard_route_leaves_the_process(club, member, monkeypatch):
     rng, places = Random(1), [f"Place {n}" for n in range(30)]
     install(club, [Species(f"p{n}", "bug", tuple(rng.sample(places, 3))) for n in range(60)])
     monkeypatch.setattr(counts_and_routes, "_QUICK_STEPS", 200)
-    pool, calls = club.env.bot.dispatcher.workers.processes, []
-    run = pool.run_in_turn
-    monkeypatch.setattr(pool, "run_in_turn", lambda *work: calls.append(work) or run(*work))
+    calls, call = [], separate_process.call
+    monkeypatch.setattr(separate_process, "call", lambda work: calls.append(work) or call(work))
     assert "and no fewer" in await member.runs("pokedex route", names="p1, p2")
     assert not calls
     assert "and no fewer" in await member.runs("pokedex route")

@@ -5,13 +5,16 @@ import threading
 from contextlib import closing
 from dataclasses import replace
 from datetime import timedelta
+from random import Random
 
 import pytest
 
 from kaijudex.admin import upkeep
-from kaijudex.discord_ui.framework.workers import Turns, Workers
-from kaijudex.errors import Refusal
+from kaijudex.discord_ui.framework import workers
+from kaijudex.discord_ui.framework.workers import DIRECT_MESSAGES, Room, Turns, Workers
+from kaijudex.errors import Refusal, Unavailable
 from kaijudex.services import admission
+from tests.support.club import open_club
 from tests.support.data import BEATEN, MEMBER, NOON, all_rows
 from tests.support.programs import kaijudex
 
@@ -28,24 +31,67 @@ async def test_a_server_with_ten_jobs_holds_up_another_by_one():
     assert done[:3] == [1, 2, 1]
 
 
-async def test_a_read_shares_the_writers_thread_and_goes_around_a_stuck_write_once(monkeypatch):
-    threads, lock_is_free = [], threading.Event()
+async def test_a_wait_for_a_turn_ends_in_a_refusal_and_leaves_the_place_free(monkeypatch):
+    monkeypatch.setattr(workers, "_MAX_WAIT_SECONDS", 0.01)
+    turns = Turns(places=1)
+    async with turns.take(1):
+        with pytest.raises(Unavailable, match="too busy"):
+            await turns.take(2).__aenter__()
+    async with turns.take(2):
+        pass
 
-    def read():
-        threads.append(threading.current_thread())
 
-    with closing(Workers(is_sqlite=True)) as workers:
-        with monkeypatch.context() as patch:  # Or a busy machine would count as a stuck write.
-            patch.setattr("kaijudex.discord_ui.framework.workers._MAX_SECONDS_BEHIND_WRITES", 60)
-            await workers.reads.run(read)
-        write = asyncio.create_task(workers.writes.run(lock_is_free.wait, 10))
+async def test_a_download_that_fits_goes_ahead_of_one_that_must_wait_for_room():
+    room, order = Room(10), []
+
+    async def download(server_id, size):
+        async with room.take(server_id, size):
+            order.append(size)
+            await asyncio.sleep(0)
+            order.append(-size)
+
+    await asyncio.gather(download(1, 7), download(2, 6), download(3, 3))
+    assert order == [7, 3, -7, -3, 6, -6]
+
+
+@pytest.mark.parametrize("stuck", ["reads", "writes"])
+async def test_reads_and_writes_go_on_beside_a_stuck_one_of_the_other_kind(stuck):
+    is_free = threading.Event()
+    with closing(Workers(is_sqlite=True)) as pools:
+        waiting = asyncio.create_task(getattr(pools, stuck).run(is_free.wait, 10))
         await asyncio.sleep(0)
-        await workers.reads.run(read)
-        lock_is_free.set()
-        assert await write
-        writer = await workers.writes.run(threading.current_thread)
+        await (pools.reads if stuck == "writes" else pools.writes).run(is_free.set)
+        assert await waiting
 
-    assert [thread is writer for thread in threads] == [True, False]
+
+async def in_a_direct_message(club, command, **options):
+    return club.member.sees(await club.env.create_user("loner").slash(command, **options))
+
+
+async def test_a_request_keeps_the_heavy_turn_and_direct_messages_share_one(club, monkeypatch):
+    turns, taken = club.env.bot.dispatcher.workers.heavy.turns, []
+    take = turns.take
+    monkeypatch.setattr(turns, "take", lambda turn: taken.append(turn) or take(turn))
+    world = b"name,type,continent,description\nOx,bug,Bog,Slow\n" + b"\n" * 300_000
+
+    await club.manager.runs("pokedex import", file=world)  # Read in a process, then compared.
+    for _ in range(2):
+        assert (await in_a_direct_message(club, "privacy export")).files
+    await club.member.runs("history stats")
+    assert "35,000 arrivals" in await club.member.runs("battle", file=b"Rodan\n" * 35_000)
+
+    assert taken == [club.guild.id, DIRECT_MESSAGES, DIRECT_MESSAGES]
+
+
+async def test_a_direct_message_has_a_sixteenth_of_the_quota(sqlite_url):
+    names = "\n".join(Random(1).randbytes(1_200_000).hex(" ", 40).split()).encode()
+    async with open_club(sqlite_url, battle_quota_mib=16) as club:
+        refused = await in_a_direct_message(club, "battle", file=("names.txt", names))
+        assert "limit of 1 MiB" in refused
+        await club.member.runs("battle", file=names)
+        shown = await club.member.runs("history show", id=1)
+        assert shown.files["arrivals.txt"] == names + b"\n"
+        assert names[:80].decode() in await club.member.presses(shown, "Replay")
 
 
 async def test_refused_uploads_count(club, member, friend):

@@ -13,14 +13,12 @@ from kaijudex.language import _
 ROOM_IN_A_MESSAGE = 24 * MIB
 
 
-async def fit_files(reply: Reply, limit: int, pool: WorkerPool, server_id: int) -> Reply:
+async def fit_files(reply: Reply, limit: int, pool: WorkerPool) -> Reply:
     """Zip each file that is over the limit. One that is still over is left out, with a note."""
     limit = min(limit, ROOM_IN_A_MESSAGE // len(reply.files))
     files = []
     for file in reply.files:
-        fitted = (
-            file if len(file.data) <= limit else await pool.run_in_turn(server_id, _zipped, file)
-        )
+        fitted = file if len(file.data) <= limit else await pool.run(_zipped, file)
         if len(fitted.data) <= limit:
             files.append(fitted)
         else:

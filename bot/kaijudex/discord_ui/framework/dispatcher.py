@@ -11,6 +11,7 @@ import discord
 
 from kaijudex import separate_process
 from kaijudex.actor import Actor
+from kaijudex.discord_ui.framework.attachments import fit_files
 from kaijudex.discord_ui.framework.delivery import DISCORD_FAILURES, Delivery, ReplyMode
 from kaijudex.discord_ui.framework.failures import apologise, explain, refusal
 from kaijudex.discord_ui.framework.finishing import Finisher
@@ -55,6 +56,7 @@ class Dispatcher:
             interaction_id=interaction.id,
             seed=self.rng.getrandbits(63),
             is_autocomplete=interaction.type is discord.InteractionType.autocomplete,
+            is_direct=guild_id is None,
         )
         self.finisher.member_names.remember(actor.server_id, user.id, user.display_name)
         return Request(interaction, actor, self.store, self.workers, self.finisher)
@@ -103,8 +105,7 @@ class Dispatcher:
 
         try:
             if isinstance(reply, Reply):
-                server_id, file_limit = request.actor.server_id, request.interaction.filesize_limit
-                reply = await self.finisher.finish(reply, server_id, file_limit)
+                reply = await self.finisher.finish(reply, request.actor.server_id, request.turn)
             message_id = await delivery.send(reply)
         except Exception as error:
             outcome, message_id = "undelivered", None
@@ -124,15 +125,20 @@ class Dispatcher:
         async with asyncio.timeout(_MAX_WORK_SECONDS):
             try:
                 reply = await handler(request)
+                if isinstance(reply, Reply) and reply.files:
+                    limit = request.interaction.filesize_limit
+                    reply = await fit_files(reply, limit, self.workers.slow)
             except Refusal as error:
                 if not isinstance(error, Unavailable):
                     await _pass_the_gate(request)
                 raise
+            finally:
+                await request.end_heavy_turn()
             await _pass_the_gate(request)
         return reply
 
 
 async def _pass_the_gate(request: Request) -> None:
-    """Most handlers have, with their first transaction. This is for those that needed none."""
+    """Check that the member is not blocked, unless one of the handler's transactions has."""
     if request.actor.admission.is_quiet is None:
         await request.read(admission.admit)

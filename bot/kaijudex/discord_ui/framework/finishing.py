@@ -1,10 +1,9 @@
-"""Turns what a screen made into what Discord takes: names, command mentions, pictures, files."""
+"""Turns what a screen made into what Discord takes: names, command mentions and pictures."""
 
 from dataclasses import replace
 
 import discord
 
-from kaijudex.discord_ui.framework.attachments import fit_files
 from kaijudex.discord_ui.framework.drawing import PictureCache
 from kaijudex.discord_ui.framework.member_names import MemberNames
 from kaijudex.discord_ui.framework.reply import File, Reply
@@ -28,35 +27,28 @@ class Finisher:
         self._portraits = PictureCache(workers.pictures, load_art)
         self.command_ids: dict[str, int] = {}
         """By top-level name, once Discord has told them."""
-        self._workers = workers
 
-    async def finish(
-        self,
-        reply: Reply,
-        server_id: int,
-        file_limit: int = discord.utils.DEFAULT_FILE_SIZE_LIMIT_BYTES,
-    ) -> Reply:
-        """The reply's embed is changed in place, so finish a reply only once."""
+    async def finish(self, reply: Reply, server_id: int, turn: int | None = None) -> Reply:
+        """Fill in a reply's names and draw its pictures. Call it once: it changes the embed."""
         with speaking(reply.language):
-            return await self._finish(reply, server_id, file_limit)
+            await self._fill_in_mentions(reply.embed, server_id)
+            if reply.announcement:
+                announcement = await self.finish(reply.announcement, server_id, turn)
+                reply = replace(reply, announcement=announcement)
+            return await self._with_pictures(reply, turn or server_id)
 
-    async def _finish(self, reply: Reply, server_id: int, file_limit: int) -> Reply:
-        await self._fill_in_mentions(reply.embed, server_id)
-        if reply.files:
-            reply = await fit_files(reply, file_limit, self._workers.slow, server_id)
-        if reply.announcement:
-            reply = replace(reply, announcement=await self.finish(reply.announcement, server_id))
+    async def _with_pictures(self, reply: Reply, turn: int) -> Reply:
         if not (reply.image or reply.thumbnail):
             return reply
         pictures = []
         if isinstance(reply.thumbnail, str):
             reply.embed.set_thumbnail(url=reply.thumbnail)
-        elif picture := await self._portraits.get(reply.thumbnail, server_id):
+        elif picture := await self._portraits.get(reply.thumbnail, turn):
             pictures.append(
                 File(picture.file_name("portrait.png"), picture.content, picture.alt_text)
             )
             reply.embed.set_thumbnail(url=f"attachment://{pictures[-1].name}")
-        if picture := await self._images.get(reply.image, server_id):
+        if picture := await self._images.get(reply.image, turn):
             pictures.append(
                 File(picture.file_name(reply.image_name), picture.content, picture.alt_text)
             )

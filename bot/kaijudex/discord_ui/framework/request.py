@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import AsyncIterator, Awaitable, Callable
-from contextlib import asynccontextmanager, nullcontext, suppress
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from dataclasses import dataclass
 from functools import cached_property, partial
 from typing import Any, ParamSpec, TypeVar, cast
@@ -16,7 +16,7 @@ from kaijudex.discord_ui.framework.controls import form_values
 from kaijudex.discord_ui.framework.delivery import DISCORD_FAILURES
 from kaijudex.discord_ui.framework.finishing import Finisher
 from kaijudex.discord_ui.framework.reply import Reply
-from kaijudex.discord_ui.framework.workers import Workers
+from kaijudex.discord_ui.framework.workers import DIRECT_MESSAGES, Workers
 from kaijudex.errors import Refusal
 from kaijudex.formats.limits import FileKind
 from kaijudex.language import _
@@ -28,6 +28,8 @@ T = TypeVar("T")
 
 # Reading this much takes a few milliseconds: far less than starting a process.
 _MAX_SMALL_FILE_BYTES = 64 * 1024
+MAX_LIGHT_FILE_BYTES = 256 * 1024
+"""Reading a larger file is heavy work."""
 _DOWNLOAD_SECONDS = 60
 
 
@@ -41,6 +43,12 @@ class Request:
     workers: Workers
     finisher: Finisher
     _is_counted: bool = False
+    _heavy_turn: AsyncExitStack | None = None
+
+    @property
+    def turn(self) -> int:
+        """The server in whose turn this request's work is done."""
+        return DIRECT_MESSAGES if self.actor.is_direct else self.actor.server_id
 
     @property
     def form(self) -> dict[str, str]:
@@ -52,7 +60,7 @@ class Request:
         return language_for(self.interaction.locale.value)
 
     def language(self) -> str:
-        """The one to reply in."""
+        """Return the language to reply in."""
         return self.store.fixed_languages.get(self.actor.server_id) or self.members_language
 
     def read(self, service: Service[P, T], *args: P.args, **kwargs: P.kwargs) -> Awaitable[T]:
@@ -61,38 +69,52 @@ class Request:
     def write(self, service: Service[P, T], *args: P.args, **kwargs: P.kwargs) -> Awaitable[T]:
         return self.workers.writes.run(service, self.store, self.actor, *args, **kwargs)
 
-    async def run_slowly(self, service: Service[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
-        """For a use case that grows with the server's data. It is costly, and waits its turn."""
+    async def read_slowly(self, service: Service[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
+        """Run a query that grows with the server's data, but whose answer is small."""
         await self._count(admission.count_costly)
         work = partial(service, self.store, self.actor, *args, **kwargs)
-        return await self.workers.slow.run_in_turn(self.actor.server_id, work)
+        return await self.workers.slow.run_in_turn(self.turn, work)
+
+    async def run_slowly(self, service: Service[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
+        """Run a use case that may take much memory, as heavy work."""
+        return await self._run_heavy(partial(service, self.store, self.actor, *args, **kwargs))
 
     async def run_in_process(
         self, function: Callable[P, T], *args: P.args, **kwargs: P.kwargs
     ) -> T:
-        """For a pure function that computes for long. It is costly, and waits its turn."""
-        await self._count(admission.count_costly)
+        """Run a pure function that computes for long, as heavy work in a process of its own."""
         work = partial(function, *args, **kwargs)
-        pool = self.workers.processes
-        return await pool.run_in_turn(self.actor.server_id, separate_process.call, work)
+        return await self._run_heavy(partial(separate_process.call, work))
 
-    def parse(self, reader: Callable[[bytes], T], data: bytes, size: int = 0) -> Awaitable[T]:
+    async def parse(self, reader: Callable[[bytes], T], data: bytes, size: int = 0) -> T:
         """Run a pure function of a file. `size` is the file's own, if `data` is compressed."""
-        if max(size, len(data)) <= _MAX_SMALL_FILE_BYTES:
-            return self.workers.small_files.run_in_turn(self.actor.server_id, reader, data)
-        return self.run_in_process(reader, data)
+        size = max(size, len(data))
+        if size <= _MAX_SMALL_FILE_BYTES:
+            return await self.workers.small_files.run_in_turn(self.turn, reader, data)
+        if size > MAX_LIGHT_FILE_BYTES:
+            return await self.run_in_process(reader, data)
+        await self._count(admission.count_costly)
+        work = partial(reader, data)
+        return await self.workers.slow.run_in_turn(self.turn, separate_process.call, work)
+
+    async def end_heavy_turn(self) -> None:
+        """Let other requests do heavy work. The dispatcher calls this once it has the reply."""
+        if turn := self._heavy_turn:
+            self._heavy_turn = None
+            await turn.aclose()
 
     async def count_upload(self) -> None:
         await self._count(admission.count_upload)
 
     @asynccontextmanager
     async def download(self, file: discord.Attachment, kind: FileKind) -> AsyncIterator[bytes]:
+        """Download a file. A large one holds its room in memory until the block ends."""
         kind.check_size(file.size)
         await self.count_upload()
-        is_large = file.size > _MAX_SMALL_FILE_BYTES
-        async with (
-            self.workers.large_downloads.take(self.actor.server_id) if is_large else nullcontext()
-        ):
+        async with AsyncExitStack() as held:
+            if file.size > MAX_LIGHT_FILE_BYTES:
+                room = self.workers.large_downloads.take(self.turn, file.size)
+                await held.enter_async_context(room)
             try:
                 async with asyncio.timeout(_DOWNLOAD_SECONDS):
                     data = await file.read()
@@ -103,19 +125,29 @@ class Request:
             yield data
 
     async def show_progress(self, line: str) -> None:
-        """In the placeholder of a reply that was deferred. The reply replaces it."""
+        """Show a line in a deferred reply's placeholder, and let others' heavy work go first."""
+        await self.end_heavy_turn()
         if self.interaction.response.is_done():
             with suppress(*DISCORD_FAILURES):
                 await self.interaction.edit_original_response(content=line)
 
     async def edit_elsewhere(self, channel_id: int, message_id: int, reply: Reply) -> None:
         """Edit an earlier message. Unlike a reply, this needs permissions in its channel."""
-        reply = await self.finisher.finish(reply, self.actor.server_id)
+        reply = await self.finisher.finish(reply, self.actor.server_id, self.turn)
         channel = self.interaction.client.get_partial_messageable(channel_id)
         await channel.get_partial_message(message_id).edit(**reply.as_edit())
 
+    async def _run_heavy(self, work: Callable[[], T]) -> T:
+        """Wait for the heavy turn, and keep it, so that no large result waits in a queue."""
+        await self._count(admission.count_costly)
+        if not self._heavy_turn:
+            turn = AsyncExitStack()
+            await turn.enter_async_context(self.workers.heavy.turns.take(self.turn))
+            self._heavy_turn = turn
+        return await self.workers.heavy.run(work)
+
     async def _count(self, count: Service[[], None]) -> None:
-        """A request counts against one rate limit, once."""
+        """Count the request against a rate limit, unless it has been counted against one."""
         if not self._is_counted:
             self._is_counted = True
             await self.write(count)

@@ -67,7 +67,7 @@ def slash_command(
 def control(action: str, mode: ReplyMode = ReplyMode.IN_PLACE) -> Callable[[Handler], Handler]:
     """Answer a button, menu or form. The handler gets a request, then the numbers in its id.
 
-    Messages outlive releases, so an action and the meaning of its numbers never change.
+    Messages outlive releases, so rename an action when the meaning of its numbers changes.
     """
 
     def register(handler: Handler) -> Handler:
@@ -85,18 +85,18 @@ async def route_click(interaction: discord.Interaction) -> None:
         numbers = parse_numbers(texts + data.get("values", []))
         inspect.signature(handler).bind(interaction, *numbers)
     except (KeyError, ValueError, TypeError):
-        await refuse(interaction, out_of_date())
+        await refuse(interaction, out_of_date)
     else:
         await dispatcher_of(interaction).answer(
             interaction, action, mode, lambda request: handler(request, *numbers)
         )
 
 
-async def refuse(interaction: discord.Interaction, error: Exception) -> None:
-    """Answer an interaction that never reached a handler."""
+async def refuse(interaction: discord.Interaction, error: Callable[[], Exception]) -> None:
+    """Answer an interaction that reached no handler. The error is made in the reader's language."""
 
     async def fail(_request: Request) -> Reply:
-        raise error
+        raise error()
 
     await dispatcher_of(interaction).answer(interaction, "unknown", ReplyMode.PRIVATE, fail)
 

@@ -50,7 +50,7 @@ class CommandTree(app_commands.CommandTree):
         is_stale = isinstance(
             error, app_commands.CommandNotFound | app_commands.CommandSignatureMismatch
         )
-        await routing.refuse(interaction, routing.out_of_date() if is_stale else error)
+        await routing.refuse(interaction, routing.out_of_date if is_stale else lambda: error)
 
 
 class Kaijudex(discord.AutoShardedClient):

@@ -113,3 +113,13 @@ async def test_history_keeps_the_notes_and_a_file_that_fights_the_same(member):
     assert "Read as a list" in shown
     again = await member.runs("battle", file=shown.files["arrivals.txt"])
     assert again.text.splitlines()[:3] == first.text.splitlines()[:3]
+
+
+async def test_a_report_and_an_old_button_are_answered_in_the_members_language(club):
+    ana = club.join("ana", locale="es-419")
+    reply = await ana.runs("battle", file=b"Rodan\nMothra\n" * 13)
+    assert (
+        "Godzilla derrotó a: nadie\nMothra derrotó a: Rodan," in reply.files["report.txt"].decode()
+    )
+    assert "out of date" not in (answer := await ana.forges(reply, "retired:1"))
+    assert "comando" in answer

@@ -8,15 +8,16 @@ from discord import app_commands
 from kaijudex.actor import Actor
 from kaijudex.discord_ui.features.battles import history_screens as screens
 from kaijudex.discord_ui.features.battles.history_screens import HistoryAction
+from kaijudex.discord_ui.features.battles.replay import parse_stored
 from kaijudex.discord_ui.features.battles.result import battle_result
 from kaijudex.discord_ui.framework import Reply, ReplyMode, Request, Store, control, slash_command
 from kaijudex.discord_ui.framework.autocomplete import suggesting
 from kaijudex.discord_ui.framework.controls import MAX_OPTIONS
+from kaijudex.discord_ui.framework.request import MAX_LIGHT_FILE_BYTES
 from kaijudex.discord_ui.shared.buttons import meaning_of
 from kaijudex.discord_ui.shared.cards import notice
 from kaijudex.discord_ui.shared.fights import fight_card
 from kaijudex.errors import NextStep, Refusal
-from kaijudex.formats.battle_record import usual_size
 from kaijudex.language import _, lazy
 from kaijudex.rules.fights import FightResult
 from kaijudex.rules.history import Kind
@@ -78,10 +79,10 @@ async def show(request: Request, id: int) -> Reply:
 
 @control(HistoryAction.ENTRY, ReplyMode.PRIVATE)
 async def open_entry(request: Request, number: int) -> Reply:
-    entry, packed = await request.read(history.show, number)
+    entry, packed = await request.read(history.show, number, MAX_LIGHT_FILE_BYTES)
     if isinstance(entry, FightResult):
         return fight_card(entry)
-    excerpt = await request.parse(excerpt_stored, packed, size=usual_size(entry.arrivals))
+    excerpt = await parse_stored(request, excerpt_stored, entry, packed)
     if entry.invasion:
         return screens.invasion(entry, entry.invasion, excerpt)
     return battle_result(entry, excerpt, screens.origin(entry))
@@ -90,7 +91,7 @@ async def open_entry(request: Request, number: int) -> Reply:
 @slash_command("history stats", ReplyMode.PERSONAL)
 async def stats(request: Request) -> Reply:
     """Totals, and the monsters defeated most"""
-    return screens.statistics(await request.run_slowly(history.stats))
+    return screens.statistics(await request.read_slowly(history.stats))
 
 
 @slash_command("history delete", ReplyMode.PRIVATE)

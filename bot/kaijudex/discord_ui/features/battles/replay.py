@@ -1,7 +1,9 @@
 """Stepping through a stored battle."""
 
+from collections.abc import Callable
 from enum import StrEnum
 from functools import partial
+from typing import TypeVar
 from zlib import crc32
 
 from cachetools import LRUCache
@@ -11,6 +13,7 @@ from kaijudex.discord_ui.framework import Reply, ReplyMode, Request, control
 from kaijudex.discord_ui.framework.controls import Button, button
 from kaijudex.discord_ui.framework.drawing import Drawing
 from kaijudex.discord_ui.framework.reply import Row
+from kaijudex.discord_ui.framework.request import MAX_LIGHT_FILE_BYTES
 from kaijudex.discord_ui.framework.text import plain
 from kaijudex.discord_ui.shared.cards import BLUE, GREEN, RED, add_list, brief, card
 from kaijudex.formats.battle_record import usual_size
@@ -24,11 +27,12 @@ from kaijudex.services.battle_excerpts import stored_frames
 from kaijudex.wording.battles import headline, what_happened
 from kaijudex.wording.history import outcome
 
+T = TypeVar("T")
+
 FRAMES_AT_ONCE = 100
 
 # Reaching a frame of a large battle is costly, and the frames around it then come almost free.
-# The key holds a checksum of the arrivals, so these cannot go stale.
-_stretches: LRUCache[tuple[int, ...], list[Frame]] = LRUCache(maxsize=32)
+_stretches: LRUCache[object, list[Frame]] = LRUCache(maxsize=32)
 
 
 class ReplayAction(StrEnum):
@@ -44,17 +48,26 @@ async def start(request: Request, number: int) -> Reply:
 @control(ReplayAction.STEP)
 async def step_to(request: Request, number: int, position: int, which_button: int = 0) -> Reply:
     """`which_button` only keeps apart the ids of two buttons that lead to the same step."""
-    battle, packed = await request.read(history.battle, number)
+    battle, packed = await request.read(history.battle, number, MAX_LIGHT_FILE_BYTES)
     stretch, index = divmod(min(max(position, 1), battle.arrivals) - 1, FRAMES_AT_ONCE)
-    key = (request.actor.server_id, number, crc32(packed), stretch)
+    key = (request.actor.server_id, battle, crc32(packed), stretch)
     if (frames := _stretches.get(key)) is None:
         read = partial(stored_frames, skipped=stretch * FRAMES_AT_ONCE, most=FRAMES_AT_ONCE)
-        frames = await request.parse(read, packed, size=usual_size(battle.arrivals))
+        frames = await parse_stored(request, read, battle, packed)
         _stretches[key] = frames
     frame = frames[index]
     names = {name for name in (*frame.front, frame.back, frame.step.defeated) if name}
     looks = await request.read(history.invader_looks, names) if battle.invasion else ()
     return _frame_card(battle, frame, looks)
+
+
+async def parse_stored(
+    request: Request, reader: Callable[[bytes], T], battle: BattleSummary, packed: bytes
+) -> T:
+    """Run a function of a battle's packed arrivals. Large ones are loaded only in their turn."""
+    if not packed:
+        _battle, packed = await request.run_slowly(history.battle, battle.number)
+    return await request.parse(reader, packed, usual_size(battle.arrivals))
 
 
 def replay_button(number: int) -> Button:
