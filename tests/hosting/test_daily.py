@@ -54,7 +54,7 @@ async def test_two_shard_processes_post_once_in_each_server_or_say_why_not(
     discord.fail(f"POST /channels/{refused.id}/", 403, 50001)
 
     bots = [await host.spawn(url, KAIJUDEX_SHARD_COUNT=2, KAIJUDEX_SHARD_IDS=n) for n in (0, 1)]
-    await until(lambda: all(channel.posts for channel in others))
+    await until(lambda: len(attempts(discord)) == 7 and len(all_rows(url)["invasions"]) == 5)
     for bot in bots:
         assert "ERROR" not in bot.log
 
@@ -63,12 +63,27 @@ async def test_two_shard_processes_post_once_in_each_server_or_say_why_not(
     assert list(others[0].posts[0].files) == ["picture.png"]
     assert no_files.posts[0].files == {}
     times = [at for _, at in attempts(discord)]
-    assert len(times) / (max(times) - min(times)) < MAX_REQUESTS_A_SECOND / 5
+    assert len(times) / (max(times) - min(times)) < MAX_REQUESTS_A_SECOND
     off = [read(store, servers.settings_of, c.server) for c in (no_embeds, refused, gone)]
     assert not any(settings.daily for settings in off)
     problems = [DailyProblem.FORBIDDEN, DailyProblem.FORBIDDEN, DailyProblem.CHANNEL_GONE]
     assert [settings.daily_problem for settings in off] == problems
     assert len(all_rows(url)["invasions"]) == 5
+
+
+async def test_channels_that_hang_or_are_limited_hold_up_no_other_post(host, discord, store, url):
+    """There are more of them than are posted to at once."""
+    channels = [home(discord, store, server) for server in range(1, 17)]
+    for hanging, limited in zip(channels[:7], channels[7:14], strict=True):
+        discord.hang(f"POST /channels/{hanging.id}/")
+        discord.rate_limit(f"POST /channels/{limited.id}/", seconds=90)
+
+    bot = await host.start(url)
+    await until(lambda: all(channel.posts for channel in channels[14:]))
+
+    assert not any(channel.posts for channel in channels[:14])
+    code, log = await bot.stop()
+    assert (code, "ERROR" in log) == (0, False)
 
 
 async def test_a_kill_before_the_post_and_one_after_it_leave_one_post(host, discord, store, url):

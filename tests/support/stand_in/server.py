@@ -92,6 +92,10 @@ class StandIn:
     def rate_limit(self, route, seconds, *, is_global=False, times=1):
         self.respond(route, partial(error, 429, 0, seconds, is_global), times=times)
 
+    def hang(self, route, *, times=1):
+        """The request is never answered."""
+        self.respond(route, asyncio.Future, times=times)
+
     def respond(self, route, make_response, *, times=1):
         self._traffic.stage(route, make_response, times)
 

@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import dataclass
+from inspect import isawaitable
 from time import perf_counter
 from typing import NamedTuple
 
@@ -80,6 +81,8 @@ class Traffic:
         fault = self._staged and self._fault_for(request)
         try:
             response = fault.respond() if fault else await handler(request)
+            if isawaitable(response):
+                response = await response
         except _Refused:
             response = error(*_INVALID_FORM_BODY)
         except ConnectionError:  # The bot was killed in the middle of its request.

@@ -12,6 +12,7 @@ import discord
 from kaijudex import separate_process
 from kaijudex.actor import Actor
 from kaijudex.discord_ui.framework.attachments import fit_files
+from kaijudex.discord_ui.framework.background import Background
 from kaijudex.discord_ui.framework.delivery import DISCORD_FAILURES, Delivery, ReplyMode
 from kaijudex.discord_ui.framework.failures import apologise, explain, refusal
 from kaijudex.discord_ui.framework.finishing import Finisher
@@ -41,6 +42,8 @@ class Dispatcher:
         self.store = store
         self.workers = Workers(is_sqlite=store.database.file is not None)
         self.finisher = Finisher(client, self.workers, partial(art.sprite, store))
+        self.own_shards = store.settings.shard_ids or range(store.settings.shard_count)
+        self.background = Background(len(self.own_shards) / store.settings.shard_count)
         self.rng = Random()
         self.observers: list[Observer] = []
         self.in_flight: set[asyncio.Future[None]] = set()

@@ -49,10 +49,11 @@ class Schedule:
     def stop(self) -> None:
         for loop in self._loops.values():
             loop.cancel()
+        self._dispatcher.background.cancel()
         stop_editing(self._dispatcher)
 
     async def _run(self, job: Job) -> None:
-        """A failure is logged and no more, or it would end the loop."""
+        """Run a job once. A failure is only logged, or it would end the loop."""
         await self._dispatcher.client.wait_until_ready()
         try:
             await job(self._dispatcher)

@@ -1,8 +1,10 @@
 """What the jobs that post in servers' home channels share."""
 
 import asyncio
-from collections.abc import AsyncIterator, Callable
+from collections.abc import Callable, Coroutine
 from datetime import datetime
+from functools import partial
+from typing import Any
 
 import discord
 
@@ -11,24 +13,39 @@ from kaijudex.discord_ui.framework.channels import Access
 from kaijudex.discord_ui.framework.dispatcher import Dispatcher
 from kaijudex.rules.server_settings import DailyProblem
 
-# A server costs a post, an edit and the names on that edit: some 13 requests at most. This keeps
-# all processes together under Discord's 50 a second, with room for members' boards.
-SECONDS_A_SERVER = 0.3
+_POSTS_AT_ONCE = 12
+_SECONDS_WAITED_FOR_A_POST = 2
+# If this many hang, Discord itself is in trouble, and replies need the remaining connections.
+_MAX_POSTS_HANGING = 100
+
+REQUESTS_A_POST = 2
+"""One may ask about the channel, and one posts."""
 
 
-async def own_servers(
-    dispatcher: Dispatcher, servers_due: Callable[[Store, datetime], list[int]]
-) -> AsyncIterator[int]:
-    """One at a time. Each process serves its own shards' servers, whose permissions it knows."""
+async def tend_each(
+    dispatcher: Dispatcher,
+    servers_due: Callable[[Store, datetime], list[int]],
+    tend: Callable[[Dispatcher, int], Coroutine[Any, Any, None]],
+) -> list[int]:
+    """Tend this process's servers that are due, a few at a time, and return their ids.
+
+    A slow one is left to finish by itself, and is not tended again until it has.
+    """
     due = await dispatcher.workers.reads.run(servers_due, dispatcher.store, discord.utils.utcnow())
-    shard_count = dispatcher.client.shard_count or 1
-    own_shards = dispatcher.store.settings.shard_ids or range(shard_count)
-    for place, server_id in enumerate(id for id in due if (id >> 22) % shard_count in own_shards):
-        if place:
-            await asyncio.sleep(SECONDS_A_SERVER * shard_count / len(own_shards))
-        if dispatcher.is_closing:
-            return
-        yield server_id
+    shard_count, background = dispatcher.store.settings.shard_count, dispatcher.background
+    own = [id for id in due if (id >> 22) % shard_count in dispatcher.own_shards]
+    waiting = (id for id in own if (tend, id) not in background.tasks)
+
+    async def one_after_another() -> None:
+        for server_id in waiting:
+            if dispatcher.is_closing or len(background.tasks) > _MAX_POSTS_HANGING:
+                return
+            task = background.start((tend, server_id), partial(tend, dispatcher, server_id))
+            await asyncio.wait([task], timeout=_SECONDS_WAITED_FOR_A_POST)
+
+    async with background.posting:
+        await asyncio.gather(*(one_after_another() for _ in range(_POSTS_AT_ONCE)))
+    return own
 
 
 async def post(
@@ -39,7 +56,7 @@ async def post(
     access: Access,
     nonce: str,
 ) -> int:
-    """Gives the message's id. Given a nonce again, Discord returns the first message."""
+    """Post, and return the message's id. Given a nonce again, Discord returns the first message."""
     channel = dispatcher.client.get_partial_messageable(channel_id)
 
     async def send(finished: Reply) -> int:
@@ -49,7 +66,7 @@ async def post(
 
 
 def problem_from(error: discord.HTTPException) -> DailyProblem:
-    """Why the channel is lost. An error that a retry may mend is raised again."""
+    """Return why the channel is lost. An error that a retry may mend is raised again."""
     if not channels.is_final(error):
         raise error
     is_gone = isinstance(error, discord.NotFound)

@@ -1,6 +1,7 @@
 """The schedule's job for invasions: it posts the daily one, and closes boards that have expired."""
 
 import logging
+from functools import partial
 
 import discord
 
@@ -15,18 +16,33 @@ from kaijudex.services.invasion import daily
 
 log = logging.getLogger(__name__)
 
+# An edit, and the members' names on it.
+_MOST_REQUESTS_TO_CLOSE_A_BOARD = 13
+
 
 async def tend_invasions(dispatcher: Dispatcher) -> None:
-    async for server_id in home_channel.own_servers(dispatcher, daily.servers_due):
-        with channels.failures_logged(f"The daily invasion of server {server_id}"):
-            await _tend(dispatcher, server_id)
+    if due := await home_channel.tend_each(dispatcher, daily.servers_due, _tend):
+        dispatcher.background.start(_close_boards, partial(_close_boards, dispatcher, due))
+
+
+async def _close_boards(dispatcher: Dispatcher, server_ids: list[int]) -> None:
+    """Close the servers' stale boards, whenever no post is waiting for Discord's rate."""
+    for server_id in server_ids:
+        async with dispatcher.background.posting:
+            await dispatcher.background.pace(_MOST_REQUESTS_TO_CLOSE_A_BOARD)
         update_boards(dispatcher, server_id)
 
 
 async def _tend(dispatcher: Dispatcher, server_id: int) -> None:
+    with channels.failures_logged(f"The daily invasion of server {server_id}"):
+        await _post_if_due(dispatcher, server_id)
+
+
+async def _post_if_due(dispatcher: Dispatcher, server_id: int) -> None:
     write, store = dispatcher.workers.writes.run, dispatcher.store
     if (channel_id := await write(daily.look, store, server_id, discord.utils.utcnow())) is None:
         return
+    await dispatcher.background.pace(home_channel.REQUESTS_A_POST)
     try:
         problem = await _post(dispatcher, server_id, channel_id)
     except discord.HTTPException as error:

@@ -19,12 +19,16 @@ log = logging.getLogger(__name__)
 
 
 async def tend_sightings(dispatcher: Dispatcher) -> None:
+    await home_channel.tend_each(dispatcher, posts.servers_due, _tend_server)
+
+
+async def _tend_server(dispatcher: Dispatcher, server_id: int) -> None:
     write, store = dispatcher.workers.writes.run, dispatcher.store
-    async for server_id in home_channel.own_servers(dispatcher, posts.servers_due):
-        now, seed = discord.utils.utcnow(), dispatcher.rng.getrandbits(63)
-        with channels.failures_logged(f"The sightings of server {server_id}"):
-            for sighting in await write(posts.claim, store, server_id, now, seed):
-                await _tend(dispatcher, server_id, sighting, now)
+    now, seed = discord.utils.utcnow(), dispatcher.rng.getrandbits(63)
+    with channels.failures_logged(f"The sightings of server {server_id}"):
+        for sighting in await write(posts.claim, store, server_id, now, seed):
+            await dispatcher.background.pace(home_channel.REQUESTS_A_POST)
+            await _tend(dispatcher, server_id, sighting, now)
 
 
 async def _tend(dispatcher: Dispatcher, server_id: int, sighting: Sighting, now: datetime) -> None:
