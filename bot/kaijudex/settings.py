@@ -12,6 +12,7 @@ from platformdirs import user_data_path
 from kaijudex.errors import Refusal
 
 _UNPREFIXED = ("discord_token", "database_url")
+_A_PATH = "a path, with ~/ for your home folder"
 
 
 def _setting(default: object, parse: Callable[[str], object], expected: str) -> Any:
@@ -34,6 +35,10 @@ def _one_of(*choices: str) -> Any:
     )
 
 
+def _path(text: str) -> Path:
+    return Path(text).expanduser()
+
+
 def _shard_ids(text: str) -> tuple[int, ...]:
     return tuple(sorted({int(number) for number in text.split(",")}))
 
@@ -51,11 +56,9 @@ class Settings:
     uploads_per_minute: int = _number(20)
     battle_quota_mib: int = _number(256)
     art_quota_mib: int = _number(128)
-    backup_dir: Path | None = field(
-        default=None, metadata={"parse": lambda text: Path(text).expanduser()}
-    )
+    backup_dir: Path | None = field(default=None, metadata={"parse": _path, "expected": _A_PATH})
     backups_kept: int = _number(7, least=0)
-    font: str = ""
+    font: str = _setting("", lambda text: str(_path(text)), _A_PATH)
     backlog: int = _number(2000)
     shard_count: int = _number(1)
     shard_ids: tuple[int, ...] | None = _setting(None, _shard_ids, "numbers and commas, like 0,1")
@@ -118,7 +121,7 @@ def _variables() -> dict[str, str]:
 def _parse(setting: Field[Any], text: str) -> Any:
     try:
         return setting.metadata.get("parse", str)(text)
-    except ValueError:
+    except (ValueError, RuntimeError):
         raise Refusal(
             f"KAIJUDEX_{setting.name.upper()} must be {setting.metadata['expected']}. "
             "Correct it in .env or the environment."

@@ -1,10 +1,11 @@
 """Connections and transactions, with the differences between the two databases kept here."""
 
 import math
+import os
 import sqlite3
 import time
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -151,13 +152,24 @@ def _parse(text: str) -> URL:
         return url.set(drivername=driver)
     if not url.database or url.database == ":memory:":
         raise UnusableUrl("it names no file, so nothing would be kept")
-    return URL.create(driver, database=str(Path(url.database).expanduser().absolute()))
+    try:
+        return URL.create(driver, database=str(Path(url.database).expanduser().absolute()))
+    except RuntimeError:
+        raise UnusableUrl("the ~ in its path names no user's home folder") from None
 
 
 def _sqlite_engine(url: URL) -> Engine:
     # The driver's own transactions leave out reads and DDL, so `Database` says BEGIN itself.
     connect_args = {"isolation_level": None, "timeout": _TIMEOUT_SECONDS}
-    return create_engine(url, connect_args=connect_args, hide_parameters=True)
+    engine = create_engine(url, connect_args=connect_args, hide_parameters=True)
+
+    @event.listens_for(engine, "do_connect")
+    def create_privately(*_: object) -> None:
+        # SQLite would let everyone read a new file. Its -wal and -shm take the file's mode.
+        with suppress(OSError):
+            Path(os.path.realpath(str(url.database))).touch(mode=0o600, exist_ok=False)
+
+    return engine
 
 
 def _prepare_sqlite_writer(connection: sqlite3.Connection, _record: Any) -> None:

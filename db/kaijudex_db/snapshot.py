@@ -3,17 +3,51 @@
 Tables are found by reflection, so this serves every schema revision and any table added later.
 """
 
+import sqlite3
 from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager
 from typing import Any
 
-from sqlalchemy import Connection, LargeBinary, MetaData, Table, select, text
+from sqlalchemy import JSON, Connection, LargeBinary, MetaData, Table, create_engine, inspect, text
+
+UPGRADED_ID = "0"
+"""The id of any database that held servers' data before there were ids."""
 
 
 def tables(connection: Connection) -> list[Table]:
     """The tables that hold data, parents first."""
     metadata = MetaData()
     metadata.reflect(connection)
+    for column in (column for table in metadata.tables.values() for column in table.columns):
+        if isinstance(column.type, JSON):  # Or a NULL would be written back as JSON's null.
+            column.type = JSON(none_as_null=bool(column.nullable))
     return [table for table in metadata.sorted_tables if table.name != "alembic_version"]
+
+
+def database_id(connection: Connection) -> str:
+    """What tells this database, wherever it is restored, from a new one in its place."""
+    has_table = inspect(connection).has_table("database_ids")
+    return (has_table and connection.scalar(text("SELECT id FROM database_ids"))) or UPGRADED_ID
+
+
+def damage(connection: Connection) -> str | None:
+    """The first fault in a SQLite file's pages, indexes or constraints."""
+    if connection.dialect.name != "sqlite":
+        return None
+    if (verdict := connection.scalar(text("PRAGMA integrity_check(1)"))) != "ok":
+        return " ".join(verdict.split())
+    orphan = connection.execute(text("PRAGMA foreign_key_check")).first()
+    return f"a row of {orphan.table} has no parent row" if orphan else None
+
+
+@contextmanager
+def scratch_database() -> Iterator[Connection]:
+    """An empty database in a temporary file, which goes even if the process is killed."""
+    with (
+        closing(sqlite3.connect("")) as scratch,
+        create_engine("sqlite://", creator=lambda: scratch).begin() as connection,
+    ):
+        yield connection
 
 
 def drop_everything(connection: Connection) -> None:
@@ -23,14 +57,14 @@ def drop_everything(connection: Connection) -> None:
 
 
 def stop_writers(connection: Connection) -> None:
-    """Every change starts by locking its server's row, so this holds them all back."""
+    """Hold back every change, since each starts by locking its server's row."""
     if connection.dialect.name == "postgresql":
         connection.execute(text("LOCK TABLE servers IN EXCLUSIVE MODE"))
 
 
 def rows(connection: Connection, table: Table) -> Iterator[Sequence[Any]]:
     holds_files = any(isinstance(column.type, LargeBinary) for column in table.columns)
-    query = select(table).order_by(*table.primary_key)
+    query = table.select().order_by(*table.primary_key)
     with connection.execute(
         query.execution_options(yield_per=20 if holds_files else 1000)
     ) as found:

@@ -1,19 +1,28 @@
 import gzip
 import io
-from contextlib import closing
+import os
+import random
+import sqlite3
+from contextlib import closing, suppress
+from datetime import datetime
 from pathlib import Path
 
 import pytest
+from sqlalchemy import exc, func, select
 
-from kaijudex.admin import backups
+from kaijudex.admin import backups, schema
 from kaijudex.services import monsters
 from kaijudex.settings import Settings
 from kaijudex.storage.store import Store
+from kaijudex_db import snapshot
 from kaijudex_db.models import Base
+from tests.support.club import Seen, open_club
 from tests.support.community import populate
-from tests.support.data import FIXTURES, MEMBER, all_rows
+from tests.support.data import BEATEN, FIXTURES, MEMBER, OWNERS_POKEDEX, all_rows
 from tests.support.programs import kaijudex
 from tests.support.scenes.battles import upload
+from tests.support.surface import required_options, slash_commands
+from tests.support.zips import picture, zipped
 
 GOOD = (FIXTURES / "0001.kjbackup").read_bytes()
 
@@ -37,6 +46,126 @@ def test_sqlite_to_postgresql_and_back_keeps_every_table(
         assert all_rows(url) == original
         with closing(Store(Settings(database_url=url))) as store:
             assert monsters.create(store, MEMBER, "New").id > released.id
+
+
+async def play_at_random(club, rng):
+    """Run commands and press their buttons, and leave a sheet and a zip in preview."""
+    people = [club.manager, club.join("deputy", club.role)]
+    commands = sorted(slash_commands().items())
+    for name, command in rng.sample(commands, 20):
+        person, other = rng.sample(people, 2)
+        options = required_options(command, other) | ({"file": BEATEN} if name == "/battle" else {})
+        seen = await person.runs(name[1:], **options)
+        if isinstance(seen, Seen) and (buttons := seen.buttons) and rng.random() < 0.7:
+            await person.presses(seen, rng.choice(buttons))
+    for person, file in zip(people, [OWNERS_POKEDEX, zipped({"Mew.png": picture()})], strict=True):
+        await person.runs("pokedex import", file=file)
+
+
+EDGE_VALUES = {
+    bytes: [b"", b"\0", b"null", bytes(range(256))],
+    str: ["", "null", "007", "1e5", "[\r\n\u2028\\\"'", "ゴジラ🦖", "2031-05-04T12:00:00"],
+    int: [0, -1, 2**53 + 1, 2**63 - 1],
+    bool: [False, True],
+    float: [0.0, 0.1, 1e300],
+    datetime: [datetime.fromisoformat(at) for at in ("1970-01-01", "9999-12-31T23:59:59.999999")],
+}
+JSON_VALUES = [{}, [], "", 0, {"ゴジラ": [None, 2**63]}]
+
+
+def scribble(url, rng):
+    """Give rows the edge values of their columns' types, wherever the constraints allow."""
+    with schema.connect(Settings(database_url=url)) as database, database.writing() as db:
+        for table in snapshot.tables(db):
+            keys = db.execute(select(*table.primary_key).order_by(*table.primary_key)).all()
+            for column in (c for c in table.columns if not c.primary_key and not c.foreign_keys):
+                values = EDGE_VALUES.get(column.type.python_type, JSON_VALUES)
+                for key in rng.sample(keys, min(len(keys), 2)):
+                    change = {column.name: rng.choice(values + [None] * column.nullable)}
+                    with suppress(exc.IntegrityError, exc.DataError), db.begin_nested():
+                        db.execute(table.update().filter_by(**key._asdict()).values(change))
+
+
+def contents(url):
+    """The rows, the next ids, and how many values are not NULL, which JSON's null would hide."""
+    with schema.connect(Settings(database_url=url)) as database, database.reading() as db:
+        return all_rows(url), {
+            table.name: (
+                snapshot.last_id(db, table),
+                *db.execute(select(*map(func.count, table.c))),
+            )
+            for table in snapshot.tables(db)
+        }
+
+
+@pytest.mark.parametrize(
+    ("source", "target", "seed"),
+    [
+        ("sqlite", "sqlite", 1),
+        ("sqlite", "postgres", 2),
+        ("postgres", "sqlite", 3),
+        ("postgres", "postgres", 4),
+    ],
+)
+async def test_any_state_comes_back_from_a_backup(request, source, target, seed):
+    rng = random.Random(seed)
+    url, restored = map(request.getfixturevalue, (f"{source}_url", f"empty_{target}_url"))
+    with closing(Store(Settings(database_url=url))) as store:
+        populate(store)
+    async with open_club(url) as club:
+        await play_at_random(club, rng)
+    assert b"" in [row["file"] for row in all_rows(url)["import_previews"]]
+
+    for is_last in (False, True):
+        backup = kaijudex("db", "backup", "-", url=url).raw
+        outcome = kaijudex("db", "restore", "-", "--replace", stdin=backup, url=restored)
+        assert outcome.code == 0, outcome.err
+        assert contents(restored) == contents(url)
+        if not is_last:
+            scribble(url, rng)
+
+
+@pytest.mark.parametrize("table", ["servers", "battles"])
+def test_a_sqlite_file_with_a_stale_page_is_not_backed_up(sqlite_url, table):
+    file = Path(sqlite_url.removeprefix("sqlite:///"))
+    old = file.read_bytes()
+    with closing(Store(Settings(database_url=sqlite_url))) as store:
+        upload(store, MEMBER, "Gigan")
+    with closing(sqlite3.connect(file)) as db:
+        (size,) = db.execute("PRAGMA page_size").fetchone()
+        (page,) = db.execute(
+            "SELECT rootpage FROM sqlite_master WHERE name = ?", [table]
+        ).fetchone()
+    with file.open("r+b") as pages:
+        pages.seek(start := (page - 1) * size)
+        pages.write(old[start : start + size])
+
+    for target in ("new.kjbackup", "-"):
+        outcome = kaijudex("db", "backup", target, url=sqlite_url)
+        assert (outcome.code, outcome.raw) == (1, b"")
+        assert "The database is damaged" in outcome.err
+    assert not list(Path().glob("new.kjbackup*"))
+
+
+def test_a_backup_can_be_restored_for_the_release_that_made_it(url):
+    assert kaijudex("db", "restore", "-", "--no-upgrade", stdin=GOOD, url=url).code == 0
+    assert kaijudex("db", "status", "--json", url=url).json["revision"] == "0001"
+    assert all_rows(url)["monsters"]
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows has no modes")
+def test_only_its_owner_can_read_a_new_sqlite_file_or_its_copies():
+    url, umask = "sqlite:///new.sqlite3", os.umask(0o022)
+    try:
+        kaijudex("db", "restore", "-", "--no-upgrade", stdin=GOOD, url=url)
+        kaijudex("db", "upgrade", "--backup-dir", ".", url=url)
+        with closing(Store(Settings(database_url=url))) as store:
+            upload(store, MEMBER, "Gigan")
+            modes = {file.suffix: file.stat().st_mode & 0o777 for file in Path().glob("*.*")}
+    finally:
+        os.umask(umask)
+    suffixes = [".sqlite3", ".sqlite3-wal", ".sqlite3-shm", ".bak", ".kjbackup"]
+    assert modes.items() >= dict.fromkeys(suffixes, 0o600).items()
 
 
 def test_a_backup_is_of_one_moment_while_writes_go_on(store, url, empty_sqlite_url):

@@ -22,12 +22,10 @@ def load_fixture(url, revision):
             db.executescript((FIXTURES / f"{revision}.sql").read_text(encoding="utf-8"))
         return
     with (
-        pytest.MonkeyPatch.context() as patch,
         schema.connect(Settings(database_url=url)) as database,
         (FIXTURES / f"{revision}.kjbackup").open("rb") as file,
     ):
-        patch.setattr(schema, "latest", lambda: revision)
-        backups.restore(database, file, lambda _: None, replace_after_backup_to=None)
+        backups.restore(database, file, lambda _: None, replace_after_backup_to=None, upgrade=False)
 
 
 def execute(url, statement):

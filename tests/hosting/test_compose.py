@@ -1,10 +1,11 @@
-"""The Compose file's `migrate` service, played in a folder that is laid out like its container."""
+"""The Compose file's commands, run in a folder that is laid out like its containers."""
 
 import os
 import re
-import shutil
+import socket
 import subprocess
 import sys
+from asyncio import to_thread
 from pathlib import Path
 
 import pytest
@@ -13,40 +14,57 @@ from tests.support.data import ROOT
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="the container is Linux")
 
-MIGRATE = re.search(
-    r"  migrate:\n(.*?)\n\n", (ROOT / "docker-compose.yml").read_text("utf-8"), re.S
-)[1]
-HOSTS_USER = 4321
-BOTS_USER = int(re.search(r"USER (\d+)", (ROOT / "Dockerfile").read_text("utf-8"))[1])
+COMPOSE = (ROOT / "docker-compose.yml").read_text("utf-8").replace("$$", "$")
+SHARED = COMPOSE.partition("\nservices:")[0]
+IMAGES_USER = int(re.search(r"USER (\d+)", (ROOT / "Dockerfile").read_text("utf-8"))[1])
 
 
-def listed(key):
-    return re.findall(r"- (.*)", re.search(rf"{key}:\n((?: +- .*\n)+)", MIGRATE)[1])
+def test_both_services_get_the_settings_and_the_hosts_folder():
+    assert COMPOSE.count("<<: *kaijudex") == 2
+    for line in ("env_file: .env", "working_dir: /backups", "- ./backups:/backups"):
+        assert f"{line}\n" in SHARED
 
 
-def run_migrate(url, *arguments):
-    return subprocess.run(
-        [part.replace("$$", "$") for part in listed("entrypoint")] + list(arguments),
-        cwd=re.search(r"working_dir: /(.*)", MIGRATE)[1],
-        env={"DATABASE_URL": url, "PATH": f"{Path(sys.executable).parent}:{os.environ['PATH']}"},
+@pytest.mark.parametrize("owner", [4321, 0])
+def test_commands_run_as_the_host_who_then_owns_every_backup(owner):
+    if os.geteuid():
+        pytest.skip("the container starts as root")
+    is_rootless = "4294967295" not in Path("/proc/self/uid_map").read_text()
+    user = owner if owner or is_rootless else IMAGES_USER
+    Path("backups/daily").mkdir(parents=True)
+    for file in ("docker-compose.yml", "backups/daily/.lock"):
+        Path(file).touch()
+    os.chown("docker-compose.yml", owner, owner)
+    Path("kaijudex").write_text('#!/bin/sh\ntouch "$2"; id -u; exit 3')
+    for path in (".", "kaijudex"):
+        Path(path).chmod(0o755)
+
+    script = re.search(r"- -ec\n +- \|\n(.*?)\n +- kaijudex", SHARED, re.S)[1]
+    outcome = subprocess.run(
+        ["sh", "-ec", script, "kaijudex", "backup", "monday night"],
+        cwd="backups",
+        env={"PATH": f"..:{os.defpath}"},
         capture_output=True,
-        text=True,
     )
 
+    assert (outcome.returncode, outcome.stdout) == (3, b"%d\n" % user), outcome.stderr
+    owners = {file.name: file.stat().st_uid for file in Path("backups").rglob("*")}
+    assert owners == dict.fromkeys(["monday night", "daily", ".lock"], user)
 
-def test_a_backup_lands_in_the_hosts_folder_and_belongs_to_the_host(sqlite_url):
-    assert listed("volumes") == [
-        "./backups:/backups",
-        "./docker-compose.yml:/docker-compose.yml:ro",
-    ]
-    Path("backups").mkdir()
-    compose_file = Path(shutil.copy(ROOT / "docker-compose.yml", "."))
-    if os.geteuid() == 0:
-        os.chown(compose_file, HOSTS_USER, HOSTS_USER)
 
-    backup = run_migrate(sqlite_url, "db", "backup", "monday night.kjbackup")
-    assert backup.returncode == 0, backup.stderr
-    assert Path("backups/monday night.kjbackup").stat().st_uid == compose_file.stat().st_uid
-    assert os.geteuid() or Path("backups/daily").stat().st_uid == BOTS_USER
-    assert run_migrate(sqlite_url, "db", "restore", "monday night.kjbackup").returncode == 0
-    assert run_migrate(sqlite_url, "db", "restore", "missing.kjbackup").returncode == 1
+async def test_the_health_check_passes_only_while_the_bot_runs(host, sqlite_url):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        port = str(taken.getsockname()[1])
+    command = re.search(r"- CMD-SHELL\n +- (.*)", COMPOSE)[1]
+    variables = {"PATH": str(Path(sys.executable).parent), "KAIJUDEX_HTTP_PORT": port}
+
+    def is_healthy():
+        return not subprocess.run(
+            command, shell=True, env=variables, capture_output=True
+        ).returncode
+
+    bot = await host.start(sqlite_url, KAIJUDEX_HTTP_PORT=port)
+    await bot.logs("Logged in as")
+    assert await to_thread(is_healthy)
+    await bot.stop()
+    assert not await to_thread(is_healthy)

@@ -1,13 +1,22 @@
 """The bot's own backups, and the same by hand."""
 
 import json
+import shlex
+import shutil
 import socket
-from datetime import UTC, datetime
+from concurrent.futures import ThreadPoolExecutor
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
+import pytest
+
+from kaijudex.admin import backups
+from kaijudex.admin.backup_folder import back_up_daily
+from kaijudex.errors import Refusal
 from kaijudex.formats.backup_file import BackupWriter
+from kaijudex.settings import Settings
 from tests.support.club import open_club
-from tests.support.data import all_rows
+from tests.support.data import FIXTURES, all_rows
 from tests.support.host import get
 from tests.support.programs import kaijudex
 
@@ -20,6 +29,26 @@ def made(folder):
 
 def backup_check(url):
     return json.loads(kaijudex("doctor", "--json", url=url).out)["checks"]["backups"]
+
+
+def run_for(url, days, kept=2):
+    """Make the daily backups of those days, counted from now. Returns their files."""
+    settings, now = Settings(database_url=url, backups_kept=kept), datetime.now(UTC)
+    return [back_up_daily(settings, now + timedelta(days=day)) for day in days]
+
+
+@pytest.fixture
+def no_trial(monkeypatch):
+    """For the tests of which files stay, since a trial restore takes most of a backup's time."""
+    monkeypatch.setattr(backups, "_try_restoring", lambda _: None)
+
+
+def upgrade_an_old_database(url):
+    """Returns the two copies that the upgrade made."""
+    kaijudex("db", "restore", FIXTURES / "0016.kjbackup", "--no-upgrade", url=url)
+    assert kaijudex("db", "upgrade", "--backup-dir", "backups", url=url).code == 0
+    (beside,), (in_folder,) = Path().glob("*.bak"), made("backups")
+    return [beside, in_folder]
 
 
 async def test_one_a_day_is_made_beside_sqlite_and_the_newest_are_kept(sqlite_url, tmp_path):
@@ -36,12 +65,111 @@ async def test_one_a_day_is_made_beside_sqlite_and_the_newest_are_kept(sqlite_ur
         "20310503T09",
     ]
     assert "2 days" in question
+    assert "made for an upgrade stays for about a week" in question
+    assert "until the bot's host deletes it" in question
     restored = f"sqlite:///{tmp_path / 'restored.sqlite3'}"
     assert kaijudex("db", "restore", made(folder)[-1], url=restored).code == 0
     assert len(all_rows(restored)["monsters"]) >= 3
 
 
-def test_by_hand_only_its_own_files_are_removed(url):
+@pytest.mark.parametrize("lose", [Path.unlink, lambda file: file.write_bytes(b"")])
+async def test_a_lost_databases_backups_stay_and_are_named(sqlite_url, no_trial, lose, caplog):
+    kaijudex("monster", "create", "Precious", url=sqlite_url)
+    good, rows = run_for(sqlite_url, [-4, -3]), all_rows(sqlite_url)
+    lose(Path(sqlite_url.removeprefix("sqlite:///")))
+    assert good[0].name in backup_check(sqlite_url)["detail"]
+
+    kaijudex("monster", "create", "Newcomer", url=sqlite_url)
+    of_the_new = run_for(sqlite_url, [-2, -1, 0])
+    assert set(made(good[0].parent)) == {*good, *of_the_new[1:]}
+    async with open_club(sqlite_url, at=datetime.now(UTC), backups_kept=2):
+        pass
+    check = backup_check(sqlite_url)
+    assert not check["ok"]
+    assert all(file.name in check["detail"] for file in good)
+    assert check["detail"] in caplog.text
+
+    command = shlex.split(check["detail"].partition("run: kaijudex ")[2])
+    assert kaijudex(*command, url=sqlite_url).code == 0
+    assert all_rows(sqlite_url) == rows
+
+
+def test_an_upgraded_database_rotates_the_last_releases_backups(empty_sqlite_url, no_trial):
+    upgrade_an_old_database(empty_sqlite_url)
+    old = [Path(f"backups/empty-2020010{day}T090000.000000Z.kjbackup") for day in (1, 2)]
+    for file in old:
+        shutil.copy(FIXTURES / "0016.kjbackup", file)
+    run_for(empty_sqlite_url, [0])
+    assert [file.exists() for file in old] == [False, True]
+    assert backup_check(empty_sqlite_url)["ok"]
+
+
+def test_an_upgrades_copies_go_after_a_week_and_a_sound_backup(empty_sqlite_url, no_trial):
+    copies = upgrade_an_old_database(empty_sqlite_url)
+    time = "20200101T090000.000000Z"
+    older = [
+        Path(f"empty.sqlite3.0009-{time}.bak"),
+        Path(f"backups/before-upgrade-{time}.kjbackup"),
+    ]
+    others = [
+        Path("empty.sqlite3.bak"),
+        Path(f"other.sqlite3.0009-{time}.bak"),
+        Path(f"empty.sqlite3.0009-1057-{time}.bak"),  # Of a database that was lost.
+        Path(f"backups/before-restore-{time}.kjbackup"),
+    ]
+    for file in older + others:
+        file.touch()
+    run_for(empty_sqlite_url, [6])
+    assert [file.exists() for file in older + copies] == [False, False, True, True]
+    run_for(empty_sqlite_url, [7])
+    assert not any(file.exists() for file in copies)
+    assert all(file.exists() for file in others)
+
+
+def test_a_backup_that_would_not_restore_costs_no_older_one(empty_sqlite_url, monkeypatch):
+    copies = upgrade_an_old_database(empty_sqlite_url)
+    copies += run_for(empty_sqlite_url, [0])
+    add_row = BackupWriter.add_row
+    monkeypatch.setattr(BackupWriter, "add_row", lambda *row: [add_row(*row), add_row(*row)])
+    with pytest.raises(Refusal, match="failed a trial restore"):
+        run_for(empty_sqlite_url, [8], kept=1)
+    assert len(list(Path("backups").glob("*.kjbackup*"))) == 2
+    assert all(file.exists() for file in copies)
+
+
+@pytest.mark.parametrize("error", [365, -365])
+def test_the_latest_are_kept_whatever_the_clock_said(sqlite_url, no_trial, error):
+    files = run_for(sqlite_url, [-5, error, error + 1], kept=3)
+    assert made("backups") == [Path("backups", file.name) for file in files]
+    assert "the clock" in backup_check(sqlite_url)["detail"]
+    files = run_for(sqlite_url, [-2, -1, 0], kept=3)
+    assert made(files[0].parent) == files
+    assert backup_check(sqlite_url)["ok"]
+
+
+@pytest.mark.parametrize(("age", "is_ok"), [(1, True), (3, False), (60, False)])
+def test_doctor_notices_that_backups_have_stopped(sqlite_url, no_trial, age, is_ok):
+    run_for(sqlite_url, [-age])
+    assert backup_check(sqlite_url)["ok"] == is_ok
+
+
+def test_the_bots_backups_and_those_by_hand_leave_each_other_alone(sqlite_url, no_trial):
+    run_for(sqlite_url, [-1])
+    kaijudex("db", "backup", "backups", "--keep", "1", url=sqlite_url)
+    assert len(made("backups")) == 2
+    dailies = run_for(sqlite_url, [0, 1])
+    (by_hand,) = set(made(dailies[0].parent)) - set(dailies)
+    assert "manual" in by_hand.name
+
+
+def test_two_at_once_make_one_backup(sqlite_url, no_trial):
+    (yesterdays,) = run_for(sqlite_url, [-1])
+    with ThreadPoolExecutor() as pool:
+        (one,), (other,) = pool.map(run_for, [sqlite_url] * 2, [[0]] * 2)
+    assert made(one.parent) == [yesterdays, one] == [yesterdays, other]
+
+
+def test_by_hand_only_its_own_files_are_removed(url, no_trial):
     folder = Path("by hand")
     folder.mkdir()
     kaijudex("db", "backup", folder, url=url)

@@ -32,6 +32,7 @@ from kaijudex.storage.connection import (
 from kaijudex.storage.pokedex.bundled import refresh_bundled
 from kaijudex.storage.store import Store
 from kaijudex_db.database import Database, RowsWithoutParent
+from kaijudex_db.snapshot import database_id
 
 log = logging.getLogger(__name__)
 
@@ -222,9 +223,8 @@ def migrating(database: Database, destination: object) -> Iterator[Connection]:
             current.require_known()
             log.info("Database: %s", database)
             if database.file and current.revision and destination not in (STAY, current.revision):
-                copy = database.file.with_name(
-                    f"{database.file.name}.{current.revision}-{timestamp()}.bak"
-                )
+                label = f"{current.revision}-{database_id(db)}-{timestamp()}"
+                copy = database.file.with_name(f"{database.file.name}.{label}.bak")
                 database.copy_sqlite_file(copy)
                 log.info("Copied the database to %s", copy)
             yield db

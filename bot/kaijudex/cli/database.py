@@ -26,14 +26,13 @@ group = click.Group("db", help="Upgrade, back up and restore the database.")
 @click.option("--backup-dir", type=FILE, help="If a migration is pending, back up to here first.")
 def upgrade(backup_dir: Path | None) -> None:
     """Bring the schema up to date, all or nothing. A SQLite file is copied first."""
-    logging.basicConfig(format="%(message)s")
-    schema.log_migrations()
     with schema.connect(Settings.load()) as database:
         if backup_dir and schema.status(database).state is State.BEHIND:
-            path = backups.safety_copy_name(backup_dir, "upgrade")
             with progress("Backing up rows") as advance:
-                backups.back_up_to_file(database, path, advance)
+                path = backups.back_up_before_upgrade(database, backup_dir, advance)
             note(f"Backed up to {path}")
+        logging.basicConfig(format="%(message)s")
+        schema.log_migrations()
         schema.upgrade(database)
         print(schema.status(database))
 
@@ -60,7 +59,7 @@ def backup(file: Path, keep: int | None) -> None:
             backups.back_up(database, sys.stdout.buffer, advance)
             return
         if file.is_dir():
-            file = BackupFolder(file, database).add(datetime.now(UTC), keep, advance)
+            file = BackupFolder(file, database, "manual").add(datetime.now(UTC), keep, advance)
         else:
             backups.back_up_to_file(database, file, advance)
     print(f"Backed up {database} to {file}")
@@ -70,25 +69,27 @@ def backup(file: Path, keep: int | None) -> None:
 @click.argument("file", type=FILE)
 @click.option("--replace", is_flag=True, help="Replace servers' data, after backing it up.")
 @click.option("--backup-dir", type=FILE, help="Where --replace backs up to. Default: beside FILE.")
-def restore(file: Path, replace: bool, backup_dir: Path | None) -> None:
+@click.option("--no-upgrade", is_flag=True, help="Keep its schema, to go back to its release.")
+def restore(file: Path, replace: bool, backup_dir: Path | None, no_upgrade: bool) -> None:
     """Load a backup of either kind of database, all or nothing. Stop the bot first."""
     folder = (backup_dir or file.parent) if replace else None
     with ExitStack() as stack:
         source = _rereadable(file, stack)
         database = stack.enter_context(schema.connect(Settings.load()))
         advance = stack.enter_context(progress("Copying rows"))
-        replaced = backups.restore(database, source, advance, replace_after_backup_to=folder)
+        replaced = backups.restore(
+            database, source, advance, replace_after_backup_to=folder, upgrade=not no_upgrade
+        )
     if replaced:
         note(f"What was there is backed up in {replaced}")
     print(f"Restored into {database}")
 
 
 def _rereadable(file: Path, stack: ExitStack) -> BinaryIO:
-    """A backup is read twice, to check it before anything changes, and a pipe cannot be."""
+    """Open the backup, or a copy of it if it is a pipe, since it is read twice."""
     source = sys.stdin.buffer if file == STANDARD_STREAM else stack.enter_context(file.open("rb"))
     if source.seekable():
         return source
     copy = stack.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
     shutil.copyfileobj(source, copy)
-    copy.seek(0)
     return copy

@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Callable
+from datetime import UTC, datetime
 from difflib import get_close_matches
 from pathlib import Path
 from typing import TypeVar
@@ -97,11 +98,11 @@ def _database(settings: Settings) -> str:
 
 def _backups(settings: Settings) -> str:
     with schema.connect(settings) as database:
-        folder = daily_folder(settings, database)
-    if folder is None:
-        return "The daily backup is off. See KAIJUDEX_BACKUP_DIR and KAIJUDEX_BACKUPS_KEPT."
-    if problem := folder.problem():
-        raise Refusal(problem)
+        if (folder := daily_folder(settings, database)) is None:
+            return "The daily backup is off. See KAIJUDEX_BACKUP_DIR and KAIJUDEX_BACKUPS_KEPT."
+        problems = [folder.problem(datetime.now(UTC)), folder.of_a_lost_database()]
+    if any(problems):
+        raise Refusal(" ".join(filter(None, problems)))
     if newest := folder.newest():
         return f"The newest in {folder.path} is from {newest:%Y-%m-%d %H:%M} UTC."
     return f"The bot will make one each day in {folder.path}."

@@ -4,7 +4,7 @@ import base64
 import gzip
 import json
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from datetime import datetime
 from typing import Any, BinaryIO, NamedTuple, Self
@@ -16,6 +16,10 @@ _FORMAT = "kaijudex-backup"
 _VERSION = 1
 _MAX_LINE_BYTES = 64 * MIB
 _BATCH_BYTES = MIB // 8
+_PARSERS: dict[type, Callable[[str], object]] = {
+    datetime: datetime.fromisoformat,
+    bytes: base64.b64decode,
+}
 
 
 class TableHead(NamedTuple):
@@ -61,9 +65,10 @@ class BackupWriter:
 
 
 class BackupReader:
-    binary = staticmethod(base64.b64decode)
+    """Reads a backup from its start, and refuses one that is damaged."""
 
     def __init__(self, file: BinaryIO) -> None:
+        file.seek(0)
         if file.read(6) == b"SQLite":
             raise FileRefused(
                 "That is a SQLite database, not a backup. Point DATABASE_URL at it, "
@@ -77,13 +82,13 @@ class BackupReader:
                 raise damaged("it starts like something else")
             if header["version"] != _VERSION:
                 raise FileRefused("That backup is in a newer format. Upgrade Kaijudex first.")
-            self._revision = str(header["revision"])
+            self.revision = str(header["revision"])
 
     def verify(self) -> str:
         """Read to the end, where gzip checks its sum. Returns the backup's schema revision."""
         for _ in self.batches():
             pass
-        return self._revision
+        return self.revision
 
     def batches(self) -> Iterator[tuple[TableHead, list[list[Any]]]]:
         """Each table's rows, a few at a time. An empty table gives one empty batch."""
@@ -108,6 +113,17 @@ class BackupReader:
 
     def _line(self) -> bytes:
         return self._gzip.readline(_MAX_LINE_BYTES)
+
+
+def parsed(rows: list[list[Any]], types: dict[str, type]) -> list[dict[str, Any]]:
+    """Each row by column, with times and bytes turned back from text."""
+    parsers = {name: _PARSERS[kind] for name, kind in types.items() if kind in _PARSERS}
+    records = [dict(zip(types, row, strict=True)) for row in rows]
+    for name, parse in parsers.items():
+        for record in records:
+            if record[name] is not None:
+                record[name] = parse(record[name])
+    return records
 
 
 def _as_text(value: datetime | bytes) -> str:

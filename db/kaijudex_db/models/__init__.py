@@ -24,7 +24,7 @@ from kaijudex_db.models.pokedex import (
     TypeCount,
 )
 from kaijudex_db.models.scores import Catch, Score
-from kaijudex_db.models.servers import AllowanceUse, Block, Receipt, Server
+from kaijudex_db.models.servers import AllowanceUse, Block, DatabaseId, Receipt, Server
 from kaijudex_db.models.sightings import Sighting
 
 __all__ = [
@@ -40,6 +40,7 @@ __all__ = [
     "Challenge",
     "Continent",
     "DailyState",
+    "DatabaseId",
     "Defender",
     "DefenderAttack",
     "Fight",

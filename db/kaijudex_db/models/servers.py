@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from sqlalchemy import Index, false
 from sqlalchemy.orm import Mapped, mapped_column
 
-from kaijudex_db.columns import NEVER_REUSE_IDS, Key, Serial, ServerId, ServerKey
+from kaijudex_db.columns import NEVER_REUSE_IDS, Key, Serial, ServerId, ServerKey, TextKey
 from kaijudex_db.models.base import Base, parts
 
 if TYPE_CHECKING:
@@ -43,6 +43,14 @@ class Server(Base):
     battles: Mapped[list["Battle"]] = parts("server", "Battle.number")
     fights: Mapped[list["Fight"]] = parts("server", "Fight.number")
     invasions: Mapped[list["Invasion"]] = parts("server", "Invasion.id")
+
+
+class DatabaseId(Base):
+    """One row, by which a database tells its own backups from those of one that it replaced."""
+
+    __tablename__ = "database_ids"
+
+    id: Mapped[TextKey]
 
 
 class Block(Base):

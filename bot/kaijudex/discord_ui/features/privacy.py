@@ -43,6 +43,8 @@ async def delete(request: Request) -> Reply:
             "Fights and invasions that you shared stay, without your name."
         ),
         in_backups if days else "",
+        _("A copy made for an upgrade stays for about a week.") if days else "",
+        _("Any other backup stays until the bot's host deletes it."),
         colour=RED,
         footer=[_("Today's limits are not reset"), _("Get a copy first with /privacy export")],
     )

@@ -16,12 +16,16 @@ _MAX_SECONDS = 6 * 3600
 
 
 async def back_up(dispatcher: Dispatcher) -> None:
-    """After a failure, the next run tries again."""
+    """Make the day's backup if it is still due. After a failure, the next run tries again."""
     settings, run, now = dispatcher.store.settings, dispatcher.workers.slow.run, utcnow()
     folder = daily_folder(settings, dispatcher.store.database)
-    if not (folder and settings.is_main_process) or await run(folder.has_one_from, now):
+    if not (folder and settings.is_main_process):
         return
     try:
+        if advice := await run(folder.of_a_lost_database):
+            log.error("%s", advice)
+        if await run(folder.has_one_from, now):
+            return
         # In a thread, it would take turns with members' commands at Python's lock.
         work = partial(back_up_daily, settings, now)
         log.info("Backed up to %s", await run(separate_process.call, work, _MAX_SECONDS))

@@ -64,7 +64,7 @@ def _measure(dispatcher: Dispatcher) -> prometheus.CollectorRegistry:
     settings = dispatcher.store.settings
     if settings.is_main_process and (folder := daily_folder(settings, dispatcher.store.database)):
         failing = prometheus.Gauge("kaijudex_backup_failing", "1 or 0.", registry=registry)
-        failing.set_function(lambda: folder.problem() is not None)
+        failing.set_function(lambda: folder.problem(utcnow()) is not None)
         newest = prometheus.Gauge(
             "kaijudex_backup_timestamp_seconds", "The newest backup's time.", registry=registry
         )
