@@ -25,10 +25,10 @@ JSON_COMMANDS = """
     history delete 2;
     pokedex import - --yes; pokedex continent Asia; pokedex pokemon ivysaur; pokedex type grass;
     pokedex world; pokedex count ivysaur; pokedex route ivysaur; pokedex export; pokedex types;
-    pokedex edit ivysaur --set rarity=rare; pokedex remove ivysaur; pokedex reset;
+    pokedex edit ivysaur --set rarity=rare; pokedex remove ivysaur -y; pokedex reset -y;
     monster create Rex; monster learn slash; monster forget slash; monster show; monster list;
-    monster select Rex; monster rename Rex Zed; monster release Zed; monster attacks;
-    privacy delete; server settings 0; server list; server remove 0; db status;
+    monster select Rex; monster rename Rex Zed; monster release Zed -y; monster attacks;
+    privacy delete -y; server settings 0; server list; server remove 0 -y; db status;
     doctor
 """
 KEYED_BY_DATA = {"types", "attacks", "continents", "catch", "most_defeated", "columns"}

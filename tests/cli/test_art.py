@@ -227,9 +227,9 @@ def test_art_follows_its_species(url, monkeypatch):
     smaller = b"name,type,place\nYAK,Mud,Bog\nFlab\xc3\xa9b\xc3\xa9,Lava,Isle\n"
     assert "1 stored picture will" in kaijudex("pokedex", "import", "-", "-y", stdin=smaller).out
     assert exported().keys() == {"YAK.png", "Flabébé.png", "pokedex.csv", "types.json"}
-    assert "1 stored picture will" in kaijudex("pokedex", "remove", "yak").err
+    assert "1 stored picture will" in kaijudex("pokedex", "remove", "yak", stdin=b"y").err
     assert len(all_rows(url)["species_art"]) == 1
-    assert "1 stored picture will" in kaijudex("pokedex", "reset").err
+    assert "1 stored picture will" in kaijudex("pokedex", "reset", stdin=b"y").err
     assert not all_rows(url)["art_files"]
 
 

@@ -1,11 +1,13 @@
 import os
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
-from tests.support.data import ROOT
+from tests.support.data import ONE_BUG, ROOT, all_rows
 from tests.support.programs import kaijudex
+from tests.support.surface import terminal_commands
 
 pytestmark = pytest.mark.usefixtures("migrated")
 
@@ -17,10 +19,43 @@ def test_options_pick_whose_data_before_or_after_the_command():
     assert kaijudex("monster", "show").code == 1
     assert [s["id"] for s in kaijudex("server", "list", "--json").json["servers"]] == [5]
     assert kaijudex("privacy", "export", "--server", 5, "--user", 6).json["monsters"]
-    kaijudex("privacy", "delete", "--server", 5, "--user", 6)
+    kaijudex("privacy", "delete", "--yes", "--server", 5, "--user", 6)
     assert kaijudex("server", "list", "--json").json["servers"][0]["monsters"] == 0
-    kaijudex("server", "remove", 5)
+    kaijudex("server", "remove", 5, "--yes")
     assert kaijudex("server", "list", "--json").json == {"servers": []}
+
+
+ASKING = {
+    "server remove": "0",
+    "privacy delete": "",
+    "monster release": "Rex",
+    "pokedex remove": "weedle",
+    "pokedex reset": "",
+    "pokedex import": "two.csv",
+}
+
+
+def test_every_command_with_yes_is_tried_below():
+    commands = terminal_commands().items()
+    found = {name for name, command in commands if "yes" in (p.name for p in command.params)}
+    assert found == {f"kaijudex {name}" for name in ASKING}
+
+
+@pytest.mark.parametrize("command", ASKING)
+def test_without_yes_a_pipe_is_asked_too_and_silence_is_no(command, sqlite_url):
+    Path("two.csv").write_bytes(ONE_BUG + b"\npidgey,flying,Asia")
+    kaijudex("pokedex", "import", "two.csv", "--yes")
+    Path("two.csv").write_bytes(ONE_BUG + b"\nonix,rock,Asia")
+    kaijudex("monster", "create", "Rex")
+    before, words = all_rows(sqlite_url), f"{command} {ASKING[command]}".split()
+
+    for answer in (b"n\n", b"\n", b""):
+        refused = kaijudex(*words, stdin=answer)
+        assert refused.code == 1
+        assert "[y/N] \nNothing was changed" in refused.err
+        assert all_rows(sqlite_url) == before
+    assert kaijudex(*words, stdin=b"Yes\r\n").code == 0
+    assert all_rows(sqlite_url) != before
 
 
 @pytest.mark.parametrize(

@@ -29,7 +29,7 @@ def test_importing_the_owners_file():
     assert world["continents"]["Oceania"]["total"] == 10
 
     kaijudex("pokedex", "export", "out.csv")
-    assert kaijudex("pokedex", "reset").code == 0
+    assert kaijudex("pokedex", "reset", "--yes").code == 0
     kaijudex("pokedex", "import", "out.csv", "--yes")
     assert kaijudex("pokedex", "world", "--json").json == world
 

@@ -30,7 +30,7 @@ def test_the_roster():
     }
     kaijudex("monster", "rename", "Rex", "Max")
     assert kaijudex("monster", "select", "Max", "--json").json["active"]
-    kaijudex("monster", "release", "Max")
+    kaijudex("monster", "release", "Max", "--yes")
     assert kaijudex("monster", "list").out == "Zed (Normal): 20 HP, 0 exp, active\n"
 
 

@@ -50,7 +50,7 @@ def test_adding_correcting_and_removing():
         "has_art": False,
     }
     assert "continent=Asia, Moon\n" in kaijudex("pokedex", "edit", "wurm").out
-    assert kaijudex("pokedex", "remove", "wurm", "--json").json == {"removed": "Wurm"}
+    assert kaijudex("pokedex", "remove", "wurm", "-y", "--json").json == {"removed": "Wurm"}
     assert "No continent" in kaijudex("pokedex", "continent", "Moon").err
 
 

@@ -26,6 +26,6 @@ def export(session: Session, file: Path) -> Output:
 @in_session
 def delete(session: Session, yes: bool) -> Output:
     """Delete it, and make the member anonymous in shared results."""
-    terminal.confirm_at_a_terminal(f"Delete the member from {session.whose}?", yes=yes)
+    terminal.confirm(f"Delete the member from {session.whose}?", yes=yes)
     session.write(privacy.erase)
     return Output({"deleted": True}, ["Deleted."])

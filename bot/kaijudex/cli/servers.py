@@ -9,7 +9,7 @@ import click
 from kaijudex.admin import upkeep
 from kaijudex.catalogues import languages
 from kaijudex.cli.session import Session, in_session, parse_id
-from kaijudex.cli.terminal import Output, confirm_at_a_terminal, note, yes_option
+from kaijudex.cli.terminal import Output, confirm, note, yes_option
 from kaijudex.errors import Refusal
 from kaijudex.formats.limits import MIB
 from kaijudex.rules.safe_text import quoted
@@ -64,7 +64,7 @@ def list_servers(session: Session) -> Output:
 @in_session
 def remove(session: Session, id: int, yes: bool) -> Output:
     """Delete all of one server's data."""
-    confirm_at_a_terminal(f"Delete all the data of server {id} for good?", yes=yes)
+    confirm(f"Delete all the data of server {id} for good?", yes=yes)
     upkeep.remove_server(session.store, id)
     return Output({"removed": id}, [f"Deleted all the data of server {id}."])
 

@@ -63,16 +63,19 @@ def write_file(path: Path, data: bytes) -> None:
         note(f"Saved {path}")
 
 
-def confirm(question: str) -> None:
+def confirm(question: str, *, yes: bool = False) -> None:
+    """Ask, unless `--yes` was given, and refuse on any answer but yes. Silence is no."""
+    if yes:
+        return
     print(f"{visible(question)} [y/N] ", end="", file=sys.stderr, flush=True)
-    if sys.stdin.readline().strip().lower() not in ("y", "yes"):
+    answer = sys.stdin.readline() if sys.stdin else ""
+    if not (answer and sys.stdin.isatty()):
+        note("")  # No terminal has echoed the end of the line.
+    if answer.strip().lower() not in ("y", "yes"):
         raise Refusal("Nothing was changed. To go ahead without being asked, add --yes.")
 
 
-def confirm_at_a_terminal(question: str, *, yes: bool) -> None:
-    """Asks a person, and takes a script at its word."""
-    if not yes and sys.stdin.isatty():
-        confirm(question)
+confirm_at_a_terminal = confirm
 
 
 @contextmanager
