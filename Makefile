@@ -1,11 +1,12 @@
 # Each target sets up .venv by itself. It needs Python 3.11 or later: make PYTHON=python3.12 …
 PYTHON ?= python3
 BIN := .venv/bin
+PYTEST := pytest --quiet --numprocesses auto --maxprocesses 8 --dist worksteal -rs
 
 # Tests start many processes, which would each compile the package again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo browser run test lint bench
+.PHONY: demo browser run test test-newest lint bench
 
 demo: .venv/has-demo
 	@$(BIN)/kaijudex demo
@@ -17,7 +18,13 @@ run: .venv/has-postgres
 	@$(BIN)/kaijudex run
 
 test: .venv/has-dev
-	$(BIN)/pytest --quiet --numprocesses auto --maxprocesses 8 --dist worksteal -rs
+	$(BIN)/$(PYTEST)
+
+# On the newest versions that pyproject.toml allows, as an install without constraints.txt has.
+test-newest:
+	$(PYTHON) -m venv --clear .venv-newest
+	.venv-newest/bin/pip install --quiet --disable-pip-version-check --editable ".[dev]"
+	.venv-newest/bin/$(PYTEST)
 
 lint: .venv/has-dev
 	$(BIN)/ruff check .

@@ -1,10 +1,14 @@
 """The package works away from its checkout."""
 
+import re
 import shutil
 import subprocess
+import tomllib
 from importlib.util import find_spec
 
 import pytest
+from packaging.requirements import Requirement
+from packaging.utils import canonicalize_name
 
 from kaijudex.catalogues import catalogue
 from tests.support.data import ROOT
@@ -77,3 +81,16 @@ def test_the_python_api_loads_neither_discord_nor_sqlalchemy():
     loaded = python("-c", "import sys, kaijudex; print(*sys.modules)").out.split()
     assert "kaijudex" in loaded
     assert {"discord", "sqlalchemy"} & set(loaded) == set()
+
+
+def test_each_dependency_is_bounded_around_its_tested_version():
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
+    pins = re.findall(r"^(\S+)==(\S+)", (ROOT / "constraints.txt").read_text(), re.MULTILINE)
+    tested = {canonicalize_name(name): version for name, version in pins}
+    lists = [project["dependencies"], *project["optional-dependencies"].values()]
+    for wanted in (Requirement(line) for lines in lists for line in lines):
+        if wanted.name != "kaijudex":
+            assert tested[canonicalize_name(wanted.name)] in wanted.specifier, wanted
+            goes_by_date = wanted.name in ("tzdata", "regex")
+            operators = {bound.operator for bound in wanted.specifier}
+            assert operators == ({">="} if goes_by_date else {">=", "<"}), wanted
