@@ -79,3 +79,9 @@ async def test_every_process_learns_the_ids_even_if_discord_fails_at_first(
             while not await links_to_help(bot):  # noqa: ASYNC110
                 await asyncio.sleep(0.2)
     assert discord.registrations == 1
+
+
+def test_the_stand_in_ignores_a_translation_that_equals_the_default():
+    choice = {"name": "Normal", "name_localizations": {"fr": "Normal", "ja": "ノーマル"}}
+    (option,) = as_registered({"options": [{"choices": [choice]}]}, 1)["options"]
+    assert option["choices"][0]["name_localizations"] == {"ja": "ノーマル"}

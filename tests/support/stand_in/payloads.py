@@ -102,13 +102,24 @@ def channel(place):
 def as_registered(command, id):
     """With what Discord adds, and in its spelling: permissions are a string."""
     permissions = command.get("default_member_permissions")
-    return command | {
+    return _without_repeats(command) | {
         "id": str(id),
         "application_id": str(APPLICATION),
         "version": "1",
         "default_member_permissions": None if permissions is None else str(permissions),
         "integration_types": command.get("integration_types") or [0],
     }
+
+
+def _without_repeats(part):
+    """Discord ignores a translation that equals the default."""
+    kept = dict(part)
+    for field in ("name", "description"):
+        if translations := part.get(key := f"{field}_localizations"):
+            kept[key] = {code: text for code, text in translations.items() if text != part[field]}
+    for key in {"options", "choices"} & part.keys():
+        kept[key] = [*map(_without_repeats, part[key])]
+    return kept
 
 
 def message(shown):

@@ -29,4 +29,5 @@ class CommandTranslator(app_commands.Translator):
         if context.location not in TRANSLATED:
             return None
         found = catalogue(language_for(locale.value)).find(CONTEXT, string.message)
-        return clip(found, _MAX_LENGTH) if found else None
+        # Discord drops a translation that equals the English, which would then look like a change.
+        return clip(found, _MAX_LENGTH) if found and found != string.message else None
