@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from kaijudex.cli.logs import LogFormat
+from kaijudex.discord_ui.runtime.logs import LogFormat
 from kaijudex.settings import Settings
 from tests.support.data import all_rows
 from tests.support.postgres import free_port

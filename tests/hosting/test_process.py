@@ -1,10 +1,12 @@
 """A first start, sharding, repeats and large work, in the real process."""
 
 import asyncio
+import json
 
 from kaijudex.discord_ui.features import COMMANDS
 from tests.support.data import BEATEN, all_rows
-from tests.support.host import start_cold
+from tests.support.host import get, start_cold
+from tests.support.postgres import free_port
 from tests.support.stand_in import TOKEN
 
 
@@ -59,3 +61,21 @@ async def test_other_commands_are_served_during_a_million_name_battle(host, disc
     assert "1,000,000 arrivals" in await battle.answer()
     assert served > 3
     assert all_rows(sqlite_url)["battles"][0]["defeated"] == 500_000
+
+
+async def test_a_program_of_ones_own_gets_the_token_logs_and_port_in_its_settings(
+    host, discord, sqlite_url, tmp_path
+):
+    given = {"database_url": sqlite_url, "discord_token": TOKEN, "http_port": free_port()}
+    given |= {"log_level": "debug", "log_format": "json", "backups_kept": 0}
+    (tmp_path / "mine.py").write_text(
+        "from kaijudex.discord_ui import create_bot\n"
+        "from kaijudex.settings import Settings\n"
+        f"create_bot(Settings(**{given!r})).run()\n"
+    )
+    host.start_module = start_cold
+    bot = await host.start("sqlite:///unused", program=("mine",), DISCORD_TOKEN="")
+    await (await discord.command("help")).answer()
+    await bot.logs('"level": "debug"')
+    assert json.loads(bot.log.splitlines()[0])["level"] == "info"
+    assert "kaijudex_in_hand" in (await get(given["http_port"], "/metrics"))[1]

@@ -1,12 +1,12 @@
 """Which font draws a letter, and that every word stays inside its picture."""
 
-import os
 from contextlib import contextmanager
 from unittest import mock
 
 import pytest
 
 from kaijudex import language
+from kaijudex.discord_ui import create_bot
 from kaijudex.pictures import fonts, lettering
 from kaijudex.pictures.battles import battle_chart, line_at
 from kaijudex.pictures.canvas import WIDTH
@@ -18,6 +18,7 @@ from kaijudex.rules.battle_timeline import frames, outline_battle
 from kaijudex.rules.elements import STANDARD_TYPES
 from kaijudex.rules.history import Stats, Wins
 from kaijudex.rules.species import Look
+from kaijudex.settings import Settings
 from tests.support.programs import kaijudex
 
 NOTO = fonts.system_font()
@@ -25,19 +26,14 @@ needs_noto = pytest.mark.skipif(not NOTO, reason="Noto Sans CJK is not installed
 BATTLE = ["Gigan", "Orga", "Godzilla", "Varan", "Mothra", "Mothra", "Godzilla", "Gigan"]
 
 
-def forget_fonts():
-    for cached in (fonts._spare_files, fonts.spare_faces, lettering._spare_with, lettering._glyph):
-        cached.cache_clear()
-
-
 @contextmanager
-def host_without_noto(**variables):
-    forget_fonts()
-    with mock.patch.object(fonts, "NOTO_SANS_CJK", "none"), mock.patch.dict(os.environ, variables):
-        try:
+def host_without_noto(font=""):
+    try:
+        with mock.patch.object(fonts, "NOTO_SANS_CJK", "none"):
+            lettering.use_font(font)
             yield
-        finally:
-            forget_fonts()
+    finally:
+        lettering.use_font("")
 
 
 def chart(*names):
@@ -67,10 +63,25 @@ def test_the_systems_font_draws_japanese():
 
 @needs_noto
 def test_a_named_font_draws_too_and_a_missing_one_is_passed_over():
-    with host_without_noto(KAIJUDEX_FONT=NOTO):
+    with host_without_noto(NOTO):
         assert can_draw("怪獣")
-    with host_without_noto(KAIJUDEX_FONT="missing.ttf"):
+    with host_without_noto("missing.ttf"):
         assert not can_draw("怪獣")
+
+
+@needs_noto
+def test_the_bot_and_the_command_line_use_the_font_in_their_settings(sqlite_url, monkeypatch):
+    with host_without_noto():
+        assert not can_draw("怪獣")
+        create_bot(Settings(database_url=sqlite_url, font=NOTO)).dispatcher.close()
+        assert can_draw("怪獣")
+    for font, is_numbered in (("", True), (NOTO, False)):
+        monkeypatch.setenv("KAIJUDEX_FONT", font)
+        with host_without_noto():
+            saved = kaijudex(
+                "battle", "-", "--chart", "a.png", stdin="怪獣王".encode(), url=sqlite_url
+            )
+        assert ("(1) is 怪獣王" in saved.err) == is_numbered
 
 
 @pytest.mark.parametrize(

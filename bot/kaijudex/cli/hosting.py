@@ -6,7 +6,6 @@ import traceback
 
 import click
 
-from kaijudex.cli.logs import start_logging
 from kaijudex.cli.terminal import note
 from kaijudex.errors import Refusal
 from kaijudex.settings import Settings
@@ -25,9 +24,7 @@ def run(pause_on_failure: int) -> None:
     from kaijudex.discord_ui.runtime import process
 
     try:
-        settings = Settings.load()
-        start_logging(settings)
-        process.run(settings)
+        process.run(Settings.load())
     except Exception as error:
         if not pause_on_failure:
             raise

@@ -5,11 +5,19 @@ from functools import cache, lru_cache
 
 from PIL import ImageFont
 
-from kaijudex.settings import Settings
-
 NOTO_SANS_CJK = "NotoSansCJK-{weight}.ttc"
 
 Face = ImageFont.FreeTypeFont
+
+_named = ""
+
+
+def name_font(name: str) -> None:
+    """Try this font before the system's, for the rest of the process."""
+    global _named
+    _named = name
+    _spare_files.cache_clear()
+    spare_faces.cache_clear()
 
 
 @lru_cache(maxsize=2)  # Each holds a copy of the whole font.
@@ -40,8 +48,7 @@ def system_font(bold: bool = False) -> str | None:
 
 @cache
 def _spare_files(bold: bool) -> list[str]:
-    named = Settings.load().font
-    return list(filter(None, [named and find_font(named), system_font(bold)]))
+    return list(filter(None, [_named and find_font(_named), system_font(bold)]))
 
 
 def _open(file: str | io.BytesIO, size: int) -> Face:

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 from PIL import Image, ImageDraw
 
 from kaijudex.pictures.colours import Colour
-from kaijudex.pictures.fonts import Face, bundled_face, spare_faces
+from kaijudex.pictures.fonts import Face, bundled_face, name_font, spare_faces
 from kaijudex.rules.safe_text import shorten
 
 Align = Literal["left", "centre", "right"]
@@ -58,6 +58,13 @@ class _Glyph(NamedTuple):
     left: int
     top: int
     advance: float
+
+
+def use_font(name: str) -> None:
+    """Draw letters that the bundled font lacks with the host's, and forget those drawn so far."""
+    name_font(name)
+    _spare_with.cache_clear()
+    _glyph.cache_clear()
 
 
 def can_draw(text: str) -> bool:

@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+from contextlib import AsyncExitStack
 from typing import Any
 
 import aiohttp
@@ -15,9 +16,11 @@ from kaijudex.discord_ui.features.invasion.live_board import update_boards
 from kaijudex.discord_ui.framework import routing
 from kaijudex.discord_ui.framework.delivery import note_arrival
 from kaijudex.discord_ui.framework.dispatcher import Dispatcher
+from kaijudex.discord_ui.runtime.logs import start_logging
 from kaijudex.discord_ui.runtime.network import proxy_url
 from kaijudex.discord_ui.runtime.registration import Registration
 from kaijudex.discord_ui.runtime.schedule import Schedule
+from kaijudex.pictures.lettering import use_font
 from kaijudex.settings import Settings
 from kaijudex.storage.store import Store
 
@@ -66,6 +69,9 @@ class Kaijudex(discord.AutoShardedClient):
             shard_count=settings.shard_count,
             **shards,
         )
+        use_font(settings.font)
+        self.settings = settings
+        self._monitoring: AsyncExitStack | None = None
         self.dispatcher = Dispatcher(self, Store(settings))
         self.schedule = Schedule(self.dispatcher)
         self.tree = CommandTree(self)
@@ -75,8 +81,22 @@ class Kaijudex(discord.AutoShardedClient):
             may_change=settings.is_main_process,
         )
 
+    def run(self, token: str = "", **options: Any) -> None:
+        """Run until stopped, with the settings' token and logging unless others are given."""
+        if not any("log" in name for name in options):
+            start_logging(self.settings)
+            options["log_handler"] = None
+        super().run(token or self.settings.discord_token, **options)
+
     async def login(self, token: str) -> None:
-        """It may be called again after a failure."""
+        """Start monitoring, prepare the database and log in. It may be retried after a failure."""
+        if (port := self.settings.http_port) and not self._monitoring:
+            # Most hosts set no port, and need not load aiohttp's server.
+            from kaijudex.discord_ui.runtime.monitoring import monitoring
+
+            stack = AsyncExitStack()
+            await stack.enter_async_context(monitoring(self, self.settings.http_host, port))
+            self._monitoring = stack
         await self.dispatcher.workers.writes.run(schema.prepare, self.dispatcher.store)
         await self.http.close()
         self.http.connector = aiohttp.TCPConnector(limit=_MAX_CONNECTIONS)
@@ -111,6 +131,8 @@ class Kaijudex(discord.AutoShardedClient):
         self.schedule.stop()
         self._registration.stop()
         await super().close()
+        if self._monitoring:
+            await self._monitoring.aclose()
         self.dispatcher.close()
 
 

@@ -13,6 +13,7 @@ import discord
 from kaijudex.admin.schema import DatabaseDown
 from kaijudex.discord_ui.runtime.account import check_token, invite_link, token_rejected
 from kaijudex.discord_ui.runtime.client import Kaijudex
+from kaijudex.discord_ui.runtime.logs import start_logging
 from kaijudex.discord_ui.runtime.network import DiscordDown, backoff, explained_to_the_host
 from kaijudex.errors import Refusal
 from kaijudex.settings import Settings
@@ -26,6 +27,8 @@ _OBJECTS_BETWEEN_COLLECTIONS = 10_000
 
 
 def run(settings: Settings) -> None:
+    """Run the bot until a signal stops it, or until a failure that waiting cannot cure."""
+    start_logging(settings)
     check_token(settings.discord_token)
     gc.freeze()  # discord.py and the commands, loaded by now, live to the end.
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
@@ -33,12 +36,7 @@ def run(settings: Settings) -> None:
 
 
 async def _serve(settings: Settings) -> None:
-    async with AsyncExitStack() as stack:
-        bot = await stack.enter_async_context(Kaijudex(settings))
-        if settings.http_port:  # Most hosts set none, and need not load aiohttp's server.
-            from kaijudex.discord_ui.runtime.monitoring import monitoring
-
-            await stack.enter_async_context(monitoring(bot, settings.http_host, settings.http_port))
+    async with Kaijudex(settings) as bot, AsyncExitStack() as stack:
         asked_to_stop = asyncio.create_task(_stop_signal().wait())
         connected = asyncio.create_task(_connect(bot, settings.discord_token))
         for task in (asked_to_stop, connected):
