@@ -12,7 +12,7 @@ from kaijudex.discord_ui.features.imports.ids import ImportAction
 from tests.support.data import all_rows
 from tests.support.postgres import new_database
 from tests.support.programs import kaijudex
-from tests.support.released import STOPPED_AT, Recording, reopened
+from tests.support.released import STOPPED_AT, Recording, assert_nothing_lost, reopened
 from tests.support.zips import BLUE, RED, shows
 
 ENGINES = ("sqlite", "postgres")
@@ -126,14 +126,6 @@ async def held_preview(url, manager, button):
     return await manager.forges(await manager.runs("help"), button.format(id=id))
 
 
-def assert_nothing_lost(before, after):
-    assert before["monsters"]
-    for table, rows in before.items():
-        if rows:
-            kept = ({column: row[column] for column in rows[0]} for row in after[table])
-            assert sorted(kept, key=repr) == rows, table
-
-
 @pytest.mark.parametrize(("release", "source"), RECORDED[1:])
 def test_the_database_and_either_engines_backup_open_whole(request, engine, url, release, source):
     recording = Recording(release, source)
@@ -210,7 +202,7 @@ async def test_settings_are_kept_and_open_invasions_are_played_on(left):
 @left_by("a4c9a8d")
 async def test_the_first_releases_invasion_is_won_and_its_dragon_evolves(left):
     assert "Poison" in await left.friend.runs("monster show")
-    assert "gastly" in (await left.member.runs("history show", id=28)).text.splitlines()[0].lower()
+    assert "Gastly" in (await left.member.runs("history show", id=28)).text.splitlines()[0]
     assert "Ganimes" in await left.member.runs("history show", id=29)
     assert "SpriteC" in await left.isles.member.runs("pokedex continent", name="Isle 3")
 

@@ -11,6 +11,7 @@ from kaijudex.settings import Settings
 from kaijudex_db.models import Base
 from tests.support.data import FIXTURES, ROOT, SERVER, all_rows
 from tests.support.programs import alembic, finish, interrupted, kaijudex, start_python
+from tests.support.released import assert_nothing_lost
 
 OWNER = ("--server", SERVER, "--user", 800_000_000_000_000_001)
 
@@ -54,12 +55,12 @@ def test_every_released_revision_opens_with_nothing_lost(empty_url, tmp_path, re
     else:
         assert kaijudex("db", "restore", FIXTURES / f"{revision}.kjbackup", url=empty_url).code == 0
 
+    before = all_rows(reference)
+    assert [table for table, rows in before.items() if not rows] == []
     after = all_rows(empty_url)
-    for table, rows in all_rows(reference).items():
-        assert rows, f"the fixture has nothing in {table}"
-        assert (
-            sorted(({key: row[key] for key in rows[0]} for row in after[table]), key=repr) == rows
-        )
+    if revision == "0009":  # Its offer was already off: in that release, gaining exp ended one.
+        assert (len(before.pop("trades")), after["trades"]) == (1, [])
+    assert_nothing_lost(before, after)
     assert kaijudex("history", "show", 1, "--json", *OWNER, url=empty_url).json["mothra"] == [
         "Mégalon"
     ]

@@ -1,6 +1,9 @@
+from dataclasses import replace
+
 import pytest
 
-from kaijudex.rules.owned_monster import OwnedMonster, default_name, level_of
+from kaijudex.rules.monster_names import default_name
+from kaijudex.rules.owned_monster import OwnedMonster
 
 LONG = "x" * 40
 
@@ -11,7 +14,7 @@ def monster(name, species=None, **entry):
 
 @pytest.mark.parametrize(("exp", "level"), [(0, 1), (9, 1), (10, 2), (39, 4), (40, 5), (90, 10)])
 def test_a_level_takes_ten_exp(exp, level):
-    assert level_of(exp) == level
+    assert replace(monster("Rex"), exp=exp).level == level
 
 
 @pytest.mark.parametrize(

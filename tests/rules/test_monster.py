@@ -91,21 +91,6 @@ def test_a_ghost_gains_hp_before_it_heals_even_by_losing():
     assert ghost.max_hp == 23
 
 
-def test_retraining_keeps_the_growth_of_attacks_that_stay():
-    dragon = Dragon("D")
-    dragon.attacks = {"slash": 5, "tornado": 7}
-    dragon.retrain(["slash", "ice_storm"])
-    assert dragon.attacks == {"slash": 5, "ice_storm": 3}
-    dragon.retrain(["wait"])
-    assert dragon.attacks == {"wait": 0}
-
-
-@pytest.mark.parametrize("count", [0, 5])
-def test_retraining_keeps_to_the_cap(count):
-    with pytest.raises(ValueError, match="one to four"):
-        Monster("Rex").retrain(list(TABLE)[:count])
-
-
 @pytest.mark.parametrize("keyword", ["name", "attack_name"])
 def test_the_attack_may_be_given_under_either_keyword(keyword):
     monster = Monster("Rex")

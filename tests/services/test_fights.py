@@ -4,11 +4,11 @@ from datetime import timedelta
 import pytest
 
 from kaijudex.errors import Refusal
-from kaijudex.services import fights, history, leaderboard, monsters, privacy
+from kaijudex.services import evolution, fights, history, leaderboard, monsters, offers, privacy
 from kaijudex.services.fights import KnowsOnlyWait
-from kaijudex.storage import challenges
 from tests.support.data import ELSEWHERE, FRIEND, MANAGER, MEMBER, NOON, STRONGEST, TROLL
 from tests.support.scenes import fights as scene
+from tests.support.scenes.monsters import give
 
 NEXT_MORNING = NOON + timedelta(hours=20)
 
@@ -25,8 +25,21 @@ def pings(store, challenger=MEMBER, opponent=FRIEND):
     return fights.challenge(store, challenger, opponent.user_id, teach=True).may_ping
 
 
-def test_the_challengers_monster_is_fixed_at_the_challenge(store, challenge):
-    monsters.forget(store, MEMBER, "tornado")
+def test_a_challenge_fights_with_the_monster_as_it_is_when_answered(store):
+    weedle = give(store, MEMBER, "weedle", attacks=["slash"], exp=35)
+    id = scene.challenge(store, MEMBER, FRIEND)
+    fights.train(store, MEMBER)
+    evolved = evolution.evolve(store, MEMBER).monster
+    monsters.set_attacks(store, MEMBER, weedle.id, STRONGEST)
+
+    fight = fights.accept(store, FRIEND, id, None, teach=True).fight
+
+    side = fight.sides[0]
+    assert (side.monster, side.level, side.look) == ("Kakuna", evolved.level, evolved.look)
+    assert {blow.attack for blow in fight.bout.blows if blow.side == 0} == set(STRONGEST)
+
+
+def test_another_active_monster_does_not_take_the_challengers_place(store, challenge):
     monsters.create(store, MEMBER, "Other")
 
     fought = fights.accept(store, FRIEND, challenge, None)
@@ -38,7 +51,7 @@ def test_the_challengers_monster_is_fixed_at_the_challenge(store, challenge):
     assert [s.totals for s in leaderboard.rank(store, MEMBER).standings] == [(5, 0, 0), (1, 0, 0)]
 
 
-def test_challenging_again_sends_the_monster_as_it_is_now_under_the_same_id(store, challenge):
+def test_challenging_again_sends_the_active_monster_under_the_same_id(store, challenge):
     monsters.create(store, MEMBER, "Rex")
     monsters.learn(store, MEMBER, "ice_storm")
 
@@ -71,7 +84,7 @@ def test_only_the_opponent_answers_and_within_a_day(store, challenge, who, messa
 def test_only_the_challenger_withdraws_which_frees_the_monster(store, challenge):
     def is_in_challenge():
         with store.reading(MEMBER) as db:
-            return challenges.find(db, MEMBER, monster_id=monsters.show(store, MEMBER).id)
+            return monsters.show(store, MEMBER).id in offers.busy_ids(db, MEMBER)
 
     with pytest.raises(Refusal, match="Only the challenger"):
         fights.withdraw(store, FRIEND, challenge)

@@ -80,7 +80,7 @@ def test_the_roster(store):
     assert monsters.show(store, MEMBER) == second
 
     assert monsters.learn(store, MEMBER, "slash", "rex drop table monsters").monster.max_hp == 1000
-    assert monsters.rename(store, MEMBER, "emile", "ÉMILE").name == "ÉMILE"
+    assert monsters.rename(store, MEMBER, "emile", "ÉMILE")[0].name == "ÉMILE"
     with pytest.raises(Refusal, match="already has"):
         monsters.create(store, MEMBER, "émile")
 
@@ -134,10 +134,14 @@ def test_setting_all_attacks_keeps_to_the_cap(store, attacks):
     assert monsters.show(store, MEMBER) == rex
 
 
-def test_a_dragon_keeps_the_growth_of_just_the_attacks_that_stay(store):
-    dragon = give(store, MEMBER, "dratini", attacks=["slash", "tornado"], exp=20)
-    monsters.set_attacks(store, MEMBER, dragon.id, ["tornado", "whirlwind"])
-    assert monsters.show(store, MEMBER).attacks == {"tornado": 6, "whirlwind": 3}
+def test_a_trained_dragon_drops_the_attack_that_the_table_calls_weakest(store):
+    give(
+        store, MEMBER, "dratini", attacks=["slash", "earthquake", "fire_storm", "ice_storm"], exp=30
+    )
+    lessons = [monsters.learn(store, MEMBER, attack) for attack in ("tornado", "double_hit")]
+    assert [lesson.dropped for lesson in lessons] == ["earthquake", "slash"]
+    attacks = monsters.show(store, MEMBER).attacks
+    assert attacks == {"tornado": 4, "double_hit": 4, "fire_storm": 3, "ice_storm": 3}
     assert news(monsters.forget(store, MEMBER, "tornado")) == ["Dratini forgot Tornado"]
 
 

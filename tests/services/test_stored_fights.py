@@ -4,11 +4,12 @@ from datetime import timedelta
 import pytest
 from sqlalchemy import insert, select, update
 
+from kaijudex.language import speaking
 from kaijudex.rules.fights import RESULTS_A_DAY, Blow, Bout
-from kaijudex.services import catching, fights, history, monsters
+from kaijudex.services import catching, fights, history, monsters, privacy
 from kaijudex.services.manage import moderation
 from kaijudex.storage import battles
-from kaijudex.storage import fights as stored_fights
+from kaijudex.wording.fights import outcome, outcome_with_members
 from kaijudex_db import models
 from kaijudex_db.models import Fight
 from tests.support.data import FRIEND, MANAGER, MEMBER, NOON, SERVER, TROLL
@@ -20,7 +21,7 @@ KEPT = 3
 
 @pytest.fixture(autouse=True)
 def _keep_few(monkeypatch):
-    monkeypatch.setattr(stored_fights, "MAX_PRACTICE_FIGHTS", KEPT)
+    monkeypatch.setattr(fights, "MAX_PRACTICE_FIGHTS", KEPT)
 
 
 def add_released_spar(store, member, name):
@@ -34,9 +35,13 @@ def add_released_spar(store, member, name):
             challenger_id=member.user_id,
             challenger_monster=name,
             challenger_type="Normal",
-            opponent_monster="gloom",
+            opponent_monster="Gloom",
             opponent_type="grass",
-            bout={"hp": [2, 20], "blows": [[0, "wait", 0], [1, "slash", 2]]},
+            bout={
+                "version": 2,
+                "sides": [{"hp": 2, "level": None}, {"hp": 20, "level": None}],
+                "blows": [Blow(0, "wait", 0)._asdict(), Blow(1, "slash", 2)._asdict()],
+            },
         )
         db.execute(row)
     return number
@@ -141,3 +146,18 @@ def test_draws_pay_nothing_and_do_not_pile_up(store):
     assert {draw.bout.winner for draw in draws} == {None}
     assert monsters.show(store, MEMBER).exp == 0
     assert len(numbers(store)) == KEPT
+
+
+def test_an_erased_members_monster_is_worded_in_the_readers_language(store):
+    monsters.learn(store, FRIEND, "sneak_attack")
+    number = scene.duel(store, TROLL, FRIEND).number
+    privacy.erase(store, TROLL)
+    fight = shown(store, number)
+    assert (
+        outcome_with_members(fight, lambda _: "Bo") == "A former member's monster beat Bo's Minilla"
+    )
+    with speaking("es"):
+        assert outcome(fight).startswith("Un monstruo ")
+        assert outcome_with_members(fight, lambda _: "Bo").startswith(
+            "El monstruo de un exmiembro "
+        )

@@ -98,7 +98,7 @@ def test_a_change_since_the_preview_stops_the_offer(store, weedle, mew):
     picks = (FRIEND.user_id, weedle.id, mew.id)
     seen = trades.preview(store, MEMBER, *picks).deal
     monsters.rename(store, FRIEND, "mew", "Zed")
-    with pytest.raises(Refusal, match="renamed Zed"):
+    with pytest.raises(Refusal, match="has changed"):
         trades.offer(store, MEMBER, *picks, seen.terms)
 
 
@@ -209,3 +209,33 @@ def test_a_repeat_that_is_in_an_open_challenge_is_not_given_up(store, weedle):
     fights.challenge(store, MEMBER, FRIEND.user_id, spare.id)
     with pytest.raises(Refusal, match="so it stays"):
         catching.give_up(store, MEMBER, spare.id, weedle.id)
+
+
+def test_the_picker_leaves_out_busy_monsters_but_gives_away_no_challenger(store, weedle, mew):
+    def listed(theirs):
+        free, busy = trades.choices(store, MEMBER, FRIEND.user_id, theirs=theirs)
+        return [monster.shown_name for monster in free], busy
+
+    for member in (MEMBER, FRIEND):
+        fights.challenge(store, member, TROLL.user_id)
+    with pytest.raises(Refusal, match="All your monsters are in"):
+        listed(theirs=False)
+    give(store, MEMBER, "onix")
+    assert (listed(theirs=False), listed(theirs=True)) == ((["Onix"], 1), (["Mew"], 0))
+
+    send_next(store, FRIEND, start_and_end.start(store, FRIEND).id)
+    with pytest.raises(Refusal, match="All that member's monsters are in"):
+        listed(theirs=False)
+    give(store, FRIEND, "abra")
+    assert listed(theirs=True) == (["Abra"], 1)
+
+
+@pytest.mark.parametrize("is_own_offer", [True, False])
+def test_a_repeat_that_is_in_an_open_offer_is_not_given_up(store, weedle, mew, is_own_offer):
+    halves = [(MEMBER, spare := give(store, MEMBER, "weedle")), (FRIEND, mew)]
+    proposer, partner = halves if is_own_offer else reversed(halves)
+    made = offer(store, *proposer, *partner)
+    with pytest.raises(Refusal, match="trade offer, so it stays"):
+        catching.give_up(store, MEMBER, spare.id, weedle.id)
+    trades.close(store, MEMBER, made.id)
+    assert catching.give_up(store, MEMBER, spare.id, weedle.id).spare == spare

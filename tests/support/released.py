@@ -10,6 +10,10 @@ import discord
 import psycopg
 from sqlalchemy import make_url
 
+from kaijudex.rules.fights import Blow
+from kaijudex.rules.monster import BASE_DAMAGE
+from kaijudex.rules.species import capitalised
+from kaijudex_db.models import Base
 from tests.support.club import Person, open_club
 from tests.support.data import FIXTURES
 
@@ -66,3 +70,28 @@ def _reopen_server(env, id):
         for name, roles in (("member", []), ("friend", []), ("manager", [role]))
     }
     return SimpleNamespace(id=id, **people)
+
+
+def assert_nothing_lost(before, after):
+    """Every row is kept, with the changes that the migrations mean to make."""
+    assert before["monsters"]
+    for table, rows in before.items():
+        if rows := [_as_migrated(table, row) for row in rows]:
+            kept = ({column: row[column] for column in rows[0]} for row in after[table])
+            assert sorted(kept, key=repr) == sorted(rows, key=repr), table
+
+
+def _as_migrated(table, row):
+    if table == "attacks":
+        return row | {"damage": BASE_DAMAGE[row["name"]]}
+    if table in ("challenges", "trades"):
+        return {key: row[key] for key in row if key in Base.metadata.tables[table].columns}
+    if table == "allowance_uses":
+        kind = row["kind"].replace("result", "rewarded_fight").replace("ping ", "challenge_ping:")
+        return row | {"kind": kind.partition(":2026-")[0]}
+    if table == "fights" and "version" not in row["bout"]:
+        sides = [{"hp": hp, "level": None} for hp in row["bout"]["hp"]]
+        blows = [Blow(*blow)._asdict() for blow in row["bout"]["blows"]]
+        names = {key: capitalised(row[key]) for key in ("challenger_monster", "opponent_monster")}
+        return row | names | {"bout": {"version": 2, "sides": sides, "blows": blows}}
+    return row

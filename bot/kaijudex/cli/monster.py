@@ -10,7 +10,7 @@ from kaijudex.rules.fights import fighting_hp
 from kaijudex.rules.monster import BASE_DAMAGE, DEFAULT_HP, attack_title, strongest_first
 from kaijudex.rules.owned_monster import Lesson, OwnedMonster
 from kaijudex.services import monsters
-from kaijudex.wording.monsters import FORFEIT, lesson_news
+from kaijudex.wording.monsters import lesson_news, offer_ended, warnings
 
 attack_argument = click.argument("attack", nargs=-1, required=True, metavar="ATTACK")
 monster_option = click.option("--monster", metavar="NAME", help="Default: the active one.")
@@ -79,7 +79,10 @@ def select(session: Session, monster: str) -> Output:
 @in_session
 def rename(session: Session, monster: str, name: str) -> Output:
     """Give a monster a new name."""
-    return _sheet(session.write(monsters.rename, monster, name))
+    renamed, ends_an_offer = session.write(monsters.rename, monster, name)
+    if ends_an_offer:
+        note(offer_ended(renamed.name))
+    return _sheet(renamed)
 
 
 @group.command()
@@ -88,11 +91,11 @@ def rename(session: Session, monster: str, name: str) -> Output:
 @in_session
 def release(session: Session, monster: str, yes: bool) -> Output:
     """Let a monster go for good."""
-    leaving, forfeits_exp = session.read(monsters.leaving, monster)
-    if forfeits_exp:
-        note(FORFEIT())
+    leaving, losses = session.read(monsters.leaving, monster)
+    for warning in warnings(losses):
+        note(warning)
     confirm_at_a_terminal(f"Release {leaving.name} for good?", yes=yes)
-    session.write(monsters.release, leaving.id)
+    session.write(monsters.release, leaving.id, losses)
     return Output({"released": leaving.name}, [f"{leaving.name} was released."])
 
 

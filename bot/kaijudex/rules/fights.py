@@ -2,12 +2,13 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
-from datetime import datetime, timedelta
+from datetime import datetime
 from functools import cache, lru_cache
 from itertools import combinations, cycle
 from random import Random
 from typing import NamedTuple
 
+from kaijudex.language import _
 from kaijudex.rules.elements import ELEMENT_OF, STANDARD_TYPES, has_edge, scaled
 from kaijudex.rules.monster import (
     BASE_DAMAGE,
@@ -18,8 +19,9 @@ from kaijudex.rules.monster import (
     Monster,
     strongest_first,
 )
+from kaijudex.rules.monster_names import ANONYMOUS_MONSTER
 from kaijudex.rules.owned_monster import OwnedMonster
-from kaijudex.rules.species import Look, capitalised
+from kaijudex.rules.species import Look
 
 RESULTS_A_DAY = 5
 """How many of a member's fights give exp."""
@@ -43,7 +45,7 @@ class Blow(NamedTuple):
 
 
 class Contender(NamedTuple):
-    """All of a monster that counts in a spar or a challenge. Its growth does not."""
+    """All of a monster that counts in a spar or a challenge."""
 
     types: tuple[str, ...]
     level: int
@@ -88,7 +90,7 @@ class Bout:
 
 
 def monster_fight(a: Monster, b: Monster) -> tuple[int, Monster | None, list[str] | None]:
-    """Fight to the end, `a` first, then give both their exp and heal them.
+    """Fights to the end, `a` first, then gives both their exp and heals them.
 
     Returns the rounds, the winner and the attacks it used, or (-1, None, None), changing
     nothing, if neither can hurt the other.
@@ -105,31 +107,31 @@ def monster_fight(a: Monster, b: Monster) -> tuple[int, Monster | None, list[str
 
 
 def even_fight(a: Contender, b: Contender, first: int) -> Bout:
-    """A spar or a challenge: with evened HP, types and the edge."""
+    """Fights a spar or a challenge, with evened HP, types and the edge."""
     return _trade_blows([_evened(a, against=b.types), _evened(b, against=a.types)], first)
 
 
 def fighting_hp(types: Sequence[str], level: int) -> int:
-    """In proportion to the damage that the types take, and then a little more for each level."""
+    """Gives HP in proportion to the damage that the types take, and a little more a level."""
     evened = DEFAULT_HP * _damage_taken(*types) // _damage_taken(DEFAULT_TYPE)
     levels_gained = min(level, MAX_LEVEL_COUNTED) - 1
     return round(evened * (1 + HP_SHARE_A_LEVEL * levels_gained))
 
 
 def wild_attacks(rng: Random) -> dict[str, int]:
-    """Any four that do damage, so a monster with a well chosen set usually wins a spar."""
+    """Draws any four attacks that do damage, so a well chosen set usually wins a spar."""
     return {attack: BASE_DAMAGE[attack] for attack in rng.sample(sorted(ELEMENT_OF), MAX_ATTACKS)}
 
 
 def suggested_attacks(keeping: Collection[str] = ()) -> list[str]:
-    """A full set: those that are kept, except Wait, and then the best of the rest."""
+    """Suggests a full set: those that are kept, except Wait, and then the best of the rest."""
     best = strongest_first({attack: BASE_DAMAGE[attack] for attack in strong_sets()[0]})
     return [attack for attack in dict.fromkeys([*keeping, *best]) if attack != WAIT][:MAX_ATTACKS]
 
 
 @cache
 def strong_sets() -> list[tuple[str, ...]]:
-    """The sets of four attacks that do most damage to the 18 types, the best first."""
+    """Lists the sets of four attacks that do most damage to the 18 types, the best first."""
 
     def damage(attacks: tuple[str, ...]) -> int:
         return sum(scaled(BASE_DAMAGE[a], a, type) for a in attacks for type in STANDARD_TYPES)
@@ -197,8 +199,8 @@ class Side:
 
     @property
     def shown_name(self) -> str:
-        """Fights from before there were levels hold species' names in lower case."""
-        return self.monster if self.level else capitalised(self.monster)
+        is_anonymous = self.user_id is None and self.monster == ANONYMOUS_MONSTER
+        return _("A monster") if is_anonymous else self.monster
 
     @property
     def look(self) -> Look:
@@ -207,7 +209,7 @@ class Side:
 
 @dataclass(frozen=True)
 class FightResult:
-    """An entry of history."""
+    """A spar or a challenge, as history keeps it."""
 
     number: int
     fought_at: datetime
@@ -222,25 +224,9 @@ class FightResult:
 
     @property
     def sides_winner_first(self) -> tuple[Side, Side]:
-        """After a draw, the challenger is first."""
+        """The winner and the loser, or after a draw, the challenger and the opponent."""
         challenger, opponent = self.sides
         return (opponent, challenger) if self.bout.winner == 1 else self.sides
 
     def is_wild(self, side: Side) -> bool:
         return self.is_spar and side is self.sides[1]
-
-
-TIME_TO_ANSWER = timedelta(days=1)
-
-
-@dataclass(frozen=True)
-class OpenChallenge:
-    """The challenger's monster and the seed of the coin are secret until it is accepted."""
-
-    id: int
-    challenger_id: int
-    opponent_id: int
-    expires_at: datetime
-    language: str
-    side: Side = field(repr=False)
-    seed: int = field(repr=False)

@@ -1,7 +1,7 @@
-"""A monster and the attacks it knows."""
+"""The table of attacks, and the Python API's `Monster`, whose rules stored monsters learn by."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from types import MappingProxyType
 
 from kaijudex.language import lazy_pgettext
@@ -43,7 +43,7 @@ _TITLES = {
 
 
 def attack_key(name: str) -> str:
-    """`Sneak Attack` and `sneak-attack` are both `sneak_attack`."""
+    """Turns `Sneak Attack` or `sneak-attack` into `sneak_attack`."""
     return re.sub(r"[\s_-]+", "_", name.strip().casefold())
 
 
@@ -52,7 +52,7 @@ def attack_title(attack: str) -> str:
 
 
 def strongest_first(attacks: Mapping[str, int]) -> list[str]:
-    """Attack names by falling damage; ties go by the alphabet."""
+    """Sorts attacks by falling damage, and then by the alphabet."""
     return sorted(attacks, key=lambda attack: (-attacks[attack], attack))
 
 
@@ -72,7 +72,7 @@ class Monster:
         return f"<{self.name}: {self.type}, {self.current_hp}/{self.max_hp} HP>"
 
     def add_attack(self, name: str | None = None, *, attack_name: str | None = None) -> bool:
-        """Learn an attack, first dropping the weakest if four are known.
+        """Learns an attack, first dropping the weakest if four are known.
 
         Returns False, changing nothing, for an invalid or already known attack.
         """
@@ -86,7 +86,7 @@ class Monster:
         return True
 
     def remove_attack(self, name: str | None = None, *, attack_name: str | None = None) -> bool:
-        """Forget an attack; `wait` returns if it was the last. False if it was not known."""
+        """Forgets an attack, or returns False if it is not known. `wait` replaces the last one."""
         attack = attack_key(_either(name, attack_name))
         if attack not in self.attacks:
             return False
@@ -95,18 +95,22 @@ class Monster:
             self.attacks[WAIT] = 0
         return True
 
-    def retrain(self, attacks: Iterable[str]) -> None:
-        """Know just these one to four attacks. Those already known keep their growth."""
-        chosen = {name: self.attacks.get(name, self.possible_attacks[name]) for name in attacks}
-        if not 1 <= len(chosen) <= MAX_ATTACKS:
-            raise ValueError("a monster knows one to four attacks")
-        self.attacks = chosen
-
     def win_fight(self) -> None:
-        gain_exp(self, WIN_EXP)
+        self._gain_exp(WIN_EXP)
 
     def lose_fight(self) -> None:
-        gain_exp(self, LOSS_EXP)
+        self._gain_exp(LOSS_EXP)
+
+    def _gain_exp(self, exp: int) -> None:
+        """Adds exp, with a dragon's or a ghost's growth, and heals the monster."""
+        steps = (self.exp + exp) // EXP_PER_GROWTH - self.exp // EXP_PER_GROWTH
+        self.exp += exp
+        if self.type.casefold() == DRAGON:
+            for attack in self.attacks.keys() - {WAIT}:
+                self.attacks[attack] += steps
+        elif self.type.casefold() == GHOST:
+            self.max_hp += GHOST_GROWTH_HP * steps
+        self.current_hp = self.max_hp
 
 
 class Dragon(Monster):
@@ -121,18 +125,6 @@ class Ghost(Monster):
 
     def __init__(self, name: str, hp: int = DEFAULT_HP) -> None:
         super().__init__(name, hp, GHOST)
-
-
-def gain_exp(monster: Monster, exp: int) -> None:
-    """Add exp, with a dragon's or ghost's growth, and heal the monster."""
-    steps = (monster.exp + exp) // EXP_PER_GROWTH - monster.exp // EXP_PER_GROWTH
-    monster.exp += exp
-    if monster.type.casefold() == DRAGON:
-        for attack in monster.attacks.keys() - {WAIT}:
-            monster.attacks[attack] += steps
-    elif monster.type.casefold() == GHOST:
-        monster.max_hp += GHOST_GROWTH_HP * steps
-    monster.current_hp = monster.max_hp
 
 
 def _either(name: str | None, attack_name: str | None) -> str:

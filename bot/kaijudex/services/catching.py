@@ -5,20 +5,21 @@ from datetime import datetime
 
 from kaijudex.actor import Actor
 from kaijudex.errors import NextStep, Refusal
-from kaijudex.language import _, lazy, ngettext
+from kaijudex.language import Message, _, lazy, ngettext
 from kaijudex.rules import shiny
 from kaijudex.rules.owned_monster import (
     GIVE_UPS_A_DAY,
+    MAX_MONSTERS,
     REPEAT_CATCH_EXP,
     OwnedMonster,
     Reward,
-    require_room,
+    require_roster_space,
 )
 from kaijudex.rules.pokedex import Progress
 from kaijudex.rules.server_settings import ServerSettings
 from kaijudex.rules.species import Species
-from kaijudex.services import offers
-from kaijudex.storage import Connection, allowances, catches, monsters, pokedex, rewards, servers
+from kaijudex.services import offers, trades
+from kaijudex.storage import Connection, allowances, catches, monsters, pokedex, servers
 from kaijudex.storage.allowances import Allowance, Kind
 from kaijudex.storage.store import Store
 
@@ -50,7 +51,7 @@ class GivenUp:
 
 
 def catch(store: Store, actor: Actor, where: str | int | None = None) -> Caught:
-    """`where` is a continent's name as typed, its fingerprint, or None for any continent."""
+    """Catches a species. `where` is a continent's typed name, its fingerprint, or None for any."""
     rng = actor.rng()
     with store.writing_once(actor) as db:
         in_use = pokedex.in_use(db, actor.server_id)
@@ -83,9 +84,9 @@ def add_catch(
     *,
     is_shiny: bool,
 ) -> Caught:
-    """It uses none of the day's catches, since a sighting costs none."""
+    """Adds a caught monster to the roster, without using one of the day's catches."""
     others, allowance = monsters.all_of(db, actor), allowances.catches(actor, settings)
-    require_room(others)
+    require_roster_space(others)
     monster = monsters.add_wild(db, actor, species, others, is_shiny=is_shiny)
     is_new = catches.record(db, actor, species)
     keeper = None if is_new else _keeper(monster, others)
@@ -102,16 +103,21 @@ def add_catch(
     )
 
 
+def give_species(db: Connection, owner: Actor, species: Species) -> OwnedMonster | None:
+    """Counts a species as caught, and adds one to the roster unless that is full."""
+    others = monsters.names_of(db, owner)
+    catches.record(db, owner, species)
+    return monsters.add_wild(db, owner, species, others) if len(others) < MAX_MONSTERS else None
+
+
 def give_up(store: Store, actor: Actor, spare_id: int, keeper_id: int) -> GivenUp:
-    """Let a repeat catch go, for exp to the monster that the member already had."""
+    """Lets a repeat catch go, for exp to the monster that the member already had."""
     with store.writing_once(actor) as db:
         spare = monsters.require(db, actor, spare_id)
         keeper = monsters.require(db, actor, keeper_id)
-        if not spare.is_repeat_of(keeper) or _is_in_use(db, actor, spare):
-            raise Refusal(
-                _("{name} is no longer just a repeat catch, so it stays.", name=spare.shown_name),
-                NextStep(lazy("You can still let it go with {command}."), "monster release"),
-            )
+        if reason := _reason_to_keep(db, actor, spare, keeper):
+            step = NextStep(lazy("You can still let it go with {command}."), "monster release")
+            raise Refusal(reason(name=spare.shown_name), step)
         settings = servers.settings_of(db, actor.server_id)
         allowance = _give_ups(actor, settings)
         if not allowance.use(db):
@@ -125,21 +131,27 @@ def give_up(store: Store, actor: Actor, spare_id: int, keeper_id: int) -> GivenU
         monsters.remove(db, spare)
         if spare.is_active:
             keeper = monsters.activate(db, actor, keeper)
-        reward = rewards.give_exp(db, actor, keeper, REPEAT_CATCH_EXP)
+        reward = monsters.give_exp(db, actor, keeper, REPEAT_CATCH_EXP)
         return GivenUp(spare, reward, allowances.catches(actor, settings).left(db))
 
 
 def _keeper(repeat: OwnedMonster, others: list[OwnedMonster]) -> OwnedMonster | None:
-    """The one with most exp. Among equals, the least evolved and then the oldest."""
+    """Picks who gains from a repeat: the one with most exp, then least evolved, then oldest."""
     kin = [other for other in others if repeat.is_repeat_of(other)]
     return min(kin, key=lambda other: (-other.exp, other.stage), default=None)
 
 
-def _is_in_use(db: Connection, owner: Actor, monster: OwnedMonster) -> bool:
-    """The button does not ask first, so an old one must not take a monster that was raised."""
-    return bool(monster.exp) or monster.has_given_name or offers.is_busy(db, owner, monster.id)
+def _reason_to_keep(
+    db: Connection, owner: Actor, spare: OwnedMonster, keeper: OwnedMonster
+) -> Message | None:
+    """Says why a monster is more than a spare by now. The button gives it up without asking."""
+    if not spare.is_repeat_of(keeper) or spare.exp or spare.has_given_name:
+        return lazy("{name} is no longer just a repeat catch, so it stays.")
+    if spare.id in offers.busy_ids(db, owner) or trades.is_offered(db, owner, spare):
+        return lazy("{name} is in an open invasion, challenge or trade offer, so it stays.")
+    return None
 
 
 def _give_ups(actor: Actor, settings: ServerSettings) -> Allowance:
-    """Sightings bring repeats too, which would otherwise fill a roster in a season."""
+    """Limits the repeats given up in a day. Each daily sighting may bring one more."""
     return allowances.per_day(actor, settings, Kind.GIVE_UP, GIVE_UPS_A_DAY + settings.sightings)

@@ -6,8 +6,10 @@ from kaijudex.actor import Actor
 from kaijudex.errors import NextStep, OutOfDate, Refusal
 from kaijudex.language import _, lazy
 from kaijudex.rules.fingerprints import fingerprint
-from kaijudex.rules.owned_monster import OwnedMonster, default_name, exp_at_level
+from kaijudex.rules.monster_names import default_name
+from kaijudex.rules.owned_monster import OwnedMonster, exp_at_level
 from kaijudex.rules.species import Species
+from kaijudex.services import trades
 from kaijudex.services.monsters import find
 from kaijudex.storage import Connection, catches, monsters, pokedex
 from kaijudex.storage.store import Store
@@ -15,10 +17,13 @@ from kaijudex.storage.store import Store
 
 @dataclass(frozen=True)
 class Evolution:
+    """A monster before and after it evolved."""
+
     user_id: int
     before: OwnedMonster
     monster: OwnedMonster
     is_new_species: bool
+    ends_an_offer: bool
 
 
 @dataclass(frozen=True)
@@ -38,7 +43,7 @@ def evolve(store: Store, actor: Actor, name: str | None = None) -> Evolution | C
 def evolve_by_id(
     store: Store, actor: Actor, id: int, was: int, into: int | None = None
 ) -> Evolution | Choice:
-    """`was` and `into` are fingerprints of species. The first makes a double click evolve once."""
+    """Evolves a monster if its species is still `was`. That and `into` are fingerprints."""
     with store.writing_once(actor) as db:
         monster = monsters.require(db, actor, id)
         if fingerprint(monster.species or "") != was:
@@ -59,16 +64,16 @@ def choice(store: Store, actor: Actor, id: int) -> Choice:
 
 
 def _ways(db: Connection, actor: Actor, monster: OwnedMonster) -> list[Species]:
-    """Refuses unless it can evolve now."""
+    """Lists the species that a monster can become. Refuses unless it can evolve now."""
     in_use = pokedex.in_use(db, actor.server_id)
     species = in_use.species(monster.species) if monster.species else None
     if species is None or not monster.can_evolve:
-        raise _not_ready(monster, monsters.besides(db, actor, monster))
+        raise _not_ready(monster, monsters.all_of(db, actor))
     return list(in_use.species_among(species.evolves_into).values())
 
 
 def _changed_since(db: Connection, actor: Actor, monster: OwnedMonster, was: int) -> OutOfDate:
-    """It has evolved since the button was posted, or else its species was renamed."""
+    """Says whether the monster has evolved since its button was posted, or changed otherwise."""
     in_use, name = pokedex.in_use(db, actor.server_id), monster.species
     while name and (listed := in_use.rows_among([name]).get(name)):
         if (name := listed.evolves_from) and fingerprint(name) == was:
@@ -85,7 +90,7 @@ def _changed_since(db: Connection, actor: Actor, monster: OwnedMonster, was: int
     )
 
 
-def _not_ready(monster: OwnedMonster, others: list[OwnedMonster]) -> Refusal:
+def _not_ready(monster: OwnedMonster, roster: list[OwnedMonster]) -> Refusal:
     if (level := monster.evolves_at) is None:
         cause = _("{name} does not evolve.", name=monster.shown_name)
         step = NextStep(lazy("Find one that does with {command}."), "catch")
@@ -98,7 +103,7 @@ def _not_ready(monster: OwnedMonster, others: list[OwnedMonster]) -> Refusal:
             exp=to_go,
         )
         step = NextStep(lazy("Earn some with {command}."), "monster fight")
-    if ready := next((other for other in others if other.can_evolve), None):
+    if ready := next((other for other in roster if other.can_evolve), None):
         cause = " ".join([cause, _("{name} is ready, though.", name=ready.shown_name)])
         step = NextStep(lazy("Choose it with {command}."), "monster evolve")
     return Refusal(cause, step)
@@ -111,6 +116,8 @@ def _evolve(
         return Choice(monster, ways)
     into, name = ways[0], monster.name
     if not monster.has_given_name:
-        name = default_name(into.name, monsters.besides(db, actor, monster), into.shown_name)
+        others = monsters.names_of(db, actor, besides=monster)
+        name = default_name(into.name, others, into.shown_name)
+    was_offered = trades.is_offered(db, actor, monster)
     evolved = monsters.set_species(db, actor, monster, into, name)
-    return Evolution(actor.user_id, monster, evolved, catches.record(db, actor, into))
+    return Evolution(actor.user_id, monster, evolved, catches.record(db, actor, into), was_offered)

@@ -6,16 +6,22 @@ told to `teach` it four attacks first.
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from datetime import datetime
+from functools import cache
 from random import Random
+from typing import NamedTuple
+
+from sqlalchemy import Connection, and_, bindparam, delete, or_, select
+from sqlalchemy.orm import Session
 
 from kaijudex.actor import Actor
 from kaijudex.errors import NextStep, Refusal
 from kaijudex.language import _, current_language, lazy
 from kaijudex.rules.fights import (
+    MAX_PRACTICE_FIGHTS,
     RESULTS_A_DAY,
     Contender,
     FightResult,
-    OpenChallenge,
     Side,
     even_fight,
     suggested_attacks,
@@ -27,10 +33,20 @@ from kaijudex.rules.server_settings import ServerSettings
 from kaijudex.services import offers
 from kaijudex.services.attacks import teach_only
 from kaijudex.services.monsters import add_starter
-from kaijudex.storage import Connection, allowances, challenges, fights, monsters, pokedex, servers
+from kaijudex.storage import allowances, fights, monsters, pokedex, servers
 from kaijudex.storage.allowances import Kind
-from kaijudex.storage.rewards import give_exp
-from kaijudex.storage.store import Store
+from kaijudex.storage.store import Store, session_on
+from kaijudex_db.models import Challenge, Fight
+
+_IN_SERVER = Fight.server_id == bindparam("server_id")
+_PRACTICE_OF_MEMBER = select(Fight.number, Fight.challenger_id, Fight.opponent_id).where(
+    # Each half is written out in full, so that it can use its own index.
+    or_(
+        and_(_IN_SERVER, Fight.challenger_id == bindparam("user_id"), Fight.is_practice),
+        and_(_IN_SERVER, Fight.opponent_id == bindparam("user_id"), Fight.is_practice),
+    )
+)
+_REMOVE = delete(Fight).where(_IN_SERVER, Fight.number == bindparam("number"))
 
 
 class KnowsOnlyWait(Refusal):
@@ -57,8 +73,17 @@ class Fought:
     """A challenge's result keeps the language of the challenge."""
 
 
-@dataclass(frozen=True)
-class Challenged:
+class OpenChallenge(NamedTuple):
+    """What both members may know of a challenge. Its monster and its coin are secret."""
+
+    id: int
+    challenger_id: int
+    opponent_id: int
+    expires_at: datetime
+    language: str
+
+
+class Challenged(NamedTuple):
     """A challenge that was just made, or made again."""
 
     challenge: OpenChallenge
@@ -67,16 +92,17 @@ class Challenged:
 
 
 def spar(store: Store, actor: Actor, monster_id: int | None = None, teach: bool = False) -> Fought:
-    """Against a wild monster of the same level. For an id that is not theirs, the active one."""
+    """Fights a wild monster of the same level. For another member's id, the active one goes."""
     with store.writing_once(actor) as db:
-        chosen = monsters.by_id(db, actor, monster_id) if monster_id else None
-        return _spar(db, actor, _ready_to_fight(db, actor, chosen, teach), actor.rng())
+        if monster_id and not monsters.by_id(db, actor, monster_id):
+            monster_id = None
+        return _spar(db, actor, _ready_to_fight(db, actor, monster_id, teach), actor.rng())
 
 
 def train(
     store: Store, actor: Actor, monster_id: int | None = None, teach: bool = False
 ) -> list[Fought]:
-    """All of the day's remaining paid spars, with this monster or else the active one."""
+    """Plays the day's remaining spars that give exp, with this monster or the active one."""
     rng = actor.rng()
     with store.writing_once(actor) as db:
         allowance = paid_fights(actor, servers.settings_of(db, actor.server_id))
@@ -86,9 +112,8 @@ def train(
                 NextStep(lazy("See what else is left with {command}."), "today"),
                 retry_at=allowance.renews_at(db),
             )
-        chosen = monsters.require(db, actor, monster_id) if monster_id else None
         # No spar is a draw, since no pair of types is safe from four different attacks.
-        spars = [_spar(db, actor, _ready_to_fight(db, actor, chosen, teach), rng)]
+        spars = [_spar(db, actor, _ready_to_fight(db, actor, monster_id, teach), rng)]
         while len(spars) < left:
             spars.append(_spar(db, actor, spars[-1].rewards[0].monster, rng))
         return spars
@@ -101,26 +126,38 @@ def paid_fights(member: Actor, settings: ServerSettings) -> allowances.Allowance
 def challenge(
     store: Store, actor: Actor, opponent_id: int, monster_id: int | None = None, teach: bool = False
 ) -> Challenged:
-    """If one is already open, that one takes the monster as it is now."""
+    """Challenges a member. An open challenge to them keeps its id, and takes the new monster."""
     if opponent_id == actor.user_id:
         raise Refusal(_("You cannot challenge yourself. Leave out the opponent to spar."))
-    with store.writing_once(actor) as db:
+    with store.writing_once(actor) as db, session_on(db) as session:
         offers.require_can_answer(db, actor.other_member(opponent_id))
-        chosen = monsters.require(db, actor, monster_id) if monster_id else None
-        own = _ready_to_fight(db, actor, chosen, teach)
-        offer, is_new = challenges.put(db, actor, opponent_id, own)
-        return Challenged(offer, is_new, is_new and _ping(db, actor, offer).use(db))
+        own = _ready_to_fight(db, actor, monster_id, teach)
+        members = {"challenger_id": actor.user_id, "opponent_id": opponent_id}
+        still_open = session.scalar(offers.open_challenges(actor).filter_by(**members))
+        row = still_open or Challenge(
+            server_id=actor.server_id,
+            **members,
+            seed=actor.seed,
+            language=current_language(),
+            expires_at=actor.now + offers.TIME_TO_ANSWER,
+        )
+        row.monster_id = own.id
+        session.add(row)
+        session.flush()
+        is_new = still_open is None
+        return Challenged(_shown(row), is_new, is_new and _ping(db, actor, row).use(db))
 
 
 def show_challenge(store: Store, actor: Actor, challenge_id: int) -> Challenged:
-    with store.reading(actor) as db:
-        return Challenged(_open_challenge(db, actor, challenge_id), is_new=False, may_ping=False)
+    with store.reading(actor) as db, session_on(db) as session:
+        row = _require_open(session, actor, challenge_id)
+        return Challenged(_shown(row), is_new=False, may_ping=False)
 
 
 def choices(store: Store, actor: Actor, challenge_id: int) -> list[OwnedMonster]:
-    """The monsters with which the opponent can answer, the active one first."""
-    with store.reading(actor) as db:
-        _addressed_to(db, actor, challenge_id)
+    """Lists the monsters with which the opponent can answer, the active one first."""
+    with store.reading(actor) as db, session_on(db) as session:
+        _require_addressed(session, actor, challenge_id)
         owned = monsters.all_of(db, actor)
     return sorted(owned, key=lambda m: (not m.is_active, m.knows_only_wait, -m.exp))
 
@@ -128,73 +165,85 @@ def choices(store: Store, actor: Actor, challenge_id: int) -> list[OwnedMonster]
 def accept(
     store: Store, actor: Actor, challenge_id: int, monster_id: int | None, teach: bool = False
 ) -> Fought:
-    """Fight with the chosen monster, or with none chosen, the active one or a starter."""
-    with store.writing_once(actor) as db:
-        offer = _addressed_to(db, actor, challenge_id)
-        chosen = monsters.require(db, actor, monster_id) if monster_id else None
-        own = _ready_to_fight(db, actor, chosen, teach)
-        challenges.remove(db, offer)
-        _ping(db, actor, offer).give_back(db)  # So that a rematch may ping again.
-        earner = monsters.by_id(db, actor.other_member(offer.challenger_id), offer.side.monster_id)
-        sides = (offer.side, Side.of(actor.user_id, own))
-        fought = _fight(db, actor, sides, (earner, own), Random(offer.seed))
-        return replace(fought, language=offer.language)
+    """Fights the challenger's monster as it is now, with the chosen or the active one."""
+    with store.writing_once(actor) as db, session_on(db) as session:
+        row = _require_addressed(session, actor, challenge_id)
+        own = _ready_to_fight(db, actor, monster_id, teach)
+        session.delete(row)
+        _ping(db, actor, row).give_back(db)  # So that a rematch may ping again.
+        theirs = monsters.require(db, actor.other_member(row.challenger_id), row.monster_id)
+        sides = (Side.of(row.challenger_id, theirs), Side.of(actor.user_id, own))
+        fought = _fight(db, actor, sides, (theirs, own), Random(row.seed))
+        return replace(fought, language=row.language)
 
 
 def decline(store: Store, actor: Actor, challenge_id: int) -> OpenChallenge:
-    with store.writing_once(actor) as db:
-        return _call_off(db, actor, _addressed_to(db, actor, challenge_id))
+    with store.writing_once(actor) as db, session_on(db) as session:
+        return _call_off(session, actor, _require_addressed(session, actor, challenge_id))
 
 
 def withdraw(store: Store, actor: Actor, challenge_id: int) -> OpenChallenge:
-    with store.writing_once(actor) as db:
-        offer = _open_challenge(db, actor, challenge_id)
-        if offer.challenger_id != actor.user_id:
+    with store.writing_once(actor) as db, session_on(db) as session:
+        row = _require_open(session, actor, challenge_id)
+        if row.challenger_id != actor.user_id:
             raise Refusal(
                 _("Only the challenger can withdraw. The challenged member can press Decline.")
             )
-        return _call_off(db, actor, offer)
+        return _call_off(session, actor, row)
 
 
-def _open_challenge(db: Connection, actor: Actor, challenge_id: int) -> OpenChallenge:
-    if (offer := challenges.find(db, actor, id=challenge_id)) is None:
+def challenges_of(db: Connection, actor: Actor) -> list[OpenChallenge]:
+    """Lists the open challenges to the member, and then those from them."""
+    is_own = Challenge.challenger_id == actor.user_id
+    theirs = offers.open_challenges(actor).where(is_own | (Challenge.opponent_id == actor.user_id))
+    with session_on(db) as session:
+        return list(map(_shown, session.scalars(theirs.order_by(is_own, Challenge.id))))
+
+
+def _shown(row: Challenge) -> OpenChallenge:
+    return OpenChallenge(row.id, row.challenger_id, row.opponent_id, row.expires_at, row.language)
+
+
+def _require_open(session: Session, actor: Actor, challenge_id: int) -> Challenge:
+    if (row := session.scalar(offers.open_challenges(actor).filter_by(id=challenge_id))) is None:
         raise Refusal(
             _(
                 "That challenge is over: it was answered, withdrawn or left for a day, "
-                "or its monster was released."
+                "its monster was released, or one of its members can no longer fight."
             ),
             NextStep(lazy("Start another challenge with {command}."), "monster fight"),
         )
-    return offer
+    return row
 
 
-def _addressed_to(db: Connection, actor: Actor, challenge_id: int) -> OpenChallenge:
-    offer = _open_challenge(db, actor, challenge_id)
-    if offer.opponent_id != actor.user_id:
+def _require_addressed(session: Session, actor: Actor, challenge_id: int) -> Challenge:
+    row = _require_open(session, actor, challenge_id)
+    if row.opponent_id != actor.user_id:
         raise Refusal(
             _("Only the challenged member can answer."),
             NextStep(lazy("Start your own challenge with {command}."), "monster fight"),
         )
-    return offer
+    return row
 
 
-def _call_off(db: Connection, actor: Actor, offer: OpenChallenge) -> OpenChallenge:
-    challenges.remove(db, offer)
-    _ping(db, actor, offer).use(db)  # No new ping today, even if the challenge was yesterday's.
-    return offer
+def _call_off(session: Session, actor: Actor, row: Challenge) -> OpenChallenge:
+    """Deletes a challenge and uses today's ping, even if the challenge was made yesterday."""
+    session.delete(row)
+    db = session.connection()
+    _ping(db, actor, row).use(db)
+    return _shown(row)
 
 
-def _ping(db: Connection, actor: Actor, offer: OpenChallenge) -> allowances.Allowance:
-    """A challenger may ping an opponent once a day."""
-    challenger = actor.other_member(offer.challenger_id)
+def _ping(db: Connection, actor: Actor, row: Challenge) -> allowances.Allowance:
+    """Limits a challenger to one ping of each opponent a day."""
+    challenger = actor.other_member(row.challenger_id)
     settings = servers.settings_of(db, actor.server_id)
-    return allowances.per_day(challenger, settings, Kind.CHALLENGE_PING.about(offer.opponent_id), 1)
+    return allowances.per_day(challenger, settings, Kind.CHALLENGE_PING.about(row.opponent_id), 1)
 
 
-def _ready_to_fight(
-    db: Connection, actor: Actor, chosen: OwnedMonster | None, teach: bool
-) -> OwnedMonster:
-    stored = chosen or monsters.active(db, actor)
+def _ready_to_fight(db: Connection, actor: Actor, id: int | None, teach: bool) -> OwnedMonster:
+    """Returns the chosen monster, or else the active one or a starter, once it has an attack."""
+    stored = monsters.require(db, actor, id) if id else monsters.active(db, actor)
     monster = stored or add_starter(db, actor)
     if not monster.knows_only_wait:
         return monster
@@ -216,7 +265,7 @@ def _fight(
     earners: Sequence[OwnedMonster | None],
     coin: Random,
 ) -> Fought:
-    """`earners` has each side's monster as it is now, and None for a wild one."""
+    """Fights, gives exp and stores the result. `earners` has None for a wild monster."""
     challenger, opponent = (Contender(s.types, s.level or 1, s.attacks) for s in sides)
     bout = even_fight(challenger, opponent, first=coin.randrange(2))
     settings = servers.settings_of(db, actor.server_id)
@@ -229,7 +278,30 @@ def _fight(
                 allowance.record_use(db)
                 exp = WIN_EXP if index == bout.winner else LOSS_EXP
             fights_left[owner.user_id] = max(left - 1, 0)
-            rewards.append(give_exp(db, owner, owned, exp))
+            rewards.append(monsters.give_exp(db, owner, owned, exp))
     is_practice = not any(reward.exp for reward in rewards)
     fight = fights.add(db, actor, sides, bout, is_practice=is_practice)
+    if is_practice:
+        _remove_old_practice(db, actor.server_id, [side.user_id for side in sides])
     return Fought(fight, tuple(rewards), fights_left)
+
+
+def _remove_old_practice(db: Connection, server_id: int, members: list[int | None]) -> None:
+    """Deletes practice fights that are old for everyone in them, so none pushes out another's."""
+
+    @cache
+    def old_for(user_id: int) -> dict[int, set[int]]:
+        """Returns the members of each fight past this member's latest, by its number."""
+        rows = db.execute(_PRACTICE_OF_MEMBER, {"server_id": server_id, "user_id": user_id})
+        beyond = sorted(rows, key=lambda row: row.number)[:-MAX_PRACTICE_FIGHTS]
+        return {row.number: {row.challenger_id, row.opponent_id} - {None} for row in beyond}
+
+    numbers = {
+        number
+        for member in members
+        if member is not None
+        for number, fighters in old_for(member).items()
+        if all(number in old_for(fighter) for fighter in fighters)
+    }
+    if numbers:
+        db.execute(_REMOVE, [{"server_id": server_id, "number": number} for number in numbers])

@@ -2,37 +2,24 @@
 
 from collections.abc import Collection
 from dataclasses import replace
-from typing import NamedTuple
 
 from kaijudex.actor import Actor
 from kaijudex.errors import NextStep, OutOfDate, Refusal
 from kaijudex.language import _, lazy
 from kaijudex.rules.fights import suggested_attacks
 from kaijudex.rules.monster import BASE_DAMAGE, DEFAULT_HP, WAIT, Monster, attack_title
+from kaijudex.rules.monster_names import STARTER_NAME, Named, checked_name
 from kaijudex.rules.name_search import NameIndex
-from kaijudex.rules.owned_monster import (
-    STARTER_NAME,
-    Lesson,
-    OwnedMonster,
-    checked_name,
-    require_room,
-    shown_names,
-)
+from kaijudex.rules.owned_monster import Lesson, Loss, OwnedMonster, require_roster_space
+from kaijudex.services import offers, trades
 from kaijudex.services.attacks import teach_only
 from kaijudex.storage import Connection, monsters
 from kaijudex.storage.invasion.members import has_exp_at_stake
 from kaijudex.storage.store import Store
-from kaijudex.wording.monsters import FORFEIT
+from kaijudex.wording.monsters import warnings
 from kaijudex.wording.unknown_names import ATTACK, OWN_MONSTER
 
 MAX_HP = 1000
-
-
-class Leaving(NamedTuple):
-    """A monster that its owner is about to release."""
-
-    monster: OwnedMonster
-    forfeits_exp: bool
 
 
 def attack_index() -> NameIndex:
@@ -44,7 +31,7 @@ def _attack_named(typed: str) -> str:
 
 
 def learn(store: Store, actor: Actor, attack: str, name: str | None = None) -> Lesson:
-    """Teach an attack. The monster is read under the lock, so racing calls cannot pass the cap."""
+    """Teaches an attack. The monster is read under the lock, so no race passes the cap."""
     attack = _attack_named(attack)
     with store.writing_once(actor) as db:
         stored = monsters.active(db, actor) if name is None else find(db, actor, name)
@@ -110,8 +97,8 @@ def create(store: Store, actor: Actor, name: str, hp: int = DEFAULT_HP) -> Owned
             _("HP must be from 1 to {limit}. Choose a number in that range.", limit=MAX_HP)
         )
     with store.writing_once(actor) as db:
-        others = monsters.all_of(db, actor)
-        require_room(others)
+        others = monsters.names_of(db, actor)
+        require_roster_space(others)
         monster = monsters.add(db, actor, checked_name(name, others), hp, is_active=False)
         return monsters.activate(db, actor, monster)
 
@@ -126,31 +113,46 @@ def list_all(store: Store, actor: Actor) -> list[OwnedMonster]:
         return monsters.all_of(db, actor)
 
 
+def names(store: Store, actor: Actor) -> NameIndex:
+    """Indexes the shown names of the member's monsters, for autocomplete."""
+    with store.reading(actor) as db:
+        return NameIndex(monster.shown_name for monster in monsters.names_of(db, actor))
+
+
 def select(store: Store, actor: Actor, which: str | int) -> OwnedMonster:
     with store.writing_once(actor) as db:
         return monsters.activate(db, actor, find(db, actor, which))
 
 
-def rename(store: Store, actor: Actor, name: str, new_name: str) -> OwnedMonster:
+def rename(store: Store, actor: Actor, name: str, new_name: str) -> tuple[OwnedMonster, bool]:
+    """Renames a monster. Returns it, and whether that ends a trade offer."""
     with store.writing_once(actor) as db:
-        return monsters.rename(db, actor, find(db, actor, name), new_name)
+        monster = find(db, actor, name)
+        was_offered = trades.is_offered(db, actor, monster)
+        renamed = monsters.rename(db, actor, monster, new_name)
+        return renamed, was_offered and renamed.name != monster.name
 
 
-def leaving(store: Store, actor: Actor, name: str) -> Leaving:
+def leaving(store: Store, actor: Actor, name: str) -> tuple[OwnedMonster, Loss]:
+    """Finds a monster that is to be released, and what else its owner would lose."""
     with store.reading(actor) as db:
         monster = find(db, actor, name)
-        return Leaving(monster, has_exp_at_stake(db, monster.id))
+        return monster, _losses(db, actor, monster)
 
 
 def release(
-    store: Store, actor: Actor, id: int, *, may_forfeit: bool = True
+    store: Store, actor: Actor, id: int, warned_of: Loss | None = None
 ) -> tuple[OwnedMonster, OwnedMonster | None]:
-    """Returns the released monster, and the one that became active in its place, if any did."""
+    """Releases a monster, unless it would cost more than its owner was warned of.
+
+    Returns it, and the one that became active in its place, if any did.
+    """
     with store.writing_once(actor) as db:
         monster = monsters.require(db, actor, id)
-        if not may_forfeit and has_exp_at_stake(db, id):
+        if warned_of is not None and (unwarned := _losses(db, actor, monster) & ~warned_of):
+            stays = _("{name} is still yours.", name=monster.shown_name)
             raise OutOfDate(
-                " ".join([_("{name} is still yours.", name=monster.shown_name), FORFEIT()]),
+                " ".join([stays, *warnings(unwarned)]),
                 NextStep(lazy("To go ahead anyway, use {command}."), "monster release"),
             )
         monsters.remove(db, monster)
@@ -164,11 +166,11 @@ def add_starter(db: Connection, actor: Actor) -> OwnedMonster:
 
 
 def find(db: Connection, actor: Actor, which: str | int | None) -> OwnedMonster:
-    """The member's monster with this name or id, or with neither, their active one."""
-    if isinstance(which, int):
-        return monsters.require(db, actor, which)
+    """Finds the member's monster with this name or id, or with neither, their active one."""
+    if isinstance(which, str):
+        which = _named(monsters.names_of(db, actor), which).id
     if which is not None:
-        return _named(monsters.all_of(db, actor), which)
+        return monsters.require(db, actor, which)
     if monster := monsters.active(db, actor):
         return monster
     raise Refusal(
@@ -177,14 +179,24 @@ def find(db: Connection, actor: Actor, which: str | int | None) -> OwnedMonster:
     )
 
 
-def _named(roster: list[OwnedMonster], typed: str) -> OwnedMonster:
-    """By the name that Discord shows, or else by the stored one, which the command line shows."""
-    shown, stored = shown_names(roster), NameIndex(monster.name for monster in roster)
+def _named(roster: list[Named], typed: str) -> Named:
+    """Finds a monster by the name that Discord shows, or by the stored one of the command line."""
+    shown = NameIndex(monster.shown_name for monster in roster)
+    stored = NameIndex(monster.name for monster in roster)
     if typed in stored or (not shown.matches(typed) and stored.matches(typed)):
         name = OWN_MONSTER.find(stored, typed)
         return next(monster for monster in roster if monster.name == name)
     name = OWN_MONSTER.find(shown, typed)
     return next(monster for monster in roster if monster.shown_name == name)
+
+
+def _losses(db: Connection, owner: Actor, monster: OwnedMonster) -> Loss:
+    applies = {
+        Loss.EXP: has_exp_at_stake(db, monster.id),
+        Loss.OFFER: trades.is_offered(db, owner, monster),
+        Loss.CHALLENGE: monster.id in offers.challenging_ids(db, owner),
+    }
+    return Loss(sum(loss for loss in Loss if applies[loss]))
 
 
 def _save_lesson(

@@ -9,10 +9,10 @@ from typing import Any
 from kaijudex.actor import Actor
 from kaijudex.formats.battle_record import unpack
 from kaijudex.formats.limits import MIB
+from kaijudex.rules.monster_names import ANONYMOUS_MONSTER
 from kaijudex.storage import Connection, battles, member_data
 from kaijudex.storage.store import Store
 
-ANONYMOUS_MONSTER = "A monster"
 _MAX_ARRIVALS_EXPORTED = 16 * MIB
 
 

@@ -4,16 +4,14 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from kaijudex.actor import Actor
-from kaijudex.rules.fights import OpenChallenge
 from kaijudex.rules.invasion.panel import Panel
 from kaijudex.rules.owned_monster import OwnedMonster
-from kaijudex.rules.trade import Deal
 from kaijudex.services import trades
-from kaijudex.services.fights import paid_fights
+from kaijudex.services.fights import OpenChallenge, challenges_of, paid_fights
 from kaijudex.services.invasion.defence import open_panels
 from kaijudex.services.invasion.start_and_end import may_start
 from kaijudex.services.sightings import naming
-from kaijudex.storage import allowances, challenges, monsters, servers
+from kaijudex.storage import allowances, monsters, servers
 from kaijudex.storage.invasion.limits import paid_invasions
 from kaijudex.storage.store import Store
 
@@ -29,7 +27,7 @@ class Today:
     may_start_paid: bool
     """Whether no invasion is open, and one that the member started now would pay them."""
     challenges: list[OpenChallenge]
-    offers: dict[int, Deal]
+    offers: dict[int, trades.Deal]
     """By id."""
 
 
@@ -46,6 +44,6 @@ def look(store: Store, actor: Actor) -> Today:
             naming.open_to(db, actor),
             panels,
             not panels and may_start(db, actor) and bool(paid_invasions(db, actor).left(db)),
-            challenges.involving(db, actor),
+            challenges_of(db, actor),
             trades.standing_offers(db, actor),
         )

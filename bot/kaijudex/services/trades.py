@@ -1,37 +1,71 @@
 """Trading one monster for another. The proposer picks both, and the partner agrees or not."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from datetime import datetime
+from typing import NamedTuple
+
+from sqlalchemy import ColumnElement, Connection, Select, delete, select
+from sqlalchemy.orm import Session
 
 from kaijudex.actor import Actor
 from kaijudex.errors import NextStep, OutOfDate, Refusal
 from kaijudex.language import _, current_language, lazy, speaking
+from kaijudex.rules.fingerprints import fingerprint
+from kaijudex.rules.monster_names import name_after_trade
 from kaijudex.rules.owned_monster import OwnedMonster
-from kaijudex.rules.server_settings import ServerSettings
-from kaijudex.rules.trade import OFFERS_A_DAY, TRADES_A_DAY, Change, Deal, OpenOffer
 from kaijudex.services import offers
-from kaijudex.storage import Connection, allowances, catches, monsters, pokedex, servers, trades
+from kaijudex.storage import allowances, catches, monsters, pokedex, servers
 from kaijudex.storage.allowances import Allowance, Kind
-from kaijudex.storage.store import Store
+from kaijudex.storage.store import Store, session_on
+from kaijudex_db.models import Trade
+
+TRADES_A_DAY = 1
+OFFERS_A_DAY = 5
 
 _START_AGAIN = NextStep(lazy("Start again with {command}."), "monster trade")
-_CHANGES = {
-    Change.SPECIES: lazy("{name} has become another species."),
-    Change.NAME: lazy("One of the two monsters has been renamed {name}."),
-    Change.ANYTHING: lazy("One of the two monsters has changed."),
-}
+_MAKE_YOUR_OWN = NextStep(lazy("Make your own offer with {command}."), "monster trade")
 
 
 @dataclass(frozen=True)
-class Preview:
+class Deal:
+    """Who would give what to whom."""
+
+    proposer_id: int
+    partner_id: int
+    offered: OwnedMonster
+    wanted: OwnedMonster
+
+    @property
+    def shown(self) -> dict[str, str | None]:
+        """What the members agree to, by its column in `trades`. Exp and attacks may change."""
+        return {
+            "offered_name": self.offered.name,
+            "offered_species": self.offered.species,
+            "wanted_name": self.wanted.name,
+            "wanted_species": self.wanted.species,
+        }
+
+    @property
+    def terms(self) -> int:
+        """What is `shown`, as a number that fits a button's id."""
+        return fingerprint(repr(self.shown))
+
+
+class Choices(NamedTuple):
+    """The monsters that a picker lists, and how many it leaves out as busy."""
+
+    free: list[OwnedMonster]
+    busy: int
+
+
+class Preview(NamedTuple):
     """A deal as its proposer sees it, before it is offered."""
 
     deal: Deal
     replaces_an_offer: bool
 
 
-@dataclass(frozen=True)
-class Offer:
+class Offer(NamedTuple):
     """A deal that waits for the partner's answer."""
 
     id: int
@@ -41,139 +75,190 @@ class Offer:
     language: str
 
 
-@dataclass(frozen=True)
-class Received:
+class Received(NamedTuple):
     """One member's half of a finished trade."""
 
     user_id: int
     monster: OwnedMonster
     is_new_species: bool
+    ends_an_offer: bool
+    """Whether the monster was in another offer too."""
     language: str
-    """The offer's."""
 
 
-@dataclass(frozen=True)
-class CalledOff:
-    """An offer that no longer stands."""
+class CalledOff(NamedTuple):
+    """An offer that no longer stands, with the reason in the offer's language."""
 
     reason: str
-    language: str = field(default_factory=current_language)
+    language: str
 
 
-def choices(store: Store, actor: Actor, partner_id: int, *, theirs: bool) -> list[OwnedMonster]:
-    """The actor's monsters or the partner's, once it is clear that the two could trade."""
+def choices(store: Store, actor: Actor, partner_id: int, *, theirs: bool) -> Choices:
+    """Lists the actor's monsters or the partner's, once it is clear that the two could trade."""
     if partner_id == actor.user_id:
         raise Refusal(_("You cannot trade with yourself. Choose another member."))
     with store.reading(actor) as db:
-        _require_a_trade_left(db, actor, servers.settings_of(db, actor.server_id))
+        _require_a_trade_left(db, actor)
         partner = actor.other_member(partner_id)
         offers.require_can_answer(db, partner)
-        if not (own := monsters.all_of(db, actor)):
-            raise Refusal(
-                _("You have no monster to offer."),
-                NextStep(lazy("Get one with {command}."), "catch"),
-            )
-        if not (partners := monsters.all_of(db, partner)):
-            raise Refusal(_("That member has no monster to trade yet. Choose another member."))
-        return partners if theirs else own
+        own = _choices(db, actor, offers.busy_ids(db, actor))
+        # The partner's challenger is listed, since leaving it out would give it away.
+        partners = _choices(db, partner, offers.defending_ids(db, partner))
+    if not own.free:
+        raise Refusal(
+            _("All your monsters are in an open invasion or challenge.")
+            if own.busy
+            else _("You have no monster to offer."),
+            NextStep(lazy("Get one with {command}."), "catch"),
+        )
+    if not partners.free:
+        raise Refusal(
+            _("All that member's monsters are in an open invasion. Trade once it is over.")
+            if partners.busy
+            else _("That member has no monster to trade yet. Choose another member.")
+        )
+    return partners if theirs else own
 
 
 def preview(
     store: Store, actor: Actor, partner_id: int, offered_id: int, wanted_id: int
 ) -> Preview:
     with store.reading(actor) as db:
-        deal = _proposed(db, actor, partner_id, offered_id, wanted_id)
-        return Preview(deal, trades.find(db, actor, proposer_id=actor.user_id) is not None)
+        own_offer = db.execute(_open(actor).filter_by(proposer_id=actor.user_id)).first()
+        return Preview(_proposed(db, actor, partner_id, offered_id, wanted_id), bool(own_offer))
 
 
 def offer(
     store: Store, actor: Actor, partner_id: int, offered_id: int, wanted_id: int, terms: int
 ) -> Offer:
-    """`terms` are the preview's. The same offer again is the one that is open, posted anew."""
-    with store.writing_once(actor) as db:
+    """Offers the deal whose `terms` a preview showed. It replaces the member's other offer."""
+    with store.writing_once(actor) as db, session_on(db) as session:
         deal = _proposed(db, actor, partner_id, offered_id, wanted_id)
-        if reason := _change(deal, terms):
-            raise OutOfDate(reason, _START_AGAIN)
-        settings = servers.settings_of(db, actor.server_id)
-        _require_a_trade_left(db, actor, settings)
-        allowance = allowances.per_day(actor, settings, Kind.TRADE_OFFER, OFFERS_A_DAY)
+        if deal.terms != terms:
+            raise OutOfDate(_("One of the two monsters has changed."), _START_AGAIN)
+        _require_a_trade_left(db, actor)
+        allowance = _daily(db, actor, Kind.TRADE_OFFER, OFFERS_A_DAY)
         if not allowance.use(db):
             raise Refusal(
                 _("You have made today's {limit} offers.", limit=allowance.limit),
                 retry_at=allowance.renews_at(db),
             )
-        same = {"offered_id": offered_id, "wanted_id": wanted_id, "terms": deal.terms}
-        members = {"proposer_id": actor.user_id, "partner_id": partner_id}
-        stored = trades.find(db, actor, **members, **same) or trades.add(db, actor, deal)
-        pings = allowances.per_day(actor, settings, Kind.TRADE_PING.about(partner_id), 1)
-        return Offer(stored.id, deal, stored.expires_at, pings.use(db), stored.language)
+        own = {"server_id": actor.server_id, "proposer_id": actor.user_id}
+        picks = {"partner_id": partner_id, "offered_id": offered_id, "wanted_id": wanted_id}
+        columns = own | picks | deal.shown
+        # The same offer again keeps its id, so that the buttons of its first post still work.
+        if (trade := session.scalar(_open(actor).filter_by(**columns))) is None:
+            db.execute(delete(Trade).filter_by(**own))
+            expires_at = actor.now + offers.TIME_TO_ANSWER
+            trade = Trade(**columns, language=current_language(), expires_at=expires_at)
+            session.add(trade)
+            session.flush()
+        may_ping = _daily(db, actor, Kind.TRADE_PING.about(partner_id), 1).use(db)
+        return Offer(trade.id, deal, trade.expires_at, may_ping, trade.language)
 
 
 def show(store: Store, actor: Actor, offer_id: int) -> Offer:
-    with store.reading(actor) as db:
-        stored = _open_offer(db, actor, offer_id)
-        if isinstance(deal := _standing(db, actor, stored), CalledOff):
-            raise OutOfDate(deal.reason, _START_AGAIN)
-        return Offer(stored.id, deal, stored.expires_at, may_ping=False, language=stored.language)
-
-
-def standing_offers(db: Connection, actor: Actor) -> dict[int, Deal]:
-    """By id, those to the member and from them."""
-    deals = {stored.id: _standing(db, actor, stored) for stored in trades.involving(db, actor)}
-    return {id: deal for id, deal in deals.items() if isinstance(deal, Deal)}
-
-
-def _standing(db: Connection, actor: Actor, stored: OpenOffer) -> Deal | CalledOff:
-    """The offer's deal as it is now, unless a monster's owner, species or name has changed."""
-    offered = monsters.by_id(db, actor.other_member(stored.proposer_id), stored.offered_id)
-    wanted = monsters.by_id(db, actor.other_member(stored.partner_id), stored.wanted_id)
-    if offered is None:
-        return CalledOff(_("The monster that was offered has another owner now."))
-    if wanted is None:
-        return CalledOff(_("The monster that was asked for has another owner now."))
-    deal = Deal(stored.proposer_id, stored.partner_id, offered, wanted)
-    return CalledOff(reason) if (reason := _change(deal, stored.terms)) else deal
+    with store.reading(actor) as db, session_on(db) as session:
+        trade = _require_open(session, actor, offer_id)
+        if isinstance(deal := _deal_or_reason(db, actor, trade), str):
+            raise OutOfDate(deal, _START_AGAIN)
+        return Offer(trade.id, deal, trade.expires_at, may_ping=False, language=trade.language)
 
 
 def accept(store: Store, actor: Actor, offer_id: int) -> list[Received] | CalledOff:
-    """Either way, the offer is then over."""
-    with store.writing_once(actor) as db:
-        stored = _open_offer(db, actor, offer_id)
-        if stored.partner_id != actor.user_id:
-            raise Refusal(
-                _("Only the member who was asked can accept."),
-                NextStep(lazy("Make your own offer with {command}."), "monster trade"),
-            )
-        trades.remove(db, offer_id)
-        with speaking(stored.language):
-            if isinstance(deal := _standing(db, actor, stored), CalledOff):
-                return deal
-        proposer = actor.other_member(stored.proposer_id)
+    """Swaps the monsters, or says why the offer no longer stands. Either way it is then over."""
+    with store.writing_once(actor) as db, session_on(db) as session:
+        trade = _require_open(session, actor, offer_id)
+        if trade.partner_id != actor.user_id:
+            raise Refusal(_("Only the member who was asked can accept."), _MAKE_YOUR_OWN)
+        session.delete(trade)
+        session.flush()
+        with speaking(trade.language):
+            if isinstance(deal := _deal_or_reason(db, actor, trade), str):
+                return CalledOff(deal, trade.language)
+        proposer = actor.other_member(trade.proposer_id)
         _require_free(db, actor, deal.wanted)
         _require_free(db, proposer, deal.offered)
-        settings = servers.settings_of(db, actor.server_id)
-        _require_a_trade_left(db, actor, settings)
-        if not (theirs := _trades(proposer, settings)).use(db):
+        _require_a_trade_left(db, actor).record_use(db)
+        if not (theirs := _daily(db, proposer, Kind.TRADE, TRADES_A_DAY)).use(db):
             raise Refusal(
                 _("The other member has already traded today."), retry_at=theirs.renews_at(db)
             )
-        _trades(actor, settings).use(db)
-        trades.swap(db, proposer, actor, deal)
-        halves = ((proposer, deal.wanted), (actor, deal.offered))
-        return [_receive(db, member, monster.id, stored.language) for member, monster in halves]
+        ends = is_offered(db, actor, deal.wanted), is_offered(db, proposer, deal.offered)
+        # Names and the active mark are unique in a roster, so one monster first gives up both.
+        monsters.change(db, deal.offered, {"name_identity": "", "is_active": False})
+        first = _hand_over(db, deal.wanted, proposer, in_place_of=deal.offered)
+        second = _hand_over(db, deal.offered, actor, in_place_of=deal.wanted)
+        return [
+            Received(proposer.user_id, *first, ends[0], trade.language),
+            Received(actor.user_id, *second, ends[1], trade.language),
+        ]
 
 
-def close(store: Store, actor: Actor, offer_id: int) -> OpenOffer:
-    """The partner declines, or the proposer withdraws."""
-    with store.writing_once(actor) as db:
-        stored = _open_offer(db, actor, offer_id)
-        if actor.user_id not in (stored.proposer_id, stored.partner_id):
-            raise Refusal(
-                _("That offer is between two other members."),
-                NextStep(lazy("Make your own offer with {command}."), "monster trade"),
-            )
-        trades.remove(db, offer_id)
-        return stored
+def close(store: Store, actor: Actor, offer_id: int) -> tuple[int, int, str]:
+    """Declines or withdraws an offer. Returns its proposer's id, its partner's and its language."""
+    with store.writing_once(actor) as db, session_on(db) as session:
+        trade = _require_open(session, actor, offer_id)
+        if actor.user_id not in (trade.proposer_id, trade.partner_id):
+            raise Refusal(_("That offer is between two other members."), _MAKE_YOUR_OWN)
+        session.delete(trade)
+        return trade.proposer_id, trade.partner_id, trade.language
+
+
+def standing_offers(db: Connection, actor: Actor, *where: ColumnElement[bool]) -> dict[int, Deal]:
+    """Finds the offers to the member and from them that could still be accepted, by id."""
+    is_theirs = (Trade.partner_id == actor.user_id) | (Trade.proposer_id == actor.user_id)
+    with session_on(db) as session:
+        trades = session.scalars(_open(actor).where(is_theirs, *where).order_by(Trade.id)).all()
+        deals = {trade.id: _deal_or_reason(db, actor, trade) for trade in trades}
+    return {id: deal for id, deal in deals.items() if isinstance(deal, Deal)}
+
+
+def is_offered(db: Connection, owner: Actor, monster: OwnedMonster) -> bool:
+    """Says whether a monster is either half of a standing offer."""
+    has_it = (Trade.offered_id == monster.id) | (Trade.wanted_id == monster.id)
+    return bool(standing_offers(db, owner, has_it))
+
+
+def _open(actor: Actor) -> Select[Trade]:
+    return select(Trade).filter_by(server_id=actor.server_id).where(Trade.expires_at > actor.now)
+
+
+def _require_open(session: Session, actor: Actor, offer_id: int) -> Trade:
+    if (trade := session.scalar(_open(actor).filter_by(id=offer_id))) is None:
+        raise Refusal(
+            _(
+                "That offer is over: it was answered, withdrawn, replaced or left for a day, "
+                "or one of its monsters or members can no longer trade."
+            ),
+            NextStep(lazy("Make a new offer with {command}."), "monster trade"),
+        )
+    return trade
+
+
+def _deal_or_reason(db: Connection, actor: Actor, trade: Trade) -> Deal | str:
+    """Reads an offer's deal as it is now, or says whose owner, species or name has changed."""
+    offered = monsters.by_id(db, actor.other_member(trade.proposer_id), trade.offered_id)
+    wanted = monsters.by_id(db, actor.other_member(trade.partner_id), trade.wanted_id)
+    if offered is None:
+        return _("The monster that was offered has another owner now.")
+    if wanted is None:
+        return _("The monster that was asked for has another owner now.")
+    for monster, name, species in (
+        (offered, trade.offered_name, trade.offered_species),
+        (wanted, trade.wanted_name, trade.wanted_species),
+    ):
+        if monster.species != species:
+            return _("{name} has become another species.", name=monster.shown_name)
+        if monster.name != name:
+            return _("One of the two monsters has been renamed {name}.", name=monster.shown_name)
+    return Deal(trade.proposer_id, trade.partner_id, offered, wanted)
+
+
+def _choices(db: Connection, owner: Actor, busy_ids: set[int | None]) -> Choices:
+    owned = monsters.all_of(db, owner)
+    free = [monster for monster in owned if monster.id not in busy_ids]
+    return Choices(free, len(owned) - len(free))
 
 
 def _proposed(
@@ -190,27 +275,8 @@ def _proposed(
     return Deal(actor.user_id, partner_id, offered, wanted)
 
 
-def _change(deal: Deal, terms: int) -> str | None:
-    if (found := deal.change_since(terms)) is None:
-        return None
-    change, monster = found
-    return _CHANGES[change](name=monster.shown_name)
-
-
-def _open_offer(db: Connection, actor: Actor, offer_id: int) -> OpenOffer:
-    if (stored := trades.find(db, actor, id=offer_id)) is None:
-        raise Refusal(
-            _(
-                "That offer is over: it was answered, replaced or left for a day, "
-                "or one of its monsters was released."
-            ),
-            NextStep(lazy("Make a new offer with {command}."), "monster trade"),
-        )
-    return stored
-
-
 def _require_free(db: Connection, owner: Actor, monster: OwnedMonster) -> None:
-    if offers.is_busy(db, owner, monster.id):
+    if monster.id in offers.busy_ids(db, owner):
         raise Refusal(
             _(
                 "{name} is in an open invasion or challenge. It can be traded once that is over.",
@@ -219,19 +285,25 @@ def _require_free(db: Connection, owner: Actor, monster: OwnedMonster) -> None:
         )
 
 
-def _require_a_trade_left(db: Connection, actor: Actor, settings: ServerSettings) -> None:
-    if not (allowance := _trades(actor, settings)).left(db):
+def _require_a_trade_left(db: Connection, actor: Actor) -> Allowance:
+    if not (allowance := _daily(db, actor, Kind.TRADE, TRADES_A_DAY)).left(db):
         raise Refusal(_("You have already traded today."), retry_at=allowance.renews_at(db))
+    return allowance
 
 
-def _trades(member: Actor, settings: ServerSettings) -> Allowance:
-    return allowances.per_day(member, settings, Kind.TRADE, TRADES_A_DAY)
+def _daily(db: Connection, member: Actor, kind: str, limit: int) -> Allowance:
+    return allowances.per_day(member, servers.settings_of(db, member.server_id), kind, limit)
 
 
-def _receive(db: Connection, member: Actor, monster_id: int, language: str) -> Received:
-    monster = monsters.require(db, member, monster_id)
-    species = pokedex.in_use(db, member.server_id).species(monster.species or "")
+def _hand_over(
+    db: Connection, monster: OwnedMonster, to: Actor, *, in_place_of: OwnedMonster
+) -> tuple[OwnedMonster, bool]:
+    """Moves a monster into another's place. Returns it, and whether its species is a new catch."""
+    name = name_after_trade(monster, monsters.names_of(db, to, besides=in_place_of))
+    place = {"user_id": to.user_id, "is_active": in_place_of.is_active}
+    monsters.change(db, monster, {**place, **monsters.name_columns(name)})
+    species = pokedex.in_use(db, to.server_id).species(monster.species or "")
     if monster.species and species is None:
-        catches.record_absent(db, member, monster.species)
-    is_new = species is not None and catches.record(db, member, species)
-    return Received(member.user_id, monster, is_new, language)
+        catches.record_absent(db, to, monster.species)
+    is_new = species is not None and catches.record(db, to, species)
+    return monsters.require(db, to, monster.id), is_new

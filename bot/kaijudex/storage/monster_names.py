@@ -6,13 +6,12 @@ from typing import Any
 from sqlalchemy import ColumnElement, Connection, select, union, update
 
 from kaijudex.actor import Actor
-from kaijudex_db.models import Challenge, Defender, Fight, Invasion
+from kaijudex_db.models import Defender, Fight, Invasion
 
 _COPIES: list[tuple[Any, ...]] = [
     # A table, and its columns for the name, the monster and the member.
     (Fight, Fight.challenger_monster, Fight.challenger_monster_id, Fight.challenger_id),
     (Fight, Fight.opponent_monster, Fight.opponent_monster_id, Fight.opponent_id),
-    (Challenge, Challenge.name, Challenge.monster_id, Challenge.challenger_id),
     (Defender, Defender.name, Defender.monster_id, Defender.user_id),
 ]
 
@@ -42,7 +41,7 @@ def anonymise(db: Connection, member: Actor, new_name: str) -> None:
         db.execute(theirs.values({name: new_name, monster: None, user: None}))
 
 
-def in_server(table: type[Challenge | Defender | Fight], member: Actor) -> ColumnElement[bool]:
+def in_server(table: type[Defender | Fight], member: Actor) -> ColumnElement[bool]:
     if issubclass(table, Defender):
         return table.invasion_id.in_(select(Invasion.id).filter_by(server_id=member.server_id))
     return table.server_id == member.server_id

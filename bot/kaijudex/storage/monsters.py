@@ -11,14 +11,17 @@ from kaijudex.actor import Actor
 from kaijudex.errors import NextStep, Refusal
 from kaijudex.language import _, lazy
 from kaijudex.rules import monster as rules
+from kaijudex.rules.monster_names import Named, checked_name, default_name, names_after
 from kaijudex.rules.names import identity
 from kaijudex.rules.own_types import in_world
-from kaijudex.rules.owned_monster import OwnedMonster, checked_name, default_name, names_after
+from kaijudex.rules.owned_monster import OwnedMonster, Reward
 from kaijudex.rules.species import Species
+from kaijudex.storage import scores
 from kaijudex.storage.pokedex import ID_IN_USE, PLAYS_AS
 from kaijudex_db.models import Attack, Monster, Pokemon, SpeciesArt
 
 _FIELDS = [field.name for field in fields(OwnedMonster) if field.name != "attacks"]
+_IS_ITS_SPECIES = (Pokemon.identity == Monster.species_identity) & (Pokemon.pokedex_id == ID_IN_USE)
 
 # Statements on busy paths are built once: building one costs more than running it.
 _IN_SERVER = (
@@ -38,9 +41,7 @@ _IN_SERVER = (
     )
     .join(Monster.attacks)
     # The species' entry comes along, so that a portrait costs no statement of its own.
-    .outerjoin(
-        Pokemon, (Pokemon.identity == Monster.species_identity) & (Pokemon.pokedex_id == ID_IN_USE)
-    )
+    .outerjoin(Pokemon, _IS_ITS_SPECIES)
     .outerjoin(
         SpeciesArt,
         (SpeciesArt.server_id == Monster.server_id) & (SpeciesArt.identity == Pokemon.identity),
@@ -51,6 +52,12 @@ _IN_SERVER = (
 _OWNED = _IN_SERVER.where(Monster.user_id == bindparam("user_id"))
 _ACTIVE = _OWNED.where(Monster.is_active)
 _BY_ID = _OWNED.where(Monster.id == bindparam("id"))
+_NAMES = (
+    select(Monster.id, Monster.name, Monster.species, Pokemon.shown_as)
+    .where(Monster.server_id == bindparam("server_id"), Monster.user_id == bindparam("user_id"))
+    .outerjoin(Pokemon, _IS_ITS_SPECIES)
+    .order_by(Monster.id)
+)
 _ADD = insert(Monster).returning(Monster.id)
 _ADD_WAIT = insert(Attack).values(slot=0, name=rules.WAIT, damage=0)
 _CHANGE = update(Monster).where(Monster.id == bindparam("monster_id"))
@@ -60,12 +67,17 @@ def all_of(db: Connection, actor: Actor) -> list[OwnedMonster]:
     return _monsters(db.execute(_OWNED, actor.ids).all())
 
 
-def besides(db: Connection, actor: Actor, monster: OwnedMonster) -> list[OwnedMonster]:
-    return [other for other in all_of(db, actor) if other.id != monster.id]
+def names_of(db: Connection, actor: Actor, besides: Named | None = None) -> list[Named]:
+    """Reads only the names of a member's monsters, which costs far less than `all_of`."""
+    return [
+        Named(id, name, species=species, shown_as=shown_as)
+        for id, name, species, shown_as in db.execute(_NAMES, actor.ids).all()
+        if besides is None or id != besides.id
+    ]
 
 
 def active(db: Connection, actor: Actor) -> OwnedMonster | None:
-    """None only if the member has no monster."""
+    """Reads the active monster. It is None only if the member has no monster."""
     return next(iter(_monsters(db.execute(_ACTIVE, actor.ids).all())), None)
 
 
@@ -73,7 +85,7 @@ def by_id(db: Connection, actor: Actor, id: int | None) -> OwnedMonster | None:
     return next(iter(_monsters(db.execute(_BY_ID, {**actor.ids, "id": id}).all())), None)
 
 
-def require(db: Connection, actor: Actor, id: int) -> OwnedMonster:
+def require(db: Connection, actor: Actor, id: int | None) -> OwnedMonster:
     if (monster := by_id(db, actor, id)) is None:
         raise Refusal(
             _("You do not have that monster. It is another member's, or it has left you."),
@@ -85,7 +97,7 @@ def require(db: Connection, actor: Actor, id: int) -> OwnedMonster:
 def add(
     db: Connection, owner: Actor, name: str, hp: int = rules.DEFAULT_HP, *, is_active: bool
 ) -> OwnedMonster:
-    """Store a monster that has no species. Like every new one, it knows only Wait."""
+    """Stores a monster that has no species. Like every new one, it knows only Wait."""
     row = {"type": rules.DEFAULT_TYPE, "max_hp": hp, "exp": 0, "is_active": is_active}
     id = db.execute(_ADD, owner.ids | row | name_columns(name)).scalar_one()
     db.execute(_ADD_WAIT, {"monster_id": id})
@@ -96,10 +108,10 @@ def add_wild(
     db: Connection,
     owner: Actor,
     species: Species,
-    others: Collection[OwnedMonster],
+    others: Collection[Named],
     is_shiny: bool = False,
 ) -> OwnedMonster:
-    """Store a new monster of the species. `others` is the owner's roster."""
+    """Stores a new monster of the species. `others` is the owner's roster."""
     name = default_name(species.name, others, species.shown_name)
     monster = add(db, owner, name, is_active=not others)
     if is_shiny:
@@ -116,7 +128,7 @@ def set_species(
 
 
 def remove(db: Connection, monster: OwnedMonster) -> None:
-    """If it was active, the caller activates another."""
+    """Deletes a monster. If it was active, the caller activates another."""
     db.execute(delete(Monster).filter_by(id=monster.id))
 
 
@@ -128,22 +140,23 @@ def name_columns(name: str) -> dict[str, str]:
     return {"name": name, "name_identity": identity(name)}
 
 
-def save_growth(db: Connection, before: OwnedMonster, grown: OwnedMonster) -> None:
-    """Its exp, and the HP or damage that came with that."""
-    change(db, before, {"exp": grown.exp, "max_hp": grown.max_hp})
-    for name, damage in grown.attacks.items() - before.attacks.items():
-        db.execute(update(Attack).filter_by(monster_id=before.id, name=name).values(damage=damage))
+def give_exp(db: Connection, owner: Actor, monster: OwnedMonster, exp: int) -> Reward:
+    """Adds exp to a monster and to its owner's score."""
+    if exp:
+        change(db, monster, {"exp": monster.exp + exp})
+        scores.add_exp(db, owner, exp)
+    return Reward(owner.user_id, monster, replace(monster, exp=monster.exp + exp))
 
 
 def rename(db: Connection, owner: Actor, monster: OwnedMonster, typed: str) -> OwnedMonster:
-    """Refuses a name that is unfit, or that another of the owner's monsters has."""
-    name = checked_name(typed, besides(db, owner, monster))
+    """Renames a monster. Refuses a name that is unfit, or that another of the owner's has."""
+    name = checked_name(typed, names_of(db, owner, besides=monster))
     change(db, monster, name_columns(name))
     return replace(monster, name=name)
 
 
 def rename_species(db: Connection, server_id: int, old: str, new: str) -> None:
-    """Follow a species' new name. A monster that was called after it is renamed too."""
+    """Moves monsters to their species' new name, and renames those that were called after it."""
     of_species = {"server_id": server_id, "species_identity": identity(old)}
     holders = select(Monster.user_id).filter_by(**of_species).correlate(None)
     rosters = _IN_SERVER.where(Monster.user_id.in_(holders)).order_by(None)
@@ -154,7 +167,7 @@ def rename_species(db: Connection, server_id: int, old: str, new: str) -> None:
         for id, name in names_after(_monsters(roster), old, new).items()
     ]
     if changes:
-        # Names are unique in a roster, and one may pass to another monster, so all step aside.
+        # Names are unique in a roster and may change hands, so each first gets a temporary one.
         aside = " " + cast(Monster.id, Text)
         db.execute(update(Monster).filter_by(**of_species).values(name_identity=aside))
         db.execute(_CHANGE, changes)
@@ -176,7 +189,7 @@ def _species_columns(name: str) -> dict[str, str]:
 
 
 def _monsters(rows: Iterable[Row[*tuple[Any, ...]]]) -> list[OwnedMonster]:
-    """A monster has a row for each of its attacks."""
+    """Builds monsters from their rows, one for each attack."""
     monsters = []
     for _id, group in groupby((row._mapping for row in rows), key=lambda row: row["id"]):
         own = list(group)

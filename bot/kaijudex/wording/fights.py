@@ -5,11 +5,10 @@ from collections.abc import Callable
 from kaijudex.language import _, ngettext
 from kaijudex.rules.fights import FightResult, Side
 from kaijudex.rules.monster import attack_title
-from kaijudex.rules.species import capitalised
 
 
-def outcome(fight: FightResult, name: Callable[[Side], str] = lambda side: side.monster) -> str:
-    """Such as "Rex beat Minilla"."""
+def outcome(fight: FightResult, name: Callable[[Side], str] = lambda side: side.shown_name) -> str:
+    """Says who won, as in "Rex beat Minilla"."""
     first, second = map(name, fight.sides_winner_first)
     if fight.bout.winner is None:
         return _("{one} drew with {other}", one=first, other=second)
@@ -19,20 +18,28 @@ def outcome(fight: FightResult, name: Callable[[Side], str] = lambda side: side.
 def outcome_with_members(
     fight: FightResult, member: Callable[[int | None], str], escape: Callable[[str], str] = str
 ) -> str:
-    """Such as "Ann's Minilla beat a wild Onix", for wherever two monsters could share a name."""
+    """Says who won and whose it is, as in "Ann's Minilla beat a wild Onix"."""
 
     def name(side: Side) -> str:
         if fight.is_wild(side):
             # Translators: a {winner} or {loser}. Its first letter is raised to start a sentence.
             return _("a wild {name}", name=escape(side.shown_name))
-        return owned_by(member(side.user_id), escape(side.shown_name))
+        return owned_by(side.user_id, escape(side.shown_name), member)
 
     sentence = outcome(fight, name)
-    return capitalised(sentence) if fight.is_wild(fight.sides_winner_first[0]) else sentence
+    return as_sentence(sentence) if fight.sides_winner_first[0].user_id is None else sentence
 
 
-def owned_by(member: str, name: str) -> str:
-    return _("{member}'s {name}", member=member, name=name)
+def owned_by(user_id: int | None, name: str, member: Callable[[int], str]) -> str:
+    """Names a monster with its owner. Both names are gone once a member deletes their data."""
+    if user_id is None:
+        # Translators: its first letter is raised to start a sentence.
+        return _("a former member's monster")
+    return _("{member}'s {name}", member=member(user_id), name=name)
+
+
+def as_sentence(text: str) -> str:
+    return text[:1].upper() + text[1:]
 
 
 def damage_count(damage: int) -> str:

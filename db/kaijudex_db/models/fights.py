@@ -13,7 +13,7 @@ from kaijudex_db.models.servers import Server
 
 
 class Challenge(Base):
-    """It holds a copy of the challenger's monster, as it was when they last challenged."""
+    """One member's offer to fight another. It is over once its monster is released."""
 
     __tablename__ = "challenges"
     __table_args__ = (Index(None, "server_id", "challenger_id"), NEVER_REUSE_IDS)
@@ -27,19 +27,6 @@ class Challenge(Base):
     monster_id: Mapped[int | None] = mapped_column(
         BigInteger, ForeignKey("monsters.id", ondelete="SET NULL"), index=True
     )
-    name: Mapped[str]
-    type: Mapped[str]
-    exp: Mapped[int]
-    attacks: Mapped[dict[str, int]] = mapped_column(JSON)
-    second_type: Mapped[str | None]
-    species: Mapped[str | None]
-    """With those below, this fixes the portrait."""
-    family: Mapped[str | None]
-    stage: Mapped[int | None]
-    body: Mapped[str | None]
-    colour: Mapped[str | None]
-    art: Mapped[str | None]
-    is_shiny: Mapped[bool] = mapped_column(server_default=false())
     language: Mapped[str] = mapped_column(server_default="en")
 
     monster: Mapped[Monster | None] = relationship()
@@ -65,15 +52,14 @@ class Fight(Base):
     opponent_monster: Mapped[str]
     opponent_type: Mapped[str]
     bout: Mapped[dict[str, Any]] = mapped_column(JSON)
-    """Version 2 is {"version", "sides", "blows"}, with the challenger as side 0.
+    """{"version": 2, "sides", "blows"}, with the challenger as side 0.
 
-    A side has `hp` at the start and `level`, and may have `second_type`, `plays_as`, and
-    `species` with `family`, `stage` and maybe `body`, `colour`, `art`, `is_shiny`.
-    A blow has `side`, `attack` and `damage`.
-    Version 1 has no "version": it is {"hp": [both sides'], "blows": [[side, attack, damage]]}.
+    A side has `hp` at the start and `level` (null in the oldest fights). It may have
+    `second_type`, `plays_as`, and `species` with `family`, `stage` and maybe `body`, `colour`,
+    `art` and `is_shiny`. A blow has `side`, `attack` and `damage`.
     """
     challenger_monster_id: Mapped[int | None]
-    """Null in a version 1 fight. It is no foreign key, since a fight outlives its monsters."""
+    """Null in the oldest fights. It is no foreign key, since a fight outlives its monsters."""
     opponent_monster_id: Mapped[int | None]
     is_practice: Mapped[bool] = mapped_column(server_default=false())
     """It gave nobody any exp, so only a member's latest few are kept."""

@@ -83,8 +83,11 @@ class Trade(Base):
         ForeignKey("monsters.id", name="fk_trades_wanted", ondelete="CASCADE"),
         index=True,
     )
-    terms: Mapped[int]
-    """A fingerprint of both monsters as the offer showed them."""
+    # The monsters as the offer showed them. It is off if any of these changes.
+    offered_name: Mapped[str]
+    offered_species: Mapped[str | None]
+    wanted_name: Mapped[str]
+    wanted_species: Mapped[str | None]
     expires_at: Mapped[datetime]
     language: Mapped[str] = mapped_column(server_default="en")
 

@@ -413,4 +413,4 @@ async def test_a_managers_rename_and_a_members_deletion_reach_the_live_board(clu
     question = await member.runs("privacy delete")
     await member.presses(question, question.buttons[0])
     await club.env.advance_time(SECONDS_BETWEEN_EDITS)
-    assert "A monster used" in board
+    assert "A former member's monster used" in board

@@ -44,3 +44,36 @@ async def test_an_offer_ends_cleanly_and_pings_once(member, friend, gift):
     assert "has been renamed \\*Zed\\*.\nNothing was traded" in await friend.presses(
         third, "Accept"
     )
+
+
+async def test_whoever_ends_an_offer_in_passing_is_told(member, friend, manager, gift):
+    for person, species in ((member, "weedle"), (friend, "mew"), (manager, "onix")):
+        gift(person, species, exp=40)
+    is_off = "was in an open trade offer, which is now off"
+    await propose(member, friend, "Weedle", "Mew")
+    assert f"Weedle {is_off}" in await member.runs("monster evolve")
+    assert is_off not in await friend.runs("monster rename", monster="Mew", name="Zed")
+    await propose(member, friend, "Kakuna", "Zed")
+    assert f"Max {is_off}" in await friend.runs("monster rename", monster="Zed", name="Max")
+    await propose(member, friend, "Kakuna", "Max")
+    traded = await friend.presses(await propose(manager, friend, "Onix", "Max"), "Accept")
+    assert f"Max {is_off}" in traded
+    assert traded.text.count(is_off) == 1
+
+
+async def test_a_release_warns_of_the_offer_and_the_challenge_that_it_ends(member, friend, gift):
+    gift(member, "weedle", attacks=["slash"])
+    gift(friend, "mew")
+    from_before = await member.runs("monster release", monster="Weedle")
+    offer = await propose(member, friend, "Weedle", "Mew")
+    await member.runs("monster fight", opponent=friend.actor)
+    refused = await member.presses(from_before, "Release")
+    assert "Weedle is still yours. It is in an open trade offer" in refused
+
+    gift(member, "onix")
+    assert "1 monster is left out" in await member.runs("monster trade", member=friend.actor)
+    warning = await member.runs("monster release", monster="Weedle")
+    assert "open trade offer" in warning
+    assert "your open challenge" in warning
+    assert "was released" in await member.presses(warning, "Release")
+    assert "That offer is over" in await friend.presses(offer, "Accept")

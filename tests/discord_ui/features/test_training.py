@@ -51,7 +51,7 @@ async def test_the_menu_sets_all_attacks_across_a_restart(club, member):
     assert "Wait" not in await member.runs("monster show")
 
 
-async def test_a_dragons_growth_is_neither_shown_nor_asked_about(member, gift):
+async def test_a_trained_dragons_attacks_have_the_tables_damage(member, gift):
     gift(member, "dratini", attacks=["slash"], exp=20)
     panel = await member.presses(await member.runs("monster show"), "Choose attacks")
     assert "Slash · 2 damage\n" in panel

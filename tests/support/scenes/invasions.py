@@ -8,7 +8,7 @@ from sqlalchemy import update
 from kaijudex.rules.invasion.panel import Panel
 from kaijudex.rules.invasion.state import Board
 from kaijudex.services.invasion import boards, daily, defence, start_and_end
-from kaijudex.storage import monsters, rewards, servers
+from kaijudex.storage import monsters, servers
 from kaijudex_db.models import Invader
 from tests.support.data import FRIEND, MANAGER, MEMBER, NOON, SERVER, STRONGEST
 
@@ -21,7 +21,7 @@ def after(actor, **time):
 
 def give_exp(store, actor, exp):
     with store.writing_locked(actor.server_id) as db:
-        rewards.give_exp(db, actor, monsters.active(db, actor), exp)
+        monsters.give_exp(db, actor, monsters.active(db, actor), exp)
 
 
 def start_against(store, type, hp, starter=MEMBER, size=1):

@@ -7,7 +7,7 @@ from kaijudex.rules.owned_monster import MAX_MONSTERS
 from kaijudex.services import catching, monsters, trades
 from kaijudex.services.attacks import teach_only
 from kaijudex.services.pokedex import replacing
-from kaijudex.storage import catches, pokedex, rewards
+from kaijudex.storage import catches, pokedex
 from kaijudex.storage import monsters as stored_monsters
 from tests.support.data import ELSEWHERE, FRIEND, MANAGER, MEMBER, SERVER
 
@@ -17,13 +17,13 @@ def actor_of(club, person):
 
 
 def give(store, actor, species, *, attacks=(), exp=0):
-    """A monster of that species, which learns the attacks before it gains the exp."""
+    """A monster of that species."""
     with store.writing_once(actor) as db:
         found = pokedex.in_use(db, actor.server_id).species(species)
-        monster = rewards.give_species(db, actor, found)
+        monster = catching.give_species(db, actor, found)
         if attacks:
             monster = teach_only(db, monster, attacks)
-        return monster and rewards.give_exp(db, actor, monster, exp).monster
+        return monster and stored_monsters.give_exp(db, actor, monster, exp).monster
 
 
 def fill_roster(store, actor, room=0):

@@ -17,6 +17,7 @@ from kaijudex.language import _
 from kaijudex.rules.fingerprints import fingerprint
 from kaijudex.services import evolution
 from kaijudex.services.evolution import Choice, Evolution
+from kaijudex.wording.monsters import offer_ended
 
 
 class EvolutionAction(StrEnum):
@@ -58,6 +59,7 @@ def _outcome_card(result: Evolution | Choice) -> Reply:
         ),
         _("Raised by {member}.", member=mention(result.user_id)),
         new_species_line() if result.is_new_species else "",
+        offer_ended(name_of(result.before)) if result.ends_an_offer else "",
         colour=GREEN,
     )
 

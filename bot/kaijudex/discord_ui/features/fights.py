@@ -23,10 +23,10 @@ from kaijudex.discord_ui.shared.monsters import attack_line, attack_names, level
 from kaijudex.discord_ui.shared.portraits import thumbnail
 from kaijudex.errors import NextStep, Refusal
 from kaijudex.language import _, lazy, pgettext, speaking
-from kaijudex.rules.fights import FightResult, OpenChallenge, suggested_attacks
+from kaijudex.rules.fights import FightResult, suggested_attacks
 from kaijudex.rules.owned_monster import OwnedMonster
 from kaijudex.services import fights
-from kaijudex.services.fights import Challenged, KnowsOnlyWait
+from kaijudex.services.fights import Challenged, KnowsOnlyWait, OpenChallenge
 
 
 class FightAction(StrEnum):
@@ -240,7 +240,7 @@ def _called_off(title: str, news: str) -> Reply:
 
 
 def _offer_attacks(unready: KnowsOnlyWait, label: str, action: FightAction, *state: int) -> Reply:
-    """For a monster that knows only Wait. The action's handler gets `state`, then its id."""
+    """Offers attacks to a monster that knows only Wait. The handler gets `state`, then its id."""
     monster = unready.monster
     name = plain(monster.shown_name)
     embed = card(

@@ -55,13 +55,13 @@ from kaijudex.rules.monster import (
     attack_title,
     strongest_first,
 )
-from kaijudex.rules.owned_monster import Lesson, OwnedMonster
+from kaijudex.rules.owned_monster import Lesson, Loss, OwnedMonster
 from kaijudex.services import monsters, roster
 from kaijudex.services.monsters import MAX_HP
 from kaijudex.services.pokedex.types import all_types
 from kaijudex.services.roster import Order, Roster
 from kaijudex.wording.fights import damage_count
-from kaijudex.wording.monsters import FORFEIT, lesson_news
+from kaijudex.wording.monsters import lesson_news, offer_ended, warnings
 from kaijudex.wording.types import type_name
 
 _FACTOR_SIGNS = {STRONG: "×2", WEAK: "×½", 0: "×0"}
@@ -180,7 +180,7 @@ def _attack_option(monster: OwnedMonster, attack: str, world: list[str]) -> Sele
 
 
 def _effects(attack: str, world: list[str]) -> list[str]:
-    """Against the world's types if it has any of its own, and otherwise against all 18."""
+    """Lists an attack's factors against the world's types if it has its own, or else all 18."""
     among = world if any(isinstance(type, OwnType) for type in world) else sorted(STANDARD_TYPES)
     return [
         f"{sign} {', '.join(names)}"
@@ -258,8 +258,9 @@ async def make_active(request: Request, monster_id: int) -> Reply:
 @app_commands.autocomplete(monster=autocomplete.own_monsters)
 async def rename(request: Request, monster: str, name: str) -> Reply:
     """Give a monster a new name"""
-    renamed = await request.write(monsters.rename, monster, name)
-    return monster_card(renamed, _("Renamed to {name}", name=name_of(renamed)), colour=GREEN)
+    renamed, ends_an_offer = await request.write(monsters.rename, monster, name)
+    news = offer_ended(name_of(renamed)) if ends_an_offer else ""
+    return monster_card(renamed, _("Renamed to {name}", name=name_of(renamed)), news, colour=GREEN)
 
 
 @slash_command("monster release", ReplyMode.PRIVATE)
@@ -271,9 +272,8 @@ async def release(request: Request, monster: str) -> Reply:
 
 
 @control(MonsterAction.RELEASE)
-async def confirm_release(request: Request, monster_id: int, was_warned: int) -> Reply:
-    gone = await request.write(monsters.release, monster_id, may_forfeit=bool(was_warned))
-    return _released_card(*gone)
+async def confirm_release(request: Request, monster_id: int, warned_of: int) -> Reply:
+    return _released_card(*await request.write(monsters.release, monster_id, Loss(warned_of)))
 
 
 def _selected_card(monster: OwnedMonster) -> Reply:
@@ -281,7 +281,7 @@ def _selected_card(monster: OwnedMonster) -> Reply:
 
 
 def _roster_card(found: Roster, owner_id: int, is_visit: bool, order: Order, number: int) -> Reply:
-    """A visitor is not shown the active monster, since a challenge keeps that hidden."""
+    """Shows a page of a roster. A visitor is not told the active one, which a challenge hides."""
     listed, member, type = found.monsters, mention(owner_id), found.type and type_label(found.type)
     if not listed:
         text = (
@@ -307,19 +307,17 @@ def _roster_card(found: Roster, owner_id: int, is_visit: bool, order: Order, num
     return Reply(embed, rows, thumbnail=thumbnail(listed[0].look))
 
 
-def _ask_before_release(monster: OwnedMonster, forfeits_exp: bool) -> Reply:
+def _ask_before_release(monster: OwnedMonster, losses: Loss) -> Reply:
     embed = card(
         _("Release {name}?", name=name_of(monster)),
         _(
             "It is level {level}, and leaves for good with its attacks and exp.",
             level=monster.level,
         ),
-        f"⚠️ **{FORFEIT()}**" if forfeits_exp else "",
+        *(f"⚠️ **{warning}**" for warning in warnings(losses)),
         colour=AMBER,
     )
-    buttons = confirmation(
-        pgettext("button", "Release"), MonsterAction.RELEASE, monster.id, forfeits_exp
-    )
+    buttons = confirmation(pgettext("button", "Release"), MonsterAction.RELEASE, monster.id, losses)
     return Reply(embed, [buttons], thumbnail=thumbnail(monster.look))
 
 

@@ -23,12 +23,12 @@ from kaijudex.discord_ui.shared.monsters import (
     see_button,
 )
 from kaijudex.errors import Refusal
-from kaijudex.language import _, lazy, pgettext, speaking
+from kaijudex.language import _, lazy, ngettext, pgettext, speaking
 from kaijudex.pictures.scenes import trade_scene
 from kaijudex.rules.owned_monster import OwnedMonster
-from kaijudex.rules.trade import Deal, OpenOffer
 from kaijudex.services import trades
-from kaijudex.services.trades import CalledOff, Offer, Preview, Received
+from kaijudex.services.trades import CalledOff, Choices, Deal, Offer, Preview, Received
+from kaijudex.wording.monsters import offer_ended
 
 NOT_PICKED = 0
 """In place of the offered monster's id."""
@@ -37,7 +37,7 @@ NOT_PICKED = 0
 class TradeAction(StrEnum):
     PAGE = "trade.page"
     PICK = "trade.pick"
-    OFFER = "trade.offer"
+    OFFER = "trade.send"
     ACCEPT = "trade.accept"
     CLOSE = "trade.close"
 
@@ -91,14 +91,14 @@ async def accept(request: Request, offer_id: int) -> Reply:
 
 @control(TradeAction.CLOSE)
 async def close(request: Request, offer_id: int) -> Reply:
-    closed = await request.write(trades.close, offer_id)
-    with speaking(closed.language):
-        return _closed_card(closed, request.actor.user_id)
+    proposer_id, partner_id, language = await request.write(trades.close, offer_id)
+    with speaking(language):
+        return _closed_card(proposer_id, partner_id, request.actor.user_id)
 
 
-def _picker(monsters: list[OwnedMonster], partner_id: int, offered_id: int, number: int) -> Reply:
-    """First the member's own monsters, and once one is offered, the partner's."""
-    page = page_of(sorted(monsters, key=lambda m: m.shown_name.casefold()), number, MAX_OPTIONS)
+def _picker(choices: Choices, partner_id: int, offered_id: int, number: int) -> Reply:
+    """Lists the member's own monsters, and once one is offered, the partner's."""
+    page = page_of(sorted(choices.free, key=lambda m: m.shown_name.casefold()), number, MAX_OPTIONS)
     partner = mention(partner_id)
     if offered_id == NOT_PICKED:
         step, prompt = 1, _("Your monster")
@@ -113,7 +113,13 @@ def _picker(monsters: list[OwnedMonster], partner_id: int, offered_id: int, numb
         [menu(prompt, list(map(monster_option, page.items)), TradeAction.PICK, *state)],
         [*back, *pager(page.number, page.count, TradeAction.PAGE, *state)],
     ]
-    return Reply(card(_("Trade: step {step} of 2", step=step), question, footer=[str(page)]), rows)
+    left_out = ngettext(
+        "{count} monster is left out, as it is in an open invasion or challenge.",
+        "{count} monsters are left out, as they are in an open invasion or challenge.",
+        choices.busy,
+    )
+    title = _("Trade: step {step} of 2", step=step)
+    return Reply(card(title, question, left_out if choices.busy else "", footer=[str(page)]), rows)
 
 
 def _preview_card(draft: Preview) -> Reply:
@@ -155,14 +161,15 @@ def _traded_card(halves: list[Received] | CalledOff) -> Reply:
         + (" ✨\u00a0" + pgettext("species", "New!") if half.is_new_species else "")
         for half in halves
     ]
+    lines += [offer_ended(name_of(half.monster)) for half in halves if half.ends_an_offer]
     scene = Drawing(trade_scene, *(half.monster.look for half in halves))
     buttons = [see_button(half.monster) for half in halves]
     return Reply(card(_("Traded!"), *lines, colour=GREEN), [buttons], image=scene)
 
 
-def _closed_card(offer: OpenOffer, by_id: int) -> Reply:
-    members = {"proposer": mention(offer.proposer_id), "partner": mention(offer.partner_id)}
-    if by_id == offer.proposer_id:
+def _closed_card(proposer_id: int, partner_id: int, by_id: int) -> Reply:
+    members = {"proposer": mention(proposer_id), "partner": mention(partner_id)}
+    if by_id == proposer_id:
         title, news = _("Offer withdrawn"), lazy("{proposer} took back the offer to {partner}.")
     else:
         title, news = _("Offer declined"), lazy("{partner} turned down {proposer}'s offer.")

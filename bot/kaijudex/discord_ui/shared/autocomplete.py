@@ -9,7 +9,7 @@ from kaijudex.discord_ui.framework.autocomplete import nearest_names, suggesting
 from kaijudex.discord_ui.framework.controls import MAX_OPTIONS
 from kaijudex.discord_ui.shared.monsters import attack_with_damage
 from kaijudex.rules.monster import attack_title
-from kaijudex.rules.owned_monster import shown_names
+from kaijudex.rules.name_search import NameIndex
 from kaijudex.services import monsters
 from kaijudex.services.pokedex import lookups
 
@@ -19,15 +19,15 @@ YOURS_OR_ACTIVE = "One of your monsters. Default: the active one"
 
 @suggesting
 def own_monsters(store: Store, actor: Actor, typed: str) -> dict[str, str]:
-    return nearest_names(shown_names(monsters.list_all(store, actor)), typed)
+    return nearest_names(monsters.names(store, actor), typed)
 
 
 @suggesting
 def ready_to_evolve(store: Store, actor: Actor, typed: str) -> dict[str, str]:
-    """With none ready, all are suggested, so that the member can ask how far off one is."""
+    """Suggests those that can evolve. If none can, all are, so a member can ask how far off."""
     owned = monsters.list_all(store, actor)
     ready = [monster for monster in owned if monster.can_evolve]
-    return nearest_names(shown_names(ready or owned), typed)
+    return nearest_names(NameIndex(monster.shown_name for monster in ready or owned), typed)
 
 
 @suggesting

@@ -8,7 +8,7 @@ from discord import ButtonStyle, Embed
 from kaijudex.discord_ui.framework import Reply
 from kaijudex.discord_ui.framework.controls import Button, button
 from kaijudex.discord_ui.framework.drawing import Drawing
-from kaijudex.discord_ui.framework.text import mention, plain, unbroken
+from kaijudex.discord_ui.framework.text import plain, unbroken
 from kaijudex.discord_ui.shared.buttons import (
     ACTIVE,
     SharedAction,
@@ -25,6 +25,7 @@ from kaijudex.discord_ui.shared.monsters import (
     level_label,
     owned_name,
     reward_line,
+    with_owner,
 )
 from kaijudex.discord_ui.shared.portraits import thumbnail
 from kaijudex.language import _, ngettext, pgettext
@@ -34,7 +35,6 @@ from kaijudex.rules.fights import EDGE_BONUS, Bout, FightResult
 from kaijudex.rules.monster import WAIT, attack_title
 from kaijudex.rules.owned_monster import Reward
 from kaijudex.services.fights import Fought
-from kaijudex.wording.fights import owned_by
 from kaijudex.wording.types import type_name
 
 _CORNERS = ("🔴", "🔵")
@@ -116,10 +116,7 @@ def _spar_line(spar: Fought) -> str:
 def _corner(fight: FightResult, index: int) -> list[str]:
     side, other = fight.sides[index], fight.sides[1 - index]
     name = f"**{brief(side.shown_name)}**"
-    if fight.is_wild(side):
-        who = _("Wild {name}", name=name)
-    else:
-        who = owned_by(mention(side.user_id), name)
+    who = _("Wild {name}", name=name) if fight.is_wild(side) else with_owner(side.user_id, name)
     if side.level:
         who += " · " + level_detail(side.level)
     types = "/".join(brief(type_name(type)) for type in side.types)
@@ -134,7 +131,7 @@ def _corner(fight: FightResult, index: int) -> list[str]:
 
 
 def _log(bout: Bout) -> list[str]:
-    """A line for each blow, as they fell. Waits are left out, as is the middle of a long fight."""
+    """Lists the blows as they fell. Waits are left out, as is the middle of a long fight."""
     lines = []
     for count, (side, attack, damage) in enumerate(bout.blows, 1):
         left = bout.hp_after(count)[1 - side]

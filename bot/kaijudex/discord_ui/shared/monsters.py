@@ -23,7 +23,7 @@ from kaijudex.rules.monster import (
     strongest_first,
 )
 from kaijudex.rules.owned_monster import EXP_PER_LEVEL, OwnedMonster, Reward, exp_at_level
-from kaijudex.wording.fights import damage_count, owned_by
+from kaijudex.wording.fights import as_sentence, damage_count, owned_by
 from kaijudex.wording.types import type_name
 
 
@@ -32,7 +32,7 @@ def name_of(monster: OwnedMonster) -> str:
 
 
 def kind_line(monster: OwnedMonster) -> str:
-    """Its types, after its species if its name does not tell that."""
+    """Shows a monster's types, after its species if its name does not tell that."""
     types = " · ".join(filter(None, [type_label(*monster.types), shiny_label(monster)]))
     if monster.has_given_name and monster.shown_species:
         return f"{brief(monster.shown_species)} · {types}"
@@ -48,14 +48,14 @@ def shiny_label(monster: OwnedMonster) -> str:
 
 
 def type_names(types: Sequence[str]) -> str:
-    """Such as `Grass/Poison`, for a menu, where there is no Markdown."""
+    """Joins types as `Grass/Poison`, for a menu, where there is no Markdown."""
     return "/".join(map(type_name, types))
 
 
 def attack_names(monster: OwnedMonster) -> str:
     if monster.knows_only_wait:
         return _("No attacks yet")
-    return ", ".join(map(attack_title, _hardest_first(monster)))
+    return ", ".join(map(attack_title, strongest_first(monster.attacks)))
 
 
 def attack_with_damage(attack: str) -> str:
@@ -71,7 +71,7 @@ def level_detail(level: int) -> str:
 
 
 def see_button(monster: OwnedMonster) -> Button:
-    """It opens the monster's card, but only for its owner."""
+    """Makes a button that opens the monster's card, for its owner only."""
     return button(
         pgettext("button", "See {name}", name=monster.shown_name), SharedAction.SHOW, monster.id
     )
@@ -91,7 +91,7 @@ def monster_card(
     learned: str | None = None,
     rows: Sequence[Row] = (),
 ) -> Reply:
-    """One monster, whole. The title and the news are Markdown."""
+    """Shows one monster, whole. The title and the news are Markdown."""
     embed = card(title or name_of(monster), *news, colour=colour)
     _add_vitals(embed, monster)
     heading = _("Attacks ({known} of {limit})", known=len(monster.attacks), limit=MAX_ATTACKS)
@@ -101,7 +101,7 @@ def monster_card(
 
 
 def card_buttons(monster: OwnedMonster) -> list[Button]:
-    """Those under a monster's card. While a slot is empty, Choose attacks is the coloured one."""
+    """Makes the buttons under a card. While a slot is empty, Choose attacks is the coloured one."""
     choose, spar = choose_attacks_button(monster.id), spar_button(monster.id)
     if len(monster.attacks) < MAX_ATTACKS:
         choose.style, spar.style = ButtonStyle.primary, ButtonStyle.secondary
@@ -157,16 +157,13 @@ def _hp_line(monster: OwnedMonster) -> str:
 
 
 def _slots(monster: OwnedMonster, learned: str | None) -> list[str]:
-    slots = [attack_line(attack, is_new=attack == learned) for attack in _hardest_first(monster)]
+    known = strongest_first(monster.attacks)
+    slots = [attack_line(attack, is_new=attack == learned) for attack in known]
     return slots + ["▫️ " + _("*Empty slot*")] * (MAX_ATTACKS - len(slots))
 
 
-def _hardest_first(monster: OwnedMonster) -> list[str]:
-    return [attack for attack in strongest_first(BASE_DAMAGE) if attack in monster.attacks]
-
-
 def reward_line(reward: Reward, *, name_owner: bool = True) -> str:
-    """Markdown, such as `Ann's Weedle: +5 exp · level 5! · ready to evolve`."""
+    """Words a reward in Markdown, as `Ann's Weedle: +5 exp · level 5! · ready to evolve`."""
     monster = reward.monster
     name = owned_name(reward) if name_owner else plain(monster.shown_name)
     news = [exp_line(name, reward.exp)]
@@ -186,11 +183,17 @@ def exp_line(name: str, exp: int) -> str:
 
 
 def owned_name(reward: Reward) -> str:
-    return owned_by(mention(reward.user_id), plain(reward.monster.shown_name))
+    return with_owner(reward.user_id, name_of(reward.monster))
+
+
+def with_owner(user_id: int | None, name: str) -> str:
+    """Names a monster with its owner, to start a line. The name is Markdown."""
+    named = owned_by(user_id, name, mention)
+    return as_sentence(named) if user_id is None else named
 
 
 def evolve_buttons(monsters: Iterable[OwnedMonster]) -> list[Button]:
-    """A button for each that can evolve, up to a row of them. Only its owner can use it."""
+    """Makes a button for each monster that can evolve, up to a row. Only its owner can use it."""
     return [
         button(
             pgettext("button", "Evolve {name}", name=monster.shown_name),

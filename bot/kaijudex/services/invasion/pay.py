@@ -8,7 +8,8 @@ from kaijudex.rules.invasion.defenders import MONSTERS_PER_MEMBER, Defender
 from kaijudex.rules.invasion.panel import Panel
 from kaijudex.rules.invasion.pay import Practice
 from kaijudex.rules.invasion.state import Front
-from kaijudex.storage import Connection, catches, rewards, servers
+from kaijudex.services.catching import give_species
+from kaijudex.storage import Connection, catches, servers
 from kaijudex.storage.invasion import limits, saving
 
 
@@ -44,5 +45,5 @@ def give_prizes(
         member = actor.other_member(user_id)
         species = catches.pick_uncaught(db, member, front.continent, Random(front.seed + user_id))
         if species and (limits.prizes(member, settings).use(db) or front.is_daily):
-            rewards.give_species(db, member, species)
+            give_species(db, member, species)
             saving.note_prize(db, defender_id, species.shown_name)

@@ -3,9 +3,9 @@
 from kaijudex.actor import Actor
 from kaijudex.errors import NextStep, Refusal
 from kaijudex.language import _, lazy
+from kaijudex.rules.monster_names import checked_name
 from kaijudex.rules.name_search import NameIndex
 from kaijudex.rules.names import identity
-from kaijudex.rules.owned_monster import checked_name
 from kaijudex.storage import member_data, monster_names, monsters, servers
 from kaijudex.storage.store import Store
 from kaijudex.wording.unknown_names import MEMBERS_MONSTER

@@ -9,7 +9,7 @@ from kaijudex.actor import Actor
 from kaijudex.errors import NextStep, OutOfDate, Refusal
 from kaijudex.language import _, lazy
 from kaijudex.rules import shiny
-from kaijudex.rules.owned_monster import require_room
+from kaijudex.rules.owned_monster import require_roster_space
 from kaijudex.rules.sightings import TRIES, Sighting
 from kaijudex.rules.species import Species
 from kaijudex.services import catching
@@ -97,7 +97,7 @@ def _require_chance(db: Connection, actor: Actor, sighting_id: int) -> Chance:
     if not (left := _tries(actor, sighting).left(db)):
         raise Refusal(_("You have no tries left for this one."), elsewhere)
     # Before any answer is judged, or this refusal would tell a right one for free.
-    require_room(monsters.all_of(db, actor))
+    require_roster_space(monsters.names_of(db, actor))
     return Chance(sighting, left)
 
 

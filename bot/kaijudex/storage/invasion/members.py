@@ -8,10 +8,6 @@ from kaijudex.storage.invasion import loading
 from kaijudex_db.models.invasions import Defender, Invasion
 
 
-def is_defending(db: Connection, monster_id: int) -> bool:
-    return bool(_sent(db, monster_id))
-
-
 def has_exp_at_stake(db: Connection, monster_id: int) -> bool:
     """Whether it has struck in an open invasion that will pay its member."""
     for sent in _sent(db, monster_id):

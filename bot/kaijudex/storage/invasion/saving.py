@@ -12,7 +12,7 @@ from kaijudex.rules.invasion.defenders import Candidate, Defender, Hit
 from kaijudex.rules.invasion.line import Invader
 from kaijudex.rules.invasion.state import Front
 from kaijudex.rules.owned_monster import Reward
-from kaijudex.storage import monsters, rewards, scores
+from kaijudex.storage import monsters, scores
 from kaijudex_db.models import invasions as tables
 
 # Each of these sets the columns that it is given.
@@ -110,7 +110,7 @@ def add_exp(db: Connection, owner: Actor, defender: Defender, exp: int) -> Rewar
         return None
     total = (defender.exp_gained or 0) + exp
     db.execute(_UPDATE_DEFENDER, {"defender": defender.id, "exp_gained": total})
-    return rewards.give_exp(db, owner, monster, exp)
+    return monsters.give_exp(db, owner, monster, exp)
 
 
 def note_prize(db: Connection, defender_id: int, shown_name: str) -> None:

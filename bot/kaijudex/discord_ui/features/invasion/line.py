@@ -7,8 +7,9 @@ from discord import Embed
 
 from kaijudex.discord_ui.features.invasion.ids import InvasionAction
 from kaijudex.discord_ui.framework.controls import Button, button
-from kaijudex.discord_ui.framework.text import mention, plain
+from kaijudex.discord_ui.framework.text import plain
 from kaijudex.discord_ui.shared.cards import add_list, brief, type_label
+from kaijudex.discord_ui.shared.monsters import with_owner
 from kaijudex.language import _, ngettext, pgettext
 from kaijudex.rules.elements import attacks_that_hurt
 from kaijudex.rules.invasion.defenders import Hit
@@ -16,7 +17,6 @@ from kaijudex.rules.invasion.line import Invader, guardian_for
 from kaijudex.rules.invasion.state import Invasion
 from kaijudex.rules.monster import attack_title
 from kaijudex.rules.quantities import and_more
-from kaijudex.wording.fights import owned_by
 
 _BAR_LENGTH = 8
 
@@ -84,7 +84,7 @@ def to_the_other(invasion: Invasion) -> list[Button]:
 def hit_news(hit: Hit, *, name_member: bool) -> str:
     monster = plain(hit.defender.name)
     if name_member:
-        monster = owned_by(mention(hit.defender.user_id), monster)
+        monster = with_owner(hit.defender.user_id, monster)
     facts = {
         "monster": monster,
         "attack": attack_title(hit.attack),
