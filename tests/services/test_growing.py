@@ -8,8 +8,8 @@ from kaijudex.rules.fingerprints import fingerprint
 from kaijudex.rules.server_settings import ServerSettings
 from kaijudex.rules.species import Species
 from kaijudex.services import catching, evolution, fights, monsters, trades
-from kaijudex.storage import rewards, servers
-from kaijudex.storage.allowances import Allowance
+from kaijudex.storage import monsters as stored_monsters
+from kaijudex.storage import servers
 from tests.support.data import FRIEND, MEMBER, NOON, all_rows
 from tests.support.scenes.monsters import caught, give, import_pokedex, offer
 
@@ -26,13 +26,13 @@ def url(sqlite_url):
     return sqlite_url
 
 
-def test_exp_grows_a_ghost_and_its_owners_score(store, url):
+def test_exp_adds_to_the_owners_score_and_not_to_a_ghosts_hp(store, url):
     ghost = give(store, MEMBER, "gastly", exp=38)
     with store.writing_once(MEMBER) as db:
-        reward = rewards.give_exp(db, MEMBER, ghost, 5)
+        reward = stored_monsters.give_exp(db, MEMBER, ghost, 5)
     assert (reward.exp, reward.levelled_up) == (5, True)
     assert (ghost.can_evolve, reward.monster.can_evolve) == (False, True)
-    assert monsters.show(store, MEMBER).max_hp == 40
+    assert monsters.show(store, MEMBER).max_hp == 20
     assert all_rows(url)["scores"][0]["exp"] == 43
 
 
@@ -115,12 +115,6 @@ def test_a_new_time_zone_renews_no_daily_limit(store, zone):
         catching.catch(store, replace(MEMBER, now=late))
     assert refused.value.retry_at == midnight
     assert catching.catch(store, replace(MEMBER, now=midnight)).catches_left == 2
-
-
-def test_a_use_that_a_release_stored_with_its_date_still_counts(store):
-    with store.writing_once(MEMBER) as db:
-        Allowance(MEMBER, f"catch:{NOON.date()}", 3, NOON + timedelta(hours=12)).use(db)
-    assert catching.catch(store, MEMBER).catches_left == 1
 
 
 def test_a_catch_is_one_of_the_continents_residents(store):
