@@ -9,7 +9,7 @@ from sqlalchemy import Connection
 from kaijudex.admin import schema
 from kaijudex.errors import Refusal
 from kaijudex.settings import Settings
-from kaijudex_db import autogenerate, table_rebuilds  # noqa: F401 (Alembic finds the second.)
+from kaijudex_db import for_alembic
 from kaijudex_db.models import Base
 
 
@@ -20,7 +20,7 @@ def migrate(connection: Connection) -> None:
         render_as_batch=True,
         transactional_ddl=True,
         compare_server_default=True,
-        render_item=autogenerate.render_item,
+        render_item=for_alembic.render_item,
     )
     context.run_migrations()
 

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from PIL import Image
 
-from kaijudex.cli.demo.script import WORLD
+from kaijudex.cli.demo import WORLD
 from kaijudex.resources import DATA
 from tests.support.club import open_club
 from tests.support.data import ROOT

@@ -3,7 +3,7 @@ from unittest import mock
 
 import pytest
 
-from kaijudex.cli.demo import browser
+from kaijudex.cli import demo
 from tests.support.club import open_club
 from tests.support.programs import python
 
@@ -23,7 +23,7 @@ def test_the_demo_is_short_and_opens_with_the_three_commands(tmp_path):
 @pytest.fixture
 async def club(sqlite_url):
     async with open_club(sqlite_url) as club:
-        await browser.set_the_scene(club.env, club.channel, club.manager.actor)
+        await demo.set_the_scene(club.env, club.channel, club.manager.actor)
         yield club
 
 
@@ -47,7 +47,7 @@ async def test_the_browser_demos_clock_runs_and_the_page_learns_of_a_new_day(clu
     page.refresh = mock.AsyncMock(side_effect=refreshed.set)
     midnight = started.replace(day=started.day + 1, hour=0, minute=0, second=0, microsecond=0)
     club.env.backend.advance_clock((midnight - started).total_seconds() - 0.2)
-    clock = asyncio.create_task(browser.keep_time(club.env, page))
+    clock = asyncio.create_task(demo.keep_time(club.env, page))
     await asyncio.wait_for(refreshed.wait(), 30)
     clock.cancel()
     assert club.env.now() >= midnight

@@ -1,6 +1,6 @@
 """The `kaijudex` command. Its commands, flags and JSON are public; its Python is internal.
 
-discord.py, Pillow, Alembic and Rich are imported where they are used, to keep start-up quick.
+discord.py, Pillow and Rich are imported where they are used, to keep start-up quick.
 """
 
 import errno
@@ -21,7 +21,6 @@ from kaijudex.cli import (
     pokedex,
     privacy,
     servers,
-    service,
 )
 from kaijudex.cli.session import session_options
 from kaijudex.cli.terminal import note
@@ -31,7 +30,7 @@ from kaijudex.errors import Refusal
 @click.group(
     commands=[
         *(battles.battle, battles.group, pokedex.group, monster.group, privacy.group),
-        *(hosting.run, hosting.demo, service.service, servers.group, doctor.doctor, database.group),
+        *(hosting.run, hosting.demo, hosting.service, servers.group, doctor.doctor, database.group),
     ],
     context_settings={"help_option_names": ["-h", "--help"]},
 )

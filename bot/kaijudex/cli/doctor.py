@@ -81,10 +81,10 @@ def _settings(_: Settings) -> str:
 
 
 def _token(settings: Settings) -> str:
-    from kaijudex.discord_ui.runtime import account
+    from kaijudex.discord_ui.runtime import network
 
-    account.check_token(settings.discord_token)
-    link = account.invite_link(account.application_id_in(settings.discord_token))
+    network.check_token(settings.discord_token)
+    link = network.invite_link(network.application_id_in(settings.discord_token))
     return f"It is well formed. Invite the bot: {link}"
 
 

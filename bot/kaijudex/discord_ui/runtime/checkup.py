@@ -11,9 +11,13 @@ import discord
 
 from kaijudex.discord_ui.features import COMMANDS
 from kaijudex.discord_ui.framework.permissions import NEEDED
-from kaijudex.discord_ui.runtime.account import PORTAL, invite_link
 from kaijudex.discord_ui.runtime.client import CommandTree
-from kaijudex.discord_ui.runtime.network import explained_to_the_host, proxy_url
+from kaijudex.discord_ui.runtime.network import (
+    PORTAL,
+    explained_to_the_host,
+    invite_link,
+    proxy_url,
+)
 from kaijudex.discord_ui.runtime.registration import changed_commands, fetch_commands
 from kaijudex.errors import Refusal
 from kaijudex.rules.quantities import some_of

@@ -11,10 +11,16 @@ from contextlib import AsyncExitStack
 import discord
 
 from kaijudex.admin.schema import DatabaseDown
-from kaijudex.discord_ui.runtime.account import check_token, invite_link, token_rejected
 from kaijudex.discord_ui.runtime.client import Kaijudex
 from kaijudex.discord_ui.runtime.logs import start_logging
-from kaijudex.discord_ui.runtime.network import DiscordDown, backoff, explained_to_the_host
+from kaijudex.discord_ui.runtime.network import (
+    DiscordDown,
+    backoff,
+    check_token,
+    explained_to_the_host,
+    invite_link,
+    token_rejected,
+)
 from kaijudex.errors import Refusal
 from kaijudex.settings import Settings
 

@@ -1,9 +1,11 @@
-"""Has `alembic revision --autogenerate` write types and defaults that suit both databases."""
+"""Adapts Alembic, so that what it writes suits both databases and a rebuilt table reuses no id."""
 
 import re
 from typing import Any, Literal
 
-from sqlalchemy import INTEGER, Boolean, DefaultClause, TypeDecorator
+from alembic.ddl.sqlite import SQLiteImpl
+from alembic.operations.batch import ApplyBatchImpl
+from sqlalchemy import INTEGER, Boolean, DefaultClause, Inspector, Table, TypeDecorator, text
 from sqlalchemy.sql.functions import now
 from sqlalchemy.types import TypeEngine
 
@@ -39,3 +41,31 @@ def _render_default(default: DefaultClause) -> str | Literal[False]:
     if default.reflected and (quoted := _QUOTED.fullmatch(sql)):
         return repr(quoted[1].replace("''", "'"))
     return False
+
+
+_HAS_AUTOINCREMENT = text(
+    "SELECT 1 FROM sqlite_master WHERE name = :table AND sql LIKE '% AUTOINCREMENT%'"
+)
+_COPY_HIGHEST_ID = text(
+    "INSERT INTO sqlite_sequence SELECT :new, seq FROM sqlite_sequence WHERE name = :old"
+)
+
+
+class SQLiteKeepingIds(SQLiteImpl):
+    """Keeps AUTOINCREMENT and the highest id used, which `batch_alter_table` would lose."""
+
+    __dialect__ = "sqlite"  # Alembic uses the last class defined for a dialect.
+
+    def autogen_column_reflect(
+        self, inspector: Inspector, table: Table, column_info: dict[str, Any]
+    ) -> None:
+        super().autogen_column_reflect(inspector, table, column_info)
+        assert self.connection
+        if self.connection.scalar(_HAS_AUTOINCREMENT, {"table": table.name}):
+            table.dialect_kwargs["sqlite_autoincrement"] = True
+
+    def prep_table_for_batch(self, batch_impl: ApplyBatchImpl, table: Table) -> None:
+        assert self.connection
+        names = {"old": table.name, "new": batch_impl.temp_table_name}
+        if batch_impl.table_kwargs.get("sqlite_autoincrement"):
+            self.connection.execute(_COPY_HIGHEST_ID, names)
