@@ -9,7 +9,7 @@ from kaijudex.errors import Refusal
 from kaijudex.language import Message, pgettext
 
 MAX_ID = 2**63 - 1
-"""The most that the database can hold."""
+"""The largest id that the database can hold."""
 
 LOCAL = 0
 """The command line's server and user. No Discord id is 0."""
@@ -36,18 +36,18 @@ class Actor:
     interaction_id: int | None = None
     seed: int = 0
     is_autocomplete: bool = False
-    """Autocomplete comes with each key and never writes, so it skips the gate."""
+    """Autocomplete runs at each keystroke and never writes, so it skips the store's gate."""
     is_direct: bool = False
     """In a direct message, which is the user's own server."""
     admission: Admission = field(default_factory=Admission, init=False, compare=False, repr=False)
 
     @cached_property
     def ids(self) -> dict[str, int]:
-        """As column values, and as the parameters of a statement about this member."""
+        """The server's and the user's id, as column values or a statement's parameters."""
         return {"server_id": self.server_id, "user_id": self.user_id}
 
     def other_member(self, user_id: int) -> "Actor":
-        """For reading or changing another member's rows, within this actor's transaction."""
+        """An actor for another member of this server, at the same moment."""
         return Actor(self.server_id, user_id, self.now, seed=self.seed)
 
     def share_of(self, quota: int) -> int:

@@ -29,7 +29,7 @@ def _number(default: int | None, least: int = 1, most: int = 10**9) -> Any:
 
 
 def _one_of(*choices: str) -> Any:
-    """The first choice is the default."""
+    """A setting with a few choices, of which the first is the default."""
     return _setting(
         choices[0], lambda text: choices[choices.index(text.lower())], "/".join(choices)
     )
@@ -49,7 +49,7 @@ def _default_database_url() -> str:
 
 @dataclass(frozen=True, kw_only=True)
 class Settings:
-    """Each field is set by the variable of its name: see docs/settings.md."""
+    """The host's settings. Each field is set by the variable of its name: see docs/settings.md."""
 
     discord_token: str = field(default="", repr=False)
     database_url: str = field(default_factory=_default_database_url, repr=False)
@@ -76,11 +76,11 @@ class Settings:
 
     @property
     def is_main_process(self) -> bool:
-        """Of several, the one with shard 0 does what must be done once."""
+        """Whether this process has shard 0, and so registers the commands and makes the backups."""
         return 0 in (self.shard_ids or [0])
 
     def daily_backup_dir(self, sqlite_file: Path | None) -> Path | None:
-        """None if daily backups are off."""
+        """The folder for daily backups, or None if they are off."""
         folder = self.backup_dir or (sqlite_file and sqlite_file.parent / "backups")
         return folder.absolute() if folder and self.backups_kept else None
 

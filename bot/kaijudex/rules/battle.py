@@ -20,35 +20,15 @@ class Winner(StrEnum):
         return cls.GUARDIANS if first_in_line is None else cls.SPACE_MONSTERS
 
 
-@dataclass(frozen=True, init=False)
+@dataclass(frozen=True)
 class BattleResult:
-    """Whom each guardian defeated, in order, and who was left in line.
-
-    It compares, prints and unpacks (`astuple`, `asdict`) as its four fields, without `waiting`.
-    """
+    """Whom each guardian defeated, in order, and who was left in line, front first."""
 
     winner: Winner
     godzilla: list[str]
     mothra: list[str]
     first_in_line: str | None
-
-    def __init__(
-        self,
-        winner: Winner,
-        godzilla: list[str],
-        mothra: list[str],
-        first_in_line: str | None,
-        waiting: Iterable[str] = (),
-    ) -> None:
-        self.waiting: list[str]
-        """All who were left in line, front first."""
-        vars(self).update(  # A frozen class refuses plain assignment.
-            winner=winner,
-            godzilla=godzilla,
-            mothra=mothra,
-            first_in_line=first_in_line,
-            waiting=list(waiting) or ([] if first_in_line is None else [first_in_line]),
-        )
+    waiting: list[str]
 
 
 class Step(NamedTuple):
@@ -97,7 +77,7 @@ def battle_steps(names: Iterable[str]) -> Iterator[Step]:
 
 def result_of(godzilla: list[str], mothra: list[str], line: Queue[str]) -> BattleResult:
     first_in_line = None if line.is_empty() else line.peek()
-    return BattleResult(Winner.given(first_in_line), godzilla, mothra, first_in_line, line)
+    return BattleResult(Winner.given(first_in_line), godzilla, mothra, first_in_line, list(line))
 
 
 def guardian_named(name: str) -> str | None:

@@ -120,7 +120,7 @@ class Kaijudex(discord.AutoShardedClient):
         update_boards(self.dispatcher, server_id, change)
 
     async def finish_and_close(self) -> None:
-        """Answer what is in flight, telling newcomers to try again, and only then hang up."""
+        """Finish the commands in flight, refuse new ones, and then disconnect."""
         log.info("Stopping, after the %d commands in flight", len(self.dispatcher.in_flight))
         await self.dispatcher.drain(_SHUTDOWN_SECONDS)
         await asyncio.gather(*(shard.disconnect() for shard in self.shards.values()))
@@ -137,7 +137,7 @@ class Kaijudex(discord.AutoShardedClient):
 
 
 def _load_languages(store: Store) -> None:
-    """At the start, so that no reply waits for a file."""
+    """Load the servers' languages and the translations, so that no reply waits for them."""
     store.load_languages()
     for language in languages():
         for fault in catalogue(language).faults:

@@ -65,7 +65,7 @@ def _stop_signal() -> asyncio.Event:
 
 
 def _exit_even_if_a_thread_is_stuck() -> None:
-    """Python waits for every thread, and one may be waiting for a database that is frozen."""
+    """End the process in a few seconds, even if a thread still waits for a frozen database."""
 
     def leave() -> None:
         log.warning("Exiting without waiting any longer for a thread that is stuck")
@@ -92,7 +92,7 @@ async def _connect(bot: discord.Client, token: str) -> None:
 
 
 async def _log_in(bot: discord.Client, token: str) -> None:
-    """After a reboot, the bot may well be up before the network or PostgreSQL is."""
+    """Log in, trying again while the network or PostgreSQL is down, as after a reboot."""
     for seconds in backoff():
         try:
             with explained_to_the_host():

@@ -23,7 +23,10 @@ _IN_ANY_ORDER = ("contexts", "integration_types", "channel_types")
 
 
 class Registration:
-    """Fills `ids`, by top-level name. Of several processes, only one may change the commands."""
+    """Registers the commands, and fills `ids` with Discord's id for each top-level name.
+
+    Of several processes, only one may change the commands. The others wait for it.
+    """
 
     def __init__(
         self, tree: app_commands.CommandTree, ids: dict[str, int], *, may_change: bool
@@ -34,7 +37,7 @@ class Registration:
         self._retrying: asyncio.Task[None] | None = None
 
     async def start(self) -> None:
-        """The bot works without this, so further tries do not hold up its start."""
+        """Try once. After a failure, keep trying in the background, so that the bot can start."""
         await self._tree.set_translator(CommandTranslator())
         if not await self._try():
             self._retrying = asyncio.create_task(self._retry())
@@ -50,7 +53,7 @@ class Registration:
                 return
 
     async def _try(self) -> bool:
-        """False if it is worth trying again."""
+        """Register the commands if they differ. Returns False if it is worth trying again."""
         try:
             with explained_to_the_host():
                 registered = await fetch_commands(self._tree)
@@ -70,7 +73,7 @@ class Registration:
 
 
 async def fetch_commands(tree: app_commands.CommandTree) -> list[Any]:
-    """Asked for directly, because discord.py's own call drops translations and other fields."""
+    """Fetch the registered commands as raw JSON, because discord.py drops their translations."""
     route = Route("GET", "/applications/{id}/commands", id=tree.client.application_id)
     return list(await tree.client.http.request(route, params={"with_localizations": "true"}))
 
@@ -86,7 +89,7 @@ async def changed_commands(tree: app_commands.CommandTree, registered: list[Any]
 
 
 def _essence(definition: dict[str, Any]) -> dict[str, object]:
-    """Without the ids that Discord adds, or the defaults that it leaves out. Zero is no default."""
+    """Reduce a command or option to the fields that are compared, less those at their default."""
     essence: dict[str, object] = {}
     for key in _COMPARED:
         value = definition.get(key)
