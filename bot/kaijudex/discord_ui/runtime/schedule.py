@@ -2,25 +2,50 @@
 
 import logging
 from collections.abc import Awaitable, Callable
+from functools import partial
 
-import discord
 from discord.ext import tasks
+from discord.utils import utcnow
 
+from kaijudex import separate_process
 from kaijudex.admin import upkeep
+from kaijudex.admin.backup_folder import back_up_daily, daily_folder
 from kaijudex.discord_ui.features.invasion.daily import tend_invasions
 from kaijudex.discord_ui.features.invasion.live_board import stop_editing
 from kaijudex.discord_ui.features.sightings.post import tend_sightings
 from kaijudex.discord_ui.framework.dispatcher import Dispatcher
-from kaijudex.discord_ui.runtime.daily_backup import back_up
-from kaijudex.errors import Unavailable
+from kaijudex.errors import Refusal, Unavailable
 
 log = logging.getLogger(__name__)
 
 Job = Callable[[Dispatcher], Awaitable[None]]
 
+_MAX_BACKUP_SECONDS = 6 * 3600
+
+
+async def back_up(dispatcher: Dispatcher) -> None:
+    """Make the day's backup if it is still due. After a failure, the next run tries again."""
+    settings, run, now = dispatcher.store.settings, dispatcher.workers.slow.run, utcnow()
+    folder = daily_folder(settings, dispatcher.store.database)
+    if not (folder and settings.is_main_process):
+        return
+    try:
+        if advice := await run(folder.of_a_lost_database):
+            log.error("%s", advice)
+        if await run(folder.has_one_from, now):
+            return
+        # In a thread, it would take turns with members' commands at Python's lock.
+        work = partial(back_up_daily, settings, now)
+        log.info("Backed up to %s", await run(separate_process.call, work, _MAX_BACKUP_SECONDS))
+    except Exception as error:
+        if not dispatcher.is_closing:
+            is_explained = isinstance(error, Refusal)
+            log.error("The daily backup failed. %s", error, exc_info=not is_explained)
+            await run(folder.record_failure, now, str(error) if is_explained else "See the log.")
+
 
 async def sweep(dispatcher: Dispatcher) -> None:
-    await dispatcher.workers.slow.run(upkeep.sweep, dispatcher.store, discord.utils.utcnow())
+    await dispatcher.workers.slow.run(upkeep.sweep, dispatcher.store, utcnow())
 
 
 # Any process may turn a daily invasion on, and it must then be posted within a minute.
