@@ -5,6 +5,7 @@ import shlex
 import shutil
 import socket
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
@@ -12,6 +13,8 @@ import pytest
 
 from kaijudex.admin import backups
 from kaijudex.admin.backup_folder import back_up_daily
+from kaijudex.discord_ui import create_bot
+from kaijudex.discord_ui.runtime.schedule import back_up
 from kaijudex.errors import Refusal
 from kaijudex.formats.backup_file import BackupWriter
 from kaijudex.settings import Settings
@@ -233,6 +236,8 @@ async def test_a_failure_shows_in_the_log_the_metrics_and_doctor(
 
 
 async def test_of_several_processes_only_the_first_backs_up(sqlite_url):
-    shards = {"shard_count": 2, "shard_ids": (1,)}
-    async with open_club(sqlite_url, backup_dir=Path("daily"), backups_kept=7, **shards):
-        assert not made("daily")
+    for shard, count in ((1, 0), (0, 1)):
+        settings = Settings(database_url=sqlite_url, shard_count=2, shard_ids=(shard,))
+        with closing(create_bot(settings).dispatcher) as dispatcher:
+            await back_up(dispatcher)
+        assert len(made("backups")) == count

@@ -30,18 +30,17 @@ async def back_up(dispatcher: Dispatcher) -> None:
     if not (folder and settings.is_main_process):
         return
     try:
-        if advice := await run(folder.of_a_lost_database):
-            log.error("%s", advice)
-        if await run(folder.has_one_from, now):
-            return
-        # In a thread, it would take turns with members' commands at Python's lock.
-        work = partial(back_up_daily, settings, now)
-        log.info("Backed up to %s", await run(separate_process.call, work, _MAX_BACKUP_SECONDS))
+        if not await run(folder.has_one_from, now):
+            # In a thread, it would slow members' commands by holding Python's lock.
+            work = partial(back_up_daily, settings, now)
+            log.info("Backed up to %s", await run(separate_process.call, work, _MAX_BACKUP_SECONDS))
     except Exception as error:
         if not dispatcher.is_closing:
             is_explained = isinstance(error, Refusal)
             log.error("The daily backup failed. %s", error, exc_info=not is_explained)
             await run(folder.record_failure, now, str(error) if is_explained else "See the log.")
+    if advice := await run(folder.of_a_lost_database):
+        log.error("%s", advice)
 
 
 async def sweep(dispatcher: Dispatcher) -> None:
