@@ -12,7 +12,7 @@ from pathlib import Path
 import pytest
 
 from kaijudex.admin import backups
-from kaijudex.admin.backup_folder import back_up_daily
+from kaijudex.admin.backups import back_up_daily
 from kaijudex.discord_ui import create_bot
 from kaijudex.discord_ui.runtime.schedule import back_up
 from kaijudex.errors import Refusal

@@ -15,7 +15,6 @@ import click
 from kaijudex.cli import (
     battles,
     database,
-    doctor,
     hosting,
     monster,
     pokedex,
@@ -30,7 +29,14 @@ from kaijudex.errors import Refusal
 @click.group(
     commands=[
         *(battles.battle, battles.group, pokedex.group, monster.group, privacy.group),
-        *(hosting.run, hosting.demo, hosting.service, servers.group, doctor.doctor, database.group),
+        *(
+            hosting.run,
+            hosting.demo,
+            hosting.service,
+            servers.group,
+            hosting.doctor,
+            database.group,
+        ),
     ],
     context_settings={"help_option_names": ["-h", "--help"]},
 )

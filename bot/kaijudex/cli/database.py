@@ -12,7 +12,7 @@ from typing import BinaryIO
 import click
 
 from kaijudex.admin import backups, schema
-from kaijudex.admin.backup_folder import BackupFolder
+from kaijudex.admin.backups import BackupFolder
 from kaijudex.admin.schema import State
 from kaijudex.cli.session import chosen, json_option
 from kaijudex.cli.terminal import FILE, STANDARD_STREAM, Output, note, progress

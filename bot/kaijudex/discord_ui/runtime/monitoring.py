@@ -9,7 +9,7 @@ from aiohttp import web
 from discord.utils import utcnow
 
 from kaijudex.admin import upkeep
-from kaijudex.admin.backup_folder import daily_folder
+from kaijudex.admin.backups import daily_folder
 from kaijudex.discord_ui.framework.dispatcher import Dispatcher
 from kaijudex.discord_ui.runtime.client import Kaijudex
 from kaijudex.errors import Refusal, Unavailable

@@ -9,7 +9,7 @@ from discord.utils import utcnow
 
 from kaijudex import separate_process
 from kaijudex.admin import upkeep
-from kaijudex.admin.backup_folder import back_up_daily, daily_folder
+from kaijudex.admin.backups import back_up_daily, daily_folder
 from kaijudex.discord_ui.features.invasion.daily import tend_invasions
 from kaijudex.discord_ui.features.invasion.live_board import stop_editing
 from kaijudex.discord_ui.features.sightings.post import tend_sightings
