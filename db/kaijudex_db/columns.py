@@ -8,7 +8,7 @@ from sqlalchemy.orm import mapped_column
 
 
 class UtcDateTime(TypeDecorator[datetime]):
-    """Stored as UTC without an offset, because SQLite would drop one without converting."""
+    """A moment, stored as UTC with no offset, since SQLite would drop one without converting."""
 
     impl = DateTime
     cache_ok = True

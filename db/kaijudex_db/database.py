@@ -26,7 +26,7 @@ _DRIVERS = {
 
 
 class UnusableUrl(ValueError):
-    """The message never quotes the URL, which may hold a password."""
+    """A URL that names no usable database. The message leaves it out, for its password."""
 
 
 class RowsWithoutParent(Exception):
@@ -60,7 +60,7 @@ class Database:
 
     @contextmanager
     def reading(self) -> Iterator[Connection]:
-        """A transaction that sees one moment throughout."""
+        """Open a transaction that sees one moment throughout."""
         with self._reader.begin() as connection:
             if self.file:
                 _begin(connection, "BEGIN")
@@ -68,7 +68,7 @@ class Database:
 
     @contextmanager
     def writing(self) -> Iterator[Connection]:
-        """A transaction that is on disk when the block ends, or undone if it raises."""
+        """Open a transaction that is on disk when the block ends, or undone if it raises."""
         with self._writer.begin() as connection:
             if self.file:
                 # A plain BEGIN fails at its first write, without waiting, if another got in first.
@@ -77,7 +77,7 @@ class Database:
 
     @contextmanager
     def migrating(self) -> Iterator[Connection]:
-        """A transaction that may change tables. Only one runs at a time."""
+        """Open a transaction that may change tables. Only one runs at a time."""
         with self._writer.connect() as connection:
             connection.detach()  # Its settings change, so it must not return to the pool.
             if self.file:
@@ -135,7 +135,7 @@ class Database:
 
 
 def _begin(connection: Connection, statement: str) -> None:
-    """Straight to the driver, at a tenth of the cost. So its errors are sqlite3's own."""
+    """Begin through the driver, at a tenth of the cost. It raises sqlite3's own errors."""
     connection.connection.cursor().execute(statement)
 
 
@@ -194,5 +194,5 @@ def _postgres_engine(url: URL, isolation_level: str) -> Engine:
         raise UnusableUrl(
             'PostgreSQL needs its driver: run pip install ".[postgres]" in the checkout'
         ) from None
-    # Or one stuck transaction would come to hold every thread. A large import takes seconds.
+    # Without a limit, every thread could end up waiting for one stuck transaction.
     return postgres.make_engine(url, isolation_level, lock_timeout_seconds=3 * _TIMEOUT_SECONDS)

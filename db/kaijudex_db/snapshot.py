@@ -19,7 +19,7 @@ def tables(connection: Connection) -> list[Table]:
     metadata = MetaData()
     metadata.reflect(connection)
     for column in (column for table in metadata.tables.values() for column in table.columns):
-        if isinstance(column.type, JSON):  # Or a NULL would be written back as JSON's null.
+        if isinstance(column.type, JSON):  # By default, a NULL is written back as JSON's null.
             column.type = JSON(none_as_null=bool(column.nullable))
     return [table for table in metadata.sorted_tables if table.name != "alembic_version"]
 
@@ -63,11 +63,11 @@ def stop_writers(connection: Connection) -> None:
 
 
 def rows(connection: Connection, table: Table) -> Iterator[Sequence[Any]]:
+    """The table's rows in the order of their keys, fetched a few at a time."""
     holds_files = any(isinstance(column.type, LargeBinary) for column in table.columns)
     query = table.select().order_by(*table.primary_key)
-    with connection.execute(
-        query.execution_options(yield_per=20 if holds_files else 1000)
-    ) as found:
+    batch_size = 20 if holds_files else 1000
+    with connection.execute(query.execution_options(yield_per=batch_size)) as found:
         yield from found
 
 

@@ -29,14 +29,8 @@ from kaijudex.errors import Refusal
 @click.group(
     commands=[
         *(battles.battle, battles.group, pokedex.group, monster.group, privacy.group),
-        *(
-            hosting.run,
-            hosting.demo,
-            hosting.service,
-            servers.group,
-            hosting.doctor,
-            database.group,
-        ),
+        *(hosting.run, hosting.demo, hosting.service, hosting.doctor),
+        *(servers.group, database.group),
     ],
     context_settings={"help_option_names": ["-h", "--help"]},
 )

@@ -162,7 +162,7 @@ def doctor(online: bool) -> None:
 
 
 def _check(subject: T, /, **examinations: Callable[[T], str]) -> _Checks:
-    """An examination gives its findings, or raises a refusal that says what to put right."""
+    """Run each examination, which gives its findings or refuses with what to put right."""
     checks = {}
     for name, examine in examinations.items():
         try:

@@ -38,6 +38,8 @@ def damaged(how: str) -> FileRefused:
 
 
 class BackupWriter:
+    """Writes a backup, a table at a time. It is incomplete until `finish`."""
+
     def __init__(self, output: BinaryIO, revision: str) -> None:
         self._gzip = gzip.GzipFile(filename="", mode="wb", fileobj=output, compresslevel=6, mtime=0)
         self._encode = json.JSONEncoder(separators=(",", ":"), default=_as_text).encode
@@ -85,7 +87,7 @@ class BackupReader:
             self.revision = str(header["revision"])
 
     def verify(self) -> str:
-        """Read to the end, where gzip checks its sum. Returns the backup's schema revision."""
+        """Check the whole file, and return the revision of its schema."""
         for _ in self.batches():
             pass
         return self.revision
