@@ -123,6 +123,11 @@ def test_a_list_that_excel_saved_is_read_in_the_uploaders_language(language, sav
     assert not read_both(names, "utf-8", code_page_of(language))
 
 
+def test_older_macs_line_ends_tell_mac_roman_from_windows_apostrophes():
+    assert read_battle("Braisèle\rGlaçon".encode("mac_roman")).names == ["Braisèle", "Glaçon"]
+    assert read_battle("Farfetch’d\nOrga".encode("cp1252")).names == ["Farfetch’d", "Orga"]
+
+
 def test_only_english_and_hindi_have_no_code_page():
     without = {locale.value for locale in discord.Locale if not code_page_of(locale.value)}
     assert without == {"en-US", "en-GB", "hi"}

@@ -29,8 +29,11 @@ _MARKUP = {
         "Copy the names into a text editor and save them as a .txt file."
     ),
 }
+_HAS_CONTROL = lazy(
+    "That file is not plain text: line {number} holds a control character. "
+    "Copy the names into a text editor and save them as a .txt file."
+)
 EMPTY_FILE = lazy("That file is empty: it lists no names.")
-
 _UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
 _USUAL = ("cp1252", "cp1251", "cp932", "cp949", "gb18030", "big5", "cp1253", "cp1255", "cp1256")
 _LANGUAGES = {
@@ -96,12 +99,14 @@ class Text:
 
 
 def decode(data: bytes, kind: FileKind, encoding: str | None = None) -> Text:
+    """Turn a file into text with plain line ends. Refuse markup and anything that is not text."""
     kind.check_size(len(data), data)
     content, notes = to_unicode(data, encoding)
     content = content.removeprefix("\ufeff").replace("\r\n", "\n")
     for line_end in _OTHER_LINE_ENDS:
         content = content.replace(line_end, "\n")
-    _refuse_control_characters(content)
+    if found := _CONTROL.search(content):
+        raise FileRefused(_HAS_CONTROL(number=str(line_number(content, found.start()))))
     if content.lstrip().startswith("```"):  # Copied from a chat, with its code fence.
         content = _CODE_FENCE.sub("", content)
     for opening, refusal in _MARKUP.items():
@@ -125,17 +130,6 @@ def empty_pokedex() -> FileRefused:
     return FileRefused(f"{EMPTY_FILE()} {POKEDEX_EXPECTED()}")
 
 
-def _refuse_control_characters(content: str) -> None:
-    if found := _CONTROL.search(content):
-        raise FileRefused(
-            _(
-                "That file is not plain text: line {number} holds a control character. "
-                "Copy the names into a text editor and save them as a .txt file.",
-                number=str(line_number(content, found.start())),
-            )
-        )
-
-
 def code_page_of(*languages: str | None) -> str | None:
     """The code page in which Windows saves text, for the first of these languages that has one.
 
@@ -146,10 +140,13 @@ def code_page_of(*languages: str | None) -> str | None:
 
 
 def to_unicode(data: bytes, encoding: str | None) -> tuple[str, tuple[str, ...]]:
-    """The text, and a note if it was not Unicode. `encoding` is what it then is, if known."""
+    """The text, and a note if it was not Unicode. `encoding` replaces the guess at a code page."""
     import chardet  # Imported late: most commands read no file.
 
-    code_pages = (encoding.replace(" ", "-"),) if encoding else _USUAL
+    code_pages: tuple[str, ...] = (encoding.replace(" ", "-"),) if encoding else _USUAL
+    # Mac Roman would misread Windows' apostrophes, so it needs an older Mac's line ends too.
+    if "cp1252" in code_pages and b"\r" in data and b"\n" not in data:
+        code_pages += ("mac-roman",)
     try:
         found = chardet.detect(
             data.removesuffix(b"\x1a"),  # Old editors end files with Ctrl-Z.
@@ -194,8 +191,7 @@ def read_rows(text: Text) -> Iterator[Row]:
     """The rows that hold anything, one at a time."""
     delimiter = text.delimiter or _guess_delimiter(text.content)
     content = text.content.replace("\u00a0", " ")  # So that a quote after one still opens a cell.
-    if "“" in content:  # Word processors curl the quotes round a list of continents.
-        content = _CURLY_LIST.sub(_with_straight_quotes, content)
+    content = _CURLY_LIST.sub(_with_straight_quotes, content)  # Word processors curl them.
     line = 1
     try:
         stream, start = io.StringIO(content), 0
@@ -245,7 +241,7 @@ def drop_empty_end(cells: list[str]) -> None:
 
 
 def _with_straight_quotes(found: re.Match[str]) -> str:
-    """A cell that is in straight quotes already stays as it is."""
+    """Straighten the curly quotes round a list, unless its cell is in straight ones."""
     return f'{found[1]}"{found[2]}"' if found[1] else found[0]
 
 
@@ -254,7 +250,7 @@ def _may_hold_a_row(cell: str, delimiter: str) -> bool:
 
 
 def _guess_delimiter(content: str) -> str:
-    """The one that splits most lines into three; in a tie, the one that comes first in them."""
+    """The delimiter that splits most lines into three. In a tie, the earliest in the lines."""
     found = islice(re.finditer(f"[^\\s{DELIMITERS}][^\n]{{0,2000}}", content), _LINES_TO_JUDGE_BY)
     lines = [re.sub('"[^"]*"', "x", line[0]) for line in found]
 

@@ -12,11 +12,11 @@ MAX_POKEDEX_ROWS = 50_000
 MAX_CONTINENTS = 500
 MAX_TYPES = 200
 MAX_EVOLUTIONS = 500
-"""Of one species. More might not fit in the one cell that an export gives them."""
+"""For one species, since an export puts them all in one cell."""
 MAX_COLUMNS = 1_000
 MAX_UNPACKED_BYTES = 100 * MIB
 MAX_EXPORT_BYTES = 8 * MIB
-"""An export is larger than the file that it came from, and must still import back."""
+"""The limit for an export, which is larger than its source and must still import back."""
 
 
 @dataclass(frozen=True)

@@ -29,7 +29,7 @@ _NO_DETAIL = frozenset(["NA", "?", "0", "(none)"])
 
 
 def text_of(cell: str) -> str:
-    """Workbooks, JSON and forms can hold characters that no database takes."""
+    """The tidy text of a cell, without the characters that no database takes."""
     if cell.isascii() and cell.isalnum():
         return cell
     return tidy(cell if cell.isprintable() else _UNSTORABLE.sub(" ", cell))
@@ -60,17 +60,17 @@ def are_ticks(column: Collection[str]) -> bool:
 
 
 def is_placeholder(text: str) -> bool:
-    """True of what people write in a cell to say that it is empty."""
+    """Whether the text, such as a dash or `none`, says that its cell is empty."""
     return text.lower() in words_for("none")
 
 
 def says_nothing(text: str) -> bool:
-    """For an optional cell only: R writes NA for a missing value, but it can name a place."""
+    """Whether an optional cell is empty. `NA` counts here, though it can name a place."""
     return text in _NO_DETAIL or is_placeholder(text)
 
 
 def says_no(text: str) -> bool:
-    """For an optional cell that holds no free text, such as a second type."""
+    """Whether a cell that holds no free text, such as a second type, is empty or says no."""
     return says_nothing(text) or _is_no(text)
 
 
@@ -85,9 +85,7 @@ def items_of(cell: str) -> list[str]:
 
 
 def places_in(cell: str) -> list[str]:
-    """A place is never itself a list, or an export would not read back the same."""
-    if not any(bracket in cell for bracket in "[{("):
-        return items_of(cell)
+    """The places in a cell. Lists within lists are flattened, so that an export reads back."""
     parts = (part for item in items_of(cell) for part in _ITEM.findall(item))
     return [place for place in map(_unbracketed, parts) if place]
 
@@ -111,7 +109,7 @@ def _is_no(text: str) -> bool:
 
 
 def _is_bracketed(text: str) -> bool:
-    """Not true of `[Old] Town [North]`."""
+    """Whether brackets enclose the whole text, as they do not in `[Old] Town [North]`."""
     if not (text.startswith("[") and text.endswith("]")):
         return _TUPLE_OR_SET.fullmatch(text) is not None
     return text[1] in "\"'[ " or "]" not in text[:-1]

@@ -51,7 +51,7 @@ _MARKUP: list[tuple[re.Pattern[str], str | Callable[[re.Match[str]], str]]] = [
 
 
 def without_comments(start: str) -> str:
-    """Enough to tell that a file was meant as JSON."""
+    """Drop the comments, to tell whether a file was meant as JSON."""
     return _COMMENT.sub("", start)
 
 
@@ -128,7 +128,7 @@ def _keyed_by_name(value: Any, name: str) -> list[tuple[str, list[Any]]]:
 
 
 def _joined(tables: Iterable[tuple[str, list[Any]]]) -> dict[str, list[Any]]:
-    """Lists whose records have the same keys, such as one for each generation, are one table."""
+    """Join the lists whose records have the same keys, such as one for each generation."""
     alike: dict[object, tuple[str, list[Any]]] = {}
     for name, records in tables:
         keys = frozenset(records[0]) if isinstance(records[0], dict) else name
@@ -192,7 +192,7 @@ def _texts(value: Any) -> list[str]:
 
 
 def read_markdown(content: str, wanted: str | None) -> Sheet | None:
-    """None if the text has no table."""
+    """Read a Markdown table, if there is one. markdown-it-py takes seconds over 64 KiB of `[`."""
     if "|" not in content or not _RULE.search(content):
         return None
     if not (tables := _markdown_tables(content.split("\n"))):
@@ -244,7 +244,5 @@ def _without_markup(cell: str, is_words: bool) -> str:
     else:
         cell = _IMAGE.sub(itemgetter("address"), cell)
     for markup, text in _MARKUP:
-        cell, found = markup.subn(text, cell)
-        if found and not _MAY_BE_MARKUP.search(cell):
-            break
+        cell = markup.sub(text, cell)
     return cell

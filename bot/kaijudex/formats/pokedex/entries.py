@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cache, lru_cache, partial
+from functools import cache, partial
 from itertools import repeat
 
 from kaijudex.errors import FileRefused
@@ -24,7 +24,6 @@ from kaijudex.rules.species import Rarity, Species
 _BAD_ROWS_LISTED = 10
 _CONFLICT = lazy("{name} already has another type ({position}).")
 
-_RARITY = Role.RARITY
 _OVERLONG = Fault(lazy("It is longer than its header. Put quotes round a cell with commas."))
 
 _UNKNOWN = lazy("Left out an evolution into a name that is not in the file: {examples}.")
@@ -41,7 +40,7 @@ class _Entry:
     later: list[Species] = field(default_factory=list)
 
     def merged(self) -> Species:
-        """Lists are joined. For every other role, the first row that fills it counts."""
+        """Join the rows of one name. Lists add up; otherwise the first filled cell counts."""
         if not self.later:
             return self.first
         rows = [self.first, *self.later]
@@ -86,15 +85,13 @@ class Entries:
         end = len(header.cells) if header and sheet.unit == "line" else None
         reader = RowReader(layout, body, end)
         self.notes = reader.parser.notes
-        # The files with the most rows have the shortest, and those repeat.
-        parse = lru_cache(1024)(reader.read)
         if header and body and sheet.is_workbook and _continues(header, body[0]):
             body = [Row(body[0].line, header.cells), *body[1:]]
         is_place = not layout.roles[Role.CONTINENT]
         for row, origin in zip(body, sheet.origins or repeat(""), strict=False):
             if len(row.cells) == len(self._headings) and self._repeats_header(row):
                 continue
-            parsed = parse(origin if is_place else "", *row.cells)
+            parsed = reader.read(row.cells, origin if is_place else "")
             if isinstance(parsed, Fault):
                 self._leave_out(parsed, row.line, origin)
             elif parsed and (conflict := self._add(row.line, origin, *parsed)):
@@ -125,7 +122,7 @@ class Entries:
         return texts == self._headings
 
     def _add(self, line: int, origin: str, species: Species, rarity: Rarity | None) -> Fault | None:
-        """Returns the row's fault if it conflicts with an earlier one."""
+        """Keep a row's species, or return its fault if it conflicts with an earlier row."""
         if (entry := self._entries.get(key := identity(species.name))) is None:
             self._entries[key] = _Entry(line, origin, species, rarity)
         elif _have_same_types(entry.first, species):
@@ -140,18 +137,19 @@ class Entries:
 
 
 def _continues(header: Row, row: Row) -> bool:
-    """Below headings that are merged down two rows, the second row is part of the header."""
+    """Whether the row is the lower half of headings that are merged down two rows."""
     return sum(a == b != "" for a, b in zip(header.cells, row.cells, strict=False)) >= 2
 
 
 def _have_same_types(one: Species, other: Species) -> bool:
-    ours, theirs = one.types, other.types
-    return ours == theirs or list(map(identity, ours)) == list(map(identity, theirs))
+    return list(map(identity, one.types)) == list(map(identity, other.types))
 
 
 class RowReader:
+    """Makes a species of one row's cells, by the roles of their columns."""
+
     def __init__(self, layout: Layout, body: Sequence[Row], end: int | None) -> None:
-        """A cell at the index `end` makes its row too long, unless that column has a role."""
+        """`end` is the header's width, if a cell just past it makes its row too long."""
         self.parser = SpeciesParser()
         self._defaults = layout.defaults
         values = filled_columns(body)
@@ -166,15 +164,13 @@ class RowReader:
         self._places_within = cache(lambda width: [place for place in places if place[0] < width])
         self._past_header = None if any(end == index for _role, index, _read in readers) else end
 
-    def read(self, home: str, /, *found: str) -> tuple[Species, Rarity | None] | Fault | None:
+    def read(self, found: list[str], home: str) -> tuple[Species, Rarity | None] | Fault | None:
         """A row's species and any rarity that it gives, or its fault, or nothing if it is blank.
 
         `home` is the name of the row's sheet, where that is its place.
         """
         width = len(found)
-        texts = {}
-        for role, at, read in self._texts:
-            texts[role] = read(found[at]) if at < width else ""
+        texts = {role: read(found[at]) if at < width else "" for role, at, read in self._texts}
         places = [read(found[at]) for at, read in self._places_within(width) if found[at]]
         past = self._past_header
         if past is not None and past < width and found[past].strip():
@@ -185,7 +181,7 @@ class RowReader:
             self._fill(texts, places, home)
         if isinstance(species := self.parser.species_or_fault(texts, places), Fault):
             return species if species.subject or not _is_blank(texts, places) else None
-        has_rarity = texts.get(_RARITY, "").strip()
+        has_rarity = texts.get(Role.RARITY, "").strip()
         return species, species.rarity if has_rarity else None
 
     def _fill(self, texts: dict[Role, str], places: list[str], home: str) -> None:
@@ -195,7 +191,7 @@ class RowReader:
             places[:] = [place]
 
     def _reader(self, role: Role, heading: str, values: list[str]) -> Callable[[str], str]:
-        """Cells as texts: `x` under Cave is Cave, and `3` under Route is Route 3."""
+        """How to turn a column's cells into texts: `x` under Cave is Cave, and `3` is Route 3."""
         if not values:
             return str
         if role is Role.NAME and not heading and all(map(_is_listed, values)):
@@ -219,7 +215,6 @@ def _is_blank(texts: dict[Role, str], places: list[str]) -> bool:
     return not any(map(cells.text_of, (texts[Role.NAME], texts.get(Role.TYPE, ""), *places)))
 
 
-@lru_cache(1024)
 def _is_empty(cell: str) -> bool:
     return len(cell) <= MAX_NAME_LENGTH and all(map(cells.is_placeholder, cells.places_in(cell)))
 
@@ -230,17 +225,14 @@ def _is_listed(cell: str) -> bool:
 
 
 def link_evolutions(species: Sequence[Species], notes: Notes) -> tuple[Species, ...]:
-    """The species, evolving only into each other, by their stored names and never in a circle."""
+    """Match each evolution to a species of the file, and leave out strays and circles."""
     if not any(one.evolves_into for one in species):
         return tuple(species)
     names = {identity(one.shown_as): one.name for one in species if one.shown_as}
     names |= {identity(one.name): one.name for one in species}
     links = {one.name: _known(one.evolves_into, names, notes) for one in species}
     _break_circles(links, notes)
-    linked = ((one, tuple(links[one.name])) for one in species)
-    return tuple(
-        one if one.evolves_into == into else replace(one, evolves_into=into) for one, into in linked
-    )
+    return tuple(replace(one, evolves_into=tuple(links[one.name])) for one in species)
 
 
 def _known(written: Sequence[str], names: dict[str, str], notes: Notes) -> dict[str, None]:
@@ -257,7 +249,7 @@ def _known(written: Sequence[str], names: dict[str, str], notes: Notes) -> dict[
 
 
 def _break_circles(links: dict[str, dict[str, None]], notes: Notes) -> None:
-    """A depth-first walk that drops each link back to where it has come from."""
+    """Walk the links depth first, and drop each that leads back onto the present path."""
     seen: set[str] = set()
     for start in links:
         if start in seen:

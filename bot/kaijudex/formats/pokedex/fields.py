@@ -2,13 +2,13 @@
 
 import re
 from collections.abc import Callable, Mapping, Sequence
-from functools import cache, lru_cache, partial
+from functools import cache, partial
 from itertools import chain
 from typing import NamedTuple
 
 from kaijudex.errors import Refusal
 from kaijudex.formats.pokedex import cells
-from kaijudex.formats.pokedex.roles import Role
+from kaijudex.formats.pokedex.roles import REQUIRED_ROLES, Role
 from kaijudex.formats.pokedex.sheet import Notes
 from kaijudex.formats.words import rarity_named
 from kaijudex.language import Message, lazy
@@ -26,9 +26,7 @@ _ADDRESS = re.compile(
     r'([/?#][^\s<>"]*)?',
     re.IGNORECASE | re.ASCII,
 )
-# These are used for every row, and a global is quicker to look up than an enum's member.
-_NAME, _TYPE, _SECOND_TYPE = Role.NAME, Role.TYPE, Role.SECOND_TYPE
-_DETAILS = frozenset(Role) - {_NAME, _TYPE, _SECOND_TYPE, Role.CONTINENT}
+_DETAILS = frozenset(Role) - {*REQUIRED_ROLES, Role.SECOND_TYPE}
 
 _NOT_AN_ADDRESS = lazy("Left out a picture that is not an https address for: {examples}.")
 _TEMPORARY_PICTURE = lazy(
@@ -48,38 +46,19 @@ YES = "yes"
 
 
 class Fault(NamedTuple):
-    """Why some texts make no species. Of a file's thousands, only a few are put into words."""
+    """Why a row makes no species. It is put into words only if it is shown."""
 
     message: Message
     subject: str = ""
     lacks: tuple[Role, ...] = ()
-    """Of the type and the continent."""
+    """The roles that a default could fill."""
 
     def sentence(self) -> str:
         return self.message(name=quoted(self.subject), limit=MAX_NAME_LENGTH)
 
 
-class _Basics(NamedTuple):
-    """What a row's cells for types and places say. Many rows share them."""
-
-    types: tuple[str, ...]
-    places: tuple[str, ...]
-    lacks: tuple[Role, ...]
-    longest: str
-    has_number: bool
-
-    def fault(self, name: str) -> Fault | None:
-        if not name:
-            return Fault(_NO_NAME)
-        if self.lacks:
-            return Fault(_LACKS[self.lacks[0]], name, self.lacks)
-        if len(name) > MAX_NAME_LENGTH or len(self.longest) > MAX_NAME_LENGTH:
-            return Fault(_TOO_LONG, max(name, self.longest, key=len))
-        return Fault(_HAS_NUMBER, name) if self.has_number else None
-
-
 def parse_species(texts: Mapping[Role, str]) -> tuple[Species, list[str]]:
-    """The species, and notes on what was left out. Its evolutions are as typed, and unchecked."""
+    """Make a species, with notes on what was left out. Its evolutions are left unchecked."""
     parser = SpeciesParser()
     species = parser.parse(texts, [texts.get(Role.CONTINENT, "")])
     if parser.picture_files:
@@ -88,7 +67,7 @@ def parse_species(texts: Mapping[Role, str]) -> tuple[Species, list[str]]:
 
 
 def texts_of(species: Species) -> dict[Role, str]:
-    """What `parse_species` reads as this species."""
+    """The texts that `parse_species` reads as this species."""
     return {
         Role.NAME: species.name,
         Role.TYPE: species.type,
@@ -115,9 +94,6 @@ class SpeciesParser:
         # Types and places repeat, so each cell is read once and its strings are shared.
         self._types_in = cache(_types_in)
         self._places_in = cache(cells.places_in)
-        self._identity = cache(identity)
-        self._is_number = cache(cells.is_number)
-        self._basics = lru_cache(256)(self._basics_in)
 
     def parse(self, texts: Mapping[Role, str], place_cells: Sequence[str]) -> Species:
         if isinstance(found := self.species_or_fault(texts, place_cells), Fault):
@@ -127,14 +103,15 @@ class SpeciesParser:
     def species_or_fault(
         self, texts: Mapping[Role, str], place_cells: Sequence[str]
     ) -> Species | Fault:
-        name = cells.text_of(texts.get(_NAME, ""))
-        found = self._basics(texts.get(_TYPE, ""), texts.get(_SECOND_TYPE, ""), *place_cells)
-        if fault := found.fault(name):
+        name = cells.text_of(texts.get(Role.NAME, ""))
+        types = self._types_in(texts.get(Role.TYPE, ""), texts.get(Role.SECOND_TYPE, ""))
+        places = _distinct([*chain.from_iterable(map(self._places_in, place_cells))])
+        if fault := _fault_in(name, types[:2], places):
             return fault
-        if len(types := found.types) > 2:
+        if len(types) > 2:
             self.notes.add(lazy("Kept only the first two types of: {examples}."), name)
-        basics = (name, types[0], found.places, types[1] if len(types) > 1 else None)
-        if _DETAILS.isdisjoint(texts) or not any(map(texts.get, _DETAILS)):
+        basics = (name, types[0], places, types[1] if len(types) > 1 else None)
+        if _DETAILS.isdisjoint(texts):
             return Species(*basics)
         details = {role: _detail(text) if (text := texts.get(role)) else "" for role in _DETAILS}
         return Species(
@@ -147,18 +124,6 @@ class SpeciesParser:
             body=self._trait(Role.BODY, details),
             colour=self._trait(Role.COLOUR, details),
             invader=self._invades(name, details),
-        )
-
-    def _basics_in(self, type_cell: str, second_cell: str, /, *place_cells: str) -> _Basics:
-        types = self._types_in(type_cell, second_cell)
-        places = list(chain.from_iterable(map(self._places_in, place_cells)))
-        words = (*types[:2], *places)
-        return _Basics(
-            types,
-            _distinct(places, self._identity),
-            lacks=tuple(role for role, has in zip(_LACKS, (types, places), strict=True) if not has),
-            longest=max(words, key=len, default=""),
-            has_number=any(map(self._is_number, words)),
         )
 
     def _shown_as(self, name: str, text: str) -> str | None:
@@ -220,12 +185,21 @@ def _detail(cell: str) -> str:
     return "" if cells.says_nothing(text) else text
 
 
-def _distinct(names: Sequence[str], key: Callable[[str], str] = identity) -> tuple[str, ...]:
-    if len(names) < 2 or len(set(map(key, names))) == len(names):
-        return tuple(names)
+def _fault_in(name: str, types: Sequence[str], places: Sequence[str]) -> Fault | None:
+    if not name:
+        return Fault(_NO_NAME)
+    if lacks := tuple(role for role, has in zip(_LACKS, (types, places), strict=True) if not has):
+        return Fault(_LACKS[lacks[0]], name, lacks)
+    if len(longest := max(name, *types, *places, key=len)) > MAX_NAME_LENGTH:
+        return Fault(_TOO_LONG, longest)
+    return Fault(_HAS_NUMBER, name) if any(map(cells.is_number, (*types, *places))) else None
+
+
+def _distinct(names: Sequence[str]) -> tuple[str, ...]:
+    """The first spelling of each name."""
     firsts: dict[str, str] = {}
     for name in names:
-        firsts.setdefault(key(name), name)
+        firsts.setdefault(identity(name), name)
     return tuple(firsts.values())
 
 
@@ -237,6 +211,8 @@ def _types_in(first_cell: str, second_cell: str) -> tuple[str, ...]:
 
 
 class Trait(NamedTuple):
+    """How to read a role that has a fixed set of values: body, colour or invader."""
+
     read: Callable[[str], str | None]
     """The value as an export writes it, or None for a text that is not valid."""
     note: Message
@@ -290,7 +266,7 @@ TRAITS = {
 
 
 def require_valid_traits(texts: Mapping[Role, str]) -> None:
-    """A file only notes a slip. An edit refuses it, or it would wipe the old value."""
+    """Refuse an edit with an invalid body, colour or invader, which would wipe the old value."""
     for role, trait in TRAITS.items():
         if not trait.accepts(text := texts.get(role, "")):
             raise Refusal(trait.refusal(value=quoted(text), bodies=", ".join(BODY_NAMES)))

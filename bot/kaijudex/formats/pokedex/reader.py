@@ -57,7 +57,7 @@ class PokedexReading:
     notes: tuple[str, ...]
     species: tuple[Species, ...] = ()
     types: tuple[str, ...] = ()
-    """The first types."""
+    """Those that are some species' first type."""
     continents: tuple[str, ...] = ()
     typos: tuple[Typo, ...] = ()
     """All that were found, fixed or not."""
@@ -103,7 +103,7 @@ def read_pokedata(
 
 
 def read_pokedex(data: bytes, choices: Choices = NO_CHOICES) -> PokedexReading:
-    """A reading that can be imported, or a refusal."""
+    """Read a file, and refuse it unless it can be imported with these choices."""
     reading = examine_pokedex(data, choices)
     if reading.obstacle:
         raise reading.refusal()
@@ -111,7 +111,7 @@ def read_pokedex(data: bytes, choices: Choices = NO_CHOICES) -> PokedexReading:
 
 
 def examine_pokedex(data: bytes, choices: Choices = NO_CHOICES) -> PokedexReading:
-    """As much of a reading as there is. It refuses only a file that no choice can help."""
+    """Read as much of a file as these choices allow. Refuse it only if no choice can help."""
     sheet = read_sheet(data, choices)
     with naming_sheet(sheet.cited):
         reading = _examine_sheet(sheet, choices)
@@ -186,18 +186,14 @@ def _with_species(reading: PokedexReading, entries: Entries, choices: Choices) -
 def _respelt(
     species: Iterable[Species], types: Mapping[str, str], places: Mapping[str, str]
 ) -> Iterator[Species]:
-    """With the settled spellings. A dash or `none` stays as a place only if it is alone."""
+    """The species in the settled spellings. A dash or `none` is a place only if it is alone."""
     placeholders = set(filter(is_placeholder, places.values()))
     for one in species:
         first, second = types[one.type], types.get(one.second_type or "")
         homes = tuple(dict.fromkeys(map(places.__getitem__, one.continents)))
-        if placeholders:
-            homes = tuple(home for home in homes if home not in placeholders) or homes
+        homes = tuple(home for home in homes if home not in placeholders) or homes
         second = None if second == first else second
-        if (first, second, homes) == (one.type, one.second_type, one.continents):
-            yield one
-        else:
-            yield replace(one, type=first, second_type=second, continents=homes)
+        yield replace(one, type=first, second_type=second, continents=homes)
 
 
 def _with_bad_rows(reading: PokedexReading, entries: Entries, choices: Choices) -> PokedexReading:
@@ -215,7 +211,7 @@ def _with_bad_rows(reading: PokedexReading, entries: Entries, choices: Choices) 
 
 
 def is_workbook(data: bytes) -> bool:
-    """Also true of an encrypted workbook or a .doc file, which begin as an .xls file does."""
+    """Whether the file begins as a workbook does. An encrypted one, or a .doc, begins so too."""
     if data.startswith(b"PK\x03\x04") and b"content.xml" in data:
         return b"opendocument.text" not in data
     return bool(re.match(rb"(?s)\xd0\xcf\x11\xe0|PK\x03\x04.*?(xl/|opendocument\.spreads)", data))
@@ -251,7 +247,5 @@ def read_sheet(data: bytes, choices: Choices) -> Sheet:
 def _read_delimited(text: Text, wanted: str | None) -> Sheet:
     if wanted is not None:
         sheet_called(wanted, [])
-    rows = counted(read_rows(text))
-    if "'" in text.content:
-        rows = [Row(line, list(map(unguarded, cells))) for line, cells in rows]
-    return Sheet(rows)
+    rows = (Row(line, list(map(unguarded, cells))) for line, cells in read_rows(text))
+    return Sheet(counted(rows))

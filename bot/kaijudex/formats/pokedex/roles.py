@@ -13,7 +13,7 @@ from kaijudex.rules.safe_text import quoted
 
 
 class Role(StrEnum):
-    """Posted menus refer to a role by its position here, so a new one goes last."""
+    """What a column holds. Menus refer to a role by its position, so a new one goes last."""
 
     NAME = "name"
     TYPE = "type"
@@ -57,7 +57,7 @@ REQUIRED_ROLES = (Role.NAME, Role.TYPE, Role.CONTINENT)
 
 
 def role_named(typed: str) -> Role:
-    """`second_type`, `Second type` and `continents` all name a role."""
+    """The role that someone typed, such as `second_type`, `Second type` or `continents`."""
     word = loose(typed).replace("color", "colour").replace("place", "continent")
     for role in Role:
         if word in (loose(role), loose(role) + "s"):
@@ -164,7 +164,7 @@ class Meaning(NamedTuple):
     rank: int
     """0 for the surest headings of its role."""
     has_aside: bool
-    """As `Name (Japanese)` has. Meanings sort by their fields, so a plain heading wins."""
+    """Whether it has a remark, as in `Name (Japanese)`. A plain heading sorts first, and wins."""
 
 
 @lru_cache(maxsize=2048)

@@ -31,10 +31,10 @@ class Sheet:
     unit: str = "line"
     """What a message calls a row."""
     has_header: bool = False
-    """True if the format says so."""
+    """Whether the format itself marks the first row as a header, as JSON and Markdown do."""
     name: str | None = None
     names: tuple[str, ...] = ()
-    """Of all the sheets in the file."""
+    """The names of all the sheets in the file."""
     notes: tuple[str, ...] = ()
     origins: tuple[str, ...] = ()
     """Where sheets were joined, the sheet of each row below the header."""
@@ -47,7 +47,7 @@ class Sheet:
 
     @property
     def cited(self) -> str | None:
-        """The name for a refusal to give, if it needs one."""
+        """The sheet's name, if a refusal should give it."""
         return self.name if (self.is_workbook or self.names[1:]) and not self.origins else None
 
     def position(self, line: int, origin: str = "") -> str:
@@ -71,21 +71,20 @@ def naming_sheet(name: str | None) -> Iterator[None]:
 
 
 def bounded(rows: Iterable[Row]) -> list[Row]:
-    """The rows that hold anything, if as CSV they would be within the limits."""
+    """Keep the rows that hold anything, and refuse them if as CSV they would pass a limit."""
     return counted(_measured(rows))
 
 
 def counted(rows: Iterable[Row]) -> list[Row]:
-    """For rows of CSV, whose size is that of their file and so has been checked."""
+    """List the rows, and refuse too many rows or columns. Equal cells share one string."""
     kept: list[Row] = []
     shared: dict[str, str] = {}
     for row in rows:
         if len(kept) == MAX_SHEET_ROWS:
             raise too_many_rows()
-        if (width := len(cells := row.cells)) > limits.MAX_COLUMNS:
+        if len(row.cells) > limits.MAX_COLUMNS:
             raise too_many_columns()
-        if width > 1:  # Types and places repeat, so one string serves them all.
-            cells[:] = map(shared.setdefault, cells, cells)
+        row.cells[:] = map(shared.setdefault, row.cells, row.cells)
         kept.append(row)
     return kept
 
@@ -102,7 +101,7 @@ def _measured(rows: Iterable[Row]) -> Iterator[Row]:
 
 
 def filled_columns(rows: Iterable[Row]) -> defaultdict[int, list[str]]:
-    """Each column's cells that hold anything. A short row costs little, however wide the sheet."""
+    """Each column's cells that hold anything, by the column's index."""
     columns = defaultdict(list)
     for row in rows:
         for index, cell in enumerate(row.cells):
@@ -134,7 +133,7 @@ def sheet_called(wanted: str, names: Sequence[str]) -> str:
 
 
 def chosen_or_longest(tables: Mapping[str, Sequence[object]], wanted: str | None) -> str:
-    """JSON and Markdown often hold shorter tables too, such as a legend or an index."""
+    """The name of the table to read. Shorter ones are often a legend or an index."""
     if wanted is not None:
         return sheet_called(wanted, list(tables))
     return max(tables, key=lambda name: len(tables[name]))
@@ -151,7 +150,7 @@ class Notes:
         self._notes: dict[str, tuple[Message, dict[str, None]]] = {}
 
     def add(self, note: Message, example: str, **fields: object) -> None:
-        """The note is a sentence with the placeholder `{examples}`."""
+        """Add an example to a note, which is a sentence with the placeholder `{examples}`."""
         if (kind := note(examples="", **fields)) not in self._notes:
             self._notes[kind] = partial(note, **fields), {}
         self._notes[kind][1][example] = None

@@ -1,7 +1,7 @@
 """One spelling for each type and continent of a file, and the likely typos among them."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from itertools import islice
 from typing import NamedTuple
@@ -19,7 +19,7 @@ from kaijudex.rules.safe_text import quoted
 _DIGITS_AS_LETTERS = str.maketrans("0135", "oles")
 _MIN_WORD_LENGTH = 4
 _MAX_LOOKALIKES = 10
-"""A name with more is one of a series. Only the commonest are compared with it."""
+"""How many of a name's near spellings are tried as its fix, commonest first."""
 
 _JOINING_WORD = re.compile(" ?[/&+] ?| and ")
 
@@ -40,7 +40,7 @@ class Typo(NamedTuple):
 
 
 def chosen_typos(offered: Sequence[Typo], names: Iterable[str]) -> list[Typo]:
-    """A fix is asked for by the typo, or else by what it should be."""
+    """The offered typos that these names ask for, each by its spelling or by its fix."""
     chosen = []
     for name in names:
         key = identity(name)
@@ -86,7 +86,7 @@ def _is_rare(uses: int, other_uses: int) -> bool:
 
 
 def _is_slip(rare: str, common: str, keys: Mapping[str, str]) -> bool:
-    """False where one character is how names in a series differ: Route 1, Zone B, Area II."""
+    """Whether one is a typo of the other, and not its neighbour in a series such as Zone B."""
     if keys[rare].translate(_DIGITS_AS_LETTERS) == keys[common] != keys[rare]:
         return len(common.split()[-1]) >= _MIN_WORD_LENGTH
     if re.findall(r"\d+", rare) != re.findall(r"\d+", common):
@@ -103,16 +103,14 @@ class Spellings:
     def __init__(self, most: int, limit: Message) -> None:
         self._too_many = limit
         self._most = most
-        self._uses: dict[str, int] = {}
+        self._uses: Counter[str] = Counter()
         self._groups: defaultdict[str, list[str]] = defaultdict(list)
 
     def count(self, spellings: Collection[str]) -> None:
         for spelling in spellings:
-            if spelling in self._uses:
-                self._uses[spelling] += 1
-                continue
-            self._uses[spelling] = 1
-            self._groups[identity(spelling)].append(spelling)
+            if spelling not in self._uses:
+                self._groups[identity(spelling)].append(spelling)
+            self._uses[spelling] += 1
             if len(self._groups) > self._most:
                 raise over_limit(self._too_many(limit=self._most))
 

@@ -136,18 +136,18 @@ def _read(data: bytes, choices: Choices) -> Sheet:
     wanted = None if choices.sheet is None else sheet_called(choices.sheet, names)
     if choices.all_sheets:
         tables = (_whole(_load(book, n)) for n in names if n in visible or n == wanted)
-        if sheet := joined([t for t in tables if t.rows], replace(choices, sheet=wanted)):
+        if sheet := _joined([t for t in tables if t.rows], replace(choices, sheet=wanted)):
             return replace(sheet, rows=bounded(sheet.rows), names=names)
     if wanted is not None:
         table = _load(book, wanted)
     else:
-        table = _best(book, names, visible if may_prefer_another(choices) else ())
+        table = _best(book, names, visible if _may_prefer_another(choices) else ())
     return replace(_whole(table), names=names)
 
 
 def _best(book: "CalamineWorkbook", names: Sequence[str], rivals: Sequence[str]) -> "CalamineSheet":
+    """The first sheet that is three columns wide, unless only a rival has known headings."""
     load = partial(_load, book)
-    # A cover sheet, with only a few words on it, is not data.
     tables = (s for s in map(load, names) if s.width >= 3)
     first = next(tables, None) or max(map(load, names), key=_area)
     others = [name for name in rivals if name != first.name]
@@ -175,7 +175,7 @@ def _merged_ranges(sheet: "CalamineSheet") -> list[tuple[tuple[int, int], tuple[
 
 def _is_headed(table: "CalamineSheet") -> bool:
     with suppress(FileRefused):
-        return has_known_headings(Sheet(bounded(islice(_rows(table), MAX_TITLE_ROWS))))
+        return _has_known_headings(Sheet(bounded(islice(_rows(table), MAX_TITLE_ROWS))))
     return False
 
 
@@ -210,28 +210,28 @@ def _rows(sheet: "CalamineSheet") -> Iterator[Row]:
 
 
 def _spread_type_heading(row: list[Any], index: int) -> None:
-    """`Types`, merged across two columns, heads them both. Alone in its row, it is a title."""
+    """Let `Types`, merged across two columns, head both, unless it is a title on its own."""
     if role_of(str(row[index])) is Role.TYPE and row.count("") < len(row) - 1:
         row[index + 1 : index + 2] = [row[index]]
 
 
 def _text(value: object) -> str:
-    """A workbook holds 25 as 25.0."""
+    """A cell's value as text: a workbook holds 25 as 25.0."""
     return str(value).removesuffix(".0") if isinstance(value, float) else str(value)
 
 
-def may_prefer_another(choices: Choices) -> bool:
-    """A choice of header or of main columns is about the first sheet, unless it names another."""
+def _may_prefer_another(choices: Choices) -> bool:
+    """Whether a later sheet may be read. A choice of header or columns is about the first."""
     return choices.has_header is None and choices.columns.keys().isdisjoint(REQUIRED_ROLES)
 
 
-def has_known_headings(sheet: Sheet) -> bool:
+def _has_known_headings(sheet: Sheet) -> bool:
     at = find_header(sheet, NO_CHOICES)
     return at is not None and set(map(role_of, sheet.rows[at].cells)) >= set(REQUIRED_ROLES)
 
 
-def joined(sheets: Sequence[Sheet], choices: Choices) -> Sheet | None:
-    """The sheets that share a header: the chosen sheet's, or else the one with the most rows."""
+def _joined(sheets: Sequence[Sheet], choices: Choices) -> Sheet | None:
+    """Join the sheets that share a header: the chosen sheet's, or else the commonest one."""
     openings = Counter(tuple(sheet.rows[0].cells) for sheet in sheets)
     groups: defaultdict[tuple[str, ...], list[Sheet]] = defaultdict(list)
     for sheet in sheets:

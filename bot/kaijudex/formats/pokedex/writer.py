@@ -2,16 +2,16 @@
 
 from collections.abc import Collection
 from itertools import chain
-from string import ascii_letters, digits
 
 from kaijudex.formats.decoding import write_rows
-from kaijudex.formats.limits import MAX_EVOLUTIONS, MAX_EXPORT_BYTES, MIB, over_limit
+from kaijudex.formats.limits import MAX_EVOLUTIONS, MAX_EXPORT_BYTES, MAX_POKEDEX_ROWS, MIB, over_limit
 from kaijudex.formats.pokedex.fields import texts_of
 from kaijudex.formats.pokedex.roles import Role
 from kaijudex.language import _
 from kaijudex.rules.species import Species
 
-_NEVER_ESCAPED = f"{ascii_letters}{digits} ".encode() + bytes(range(0x80, 0x100))
+# Quotes and escapes make a text at most ten times longer, and a row adds under 30 bytes.
+_SURELY_FITS = (MAX_EXPORT_BYTES - 30 * MAX_POKEDEX_ROWS) // 10
 
 
 def write_pokedex(species: Collection[Species]) -> bytes:
@@ -25,23 +25,17 @@ def write_pokedex(species: Collection[Species]) -> bytes:
 
 
 def export_obstacle(species: Collection[Species]) -> str | None:
-    """Why the export of these would not import back, if it would not."""
+    """Say why an export of these species would not import back, or None if it would."""
     if max((len(one.evolves_into) for one in species), default=0) > MAX_EVOLUTIONS:
         cause = _(
             "That file is over the limit of {limit} evolutions of one species for a Pokédex file.",
             limit=MAX_EVOLUTIONS,
         )
         return str(over_limit(cause))
-    # An export can be far larger than its file, so it is written only if bounds cannot decide.
-    least, most = 0, 0
-    for one in species:
-        texts = _texts_in(one)
-        data = "".join(texts).encode()
-        least += len(data)
-        # At worst: an escape of six bytes, quotes around each text, and a row's commas and words.
-        most += len(data) + 5 * len(data.translate(None, _NEVER_ESCAPED)) + 12 * len(texts) + 60
-    if most <= MAX_EXPORT_BYTES or (
-        least <= MAX_EXPORT_BYTES and len(write_pokedex(species)) <= MAX_EXPORT_BYTES
+    # An export can be far larger than its file, so it is written only if its size is in doubt.
+    size = sum(len("".join(_texts_in(one)).encode()) for one in species)
+    if size <= _SURELY_FITS or (
+        size <= MAX_EXPORT_BYTES and len(write_pokedex(species)) <= MAX_EXPORT_BYTES
     ):
         return None
     return _(
@@ -52,5 +46,5 @@ def export_obstacle(species: Collection[Species]) -> str | None:
 
 
 def _texts_in(one: Species) -> list[str]:
-    details = filter(None, (one.second_type, one.shown_as, one.description, one.picture))
-    return [one.name, one.type, *one.continents, *one.evolves_into, *details]
+    details = filter(None, (one.shown_as, one.description, one.picture, one.body, one.colour))
+    return [one.name, *one.types, *one.continents, *one.evolves_into, *details]
