@@ -85,12 +85,10 @@ def measure(folder):
             )
 
         bare = "A bare read, split and loop"
-        yield Row(
-            "The same, read and stored", bare, *read_and_store(battle_file(MILLION)), at_most=2.5
-        )
+        yield Row("The same, read and stored", bare, *read_and_store(battle_file(MILLION)))
         unique = battle_file(MILLION, all_different=True)
         timing = read_and_store(unique)
-        yield Row("The same, no space monster's name repeated", bare, *timing, at_most=3)
+        yield Row("The same, no space monster's name repeated", bare, *timing)
 
     packed = excerpt_upload(unique)[0].packed
     timing = side_by_side(

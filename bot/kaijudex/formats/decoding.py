@@ -50,6 +50,14 @@ _LANGUAGES = {
     "gb18030": "zh-CN",
     "big5": "zh-TW",
 }
+_DOS_PAGES = {
+    "cp1250": "cp852",
+    "cp1251": "cp866",
+    "cp1252": "cp850",
+    "cp1253": "cp737",
+    "cp1254": "cp857",
+    "cp1257": "cp775",
+}
 _CALLED = {"cp932": "Shift JIS", "shift_jis_2004": "Shift JIS", "mac-roman": "Mac Roman"}
 _NOT_TEXT = {
     "spreadsheet": lazy(
@@ -137,6 +145,12 @@ def code_page_of(*languages: str | None) -> str | None:
     """
     pages = {language: page for page, used in _LANGUAGES.items() for language in used.split()}
     return next((pages[language] for language in languages if language in pages), None)
+
+
+def dos_page_of(encoding: str | None) -> str:
+    """The code page in which Windows names a zip's files, where it saves text in this one."""
+    page = (encoding or "cp1252").lower().replace("windows-", "cp")
+    return _DOS_PAGES.get(page, page)
 
 
 def to_unicode(data: bytes, encoding: str | None) -> tuple[str, tuple[str, ...]]:

@@ -26,3 +26,10 @@ async def test_a_held_import_keeps_the_reading_that_was_previewed(
     for label in ("It is a header", "Import"):
         await manager.presses(screen, label)
     assert name in await manager.runs("pokedex continent", name=place)
+
+
+async def test_an_english_uploader_gets_the_servers_language(manager):
+    await manager.runs("manage settings", language="ja")
+    seen = await manager.runs("battle", file="ｶﾞｲｶﾞﾝ\r\n".encode("cp932"))
+    assert "ｶﾞｲｶﾞﾝ" in seen
+    assert "Shift JIS" in seen

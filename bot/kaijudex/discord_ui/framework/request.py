@@ -18,6 +18,7 @@ from kaijudex.discord_ui.framework.finishing import Finisher
 from kaijudex.discord_ui.framework.reply import Reply
 from kaijudex.discord_ui.framework.workers import DIRECT_MESSAGES, Workers
 from kaijudex.errors import Refusal
+from kaijudex.formats.decoding import code_page_of
 from kaijudex.formats.limits import FileKind
 from kaijudex.language import _
 from kaijudex.services import admission
@@ -62,6 +63,12 @@ class Request:
     def language(self) -> str:
         """Return the language to reply in."""
         return self.store.fixed_languages.get(self.actor.server_id) or self.members_language
+
+    @property
+    def code_page(self) -> str | None:
+        """The likely encoding of an upload that is not Unicode: the member's, or the server's."""
+        member, server = self.interaction.locale, self.interaction.guild_locale
+        return code_page_of(member.value, self.language(), server and server.value)
 
     def read(self, service: Service[P, T], *args: P.args, **kwargs: P.kwargs) -> Awaitable[T]:
         return self.workers.reads.run(service, self.store, self.actor, *args, **kwargs)

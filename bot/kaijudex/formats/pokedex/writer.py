@@ -4,14 +4,20 @@ from collections.abc import Collection
 from itertools import chain
 
 from kaijudex.formats.decoding import write_rows
-from kaijudex.formats.limits import MAX_EVOLUTIONS, MAX_EXPORT_BYTES, MAX_POKEDEX_ROWS, MIB, over_limit
+from kaijudex.formats.limits import (
+    MAX_EVOLUTIONS,
+    MAX_EXPORT_BYTES,
+    MAX_POKEDEX_ROWS,
+    MIB,
+    over_limit,
+)
 from kaijudex.formats.pokedex.fields import texts_of
 from kaijudex.formats.pokedex.roles import Role
 from kaijudex.language import _
 from kaijudex.rules.species import Species
 
-# Quotes and escapes make a text at most ten times longer, and a row adds under 30 bytes.
-_SURELY_FITS = (MAX_EXPORT_BYTES - 30 * MAX_POKEDEX_ROWS) // 10
+# Quotes and escapes make a text at most ten times longer, and a row adds under 60 bytes.
+_SURELY_FITS = (MAX_EXPORT_BYTES - 60 * MAX_POKEDEX_ROWS) // 10
 
 
 def write_pokedex(species: Collection[Species]) -> bytes:

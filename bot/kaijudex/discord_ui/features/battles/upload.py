@@ -10,7 +10,6 @@ from kaijudex.discord_ui.features.battles.result import BattleAction, battle_res
 from kaijudex.discord_ui.framework import Reply, ReplyMode, Request, control, slash_command
 from kaijudex.discord_ui.framework.controls import FormField, form
 from kaijudex.formats.battle_record import BattleRecord
-from kaijudex.formats.decoding import code_page_of
 from kaijudex.formats.limits import BATTLE_FILE
 from kaijudex.language import _, pgettext
 from kaijudex.services import battles
@@ -28,7 +27,7 @@ async def battle(
     """Godzilla and Mothra against a line of space monsters"""
     if file is None:
         return await open_form(request)
-    read = partial(excerpt_upload, encoding=code_page_of(request.interaction.locale.value))
+    read = partial(excerpt_upload, encoding=request.code_page)
     async with request.download(file, BATTLE_FILE) as data:
         return await _fight(request, read, data)
 
