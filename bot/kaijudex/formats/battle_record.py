@@ -14,7 +14,6 @@ from kaijudex.rules.names import identity
 
 MAX_TALLIES = 100
 _SPELLINGS_MERGED = 10 * MAX_TALLIES
-_USUAL_NAME_BYTES = 10
 # The first byte of packed arrivals names their format. 1: zlib over UTF-8, one name a line.
 _FORMAT = b"\x01"
 
@@ -62,9 +61,11 @@ def stored_names(packed: bytes) -> list[str]:
     return unpack(packed).decode().split("\n")[:-1]
 
 
-def usual_size(arrivals: int) -> int:
-    """About how many bytes so many arrivals unpack to."""
-    return arrivals * _USUAL_NAME_BYTES
+def unpacked_size(packed: bytes, most: int) -> int:
+    """Return how many bytes the arrivals unpack to, without counting past `most`."""
+    if not packed.startswith(_FORMAT):
+        return 0
+    return len(zlib.decompressobj().decompress(packed[len(_FORMAT) :], most))
 
 
 def _tally(result: BattleResult) -> list[tuple[str, int]]:

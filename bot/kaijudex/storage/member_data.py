@@ -6,7 +6,7 @@ exported, and a reset or an erasure deletes them, unless it is named in `_NOT_PR
 
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Table, delete, or_, select, update
+from sqlalchemy import ColumnElement, Connection, Select, Table, delete, or_, select, update
 
 from kaijudex.actor import Actor
 from kaijudex.storage import battles, monster_names
@@ -23,8 +23,8 @@ _TABLES = {
 }
 
 
-def rows(db: Connection, member: Actor) -> dict[str, list[dict[str, Any]]]:
-    """By table. The arrivals of battles are left out, as they can be very large."""
+def queries_by_table(member: Actor) -> dict[str, Select[*tuple[Any, ...]]]:
+    """Build the query for the member's rows in each table, but for their battles' files."""
     queries = {
         name: select(table).where(_is_theirs(table, member)).order_by(*table.primary_key)
         for name, table in _TABLES.items()
@@ -34,7 +34,7 @@ def rows(db: Connection, member: Actor) -> dict[str, list[dict[str, Any]]]:
         Challenge.challenger_id, Challenge.opponent_id, Challenge.expires_at
     )
     sent = (Invasion.server_id == member.server_id, Defender.user_id == member.user_id)
-    queries |= {
+    return queries | {
         "attacks": select(models.Attack).join(models.Monster).filter_by(**member.ids),
         "defenders": select(Defender).join(Invasion).where(*sent),
         "defender_attacks": select(models.DefenderAttack)
@@ -42,7 +42,6 @@ def rows(db: Connection, member: Actor) -> dict[str, list[dict[str, Any]]]:
         .join(Invasion)
         .where(*sent),
     }
-    return {name: [row._asdict() for row in db.execute(query)] for name, query in queries.items()}
 
 
 def withdraw_offers(db: Connection, member: Actor) -> None:

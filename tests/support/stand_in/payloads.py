@@ -182,7 +182,12 @@ def submission(custom_id, fields):
 
 
 def interaction(id, kind, data, place, user_id, is_manager):
-    return {
+    if place.server:
+        standing = {**member(user_id), "permissions": _MANAGE_SERVER if is_manager else "0"}
+        sender = {"guild_id": str(place.server), "channel": channel(place), "member": standing}
+    else:
+        sender = {"channel": {"id": str(place.id), "type": 1}, "user": user(user_id)}
+    return sender | {
         "id": str(id),
         "token": f"token-{id}",
         "type": kind,
@@ -191,7 +196,4 @@ def interaction(id, kind, data, place, user_id, is_manager):
         "application_id": str(APPLICATION),
         "app_permissions": str(place.permissions.value),
         "attachment_size_limit": 10 * 2**20,
-        "guild_id": str(place.server),
-        "channel": channel(place),
-        "member": {**member(user_id), "permissions": _MANAGE_SERVER if is_manager else "0"},
     }

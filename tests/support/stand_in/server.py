@@ -82,7 +82,7 @@ class StandIn:
         return await asyncio.wait_for(self._connections.get(), 60)
 
     def channel(self, server=1, id=None):
-        """Without an id, the channel where the server's members act unless told otherwise."""
+        """Without an id, the server's usual channel. Server 0 stands for direct messages."""
         return self._channels.get(id or _FIRST_CHANNEL + server - 1, server)
 
     def fail(self, route, status, code=0, *, times=1):

@@ -8,8 +8,11 @@ from kaijudex.discord_ui.shared.boards import updating_boards
 from kaijudex.discord_ui.shared.buttons import confirmation
 from kaijudex.discord_ui.shared.cards import RED, card, notice
 from kaijudex.errors import NextStep, Refusal
+from kaijudex.formats.limits import MIB
 from kaijudex.language import _, lazy, ngettext, pgettext
 from kaijudex.services import privacy
+
+_MAX_EXPORT_BYTES = 100 * MIB
 
 
 class PrivacyAction(StrEnum):
@@ -19,7 +22,7 @@ class PrivacyAction(StrEnum):
 @slash_command("privacy export", ReplyMode.PRIVATE)
 async def export(request: Request) -> Reply:
     """Download all that is kept about you in this server"""
-    data = await request.run_slowly(privacy.export)
+    data = await request.run_slowly(privacy.export, _MAX_EXPORT_BYTES)
     embed = card(
         _("Your data in this server"),
         _("The file holds all that I keep about you here. To remove it, use `/privacy delete`."),

@@ -82,7 +82,7 @@ async def open_entry(request: Request, number: int) -> Reply:
     entry, packed = await request.read(history.show, number, MAX_LIGHT_FILE_BYTES)
     if isinstance(entry, FightResult):
         return fight_card(entry)
-    excerpt = await parse_stored(request, excerpt_stored, entry, packed)
+    excerpt = await parse_stored(request, excerpt_stored, number, packed)
     if entry.invasion:
         return screens.invasion(entry, entry.invasion, excerpt)
     return battle_result(entry, excerpt, screens.origin(entry))

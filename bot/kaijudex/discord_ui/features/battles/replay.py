@@ -16,7 +16,7 @@ from kaijudex.discord_ui.framework.reply import Row
 from kaijudex.discord_ui.framework.request import MAX_LIGHT_FILE_BYTES
 from kaijudex.discord_ui.framework.text import plain
 from kaijudex.discord_ui.shared.cards import BLUE, GREEN, RED, add_list, brief, card
-from kaijudex.formats.battle_record import usual_size
+from kaijudex.formats.battle_record import unpacked_size
 from kaijudex.language import _, lazy, ngettext, pgettext
 from kaijudex.pictures.battles import line_at
 from kaijudex.rules.battle_timeline import Frame
@@ -53,7 +53,7 @@ async def step_to(request: Request, number: int, position: int, which_button: in
     key = (request.actor.server_id, battle, crc32(packed), stretch)
     if (frames := _stretches.get(key)) is None:
         read = partial(stored_frames, skipped=stretch * FRAMES_AT_ONCE, most=FRAMES_AT_ONCE)
-        frames = await parse_stored(request, read, battle, packed)
+        frames = await parse_stored(request, read, number, packed)
         _stretches[key] = frames
     frame = frames[index]
     names = {name for name in (*frame.front, frame.back, frame.step.defeated) if name}
@@ -62,12 +62,12 @@ async def step_to(request: Request, number: int, position: int, which_button: in
 
 
 async def parse_stored(
-    request: Request, reader: Callable[[bytes], T], battle: BattleSummary, packed: bytes
+    request: Request, reader: Callable[[bytes], T], number: int, packed: bytes
 ) -> T:
     """Run a function of a battle's packed arrivals. Large ones are loaded only in their turn."""
     if not packed:
-        _battle, packed = await request.run_slowly(history.battle, battle.number)
-    return await request.parse(reader, packed, usual_size(battle.arrivals))
+        _battle, packed = await request.run_slowly(history.battle, number)
+    return await request.parse(reader, packed, unpacked_size(packed, MAX_LIGHT_FILE_BYTES + 1))
 
 
 def replay_button(number: int) -> Button:
