@@ -8,7 +8,7 @@ from kaijudex.rules.paging import Paging
 
 
 class Measure(IntEnum):
-    """Posted buttons hold these numbers."""
+    """What members are ranked by."""
 
     EXP = 0
     SPECIES_CAUGHT = 1

@@ -38,9 +38,8 @@ class Named:
     @property
     def shown_name(self) -> str:
         """Its given name as written, or its default name as a species is shown: `Weedle 2`."""
-        if (suffix := self._suffix) is None or self.shown_species is None:
-            return self.name
-        return _with_suffix(self.shown_species, suffix)
+        suffix, species = self._suffix, self.shown_species
+        return self.name if suffix is None or species is None else _with_suffix(species, suffix)
 
     @property
     def has_given_name(self) -> bool:
@@ -51,6 +50,8 @@ class Named:
         """What follows the species in a default name, such as ` 2`. None for a given name."""
         if self.species is None:
             return None
+        if self.name == self.species:
+            return ""
         suffixes = ("", *_NUMBER_AT_THE_END.findall(self.name))
         return next((s for s in suffixes if _with_suffix(self.species, s) == self.name), None)
 

@@ -22,7 +22,7 @@ ANYWHERE = 0
 ACTIVE = 0
 """In place of a monster's id: the active monster of whoever presses."""
 ATTACK_BITS = {attack: 1 << place for place, attack in enumerate(BASE_DAMAGE)}
-"""How a control's id holds attacks. Posted buttons rely on these numbers."""
+"""How a control's id holds attacks."""
 
 
 class SharedAction(StrEnum):
@@ -46,7 +46,7 @@ class SharedAction(StrEnum):
 
 
 def meaning_of(number: int, meanings: Sequence[T] | Mapping[int, T]) -> T:
-    """What a number in a control's id stands for. An unknown one is refused."""
+    """Looks up what a number in a control's id stands for, and refuses an unknown one."""
     try:
         return meanings[number]
     except LookupError:
@@ -62,7 +62,7 @@ def bits_of(attacks: Iterable[str]) -> int:
 
 
 def catch_button(label: str, continent: str | int = ANYWHERE) -> Button:
-    """The continent is given by its name or its fingerprint."""
+    """Makes a button that catches on a continent, given by its name or its fingerprint."""
     where = fingerprint(continent) if isinstance(continent, str) else continent
     return button(label, SharedAction.CATCH, where, style=ButtonStyle.success)
 
@@ -77,7 +77,7 @@ def choose_attacks_button(monster_id: int = ACTIVE) -> Button:
 
 
 def spar_button(monster_id: int = ACTIVE, label: str = "") -> Button:
-    """Whoever presses it spars: with that monster if it is theirs, or else their active one."""
+    """Makes a button by which anyone spars: with that monster if theirs, or their active one."""
     label = label or pgettext("button", "Spar")
     return button(label, SharedAction.SPAR, monster_id, style=ButtonStyle.primary)
 
@@ -91,7 +91,7 @@ def today_button() -> Button:
 
 
 def invasion_button(label: str, invasion_id: int) -> Button:
-    """It privately opens the member's part in that invasion, or their result once it is over."""
+    """Makes a button that opens the member's part in an invasion, or their result after it."""
     return button(label, SharedAction.INVASION_PANEL, invasion_id)
 
 

@@ -66,7 +66,7 @@ def page_of(items: Sequence[T], number: int, size: int) -> Page[T]:
 
 
 def options_around(items: Sequence[T], position: int, room: int = MAX_OPTIONS) -> Sequence[T]:
-    """As many as a menu has room for, from either side of a position."""
+    """Takes as many items as a menu has room for, from either side of a position."""
     start = max(min(position - room // 2, len(items) - room), 0)
     return items[start : start + room]
 
@@ -78,7 +78,7 @@ def page_label(paging: Paging) -> str:
 
 
 def card(title: str, *lines: str, colour: int = BLUE, footer: Sequence[str] = ()) -> Embed:
-    """The title and lines are Markdown, and the footer is not. Empty parts are left out."""
+    """Makes an embed without the empty parts. All but the footer is Markdown."""
     description = fit([line for line in lines if line], DESCRIPTION)
     embed = Embed(title=clip(title, TITLE), description=description or None, colour=colour)
     return embed.set_footer(text=" · ".join(filter(None, footer))) if any(footer) else embed
@@ -92,7 +92,7 @@ def add_list(
 
 
 def add_notes(embed: Embed, notes: Sequence[str]) -> list[File]:
-    """Returns a file with all the notes if they do not all fit."""
+    """Lists the notes in the embed. Returns a file of them if they do not all fit."""
     lines = [f"• {plain(note, _MAX_NOTE_LENGTH)}" for note in notes]
     add_list(embed, _("Notes"), lines)
     return (
