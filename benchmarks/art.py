@@ -20,8 +20,7 @@ from kaijudex.formats.picture_file import Upload
 from kaijudex.pictures.art import art_from
 from kaijudex.pictures.portraits import portrait
 from kaijudex.pictures.scenes import MAX_IN_LINE, line_scene
-from kaijudex.services import admission
-from kaijudex.services.pokedex import art, lookups
+from kaijudex.services import admission, art, pokedex
 from tests.support.data import ELSEWHERE, MANAGER
 from tests.support.programs import start_python
 
@@ -131,7 +130,7 @@ def _drawing(store):
     draws = {"card": lambda looks: portrait(looks[0]), "board": lambda looks: line_scene(looks, 9)}
     for kind, file in kinds.items():
         art.set_picture(store, MANAGER, "mew", Upload("mew", file))
-        key = lookups.pokemon(store, MANAGER, "mew").look.art
+        key = pokedex.pokemon(store, MANAGER, "mew").look.art
         for what, draw in draws.items():
             pairs = [(cpu(draw, key), cpu(draw, None)) for _ in range(4)]
             work = f"A {what} with {kind}: CPU"

@@ -1,71 +1,94 @@
-"""Lookups in the largest Pokédexes, and what the densest import costs other servers."""
+"""Lookups in many worlds, and what large worlds cost other servers."""
 
 import asyncio
+import os
 import re
 from dataclasses import replace
-from functools import partial
 from itertools import cycle
 from pathlib import Path
 from random import Random
-from time import perf_counter, process_time
+from time import perf_counter
 
-from benchmarks.measuring import Row, as_time, opened, ratios, seconds
+from benchmarks.load import command, drive
+from benchmarks.measuring import Row, as_time, opened, ratios
 from benchmarks.workloads import pokedex_file
 from kaijudex.formats.limits import MAX_POKEDEX_ROWS, MIB, POKEDEX_FILE
 from kaijudex.formats.pokedex.reader import read_pokedex
-from kaijudex.services.pokedex import lookups, whole_lists
+from kaijudex.services.imports import MAX_QUICK_HABITATS, MAX_QUICK_SPECIES
+from kaijudex.storage.pokedex import bundled_species
 from tests.support.data import MANAGER
 from tests.support.host import hosting
-from tests.support.scenes.pokedex import give_catches, use_species
+from tests.support.scenes.pokedex import use_species
 
-LOOKUPS = {
-    "A species": (lookups.pokemon, lambda species: species.name),
-    "A continent": (lookups.continent, lambda species: species.continents[0]),
-    "A type": (lookups.of_type, lambda species: species.type),
-}
+SERVERS = 200
 
 
 def measure(folder):
-    yield from _in_turn(folder)
-    yield from asyncio.run(_densest_import(folder))
+    for scenario in (_many_worlds, _largest_import, _densest_world):
+        yield from asyncio.run(scenario(f"sqlite:///{folder}/{scenario.__name__}.sqlite3"))
 
 
-def _in_turn(folder):
-    """The bundled one answers from the cache. The names in the others are random, so it cannot."""
-    large = read_pokedex(pokedex_file(MAX_POKEDEX_ROWS)).species
-    with opened(f"sqlite:///{folder}/five.sqlite3") as store:
-        small = whole_lists.all_species(store, MANAGER)
-        give_catches(store, MANAGER, *(species.name for species in small[:20]))
-        managers = [replace(MANAGER, server_id=server) for server in range(1, 6)]
-        for manager in managers:
-            use_species(store, large, manager)
-            give_catches(store, manager, *(species.name for species in large[:20]))
-        rng, turns = Random(1), cycle(managers)
+async def _many_worlds(url):
+    """The bot's CPU for lookups that go round the servers. Portraits would hide the difference."""
+    own, rng = read_pokedex(pokedex_file(1000)).species, Random(1)
+    with opened(url) as store:
+        for server in range(1, SERVERS + 1):
+            use_species(store, own, replace(MANAGER, server_id=server))
 
-        def cpu(look_up, name_of, actors, species, calls=200):
-            asked = [(next(actors), name_of(rng.choice(species))) for _ in range(calls)]
-            started = process_time()
-            for actor, name in asked:
-                look_up(store, actor, name)
-            return (process_time() - started) / calls
+    def lookups(species, first_server):
+        for name in ("continent", "type", "count"):
+            for server in range(first_server, first_server + SERVERS):
+                one = rng.choice(species)
+                options = {
+                    "continent": {"name": one.continents[0]},
+                    "type": {"name": one.type},
+                    "count": {"names": one.name.replace(" ", "")},
+                }
+                yield command(f"pokedex {name}", server=server, **options[name])
 
-        for what, lookup in LOOKUPS.items():
-            pairs = [
-                (cpu(*lookup, turns, large), cpu(*lookup, cycle([MANAGER]), small))
-                for _ in range(6)
-            ]
-            work = f"{what} in five Pokédexes of 50,000 in turn: CPU"
-            yield Row(work, "The bundled one", *ratios(pairs[1:], as_time), at_most=5)
+    async with hosting() as host:
+        bot = await host.start(url)
 
-        suggest = partial(lookups.suggest_pokemon, store, managers[0], limit=25)
-        suggest("warm up")
-        typed = ("", "k", "kabu", "kabuzimx", "x" * 100)
-        times = [1000 * seconds(partial(suggest, text)) for text in typed]
-        yield Row("Suggestions among 50,000 names", "", times, "Five queries", unit=" ms")
+        async def cpu(steps):
+            before = _cpu_seconds(bot.process.pid)
+            run = await drive(host.discord, bot, steps, in_flight=4)
+            return (_cpu_seconds(bot.process.pid) - before) / len(run.waits)
+
+        pairs = [
+            (await cpu(lookups(own, 1)), await cpu(lookups(bundled_species(), SERVERS + 1)))
+            for _ in range(4)
+        ]
+        peak = _peak_mib(bot.process.pid)
+    work = f"Lookups that go round {SERVERS} worlds of 1,000 species"
+    return [
+        Row(f"{work}: CPU", "The bundled one", *ratios(pairs[1:], as_time), at_most=2),
+        Row(f"{work}: peak memory", "", [peak], at_most=300, unit=" MiB"),
+    ]
 
 
-def densest_file():
-    """As many habitats as the limits allow: each takes two bytes."""
+async def _largest_import(url):
+    """A first import, one that changes every row, an edit and a reset."""
+    first = pokedex_file(MAX_QUICK_SPECIES, MAX_QUICK_HABITATS // MAX_QUICK_SPECIES)
+    second = b"".join(reversed(first.splitlines(keepends=True)))
+
+    async def change(discord):
+        async def confirm(question, label, expected):
+            await question.answer()
+            button = next(c for c in question.original.controls if c.get("label") == label)
+            answer = await (await discord.click(button["custom_id"], on=question.original)).answer()
+            assert expected in answer, answer
+
+        for file in (first, second):
+            await confirm(await discord.command("pokedex import", file=file), "Import", "Imported")
+        name = second.partition(b",")[0].decode()
+        await confirm(await discord.command("pokedex remove", name=name), "Remove", "Removed")
+        await confirm(await discord.command("pokedex reset"), "Reset", "Reset")
+
+    return await _beside_writes(url, change, "the largest import and edit that Discord takes")
+
+
+async def _densest_world(url):
+    """As many habitats as the command line allows: each takes two bytes of the file."""
     places = [*"abcdefghijklmnopqrstuvwxyz", *"!$%&()*./:<>?^_{}~"]
     room = (POKEDEX_FILE.max_bytes // MAX_POKEDEX_ROWS - len("p49999,t\n")) // 2
     rng = Random(1)
@@ -73,14 +96,25 @@ def densest_file():
         f"p{n},{rng.choice('stuvwxyz')},{','.join(rng.sample(places, room))}\n"
         for n in range(MAX_POKEDEX_ROWS)
     )
-    return "".join(rows).encode(), room * MAX_POKEDEX_ROWS
+    with opened(url) as store:
+        use_species(
+            store, read_pokedex("".join(rows).encode()).species, replace(MANAGER, server_id=1)
+        )
+
+    async def play(discord):
+        assert "caught" in await (await discord.command("catch", server=1)).answer()
+        for name, typed in (("continent", "a"), ("type", "s"), ("pokemon", "p4999x")):
+            await (await discord.command(f"pokedex {name}", server=1, name=typed)).answer()
+
+    return await _beside_writes(
+        url, play, f"opening a world of {room * MAX_POKEDEX_ROWS:,} habitats"
+    )
 
 
-async def _densest_import(folder):
-    """From the upload to the end of a reset, while another server writes all the time."""
-    file, habitats = densest_file()
+async def _beside_writes(url, work, what):
+    """Does the work while another server writes all the time."""
     async with hosting() as host:
-        bot, discord = await host.start(f"sqlite:///{folder}/dense.sqlite3"), host.discord
+        bot, discord = await host.start(url), host.discord
         waits = []
 
         async def keep_writing():
@@ -91,31 +125,23 @@ async def _densest_import(folder):
                 waits.append(perf_counter() - started)
                 await asyncio.sleep(0.05)
 
-        async def confirm(question, label, expected):
-            await question.answer()
-            button = next(c for c in question.original.controls if c.get("label") == label)
-            answer = await (await discord.click(button["custom_id"], on=question.original)).answer()
-            assert expected in answer, answer
-
         writer, started = asyncio.create_task(keep_writing()), perf_counter()
-        await confirm(await discord.command("pokedex import", file=file), "Import", "Imported")
-        detail = f"{habitats:,} habitats in {as_time(perf_counter() - started)}"
-        await confirm(await discord.command("pokedex reset"), "Reset", "Reset")
+        await work(discord)
+        detail = f"The longest of {len(waits)} in {as_time(perf_counter() - started)}"
         assert not writer.done(), writer.result()
         writer.cancel()
         peak = _peak_mib(bot.process.pid)
-    beside = f"The longest of {len(waits)}"
     return [
         Row(
-            "Another server's write, beside the densest import",
-            "",
-            [max(waits)],
-            beside,
-            at_most=2,
-            unit=" s",
+            f"Another server's write, beside {what}", "", [max(waits)], detail, at_most=2, unit=" s"
         ),
-        Row("The bot's peak memory in that import", "", [peak], detail, at_most=300, unit=" MiB"),
+        Row(f"The bot's peak memory in {what}", "", [peak], at_most=300, unit=" MiB"),
     ]
+
+
+def _cpu_seconds(pid):
+    user, system = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[11:13]
+    return (int(user) + int(system)) / os.sysconf("SC_CLK_TCK")
 
 
 def _peak_mib(pid):

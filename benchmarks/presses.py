@@ -4,7 +4,7 @@ import asyncio
 from tempfile import mkdtemp
 
 from benchmarks.measuring import Row
-from kaijudex.storage.pokedex.bundled import bundled_species
+from kaijudex.storage.pokedex import bundled_species
 from tests.support.club import open_club
 from tests.support.scenes.invasions import run_schedule, turn_daily_on
 from tests.support.scenes.monsters import actor_of, give

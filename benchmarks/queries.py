@@ -11,8 +11,7 @@ from sqlalchemy import insert
 
 from benchmarks.measuring import Row, opened, side_by_side
 from kaijudex.rules.monster import BASE_DAMAGE
-from kaijudex.services import history, leaderboard, monsters
-from kaijudex.services.pokedex import lookups
+from kaijudex.services import history, leaderboard, monsters, pokedex
 from kaijudex_db import models
 from tests.support.data import MEMBER, NOON, STRONGEST
 from tests.support.postgres import Cluster, find_programs, new_database
@@ -96,12 +95,12 @@ def against_raw_sql(kind, url, most):
         )
         yield Row(f"`learn` on {kind}", "Hand-written SQL", *timing, at_most=most)
 
-        assert (
-            len(raw.run(LISTING, "Asia").fetchall())
-            == lookups.continent(store, MEMBER, "Asia").continent.total
-        )
+        def listing():
+            return pokedex.find_continent(pokedex.collection(store, MEMBER).world, "Asia").by_type
+
+        assert len(raw.run(LISTING, "Asia").fetchall()) == len(listing())
         timing = side_by_side(
-            lambda: lookups.continent(store, MEMBER, "Asia"),
+            listing,
             lambda: raw.run(LISTING, "Asia").fetchall(),
             calls=500,
         )

@@ -3,7 +3,7 @@
 import io
 from dataclasses import replace
 from functools import partial
-from unittest import mock
+from itertools import count
 
 from benchmarks.measuring import (
     Row,
@@ -19,7 +19,7 @@ from kaijudex.admin import backups
 from kaijudex.formats.pokedex.reader import read_pokedex
 from kaijudex.services.battle_excerpts import excerpt_upload
 from kaijudex.services.battles import store_upload
-from kaijudex.storage.pokedex import staging
+from kaijudex.services.imports import MAX_QUICK_HABITATS, MAX_QUICK_SPECIES
 from tests.support.data import MANAGER
 from tests.support.scenes.pokedex import use_species
 
@@ -41,16 +41,19 @@ def measure(folder):
         def battle(data):
             store_upload(store, MANAGER, excerpt_upload(data)[0])
 
-        sizes = (partial(battle, battle_file(count)) for count in (1_000_000, 100_000))
+        sizes = (partial(battle, battle_file(names)) for names in (1_000_000, 100_000))
         yield from tenfold("Battle of 1,000,000 names", *sizes)
 
-        def import_file(server, data):
-            use_species(store, read_pokedex(data).species, replace(MANAGER, server_id=server))
+        servers = count(1)
 
-        # Only a large import pauses for other writers, and that is waiting, not work.
-        with mock.patch.object(staging, "PAUSE_SECONDS", 0):
-            sizes = (partial(import_file, rows, pokedex_file(rows)) for rows in (50_000, 5_000))
-            yield from tenfold("Import of 50,000 rows, without its pauses", *sizes)
+        def import_file(data):
+            use_species(
+                store, read_pokedex(data).species, replace(MANAGER, server_id=next(servers))
+            )
+
+        most, homes = MAX_QUICK_SPECIES, MAX_QUICK_HABITATS // MAX_QUICK_SPECIES
+        sizes = (partial(import_file, pokedex_file(rows, homes)) for rows in (most, most // 10))
+        yield from tenfold("The largest import that Discord takes", *sizes)
 
     with (
         opened(f"sqlite:///{folder}/large.sqlite3") as large,

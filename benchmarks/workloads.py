@@ -24,7 +24,7 @@ def battle_file(count, **options):
     return "\n".join(battle_names(count, **options)).encode()
 
 
-def pokedex_file(rows):
+def pokedex_file(rows, homes=3):
     """Continents and types grow with the rows, to the limits at 50,000."""
     rng = Random(1)
 
@@ -33,7 +33,7 @@ def pokedex_file(rows):
 
     continents, types = [word() for _ in range(rows // 100)], [word() for _ in range(rows // 250)]
     return "".join(
-        f"{word()} {number},{rng.choice(types)},{','.join(rng.sample(continents, 3))}\n"
+        f"{word()} {number},{rng.choice(types)},{','.join(rng.sample(continents, homes))}\n"
         for number in range(rows)
     ).encode()
 

@@ -5,8 +5,7 @@ import pytest
 from kaijudex import catalogues
 from kaijudex.errors import Refusal
 from kaijudex.language import _, format_list, lazy, ngettext, own_name, pgettext, speaking
-from kaijudex.services import monsters, roster
-from kaijudex.services.pokedex import lookups
+from kaijudex.services import monsters, pokedex, roster, worlds
 from tests.support.data import MEMBER
 
 POLISH = r"""
@@ -75,13 +74,13 @@ def test_an_attack_or_type_goes_by_its_english_and_its_translated_name(store):
         with pytest.raises(Refusal, match="Did you mean “Cięcie”"):
             monsters.learn(store, MEMBER, "ciecei")
         for typed in ("fire", "ognisty"):
-            assert lookups.of_type(store, MEMBER, typed).type.name == "fire"
+            assert pokedex.find_type(worlds.current(store, MEMBER), typed).name == "fire"
             assert roster.of_member(store, MEMBER, MEMBER.user_id, typed).type == "fire"
-            assert lookups.suggest_types(store, MEMBER, typed[:3], 1) == {"fire": "Ognisty"}
+            assert pokedex.suggest_types(store, MEMBER, typed[:3], 1) == {"fire": "Ognisty"}
 
 
 def test_only_a_bundled_description_is_translated(store, polish):
-    mew = lookups.pokemon(store, MEMBER, "mew").species
+    mew = pokedex.pokemon(store, MEMBER, "mew").species
     entry = f'msgctxt "description"\nmsgid "{mew.description}"\nmsgstr "Różowy."'
     polish.write_text(f"{POLISH}\n{entry}\n", encoding="utf-8")
     with speaking("pl"):

@@ -8,7 +8,7 @@ from functools import cache
 
 import pytest
 
-from kaijudex.discord_ui.features.imports.ids import ImportAction
+from kaijudex.discord_ui.features.imports.questions import ImportAction
 from tests.support.data import all_rows
 from tests.support.postgres import new_database
 from tests.support.programs import kaijudex

@@ -14,7 +14,7 @@ import kaijudex
 from kaijudex.catalogues import FOLDER, languages
 from kaijudex.discord_ui.features import COMMANDS
 from kaijudex.discord_ui.runtime.command_translation import CONTEXT
-from kaijudex.storage.pokedex.bundled import bundled_species
+from kaijudex.storage.pokedex import bundled_species
 
 TEMPLATE = FOLDER / "template.pot"
 WITH_CONTEXT = ((1, "c"), 2)

@@ -1,6 +1,7 @@
 """Errors whose message is written for the person who will read it."""
 
 from collections.abc import Callable
+from contextvars import ContextVar
 from datetime import UTC, datetime
 from typing import NamedTuple
 
@@ -71,6 +72,14 @@ class AlreadyHandled(Refusal):
 
 class OutOfDate(Refusal):
     """What was confirmed is no longer what would happen."""
+
+
+IS_HURRIED = ContextVar("is_hurried", default=False)
+"""True on the threads that every server's requests wait for."""
+
+
+class WorldNotLoaded(Exception):
+    """A hurried thread needs a large world. Its argument is the server's id."""
 
 
 def already_exists(path: object) -> Refusal:

@@ -236,7 +236,7 @@ def test_art_follows_its_species(url, monkeypatch):
 @pytest.mark.parametrize(
     ("statement", "is_new"),
     [
-        ("INSERT INTO pokedexes", False),
+        ("UPDATE pokedexes", False),
         ("INSERT INTO species_art", False),
         ("DELETE FROM art", True),
     ],

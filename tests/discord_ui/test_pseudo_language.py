@@ -14,7 +14,7 @@ from kaijudex.rules.battle import GUARDIANS
 from kaijudex.rules.invasion.defenders import LENT_MONSTERS
 from kaijudex.rules.invasion.line import SPACE_MONSTERS
 from kaijudex.rules.species import BODY_NAMES
-from kaijudex.storage.pokedex.bundled import bundled_species
+from kaijudex.storage.pokedex import bundled_species
 from tests.support.club import open_club
 from tests.support.data import BEATEN, NOON
 from tests.support.scenes.sightings import appear

@@ -2,7 +2,7 @@ import pytest
 
 from kaijudex.formats.pokedex.reader import read_pokedex
 from kaijudex.formats.pokedex.writer import write_pokedex
-from kaijudex.storage.pokedex.bundled import bundled_species
+from kaijudex.storage.pokedex import bundled_species
 
 
 def read(headings, *rows):

@@ -9,9 +9,9 @@ from hypothesis import strategies as st
 from kaijudex import count_types, find_continents, pokemon_in_continent, read_pokedata
 from kaijudex.rules.elements import STANDARD_TYPES
 from kaijudex.rules.families import Lineage, ancestors, lineages
-from kaijudex.rules.pokedex_difference import Difference, compare
 from kaijudex.rules.shortest_route import Route, plan_route
 from kaijudex.rules.species import Rarity, Species
+from kaijudex.rules.world import Difference, World, compare
 from tests.support.data import ASIA_TYPES, FIXTURES, ROOT
 
 
@@ -60,7 +60,7 @@ def test_a_comparison_ignores_order_and_case_but_sees_every_role():
         Species("d", "bug", ("X", "Y")),
         Species("e", "fire", ("X", "Y")),
     ]
-    assert compare(iter(old), new) == Difference(
+    assert compare(World(old), World(new)) == Difference(
         added=["d"], changed=["f", "b", "e"], removed=["c"]
     )
 

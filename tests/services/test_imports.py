@@ -7,7 +7,7 @@ from kaijudex.errors import Refusal
 from kaijudex.formats.pokedex.choices import Choices, Draft
 from kaijudex.formats.pokedex.reader import examine_pokedex
 from kaijudex.formats.pokedex.roles import Role
-from kaijudex.services.pokedex import imports
+from kaijudex.services import imports
 from tests.support.data import MANAGER, NOON, ONE_BUG
 
 

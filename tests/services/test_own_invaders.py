@@ -1,11 +1,7 @@
-import pytest
-
 from kaijudex.formats.pokedex.roles import Role
-from kaijudex.services import history
+from kaijudex.services import editing, history
 from kaijudex.services.invasion import defence, start_and_end
-from kaijudex.services.pokedex import editing
 from kaijudex.storage.invasion import loading
-from kaijudex.storage.pokedex import search
 from tests.support.data import MANAGER, MEMBER, SERVER
 from tests.support.scenes.imports import import_pokedex
 from tests.support.scenes.invasions import daily_against, strike_four_times
@@ -29,11 +25,7 @@ def test_only_the_marked_invade_with_their_own_types_and_looks(store):
     )
 
 
-@pytest.mark.parametrize("names_cached", [0, 1500])
-def test_an_invader_that_is_shown_as_another_species_keeps_its_look(
-    store, monkeypatch, names_cached
-):
-    monkeypatch.setattr(search, "MAX_NAMES_CACHED", names_cached)
+def test_an_invader_that_is_shown_as_another_species_keeps_its_look(store):
     import_pokedex(store, MANAGER, WORLD)
     editing.save(store, MANAGER, "snuffer", {Role.SHOWN_AS: "Wicklet"})
     assert start_and_end.start(store, MEMBER).looks["Wicklet"].body == "jelly"

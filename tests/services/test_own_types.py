@@ -1,3 +1,5 @@
+import io
+import json
 import pickle
 from contextlib import closing
 from dataclasses import replace
@@ -5,13 +7,16 @@ from dataclasses import replace
 from sqlalchemy import text
 
 from kaijudex.admin import schema
+from kaijudex.formats.pokedex.choices import Draft
+from kaijudex.formats.pokedex.reader import read_pokedex
+from kaijudex.formats.pokedex.writer import write_pokedex
+from kaijudex.formats.world_zip import open_zip
 from kaijudex.pictures.portraits import portrait
 from kaijudex.rules.elements import STANDARD_TYPES, OwnType, factor, has_edge, plays_as
 from kaijudex.rules.fights import fighting_hp
 from kaijudex.rules.own_types import assign
 from kaijudex.rules.species import Look, Species
-from kaijudex.services import fights, history, monsters
-from kaijudex.services.pokedex import replacing, whole_lists
+from kaijudex.services import fights, history, imports, monsters, worlds
 from kaijudex.settings import Settings
 from kaijudex.storage import pokedex
 from kaijudex.storage.store import Store
@@ -19,7 +24,8 @@ from tests.db.test_migrations import load_fixture
 from tests.support.data import FRIEND, MANAGER, MEMBER
 from tests.support.scenes.fights import challenge
 from tests.support.scenes.monsters import give
-from tests.support.scenes.pokedex import edit, use_species
+from tests.support.scenes.pokedex import all_species, edit, use_species
+from tests.support.zips import zipped
 
 
 def world_of(*types):
@@ -62,9 +68,12 @@ def test_types_keep_what_they_play_as_through_imports_and_edits(store):
 
 def test_what_comes_with_a_file_wins(store):
     use_species(store, species := world_of("Slime", "Fuego"))
-    version = replacing.difference(store, MANAGER, species)[1]
-    given = {"Slime": "Poison", "fuego": "nonsense", "absent": "ice"}
-    replacing.replace(store, MANAGER, species, version, plays_as=given)
+    given = json.dumps({"types": {"Slime": "Poison", "fuego": "nonsense", "absent": "ice"}})
+    sheet = write_pokedex(species)
+    archive = open_zip(io.BytesIO(zipped({"world.csv": sheet, "types.json": given})), 60)
+    id = imports.hold_zip(store, MANAGER, archive, Draft())
+    found = imports.preview(store, MANAGER, read_pokedex(sheet), id)
+    imports.apply(store, MANAGER, found.world, found.replaces, id)
     assert played(store) == {"slime": "poison", "fuego": "fire"}
 
 
@@ -88,11 +97,12 @@ def test_a_stored_world_gets_its_types_on_upgrade(empty_url):
             for new, old in (("Slime", "bug"), ("Eléctrico", "poison")):
                 change = f"UPDATE pokemon SET type = '{new}' WHERE type = '{old}'"
                 db.execute(text(f"{change} AND pokedex_id = 2"))
+            db.execute(text("UPDATE pokedexes SET digest = 'retyped' WHERE id = 2"))
         schema.upgrade(store.database)
         schema.prepare(store)
         upgraded = played(store)
         assert upgraded == {"eléctrico": "electric", "slime": "water"}
 
-        species = whole_lists.all_species(store, MEMBER)
+        species = all_species(store, MEMBER)
         newcomer = replace(MANAGER, server_id=7)
-        assert replacing.own_types_after(store, newcomer, species) == upgraded
+        assert worlds.revised(worlds.current(store, newcomer), species).plays_as == upgraded

@@ -8,16 +8,19 @@ from kaijudex.errors import OutOfDate, Refusal
 from kaijudex.formats import limits
 from kaijudex.rules.fingerprints import fingerprint
 from kaijudex.rules.species import Rarity, Species
-from kaijudex.services import catching, monsters
-from kaijudex.services.pokedex import editing, lookups, replacing, whole_lists
+from kaijudex.services import catching, editing, monsters
+from kaijudex.services import pokedex as lookups
 from tests.support.data import ELSEWHERE, FRIEND, MANAGER, MEMBER, all_rows
 from tests.support.scenes.monsters import give
 from tests.support.scenes.pokedex import (
     all_answers,
+    all_species,
     edit,
     give_catches,
     names_in_use,
+    progress,
     remove,
+    reset,
     use_species,
 )
 from tests.support.scenes.sightings import appear, name_it
@@ -30,16 +33,16 @@ FAMILY = [
 
 
 def caught(store, actor=MEMBER):
-    return lookups.world(store, actor, 12).progress.caught
+    return progress(store, actor)[0]
 
 
 def test_the_first_edit_gives_the_server_its_own_copy(store):
-    bundled = whole_lists.all_species(store, MEMBER)
+    bundled = all_species(store, MEMBER)
     edit(store, "Mew", second_type="FAIRY", continent="asia; Moon")
     changes = {"second_type": "fairy", "continents": ("Asia", "Moon")}
     expected = [replace(one, **changes) if one.name == "mew" else one for one in bundled]
-    assert whole_lists.all_species(store, MEMBER) == expected
-    assert whole_lists.all_species(store, ELSEWHERE) == bundled
+    assert all_species(store, MEMBER) == expected
+    assert all_species(store, ELSEWHERE) == bundled
 
 
 def test_an_edit_that_changes_nothing_or_is_refused_stores_nothing(store, url):
@@ -106,7 +109,7 @@ def test_a_slip_is_refused_and_the_old_value_stays(store, texts, message):
     use_species(store, world := [FAMILY[0], wyrm, FAMILY[2]])
     with pytest.raises(Refusal, match=message):
         edit(store, "Emberwyrm", **texts)
-    assert whole_lists.all_species(store, MEMBER) == world
+    assert all_species(store, MEMBER) == world
 
 
 def test_a_corrected_type_reaches_this_servers_monsters(store):
@@ -121,10 +124,10 @@ def test_a_reset_follows_a_renamed_bundled_species_back(store):
     give(store, MEMBER, "mew")
     give_catches(store, MEMBER, "mew")
     edit(store, "mew", name="Mue")
-    use_species(store, whole_lists.all_species(store, MEMBER))
+    use_species(store, all_species(store, MEMBER))
     edit(store, "Mue", name="Miu")
     give_catches(store, FRIEND, "Miu")
-    replacing.reset(store, MANAGER, replacing.own_pokedex(store, MANAGER)[1])
+    reset(store)
     for member in (MEMBER, FRIEND):
         assert lookups.pokemon(store, member, "mew").is_caught
         assert caught(store, member) == 1
@@ -134,7 +137,7 @@ def test_a_reset_follows_a_renamed_bundled_species_back(store):
 def test_a_reset_undoes_a_rename_that_only_changed_the_letter_case(store):
     give(store, MEMBER, "mew")
     edit(store, "mew", name="MEW")
-    replacing.reset(store, MANAGER, replacing.own_pokedex(store, MANAGER)[1])
+    reset(store)
     assert monsters.list_all(store, MEMBER)[0].shown_name == "Mew"
 
 
@@ -142,7 +145,7 @@ def test_a_reset_gives_no_catch_through_a_name_that_passed_to_another_species(st
     give_catches(store, MEMBER, "mew")
     edit(store, "mew", name="Mue")
     edit(store, "mewtwo", name="mew")
-    replacing.reset(store, MANAGER, replacing.own_pokedex(store, MANAGER)[1])
+    reset(store)
     assert lookups.pokemon(store, MEMBER, "mew").is_caught
     assert caught(store) == 1
 
@@ -152,7 +155,7 @@ def test_a_sighting_follows_its_species_through_an_import_a_rename_and_a_reset(s
     use_species(store, [Species("MEW", "psychic", ("Asia",))])
     edit(store, "MEW", name="Mue")
     assert name_it(store, MEMBER, sighted, "Mue").caught
-    replacing.reset(store, MANAGER, replacing.own_pokedex(store, MANAGER)[1])
+    reset(store)
     assert name_it(store, FRIEND, sighted, "mew").caught
 
 
@@ -226,13 +229,11 @@ def test_after_any_edits_every_answer_is_that_of_a_fresh_import(store, url):
             else:
                 edit(store, old, **dict(rng.sample(list(texts.items()), 3)))
         if step % 6 == 0:
-            use_species(store, whole_lists.all_species(store, MEMBER), ELSEWHERE)
+            use_species(store, all_species(store, MEMBER), ELSEWHERE)
             assert all_answers(store, MEMBER) == all_answers(store, ELSEWHERE)
     rows = all_rows(url)
     _, edited, fresh = sorted(rows["pokedexes"], key=lambda row: row["id"])
-    keys = [
-        [k["spelling"] for k in rows["search_keys"] if k["pokedex_id"] == p["id"]]
-        for p in (edited, fresh)
-    ]
     assert edited["edits"] > 25
-    assert keys[0] == keys[1]
+    for table in ("pokemon", "continents", "habitats"):
+        owners = [row["pokedex_id"] for row in rows[table]]
+        assert owners.count(edited["id"]) == owners.count(fresh["id"])

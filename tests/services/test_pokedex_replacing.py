@@ -1,21 +1,35 @@
+import asyncio
+import threading
 from contextlib import closing
 from dataclasses import replace
-from datetime import UTC, datetime
+from itertools import count
 
 import pytest
-from sqlalchemy import event
+from cachetools import LRUCache
+from sqlalchemy import event, select
 
 from kaijudex.admin import upkeep
+from kaijudex.discord_ui.framework.workers import Workers
 from kaijudex.errors import OutOfDate
 from kaijudex.rules.species import Rarity, Species
-from kaijudex.services import leaderboard
-from kaijudex.services.pokedex import lookups, replacing, whole_lists
-from kaijudex.storage.pokedex import staging
-from kaijudex.storage.pokedex.rows import PARTS
-from kaijudex.storage.store import Store
-from tests.support.data import ELSEWHERE, MANAGER, MEMBER, NOON, SERVER, all_rows
+from kaijudex.rules.world import World
+from kaijudex.services import catching, imports, leaderboard, monsters, worlds
+from kaijudex.storage import pokedex
+from kaijudex.storage.store import Store, session_on
+from kaijudex_db import models
+from tests.support.data import ELSEWHERE, MANAGER, MEMBER, SERVER, all_rows
 from tests.support.programs import interrupted
-from tests.support.scenes.pokedex import edit, give_catches, names_in_use, use_species
+from tests.support.scenes.monsters import give
+from tests.support.scenes.pokedex import (
+    all_species,
+    edit,
+    give_catches,
+    names_in_use,
+    progress,
+    remove,
+    reset,
+    use_species,
+)
 
 WHOLE = [
     Species(
@@ -35,63 +49,25 @@ WHOLE = [
 MANY = [Species(f"p{n}", "bug", ("Asia", "Peru")) for n in range(300)]
 
 
-@pytest.fixture
-def _small_batches(monkeypatch):
-    monkeypatch.setattr(staging, "BATCH_SECONDS", 0)
-    monkeypatch.setattr(staging, "PAUSE_SECONDS", 0)
-
-
 def pokedex_rows(url):
     rows = all_rows(url)
-    return {name: rows[name] for name in ("pokedexes", *(part.__tablename__ for part in PARTS))}
-
-
-def reset(store):
-    replacing.reset(store, MANAGER, replacing.own_pokedex(store, MANAGER)[1])
-
-
-def between_batches(store, monkeypatch, work):
-    """Do the work each time that a transaction of the store's has ended."""
-    writing = store.writing_unlocked
-
-    def after_work():
-        work()
-        return writing()
-
-    monkeypatch.setattr(store, "writing_unlocked", after_work)
+    return {name: rows[name] for name in ("pokedexes", "pokemon", "continents", "habitats")}
 
 
 def test_an_import_is_whole_and_one_servers_and_other_processes_see_it_at_once(store, url):
     before = pokedex_rows(url)
     with closing(Store(store.settings)) as other_process:
-        assert lookups.continent(other_process, MEMBER, "asia").continent.total == 50
+        assert len(worlds.current(other_process, MEMBER).continents["Asia"]) == 50
         use_species(store, WHOLE)
-        assert whole_lists.all_species(other_process, MEMBER) == WHOLE
-        assert lookups.continent(other_process, MEMBER, "asia").types == {"Fire": 2, "Flying": 1}
+        assert all_species(other_process, MEMBER) == WHOLE
+        asia = worlds.current(other_process, MEMBER).continents["Asia"]
+        assert asia.types == {"Fire": 2, "Flying": 1}
         assert len(names_in_use(other_process, ELSEWHERE)) == 151
         reset(store)
         assert len(names_in_use(other_process)) == 151
     assert pokedex_rows(url) == before
 
 
-@pytest.mark.usefixtures("_small_batches")
-def test_between_batches_others_write_and_readers_see_one_whole_pokedex(store, monkeypatch):
-    use_species(store, MANY[:200])
-    sizes = []
-    with closing(Store(store.settings)) as other_process:
-
-        def look_and_write():
-            sizes.append(len(names_in_use(other_process)))
-            give_catches(other_process, ELSEWHERE, "mew")
-
-        between_batches(store, monkeypatch, look_and_write)
-        use_species(store, MANY)
-    assert set(sizes) == {200, 300}
-    assert sizes.count(200) > 8, "the new one was written in batches"
-    assert sizes.count(300) > 4, "the old one was deleted in batches"
-
-
-@pytest.mark.usefixtures("_small_batches")
 def test_an_interrupted_import_clears_up_after_itself(store, url):
     use_species(store, WHOLE)
     before = all_rows(url)
@@ -106,44 +82,99 @@ def test_an_interrupted_import_clears_up_after_itself(store, url):
     assert all_rows(url) == before
 
 
-@pytest.mark.parametrize(
-    ("url", "cleared_by"),
-    [("sqlite", "the sweep"), ("postgres", "the next import")],
-    indirect=["url"],
-)
-def test_a_killed_import_leaves_the_old_pokedex_and_no_litter(store, url, tmp_path, cleared_by):
+def test_a_kill_at_any_statement_leaves_the_old_world_or_the_new(store, url, tmp_path):
+    def state():
+        world = worlds.current(store, MEMBER)
+        types = monsters.list_all(store, MEMBER)[0].types
+        return list(world.all_species), progress(store), types
+
     use_species(store, WHOLE)
-    before = pokedex_rows(url)
-    (tmp_path / "new.csv").write_text("".join(f"p{n},bug,Asia\n" for n in range(300)))
-    command = ("pokedex", "import", "new.csv", "--yes", "--server", SERVER)
-    assert interrupted("kill", "INSERT INTO habitats", *command, url=url).code in (-9, 9)
-    assert whole_lists.all_species(store, MEMBER) == WHOLE
-    assert len(names_in_use(store, ELSEWHERE)) == 151
-
-    upkeep.sweep(store, datetime.now(UTC))
-    assert len(pokedex_rows(url)["pokemon"]) == 151 + 3 + 300, "it might still be running"
-    if cleared_by == "the sweep":
-        upkeep.sweep(store, datetime.now(UTC) + staging.LEASE)
-        assert pokedex_rows(url) == before
-    else:
-        use_species(store, WHOLE)
-        assert list(map(len, pokedex_rows(url).values())) == list(map(len, before.values()))
-
-
-@pytest.mark.usefixtures("_small_batches")
-def test_an_import_that_was_swept_while_it_stalled_is_not_switched_to(store, url, monkeypatch):
-    before, batches = pokedex_rows(url), iter(range(1000))
-    with closing(Store(store.settings)) as sweeper:
-        late = NOON + 10 * staging.LEASE
-        between_batches(
-            store, monkeypatch, lambda: next(batches) == 5 and staging.sweep(sweeper, late)
-        )
-        with pytest.raises(OutOfDate):
-            use_species(store, MANY)
-    assert pokedex_rows(url) == before
+    give(store, MEMBER, "Ash")
+    (tmp_path / "new.csv").write_text("Ash,Ice,Moon\nSoot,Ice,Asia\n")
+    for command in (
+        ("import", "new.csv", "--yes"),
+        ("edit", "Ash", "--set", "name=mew"),
+        ("reset", "--yes"),
+    ):
+        old, rows = state(), pokedex_rows(url)
+        for statement in count(1):
+            run = interrupted("kill", statement, "pokedex", *command, "--server", SERVER, url=url)
+            if run.code == 0:
+                break
+            assert run.code in (-9, 9)
+            assert (state(), pokedex_rows(url)) == (old, rows)
+        assert statement > 3
+        assert state() != old
 
 
-@pytest.mark.usefixtures("_small_batches")
+def test_a_change_writes_only_the_rows_that_differ(store):
+    use_species(store, MANY)
+    inserted = []
+
+    @event.listens_for(store.database._writer, "after_cursor_execute")
+    def note(connection, cursor, statement, *_):
+        if statement.startswith("INSERT INTO pokemon"):
+            inserted.append(cursor.rowcount)
+
+    remove(store, "p0")
+    edit(store, "p7", name="Seven")
+    use_species(store, species := [*all_species(store), WHOLE[1]])
+    assert inserted == [1, 1]
+    assert all_species(store) == species
+    use_species(store, species[::-1])
+    assert all_species(store) == species[::-1]
+
+
+def test_worlds_are_kept_in_memory_up_to_a_limit(store, monkeypatch):
+    use_species(store, MANY)
+    use_species(store, MANY, replace(ELSEWHERE, is_manager=True))
+    room = pokedex._bytes_of(worlds.current(store, MEMBER)) * 3 // 2
+    monkeypatch.setattr(pokedex, "_WORLDS", LRUCache(room, pokedex._bytes_of))
+    first = worlds.current(store, MEMBER)
+    assert worlds.current(store, MEMBER) is first
+    worlds.current(store, ELSEWHERE)
+    assert worlds.current(store, MEMBER) is not first
+
+
+async def test_loading_a_large_world_holds_up_no_other_servers_write(store, monkeypatch):
+    monkeypatch.setattr(pokedex, "MAX_HABITATS_IN_A_HURRY", 500)
+    use_species(store, MANY)
+    is_loading, may_load = threading.Event(), threading.Event()
+
+    def load(server_id):
+        is_loading.set()
+        may_load.wait(30)
+        worlds.load(store, server_id)
+
+    with closing(Workers(load, is_sqlite=True)) as workers:
+        member = replace(MEMBER, interaction_id=1)
+        waiting = asyncio.create_task(workers.writes.run(catching.catch, store, member))
+        assert await asyncio.to_thread(is_loading.wait, 30)
+        await workers.writes.run(catching.catch, store, ELSEWHERE)
+        assert not waiting.done()
+        may_load.set()
+        assert (await waiting).species in MANY
+    assert len(monsters.list_all(store, MEMBER)) == 1
+
+
+def test_the_bot_sees_what_a_session_changes_through_the_models(store, url):
+    use_species(store, WHOLE)
+    assert list(worlds.current(store, MEMBER).continents) == ["Peru", "Asia"]
+    with store.writing_locked(SERVER) as db, session_on(db) as session:
+        own = session.scalars(select(models.Pokedex).filter_by(server_id=SERVER)).one()
+        peru, asia = own.continents
+        ember, ash, zed = own.pokemon
+        assert (peru.pokemon, zed.continents) == ([ember, zed], [asia, peru])
+        soot = models.Pokemon(number=9, name="Soot", identity="soot", type="Fire", pokedex=own)
+        session.add(soot)
+        peru.pokemon.append(soot)
+        ash.continents.append(peru)
+        session.delete(ember)
+        session.delete(asia)
+    homes = {one.name: one.continents for one in all_species(store)}
+    assert homes == dict.fromkeys(["Ash", "Zed, II", "Soot"], ("Peru",))
+
+
 def test_removing_a_server_removes_its_pokedex(store, url):
     before = pokedex_rows(url)
     use_species(store, MANY)
@@ -157,12 +188,12 @@ def test_any_change_outdates_a_preview_and_a_reset(store):
         lambda: edit(store, "mew", rarity="rare"),
         lambda: use_species(store, WHOLE),
     ):
-        _, version = replacing.difference(store, MANAGER, MANY)
+        version = worlds.current(store, MANAGER).version
         change()
         with pytest.raises(OutOfDate):
-            replacing.replace(store, MANAGER, MANY, version)
+            imports.apply(store, MANAGER, World(MANY), version, None)
         with pytest.raises(OutOfDate):
-            replacing.reset(store, MANAGER, version)
+            imports.reset(store, MANAGER, version)
 
 
 def test_the_leaderboard_follows_the_pokedex_and_nobody_scores_a_species_twice(store):
@@ -172,7 +203,7 @@ def test_the_leaderboard_follows_the_pokedex_and_nobody_scores_a_species_twice(s
     give_catches(store, MEMBER, "mew", "weedle")
     give_catches(store, ELSEWHERE, "mew", "weedle")
     use_species(store, [replace(WHOLE[1], name="WEEDLE")])
-    assert score() == lookups.continent(store, MEMBER, "Asia").caught_here == 1
+    assert score() == progress(store)[0] == 1
     assert score(ELSEWHERE) == 2
     reset(store)
     assert give_catches(store, MEMBER, "mew") == [False]

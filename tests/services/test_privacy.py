@@ -5,8 +5,7 @@ import pytest
 
 from kaijudex.admin import upkeep
 from kaijudex.errors import Refusal
-from kaijudex.services import catching, history, privacy
-from kaijudex.services.pokedex import imports
+from kaijudex.services import catching, history, imports, privacy
 from kaijudex_db.models import Base
 from tests.support.community import populate
 from tests.support.data import ELSEWHERE, FRIEND, MANAGER, MEMBER, SERVER, all_rows
@@ -15,14 +14,12 @@ from tests.support.workbooks import ods
 # A table must be in a member's export, or here with the reason why it is not.
 NOT_A_MEMBERS = {
     "servers": "counters",
+    "database_ids": "the database's",
     "receipts": "interaction ids, kept for an hour",
     "pokedexes": "the server's",
     "pokemon": "the server's",
     "continents": "the server's",
     "habitats": "the server's",
-    "pokemon_types": "the server's",
-    "type_counts": "the server's",
-    "search_keys": "the server's",
     "art_files": "the server's",
     "species_art": "the server's",
     "daily_states": "the server's",
@@ -37,9 +34,6 @@ BUNDLED_POKEDEX = {
     "pokemon",
     "continents",
     "habitats",
-    "pokemon_types",
-    "type_counts",
-    "search_keys",
 }
 
 
@@ -112,7 +106,7 @@ def test_removing_servers_empties_every_table_of_theirs(store, url):
     upkeep.remove_server(store, ELSEWHERE.server_id)
 
     left = {table: rows for table, rows in all_rows(url).items() if rows}
-    assert left.keys() == {"receipts", *BUNDLED_POKEDEX}
+    assert left.keys() == {"database_ids", "receipts", *BUNDLED_POKEDEX}
     assert len(left["pokemon"]) == 151
     with pytest.raises(Refusal, match="Nothing is stored"):
         upkeep.remove_server(store, SERVER)

@@ -22,7 +22,7 @@ from kaijudex.services import catching, evolution, fights, monsters, today
 from kaijudex.services.invasion import defence, start_and_end
 from kaijudex.services.sightings import naming
 from kaijudex.storage import catches
-from kaijudex.storage.pokedex.bundled import bundled_species
+from kaijudex.storage.pokedex import bundled_species
 from tests.support.data import SERVER
 
 

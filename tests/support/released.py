@@ -76,6 +76,10 @@ def assert_nothing_lost(before, after):
     """Every row is kept, with the changes that the migrations mean to make."""
     assert before["monsters"]
     for table, rows in before.items():
+        if table in ("pokemon_types", "type_counts", "search_keys"):
+            continue  # They held only what follows from the other tables.
+        if table == "import_previews":  # Those from before 1.2 expire.
+            rows = [row for row in rows if "top_rows" in (row.get("draft") or "")]
         if rows := [_as_migrated(table, row) for row in rows]:
             kept = ({column: row[column] for column in rows[0]} for row in after[table])
             assert sorted(kept, key=repr) == sorted(rows, key=repr), table
@@ -84,7 +88,7 @@ def assert_nothing_lost(before, after):
 def _as_migrated(table, row):
     if table == "attacks":
         return row | {"damage": BASE_DAMAGE[row["name"]]}
-    if table in ("challenges", "trades"):
+    if table in ("challenges", "trades", "pokedexes", "pokemon", "continents", "habitats"):
         return {key: row[key] for key in row if key in Base.metadata.tables[table].columns}
     if table == "allowance_uses":
         kind = row["kind"].replace("result", "rewarded_fight").replace("ping ", "challenge_ping:")

@@ -39,13 +39,12 @@ _INVARIANTS = {
             SELECT count(*) FROM catches c JOIN pokemon p ON p.identity = c.species_identity
             WHERE c.server_id = s.server_id AND c.user_id = s.user_id AND p.pokedex_id = coalesce(
                 (SELECT id FROM pokedexes WHERE server_id = s.server_id),
-                (SELECT id FROM pokedexes WHERE server_id IS NULL AND discard_at IS NULL)))""",
-    "A Pokédex in use is whole": """
-        SELECT id FROM pokedexes WHERE discard_at IS NULL
-        AND size <> (SELECT count(*) FROM pokemon WHERE pokedex_id = pokedexes.id)""",
-    "A continent's total is its residents": """
-        SELECT id, number FROM continents c JOIN pokedexes ON id = pokedex_id
-        WHERE discard_at IS NULL AND total <> (SELECT count(*) FROM habitats h
+                (SELECT id FROM pokedexes WHERE server_id IS NULL)))""",
+    "A species lives somewhere": """
+        SELECT pokedex_id, number FROM pokemon p WHERE NOT EXISTS (SELECT 1 FROM habitats h
+            WHERE h.pokedex_id = p.pokedex_id AND pokemon_number = p.number)""",
+    "A continent has residents": """
+        SELECT pokedex_id, number FROM continents c WHERE NOT EXISTS (SELECT 1 FROM habitats h
             WHERE h.pokedex_id = c.pokedex_id AND continent_number = c.number)""",
     "A number in history is given once": f"""
         SELECT server_id, number FROM {_HISTORY} h JOIN servers ON id = server_id GROUP BY 1, 2

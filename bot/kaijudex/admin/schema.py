@@ -29,7 +29,7 @@ from kaijudex.storage.connection import (
     is_outage,
     is_permission_denied,
 )
-from kaijudex.storage.pokedex.bundled import refresh_bundled
+from kaijudex.storage.pokedex import refresh_bundled
 from kaijudex.storage.store import Store
 from kaijudex_db.database import Database, RowsWithoutParent
 from kaijudex_db.snapshot import database_id

@@ -2,13 +2,13 @@
 
 import time
 from dataclasses import dataclass
-from datetime import UTC, datetime
+from datetime import datetime
 
 from sqlalchemy import delete, func, insert, select
 
 from kaijudex.admin import schema
 from kaijudex.errors import Refusal, Unavailable
-from kaijudex.storage.pokedex import staging
+from kaijudex.storage import art
 from kaijudex.storage.store import Store
 from kaijudex_db import models
 from kaijudex_db.models import AllowanceUse, Server
@@ -50,9 +50,7 @@ def remove_server(store: Store, server_id: int) -> None:
         if db.scalar(select(Server.id).filter_by(id=server_id)) is None:
             raise Refusal(f"Nothing is stored for server {server_id}. See: kaijudex server list")
     with store.writing_locked(server_id) as db:
-        staging.discard_all_of(db, server_id)  # A large Pokédex goes afterwards, in batches.
         db.execute(delete(Server).filter_by(id=server_id))
-    staging.sweep(store, datetime.now(UTC))
 
 
 def sweep(store: Store, now: datetime) -> None:
@@ -60,7 +58,7 @@ def sweep(store: Store, now: datetime) -> None:
     for table in _EXPIRING:
         with store.writing_unlocked() as db:
             db.execute(delete(table).where(table.expires_at <= now))
-    staging.sweep(store, now)
+    art.sweep(store)
 
 
 def check_database(store: Store, now: datetime) -> None:

@@ -5,9 +5,9 @@ from pathlib import Path
 
 import click
 
-from kaijudex.cli import pokedex_edit, pokedex_import, terminal
+from kaijudex.cli import editing, imports, terminal
 from kaijudex.cli.charts import chart_option, save_chart
-from kaijudex.cli.pokedex_edit import name_argument, species_json
+from kaijudex.cli.editing import name_argument, species_json
 from kaijudex.cli.session import Session, chosen, in_session
 from kaijudex.cli.terminal import FILE, NOTHING, STANDARD_STREAM, Output
 from kaijudex.errors import Refusal
@@ -15,15 +15,13 @@ from kaijudex.rules.elements import plays_as
 from kaijudex.rules.pokedex import Record, record_of
 from kaijudex.rules.shortest_route import plan_route
 from kaijudex.rules.species import Rarity
-from kaijudex.services.pokedex import counts_and_routes, lookups, whole_lists
-from kaijudex.services.pokedex import types as own_types
-from kaijudex.services.pokedex.art import export_with_art
+from kaijudex.services import pokedex, routes, worlds
+from kaijudex.services import types as own_types
+from kaijudex.services.art import export_with_art
 from kaijudex.wording.counts import tallies
 from kaijudex.wording.pokedex import repeats_note, route_report, route_scope
 
-group = click.Group(
-    "pokedex", [*pokedex_import.COMMANDS, *pokedex_edit.COMMANDS], help="Who lives where."
-)
+group = click.Group("pokedex", [*imports.COMMANDS, *editing.COMMANDS], help="Who lives where.")
 
 
 @group.command()
@@ -31,7 +29,8 @@ group = click.Group(
 @in_session
 def continent(session: Session, name: Sequence[str]) -> Output:
     """Who lives on a continent, with the total and the type counts."""
-    place, types, pokemon = session.read(whole_lists.continent, " ".join(name))
+    group = pokedex.find_continent(session.read(worlds.current), " ".join(name))
+    place, types, pokemon = group.name, group.types, list(map(record_of, group.species))
     return Output(
         {"continent": place, "total": len(pokemon), "types": types, "pokemon": pokemon},
         [_summary(place, len(pokemon), types)]
@@ -44,7 +43,7 @@ def continent(session: Session, name: Sequence[str]) -> Output:
 @in_session
 def pokemon(session: Session, name: Sequence[str]) -> Output:
     """One Pokémon: its types, its evolutions, and where it lives."""
-    profile = session.read(lookups.pokemon, " ".join(name))
+    profile = session.read(pokedex.pokemon, " ".join(name))
     species, has_art = profile.species, bool(profile.look.art)
     details = {
         "Shown as": species.shown_as,
@@ -58,8 +57,7 @@ def pokemon(session: Session, name: Sequence[str]) -> Output:
         "Invader": species.invader and "yes",
     }
     lines = [f"  {label}: {value}" for label, value in details.items() if value]
-    facts = {**species_json(species), "has_art": has_art}
-    return Output(facts, [_line(record_of(species)), *lines])
+    return Output(species_json(species) | {"has_art": has_art}, [_line(record_of(species)), *lines])
 
 
 @group.command("type")
@@ -67,7 +65,9 @@ def pokemon(session: Session, name: Sequence[str]) -> Output:
 @in_session
 def of_type(session: Session, name: Sequence[str]) -> Output:
     """All Pokémon of a type, and where they live."""
-    (type, continents, first), second = session.read(whole_lists.of_type, " ".join(name))
+    group = pokedex.find_type(session.read(worlds.current), " ".join(name))
+    type, continents = group.name, group.continents
+    first, second = list(map(record_of, group.species)), list(map(record_of, group.as_second_type))
     lines = [_summary(type, len(first), continents), *(f"  {_line(r)}" for r in first)]
     if second:
         lines += [f"As their second type: {len(second):,}", *(f"  {_line(r)}" for r in second)]
@@ -91,8 +91,9 @@ def all_types(session: Session, settings: Sequence[str]) -> Output:
         raise Refusal("Write it as --set TYPE=STANDARD, such as --set Slime=poison.")
     if pairs:
         session.write(own_types.change, {type: standard for type, _, standard in pairs})
-    found = session.read(own_types.all_types)
-    return Output(own_types.as_json(found), [f"{t} plays as {plays_as(t)}" for t in found])
+    world = session.read(worlds.current)
+    lines = [f"{name} plays as {plays_as(world.type(name))}" for name in world.types]
+    return Output(own_types.as_json(world), lines)
 
 
 @group.command()
@@ -100,7 +101,7 @@ def all_types(session: Session, settings: Sequence[str]) -> Output:
 @in_session
 def world(session: Session, chart: Path | None) -> Output:
     """Every continent's total and type counts."""
-    counts = session.read(whole_lists.world)
+    counts = {name: place.types for name, place in session.read(worlds.current).continents.items()}
     if chart:
         from kaijudex.pictures.world_map import census, world_map
 
@@ -117,7 +118,7 @@ def world(session: Session, chart: Path | None) -> Output:
 @in_session
 def count(session: Session, names: Sequence[str]) -> Output:
     """Count the types among some Pokémon."""
-    types, repeated = session.read(counts_and_routes.count, _regrouped(names))
+    types, repeated = session.read(routes.count, _regrouped(names))
     if repeated:
         terminal.note(repeats_note(repeated))
     return Output({"total": sum(types.values()), "types": types}, tallies(types))
@@ -128,10 +129,10 @@ def count(session: Session, names: Sequence[str]) -> Output:
 @in_session
 def route(session: Session, names: Sequence[str]) -> Output:
     """The fewest continents on which to catch them all. Without names, those not yet caught."""
-    wanted = session.read(counts_and_routes.wanted, _regrouped(names))
+    wanted, plan = session.read(routes.wanted, _regrouped(names))
     if wanted.uncaught:
         terminal.note(route_scope(len(wanted.homes), wanted.uncaught, "the user"))
-    plan = plan_route(wanted.homes)
+    plan = plan or plan_route(wanted.homes)
     data = {"continents": list(plan.stops), "catch": plan.stops, "proven": plan.proven_shortest}
     return Output(data, [route_report(plan)])
 
@@ -143,10 +144,10 @@ def route(session: Session, names: Sequence[str]) -> Output:
 def export(session: Session, file: Path, art: bool) -> Output:
     """Write the Pokédex as CSV, to FILE or to standard output."""
     if chosen("json") and file == STANDARD_STREAM and not art:
-        species = session.read(whole_lists.all_species)
+        species = session.read(worlds.current).all_species
         return Output({"pokemon": list(map(species_json, species))}, [])
     terminal.write_file(
-        file, session.read(export_with_art) if art else session.read(whole_lists.export)
+        file, session.read(export_with_art) if art else session.read(pokedex.export)
     )
     if file.suffix.lower() in (".xlsx", ".xls", ".ods") and not art:
         terminal.note("That file is CSV. Rename it to end in .csv, so that a spreadsheet opens it.")
@@ -154,7 +155,7 @@ def export(session: Session, file: Path, art: bool) -> Output:
 
 
 def _regrouped(words: Sequence[str]) -> Sequence[str]:
-    """In `Mr. Mime, pikachu` the commas part the names, and not the spaces."""
+    """Joins the words if commas part the names, as in `Mr. Mime, pikachu`."""
     return [" ".join(words)] if any(word.endswith(",") for word in words) else words
 
 

@@ -12,7 +12,6 @@ from kaijudex.rules.names import MAX_NAME_LENGTH, identity, normalised
 _ACCENTS = re.compile("[\u0300-\u036f\ufe00-\ufe0f]")
 _APOSTROPHES = "`ʼʻ"
 _TO_KATAKANA = {code: code + ord("ァ") - ord("ぁ") for code in range(ord("ぁ"), ord("ゖ") + 1)}
-_TO_HIRAGANA = {katakana: hiragana for hiragana, katakana in _TO_KATAKANA.items()}
 _NEAR_ENOUGH = 60
 _MAX_DETAILS = 20
 
@@ -33,16 +32,8 @@ def loose(name: str) -> str:
 
 def lookup_key(name: str) -> str:
     """As `loose`, with hiragana and katakana alike too."""
-    return in_katakana(loose(name))
-
-
-def in_katakana(text: str) -> str:
-    return text if text.isascii() else text.translate(_TO_KATAKANA)
-
-
-def kana_spellings(text: str) -> list[str]:
-    """As it is, all in katakana, and all in hiragana, without repeats."""
-    return [*dict.fromkeys([text, in_katakana(text), text.translate(_TO_HIRAGANA)])]
+    key = loose(name)
+    return key if key.isascii() else key.translate(_TO_KATAKANA)
 
 
 def readings(typed: str) -> Iterator[str]:

@@ -1,9 +1,7 @@
 """One entry of a Pokédex."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, fields
 from enum import StrEnum
-from random import Random
 from typing import NamedTuple
 
 from kaijudex.language import translated
@@ -84,50 +82,7 @@ class Species:
 
 
 FACTS = tuple(field.name for field in fields(Species) if field.name != "continents")
-"""Each is also a field of `ListedSpecies` and a column of the table `pokemon`."""
-
-
-class ListedSpecies(NamedTuple):
-    """A species in its place in a Pokédex, without its continents, of which it may have many."""
-
-    number: int
-    identity: str
-    family: str
-    stage: int
-    evolves_from: str | None
-    name: str
-    type: str
-    second_type: str | None
-    shown_as: str | None
-    rarity: Rarity
-    description: str | None
-    picture: str | None
-    evolves_into: tuple[str, ...]
-    body: str | None
-    colour: str | None
-    invader: bool
-    art: str | None
-
-    @property
-    def shown_name(self) -> str:
-        return shown_name(self.name, self.shown_as)
-
-    @property
-    def look(self) -> Look:
-        types = types_of(self.type, self.second_type)
-        details = (self.picture, self.body, self.colour, self.art)
-        return Look(self.shown_name, types, self.family, self.stage, *details)
-
-    def living_in(self, continents: tuple[str, ...]) -> Species:
-        return Species(continents=continents, **{fact: getattr(self, fact) for fact in FACTS})
-
-
-def draw_by_rarity(draw_evenly: Callable[[], ListedSpecies], rng: Random) -> ListedSpecies:
-    """Keeps a draw in proportion to its weight, so that it need not see every candidate."""
-    while True:
-        drawn = draw_evenly()
-        if rng.randrange(Rarity.COMMON.weight) < drawn.rarity.weight:
-            return drawn
+"""Each is also a column of the table `pokemon`."""
 
 
 def shown_name(name: str, shown_as: str | None) -> str:

@@ -2,30 +2,22 @@
 
 from collections.abc import Iterable
 
-from kaijudex.rules.name_search import NameIndex, loose
+from kaijudex.rules.name_search import NameIndex
 from kaijudex.rules.names import identity
 from kaijudex.rules.species import shown_name
 
-# A few letters decompose into many, and PostgreSQL limits the size of an index's entries.
-_MAX_KEY_LENGTH = 200
-
-
-def search_key(name: str) -> str:
-    """What a database compares, to find the names that are worth a closer look."""
-    return loose(name)[:_MAX_KEY_LENGTH]
-
 
 class SpeciesNames:
-    """Made from pairs of `name` and `shown_as`. Whichever was typed, it answers with `name`."""
+    """Finds a species' `name` from a typed `name` or `shown_as`. It is made from pairs of those."""
 
     def __init__(self, pairs: Iterable[tuple[str, str | None]]) -> None:
         self._shown_as = dict(pairs)
-        self._aliases: dict[str, list[str]] = {}
+        aliases: dict[str, list[str]] = {}
         for name, shown_as in self._shown_as.items():
             if shown_as:
-                self._aliases.setdefault(identity(shown_as), []).append(name)
+                aliases.setdefault(identity(shown_as), []).append(name)
         # A species' own name wins over what another is shown as.
-        self._bearers = self._aliases | {identity(name): [name] for name in self._shown_as}
+        self._bearers = aliases | {identity(name): [name] for name in self._shown_as}
         self._spellings = NameIndex([*self._shown_as, *filter(None, self._shown_as.values())])
 
     def __len__(self) -> int:
@@ -37,16 +29,11 @@ class SpeciesNames:
     def matches(self, typed: str) -> list[str]:
         return self._names(self._spellings.matches(typed))
 
-    def bearing(self, spelling: str) -> list[str]:
-        """All that are called this or shown as this, including those that `matches` passes over."""
-        key = identity(spelling)
-        return [*dict.fromkeys(self._bearers.get(key, []) + self._aliases.get(key, []))]
-
     def suggest(self, typed: str, limit: int) -> list[str]:
         return self._names(self._spellings.suggest(typed, 2 * limit))[:limit]
 
     def label(self, name: str) -> str:
-        """The species as shown, unless typing that would not find it alone."""
+        """Returns the species as shown, unless typing that would not find it alone."""
         label = shown_name(name, self._shown_as[name])
         return label if self.matches(label) == [name] else name
 

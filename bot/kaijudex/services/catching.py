@@ -15,10 +15,11 @@ from kaijudex.rules.owned_monster import (
     Reward,
     require_roster_space,
 )
-from kaijudex.rules.pokedex import Progress
 from kaijudex.rules.server_settings import ServerSettings
 from kaijudex.rules.species import Species
+from kaijudex.rules.world import Progress
 from kaijudex.services import offers, trades
+from kaijudex.services.pokedex import find_continent
 from kaijudex.storage import Connection, allowances, catches, monsters, pokedex, servers
 from kaijudex.storage.allowances import Allowance, Kind
 from kaijudex.storage.store import Store
@@ -58,7 +59,7 @@ def catch(store: Store, actor: Actor, where: str | int | None = None) -> Caught:
         if where is None:
             continent = rng.choice(in_use.continent_names())
         else:
-            continent = in_use.find_continent(where)
+            continent = find_continent(in_use, where).name
         settings = servers.settings_of(db, actor.server_id)
         allowance = allowances.catches(actor, settings)
         if not allowance.use(db):

@@ -75,8 +75,8 @@ def _ways(db: Connection, actor: Actor, monster: OwnedMonster) -> list[Species]:
 def _changed_since(db: Connection, actor: Actor, monster: OwnedMonster, was: int) -> OutOfDate:
     """Says whether the monster has evolved since its button was posted, or changed otherwise."""
     in_use, name = pokedex.in_use(db, actor.server_id), monster.species
-    while name and (listed := in_use.rows_among([name]).get(name)):
-        if (name := listed.evolves_from) and fingerprint(name) == was:
+    while name and (listed := in_use.species(name)):
+        if (name := in_use.lineage(listed).evolves_from) and fingerprint(name) == was:
             return OutOfDate(
                 _("{name} has already evolved.", name=monster.shown_name),
                 NextStep(lazy("See it with {command}."), "monster show"),

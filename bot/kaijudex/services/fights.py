@@ -253,7 +253,8 @@ def _ready_to_fight(db: Connection, actor: Actor, id: int | None, teach: bool) -
 
 
 def _spar(db: Connection, actor: Actor, own: OwnedMonster, rng: Random) -> Fought:
-    look = pokedex.in_use(db, actor.server_id).pick_any(rng).look._replace(picture=None)
+    world = pokedex.in_use(db, actor.server_id)
+    look = world.look(rng.choice(world.all_species))._replace(picture=None)
     wild = Side(None, look.name, look.types, own.level, None, look, wild_attacks(rng))
     return _fight(db, actor, (Side.of(actor.user_id, own), wild), (own, None), rng)
 

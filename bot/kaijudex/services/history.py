@@ -8,7 +8,7 @@ from kaijudex.language import _, lazy
 from kaijudex.rules.history import BattleSummary, HistoryEntry, HistoryPage, Kind, Stats
 from kaijudex.rules.species import Look
 from kaijudex.storage import Connection, history
-from kaijudex.storage.pokedex import in_use, invaders
+from kaijudex.storage.pokedex import in_use
 from kaijudex.storage.store import Store
 
 PAGE_SIZE = 10
@@ -60,7 +60,7 @@ def battle(
 
 def invader_looks(store: Store, actor: Actor, names: set[str]) -> tuple[Look, ...]:
     with store.reading(actor) as db:
-        return tuple(invaders.looks(in_use(db, actor.server_id), names).values())
+        return tuple(in_use(db, actor.server_id).invader_looks(names).values())
 
 
 def removable(store: Store, actor: Actor, number: int) -> HistoryEntry:

@@ -12,8 +12,8 @@ from kaijudex.rules.fingerprints import fingerprint
 from kaijudex.rules.name_search import loose
 from kaijudex.rules.names import identity
 from kaijudex.rules.owned_monster import OwnedMonster
+from kaijudex.services.pokedex import find_type
 from kaijudex.storage import gate, monsters, pokedex
-from kaijudex.storage.pokedex import totals
 from kaijudex.storage.store import Store
 
 
@@ -58,7 +58,7 @@ def of_member(
         # A monster keeps its types even when the Pokédex no longer has them.
         held = {fingerprint(name): name for monster in owned for name in monster.types}
         name = held.get(fingerprint(type) if isinstance(type, str) else type)
-        name = name or totals.find_type(pokedex.in_use(db, actor.server_id), type).name
+        name = name or find_type(pokedex.in_use(db, actor.server_id), type).name
     return Roster([one for one in owned if identity(name) in map(identity, one.types)], name)
 
 

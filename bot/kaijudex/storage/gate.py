@@ -8,18 +8,25 @@ from kaijudex.actor import Actor
 from kaijudex.errors import NextStep, Refusal
 from kaijudex.language import _, lazy
 from kaijudex.rules.server_settings import AUTO
+from kaijudex.storage import pokedex
 from kaijudex.storage.invasion.ending import OVERDUE
-from kaijudex_db.models import Block, Server
+from kaijudex_db.models import Block, Pokedex, Server
 
 _IS_BLOCKED = exists().where(
     Block.server_id == bindparam("server_id"), Block.user_id == bindparam("user_id")
 )
-_STANDING = select(
-    Server.quiet.label("is_quiet"),
-    Server.language,
-    _IS_BLOCKED.label("is_blocked"),
-    OVERDUE.exists().label("has_overdue_invasion"),
-).where(Server.id == bindparam("server_id"))
+_STANDING = (
+    select(
+        Server.quiet.label("is_quiet"),
+        Server.language,
+        _IS_BLOCKED.label("is_blocked"),
+        OVERDUE.exists().label("has_overdue_invasion"),
+        Pokedex.id,
+        Pokedex.digest,
+    )
+    .outerjoin_from(Server, Pokedex, pokedex.IS_IN_USE)
+    .where(Server.id == bindparam("server_id"))
+)
 _LOCK = select(Server.id).where(Server.id == bindparam("server_id")).with_for_update()
 
 
@@ -45,8 +52,10 @@ def look(db: Connection, actor: Actor, *, lock: bool = False) -> Standing:
     # began, so the lock has a statement of its own. On SQLite, the transaction is the lock.
     if lock and db.dialect.name != "sqlite" and not take_turn(db, actor.server_id):
         return Standing()
-    row = db.execute(_STANDING, {**actor.ids, "now": actor.now}).first()
-    return Standing(is_known=True, **row._asdict()) if row else Standing()
+    if (row := db.execute(_STANDING, {**actor.ids, "now": actor.now}).first()) is None:
+        return Standing()
+    pokedex.note_in_use(db, actor.server_id, row.id, row.digest)
+    return Standing(True, row.is_quiet, row.language, row.is_blocked, row.has_overdue_invasion)
 
 
 def admit(actor: Actor, standing: Standing, *, even_if_blocked: bool) -> None:

@@ -1,11 +1,11 @@
 """A member's monsters into tables and out again."""
 
 from collections.abc import Collection, Iterable, Mapping
-from dataclasses import fields, replace
+from dataclasses import replace
 from itertools import groupby
 from typing import Any
 
-from sqlalchemy import Connection, Row, Text, bindparam, cast, delete, func, insert, select, update
+from sqlalchemy import Connection, Row, Text, bindparam, cast, delete, insert, select, update
 
 from kaijudex.actor import Actor
 from kaijudex.errors import NextStep, Refusal
@@ -13,39 +13,18 @@ from kaijudex.language import _, lazy
 from kaijudex.rules import monster as rules
 from kaijudex.rules.monster_names import Named, checked_name, default_name, names_after
 from kaijudex.rules.names import identity
-from kaijudex.rules.own_types import in_world
 from kaijudex.rules.owned_monster import OwnedMonster, Reward
 from kaijudex.rules.species import Species
-from kaijudex.storage import scores
-from kaijudex.storage.pokedex import ID_IN_USE, PLAYS_AS
-from kaijudex_db.models import Attack, Monster, Pokemon, SpeciesArt
+from kaijudex.storage import pokedex, scores
+from kaijudex_db.models import Attack, Monster
 
-_FIELDS = [field.name for field in fields(OwnedMonster) if field.name != "attacks"]
-_IS_ITS_SPECIES = (Pokemon.identity == Monster.species_identity) & (Pokemon.pokedex_id == ID_IN_USE)
+_FROM_ITS_ROW = ("id", "name", "max_hp", "exp", "is_active", "species", "is_shiny")
+_FROM_ITS_LOOK = ("family", "stage", "picture", "body", "colour", "art")
 
 # Statements on busy paths are built once: building one costs more than running it.
 _IN_SERVER = (
-    select(
-        Monster,
-        Pokemon.shown_as,
-        Pokemon.family,
-        func.coalesce(Pokemon.stage, 0).label("stage"),
-        Pokemon.picture,
-        Pokemon.body,
-        Pokemon.colour,
-        SpeciesArt.key.label("art"),
-        Pokemon.evolves_into.is_not(None).label("evolves"),
-        PLAYS_AS,
-        Attack.name.label("attack"),
-        Attack.damage,
-    )
+    select(Monster, Attack.name.label("attack"), Attack.damage)
     .join(Monster.attacks)
-    # The species' entry comes along, so that a portrait costs no statement of its own.
-    .outerjoin(Pokemon, _IS_ITS_SPECIES)
-    .outerjoin(
-        SpeciesArt,
-        (SpeciesArt.server_id == Monster.server_id) & (SpeciesArt.identity == Pokemon.identity),
-    )
     .where(Monster.server_id == bindparam("server_id"))
     .order_by(Monster.id, Attack.slot)
 )
@@ -53,9 +32,8 @@ _OWNED = _IN_SERVER.where(Monster.user_id == bindparam("user_id"))
 _ACTIVE = _OWNED.where(Monster.is_active)
 _BY_ID = _OWNED.where(Monster.id == bindparam("id"))
 _NAMES = (
-    select(Monster.id, Monster.name, Monster.species, Pokemon.shown_as)
+    select(Monster.id, Monster.name, Monster.species, Monster.species_identity)
     .where(Monster.server_id == bindparam("server_id"), Monster.user_id == bindparam("user_id"))
-    .outerjoin(Pokemon, _IS_ITS_SPECIES)
     .order_by(Monster.id)
 )
 _ADD = insert(Monster).returning(Monster.id)
@@ -64,25 +42,27 @@ _CHANGE = update(Monster).where(Monster.id == bindparam("monster_id"))
 
 
 def all_of(db: Connection, actor: Actor) -> list[OwnedMonster]:
-    return _monsters(db.execute(_OWNED, actor.ids).all())
+    return _monsters(db, db.execute(_OWNED, actor.ids).all())
 
 
 def names_of(db: Connection, actor: Actor, besides: Named | None = None) -> list[Named]:
     """Reads only the names of a member's monsters, which costs far less than `all_of`."""
-    return [
-        Named(id, name, species=species, shown_as=shown_as)
-        for id, name, species, shown_as in db.execute(_NAMES, actor.ids).all()
-        if besides is None or id != besides.id
-    ]
+    world, names = pokedex.in_use(db, actor.server_id), []
+    for id, name, species, key in db.execute(_NAMES, actor.ids).all():
+        if besides is None or id != besides.id:
+            listed = world.by_identity.get(key or "")
+            shown_as = listed.shown_as if listed else None
+            names.append(Named(id, name, species=species, shown_as=shown_as))
+    return names
 
 
 def active(db: Connection, actor: Actor) -> OwnedMonster | None:
     """Reads the active monster. It is None only if the member has no monster."""
-    return next(iter(_monsters(db.execute(_ACTIVE, actor.ids).all())), None)
+    return next(iter(_monsters(db, db.execute(_ACTIVE, actor.ids).all())), None)
 
 
 def by_id(db: Connection, actor: Actor, id: int | None) -> OwnedMonster | None:
-    return next(iter(_monsters(db.execute(_BY_ID, {**actor.ids, "id": id}).all())), None)
+    return next(iter(_monsters(db, db.execute(_BY_ID, {**actor.ids, "id": id}).all())), None)
 
 
 def require(db: Connection, actor: Actor, id: int | None) -> OwnedMonster:
@@ -164,18 +144,13 @@ def rename_species(db: Connection, server_id: int, old: str, new: str) -> None:
     changes = [
         {"monster_id": id, **name_columns(name), **_species_columns(new)}
         for _owner, roster in groupby(rows, key=lambda row: row.user_id)
-        for id, name in names_after(_monsters(roster), old, new).items()
+        for id, name in names_after(_monsters(db, roster), old, new).items()
     ]
     if changes:
         # Names are unique in a roster and may change hands, so each first gets a temporary one.
         aside = " " + cast(Monster.id, Text)
         db.execute(update(Monster).filter_by(**of_species).values(name_identity=aside))
         db.execute(_CHANGE, changes)
-
-
-def retype_species(db: Connection, server_id: int, species: Species) -> None:
-    kin = update(Monster).filter_by(server_id=server_id, species_identity=identity(species.name))
-    db.execute(kin.values(type=species.type, second_type=species.second_type))
 
 
 def activate(db: Connection, actor: Actor, monster: OwnedMonster) -> OwnedMonster:
@@ -188,15 +163,21 @@ def _species_columns(name: str) -> dict[str, str]:
     return {"species": name, "species_identity": identity(name)}
 
 
-def _monsters(rows: Iterable[Row[*tuple[Any, ...]]]) -> list[OwnedMonster]:
+def _monsters(db: Connection, rows: Iterable[Row[*tuple[Any, ...]]]) -> list[OwnedMonster]:
     """Builds monsters from their rows, one for each attack."""
     monsters = []
-    for _id, group in groupby((row._mapping for row in rows), key=lambda row: row["id"]):
-        own = list(group)
-        first = own[0]
-        attacks = {row["attack"]: row["damage"] for row in own}
-        values = {name: first[name] for name in _FIELDS}
-        for column in ("type", "second_type"):
-            values[column] = first[column] and in_world(first[column], first["plays_as"] or {})
-        monsters.append(OwnedMonster(attacks=attacks, **values))
+    for _id, group in groupby(rows, key=lambda row: row.id):
+        row, *_ = own = list(group)
+        world = pokedex.in_use(db, row.server_id)
+        details: dict[str, Any] = {}
+        if species := world.by_identity.get(row.species_identity):
+            look = world.look(species)
+            details = {name: getattr(look, name) for name in _FROM_ITS_LOOK}
+            details |= {"shown_as": species.shown_as, "evolves": bool(species.evolves_into)}
+        details |= {name: getattr(row, name) for name in _FROM_ITS_ROW}
+        details |= {
+            "type": world.type(row.type),
+            "second_type": row.second_type and world.type(row.second_type),
+        }
+        monsters.append(OwnedMonster(attacks={one.attack: one.damage for one in own}, **details))
     return monsters

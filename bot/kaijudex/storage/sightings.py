@@ -12,7 +12,6 @@ from kaijudex.rules.sightings import Sighting, masked_description
 from kaijudex.rules.species import Species
 from kaijudex.storage import pokedex
 from kaijudex.storage.invasion.daily import recent_strikers
-from kaijudex.storage.pokedex.rows import from_lines
 from kaijudex_db.models import Server
 from kaijudex_db.models import Sighting as Stored
 
@@ -41,20 +40,20 @@ def all_of(db: Connection, server_id: int, *conditions: ColumnElement[bool]) -> 
     if not (rows := db.execute(query).all()):
         return []
     in_use = pokedex.in_use(db, server_id)
-    listed = in_use.rows_among(row.species for row in rows)
+    listed = in_use.species_among(row.species for row in rows)
     return [
         Sighting(
             row.id,
             row.species,
-            tuple(in_world(type, in_use.plays_as) for type in from_lines(row.types)),
-            from_lines(row.continents),
+            tuple(in_world(type, in_use.plays_as) for type in row.types.split("\n")),
+            tuple(row.continents.split("\n")),
             row.description,
             row.language,
             row.named,
             row.appeared_at,
             row.channel_id,
             row.message_id,
-            listed[row.species].look if row.species in listed else None,
+            in_use.look(listed[row.species]) if row.species in listed else None,
         )
         for row in rows
     ]

@@ -14,15 +14,7 @@ from kaijudex_db.models.invasions import (
     StaleBoard,
 )
 from kaijudex_db.models.monsters import Attack, Monster, Trade
-from kaijudex_db.models.pokedex import (
-    Continent,
-    Habitat,
-    Pokedex,
-    Pokemon,
-    PokemonType,
-    SearchKey,
-    TypeCount,
-)
+from kaijudex_db.models.pokedex import Continent, Habitat, Pokedex, Pokemon
 from kaijudex_db.models.scores import Catch, Score
 from kaijudex_db.models.servers import AllowanceUse, Block, DatabaseId, Receipt, Server
 from kaijudex_db.models.sightings import Sighting
@@ -51,14 +43,11 @@ __all__ = [
     "Monster",
     "Pokedex",
     "Pokemon",
-    "PokemonType",
     "Receipt",
     "Score",
-    "SearchKey",
     "Server",
     "Sighting",
     "SpeciesArt",
     "StaleBoard",
     "Trade",
-    "TypeCount",
 ]

@@ -1,24 +1,24 @@
-"""Pokédexes, with the totals and indexes that let a request read only what it shows.
+"""Pokédexes: their species and continents, and who lives where.
 
 No index but a primary key starts with `pokedex_id`. PostgreSQL has no statistics yet for a Pokédex
 that is being written, and might otherwise check each foreign key through the wrong index.
 """
 
-from datetime import datetime
+from secrets import token_hex
 
-from sqlalchemy import JSON, ForeignKey, Index, Text, false
+from sqlalchemy import JSON, ForeignKey, Index, event, false, update
 from sqlalchemy.dialects.postgresql import JSONB
-from sqlalchemy.orm import Mapped, mapped_column, relationship
+from sqlalchemy.orm import Mapped, Session, mapped_column, relationship
 
 from kaijudex_db.columns import NEVER_REUSE_IDS, Key, Serial
-from kaijudex_db.models.base import Base, part_of
+from kaijudex_db.models.base import Base, part_of, parts
 
 # Alembic checks a default by comparing it, which PostgreSQL cannot do for plain JSON.
 _NAMES = JSON().with_variant(JSONB(), "postgresql")
 
 
 class Pokedex(Base):
-    """A server's own Pokédex, the bundled one, or one on its way in or out."""
+    """A server's own Pokédex, or with no server, the bundled one."""
 
     __tablename__ = "pokedexes"
     __table_args__ = NEVER_REUSE_IDS
@@ -27,67 +27,49 @@ class Pokedex(Base):
     server_id: Mapped[int | None] = mapped_column(
         ForeignKey("servers.id", ondelete="CASCADE"), unique=True
     )
-    """Null unless a server uses it as its own."""
-    digest: Mapped[str]
-    """Equal digests mean equal contents."""
-    size: Mapped[int] = mapped_column(server_default="0")
+    digest: Mapped[str] = mapped_column(default=lambda: token_hex(16))
+    """Every change renews it, which tells the bot to load the Pokédex again."""
     edits: Mapped[int] = mapped_column(server_default="0")
-    staged_for: Mapped[int | None]
-    """The server whose import is writing it."""
-    discard_at: Mapped[datetime | None]
-    """When its rows may be deleted. Null while it is in use."""
     plays_as: Mapped[dict[str, str]] = mapped_column(_NAMES, server_default="{}")
     """From the identity of each type outside the 18, to the standard type that it plays as."""
     renamed: Mapped[dict[str, str]] = mapped_column(_NAMES, server_default="{}")
-    """From the name of each bundled species that an edit renamed, to its name now."""
+    """From the name of each bundled species that was renamed, to its name now."""
+
+    pokemon: Mapped[list["Pokemon"]] = parts("pokedex", "Pokemon.number")
+    continents: Mapped[list["Continent"]] = parts("pokedex", "Continent.number")
 
 
 class Pokemon(Base):
+    """A species."""
+
     __tablename__ = "pokemon"
     __table_args__ = (
         part_of("pokedexes", pokedex_id="id"),
         Index(None, "identity", "pokedex_id", unique=True),
-        Index(None, "type", "pokedex_id", "number"),
-        Index(None, "second_type", "pokedex_id", "number"),
     )
 
     pokedex_id: Mapped[Key]
     number: Mapped[Key]
+    """It gives the order of the file, and may have gaps."""
     name: Mapped[str]
     type: Mapped[str]
     identity: Mapped[str]
-    rarity: Mapped[str]
-    family: Mapped[str]
-    stage: Mapped[int]
+    """The name, case-folded."""
+    rarity: Mapped[str] = mapped_column(default="common")
     second_type: Mapped[str | None]
     shown_as: Mapped[str | None]
     description: Mapped[str | None]
     picture: Mapped[str | None]
-    evolves_from: Mapped[str | None]
     evolves_into: Mapped[str | None]
     """One name a line. Null if it does not evolve."""
     body: Mapped[str | None]
     colour: Mapped[str | None]
     invader: Mapped[bool] = mapped_column(server_default=false())
 
-    habitats: Mapped[list["Habitat"]] = relationship(lazy="raise", viewonly=True)
+    pokedex: Mapped[Pokedex] = relationship(back_populates="pokemon")
     continents: Mapped[list["Continent"]] = relationship(
-        secondary="habitats", order_by="Habitat.position", lazy="raise", viewonly=True
+        secondary="habitats", back_populates="pokemon", order_by="Habitat.position"
     )
-
-
-class SearchKey(Base):
-    """The loose spelling of a Pokémon's name, or of its shown name."""
-
-    __tablename__ = "search_keys"
-    __table_args__ = (part_of("pokedexes", pokedex_id="id"),)
-
-    pokedex_id: Mapped[Key]
-    # Sorted by code point, so that all keys with one start lie together.
-    spelling: Mapped[str] = mapped_column(
-        Text().with_variant(Text(collation="C"), "postgresql"), primary_key=True
-    )
-    pokemon_number: Mapped[Key]
 
 
 class Continent(Base):
@@ -97,21 +79,11 @@ class Continent(Base):
     pokedex_id: Mapped[Key]
     number: Mapped[Key]
     name: Mapped[str]
-    total: Mapped[int]
-    weight: Mapped[int]
-    """The sum of its residents' weights in a catch."""
 
-
-class PokemonType(Base):
-    __tablename__ = "pokemon_types"
-    __table_args__ = (part_of("pokedexes", pokedex_id="id"),)
-
-    pokedex_id: Mapped[Key]
-    number: Mapped[Key]
-    name: Mapped[str]
-    total: Mapped[int]
-    """How many have it first."""
-    second_total: Mapped[int]
+    pokedex: Mapped[Pokedex] = relationship(back_populates="continents")
+    pokemon: Mapped[list[Pokemon]] = relationship(
+        secondary="habitats", back_populates="continents", order_by=Pokemon.number
+    )
 
 
 class Habitat(Base):
@@ -121,33 +93,21 @@ class Habitat(Base):
     __table_args__ = (
         part_of("pokemon", pokedex_id="pokedex_id", pokemon_number="number"),
         part_of("continents", pokedex_id="pokedex_id", continent_number="number"),
-        Index(
-            "ix_habitats_by_type", "continent_number", "pokedex_id", "type_number", "pokemon_number"
-        ),
+        Index(None, "continent_number", "pokedex_id"),
     )
 
     pokedex_id: Mapped[Key]
     pokemon_number: Mapped[Key]
     continent_number: Mapped[Key]
-    position: Mapped[int]
-    type_number: Mapped[int]
-    """Of the Pokémon's first type, so that the index lists a continent type by type."""
-
-    continent: Mapped[Continent] = relationship(lazy="raise", viewonly=True)
+    position: Mapped[int] = mapped_column(default=1_000_000)
+    """Its place among the Pokémon's continents. One that a Session adds comes last."""
 
 
-class TypeCount(Base):
-    """How many on a continent have a type as their first."""
-
-    __tablename__ = "type_counts"
-    __table_args__ = (
-        part_of("pokedexes", pokedex_id="id"),
-        Index(None, "type_number", "pokedex_id", "total"),
-    )
-
-    pokedex_id: Mapped[Key]
-    continent_number: Mapped[Key]
-    type_number: Mapped[Key]
-    total: Mapped[int]
-    first_seen: Mapped[int]
-    """The number of the Pokémon that began the count. It orders equal counts."""
+@event.listens_for(Session, "after_flush")
+def _renew_digests(session: Session, _context: object) -> None:
+    """Lets a running bot see a change that was made through these models."""
+    rows = (*session.new, *session.dirty, *session.deleted)
+    ids = {row.pokedex_id for row in rows if isinstance(row, Pokemon | Continent | Habitat)}
+    for id in ids | {row.id for row in rows if isinstance(row, Pokedex)}:
+        renew = update(Pokedex).values(digest=token_hex(16), edits=Pokedex.edits + 1)
+        session.connection().execute(renew.filter_by(id=id))

@@ -1,4 +1,4 @@
-from kaijudex.discord_ui.features.imports import zips
+from kaijudex.discord_ui.features.imports import handlers
 from kaijudex.discord_ui.framework import dispatcher
 from kaijudex.formats import world_zip
 from tests.support.zips import BLUE, RED, picture, shows, zipped
@@ -66,7 +66,7 @@ async def test_a_long_import_shows_its_progress(club, manager, monkeypatch):
             self._start_deferring()
 
     monkeypatch.setattr(dispatcher, "Delivery", DeferringAtOnce)
-    monkeypatch.setattr(zips, "_SECONDS_BETWEEN_EDITS", 0)
+    monkeypatch.setattr(handlers, "_SECONDS_BETWEEN_EDITS", 0)
     monkeypatch.setattr(world_zip, "_PICTURES_AT_ONCE", 1)
     preview = await manager.runs("pokedex import", file=WORLD)
     assert any("Reading pictures: 1 of 2" in str(sent.json) for sent in club.env.http_requests)

@@ -1,10 +1,5 @@
-from dataclasses import replace
-
 import pytest
-from sqlalchemy import select, update
 
-from kaijudex.formats.pokedex.choices import Draft
-from kaijudex_db.models import ImportPreview
 from tests.discord_ui.features.test_editing import submits
 from tests.support.data import FIXTURES, ONE_BUG
 from tests.support.wine import opens_a_workbook
@@ -84,15 +79,3 @@ async def test_the_last_of_more_sheets_than_a_menu_holds_can_be_chosen(manager):
     for name in ("Isle23", "Isle24"):
         await manager.picks(screen, "Read another sheet", name)
     assert "Columns of the sheet Isle24" in screen
-
-
-async def test_a_file_that_is_now_read_otherwise_is_previewed_again(club, manager):
-    screen = await manager.runs("pokedex import", file=ONE_BUG)
-    with club.env.bot.dispatcher.store.writing_unlocked() as db:  # As an earlier release left it.
-        draft = Draft.from_json(db.scalar(select(ImportPreview.draft)))
-        earlier = replace(draft, layout=replace(draft.layout, sheet="Another"))
-        db.execute(update(ImportPreview).values(draft=earlier.to_json()))
-    await manager.presses(screen, "Import")
-    assert "Replace this server's Pokédex?" in screen
-    await manager.presses(screen, "Import")
-    assert "Imported" in screen

@@ -206,3 +206,13 @@ async def test_the_fullest_preview_fits_discord(manager):
     await manager.presses(screen, "Leave out 20 rows")
     assert "Import with fixes" in screen.buttons
     assert "notes.txt" in screen.files
+
+
+@pytest.mark.parametrize("limit", ["MAX_QUICK_SPECIES", "MAX_QUICK_HABITATS"])
+async def test_a_huge_world_is_left_to_the_command_line(manager, monkeypatch, limit):
+    monkeypatch.setattr(f"kaijudex.services.imports.{limit}", 2)
+    two = b"ant,bug,Asia\nbee,bug,Asia\n"
+    assert "Import" in (await manager.runs("pokedex import", file=two)).buttons
+    refusal = await manager.runs("pokedex import", file=two + b"fly,bug,Asia\n")
+    assert "kaijudex command line" in refusal
+    assert not refusal.buttons

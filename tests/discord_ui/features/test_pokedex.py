@@ -1,3 +1,4 @@
+import re
 from random import Random
 
 import pytest
@@ -5,7 +6,7 @@ import pytest
 from kaijudex import separate_process
 from kaijudex.actor import Actor
 from kaijudex.rules.species import Rarity, Species
-from kaijudex.services.pokedex import counts_and_routes
+from kaijudex.services import routes
 from tests.support.data import NOON
 from tests.support.scenes.pokedex import give_catches, use_species
 
@@ -31,9 +32,11 @@ async def test_all_of_asia_is_on_one_screen_by_type_with_catches_marked(club, me
     assert not page.is_private
 
 
-@pytest.mark.parametrize("flies", [10, 400], ids=["read whole", "read by the page"])
-async def test_a_type_that_runs_over_a_page_says_so(club, member, flies):
-    sizes = {"bug": 110, "fly": flies}
+@pytest.mark.parametrize(
+    ("flies", "others"), [(10, ""), (100, "xyz")], ids=["might fit one screen", "cannot"]
+)
+async def test_a_type_that_runs_over_a_page_says_so(club, member, flies, others):
+    sizes = {"bug": 110, "fly": flies} | dict.fromkeys(others, 100)
     names = [(f"{type} {n}".ljust(40, "x"), type) for type in sizes for n in range(sizes[type])]
     install(club, [Species(name, type, ("Asia",)) for name, type in names])
     page = await member.runs("pokedex continent", name="Asia")
@@ -43,7 +46,26 @@ async def test_a_type_that_runs_over_a_page_says_so(club, member, flies):
     await member.presses(page, "Next")
     assert page.text.index("**Bug, continued** · ") < page.text.index(f"**Fly {flies}** · ")
     assert "Bug continues" not in page
-    assert ("Fly continues on the next page." in page) == (flies == 400)
+    assert ("Fly continues on the next page." in page) == (flies == 100)
+
+
+async def test_pages_of_a_large_continent_and_type_hold_everyone_once(club, member):
+    species = [
+        Species(f"p{n}", "ab"[n % 2], ("Asia",), second_type="a" if n % 4 == 1 else None)
+        for n in range(460)
+    ]
+    install(club, species)
+    give_catches(*as_actor(club, member), "p0", "p1", "p3")
+    for what, name, pages, caught, expected in (
+        ("continent", "asia", 10, 3, species[::2] + species[1::2]),
+        ("type", "A", 18, 2, species[::2] + species[1::4]),
+    ):
+        page = await member.runs(f"pokedex {what}", name=name)
+        assert f"member has caught {caught}" in page
+        names = re.findall(r"P\d+", page.text)
+        for _ in range(pages - 1):
+            names += re.findall(r"P\d+", (await member.presses(page, "Next")).text)
+        assert names == [one.shown_name for one in expected]
 
 
 async def test_a_repeated_name_counts_each_time_with_a_note(member):
@@ -111,7 +133,7 @@ async def test_a_route_leads_with_the_best_odds_of_a_new_species(club, member):
 async def test_only_a_hard_route_leaves_the_process(club, member, monkeypatch):
     rng, places = Random(1), [f"Place {n}" for n in range(30)]
     install(club, [Species(f"p{n}", "bug", tuple(rng.sample(places, 3))) for n in range(60)])
-    monkeypatch.setattr(counts_and_routes, "_QUICK_STEPS", 200)
+    monkeypatch.setattr(routes, "_QUICK_STEPS", 200)
     calls, call = [], separate_process.call
     monkeypatch.setattr(separate_process, "call", lambda work: calls.append(work) or call(work))
     assert "and no fewer" in await member.runs("pokedex route", names="p1, p2")

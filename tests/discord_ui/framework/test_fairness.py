@@ -57,7 +57,7 @@ async def test_a_download_that_fits_goes_ahead_of_one_that_must_wait_for_room():
 @pytest.mark.parametrize("stuck", ["reads", "writes"])
 async def test_reads_and_writes_go_on_beside_a_stuck_one_of_the_other_kind(stuck):
     is_free = threading.Event()
-    with closing(Workers(is_sqlite=True)) as pools:
+    with closing(Workers(print, is_sqlite=True)) as pools:
         waiting = asyncio.create_task(getattr(pools, stuck).run(is_free.wait, 10))
         await asyncio.sleep(0)
         await (pools.reads if stuck == "writes" else pools.writes).run(is_free.set)

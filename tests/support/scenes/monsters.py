@@ -6,10 +6,10 @@ from kaijudex.actor import Actor
 from kaijudex.rules.owned_monster import MAX_MONSTERS
 from kaijudex.services import catching, monsters, trades
 from kaijudex.services.attacks import teach_only
-from kaijudex.services.pokedex import replacing
 from kaijudex.storage import catches, pokedex
 from kaijudex.storage import monsters as stored_monsters
 from tests.support.data import ELSEWHERE, FRIEND, MANAGER, MEMBER, SERVER
+from tests.support.scenes.pokedex import use_species
 
 
 def actor_of(club, person):
@@ -46,7 +46,7 @@ def offer(store, proposer, offered, partner, wanted):
 
 def import_pokedex(store, species, server_id=SERVER):
     manager = replace(MANAGER, server_id=server_id)
-    replacing.replace(store, manager, species, replacing.difference(store, manager, species)[1])
+    use_species(store, species, manager)
 
 
 def populate(store):

@@ -1,19 +1,39 @@
 """Short ways to set a scene with a Pokédex, and to read one back."""
 
+from sqlalchemy import select
+
 from kaijudex.formats.pokedex.roles import Role
-from kaijudex.services.pokedex import editing, lookups, replacing, whole_lists
+from kaijudex.services import editing, imports, worlds
+from kaijudex.services.pokedex import collection, pokemon
 from kaijudex.storage import catches, pokedex
+from kaijudex_db.models import Score
 from tests.support.data import MANAGER, MEMBER
 
 
 def use_species(store, species, manager=MANAGER):
-    with store.reading(manager) as db:
-        version = pokedex.in_use(db, manager.server_id).version
-    replacing.replace(store, manager, species, version)
+    old = worlds.current(store, manager)
+    imports.apply(store, manager, worlds.revised(old, species), old.version, None)
+
+
+def reset(store):
+    imports.reset(store, MANAGER, imports.own_world(store, MANAGER).version)
+
+
+def all_species(store, actor=MEMBER):
+    return list(worlds.current(store, actor).all_species)
 
 
 def names_in_use(store, actor=MEMBER):
-    return [species.name for species in whole_lists.all_species(store, actor)]
+    return [species.name for species in all_species(store, actor)]
+
+
+def progress(store, actor=MEMBER):
+    """The member's score, which must agree with their catches, and the size of the world."""
+    world, caught = collection(store, actor)
+    with store.reading(actor) as db:
+        score = db.scalar(select(Score.species_caught).filter_by(**actor.ids))
+    assert (score or 0) == len(caught)
+    return len(caught), len(world)
 
 
 def give_catches(store, actor, *names):
@@ -33,14 +53,6 @@ def remove(store, name):
 
 
 def all_answers(store, actor):
-    """All that can be asked, apart from the order of equal counts."""
-    world = whole_lists.world(store, actor)
-    names = names_in_use(store, actor)
-    types = [lookups.of_type(store, actor, t) for t in lookups.suggest_types(store, actor, "", 25)]
-    return (
-        world,
-        {c: [e.name for e in lookups.continent(store, actor, c).residents] for c in world},
-        {t.type.name: (t.type[2:], t.continents, [e.name for e, _ in t.members]) for t in types},
-        [lookups.pokemon(store, actor, name) for name in names],
-        lookups.world(store, actor, 12).progress,
+    return [pokemon(store, actor, name) for name in names_in_use(store, actor)], progress(
+        store, actor
     )

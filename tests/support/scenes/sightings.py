@@ -26,7 +26,7 @@ def appear(store, name=None, now=NOON, server=SERVER, home=HOME):
     """A sighting of that species, or of the first. It is not posted yet. Gives its id."""
     with store.writing_locked(server) as db:
         in_use = pokedex.in_use(db, server)
-        species = in_use.species(name or pokedex.listing.in_order(in_use, 0, 1)[0].name)
+        species = in_use.species(name or in_use.all_species[0].name)
         sightings.add(db, server, species, home, now)
         return sightings.all_of(db, server)[-1].id
 

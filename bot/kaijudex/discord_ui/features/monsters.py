@@ -45,7 +45,7 @@ from kaijudex.discord_ui.shared.monsters import (
 )
 from kaijudex.discord_ui.shared.portraits import thumbnail
 from kaijudex.language import _, lazy_pgettext, ngettext, pgettext
-from kaijudex.rules.elements import STANDARD_TYPES, STRONG, WEAK, OwnType, factor
+from kaijudex.rules.elements import STANDARD_TYPES, STRONG, WEAK, factor
 from kaijudex.rules.fights import suggested_attacks
 from kaijudex.rules.fingerprints import fingerprint
 from kaijudex.rules.monster import (
@@ -56,9 +56,9 @@ from kaijudex.rules.monster import (
     strongest_first,
 )
 from kaijudex.rules.owned_monster import Lesson, Loss, OwnedMonster
-from kaijudex.services import monsters, roster
+from kaijudex.rules.world import World
+from kaijudex.services import monsters, roster, worlds
 from kaijudex.services.monsters import MAX_HP
-from kaijudex.services.pokedex.types import all_types
 from kaijudex.services.roster import Order, Roster
 from kaijudex.wording.fights import damage_count
 from kaijudex.wording.monsters import lesson_news, offer_ended, warnings
@@ -101,7 +101,7 @@ async def forget(request: Request, attack: str, monster: str | None = None) -> R
 @slash_command("monster attacks", ReplyMode.PERSONAL)
 async def attacks(request: Request) -> Reply:
     """Every attack, its damage and what it works against"""
-    return _attack_table(await request.read(all_types))
+    return _attack_table(await request.read(worlds.current))
 
 
 @control(SharedAction.CHOOSE_ATTACKS, ReplyMode.PRIVATE)
@@ -136,7 +136,7 @@ def lesson_card(taught: Lesson) -> Reply:
 async def _attack_menu(
     request: Request, monster: OwnedMonster, *, is_changed: bool = False
 ) -> Reply:
-    name, world = name_of(monster), await request.read(all_types)
+    name, world = name_of(monster), await request.read(worlds.current)
     options = [_attack_option(monster, attack, world) for attack in strongest_first(BASE_DAMAGE)]
     prompt = _("Choose up to {limit} attacks", limit=MAX_ATTACKS)
     attacks = menu(prompt, options, MonsterAction.SET_ATTACKS, monster.id, max_values=MAX_ATTACKS)
@@ -156,7 +156,7 @@ async def _attack_menu(
     )
 
 
-def _attack_table(world: list[str]) -> Reply:
+def _attack_table(world: World) -> Reply:
     embed = card(
         _("Attacks"),
         _("A monster knows {limit} at most. One more replaces the weakest.", limit=MAX_ATTACKS),
@@ -172,16 +172,16 @@ def _attack_table(world: list[str]) -> Reply:
     return Reply(embed, [[choose_attacks_button()]])
 
 
-def _attack_option(monster: OwnedMonster, attack: str, world: list[str]) -> SelectOption:
+def _attack_option(monster: OwnedMonster, attack: str, world: World) -> SelectOption:
     # A lone Wait is left unticked, or it would take one of a newcomer's four slots.
     is_chosen = attack in monster.attacks and not monster.knows_only_wait
     detail = " · ".join([damage_count(BASE_DAMAGE[attack]), *_effects(attack, world)])
     return option(attack_title(attack), ATTACK_BITS[attack], detail, is_chosen=is_chosen)
 
 
-def _effects(attack: str, world: list[str]) -> list[str]:
+def _effects(attack: str, world: World) -> list[str]:
     """Lists an attack's factors against the world's types if it has its own, or else all 18."""
-    among = world if any(isinstance(type, OwnType) for type in world) else sorted(STANDARD_TYPES)
+    among = list(map(world.type, world.types)) if world.plays_as else sorted(STANDARD_TYPES)
     return [
         f"{sign} {', '.join(names)}"
         for wanted, sign in _FACTOR_SIGNS.items()

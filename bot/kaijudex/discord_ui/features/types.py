@@ -13,7 +13,8 @@ from kaijudex.errors import Refusal
 from kaijudex.language import _
 from kaijudex.rules import elements
 from kaijudex.rules.elements import STANDARD_TYPES, OwnType
-from kaijudex.services.pokedex import types
+from kaijudex.services import types, worlds
+from kaijudex.services.pokedex import find_type
 from kaijudex.wording.types import type_name
 
 _A_PAGE = 20
@@ -35,19 +36,21 @@ async def show_or_change(
 ) -> Reply:
     """What each of this world's types plays as in a fight"""
     if type and plays_as:
-        (changed,) = await request.write(types.change, {type: plays_as})
-        return Reply(card(_("Saved"), _line(changed), colour=GREEN))
+        world = await request.write(types.change, {type: plays_as})
+        return Reply(card(_("Saved"), _line(world.type(find_type(world, type).name)), colour=GREEN))
     if plays_as:
         raise Refusal(_("Also choose the type to change, in the option “type”."))
     if type:
-        found = await request.read(types.find, type)
+        world = await request.read(worlds.current)
+        found = world.type(find_type(world, type).name)
         return Reply(card(_line(found), _hint([found])))
     return await types_page(request, 0)
 
 
 @control(TypesAction.PAGE)
 async def types_page(request: Request, number: int) -> Reply:
-    found = await request.read(types.all_types)
+    world = await request.read(worlds.current)
+    found = list(map(world.type, world.types))
     page = page_of([type for type in found if isinstance(type, OwnType)], number, _A_PAGE)
     lines = [*map(_line, page.items), GAP, _hint(found)] if page.items else []
     embed = card(_("This world's types"), *lines, footer=[str(page)])

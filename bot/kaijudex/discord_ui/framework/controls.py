@@ -125,9 +125,8 @@ def form(title: str, fields: Sequence[FormField], action: str, *numbers: int) ->
 
 
 def form_values(submission: dict[str, Any]) -> dict[str, str]:
-    """A form that an earlier release opened has its fields in rows, and not under labels."""
-    parts = submission.get("components", [])
-    boxes = (box for part in parts for box in part.get("components") or [part["component"]])
+    """Returns what was typed into a form, by its fields' names."""
+    boxes = (label["component"] for label in submission.get("components", []))
     return {box["custom_id"]: box.get("value") or "" for box in boxes}
 
 

@@ -21,8 +21,7 @@ from kaijudex.discord_ui.framework.request import Request
 from kaijudex.discord_ui.framework.workers import BUSY, Workers
 from kaijudex.errors import AlreadyHandled, Refusal, Unavailable, unavailable
 from kaijudex.language import lazy, speaking
-from kaijudex.services import admission
-from kaijudex.services.pokedex import art
+from kaijudex.services import admission, art, worlds
 from kaijudex.storage.store import Store
 
 log = logging.getLogger(__name__)
@@ -40,7 +39,9 @@ class Dispatcher:
     def __init__(self, client: discord.Client, store: Store) -> None:
         self.client = client
         self.store = store
-        self.workers = Workers(is_sqlite=store.database.file is not None)
+        self.workers = Workers(
+            partial(worlds.load, store), is_sqlite=store.database.file is not None
+        )
         self.finisher = Finisher(client, self.workers, partial(art.sprite, store))
         self.own_shards = store.settings.shard_ids or range(store.settings.shard_count)
         self.background = Background(len(self.own_shards) / store.settings.shard_count)

@@ -1,7 +1,7 @@
 """The threads that keep work off the event loop, and the turns that share them fairly."""
 
 import asyncio
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AsyncExitStack, asynccontextmanager
 from contextvars import copy_context
@@ -9,7 +9,7 @@ from time import perf_counter
 from typing import ParamSpec, TypeVar
 from weakref import WeakValueDictionary
 
-from kaijudex.errors import unavailable
+from kaijudex.errors import IS_HURRIED, WorldNotLoaded, unavailable
 from kaijudex.formats.limits import MIB
 from kaijudex.language import lazy
 
@@ -94,13 +94,37 @@ class WorkerPool:
         self._pool.shutdown(wait=False, cancel_futures=True)
 
 
+class HurriedPool(WorkerPool):
+    """For short transactions. One that needs a large world runs again once that is loaded."""
+
+    def __init__(self, name: str, threads: int, load: Callable[[int], Awaitable[None]]) -> None:
+        super().__init__(name, threads)
+        self._load_world = load
+
+    async def run(self, work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
+        def hurried() -> T:
+            IS_HURRIED.set(True)
+            return work(*args, **kwargs)
+
+        while True:
+            try:
+                return await super().run(hurried)
+            except WorldNotLoaded as missing:
+                await self._load_world(*missing.args)
+
+
 class Workers:
     """A pool for each kind of work."""
 
-    def __init__(self, *, is_sqlite: bool) -> None:
+    def __init__(self, load_world: Callable[[int], None], *, is_sqlite: bool) -> None:
+        self._loader = WorkerPool("world", 1)
+
+        def load(server_id: int) -> Awaitable[None]:
+            return self._loader.run(load_world, server_id)
+
         # SQLite takes one writer at a time, and waiting in a queue is fairer than on its lock.
-        self.writes = WorkerPool("write", 1 if is_sqlite else 4)
-        self.reads = WorkerPool("read", 2)
+        self.writes = HurriedPool("write", 1 if is_sqlite else 4, load)
+        self.reads = HurriedPool("read", 2, load)
         self.pictures = WorkerPool("picture", 1)
         self.small_files = WorkerPool("parse", 1)
         self.slow = WorkerPool("slow", 2)

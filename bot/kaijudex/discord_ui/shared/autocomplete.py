@@ -10,8 +10,7 @@ from kaijudex.discord_ui.framework.controls import MAX_OPTIONS
 from kaijudex.discord_ui.shared.monsters import attack_with_damage
 from kaijudex.rules.monster import attack_title
 from kaijudex.rules.name_search import NameIndex
-from kaijudex.services import monsters
-from kaijudex.services.pokedex import lookups
+from kaijudex.services import monsters, pokedex
 
 YOURS = "One of your monsters"
 YOURS_OR_ACTIVE = "One of your monsters. Default: the active one"
@@ -47,17 +46,17 @@ async def known_attacks(interaction: discord.Interaction, typed: str) -> list[Ch
 
 @suggesting
 def continents(store: Store, actor: Actor, typed: str) -> dict[str, str]:
-    return lookups.suggest_continents(store, actor, typed, MAX_OPTIONS)
+    return pokedex.suggest_continents(store, actor, typed, MAX_OPTIONS)
 
 
 @suggesting
 def pokemon(store: Store, actor: Actor, typed: str) -> dict[str, str]:
-    return lookups.suggest_pokemon(store, actor, typed, MAX_OPTIONS)
+    return pokedex.suggest_pokemon(store, actor, typed, MAX_OPTIONS)
 
 
 @suggesting
 def types(store: Store, actor: Actor, typed: str) -> dict[str, str]:
-    return lookups.suggest_types(store, actor, typed, MAX_OPTIONS)
+    return pokedex.suggest_types(store, actor, typed, MAX_OPTIONS)
 
 
 @suggesting
@@ -65,5 +64,5 @@ def pokemon_list(store: Store, actor: Actor, typed: str) -> dict[str, str]:
     """Completes the name after the last comma."""
     before, comma, last = typed.rpartition(",")
     start = f"{before}, " if comma else ""
-    labels = lookups.suggest_pokemon(store, actor, last, MAX_OPTIONS).values()
+    labels = pokedex.suggest_pokemon(store, actor, last, MAX_OPTIONS).values()
     return {start + label: start + label for label in labels}

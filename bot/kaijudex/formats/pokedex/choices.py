@@ -18,12 +18,6 @@ Roles = Mapping[Role, tuple[int, ...]]
 
 USUAL_DEFAULTS = {Role.TYPE: "Normal", Role.CONTINENT: "Everywhere"}
 
-_VERSION = 1
-# Posted buttons hold a checksum of these, in this order.
-_CHOICES_KEPT = ("sheet", "has_header", "columns", "skip_incomplete", "fixes")
-# These count only where they are set, so that buttons posted before they existed still match.
-_CHOICES_KEPT_IF_SET = ("defaults", "header_row", "all_sheets")
-
 
 class Column(NamedTuple):
     number: int
@@ -151,10 +145,10 @@ class Draft:
 
     @property
     def fingerprint(self) -> int:
-        """Lets a button say which choices its preview showed. It is 0 if there are none."""
+        """A number by which a button says which choices its preview showed, or 0 for none."""
         if self.choices == NO_CHOICES:
             return 0
-        return 1 + zlib.crc32(json.dumps(_choices_as_json(self.choices)).encode())
+        return 1 + zlib.crc32(json.dumps(vars(self.choices)).encode())
 
     @property
     def choices_for_this_sheet(self) -> Choices:
@@ -162,14 +156,6 @@ class Draft:
         if self.layout.sheets[1:] and not self.choices.all_sheets:
             return replace(self.choices, sheet=self.layout.sheet)
         return self.choices
-
-    def is_read_as(self, layout: Layout) -> bool:
-        """False if another release previewed the file, and read another sheet or other columns."""
-        shown = self.layout
-        return not shown.columns or (
-            shown.sheet == layout.sheet
-            and all(shown.roles.get(r, ()) == layout.roles.get(r, ()) for r in REQUIRED_ROLES)
-        )
 
     def with_columns(self, role: Role, indexes: Sequence[int]) -> Self:
         """Every role becomes a choice, so that the next reading uses just what was shown."""
@@ -189,23 +175,19 @@ class Draft:
             {
                 **vars(self.layout),
                 "columns": columns,
-                "version": _VERSION,
-                "choices": _choices_as_json(self.choices),
+                "choices": vars(self.choices),
                 "encoding": self.choices.encoding,
                 "typos": self.typos,
             }
         )
 
     @classmethod
-    def from_json(cls, text: str | None) -> Self:
-        """A file that an earlier release is holding has no draft."""
-        if text is None:
-            return cls()
+    def from_json(cls, text: str) -> Self:
         kept = json.loads(text)
         made = kept["choices"]
         made |= {"columns": _by_role(made["columns"]), "fixes": tuple(made["fixes"])}
         made["defaults"] = _defaults_in(made)
-        choices = Choices(**made, encoding=kept.get("encoding"))
+        choices = Choices(**made | {"encoding": kept["encoding"]})
         layout = Layout(
             columns=tuple(
                 Column(number, column["heading"], tuple(column["examples"]))
@@ -216,18 +198,13 @@ class Draft:
             guessed=tuple(map(Role, kept["guessed"])),
             sheet=kept["sheet"],
             sheets=tuple(kept["sheets"]),
-            is_workbook=kept.get("is_workbook", False),
-            joins_sheets=kept.get("joins_sheets", False),
+            is_workbook=kept["is_workbook"],
+            joins_sheets=kept["joins_sheets"],
             defaults=_defaults_in(kept),
-            top_rows=tuple(map(tuple, kept.get("top_rows", ()))),
-            doubtful_row=kept.get("doubtful_row"),
+            top_rows=tuple(map(tuple, kept["top_rows"])),
+            doubtful_row=kept["doubtful_row"],
         )
         return cls(choices, layout, tuple(kept["typos"]))
-
-
-def _choices_as_json(choices: Choices) -> dict[str, object]:
-    names = [*_CHOICES_KEPT, *(name for name in _CHOICES_KEPT_IF_SET if getattr(choices, name))]
-    return {name: getattr(choices, name) for name in names}
 
 
 def _defaults_in(kept: dict[str, Any]) -> dict[Role, str]:

@@ -8,7 +8,6 @@ from kaijudex.rules.invasion.line import WAVE_SIZE, Invader, extra_hp, line_up
 from kaijudex.rules.invasion.state import Front, Invasion
 from kaijudex.storage import Connection, pokedex
 from kaijudex.storage.invasion import daily, loading, saving
-from kaijudex.storage.pokedex.invaders import possible
 
 
 def launch(
@@ -25,7 +24,7 @@ def launch(
     continent = rng.choice(world.continent_names())
     so_far = daily.state_of(db, server_id) if starter_id is None else DailyState()
     id = saving.add_invasion(db, server_id, continent, goal, seed, deadline, starter_id, so_far)
-    saving.add_invaders(db, id, line_up(goal, rng, so_far.threat.level, possible(world)))
+    saving.add_invaders(db, id, line_up(goal, rng, so_far.threat.level, world.possible_invaders))
     return loading.require(db, server_id, id)
 
 
@@ -33,6 +32,8 @@ def add_wave(db: Connection, server_id: int, front: Front) -> list[Invader]:
     """The daily invasion's next, once all before it have fallen."""
     wave = front.total // WAVE_SIZE + 1
     rng, extra = Random(f"{front.seed} {wave}"), extra_hp(wave, front.goal, front.threat)
-    invaders = line_up(1, rng, extra, possible(pokedex.in_use(db, server_id)), after=front.total)
+    invaders = line_up(
+        1, rng, extra, pokedex.in_use(db, server_id).possible_invaders, after=front.total
+    )
     saving.add_invaders(db, front.id, invaders)
     return invaders

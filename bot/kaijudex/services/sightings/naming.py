@@ -14,6 +14,7 @@ from kaijudex.rules.sightings import TRIES, Sighting
 from kaijudex.rules.species import Species
 from kaijudex.services import catching
 from kaijudex.services.catching import Caught
+from kaijudex.services.pokedex import find_species
 from kaijudex.storage import Connection, monsters, pokedex, servers, sightings
 from kaijudex.storage.allowances import Allowance
 from kaijudex.storage.store import Store
@@ -65,7 +66,7 @@ def guess(
             raise OutOfDate(_("You have tried since that form opened. Press Name it again."))
         in_use = pokedex.in_use(db, actor.server_id)
         try:
-            answer = in_use.whole(in_use.find_row(typed))
+            answer = find_species(in_use, typed)
         except Refusal as unknown:
             step = NextStep(
                 lazy("That cost no try. Look it up with {command}."), "pokedex continent"

@@ -15,7 +15,6 @@ from kaijudex.rules.invasion.state import Board, Front, Invasion
 from kaijudex.rules.own_types import types_in_world
 from kaijudex.rules.server_settings import Starters
 from kaijudex.storage.pokedex import in_use
-from kaijudex.storage.pokedex.invaders import looks
 from kaijudex_db.models import Pokedex, Server
 from kaijudex_db.models import invasions as tables
 
@@ -180,7 +179,7 @@ def _invasion(db: Connection, query: Select[*tuple[Any, ...]], **values: int) ->
         open_daily_id=row.open_daily_id,
         open_members_id=row.open_members_id,
         invaders=invaders,
-        looks=looks(in_use(db, row.server_id), waiting) if row.battle_number is None else {},
+        looks=in_use(db, row.server_id).invader_looks(waiting) if row.battle_number is None else {},
         defenders=_defenders(db.execute(_DEFENDERS, {"id": row.id}).all()),
     )
 

@@ -1,32 +1,47 @@
-"""/pokedex import.
+"""/pokedex import and /pokedex reset.
 
 Only what changes the rows reads the file again. Choosing columns works on the draft alone, so it
 is quick with the largest file and counts towards no limit.
 """
 
+import io
 from dataclasses import replace
 from functools import partial
+from time import monotonic
 
 import discord
 from discord import app_commands
 
 from kaijudex.discord_ui.features.imports import preview as screens
-from kaijudex.discord_ui.features.imports import questions, zips
-from kaijudex.discord_ui.features.imports.columns import ROLES, choose_columns, columns_page
-from kaijudex.discord_ui.features.imports.ids import ImportAction
+from kaijudex.discord_ui.features.imports.questions import (
+    NO_HEADER,
+    ROLES,
+    ImportAction,
+    ask_about_header,
+    ask_about_names,
+    choose_columns,
+    columns_page,
+    defaults_form,
+)
 from kaijudex.discord_ui.framework import Reply, ReplyMode, Request, control, slash_command
 from kaijudex.discord_ui.framework.controls import MAX_OPTIONS
-from kaijudex.discord_ui.shared.buttons import cancelled, meaning_of
-from kaijudex.errors import NextStep, OutOfDate, Refusal
-from kaijudex.formats.decoding import code_page_of
+from kaijudex.discord_ui.framework.text import command, mention
+from kaijudex.discord_ui.shared.buttons import cancelled, confirmation, meaning_of
+from kaijudex.discord_ui.shared.cards import AMBER, card, notice
+from kaijudex.errors import FileRefused, NextStep, OutOfDate, Refusal
 from kaijudex.formats.limits import POKEDEX_EXPORT, POKEDEX_FILE
 from kaijudex.formats.picture_file import FORMATS, extension_of
 from kaijudex.formats.pokedex.choices import USUAL_DEFAULTS, Choices, Draft, Layout, checked_default
 from kaijudex.formats.pokedex.reader import PokedexReading, examine_pokedex, is_workbook
 from kaijudex.formats.pokedex.roles import Role
-from kaijudex.formats.world_zip import UPLOADED_ZIP
-from kaijudex.language import _, lazy
-from kaijudex.services.pokedex import art_import, imports, replacing
+from kaijudex.formats.world_zip import UPLOADED_ZIP, WorldZip, open_zip
+from kaijudex.language import _, lazy, ngettext, pgettext
+from kaijudex.services import imports, worlds
+from kaijudex.wording.imports import art_lost
+
+# The dispatcher gives up after two minutes.
+_MAX_ZIP_SECONDS = 90
+_SECONDS_BETWEEN_EDITS = 2
 
 
 @slash_command("pokedex import", ReplyMode.PRIVATE)
@@ -35,7 +50,7 @@ from kaijudex.services.pokedex import art_import, imports, replacing
 )
 async def preview_import(request: Request, file: discord.Attachment) -> Reply:
     """Replace this server's Pokédex, after a preview. Needs Manage Server"""
-    replacing.require_permission(request.actor)
+    worlds.require_permission(request.actor)
     if extension_of(file.filename) in FORMATS:
         raise Refusal(
             _("That file is a picture. To import pictures, put them in a zip."),
@@ -45,23 +60,23 @@ async def preview_import(request: Request, file: discord.Attachment) -> Reply:
     may_be_an_export = file.filename.startswith("pokedex") and file.filename.endswith(".csv")
     kind = POKEDEX_EXPORT if may_be_an_export else POKEDEX_FILE
     async with request.download(file, UPLOADED_ZIP if is_zip else kind) as data:
-        if archive := await zips.opened(request, data):
+        if archive := await _open_zip(request, data):
             if archive.sheet is None:
-                file_id = await zips.hold(request, archive, Draft())
-                plan = await request.run_slowly(art_import.plan, file_id, None)
-                return zips.preview_pictures(plan, file_id)
+                file_id = await _hold_zip(request, archive, Draft())
+                found = await request.run_slowly(imports.preview, None, file_id)
+                return screens.preview_pictures(found, file_id)
             data = archive.sheet
-        choices = Choices(encoding=code_page_of(request.interaction.locale.value))
+        choices = Choices(encoding=request.code_page)
         reading = await _examine(request, data, choices)
         draft = _draft_of(reading, choices)
         if archive:
-            file_id = await zips.hold(request, archive, draft)
+            file_id = await _hold_zip(request, archive, draft)
         else:
             file_id = await request.write(imports.hold_file, data, draft)
         if reading.layout.doubts or reading.layout.doubtful_row:
             return _columns(reading.layout, file_id)
-        found = await request.run_slowly(imports.preview, reading, file_id)
-        return screens.preview(found, file_id, draft)
+        found = await _proposal(request, reading, file_id)
+        return screens.preview(reading, found, file_id, draft)
 
 
 @control(ImportAction.PREVIEW)
@@ -78,7 +93,7 @@ async def skip_rows(request: Request, file_id: int) -> Reply:
 
 @control(ImportAction.CHOOSE_FIXES)
 async def choose_fixes(request: Request, file_id: int, first: int, *numbers: int) -> Reply:
-    """A menu holds the typos from `first` on, and leaves the others as they are."""
+    """Takes the fixes chosen in the menu that starts at `first`, and keeps other menus' choices."""
     draft = await request.read(imports.held_draft, file_id)
     fixes = tuple(
         typo
@@ -96,7 +111,7 @@ async def show_role(request: Request, file_id: int, role: int, page: int | None 
 
 @control(ImportAction.CHOOSE_COLUMNS)
 async def set_columns(request: Request, file_id: int, role: int, page: int, *numbers: int) -> Reply:
-    """Continents that were chosen on another page stay chosen."""
+    """Gives a role its columns. Continents that were chosen on another page stay chosen."""
     draft, changed = await request.read(imports.held_draft, file_id), meaning_of(role, ROLES)
     if changed is Role.CONTINENT:
         shown = columns_page(draft.layout, page).items
@@ -118,13 +133,13 @@ async def set_header(request: Request, file_id: int, has_header: int) -> Reply:
 @control(ImportAction.CHOOSE_HEADER_ROW)
 async def set_header_row(request: Request, file_id: int, row: int) -> Reply:
     draft = await request.read(imports.held_draft, file_id)
-    choices = _with_header(draft, row != questions.NO_HEADER, row or None)
+    choices = _with_header(draft, row != NO_HEADER, row or None)
     return await _preview_with(request, file_id, choices)
 
 
 @control(ImportAction.CHOOSE_SHEET)
 async def set_sheet(request: Request, file_id: int, number: int) -> Reply:
-    """The number after the last sheet's stands for them all."""
+    """Reads another sheet. The number after the last sheet's stands for them all."""
     draft = await request.read(imports.held_draft, file_id)
     old, sheets = draft.choices, draft.layout.sheets
     choices = Choices(encoding=old.encoding, defaults=old.defaults)
@@ -138,7 +153,7 @@ async def set_sheet(request: Request, file_id: int, number: int) -> Reply:
 
 @control(ImportAction.OPEN_DEFAULTS)
 async def open_defaults(request: Request, file_id: int) -> discord.ui.Modal:
-    return questions.defaults_form(await request.read(imports.held_draft, file_id), file_id)
+    return defaults_form(await request.read(imports.held_draft, file_id), file_id)
 
 
 @control(ImportAction.SET_DEFAULTS)
@@ -151,27 +166,83 @@ async def set_defaults(request: Request, file_id: int) -> Reply:
 
 @control(ImportAction.IMPORT)
 async def apply_import(
-    request: Request, file_id: int, replaces: int, fix_typos: int, fingerprint: int = 0
+    request: Request, file_id: int, replaces: int, fix_typos: int, fingerprint: int
 ) -> Reply:
     draft = await request.read(imports.held_draft, file_id)
     if fingerprint != draft.fingerprint:
         return await _preview_with(request, file_id, draft.choices, screens.CHOICES_CHANGED())
-    data = await request.read(imports.held_file, file_id)
+    data = await request.run_slowly(imports.held_file, file_id)
     reading = await _examine(request, data, replace(draft.choices, fix_all=bool(fix_typos)))
-    # If the bot was upgraded since the preview, it may now read the file differently.
-    if reading.obstacle or not draft.is_read_as(reading.layout):
+    if reading.obstacle:
         return await _preview_with(request, file_id, draft.choices)
+    found = await _proposal(request, reading, file_id)
     try:
-        await request.run_slowly(imports.apply, reading, replaces, file_id)
+        await request.run_slowly(imports.apply, found.world, replaces, file_id)
     except OutOfDate:
         return await _preview_with(request, file_id, draft.choices, screens.POKEDEX_CHANGED())
     return screens.imported(len(reading.species), request.actor.user_id)
+
+
+@control(ImportAction.IMPORT_PICTURES)
+async def import_pictures(request: Request, file_id: int, replaces: int) -> Reply:
+    await request.read(imports.held_draft, file_id)
+    found = await request.run_slowly(imports.preview, None, file_id)
+    if found.replaces != replaces:
+        return screens.preview_pictures(found, file_id, screens.POKEDEX_CHANGED())
+    await request.run_slowly(imports.apply, found.world, replaces, file_id)
+    count = len(found.pictured)
+    return notice(ngettext("Stored {count} picture.", "Stored {count} pictures.", count))
 
 
 @control(ImportAction.CANCEL_IMPORT)
 async def cancel_import(request: Request, file_id: int) -> Reply:
     await request.write(imports.cancel, file_id)
     return cancelled()
+
+
+@slash_command("pokedex reset", ReplyMode.PRIVATE)
+async def reset(request: Request) -> Reply:
+    """Go back to the bundled Pokédex. Needs Manage Server"""
+    world = await request.read(imports.own_world)
+    size, version, pictures = len(world), world.version, len(world.art)
+    embed = card(
+        _("Go back to the bundled Pokédex?"),
+        ngettext(
+            "This removes the server's own {count} species. To keep a copy, use {command} first.",
+            "This removes the server's own {count} species. To keep a copy, use {command} first.",
+            size,
+            command=command("pokedex export") + (" `art:True`" if pictures else ""),
+        ),
+        f"⚠️ {art_lost(pictures)}" if pictures else "",
+        colour=AMBER,
+        footer=[_("Members keep their monsters")],
+    )
+    return Reply(
+        embed, [confirmation(pgettext("button", "Reset"), ImportAction.RESET_POKEDEX, version)]
+    )
+
+
+@control(ImportAction.RESET_POKEDEX)
+async def confirm_reset(request: Request, replaces: int) -> Reply:
+    await request.run_slowly(imports.reset, replaces)
+    news = _("{member} reset the Pokédex.", member=mention(request.actor.user_id))
+    return screens.announced(
+        pgettext("the Pokédex", "Reset."), _("The bundled Pokédex is back"), news
+    )
+
+
+async def _proposal(request: Request, reading: PokedexReading, file_id: int) -> imports.Proposal:
+    if imports.is_huge(reading.species):
+        await request.run_slowly(imports.drop, file_id)
+        raise FileRefused(
+            _(
+                "That file is over Discord's limit of {species} species, or of {habitats} habitats "
+                "in all. Shorten it, or ask the host to import it with the kaijudex command line.",
+                species=imports.MAX_QUICK_SPECIES,
+                habitats=imports.MAX_QUICK_HABITATS,
+            )
+        )
+    return await request.run_slowly(imports.preview, reading, file_id)
 
 
 async def _examine(request: Request, data: bytes, choices: Choices) -> PokedexReading:
@@ -184,7 +255,7 @@ async def _examine(request: Request, data: bytes, choices: Choices) -> PokedexRe
 async def _read_again(
     request: Request, file_id: int, choices: Choices
 ) -> tuple[PokedexReading, Draft]:
-    reading = await _examine(request, await request.read(imports.held_file, file_id), choices)
+    reading = await _examine(request, await request.run_slowly(imports.held_file, file_id), choices)
     draft = _draft_of(reading, choices)
     await request.write(imports.revise, file_id, draft)
     return reading, draft
@@ -196,8 +267,8 @@ async def _preview_with(
     reading, draft = await _read_again(request, file_id, choices)
     if reading.layout.missing:
         return _columns(reading.layout, file_id)
-    found = await request.run_slowly(imports.preview, reading, file_id)
-    return screens.preview(found, file_id, draft, warning)
+    found = await _proposal(request, reading, file_id)
+    return screens.preview(reading, found, file_id, draft, warning)
 
 
 def _draft_of(reading: PokedexReading, choices: Choices) -> Draft:
@@ -213,9 +284,26 @@ def _with_header(draft: Draft, has_header: bool, row: int | None = None) -> Choi
 
 
 def _columns(layout: Layout, file_id: int) -> Reply:
-    """The first question that the reading leaves open, or else the choice of columns."""
+    """Asks the first question that the reading leaves open, or else for the columns."""
     if layout.may_be_a_battle:
-        return questions.ask_about_names(file_id)
+        return ask_about_names(file_id)
     if row := layout.doubtful_row:
-        return questions.ask_about_header(file_id, row, dict(layout.top_rows).get(row, ""))
+        return ask_about_header(file_id, row, dict(layout.top_rows).get(row, ""))
     return choose_columns(layout, file_id, next(iter(layout.doubts), Role.NAME), None)
+
+
+async def _open_zip(request: Request, data: bytes) -> WorldZip | None:
+    pool, server_id = request.workers.small_files, request.actor.server_id
+    return await pool.run_in_turn(server_id, open_zip, io.BytesIO(data), _MAX_ZIP_SECONDS)
+
+
+async def _hold_zip(request: Request, archive: WorldZip, draft: Draft) -> int:
+    """Stores the pictures a few at a time, so that other servers' slow work runs in between."""
+    file_id, shown_at = await request.run_slowly(imports.hold_zip, archive, draft), monotonic()
+    while archive.done < archive.total:
+        if monotonic() - shown_at >= _SECONDS_BETWEEN_EDITS:
+            line = _("Reading pictures: {done} of {total}…", done=archive.done, total=archive.total)
+            await request.show_progress(line)
+            shown_at = monotonic()
+        await request.run_slowly(imports.hold_more, archive, file_id)
+    return file_id

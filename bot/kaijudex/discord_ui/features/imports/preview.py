@@ -6,9 +6,12 @@ from functools import partial
 
 from discord import ButtonStyle, Embed
 
-from kaijudex.discord_ui.features.imports.columns import add_roles
-from kaijudex.discord_ui.features.imports.ids import ImportAction
-from kaijudex.discord_ui.features.imports.questions import cancel_button, defaults_button
+from kaijudex.discord_ui.features.imports.questions import (
+    ImportAction,
+    add_roles,
+    cancel_button,
+    defaults_button,
+)
 from kaijudex.discord_ui.framework import Reply
 from kaijudex.discord_ui.framework.controls import MAX_OPTIONS, Button, button, menu, option
 from kaijudex.discord_ui.framework.reply import Row
@@ -27,8 +30,7 @@ from kaijudex.formats.pokedex.choices import Draft
 from kaijudex.formats.pokedex.reader import PokedexReading
 from kaijudex.language import _, lazy, lazy_pgettext, ngettext, pgettext
 from kaijudex.rules.quantities import some_of
-from kaijudex.services.pokedex.art_import import ArtPlan
-from kaijudex.services.pokedex.imports import PREVIEW_MINUTES, ProposedImport
+from kaijudex.services.imports import PREVIEW_MINUTES, Proposal
 from kaijudex.wording.imports import FIRST_SPECIES_SHOWN, art_lines, size_of, species_line
 from kaijudex.wording.types import with_standard
 
@@ -48,8 +50,9 @@ _LINE_LENGTH = 160
 _add_field = partial(add_list, room=_FIELD_ROOM)
 
 
-def preview(found: ProposedImport, file_id: int, draft: Draft, warning: str = "") -> Reply:
-    reading = found.reading
+def preview(
+    reading: PokedexReading, found: Proposal, file_id: int, draft: Draft, warning: str = ""
+) -> Reply:
     embed = card(
         _("Not ready to import") if reading.obstacle else _("Replace this server's Pokédex?"),
         f"⚠️ {warning}" if warning else "",
@@ -69,8 +72,8 @@ def preview(found: ProposedImport, file_id: int, draft: Draft, warning: str = ""
         plain(species_line(one), _LINE_LENGTH) for one in reading.species[:FIRST_SPECIES_SHOWN]
     ]
     _add_field(embed, _("The first species"), first)
-    types = [with_standard(t, found.plays_as, brief(t)) for t in reading.types]
-    if found.plays_as:
+    types = [with_standard(t, found.world.plays_as, brief(t)) for t in reading.types]
+    if found.world.plays_as:
         hint = _("{command} can change what each plays as later.", command=command("pokedex types"))
         _add_field(embed, _("Types"), [fit(types, _FIELD_ROOM - len(hint) - 1, ", "), hint])
     else:
@@ -81,13 +84,23 @@ def preview(found: ProposedImport, file_id: int, draft: Draft, warning: str = ""
     if not reading.obstacle:
         changes = vars(found.difference).items()
         _add_field(embed, _("Changes"), [_change(what, names) for what, names in changes])
-        add_art(embed, found.art)
-    rows = [*_fix_menus(reading, file_id), _buttons(found, file_id, draft)]
-    return Reply(embed, rows, add_notes(embed, reading.notes))
+        _add_art(embed, found)
+    rows = [*_fix_menus(reading, file_id), _buttons(reading, found.replaces, file_id, draft)]
+    return Reply(embed, rows, add_notes(embed, found.notes))
 
 
-def add_art(embed: Embed, plan: ArtPlan) -> None:
-    lines = art_lines(plan.keys, plan.replaced, plan.lost)
+def preview_pictures(found: Proposal, file_id: int, warning: str = "") -> Reply:
+    """Previews a zip that has pictures alone."""
+    title = _("Add these pictures to the Pokédex?")
+    embed = card(title, f"⚠️ {warning}" if warning else "", colour=AMBER)
+    _add_art(embed, found)
+    state = (ImportAction.IMPORT_PICTURES, file_id, found.replaces)
+    accept = button(pgettext("button", "Import"), *state, style=ButtonStyle.primary)
+    return Reply(embed, [[accept, cancel_button(file_id)]], add_notes(embed, found.notes))
+
+
+def _add_art(embed: Embed, found: Proposal) -> None:
+    lines = art_lines(found.pictured, found.pictures_replaced, found.pictures_lost)
     _add_field(embed, _("Pictures"), [plain(line, 250) for line in lines])
 
 
@@ -144,11 +157,11 @@ def _fix_menus(reading: PokedexReading, file_id: int) -> list[Row]:
     return menus
 
 
-def _buttons(found: ProposedImport, file_id: int, draft: Draft) -> Row:
-    reading, buttons = found.reading, []
+def _buttons(reading: PokedexReading, replaces: int, file_id: int, draft: Draft) -> Row:
+    buttons = []
 
     def import_button(label: str, fix_all: int, style: ButtonStyle) -> Button:
-        state = (file_id, found.replaces, fix_all, draft.fingerprint)
+        state = (file_id, replaces, fix_all, draft.fingerprint)
         return button(label, ImportAction.IMPORT, *state, style=style)
 
     if not reading.obstacle:

@@ -1,20 +1,205 @@
-"""What a file leaves open: whether a row is its header, and what fills its gaps."""
+"""What an import asks: which column has which role, where the header is, and what fills gaps."""
+
+from enum import StrEnum
 
 import discord
-from discord import ButtonStyle
+from discord import ButtonStyle, Embed
 
-from kaijudex.discord_ui.features.imports.ids import ImportAction
 from kaijudex.discord_ui.framework import Reply
-from kaijudex.discord_ui.framework.controls import Button, FormField, button, form
+from kaijudex.discord_ui.framework.controls import (
+    MAX_OPTIONS,
+    Button,
+    FormField,
+    button,
+    form,
+    menu,
+    option,
+)
+from kaijudex.discord_ui.framework.reply import Row
 from kaijudex.discord_ui.framework.text import command, plain
-from kaijudex.discord_ui.shared.cards import AMBER, card
-from kaijudex.formats.pokedex.choices import USUAL_DEFAULTS, Draft
+from kaijudex.discord_ui.shared.cards import (
+    AMBER,
+    Page,
+    add_list,
+    brief,
+    card,
+    options_around,
+    page_of,
+)
+from kaijudex.formats.pokedex.choices import USUAL_DEFAULTS, Column, Draft, Layout
 from kaijudex.formats.pokedex.reader import TO_BATTLE
-from kaijudex.formats.pokedex.roles import Role
-from kaijudex.language import _, pgettext
+from kaijudex.formats.pokedex.roles import REQUIRED_ROLES, Role
+from kaijudex.language import _, lazy, pgettext
 from kaijudex.rules.names import MAX_NAME_LENGTH
+from kaijudex.wording.imports import columns_for
 
+
+class ImportAction(StrEnum):
+    IMPORT = "import.apply"
+    IMPORT_PICTURES = "import.pictures"
+    CANCEL_IMPORT = "import.cancel"
+    RESET_POKEDEX = "import.reset"
+    PREVIEW = "import.preview"
+    SHOW_ROLE = "import.role"
+    CHOOSE_COLUMNS = "import.columns"
+    CHOOSE_HEADER = "import.header"
+    CHOOSE_HEADER_ROW = "import.header_row"
+    OPEN_DEFAULTS = "import.defaults_form"
+    SET_DEFAULTS = "import.defaults"
+    CHOOSE_SHEET = "import.sheet"
+    SKIP_ROWS = "import.skip"
+    CHOOSE_FIXES = "import.fixes"
+
+
+ROLES = tuple(Role)
+NO_COLUMN = 0
 NO_HEADER = 0
+_COLUMNS_A_PAGE = MAX_OPTIONS - 1
+_ROLES_ROOM = 700
+_NO_COLUMN_FOR = {
+    Role.NAME: lazy("No column looks like a name."),
+    Role.TYPE: lazy("No column looks like a type. Choose one, or give a default type."),
+    Role.CONTINENT: lazy("No column looks like a continent. Choose one, or give a default place."),
+}
+
+
+def choose_columns(layout: Layout, file_id: int, role: Role, page_number: int | None) -> Reply:
+    """Asks which column has a role. With no page given, it shows that of the present column."""
+    if page_number is None:
+        page_number = min(layout.roles.get(role, ()), default=0) // _COLUMNS_A_PAGE
+    page = columns_page(layout, page_number)
+    embed = card(
+        _("Which columns hold the continents?")
+        if role is Role.CONTINENT
+        # Translators: {role} is any message of the context "role", so give it no article.
+        else _("Which column holds the {role}?", role=role.label),
+        _NO_COLUMN_FOR[role]() if role in layout.missing else "",
+        *(
+            _(
+                "I took {column} as the {role}, but that is a guess.",
+                column=plain(layout.columns_of(guessed)[0].cited),
+                role=guessed.label,
+            )
+            for guessed in layout.guessed
+        ),
+        colour=AMBER,
+        footer=[str(page), _("Nothing changes until you import")],
+    )
+    add_roles(embed, layout)
+    rows = [
+        _column_menu(layout, file_id, role, page),
+        _role_menu(layout, file_id),
+        _header_menu(layout, file_id),
+        _sheet_menu(layout, file_id),
+        _buttons(layout, file_id, role, page),
+    ]
+    return Reply(embed, rows)
+
+
+def columns_page(layout: Layout, number: int) -> Page[Column]:
+    return page_of(layout.columns, number, _COLUMNS_A_PAGE)
+
+
+def add_roles(embed: Embed, layout: Layout) -> None:
+    lines = [
+        _(
+            "**{label}:** {value}",
+            label=role.heading,
+            value=plain(_source_of(role, layout), 60) or "❓",
+        )
+        for role in Role
+        if role in REQUIRED_ROLES or layout.roles.get(role)
+    ]
+    title = _("Columns")
+    if (layout.is_workbook or layout.sheets[1:]) and not layout.joins_sheets:
+        title = _("Columns of the sheet {sheet}", sheet=brief(layout.sheet or ""))
+    add_list(embed, title, lines, room=_ROLES_ROOM)
+
+
+def _source_of(role: Role, layout: Layout) -> str:
+    if role in layout.filled or role in layout.missing:
+        return columns_for(layout, role)
+    if role is Role.CONTINENT and layout.joins_sheets:
+        return _("each sheet's name")
+    return pgettext("default type or place", "{value} for all", value=layout.defaults[role])
+
+
+def _column_menu(layout: Layout, file_id: int, role: Role, page: Page[Column]) -> Row:
+    chosen = layout.columns_of(role)
+    options = [
+        option(
+            column.heading or _("Column {number}", number=column.number),
+            column.number,
+            ", ".join(column.examples) or pgettext("column", "Empty"),
+            is_chosen=column in chosen,
+        )
+        for column in page.items
+    ]
+    if role not in (Role.NAME, Role.CONTINENT):
+        options.append(option(_("No column"), NO_COLUMN))
+    if not options:
+        return []
+    is_list = role is Role.CONTINENT
+    return [
+        menu(
+            _("Choose the columns") if is_list else _("Choose the column"),
+            options,
+            ImportAction.CHOOSE_COLUMNS,
+            *(file_id, ROLES.index(role), page.number),
+            min_values=0 if is_list else 1,
+            max_values=len(options) if is_list else 1,
+        )
+    ]
+
+
+def _role_menu(layout: Layout, file_id: int) -> Row:
+    options = [
+        option(role.heading, number, columns_for(layout, role) or _("No column"))
+        for number, role in enumerate(ROLES)
+    ]
+    return [menu(_("Change another role"), options, ImportAction.SHOW_ROLE, file_id)]
+
+
+def _header_menu(layout: Layout, file_id: int) -> Row:
+    if not layout.top_rows or layout.joins_sheets:
+        return []
+    rows = [option(_("Row {number}", number=str(n)), n, start) for n, start in layout.top_rows]
+    options = [*rows, option(_("No header"), NO_HEADER)]
+    return [menu(_("Choose the header row"), options, ImportAction.CHOOSE_HEADER_ROW, file_id)]
+
+
+def _sheet_menu(layout: Layout, file_id: int) -> Row:
+    if layout.sheet is None or len(layout.sheets) < 2:
+        return []
+    sheets, detail = layout.sheets, _("Joins those with the same header")
+    options = [option(_("All sheets"), len(sheets), detail)] if layout.is_workbook else []
+    room = MAX_OPTIONS - len(options)
+    for number in options_around(range(len(sheets)), sheets.index(layout.sheet), room):
+        options.append(option(sheets[number].strip() or pgettext("sheet", "No name"), number))
+    return [menu(_("Read another sheet"), options, ImportAction.CHOOSE_SHEET, file_id)]
+
+
+def _buttons(layout: Layout, file_id: int, role: Role, page: Page[Column]) -> Row:
+    onward = (file_id, ROLES.index(role), (page.number + 1) % page.count)
+    header = (
+        pgettext("button", "First row is not a header")
+        if layout.has_header
+        else pgettext("button", "First row is a header")
+    )
+    more = button(pgettext("button", "More columns"), ImportAction.SHOW_ROLE, *onward)
+    return [
+        button(
+            pgettext("button", "Preview"),
+            ImportAction.PREVIEW,
+            file_id,
+            style=ButtonStyle.primary,
+            disabled=bool(layout.missing),
+        ),
+        *([more] if page.count > 1 else []),
+        button(header, ImportAction.CHOOSE_HEADER, file_id, not layout.has_header),
+        defaults_button(file_id),
+        cancel_button(file_id),
+    ]
 
 
 def ask_about_header(file_id: int, row: int, start: str) -> Reply:

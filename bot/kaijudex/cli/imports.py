@@ -1,20 +1,26 @@
 """`pokedex import` and `pokedex reset`."""
 
+import io
 import shlex
-from collections.abc import Sequence
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import Any
 
 import click
 
-from kaijudex.cli import terminal, zips
+from kaijudex.cli import terminal
 from kaijudex.cli.session import Session, in_session
-from kaijudex.cli.terminal import FILE, Output, encoding_option, yes_option
-from kaijudex.formats.pokedex.choices import Choices, Layout, checked_default
+from kaijudex.cli.terminal import FILE, STANDARD_STREAM, Output, encoding_option, yes_option
+from kaijudex.formats.limits import MAX_EXPORT_BYTES, POKEDEX_FILE
+from kaijudex.formats.pokedex.choices import Choices, Draft, Layout, checked_default
 from kaijudex.formats.pokedex.reader import PokedexReading, examine_pokedex
 from kaijudex.formats.pokedex.roles import Role, role_named
+from kaijudex.formats.world_zip import UPLOADED_ZIP, WorldZip, open_zip
 from kaijudex.rules.quantities import first_lines, some_of
-from kaijudex.services.pokedex import art, imports, replacing
+from kaijudex.services import imports
+from kaijudex.services.imports import Proposal
 from kaijudex.wording import imports as wording
 from kaijudex.wording.counts import counted
 from kaijudex.wording.types import with_standard
@@ -22,6 +28,7 @@ from kaijudex.wording.types import with_standard
 _NAMES_SHOWN = 8
 _KINDS_SHOWN = 20
 _COLUMNS_LISTED = 100
+_MAX_ZIP_SECONDS = 600  # Less than a preview lasts.
 
 
 def _roles(
@@ -89,12 +96,55 @@ def import_file(session: Session, file: Path, yes: bool, dry_run: bool, **chosen
     choices = Choices(**chosen)
     if choices.header_row and choices.has_header is False:
         raise click.UsageError("Give either --header-row or --no-header.")
-    with zips.opened(file) as (data, archive):
+    with _opened(file) as (data, archive):
         reading = None if data is None else _read(data, choices)
-        with zips.held(session, archive) as file_id:
-            if reading is None:
-                return zips.import_pictures(session, file_id, yes=yes, dry_run=dry_run)
-            return _import(session, reading, file_id, yes=yes, dry_run=dry_run)
+        with _held(session, archive) as file_id:
+            with terminal.progress("Comparing"):
+                found = session.read(imports.preview, reading, file_id)
+            facts, lines = _preview(reading, found)
+            if not dry_run:
+                if reading and imports.is_huge(reading.species):
+                    terminal.note("An import this large may hold up the bot's writes for a while.")
+                if not yes:
+                    terminal.note(*lines)
+                    what = "Replace the Pokédex in" if reading else "Add these pictures to"
+                    terminal.confirm(f"{what} {session.whose}?")
+                    lines = []
+                with terminal.progress("Importing"):
+                    session.write(imports.apply, found.world, found.replaces, file_id)
+    outcome = "Nothing was changed." if dry_run else "Imported."
+    return Output({"imported": not dry_run, **facts}, [*lines, outcome])
+
+
+@contextmanager
+def _opened(path: Path) -> Iterator[tuple[bytes | None, WorldZip | None]]:
+    """Gives the sheet, unless there are only pictures, and the zip if the file is one."""
+    with nullcontext(sys.stdin.buffer) if path == STANDARD_STREAM else path.open("rb") as stream:
+        if not stream.seekable():
+            is_zip = (start := stream.read(2)) == b"PK"
+            most = UPLOADED_ZIP.max_bytes if is_zip else MAX_EXPORT_BYTES
+            stream = io.BytesIO(data := start + stream.read(most))
+            UPLOADED_ZIP.check_size(len(data))
+        archive = open_zip(stream, _MAX_ZIP_SECONDS)
+        stream.seek(0)
+        yield (archive.sheet if archive else POKEDEX_FILE.read(stream)), archive
+
+
+@contextmanager
+def _held(session: Session, archive: WorldZip | None) -> Iterator[int | None]:
+    """Stores a zip's pictures, and deletes them at the end unless they were imported."""
+    if archive is None:
+        yield None
+        return
+    file_id = session.read(imports.hold_zip, archive, Draft())
+    try:
+        with terminal.progress("Reading pictures", archive.total) as advance:
+            while (done := archive.done) < archive.total:
+                session.read(imports.hold_more, archive, file_id)
+                advance(archive.done - done)
+        yield file_id
+    finally:
+        session.read(imports.drop, file_id)
 
 
 def _read(data: bytes, choices: Choices) -> PokedexReading:
@@ -105,42 +155,30 @@ def _read(data: bytes, choices: Choices) -> PokedexReading:
         return reading
 
 
-def _import(
-    session: Session, reading: PokedexReading, file_id: int | None, *, yes: bool, dry_run: bool
-) -> Output:
-    with terminal.progress("Comparing"):
-        preview = session.read(imports.preview, reading, file_id)
-    notes = list(preview.reading.notes)
+def _preview(reading: PokedexReading | None, found: Proposal) -> tuple[dict[str, Any], list[str]]:
+    """Prints the notes, and returns what the import would do, as JSON and as lines."""
+    notes, world = list(found.notes), found.world
+    art = wording.art_lines(found.pictured, found.pictures_replaced, found.pictures_lost)
+    facts = {
+        "pokemon": len(world),
+        "continents": len(world.continents),
+        "types": len(world.types),
+        "pictures": len(found.pictured),
+        **vars(found.difference),
+        "notes": notes,
+        "columns": {},
+    }
+    if reading is None:
+        terminal.note(*notes, *art)
+        return facts, []
     if reading.bad_rows:
         notes += [f"Left out {counted(reading.bad_row_count, 'row')}:", *reading.bad_rows]
     terminal.note(*notes, *_hints(reading))
-    lines = _preview_lines(preview)
-    if not dry_run:
-        if not yes:
-            terminal.note(*lines)
-            terminal.confirm(f"Replace the Pokédex in {session.whose}?")
-            lines = []
-        with terminal.progress("Importing"):
-            session.write(imports.apply, reading, preview.replaces, file_id)
     layout = reading.layout
-    facts = {
-        "imported": not dry_run,
-        "pokemon": len(reading.species),
-        "continents": len(reading.continents),
-        "types": len(reading.types),
-        "pictures": len(preview.art.keys),
-        **vars(preview.difference),
-        "notes": notes,
-        "columns": {role: [c.name for c in layout.columns_of(role)] for role in layout.filled},
-    }
-    return Output(facts, [*lines, "Nothing was changed." if dry_run else "Imported."])
-
-
-def _preview_lines(preview: imports.ProposedImport) -> list[str]:
-    reading, layout = preview.reading, preview.reading.layout
+    facts["columns"] = {role: [c.name for c in layout.columns_of(role)] for role in layout.filled}
     roles = (f"{role} = {wording.columns_for(layout, role)}" for role in layout.filled)
-    types = [with_standard(type, preview.plays_as, type) for type in reading.types]
-    return [
+    types = [with_standard(type, world.plays_as, type) for type in reading.types]
+    return facts, [
         f"The file has {wording.size_of(reading)}.",
         *(f"  {wording.species_line(s)}" for s in reading.species[: wording.FIRST_SPECIES_SHOWN]),
         f"Columns: {'; '.join(roles)}",
@@ -149,9 +187,9 @@ def _preview_lines(preview: imports.ProposedImport) -> list[str]:
         *(
             f"{change.title()}: {len(names):,}"
             + (f" ({some_of(names, _NAMES_SHOWN)})" if names else "")
-            for change, names in vars(preview.difference).items()
+            for change, names in vars(found.difference).items()
         ),
-        *wording.art_lines(preview.art.keys, preview.art.replaced, preview.art.lost),
+        *art,
     ]
 
 
@@ -211,11 +249,11 @@ def _column_lines(layout: Layout) -> list[str]:
 @in_session
 def reset(session: Session, yes: bool) -> Output:
     """Go back to the bundled Pokédex."""
-    _, version = session.read(replacing.own_pokedex)
-    if pictures := session.read(art.count):
-        terminal.note(wording.art_lost(pictures))
+    world = session.read(imports.own_world)
+    if world.art:
+        terminal.note(wording.art_lost(len(world.art)))
     terminal.confirm_at_a_terminal(f"Remove the imported Pokédex from {session.whose}?", yes=yes)
-    session.write(replacing.reset, version)
+    session.write(imports.reset, world.version)
     return Output({"reset": True}, ["The bundled Pokédex is back."])
 
 

@@ -15,8 +15,8 @@ from kaijudex.formats.pokedex.roles import Role, role_named
 from kaijudex.rules.pokedex import record_of
 from kaijudex.rules.safe_text import quoted
 from kaijudex.rules.species import FACTS, Species
-from kaijudex.services.pokedex import art, editing
-from kaijudex.services.pokedex.editing import Unknown
+from kaijudex.services import art, editing
+from kaijudex.services.editing import Editable, Unknown
 from kaijudex.wording.imports import art_lost
 from kaijudex.wording.pokedex import after_a_removal, edit_report
 from kaijudex.wording.unknown_names import POKEMON
@@ -56,7 +56,7 @@ def edit(
             Upload(picture.name, terminal.read_file(picture, PICTURE_FILE)) if picture else None
         )
         session.write(art.set_picture, " ".join(name), upload)
-        return Output({"has_art": bool(picture)}, ["Saved."])
+        return Output(_json(session.read(editing.get, " ".join(name))), ["Saved."])
     texts, found = _texts(settings), session.read(editing.find, " ".join(name))
     if isinstance(found, Unknown):
         if not {Role.TYPE, Role.CONTINENT} <= texts.keys():
@@ -68,11 +68,11 @@ def edit(
         done = session.write(editing.save, found.species.name, texts)
     else:
         terminal.note("To change one of these, add --set ROLE=VALUE.")
-        return Output(species_json(found.species), _roles(found.species))
+        return Output(_json(found), _roles(found.species))
     species = done.after.species
     notes = [*done.notes, *(typo.note(is_fixed=False) for typo in done.typos)]
     terminal.note(*notes)
-    data = {**species_json(species), "notes": notes}
+    data = {**_json(done.after), "notes": notes}
     return Output(data, [edit_report(done.before, species), *_roles(species)])
 
 
@@ -89,6 +89,10 @@ def remove(session: Session, name: Sequence[str], yes: bool) -> Output:
     terminal.confirm_at_a_terminal(f"Remove {which} from {session.whose}?", yes=yes)
     session.write(editing.remove, found.reference)
     return Output({"removed": found.species.name}, [f"Removed {which}. {after_a_removal()}"])
+
+
+def _json(found: Editable) -> dict[str, object]:
+    return species_json(found.species) | {"has_art": bool(found.look.art)}
 
 
 def _texts(settings: Sequence[str]) -> dict[Role, str]:

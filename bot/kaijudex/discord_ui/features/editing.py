@@ -1,0 +1,301 @@
+"""/pokedex edit and /pokedex remove. The services check for a manager at every step."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from enum import StrEnum
+
+import discord
+from discord import ButtonStyle, app_commands
+
+from kaijudex.discord_ui.framework import Reply, ReplyMode, Request, control, slash_command
+from kaijudex.discord_ui.framework.controls import FormField, button, form
+from kaijudex.discord_ui.framework.text import GAP, clip, fit, length, plain
+from kaijudex.discord_ui.shared import autocomplete
+from kaijudex.discord_ui.shared.buttons import confirmation, meaning_of
+from kaijudex.discord_ui.shared.cards import (
+    AMBER,
+    BLUE,
+    GREEN,
+    add_list,
+    add_notes,
+    card,
+    notice,
+    short,
+    type_label,
+)
+from kaijudex.discord_ui.shared.portraits import thumbnail
+from kaijudex.formats.picture_file import PICTURE_FILE, Upload
+from kaijudex.formats.pokedex.cells import text_of
+from kaijudex.formats.pokedex.fields import YES, texts_of
+from kaijudex.formats.pokedex.roles import Role
+from kaijudex.language import _, pgettext
+from kaijudex.rules.fingerprints import fingerprint
+from kaijudex.rules.names import MAX_NAME_LENGTH, identity
+from kaijudex.rules.species import BODY_NAMES, MAX_DESCRIPTION_LENGTH, Rarity, Species, capitalised
+from kaijudex.services import art, editing, worlds
+from kaijudex.services.editing import Editable, Reference, SpeciesEdit, Unknown
+from kaijudex.wording.imports import art_lost
+from kaijudex.wording.pokedex import after_a_removal, edit_report
+from kaijudex.wording.types import rarity_name, type_name
+
+_MAX_FIXES = 4
+
+
+class EditAction(StrEnum):
+    EDIT = "editing.edit"
+    OPEN_FORM = "editing.form"
+    SAVE = "editing.save"
+    FIX_TYPO = "editing.fix_typo"
+    OPEN_ADD_FORM = "editing.new"
+    ADD = "editing.add"
+    ASK_TO_REMOVE = "editing.ask_remove"
+    REMOVE_PICTURE = "editing.remove_picture"
+    REMOVE = "editing.remove"
+
+
+@slash_command("pokedex edit", ReplyMode.PRIVATE)
+@app_commands.describe(
+    name="The species, or the name of a new one", picture="Its new picture: PNG, JPEG, WebP or GIF"
+)
+@app_commands.autocomplete(name=autocomplete.pokemon)
+async def edit(request: Request, name: str, picture: discord.Attachment | None = None) -> Reply:
+    """Correct or add one species. Needs Manage Server"""
+    if picture:
+        name = (await request.read(editing.get, name)).species.name
+        async with request.download(picture, PICTURE_FILE) as data:
+            await request.run_slowly(art.set_picture, name, Upload(picture.filename, data))
+        return _editor(await request.read(editing.get, name), _("✅ Saved the picture."))
+    found = await request.read(editing.find, name)
+    return _offer_to_add(found) if isinstance(found, Unknown) else _editor(found)
+
+
+@control(EditAction.EDIT)
+async def edit_instead(request: Request, species: int, checksum: int) -> Reply:
+    return _editor(await request.read(editing.get, Reference(species, checksum)))
+
+
+@control(EditAction.REMOVE_PICTURE)
+async def remove_picture(request: Request, species: int, checksum: int) -> Reply:
+    name = (await request.read(editing.get, Reference(species, checksum))).species.name
+    await request.run_slowly(art.set_picture, name, None)
+    return _editor(await request.read(editing.get, name), _("✅ Removed the picture."))
+
+
+@control(EditAction.OPEN_FORM)
+async def open_form(request: Request, species: int, checksum: int, part: int) -> discord.ui.Modal:
+    found = await request.read(editing.get, Reference(species, checksum))
+    return _edit_form(found, part)
+
+
+@control(EditAction.SAVE)
+async def save(request: Request, species: int, checksum: int) -> Reply:
+    texts = _texts_from(request.form)
+    return _saved(await request.write(editing.save, Reference(species, checksum), texts))
+
+
+@control(EditAction.FIX_TYPO)
+async def fix_typo(request: Request, species: int, checksum: int, written: int) -> Reply:
+    reference = Reference(species, checksum)
+    return _saved(await request.write(editing.fix_typo, reference, written))
+
+
+@control(EditAction.OPEN_ADD_FORM)
+async def open_add_form(request: Request) -> discord.ui.Modal:
+    worlds.require_permission(request.actor)
+    return _add_form(_offered_name(request.interaction.message))
+
+
+@control(EditAction.ADD)
+async def add(request: Request) -> Reply:
+    return _saved(await request.write(editing.save, None, _texts_from(request.form)))
+
+
+@slash_command("pokedex remove", ReplyMode.PRIVATE)
+@app_commands.describe(name="The species")
+@app_commands.autocomplete(name=autocomplete.pokemon)
+async def remove(request: Request, name: str) -> Reply:
+    """Remove one species from this server's Pokédex. Needs Manage Server"""
+    return _confirm_removal(await request.read(editing.get, name))
+
+
+@control(EditAction.ASK_TO_REMOVE)
+async def ask_to_remove(request: Request, species: int, checksum: int) -> Reply:
+    return _confirm_removal(await request.read(editing.get, Reference(species, checksum)))
+
+
+@control(EditAction.REMOVE)
+async def remove_confirmed(request: Request, species: int, checksum: int) -> Reply:
+    return _removed(await request.write(editing.remove, Reference(species, checksum)))
+
+
+def _editor(found: Editable, *news: str, notes: Sequence[str] = ()) -> Reply:
+    species = found.species
+    embed = card(
+        _("Edit {name}", name=plain(species.shown_name)), *news, colour=GREEN if news else BLUE
+    )
+    basics = {
+        Role.NAME.heading: plain(species.name),
+        Role.SHOWN_AS.heading: plain(species.shown_name),
+        _("Types"): type_label(*found.look.types),
+        _("Continents"): fit(list(map(short, species.continents)), 350, ", "),
+    }
+    details = {
+        Role.RARITY.heading: rarity_name(species.rarity),
+        Role.DESCRIPTION.heading: plain(species.description or "", 200),
+        Role.PICTURE.heading: pgettext("picture", "Uploaded")
+        if found.look.art
+        else plain(species.picture or "", 60),
+        Role.EVOLVES_INTO.heading: fit(list(map(short, species.evolves_into)), 300, ", "),
+    }
+    traits = {
+        Role.BODY.heading: species.body or "",
+        Role.COLOUR.heading: species.colour or "",
+        Role.INVADER.heading: _("Yes") if species.invader else _("No"),
+    }
+    for name, values in (
+        (pgettext("of a species", "Basics"), basics),
+        (pgettext("of a species", "Details"), details),
+        (pgettext("of a species", "Traits"), traits),
+    ):
+        lines = [
+            _("**{label}:** {value}", label=label, value=value or _("*not set*"))
+            for label, value in values.items()
+        ]
+        add_list(embed, name, lines)
+    opens = (EditAction.OPEN_FORM, *found.reference)
+    buttons = [
+        button(pgettext("button", "Edit basics"), *opens, 0, style=ButtonStyle.primary),
+        button(pgettext("button", "Edit details"), *opens, 1),
+        button(pgettext("button", "Edit traits"), *opens, 2),
+    ]
+    if found.look.art:
+        label = pgettext("button", "Remove picture")
+        buttons.append(button(label, EditAction.REMOVE_PICTURE, *found.reference))
+    label = pgettext("button", "Remove species")
+    buttons.append(
+        button(label, EditAction.ASK_TO_REMOVE, *found.reference, style=ButtonStyle.danger)
+    )
+    return Reply(embed, [buttons], add_notes(embed, notes), thumbnail=thumbnail(found.look))
+
+
+def _saved(edit: SpeciesEdit) -> Reply:
+    news = plain(edit_report(edit.before, edit.after.species), 200)
+    typos = edit.typos[:_MAX_FIXES]
+    questions = [f"⚠️ {plain(typo.note(is_fixed=False), 300)}" for typo in typos]
+    reply = _editor(edit.after, f"✅ {news}", *questions, notes=edit.notes)
+    fixes = [
+        button(
+            _("Change to {name}", name=capitalised(typo.fix)),
+            EditAction.FIX_TYPO,
+            *edit.after.reference,
+            fingerprint(typo.written),
+            style=ButtonStyle.success,
+        )
+        for typo in typos
+    ]
+    return replace(reply, rows=[fixes, *reply.rows])
+
+
+def _offer_to_add(unknown: Unknown) -> Reply:
+    question = (
+        _("Add it, or edit one that is spelt nearly the same.") if unknown.near_misses else ""
+    )
+    embed = card(_("Not in this Pokédex"), question, colour=AMBER)
+    # A button's id has no room for a name, so `_offered_name` reads it back from here.
+    embed.set_author(name=clip(text_of(unknown.typed), 2 * MAX_NAME_LENGTH) or GAP)
+    add = button(pgettext("button", "Add it"), EditAction.OPEN_ADD_FORM, style=ButtonStyle.primary)
+    near = [
+        button(_("Edit {name}", name=one.species.shown_name), EditAction.EDIT, *one.reference)
+        for one in unknown.near_misses
+    ]
+    return Reply(embed, [[add, *near]])
+
+
+def _offered_name(message: discord.Message | None) -> str:
+    return text_of(message.embeds[0].author.name or "") if message and message.embeds else ""
+
+
+def _confirm_removal(found: Editable) -> Reply:
+    title = _("Remove {name} from the Pokédex?", name=plain(found.species.shown_name))
+    buttons = confirmation(pgettext("button", "Remove"), EditAction.REMOVE, *found.reference)
+    warning = f"⚠️ {art_lost(1)}" if found.look.art else ""
+    embed = card(title, after_a_removal(), warning, colour=AMBER)
+    return Reply(embed, [buttons], thumbnail=thumbnail(found.look))
+
+
+def _removed(species: Species) -> Reply:
+    done = _("Removed **{name}**.", name=plain(species.shown_name))
+    return notice(f"{done} {after_a_removal()}")
+
+
+def _add_form(name: str) -> discord.ui.Modal:
+    return form(_("Add a species"), _filled(_basic_fields(), {Role.NAME: name}), EditAction.ADD)
+
+
+def _edit_form(found: Editable, part: int) -> discord.ui.Modal:
+    """Makes the form of a species' basics (part 0), details (1) or traits (2)."""
+    part_fields = meaning_of(part, (_basic_fields, _detail_fields, _trait_fields))
+    texts = texts_of(found.species)
+    for (role, stored), shown in _form_words().items():
+        if texts[role] == stored:
+            texts[role] = shown
+    fields = _filled(part_fields(), texts)
+    return form(
+        _("Edit {name}", name=found.species.shown_name), fields, EditAction.SAVE, *found.reference
+    )
+
+
+def _form_words() -> dict[tuple[Role, str], str]:
+    """Translates the stored values that a form shows and takes back."""
+    rarities = {(Role.RARITY, rarity.value): rarity_name(rarity) for rarity in Rarity}
+    return {**rarities, (Role.INVADER, YES): _("Yes")}
+
+
+def _texts_from(typed: Mapping[str, str]) -> dict[Role, str]:
+    texts = {role: typed[role] for role in Role if role in typed}
+    for (role, stored), shown in _form_words().items():
+        if identity(texts.get(role, "")) == identity(shown):
+            texts[role] = stored
+    return texts
+
+
+def _basic_fields() -> list[FormField]:
+    with_commas, if_different = _("With commas between them"), _("If it differs from the name")
+    return [
+        FormField(Role.NAME, Role.NAME.heading, hint=_("Catches and monsters follow a new name")),
+        FormField(Role.SHOWN_AS, Role.SHOWN_AS.heading, hint=if_different, is_required=False),
+        FormField(Role.TYPE, Role.TYPE.heading, placeholder=type_name("fire")),
+        FormField(Role.SECOND_TYPE, Role.SECOND_TYPE.heading, is_required=False),
+        FormField(Role.CONTINENT, _("Continents"), hint=with_commas, is_long=True),
+    ]
+
+
+def _detail_fields() -> list[FormField]:
+    room = _("Up to {limit} characters", limit=MAX_DESCRIPTION_LENGTH)
+    fields = (
+        (Role.RARITY, ", ".join(map(rarity_name, Rarity))),
+        (Role.DESCRIPTION, room),
+        (Role.PICTURE, _("An https address")),
+        (Role.EVOLVES_INTO, _("With commas between them")),
+    )
+    return [
+        FormField(
+            role, role.heading, hint=hint, is_required=False, is_long=role is Role.DESCRIPTION
+        )
+        for role, hint in fields
+    ]
+
+
+def _trait_fields() -> list[FormField]:
+    fields = (
+        (Role.BODY, ", ".join(BODY_NAMES)),
+        (Role.COLOUR, _("A CSS name such as teal, or #rrggbb")),
+        (Role.INVADER, _("Yes, if it invades this server")),
+    )
+    return [FormField(role, role.heading, hint=hint, is_required=False) for role, hint in fields]
+
+
+def _filled(fields: Sequence[FormField], texts: Mapping[Role, str]) -> list[FormField]:
+    """Fills in the fields. One whose text is too long is left off, and so stays as it is."""
+    filled = (field._replace(value=texts.get(Role(field.name), "")) for field in fields)
+    return [field for field in filled if length(field.value) <= field.max_length]

@@ -1,1 +1,0 @@
-"""/pokedex edit and /pokedex remove."""

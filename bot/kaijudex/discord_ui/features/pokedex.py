@@ -1,0 +1,381 @@
+"""/pokedex: looking things up."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from enum import StrEnum
+from functools import lru_cache
+from itertools import islice
+
+from discord import app_commands
+
+from kaijudex.discord_ui.framework import Reply, ReplyMode, Request, control, slash_command
+from kaijudex.discord_ui.framework.attachments import ROOM_IN_A_MESSAGE
+from kaijudex.discord_ui.framework.controls import Button, menu, option, pager
+from kaijudex.discord_ui.framework.drawing import Drawing
+from kaijudex.discord_ui.framework.reply import File, Row
+from kaijudex.discord_ui.framework.text import (
+    DESCRIPTION,
+    GAP,
+    clip,
+    command,
+    fit,
+    length,
+    mention,
+    plain,
+)
+from kaijudex.discord_ui.shared import autocomplete
+from kaijudex.discord_ui.shared.buttons import catch_button
+from kaijudex.discord_ui.shared.cards import (
+    SHORT_NAME,
+    add_list,
+    brief,
+    card,
+    counts,
+    options_around,
+    page_label,
+    short,
+    type_icon,
+    type_label,
+)
+from kaijudex.discord_ui.shared.portraits import thumbnail
+from kaijudex.language import _, format_number, lazy, ngettext, pgettext
+from kaijudex.pictures.world_map import MAX_CONTINENTS, census, world_map
+from kaijudex.rules.elements import attacks_that_hurt
+from kaijudex.rules.fingerprints import fingerprint
+from kaijudex.rules.monster import attack_title
+from kaijudex.rules.names import identity
+from kaijudex.rules.paging import Paging
+from kaijudex.rules.shortest_route import Route, plan_route
+from kaijudex.rules.species import MAX_DESCRIPTION_LENGTH, Species, capitalised
+from kaijudex.rules.world import Group, World
+from kaijudex.services import pokedex, routes
+from kaijudex.services.art import export_with_art
+from kaijudex.services.pokedex import Collection, Profile
+from kaijudex.services.routes import Wanted
+from kaijudex.wording.pokedex import repeats_note, route_headline, route_report, route_scope
+from kaijudex.wording.types import rarity_name, type_name
+
+_NAMES = "Species, with commas between them"
+_MOST_ON_A_SCREEN = 450
+_RESIDENTS_A_PAGE = 50
+_OF_A_TYPE_A_PAGE = 20
+_CONTINENTS_A_PAGE = 8
+_HOMES_OF_A_TYPE = 8
+_BAR_LENGTH = 8
+_ROOM_FOR_NAMES = DESCRIPTION - 300
+# A page of long names is made to fit by cutting them shorter. The last width always fits.
+_WIDTHS = (SHORT_NAME, 24, 16, 10)
+
+# Escaping the same names again and again would be most of the work of a continent's page.
+_escaped = lru_cache(4096)(plain)
+
+
+class PokedexAction(StrEnum):
+    CONTINENT_PAGE = "pokedex.continent"
+    TYPE_PAGE = "pokedex.type"
+    WORLD_PAGE = "pokedex.world"
+    VISIT = "pokedex.visit"
+
+
+@slash_command("pokedex continent", ReplyMode.PERSONAL)
+@app_commands.describe(name="The continent, such as Asia")
+@app_commands.autocomplete(name=autocomplete.continents)
+async def continent(request: Request, name: str) -> Reply:
+    """Who lives on a continent, with the total and the type counts"""
+    return _continent(await request.read(pokedex.collection), name, 0, request.actor.user_id)
+
+
+@control(PokedexAction.CONTINENT_PAGE)
+async def continent_page(request: Request, member_id: int, fingerprint: int, page: int) -> Reply:
+    found = await request.read(pokedex.collection, member_id)
+    return _continent(found, fingerprint, page, member_id)
+
+
+@control(PokedexAction.VISIT)
+async def visit(request: Request, member_id: int, fingerprint: int) -> Reply:
+    """Shows the chosen continent. Anyone but the member who asked gets a screen of their own."""
+    reply = await continent_page(request, request.actor.user_id, fingerprint, 0)
+    return replace(reply, force_private=request.actor.user_id != member_id)
+
+
+@slash_command("pokedex pokemon", ReplyMode.PERSONAL)
+@app_commands.describe(name="The species")
+@app_commands.autocomplete(name=autocomplete.pokemon)
+async def pokemon(request: Request, name: str) -> Reply:
+    """One species: its types, its evolutions, and where to catch it"""
+    return _profile(await request.read(pokedex.pokemon, name), request.actor.user_id)
+
+
+@slash_command("pokedex type", ReplyMode.PERSONAL)
+@app_commands.describe(name="The type, such as fire")
+@app_commands.autocomplete(name=autocomplete.types)
+async def of_type(request: Request, name: str) -> Reply:
+    """All species of a type, and where they live"""
+    return _of_type(await request.read(pokedex.collection), name, 0, request.actor.user_id)
+
+
+@control(PokedexAction.TYPE_PAGE)
+async def type_page(request: Request, member_id: int, fingerprint: int, page: int) -> Reply:
+    return _of_type(await request.read(pokedex.collection, member_id), fingerprint, page, member_id)
+
+
+@slash_command("pokedex world", ReplyMode.PERSONAL)
+async def world(request: Request) -> Reply:
+    """Every continent's total and type counts, with a heat map"""
+    return await world_page(request, request.actor.user_id, 0)
+
+
+@control(PokedexAction.WORLD_PAGE)
+async def world_page(request: Request, member_id: int, page: int) -> Reply:
+    return _world(await request.read(pokedex.collection, member_id), page, member_id)
+
+
+@slash_command("pokedex count", ReplyMode.PERSONAL)
+@app_commands.describe(names=_NAMES)
+@app_commands.autocomplete(names=autocomplete.pokemon_list)
+async def count(request: Request, names: str) -> Reply:
+    """Count the types among some species"""
+    return _type_counts(*await request.read(routes.count, [names]))
+
+
+@slash_command("pokedex route", ReplyMode.PERSONAL)
+@app_commands.describe(names=f"{_NAMES}. Default: those that you have not caught")
+@app_commands.autocomplete(names=autocomplete.pokemon_list)
+async def route(request: Request, names: str | None = None) -> Reply:
+    """The fewest continents on which to catch them all"""
+    wanted, plan = await request.read(routes.wanted, [] if names is None else [names])
+    plan = plan or await request.run_in_process(plan_route, wanted.homes)
+    return _route(wanted, plan, request.actor.user_id)
+
+
+@slash_command("pokedex export", ReplyMode.PERSONAL)
+@app_commands.describe(art="A zip with the pictures too")
+async def export(request: Request, art: bool = False) -> Reply:
+    """Download this server's Pokédex as a spreadsheet"""
+    if art:
+        limit = min(request.interaction.filesize_limit, ROOM_IN_A_MESSAGE)
+        file = File("pokedex.zip", await request.run_slowly(export_with_art, limit))
+        hint = lazy("Any server gets this world with {command}.")
+    else:
+        file = File("pokedex.csv", await request.run_slowly(pokedex.export))
+        hint = lazy("A manager can change it in a spreadsheet, then use {command}.")
+    embed = card(_("This server's Pokédex"), hint(command=command("pokedex import")))
+    return Reply(embed, files=[file])
+
+
+def _continent(found: Collection, wanted: str | int, number: int, member_id: int) -> Reply:
+    world, place = found.world, pokedex.find_continent(found.world, wanted)
+    caught = {one.name for one in found.caught if place.name in one.continents}
+    paging = Paging(0, 1, len(place))
+    lines = _by_type(world, place, caught, paging) if len(place) <= _MOST_ON_A_SCREEN else []
+    if not (lines and _fits(lines)):
+        paging = Paging.within(len(place), _RESIDENTS_A_PAGE, number)
+        lines = next(filter(_fits, (_by_type(world, place, caught, paging, w) for w in _WIDTHS)))
+    embed = card(
+        plain(capitalised(place.name)),
+        _summary(len(place), ngettext("{count} type", "{count} types", len(place.types))),
+        _progress(len(caught), len(place), member_id),
+        GAP,
+        *lines,
+        footer=[page_label(paging)],
+    )
+    state = (member_id, fingerprint(place.name))
+    pages = pager(paging.number, paging.pages, PokedexAction.CONTINENT_PAGE, *state)
+    others = list(world.continents.values())
+    del others[at := others.index(place)]
+    catch = catch_button(pgettext("button", "Catch here"), place.name)
+    return Reply(embed, [_menu(_("Another continent"), others, at, member_id), [catch, *pages]])
+
+
+def _world(found: Collection, number: int, member_id: int) -> Reply:
+    world, continents = found.world, list(found.world.continents.values())
+    paging = Paging.within(len(continents), _CONTINENTS_A_PAGE, number)
+    embed = card(
+        _("The world"),
+        _summary(len(world), ngettext("{count} continent", "{count} continents", len(continents))),
+        _progress(len(found.caught), len(world), member_id),
+        footer=[page_label(paging)],
+    )
+    for place in continents[paging.start : paging.start + paging.size]:
+        heading = [short(place.name), _species_count(len(place))]
+        if count := sum(place.name in one.continents for one in found.caught):
+            heading.append(ngettext("{count} caught", "{count} caught", count))
+        types = {type_name(type): total for type, total in place.types.items()}
+        add_list(embed, " · ".join(heading), counts(types, short), ", ", room=400)
+    largest = sorted(continents, key=len, reverse=True)[:MAX_CONTINENTS]
+    chart = census({place.name: place.types for place in largest})._replace(
+        continents_in_all=len(continents),
+        types_in_all=sum(bool(type.species) for type in world.types.values()),
+    )
+    rows = [
+        _menu(_("Visit a continent"), continents, paging.start, member_id),
+        pager(paging.number, paging.pages, PokedexAction.WORLD_PAGE, member_id),
+    ]
+    return Reply(embed, rows, image=Drawing(world_map, chart), image_name="world.png")
+
+
+def _by_type(
+    world: World, place: Group, caught: set[str], paging: Paging, width: int = SHORT_NAME
+) -> list[str]:
+    """Words one page of a continent's residents, with a line for each type."""
+    start, end = paging.start, paging.start + paging.size
+    lines, before = [], 0
+    for type, total in place.types.items():
+        if residents := place.by_type[max(before, start) : min(before + total, end)]:
+            name = _escaped(type_name(type), width)
+            heading = (
+                _("{type}, continued", type=name)
+                if before < start
+                else f"{name} {format_number(total)}"
+            )
+            names = ", ".join([_ticked(one, caught, width) for one in residents])
+            lines.append(f"{type_icon(world.type(type))} **{heading}** · {names}")
+            if before + total > end:
+                lines.append(_("*{type} continues on the next page.*", type=name))
+        before += total
+    return lines
+
+
+def _fits(lines: list[str]) -> bool:
+    return length("\n".join(lines)) <= _ROOM_FOR_NAMES
+
+
+def _menu(prompt: str, continents: Sequence[Group], near: int, member_id: int) -> Row:
+    options = [
+        option(capitalised(place.name), fingerprint(place.name), _species_count(len(place)))
+        for place in options_around(continents, near)
+    ]
+    return [menu(prompt, options, PokedexAction.VISIT, member_id)] if options else []
+
+
+def _profile(profile: Profile, member_id: int) -> Reply:
+    species = profile.species
+    embed = card(
+        plain(species.shown_name),
+        f"{type_label(*profile.look.types)} · {rarity_name(species.rarity)}",
+        _("👾 It invades this server, and can be caught too.") if species.invader else "",
+        _("✅ Caught by {member}", member=mention(member_id)) if profile.is_caught else "",
+        GAP if species.description else "",
+        plain(species.shown_description, 2 * MAX_DESCRIPTION_LENGTH),
+    )
+    if len(profile.line) > 1:
+        stages = [" / ".join(map(brief, names)) for names in profile.line]
+        stages[profile.place_in_line] = f"**{stages[profile.place_in_line]}**"
+        add_list(embed, _("Evolution"), stages, " → ")
+    add_list(embed, pgettext("heading", "Weak to"), _weaknesses(profile))
+    best_first = sorted(profile.odds, key=lambda name: -profile.odds[name])
+    odds = [f"{short(name)} · {_chance(profile.odds[name])}" for name in best_first]
+    add_list(embed, pgettext("heading", "Lives in"), odds)
+    return Reply(embed, [[_catch_in(best_first[0])]], thumbnail=thumbnail(profile.look))
+
+
+def _of_type(found: Collection, wanted: str | int, number: int, member_id: int) -> Reply:
+    type = pokedex.find_type(found.world, wanted)
+    caught = {one.name for one in found.caught if type.name in one.types}
+    paging, total = Paging.within(len(type), _OF_A_TYPE_A_PAGE, number), len(type.species)
+    more = len(type.as_second_type)
+    second = ngettext("{count} more as second type", "{count} more as second type", more)
+    most = fit(counts(dict(islice(type.continents.items(), _HOMES_OF_A_TYPE)), short), 400, ", ")
+    lines = [
+        _summary(total, second if more else ""),
+        _("Most are in: {continents}", continents=most) if total else "",
+        _progress(len(caught), len(type), member_id),
+    ]
+    members = [*type.species, *type.as_second_type][paging.start : paging.start + paging.size]
+    for position, one in enumerate(members, paging.start):
+        if position in (paging.start, total):
+            lines += [GAP, _("**As their second type**")] if position >= total else [GAP]
+        where = fit(list(map(short, one.continents)), 88, ", ")
+        lines.append(f"**{_ticked(one, caught)}** · {where}")
+    embed = card(type_label(found.world.type(type.name)), *lines, footer=[page_label(paging)])
+    state = (member_id, fingerprint(type.name))
+    pages = pager(paging.number, paging.pages, PokedexAction.TYPE_PAGE, *state)
+    richest = next(iter(type.continents), members[0].continents[0])
+    return Reply(embed, [[_catch_in(richest), *pages]])
+
+
+def _type_counts(types: Mapping[str, int], repeated: list[str]) -> Reply:
+    lines = [f"{type_label(type)} · **{format_number(count)}**" for type, count in types.items()]
+    if repeated:
+        lines += [GAP, repeats_note([*map(brief, repeated)])]
+    title = ngettext(
+        "Types among {count} species", "Types among {count} species", sum(types.values())
+    )
+    hint = _("Plan the trip with {command}.", command=command("pokedex route"))
+    return Reply(card(title, *lines, GAP, hint))
+
+
+def _route(wanted: Wanted, plan: Route, member_id: int) -> Reply:
+    stops = {
+        capitalised(stop): sorted((wanted.shown_names[name] for name in names), key=identity)
+        for stop, names in plan.stops.items()
+    }
+    title, lead, first = route_headline(plan), [], next(iter(plan.stops))
+    if wanted.uncaught:
+        first, odds = next(iter(wanted.odds.items()))
+        scope = route_scope(len(wanted.homes), wanted.uncaught, mention(member_id))
+        lead = [GAP, f"**{title}**", scope, GAP]
+        title = _("Visit {continent} next", continent=short(first))
+        if len(wanted.homes) == wanted.uncaught:  # Or the odds would leave some out.
+            percent = max(round(100 * odds), 1)
+            lead.insert(0, _("The chance of a new species there is {percent}%.", percent=percent))
+    lines, files = _stops(stops, 2 * DESCRIPTION), []
+    if length("\n".join(lead + lines)) > DESCRIPTION:
+        lines = _stops(stops, max(DESCRIPTION // len(stops) - 200, 100))
+        files = [File("route.txt", route_report(replace(plan, stops=stops)).encode())]
+    embed = card(title, *lead, *lines)
+    return Reply(embed, [[_catch_in(first)]], files)
+
+
+def _stops(stops: Mapping[str, list[str]], room: int) -> list[str]:
+    return [
+        f"📍 **{short(stop)}** · {format_number(len(names))}\n"
+        + fit([*map(brief, names)], room, ", ")
+        for stop, names in stops.items()
+    ]
+
+
+def _weaknesses(profile: Profile) -> list[str]:
+    edges = fit(list(map(type_label, profile.weak_to)), 800, ", ")
+    attacks = ", ".join(map(attack_title, attacks_that_hurt(*profile.look.types)))
+    return list(
+        filter(None, [edges, attacks and _("Double damage from {attacks}", attacks=attacks)])
+    )
+
+
+def _chance(odds: float) -> str:
+    """Words the odds. High ones are a percentage, since rounding `1 in 1.4` would mislead."""
+    if odds >= 0.1:
+        return pgettext("odds", "{percent}% of catches", percent=round(100 * odds))
+    return pgettext("odds", "1 catch in {count}", count=round(1 / odds))
+
+
+def _catch_in(continent: str) -> Button:
+    name = clip(capitalised(continent), SHORT_NAME)
+    return catch_button(pgettext("button", "Catch in {continent}", continent=name), continent)
+
+
+def _species_count(total: int) -> str:
+    return ngettext("{count} species", "{count} species", total)
+
+
+def _summary(total: int, detail: str = "") -> str:
+    return " · ".join(filter(None, [f"**{_species_count(total)}**", detail]))
+
+
+def _progress(caught: int, total: int, member_id: int) -> str:
+    """Words a line with a bar, which is empty before the first catch."""
+    filled = max(_BAR_LENGTH * caught // total, 1)
+    bar = "▰" * filled + "▱" * (_BAR_LENGTH - filled)
+    theirs = ngettext(
+        "{member} has caught {count}",
+        "{member} has caught {count}",
+        caught,
+        member=mention(member_id),
+    )
+    return f"{bar} {theirs}" if caught else ""
+
+
+def _ticked(species: Species, caught: set[str], width: int = SHORT_NAME) -> str:
+    name = _escaped(species.shown_name, width)
+    return f"{name}\u00a0✅" if species.name in caught else name

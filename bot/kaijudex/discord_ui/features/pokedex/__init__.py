@@ -1,1 +1,0 @@
-"""/pokedex: looking things up."""

@@ -1,0 +1,282 @@
+"""A manager corrects, adds or removes one species. A slip is refused, so that it wipes nothing."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+from sqlalchemy import Connection
+
+from kaijudex.actor import Actor
+from kaijudex.errors import NextStep, OutOfDate, Refusal
+from kaijudex.formats import limits
+from kaijudex.formats.pokedex import cells
+from kaijudex.formats.pokedex.fields import parse_species, require_valid_traits, texts_of
+from kaijudex.formats.pokedex.roles import Role
+from kaijudex.formats.pokedex.spellings import Typo, find_typos
+from kaijudex.formats.words import rarity_named
+from kaijudex.language import _, format_list, lazy
+from kaijudex.rules.families import ancestors
+from kaijudex.rules.fingerprints import fingerprint
+from kaijudex.rules.name_search import NameIndex, loose
+from kaijudex.rules.names import identity
+from kaijudex.rules.safe_text import quoted
+from kaijudex.rules.species import Look, Rarity, Species
+from kaijudex.rules.world import Group, World
+from kaijudex.services import worlds
+from kaijudex.services.pokedex import NEAR_MISSES, find_species
+from kaijudex.storage import pokedex
+from kaijudex.storage.store import Store
+from kaijudex.wording.types import rarity_name
+
+_WOULD_WIPE = {
+    Role.PICTURE: lazy(
+        "{value} is not an https address that lasts, so the old picture stays. "
+        "Post it in a channel, and use that link."
+    ),
+    Role.SHOWN_AS: lazy("{value} is too long for a shown name. Give a shorter one."),
+}
+
+
+class Reference(NamedTuple):
+    """How a button names a species. It stops working once the species changes."""
+
+    name: int
+    """The fingerprint of its name."""
+    checksum: int
+
+
+@dataclass(frozen=True)
+class Editable:
+    """A species as the editor shows it."""
+
+    species: Species
+    look: Look
+
+    @property
+    def reference(self) -> Reference:
+        return _reference(self.species)
+
+
+@dataclass(frozen=True)
+class Unknown:
+    """A name that could be added."""
+
+    typed: str
+    near_misses: list[Editable]
+
+
+@dataclass(frozen=True)
+class SpeciesEdit:
+    """A saved change. `before` is None for a species that was added."""
+
+    before: Species | None
+    after: Editable
+    notes: list[str]
+    typos: list[Typo]
+    """Among the types and continents that the edit brought into the Pokédex."""
+
+
+def find(store: Store, actor: Actor, typed: str) -> Editable | Unknown:
+    worlds.require_permission(actor)
+    world = worlds.current(store, actor)
+    if world.names.matches(typed):
+        return _editable(world, typed)
+    return Unknown(typed, [_editable(world, n) for n in world.names.suggest(typed, NEAR_MISSES)])
+
+
+def get(store: Store, actor: Actor, wanted: str | Reference) -> Editable:
+    worlds.require_permission(actor)
+    return _editable(worlds.current(store, actor), wanted)
+
+
+def save(
+    store: Store, actor: Actor, wanted: str | Reference | None, texts: Mapping[Role, str]
+) -> SpeciesEdit:
+    """Changes the roles that are given. With no species wanted, it adds one."""
+    worlds.require_permission(actor)
+    with store.writing_once(actor) as db:
+        world = pokedex.in_use(db, actor.server_id)
+        old = None if wanted is None else _species(world, wanted)
+        new, notes = _edited(world, old, texts)
+        if new != old:
+            world = _store(db, actor, world, old, new)
+    had = (*old.types, *old.continents) if old else ()
+    typos = [typo for typo in _likely_typos(world, new) if typo.written not in had]
+    return SpeciesEdit(old, Editable(new, world.look(new)), notes, typos)
+
+
+def fix_typo(store: Store, actor: Actor, wanted: Reference, written: int) -> SpeciesEdit:
+    """Corrects the mistyped type or continent whose fingerprint is `written`."""
+    worlds.require_permission(actor)
+    world = worlds.current(store, actor)
+    species, texts = _species(world, wanted), dict[Role, str]()
+    for typo, role in _likely_typos(world, species).items():
+        if fingerprint(typo.written) == written:
+            names = species.types if role is Role.TYPE else species.continents
+            fixed = [typo.fix if name == typo.written else name for name in names]
+            if role is Role.TYPE:
+                texts |= {Role.TYPE: fixed[0], Role.SECOND_TYPE: "".join(fixed[1:])}
+            else:
+                texts[role] = cells.list_cell(fixed)
+    return save(store, actor, wanted, texts)
+
+
+def remove(store: Store, actor: Actor, wanted: Reference) -> Species:
+    """Removes a species. Members keep their monsters, and their catches count if it comes back."""
+    worlds.require_permission(actor)
+    with store.writing_once(actor) as db:
+        world = pokedex.in_use(db, actor.server_id)
+        species = _species(world, wanted)
+        if len(world) == 1:
+            raise Refusal(
+                _("That is the only species left, and a Pokédex needs one."),
+                NextStep(lazy("Go back to the bundled Pokédex with {command}."), "pokedex reset"),
+            )
+        _store(db, actor, world, species, None)
+        return species
+
+
+def _store(
+    db: Connection, actor: Actor, world: World, old: Species | None, new: Species | None
+) -> World:
+    """Adds, replaces or removes a species, and mends its parents' evolutions."""
+    species = [new if one is old else one for one in world.all_species] + ([] if old else [new])
+    for index, one in enumerate(species):
+        if old and one and old.name in one.evolves_into:
+            into = (new and new.name if name == old.name else name for name in one.evolves_into)
+            species[index] = replace(one, evolves_into=tuple(name for name in into if name))
+    art = {identity(new.name): world.look(old).art} if old and new else {}
+    changed = worlds.revised(world, list(filter(None, species)), art=art)
+    if new:
+        _require_limits(changed)
+    renames = {old.name: new.name} if old and new and old.name != new.name else {}
+    worlds.replace(db, actor.server_id, world, changed, renames)
+    return changed
+
+
+def _species(world: World, wanted: str | Reference) -> Species:
+    if isinstance(wanted, str):
+        return find_species(world, wanted)
+    for species in world.all_species:
+        if fingerprint(species.name) == wanted.name and _reference(species) == wanted:
+            return species
+    raise OutOfDate(
+        _("That species has changed or gone since you asked, so I did nothing."),
+        NextStep(lazy("Look again with {command}."), "pokedex edit"),
+    )
+
+
+def _editable(world: World, wanted: str | Reference) -> Editable:
+    species = _species(world, wanted)
+    return Editable(species, world.look(species))
+
+
+def _reference(species: Species) -> Reference:
+    return Reference(fingerprint(species.name), fingerprint("|".join(texts_of(species).values())))
+
+
+def _edited(
+    world: World, old: Species | None, texts: Mapping[Role, str]
+) -> tuple[Species, list[str]]:
+    """Returns the species that the texts describe, spelt as the rest of the world is, and notes."""
+    old_texts = texts_of(old) if old else {}
+    changed = {role: text for role, text in texts.items() if text != old_texts.get(role)}
+    require_valid_traits(changed)
+    _require_rarity(_given(changed, Role.RARITY))
+    new, notes = parse_species({**old_texts, **changed})
+    for role, refusal in _WOULD_WIPE.items():
+        if (text := _given(changed, role)) and old_texts.get(role) and not texts_of(new)[role]:
+            raise Refusal(refusal(value=quoted(text)))
+    if old and Role.SHOWN_AS not in changed and _restates_only(old, new):
+        new = replace(new, shown_as=None)
+    # What the manager left alone stays as it is stored, even if its text would be read otherwise.
+    if old and not changed.keys() & {Role.TYPE, Role.SECOND_TYPE}:
+        new = replace(new, type=old.type, second_type=old.second_type)
+    if old and Role.CONTINENT not in changed:
+        new = replace(new, continents=old.continents)
+    if world.species(new.name) not in (None, old):
+        raise Refusal(
+            _(
+                "There is already a species called {name}. Choose another name.",
+                name=quoted(new.name),
+            )
+        )
+
+    type, *second = _respelt(world.types, new.types, old.types if old else ())
+    homes = _respelt(world.continents, new.continents, old.continents if old else ())
+    new = replace(new, type=type, second_type=next(iter(second), None), continents=homes)
+    if Role.EVOLVES_INTO in changed:
+        new = replace(new, evolves_into=_evolutions(world, (old or new).name, new.evolves_into))
+    return new, notes
+
+
+def _likely_typos(world: World, species: Species) -> dict[Typo, Role]:
+    """Finds types and continents that this species alone has, and are one slip from another."""
+    found: dict[Typo, Role] = {}
+    for role, groups, has in (
+        (Role.TYPE, world.types, species.types),
+        (Role.CONTINENT, world.continents, species.continents),
+    ):
+        uses = {name: 1 if _only_has(group, has) else 2 for name, group in groups.items()}
+        if 1 in uses.values():
+            found |= dict.fromkeys(find_typos(uses), role)
+    return found
+
+
+def _given(texts: Mapping[Role, str], role: Role) -> str:
+    text = cells.text_of(texts.get(role, ""))
+    return "" if cells.says_nothing(text) else text
+
+
+def _require_rarity(text: str) -> None:
+    if text and not rarity_named(text):
+        near = NameIndex(Rarity, lambda one: rarity_name(Rarity(one))).suggest(text, 1)
+        choices = format_list([rarity_name(Rarity(one)) for one in near or Rarity], "or")
+        message = (
+            lazy("{value} is not a rarity. Did you mean {choices}?")
+            if near
+            else lazy("{value} is not a rarity. Choose {choices}.")
+        )
+        raise Refusal(message(value=quoted(text), choices=choices))
+
+
+def _restates_only(old: Species, new: Species) -> bool:
+    """Whether the shown name was the old name written nicely, as `Mr. Mime` is `mr.mime`."""
+    in_words = (old.shown_as or "").replace("♀", "female").replace("♂", "male")
+    return bool(in_words) and loose(in_words) == loose(old.name) != loose(new.name)
+
+
+def _respelt(
+    groups: Mapping[str, Group], names: Iterable[str], had: Sequence[str]
+) -> tuple[str, ...]:
+    """Spells types or continents as the world does, but for those that the species alone has."""
+    known = {identity(name): name for name, group in groups.items() if not _only_has(group, had)}
+    return tuple(known.get(identity(name), name) for name in names)
+
+
+def _only_has(group: Group, had: Sequence[str]) -> bool:
+    return len(group) == 1 and group.name in had
+
+
+def _evolutions(world: World, name: str, typed: Sequence[str]) -> tuple[str, ...]:
+    earlier, kept = {name} | ancestors(world.evolutions, name), []
+    for text in typed:
+        kept.append(find_species(world, text).name)
+        if kept[-1] in earlier:
+            raise Refusal(
+                _("Evolving into {name} would make a circle. Choose another.", name=quoted(text))
+            )
+    return tuple(dict.fromkeys(kept))
+
+
+def _require_limits(world: World) -> None:
+    """Refuses a world past the limits of a file, since its export could not be imported again."""
+    if len(world) > (limit := limits.MAX_POKEDEX_ROWS):
+        message = lazy("That would pass the limit of {limit} species. Remove one first.")
+    elif len(world.continents) > (limit := limits.MAX_CONTINENTS):
+        message = lazy("That would pass the limit of {limit} continents. Remove one first.")
+    elif len(world.types) > (limit := limits.MAX_TYPES):
+        message = lazy("That would pass the limit of {limit} types. Remove one first.")
+    else:
+        return
+    raise Refusal(message(limit=limit))

@@ -1,0 +1,222 @@
+"""An uploaded Pokédex file, from its preview to its import, and the way back to the bundled one."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from datetime import timedelta
+from typing import Any
+
+from sqlalchemy import ColumnElement, Connection, delete, insert, select, update
+
+from kaijudex.actor import Actor
+from kaijudex.errors import FileRefused, NextStep, Refusal
+from kaijudex.formats.picture_names import match_pictures
+from kaijudex.formats.pokedex.choices import Draft
+from kaijudex.formats.pokedex.reader import PokedexReading
+from kaijudex.formats.world_zip import Extras, WorldZip
+from kaijudex.language import _, lazy
+from kaijudex.rules.elements import STANDARD_TYPES
+from kaijudex.rules.names import identity
+from kaijudex.rules.species import Species
+from kaijudex.rules.species_names import SpeciesNames
+from kaijudex.rules.world import Difference, World, compare
+from kaijudex.services import worlds
+from kaijudex.services.art import require_quota
+from kaijudex.storage import art, catches, pokedex
+from kaijudex.storage.store import Store
+from kaijudex_db.models import ArtFile, ImportPreview
+
+PREVIEW_MINUTES = 15
+MAX_QUICK_SPECIES = 10_000
+MAX_QUICK_HABITATS = 100_000
+_TIME_TO_DECIDE = timedelta(minutes=PREVIEW_MINUTES)
+_PREVIEWS_KEPT = 5
+_NO_DRAFT = Draft()
+
+
+@dataclass(frozen=True)
+class Proposal:
+    """The world that an import would make, and how it differs from the present one."""
+
+    world: World
+    replaces: int
+    """The version of the world that it was compared with."""
+    difference: Difference
+    notes: Sequence[str]
+    pictured: Sequence[str]
+    """The names of the species that get a picture."""
+    pictures_replaced: int
+    pictures_lost: int
+
+
+def is_huge(species: Sequence[Species]) -> bool:
+    """Whether storing these takes long enough to hold up other servers' writes."""
+    habitats = sum(len(one.continents) for one in species)
+    return len(species) > MAX_QUICK_SPECIES or habitats > MAX_QUICK_HABITATS
+
+
+def preview(
+    store: Store, actor: Actor, reading: PokedexReading | None, file_id: int | None = None
+) -> Proposal:
+    """Works out what a sheet and a held zip would do. With no sheet, the species stay."""
+    with store.reading(actor) as db:
+        old, sizes = pokedex.in_use(db, actor.server_id), art.sizes(db, actor.server_id)
+        archive = db.scalar(select(ImportPreview.archive).where(_held(actor, file_id or 0)))
+        files = _held_pictures(db, actor, file_id) if file_id else []
+    extras, species = Extras(**archive or {}), reading.species if reading else old.all_species
+    bearers = SpeciesNames((one.name, one.shown_as) for one in (species if files else ()))
+    cells = reading.picture_files if reading else {}
+    indexes, notes = match_pictures([file.name for file in files], bearers, cells)
+    notes = [*(reading.notes if reading else ()), *extras.notes, *notes]
+    if not (reading or indexes):
+        raise FileRefused(" ".join([_("That zip has no picture for this Pokédex."), *notes]))
+    chosen = {identity(name): files[index] for name, index in indexes.items()}
+    keys = {whose: file.key for whose, file in chosen.items()}
+    new = worlds.revised(old, species, _valid(extras.types if reading else {}), keys)
+    kept = [size for whose, size in sizes.items() if whose in new.art and whose not in chosen]
+    require_quota(store, actor, kept, [(file.name, file.size) for file in chosen.values()])
+    replaced, lost = len(old.art.keys() & chosen), len(old.art.keys() - new.art.keys())
+    return Proposal(new, old.version, compare(old, new), notes, list(indexes), replaced, lost)
+
+
+def _valid(plays_as: Mapping[str, str]) -> dict[str, str]:
+    given = {identity(own): identity(standard) for own, standard in plays_as.items()}
+    return {own: standard for own, standard in given.items() if standard in STANDARD_TYPES}
+
+
+def apply(store: Store, actor: Actor, world: World, replaces: int, file_id: int | None) -> None:
+    """Stores a proposed world and releases its held file, unless the Pokédex has changed since."""
+    with worlds.changing(store, actor) as (db, old):
+        if file_id is not None:
+            _release(db, actor, file_id)
+        worlds.require_version(old, replaces)
+        worlds.replace(db, actor.server_id, old, world)
+
+
+def own_world(store: Store, actor: Actor) -> World:
+    """Returns the world that a reset would remove."""
+    worlds.require_permission(actor)
+    if (world := worlds.current(store, actor)).is_bundled:
+        raise Refusal(
+            _("This server already uses the bundled Pokédex."),
+            NextStep(lazy("To change it, use {command}."), "pokedex import"),
+        )
+    return world
+
+
+def reset(store: Store, actor: Actor, replaces: int) -> None:
+    """Goes back to the bundled Pokédex, whose renamed species get their names back."""
+    with worlds.changing(store, actor) as (db, old):
+        worlds.require_version(old, replaces)
+        bundled, renamed = pokedex.in_use(db, None), worlds.bundled_renames(db, actor.server_id)
+        catches.count_under_old_names(db, actor.server_id, renamed)
+        # Under another bundled species' name, its monsters cannot be told from that one's.
+        back = {
+            now: first
+            for first, now in renamed.items()
+            if bundled.species(now) in (None, bundled.species(first))
+        }
+        worlds.replace(db, actor.server_id, old, bundled, back)
+
+
+def hold_file(store: Store, actor: Actor, file: bytes, draft: Draft = _NO_DRAFT) -> int:
+    """Keeps a previewed file until its uploader decides. Returns the id to decide with."""
+    worlds.require_permission(actor)
+    newest = select(ImportPreview.id).filter_by(**actor.ids).order_by(ImportPreview.id.desc())
+    oldest = newest.offset(actor.share_of(_PREVIEWS_KEPT) - 1)
+    with store.writing_once(actor) as db:
+        db.execute(delete(ImportPreview).where(ImportPreview.id.in_(oldest)))
+        return _hold(db, actor, draft, file=file)
+
+
+def hold_zip(store: Store, actor: Actor, archive: WorldZip, draft: Draft) -> int:
+    """Keeps a zip's sheet in place of any other zip of the server's. `hold_more` adds pictures."""
+    zips = delete(ImportPreview).where(ImportPreview.archive.is_not(None))
+    with worlds.changing(store, actor) as (db, _world):
+        db.execute(zips.filter_by(server_id=actor.server_id))
+        return _hold(db, actor, draft, file=archive.sheet or b"", archive=archive.extras._asdict())
+
+
+def hold_more(store: Store, actor: Actor, archive: WorldZip, file_id: int) -> None:
+    """Scales the zip's next few pictures, and keeps them with its preview."""
+    try:
+        files = archive.scale_next()
+        with store.writing_locked(actor.server_id) as db:
+            _change(db, actor, file_id, archive=archive.extras._asdict())
+            held = [file.size for file in _held_pictures(db, actor, file_id)]
+            require_quota(store, actor, held, [(file.name, file.size) for file in files])
+            art.add(db, actor.server_id, files, file_id)
+    except FileRefused:
+        drop(store, actor, file_id)
+        raise
+
+
+def drop(store: Store, actor: Actor, file_id: int) -> None:
+    """Deletes a held zip and its pictures, if they are still held."""
+    with store.writing_locked(actor.server_id) as db:
+        db.execute(delete(ImportPreview).where(_held(actor, file_id)))
+    art.sweep(store)
+
+
+def held_file(store: Store, actor: Actor, file_id: int) -> bytes:
+    return bytes(_read(store, actor, file_id, ImportPreview.file))
+
+
+def held_draft(store: Store, actor: Actor, file_id: int) -> Draft:
+    return Draft.from_json(_read(store, actor, file_id, ImportPreview.draft))
+
+
+def revise(store: Store, actor: Actor, file_id: int, draft: Draft) -> None:
+    """Stores the uploader's choices, and gives them the whole time to decide again."""
+    worlds.require_permission(actor)
+    with store.writing_once(actor) as db:
+        _change(db, actor, file_id, draft=draft.to_json(), expires_at=actor.now + _TIME_TO_DECIDE)
+
+
+def cancel(store: Store, actor: Actor, file_id: int) -> None:
+    with store.writing_once(actor) as db:
+        _release(db, actor, file_id)
+
+
+def _hold(db: Connection, actor: Actor, draft: Draft, **columns: object) -> int:
+    row = {**actor.ids, "draft": draft.to_json(), "expires_at": actor.now + _TIME_TO_DECIDE}
+    return db.execute(insert(ImportPreview).returning(ImportPreview.id), row | columns).scalar_one()
+
+
+def _read(store: Store, actor: Actor, file_id: int, column: Any) -> Any:
+    worlds.require_permission(actor)
+    with store.reading(actor) as db:
+        if (value := db.scalar(select(column).where(_held(actor, file_id)))) is None:
+            raise _no_longer_held()
+        return value
+
+
+def _change(db: Connection, actor: Actor, file_id: int, **columns: object) -> None:
+    if not db.execute(update(ImportPreview).where(_held(actor, file_id)).values(columns)).rowcount:
+        raise _no_longer_held()
+
+
+def _release(db: Connection, actor: Actor, file_id: int) -> None:
+    if not db.execute(delete(ImportPreview).where(_held(actor, file_id))).rowcount:
+        raise _no_longer_held()
+
+
+def _held_pictures(db: Connection, actor: Actor, file_id: int) -> list[Any]:
+    """Returns the `name`, `key` and `size` of each picture that came with a preview."""
+    files = select(ArtFile.name, ArtFile.key, ArtFile.size)
+    return sorted(db.execute(files.filter_by(server_id=actor.server_id, preview_id=file_id)))
+
+
+def _held(actor: Actor, file_id: int) -> ColumnElement[bool]:
+    return (
+        (ImportPreview.id == file_id)
+        & (ImportPreview.server_id == actor.server_id)
+        & (ImportPreview.user_id == actor.user_id)
+        & (ImportPreview.expires_at > actor.now)
+    )
+
+
+def _no_longer_held() -> Refusal:
+    return Refusal(
+        _("That preview has expired or was already answered."),
+        NextStep(lazy("Start again with {command}."), "pokedex import"),
+    )

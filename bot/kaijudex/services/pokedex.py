@@ -1,0 +1,156 @@
+"""Looking things up in a server's world."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from kaijudex.actor import Actor
+from kaijudex.errors import NextStep, Refusal
+from kaijudex.formats.pokedex.writer import write_pokedex
+from kaijudex.formats.words import standard_type
+from kaijudex.language import _, lazy
+from kaijudex.rules.elements import types_with_edge
+from kaijudex.rules.fingerprints import fingerprint
+from kaijudex.rules.name_search import NameIndex
+from kaijudex.rules.names import identity
+from kaijudex.rules.species import Look, Species, capitalised
+from kaijudex.rules.world import Group, World
+from kaijudex.services import worlds
+from kaijudex.storage import catches, pokedex
+from kaijudex.storage.store import Store
+from kaijudex.wording.types import type_name
+from kaijudex.wording.unknown_names import CONTINENT, POKEMON, TYPE
+
+NEAR_MISSES = 3
+_MAX_STEPS_SHOWN = 3
+_MAX_BRANCHES_SHOWN = 10
+
+
+class Collection(NamedTuple):
+    """A world, and the species in it that one member has caught."""
+
+    world: World
+    caught: Sequence[Species]
+
+
+@dataclass(frozen=True)
+class Profile:
+    """One species, with all that its screen shows."""
+
+    species: Species
+    look: Look
+    line: Sequence[Sequence[str]]
+    """Shown names, stage by stage: those it comes from, itself, and those it can become."""
+    place_in_line: int
+    odds: Mapping[str, float]
+    """For each of its continents, the chance that a catch there is this species."""
+    is_caught: bool
+    weak_to: Sequence[str]
+    """The world's types that have the edge over it."""
+
+
+def find_species(world: World, typed: str) -> Species:
+    """Returns the one species that was meant. No match, or several, is refused with suggestions."""
+    if species := world.species(typed):
+        return species
+    if len(matches := world.names.matches(typed)) != 1:
+        raise not_found(world, typed)
+    return world.by_identity[identity(matches[0])]
+
+
+def not_found(world: World, typed: str) -> Refusal:
+    """Words the refusal of a name that fits no species, or several."""
+    matches = list(map(world.names.label, world.names.matches(typed)))
+    near_misses = [] if matches else world.names.suggest(typed, NEAR_MISSES)
+    return POKEMON.refusal(typed, matches, list(map(world.names.label, near_misses)))
+
+
+def find_continent(world: World, wanted: str | int) -> Group:
+    """Finds a continent by its typed name, or by the fingerprint that a button holds."""
+    if isinstance(wanted, int):
+        return _with_fingerprint(world.continents, wanted)
+    exact = world.continents.get(wanted)
+    return exact or world.continents[CONTINENT.find(NameIndex(world.continents), wanted)]
+
+
+def find_type(world: World, wanted: str | int) -> Group:
+    """Finds a type by its fingerprint or its typed name, which may be in the member's language."""
+    if isinstance(wanted, int):
+        return _with_fingerprint(world.types, wanted)
+    if (names := NameIndex(world.types)).matches(wanted):
+        return world.types[TYPE.find(names, wanted)]
+    standard = names.get(standard_type(wanted) or wanted)
+    return world.types[standard or TYPE.find(NameIndex(world.types, type_name), wanted, type_name)]
+
+
+def _with_fingerprint(groups: Mapping[str, Group], wanted: int) -> Group:
+    for name, group in groups.items():
+        if fingerprint(name) == wanted:
+            return group
+    raise Refusal(
+        _("That is no longer in this server's Pokédex."),
+        NextStep(lazy("See what the Pokédex holds with {command}."), "pokedex world"),
+    )
+
+
+def collection(store: Store, actor: Actor, member_id: int | None = None) -> Collection:
+    """Reads the world with a member's catches: by default, the actor's."""
+    member = actor if member_id is None else actor.other_member(member_id)
+    with store.reading(actor) as db:
+        world = pokedex.in_use(db, actor.server_id)
+        return Collection(world, world.caught_species(catches.identities(db, member)))
+
+
+def pokemon(store: Store, actor: Actor, typed: str) -> Profile:
+    with store.reading(actor) as db:
+        world = pokedex.in_use(db, actor.server_id)
+        species = find_species(world, typed)
+        is_caught = catches.has(db, actor, identity(species.name))
+    earlier, weight = _earlier(world, species), species.rarity.weight
+    return Profile(
+        species,
+        world.look(species),
+        [*earlier, [species.shown_name], *_later(world, species)],
+        len(earlier),
+        {name: weight / world.continents[name].weight for name in species.continents},
+        is_caught,
+        types_with_edge(*world.types_of(species), among=map(world.type, world.types)),
+    )
+
+
+def export(store: Store, actor: Actor) -> bytes:
+    return write_pokedex(worlds.current(store, actor).all_species)
+
+
+def suggest_pokemon(store: Store, actor: Actor, typed: str, limit: int) -> dict[str, str]:
+    """Returns the nearest names, each with a label that finds it."""
+    names = worlds.current(store, actor).names
+    return {name: names.label(name) for name in names.suggest(typed, limit)}
+
+
+def suggest_continents(store: Store, actor: Actor, typed: str, limit: int) -> dict[str, str]:
+    names = NameIndex(worlds.current(store, actor).continents)
+    return {name: capitalised(name) for name in names.suggest(typed, limit)}
+
+
+def suggest_types(store: Store, actor: Actor, typed: str, limit: int) -> dict[str, str]:
+    names = NameIndex(worlds.current(store, actor).types, type_name)
+    return {type: type_name(type) for type in names.suggest(typed, limit)}
+
+
+def _earlier(world: World, species: Species) -> list[list[str]]:
+    stages: list[list[str]] = []
+    while len(stages) < _MAX_STEPS_SHOWN and (parent := world.lineage(species).evolves_from):
+        species = world.by_identity[identity(parent)]
+        stages.insert(0, [species.shown_name])
+    return stages
+
+
+def _later(world: World, species: Species) -> list[list[str]]:
+    stages: list[list[str]] = []
+    names: Sequence[str] = species.evolves_into
+    while names and len(stages) < _MAX_STEPS_SHOWN:
+        shown = world.species_among(names[:_MAX_BRANCHES_SHOWN]).values()
+        stages.append([one.shown_name for one in shown] + ["…"] * bool(names[_MAX_BRANCHES_SHOWN:]))
+        names = [name for one in shown for name in one.evolves_into]
+    return stages
