@@ -131,8 +131,9 @@ def test_after_an_hour_with_no_strike_anyone_may_end_it_after_a_question(store, 
     assert refused.value.retry_at == NOON + timedelta(minutes=90)
 
     friend = after(FRIEND, minutes=90)
-    with pytest.raises(Refusal, match="end it with /invasion retreat"):
+    with pytest.raises(start_and_end.AlreadyUnderWay) as under_way:
         start_and_end.start(store, friend)
+    assert under_way.value.invasion.retreat_for(friend).is_allowed
     with pytest.raises(start_and_end.RetreatNeedsConfirming):
         start_and_end.retreat(store, friend)
     start_and_end.retreat(store, friend, is_confirmed=True)
@@ -145,11 +146,11 @@ def test_two_who_lose_together_may_end_it_at_once(store):
     id = start_against(store, "normal", hp=1000)
     strike_once(store, FRIEND, id)
     play_out(store, id, MEMBER)
-    assert not defence.panel(store, MEMBER, id).may_retreat
+    assert not defence.panel(store, MEMBER, id).retreat.is_allowed
 
     play_out(store, id, FRIEND)
 
-    assert defence.panel(store, FRIEND, id).may_retreat
+    assert defence.panel(store, FRIEND, id).retreat.is_allowed
     assert start_and_end.retreat(store, FRIEND, is_confirmed=True).is_retreat
 
 

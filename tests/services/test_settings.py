@@ -1,15 +1,21 @@
+from contextlib import suppress
 from dataclasses import replace
 from datetime import UTC, datetime
+from itertools import pairwise
+from random import Random
 
 import pytest
 
+from kaijudex.admin import upkeep
 from kaijudex.errors import Refusal
 from kaijudex.rules.server_settings import ServerSettings
 from kaijudex.services import catching
 from kaijudex.services.manage import settings
 from tests.support.data import ELSEWHERE, MANAGER, MEMBER
 from tests.support.programs import kaijudex
+from tests.support.scenes.invasions import HOME, after, run_schedule
 from tests.support.scenes.managers import configure
+from tests.support.scenes.sightings import tend
 
 
 def test_one_servers_settings_never_touch_anothers(store):
@@ -52,6 +58,27 @@ def test_catches_renew_at_the_servers_midnight_on_a_short_day(store):
     with pytest.raises(Refusal, match="today's"):
         catch_at(29, 21, 59)
     assert catch_at(29, 22, 0).catches_left == 0
+
+
+@pytest.mark.parametrize("url", ["sqlite"], indirect=True)
+@pytest.mark.parametrize("local_hour", [0, 23, None], ids=["just begun", "nearly over", "any"])
+def test_no_run_of_zone_changes_brings_more_than_a_days_worth_a_day(store, local_hour):
+    configure(store, catches=1, daily=True, hour=0, sightings=1, home_channel_id=HOME)
+    rng, catches, invasions, sightings = Random(0), [], [], []
+    for hour in range(72):
+        member = after(MEMBER, hours=hour)
+        offset = (rng.randrange(24) if local_hour is None else local_hour) - member.now.hour
+        zone, manager = f"UTC{(offset + 12) % 24 - 12:+}", replace(MANAGER, now=member.now)
+        configure(store, manager, time_zone=zone, sightings=0)
+        configure(store, manager, sightings=1)
+        upkeep.sweep(store, member.now)
+        with suppress(Refusal):
+            catches.append(catching.catch(store, member, "Asia") and hour)
+        invasions += [hour] * bool(run_schedule(store, member.now))
+        sightings += [hour] * len(tend(store, member.now))
+    for hours in (catches, invasions, sightings):
+        assert 1 <= len(hours) <= 4
+        assert all(later - earlier >= 24 for earlier, later in pairwise(hours[1:]))
 
 
 def test_changes_from_two_processes_are_all_kept(racers, url, store):

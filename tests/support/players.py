@@ -97,7 +97,7 @@ class Player:
             self.invasion_ids.append(invasion_id)
         while isinstance(panel, Panel) and (panel.ready or panel.sends_left):
             panel = self._strike(panel) if panel.ready else self._send(panel)
-        if isinstance(panel, Panel) and panel.may_retreat:
+        if isinstance(panel, Panel) and panel.retreat.is_allowed:
             self.does(start_and_end.retreat)
 
     def _catch(self):

@@ -8,10 +8,10 @@ from sqlalchemy import delete, func, insert, select
 
 from kaijudex.admin import schema
 from kaijudex.errors import Refusal, Unavailable
-from kaijudex.storage import art
+from kaijudex.storage import allowances, art
 from kaijudex.storage.store import Store
 from kaijudex_db import models
-from kaijudex_db.models import AllowanceUse, Server
+from kaijudex_db.models import Server
 from kaijudex_db.models.monsters import Trade
 
 _EXPIRING = (
@@ -19,7 +19,6 @@ _EXPIRING = (
     models.ImportPreview,
     models.Challenge,
     Trade,
-    AllowanceUse,
     models.Sighting,
 )
 _FULL_DISK_MEMORY_SECONDS = 60
@@ -59,6 +58,8 @@ def sweep(store: Store, now: datetime) -> None:
         with store.writing_unlocked() as db:
             db.execute(delete(table).where(table.expires_at <= now))
     art.sweep(store)
+    with store.writing_unlocked() as db:
+        allowances.sweep(db, now)
 
 
 def check_database(store: Store, now: datetime) -> None:

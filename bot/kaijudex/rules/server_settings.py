@@ -11,6 +11,7 @@ from zoneinfo import ZoneInfo
 LAST_HOUR = 23
 MAX_CATCHES = 20
 MAX_SIGHTINGS = 6
+LONGEST_DAY = timedelta(hours=26)
 AUTO = "auto"
 """In place of a language: each member reads their own."""
 
@@ -71,6 +72,17 @@ class ServerSettings:
 
     def end_of(self, day: date) -> datetime:
         return self._moment(day + timedelta(days=1), hour=0)
+
+    def renewal(self, now: datetime, last: datetime | None) -> datetime:
+        """When a daily limit that is used now renews, given when it last did or is about to.
+
+        After a change of time zone, `last` may lie inside today. The limit then holds until the end
+        of tomorrow, so that no change makes a day shorter.
+        """
+        if last and last > now:
+            return last
+        start, end = self.bounds_of_day(now)
+        return self.end_of(self.day_of(end)) if last and last > start else end
 
     def end_of_week(self, moment: datetime) -> datetime:
         day = self.day_of(moment)

@@ -3,25 +3,24 @@
 They live in the database, so races, restarts and deleting one's data do not reset them.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from enum import StrEnum
 
-from sqlalchemy import Connection, Text, bindparam, delete, func, insert, select
+from sqlalchemy import Connection, bindparam, delete, func, insert, select
 
 from kaijudex.actor import Actor
-from kaijudex.rules.server_settings import ServerSettings
+from kaijudex.rules.server_settings import LONGEST_DAY, ServerSettings
 from kaijudex_db.models import AllowanceUse
 
 _ADD_USE = insert(AllowanceUse)
-_USES = select(func.count()).where(
+_STILL_COUNTS = AllowanceUse.expires_at > bindparam("now")
+_USES = select(func.count().filter(_STILL_COUNTS), func.max(AllowanceUse.expires_at)).where(
     AllowanceUse.server_id == bindparam("server_id"),
     AllowanceUse.user_id == bindparam("user_id"),
-    # Releases up to 1.1 stored a daily kind with its date, as in `catch:2026-12-26`.
-    (AllowanceUse.kind + ":").startswith(bindparam("kind", type_=Text) + ":"),
-    AllowanceUse.expires_at > bindparam("now"),
+    AllowanceUse.kind == bindparam("kind"),
 )
-_FIRST_EXPIRY = _USES.with_only_columns(func.min(AllowanceUse.expires_at))
 
 
 class Kind(StrEnum):
@@ -38,6 +37,7 @@ class Kind(StrEnum):
     PRIZE = "prize"
     TRADE = "trade"
     TRADE_OFFER = "trade_offer"
+    SIGHTING = "sighting"  # The server's own, under the user id 0.
     # For the server's day, `about` the member who is pinged:
     CHALLENGE_PING = "challenge_ping"
     TRADE_PING = "trade_ping"
@@ -55,37 +55,45 @@ class Kind(StrEnum):
 
 @dataclass(frozen=True)
 class Allowance:
-    """One member's limit on one thing. A use that is made now counts until `expires_at`."""
+    """One member's limit on one thing."""
 
     actor: Actor
     kind: str
     """A `Kind`, perhaps `about` something."""
     limit: int
-    expires_at: datetime
+    until: datetime | Callable[[datetime, datetime | None], datetime]
+    """When a use that is made now expires, or a function of now and the latest use's expiry."""
 
     def left(self, db: Connection) -> int:
         """Counts the uses that are left."""
-        return max(self.limit - db.execute(_USES, self._parameters).scalar_one(), 0)
+        return self._look(db)[0]
 
     def renews_at(self, db: Connection) -> datetime:
-        """Returns when the next use comes back."""
-        return db.scalar(_FIRST_EXPIRY, self._parameters) or self.expires_at
+        """Returns when a use that is made now comes back."""
+        return self._look(db)[1]
 
     def use(self, db: Connection) -> bool:
         """Uses one, or returns False if none is left."""
-        if not self.left(db):
-            return False
-        self.record_use(db)
-        return True
+        left, expires_at = self._look(db)
+        if left:
+            self.record_use(db, expires_at)
+        return bool(left)
 
-    def record_use(self, db: Connection) -> None:
+    def record_use(self, db: Connection, expires_at: datetime | None = None) -> None:
         """Uses one, for a caller that has seen in this transaction that one is left."""
-        db.execute(_ADD_USE, {**self.actor.ids, "kind": self.kind, "expires_at": self.expires_at})
+        use = {"kind": self.kind, "expires_at": expires_at or self.renews_at(db)}
+        db.execute(_ADD_USE, {**self.actor.ids, **use})
 
     def give_back(self, db: Connection) -> None:
-        """Forgets the uses that still count."""
-        uses = _USES.with_only_columns(AllowanceUse.id).correlate(None)
-        db.execute(delete(AllowanceUse).where(AllowanceUse.id.in_(uses)), self._parameters)
+        """Forgets the latest use, if it still counts."""
+        use = _USES.with_only_columns(func.max(AllowanceUse.id)).where(_STILL_COUNTS)
+        is_it = AllowanceUse.id == use.correlate(None).scalar_subquery()
+        db.execute(delete(AllowanceUse).where(is_it), self._parameters)
+
+    def _look(self, db: Connection) -> tuple[int, datetime]:
+        used, last = db.execute(_USES, self._parameters).one()
+        until = self.until(self.actor.now, last) if callable(self.until) else self.until
+        return max(self.limit - used, 0), until
 
     @property
     def _parameters(self) -> dict[str, object]:
@@ -93,8 +101,8 @@ class Allowance:
 
 
 def per_day(actor: Actor, settings: ServerSettings, kind: str, limit: int) -> Allowance:
-    """Makes a daily limit. A use counts until its day ends, even if the time zone changes."""
-    return Allowance(actor, kind, limit, settings.end_of(settings.day_of(actor.now)))
+    """Makes a daily limit. No change of time zone renews it early."""
+    return Allowance(actor, kind, limit, settings.renewal)
 
 
 def catches(actor: Actor, settings: ServerSettings) -> Allowance:
@@ -103,3 +111,10 @@ def catches(actor: Actor, settings: ServerSettings) -> Allowance:
 
 def per_minute(actor: Actor, kind: Kind, limit: int) -> Allowance:
     return Allowance(actor, kind, limit, actor.now + timedelta(minutes=1))
+
+
+def sweep(db: Connection, now: datetime) -> None:
+    """Deletes expired uses. A daily one stays a day more, since it sets the next one's expiry."""
+    is_brief = AllowanceUse.kind.in_([Kind.UPLOAD, Kind.COSTLY_WORK])
+    is_old = AllowanceUse.expires_at <= now - LONGEST_DAY
+    db.execute(delete(AllowanceUse).where(AllowanceUse.expires_at <= now, is_brief | is_old))

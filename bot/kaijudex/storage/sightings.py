@@ -2,7 +2,7 @@
 
 from datetime import datetime, timedelta
 
-from sqlalchemy import ColumnElement, Connection, delete, func, insert, select, union, update
+from sqlalchemy import ColumnElement, Connection, delete, insert, select, union, update
 
 from kaijudex.language import current_language, speaking
 from kaijudex.rules.invasion.daily import RECENT_DAYS
@@ -65,11 +65,6 @@ def by_id(db: Connection, server_id: int, id: int) -> Sighting | None:
 
 def to_check(db: Connection, server_id: int, now: datetime) -> list[Sighting]:
     return all_of(db, server_id, Stored.check_at <= now)
-
-
-def count_since(db: Connection, server_id: int, start: datetime) -> int:
-    since = select(func.count()).where(Stored.server_id == server_id, Stored.appeared_at >= start)
-    return db.execute(since).scalar_one()
 
 
 def change(db: Connection, sighting: Sighting, **columns: object) -> None:

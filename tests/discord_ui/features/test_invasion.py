@@ -21,6 +21,7 @@ from tests.support.scenes.invasions import (
     change_settings,
     give_exp,
     make_alike,
+    play_out,
     start_against,
     strike_once,
     win,
@@ -211,6 +212,37 @@ async def test_only_a_member_who_may_retreat_is_offered_it(member, friend):
     assert "2 members have struck" in question
     await friend.presses(question, "Retreat")
     assert "The defenders retreated" in board
+
+
+async def test_one_whose_partner_left_is_told_when_they_can_end_it_and_then_can(
+    club, member, friend
+):
+    store, me, partner = (
+        club.env.bot.dispatcher.store,
+        *(actor_of(club, p) for p in (member, friend)),
+    )
+    id = start_against(store, "normal", hp=1000, starter=me)
+    strike_once(store, partner, id)
+    play_out(store, id, me)
+    board = await member.runs("invasion show")
+
+    async def screens():
+        panel = await member.presses(board, "Defend")
+        return [panel, await member.runs("today"), await member.runs("invasion start")]
+
+    for screen in await screens():
+        assert f"you can end it <t:{int(me.now.timestamp()) + 3600}:R>" in screen
+        assert not {"Retreat", "Defend"} & {*screen.buttons}
+    refusal = await friend.runs("invasion start")
+    assert refusal.is_private
+    assert "Send a monster" in await friend.presses(refusal, "Defend")
+
+    with store.writing_locked(me.server_id) as db:
+        db.execute(update(Invasion).values(played_at=after(me, hours=-1).now))
+    questions = [await member.presses(screen, "Retreat") for screen in await screens()]
+    assert all("2 members have struck" in question for question in questions)
+    await member.presses(questions[1], "Retreat")
+    assert "Defend" in (await member.runs("invasion start")).buttons
 
 
 async def test_a_late_member_has_a_part_in_a_day_that_is_won(club, member, friend, manager):

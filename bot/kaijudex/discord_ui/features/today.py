@@ -9,6 +9,7 @@ from discord.utils import format_dt
 from kaijudex.discord_ui.framework import Reply, ReplyMode, Request, control, slash_command
 from kaijudex.discord_ui.framework.controls import MAX_BUTTONS_IN_A_ROW, Button, button
 from kaijudex.discord_ui.framework.text import GAP, command, mention, plain
+from kaijudex.discord_ui.shared.boards import attacks_used, retreat_button, when_to_retreat
 from kaijudex.discord_ui.shared.buttons import (
     SharedAction,
     catch_button,
@@ -116,9 +117,11 @@ def _invasion(panel: Panel) -> _Item:
             **facts,
         )
     if panel.is_spent:
-        when = format_dt(front.deadline, "R")
-        done = _("Your attacks are all used. The invasion ends {when}.", when=when)
-        return _Item(f"✅ {line} {done}")
+        line = f"✅ {line} {attacks_used(front.deadline)}"
+        if front.is_daily:
+            return _Item(line)
+        retreat = retreat_button(front.id) if panel.retreat.is_allowed else None
+        return _Item(f"{line} {when_to_retreat(panel.retreat)}".rstrip(), retreat)
     if not panel.is_paid:
         line += " " + _("It is practice for you.")
     elif front.is_won and panel.may_win_prize:

@@ -55,15 +55,12 @@ class DailyState:
         day = settings.day_of(since)
         if self.began_at is None or self.day_ended_at is None:
             return settings.daily_invasion_on(day)
-        day = max(day, settings.day_of(self.began_at) + _DAY)
+        day = max(day, settings.day_of(self.began_at) + _DAY, settings.day_of(self.day_ended_at))
         return max(settings.daily_invasion_on(day), self.day_ended_at)
 
 
 def next_hour(settings: ServerSettings, now: datetime) -> datetime:
     """The first time after now that the daily invasion's hour strikes."""
-    today = settings.daily_invasion_on(settings.day_of(now))
-    return today if today > now else hour_tomorrow(settings, now)
-
-
-def hour_tomorrow(settings: ServerSettings, now: datetime) -> datetime:
-    return settings.daily_invasion_on(settings.day_of(now) + _DAY)
+    day = settings.day_of(now)
+    today = settings.daily_invasion_on(day)
+    return today if today > now else settings.daily_invasion_on(day + _DAY)

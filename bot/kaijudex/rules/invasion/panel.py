@@ -5,7 +5,7 @@ from enum import Enum, auto
 
 from kaijudex.rules.invasion.defenders import Candidate, Defender, Hit
 from kaijudex.rules.invasion.pay import Practice
-from kaijudex.rules.invasion.state import Contribution, Front, Invasion
+from kaijudex.rules.invasion.state import Contribution, Front, Invasion, Retreat
 from kaijudex.rules.owned_monster import OwnedMonster, Reward
 
 
@@ -30,7 +30,7 @@ class Panel:
     """False in a direct message, where nobody else can join."""
     candidates: list[Candidate] = field(default_factory=list)
     """Whom the member could send next, best first, when that is the choice before them."""
-    may_retreat: bool = False
+    retreat: Retreat = Retreat()  # noqa: RUF009
     may_win_prize: bool = False
     """Looked up only before their first strike and after their last."""
     roster: list[OwnedMonster] = field(default_factory=list)

@@ -26,6 +26,14 @@ class Board(NamedTuple):
     message_id: int
 
 
+class Retreat(NamedTuple):
+    """Whether a member may end an invasion early."""
+
+    is_allowed: bool = False
+    allowed_at: datetime | None = None
+    """From when they may, unless someone strikes first."""
+
+
 class Contribution(NamedTuple):
     """One member's part: their defenders that struck, and the HP that those removed."""
 
@@ -155,18 +163,28 @@ class Invasion:
     def stalled_at(self) -> datetime:
         """An hour after the last strike, or at once if all who struck are out of attacks."""
         last = self.played_at or self.deadline - DURATION
-        used_up = Counter(d.user_id for d in self.defenders if not d.unused)
-        is_spent = [id is None or used_up[id] == MONSTERS_PER_MEMBER for id in self.strikers]
-        return last if is_spent and all(is_spent) else last + IDLE_TIME
+        is_over = self.strikers and all(id is None or self.is_spent_by(id) for id in self.strikers)
+        return last if is_over else last + IDLE_TIME
+
+    def is_spent_by(self, user_id: int) -> bool:
+        """Whether the member has used every attack of all the monsters that they may send."""
+        return self._spent_defenders[user_id] == MONSTERS_PER_MEMBER
+
+    @cached_property
+    def _spent_defenders(self) -> Counter[int | None]:
+        return Counter(defender.user_id for defender in self.defenders if not defender.unused)
 
     def is_only_for(self, actor: Actor) -> bool:
         """The actor started it, and a retreat would cost nobody else."""
         return actor.user_id == self.starter_id and not self.others_have_struck(actor.user_id)
 
-    def may_be_ended_by(self, actor: Actor) -> bool:
-        is_stalled = not self.is_daily and actor.now >= self.stalled_at
-        is_anyones = is_stalled and self.starters is Starters.EVERYONE
-        return actor.is_manager or is_anyones or self.is_only_for(actor)
+    def retreat_for(self, actor: Actor) -> Retreat:
+        """Whether the actor may end it now, or else from when."""
+        if actor.is_manager or self.is_only_for(actor):
+            return Retreat(is_allowed=True)
+        if self.is_daily or self.starters is Starters.MANAGERS or self.stalled_at >= self.deadline:
+            return Retreat()
+        return Retreat(actor.now >= self.stalled_at, self.stalled_at)
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ from dataclasses import replace
 from datetime import datetime, timedelta
 
 from kaijudex.language import speaking
-from kaijudex.rules.invasion.daily import RECENT_DAYS, daily_goal, hour_tomorrow
+from kaijudex.rules.invasion.daily import RECENT_DAYS, daily_goal
 from kaijudex.rules.invasion.state import Board, Invasion
 from kaijudex.rules.server_settings import DailyProblem
 from kaijudex.services.invasion import waves
@@ -94,18 +94,18 @@ def _unposted(db: Connection, server_id: int) -> Invasion | None:
 
 
 def _start(db: Connection, server_id: int, now: datetime, seed: int) -> Invasion:
-    """However late it is, it is today's, and lasts until tomorrow's hour."""
+    """However late it is, it is today's, and lasts until the next is due."""
     if last := loading.open_one(db, server_id, is_daily=True):
         finish(db, server_id, last, now)
     settings, state = servers.settings_of(db, server_id), daily.state_of(db, server_id)
     begun = replace(
         state,
         began_at=now,
-        day_ended_at=settings.end_of(settings.day_of(now)),
+        day_ended_at=settings.renewal(now, state.day_ended_at),
         is_posted=False,
         unplayed=state.unplayed + 1,
     )
     daily.save_state(db, server_id, begun)
     goal = daily_goal(daily.recent_strikers(db, server_id, now))
     with speaking(settings.home_language):
-        return waves.launch(db, server_id, goal, seed, hour_tomorrow(settings, now))
+        return waves.launch(db, server_id, goal, seed, begun.next_at(settings, now))

@@ -19,6 +19,7 @@ from kaijudex.rules.invasion.defenders import (
 )
 from kaijudex.rules.invasion.panel import Aftermath, Miss, Panel
 from kaijudex.rules.invasion.pay import FIRST_STRIKE_EXP
+from kaijudex.rules.invasion.state import Retreat
 from kaijudex.rules.monster import WAIT
 from kaijudex.rules.names import identity
 from kaijudex.services.attacks import enforce_attack_cap, teach_only
@@ -42,7 +43,10 @@ def panel(
 def open_panels(db: Connection, actor: Actor) -> list[Panel]:
     """The member's part in each open invasion, the daily one first, without the next steps."""
     panels = filter(None, (_look(db, actor, id) for id in loading.open_ids(db, actor.server_id)))
-    return [replace(one, may_win_prize=pay.may_win_prize(db, actor, one)) for one in panels]
+    return [
+        replace(_with_retreat(db, actor, one), may_win_prize=pay.may_win_prize(db, actor, one))
+        for one in panels
+    ]
 
 
 def send(
@@ -143,24 +147,27 @@ def _look(db: Connection, actor: Actor, invasion_id: int) -> Panel | None:
     sends_left = limits.sends(actor, front).left(db) if len(own) < MONSTERS_PER_MEMBER else 0
     practice = pay.why_practice(db, actor, front, own, sends_left)
     has_company = actor.server_id != actor.user_id
-    return Panel(front, own, sends_left, practice, has_company, may_retreat=actor.is_manager)
+    return Panel(front, own, sends_left, practice, has_company, retreat=Retreat(actor.is_manager))
 
 
 def _with_next_steps(
     db: Connection, actor: Actor, state: Panel, *, is_drafting: bool = False
 ) -> Panel:
     """It reads only what this stage of the member's turn shows."""
-    front = state.front
     if state.ready and not (is_drafting and state.sends_left):
         return state
     if state.is_spent or not state.has_struck:
         state = replace(state, may_win_prize=pay.may_win_prize(db, actor, state))
     if state.sends_left:
         return replace(state, candidates=_candidates(db, actor, state))
-    may_retreat = actor.is_manager or (
-        not front.is_daily and loading.require(db, actor.server_id, front.id).may_be_ended_by(actor)
-    )
-    return replace(state, may_retreat=may_retreat, roster=monsters.all_of(db, actor))
+    return replace(_with_retreat(db, actor, state), roster=monsters.all_of(db, actor))
+
+
+def _with_retreat(db: Connection, actor: Actor, state: Panel) -> Panel:
+    if state.front.is_daily or not state.is_spent:
+        return state
+    invasion = loading.require(db, actor.server_id, state.front.id)
+    return replace(state, retreat=invasion.retreat_for(actor))
 
 
 def _candidates(db: Connection, actor: Actor, state: Panel) -> list[Candidate]:

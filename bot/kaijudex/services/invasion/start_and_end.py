@@ -5,7 +5,6 @@ from kaijudex.errors import NextStep, Refusal
 from kaijudex.language import _, lazy
 from kaijudex.rules.invasion.line import MAX_SIZE
 from kaijudex.rules.invasion.state import DURATION, Invasion
-from kaijudex.rules.server_settings import Starters
 from kaijudex.services.invasion import waves
 from kaijudex.storage import Connection, servers
 from kaijudex.storage.invasion import loading
@@ -21,6 +20,15 @@ class RetreatNeedsConfirming(Refusal):
         self.invasion = invasion
 
 
+class AlreadyUnderWay(Refusal):
+    """A server has one member's invasion at a time. The way on depends on the member's part."""
+
+    def __init__(self, invasion: Invasion) -> None:
+        cause = lazy("A member's invasion of {continent} is already under way.")
+        super().__init__(cause(continent=invasion.continent))
+        self.invasion = invasion
+
+
 def start(store: Store, actor: Actor, size: int = 1) -> Invasion:
     """A member's invasion of so many waves. It runs beside the daily one."""
     if not 1 <= size <= MAX_SIZE:
@@ -29,7 +37,7 @@ def start(store: Store, actor: Actor, size: int = 1) -> Invasion:
         )
     with store.writing_once(actor) as db:
         if under_way := loading.open_one(db, actor.server_id, is_daily=False):
-            raise _already_under_way(under_way, actor)
+            raise AlreadyUnderWay(under_way)
         if not may_start(db, actor):
             actor.require_manager(
                 lazy("You need the Manage Server permission to start an invasion in this server.")
@@ -69,8 +77,8 @@ def retreat(
                 NextStep(lazy("See the new one with {command}."), "invasion show"),
             )
         invasion = loading.require(db, actor.server_id, id or open_ids[-1])
-        if not invasion.may_be_ended_by(actor):
-            raise _may_not_end(invasion)
+        if not invasion.retreat_for(actor).is_allowed:
+            raise _may_not_end(invasion, actor)
         if not is_confirmed and _needs_confirming(invasion, actor):
             raise RetreatNeedsConfirming(invasion)
         finish(db, actor.server_id, invasion, actor.now, is_retreat=not invasion.is_won)
@@ -97,18 +105,7 @@ def _none_under_way(db: Connection, actor: Actor) -> Refusal:
     return Refusal(_("No invasion is under way. In this server, a manager starts them."))
 
 
-def _already_under_way(invasion: Invasion, actor: Actor) -> Refusal:
-    cause = _(
-        "A member's invasion of {continent} is already under way.", continent=invasion.continent
-    )
-    if invasion.may_be_ended_by(actor):
-        step = NextStep(lazy("Finish it, or end it with {command}."), "invasion retreat")
-    else:
-        step = NextStep(lazy("Join it with {command}."), "invasion show")
-    return Refusal(cause, step)
-
-
-def _may_not_end(invasion: Invasion) -> Refusal:
+def _may_not_end(invasion: Invasion, actor: Actor) -> Refusal:
     if invasion.is_daily:
         return Refusal(_("You need the Manage Server permission to end the daily invasion."))
     cause = _(
@@ -117,5 +114,4 @@ def _may_not_end(invasion: Invasion) -> Refusal:
         continent=invasion.continent,
     )
     step = NextStep(lazy("See what is under way with {command}."), "invasion show")
-    is_for_anyone = invasion.starters is Starters.EVERYONE
-    return Refusal(cause, step, invasion.stalled_at if is_for_anyone else None)
+    return Refusal(cause, step, invasion.retreat_for(actor).allowed_at)

@@ -94,7 +94,7 @@ def suggest(typed: str, now: datetime, most: int) -> dict[str, str]:
 
 def _label(zone: str, place: str, now: datetime) -> str:
     """Such as `Asia/Tokyo · Japan · now 21:00`. The zone is first, as Discord may send this."""
-    time = _("now {time}", time=f"{now.astimezone(clock_of(zone)):%H:%M}")
+    time = _("now {time}", time=now.astimezone(clock_of(zone)).strftime("%H:%M"))
     adds_nothing = lookup_key(place) in lookup_key(zone)
     return DETAIL_SEPARATOR.join([zone_name(zone), *([] if adds_nothing else [place]), time])
 

@@ -8,11 +8,13 @@ from dataclasses import replace
 from datetime import datetime, timedelta
 from random import Random
 
+from kaijudex.actor import Actor
 from kaijudex.language import speaking
 from kaijudex.rules.server_settings import DailyProblem
 from kaijudex.rules.sightings import Sighting, next_time
 from kaijudex.services.invasion.daily import CLAIM_LASTS
 from kaijudex.storage import Connection, pokedex, servers, sightings
+from kaijudex.storage.allowances import Allowance, Kind, per_day
 from kaijudex.storage.store import Store
 
 # After this, Discord may have forgotten the nonce, and a retry could post a second message.
@@ -55,6 +57,7 @@ def turn_off(
     """The home channel cannot be used. A sighting that nobody saw is not one of the day's."""
     with store.writing_locked(server_id) as db:
         sightings.remove(db, unposted)
+        _days_number(db, server_id, now).give_back(db)
         settings = servers.settings_of(db, server_id)
         if settings.sightings and settings.home_channel_id == unposted.channel_id:
             off = replace(settings, sightings=0, sightings_problem=problem)
@@ -67,12 +70,16 @@ def _add_next(db: Connection, server_id: int, now: datetime, rng: Random) -> Non
         sightings.plan_next(db, server_id, None)
         return
     sightings.plan_next(db, server_id, next_time(settings, now, rng))
-    today = sightings.count_since(db, server_id, settings.bounds_of_day(now)[0])
-    if today < settings.sightings and not sightings.is_paused(db, server_id, now):
+    if not sightings.is_paused(db, server_id, now) and _days_number(db, server_id, now).use(db):
         in_use = pokedex.in_use(db, server_id)
         species = in_use.pick_resident(rng.choice(in_use.continent_names()), rng)
         with speaking(settings.home_language):
             sightings.add(db, server_id, species, settings.home_channel_id, now)
+
+
+def _days_number(db: Connection, server_id: int, now: datetime) -> Allowance:
+    settings = servers.settings_of(db, server_id)
+    return per_day(Actor(server_id, 0, now), settings, Kind.SIGHTING, settings.sightings)
 
 
 def _rest(db: Connection, sighting: Sighting, now: datetime) -> None:

@@ -33,7 +33,10 @@ async def show(request: Request) -> Reply:
 
 @control(SharedAction.START_INVASION, ReplyMode.PUBLIC)
 async def start_another(request: Request, size: int) -> Reply:
-    return as_the_board(request, await request.write(start_and_end.start, size))
+    try:
+        return as_the_board(request, await request.write(start_and_end.start, size))
+    except start_and_end.AlreadyUnderWay as refusal:
+        return screens.under_way(refusal.invasion, request.actor)
 
 
 @control(InvasionAction.REFRESH_BOARD)

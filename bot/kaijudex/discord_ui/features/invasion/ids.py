@@ -13,4 +13,3 @@ class InvasionAction(StrEnum):
     SEND = "invasion.send"
     STRIKE = "invasion.strike"
     SHOW = "invasion.show"
-    RETREAT = "invasion.retreat"

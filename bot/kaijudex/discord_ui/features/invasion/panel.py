@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from discord import ButtonStyle, Embed, SelectOption
-from discord.utils import format_dt
 
+from kaijudex.actor import Actor
 from kaijudex.discord_ui.features.invasion import ending, rewards
 from kaijudex.discord_ui.features.invasion.ids import InvasionAction
 from kaijudex.discord_ui.features.invasion.line import add_line, hit_news, progress, waves_progress
@@ -12,6 +12,7 @@ from kaijudex.discord_ui.framework import Reply
 from kaijudex.discord_ui.framework.controls import MAX_OPTIONS, Button, button, menu, option
 from kaijudex.discord_ui.framework.reply import Row
 from kaijudex.discord_ui.framework.text import clip, command, plain
+from kaijudex.discord_ui.shared.boards import attacks_used, retreat_button, when_to_retreat
 from kaijudex.discord_ui.shared.buttons import ATTACK_BITS, bits_of, invasion_button, today_button
 from kaijudex.discord_ui.shared.cards import AMBER, add_list, brief, card, page_of
 from kaijudex.discord_ui.shared.monsters import level_label, reward_line
@@ -27,6 +28,7 @@ from kaijudex.rules.invasion.pay import (
     Practice,
     wave_exp,
 )
+from kaijudex.rules.invasion.state import Invasion
 from kaijudex.rules.monster import BASE_DAMAGE, MAX_ATTACKS, WAIT, attack_title, strongest_first
 
 _INVADERS_SHOWN = 4
@@ -95,6 +97,22 @@ def draft(
     )
 
 
+def under_way(invasion: Invasion, actor: Actor) -> Reply:
+    """Refuses a second member's invasion, and says how to join or end the one that is open."""
+    cause = lazy("A member's invasion of {continent} is already under way.")
+    retreat, is_spent = invasion.retreat_for(actor), invasion.is_spent_by(actor.user_id)
+    buttons = [] if is_spent else [invasion_button(pgettext("button", "Defend"), invasion.id)]
+    if retreat.is_allowed:
+        buttons.append(retreat_button(invasion.id))
+    lines = [
+        cause(continent=plain(invasion.continent)),
+        attacks_used(invasion.deadline) if is_spent else _("Press Defend to join it."),
+        when_to_retreat(retreat),
+    ]
+    embed = Embed(description=" ".join(filter(None, lines)), colour=AMBER)
+    return Reply(embed, [buttons], force_private=True)
+
+
 def _strikes(state: Panel) -> Reply:
     id, target = state.front.id, state.front.line[0]
     # A monster keeps its number when an earlier one has used all its attacks.
@@ -116,8 +134,7 @@ def _spent(state: Panel) -> Reply:
     embed = _card(state, _("You have done your part"))
     if state.is_paid:
         add_list(embed, _("Earned so far"), rewards.exp_lines(own, roster))
-    when = format_dt(front.deadline, "R")
-    steps = [_("Your attacks are all used. The invasion ends {when}.", when=when)]
+    steps = [attacks_used(front.deadline)]
     if state.is_paid and any(defender.monster_id for defender in own):
         exp = wave_exp(front.waves_beaten)
         steps.append(_("Each monster then gets its exp for the waves: {exp} so far.", exp=exp))
@@ -125,9 +142,9 @@ def _spent(state: Panel) -> Reply:
         steps.append(_("Others can carry on by pressing Defend on the board."))
         if state.may_win_prize:
             steps.append(_("If they reach the goal, you win a species that you lack."))
-    if state.may_retreat and not front.is_won:
-        steps.append(_("A retreat ends it now, as a loss."))
-    add_list(embed, _("What now?"), steps, " ")
+    if not front.is_won:
+        steps.append(when_to_retreat(state.retreat))
+    add_list(embed, _("What now?"), [*filter(None, steps)], " ")
     buttons = [_refresh(front.id), *rewards.prize_button(state.prize, roster), *_ways_out(state)]
     return Reply(embed, [[*buttons, today_button()], rewards.evolve_row(own, roster)])
 
@@ -160,8 +177,8 @@ def _ways_out(state: Panel) -> list[Button]:
     front, buttons = state.front, []
     if state.practice is Practice.DAILY_IS_OPEN and front.open_daily_id:
         buttons.append(invasion_button(pgettext("button", "Daily invasion"), front.open_daily_id))
-    if state.may_retreat:
-        buttons.append(button(pgettext("button", "Retreat"), InvasionAction.RETREAT, front.id))
+    if state.retreat.is_allowed:
+        buttons.append(retreat_button(front.id))
     return buttons
 
 

@@ -3,15 +3,13 @@
 from dataclasses import replace
 
 from kaijudex.discord_ui.features.invasion.ending import for_everyone
-from kaijudex.discord_ui.features.invasion.ids import InvasionAction
 from kaijudex.discord_ui.features.invasion.line import (
     progress_of,
     to_the_other,
 )
 from kaijudex.discord_ui.framework import Reply, Request, control, slash_command
-from kaijudex.discord_ui.framework.controls import button
 from kaijudex.discord_ui.framework.text import mention, plain
-from kaijudex.discord_ui.shared.boards import updating_boards
+from kaijudex.discord_ui.shared.boards import RETREAT, retreat_button, updating_boards
 from kaijudex.discord_ui.shared.buttons import confirmation, invasion_button
 from kaijudex.discord_ui.shared.cards import AMBER, card, notice
 from kaijudex.language import _, lazy, ngettext, pgettext
@@ -32,13 +30,11 @@ _QUESTION = (
 @slash_command("invasion retreat")
 async def retreat(request: Request) -> Reply:
     """End a member's invasion, or if there is none, the daily one"""
-    return await retreat_from(request)
+    return await retreat_from(request, None, False)
 
 
-@control(InvasionAction.RETREAT)
-async def retreat_from(
-    request: Request, invasion_id: int | None = None, is_confirmed: int = 0
-) -> Reply:
+@control(RETREAT)
+async def retreat_from(request: Request, invasion_id: int | None, is_confirmed: int) -> Reply:
     try:
         invasion = await request.write(
             start_and_end.retreat, invasion_id, is_confirmed=bool(is_confirmed)
@@ -76,9 +72,9 @@ def _ask_before_retreat(invasion: Invasion, *, is_manager: bool) -> Reply:
         if (threat := invasion.threat) and threat.level:
             costs.append(_("The threat falls to {level}.", level=threat.after(is_won=False).level))
     title = _QUESTION[invasion.is_daily](continent=plain(invasion.continent))
-    row = confirmation(pgettext("button", "Retreat"), InvasionAction.RETREAT, invasion.id, 1)
+    row = confirmation(pgettext("button", "Retreat"), RETREAT, invasion.id, 1)
     others = to_the_other(invasion)
     if is_manager and invasion.other_id and not invasion.is_daily:
         label = pgettext("button", "End the daily one instead")
-        others = [button(label, InvasionAction.RETREAT, invasion.other_id)]
+        others = [retreat_button(invasion.other_id, label)]
     return Reply(card(title, struck, *costs, colour=AMBER), [[*row, *others]], force_private=True)
