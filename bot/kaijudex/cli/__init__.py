@@ -16,19 +16,18 @@ from kaijudex.cli import (
     battles,
     database,
     hosting,
-    monster,
+    monsters,
     pokedex,
     privacy,
     servers,
 )
-from kaijudex.cli.session import session_options
-from kaijudex.cli.terminal import note
+from kaijudex.cli.terminal import note, session_options
 from kaijudex.errors import Refusal
 
 
 @click.group(
     commands=[
-        *(battles.battle, battles.group, pokedex.group, monster.group, privacy.group),
+        *(battles.battle, battles.group, pokedex.group, monsters.group, privacy.group),
         *(hosting.run, hosting.demo, hosting.service, hosting.doctor),
         *(servers.group, database.group),
     ],

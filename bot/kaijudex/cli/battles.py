@@ -4,17 +4,21 @@ from pathlib import Path
 
 import click
 
-from kaijudex.cli.charts import chart_option, save_chart
-from kaijudex.cli.session import Session, chosen, in_session, parse_id
 from kaijudex.cli.terminal import (
     FILE,
     NOTHING,
     STANDARD_STREAM,
     Output,
+    Session,
+    chart_option,
+    chosen,
     encoding_option,
+    in_session,
     note,
+    parse_id,
     progress,
     read_file,
+    save_chart,
     write_file,
 )
 from kaijudex.errors import Refusal

@@ -14,8 +14,7 @@ import click
 from kaijudex.admin import backups, schema
 from kaijudex.admin.backups import BackupFolder
 from kaijudex.admin.schema import State
-from kaijudex.cli.session import chosen, json_option
-from kaijudex.cli.terminal import FILE, STANDARD_STREAM, Output, note, progress
+from kaijudex.cli.terminal import FILE, STANDARD_STREAM, Output, chosen, json_option, note, progress
 from kaijudex.errors import Refusal
 from kaijudex.settings import Settings
 

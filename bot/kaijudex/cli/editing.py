@@ -6,8 +6,7 @@ from pathlib import Path
 import click
 
 from kaijudex.cli import terminal
-from kaijudex.cli.session import Session, in_session
-from kaijudex.cli.terminal import FILE, Output, yes_option
+from kaijudex.cli.terminal import FILE, Output, Session, in_session, yes_option
 from kaijudex.errors import Refusal
 from kaijudex.formats.picture_file import PICTURE_FILE, Upload
 from kaijudex.formats.pokedex.fields import texts_of

@@ -17,8 +17,7 @@ import click
 from kaijudex.admin import schema
 from kaijudex.admin.backups import daily_folder
 from kaijudex.admin.schema import State
-from kaijudex.cli.session import chosen, json_option
-from kaijudex.cli.terminal import Output, note
+from kaijudex.cli.terminal import Output, chosen, json_option, note
 from kaijudex.errors import Refusal
 from kaijudex.settings import VARIABLES, Settings, unknown_variables
 

@@ -11,8 +11,15 @@ from typing import Any
 import click
 
 from kaijudex.cli import terminal
-from kaijudex.cli.session import Session, in_session
-from kaijudex.cli.terminal import FILE, STANDARD_STREAM, Output, encoding_option, yes_option
+from kaijudex.cli.terminal import (
+    FILE,
+    STANDARD_STREAM,
+    Output,
+    Session,
+    encoding_option,
+    in_session,
+    yes_option,
+)
 from kaijudex.formats.limits import MAX_EXPORT_BYTES, POKEDEX_FILE
 from kaijudex.formats.pokedex.choices import Choices, Draft, Layout, checked_default
 from kaijudex.formats.pokedex.reader import PokedexReading, examine_pokedex

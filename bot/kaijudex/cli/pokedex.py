@@ -6,10 +6,18 @@ from pathlib import Path
 import click
 
 from kaijudex.cli import editing, imports, terminal
-from kaijudex.cli.charts import chart_option, save_chart
 from kaijudex.cli.editing import name_argument, species_json
-from kaijudex.cli.session import Session, chosen, in_session
-from kaijudex.cli.terminal import FILE, NOTHING, STANDARD_STREAM, Output
+from kaijudex.cli.terminal import (
+    FILE,
+    NOTHING,
+    STANDARD_STREAM,
+    Output,
+    Session,
+    chart_option,
+    chosen,
+    in_session,
+    save_chart,
+)
 from kaijudex.errors import Refusal
 from kaijudex.rules.elements import plays_as
 from kaijudex.rules.pokedex import Record, record_of

@@ -5,8 +5,7 @@ from pathlib import Path
 import click
 
 from kaijudex.cli import terminal
-from kaijudex.cli.session import Session, in_session
-from kaijudex.cli.terminal import FILE, NOTHING, Output, yes_option
+from kaijudex.cli.terminal import FILE, NOTHING, Output, Session, in_session, yes_option
 from kaijudex.services import privacy
 
 group = click.Group("privacy", help="The data of the --user in the --server.")

@@ -8,8 +8,7 @@ import click
 
 from kaijudex.admin import upkeep
 from kaijudex.catalogues import languages
-from kaijudex.cli.session import Session, in_session, parse_id
-from kaijudex.cli.terminal import Output, confirm, note, yes_option
+from kaijudex.cli.terminal import Output, Session, confirm, in_session, note, parse_id, yes_option
 from kaijudex.errors import Refusal
 from kaijudex.formats.limits import MIB
 from kaijudex.rules.safe_text import quoted

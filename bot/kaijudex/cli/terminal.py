@@ -1,17 +1,31 @@
-"""Reading from and writing to a terminal, or whatever stands in for one."""
+"""What every command shares: its session, its options, and reading from and writing to a terminal."""
 
 import json
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from functools import wraps
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, ParamSpec, TypeVar
 
 import click
 
+from kaijudex.actor import LOCAL, MAX_ID, Actor
+from kaijudex.admin import schema
 from kaijudex.errors import Refusal, already_exists
 from kaijudex.formats.limits import FileKind
 from kaijudex.rules.safe_text import visible
+from kaijudex.settings import Settings
+from kaijudex.storage.store import Service, Store
+
+if TYPE_CHECKING:
+    from kaijudex.pictures.picture import Picture
+
+P = ParamSpec("P")
+T = TypeVar("T")
+F = TypeVar("F", bound=Callable[..., Any])
 
 STANDARD_STREAM = Path("-")
 
@@ -92,3 +106,90 @@ def progress(doing: str, steps: int | None = None) -> Iterator[Callable[[int], N
     with Progress(*columns, console=console, transient=True, redirect_stdout=False) as bar:
         task = bar.add_task(doing, total=steps)
         yield lambda done: bar.advance(task, done)
+
+
+def parse_id(text: str) -> int:
+    if not (text.isdecimal() and len(text) < 20 and int(text) <= MAX_ID):
+        raise ValueError("an id is a number of up to 19 digits")
+    return int(text)
+
+
+def _shared_option(*names: str, **details: Any) -> Callable[[F], F]:
+    """An option that may stand before or after the command's name. `chosen` gives its value."""
+
+    def keep(context: click.Context, option: click.Parameter, value: object) -> None:
+        if value:
+            context.meta[str(option.name)] = value
+
+    return click.option(*names, callback=keep, expose_value=False, **details)
+
+
+def chosen(option: str) -> Any:
+    return click.get_current_context().meta.get(option)
+
+
+json_option = _shared_option("--json", is_flag=True, help="Print JSON.")
+
+
+def session_options(command: F) -> F:
+    for whose in ("user", "server"):
+        help = f"A Discord {whose}. Default: a local one."
+        command = _shared_option(f"--{whose}", type=parse_id, metavar="ID", help=help)(command)
+    return json_option(command)
+
+
+@dataclass(frozen=True)
+class Session:
+    """What a terminal command is given: the store, and who is asking."""
+
+    store: Store
+    actor: Actor
+
+    def read(self, service: Service[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
+        return service(self.store, self.actor, *args, **kwargs)
+
+    def write(self, service: Service[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
+        result = service(self.store, self.actor, *args, **kwargs)
+        note(f"Changed {self.whose}.")
+        return result
+
+    @property
+    def whose(self) -> str:
+        server, user = self.actor.server_id, self.actor.user_id
+        place = f"the data of server {server}" if server else "the local data (no Discord server's)"
+        return f"{place}, as user {user}" if user else place
+
+
+def in_session(command: Callable[..., Output]) -> Callable[..., None]:
+    """Pass the command a `Session` first, and print its result."""
+
+    @session_options
+    @wraps(command)
+    def run(**arguments: Any) -> None:
+        ids = (chosen("server") or LOCAL, chosen("user") or LOCAL)
+        actor = Actor(*ids, now=datetime.now(UTC), is_manager=True)
+        with closing(Store(Settings.load())) as store:
+            schema.prepare(store)
+            command(Session(store, actor), **arguments).show(as_json=chosen("json"))
+
+    return run
+
+
+def _use_the_hosts_font(_: click.Context, __: click.Parameter, path: Path | None) -> Path | None:
+    if path:
+        from kaijudex.pictures.lettering import use_font
+
+        use_font(Settings.load().font)
+    return path
+
+
+chart_option = click.option(
+    "--chart", type=FILE, callback=_use_the_hosts_font, help="Save the chart to this PNG file."
+)
+
+
+def save_chart(path: Path, chart: "Picture") -> None:
+    if path.suffix.lower() != ".png":
+        raise Refusal("A chart is a PNG picture. Give a file name that ends in .png.")
+    path.write_bytes(chart.content)
+    note(f"Saved {path}", *(f"{label} is {name}" for label, name in chart.key.items()))

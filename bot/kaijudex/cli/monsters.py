@@ -4,8 +4,14 @@ from collections.abc import Sequence
 
 import click
 
-from kaijudex.cli.session import Session, in_session
-from kaijudex.cli.terminal import Output, confirm_at_a_terminal, note, yes_option
+from kaijudex.cli.terminal import (
+    Output,
+    Session,
+    confirm_at_a_terminal,
+    in_session,
+    note,
+    yes_option,
+)
 from kaijudex.rules.fights import fighting_hp
 from kaijudex.rules.monster import BASE_DAMAGE, DEFAULT_HP, attack_title, strongest_first
 from kaijudex.rules.owned_monster import Lesson, OwnedMonster
