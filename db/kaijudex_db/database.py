@@ -15,7 +15,6 @@ from sqlalchemy.exc import ArgumentError
 
 _TIMEOUT_SECONDS = 5
 _MIGRATION_TIMEOUT_MS = 600_000
-_LARGE_CACHE_KIB = 32 * 1024
 _POSTGRES_DISK_FULL = "53100"
 _SCHEMA_LOCK = int.from_bytes(b"kaijudex")
 _DRIVERS = {
@@ -94,20 +93,6 @@ class Database:
             ):
                 raise RowsWithoutParent(orphan.table)
             connection.commit()
-
-    @contextmanager
-    def large_cache(self, connection: Connection) -> Iterator[None]:
-        """For a bulk write. In its usual 2 MiB, SQLite would write each index page many times."""
-        if not self.file:
-            yield
-            return
-        usual = connection.exec_driver_sql("PRAGMA cache_size").scalar_one()
-        connection.exec_driver_sql(f"PRAGMA cache_size = -{_LARGE_CACHE_KIB}")
-        try:
-            yield
-        finally:
-            if not connection.invalidated:  # As it is by Ctrl-C in the middle of a statement.
-                connection.exec_driver_sql(f"PRAGMA cache_size = {usual}")
 
     def lock_schema(self, connection: Connection) -> None:
         """Keep out other set-up work. On SQLite, any write transaction already does."""

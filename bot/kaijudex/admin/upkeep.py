@@ -63,7 +63,7 @@ def sweep(store: Store, now: datetime) -> None:
 
 
 def check_database(store: Store, now: datetime) -> None:
-    """Raises `Unavailable` unless the database takes a write. It leaves no trace."""
+    """Try a write that leaves no trace, and raise `Unavailable` if it fails."""
     # A full disk may still have room for a row as small as this one.
     if time.monotonic() - store.database.was_full_at < _FULL_DISK_MEMORY_SECONDS:
         raise Unavailable("The database's disk was full a moment ago.")

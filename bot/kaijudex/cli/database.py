@@ -1,4 +1,4 @@
-"""`db`: these commands work on a database of any revision."""
+"""`db`: upgrade, backup and restore, for a database of any revision."""
 
 import logging
 import shutil

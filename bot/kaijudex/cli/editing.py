@@ -85,7 +85,7 @@ def remove(session: Session, name: Sequence[str], yes: bool) -> Output:
     which = quoted(found.species.name)
     if found.look.art:
         terminal.note(art_lost(1))
-    terminal.confirm_at_a_terminal(f"Remove {which} from {session.whose}?", yes=yes)
+    terminal.confirm(f"Remove {which} from {session.whose}?", yes=yes)
     session.write(editing.remove, found.reference)
     return Output({"removed": found.species.name}, [f"Removed {which}. {after_a_removal()}"])
 

@@ -259,7 +259,7 @@ def reset(session: Session, yes: bool) -> Output:
     world = session.read(imports.own_world)
     if world.art:
         terminal.note(wording.art_lost(len(world.art)))
-    terminal.confirm_at_a_terminal(f"Remove the imported Pokédex from {session.whose}?", yes=yes)
+    terminal.confirm(f"Remove the imported Pokédex from {session.whose}?", yes=yes)
     session.write(imports.reset, world.version)
     return Output({"reset": True}, ["The bundled Pokédex is back."])
 

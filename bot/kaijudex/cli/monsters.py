@@ -7,7 +7,7 @@ import click
 from kaijudex.cli.terminal import (
     Output,
     Session,
-    confirm_at_a_terminal,
+    confirm,
     in_session,
     note,
     yes_option,
@@ -100,7 +100,7 @@ def release(session: Session, monster: str, yes: bool) -> Output:
     leaving, losses = session.read(monsters.leaving, monster)
     for warning in warnings(losses):
         note(warning)
-    confirm_at_a_terminal(f"Release {leaving.name} for good?", yes=yes)
+    confirm(f"Release {leaving.name} for good?", yes=yes)
     session.write(monsters.release, leaving.id, losses)
     return Output({"released": leaving.name}, [f"{leaving.name} was released."])
 

@@ -1,4 +1,4 @@
-"""What every command shares: its session, its options, and reading from and writing to a terminal."""
+"""What every command shares: its session, its options, its input and its output."""
 
 import json
 import sys
@@ -30,7 +30,7 @@ F = TypeVar("F", bound=Callable[..., Any])
 STANDARD_STREAM = Path("-")
 
 FILE = click.Path(path_type=Path, allow_dash=True, readable=False)
-"""Unchecked, so that a missing file is a refusal and not wrong usage."""
+"""A path that click does not check, so that a missing file is a refusal and not wrong usage."""
 
 yes_option = click.option("--yes", "-y", is_flag=True, help="Do not ask first.")
 encoding_option = click.option(
@@ -89,12 +89,9 @@ def confirm(question: str, *, yes: bool = False) -> None:
         raise Refusal("Nothing was changed. To go ahead without being asked, add --yes.")
 
 
-confirm_at_a_terminal = confirm
-
-
 @contextmanager
 def progress(doing: str, steps: int | None = None) -> Iterator[Callable[[int], None]]:
-    """A bar that goes when the work ends. Call what this gives with the steps just done."""
+    """Show a bar while the work lasts. Yields a function to call with the steps just done."""
     if not sys.stderr.isatty():
         yield lambda _: None
         return
@@ -115,7 +112,7 @@ def parse_id(text: str) -> int:
 
 
 def _shared_option(*names: str, **details: Any) -> Callable[[F], F]:
-    """An option that may stand before or after the command's name. `chosen` gives its value."""
+    """Make an option that may stand before or after the command's name."""
 
     def keep(context: click.Context, option: click.Parameter, value: object) -> None:
         if value:
@@ -125,6 +122,7 @@ def _shared_option(*names: str, **details: Any) -> Callable[[F], F]:
 
 
 def chosen(option: str) -> Any:
+    """The value of `--json`, `--server` or `--user`, wherever it was given."""
     return click.get_current_context().meta.get(option)
 
 
