@@ -5,7 +5,7 @@ import pytest
 from kaijudex import catalogues
 from kaijudex.errors import Refusal
 from kaijudex.language import _, format_list, lazy, ngettext, own_name, pgettext, speaking
-from kaijudex.services import monsters, pokedex, roster, worlds
+from kaijudex.services import monsters, pokedex, worlds
 from tests.support.data import MEMBER
 
 POLISH = r"""
@@ -75,7 +75,7 @@ def test_an_attack_or_type_goes_by_its_english_and_its_translated_name(store):
             monsters.learn(store, MEMBER, "ciecei")
         for typed in ("fire", "ognisty"):
             assert pokedex.find_type(worlds.current(store, MEMBER), typed).name == "fire"
-            assert roster.of_member(store, MEMBER, MEMBER.user_id, typed).type == "fire"
+            assert monsters.roster(store, MEMBER, MEMBER.user_id, typed).type == "fire"
             assert pokedex.suggest_types(store, MEMBER, typed[:3], 1) == {"fire": "Ognisty"}
 
 

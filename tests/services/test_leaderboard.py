@@ -1,9 +1,9 @@
 from dataclasses import replace
 from datetime import UTC, datetime
 
-from kaijudex.rules.leaderboard import Measure
 from kaijudex.rules.server_settings import ServerSettings
 from kaijudex.services import leaderboard, privacy, trades
+from kaijudex.services.leaderboard import Measure
 from kaijudex.storage import servers
 from tests.support.data import FRIEND, MEMBER
 from tests.support.scenes.monsters import give, offer

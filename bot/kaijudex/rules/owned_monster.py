@@ -36,14 +36,9 @@ class OwnedMonster(Named):
     attacks: Mapping[str, int]
     second_type: str | None = None
     is_shiny: bool = False
-    # What the server's Pokédex says today about its species, if it lists it:
-    family: str | None = None
-    stage: int = 0
-    picture: str | None = None
+    species_look: Look | None = None
+    """As the server's Pokédex has it today, if that lists its species."""
     evolves: bool = False
-    body: str | None = None
-    colour: str | None = None
-    art: str | None = None
 
     @property
     def types(self) -> tuple[str, ...]:
@@ -58,7 +53,7 @@ class OwnedMonster(Named):
         """The level at which it can evolve, or None if its species does not."""
         if not self.evolves:
             return None
-        return LATER_EVOLUTION_LEVEL if self.stage else FIRST_EVOLUTION_LEVEL
+        return LATER_EVOLUTION_LEVEL if self.look.stage else FIRST_EVOLUTION_LEVEL
 
     @property
     def can_evolve(self) -> bool:
@@ -75,16 +70,16 @@ class OwnedMonster(Named):
 
     @property
     def look(self) -> Look:
+        family = self.species or self.name
+        look = self.species_look or Look(self.name, self.types, family)
         name = self.shown_species or self.name
-        family = self.family or self.species or self.name
-        details = (self.picture, self.body, self.colour, self.art, self.is_shiny)
-        return Look(name, self.types, family, self.stage, *details)
+        return look._replace(name=name, types=self.types, is_shiny=self.is_shiny)
 
     def is_repeat_of(self, other: "OwnedMonster") -> bool:
         """Says whether the other has this one's species or a later one. A shiny is no repeat."""
         if self.is_shiny or other.id == self.id or self.species is None or other.species is None:
             return False
-        is_evolved = other.family == self.family and other.stage > self.stage
+        is_evolved = other.look.family == self.look.family and other.look.stage > self.look.stage
         return is_evolved or identity(other.species) == identity(self.species)
 
     def as_monster(self) -> Monster:

@@ -139,7 +139,7 @@ def give_up(store: Store, actor: Actor, spare_id: int, keeper_id: int) -> GivenU
 def _keeper(repeat: OwnedMonster, others: list[OwnedMonster]) -> OwnedMonster | None:
     """Picks who gains from a repeat: the one with most exp, then least evolved, then oldest."""
     kin = [other for other in others if repeat.is_repeat_of(other)]
-    return min(kin, key=lambda other: (-other.exp, other.stage), default=None)
+    return min(kin, key=lambda other: (-other.exp, other.look.stage), default=None)
 
 
 def _reason_to_keep(

@@ -7,7 +7,8 @@ from kaijudex.errors import NextStep, OutOfDate, Refusal
 from kaijudex.language import _, lazy
 from kaijudex.rules.fingerprints import fingerprint
 from kaijudex.rules.monster_names import default_name
-from kaijudex.rules.owned_monster import OwnedMonster, exp_at_level
+from kaijudex.rules.name_search import NameIndex
+from kaijudex.rules.owned_monster import FIRST_EVOLUTION_LEVEL, OwnedMonster, exp_at_level
 from kaijudex.rules.species import Species
 from kaijudex.services import trades
 from kaijudex.services.monsters import find
@@ -63,12 +64,24 @@ def choice(store: Store, actor: Actor, id: int) -> Choice:
         return Choice(monster, _ways(db, actor, monster))
 
 
+def names_to_suggest(store: Store, actor: Actor) -> NameIndex:
+    """Indexes the monsters that can evolve, or else all, so that a member can ask how far off."""
+    with store.reading(actor) as db:
+        ready = _ready(db, actor) or monsters.names_of(db, actor)
+        return NameIndex(monster.shown_name for monster in ready)
+
+
+def _ready(db: Connection, actor: Actor) -> list[OwnedMonster]:
+    grown = monsters.with_exp(db, actor, exp_at_level(FIRST_EVOLUTION_LEVEL))
+    return [monster for monster in grown if monster.can_evolve]
+
+
 def _ways(db: Connection, actor: Actor, monster: OwnedMonster) -> list[Species]:
     """Lists the species that a monster can become. Refuses unless it can evolve now."""
     in_use = pokedex.in_use(db, actor.server_id)
     species = in_use.species(monster.species) if monster.species else None
     if species is None or not monster.can_evolve:
-        raise _not_ready(monster, monsters.all_of(db, actor))
+        raise _not_ready(monster, _ready(db, actor))
     return list(in_use.species_among(species.evolves_into).values())
 
 
@@ -90,7 +103,7 @@ def _changed_since(db: Connection, actor: Actor, monster: OwnedMonster, was: int
     )
 
 
-def _not_ready(monster: OwnedMonster, roster: list[OwnedMonster]) -> Refusal:
+def _not_ready(monster: OwnedMonster, ready: list[OwnedMonster]) -> Refusal:
     if (level := monster.evolves_at) is None:
         cause = _("{name} does not evolve.", name=monster.shown_name)
         step = NextStep(lazy("Find one that does with {command}."), "catch")
@@ -103,8 +116,8 @@ def _not_ready(monster: OwnedMonster, roster: list[OwnedMonster]) -> Refusal:
             exp=to_go,
         )
         step = NextStep(lazy("Earn some with {command}."), "monster fight")
-    if ready := next((other for other in roster if other.can_evolve), None):
-        cause = " ".join([cause, _("{name} is ready, though.", name=ready.shown_name)])
+    if ready:
+        cause = " ".join([cause, _("{name} is ready, though.", name=ready[0].shown_name)])
         step = NextStep(lazy("Choose it with {command}."), "monster evolve")
     return Refusal(cause, step)
 

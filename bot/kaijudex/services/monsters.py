@@ -1,25 +1,54 @@
-"""A member's roster, and teaching its monsters."""
+"""A member's monsters: teaching them, and keeping their roster."""
 
-from collections.abc import Collection
+import re
+from collections.abc import Callable, Collection
 from dataclasses import replace
+from enum import IntEnum
+from typing import Any, NamedTuple
 
 from kaijudex.actor import Actor
 from kaijudex.errors import NextStep, OutOfDate, Refusal
 from kaijudex.language import _, lazy
 from kaijudex.rules.fights import suggested_attacks
+from kaijudex.rules.fingerprints import fingerprint
 from kaijudex.rules.monster import BASE_DAMAGE, DEFAULT_HP, WAIT, Monster, attack_title
 from kaijudex.rules.monster_names import STARTER_NAME, Named, checked_name
-from kaijudex.rules.name_search import NameIndex
+from kaijudex.rules.name_search import NameIndex, loose
+from kaijudex.rules.names import identity
 from kaijudex.rules.owned_monster import Lesson, Loss, OwnedMonster, require_roster_space
 from kaijudex.services import offers, trades
 from kaijudex.services.attacks import teach_only
-from kaijudex.storage import Connection, monsters
+from kaijudex.services.pokedex import find_type
+from kaijudex.storage import Connection, gate, monsters, pokedex
 from kaijudex.storage.invasion.members import has_exp_at_stake
 from kaijudex.storage.store import Store
 from kaijudex.wording.monsters import warnings
 from kaijudex.wording.unknown_names import ATTACK, OWN_MONSTER
 
 MAX_HP = 1000
+
+
+class Order(IntEnum):
+    """How a roster is sorted."""
+
+    ACTIVE_FIRST = 0
+    LEVEL = 1
+    NAME = 2
+    NEWEST = 3
+
+
+class Roster(NamedTuple):
+    monsters: list[OwnedMonster]
+    type: str | None
+    """The one that was asked for."""
+
+
+_SORT_KEYS: dict[Order, Callable[[OwnedMonster], Any]] = {
+    Order.ACTIVE_FIRST: lambda monster: (not monster.is_active, -monster.exp),
+    Order.LEVEL: lambda monster: -monster.exp,
+    Order.NAME: lambda monster: _natural(monster.shown_name),
+    Order.NEWEST: lambda monster: -monster.id,
+}
 
 
 def attack_index() -> NameIndex:
@@ -113,6 +142,28 @@ def list_all(store: Store, actor: Actor) -> list[OwnedMonster]:
         return monsters.all_of(db, actor)
 
 
+def roster(
+    store: Store,
+    actor: Actor,
+    owner_id: int,
+    type: str | int | None = None,
+    order: Order = Order.ACTIVE_FIRST,
+) -> Roster:
+    """Lists a member's monsters, or those of one type, given as typed or by its fingerprint."""
+    owner = actor.other_member(owner_id)
+    with store.reading(actor) as db:
+        if owner_id != actor.user_id and gate.look(db, owner).is_blocked:
+            raise Refusal(_("That member is blocked here, so their monsters are not shown."))
+        owned = sorted(monsters.all_of(db, owner), key=_SORT_KEYS[order])
+        if type is None:
+            return Roster(owned, None)
+        # A monster keeps its types even when the Pokédex no longer has them.
+        held = {fingerprint(name): name for monster in owned for name in monster.types}
+        name = held.get(fingerprint(type) if isinstance(type, str) else type)
+        name = name or find_type(pokedex.in_use(db, actor.server_id), type).name
+    return Roster([one for one in owned if identity(name) in map(identity, one.types)], name)
+
+
 def names(store: Store, actor: Actor) -> NameIndex:
     """Indexes the shown names of the member's monsters, for autocomplete."""
     with store.reading(actor) as db:
@@ -179,15 +230,15 @@ def find(db: Connection, actor: Actor, which: str | int | None) -> OwnedMonster:
     )
 
 
-def _named(roster: list[Named], typed: str) -> Named:
+def _named(owned: list[Named], typed: str) -> Named:
     """Finds a monster by the name that Discord shows, or by the stored one of the command line."""
-    shown = NameIndex(monster.shown_name for monster in roster)
-    stored = NameIndex(monster.name for monster in roster)
+    shown = NameIndex(monster.shown_name for monster in owned)
+    stored = NameIndex(monster.name for monster in owned)
     if typed in stored or (not shown.matches(typed) and stored.matches(typed)):
         name = OWN_MONSTER.find(stored, typed)
-        return next(monster for monster in roster if monster.name == name)
+        return next(monster for monster in owned if monster.name == name)
     name = OWN_MONSTER.find(shown, typed)
-    return next(monster for monster in roster if monster.shown_name == name)
+    return next(monster for monster in owned if monster.shown_name == name)
 
 
 def _losses(db: Connection, owner: Actor, monster: OwnedMonster) -> Loss:
@@ -204,3 +255,8 @@ def _save_lesson(
 ) -> Lesson:
     dropped = min(stored.attacks.keys() - taught.attacks.keys(), default=None)
     return Lesson(teach_only(db, stored, taught.attacks), learned, dropped)
+
+
+def _natural(name: str) -> list[str | int]:
+    """Makes a sort key that puts `Weedle 2` before `Weedle 10`."""
+    return [int(part) if part.isdecimal() else part for part in re.split(r"(\d+)", loose(name))]

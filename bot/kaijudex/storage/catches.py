@@ -14,7 +14,7 @@ from kaijudex.rules.names import identity
 from kaijudex.rules.species import Species
 from kaijudex.rules.world import Progress
 from kaijudex.storage import pokedex, scores
-from kaijudex_db.models.scores import Catch
+from kaijudex_db.models.monsters import Catch
 
 _ADD = text("""
     INSERT INTO catches (server_id, user_id, species_identity)

@@ -16,10 +16,7 @@ from kaijudex.rules.names import identity
 from kaijudex.rules.owned_monster import OwnedMonster, Reward
 from kaijudex.rules.species import Species
 from kaijudex.storage import pokedex, scores
-from kaijudex_db.models import Attack, Monster
-
-_FROM_ITS_ROW = ("id", "name", "max_hp", "exp", "is_active", "species", "is_shiny")
-_FROM_ITS_LOOK = ("family", "stage", "picture", "body", "colour", "art")
+from kaijudex_db.models import Attack, Monster, Pokedex, Pokemon
 
 # Statements on busy paths are built once: building one costs more than running it.
 _IN_SERVER = (
@@ -31,8 +28,14 @@ _IN_SERVER = (
 _OWNED = _IN_SERVER.where(Monster.user_id == bindparam("user_id"))
 _ACTIVE = _OWNED.where(Monster.is_active)
 _BY_ID = _OWNED.where(Monster.id == bindparam("id"))
+_WITH_EXP = _OWNED.where(Monster.exp >= bindparam("least"))
+_ID_IN_USE = select(Pokedex.id).where(pokedex.IS_IN_USE).scalar_subquery()
+# The join saves autocomplete a second statement, to find which world is in use.
 _NAMES = (
-    select(Monster.id, Monster.name, Monster.species, Monster.species_identity)
+    select(Monster.id, Monster.name, Monster.species, Pokemon.shown_as)
+    .outerjoin(
+        Pokemon, (Pokemon.pokedex_id == _ID_IN_USE) & (Pokemon.identity == Monster.species_identity)
+    )
     .where(Monster.server_id == bindparam("server_id"), Monster.user_id == bindparam("user_id"))
     .order_by(Monster.id)
 )
@@ -47,13 +50,15 @@ def all_of(db: Connection, actor: Actor) -> list[OwnedMonster]:
 
 def names_of(db: Connection, actor: Actor, besides: Named | None = None) -> list[Named]:
     """Reads only the names of a member's monsters, which costs far less than `all_of`."""
-    world, names = pokedex.in_use(db, actor.server_id), []
-    for id, name, species, key in db.execute(_NAMES, actor.ids).all():
-        if besides is None or id != besides.id:
-            listed = world.by_identity.get(key or "")
-            shown_as = listed.shown_as if listed else None
-            names.append(Named(id, name, species=species, shown_as=shown_as))
-    return names
+    return [
+        Named(id, name, species=species, shown_as=shown_as)
+        for id, name, species, shown_as in db.execute(_NAMES, actor.ids).all()
+        if besides is None or id != besides.id
+    ]
+
+
+def with_exp(db: Connection, actor: Actor, least: int) -> list[OwnedMonster]:
+    return _monsters(db, db.execute(_WITH_EXP, {**actor.ids, "least": least}).all())
 
 
 def active(db: Connection, actor: Actor) -> OwnedMonster | None:
@@ -169,15 +174,16 @@ def _monsters(db: Connection, rows: Iterable[Row[*tuple[Any, ...]]]) -> list[Own
     for _id, group in groupby(rows, key=lambda row: row.id):
         row, *_ = own = list(group)
         world = pokedex.in_use(db, row.server_id)
-        details: dict[str, Any] = {}
-        if species := world.by_identity.get(row.species_identity):
-            look = world.look(species)
-            details = {name: getattr(look, name) for name in _FROM_ITS_LOOK}
-            details |= {"shown_as": species.shown_as, "evolves": bool(species.evolves_into)}
-        details |= {name: getattr(row, name) for name in _FROM_ITS_ROW}
-        details |= {
-            "type": world.type(row.type),
-            "second_type": row.second_type and world.type(row.second_type),
-        }
-        monsters.append(OwnedMonster(attacks={one.attack: one.damage for one in own}, **details))
+        species = world.by_identity.get(row.species_identity)
+        monster = OwnedMonster(
+            *(row.id, row.name, world.type(row.type), row.max_hp, row.exp, row.is_active),
+            attacks={one.attack: one.damage for one in own},
+            second_type=row.second_type and world.type(row.second_type),
+            is_shiny=row.is_shiny,
+            species=row.species,
+            shown_as=species.shown_as if species else None,
+            species_look=world.look(species) if species else None,
+            evolves=bool(species and species.evolves_into),
+        )
+        monsters.append(monster)
     return monsters

@@ -13,9 +13,8 @@ from kaijudex_db.models.invasions import (
     Invasion,
     StaleBoard,
 )
-from kaijudex_db.models.monsters import Attack, Monster, Trade
+from kaijudex_db.models.monsters import Attack, Catch, Monster, Score, Trade
 from kaijudex_db.models.pokedex import Continent, Habitat, Pokedex, Pokemon
-from kaijudex_db.models.scores import Catch, Score
 from kaijudex_db.models.servers import AllowanceUse, Block, DatabaseId, Receipt, Server
 from kaijudex_db.models.sightings import Sighting
 

@@ -10,8 +10,7 @@ from kaijudex.discord_ui.framework.text import GAP, mention
 from kaijudex.discord_ui.shared.buttons import catch_button, meaning_of
 from kaijudex.discord_ui.shared.cards import card, page_label
 from kaijudex.language import _, lazy_pgettext, ngettext, pgettext
-from kaijudex.rules.leaderboard import Leaderboard, Measure, RankedMember
-from kaijudex.services.leaderboard import rank
+from kaijudex.services.leaderboard import Leaderboard, Measure, RankedMember, rank
 
 _MEASURES = {
     Measure.EXP: lazy_pgettext("leaderboard", "Exp"),

@@ -57,9 +57,8 @@ from kaijudex.rules.monster import (
 )
 from kaijudex.rules.owned_monster import Lesson, Loss, OwnedMonster
 from kaijudex.rules.world import World
-from kaijudex.services import monsters, roster, worlds
-from kaijudex.services.monsters import MAX_HP
-from kaijudex.services.roster import Order, Roster
+from kaijudex.services import monsters, worlds
+from kaijudex.services.monsters import MAX_HP, Order, Roster
 from kaijudex.wording.fights import damage_count
 from kaijudex.wording.monsters import lesson_news, offer_ended, warnings
 from kaijudex.wording.types import type_name
@@ -227,7 +226,7 @@ async def list_monsters(
     owner_id = member.id if member else request.actor.user_id
     is_visit = owner_id != request.actor.user_id
     order = Order[sort.upper()] if sort else Order.LEVEL if is_visit else Order.ACTIVE_FIRST
-    found = await request.read(roster.of_member, owner_id, type, order)
+    found = await request.read(monsters.roster, owner_id, type, order)
     return _roster_card(found, owner_id, is_visit, order, 0)
 
 
@@ -236,7 +235,7 @@ async def turn_page(
     request: Request, owner_id: int, is_visit: int, type: int, order: int, page: int
 ) -> Reply:
     wanted, sort = None if type == _ANY_TYPE else type, meaning_of(order, list(Order))
-    found = await request.read(roster.of_member, owner_id, wanted, sort)
+    found = await request.read(monsters.roster, owner_id, wanted, sort)
     return _roster_card(found, owner_id, bool(is_visit), sort, page)
 
 
