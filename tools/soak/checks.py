@@ -2,7 +2,7 @@
 
 from sqlalchemy import text
 
-from kaijudex.discord_ui.framework.failures import refusal
+from kaijudex.discord_ui.framework.dispatcher import refusal
 from kaijudex.discord_ui.framework.text import length
 from kaijudex.errors import Refusal
 from kaijudex.rules.fights import RESULTS_A_DAY

@@ -1,7 +1,8 @@
 import threading
 from contextlib import closing
 
-from kaijudex.discord_ui.framework.drawing import Drawing, PictureCache
+from kaijudex.discord_ui.framework.finishing import PictureCache
+from kaijudex.discord_ui.framework.reply import Drawing
 from kaijudex.discord_ui.framework.workers import WorkerPool
 from kaijudex.pictures.picture import Picture
 from tests.support.club import open_club

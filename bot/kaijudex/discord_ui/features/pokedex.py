@@ -9,10 +9,9 @@ from itertools import islice
 from discord import app_commands
 
 from kaijudex.discord_ui.framework import Reply, ReplyMode, Request, control, slash_command
-from kaijudex.discord_ui.framework.attachments import ROOM_IN_A_MESSAGE
 from kaijudex.discord_ui.framework.controls import Button, menu, option, pager
-from kaijudex.discord_ui.framework.drawing import Drawing
-from kaijudex.discord_ui.framework.reply import File, Row
+from kaijudex.discord_ui.framework.delivery import ROOM_IN_A_MESSAGE
+from kaijudex.discord_ui.framework.reply import Drawing, File, Row
 from kaijudex.discord_ui.framework.text import (
     DESCRIPTION,
     GAP,

@@ -13,10 +13,9 @@ from discord.utils import format_dt
 from kaijudex.actor import Actor
 from kaijudex.catalogues import languages
 from kaijudex.discord_ui.framework import Reply, ReplyMode, Request, Store, slash_command
-from kaijudex.discord_ui.framework.autocomplete import suggesting
-from kaijudex.discord_ui.framework.channels import is_in_a_closed_thread
+from kaijudex.discord_ui.framework.channels import is_in_a_closed_thread, missing_permissions
 from kaijudex.discord_ui.framework.controls import MAX_OPTIONS
-from kaijudex.discord_ui.framework.permissions import missing_permissions
+from kaijudex.discord_ui.framework.routing import suggesting
 from kaijudex.discord_ui.framework.text import command, mention, plain
 from kaijudex.discord_ui.shared.cards import AMBER, BLUE, GREEN, add_list, card
 from kaijudex.errors import Refusal

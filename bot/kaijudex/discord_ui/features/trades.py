@@ -9,8 +9,7 @@ from discord.utils import format_dt
 
 from kaijudex.discord_ui.framework import Reply, ReplyMode, Request, control, slash_command
 from kaijudex.discord_ui.framework.controls import MAX_OPTIONS, button, menu, pager
-from kaijudex.discord_ui.framework.drawing import Drawing
-from kaijudex.discord_ui.framework.reply import Row
+from kaijudex.discord_ui.framework.reply import Drawing, Row
 from kaijudex.discord_ui.framework.text import FIELD, GAP, command, mention, plain
 from kaijudex.discord_ui.shared.buttons import SharedAction
 from kaijudex.discord_ui.shared.cards import AMBER, GREEN, card, notice, page_of

@@ -1,8 +1,11 @@
-"""Gets a reply to Discord inside its three seconds, however long the work takes."""
+"""Gets a reply to Discord inside its three seconds, and within its limits on files."""
 
 import asyncio
+import io
 import logging
+import zipfile
 from collections.abc import Awaitable, Callable
+from dataclasses import replace
 from enum import Enum, auto
 from typing import TypeVar
 
@@ -10,7 +13,9 @@ import aiohttp
 import discord
 
 from kaijudex.actor import Admission
-from kaijudex.discord_ui.framework.reply import Reply
+from kaijudex.discord_ui.framework.reply import File, Reply
+from kaijudex.discord_ui.framework.workers import WorkerPool
+from kaijudex.formats.limits import MIB
 from kaijudex.language import _
 
 log = logging.getLogger(__name__)
@@ -25,6 +30,8 @@ _ALREADY_ACKNOWLEDGED = 40060
 # Missing permission, too large, a bad address, flagged as explicit, uploads limited in the server.
 _PICTURE_REFUSED = (50013, 40005, 50035, 20009, 400001)
 _ARRIVED_AT = "arrived_at"
+# Discord takes 25 MiB in one request, of which the message needs a little.
+ROOM_IN_A_MESSAGE = 24 * MIB
 
 
 class ReplyMode(Enum):
@@ -168,3 +175,29 @@ async def with_or_without_pictures(send: Callable[[Reply], Awaitable[T]], reply:
             raise
         log.warning("Discord did not take a picture, so the reply goes without: %s", error)
         return await send(reply.without_pictures())
+
+
+async def fit_files(reply: Reply, limit: int, pool: WorkerPool) -> Reply:
+    """Zip each file that is over the limit. One that is still over is left out, with a note."""
+    limit = min(limit, ROOM_IN_A_MESSAGE // len(reply.files))
+    files = []
+    for file in reply.files:
+        fitted = file if len(file.data) <= limit else await pool.run(_zipped, file)
+        if len(fitted.data) <= limit:
+            files.append(fitted)
+        else:
+            reply.embed.add_field(
+                name=_("{file} is too large for Discord", file=file.name),
+                value=_(
+                    "Even a zip is too large. The host can get it with the `kaijudex` command line."
+                ),
+                inline=False,
+            )
+    return replace(reply, files=files)
+
+
+def _zipped(file: File) -> File:
+    archive = io.BytesIO()
+    with zipfile.ZipFile(archive, "w", zipfile.ZIP_DEFLATED) as output:
+        output.writestr(file.name, file.data)
+    return File(f"{file.name}.zip", archive.getvalue())

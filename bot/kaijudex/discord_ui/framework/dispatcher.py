@@ -2,25 +2,26 @@
 
 import asyncio
 import logging
+import secrets
 from collections.abc import Awaitable, Callable
 from functools import partial
 from random import Random
 from time import perf_counter
 
 import discord
+from discord import Embed
+from discord.utils import format_dt
 
 from kaijudex import separate_process
 from kaijudex.actor import Actor
-from kaijudex.discord_ui.framework.attachments import fit_files
-from kaijudex.discord_ui.framework.background import Background
-from kaijudex.discord_ui.framework.delivery import DISCORD_FAILURES, Delivery, ReplyMode
-from kaijudex.discord_ui.framework.failures import apologise, explain, refusal
+from kaijudex.discord_ui.framework.delivery import DISCORD_FAILURES, Delivery, ReplyMode, fit_files
 from kaijudex.discord_ui.framework.finishing import Finisher
 from kaijudex.discord_ui.framework.reply import Reply
 from kaijudex.discord_ui.framework.request import Request
-from kaijudex.discord_ui.framework.workers import BUSY, Workers
+from kaijudex.discord_ui.framework.text import DESCRIPTION, command, plain
+from kaijudex.discord_ui.framework.workers import BUSY, Background, Workers
 from kaijudex.errors import AlreadyHandled, Refusal, Unavailable, unavailable
-from kaijudex.language import lazy, speaking
+from kaijudex.language import _, lazy, pgettext, speaking
 from kaijudex.services import admission, art, worlds
 from kaijudex.storage.store import Store
 
@@ -31,6 +32,9 @@ Observer = Callable[[str, str, float], None]
 """Told each interaction's name, outcome and seconds."""
 
 _MAX_WORK_SECONDS = 120
+_AMBER = 0xE0A030
+_UNKNOWN_INTERACTION = 10062
+_MAX_CAUSE_LENGTH = DESCRIPTION // 2 - 150  # Escaping may double it, and the next step follows.
 
 
 class Dispatcher:
@@ -146,3 +150,50 @@ async def _pass_the_gate(request: Request) -> None:
     """Check that the member is not blocked, unless one of the handler's transactions has."""
     if request.actor.admission.is_quiet is None:
         await request.read(admission.admit)
+
+
+def refusal(error: Refusal, reference: str | None = None) -> Reply:
+    text = error.worded(
+        command, partial(format_dt, style="R"), partial(plain, width=_MAX_CAUSE_LENGTH)
+    )
+    embed = Embed(description=text, colour=_AMBER)
+    if reference:
+        embed.set_footer(text=pgettext("of an error", "Reference {reference}", reference=reference))
+    return Reply(embed, force_private=True)
+
+
+def explain(error: Exception, name: str) -> tuple[str, Reply]:
+    """The outcome for the metrics, and the reply."""
+    if isinstance(error, TimeoutError):
+        error = unavailable(
+            lazy("That is taking too long. It may still happen, so check before a retry.")
+        )
+    if isinstance(error, Unavailable):
+        cause = " ".join(getattr(error, "__notes__", [str(error)]))
+        reference = _log(logging.WARNING, f"{name} could not be served: {cause}")
+        return "unavailable", refusal(error, reference)
+    if isinstance(error, Refusal):
+        return "refused", refusal(error)
+    reference = _log(logging.ERROR, f"{name} failed", error)
+    message = _("Something went wrong on my side. Try again; if it keeps happening, tell the host.")
+    return "failed", refusal(Refusal(message), reference)
+
+
+async def apologise(error: Exception, name: str, delivery: Delivery) -> None:
+    """For when Discord did not take the answer."""
+    if getattr(error, "code", None) == _UNKNOWN_INTERACTION:
+        _log(logging.WARNING, f"{name} was handled, but Discord no longer knows the interaction")
+        return
+    reference = _log(logging.ERROR, f"Discord did not take the answer to {name}", error)
+    message = _("Discord did not take all of my answer. Any change was saved, so check first.")
+    try:
+        await delivery.send(refusal(Refusal(message), reference))
+    except DISCORD_FAILURES as second_error:
+        log.warning("Nor did it take the apology: %s", second_error, extra={"reference": reference})
+
+
+def _log(level: int, message: str, error: Exception | None = None) -> str:
+    """Returns the reference by which the host finds the line."""
+    reference = secrets.token_hex(4)
+    log.log(level, "%s", message, exc_info=error, extra={"reference": reference})
+    return reference

@@ -1,20 +1,34 @@
 """Turns what a screen made into what Discord takes: names, command mentions and pictures."""
 
+import asyncio
+import logging
+import re
 from dataclasses import replace
 
 import discord
+from cachetools import LRUCache
 
-from kaijudex.discord_ui.framework.drawing import PictureCache
-from kaijudex.discord_ui.framework.member_names import MemberNames
-from kaijudex.discord_ui.framework.reply import File, Reply
-from kaijudex.discord_ui.framework.text import FIELD, fit, link_commands, plain
-from kaijudex.discord_ui.framework.workers import Workers
-from kaijudex.language import pgettext, speaking
-from kaijudex.pictures.art import Loader
+from kaijudex.discord_ui.framework.delivery import DISCORD_FAILURES
+from kaijudex.discord_ui.framework.reply import Drawing, File, Reply
+from kaijudex.discord_ui.framework.text import FIELD, fit, length, link_commands, mention, plain
+from kaijudex.discord_ui.framework.workers import WorkerPool, Workers
+from kaijudex.language import current_language, pgettext, speaking
+from kaijudex.pictures.art import Loader, art_from
 from kaijudex.pictures.picture import Picture
 
 _MAX_KEY_NAME_LENGTH = 60
 _ROOM_FOR_A_LABEL = 10
+_MENTION = re.compile(r"<@(\d+)>")
+_MAX_REMEMBERED = 10_000
+_TIMEOUT_SECONDS = 2
+_NOT_A_MEMBER = (10007, 10013)
+# No longer than the shortest real mention, so that whatever fitted a limit still does.
+_ROOM = 20
+_Key = tuple[int, int]
+"""A server's id and a user's."""
+log = logging.getLogger(__name__)
+MAX_CACHED_BYTES = 4 * 1024 * 1024
+_BYTES_AROUND_A_PICTURE = 2048
 
 
 class Finisher:
@@ -77,3 +91,88 @@ def _add_key(embed: discord.Embed, picture: Picture) -> None:
             value=fit(names, FIELD, " · "),
             inline=False,
         )
+
+
+class MemberNames:
+    """The display names most recently seen."""
+
+    def __init__(self, client: discord.Client) -> None:
+        self._client = client
+        self._names: LRUCache[_Key, str | None] = LRUCache(_MAX_REMEMBERED)
+        """None for someone who has left."""
+        self._fetches: dict[_Key, asyncio.Task[None]] = {}
+
+    def remember(self, server_id: int, user_id: int, name: str | None) -> None:
+        self._names[server_id, user_id] = name
+
+    async def fill_in(self, texts: list[str], server_id: int) -> list[str]:
+        """A mention stays as it is if Discord does not give the name in time."""
+        keys = {(server_id, int(id)) for text in texts for id in _MENTION.findall(text)}
+        # A direct message's server has its user's id, and no members to ask about.
+        if unknown := [key for key in keys if key not in self._names and key[0] != key[1]]:
+            # Waited for and never cancelled: discord.py stops all requests for good if one is
+            # cancelled while it sleeps on a global rate limit.
+            await asyncio.wait(map(self._fetching, unknown), timeout=_TIMEOUT_SECONDS)
+
+        def name(found: re.Match[str]) -> str:
+            key = (server_id, int(found[1]))
+            return _shown(self._names[key]) if key in self._names else found[0]
+
+        return [_MENTION.sub(name, text) for text in texts]
+
+    def _fetching(self, key: _Key) -> asyncio.Task[None]:
+        if key not in self._fetches:
+            self._fetches[key] = asyncio.create_task(self._fetch(*key))
+        return self._fetches[key]
+
+    async def _fetch(self, server_id: int, user_id: int) -> None:
+        try:
+            member = await self._client.http.get_member(server_id, user_id)
+            user = member["user"]
+            name = member.get("nick") or user.get("global_name") or user["username"]
+            self.remember(server_id, user_id, name)
+        except DISCORD_FAILURES as error:
+            if getattr(error, "code", None) in _NOT_A_MEMBER:
+                self.remember(server_id, user_id, None)
+        finally:
+            del self._fetches[server_id, user_id]
+
+
+def _shown(name: str | None) -> str:
+    if name is None:
+        return mention(None)
+    cuts = (plain(name, width) for width in range(_ROOM, 0, -1))
+    return next(cut for cut in cuts if length(cut) <= _ROOM)
+
+
+class PictureCache:
+    """Holds a limited number of bytes, and drops the least recently used first."""
+
+    def __init__(
+        self, pool: WorkerPool, load_art: Loader, max_bytes: int = MAX_CACHED_BYTES
+    ) -> None:
+        self._pool = pool
+        self._load_art = load_art
+        self._pictures: LRUCache[object, Picture] = LRUCache(max_bytes, _size)
+
+    async def get(self, drawing: Drawing | Picture | None, server_id: int) -> Picture | None:
+        """None if it cannot be drawn, since a reply is whole without its picture."""
+        if not isinstance(drawing, Drawing):
+            return drawing
+        key = (drawing.key, current_language())
+        if picture := self._pictures.get(key):
+            return picture
+        try:
+            picture = await self._pool.run_in_turn(
+                server_id, art_from(self._load_art)(drawing.draw)
+            )
+        except Exception:
+            log.exception("A picture could not be drawn")
+            return None
+        if _size(picture) <= self._pictures.maxsize:
+            self._pictures[key] = picture
+        return picture
+
+
+def _size(picture: Picture) -> int:
+    return len(picture.content) + _BYTES_AROUND_A_PICTURE

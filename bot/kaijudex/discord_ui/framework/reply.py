@@ -3,16 +3,24 @@
 import io
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, ParamSpec
 
 import discord
 
-from kaijudex.discord_ui.framework.drawing import Drawing
 from kaijudex.discord_ui.framework.text import clip
 from kaijudex.language import current_language
 from kaijudex.pictures.picture import MAX_ALT_TEXT_LENGTH, Picture
 
+P = ParamSpec("P")
 Row = Sequence[discord.ui.Item[Any]]
+
+
+class Drawing:
+    """A picture that is yet to be drawn. Its arguments are the cache's key, so they must hash."""
+
+    def __init__(self, draw: Callable[P, Picture], *args: P.args, **kwargs: P.kwargs) -> None:
+        self.key = (draw, args, *kwargs.items())
+        self.draw: Callable[[], Picture] = lambda: draw(*args, **kwargs)
 
 
 class File(NamedTuple):

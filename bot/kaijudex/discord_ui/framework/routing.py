@@ -1,25 +1,36 @@
-"""Routes to handlers: `@slash_command`, and `@control` for buttons, menus and forms."""
+"""Routes to handlers: `@slash_command`, `@suggesting`, and `@control` for components and forms."""
 
+import asyncio
 import inspect
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Coroutine, Mapping
 from functools import wraps
 from typing import Any, NamedTuple, Protocol, TypeVar, cast
 
 import discord
 from discord import app_commands
+from discord.app_commands import Choice
 
-from kaijudex.discord_ui.framework.controls import parse_numbers, split_id
+from kaijudex.actor import Actor
+from kaijudex.discord_ui.framework.controls import MAX_OPTIONS, parse_numbers, split_id
 from kaijudex.discord_ui.framework.delivery import ReplyMode
 from kaijudex.discord_ui.framework.dispatcher import Dispatcher
 from kaijudex.discord_ui.framework.reply import Reply
 from kaijudex.discord_ui.framework.request import Request
+from kaijudex.discord_ui.framework.text import clip, length
 from kaijudex.errors import NextStep, Refusal
-from kaijudex.language import _, lazy
+from kaijudex.language import _, lazy, speaking
+from kaijudex.rules.name_search import NameIndex
+from kaijudex.storage.store import Store
 
 Answer = Awaitable[Reply | discord.ui.Modal]
 Handler = TypeVar("Handler", bound=Callable[..., Answer])
 SlashCommand = app_commands.Command[Any, ..., Any]
 TopCommand = SlashCommand | app_commands.Group
+SLASH_COMMANDS: dict[str, SlashCommand] = {}
+V = TypeVar("V", str, int)
+Autocomplete = Callable[[discord.Interaction, str], Coroutine[Any, Any, list[Choice[V]]]]
+_TIMEOUT_SECONDS = 2
+_MAX_CHOICE_LENGTH = 100
 
 
 class Control(NamedTuple):
@@ -28,7 +39,6 @@ class Control(NamedTuple):
     mode: ReplyMode
 
 
-SLASH_COMMANDS: dict[str, SlashCommand] = {}
 CONTROLS: dict[str, Control] = {}
 
 
@@ -106,3 +116,27 @@ def out_of_date() -> Refusal:
         _("That is out of date. Run the command again."),
         NextStep(lazy("Or see {command}."), "help"),
     )
+
+
+def suggesting(find: Callable[[Store, Actor, str], Mapping[V, str]]) -> Autocomplete[V]:
+    """`find` gives the label for each value."""
+
+    async def suggest(interaction: discord.Interaction, typed: str) -> list[Choice[V]]:
+        request = dispatcher_of(interaction).request(interaction)
+        try:
+            async with asyncio.timeout(_TIMEOUT_SECONDS):
+                with speaking(request.language):
+                    found = await request.read(find, str(typed))
+        except (Refusal, TimeoutError):
+            return []
+        return [
+            Choice(name=clip(label, _MAX_CHOICE_LENGTH), value=value)
+            for value, label in found.items()
+            if length(str(value)) <= _MAX_CHOICE_LENGTH
+        ]
+
+    return suggest
+
+
+def nearest_names(names: NameIndex, typed: str) -> dict[str, str]:
+    return {name: name for name in names.suggest(typed, MAX_OPTIONS)}

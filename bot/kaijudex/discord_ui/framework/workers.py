@@ -1,12 +1,12 @@
 """The threads that keep work off the event loop, and the turns that share them fairly."""
 
 import asyncio
-from collections.abc import AsyncIterator, Awaitable, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine, Hashable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AsyncExitStack, asynccontextmanager
 from contextvars import copy_context
 from time import perf_counter
-from typing import ParamSpec, TypeVar
+from typing import Any, ParamSpec, TypeVar
 from weakref import WeakValueDictionary
 
 from kaijudex.errors import IS_HURRIED, WorldNotLoaded, unavailable
@@ -22,6 +22,8 @@ DIRECT_MESSAGES = -1
 
 _MAX_WAIT_SECONDS = 30
 _ROOM_FOR_DOWNLOADS = 96 * MIB
+# Discord allows all of a bot's processes 50 together. The rest are left for members' boards.
+_REQUESTS_A_SECOND = 36
 
 
 class Turns:
@@ -146,3 +148,35 @@ async def _refused_after_a_long_wait() -> AsyncIterator[None]:
             yield
     except TimeoutError:
         raise unavailable(BUSY) from None
+
+
+class Background:
+    """The schedule's work in channels, as tasks, so that one that hangs holds up no other."""
+
+    def __init__(self, share_of_the_rate: float) -> None:
+        self.tasks: dict[Hashable, asyncio.Task[None]] = {}
+        self.posting = asyncio.Lock()
+        """Held while posts go out, so that less urgent requests wait."""
+        self._seconds_a_request = 1 / (_REQUESTS_A_SECOND * share_of_the_rate)
+        self._free_at = 0.0
+
+    def start(
+        self, key: Hashable, work: Callable[[], Coroutine[Any, Any, None]]
+    ) -> asyncio.Task[None]:
+        """Start the work, unless that with the same key is still running."""
+        if key not in self.tasks:
+            self.tasks[key] = asyncio.create_task(work())
+            self.tasks[key].add_done_callback(lambda _: self.tasks.pop(key))
+        return self.tasks[key]
+
+    async def pace(self, requests: int) -> None:
+        """Wait until that many requests fit within Discord's global rate."""
+        now = asyncio.get_running_loop().time()
+        wait = max(self._free_at - now, 0)
+        self._free_at = now + wait + requests * self._seconds_a_request
+        await asyncio.sleep(wait)
+
+    def cancel(self) -> None:
+        """End every task, at a shutdown only: a cancelled request can jam discord.py."""
+        for task in self.tasks.values():
+            task.cancel()

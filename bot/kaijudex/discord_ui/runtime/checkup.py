@@ -10,7 +10,7 @@ from typing import NamedTuple
 import discord
 
 from kaijudex.discord_ui.features import COMMANDS
-from kaijudex.discord_ui.framework.permissions import NEEDED
+from kaijudex.discord_ui.framework.channels import NEEDED
 from kaijudex.discord_ui.runtime.client import CommandTree
 from kaijudex.discord_ui.runtime.network import (
     PORTAL,

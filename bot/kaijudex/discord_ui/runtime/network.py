@@ -12,8 +12,8 @@ from urllib.parse import urlsplit
 import aiohttp
 import discord
 
+from kaijudex.discord_ui.framework.channels import INVITE_PERMISSIONS
 from kaijudex.discord_ui.framework.delivery import DISCORD_FAILURES
-from kaijudex.discord_ui.framework.permissions import INVITE_PERMISSIONS
 from kaijudex.errors import Refusal, Unavailable
 
 log = logging.getLogger(__name__)

@@ -7,7 +7,7 @@ from discord import ButtonStyle, Embed
 
 from kaijudex.discord_ui.framework import Reply
 from kaijudex.discord_ui.framework.controls import Button, button
-from kaijudex.discord_ui.framework.drawing import Drawing
+from kaijudex.discord_ui.framework.reply import Drawing
 from kaijudex.discord_ui.framework.text import plain, unbroken
 from kaijudex.discord_ui.shared.buttons import (
     ACTIVE,

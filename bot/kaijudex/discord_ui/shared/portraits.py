@@ -1,6 +1,6 @@
 """A creature's portrait, as the thumbnail of a reply."""
 
-from kaijudex.discord_ui.framework.drawing import Drawing
+from kaijudex.discord_ui.framework.reply import Drawing
 from kaijudex.pictures.portraits import portrait
 from kaijudex.rules.picture_links import lasting_link
 from kaijudex.rules.species import Look

@@ -3,7 +3,7 @@ import zipfile
 
 import pytest
 
-from kaijudex.discord_ui.framework import attachments
+from kaijudex.discord_ui.framework import delivery
 from tests.support.club import Person
 from tests.support.data import BEATEN, LOST, all_rows
 
@@ -70,11 +70,11 @@ async def test_a_failed_download_is_explained_and_an_oversized_file_is_never_fet
 async def test_a_file_too_large_for_discord_is_zipped_or_else_named(member, monkeypatch):
     arrivals = b"Gigan\n" * 1000
     await member.runs("battle", file=arrivals)
-    monkeypatch.setattr(attachments, "ROOM_IN_A_MESSAGE", 1000)
+    monkeypatch.setattr(delivery, "ROOM_IN_A_MESSAGE", 1000)
     zipped = (await member.runs("history show", id=1)).files["arrivals.txt.zip"]
     assert zipfile.ZipFile(io.BytesIO(zipped)).read("arrivals.txt") == arrivals
 
-    monkeypatch.setattr(attachments, "ROOM_IN_A_MESSAGE", 10)
+    monkeypatch.setattr(delivery, "ROOM_IN_A_MESSAGE", 10)
     reply = await member.runs("history show", id=1)
     assert list(reply.files) == ["battle.png"]
     assert "command line" in reply

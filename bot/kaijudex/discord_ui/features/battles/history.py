@@ -11,9 +11,9 @@ from kaijudex.discord_ui.features.battles.history_screens import HistoryAction
 from kaijudex.discord_ui.features.battles.replay import parse_stored
 from kaijudex.discord_ui.features.battles.result import battle_result
 from kaijudex.discord_ui.framework import Reply, ReplyMode, Request, Store, control, slash_command
-from kaijudex.discord_ui.framework.autocomplete import suggesting
 from kaijudex.discord_ui.framework.controls import MAX_OPTIONS
 from kaijudex.discord_ui.framework.request import MAX_LIGHT_FILE_BYTES
+from kaijudex.discord_ui.framework.routing import suggesting
 from kaijudex.discord_ui.shared.buttons import meaning_of
 from kaijudex.discord_ui.shared.cards import notice
 from kaijudex.discord_ui.shared.fights import fight_card

@@ -8,8 +8,7 @@ from kaijudex.discord_ui.features.battles.replay import replay_button
 from kaijudex.discord_ui.features.battles.result import add_defeats, files_of
 from kaijudex.discord_ui.framework import Reply
 from kaijudex.discord_ui.framework.controls import Button, button, menu, option
-from kaijudex.discord_ui.framework.drawing import Drawing
-from kaijudex.discord_ui.framework.reply import Row
+from kaijudex.discord_ui.framework.reply import Drawing, Row
 from kaijudex.discord_ui.framework.text import command, mention, plain, unbroken
 from kaijudex.discord_ui.shared.buttons import confirmation
 from kaijudex.discord_ui.shared.cards import GREEN, RED, add_list, brief, card, counts

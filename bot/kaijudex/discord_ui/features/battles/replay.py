@@ -11,8 +11,7 @@ from discord import ButtonStyle
 
 from kaijudex.discord_ui.framework import Reply, ReplyMode, Request, control
 from kaijudex.discord_ui.framework.controls import Button, button
-from kaijudex.discord_ui.framework.drawing import Drawing
-from kaijudex.discord_ui.framework.reply import Row
+from kaijudex.discord_ui.framework.reply import Drawing, Row
 from kaijudex.discord_ui.framework.request import MAX_LIGHT_FILE_BYTES
 from kaijudex.discord_ui.framework.text import plain
 from kaijudex.discord_ui.shared.cards import BLUE, GREEN, RED, add_list, brief, card

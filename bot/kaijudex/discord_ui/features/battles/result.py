@@ -7,8 +7,7 @@ import discord
 from kaijudex.discord_ui.features.battles.replay import replay_button
 from kaijudex.discord_ui.framework import Reply
 from kaijudex.discord_ui.framework.controls import button
-from kaijudex.discord_ui.framework.drawing import Drawing
-from kaijudex.discord_ui.framework.reply import File
+from kaijudex.discord_ui.framework.reply import Drawing, File
 from kaijudex.discord_ui.framework.text import plain
 from kaijudex.discord_ui.shared.cards import GREEN, RED, add_list, add_notes, card
 from kaijudex.language import _, ngettext, pgettext

@@ -14,7 +14,7 @@ from kaijudex.discord_ui.features.invasion.line import (
 )
 from kaijudex.discord_ui.framework import Reply
 from kaijudex.discord_ui.framework.controls import button
-from kaijudex.discord_ui.framework.drawing import Drawing
+from kaijudex.discord_ui.framework.reply import Drawing
 from kaijudex.discord_ui.framework.text import command, mention, plain
 from kaijudex.discord_ui.shared.cards import AMBER, GREEN, add_list, card, notice
 from kaijudex.language import _, format_list, ngettext, pgettext, speaking

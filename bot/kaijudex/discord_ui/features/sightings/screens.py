@@ -4,7 +4,7 @@ import discord
 from discord.utils import format_dt
 
 from kaijudex.discord_ui.framework import Reply
-from kaijudex.discord_ui.framework.drawing import Drawing
+from kaijudex.discord_ui.framework.reply import Drawing
 from kaijudex.discord_ui.framework.text import command, plain
 from kaijudex.discord_ui.shared.buttons import name_it_button
 from kaijudex.discord_ui.shared.cards import AMBER, BLUE, add_list, card, short, type_label
