@@ -6,7 +6,6 @@ from contextlib import contextmanager
 from typing import NamedTuple, TypeVar
 
 import discord
-from discord import Permissions
 
 from kaijudex.discord_ui.framework.delivery import DISCORD_FAILURES, with_or_without_pictures
 from kaijudex.discord_ui.framework.dispatcher import Dispatcher
@@ -14,6 +13,11 @@ from kaijudex.discord_ui.framework.reply import Reply
 from kaijudex.errors import Unavailable
 from kaijudex.language import lazy_pgettext
 
+log = logging.getLogger(__name__)
+
+T = TypeVar("T")
+
+_THREAD_ARCHIVED = 50083
 _TO_SHOW_A_CARD = {
     "view_channel": lazy_pgettext("Discord permission", "View Channel"),
     "embed_links": lazy_pgettext("Discord permission", "Embed Links"),
@@ -26,15 +30,12 @@ _IN_A_THREAD = {
 }
 
 NEEDED = {**_TO_SHOW_A_CARD, **_IN_A_CHANNEL, **_IN_A_THREAD}
-"""Each flag, and its name in Discord's settings."""
+"""Each permission for posting in a channel, and its name in Discord's settings."""
 
-INVITE_PERMISSIONS = Permissions(**dict.fromkeys(NEEDED, True))
-log = logging.getLogger(__name__)
-T = TypeVar("T")
-_THREAD_ARCHIVED = 50083
+INVITE_PERMISSIONS = discord.Permissions(**dict.fromkeys(NEEDED, True))
 
 
-def missing_permissions(granted: Permissions, *, in_thread: bool) -> list[str]:
+def missing_permissions(granted: discord.Permissions, *, in_thread: bool) -> list[str]:
     needed = _TO_SHOW_A_CARD | (_IN_A_THREAD if in_thread else _IN_A_CHANNEL)
     return [name() for flag, name in needed.items() if not getattr(granted, flag)]
 
@@ -73,7 +74,7 @@ def is_in_a_closed_thread(interaction: discord.Interaction) -> bool:
 
 
 async def access_to(client: discord.Client, channel_id: int) -> Access:
-    """Discord is asked about a channel that is not cached, and its refusal is raised."""
+    """Find what the bot may do in a channel. If that takes a request, its refusal is raised."""
     channel = client.get_channel(channel_id) or await client.fetch_channel(channel_id)
     if isinstance(channel, discord.abc.PrivateChannel):
         return _IN_A_DIRECT_MESSAGE
@@ -103,7 +104,7 @@ def is_final(error: Exception) -> bool:
 
 @contextmanager
 def failures_logged(work: str) -> Iterator[None]:
-    """No member waits for this work, and one channel's failure must not hold up the next."""
+    """Log a failure and carry on, for work that no member waits for."""
     try:
         yield
     except (Unavailable, *DISCORD_FAILURES) as error:

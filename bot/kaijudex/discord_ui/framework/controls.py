@@ -20,12 +20,12 @@ Button = discord.ui.Button[Any]
 
 
 def split_id(custom_id: str) -> list[str]:
-    """The action, and then each number as text."""
+    """Split an id into its action, and then each number as text."""
     return custom_id.partition(_NONCE_MARK)[0].split(":")
 
 
 def parse_numbers(texts: Sequence[str]) -> list[int]:
-    """Raises ValueError unless each is a number that the database could hold."""
+    """Parse numbers that the database could hold, or raise ValueError."""
     numbers = [int(text) for text in texts]
     if not all(0 <= number <= MAX_ID for number in numbers):
         raise ValueError(numbers)
@@ -57,7 +57,7 @@ def menu(
     max_values: int = 1,
     min_values: int = 1,
 ) -> discord.ui.Select[Any]:
-    """The handler gets the chosen values after the numbers."""
+    """Make a menu. Its handler gets the chosen values after the numbers."""
     return discord.ui.Select(
         custom_id=_id(action, numbers),
         placeholder=prompt,
@@ -80,7 +80,7 @@ def option(
 
 
 def pager(page: int, pages: int, action: str, *numbers: int) -> Row:
-    """The handler gets the wanted page, from 0, after the numbers. Paging wraps round."""
+    """Make Previous and Next, which wrap round. The handler gets the page, from 0, last."""
     if pages <= 1:
         return []
     # With two pages both ways lead to the same one, and ids in a message must differ.
@@ -103,7 +103,7 @@ class FormField(NamedTuple):
 
 
 def form(title: str, fields: Sequence[FormField], action: str, *numbers: int) -> discord.ui.Modal:
-    """The handler finds what was typed in `request.form`."""
+    """Make a form. Its handler finds what was typed in `request.form`."""
     # A phone remembers a form by its id, and would fill in an earlier form's values.
     custom_id = _id(action, numbers) + _NONCE_MARK + secrets.token_hex(4)
     modal = discord.ui.Modal(title=clip(title, 45), custom_id=custom_id)

@@ -46,12 +46,12 @@ class ReplyMode(Enum):
 
 
 def note_arrival(interaction: discord.Interaction) -> None:
-    """The deadline runs from here, and in a burst a handler starts well after."""
+    """Note when an interaction arrived. In a burst, its handler starts much later."""
     interaction.extras[_ARRIVED_AT] = asyncio.get_running_loop().time()
 
 
 class Delivery:
-    """One interaction's way back. It defers by itself if no reply comes in time.
+    """Sends one interaction's reply, and defers by itself if none comes in time.
 
     Discord may deliver an interaction twice, so another `Delivery` may be answering it too. A
     refusal therefore replaces nothing but this one's own placeholder.
@@ -78,7 +78,7 @@ class Delivery:
         self._owns_placeholder = False
 
     async def send(self, reply: Reply | discord.ui.Modal) -> int | None:
-        """Returns the id of the message, if Discord tells it."""
+        """Send the reply, and return its message's id if Discord tells it."""
         if isinstance(reply, discord.ui.Modal):
             await self._send_form(reply)
             return None
@@ -92,7 +92,7 @@ class Delivery:
 
     @property
     def _is_private(self) -> bool:
-        """Until the server's setting is known, a member's own business is kept private."""
+        """Whether to reply privately. A personal reply is, until the server's setting is known."""
         if self._mode is ReplyMode.PERSONAL:
             return self._admission.is_quiet is not False
         return self._mode is ReplyMode.PRIVATE
@@ -166,7 +166,7 @@ class Delivery:
 
 
 async def with_or_without_pictures(send: Callable[[Reply], Awaitable[T]], reply: Reply) -> T:
-    """If Discord will not take the pictures, the reply goes without them."""
+    """Send a reply, and again without its pictures if Discord refuses those."""
     try:
         return await send(reply)
     except discord.HTTPException as error:

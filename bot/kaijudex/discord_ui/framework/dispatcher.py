@@ -163,7 +163,7 @@ def refusal(error: Refusal, reference: str | None = None) -> Reply:
 
 
 def explain(error: Exception, name: str) -> tuple[str, Reply]:
-    """The outcome for the metrics, and the reply."""
+    """Log a failure, and return its outcome for the metrics and the member's reply."""
     if isinstance(error, TimeoutError):
         error = unavailable(
             lazy("That is taking too long. It may still happen, so check before a retry.")
@@ -180,7 +180,7 @@ def explain(error: Exception, name: str) -> tuple[str, Reply]:
 
 
 async def apologise(error: Exception, name: str, delivery: Delivery) -> None:
-    """For when Discord did not take the answer."""
+    """Log that Discord did not take an answer, and try to tell the member."""
     if getattr(error, "code", None) == _UNKNOWN_INTERACTION:
         _log(logging.WARNING, f"{name} was handled, but Discord no longer knows the interaction")
         return
@@ -193,7 +193,7 @@ async def apologise(error: Exception, name: str, delivery: Delivery) -> None:
 
 
 def _log(level: int, message: str, error: Exception | None = None) -> str:
-    """Returns the reference by which the host finds the line."""
+    """Log a line, and return the reference by which the host finds it."""
     reference = secrets.token_hex(4)
     log.log(level, "%s", message, exc_info=error, extra={"reference": reference})
     return reference

@@ -16,17 +16,18 @@ from kaijudex.language import current_language, pgettext, speaking
 from kaijudex.pictures.art import Loader, art_from
 from kaijudex.pictures.picture import Picture
 
+log = logging.getLogger(__name__)
+
 _MAX_KEY_NAME_LENGTH = 60
 _ROOM_FOR_A_LABEL = 10
 _MENTION = re.compile(r"<@(\d+)>")
-_MAX_REMEMBERED = 10_000
-_TIMEOUT_SECONDS = 2
+_MAX_NAMES_KEPT = 10_000
+_SECONDS_TO_FETCH_NAMES = 2
 _NOT_A_MEMBER = (10007, 10013)
 # No longer than the shortest real mention, so that whatever fitted a limit still does.
-_ROOM = 20
+_ROOM_FOR_A_NAME = 20
 _Key = tuple[int, int]
 """A server's id and a user's."""
-log = logging.getLogger(__name__)
 MAX_CACHED_BYTES = 4 * 1024 * 1024
 _BYTES_AROUND_A_PICTURE = 2048
 
@@ -36,7 +37,7 @@ class Finisher:
 
     def __init__(self, client: discord.Client, workers: Workers, load_art: Loader) -> None:
         self.member_names = MemberNames(client)
-        # Apart, or the large images, which seldom repeat, would push out the portraits.
+        # Two caches, so that large images, which seldom repeat, do not push out the portraits.
         self._images = PictureCache(workers.pictures, load_art)
         self._portraits = PictureCache(workers.pictures, load_art)
         self.command_ids: dict[str, int] = {}
@@ -94,11 +95,14 @@ def _add_key(embed: discord.Embed, picture: Picture) -> None:
 
 
 class MemberNames:
-    """The display names most recently seen."""
+    """The display names most recently seen. They are never stored.
+
+    Discord shows a mention in an embed as a bare number, unless the reader's app knows that user.
+    """
 
     def __init__(self, client: discord.Client) -> None:
         self._client = client
-        self._names: LRUCache[_Key, str | None] = LRUCache(_MAX_REMEMBERED)
+        self._names: LRUCache[_Key, str | None] = LRUCache(_MAX_NAMES_KEPT)
         """None for someone who has left."""
         self._fetches: dict[_Key, asyncio.Task[None]] = {}
 
@@ -106,13 +110,13 @@ class MemberNames:
         self._names[server_id, user_id] = name
 
     async def fill_in(self, texts: list[str], server_id: int) -> list[str]:
-        """A mention stays as it is if Discord does not give the name in time."""
+        """Replace each mention with the member's name, if it is known or Discord gives it soon."""
         keys = {(server_id, int(id)) for text in texts for id in _MENTION.findall(text)}
         # A direct message's server has its user's id, and no members to ask about.
         if unknown := [key for key in keys if key not in self._names and key[0] != key[1]]:
             # Waited for and never cancelled: discord.py stops all requests for good if one is
             # cancelled while it sleeps on a global rate limit.
-            await asyncio.wait(map(self._fetching, unknown), timeout=_TIMEOUT_SECONDS)
+            await asyncio.wait(map(self._fetching, unknown), timeout=_SECONDS_TO_FETCH_NAMES)
 
         def name(found: re.Match[str]) -> str:
             key = (server_id, int(found[1]))
@@ -141,12 +145,12 @@ class MemberNames:
 def _shown(name: str | None) -> str:
     if name is None:
         return mention(None)
-    cuts = (plain(name, width) for width in range(_ROOM, 0, -1))
-    return next(cut for cut in cuts if length(cut) <= _ROOM)
+    cuts = (plain(name, width) for width in range(_ROOM_FOR_A_NAME, 0, -1))
+    return next(cut for cut in cuts if length(cut) <= _ROOM_FOR_A_NAME)
 
 
 class PictureCache:
-    """Holds a limited number of bytes, and drops the least recently used first."""
+    """Draws pictures off the event loop, and keeps the latest, up to a number of bytes."""
 
     def __init__(
         self, pool: WorkerPool, load_art: Loader, max_bytes: int = MAX_CACHED_BYTES
@@ -156,7 +160,7 @@ class PictureCache:
         self._pictures: LRUCache[object, Picture] = LRUCache(max_bytes, _size)
 
     async def get(self, drawing: Drawing | Picture | None, server_id: int) -> Picture | None:
-        """None if it cannot be drawn, since a reply is whole without its picture."""
+        """Return the picture, or None if it cannot be drawn: a reply is whole without it."""
         if not isinstance(drawing, Drawing):
             return drawing
         key = (drawing.key, current_language())

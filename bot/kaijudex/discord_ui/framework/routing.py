@@ -26,10 +26,10 @@ Answer = Awaitable[Reply | discord.ui.Modal]
 Handler = TypeVar("Handler", bound=Callable[..., Answer])
 SlashCommand = app_commands.Command[Any, ..., Any]
 TopCommand = SlashCommand | app_commands.Group
-SLASH_COMMANDS: dict[str, SlashCommand] = {}
 V = TypeVar("V", str, int)
 Autocomplete = Callable[[discord.Interaction, str], Coroutine[Any, Any, list[Choice[V]]]]
-_TIMEOUT_SECONDS = 2
+
+_SECONDS_TO_SUGGEST = 2
 _MAX_CHOICE_LENGTH = 100
 
 
@@ -39,6 +39,7 @@ class Control(NamedTuple):
     mode: ReplyMode
 
 
+SLASH_COMMANDS: dict[str, SlashCommand] = {}
 CONTROLS: dict[str, Control] = {}
 
 
@@ -119,12 +120,15 @@ def out_of_date() -> Refusal:
 
 
 def suggesting(find: Callable[[Store, Actor, str], Mapping[V, str]]) -> Autocomplete[V]:
-    """`find` gives the label for each value."""
+    """Make an autocomplete handler of a function that gives the label for each value.
+
+    Discord cannot be asked to wait for one, so after a refusal or a delay it suggests nothing.
+    """
 
     async def suggest(interaction: discord.Interaction, typed: str) -> list[Choice[V]]:
         request = dispatcher_of(interaction).request(interaction)
         try:
-            async with asyncio.timeout(_TIMEOUT_SECONDS):
+            async with asyncio.timeout(_SECONDS_TO_SUGGEST):
                 with speaking(request.language):
                     found = await request.read(find, str(typed))
         except (Refusal, TimeoutError):
