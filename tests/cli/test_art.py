@@ -96,7 +96,9 @@ def test_zips_as_windows_and_macos_make_them(name, encoding, folder):
         "__MACOSX/._world.csv": b"\0\5",
         **{folder + junk: b"" for junk in clutter},
     }
-    result = bring(zipped(files, names_in=encoding)).json
+    flags = {"cp852": "windows-1250", "cp866": "cp866", "cp932": "Shift JIS"}
+    flags = ["--encoding", flags[encoding]] if encoding in flags else []
+    result = bring(zipped(files, names_in=encoding), *flags).json
     assert (result["pictures"], result["notes"][1:]) == (1, [])
     assert has_art(name)
 

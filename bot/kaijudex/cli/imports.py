@@ -103,7 +103,7 @@ def import_file(session: Session, file: Path, yes: bool, dry_run: bool, **chosen
     choices = Choices(**chosen)
     if choices.header_row and choices.has_header is False:
         raise click.UsageError("Give either --header-row or --no-header.")
-    with _opened(file) as (data, archive):
+    with _opened(file, choices.encoding) as (data, archive):
         reading = None if data is None else _read(data, choices)
         with _held(session, archive) as file_id:
             with terminal.progress("Comparing"):
@@ -124,7 +124,7 @@ def import_file(session: Session, file: Path, yes: bool, dry_run: bool, **chosen
 
 
 @contextmanager
-def _opened(path: Path) -> Iterator[tuple[bytes | None, WorldZip | None]]:
+def _opened(path: Path, encoding: str | None) -> Iterator[tuple[bytes | None, WorldZip | None]]:
     """Gives the sheet, unless there are only pictures, and the zip if the file is one."""
     with nullcontext(sys.stdin.buffer) if path == STANDARD_STREAM else path.open("rb") as stream:
         if not stream.seekable():
@@ -132,7 +132,7 @@ def _opened(path: Path) -> Iterator[tuple[bytes | None, WorldZip | None]]:
             most = UPLOADED_ZIP.max_bytes if is_zip else MAX_EXPORT_BYTES
             stream = io.BytesIO(data := start + stream.read(most))
             UPLOADED_ZIP.check_size(len(data))
-        archive = open_zip(stream, _MAX_ZIP_SECONDS)
+        archive = open_zip(stream, _MAX_ZIP_SECONDS, encoding)
         stream.seek(0)
         yield (archive.sheet if archive else POKEDEX_FILE.read(stream)), archive
 

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
 from pathlib import PurePosixPath
 
 from kaijudex.language import lazy
@@ -11,9 +10,6 @@ from kaijudex.rules.quantities import some_of
 from kaijudex.rules.safe_text import visible
 from kaijudex.rules.species_names import SpeciesNames
 
-USUAL_CODE_PAGE = "cp850"
-# Windows names a zip's files in its language's DOS code page, and does not say which that is.
-_CODE_PAGES = ("cp852", "cp857", "cp866", "cp737", "cp932", "cp949", "gbk", "big5")
 _NAMES_SHOWN = 10
 _STRAYS = lazy("These pictures match no single species: {names}. Name each after its species.")
 _SECONDS = lazy("Left out these pictures, since their species has another: {names}.")
@@ -21,7 +17,7 @@ _MISSING = lazy("The sheet names pictures that did not come with it in a zip: {n
 
 
 def named(files: Sequence[str]) -> str:
-    """A long path loses its start."""
+    """List some files for a message. A long path loses its start."""
     shown = [f"“{'…' * (len(file) > 60)}{visible(file[-60:])}”" for file in files[:_NAMES_SHOWN]]
     return some_of(shown, _NAMES_SHOWN, len(files))
 
@@ -30,22 +26,6 @@ def match_pictures(
     files: Sequence[str], species: SpeciesNames, cells: Mapping[str, str]
 ) -> tuple[dict[str, int], list[str]]:
     """The index of each species' file, and notes. `cells` has the files that a sheet names."""
-    readings = dict.fromkeys(
-        tuple(_reread(file, page) for file in files) for page in (USUAL_CODE_PAGE, *_CODE_PAGES)
-    )
-    matches = [_match(names, species, cells) for names in readings]
-    return max(matches, key=lambda match: len(match[0]))
-
-
-def _reread(file: str, code_page: str) -> str:
-    with suppress(UnicodeError):
-        return file.encode(USUAL_CODE_PAGE).decode(code_page)
-    return file
-
-
-def _match(
-    files: Sequence[str], species: SpeciesNames, cells: Mapping[str, str]
-) -> tuple[dict[str, int], list[str]]:
     by_ending = defaultdict[tuple[str, ...], list[int]](list)
     for index, file in enumerate(files):
         for ending in {*_endings(file), *_endings(file.rpartition(".")[0])}:
@@ -68,6 +48,6 @@ def _match(
 
 
 def _endings(path: str) -> list[tuple[str, ...]]:
-    """Longest first, since a cell may have more of a file's folders than the zip, or fewer."""
+    """The path's endings, longest first, since a cell may have more or fewer of its folders."""
     parts = identity(path).replace("\\", "/").split("/")[-4:]
     return [tuple(parts[start:]) for start in range(len(parts))]

@@ -15,9 +15,10 @@ from typing import IO, Any, NamedTuple
 
 from kaijudex.errors import FileRefused
 from kaijudex.formats import picture_file
+from kaijudex.formats.decoding import dos_page_of, to_unicode
 from kaijudex.formats.limits import MAX_EXPORT_BYTES, MIB, FileKind
 from kaijudex.formats.picture_file import Art, Upload, extension_of
-from kaijudex.formats.picture_names import USUAL_CODE_PAGE, named
+from kaijudex.formats.picture_names import named
 from kaijudex.formats.pokedex.writer import write_pokedex
 from kaijudex.language import _, lazy
 from kaijudex.rules.elements import STANDARD_TYPES
@@ -27,7 +28,7 @@ from kaijudex.rules.species import Species
 UPLOADED_ZIP = FileKind(
     64 * MIB, lazy("That file is over the limit of {limit} MiB for a zip file.")
 )
-"""It is held in memory. One on disk is limited only by what it unpacks to."""
+"""A zip that is held in memory. One on disk is limited only by what it unpacks to."""
 MAX_ENTRIES = 20_000
 MAX_UNPACKED_BYTES = 1024 * MIB
 _MAX_DIRECTORY_BYTES = 4 * MIB
@@ -47,6 +48,10 @@ _OUTSIDE = re.compile(r"^/|^\w:|(^|/)\.\./")
 _FIT_FOR_A_FILE = re.compile(r"\w[\w .,'()-]{0,59}")
 _IS_ENCRYPTED, _IS_UTF8 = 0x1, 0x800
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, OSError, ValueError, NotImplementedError)
+_UNREADABLE_NAMES = lazy(
+    "The names of that zip's files are in another language's encoding. "
+    "Make the zip again with names in UTF-8, as 7-Zip can."
+)
 _NOTES = {
     **picture_file.PROBLEMS,
     "misnamed": lazy("These pictures have the wrong extension, but were read: {names}."),
@@ -64,7 +69,7 @@ class Extras(NamedTuple):
 
 
 class _Bounded:
-    """zipfile reads a whole directory at once, and then takes ten times its size in memory."""
+    """Refuses to read an oversized zip directory, which takes ten times its size in memory."""
 
     def __init__(self, file: IO[bytes]) -> None:
         self._file = file
@@ -76,8 +81,8 @@ class _Bounded:
         return self._file.read(size)
 
 
-def open_zip(file: IO[bytes], max_seconds: int) -> "WorldZip | None":
-    """None for any other file, and for a workbook or a document, which are zips too."""
+def open_zip(file: IO[bytes], max_seconds: int, encoding: str | None = None) -> "WorldZip | None":
+    """Open a zip. Return None for any other file, even a workbook or document that is a zip."""
     if not (start := file.read(200)).startswith((b"PK\3\4", b"PK\5\6")):
         return None
     try:
@@ -89,17 +94,17 @@ def open_zip(file: IO[bytes], max_seconds: int) -> "WorldZip | None":
             return None
         raise FileRefused(_("That zip is damaged or cut short. Make it again.")) from None
     is_document = any(map(_OF_A_DOCUMENT.match, archive.namelist()))
-    return None if is_document else WorldZip(archive, max_seconds)
+    return None if is_document else WorldZip(archive, max_seconds, encoding)
 
 
 class WorldZip:
-    """Its pictures are read a few at a time, by `scale_next`."""
+    """An opened zip: its sheet, its types, and pictures that `scale_next` reads in batches."""
 
-    def __init__(self, archive: zipfile.ZipFile, max_seconds: int) -> None:
+    def __init__(self, archive: zipfile.ZipFile, max_seconds: int, encoding: str | None) -> None:
         self._archive, self._deadline = archive, time.monotonic() + max_seconds
         self._noted = defaultdict[str, list[str]](list)
         self._waiting: list[Upload] = []
-        files = list(self._files())
+        files = list(self._files(encoding))
         types = [file for file in files if file[0].lower().rpartition("/")[2] == _TYPES][:1]
         sheets = _sheets_among([file for file in files if file not in types])
         self._types = _types_in(self._whole(*types[0], _MAX_TYPES_BYTES)) if types else {}
@@ -144,12 +149,11 @@ class WorldZip:
         del self._waiting[: len(outcomes)]
         return [outcome for outcome in outcomes if isinstance(outcome, Art)]
 
-    def _files(self) -> Iterator[tuple[str, zipfile.ZipInfo]]:
+    def _files(self, encoding: str | None) -> Iterator[tuple[str, zipfile.ZipInfo]]:
         if len(self._archive.infolist()) > MAX_ENTRIES:
             raise _too_many_entries()
         unpacked = 0
-        for entry in self._archive.infolist():
-            name = _name_of(entry)
+        for name, entry in _with_names(self._archive.infolist(), encoding):
             if (unpacked := unpacked + entry.file_size) > MAX_UNPACKED_BYTES:
                 raise FileRefused(
                     _(
@@ -170,7 +174,7 @@ class WorldZip:
         return self._read(name, entry)
 
     def _read(self, name: str, entry: zipfile.ZipInfo) -> bytes:
-        """Never more than the entry claims to hold. Only Deflate can be stopped at that."""
+        """Read an entry, never past the size that it claims. Only Deflate can be stopped there."""
         problem = lazy("{name} is damaged in that zip. Make the zip again.")
         if entry.flag_bits & _IS_ENCRYPTED:
             problem = lazy("{name} is encrypted in that zip. Make one without a password.")
@@ -187,7 +191,7 @@ def write_zip(
     pictures: Iterable[tuple[str, bytes]],
     types_json: object,
 ) -> bytes:
-    """A picture, given by its species' identity, bears that one's name if any system allows it."""
+    """Zip a world. Pictures come by their species' identity, and bear its name where possible."""
     rows = {identity(one.name): one for one in species}
     with zipfile.ZipFile(output := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
         for number, (key, picture) in enumerate(pictures, 1):
@@ -202,19 +206,31 @@ def write_zip(
     return output.getvalue()
 
 
-def _name_of(entry: zipfile.ZipInfo) -> str:
-    """macOS writes UTF-8 without saying so, Windows a code page, and PowerShell backslashes."""
-    name = entry.filename
-    if not entry.flag_bits & _IS_UTF8:
-        with suppress(UnicodeError):  # Python 3.12 may have found the name in another field.
-            raw = name.encode("cp437")
-            name = raw.decode(USUAL_CODE_PAGE)
-            name = raw.decode()
-    return name.replace("\\", "/")[-_MAX_NAME_LENGTH:]
+def _with_names(
+    entries: list[zipfile.ZipInfo], encoding: str | None
+) -> Iterator[tuple[str, zipfile.ZipInfo]]:
+    """Name each entry. Without saying so, macOS writes UTF-8, and Windows a DOS code page."""
+    unmarked = [entry.orig_filename for entry in entries if _has_unmarked_name(entry)]
+    try:
+        text, _notes = to_unicode("\n".join(unmarked).encode("cp437"), dos_page_of(encoding))
+    except FileRefused:
+        raise FileRefused(_UNREADABLE_NAMES()) from None
+    decoded = dict(zip(unmarked, text.split("\n"), strict=False))
+    for entry in entries:
+        name = decoded.get(entry.orig_filename, entry.filename)
+        yield name.replace("\\", "/")[-_MAX_NAME_LENGTH:], entry
+
+
+def _has_unmarked_name(entry: zipfile.ZipInfo) -> bool:
+    """Whether zipfile knew no encoding for the name, and so read it as cp437."""
+    raw = entry.orig_filename
+    # Python 3.12 takes the name from another field, if the zip has one.
+    is_kept = entry.filename.replace("\\", "/") == raw.replace("\\", "/")
+    return is_kept and not (entry.flag_bits & _IS_UTF8 or raw.isascii() or "\n" in raw)
 
 
 def _sheets_among(files: list[tuple[str, Any]]) -> list[tuple[str, Any]]:
-    """One at most. Beside a spreadsheet, a text file is only someone's notes."""
+    """The one sheet in a list, or none. Beside a spreadsheet, a text file is only notes."""
     for extensions in _SHEETS_BEST_FIRST:
         sheets = [file for file in files if extension_of(file[0]) in extensions.split()]
         if sheets[1:]:

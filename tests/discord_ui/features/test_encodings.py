@@ -2,6 +2,8 @@
 
 import pytest
 
+from tests.support.zips import picture, zipped
+
 LISTS = [("pl", "cp1250", "Żółw", "Śląsk"), ("tr", "cp1254", "Kaplumbağa", "Muş")]
 in_each_language = pytest.mark.parametrize(("language", "encoding", "name", "place"), LISTS)
 
@@ -33,3 +35,13 @@ async def test_an_english_uploader_gets_the_servers_language(manager):
     seen = await manager.runs("battle", file="ｶﾞｲｶﾞﾝ\r\n".encode("cp932"))
     assert "ｶﾞｲｶﾞﾝ" in seen
     assert "Shift JIS" in seen
+
+
+async def test_a_zips_sheet_and_names_are_read_in_the_servers_language(manager):
+    await manager.runs("manage settings", language="ja")
+    names = ("ソヨガメ", "十ネコ")  # Each has a letter that ends in the byte of a backslash.
+    files = {f"絵/{name}.png": picture() for name in names}
+    files["world.csv"] = "".join(f"{name},みず,海\r\n" for name in names).encode("cp932")
+    seen = await manager.runs("pokedex import", file=zipped(files, names_in="cp932"))
+    pictures = next(field for field in seen.message.embeds[0].fields if field.name == "画像")
+    assert all(name in pictures.value for name in names)

@@ -70,7 +70,7 @@ class Layout:
 
     @property
     def may_be_a_battle(self) -> bool:
-        """True of names alone, until they are given a type and a place."""
+        """Whether the file has names alone, and they have not been given a type and a place."""
         used = sum(bool(column.examples or column.heading) for column in self.columns)
         return used == 1 and len(self.sheets) <= 1 and bool(self.missing)
 
@@ -84,7 +84,7 @@ class Layout:
 
 
 def overruled(roles: Roles, chosen: Roles) -> dict[Role, tuple[int, ...]]:
-    """Every role's columns. A column that is chosen for one role leaves the role that it had."""
+    """Apply the chosen columns to the roles. A chosen column leaves the role that it had."""
     taken = {index for indexes in chosen.values() for index in indexes}
     return {
         role: chosen.get(role, tuple(i for i in roles.get(role, ()) if i not in taken))
@@ -94,6 +94,8 @@ def overruled(roles: Roles, chosen: Roles) -> dict[Role, tuple[int, ...]]:
 
 @dataclass(frozen=True)
 class Choices:
+    """What a manager says about a file, in place of the reader's own findings."""
+
     sheet: str | None = None
     has_header: bool | None = None
     columns: Mapping[Role, tuple[str | int, ...]] = field(default_factory=dict)
@@ -103,11 +105,11 @@ class Choices:
     """The typos to fix."""
     fix_all: bool = False
     encoding: str | None = field(default=None, compare=False)
-    """That of a file which is not Unicode. It comes with the upload, and no click changes it."""
+    """The encoding of a file that is not Unicode. No click changes it."""
     defaults: Mapping[Role, str] = field(default_factory=dict)
     """The type or the place for a missing column and for empty cells."""
     header_row: int | None = None
-    """Its number in the file. It overrules `has_header`."""
+    """The header's number in the file. It overrules `has_header`."""
     all_sheets: bool = False
 
     @property
@@ -152,13 +154,13 @@ class Draft:
 
     @property
     def choices_for_this_sheet(self) -> Choices:
-        """A choice of columns or of a header holds only for the sheet that was shown."""
+        """The choices, tied to the sheet that was shown, since columns and headers depend on it."""
         if self.layout.sheets[1:] and not self.choices.all_sheets:
             return replace(self.choices, sheet=self.layout.sheet)
         return self.choices
 
     def with_columns(self, role: Role, indexes: Sequence[int]) -> Self:
-        """Every role becomes a choice, so that the next reading uses just what was shown."""
+        """Give a role these columns. All roles become choices, so a new reading matches this."""
         known = sorted(index for index in indexes if 0 <= index < len(self.layout.columns))
         roles = overruled(self.layout.roles, {role: tuple(known)})
         return replace(
@@ -171,15 +173,8 @@ class Draft:
 
     def to_json(self) -> str:
         columns = [{"heading": c.heading, "examples": c.examples} for c in self.layout.columns]
-        return json.dumps(
-            {
-                **vars(self.layout),
-                "columns": columns,
-                "choices": vars(self.choices),
-                "encoding": self.choices.encoding,
-                "typos": self.typos,
-            }
-        )
+        choices = {"choices": vars(self.choices), "encoding": self.choices.encoding}
+        return json.dumps(vars(self.layout) | choices | {"columns": columns, "typos": self.typos})
 
     @classmethod
     def from_json(cls, text: str) -> Self:

@@ -293,8 +293,8 @@ def _columns(layout: Layout, file_id: int) -> Reply:
 
 
 async def _open_zip(request: Request, data: bytes) -> WorldZip | None:
-    pool, server_id = request.workers.small_files, request.actor.server_id
-    return await pool.run_in_turn(server_id, open_zip, io.BytesIO(data), _MAX_ZIP_SECONDS)
+    opening = partial(open_zip, io.BytesIO(data), _MAX_ZIP_SECONDS, request.code_page)
+    return await request.workers.small_files.run_in_turn(request.turn, opening)
 
 
 async def _hold_zip(request: Request, archive: WorldZip, draft: Draft) -> int:
