@@ -23,8 +23,8 @@ def import_pokedex(store, actor, file):
 def populate(store):
     import_pokedex(store, MANAGER, OWNERS_POKEDEX)
     with worlds.changing(store, MANAGER) as (db, old):
-        [key] = art.add(db, MANAGER.server_id, [Art("Mewtwo.png", b"\0\xff", b"\0", False)], None)
-        new = worlds.revised(old, old.all_species, art={"mewtwo": key})
+        [key] = art.add(db, MANAGER.server_id, [Art("Ivysaur.png", b"\0\xff", b"\0", False)], None)
+        new = worlds.revised(old, old.all_species, art={"ivysaur": key})
         worlds.replace(db, MANAGER.server_id, old, new)
     for actor in (MEMBER, FRIEND, ELSEWHERE):
         imports.hold_file(store, replace(actor, is_manager=True), b"pidgey,flying,Asia\n")
