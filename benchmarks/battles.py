@@ -7,7 +7,7 @@ from time import process_time
 from benchmarks.measuring import Row, opened, side_by_side
 from benchmarks.workloads import battle_file, battle_names
 from kaijudex import simulate_battle
-from kaijudex.discord_ui.features.battles.replay import FRAMES_AT_ONCE
+from kaijudex.discord_ui.features.battles import FRAMES_AT_ONCE
 from kaijudex.pictures.battles import battle_chart, line_at
 from kaijudex.rules.battle_timeline import MAX_STEPS_OUTLINED, frames, outline_battle
 from kaijudex.services.battle_excerpts import excerpt_upload, stored_frames

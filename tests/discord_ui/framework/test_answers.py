@@ -10,7 +10,7 @@ from discord import app_commands
 from sqlalchemy import Engine, event
 
 from kaijudex.discord_ui.features import CONTROLS
-from kaijudex.discord_ui.features.battles.result import BattleAction
+from kaijudex.discord_ui.shared.battles import BattleAction
 from tests.support.club import open_club
 from tests.support.data import all_rows
 from tests.support.surface import all_actions, required_options

@@ -1,4 +1,4 @@
-from kaijudex.discord_ui.features.battles.replay import FRAMES_AT_ONCE
+from kaijudex.discord_ui.features.battles import FRAMES_AT_ONCE
 from kaijudex.services.admission import COSTLY_PER_MINUTE
 from tests.support.data import BEATEN
 

@@ -1,17 +1,30 @@
-"""Past battles, invasions and fights."""
+"""/history: past battles, invasions and fights."""
 
+import re
 from enum import StrEnum
 
+import discord
+from discord import app_commands
 from discord.utils import format_dt
 
-from kaijudex.discord_ui.features.battles.replay import replay_button
-from kaijudex.discord_ui.features.battles.result import add_defeats, files_of
-from kaijudex.discord_ui.framework import Reply
-from kaijudex.discord_ui.framework.controls import Button, button, menu, option
+from kaijudex.actor import Actor
+from kaijudex.discord_ui.framework import Reply, ReplyMode, Request, Store, control, slash_command
+from kaijudex.discord_ui.framework.controls import MAX_OPTIONS, Button, button, menu, option
 from kaijudex.discord_ui.framework.reply import Drawing, Row
+from kaijudex.discord_ui.framework.request import MAX_LIGHT_FILE_BYTES
+from kaijudex.discord_ui.framework.routing import suggesting
 from kaijudex.discord_ui.framework.text import command, mention, plain, unbroken
-from kaijudex.discord_ui.shared.buttons import confirmation
-from kaijudex.discord_ui.shared.cards import GREEN, RED, add_list, brief, card, counts
+from kaijudex.discord_ui.shared.battles import (
+    add_defeats,
+    battle_result,
+    files_of,
+    parse_stored,
+    replay_button,
+)
+from kaijudex.discord_ui.shared.buttons import confirmation, meaning_of
+from kaijudex.discord_ui.shared.cards import GREEN, RED, add_list, brief, card, counts, notice
+from kaijudex.discord_ui.shared.fights import fight_card
+from kaijudex.errors import NextStep, Refusal
 from kaijudex.language import _, format_list, lazy, lazy_pgettext, ngettext, pgettext
 from kaijudex.pictures.history import outcomes
 from kaijudex.rules.battle import GUARDIANS
@@ -26,15 +39,17 @@ from kaijudex.rules.history import (
 )
 from kaijudex.rules.name_search import DETAIL_SEPARATOR
 from kaijudex.rules.safe_text import visible
-from kaijudex.services.battle_excerpts import Excerpt
+from kaijudex.services import history
+from kaijudex.services.battle_excerpts import Excerpt, excerpt_stored
 from kaijudex.wording import fights
 from kaijudex.wording.battles import arrivals_count, defeated_count, invasion_headline
 from kaijudex.wording.fights import damage_count
 from kaijudex.wording.history import invasion_figures, outcome, who_won
 
-KINDS = (None, Kind.BATTLES, Kind.INVASIONS, Kind.FIGHTS)
-"""Posted buttons hold a kind's place here, so only add to the end."""
-
+_LEADING_NUMBER = re.compile(r"\s*#?(\d{1,18})")
+_KIND_CHOICES = [app_commands.Choice(name=kind.capitalize(), value=kind.value) for kind in Kind]
+_KINDS = (None, Kind.BATTLES, Kind.INVASIONS, Kind.FIGHTS)
+"""A button holds a kind as its place here."""
 _STARTS = {Kind.BATTLES: "battle", Kind.FIGHTS: "monster fight", Kind.INVASIONS: "invasion start"}
 _TITLES = {
     None: lazy_pgettext("heading", "History"),
@@ -51,8 +66,86 @@ class HistoryAction(StrEnum):
     ENTRY = "history.entry"
 
 
-def label(entry: HistoryEntry) -> str:
-    """For a menu or a suggestion. It starts with the number, so it works as a typed id too."""
+@suggesting
+def _entries(store: Store, actor: Actor, typed: str) -> dict[int, str]:
+    """Suggest the newest entries, or those from the typed number down."""
+    found = _LEADING_NUMBER.match(typed)
+    page = history.page(store, actor, before=int(found[1]) + 1 if found else 0, size=MAX_OPTIONS)
+    return {entry.number: _label(entry) for entry in page.entries}
+
+
+def _number(id: int | str) -> int:
+    """Read an entry's number. Discord's apps may send a label, such as `#12 · Battle won`."""
+    if isinstance(id, int):
+        return id
+    if found := _LEADING_NUMBER.match(id):
+        return int(found[1])
+    raise Refusal(
+        _("Give the entry's number."), NextStep(lazy("Find it with {command}."), "history list")
+    )
+
+
+@slash_command("history list", ReplyMode.PERSONAL)
+@app_commands.describe(member="Only this member's", kind="Only battles, invasions or fights")
+@app_commands.choices(kind=_KIND_CHOICES)
+async def list_entries(
+    request: Request, member: discord.User | None = None, kind: str | None = None
+) -> Reply:
+    """Past battles, invasions and fights, newest first"""
+    kind_number = _KINDS.index(Kind(kind) if kind else None)
+    return await turn_page(request, member.id if member else 0, 0, 0, kind_number)
+
+
+@control(HistoryAction.PAGE)
+async def turn_page(request: Request, member_id: int, before: int, after: int, kind: int) -> Reply:
+    whose, wanted = member_id or None, meaning_of(kind, _KINDS)
+    page = await request.read(history.page, whose, before, after, kind=wanted)
+    if before and not page.entries:  # They were deleted after the button was made.
+        page = await request.read(history.page, whose, kind=wanted)
+    return _listing(page, whose, wanted)
+
+
+@slash_command("history show", ReplyMode.PERSONAL)
+@app_commands.describe(id="Its number in the list")
+@app_commands.autocomplete(id=_entries)
+async def show(request: Request, id: int) -> Reply:
+    """One battle, invasion or fight in full"""
+    return await open_entry(request, _number(id))
+
+
+@control(HistoryAction.ENTRY, ReplyMode.PRIVATE)
+async def open_entry(request: Request, number: int) -> Reply:
+    entry, packed = await request.read(history.show, number, MAX_LIGHT_FILE_BYTES)
+    if isinstance(entry, FightResult):
+        return fight_card(entry)
+    excerpt = await parse_stored(request, excerpt_stored, number, packed)
+    if entry.invasion:
+        return _invasion_card(entry, entry.invasion, excerpt)
+    return battle_result(entry, excerpt, _origin(entry))
+
+
+@slash_command("history stats", ReplyMode.PERSONAL)
+async def stats(request: Request) -> Reply:
+    """Totals, and the monsters defeated most"""
+    return _statistics(await request.read_slowly(history.stats))
+
+
+@slash_command("history delete", ReplyMode.PRIVATE)
+@app_commands.describe(id="Its number in the list")
+@app_commands.autocomplete(id=_entries)
+async def delete(request: Request, id: int) -> Reply:
+    """Remove an entry that is yours alone, or as a manager, any. Asks first"""
+    return _ask_to_delete(await request.read(history.removable, _number(id)))
+
+
+@control(HistoryAction.DELETE)
+async def confirm_delete(request: Request, number: int) -> Reply:
+    await request.write(history.remove, number)
+    return notice(_("Deleted #{number} from history.", number=str(number)))
+
+
+def _label(entry: HistoryEntry) -> str:
+    """Name an entry in a menu or a suggestion. Its number comes first, for `_number` to read."""
     if isinstance(entry, FightResult):
         what = fights.outcome(entry, lambda side: side.shown_name)
     else:
@@ -60,7 +153,7 @@ def label(entry: HistoryEntry) -> str:
     return f"#{entry.number}{DETAIL_SEPARATOR}{visible(what)}"
 
 
-def origin(battle: BattleSummary) -> str:
+def _origin(battle: BattleSummary) -> str:
     when = format_dt(battle.fought_at, "R")
     if not battle.invasion:
         return f"{mention(battle.author_id)} · {when}"
@@ -69,21 +162,21 @@ def origin(battle: BattleSummary) -> str:
     return " · ".join([_("Started by {member}", member=mention(battle.author_id)), when])
 
 
-def listing(page: HistoryPage, member_id: int | None, kind: Kind | None) -> Reply:
+def _listing(page: HistoryPage, member_id: int | None, kind: Kind | None) -> Reply:
     title = _TITLES[kind]()
     whose = pgettext("whose history", "Of {member}", member=mention(member_id)) if member_id else ""
     if not page.entries:
         return Reply(card(title, whose, _nothing_yet(kind)))
 
     def turn(label: str, before: int, after: int, *, is_possible: bool) -> Button:
-        numbers = (member_id or 0, before, after, KINDS.index(kind))
+        numbers = (member_id or 0, before, after, _KINDS.index(kind))
         return button(label, HistoryAction.PAGE, *numbers, disabled=not is_possible)
 
     buttons = [
         turn(pgettext("button", "Newer"), 0, page.entries[0].number, is_possible=page.has_newer),
         turn(pgettext("button", "Older"), page.entries[-1].number, 0, is_possible=page.has_older),
     ]
-    options = [option(label(entry), entry.number) for entry in page.entries]
+    options = [option(_label(entry), entry.number) for entry in page.entries]
     rows: list[Row] = [
         [menu(pgettext("history menu", "Open one"), options, HistoryAction.ENTRY)],
         buttons if page.has_newer or page.has_older else [],
@@ -91,7 +184,7 @@ def listing(page: HistoryPage, member_id: int | None, kind: Kind | None) -> Repl
     return Reply(card(title, whose, *map(_lines, page.entries)), rows)
 
 
-def invasion(battle: BattleSummary, invasion: InvasionSummary, excerpt: Excerpt) -> Reply:
+def _invasion_card(battle: BattleSummary, invasion: InvasionSummary, excerpt: Excerpt) -> Reply:
     first = battle.first_in_line and plain(battle.first_in_line)
     anyone = battle.first_in_line or excerpt.defeats[GUARDIANS[0]][0][0]
     embed = card(
@@ -100,7 +193,7 @@ def invasion(battle: BattleSummary, invasion: InvasionSummary, excerpt: Excerpt)
         if invasion.is_retreat
         else invasion_headline(anyone, first),
         _figures(battle, invasion),
-        origin(battle),
+        _origin(battle),
         colour=RED if battle.first_in_line else GREEN,
         footer=[_("Invasion #{number}", number=str(battle.number))],
     )
@@ -111,7 +204,7 @@ def invasion(battle: BattleSummary, invasion: InvasionSummary, excerpt: Excerpt)
     return Reply(embed, [[replay_button(battle.number)]], files_of(excerpt))
 
 
-def statistics(stats: Stats) -> Reply:
+def _statistics(stats: Stats) -> Reply:
     ranked = _("Members are ranked in {command}.", command=command("leaderboard"))
     totals = [
         arrivals_count(stats.arrivals),
@@ -129,7 +222,7 @@ def statistics(stats: Stats) -> Reply:
     return Reply(embed, image=Drawing(outcomes, stats), image_name="stats.png")
 
 
-def confirm_delete(entry: HistoryEntry) -> Reply:
+def _ask_to_delete(entry: HistoryEntry) -> Reply:
     embed = card(_("Delete this from history for good?"), _lines(entry), colour=RED)
     return Reply(
         embed, [confirmation(pgettext("button", "Delete"), HistoryAction.DELETE, entry.number)]
@@ -161,5 +254,5 @@ def _lines(entry: HistoryEntry) -> str:
     else:
         icon = "👾" if entry.first_in_line else "🛡️" if entry.invasion else "🦖"
         what = plain(outcome(entry), _MAX_OUTCOME_LENGTH)
-        details = [_figures(entry, entry.invasion), when] if entry.invasion else [origin(entry)]
+        details = [_figures(entry, entry.invasion), when] if entry.invasion else [_origin(entry)]
     return f"`#{entry.number}` {icon} {what}\n↳ {' · '.join(details)}"

@@ -1,52 +1,93 @@
-"""Stepping through a stored battle."""
+"""/battle, and stepping through a stored battle."""
 
 from collections.abc import Callable
-from enum import StrEnum
 from functools import partial
-from typing import TypeVar
 from zlib import crc32
 
+import discord
 from cachetools import LRUCache
-from discord import ButtonStyle
+from discord import ButtonStyle, app_commands
 
-from kaijudex.discord_ui.framework import Reply, ReplyMode, Request, control
-from kaijudex.discord_ui.framework.controls import Button, button
+from kaijudex.discord_ui.framework import Reply, ReplyMode, Request, control, slash_command
+from kaijudex.discord_ui.framework.controls import FormField, button, form
 from kaijudex.discord_ui.framework.reply import Drawing, Row
 from kaijudex.discord_ui.framework.request import MAX_LIGHT_FILE_BYTES
 from kaijudex.discord_ui.framework.text import plain
+from kaijudex.discord_ui.shared.battles import BattleAction, battle_result, parse_stored
 from kaijudex.discord_ui.shared.cards import BLUE, GREEN, RED, add_list, brief, card
-from kaijudex.formats.battle_record import unpacked_size
+from kaijudex.formats.battle_record import BattleRecord
+from kaijudex.formats.limits import BATTLE_FILE
 from kaijudex.language import _, lazy, ngettext, pgettext
 from kaijudex.pictures.battles import line_at
 from kaijudex.rules.battle_timeline import Frame
 from kaijudex.rules.history import BattleSummary
 from kaijudex.rules.species import Look
-from kaijudex.services import history
-from kaijudex.services.battle_excerpts import stored_frames
+from kaijudex.services import battles, history
+from kaijudex.services.battle_excerpts import Excerpt, excerpt_typed, excerpt_upload, stored_frames
 from kaijudex.wording.battles import headline, what_happened
 from kaijudex.wording.history import outcome
 
-T = TypeVar("T")
-
+NAMES_FIELD = "names"
+SAMPLE = "Gezora\nMoguera\nMothra\nGodzilla\nVaran\nMothra"
 FRAMES_AT_ONCE = 100
-
 # Reaching a frame of a large battle is costly, and the frames around it then come almost free.
 _stretches: LRUCache[object, list[Frame]] = LRUCache(maxsize=32)
 
 
-class ReplayAction(StrEnum):
-    START = "battle.replay"
-    STEP = "battle.step"
+@slash_command("battle")
+@app_commands.describe(file="One name a line, in order of arrival. Leave it out to type the names")
+async def battle(
+    request: Request, file: discord.Attachment | None = None
+) -> Reply | discord.ui.Modal:
+    """Godzilla and Mothra against a line of space monsters"""
+    if file is None:
+        return await open_form(request)
+    read = partial(excerpt_upload, encoding=request.code_page)
+    async with request.download(file, BATTLE_FILE) as data:
+        return await _fight(request, read, data)
 
 
-@control(ReplayAction.START, ReplyMode.PRIVATE)
-async def start(request: Request, number: int) -> Reply:
+@control(BattleAction.NEW_BATTLE, ReplyMode.PRIVATE)
+async def open_form(request: Request) -> discord.ui.Modal:
+    names = FormField(
+        NAMES_FIELD,
+        pgettext("form label", "One name a line"),
+        # Translators: at most 100 characters.
+        hint=_(
+            "Godzilla and Mothra defeat the first in line. Leave this empty to run the example."
+        ),
+        placeholder=SAMPLE,
+        is_required=False,
+        is_long=True,
+    )
+    return form(
+        pgettext("form title", "Who arrives, in order?"), [names], BattleAction.TYPED_BATTLE
+    )
+
+
+@control(BattleAction.TYPED_BATTLE, ReplyMode.PUBLIC)
+async def typed_battle(request: Request) -> Reply:
+    await request.count_upload()
+    typed = request.form.get(NAMES_FIELD, "")
+    names = typed if typed.strip() else SAMPLE
+    return await _fight(request, excerpt_typed, names.encode(errors="replace"))
+
+
+async def _fight(
+    request: Request, read: Callable[[bytes], tuple[BattleRecord, Excerpt]], data: bytes
+) -> Reply:
+    record, excerpt = await request.parse(read, data)
+    return battle_result(await request.write(battles.store_upload, record), excerpt)
+
+
+@control(BattleAction.REPLAY, ReplyMode.PRIVATE)
+async def start_replay(request: Request, number: int) -> Reply:
     return await step_to(request, number, 1)
 
 
-@control(ReplayAction.STEP)
+@control(BattleAction.STEP)
 async def step_to(request: Request, number: int, position: int, which_button: int = 0) -> Reply:
-    """`which_button` only keeps apart the ids of two buttons that lead to the same step."""
+    """Show one step. `which_button` only keeps apart the ids of two that lead to the same one."""
     battle, packed = await request.read(history.battle, number, MAX_LIGHT_FILE_BYTES)
     stretch, index = divmod(min(max(position, 1), battle.arrivals) - 1, FRAMES_AT_ONCE)
     key = (request.actor.server_id, battle, crc32(packed), stretch)
@@ -58,25 +99,6 @@ async def step_to(request: Request, number: int, position: int, which_button: in
     names = {name for name in (*frame.front, frame.back, frame.step.defeated) if name}
     looks = await request.read(history.invader_looks, names) if battle.invasion else ()
     return _frame_card(battle, frame, looks)
-
-
-async def parse_stored(
-    request: Request, reader: Callable[[bytes], T], number: int, packed: bytes
-) -> T:
-    """Run a function of a battle's packed arrivals. Large ones are loaded only in their turn."""
-    if not packed:
-        _battle, packed = await request.run_slowly(history.battle, number)
-    return await request.parse(reader, packed, unpacked_size(packed, MAX_LIGHT_FILE_BYTES + 1))
-
-
-def replay_button(number: int) -> Button:
-    return button(
-        pgettext("button", "Replay"),
-        ReplayAction.START,
-        number,
-        style=ButtonStyle.primary,
-        emoji="▶️",
-    )
 
 
 def _frame_card(battle: BattleSummary, frame: Frame, looks: tuple[Look, ...]) -> Reply:
@@ -98,7 +120,7 @@ def _frame_card(battle: BattleSummary, frame: Frame, looks: tuple[Look, ...]) ->
 
 
 def _line(frame: Frame) -> list[str]:
-    """Side by side, so that the buttons below stay where they are as the line grows."""
+    """List who is in line, to be shown side by side, so that the buttons below never move."""
     if frame.back is None:
         return [_("The line is empty.")]
     names = [brief(name) for name in frame.front]
@@ -122,7 +144,7 @@ def _buttons(battle: BattleSummary, position: int) -> Row:
     return [
         button(
             label,
-            ReplayAction.STEP,
+            BattleAction.STEP,
             battle.number,
             target,
             which_button,

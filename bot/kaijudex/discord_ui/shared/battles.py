@@ -1,26 +1,34 @@
-"""A battle's result."""
+"""A battle's result, which both /battle and /history show."""
 
+from collections.abc import Callable
 from enum import StrEnum
+from typing import TypeVar
 
 import discord
 
-from kaijudex.discord_ui.features.battles.replay import replay_button
-from kaijudex.discord_ui.framework import Reply
-from kaijudex.discord_ui.framework.controls import button
+from kaijudex.discord_ui.framework import Reply, Request
+from kaijudex.discord_ui.framework.controls import Button, button
 from kaijudex.discord_ui.framework.reply import Drawing, File
+from kaijudex.discord_ui.framework.request import MAX_LIGHT_FILE_BYTES
 from kaijudex.discord_ui.framework.text import plain
 from kaijudex.discord_ui.shared.cards import GREEN, RED, add_list, add_notes, card
+from kaijudex.formats.battle_record import unpacked_size
 from kaijudex.language import _, ngettext, pgettext
 from kaijudex.pictures.battles import battle_chart
 from kaijudex.rules.history import BattleSummary
 from kaijudex.rules.quantities import some_of
+from kaijudex.services import history
 from kaijudex.services.battle_excerpts import NAMES_SHOWN, WIDTH_SHOWN, Excerpt
 from kaijudex.wording.battles import arrivals_count, defeated_count, headline
+
+T = TypeVar("T")
 
 
 class BattleAction(StrEnum):
     TYPED_BATTLE = "battle.typed"
     NEW_BATTLE = "battle.new"
+    REPLAY = "battle.replay"
+    STEP = "battle.step"
 
 
 def battle_result(battle: BattleSummary, excerpt: Excerpt, *lines: str) -> Reply:
@@ -59,3 +67,22 @@ def add_defeats(embed: discord.Embed, excerpt: Excerpt) -> None:
 
 def files_of(excerpt: Excerpt) -> list[File]:
     return [File(name, data) for name, data in excerpt.files.items()]
+
+
+async def parse_stored(
+    request: Request, reader: Callable[[bytes], T], number: int, packed: bytes
+) -> T:
+    """Run a function of a battle's packed arrivals. Large ones are loaded only in their turn."""
+    if not packed:
+        _battle, packed = await request.run_slowly(history.battle, number)
+    return await request.parse(reader, packed, unpacked_size(packed, MAX_LIGHT_FILE_BYTES + 1))
+
+
+def replay_button(number: int) -> Button:
+    return button(
+        pgettext("button", "Replay"),
+        BattleAction.REPLAY,
+        number,
+        style=discord.ButtonStyle.primary,
+        emoji="▶️",
+    )

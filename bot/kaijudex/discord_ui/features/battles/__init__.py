@@ -1,1 +1,0 @@
-"""/battle and /history, with the replay."""
