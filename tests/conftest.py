@@ -3,6 +3,7 @@
 import gc
 import os
 import shutil
+import tempfile
 from contextlib import closing
 
 import pytest
@@ -11,6 +12,7 @@ from hypothesis import HealthCheck, settings
 from kaijudex.admin import schema
 from kaijudex.settings import VARIABLES, Settings
 from kaijudex.storage.store import Store
+from tests.support import shared_work
 from tests.support.postgres import Cluster, find_programs, new_database
 
 settings.register_profile(
@@ -23,6 +25,11 @@ settings.register_profile(
 settings.load_profile("seeded")
 # At Python's own threshold, the collector takes a seventh of the tests' time.
 gc.set_threshold(50_000)
+shared_work.share_compiled_sql()
+shared_work.share_command_translations()
+# Databases in memory wait for no disk. A container's own /dev/shm is too small.
+if os.access("/dev/shm", os.W_OK) and shutil.disk_usage("/dev/shm").free > 2**31:
+    tempfile.tempdir = os.environ.get("TMPDIR") or "/dev/shm"
 
 
 def pytest_xdist_auto_num_workers():
