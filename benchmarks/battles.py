@@ -10,8 +10,8 @@ from kaijudex import simulate_battle
 from kaijudex.discord_ui.features.battles import FRAMES_AT_ONCE
 from kaijudex.pictures.battles import battle_chart, line_at
 from kaijudex.rules.battle_timeline import MAX_STEPS_OUTLINED, frames, outline_battle
-from kaijudex.services.battle_excerpts import excerpt_upload, stored_frames
 from kaijudex.services.battles import store_upload
+from kaijudex.wording.battles import excerpt_upload, stored_frames
 from tests.support.data import MEMBER
 
 MILLION = 1_000_000

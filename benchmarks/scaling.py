@@ -17,9 +17,9 @@ from benchmarks.queries import fill
 from benchmarks.workloads import battle_file, pokedex_file
 from kaijudex.admin import backups
 from kaijudex.formats.pokedex.reader import read_pokedex
-from kaijudex.services.battle_excerpts import excerpt_upload
 from kaijudex.services.battles import store_upload
 from kaijudex.services.imports import MAX_QUICK_HABITATS, MAX_QUICK_SPECIES
+from kaijudex.wording.battles import excerpt_upload
 from tests.support.data import MANAGER
 from tests.support.scenes.pokedex import use_species
 

@@ -14,7 +14,7 @@ from benchmarks.measuring import Row
 from kaijudex import FileRefused
 from kaijudex.formats.limits import BATTLE_FILE, POKEDEX_FILE
 from kaijudex.formats.pokedex.reader import read_pokedex
-from kaijudex.services.battle_excerpts import excerpt_upload
+from kaijudex.wording.battles import excerpt_upload
 
 SMALL = 64 * 1024
 """The bot reads a file of up to this size in its own process."""

@@ -27,7 +27,7 @@ with atheris.instrument_imports(include=["kaijudex"]) if GOAL == "results" else 
     from kaijudex.formats.pokedex.choices import Choices
     from kaijudex.formats.pokedex.reader import is_workbook, read_pokedex
     from kaijudex.formats.pokedex.writer import write_pokedex
-    from kaijudex.services.battle_excerpts import excerpt_stored, excerpt_upload
+    from kaijudex.wording.battles import excerpt_stored, excerpt_upload
 
 
 def try_battle(data):

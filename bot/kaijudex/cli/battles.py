@@ -31,8 +31,7 @@ from kaijudex.rules.fights import FightResult
 from kaijudex.rules.history import BattleSummary, Kind
 from kaijudex.rules.quantities import some_of
 from kaijudex.services import battles, history
-from kaijudex.services.battle_excerpts import NAMES_SHOWN
-from kaijudex.wording.battles import battle_report, defeats, what_happened
+from kaijudex.wording.battles import NAMES_SHOWN, battle_report, defeats, what_happened
 from kaijudex.wording.counts import tallies
 from kaijudex.wording.fights import blows
 from kaijudex.wording.history import outcome, outcome_with_figures, who_won

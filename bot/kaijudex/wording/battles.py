@@ -1,10 +1,21 @@
-"""A battle and its steps in words, as both Discord and the command line give them."""
+"""A battle in words, and cut down to what one message can carry.
+
+An `Excerpt` is small, or plain bytes, so it is cheap to bring back from another process.
+"""
 
 from collections.abc import Callable
+from dataclasses import dataclass
+from itertools import islice
 
+from kaijudex.formats.battle_file import Arrivals, read_battle, read_typed_battle, write_battle
+from kaijudex.formats.battle_record import BattleRecord, fight_and_record, stored_names
 from kaijudex.language import _, ngettext, pgettext
 from kaijudex.rules.battle import GUARDIANS, BattleResult, Step, guardian_named
+from kaijudex.rules.battle_timeline import Frame, Outline, frames, outline_battle
 from kaijudex.rules.invasion.line import SPACE_MONSTERS
+
+NAMES_SHOWN = 12
+WIDTH_SHOWN = 36
 
 
 def headline(first_in_line: str | None) -> str:
@@ -14,7 +25,7 @@ def headline(first_in_line: str | None) -> str:
 
 
 def invasion_headline(any_invader: str, first_in_line: str | None) -> str:
-    """A line is all space monsters or all the world's own, so any one invader tells which."""
+    """Say who won an invasion. Any one invader tells whether all were space monsters."""
     if any(any_invader == monster.name for monster in SPACE_MONSTERS):
         return headline(first_in_line)
     if first_in_line is None:
@@ -47,7 +58,7 @@ def full_report(result: BattleResult) -> str:
 
 
 def battle_report(result: BattleResult) -> str:
-    """The classic form, in which a lost battle names only the first in line."""
+    """Give the classic report, in which a lost battle names only the first in line."""
     return headline(result.first_in_line) if result.first_in_line else full_report(result)
 
 
@@ -61,3 +72,48 @@ def what_happened(step: Step, name: Callable[[str], str] = str) -> str:
         guardian=name(guardian),
         invader=name(step.defeated),
     )
+
+
+@dataclass(frozen=True)
+class Excerpt:
+    """As much of a battle as one message shows, and the files that hold the rest."""
+
+    defeats: dict[str, tuple[list[str], int]]
+    """For each guardian: the first that it defeated, and how many in all."""
+    waiting: int
+    outline: Outline
+    files: dict[str, bytes]
+
+
+def excerpt_upload(data: bytes, encoding: str | None = None) -> tuple[BattleRecord, Excerpt]:
+    return _fight(read_battle(data, encoding))
+
+
+def excerpt_typed(data: bytes) -> tuple[BattleRecord, Excerpt]:
+    return _fight(read_typed_battle(data))
+
+
+def excerpt_stored(packed: bytes) -> Excerpt:
+    names = stored_names(packed)
+    return _excerpt(*outline_battle(names), {"arrivals.txt": write_battle(names)})
+
+
+def stored_frames(packed: bytes, skipped: int, most: int) -> list[Frame]:
+    return list(islice(frames(stored_names(packed), skipped), most))
+
+
+def _fight(arrivals: Arrivals) -> tuple[BattleRecord, Excerpt]:
+    result, outline, record = fight_and_record(arrivals)
+    return record, _excerpt(result, outline, {})
+
+
+def _excerpt(result: BattleResult, outline: Outline, files: dict[str, bytes]) -> Excerpt:
+    lists = defeats(result)
+    if any(map(_is_cut, lists.values())):
+        files = {"report.txt": f"{full_report(result)}\n".encode(), **files}
+    firsts = {guardian: (names[:NAMES_SHOWN], len(names)) for guardian, names in lists.items()}
+    return Excerpt(firsts, len(result.waiting), outline, files)
+
+
+def _is_cut(names: list[str]) -> bool:
+    return len(names) > NAMES_SHOWN or any(len(name) > WIDTH_SHOWN for name in names)

@@ -23,8 +23,14 @@ from kaijudex.rules.battle_timeline import Frame
 from kaijudex.rules.history import BattleSummary
 from kaijudex.rules.species import Look
 from kaijudex.services import battles, history
-from kaijudex.services.battle_excerpts import Excerpt, excerpt_typed, excerpt_upload, stored_frames
-from kaijudex.wording.battles import headline, what_happened
+from kaijudex.wording.battles import (
+    Excerpt,
+    excerpt_typed,
+    excerpt_upload,
+    headline,
+    stored_frames,
+    what_happened,
+)
 from kaijudex.wording.history import outcome
 
 NAMES_FIELD = "names"

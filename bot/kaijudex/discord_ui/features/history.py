@@ -40,9 +40,14 @@ from kaijudex.rules.history import (
 from kaijudex.rules.name_search import DETAIL_SEPARATOR
 from kaijudex.rules.safe_text import visible
 from kaijudex.services import history
-from kaijudex.services.battle_excerpts import Excerpt, excerpt_stored
 from kaijudex.wording import fights
-from kaijudex.wording.battles import arrivals_count, defeated_count, invasion_headline
+from kaijudex.wording.battles import (
+    Excerpt,
+    arrivals_count,
+    defeated_count,
+    excerpt_stored,
+    invasion_headline,
+)
 from kaijudex.wording.fights import damage_count
 from kaijudex.wording.history import invasion_figures, outcome, who_won
 

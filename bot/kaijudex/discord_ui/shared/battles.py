@@ -18,8 +18,14 @@ from kaijudex.pictures.battles import battle_chart
 from kaijudex.rules.history import BattleSummary
 from kaijudex.rules.quantities import some_of
 from kaijudex.services import history
-from kaijudex.services.battle_excerpts import NAMES_SHOWN, WIDTH_SHOWN, Excerpt
-from kaijudex.wording.battles import arrivals_count, defeated_count, headline
+from kaijudex.wording.battles import (
+    NAMES_SHOWN,
+    WIDTH_SHOWN,
+    Excerpt,
+    arrivals_count,
+    defeated_count,
+    headline,
+)
 
 T = TypeVar("T")
 
