@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from PIL import Image
 
-from kaijudex.discord_ui.shared.portraits import thumbnail
+from kaijudex.discord_ui.shared.cards import thumbnail
 from kaijudex.pictures.art import art_from
 from kaijudex.pictures.canvas import as_jpeg
 from kaijudex.pictures.portraits import SIZE, portrait, sprite

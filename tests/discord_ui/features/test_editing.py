@@ -1,6 +1,6 @@
 from kaijudex.discord_ui.framework.controls import form_values
 from kaijudex.discord_ui.framework.reply import Drawing
-from kaijudex.discord_ui.shared.portraits import thumbnail
+from kaijudex.discord_ui.shared.cards import thumbnail
 from kaijudex.rules.species import Look
 
 

@@ -18,12 +18,12 @@ from kaijudex.discord_ui.shared.cards import (
     GREEN,
     add_list,
     add_notes,
+    brief_capitalised,
     card,
     notice,
-    short,
+    thumbnail,
     type_label,
 )
-from kaijudex.discord_ui.shared.portraits import thumbnail
 from kaijudex.formats.picture_file import PICTURE_FILE, Upload
 from kaijudex.formats.pokedex.cells import text_of
 from kaijudex.formats.pokedex.fields import YES, texts_of
@@ -137,7 +137,7 @@ def _editor(found: Editable, *news: str, notes: Sequence[str] = ()) -> Reply:
         Role.NAME.heading: plain(species.name),
         Role.SHOWN_AS.heading: plain(species.shown_name),
         _("Types"): type_label(*found.look.types),
-        _("Continents"): fit(list(map(short, species.continents)), 350, ", "),
+        _("Continents"): fit(list(map(brief_capitalised, species.continents)), 350, ", "),
     }
     details = {
         Role.RARITY.heading: rarity_name(species.rarity),
@@ -145,7 +145,9 @@ def _editor(found: Editable, *news: str, notes: Sequence[str] = ()) -> Reply:
         Role.PICTURE.heading: pgettext("picture", "Uploaded")
         if found.look.art
         else plain(species.picture or "", 60),
-        Role.EVOLVES_INTO.heading: fit(list(map(short, species.evolves_into)), 300, ", "),
+        Role.EVOLVES_INTO.heading: fit(
+            list(map(brief_capitalised, species.evolves_into)), 300, ", "
+        ),
     }
     traits = {
         Role.BODY.heading: species.body or "",

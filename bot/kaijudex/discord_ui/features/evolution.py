@@ -10,9 +10,8 @@ from kaijudex.discord_ui.framework.text import GAP, mention, plain
 from kaijudex.discord_ui.shared import autocomplete
 from kaijudex.discord_ui.shared.autocomplete import YOURS_OR_ACTIVE
 from kaijudex.discord_ui.shared.buttons import SharedAction
-from kaijudex.discord_ui.shared.cards import GREEN, brief, card, page_of, type_label
+from kaijudex.discord_ui.shared.cards import GREEN, brief, card, page_of, thumbnail, type_label
 from kaijudex.discord_ui.shared.monsters import monster_card, name_of, new_species_line, type_names
-from kaijudex.discord_ui.shared.portraits import thumbnail
 from kaijudex.language import _
 from kaijudex.rules.fingerprints import fingerprint
 from kaijudex.services import evolution

@@ -17,10 +17,9 @@ from kaijudex.discord_ui.shared.buttons import (
     choose_attacks_button,
     spar_button,
 )
-from kaijudex.discord_ui.shared.cards import AMBER, card, page_of
+from kaijudex.discord_ui.shared.cards import AMBER, card, page_of, thumbnail
 from kaijudex.discord_ui.shared.fights import fight_label, just_fought, trained
 from kaijudex.discord_ui.shared.monsters import attack_line, attack_names, level_label, type_names
-from kaijudex.discord_ui.shared.portraits import thumbnail
 from kaijudex.errors import NextStep, Refusal
 from kaijudex.language import _, lazy, pgettext, speaking
 from kaijudex.rules.fights import FightResult, suggested_attacks

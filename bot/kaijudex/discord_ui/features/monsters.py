@@ -32,6 +32,7 @@ from kaijudex.discord_ui.shared.cards import (
     card,
     notice,
     page_of,
+    thumbnail,
     type_icon,
     type_label,
 )
@@ -43,7 +44,6 @@ from kaijudex.discord_ui.shared.monsters import (
     name_of,
     shiny_label,
 )
-from kaijudex.discord_ui.shared.portraits import thumbnail
 from kaijudex.language import _, lazy_pgettext, ngettext, pgettext
 from kaijudex.rules.elements import STANDARD_TYPES, STRONG, WEAK, factor
 from kaijudex.rules.fights import suggested_attacks

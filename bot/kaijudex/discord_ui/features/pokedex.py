@@ -28,15 +28,15 @@ from kaijudex.discord_ui.shared.cards import (
     SHORT_NAME,
     add_list,
     brief,
+    brief_capitalised,
     card,
     counts,
     options_around,
     page_label,
-    short,
+    thumbnail,
     type_icon,
     type_label,
 )
-from kaijudex.discord_ui.shared.portraits import thumbnail
 from kaijudex.language import _, format_number, lazy, ngettext, pgettext
 from kaijudex.pictures.world_map import MAX_CONTINENTS, census, world_map
 from kaijudex.rules.elements import attacks_that_hurt
@@ -196,11 +196,11 @@ def _world(found: Collection, number: int, member_id: int) -> Reply:
         footer=[page_label(paging)],
     )
     for place in continents[paging.start : paging.start + paging.size]:
-        heading = [short(place.name), _species_count(len(place))]
+        heading = [brief_capitalised(place.name), _species_count(len(place))]
         if count := sum(place.name in one.continents for one in found.caught):
             heading.append(ngettext("{count} caught", "{count} caught", count))
         types = {type_name(type): total for type, total in place.types.items()}
-        add_list(embed, " · ".join(heading), counts(types, short), ", ", room=400)
+        add_list(embed, " · ".join(heading), counts(types, brief_capitalised), ", ", room=400)
     largest = sorted(continents, key=len, reverse=True)[:MAX_CONTINENTS]
     chart = census({place.name: place.types for place in largest})._replace(
         continents_in_all=len(continents),
@@ -263,7 +263,7 @@ def _profile(profile: Profile, member_id: int) -> Reply:
         add_list(embed, _("Evolution"), stages, " → ")
     add_list(embed, pgettext("heading", "Weak to"), _weaknesses(profile))
     best_first = sorted(profile.odds, key=lambda name: -profile.odds[name])
-    odds = [f"{short(name)} · {_chance(profile.odds[name])}" for name in best_first]
+    odds = [f"{brief_capitalised(name)} · {_chance(profile.odds[name])}" for name in best_first]
     add_list(embed, pgettext("heading", "Lives in"), odds)
     return Reply(embed, [[_catch_in(best_first[0])]], thumbnail=thumbnail(profile.look))
 
@@ -274,7 +274,11 @@ def _of_type(found: Collection, wanted: str | int, number: int, member_id: int) 
     paging, total = Paging.within(len(type), _OF_A_TYPE_A_PAGE, number), len(type.species)
     more = len(type.as_second_type)
     second = ngettext("{count} more as second type", "{count} more as second type", more)
-    most = fit(counts(dict(islice(type.continents.items(), _HOMES_OF_A_TYPE)), short), 400, ", ")
+    most = fit(
+        counts(dict(islice(type.continents.items(), _HOMES_OF_A_TYPE)), brief_capitalised),
+        400,
+        ", ",
+    )
     lines = [
         _summary(total, second if more else ""),
         _("Most are in: {continents}", continents=most) if total else "",
@@ -284,7 +288,7 @@ def _of_type(found: Collection, wanted: str | int, number: int, member_id: int) 
     for position, one in enumerate(members, paging.start):
         if position in (paging.start, total):
             lines += [GAP, _("**As their second type**")] if position >= total else [GAP]
-        where = fit(list(map(short, one.continents)), 88, ", ")
+        where = fit(list(map(brief_capitalised, one.continents)), 88, ", ")
         lines.append(f"**{_ticked(one, caught)}** · {where}")
     embed = card(type_label(found.world.type(type.name)), *lines, footer=[page_label(paging)])
     state = (member_id, fingerprint(type.name))
@@ -314,7 +318,7 @@ def _route(wanted: Wanted, plan: Route, member_id: int) -> Reply:
         first, odds = next(iter(wanted.odds.items()))
         scope = route_scope(len(wanted.homes), wanted.uncaught, mention(member_id))
         lead = [GAP, f"**{title}**", scope, GAP]
-        title = _("Visit {continent} next", continent=short(first))
+        title = _("Visit {continent} next", continent=brief_capitalised(first))
         if len(wanted.homes) == wanted.uncaught:  # Or the odds would leave some out.
             percent = max(round(100 * odds), 1)
             lead.insert(0, _("The chance of a new species there is {percent}%.", percent=percent))
@@ -328,7 +332,7 @@ def _route(wanted: Wanted, plan: Route, member_id: int) -> Reply:
 
 def _stops(stops: Mapping[str, list[str]], room: int) -> list[str]:
     return [
-        f"📍 **{short(stop)}** · {format_number(len(names))}\n"
+        f"📍 **{brief_capitalised(stop)}** · {format_number(len(names))}\n"
         + fit([*map(brief, names)], room, ", ")
         for stop, names in stops.items()
     ]

@@ -9,8 +9,7 @@ from kaijudex.discord_ui.framework.controls import MAX_OPTIONS
 from kaijudex.discord_ui.framework.routing import nearest_names, suggesting
 from kaijudex.discord_ui.shared.monsters import attack_with_damage
 from kaijudex.rules.monster import attack_title
-from kaijudex.rules.name_search import NameIndex
-from kaijudex.services import monsters, pokedex
+from kaijudex.services import evolution, monsters, pokedex
 
 YOURS = "One of your monsters"
 YOURS_OR_ACTIVE = "One of your monsters. Default: the active one"
@@ -23,10 +22,7 @@ def own_monsters(store: Store, actor: Actor, typed: str) -> dict[str, str]:
 
 @suggesting
 def ready_to_evolve(store: Store, actor: Actor, typed: str) -> dict[str, str]:
-    """Suggests those that can evolve. If none can, all are, so a member can ask how far off."""
-    owned = monsters.list_all(store, actor)
-    ready = [monster for monster in owned if monster.can_evolve]
-    return nearest_names(NameIndex(monster.shown_name for monster in ready or owned), typed)
+    return nearest_names(evolution.names_to_suggest(store, actor), typed)
 
 
 @suggesting

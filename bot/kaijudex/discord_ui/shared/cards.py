@@ -8,12 +8,14 @@ from discord import Embed
 
 from kaijudex.discord_ui.framework import Reply
 from kaijudex.discord_ui.framework.controls import MAX_OPTIONS
-from kaijudex.discord_ui.framework.reply import File, Row
+from kaijudex.discord_ui.framework.reply import Drawing, File, Row
 from kaijudex.discord_ui.framework.text import DESCRIPTION, FIELD, TITLE, clip, fit, length, plain
 from kaijudex.language import _, format_number
+from kaijudex.pictures.portraits import portrait
 from kaijudex.rules.elements import plays_as
 from kaijudex.rules.paging import Paging
-from kaijudex.rules.species import capitalised
+from kaijudex.rules.picture_links import lasting_link
+from kaijudex.rules.species import Look, capitalised
 from kaijudex.wording.types import type_name
 
 T = TypeVar("T")
@@ -105,12 +107,12 @@ def counts(numbers: Mapping[str, int], shown: Callable[[str], str]) -> list[str]
 
 
 def brief(name: str) -> str:
-    """A monster's or a species' name, in a list."""
+    """Escapes a name, and cuts it to fit a list."""
     return plain(name, SHORT_NAME)
 
 
-def short(name: str) -> str:
-    """A continent or a type, in a list."""
+def brief_capitalised(name: str) -> str:
+    """Does as `brief` for a name that may be stored in lower case, such as a continent."""
     return brief(capitalised(name))
 
 
@@ -124,3 +126,9 @@ def type_label(*types: str) -> str:
 
 def notice(text: str, *rows: Row) -> Reply:
     return Reply(Embed(description=text, colour=BLUE), rows)
+
+
+def thumbnail(look: Look) -> Drawing | str:
+    """Picks a portrait: stored art, or the sheet's address if it lasts, or else a drawing."""
+    address = None if look.art else lasting_link(look.picture or "")
+    return address or Drawing(portrait, look)

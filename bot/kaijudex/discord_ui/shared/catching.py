@@ -7,9 +7,8 @@ from kaijudex.discord_ui.framework.controls import button
 from kaijudex.discord_ui.framework.reply import Row
 from kaijudex.discord_ui.framework.text import GAP, mention, plain
 from kaijudex.discord_ui.shared.buttons import SharedAction, catch_button, today_button
-from kaijudex.discord_ui.shared.cards import GREEN, card, type_label
+from kaijudex.discord_ui.shared.cards import GREEN, card, thumbnail, type_label
 from kaijudex.discord_ui.shared.monsters import card_buttons, name_of, new_species_line
-from kaijudex.discord_ui.shared.portraits import thumbnail
 from kaijudex.language import _, ngettext, pgettext
 from kaijudex.rules.fingerprints import fingerprint
 from kaijudex.rules.owned_monster import REPEAT_CATCH_EXP, OwnedMonster

@@ -17,7 +17,7 @@ from kaijudex.discord_ui.shared.buttons import (
     today_button,
     train_button,
 )
-from kaijudex.discord_ui.shared.cards import BLUE, GREEN, RED, add_list, brief, card
+from kaijudex.discord_ui.shared.cards import BLUE, GREEN, RED, add_list, brief, card, thumbnail
 from kaijudex.discord_ui.shared.monsters import (
     evolve_buttons,
     exp_gain,
@@ -27,7 +27,6 @@ from kaijudex.discord_ui.shared.monsters import (
     reward_line,
     with_owner,
 )
-from kaijudex.discord_ui.shared.portraits import thumbnail
 from kaijudex.language import _, ngettext, pgettext
 from kaijudex.pictures.scenes import Figure, fight_scene
 from kaijudex.rules.elements import has_edge

@@ -9,8 +9,15 @@ from kaijudex.discord_ui.framework.controls import MAX_BUTTONS_IN_A_ROW, Button,
 from kaijudex.discord_ui.framework.reply import Row
 from kaijudex.discord_ui.framework.text import mention, plain, unbroken
 from kaijudex.discord_ui.shared.buttons import SharedAction, choose_attacks_button, spar_button
-from kaijudex.discord_ui.shared.cards import BLUE, add_list, brief, card, type_icon, type_label
-from kaijudex.discord_ui.shared.portraits import thumbnail
+from kaijudex.discord_ui.shared.cards import (
+    BLUE,
+    add_list,
+    brief,
+    card,
+    thumbnail,
+    type_icon,
+    type_label,
+)
 from kaijudex.language import _, pgettext
 from kaijudex.rules.elements import ELEMENT_OF
 from kaijudex.rules.fights import fighting_hp

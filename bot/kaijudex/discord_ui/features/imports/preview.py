@@ -22,9 +22,9 @@ from kaijudex.discord_ui.shared.cards import (
     add_list,
     add_notes,
     brief,
+    brief_capitalised,
     card,
     notice,
-    short,
 )
 from kaijudex.formats.pokedex.choices import Draft
 from kaijudex.formats.pokedex.reader import PokedexReading
@@ -133,7 +133,7 @@ def _some_names(names: Sequence[str], shown: Callable[[str], str]) -> str:
 
 
 def _change(what: str, names: Sequence[str]) -> str:
-    shown = _some_names(names, short)
+    shown = _some_names(names, brief_capitalised)
     return f"**{_CHANGES[what](count=len(names))}**" + (f" ({shown})" if names else "")
 
 

@@ -7,8 +7,15 @@ from kaijudex.discord_ui.framework import Reply
 from kaijudex.discord_ui.framework.reply import Drawing
 from kaijudex.discord_ui.framework.text import command, plain
 from kaijudex.discord_ui.shared.buttons import name_it_button
-from kaijudex.discord_ui.shared.cards import AMBER, BLUE, add_list, card, short, type_label
-from kaijudex.discord_ui.shared.portraits import thumbnail
+from kaijudex.discord_ui.shared.cards import (
+    AMBER,
+    BLUE,
+    add_list,
+    brief_capitalised,
+    card,
+    thumbnail,
+    type_label,
+)
 from kaijudex.language import _, ngettext
 from kaijudex.pictures.portraits import silhouette
 from kaijudex.rules.sightings import Sighting
@@ -47,7 +54,7 @@ def closed_post(sighting: Sighting) -> Reply:
 
 def _with_clues(embed: discord.Embed, sighting: Sighting) -> discord.Embed:
     add_list(embed, _("Type"), [type_label(*sighting.types)])
-    add_list(embed, _("Lives in"), [*map(short, sighting.continents)], ", ")
+    add_list(embed, _("Lives in"), [*map(brief_capitalised, sighting.continents)], ", ")
     if sighting.description:
         add_list(embed, _("Description"), [plain(sighting.description, MAX_DESCRIPTION_LENGTH)])
     return embed
