@@ -12,16 +12,13 @@ class SpeciesNames:
 
     def __init__(self, pairs: Iterable[tuple[str, str | None]]) -> None:
         self._shown_as = dict(pairs)
-        aliases: dict[str, list[str]] = {}
+        self._aliases: dict[str, list[str]] = {}
         for name, shown_as in self._shown_as.items():
             if shown_as:
-                aliases.setdefault(identity(shown_as), []).append(name)
-        # A species' own name wins over what another is shown as.
-        self._bearers = aliases | {identity(name): [name] for name in self._shown_as}
-        self._spellings = NameIndex([*self._shown_as, *filter(None, self._shown_as.values())])
-
-    def __len__(self) -> int:
-        return len(self._shown_as)
+                self._aliases.setdefault(identity(shown_as), []).append(name)
+        # The names come again at the end, since a species' own wins over what another is shown as.
+        shown = list(filter(None, self._shown_as.values()))
+        self._spellings = NameIndex([*self._shown_as, *shown, *(self._shown_as if shown else ())])
 
     def __contains__(self, spelling: str) -> bool:
         return spelling in self._spellings
@@ -38,5 +35,5 @@ class SpeciesNames:
         return label if self.matches(label) == [name] else name
 
     def _names(self, spellings: Iterable[str]) -> list[str]:
-        names = (name for spelling in spellings for name in self._bearers[identity(spelling)])
-        return list(dict.fromkeys(names))
+        bearers = ([s] if s in self._shown_as else self._aliases[identity(s)] for s in spellings)
+        return list(dict.fromkeys(name for names in bearers for name in names))

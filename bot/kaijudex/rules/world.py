@@ -114,6 +114,12 @@ class World:
     def _lineages(self) -> Mapping[str, Lineage]:
         return lineages(self.evolutions)
 
+    def build_indexes(self) -> None:
+        """Works out now what lookups would at their first use, which is slow in a large world."""
+        for index in ("by_identity", "continents", "types", "_invaders", "_lineages"):
+            getattr(self, index)
+        self.names.suggest("", 1)
+
     def species(self, name: str) -> Species | None:
         """Returns the species with this very name, in any letter case."""
         return self.by_identity.get(identity(name))

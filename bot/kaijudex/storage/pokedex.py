@@ -40,8 +40,6 @@ IS_IN_USE = Pokedex.id == func.coalesce(
     _OWN.scalar_subquery(), select(Pokedex.id).where(_IS_BUNDLED).correlate(None).scalar_subquery()
 )
 """A condition on `pokedexes`, for a statement with a `server_id` parameter."""
-PLAYS_AS = _OWN.with_only_columns(Pokedex.plays_as).scalar_subquery().label("plays_as")
-"""A column for a statement with a `server_id` parameter."""
 _KEY_IN_USE = select(Pokedex.id, Pokedex.digest).where(IS_IN_USE)
 
 
@@ -79,8 +77,8 @@ def in_use(db: Connection, server_id: int | None) -> World:
     if is_large and IS_HURRIED.get():
         raise WorldNotLoaded(server_id)
     world = _load(db, id)
-    if is_large:  # Its indexes are slow to build too.
-        world.names.matches("?"), world.continents, world.types, world.look(world.all_species[0])
+    if is_large:
+        world.build_indexes()
     with _LOCK:
         _WORLDS[id, digest] = world
     return world
