@@ -5,8 +5,7 @@ from random import Random
 
 from benchmarks.measuring import Row
 from kaijudex.rules.elements import ELEMENT_OF
-from kaijudex.rules.invasion.defenders import MONSTERS_PER_MEMBER, strike_damage
-from kaijudex.rules.invasion.line import line_up
+from kaijudex.rules.invasion.line import MONSTERS_PER_MEMBER, line_up, strike_damage
 from kaijudex.rules.monster import MAX_ATTACKS
 from tests.support.data import STRONGEST
 

@@ -21,7 +21,7 @@ from benchmarks.measuring import Row, opened
 from benchmarks.workloads import battle_file
 from kaijudex.formats.limits import MIB
 from kaijudex.rules.invasion.state import Board
-from kaijudex.services.invasion import daily
+from kaijudex.services.invasion import posts
 from kaijudex_db import models
 from tests.support.data import NOON
 from tests.support.host import hosting
@@ -213,8 +213,8 @@ async def daily_posts(host, store, url):
     for channel in channels:
         discord.servers[channel.server] = payloads.GRANTED
         turn_daily_on(store, yesterday, channel.server, hour=0, home_channel_id=channel.id)
-        invasion = daily.begin(store, channel.server, yesterday, channel.server)
-        daily.posted(store, channel.server, invasion.id, Board(channel.id, 1), yesterday)
+        invasion = posts.begin(store, channel.server, yesterday, channel.server)
+        posts.posted(store, channel.server, invasion.id, Board(channel.id, 1), yesterday)
     hanging, limited, *others = channels
     discord.hang(f"POST /channels/{hanging.id}/")
     discord.rate_limit(f"POST /channels/{limited.id}/", seconds=90)

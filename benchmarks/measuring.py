@@ -8,8 +8,8 @@ from statistics import median
 from time import perf_counter
 
 from kaijudex.admin import schema
+from kaijudex.services import open_store
 from kaijudex.settings import Settings
-from kaijudex.storage.store import Store
 
 
 @dataclass
@@ -89,6 +89,6 @@ def as_size(size):
 
 @contextmanager
 def opened(url):
-    with closing(Store(Settings(database_url=url, battle_quota_mib=10_000))) as store:
+    with closing(open_store(Settings(database_url=url, battle_quota_mib=10_000))) as store:
         schema.prepare(store)
         yield store

@@ -11,11 +11,10 @@ from benchmarks.measuring import Row, as_time, opened, ratios
 from kaijudex.discord_ui.features.invasion.panel import panel
 from kaijudex.discord_ui.features.monsters import lesson_card
 from kaijudex.rules.invasion.daily import MAX_DAILY_GOAL
-from kaijudex.rules.invasion.defenders import MONSTERS_PER_MEMBER
-from kaijudex.rules.invasion.line import WAVE_SIZE
+from kaijudex.rules.invasion.line import MONSTERS_PER_MEMBER, WAVE_SIZE
 from kaijudex.rules.invasion.state import DURATION
 from kaijudex.services import catching, monsters
-from kaijudex.services.invasion import defence, waves
+from kaijudex.services.invasion import defence, start_and_end
 from kaijudex_db.models import Invader
 from tests.support.data import MEMBER, NOON, SERVER
 from tests.support.scenes.invasions import send_next, strike_once
@@ -96,7 +95,7 @@ def measure(folder):
     members = (replace(MEMBER, user_id=user_id) for user_id in count(1))
     with opened(f"sqlite:///{folder}/strikes.sqlite3") as store:
         with store.writing_locked(SERVER) as db:
-            id = waves.launch(db, SERVER, MAX_DAILY_GOAL, 0, NOON + DURATION).id
+            id = start_and_end.launch(db, SERVER, MAX_DAILY_GOAL, 0, NOON + DURATION).id
         for member in islice(members, DEFENDERS):
             catching.catch(store, member, "Asia")
             strike_once(store, member, id)

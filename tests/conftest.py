@@ -10,8 +10,8 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from kaijudex.admin import schema
+from kaijudex.services import open_store
 from kaijudex.settings import VARIABLES, Settings
-from kaijudex.storage.store import Store
 from tests.support import shared_work
 from tests.support.postgres import Cluster, find_programs, new_database
 
@@ -63,7 +63,7 @@ def postgres_server(request):
 
 
 def _set_up(url):
-    with closing(Store(Settings(database_url=url))) as store:
+    with closing(open_store(Settings(database_url=url))) as store:
         schema.prepare(store)
 
 
@@ -116,5 +116,5 @@ def empty_url(request):
 
 @pytest.fixture
 def store(url):
-    with closing(Store(Settings(database_url=url))) as store:
+    with closing(open_store(Settings(database_url=url))) as store:
         yield store

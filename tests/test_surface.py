@@ -12,8 +12,8 @@ import pytest
 import kaijudex as api
 from kaijudex.actor import LOCAL, Actor
 from kaijudex.discord_ui import create_bot
+from kaijudex.services import open_store
 from kaijudex.settings import VARIABLES, Settings
-from kaijudex.storage.store import Store
 from tests.support.data import BEATEN, FIXTURES, MEMBER, OWNERS_POKEDEX, ROOT
 from tests.support.programs import kaijudex
 from tests.support.scenes.fights import spar
@@ -131,7 +131,7 @@ def test_a_break_is_not_taken_for_growth(line):
 
 
 def test_the_public_surface_is_as_pinned(sqlite_url):
-    with closing(Store(Settings(database_url=sqlite_url))) as store:
+    with closing(open_store(Settings(database_url=sqlite_url))) as store:
         spar(store, Actor(LOCAL, LOCAL, MEMBER.now))
     pinned = set((FIXTURES / "surface.txt").read_text(encoding="utf-8").splitlines())
     current = set(surface(sqlite_url))

@@ -5,9 +5,9 @@ from pathlib import Path
 import pytest
 from PIL import Image
 
+from kaijudex.services import open_store
 from kaijudex.services.invasion import start_and_end
 from kaijudex.settings import Settings
-from kaijudex.storage.store import Store
 from tests.support.data import BEATEN, FIXTURES, LOST, MEMBER, ROOT, SERVER
 from tests.support.programs import kaijudex
 from tests.support.scenes.battles import upload
@@ -123,7 +123,7 @@ def test_a_list_below_the_oldest_entry_or_of_another_kind_is_empty():
 
 
 def test_stats_count_an_invasion_apart_and_within_the_total(sqlite_url):
-    with closing(Store(Settings(database_url=sqlite_url))) as store:
+    with closing(open_store(Settings(database_url=sqlite_url))) as store:
         upload(store, MEMBER, "Gigan", "Mothra")
         start_and_end.start(store, MEMBER)
         start_and_end.retreat(store, MEMBER)

@@ -11,9 +11,8 @@ import pytest
 from sqlalchemy import exc, func, select
 
 from kaijudex.admin import backups, schema
-from kaijudex.services import monsters
+from kaijudex.services import monsters, open_store
 from kaijudex.settings import Settings
-from kaijudex.storage.store import Store
 from kaijudex_db import snapshot
 from kaijudex_db.models import Base
 from tests.support.club import Seen, open_club
@@ -30,7 +29,7 @@ GOOD = (FIXTURES / "0001.kjbackup").read_bytes()
 def test_sqlite_to_postgresql_and_back_keeps_every_table(
     sqlite_url, empty_postgres_url, empty_sqlite_url
 ):
-    with closing(Store(Settings(database_url=sqlite_url))) as store:
+    with closing(open_store(Settings(database_url=sqlite_url))) as store:
         populate(store)
         released = monsters.create(store, MEMBER, "Gone")
         monsters.release(store, MEMBER, released.id)
@@ -44,7 +43,7 @@ def test_sqlite_to_postgresql_and_back_keeps_every_table(
 
     for url in (empty_postgres_url, empty_sqlite_url):
         assert all_rows(url) == original
-        with closing(Store(Settings(database_url=url))) as store:
+        with closing(open_store(Settings(database_url=url))) as store:
             assert monsters.create(store, MEMBER, "New").id > released.id
 
 
@@ -110,7 +109,7 @@ def contents(url):
 async def test_any_state_comes_back_from_a_backup(request, source, target, seed):
     rng = random.Random(seed)
     url, restored = map(request.getfixturevalue, (f"{source}_url", f"empty_{target}_url"))
-    with closing(Store(Settings(database_url=url))) as store:
+    with closing(open_store(Settings(database_url=url))) as store:
         populate(store)
     async with open_club(url) as club:
         await play_at_random(club, rng)
@@ -129,7 +128,7 @@ async def test_any_state_comes_back_from_a_backup(request, source, target, seed)
 def test_a_sqlite_file_with_a_stale_page_is_not_backed_up(sqlite_url, table):
     file = Path(sqlite_url.removeprefix("sqlite:///"))
     old = file.read_bytes()
-    with closing(Store(Settings(database_url=sqlite_url))) as store:
+    with closing(open_store(Settings(database_url=sqlite_url))) as store:
         upload(store, MEMBER, "Gigan")
     with closing(sqlite3.connect(file)) as db:
         (size,) = db.execute("PRAGMA page_size").fetchone()
@@ -159,7 +158,7 @@ def test_only_its_owner_can_read_a_new_sqlite_file_or_its_copies():
     try:
         kaijudex("db", "restore", "-", "--no-upgrade", stdin=GOOD, url=url)
         kaijudex("db", "upgrade", "--backup-dir", ".", url=url)
-        with closing(Store(Settings(database_url=url))) as store:
+        with closing(open_store(Settings(database_url=url))) as store:
             upload(store, MEMBER, "Gigan")
             modes = {file.suffix: file.stat().st_mode & 0o777 for file in Path().glob("*.*")}
     finally:

@@ -1,9 +1,8 @@
 from contextlib import closing
 
 from kaijudex.admin import schema
-from kaijudex.services import monsters
+from kaijudex.services import monsters, open_store
 from kaijudex.settings import Settings
-from kaijudex.storage.store import Store
 from tests.db.test_migrations import execute, load_fixture
 from tests.support.data import ELSEWHERE, MEMBER, all_rows
 from tests.support.programs import alembic, kaijudex
@@ -16,7 +15,7 @@ def test_released_monsters_of_bundled_species_gain_second_types_and_shown_names(
     execute(empty_url, f"UPDATE monsters SET {weedle} WHERE id = 2")
     assert kaijudex("db", "upgrade", url=empty_url).code == 0
 
-    with closing(Store(Settings(database_url=empty_url))) as store:
+    with closing(open_store(Settings(database_url=empty_url))) as store:
         schema.prepare(store)
         bundled = monsters.show(store, ELSEWHERE, "poliwrath")
         imported = monsters.show(store, MEMBER, "weedle 2")

@@ -11,8 +11,7 @@ from kaijudex.discord_ui.features import CONTROLS
 from kaijudex.discord_ui.framework.routing import SLASH_COMMANDS
 from kaijudex.language import speaking
 from kaijudex.rules.battle import GUARDIANS
-from kaijudex.rules.invasion.defenders import LENT_MONSTERS
-from kaijudex.rules.invasion.line import SPACE_MONSTERS
+from kaijudex.rules.invasion.line import LENT_MONSTERS, SPACE_MONSTERS
 from kaijudex.rules.species import BODY_NAMES
 from kaijudex.storage.pokedex import bundled_species
 from tests.support.club import open_club

@@ -3,7 +3,7 @@
 import asyncio
 from itertools import pairwise
 
-from kaijudex.discord_ui.features.invasion.live_board import SECONDS_BETWEEN_EDITS
+from kaijudex.discord_ui.features.invasion.posts import SECONDS_BETWEEN_EDITS
 from tests.support.host import until
 from tests.support.stand_in import payloads
 

@@ -3,10 +3,12 @@
 from datetime import UTC, datetime
 
 import pytest
+from sqlalchemy import select, update
 
-from kaijudex.rules.server_settings import DailyProblem
+from kaijudex.rules.server_settings import ChannelProblem
+from kaijudex.storage import invasion as invasions
 from kaijudex.storage import servers
-from kaijudex.storage.invasion import daily, loading
+from kaijudex_db.models import Server
 from tests.support.data import all_rows
 from tests.support.host import until
 from tests.support.scenes.invasions import turn_daily_on
@@ -33,7 +35,7 @@ def attempts(discord):
 
 
 def open_daily(db, server):
-    return loading.open_one(db, server, is_daily=True)
+    return invasions.open_one(db, server, is_daily=True)
 
 
 def read(store, query, server):
@@ -66,7 +68,7 @@ async def test_two_shard_processes_post_once_in_each_server_or_say_why_not(
     assert len(times) / (max(times) - min(times)) < MAX_REQUESTS_A_SECOND
     off = [read(store, servers.settings_of, c.server) for c in (no_embeds, refused, gone)]
     assert not any(settings.daily for settings in off)
-    problems = [DailyProblem.FORBIDDEN, DailyProblem.FORBIDDEN, DailyProblem.CHANNEL_GONE]
+    problems = [ChannelProblem.FORBIDDEN, ChannelProblem.FORBIDDEN, ChannelProblem.CHANNEL_GONE]
     assert [settings.daily_problem for settings in off] == problems
     assert len(all_rows(url)["invasions"]) == 5
 
@@ -91,7 +93,7 @@ async def test_a_kill_before_the_post_and_one_after_it_leave_one_post(host, disc
 
     async def start_as_the_claim_lapses():
         with store.writing_locked(1) as db:
-            daily.check_again_at(db, 1, datetime.now(UTC))
+            db.execute(update(Server).values(daily_check_at=datetime.now(UTC)))
         return await host.start(url)
 
     async def kill(bot):
@@ -118,7 +120,8 @@ async def test_a_kill_before_the_post_and_one_after_it_leave_one_post(host, disc
     (post,) = channel.posts
     assert read(store, open_daily, 1).board == (channel.id, post.id)
     assert len(all_rows(url)["invasions"]) == 1
-    assert read(store, daily.check_at, 1) > datetime.now(UTC)
+    with store.reading_ungated() as db:
+        assert db.scalar(select(Server.daily_check_at)) > datetime.now(UTC)
 
 
 async def test_a_private_thread_without_the_bot_is_refused_as_home(host, discord, sqlite_url):

@@ -3,8 +3,10 @@
 from datetime import UTC, datetime
 
 import pytest
+from sqlalchemy import update
 
-from kaijudex.storage import sightings
+from kaijudex.services import sightings
+from kaijudex_db.models import Sighting
 from tests.support.host import until
 from tests.support.scenes.sightings import turn_sightings_on
 from tests.support.stand_in import payloads
@@ -18,7 +20,7 @@ def url(sqlite_url):
 async def test_a_kill_after_the_post_and_two_new_processes_leave_one(host, discord, store, url):
     def stored():
         with store.reading_ungated() as db:
-            (sighting,) = sightings.all_of(db, 1)
+            (sighting,) = sightings.find(db, 1)
             return sighting
 
     channel = discord.channel(1)
@@ -32,7 +34,7 @@ async def test_a_kill_after_the_post_and_two_new_processes_leave_one(host, disco
         bot.process.kill()
         await bot.exit()
         assert stored().message_id is None
-        sightings.change(db, stored(), check_at=datetime.now(UTC))  # The claim lapses.
+        db.execute(update(Sighting).values(check_at=datetime.now(UTC)))  # The claim lapses.
 
     for _ in range(2):
         await host.spawn(url)

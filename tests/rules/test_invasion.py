@@ -8,11 +8,17 @@ from hypothesis import strategies as st
 
 from kaijudex import simulate_battle
 from kaijudex.rules.invasion import line as lines
-from kaijudex.rules.invasion.daily import DailyState, Threat, daily_goal
-from kaijudex.rules.invasion.defenders import Candidate, Defender, Edge, Strike, strike_damage
-from kaijudex.rules.invasion.line import Invader, PossibleInvader
-from kaijudex.rules.invasion.pay import wave_exp
-from kaijudex.rules.invasion.state import Invasion
+from kaijudex.rules.invasion.daily import Threat, daily_goal, next_due
+from kaijudex.rules.invasion.line import (
+    Candidate,
+    Defender,
+    Edge,
+    Invader,
+    PossibleInvader,
+    Strike,
+    strike_damage,
+)
+from kaijudex.rules.invasion.state import Front, Invasion
 from kaijudex.rules.owned_monster import OwnedMonster
 from kaijudex.rules.server_settings import ServerSettings
 
@@ -82,7 +88,9 @@ def test_invaders_with_types_of_their_own_keep_them_and_both_count():
 
 
 def test_waves_pay_three_each_up_to_ten():
-    assert [wave_exp(waves) for waves in (0, 1, 10, 11)] == [0, 3, 30, 30]
+    others = dict.fromkeys(field.name for field in fields(Front))
+    fronts = [Front(**others | {"total": 4 * waves, "line": []}) for waves in (0, 1, 10, 11)]
+    assert [front.wave_exp for front in fronts] == [0, 3, 30, 30]
 
 
 def test_each_point_of_threat_adds_one_hp():
@@ -126,8 +134,7 @@ SETTINGS = st.builds(ServerSettings, hour=st.integers(0, 23), time_zone=ZONES)
 @given(SETTINGS, SETTINGS, st.integers(0, 72), st.integers(0, 30))
 def test_no_change_of_hour_or_zone_brings_a_second_in_a_day(old, new, start, wait):
     began = datetime(2026, 3, 27, tzinfo=UTC) + timedelta(hours=start)  # Oslo's clocks jump.
-    state = DailyState(began_at=began, day_ended_at=old.end_of(old.day_of(began)))
-    due = state.next_at(new, began + timedelta(hours=wait))
+    due = next_due(new, began + timedelta(hours=wait), began, old.renewal(began, None))
     assert old.day_of(due) > old.day_of(began)
     assert new.day_of(due) > new.day_of(began)
 

@@ -9,9 +9,9 @@ from sqlalchemy import update
 from kaijudex.errors import Refusal
 from kaijudex.rules.invasion.line import INVADER_HP
 from kaijudex.rules.invasion.state import Board
-from kaijudex.rules.server_settings import DailyProblem
+from kaijudex.rules.server_settings import ChannelProblem
 from kaijudex.services import history, privacy
-from kaijudex.services.invasion import boards, daily, defence, start_and_end
+from kaijudex.services.invasion import defence, posts, start_and_end
 from kaijudex.storage import servers
 from kaijudex_db.models import Invader
 from tests.support.data import FRIEND, MANAGER, MEMBER, NOON, SERVER
@@ -40,7 +40,7 @@ def weaken(store, id):
         db.execute(standing.values(type="normal", hp=1, max_hp=1))
 
 
-def posts(store, first, last):
+def hours_posted(store, first, last):
     """The hours, from the first to the last, at which the schedule posts."""
     hours = (first + timedelta(hours=n) for n in range((last - first) // timedelta(hours=1) + 1))
     return [now for now in hours if run_schedule(store, now)]
@@ -48,16 +48,16 @@ def posts(store, first, last):
 
 def test_it_comes_once_a_day_at_the_hour_and_closes_the_last(store):
     turn_daily_on(store)
-    assert posts(store, NOON, at(1, 23)) == [at(0, 18), at(1, 18)]
+    assert hours_posted(store, NOON, at(1, 23)) == [at(0, 18), at(1, 18)]
     assert [entry.fought_at for entry in history.page(store, MEMBER).entries] == [at(1, 18)]
-    (edit,) = boards.edits(store, SERVER, with_live=False)
+    (edit,) = posts.edits(store, SERVER, with_live=False)
     assert not edit.invasion.is_open
 
 
 @ON_SQLITE
 def test_it_keeps_the_local_hour_when_the_clocks_change(store):
     turn_daily_on(store, at(6, 12), time_zone="America/New_York", hour=9)
-    assert posts(store, at(6, 12), at(7, 20)) == [at(6, 14), at(7, 13)]
+    assert hours_posted(store, at(6, 12), at(7, 20)) == [at(6, 14), at(7, 13)]
 
 
 @ON_SQLITE
@@ -72,7 +72,7 @@ def test_a_missed_hour_is_made_up_once(store, back):
     turn_daily_on(store)
     assert not run_schedule(store, NOON)
     tomorrow = back.replace(hour=18) + timedelta(days=1)
-    assert posts(store, back, tomorrow) == [back, tomorrow]
+    assert hours_posted(store, back, tomorrow) == [back, tomorrow]
 
 
 @pytest.mark.parametrize(
@@ -86,8 +86,8 @@ def test_no_change_brings_a_second_that_day(store, changes):
     assert run_schedule(store, at(0, 18))
     for change in changes:
         change_settings(store, at(0, 19), **change)
-    assert posts(store, at(0, 19), at(0, 23)) == []
-    assert len(posts(store, at(1, 0), at(1, 23))) == 1
+    assert hours_posted(store, at(0, 19), at(0, 23)) == []
+    assert len(hours_posted(store, at(1, 0), at(1, 23))) == 1
 
 
 @ON_SQLITE
@@ -95,16 +95,16 @@ def test_an_earlier_hour_closes_the_last_with_its_result(store):
     turn_daily_on(store)
     id = run_schedule(store, at(0, 18)).id
     change_settings(store, at(0, 19), hour=6)
-    assert posts(store, at(0, 19), at(1, 7)) == [at(1, 6)]
+    assert hours_posted(store, at(0, 19), at(1, 7)) == [at(1, 6)]
     assert start_and_end.find(store, MEMBER, id).battle_number == 1
 
 
 def test_a_claim_keeps_others_off_until_it_lapses_and_then_gives_the_same_invasion(store):
     turn_daily_on(store, at(0, 18))
-    claimed = daily.begin(store, SERVER, at(0, 18), seed=1)
-    assert daily.begin(store, SERVER, at(0, 18), seed=2) is None
-    assert run_schedule(store, at(0, 18) + daily.CLAIM_LASTS).id == claimed.id
-    assert posts(store, at(0, 19), at(0, 23)) == []
+    claimed = posts.begin(store, SERVER, at(0, 18), seed=1)
+    assert posts.begin(store, SERVER, at(0, 18), seed=2) is None
+    assert run_schedule(store, at(0, 18) + posts.CLAIM_LASTS).id == claimed.id
+    assert hours_posted(store, at(0, 19), at(0, 23)) == []
 
 
 def test_a_members_invasion_runs_beside_it_and_each_command_means_one(store):
@@ -177,13 +177,13 @@ def test_threat_follows_wins_and_losses_and_no_deletion_resets_it(store):
 
 def test_it_pauses_after_three_days_with_no_strike_until_someone_strikes(store):
     turn_daily_on(store)
-    assert posts(store, NOON, at(6, 19)) == [at(0, 18), at(1, 18), at(2, 18)]
+    assert hours_posted(store, NOON, at(6, 19)) == [at(0, 18), at(1, 18), at(2, 18)]
     assert start_and_end.show(store, MEMBER).may_start_another(is_manager=False)
 
     member = replace(MEMBER, now=at(6, 20))
     strike_once(store, member, start_and_end.start(store, member).id)
 
-    assert posts(store, at(6, 20), at(11, 19)) == [at(7, 18), at(8, 18), at(9, 18)]
+    assert hours_posted(store, at(6, 20), at(11, 19)) == [at(7, 18), at(8, 18), at(9, 18)]
 
 
 @ON_SQLITE
@@ -191,20 +191,20 @@ def test_a_strike_in_the_third_keeps_it_going(store):
     turn_daily_on(store)
     *_, third = (run_schedule(store, at(day, 18)) for day in range(3))
     strike_once(store, replace(MEMBER, now=at(3, 17)), third.id)
-    assert posts(store, at(3, 17), at(3, 19)) == [at(3, 18)]
+    assert hours_posted(store, at(3, 17), at(3, 19)) == [at(3, 18)]
 
 
 def test_a_post_that_is_refused_turns_it_off_and_does_not_use_the_day(store):
     turn_daily_on(store, at(0, 18))
-    daily.begin(store, SERVER, at(0, 18), seed=1)
+    posts.begin(store, SERVER, at(0, 18), seed=1)
 
-    daily.turn_off(store, SERVER, HOME, DailyProblem.FORBIDDEN, at(0, 18))
+    posts.turn_off(store, SERVER, HOME, ChannelProblem.FORBIDDEN, at(0, 18))
 
     with store.reading_ungated() as db:
         settings = servers.settings_of(db, SERVER)
     assert not settings.daily
-    assert settings.daily_problem is DailyProblem.FORBIDDEN
-    assert daily.servers_due(store, at(9, 0)) == []
+    assert settings.daily_problem is ChannelProblem.FORBIDDEN
+    assert posts.servers_due(store, at(9, 0)) == []
     turn_daily_on(store, at(0, 19))
     assert run_schedule(store, at(0, 19))
 
@@ -212,12 +212,12 @@ def test_a_post_that_is_refused_turns_it_off_and_does_not_use_the_day(store):
 @ON_SQLITE
 def test_an_old_channels_failure_leaves_a_new_one_on(store):
     turn_daily_on(store, at(0, 18), home_channel_id=HOME + 1)
-    daily.turn_off(store, SERVER, HOME, DailyProblem.CHANNEL_GONE, at(0, 18))
+    posts.turn_off(store, SERVER, HOME, ChannelProblem.CHANNEL_GONE, at(0, 18))
     assert run_schedule(store, at(0, 18))
 
 
 def test_a_board_that_is_posted_as_its_invasion_ends_is_closed_too(store):
     id = start_and_end.start(store, MEMBER).id
     start_and_end.retreat(store, MEMBER)
-    assert boards.adopt(store, SERVER, id, Board(HOME, 5))
-    assert daily.servers_due(store, NOON) == [SERVER]
+    assert posts.adopt(store, SERVER, id, Board(HOME, 5))
+    assert posts.servers_due(store, NOON) == [SERVER]

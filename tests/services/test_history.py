@@ -7,10 +7,9 @@ import pytest
 from kaijudex.errors import Refusal
 from kaijudex.formats.battle_record import unpack
 from kaijudex.rules.history import InvasionSummary, Kind
-from kaijudex.services import history, privacy
+from kaijudex.services import history, open_store, privacy
 from kaijudex.services.invasion import start_and_end
 from kaijudex.settings import Settings
-from kaijudex.storage.store import Store
 from kaijudex.wording.history import outcome_with_figures, who_won
 from tests.support.data import ELSEWHERE, FRIEND, MANAGER, MEMBER, NOON, all_rows
 from tests.support.scenes.battles import upload
@@ -90,7 +89,7 @@ def test_another_server_cannot_reach_an_entry(store, number):
 
 def test_the_quota_says_how_to_make_room_and_deleting_makes_it(url):
     names = [os.urandom(50).hex() for _ in range(12_000)]
-    with closing(Store(Settings(database_url=url, battle_quota_mib=1))) as store:
+    with closing(open_store(Settings(database_url=url, battle_quota_mib=1))) as store:
         upload(store, MEMBER, *names)
         with pytest.raises(Refusal, match=r"limit of 1 MiB.*/history delete"):
             upload(store, FRIEND, *names)
@@ -108,7 +107,7 @@ def test_the_quota_says_how_to_make_room_and_deleting_makes_it(url):
     ids=["one name", "many tallies", "long tallies"],
 )
 def test_the_quota_charges_about_what_sqlite_grows_by(sqlite_url, names):
-    with closing(Store(Settings(database_url=sqlite_url))) as store:
+    with closing(open_store(Settings(database_url=sqlite_url))) as store:
         with closing(sqlite3.connect(store.database.file)) as db:
             size = "SELECT page_count * page_size FROM pragma_page_count, pragma_page_size"
             (before,) = db.execute(size).fetchone()

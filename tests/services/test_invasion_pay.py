@@ -2,10 +2,10 @@
 
 import pytest
 
-from kaijudex.rules.invasion.pay import MAX_UNPAID_KEPT, Practice
+from kaijudex.rules.invasion.state import MAX_UNPAID_KEPT, Practice
 from kaijudex.services import history, monsters, offers, privacy
 from kaijudex.services.invasion import defence, start_and_end
-from kaijudex.storage.invasion import members
+from kaijudex.storage.invasion import has_exp_at_stake
 from tests.support.data import FRIEND, MANAGER, MEMBER, all_rows
 from tests.support.scenes import fights
 from tests.support.scenes.imports import import_pokedex
@@ -163,7 +163,7 @@ def test_exp_is_at_stake_once_a_monster_has_struck_for_pay(store):
 
     def asked():
         with store.reading_ungated() as db:
-            return rex in offers.defending_ids(db, MEMBER), members.has_exp_at_stake(db, rex)
+            return rex in offers.defending_ids(db, MEMBER), has_exp_at_stake(db, MEMBER, rex)
 
     assert asked() == (False, False)
     for is_paid in (True, False):

@@ -3,9 +3,9 @@ from dataclasses import replace
 import pytest
 
 from kaijudex.errors import Unavailable
-from kaijudex.rules.invasion.defenders import LENT
+from kaijudex.rules.invasion.line import LENT
 from kaijudex.services import history, monsters
-from kaijudex.services.invasion import daily, defence, start_and_end
+from kaijudex.services.invasion import defence, posts, start_and_end
 from tests.support.data import MEMBER, NOON, SERVER, STRONGEST, all_rows
 from tests.support.races import after_dying_at_each_statement, strike_until_spent
 from tests.support.scenes.invasions import daily_against, send_next, strike_once, turn_daily_on
@@ -91,6 +91,6 @@ def test_double_clicks_send_one_monster_and_spend_one_attack(racers, url, store)
 
 def test_one_of_many_schedules_claims_the_daily_invasion(racers, url, store):
     turn_daily_on(store, hour=NOON.hour)
-    claims = racers.race(url, [(daily.begin, SERVER, NOON, seed) for seed in range(8)])
+    claims = racers.race(url, [(posts.begin, SERVER, NOON, seed) for seed in range(8)])
     assert len(list(filter(None, claims))) == 1
     assert len(all_rows(url)["invasions"]) == 1

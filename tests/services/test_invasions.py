@@ -5,19 +5,19 @@ from dataclasses import replace
 from datetime import timedelta
 
 import pytest
+from sqlalchemy import text
 
 from kaijudex import simulate_battle
 from kaijudex.admin import upkeep
 from kaijudex.errors import Refusal
 from kaijudex.formats.battle_file import read_battle
 from kaijudex.formats.battle_record import unpack
-from kaijudex.rules.invasion.defenders import LENT
-from kaijudex.rules.invasion.panel import Aftermath, Miss
+from kaijudex.rules.invasion.line import LENT
+from kaijudex.rules.invasion.state import Aftermath, Miss
 from kaijudex.rules.server_settings import Starters
-from kaijudex.services import catching, history, leaderboard, monsters, privacy
+from kaijudex.services import catching, history, leaderboard, monsters, open_store, privacy
 from kaijudex.services.invasion import defence, start_and_end
 from kaijudex.settings import Settings
-from kaijudex.storage.store import Store
 from tests.db.test_migrations import load_fixture
 from tests.support.data import ELSEWHERE, FRIEND, MANAGER, MEMBER, NOON, STRONGEST, all_rows
 from tests.support.programs import kaijudex
@@ -290,7 +290,7 @@ def test_the_others_can_finish_whatever_changes_midway(store, id, upset):
 def test_a_released_invasion_keeps_its_turns_its_pay_and_its_retreat(empty_url):
     load_fixture(empty_url, "0002")
     assert kaijudex("db", "upgrade", url=empty_url).code == 0
-    with closing(Store(Settings(database_url=empty_url))) as store:
+    with closing(open_store(Settings(database_url=empty_url))) as store:
         assert start_and_end.find(store, MEMBER, 1).is_retreat
         defender = defence.panel(store, MEMBER, 2).defenders[0]
         assert defender.is_paid
@@ -301,3 +301,16 @@ def test_a_released_invasion_keeps_its_turns_its_pay_and_its_retreat(empty_url):
         ended = start_and_end.retreat(store, MANAGER, is_confirmed=True)
         assert ended.goal * 4 == len(ended.invaders)
         assert ended.defenders[0].exp_gained == 5 + 3 * ended.waves_beaten
+
+
+def test_daily_invasions_that_ended_before_waves_get_their_goal_and_the_record_then(empty_url):
+    load_fixture(empty_url, "0009")
+    with closing(open_store(Settings(database_url=empty_url))) as store:
+        with store.writing_unlocked() as db:
+            db.execute(text("UPDATE invasions SET is_daily = true, battle_number = id"))
+            db.execute(text("UPDATE invaders SET hp = 0"))
+        assert kaijudex("db", "upgrade", url=empty_url).code == 0
+        first, second = (start_and_end.find(store, MEMBER, id) for id in (1, 2))
+    assert first.is_won
+    assert [one.goal * 4 for one in (first, second)] == [first.total, second.total]
+    assert (first.record, second.record) == (0, first.goal)

@@ -1,7 +1,7 @@
 from kaijudex.formats.pokedex.roles import Role
 from kaijudex.services import editing, history
 from kaijudex.services.invasion import defence, start_and_end
-from kaijudex.storage.invasion import loading
+from kaijudex.storage import invasion as invasions
 from tests.support.data import MANAGER, MEMBER, SERVER
 from tests.support.scenes.imports import import_pokedex
 from tests.support.scenes.invasions import daily_against, strike_four_times
@@ -46,7 +46,7 @@ def test_an_invader_in_line_follows_a_rename_but_never_becomes_a_guardian(store)
     def after_renaming(old, new):
         editing.save(store, MANAGER, old, {Role.NAME: new})
         with store.reading(MEMBER) as db:
-            invasion = loading.require(db, SERVER, id)
+            invasion = invasions.require(db, SERVER, id)
         return invasion.first_in_line.name, list(invasion.looks)
 
     assert after_renaming("snuffer", "Douser") == ("Douser", ["Douser"])

@@ -16,10 +16,9 @@ from kaijudex.rules.elements import STANDARD_TYPES, OwnType, factor, has_edge, p
 from kaijudex.rules.fights import fighting_hp
 from kaijudex.rules.own_types import assign
 from kaijudex.rules.species import Look, Species
-from kaijudex.services import fights, history, imports, monsters, worlds
+from kaijudex.services import fights, history, imports, monsters, open_store, worlds
 from kaijudex.settings import Settings
 from kaijudex.storage import pokedex
-from kaijudex.storage.store import Store
 from tests.db.test_migrations import load_fixture
 from tests.support.data import FRIEND, MANAGER, MEMBER
 from tests.support.scenes.fights import challenge
@@ -92,7 +91,7 @@ def test_a_monster_whose_type_has_left_is_neutral_but_its_fights_stay_as_fought(
 
 def test_a_stored_world_gets_its_types_on_upgrade(empty_url):
     load_fixture(empty_url, "0002")
-    with closing(Store(Settings(database_url=empty_url))) as store:
+    with closing(open_store(Settings(database_url=empty_url))) as store:
         with store.database.writing() as db:
             for new, old in (("Slime", "bug"), ("Eléctrico", "poison")):
                 change = f"UPDATE pokemon SET type = '{new}' WHERE type = '{old}'"

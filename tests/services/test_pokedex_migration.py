@@ -4,8 +4,8 @@ from dataclasses import replace
 from sqlalchemy import text
 
 from kaijudex.admin import schema
+from kaijudex.services import open_store
 from kaijudex.settings import Settings
-from kaijudex.storage.store import Store
 from tests.db.test_migrations import load_fixture
 from tests.support.data import MANAGER, MEMBER, all_rows
 from tests.support.programs import alembic
@@ -20,7 +20,7 @@ from tests.support.scenes.pokedex import (
 
 def test_a_released_pokedex_answers_as_a_fresh_import_and_its_scores_agree(empty_url):
     load_fixture(empty_url, "0002")
-    with closing(Store(Settings(database_url=empty_url))) as store:
+    with closing(open_store(Settings(database_url=empty_url))) as store:
         with store.database.writing() as db:
             removed = "INSERT INTO catches VALUES (:server_id, :user_id, 'removed by an import')"
             db.execute(text(removed), MEMBER.ids)
@@ -51,7 +51,7 @@ def test_a_downgrade_gives_back_the_totals_and_families_that_were_released(empty
 def test_an_upgrade_does_not_take_a_half_written_import_for_the_bundled_pokedex(empty_url):
     load_fixture(empty_url, "0016")
     ids = [row["id"] for row in all_rows(empty_url)["pokedexes"]]
-    with closing(Store(Settings(database_url=empty_url))) as store:
+    with closing(open_store(Settings(database_url=empty_url))) as store:
         with store.database.writing() as db:
             staged = "INSERT INTO pokedexes (id, digest, discard_at) VALUES (99, 'x', '2026-01-01')"
             db.execute(text(staged))

@@ -13,9 +13,9 @@ from kaijudex.discord_ui.framework.workers import Workers
 from kaijudex.errors import OutOfDate
 from kaijudex.rules.species import Rarity, Species
 from kaijudex.rules.world import World
-from kaijudex.services import catching, imports, leaderboard, monsters, worlds
+from kaijudex.services import catching, imports, leaderboard, monsters, open_store, worlds
 from kaijudex.storage import pokedex
-from kaijudex.storage.store import Store, session_on
+from kaijudex.storage.store import session_on
 from kaijudex_db import models
 from tests.support.data import ELSEWHERE, MANAGER, MEMBER, SERVER, all_rows
 from tests.support.programs import interrupted
@@ -56,7 +56,7 @@ def pokedex_rows(url):
 
 def test_an_import_is_whole_and_one_servers_and_other_processes_see_it_at_once(store, url):
     before = pokedex_rows(url)
-    with closing(Store(store.settings)) as other_process:
+    with closing(open_store(store.settings)) as other_process:
         assert len(worlds.current(other_process, MEMBER).continents["Asia"]) == 50
         use_species(store, WHOLE)
         assert all_species(other_process, MEMBER) == WHOLE

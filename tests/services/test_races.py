@@ -7,10 +7,9 @@ import pytest
 from sqlalchemy import text
 
 from kaijudex.errors import AlreadyHandled, Refusal, Unavailable
-from kaijudex.services import fights, history, monsters
+from kaijudex.services import fights, history, monsters, open_store
 from kaijudex.settings import Settings
 from kaijudex.storage import servers
-from kaijudex.storage.store import Store
 from tests.support.data import MEMBER
 
 
@@ -23,7 +22,7 @@ def test_an_interaction_delivered_many_times_takes_effect_once(racers, url, stor
 
 def test_a_lock_that_is_never_released_ends_in_a_refusal(url, monkeypatch):
     monkeypatch.setattr("kaijudex_db.database._TIMEOUT_SECONDS", 0.05)
-    with closing(Store(Settings(database_url=url))) as store:
+    with closing(open_store(Settings(database_url=url))) as store:
         monsters.create(store, MEMBER, "Rex")
         with store.writing_locked(MEMBER.server_id), pytest.raises(Unavailable, match="Try again"):
             monsters.learn(store, MEMBER, "slash")
@@ -33,7 +32,10 @@ def test_a_command_that_waits_for_the_lock_sees_a_block_made_meanwhile(postgres_
     waiting = text(
         "SELECT count(*) FROM pg_locks WHERE pg_backend_pid() = ANY(pg_blocking_pids(pid))"
     )
-    with closing(Store(Settings(database_url=postgres_url))) as store, ThreadPoolExecutor() as pool:
+    with (
+        closing(open_store(Settings(database_url=postgres_url))) as store,
+        ThreadPoolExecutor() as pool,
+    ):
         monsters.create(store, MEMBER, "Rex")
         with store.writing_locked(MEMBER.server_id) as db:
             servers.block(db, MEMBER)

@@ -9,9 +9,8 @@ from kaijudex.errors import OutOfDate, Refusal
 from kaijudex.language import speaking
 from kaijudex.rules import owned_monster
 from kaijudex.rules.species import Species
-from kaijudex.services import catching, privacy, today
+from kaijudex.services import catching, privacy, sightings, today
 from kaijudex.services.manage import moderation, settings
-from kaijudex.services.sightings import naming, posts
 from tests.support.data import ELSEWHERE, FRIEND, MANAGER, MEMBER, NOON, SERVER, all_rows
 from tests.support.races import after_dying_at_each_statement, succeeded
 from tests.support.scenes.invasions import after, start_against, strike_once
@@ -68,7 +67,7 @@ def test_turning_them_off_and_on_brings_no_more_than_the_days_number(store):
         posted += tend(store, NOON)
     assert len(posted) == 2
     assert not tend(store, NOON + timedelta(days=1))
-    assert posts.servers_due(store, NOON + timedelta(days=9)) == []
+    assert sightings.servers_due(store, NOON + timedelta(days=9)) == []
 
 
 def test_any_species_that_fits_is_right_and_catches_the_sighted_one(store, sighted):
@@ -103,7 +102,7 @@ def test_deleting_ones_data_or_a_reset_gives_back_no_try_and_no_catch(store, sig
         privacy.erase(store, actor)
         moderation.reset(store, MANAGER, actor.user_id)
         with pytest.raises(Refusal, match=refusal):
-            naming.guess(store, after(actor, hours=23), sighted, 3, "Emberling")
+            sightings.guess(store, after(actor, hours=23), sighted, 3, "Emberling")
 
 
 def test_what_is_refused_costs_no_try_and_tells_nothing(store, sighted, monkeypatch):
@@ -114,14 +113,14 @@ def test_what_is_refused_costs_no_try_and_tells_nothing(store, sighted, monkeypa
         (after(MEMBER, days=1), "has gone"),
     ):
         with pytest.raises(Refusal, match=refusal):
-            naming.guess(store, actor, sighted, 3, "Emberling")
+            sightings.guess(store, actor, sighted, 3, "Emberling")
     with pytest.raises(OutOfDate):
-        naming.guess(store, MEMBER, sighted, 2, "Emberling")
+        sightings.guess(store, MEMBER, sighted, 2, "Emberling")
     with monkeypatch.context() as patch:
         patch.setattr(owned_monster, "MAX_MONSTERS", 0)
         with pytest.raises(Refusal, match="Make room"):
-            naming.guess(store, MEMBER, sighted, 3, "Stray")
-    assert naming.chance(store, MEMBER, sighted).tries_left == 3
+            sightings.guess(store, MEMBER, sighted, 3, "Stray")
+    assert sightings.chance(store, MEMBER, sighted).tries_left == 3
 
 
 def test_it_follows_a_rename_keeps_its_clues_and_goes_with_its_species(store, sighted):
@@ -145,18 +144,18 @@ def test_an_open_one_takes_the_servers_new_language_with_its_description(store, 
 
 def test_a_post_is_retried_only_while_discord_would_know_its_nonce(store, sighted):
     def claimed(**time):
-        return posts.claim(store, SERVER, NOON + timedelta(**time), 0)
+        return sightings.claim(store, SERVER, NOON + timedelta(**time), 0)
 
     assert [len(claimed(seconds=n)) for n in (0, 10, 45, 600)] == [1, 0, 1, 0]
-    naming.guess(store, after(MEMBER, hours=1), sighted, 3, "Twin", post_id=55)
+    sightings.guess(store, after(MEMBER, hours=1), sighted, 3, "Twin", post_id=55)
     assert [one.message_id for one in claimed(hours=1)] == [55]
 
 
 def test_a_name_during_an_edit_is_counted_and_old_sightings_are_dropped(store, url, sighted):
-    (claimed,) = posts.claim(store, SERVER, NOON, 0)
+    (claimed,) = sightings.claim(store, SERVER, NOON, 0)
     name_it(store, MEMBER, sighted, "Twin")
-    posts.shown(store, SERVER, replace(claimed, message_id=5), NOON)
-    assert [one.named for one in posts.claim(store, SERVER, NOON, 0)] == [1]
+    sightings.shown(store, SERVER, replace(claimed, message_id=5), NOON)
+    assert [one.named for one in sightings.claim(store, SERVER, NOON, 0)] == [1]
 
     tend(store, NOON + timedelta(days=1))
     assert all_rows(url)["sightings"] == []
@@ -173,20 +172,20 @@ def test_only_the_first_to_name_it_has_the_better_odds_of_a_shiny(store, sighted
 
 def test_a_post_or_an_answer_that_dies_at_any_statement_stores_nothing(store, url):
     turn_sightings_on(store)
-    (sighting,) = after_dying_at_each_statement(posts.claim, store, SERVER, NOON, 0)
-    after_dying_at_each_statement(naming.guess, store, MEMBER, sighting.id, 3, sighting.species)
+    (sighting,) = after_dying_at_each_statement(sightings.claim, store, SERVER, NOON, 0)
+    after_dying_at_each_statement(sightings.guess, store, MEMBER, sighting.id, 3, sighting.species)
     rows = all_rows(url)
     assert [row["named"] for row in rows["sightings"]] == [len(rows["monsters"])] == [1]
 
 
 def test_racing_schedules_make_one_and_racing_members_catch_one_each(racers, url, store):
     turn_sightings_on(store, 6)
-    claims = racers.race(url, [(posts.claim, SERVER, NOON, seed) for seed in range(8)])
+    claims = racers.race(url, [(sightings.claim, SERVER, NOON, seed) for seed in range(8)])
     ((sighting,),) = filter(None, claims)
 
     members = [replace(MEMBER, user_id=n + 1) for n in range(6)]
     calls = [
-        (naming.guess, one, sighting.id, 3, sighting.species) for one in members for _ in "abc"
+        (sightings.guess, one, sighting.id, 3, sighting.species) for one in members for _ in "abc"
     ]
     guesses = succeeded(racers.race(url, calls))
 

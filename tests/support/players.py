@@ -14,13 +14,12 @@ from kaijudex.actor import Actor
 from kaijudex.rules.elements import ELEMENT_OF
 from kaijudex.rules.fights import RESULTS_A_DAY
 from kaijudex.rules.fingerprints import fingerprint
-from kaijudex.rules.invasion.defenders import strike_damage
-from kaijudex.rules.invasion.panel import Panel
+from kaijudex.rules.invasion.line import strike_damage
+from kaijudex.rules.invasion.state import Panel
 from kaijudex.rules.monster import MAX_ATTACKS
 from kaijudex.rules.owned_monster import EXP_PER_LEVEL
-from kaijudex.services import catching, evolution, fights, monsters, today
+from kaijudex.services import catching, evolution, fights, monsters, sightings, today
 from kaijudex.services.invasion import defence, start_and_end
-from kaijudex.services.sightings import naming
 from kaijudex.storage import catches
 from kaijudex.storage.pokedex import bundled_species
 from tests.support.data import SERVER
@@ -110,7 +109,7 @@ class Player:
     def _name_sightings(self):
         """They look each one up, so their first answer is right."""
         for sighting, tries in self.does(today.look).sightings:
-            guess = self.does(naming.guess, sighting.id, tries, sighting.species)
+            guess = self.does(sightings.guess, sighting.id, tries, sighting.species)
             self._keep_or_give_up(guess.caught)
 
     def _keep_or_give_up(self, caught):

@@ -8,10 +8,10 @@ from itertools import count
 from sqlalchemy import Engine, event
 
 from kaijudex.errors import Refusal
-from kaijudex.rules.invasion.panel import Panel
+from kaijudex.rules.invasion.state import Panel
+from kaijudex.services import open_store
 from kaijudex.services.invasion import defence
 from kaijudex.settings import Settings
-from kaijudex.storage.store import Store
 
 _SPAWN = multiprocessing.get_context("spawn")
 _start_line = None
@@ -43,7 +43,10 @@ def _run(url, calls):
         except Refusal as refusal:
             return refusal
 
-    with closing(Store(Settings(database_url=url))) as store, ThreadPoolExecutor(10) as threads:
+    with (
+        closing(open_store(Settings(database_url=url))) as store,
+        ThreadPoolExecutor(10) as threads,
+    ):
         _start_line.wait(timeout=60)
         return list(threads.map(attempt, calls))
 

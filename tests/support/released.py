@@ -90,6 +90,8 @@ def _as_migrated(table, row):
         return row | {"damage": BASE_DAMAGE[row["name"]]}
     if table in ("challenges", "trades", "pokedexes", "pokemon", "continents", "habitats"):
         return {key: row[key] for key in row if key in Base.metadata.tables[table].columns}
+    if table == "invasions" and row.get("goal", 0) is None:  # It ended before there were waves.
+        return {key: row[key] for key in row.keys() - {"goal", "record"}}
     if table == "allowance_uses":
         kind = row["kind"].replace("result", "rewarded_fight").replace("ping ", "challenge_ping:")
         return row | {"kind": kind.partition(":2026-")[0]}

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from discord import AppCommandOptionType as OptionType
 
-from kaijudex.rules.invasion.defenders import MONSTERS_PER_MEMBER
+from kaijudex.rules.invasion.line import MONSTERS_PER_MEMBER
 from kaijudex.rules.monster import MAX_ATTACKS
 from tests.support.stand_in import Message, User
 from tools.soak import inputs

@@ -18,8 +18,8 @@ from simcord.preview import Preview
 
 from kaijudex.admin import schema
 from kaijudex.discord_ui import create_bot
-from kaijudex.discord_ui.features.invasion.ids import InvasionAction
-from kaijudex.discord_ui.features.invasion.live_board import SECONDS_BETWEEN_EDITS
+from kaijudex.discord_ui.features.invasion.parts import InvasionAction
+from kaijudex.discord_ui.features.invasion.posts import SECONDS_BETWEEN_EDITS
 from kaijudex.discord_ui.runtime.client import Kaijudex
 from kaijudex.discord_ui.runtime.schedule import Schedule
 from kaijudex.resources import DATA

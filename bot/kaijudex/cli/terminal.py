@@ -17,6 +17,7 @@ from kaijudex.admin import schema
 from kaijudex.errors import Refusal, already_exists
 from kaijudex.formats.limits import FileKind
 from kaijudex.rules.safe_text import visible
+from kaijudex.services import open_store
 from kaijudex.settings import Settings
 from kaijudex.storage.store import Service, Store
 
@@ -166,7 +167,7 @@ def in_session(command: Callable[..., Output]) -> Callable[..., None]:
     def run(**arguments: Any) -> None:
         ids = (chosen("server") or LOCAL, chosen("user") or LOCAL)
         actor = Actor(*ids, now=datetime.now(UTC), is_manager=True)
-        with closing(Store(Settings.load())) as store:
+        with closing(open_store(Settings.load())) as store:
             schema.prepare(store)
             command(Session(store, actor), **arguments).show(as_json=chosen("json"))
 

@@ -33,8 +33,8 @@ class Starters(StrEnum):
         return is_manager or self is Starters.EVERYONE
 
 
-class DailyProblem(StrEnum):
-    """Why the bot turned the daily invasion or sightings off by itself."""
+class ChannelProblem(StrEnum):
+    """Why the bot cannot post in the home channel, and so has turned something off."""
 
     CHANNEL_GONE = "channel_gone"
     FORBIDDEN = "forbidden"
@@ -50,10 +50,10 @@ class ServerSettings:
     quiet: bool = False
     home_channel_id: int | None = None
     """Where the daily invasion and sightings are posted."""
-    daily_problem: DailyProblem | None = None
+    daily_problem: ChannelProblem | None = None
     sightings: int = 0
     """How many come each day."""
-    sightings_problem: DailyProblem | None = None
+    sightings_problem: ChannelProblem | None = None
     language: str = AUTO
     managers_language: str = "en"
     """That of the manager who last saved the settings."""

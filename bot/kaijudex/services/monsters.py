@@ -20,7 +20,7 @@ from kaijudex.services import offers, trades
 from kaijudex.services.attacks import teach_only
 from kaijudex.services.pokedex import find_type
 from kaijudex.storage import Connection, gate, monsters, pokedex
-from kaijudex.storage.invasion.members import has_exp_at_stake
+from kaijudex.storage.invasion import has_exp_at_stake
 from kaijudex.storage.store import Store
 from kaijudex.wording.monsters import warnings
 from kaijudex.wording.unknown_names import ATTACK, OWN_MONSTER
@@ -243,7 +243,7 @@ def _named(owned: list[Named], typed: str) -> Named:
 
 def _losses(db: Connection, owner: Actor, monster: OwnedMonster) -> Loss:
     applies = {
-        Loss.EXP: has_exp_at_stake(db, monster.id),
+        Loss.EXP: has_exp_at_stake(db, owner, monster.id),
         Loss.OFFER: trades.is_offered(db, owner, monster),
         Loss.CHALLENGE: monster.id in offers.challenging_ids(db, owner),
     }

@@ -4,15 +4,14 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from kaijudex.actor import Actor
-from kaijudex.rules.invasion.panel import Panel
+from kaijudex.rules.invasion.state import Panel
 from kaijudex.rules.owned_monster import OwnedMonster
 from kaijudex.services import trades
 from kaijudex.services.fights import OpenChallenge, challenges_of, paid_fights
-from kaijudex.services.invasion.defence import open_panels
+from kaijudex.services.invasion.defence import open_panels, paid_invasions
 from kaijudex.services.invasion.start_and_end import may_start
-from kaijudex.services.sightings import naming
+from kaijudex.services.sightings import Chance, open_to
 from kaijudex.storage import allowances, monsters, servers
-from kaijudex.storage.invasion.limits import paid_invasions
 from kaijudex.storage.store import Store
 
 
@@ -22,7 +21,7 @@ class Today:
     catches_left: int
     paid_fights_left: int
     roster: list[OwnedMonster]
-    sightings: list[naming.Chance]
+    sightings: list[Chance]
     invasions: list[Panel]
     may_start_paid: bool
     """Whether no invasion is open, and one that the member started now would pay them."""
@@ -41,7 +40,7 @@ def look(store: Store, actor: Actor) -> Today:
             catches.left(db),
             paid_fights(actor, settings).left(db),
             monsters.all_of(db, actor),
-            naming.open_to(db, actor),
+            open_to(db, actor),
             panels,
             not panels and may_start(db, actor) and bool(paid_invasions(db, actor).left(db)),
             challenges_of(db, actor),

@@ -15,10 +15,10 @@ from kaijudex.rules.names import identity
 from kaijudex.rules.own_types import PlaysAs, assign
 from kaijudex.rules.species import Species
 from kaijudex.rules.world import World
-from kaijudex.storage import art, catches, monsters, pokedex, sightings
-from kaijudex.storage.invasion.saving import rename_invaders
+from kaijudex.storage import art, catches, monsters, pokedex
+from kaijudex.storage.invasion import rename_invaders
 from kaijudex.storage.store import Store
-from kaijudex_db.models import Monster, Pokedex
+from kaijudex_db.models import Monster, Pokedex, Sighting
 
 _NONE: Mapping[str, str] = MappingProxyType({})
 
@@ -87,7 +87,7 @@ def replace(
     for before, after in renames.items():
         catches.rename_species(db, server_id, before, after)
         monsters.rename_species(db, server_id, before, after)
-        sightings.rename_species(db, server_id, before, after)
+        _rename_sightings(db, server_id, before, after)
     for one in old.all_species:
         heir = new.species(renames.get(one.name, one.name)) if one.invader else None
         if heir and heir.invader and heir.shown_name != one.shown_name:
@@ -111,6 +111,12 @@ def _note_bundled_renames(db: Connection, server_id: int, renames: Mapping[str, 
             renamed.setdefault(species.name, new)
         renamed |= again
     db.execute(update(Pokedex).filter_by(server_id=server_id).values(renamed=renamed))
+
+
+def _rename_sightings(db: Connection, server_id: int, old: str, new: str) -> None:
+    for row in db.execute(select(Sighting).filter_by(server_id=server_id)).all():
+        if identity(row.species) == identity(old):
+            db.execute(update(Sighting).filter_by(id=row.id).values(species=new))
 
 
 def _retype_monsters(db: Connection, server_id: int, world: World) -> None:

@@ -9,7 +9,7 @@ from kaijudex.errors import NextStep, Refusal
 from kaijudex.language import _, lazy
 from kaijudex.rules.server_settings import AUTO
 from kaijudex.storage import pokedex
-from kaijudex.storage.invasion.ending import OVERDUE
+from kaijudex.storage.invasion import OVERDUE
 from kaijudex_db.models import Block, Pokedex, Server
 
 _IS_BLOCKED = exists().where(

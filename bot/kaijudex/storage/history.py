@@ -20,8 +20,8 @@ from sqlalchemy import (
 from kaijudex.actor import MAX_ID
 from kaijudex.rules.history import BattleSummary, HistoryEntry, InvasionSummary, Kind, Stats, Wins
 from kaijudex.storage import battles, fights
+from kaijudex.storage import invasion as invasions
 from kaijudex.storage.battles import INVASION, UPLOAD
-from kaijudex.storage.invasion import loading
 from kaijudex_db.models import (
     Battle,
     BattleFile,
@@ -110,7 +110,7 @@ def in_full(
     if_they_fit = case((func.length(BattleFile.packed) <= max_bytes, BattleFile.packed), else_=b"")
     file = select(if_they_fit, BattleFile.notes).filter_by(server_id=server_id)
     packed, notes = db.execute(file.filter_by(number=battle.number)).one()
-    if battle.invasion and (whole := loading.in_history(db, server_id, battle.number)):
+    if battle.invasion and (whole := invasions.find(db, server_id, battle_number=battle.number)):
         damage = tuple((part.user_id, part.damage) for part in whole.contributions)
         battle = replace(battle, invasion=replace(battle.invasion, damage_by_member=damage))
     return replace(battle, notes=tuple((notes or "").splitlines())), packed

@@ -10,7 +10,7 @@ from sqlalchemy import ColumnElement, Connection, Select, Table, delete, or_, se
 
 from kaijudex.actor import Actor
 from kaijudex.storage import battles, monster_names
-from kaijudex.storage.invasion.daily import forget_striker
+from kaijudex.storage.invasion import forget_striker
 from kaijudex_db import models
 from kaijudex_db.models import Battle, Challenge, Defender, Fight, Invasion
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from datetime import timedelta
+from datetime import datetime, timedelta
 from typing import Concatenate, ParamSpec, TypeVar
 
 from sqlalchemy import Connection, exc, insert, text
@@ -14,7 +14,6 @@ from kaijudex.language import _
 from kaijudex.rules.server_settings import AUTO
 from kaijudex.settings import Settings
 from kaijudex.storage import connection, gate, servers
-from kaijudex.storage.invasion.ending import settle_overdue
 from kaijudex_db.models import Receipt
 
 P = ParamSpec("P")
@@ -29,14 +28,17 @@ _ADD_RECEIPT = insert(Receipt)
 
 
 class Store:
-    """The database and the host's limits. Safe to share between threads.
+    """The database and the host's limits. Safe to share. `services.open_store` makes one.
 
     A member's request uses `reading` or `writing_once`. Both pass the gate, which refuses a blocked
     member, and both first settle an overdue invasion. That has a transaction of its own, so it
     stands even if the request is then refused.
     """
 
-    def __init__(self, settings: Settings) -> None:
+    def __init__(
+        self, settings: Settings, settle_overdue: Callable[[Connection, int, datetime], None]
+    ) -> None:
+        self._settle_overdue = settle_overdue
         self.settings = settings
         self.database = connection.database_for(settings)
         self.fixed_languages: dict[int, str] = {}
@@ -59,7 +61,7 @@ class Store:
                 yield db
                 return
         with self.writing_locked(actor.server_id) as db:
-            settle_overdue(db, actor.server_id, actor.now)
+            self._settle_overdue(db, actor.server_id, actor.now)
         with self.reading_ungated() as db:
             yield db
 
@@ -75,7 +77,7 @@ class Store:
                     _add_receipt(db, actor)
                     yield db
                     return
-                settle_overdue(db, actor.server_id, actor.now)
+                self._settle_overdue(db, actor.server_id, actor.now)
 
     @contextmanager
     def writing_locked(self, server_id: int) -> Iterator[Connection]:

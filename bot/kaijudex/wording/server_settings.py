@@ -3,19 +3,19 @@
 import re
 
 from kaijudex.language import lazy
-from kaijudex.rules.server_settings import DailyProblem, ServerSettings
+from kaijudex.rules.server_settings import ChannelProblem, ServerSettings
 
 _DAILY_IS_OFF = {
-    DailyProblem.CHANNEL_GONE: lazy(
+    ChannelProblem.CHANNEL_GONE: lazy(
         "The daily invasion was turned off because its channel is gone."
     ),
-    DailyProblem.FORBIDDEN: lazy(
+    ChannelProblem.FORBIDDEN: lazy(
         "The daily invasion was turned off because the bot may not post in its channel."
     ),
 }
 _SIGHTINGS_ARE_OFF = {
-    DailyProblem.CHANNEL_GONE: lazy("Sightings were turned off because their channel is gone."),
-    DailyProblem.FORBIDDEN: lazy(
+    ChannelProblem.CHANNEL_GONE: lazy("Sightings were turned off because their channel is gone."),
+    ChannelProblem.FORBIDDEN: lazy(
         "Sightings were turned off because the bot may not post in their channel."
     ),
 }

@@ -46,8 +46,8 @@ class Invasion(Base):
     is_retreat: Mapped[bool] = mapped_column(server_default=false())
     is_unpaid: Mapped[bool] = mapped_column(server_default=false())
     """It ended and paid nobody. Only the latest of these are kept."""
-    goal: Mapped[int | None]
-    """How many waves win it. Null if it ended in a release that had no waves."""
+    goal: Mapped[int]
+    """How many waves win it."""
     record: Mapped[int] = mapped_column(server_default="0")
     language: Mapped[str] = mapped_column(server_default="en")
 
@@ -122,18 +122,22 @@ class DefenderAttack(Base):
 
 
 class DailyState(Base):
-    """What outlives a server's daily invasions. rules/invasion/daily.py explains the columns."""
+    """What a server's daily invasions have left behind. No deletion of history touches it."""
 
     __tablename__ = "daily_states"
 
     server_id: Mapped[ServerKey]
-    threat: Mapped[int]
-    best_threat: Mapped[int]
+    threat: Mapped[int] = mapped_column(default=0)
+    best_threat: Mapped[int] = mapped_column(default=0)
     began_at: Mapped[datetime | None]
+    """When the last one began."""
     day_ended_at: Mapped[datetime | None]
-    is_posted: Mapped[bool]
-    unplayed: Mapped[int]
+    """When that day ends, whatever becomes of the time zone."""
+    is_posted: Mapped[bool] = mapped_column(default=True)
+    unplayed: Mapped[int] = mapped_column(default=0)
+    """How many have begun since the last strike."""
     record: Mapped[int] = mapped_column(server_default="0")
+    """The most waves that were beaten in one."""
 
 
 class StaleBoard(Base):

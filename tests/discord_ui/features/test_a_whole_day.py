@@ -4,7 +4,7 @@ from datetime import timedelta
 
 import pytest
 
-from kaijudex.rules.invasion.pay import EXP_A_WAVE, FIRST_STRIKE_EXP
+from kaijudex.rules.invasion.state import EXP_A_WAVE, FIRST_STRIKE_EXP
 from tests.support.data import ROOT, all_rows
 from tests.support.scenes.invasions import make_alike, run_schedule, turn_daily_on
 from tests.support.scenes.sightings import appear

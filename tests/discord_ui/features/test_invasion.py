@@ -8,11 +8,11 @@ import pytest
 from simcord.results import ResponseMessage
 from sqlalchemy import update
 
-from kaijudex.discord_ui.features.invasion.live_board import SECONDS_BETWEEN_EDITS
+from kaijudex.discord_ui.features.invasion.posts import SECONDS_BETWEEN_EDITS
 from kaijudex.rules.server_settings import Starters
 from kaijudex.services import monsters
 from kaijudex.services.invasion import start_and_end
-from kaijudex_db.models import Defender, Invasion
+from kaijudex_db.models import Invasion
 from tests.support.club import Person, Seen
 from tests.support.data import all_rows
 from tests.support.scenes.imports import import_pokedex
@@ -173,18 +173,6 @@ async def test_a_reward_says_whether_the_prize_found_room(club, member, room):
 
     assert ("had no room" in reward) == (room == 0)
     assert reward.buttons == ["Start another", *[f"See {prize}"] * room]
-
-
-async def test_an_invasion_that_ended_before_waves_shows_as_it_did(club, member):
-    store = club.env.bot.dispatcher.store
-    win(store, actor_of(club, member))
-    with store.writing_locked(club.guild.id) as db:
-        db.execute(update(Defender).values(exp_gained=10))
-        db.execute(update(Invasion).values(goal=None, is_daily=True))
-    result = await member.runs("invasion show")
-    assert "is over: 4 of 4 defeated." in result
-    assert "Exp was doubled" in result
-    assert "record" not in result
 
 
 async def test_a_click_for_a_fallen_invader_spends_nothing(member, friend):

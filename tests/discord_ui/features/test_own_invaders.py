@@ -1,6 +1,6 @@
 import re
 
-from kaijudex.discord_ui.features.invasion.live_board import SECONDS_BETWEEN_EDITS
+from kaijudex.discord_ui.features.invasion.posts import SECONDS_BETWEEN_EDITS
 
 MARKUP = "@everyone [a](https://b.c) ||d|| <@1> "
 

@@ -5,9 +5,8 @@ from datetime import timedelta
 
 from sqlalchemy import update
 
-from kaijudex.rules.invasion.panel import Panel
-from kaijudex.rules.invasion.state import Board
-from kaijudex.services.invasion import boards, daily, defence, start_and_end
+from kaijudex.rules.invasion.state import Board, Panel
+from kaijudex.services.invasion import defence, posts, start_and_end
 from kaijudex.storage import monsters, servers
 from kaijudex_db.models import Invader
 from tests.support.data import FRIEND, MANAGER, MEMBER, NOON, SERVER, STRONGEST
@@ -98,12 +97,12 @@ def turn_daily_on(store, now=NOON, server=SERVER, **changes):
 
 def run_schedule(store, now, server=SERVER, seed=0):
     """What the bot's schedule does, without Discord. Gives the daily invasion that it posted."""
-    if server not in daily.servers_due(store, now) or not (
-        channel := daily.look(store, server, now)
+    if server not in posts.servers_due(store, now) or not (
+        channel := posts.look(store, server, now)
     ):
         return None
-    if invasion := daily.begin(store, server, now, seed):
-        daily.posted(store, server, invasion.id, Board(channel, invasion.id), now)
+    if invasion := posts.begin(store, server, now, seed):
+        posts.posted(store, server, invasion.id, Board(channel, invasion.id), now)
     return invasion
 
 
@@ -115,6 +114,6 @@ def populate(store):
         for actor in (MEMBER, FRIEND):
             strike_first(store, actor, id, send_next(store, actor, id), "tornado")
         if is_last:
-            boards.adopt(store, SERVER, id, Board(HOME, id))
+            posts.adopt(store, SERVER, id, Board(HOME, id))
         else:
             start_and_end.retreat(store, MANAGER, is_confirmed=True)

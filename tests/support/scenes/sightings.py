@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
-from kaijudex.services.sightings import naming, posts
-from kaijudex.storage import pokedex, sightings
+from kaijudex.services import sightings
+from kaijudex.storage import pokedex
 from tests.support.data import MANAGER, NOON, SERVER
 from tests.support.scenes.invasions import HOME
 from tests.support.scenes.managers import configure
@@ -16,9 +16,9 @@ def turn_sightings_on(store, count=2, now=NOON, server=SERVER, home=HOME):
 
 def tend(store, now, seed=0):
     """What the bot's schedule does, without Discord. Gives the sightings that it posted."""
-    claimed = posts.claim(store, SERVER, now, seed) if posts.servers_due(store, now) else []
+    claimed = sightings.claim(store, SERVER, now, seed) if sightings.servers_due(store, now) else []
     for sighting in claimed:
-        posts.shown(store, SERVER, replace(sighting, message_id=sighting.id), now)
+        sightings.shown(store, SERVER, replace(sighting, message_id=sighting.id), now)
     return [sighting for sighting in claimed if not sighting.message_id]
 
 
@@ -28,12 +28,12 @@ def appear(store, name=None, now=NOON, server=SERVER, home=HOME):
         in_use = pokedex.in_use(db, server)
         species = in_use.species(name or in_use.all_species[0].name)
         sightings.add(db, server, species, home, now)
-        return sightings.all_of(db, server)[-1].id
+        return sightings.find(db, server)[-1].id
 
 
 def name_it(store, actor, sighting_id, typed):
-    left = naming.chance(store, actor, sighting_id).tries_left
-    return naming.guess(store, actor, sighting_id, left, typed)
+    left = sightings.chance(store, actor, sighting_id).tries_left
+    return sightings.guess(store, actor, sighting_id, left, typed)
 
 
 def populate(store):

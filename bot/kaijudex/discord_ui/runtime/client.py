@@ -12,7 +12,7 @@ from discord import app_commands
 from kaijudex.admin import schema
 from kaijudex.catalogues import catalogue, languages
 from kaijudex.discord_ui.features import COMMANDS
-from kaijudex.discord_ui.features.invasion.live_board import update_boards
+from kaijudex.discord_ui.features.invasion.posts import update_boards
 from kaijudex.discord_ui.framework import routing
 from kaijudex.discord_ui.framework.delivery import note_arrival
 from kaijudex.discord_ui.framework.dispatcher import Dispatcher
@@ -21,6 +21,7 @@ from kaijudex.discord_ui.runtime.network import proxy_url
 from kaijudex.discord_ui.runtime.registration import Registration
 from kaijudex.discord_ui.runtime.schedule import Schedule
 from kaijudex.pictures.lettering import use_font
+from kaijudex.services import open_store
 from kaijudex.settings import Settings
 from kaijudex.storage.store import Store
 
@@ -72,7 +73,7 @@ class Kaijudex(discord.AutoShardedClient):
         use_font(settings.font)
         self.settings = settings
         self._monitoring: AsyncExitStack | None = None
-        self.dispatcher = Dispatcher(self, Store(settings))
+        self.dispatcher = Dispatcher(self, open_store(settings))
         self.schedule = Schedule(self.dispatcher)
         self.tree = CommandTree(self)
         self._registration = Registration(

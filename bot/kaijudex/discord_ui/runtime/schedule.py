@@ -10,9 +10,8 @@ from discord.utils import utcnow
 from kaijudex import separate_process
 from kaijudex.admin import upkeep
 from kaijudex.admin.backups import back_up_daily, daily_folder
-from kaijudex.discord_ui.features.invasion.daily import tend_invasions
-from kaijudex.discord_ui.features.invasion.live_board import stop_editing
-from kaijudex.discord_ui.features.sightings.post import tend_sightings
+from kaijudex.discord_ui.features.invasion.posts import stop_editing, tend_invasions
+from kaijudex.discord_ui.features.sightings import tend_sightings
 from kaijudex.discord_ui.framework.dispatcher import Dispatcher
 from kaijudex.errors import Refusal, Unavailable
 

@@ -11,7 +11,7 @@ import discord
 from kaijudex.discord_ui.framework import Reply, Store, channels
 from kaijudex.discord_ui.framework.channels import Access
 from kaijudex.discord_ui.framework.dispatcher import Dispatcher
-from kaijudex.rules.server_settings import DailyProblem
+from kaijudex.rules.server_settings import ChannelProblem
 
 _POSTS_AT_ONCE = 12
 _SECONDS_WAITED_FOR_A_POST = 2
@@ -65,9 +65,9 @@ async def post(
     return await channels.deliver(dispatcher, server_id, reply, access, send)
 
 
-def problem_from(error: discord.HTTPException) -> DailyProblem:
+def problem_from(error: discord.HTTPException) -> ChannelProblem:
     """Return why the channel is lost. An error that a retry may mend is raised again."""
     if not channels.is_final(error):
         raise error
     is_gone = isinstance(error, discord.NotFound)
-    return DailyProblem.CHANNEL_GONE if is_gone else DailyProblem.FORBIDDEN
+    return ChannelProblem.CHANNEL_GONE if is_gone else ChannelProblem.FORBIDDEN

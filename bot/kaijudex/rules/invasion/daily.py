@@ -1,6 +1,5 @@
 """The daily invasion: when it comes, its goal, and its threat."""
 
-from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
@@ -17,7 +16,7 @@ _DAY = timedelta(days=1)
 
 
 def daily_goal(recent_strikers: int) -> int:
-    """In waves."""
+    """How many waves win the day."""
     return min(max(round(SHARE_OF_STRIKERS * recent_strikers), 1), MAX_DAILY_GOAL)
 
 
@@ -32,31 +31,19 @@ class Threat(NamedTuple):
         return Threat(level, max(level, self.best))
 
 
-@dataclass(frozen=True)
-class DailyState:
-    """What a server's daily invasions have left behind. No deletion of history touches it."""
+def next_due(
+    settings: ServerSettings, since: datetime, began_at: datetime | None, day_end: datetime | None
+) -> datetime:
+    """When the next is due, counting from the hour on the day of `since`, even if that is past.
 
-    threat: Threat = Threat()  # noqa: RUF009
-    began_at: datetime | None = None
-    """When the last one began."""
-    day_ended_at: datetime | None = None
-    """When that day ended, in the time zone that the server had then."""
-    is_posted: bool = True
-    unplayed: int = 0
-    """How many have begun since the last strike."""
-    record: int = 0
-    """The most waves that were beaten in one."""
-
-    def next_at(self, settings: ServerSettings, since: datetime) -> datetime:
-        """When the next is due, counting from the hour on the day of `since`, even if past.
-
-        A day that has had one gets no second, whatever has become of the hour or the time zone.
-        """
-        day = settings.day_of(since)
-        if self.began_at is None or self.day_ended_at is None:
-            return settings.daily_invasion_on(day)
-        day = max(day, settings.day_of(self.began_at) + _DAY, settings.day_of(self.day_ended_at))
-        return max(settings.daily_invasion_on(day), self.day_ended_at)
+    The last began at `began_at`, in a day that lasts until `day_end`. That day gets no second,
+    whatever has become of the hour or the time zone.
+    """
+    day = settings.day_of(since)
+    if began_at is None or day_end is None:
+        return settings.daily_invasion_on(day)
+    day = max(day, settings.day_of(began_at) + _DAY, settings.day_of(day_end))
+    return max(settings.daily_invasion_on(day), day_end)
 
 
 def next_hour(settings: ServerSettings, now: datetime) -> datetime:

@@ -1,22 +1,41 @@
-"""An invasion as it stands."""
+"""An invasion as it stands, what it pays, and one member's part in it."""
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
+from enum import Enum, auto
 from functools import cached_property
 from typing import NamedTuple
 
 from kaijudex.actor import Actor
-from kaijudex.rules.invasion import line
 from kaijudex.rules.invasion.daily import Threat
-from kaijudex.rules.invasion.defenders import MONSTERS_PER_MEMBER, Defender, Hit
-from kaijudex.rules.invasion.line import WAVE_SIZE, Invader
+from kaijudex.rules.invasion.line import (
+    MONSTERS_PER_MEMBER,
+    WAVE_SIZE,
+    Candidate,
+    Defender,
+    Hit,
+    Invader,
+    Strike,
+    first_in_line,
+    standing,
+)
+from kaijudex.rules.owned_monster import OwnedMonster, Reward
 from kaijudex.rules.server_settings import Starters
 from kaijudex.rules.species import Look
 
 DURATION = timedelta(hours=24)
 IDLE_TIME = timedelta(hours=1)
+FIRST_STRIKE_EXP = 5
+EXP_A_WAVE = 3
+MAX_WAVES_PAID = 10
+PAID_INVASIONS_A_DAY = 1
+"""Besides the daily one."""
+PRIZES_A_DAY = 1
+"""A won daily invasion gives its prize even past this."""
+MAX_UNPAID_KEPT = 20
+"""How many invasions that paid nobody stay in a server's history."""
 
 
 class Board(NamedTuple):
@@ -35,7 +54,7 @@ class Retreat(NamedTuple):
 
 
 class Contribution(NamedTuple):
-    """One member's part: their defenders that struck, and the HP that those removed."""
+    """One member's defenders that struck, and the HP that those removed."""
 
     user_id: int | None
     defenders: list[Defender]
@@ -55,33 +74,69 @@ class Contribution(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Invasion:
-    """The whole of one invasion. A strike needs only its `Front`."""
+class Front:
+    """As much of an invasion as a strike needs. Its size does not grow with the defenders."""
 
     id: int
-    starter_id: int | None
-    language: str
-    """Of its board."""
     continent: str
     seed: int
     deadline: datetime
     threat: Threat | None
     """As it was at the start. Only the daily invasion has one."""
-    record: int
-    """The most waves beaten in an earlier daily invasion."""
     goal: int
     """How many waves win it."""
-    predates_waves: bool
-    """It ended in a release that had other rules for pay."""
+    turns: int
+    open_daily_id: int | None
+    """The server's open daily invasion, which may be this one."""
+    total: int
+    """How many invaders have lined up."""
+    line: list[Invader]
+    """The first few that stand. In a whole `Invasion`, all that stand."""
+
+    @property
+    def is_daily(self) -> bool:
+        return self.threat is not None
+
+    @property
+    def first_in_line(self) -> Invader | None:
+        return first_in_line(self.line)
+
+    @property
+    def fallen(self) -> int:
+        return self.line[0].position - 1 if self.line else self.total
+
+    @property
+    def waves_beaten(self) -> int:
+        return self.fallen // WAVE_SIZE
+
+    @property
+    def is_won(self) -> bool:
+        """Whether the goal is reached. A daily invasion then stays open."""
+        return self.waves_beaten >= self.goal
+
+    @property
+    def wave_exp(self) -> int:
+        """What each monster that struck for pay gets at the end, as things stand."""
+        return EXP_A_WAVE * min(self.waves_beaten, MAX_WAVES_PAID)
+
+
+@dataclass(frozen=True)
+class Invasion(Front):
+    """The whole of one invasion, open or ended."""
+
+    starter_id: int | None
+    language: str
+    """Of its board."""
+    record: int
+    """The most waves beaten in an earlier daily invasion."""
     played_at: datetime | None
     """When the last strike landed."""
     battle_number: int | None
     is_retreat: bool
     board: Board | None
     starters: Starters
-    open_daily_id: int | None
     open_members_id: int | None
-    """These are the server's open invasions, of which this may be one."""
+    """The server's open member's invasion, which may be this one."""
     invaders: list[Invader]
     defenders: list[Defender]
     looks: Mapping[str, Look]
@@ -92,25 +147,8 @@ class Invasion:
         return self.battle_number is None
 
     @property
-    def is_daily(self) -> bool:
-        return self.threat is not None
-
-    @property
-    def is_won(self) -> bool:
-        """A daily invasion that is won stays open."""
-        return self.waves_beaten >= self.goal
-
-    @property
-    def fallen(self) -> int:
-        return len(self.invaders) - len(self.standing)
-
-    @property
-    def waves_beaten(self) -> int:
-        return self.fallen // WAVE_SIZE
-
-    @property
     def line_for_history(self) -> list[Invader]:
-        """Those that stand past the goal are left out, or a won day would read as lost."""
+        """The invaders, without those that stand past the goal, so that a won day reads as won."""
         return self.invaders[: self.fallen] if self.is_won else self.invaders
 
     @property
@@ -118,17 +156,9 @@ class Invasion:
         """The open invasion of the other kind."""
         return self.open_members_id if self.is_daily else self.open_daily_id
 
-    @property
-    def first_in_line(self) -> Invader | None:
-        return line.first_in_line(self.invaders)
-
-    @cached_property
-    def standing(self) -> list[Invader]:
-        return line.standing(self.invaders)
-
     @cached_property
     def hits(self) -> list[Hit]:
-        """In order. They are replayed, since old releases stored damage past the target's HP."""
+        """Every strike in order, replayed to find what it left of its target."""
         strikes = [(strike, defender) for defender in self.defenders for strike in defender.strikes]
         hits: list[Hit] = []
         targets = {i.position: replace(i, hp=i.max_hp) for i in self.invaders}
@@ -153,29 +183,38 @@ class Invasion:
     def strikers(self) -> list[int | None]:
         return [contribution.user_id for contribution in self.contributions]
 
+    @property
+    def exp_owed(self) -> list[tuple[Defender, int]]:
+        """What its end pays each defender, with any first strike that was not paid at the time."""
+        return [
+            (defender, owed)
+            for part in self.contributions
+            if part.is_paid
+            for defender in part.defenders
+            if (owed := FIRST_STRIKE_EXP + self.wave_exp - (defender.exp_gained or 0))
+        ]
+
+    @cached_property
+    def spent_members(self) -> set[int | None]:
+        """Those who have used every attack of all the monsters that they may send."""
+        used_up = Counter(defender.user_id for defender in self.defenders if not defender.unused)
+        return {id for id, count in used_up.items() if count == MONSTERS_PER_MEMBER}
+
+    @property
+    def stalled_at(self) -> datetime:
+        """An hour after the last strike, or at once if all who struck are spent or have gone."""
+        last = self.played_at or self.deadline - DURATION
+        is_over = self.strikers and {*self.strikers} <= {*self.spent_members, None}
+        return last if is_over else last + IDLE_TIME
+
     def others_have_struck(self, user_id: int) -> bool:
         return any(striker != user_id for striker in self.strikers)
 
     def may_start_another(self, *, is_manager: bool) -> bool:
         return self.open_members_id is None and self.starters.include(is_manager=is_manager)
 
-    @property
-    def stalled_at(self) -> datetime:
-        """An hour after the last strike, or at once if all who struck are out of attacks."""
-        last = self.played_at or self.deadline - DURATION
-        is_over = self.strikers and all(id is None or self.is_spent_by(id) for id in self.strikers)
-        return last if is_over else last + IDLE_TIME
-
-    def is_spent_by(self, user_id: int) -> bool:
-        """Whether the member has used every attack of all the monsters that they may send."""
-        return self._spent_defenders[user_id] == MONSTERS_PER_MEMBER
-
-    @cached_property
-    def _spent_defenders(self) -> Counter[int | None]:
-        return Counter(defender.user_id for defender in self.defenders if not defender.unused)
-
     def is_only_for(self, actor: Actor) -> bool:
-        """The actor started it, and a retreat would cost nobody else."""
+        """Whether the actor started it, and a retreat would cost nobody else."""
         return actor.user_id == self.starter_id and not self.others_have_struck(actor.user_id)
 
     def retreat_for(self, actor: Actor) -> Retreat:
@@ -187,32 +226,95 @@ class Invasion:
         return Retreat(actor.now >= self.stalled_at, self.stalled_at)
 
 
+class Practice(Enum):
+    """Why an invasion does not pay a member."""
+
+    DAILY_IS_OPEN = auto()
+    HAD_TODAYS = auto()
+    DELETED_DATA = auto()
+    """They deleted their data after sending a monster, so what it has paid them is unknown."""
+
+
+class Miss(Enum):
+    """Why a click changed nothing."""
+
+    ALREADY_USED = auto()
+    TARGET_FELL = auto()
+    LEARNED_SINCE = auto()
+
+
 @dataclass(frozen=True)
-class Front:
-    """As much of an open invasion as a member's panel needs."""
+class Part:
+    """One member's part in an open invasion."""
 
-    id: int
-    continent: str
-    seed: int
-    deadline: datetime
-    is_daily: bool
-    threat: int
-    goal: int
-    turns: int
-    open_daily_id: int | None
-    total: int
-    """How many have lined up."""
-    line: list[Invader]
-    """The first few that stand."""
+    front: Front
+    defenders: list[Defender]
+    """The member's own, in the order in which they were sent."""
+    sends_left: int
+    practice: Practice | None
 
     @property
-    def fallen(self) -> int:
-        return self.line[0].position - 1
+    def ready(self) -> list[Defender]:
+        return [defender for defender in self.defenders if defender.unused]
 
     @property
-    def waves_beaten(self) -> int:
-        return self.fallen // WAVE_SIZE
+    def is_paid(self) -> bool:
+        return self.practice is None
 
     @property
-    def is_won(self) -> bool:
-        return self.waves_beaten >= self.goal
+    def has_struck(self) -> bool:
+        return any(defender.strikes for defender in self.defenders)
+
+    @property
+    def is_spent(self) -> bool:
+        return not (self.ready or self.sends_left)
+
+    @property
+    def prize(self) -> str | None:
+        return next((defender.prize for defender in self.defenders if defender.prize), None)
+
+    def after(self, hit: Hit, reward: Reward | None) -> "Part":
+        """The part as one of its own hits leaves it."""
+        turn, before = self.front.turns + 1, hit.defender
+        struck = replace(
+            before,
+            unused=tuple(attack for attack in before.unused if attack != hit.attack),
+            strikes=(*before.strikes, Strike(turn, hit.attack, hit.target.position, hit.damage)),
+            is_paid=self.is_paid,
+            exp_gained=reward.exp if reward else before.exp_gained,
+        )
+        front = replace(self.front, turns=turn, line=standing([hit.target, *self.front.line[1:]]))
+        own = [struck if defender is before else defender for defender in self.defenders]
+        return Part(front, own, self.sends_left, self.practice)
+
+
+@dataclass(frozen=True)
+class Panel(Part):
+    """A member's part, with what they can do next and what their last click did."""
+
+    has_company: bool
+    """False in a direct message, where nobody else can join."""
+    may_win_prize: bool
+    """Looked up only before their first strike and after their last."""
+    candidates: list[Candidate]
+    """Whom they could send next, best first, when that is the choice before them."""
+    retreat: Retreat
+    roster: list[OwnedMonster]
+    """Empty until they are spent."""
+    hit: Hit | None
+    reward: Reward | None
+    """What the hit paid its monster."""
+    miss: Miss | None
+
+
+@dataclass(frozen=True)
+class Aftermath:
+    """What an invasion that is over gave one member."""
+
+    invasion: Invasion | None
+    """None if it was deleted from history."""
+    part: Contribution | None = None
+    """None unless the member struck."""
+    roster: list[OwnedMonster] = field(default_factory=list)
+    may_start: bool = False
+    hit: Hit | None = None

@@ -1,52 +1,85 @@
-"""One member's part in an invasion: sending monsters and striking.
+"""One member's part in an invasion: sending monsters, striking, and what that pays.
 
 A click that comes too late is no error. It spends nothing and returns things as they now are.
+A member's limits are allowances, so they outlast any deletion of history or data.
 """
 
 from collections.abc import Collection, Sequence
 from dataclasses import replace
+from datetime import timedelta
+from random import Random
+
+from sqlalchemy import Connection, bindparam, func, insert, select, update
 
 from kaijudex.actor import Actor
 from kaijudex.errors import Refusal
 from kaijudex.language import _
-from kaijudex.rules.invasion import line
-from kaijudex.rules.invasion.defenders import (
+from kaijudex.rules.invasion.daily import RECENT_DAYS, next_hour
+from kaijudex.rules.invasion.line import (
     LENT_MONSTERS,
     MONSTERS_PER_MEMBER,
+    WAVE_SIZE,
     Candidate,
+    Defender,
     Hit,
-    Strike,
+    line_up,
 )
-from kaijudex.rules.invasion.panel import Aftermath, Miss, Panel
-from kaijudex.rules.invasion.pay import FIRST_STRIKE_EXP
-from kaijudex.rules.invasion.state import Retreat
+from kaijudex.rules.invasion.state import (
+    FIRST_STRIKE_EXP,
+    PAID_INVASIONS_A_DAY,
+    PRIZES_A_DAY,
+    Aftermath,
+    Front,
+    Miss,
+    Panel,
+    Part,
+    Practice,
+    Retreat,
+)
 from kaijudex.rules.monster import WAIT
 from kaijudex.rules.names import identity
+from kaijudex.rules.owned_monster import Reward
 from kaijudex.services.attacks import enforce_attack_cap, teach_only
-from kaijudex.services.invasion import pay, waves
-from kaijudex.storage import Connection, monsters, pokedex
-from kaijudex.storage.invasion import daily, limits, loading, saving
-from kaijudex.storage.invasion.ending import finish
+from kaijudex.services.catching import give_species
+from kaijudex.services.invasion.start_and_end import add_invaders, finish, pay_exp
+from kaijudex.storage import catches, monsters, pokedex, scores, servers
+from kaijudex.storage import invasion as invasions
+from kaijudex.storage.allowances import Allowance, Kind, per_day
 from kaijudex.storage.store import Store
+from kaijudex_db import models
+
+# Built once, since a strike is the busiest path. Each update sets the columns that it is given.
+_ADD_DEFENDER = insert(models.Defender).returning(models.Defender.id)
+_ADD_ATTACKS = insert(models.DefenderAttack)
+_ADD_STRIKER = insert(models.AllowanceUse).values(kind=Kind.RECENT_STRIKE)
+_UPDATE_INVASION = update(models.Invasion).filter_by(id=bindparam("invasion"))
+_UPDATE_INVADER = update(models.Invader).filter_by(
+    invasion_id=bindparam("invasion"), position=bindparam("target")
+)
+_UPDATE_ATTACK = update(models.DefenderAttack).filter_by(
+    defender_id=bindparam("defender"), name=bindparam("attack")
+)
+_UPDATE_DEFENDER = update(models.Defender).filter_by(id=bindparam("defender"))
+_CREDIT_DEFENDER = _UPDATE_DEFENDER.values(
+    is_paid=True, felled=models.Defender.felled + bindparam("fell")
+)
+_NOTE_PLAY = update(models.DailyState).filter_by(server_id=bindparam("server")).values(unplayed=0)
 
 
 def panel(
     store: Store, actor: Actor, invasion_id: int, *, is_drafting: bool = False
 ) -> Panel | Aftermath:
-    """With `is_drafting`, the panel lists candidates even while a defender is ready."""
+    """Shows the member's part. With `is_drafting`, it has candidates even while one is ready."""
     with store.reading(actor) as db:
-        if (state := _look(db, actor, invasion_id)) is None:
-            return _result(db, actor, invasion_id)
-        return _with_next_steps(db, actor, state, is_drafting=is_drafting)
+        if (part := _part(db, actor, invasion_id)) is None:
+            return _aftermath(db, actor, invasion_id)
+        return _panel(db, actor, part, is_drafting=is_drafting)
 
 
 def open_panels(db: Connection, actor: Actor) -> list[Panel]:
-    """The member's part in each open invasion, the daily one first, without the next steps."""
-    panels = filter(None, (_look(db, actor, id) for id in loading.open_ids(db, actor.server_id)))
-    return [
-        replace(_with_retreat(db, actor, one), may_win_prize=pay.may_win_prize(db, actor, one))
-        for one in panels
-    ]
+    """Shows the member's part in each open invasion, the daily one first."""
+    parts = (_part(db, actor, id) for id in invasions.open_ids(db, actor.server_id))
+    return [_panel(db, actor, part) for part in parts if part]
 
 
 def send(
@@ -58,138 +91,240 @@ def send(
     attacks: Sequence[str],
     may_forget: Collection[str] = (),
 ) -> Panel | Aftermath:
-    """Send a monster with these attacks, which become all that it knows.
+    """Sends a monster with these attacks, which become all that it knows.
 
-    `sends_left` and `may_forget` are what the member's panel showed. A double click finds that the
-    first has changed, and a panel from before a lesson, the second.
+    `sends_left` is what the panel showed, so that a double click sends one monster. `may_forget`
+    is what the monster knew then, so that an attack learned since is not lost without a warning.
     """
     chosen = set(attacks)
     enforce_attack_cap(chosen)  # It holds for a lent monster too, which learns nothing.
     if chosen == {WAIT}:
         raise Refusal(_("Pick at least one attack other than Wait."))
     with store.writing_once(actor) as db:
-        if (state := _look(db, actor, invasion_id)) is None:
-            return _result(db, actor, invasion_id)
-        before = _with_next_steps(db, actor, state, is_drafting=True)
-        candidate = next((c for c in before.candidates if c.id == monster_id), None)
-        if candidate is None or before.sends_left != sends_left:
-            return before
+        if (part := _part(db, actor, invasion_id)) is None:
+            return _aftermath(db, actor, invasion_id)
+        candidate = next((c for c in _candidates(db, actor, part) if c.id == monster_id), None)
+        if candidate is None or part.sends_left != sends_left:
+            return _panel(db, actor, part, is_drafting=True)
         if candidate.monster:
             if set(candidate.known) - chosen - {WAIT, *may_forget}:
-                return replace(before, miss=Miss.LEARNED_SINCE)
+                return _panel(db, actor, part, is_drafting=True, miss=Miss.LEARNED_SINCE)
             teach_only(db, candidate.monster, attacks)
-        limits.sends(actor, state.front).use(db)
-        saving.add_defender(db, actor, state.front, candidate, chosen - {WAIT})
-        own = loading.own_defenders(db, invasion_id, actor.user_id)
-        return _with_next_steps(db, actor, replace(state, defenders=own, sends_left=sends_left - 1))
+        _sends(actor, part.front).use(db)
+        _add_defender(db, actor, invasion_id, candidate, chosen - {WAIT})
+        return _panel(db, actor, _part_in(db, actor, part.front))
 
 
 def strike(
     store: Store, actor: Actor, invasion_id: int, defender_id: int, attack: str, position: int
 ) -> Panel | Aftermath:
-    """Use one attack on the invader at `position`, if that one is still first in line."""
+    """Uses one attack on the invader at `position`, if that one is still first in line."""
     with store.writing_once(actor) as db:
-        if (state := _look(db, actor, invasion_id)) is None:
-            return _result(db, actor, invasion_id)
-        if (defender := next((d for d in state.defenders if d.id == defender_id), None)) is None:
+        if (part := _part(db, actor, invasion_id)) is None:
+            return _aftermath(db, actor, invasion_id)
+        if (defender := next((d for d in part.defenders if d.id == defender_id), None)) is None:
             raise Refusal(
                 _("That monster is not yours. Press Defend on the board to send your own.")
             )
         if attack not in defender.unused:
-            return _with_next_steps(db, actor, replace(state, miss=Miss.ALREADY_USED))
-        if (target := (front := state.front).line[0]).position != position:
-            return _with_next_steps(db, actor, replace(state, miss=Miss.TARGET_FELL))
+            return _panel(db, actor, part, miss=Miss.ALREADY_USED)
+        if (target := (front := part.front).line[0]).position != position:
+            return _panel(db, actor, part, miss=Miss.TARGET_FELL)
 
         hit = Hit.on(target, defender, attack, defender.damage(attack, target))
-        after = _land(db, actor, state, hit)
-        is_goal = not hit.target.hp and position == line.WAVE_SIZE * front.goal
+        reward = _land(db, actor, part, hit)
+        is_goal = not hit.target.hp and position == WAVE_SIZE * front.goal
+        is_late = front.is_won and part.is_paid and not part.has_struck
         if is_goal:
-            pay.give_prizes(db, actor, front, loading.paid_strikers(db, front.id))
-        if is_late := front.is_won and state.is_paid and not state.has_struck:
-            pay.give_prizes(db, actor, front, [(actor.user_id, defender.id)])
+            _give_prizes(db, actor, front, _paid_strikers(db, front.id))
+        if is_late:
+            _give_prizes(db, actor, front, [(actor.user_id, defender.id)])
         if is_goal and not front.is_daily:
-            finish(db, actor.server_id, loading.require(db, actor.server_id, front.id), actor.now)
-            return replace(_result(db, actor, invasion_id), hit=hit)
+            finish(db, actor.server_id, invasions.require(db, actor.server_id, front.id), actor.now)
+            return _aftermath(db, actor, invasion_id, hit)
+
+        after = part.after(hit, reward)
+        if not after.front.line:
+            after = replace(after, front=_add_wave(db, actor.server_id, after.front))
         if is_goal or is_late:
-            after = replace(after, defenders=loading.own_defenders(db, front.id, actor.user_id))
-        return _with_next_steps(db, actor, after)
+            after = _part_in(db, actor, after.front)  # Read again, for the prize.
+        return _panel(db, actor, after, hit=hit, reward=reward)
 
 
-def _land(db: Connection, actor: Actor, state: Panel, hit: Hit) -> Panel:
-    """Store the hit, and bring what was read up to date, which costs less than reading it again."""
-    front, defender, reward = state.front, hit.defender, None
-    if not state.has_struck:
-        daily.count_striker(db, actor)
-    if state.is_paid and not (front.is_daily or any(d.is_paid for d in state.defenders)):
-        limits.paid_invasions(db, actor).use(db)
-    saving.add_hit(db, actor, front, hit, is_paid=state.is_paid)
-    if state.is_paid and not defender.strikes:
-        reward = saving.add_exp(db, actor, defender, FIRST_STRIKE_EXP)
-    standing = line.standing([hit.target, *front.line[1:]])
-    if front.is_daily and not standing:
-        standing = waves.add_wave(db, actor.server_id, front)
-        front = replace(front, total=standing[-1].position)
+def paid_invasions(db: Connection, actor: Actor) -> Allowance:
+    settings = servers.settings_of(db, actor.server_id)
+    return per_day(actor, settings, Kind.REWARDED_INVASION, PAID_INVASIONS_A_DAY)
 
-    struck = defender.after(Strike(front.turns + 1, hit.attack, hit.target.position, hit.damage))
-    exp = reward.exp if reward else struck.exp_gained
-    struck = replace(struck, is_paid=state.is_paid, exp_gained=exp)
-    own = [struck if d is defender else d for d in state.defenders]
-    return replace(
-        state, front=replace(front, line=standing), defenders=own, hit=hit, reward=reward
+
+def _sends(actor: Actor, front: Front) -> Allowance:
+    return Allowance(actor, Kind.MONSTER_SENT.about(front.id), MONSTERS_PER_MEMBER, front.deadline)
+
+
+def _part(db: Connection, actor: Actor, invasion_id: int) -> Part | None:
+    """Reads the member's part in an invasion, or None if that is not open."""
+    front = invasions.front(db, actor.server_id, invasion_id)
+    return _part_in(db, actor, front) if front else None
+
+
+def _part_in(db: Connection, actor: Actor, front: Front) -> Part:
+    own = invasions.own_defenders(db, actor, front.id)
+    sends_left = _sends(actor, front).left(db) if len(own) < MONSTERS_PER_MEMBER else 0
+    return Part(front, own, sends_left, _why_practice(db, actor, front, own, sends_left))
+
+
+def _why_practice(
+    db: Connection, actor: Actor, front: Front, own: list[Defender], sends_left: int
+) -> Practice | None:
+    """Says why a strike now would not be paid, if so. Once one is, the member's others are too."""
+    if any(defender.is_paid for defender in own):
+        return None
+    if len(own) + sends_left < MONSTERS_PER_MEMBER:
+        return Practice.DELETED_DATA
+    if front.is_daily:
+        return None
+    if front.open_daily_id:
+        return Practice.DAILY_IS_OPEN
+    return None if paid_invasions(db, actor).left(db) else Practice.HAD_TODAYS
+
+
+def _panel(
+    db: Connection,
+    actor: Actor,
+    part: Part,
+    *,
+    is_drafting: bool = False,
+    hit: Hit | None = None,
+    reward: Reward | None = None,
+    miss: Miss | None = None,
+) -> Panel:
+    """Adds the next steps to a part, reading only what this stage of the member's turn shows."""
+    retreat = Retreat(is_allowed=actor.is_manager)
+    if part.is_spent and not part.front.is_daily:
+        retreat = invasions.require(db, actor.server_id, part.front.id).retreat_for(actor)
+    return Panel(
+        **vars(part),
+        has_company=actor.server_id != actor.user_id,
+        may_win_prize=(part.is_spent or not part.has_struck) and _may_win_prize(db, actor, part),
+        candidates=_candidates(db, actor, part) if is_drafting or not part.ready else [],
+        retreat=retreat,
+        roster=monsters.all_of(db, actor) if part.is_spent else [],
+        hit=hit,
+        reward=reward,
+        miss=miss,
     )
 
 
-def _look(db: Connection, actor: Actor, invasion_id: int) -> Panel | None:
-    """None unless the invasion is open."""
-    if (front := loading.front(db, actor.server_id, invasion_id)) is None:
-        return None
-    own = loading.own_defenders(db, invasion_id, actor.user_id)
-    sends_left = limits.sends(actor, front).left(db) if len(own) < MONSTERS_PER_MEMBER else 0
-    practice = pay.why_practice(db, actor, front, own, sends_left)
-    has_company = actor.server_id != actor.user_id
-    return Panel(front, own, sends_left, practice, has_company, retreat=Retreat(actor.is_manager))
-
-
-def _with_next_steps(
-    db: Connection, actor: Actor, state: Panel, *, is_drafting: bool = False
-) -> Panel:
-    """It reads only what this stage of the member's turn shows."""
-    if state.ready and not (is_drafting and state.sends_left):
-        return state
-    if state.is_spent or not state.has_struck:
-        state = replace(state, may_win_prize=pay.may_win_prize(db, actor, state))
-    if state.sends_left:
-        return replace(state, candidates=_candidates(db, actor, state))
-    return replace(_with_retreat(db, actor, state), roster=monsters.all_of(db, actor))
-
-
-def _with_retreat(db: Connection, actor: Actor, state: Panel) -> Panel:
-    if state.front.is_daily or not state.is_spent:
-        return state
-    invasion = loading.require(db, actor.server_id, state.front.id)
-    return replace(state, retreat=invasion.retreat_for(actor))
-
-
-def _candidates(db: Connection, actor: Actor, state: Panel) -> list[Candidate]:
-    sent = {defender.monster_id for defender in state.defenders}
-    unsent = [monster for monster in monsters.all_of(db, actor) if monster.id not in sent]
-    if not unsent:
-        return [Candidate(LENT_MONSTERS[-state.sends_left])]
-    names = {monster.species for monster in unsent if monster.species}
-    at_home = {
-        name
-        for name, species in pokedex.in_use(db, actor.server_id).species_among(names).items()
-        if identity(state.front.continent) in map(identity, species.continents)
-    }
-    unsent.sort(key=lambda monster: (monster.is_active, monster.exp), reverse=True)
-    candidates = [Candidate(m.shown_name, m, m.species in at_home) for m in unsent]
-    return sorted(candidates, key=lambda candidate: -candidate.advantage(state.front.line))
-
-
-def _result(db: Connection, actor: Actor, invasion_id: int) -> Aftermath:
-    if (invasion := loading.by_id(db, actor.server_id, invasion_id)) is None:
+def _aftermath(db: Connection, actor: Actor, id: int, hit: Hit | None = None) -> Aftermath:
+    if (invasion := invasions.find(db, actor.server_id, id=id)) is None:
         return Aftermath(None)
     part = next((part for part in invasion.contributions if part.user_id == actor.user_id), None)
     roster = monsters.all_of(db, actor) if part else []
     may_start = invasion.may_start_another(is_manager=actor.is_manager)
-    return Aftermath(invasion, part, roster, may_start)
+    return Aftermath(invasion, part, roster, may_start, hit)
+
+
+def _candidates(db: Connection, actor: Actor, part: Part) -> list[Candidate]:
+    """Lists whom the member could send next, best first."""
+    if not part.sends_left:
+        return []
+    sent = {defender.monster_id for defender in part.defenders}
+    unsent = [monster for monster in monsters.all_of(db, actor) if monster.id not in sent]
+    if not unsent:
+        return [Candidate(LENT_MONSTERS[-part.sends_left])]
+    names = {monster.species for monster in unsent if monster.species}
+    at_home = {
+        name
+        for name, species in pokedex.in_use(db, actor.server_id).species_among(names).items()
+        if identity(part.front.continent) in map(identity, species.continents)
+    }
+    unsent.sort(key=lambda monster: (monster.is_active, monster.exp), reverse=True)
+    candidates = [Candidate(m.shown_name, m, m.species in at_home) for m in unsent]
+    return sorted(candidates, key=lambda candidate: -candidate.advantage(part.front.line))
+
+
+def _add_defender(
+    db: Connection, actor: Actor, invasion_id: int, candidate: Candidate, attacks: Collection[str]
+) -> None:
+    monster = candidate.monster
+    defender = {
+        "invasion_id": invasion_id,
+        "user_id": actor.user_id,
+        "monster_id": monster and monster.id,
+        "name": candidate.name,
+        "is_at_home": candidate.is_at_home,
+        "type": monster and monster.type,
+        "second_type": monster and monster.second_type,
+        "edge_bonus": candidate.edge.bonus,
+    }
+    id = db.execute(_ADD_DEFENDER, defender).scalar_one()
+    db.execute(_ADD_ATTACKS, [{"defender_id": id, "name": attack} for attack in attacks])
+
+
+def _land(db: Connection, actor: Actor, part: Part, hit: Hit) -> Reward | None:
+    """Stores a hit and, if the member is paid, its score and its monster's first exp."""
+    front, defender, target, turn = part.front, hit.defender, hit.target, part.front.turns + 1
+    strike = {"turn": turn, "target_position": target.position, "damage": hit.damage}
+    db.execute(_UPDATE_ATTACK, {"defender": defender.id, "attack": hit.attack, **strike})
+    db.execute(_UPDATE_INVADER, {"invasion": front.id, "target": target.position, "hp": target.hp})
+    db.execute(_UPDATE_INVASION, {"invasion": front.id, "turns": turn, "played_at": actor.now})
+    if not part.has_struck:
+        _count_striker(db, actor)
+    if not part.is_paid:
+        return None
+    if not (front.is_daily or any(one.is_paid for one in part.defenders)):
+        paid_invasions(db, actor).use(db)
+    if not (target.hp and defender.is_paid):
+        db.execute(_CREDIT_DEFENDER, {"defender": defender.id, "fell": int(not target.hp)})
+    if not target.hp:
+        scores.add(db, actor, invaders_felled=1)
+    return None if defender.strikes else pay_exp(db, actor, defender, FIRST_STRIKE_EXP)
+
+
+def _count_striker(db: Connection, actor: Actor) -> None:
+    """Counts a member towards the daily goal, and ends a pause from the next hour on."""
+    invasions.forget_striker(db, actor)
+    db.execute(_ADD_STRIKER, {**actor.ids, "expires_at": actor.now + timedelta(days=RECENT_DAYS)})
+    db.execute(_NOTE_PLAY, {"server": actor.server_id})
+    if invasions.is_daily_paused(db, actor.server_id):
+        hour = next_hour(servers.settings_of(db, actor.server_id), actor.now)
+        db.execute(update(models.Server).filter_by(id=actor.server_id).values(daily_check_at=hour))
+
+
+def _add_wave(db: Connection, server_id: int, front: Front) -> Front:
+    """Lines up the daily invasion's next wave. The nth past the goal has n more HP an invader."""
+    wave = front.waves_beaten + 1
+    extra_hp = (front.threat.level if front.threat else 0) + wave - front.goal
+    rng, species = Random(f"{front.seed} {wave}"), pokedex.in_use(db, server_id).possible_invaders
+    line = line_up(1, rng, extra_hp, species, after=front.total)
+    add_invaders(db, front.id, line)
+    return replace(front, line=line, total=line[-1].position)
+
+
+def _may_win_prize(db: Connection, actor: Actor, part: Part) -> bool:
+    if not part.is_paid or (part.front.is_won and part.has_struck):
+        return False
+    caught, total = catches.progress(db, actor)
+    prizes = per_day(actor, servers.settings_of(db, actor.server_id), Kind.PRIZE, PRIZES_A_DAY)
+    return caught < total and (part.front.is_daily or bool(prizes.left(db)))
+
+
+def _paid_strikers(db: Connection, id: int) -> list[tuple[int, int]]:
+    """Lists each member's id, with that of the first of their defenders that struck for pay."""
+    member = models.Defender.user_id
+    paid = select(member, func.min(models.Defender.id)).filter_by(invasion_id=id, is_paid=True)
+    rows = db.execute(paid.group_by(member))
+    return [(user_id, defender_id) for user_id, defender_id in rows if user_id is not None]
+
+
+def _give_prizes(
+    db: Connection, actor: Actor, front: Front, winners: Sequence[tuple[int, int]]
+) -> None:
+    """Gives each member a species that they lack, and notes it on that defender of theirs."""
+    settings = servers.settings_of(db, actor.server_id)
+    for user_id, defender_id in winners:
+        winner = actor.other_member(user_id)
+        species = catches.pick_uncaught(db, winner, front.continent, Random(front.seed + user_id))
+        prizes = per_day(winner, settings, Kind.PRIZE, PRIZES_A_DAY)
+        if species and (prizes.use(db) or front.is_daily):
+            give_species(db, winner, species)
+            db.execute(_UPDATE_DEFENDER, {"defender": defender_id, "prize": species.shown_name})

@@ -1,15 +1,27 @@
-"""Starting, showing and giving up an invasion."""
+"""Starting an invasion, showing it, and ending it."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from datetime import datetime
+from random import Random
+
+from sqlalchemy import Connection, bindparam, delete, insert, select, update
 
 from kaijudex.actor import Actor
 from kaijudex.errors import NextStep, Refusal
-from kaijudex.language import _, lazy
-from kaijudex.rules.invasion.line import MAX_SIZE
-from kaijudex.rules.invasion.state import DURATION, Invasion
-from kaijudex.services.invasion import waves
-from kaijudex.storage import Connection, servers
-from kaijudex.storage.invasion import loading
-from kaijudex.storage.invasion.ending import finish
-from kaijudex.storage.store import Store
+from kaijudex.formats.battle_record import run_and_record
+from kaijudex.language import _, current_language, lazy
+from kaijudex.rules.invasion.line import MAX_SIZE, Defender, Invader, arrivals, line_up
+from kaijudex.rules.invasion.state import DURATION, MAX_UNPAID_KEPT, Board, Invasion
+from kaijudex.rules.owned_monster import Reward
+from kaijudex.storage import battles, monsters, pokedex, servers
+from kaijudex.storage import invasion as invasions
+from kaijudex.storage.allowances import Kind
+from kaijudex.storage.store import Store, session_on
+from kaijudex_db import models
+
+_ADD_INVADERS = insert(models.Invader)
+_NOTE_EXP = update(models.Defender).where(models.Defender.id == bindparam("defender"))
 
 
 class RetreatNeedsConfirming(Refusal):
@@ -30,70 +42,167 @@ class AlreadyUnderWay(Refusal):
 
 
 def start(store: Store, actor: Actor, size: int = 1) -> Invasion:
-    """A member's invasion of so many waves. It runs beside the daily one."""
+    """Starts a member's invasion of so many waves. It runs beside the daily one."""
     if not 1 <= size <= MAX_SIZE:
         raise Refusal(
             _("An invasion has 1 to {most} waves. Choose a size in that range.", most=MAX_SIZE)
         )
     with store.writing_once(actor) as db:
-        if under_way := loading.open_one(db, actor.server_id, is_daily=False):
+        if under_way := invasions.open_one(db, actor.server_id, is_daily=False):
             raise AlreadyUnderWay(under_way)
         if not may_start(db, actor):
             actor.require_manager(
                 lazy("You need the Manage Server permission to start an invasion in this server.")
             )
-        deadline = actor.now + DURATION
-        return waves.launch(db, actor.server_id, size, actor.seed, deadline, actor.user_id)
+        return launch(db, actor.server_id, size, actor.seed, actor.now + DURATION, actor.user_id)
 
 
 def show(store: Store, actor: Actor) -> Invasion:
-    """A member's invasion that the actor is part of, or else the daily one, or any, or the last."""
+    """Finds the actor's own invasion, or else the daily one, any open one, or the last."""
     with store.reading(actor) as db:
-        members = loading.open_one(db, actor.server_id, is_daily=False)
+        members = invasions.open_one(db, actor.server_id, is_daily=False)
         if members and actor.user_id in {members.starter_id, *members.strikers}:
             return members
-        daily = loading.open_one(db, actor.server_id, is_daily=True)
-        if (invasion := daily or members or loading.latest(db, actor.server_id)) is None:
+        daily = invasions.open_one(db, actor.server_id, is_daily=True)
+        if (invasion := daily or members or invasions.find(db, actor.server_id)) is None:
             raise _none_under_way(db, actor)
         return invasion
 
 
 def find(store: Store, actor: Actor, id: int) -> Invasion | None:
-    """None if it was deleted from history."""
+    """Finds an invasion by its id, or None if it was deleted from history."""
     with store.reading(actor) as db:
-        return loading.by_id(db, actor.server_id, id)
+        return invasions.find(db, actor.server_id, id=id)
 
 
 def retreat(
     store: Store, actor: Actor, id: int | None = None, *, is_confirmed: bool = False
 ) -> Invasion:
-    """End the invasion that a button names, or else the member's one, or else the daily one."""
+    """Ends the invasion that a button names, or else the member's one, or else the daily one."""
     with store.writing_once(actor) as db:
-        if not (open_ids := loading.open_ids(db, actor.server_id)):
+        if not (open_ids := invasions.open_ids(db, actor.server_id)):
             raise _none_under_way(db, actor)
         if id not in (None, *open_ids):
             raise Refusal(
                 _("That invasion is over."),
                 NextStep(lazy("See the new one with {command}."), "invasion show"),
             )
-        invasion = loading.require(db, actor.server_id, id or open_ids[-1])
+        invasion = invasions.require(db, actor.server_id, id or open_ids[-1])
         if not invasion.retreat_for(actor).is_allowed:
             raise _may_not_end(invasion, actor)
         if not is_confirmed and _needs_confirming(invasion, actor):
             raise RetreatNeedsConfirming(invasion)
         finish(db, actor.server_id, invasion, actor.now, is_retreat=not invasion.is_won)
-        return loading.require(db, actor.server_id, invasion.id)
-
-
-def _needs_confirming(invasion: Invasion, actor: Actor) -> bool:
-    """While the daily invasion is open, a manager is asked too, in case they meant that one."""
-    if actor.is_manager and not invasion.open_daily_id:
-        return invasion.others_have_struck(actor.user_id)
-    return not invasion.is_only_for(actor)
+        return invasions.require(db, actor.server_id, invasion.id)
 
 
 def may_start(db: Connection, actor: Actor) -> bool:
     return servers.settings_of(db, actor.server_id).starters.include(is_manager=actor.is_manager)
+
+
+def launch(
+    db: Connection,
+    server_id: int,
+    goal: int,
+    seed: int,
+    deadline: datetime,
+    starter_id: int | None = None,
+) -> Invasion:
+    """Stores an invasion with the waves up to its goal. Without a starter, it is the daily one."""
+    rng, world = Random(seed), pokedex.in_use(db, server_id)
+    new = models.Invasion(
+        server_id=server_id,
+        starter_id=starter_id,
+        language=current_language(),
+        continent=rng.choice(world.continent_names()),
+        goal=goal,
+        seed=seed,
+        deadline=deadline,
+        is_daily=starter_id is None,
+    )
+    if new.is_daily:
+        with daily_state(db, server_id) as state:
+            new.threat, new.best_threat, new.record = state.threat, state.best_threat, state.record
+    with session_on(db) as session:
+        session.add(new)
+    add_invaders(db, new.id, line_up(goal, rng, new.threat, world.possible_invaders))
+    return invasions.require(db, server_id, new.id)
+
+
+def add_invaders(db: Connection, invasion_id: int, invaders: Sequence[Invader]) -> None:
+    db.execute(_ADD_INVADERS, [{"invasion_id": invasion_id, **vars(one)} for one in invaders])
+
+
+def settle_overdue(db: Connection, server_id: int, now: datetime) -> None:
+    """Ends each open invasion as of its deadline, if that has passed."""
+    oldest_first = invasions.OVERDUE.order_by(models.Invasion.deadline)
+    for id in db.scalars(oldest_first, {"server_id": server_id, "now": now}).all():
+        invasion = invasions.require(db, server_id, id)
+        finish(db, server_id, invasion, invasion.deadline)
+
+
+def finish(
+    db: Connection, server_id: int, invasion: Invasion, at: datetime, *, is_retreat: bool = False
+) -> None:
+    """Puts an invasion into history, pays its exp, and moves the daily one's threat and record."""
+    record = run_and_record(arrivals(invasion.line_for_history))[1]
+    battle = battles.add(db, server_id, record, battles.INVASION, invasion.starter_id, at)
+    paid = any(part.is_paid for part in invasion.contributions)
+    ended = {"battle_number": battle.number, "is_retreat": is_retreat, "is_unpaid": not paid}
+    db.execute(update(models.Invasion).filter_by(id=invasion.id).values(ended))
+    if invasion.board:
+        mark_stale(db, server_id, invasion.id, invasion.board)
+    sends = Kind.MONSTER_SENT.about(invasion.id)
+    db.execute(delete(models.AllowanceUse).filter_by(server_id=server_id, kind=sends))
+
+    for defender, exp in invasion.exp_owed:
+        if defender.user_id is not None:
+            pay_exp(db, Actor(server_id, defender.user_id, at), defender, exp)
+    if invasion.threat is not None:
+        with daily_state(db, server_id) as state:
+            state.threat, state.best_threat = invasion.threat.after(is_won=invasion.is_won)
+            state.record = max(invasion.record, invasion.waves_beaten)
+    if not paid:
+        _drop_old_unpaid(db, server_id)
+
+
+def pay_exp(db: Connection, owner: Actor, defender: Defender, exp: int) -> Reward | None:
+    """Gives a defender's monster exp. Returns None if that is lent, or has been released."""
+    if not (defender.monster_id and (monster := monsters.by_id(db, owner, defender.monster_id))):
+        return None
+    db.execute(_NOTE_EXP, {"defender": defender.id, "exp_gained": (defender.exp_gained or 0) + exp})
+    return monsters.give_exp(db, owner, monster, exp)
+
+
+def mark_stale(db: Connection, server_id: int, invasion_id: int, board: Board) -> None:
+    """Notes that a message must be edited, so that no crash leaves it looking open."""
+    stale = models.StaleBoard(server_id=server_id, invasion_id=invasion_id, **board._asdict())
+    with session_on(db) as session:
+        session.merge(stale)
+
+
+@contextmanager
+def daily_state(db: Connection, server_id: int) -> Iterator[models.DailyState]:
+    """Opens what the server's daily invasions have left behind, and saves any change to it."""
+    with session_on(db) as session:
+        if (state := session.get(models.DailyState, server_id)) is None:
+            session.add(state := models.DailyState(server_id=server_id))
+            session.flush()
+        yield state
+
+
+def _drop_old_unpaid(db: Connection, server_id: int) -> None:
+    """Keeps only the latest invasions that paid nobody, since anyone can repeat those."""
+    unpaid = select(models.Invasion.battle_number).filter_by(server_id=server_id, is_unpaid=True)
+    if old := db.scalars(unpaid.order_by(models.Invasion.id.desc()).offset(MAX_UNPAID_KEPT)).all():
+        battles.remove(db, server_id, models.Battle.number.in_(old))
+
+
+def _needs_confirming(invasion: Invasion, actor: Actor) -> bool:
+    """Whether a retreat may cost others, or a manager may have meant the daily invasion."""
+    if actor.is_manager and not invasion.open_daily_id:
+        return invasion.others_have_struck(actor.user_id)
+    return not invasion.is_only_for(actor)
 
 
 def _none_under_way(db: Connection, actor: Actor) -> Refusal:

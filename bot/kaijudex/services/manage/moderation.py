@@ -1,14 +1,17 @@
 """What a manager can do about one member."""
 
+from sqlalchemy import delete, insert, select
+
 from kaijudex.actor import Actor
 from kaijudex.errors import NextStep, Refusal
 from kaijudex.language import _, lazy
 from kaijudex.rules.monster_names import checked_name
 from kaijudex.rules.name_search import NameIndex
 from kaijudex.rules.names import identity
-from kaijudex.storage import member_data, monster_names, monsters, servers
+from kaijudex.storage import member_data, monster_names, monsters
 from kaijudex.storage.store import Store
 from kaijudex.wording.unknown_names import MEMBERS_MONSTER
+from kaijudex_db.models import Block
 
 
 def monsters_of(store: Store, actor: Actor, member_id: int) -> NameIndex:
@@ -21,7 +24,7 @@ def monsters_of(store: Store, actor: Actor, member_id: int) -> NameIndex:
 
 
 def rename(store: Store, actor: Actor, member_id: int, name: str, new_name: str) -> str:
-    """Unlike its owner's renaming, this reaches history, even after the monster has gone."""
+    """Renames a member's monster in history too, even after the monster has gone."""
     require_permission(actor)
     owner = actor.other_member(member_id)
     with store.writing_once(actor) as db:
@@ -47,18 +50,20 @@ def block(store: Store, actor: Actor, member_id: int, *, is_a_manager: bool = Fa
             )
         )
     with store.writing_once(actor) as db:
-        if not servers.block(db, actor.other_member(member_id)):
+        member = actor.other_member(member_id)
+        if db.scalar(select(Block.user_id).filter_by(**member.ids)) is not None:
             raise Refusal(
                 _("That member is blocked already."),
                 NextStep(lazy("Lift the block with {command}."), "manage unblock"),
             )
-        member_data.withdraw_offers(db, actor.other_member(member_id))
+        db.execute(insert(Block), member.ids)
+        member_data.withdraw_offers(db, member)
 
 
 def unblock(store: Store, actor: Actor, member_id: int) -> None:
     require_permission(actor)
     with store.writing_once(actor) as db:
-        if not servers.unblock(db, actor.other_member(member_id)):
+        if not db.execute(delete(Block).filter_by(**actor.other_member(member_id).ids)).rowcount:
             raise Refusal(
                 _("That member is not blocked."),
                 NextStep(lazy("See who is blocked in {command}."), "manage settings"),

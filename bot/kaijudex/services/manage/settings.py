@@ -2,25 +2,30 @@
 
 from dataclasses import dataclass, replace
 
+from sqlalchemy import Connection, select, update
+
 from kaijudex.actor import Actor
 from kaijudex.errors import NextStep, Refusal
 from kaijudex.language import _, lazy
 from kaijudex.rules.server_settings import (
+    AUTO,
     LAST_HOUR,
     MAX_CATCHES,
     MAX_SIGHTINGS,
     ServerSettings,
     Starters,
 )
+from kaijudex.services import sightings
 from kaijudex.services.manage import time_zones
-from kaijudex.storage import servers, sightings
-from kaijudex.storage.invasion.daily import is_paused
+from kaijudex.storage import servers
+from kaijudex.storage.invasion import is_daily_paused
 from kaijudex.storage.store import Store
+from kaijudex_db.models import Block, Challenge, Invasion, Server, Trade
 
 
 @dataclass(frozen=True)
 class Changes:
-    """None leaves a setting as it is."""
+    """The settings to change. None leaves one as it is."""
 
     daily: bool | None = None
     hour: int | None = None
@@ -50,14 +55,14 @@ def show(store: Store, actor: Actor) -> Overview:
         id = actor.server_id
         return Overview(
             servers.settings_of(db, id),
-            is_paused(db, id),
-            servers.blocked_in(db, id),
+            is_daily_paused(db, id),
+            list(db.scalars(select(Block.user_id).filter_by(server_id=id).order_by(Block.user_id))),
             sightings.is_paused(db, id, actor.now),
         )
 
 
 def change(store: Store, actor: Actor, changes: Changes) -> None:
-    """All the changes are made, or none."""
+    """Makes all of the changes, or none."""
     _require_permission(actor)
     _require_within("hour", changes.hour, 0, LAST_HOUR)
     _require_within("catches", changes.catches, 1, MAX_CATCHES)
@@ -83,12 +88,21 @@ def change(store: Store, actor: Actor, changes: Changes) -> None:
                 ),
             )
         servers.save_settings(db, actor.server_id, settings, actor.now)
-        servers.translate_posts(db, actor.server_id, settings)
-        sightings.translate(db, actor.server_id, settings.home_language)
-        sightings.note_interest(db, actor.server_id, actor.now)
+        _translate_posts(db, actor.server_id, settings)
+        server = update(Server).filter_by(id=actor.server_id)
+        db.execute(server.values(sightings_wanted_at=actor.now))
         if settings.sightings != before.sightings:
             # One comes at once, unless the day has had its number, to show that they work.
-            sightings.plan_next(db, actor.server_id, actor.now)
+            db.execute(server.values(sighting_due_at=actor.now))
+
+
+def _translate_posts(db: Connection, server_id: int, settings: ServerSettings) -> None:
+    """Gives boards, offers and sightings the server's language, from their next edit on."""
+    open_daily = update(Invasion).filter_by(is_daily=True, battle_number=None)
+    posts = [update(table) for table in (Invasion, Trade, Challenge)]
+    for each in [open_daily] if settings.language == AUTO else posts:
+        db.execute(each.filter_by(server_id=server_id).values(language=settings.home_language))
+    sightings.translate(db, server_id, settings.home_language)
 
 
 def _require_permission(actor: Actor) -> None:

@@ -1,8 +1,8 @@
 from contextlib import closing
 from dataclasses import replace
 
+from kaijudex.services import open_store
 from kaijudex.services.invasion import start_and_end
-from kaijudex.storage.store import Store
 from tests.support.data import LOST, MANAGER
 from tests.support.scenes.fights import duel
 from tests.support.scenes.invasions import start_against, strike_once
@@ -81,7 +81,7 @@ async def test_a_suggestions_label_works_as_input(club, member, monkeypatch):
 
 async def test_fights_and_invasions_name_their_members(club, member, friend):
     one, other = (replace(MANAGER, server_id=club.guild.id, user_id=p.id) for p in (member, friend))
-    with closing(Store(club.settings)) as store:
+    with closing(open_store(club.settings)) as store:
         fight = duel(store, one, other)
         strike_once(store, other, start_against(store, "normal", hp=20, starter=one))
         start_and_end.retreat(store, one, is_confirmed=True)

@@ -5,9 +5,17 @@ from collections.abc import Sequence
 from discord import ButtonStyle, Embed, SelectOption
 
 from kaijudex.actor import Actor
-from kaijudex.discord_ui.features.invasion import ending, rewards
-from kaijudex.discord_ui.features.invasion.ids import InvasionAction
-from kaijudex.discord_ui.features.invasion.line import add_line, hit_news, progress, waves_progress
+from kaijudex.discord_ui.features.invasion.board import for_one_member
+from kaijudex.discord_ui.features.invasion.parts import (
+    InvasionAction,
+    add_line,
+    evolve_row,
+    exp_lines,
+    hit_news,
+    prize_button,
+    prize_lines,
+    progress_of,
+)
 from kaijudex.discord_ui.framework import Reply
 from kaijudex.discord_ui.framework.controls import MAX_OPTIONS, Button, button, menu, option
 from kaijudex.discord_ui.framework.reply import Row
@@ -18,17 +26,17 @@ from kaijudex.discord_ui.shared.cards import AMBER, add_list, brief, card, page_
 from kaijudex.discord_ui.shared.monsters import level_label, reward_line
 from kaijudex.language import _, lazy, lazy_pgettext, ngettext, pgettext
 from kaijudex.rules.elements import factor
-from kaijudex.rules.invasion.defenders import HOME_BONUS, Candidate, Defender, strike_damage
-from kaijudex.rules.invasion.line import Invader
-from kaijudex.rules.invasion.panel import Aftermath, Miss, Panel
-from kaijudex.rules.invasion.pay import (
+from kaijudex.rules.invasion.line import HOME_BONUS, Candidate, Defender, Invader, strike_damage
+from kaijudex.rules.invasion.state import (
     EXP_A_WAVE,
     FIRST_STRIKE_EXP,
     MAX_WAVES_PAID,
+    Aftermath,
+    Invasion,
+    Miss,
+    Panel,
     Practice,
-    wave_exp,
 )
-from kaijudex.rules.invasion.state import Invasion
 from kaijudex.rules.monster import BASE_DAMAGE, MAX_ATTACKS, WAIT, attack_title, strongest_first
 
 _INVADERS_SHOWN = 4
@@ -47,9 +55,9 @@ _PRACTICE = {
 
 
 def panel(state: Panel | Aftermath) -> Reply:
-    """Whatever the member can do next."""
+    """Shows whatever the member can do next."""
     if isinstance(state, Aftermath):
-        return ending.for_one_member(state)
+        return for_one_member(state)
     if state.ready:
         return _strikes(state)
     return draft(state) if state.candidates else _spent(state)
@@ -58,7 +66,7 @@ def panel(state: Panel | Aftermath) -> Reply:
 def draft(
     state: Panel | Aftermath, monster_id: int | None = None, attacks: Sequence[str] = ()
 ) -> Reply:
-    """The choice of a monster and its attacks. Nothing is stored until it is sent."""
+    """Offers the choice of a monster and its attacks. Nothing is stored until it is sent."""
     if isinstance(state, Aftermath) or not state.candidates:
         return panel(state)
     place = next((i for i, c in enumerate(state.candidates) if c.id == monster_id), 0)
@@ -100,7 +108,7 @@ def draft(
 def under_way(invasion: Invasion, actor: Actor) -> Reply:
     """Refuses a second member's invasion, and says how to join or end the one that is open."""
     cause = lazy("A member's invasion of {continent} is already under way.")
-    retreat, is_spent = invasion.retreat_for(actor), invasion.is_spent_by(actor.user_id)
+    retreat, is_spent = invasion.retreat_for(actor), actor.user_id in invasion.spent_members
     buttons = [] if is_spent else [invasion_button(pgettext("button", "Defend"), invasion.id)]
     if retreat.is_allowed:
         buttons.append(retreat_button(invasion.id))
@@ -133,10 +141,10 @@ def _spent(state: Panel) -> Reply:
     front, own, roster = state.front, state.defenders, state.roster
     embed = _card(state, _("You have done your part"))
     if state.is_paid:
-        add_list(embed, _("Earned so far"), rewards.exp_lines(own, roster))
+        add_list(embed, _("Earned so far"), exp_lines(own, roster))
     steps = [attacks_used(front.deadline)]
     if state.is_paid and any(defender.monster_id for defender in own):
-        exp = wave_exp(front.waves_beaten)
+        exp = front.wave_exp
         steps.append(_("Each monster then gets its exp for the waves: {exp} so far.", exp=exp))
     if state.has_company:
         steps.append(_("Others can carry on by pressing Defend on the board."))
@@ -145,8 +153,8 @@ def _spent(state: Panel) -> Reply:
     if not front.is_won:
         steps.append(when_to_retreat(state.retreat))
     add_list(embed, _("What now?"), [*filter(None, steps)], " ")
-    buttons = [_refresh(front.id), *rewards.prize_button(state.prize, roster), *_ways_out(state)]
-    return Reply(embed, [[*buttons, today_button()], rewards.evolve_row(own, roster)])
+    buttons = [_refresh(front.id), *prize_button(state.prize, roster), *_ways_out(state)]
+    return Reply(embed, [[*buttons, today_button()], evolve_row(own, roster)])
 
 
 def _card(state: Panel, title: str, hint: str = "") -> Embed:
@@ -157,14 +165,9 @@ def _card(state: Panel, title: str, hint: str = "") -> Embed:
         _MISSES[state.miss]() if state.miss else "",
         _PRACTICE[state.practice]() if state.practice else "",
         _("🏆 The day is won!") if front.is_won else "",
-        *rewards.prize_lines(state.prize, state.roster),
+        *prize_lines(state.prize, state.roster),
     ]
-    so_far = (
-        waves_progress(front.waves_beaten, front.goal)
-        if front.is_daily
-        else progress(front.fallen, front.total)
-    )
-    embed = card(title, *lines, colour=AMBER, footer=[so_far, hint])
+    embed = card(title, *lines, colour=AMBER, footer=[progress_of(front), hint])
     add_line(embed, front.line[:_INVADERS_SHOWN], front.total)
     return embed
 

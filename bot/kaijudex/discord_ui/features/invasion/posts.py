@@ -1,7 +1,9 @@
-"""Keeps a server's boards up to date. Neither a member's answer nor a shutdown waits for this."""
+"""Posts the daily invasion and keeps boards up to date. No answer or shutdown waits for this."""
 
 import asyncio
+import logging
 from dataclasses import replace
+from functools import partial
 
 import discord
 from cachetools import LRUCache
@@ -12,8 +14,10 @@ from kaijudex.discord_ui.framework import Reply, Request, channels
 from kaijudex.discord_ui.framework.channels import Access, failures_logged
 from kaijudex.discord_ui.framework.dispatcher import Dispatcher
 from kaijudex.discord_ui.framework.routing import dispatcher_of
+from kaijudex.discord_ui.shared import home_channel
 from kaijudex.rules.invasion.state import Board, Invasion
-from kaijudex.services.invasion import boards
+from kaijudex.rules.server_settings import ChannelProblem
+from kaijudex.services.invasion import posts
 
 SECONDS_BETWEEN_EDITS = 2
 
@@ -23,7 +27,7 @@ _pictures_held: LRUCache[tuple[Dispatcher, Board], int] = LRUCache(maxsize=1000)
 
 
 def as_the_board(request: Request, invasion: Invasion) -> Reply:
-    """The board, as the message that strikes will update from now on."""
+    """Shows the board, as the message that strikes will update from now on."""
     dispatcher, server_id = dispatcher_of(request.interaction), request.actor.server_id
 
     async def adopt(message_id: int | None) -> None:
@@ -31,7 +35,7 @@ def as_the_board(request: Request, invasion: Invasion) -> Reply:
             board = Board(channel_id, message_id)
             _pictures_held.pop((dispatcher, board), None)
             where = (server_id, invasion.id, board)
-            if await request.workers.writes.run(boards.adopt, request.store, *where):
+            if await request.workers.writes.run(posts.adopt, request.store, *where):
                 update_boards(dispatcher, server_id)
 
     return replace(screens.board(invasion), then=adopt if invasion.is_open else None)
@@ -48,7 +52,7 @@ def update_boards(
 
 
 def stop_editing(dispatcher: Dispatcher) -> None:
-    """Only for a client that is closing: discord.py may never recover from a cancelled request."""
+    """Cancels edits as the client closes. Sooner, discord.py might never recover from that."""
     for (owner, _), editor in _editors.items():
         if owner is dispatcher:
             editor.task.cancel()
@@ -80,11 +84,11 @@ class _Editor:
 
     async def _round(self, change: discord.Interaction | None) -> None:
         store, read = self._dispatcher.store, self._dispatcher.workers.reads.run
-        for edit in await read(boards.edits, store, self._server_id, with_live=bool(change)):
+        for edit in await read(posts.edits, store, self._server_id, with_live=bool(change)):
             with failures_logged("A board's edit"):
                 await self._edit_or_forget(edit, change)
 
-    async def _edit_or_forget(self, edit: boards.Edit, change: discord.Interaction | None) -> None:
+    async def _edit_or_forget(self, edit: posts.Edit, change: discord.Interaction | None) -> None:
         write, store = self._dispatcher.workers.writes.run, self._dispatcher.store
         missing: list[str] = []
         try:
@@ -92,12 +96,12 @@ class _Editor:
             if not (missing := access.missing):
                 await self._edit(edit, access)
                 if not edit.is_live:
-                    await write(boards.closed, store, self._server_id, edit.board)
+                    await write(posts.closed, store, self._server_id, edit.board)
                 return
         except discord.HTTPException as error:
             if not channels.is_final(error):
                 raise
-        if await write(boards.forget, store, self._server_id, edit.board) and change:
+        if await write(posts.forget, store, self._server_id, edit.board) and change:
             note = await self._dispatcher.finisher.finish(
                 screens.lost_board(missing), self._server_id
             )
@@ -108,7 +112,7 @@ class _Editor:
             return channels.access_for(change)
         return await channels.access_to(self._dispatcher.client, board.channel_id)
 
-    async def _edit(self, edit: boards.Edit, access: Access) -> None:
+    async def _edit(self, edit: posts.Edit, access: Access) -> None:
         invasion = edit.invasion
         if invasion and invasion.is_open and not edit.is_live:
             reply = screens.moved(invasion)
@@ -139,3 +143,57 @@ async def _pause() -> None:
         pass
 
     await one_round.start()
+
+
+log = logging.getLogger(__name__)
+
+# An edit, and the members' names on it.
+_MOST_REQUESTS_TO_CLOSE_A_BOARD = 13
+
+
+async def tend_invasions(dispatcher: Dispatcher) -> None:
+    if due := await home_channel.tend_each(dispatcher, posts.servers_due, _tend):
+        dispatcher.background.start(_close_boards, partial(_close_boards, dispatcher, due))
+
+
+async def _close_boards(dispatcher: Dispatcher, server_ids: list[int]) -> None:
+    """Close the servers' stale boards, whenever no post is waiting for Discord's rate."""
+    for server_id in server_ids:
+        async with dispatcher.background.posting:
+            await dispatcher.background.pace(_MOST_REQUESTS_TO_CLOSE_A_BOARD)
+        update_boards(dispatcher, server_id)
+
+
+async def _tend(dispatcher: Dispatcher, server_id: int) -> None:
+    with channels.failures_logged(f"The daily invasion of server {server_id}"):
+        await _post_if_due(dispatcher, server_id)
+
+
+async def _post_if_due(dispatcher: Dispatcher, server_id: int) -> None:
+    write, store = dispatcher.workers.writes.run, dispatcher.store
+    if (channel_id := await write(posts.look, store, server_id, discord.utils.utcnow())) is None:
+        return
+    await dispatcher.background.pace(home_channel.REQUESTS_A_POST)
+    try:
+        problem = await _post(dispatcher, server_id, channel_id)
+    except discord.HTTPException as error:
+        problem = home_channel.problem_from(error)
+    if problem:
+        log.info("Server %d's daily invasion is turned off: %s", server_id, problem)
+        await write(posts.turn_off, store, server_id, channel_id, problem, discord.utils.utcnow())
+
+
+async def _post(dispatcher: Dispatcher, server_id: int, channel_id: int) -> ChannelProblem | None:
+    write, store = dispatcher.workers.writes.run, dispatcher.store
+    # Checked first, so that no invasion begins that cannot be shown.
+    if (access := await channels.access_to(dispatcher.client, channel_id)).missing:
+        return ChannelProblem.FORBIDDEN
+    seed = dispatcher.rng.getrandbits(63)
+    if invasion := await write(posts.begin, store, server_id, discord.utils.utcnow(), seed):
+        reply, nonce = screens.board(invasion), f"daily-{invasion.id}"
+        message_id = await home_channel.post(
+            dispatcher, server_id, channel_id, reply, access, nonce
+        )
+        where = (server_id, invasion.id, Board(channel_id, message_id))
+        await write(posts.posted, store, *where, discord.utils.utcnow())
+    return None

@@ -1,1 +1,0 @@
-"""Invasions into tables and out again."""
