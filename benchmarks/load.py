@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from kaijudex import find_continents, read_pokedata
 from kaijudex.rules.monster import BASE_DAMAGE
-from kaijudex.rules.server_settings import MAX_CATCHES
+from kaijudex.rules.settings import MAX_CATCHES
 from tests.support.data import BEATEN, ROOT
 
 IN_FLIGHT = 32

@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 import pytest
 from sqlalchemy import select, update
 
-from kaijudex.rules.server_settings import ChannelProblem
+from kaijudex.rules.settings import ChannelProblem
 from kaijudex.storage import invasion as invasions
 from kaijudex.storage import servers
 from kaijudex_db.models import Server

@@ -20,7 +20,7 @@ from kaijudex.rules.invasion.line import (
 )
 from kaijudex.rules.invasion.state import Front, Invasion
 from kaijudex.rules.owned_monster import OwnedMonster
-from kaijudex.rules.server_settings import ServerSettings
+from kaijudex.rules.settings import ServerSettings
 
 
 @pytest.mark.parametrize(

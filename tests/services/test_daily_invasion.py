@@ -9,7 +9,7 @@ from sqlalchemy import update
 from kaijudex.errors import Refusal
 from kaijudex.rules.invasion.line import INVADER_HP
 from kaijudex.rules.invasion.state import Board
-from kaijudex.rules.server_settings import ChannelProblem
+from kaijudex.rules.settings import ChannelProblem
 from kaijudex.services import history, privacy
 from kaijudex.services.invasion import defence, posts, start_and_end
 from kaijudex.storage import servers

@@ -5,7 +5,7 @@ import pytest
 
 from kaijudex.errors import Refusal
 from kaijudex.rules.fingerprints import fingerprint
-from kaijudex.rules.server_settings import ServerSettings
+from kaijudex.rules.settings import ServerSettings
 from kaijudex.rules.species import Species
 from kaijudex.services import catching, evolution, fights, monsters, trades
 from kaijudex.storage import monsters as stored_monsters

@@ -14,7 +14,7 @@ from kaijudex.formats.battle_file import read_battle
 from kaijudex.formats.battle_record import unpack
 from kaijudex.rules.invasion.line import LENT
 from kaijudex.rules.invasion.state import Aftermath, Miss
-from kaijudex.rules.server_settings import Starters
+from kaijudex.rules.settings import Starters
 from kaijudex.services import catching, history, leaderboard, monsters, open_store, privacy
 from kaijudex.services.invasion import defence, start_and_end
 from kaijudex.settings import Settings

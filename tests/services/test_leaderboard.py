@@ -1,7 +1,7 @@
 from dataclasses import replace
 from datetime import UTC, datetime
 
-from kaijudex.rules.server_settings import ServerSettings
+from kaijudex.rules.settings import ServerSettings
 from kaijudex.services import leaderboard, privacy, trades
 from kaijudex.services.leaderboard import Measure
 from kaijudex.storage import servers

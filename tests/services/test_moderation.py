@@ -1,9 +1,8 @@
 import pytest
 
 from kaijudex.errors import Refusal
-from kaijudex.services import history, monsters
+from kaijudex.services import history, moderation, monsters
 from kaijudex.services.invasion import start_and_end
-from kaijudex.services.manage import moderation
 from tests.support.data import ELSEWHERE, FRIEND, MANAGER, MEMBER, all_rows
 from tests.support.scenes.fights import duel, spar
 from tests.support.scenes.invasions import send_next

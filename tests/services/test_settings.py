@@ -8,9 +8,8 @@ import pytest
 
 from kaijudex.admin import upkeep
 from kaijudex.errors import Refusal
-from kaijudex.rules.server_settings import ServerSettings
-from kaijudex.services import catching
-from kaijudex.services.manage import settings
+from kaijudex.rules.settings import ServerSettings
+from kaijudex.services import catching, settings
 from tests.support.data import ELSEWHERE, MANAGER, MEMBER
 from tests.support.programs import kaijudex
 from tests.support.scenes.invasions import HOME, after, run_schedule

@@ -9,8 +9,7 @@ from kaijudex.errors import OutOfDate, Refusal
 from kaijudex.language import speaking
 from kaijudex.rules import owned_monster
 from kaijudex.rules.species import Species
-from kaijudex.services import catching, privacy, sightings, today
-from kaijudex.services.manage import moderation, settings
+from kaijudex.services import catching, moderation, privacy, settings, sightings, today
 from tests.support.data import ELSEWHERE, FRIEND, MANAGER, MEMBER, NOON, SERVER, all_rows
 from tests.support.races import after_dying_at_each_statement, succeeded
 from tests.support.scenes.invasions import after, start_against, strike_once

@@ -6,8 +6,7 @@ from sqlalchemy import insert, select, update
 
 from kaijudex.language import speaking
 from kaijudex.rules.fights import RESULTS_A_DAY, Blow, Bout
-from kaijudex.services import catching, fights, history, monsters, privacy
-from kaijudex.services.manage import moderation
+from kaijudex.services import catching, fights, history, moderation, monsters, privacy
 from kaijudex.storage import battles
 from kaijudex.wording.fights import outcome, outcome_with_members
 from kaijudex_db import models

@@ -6,9 +6,9 @@ import pytest
 
 from kaijudex.errors import Refusal
 from kaijudex.language import speaking
-from kaijudex.rules.server_settings import clock_of
-from kaijudex.services.manage import time_zones
-from kaijudex.wording.server_settings import zone_name
+from kaijudex.rules.settings import clock_of
+from kaijudex.services import time_zones
+from kaijudex.wording.settings import zone_name
 from tests.support.data import NOON
 from tests.support.programs import python
 
@@ -72,7 +72,7 @@ def test_a_town_or_a_state_is_never_guessed(town):
 def test_the_systems_zones_are_not_used(tmp_path):
     (tmp_path / "Asia").mkdir()
     (tmp_path / "Asia/Tokyo").write_bytes(files("tzdata").joinpath("zoneinfo/UTC").read_bytes())
-    program = "from datetime import date; from kaijudex.rules.server_settings import *\n"
+    program = "from datetime import date; from kaijudex.rules.settings import *\n"
     program += "print(ServerSettings(time_zone='Asia/Tokyo').end_of(date(2027, 1, 1)).hour)"
     assert python("-c", program, PYTHONTZPATH=str(tmp_path)).out.strip() == "15"
 

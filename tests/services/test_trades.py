@@ -5,9 +5,8 @@ import pytest
 
 from kaijudex.admin import upkeep
 from kaijudex.errors import Refusal
-from kaijudex.services import catching, evolution, fights, monsters, privacy, trades
+from kaijudex.services import catching, evolution, fights, moderation, monsters, privacy, trades
 from kaijudex.services.invasion import start_and_end
-from kaijudex.services.manage import moderation
 from kaijudex.storage.pokedex import bundled_species
 from tests.support.data import ELSEWHERE, FRIEND, MANAGER, MEMBER, NOON, STRONGEST, TROLL, all_rows
 from tests.support.scenes.invasions import send_next

@@ -12,10 +12,10 @@ from kaijudex.cli.terminal import Output, Session, confirm, in_session, note, pa
 from kaijudex.errors import Refusal
 from kaijudex.formats.limits import MIB
 from kaijudex.rules.safe_text import quoted
-from kaijudex.rules.server_settings import AUTO, LAST_HOUR, MAX_CATCHES, MAX_SIGHTINGS, Starters
-from kaijudex.services.manage import settings as server_settings
+from kaijudex.rules.settings import AUTO, LAST_HOUR, MAX_CATCHES, MAX_SIGHTINGS, Starters
+from kaijudex.services import settings as server_settings
 from kaijudex.wording.counts import counted
-from kaijudex.wording.server_settings import why_turned_off, zone_name
+from kaijudex.wording.settings import why_turned_off, zone_name
 
 _Reader = tuple[Callable[[str], object], str]
 """How to read a setting's value, and what it should be."""

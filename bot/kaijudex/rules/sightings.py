@@ -8,7 +8,7 @@ from random import Random
 
 from kaijudex.rules.name_search import lookup_key
 from kaijudex.rules.names import identity
-from kaijudex.rules.server_settings import ServerSettings
+from kaijudex.rules.settings import ServerSettings
 from kaijudex.rules.species import Look, Species
 
 TRIES = 3

@@ -15,7 +15,7 @@ from kaijudex.rules.owned_monster import (
     Reward,
     require_roster_space,
 )
-from kaijudex.rules.server_settings import ServerSettings
+from kaijudex.rules.settings import ServerSettings
 from kaijudex.rules.species import Species
 from kaijudex.rules.world import Progress
 from kaijudex.services import offers, trades

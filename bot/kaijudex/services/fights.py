@@ -29,7 +29,7 @@ from kaijudex.rules.fights import (
 )
 from kaijudex.rules.monster import LOSS_EXP, WIN_EXP
 from kaijudex.rules.owned_monster import OwnedMonster, Reward
-from kaijudex.rules.server_settings import ServerSettings
+from kaijudex.rules.settings import ServerSettings
 from kaijudex.services import offers
 from kaijudex.services.attacks import teach_only
 from kaijudex.services.monsters import add_starter

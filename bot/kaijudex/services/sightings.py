@@ -20,7 +20,7 @@ from kaijudex.rules import shiny
 from kaijudex.rules.invasion.daily import RECENT_DAYS
 from kaijudex.rules.own_types import in_world
 from kaijudex.rules.owned_monster import require_roster_space
-from kaijudex.rules.server_settings import ChannelProblem
+from kaijudex.rules.settings import ChannelProblem
 from kaijudex.rules.sightings import TRIES, Sighting, masked_description, next_time
 from kaijudex.rules.species import Species
 from kaijudex.services import catching

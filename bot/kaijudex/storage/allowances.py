@@ -11,7 +11,7 @@ from enum import StrEnum
 from sqlalchemy import Connection, bindparam, delete, func, insert, select
 
 from kaijudex.actor import Actor
-from kaijudex.rules.server_settings import LONGEST_DAY, ServerSettings
+from kaijudex.rules.settings import LONGEST_DAY, ServerSettings
 from kaijudex_db.models import AllowanceUse
 
 _ADD_USE = insert(AllowanceUse)

@@ -7,7 +7,7 @@ from sqlalchemy import Connection, bindparam, exists, select
 from kaijudex.actor import Actor
 from kaijudex.errors import NextStep, Refusal
 from kaijudex.language import _, lazy
-from kaijudex.rules.server_settings import AUTO
+from kaijudex.rules.settings import AUTO
 from kaijudex.storage import pokedex
 from kaijudex.storage.invasion import OVERDUE
 from kaijudex_db.models import Block, Pokedex, Server

@@ -14,7 +14,7 @@ from kaijudex.rules.invasion.daily import Threat
 from kaijudex.rules.invasion.line import Defender, Edge, Invader, Strike, standing
 from kaijudex.rules.invasion.state import Board, Front, Invasion
 from kaijudex.rules.own_types import types_in_world
-from kaijudex.rules.server_settings import Starters
+from kaijudex.rules.settings import Starters
 from kaijudex.rules.world import World
 from kaijudex.storage.allowances import Kind
 from kaijudex.storage.pokedex import in_use

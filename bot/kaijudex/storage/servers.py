@@ -5,7 +5,7 @@ from datetime import datetime
 
 from sqlalchemy import Connection, bindparam, select, update
 
-from kaijudex.rules.server_settings import AUTO, ChannelProblem, ServerSettings, Starters
+from kaijudex.rules.settings import AUTO, ChannelProblem, ServerSettings, Starters
 from kaijudex_db.models import Server
 
 _SETTINGS = select(*(getattr(Server, field.name) for field in fields(ServerSettings))).where(

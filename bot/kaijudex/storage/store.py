@@ -11,7 +11,7 @@ from sqlalchemy.orm import Session
 from kaijudex.actor import Actor
 from kaijudex.errors import AlreadyHandled, Unavailable
 from kaijudex.language import _
-from kaijudex.rules.server_settings import AUTO
+from kaijudex.rules.settings import AUTO
 from kaijudex.settings import Settings
 from kaijudex.storage import connection, gate, servers
 from kaijudex_db.models import Receipt

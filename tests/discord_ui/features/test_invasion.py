@@ -9,7 +9,7 @@ from simcord.results import ResponseMessage
 from sqlalchemy import update
 
 from kaijudex.discord_ui.features.invasion.posts import SECONDS_BETWEEN_EDITS
-from kaijudex.rules.server_settings import Starters
+from kaijudex.rules.settings import Starters
 from kaijudex.services import monsters
 from kaijudex.services.invasion import start_and_end
 from kaijudex_db.models import Invasion

@@ -1,6 +1,6 @@
 """Short ways to set a scene with a server's managers."""
 
-from kaijudex.services.manage import moderation, settings
+from kaijudex.services import moderation, settings
 from tests.support.data import MANAGER, TROLL
 
 

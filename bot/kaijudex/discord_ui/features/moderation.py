@@ -14,7 +14,7 @@ from kaijudex.discord_ui.shared.boards import updating_boards
 from kaijudex.discord_ui.shared.buttons import confirmation
 from kaijudex.discord_ui.shared.cards import RED, card, notice
 from kaijudex.language import _, pgettext
-from kaijudex.services.manage import moderation
+from kaijudex.services import moderation
 
 Person = discord.Member | discord.User
 """Someone who has left the server is a plain user."""

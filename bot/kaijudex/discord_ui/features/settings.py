@@ -21,7 +21,7 @@ from kaijudex.discord_ui.shared.cards import AMBER, BLUE, GREEN, add_list, card
 from kaijudex.errors import Refusal
 from kaijudex.language import _, format_list, lazy, own_name, pgettext, translated
 from kaijudex.rules.quantities import first_lines
-from kaijudex.rules.server_settings import (
+from kaijudex.rules.settings import (
     AUTO,
     LAST_HOUR,
     MAX_CATCHES,
@@ -29,10 +29,10 @@ from kaijudex.rules.server_settings import (
     ServerSettings,
     Starters,
 )
-from kaijudex.services.manage import settings as server_settings
-from kaijudex.services.manage import time_zones
-from kaijudex.services.manage.settings import Changes, Overview
-from kaijudex.wording.server_settings import why_turned_off, zone_name
+from kaijudex.services import settings as server_settings
+from kaijudex.services import time_zones
+from kaijudex.services.settings import Changes, Overview
+from kaijudex.wording.settings import why_turned_off, zone_name
 
 _BLOCKED_SHOWN = 20
 _STARTERS = {

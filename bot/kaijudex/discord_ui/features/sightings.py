@@ -30,7 +30,7 @@ from kaijudex.discord_ui.shared.monsters import type_names
 from kaijudex.language import _, format_list, ngettext, speaking
 from kaijudex.pictures.portraits import silhouette
 from kaijudex.rules.names import MAX_NAME_LENGTH
-from kaijudex.rules.server_settings import ChannelProblem
+from kaijudex.rules.settings import ChannelProblem
 from kaijudex.rules.sightings import Sighting
 from kaijudex.rules.species import MAX_DESCRIPTION_LENGTH, capitalised
 from kaijudex.services import sightings

@@ -11,7 +11,7 @@ import discord
 from kaijudex.discord_ui.framework import Reply, Store, channels
 from kaijudex.discord_ui.framework.channels import Access
 from kaijudex.discord_ui.framework.dispatcher import Dispatcher
-from kaijudex.rules.server_settings import ChannelProblem
+from kaijudex.rules.settings import ChannelProblem
 
 _POSTS_AT_ONCE = 12
 _SECONDS_WAITED_FOR_A_POST = 2

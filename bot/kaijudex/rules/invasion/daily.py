@@ -3,7 +3,7 @@
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
-from kaijudex.rules.server_settings import ServerSettings
+from kaijudex.rules.settings import ServerSettings
 
 MAX_DAILY_GOAL = 50
 SHARE_OF_STRIKERS = 2 / 3

@@ -22,7 +22,7 @@ from kaijudex.rules.invasion.line import (
     standing,
 )
 from kaijudex.rules.owned_monster import OwnedMonster, Reward
-from kaijudex.rules.server_settings import Starters
+from kaijudex.rules.settings import Starters
 from kaijudex.rules.species import Look
 
 DURATION = timedelta(hours=24)

@@ -16,7 +16,7 @@ from sqlalchemy import Connection, delete, select, union, update
 from kaijudex.language import speaking
 from kaijudex.rules.invasion.daily import RECENT_DAYS, daily_goal, next_due
 from kaijudex.rules.invasion.state import Board, Invasion
-from kaijudex.rules.server_settings import ChannelProblem
+from kaijudex.rules.settings import ChannelProblem
 from kaijudex.services.invasion.start_and_end import (
     daily_state,
     finish,

@@ -16,7 +16,7 @@ from kaijudex.discord_ui.framework.dispatcher import Dispatcher
 from kaijudex.discord_ui.framework.routing import dispatcher_of
 from kaijudex.discord_ui.shared import home_channel
 from kaijudex.rules.invasion.state import Board, Invasion
-from kaijudex.rules.server_settings import ChannelProblem
+from kaijudex.rules.settings import ChannelProblem
 from kaijudex.services.invasion import posts
 
 SECONDS_BETWEEN_EDITS = 2

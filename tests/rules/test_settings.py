@@ -2,7 +2,7 @@ from datetime import UTC, date, datetime, timedelta
 
 import pytest
 
-from kaijudex.rules.server_settings import ServerSettings
+from kaijudex.rules.settings import ServerSettings
 
 
 @pytest.mark.parametrize(

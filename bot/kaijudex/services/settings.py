@@ -7,7 +7,7 @@ from sqlalchemy import Connection, select, update
 from kaijudex.actor import Actor
 from kaijudex.errors import NextStep, Refusal
 from kaijudex.language import _, lazy
-from kaijudex.rules.server_settings import (
+from kaijudex.rules.settings import (
     AUTO,
     LAST_HOUR,
     MAX_CATCHES,
@@ -15,8 +15,7 @@ from kaijudex.rules.server_settings import (
     ServerSettings,
     Starters,
 )
-from kaijudex.services import sightings
-from kaijudex.services.manage import time_zones
+from kaijudex.services import sightings, time_zones
 from kaijudex.storage import servers
 from kaijudex.storage.invasion import is_daily_paused
 from kaijudex.storage.store import Store

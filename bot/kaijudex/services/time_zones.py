@@ -15,8 +15,8 @@ from kaijudex.catalogues import ENGLISH, languages
 from kaijudex.language import _, babel_locale, current_language
 from kaijudex.rules.name_search import DETAIL_SEPARATOR, lookup_key
 from kaijudex.rules.names import MAX_NAME_LENGTH
-from kaijudex.rules.server_settings import clock_of
-from kaijudex.wording.server_settings import zone_name
+from kaijudex.rules.settings import clock_of
+from kaijudex.wording.settings import zone_name
 from kaijudex.wording.unknown_names import TIME_ZONE
 
 # These zones are suggested first. As zones, EST and MST have no summer time, but people mean it.

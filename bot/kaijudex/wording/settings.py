@@ -3,7 +3,7 @@
 import re
 
 from kaijudex.language import lazy
-from kaijudex.rules.server_settings import ChannelProblem, ServerSettings
+from kaijudex.rules.settings import ChannelProblem, ServerSettings
 
 _DAILY_IS_OFF = {
     ChannelProblem.CHANNEL_GONE: lazy(

@@ -1,1 +1,0 @@
-"""What a server's managers can do. Each use case checks the permission itself."""
