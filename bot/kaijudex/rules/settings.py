@@ -60,7 +60,7 @@ class ServerSettings:
 
     @property
     def home_language(self) -> str:
-        """Of the daily invasion and sightings."""
+        """The language of the daily invasion and sightings."""
         return self.managers_language if self.language == AUTO else self.language
 
     @property
@@ -96,5 +96,5 @@ class ServerSettings:
         return self._moment(day, self.hour)
 
     def _moment(self, day: date, hour: int) -> datetime:
-        """An hour that daylight saving skips comes at the jump; a repeated one, the first time."""
+        """Finds a local hour in UTC. A skipped one comes at the jump, and a repeated one first."""
         return datetime.combine(day, time(hour), clock_of(self.time_zone)).astimezone(UTC)

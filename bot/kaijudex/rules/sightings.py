@@ -45,7 +45,7 @@ class Sighting:
         return self.look is not None and now < self.closes_at
 
     def accepts(self, answer: Species) -> bool:
-        """Any species that fits the clues is right, as a member could not tell them apart."""
+        """Whether the answer is the species, or another that fits the same clues."""
         return identity(answer.name) == identity(self.species) or (
             self.has_types_of(answer) and _are_same(answer.continents, self.continents)
         )
@@ -59,14 +59,14 @@ def _are_same(given: Iterable[str], shown: Iterable[str]) -> bool:
 
 
 def next_time(settings: ServerSettings, now: datetime, rng: Random) -> datetime:
-    """A day has a part for each sighting. This is a moment in the part after the present one."""
+    """Draws a moment in the next part of the day, which has a part for each sighting."""
     start, end = settings.bounds_of_day(now)
     part = (end - start) / settings.sightings
     return start + part * ((now - start) // part + 1 + _SHARE_OF_A_PART * rng.random())
 
 
 def masked_description(species: Species) -> str:
-    """Without any word that holds its name or a word of it, in any spelling that a lookup takes."""
+    """Masks each word of the description that holds the species' name, or a word of it."""
     text, names = species.shown_description, (species.name, species.shown_name)
     words = re.findall(rf"\w{{{_SHORTEST_TELLING_WORD},}}", " ".join(names))
     letters = [(at, letter) for at, each in enumerate(text) for letter in lookup_key(each) or " "]
@@ -89,5 +89,5 @@ def masked_description(species: Species) -> str:
 
 
 def _joins_word(text: str, place: int) -> bool:
-    """Only letters that have case count: most scripts without it put no space between words."""
+    """Whether a cased letter is there. Most scripts without case put no space between words."""
     return 0 <= place < len(text) and text[place].lower() != text[place].upper()

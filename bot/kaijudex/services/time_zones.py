@@ -93,7 +93,7 @@ def suggest(typed: str, now: datetime, most: int) -> dict[str, str]:
 
 
 def _label(zone: str, place: str, now: datetime) -> str:
-    """Such as `Asia/Tokyo · Japan · now 21:00`. The zone is first, as Discord may send this."""
+    """Words a choice as `Asia/Tokyo · Japan · now 21:00`. Discord may send that as its value."""
     time = _("now {time}", time=now.astimezone(clock_of(zone)).strftime("%H:%M"))
     adds_nothing = lookup_key(place) in lookup_key(zone)
     return DETAIL_SEPARATOR.join([zone_name(zone), *([] if adds_nothing else [place]), time])

@@ -22,7 +22,7 @@ _SIGHTINGS_ARE_OFF = {
 
 
 def zone_name(zone: str) -> str:
-    """The sign in a name such as `Etc/GMT-2` is the reverse of what people expect."""
+    """Names a zone as people expect: `Etc/GMT-2`, whose sign is reversed, is `UTC+2`."""
     fixed = re.fullmatch(r"Etc/GMT([-+]\d+)", zone)
     return f"UTC{-int(fixed[1]):+}" if fixed else zone
 

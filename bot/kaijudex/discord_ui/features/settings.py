@@ -114,7 +114,7 @@ async def settings(
 def _settings_card(
     overview: Overview, now: datetime, missing_permissions: Sequence[str], *, is_changed: bool
 ) -> Reply:
-    """Each setting stands under the name of the option that changes it."""
+    """Shows each setting under the name of the option that changes it."""
     current, blocked = overview.settings, overview.blocked
     warnings = why_turned_off(current)
     if missing_permissions:

@@ -9,12 +9,13 @@ from discord.utils import format_dt
 from kaijudex.discord_ui.framework import Reply, ReplyMode, Request, control, slash_command
 from kaijudex.discord_ui.framework.controls import MAX_BUTTONS_IN_A_ROW, Button, button
 from kaijudex.discord_ui.framework.text import GAP, command, mention, plain
-from kaijudex.discord_ui.shared.boards import attacks_used, retreat_button, when_to_retreat
+from kaijudex.discord_ui.shared.boards import attacks_used, when_to_retreat
 from kaijudex.discord_ui.shared.buttons import (
     SharedAction,
     catch_button,
     invasion_button,
     name_it_button,
+    retreat_button,
     start_button,
     train_button,
 )
@@ -76,7 +77,7 @@ def _fights(day: Today) -> _Item:
 
 
 def _sightings(chances: Sequence[Chance]) -> list[_Item]:
-    """Two may have the same types, so numbers tie each button to its line."""
+    """Lists the open sightings, numbered because two may have the same types."""
     return [
         _sighting(chance, f"{n}\ufe0f\u20e3" if len(chances) > 1 else "👀")
         for n, chance in enumerate(chances, 1)

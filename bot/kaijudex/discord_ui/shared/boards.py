@@ -6,15 +6,12 @@ from datetime import datetime
 from discord.utils import format_dt
 
 from kaijudex.discord_ui.framework import Reply, Request
-from kaijudex.discord_ui.framework.controls import Button, button
-from kaijudex.language import _, pgettext
+from kaijudex.language import _
 from kaijudex.rules.invasion.state import Retreat
-
-RETREAT = "invasion.retreat"
 
 
 def updating_boards(request: Request, reply: Reply) -> Reply:
-    """Once the reply is sent, tells the client, which has the invasion feature redraw them."""
+    """Has the invasion feature redraw the server's boards, once the reply is sent."""
 
     async def update(_: int | None) -> None:
         interaction = request.interaction
@@ -34,8 +31,3 @@ def when_to_retreat(retreat: Retreat) -> str:
     if retreat.allowed_at is None:
         return ""
     return _("If nobody strikes, you can end it {when}.", when=format_dt(retreat.allowed_at, "R"))
-
-
-def retreat_button(invasion_id: int, label: str = "") -> Button:
-    """It ends that invasion, and first asks if that may cost others."""
-    return button(label or pgettext("button", "Retreat"), RETREAT, invasion_id, 0)

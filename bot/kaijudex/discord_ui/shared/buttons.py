@@ -42,6 +42,7 @@ class SharedAction(StrEnum):
     REMATCH = "fight.rematch"
     INVASION_PANEL = "invasion.result"
     START_INVASION = "invasion.start"
+    RETREAT = "invasion.retreat"
     CANCEL = "cancel"
 
 
@@ -97,6 +98,11 @@ def invasion_button(label: str, invasion_id: int) -> Button:
 
 def start_button(label: str, size: int = 1) -> Button:
     return button(label, SharedAction.START_INVASION, size, style=ButtonStyle.primary)
+
+
+def retreat_button(invasion_id: int, label: str = "") -> Button:
+    """Makes the button that ends an invasion, and first asks if that may cost others."""
+    return button(label or pgettext("button", "Retreat"), SharedAction.RETREAT, invasion_id, 0)
 
 
 def confirmation(label: str, action: str, *numbers: int) -> Row:

@@ -34,6 +34,23 @@ from kaijudex.wording.fights import damage_count
 _INVADERS_LISTED = 6
 _HITS_SHOWN = 3
 _FIERCE_STAGE = 2
+# Each name may cost a request to Discord. Any member can see their own part privately.
+MAX_MEMBERS_NAMED = 10
+
+# Each pair is for a member's invasion, then for the daily one.
+_WON = (
+    # Translators: {progress} is such as "3 of 4 defeated" or "2 waves beaten (goal 3)".
+    lazy("The invasion of {continent} is over: {progress}."),
+    lazy("The daily invasion of {continent} is over: {progress}."),
+)
+_TIMED_OUT = (
+    lazy("The invasion of {continent} ran out of time: {progress}."),
+    lazy("The daily invasion of {continent} ran out of time: {progress}."),
+)
+_RETREATED = (
+    lazy("The invasion of {continent} ended in a retreat: {progress}."),
+    lazy("The daily invasion of {continent} ended in a retreat: {progress}."),
+)
 
 
 def board(invasion: Invasion | None) -> Reply:
@@ -120,25 +137,6 @@ def _stakes(invasion: Invasion) -> list[str]:
 
 def _look(invader: Invader) -> Look:
     return Look(invader.name, invader.types, invader.name, _FIERCE_STAGE)
-
-
-# Each name may cost a request to Discord. Any member can see their own part privately.
-MAX_MEMBERS_NAMED = 10
-
-# Each pair is for a member's invasion, then for the daily one.
-_WON = (
-    # Translators: {progress} is such as "3 of 4 defeated" or "2 waves beaten (goal 3)".
-    lazy("The invasion of {continent} is over: {progress}."),
-    lazy("The daily invasion of {continent} is over: {progress}."),
-)
-_TIMED_OUT = (
-    lazy("The invasion of {continent} ran out of time: {progress}."),
-    lazy("The daily invasion of {continent} ran out of time: {progress}."),
-)
-_RETREATED = (
-    lazy("The invasion of {continent} ended in a retreat: {progress}."),
-    lazy("The daily invasion of {continent} ended in a retreat: {progress}."),
-)
 
 
 def for_everyone(invasion: Invasion | None) -> Reply:

@@ -7,16 +7,12 @@ from discord.app_commands import Range
 
 from kaijudex.discord_ui.features.invasion import panel as screens
 from kaijudex.discord_ui.features.invasion.board import board, for_everyone
-from kaijudex.discord_ui.features.invasion.parts import (
-    InvasionAction,
-    progress_of,
-    to_the_other,
-)
+from kaijudex.discord_ui.features.invasion.parts import InvasionAction, progress_of, to_the_other
 from kaijudex.discord_ui.features.invasion.posts import as_the_board
 from kaijudex.discord_ui.framework import Reply, ReplyMode, Request, control, slash_command
 from kaijudex.discord_ui.framework.channels import access_for
 from kaijudex.discord_ui.framework.text import mention, plain
-from kaijudex.discord_ui.shared.boards import RETREAT, retreat_button, updating_boards
+from kaijudex.discord_ui.shared.boards import updating_boards
 from kaijudex.discord_ui.shared.buttons import (
     ATTACK_BITS,
     SharedAction,
@@ -24,12 +20,23 @@ from kaijudex.discord_ui.shared.buttons import (
     confirmation,
     invasion_button,
     meaning_of,
+    retreat_button,
 )
 from kaijudex.discord_ui.shared.cards import AMBER, card, notice
 from kaijudex.language import _, lazy, ngettext, pgettext
 from kaijudex.rules.invasion.line import MAX_SIZE
 from kaijudex.rules.invasion.state import Aftermath, Invasion, Miss, Panel
 from kaijudex.services.invasion import defence, start_and_end
+
+# Each pair is for a member's invasion, then for the daily one.
+_CALLED_BY = (
+    lazy("The invasion of {continent} ended in a retreat, called by {member}."),
+    lazy("The daily invasion of {continent} ended in a retreat, called by {member}."),
+)
+_QUESTION = (
+    lazy("Retreat from the member's invasion of {continent}?"),
+    lazy("End the daily invasion of {continent}?"),
+)
 
 
 @slash_command("invasion start")
@@ -109,24 +116,13 @@ async def strike(
     return updating_boards(request, reply) if state.hit else reply
 
 
-# Each pair is for a member's invasion, then for the daily one.
-_CALLED_BY = (
-    lazy("The invasion of {continent} ended in a retreat, called by {member}."),
-    lazy("The daily invasion of {continent} ended in a retreat, called by {member}."),
-)
-_QUESTION = (
-    lazy("Retreat from the member's invasion of {continent}?"),
-    lazy("End the daily invasion of {continent}?"),
-)
-
-
 @slash_command("invasion retreat")
 async def retreat(request: Request) -> Reply:
     """End a member's invasion, or if there is none, the daily one"""
     return await retreat_from(request, None, False)
 
 
-@control(RETREAT)
+@control(SharedAction.RETREAT)
 async def retreat_from(request: Request, invasion_id: int | None, is_confirmed: int) -> Reply:
     try:
         invasion = await request.write(
@@ -141,7 +137,7 @@ async def retreat_from(request: Request, invasion_id: int | None, is_confirmed: 
 
 
 def _retreated(invasion: Invasion, user_id: int) -> Reply:
-    """If the invasion has a board, that shows the result, and this is only a short notice."""
+    """Announces a retreat: briefly if a board shows the result, or else with the result."""
     if invasion.board is None:
         return for_everyone(invasion)
     ended_early = lazy("{member} ended the daily invasion of {continent}. The day is won.")
@@ -165,7 +161,7 @@ def _ask_before_retreat(invasion: Invasion, *, is_manager: bool) -> Reply:
         if (threat := invasion.threat) and threat.level:
             costs.append(_("The threat falls to {level}.", level=threat.after(is_won=False).level))
     title = _QUESTION[invasion.is_daily](continent=plain(invasion.continent))
-    row = confirmation(pgettext("button", "Retreat"), RETREAT, invasion.id, 1)
+    row = confirmation(pgettext("button", "Retreat"), SharedAction.RETREAT, invasion.id, 1)
     others = to_the_other(invasion)
     if is_manager and invasion.other_id and not invasion.is_daily:
         label = pgettext("button", "End the daily one instead")

@@ -20,8 +20,14 @@ from kaijudex.discord_ui.framework import Reply
 from kaijudex.discord_ui.framework.controls import MAX_OPTIONS, Button, button, menu, option
 from kaijudex.discord_ui.framework.reply import Row
 from kaijudex.discord_ui.framework.text import clip, command, plain
-from kaijudex.discord_ui.shared.boards import attacks_used, retreat_button, when_to_retreat
-from kaijudex.discord_ui.shared.buttons import ATTACK_BITS, bits_of, invasion_button, today_button
+from kaijudex.discord_ui.shared.boards import attacks_used, when_to_retreat
+from kaijudex.discord_ui.shared.buttons import (
+    ATTACK_BITS,
+    bits_of,
+    invasion_button,
+    retreat_button,
+    today_button,
+)
 from kaijudex.discord_ui.shared.cards import AMBER, add_list, brief, card, page_of
 from kaijudex.discord_ui.shared.monsters import level_label, reward_line
 from kaijudex.language import _, lazy, lazy_pgettext, ngettext, pgettext

@@ -19,6 +19,10 @@ from kaijudex.rules.invasion.state import Board, Invasion
 from kaijudex.rules.settings import ChannelProblem
 from kaijudex.services.invasion import posts
 
+log = logging.getLogger(__name__)
+
+# An edit, and the members' names on it.
+_MOST_REQUESTS_TO_CLOSE_A_BOARD = 13
 SECONDS_BETWEEN_EDITS = 2
 
 _editors: dict[tuple[Dispatcher, int], "_Editor"] = {}
@@ -44,7 +48,7 @@ def as_the_board(request: Request, invasion: Invasion) -> Reply:
 def update_boards(
     dispatcher: Dispatcher, server_id: int, change: discord.Interaction | None = None
 ) -> None:
-    """Close the server's stale boards soon. After a member's change, redraw the live one too."""
+    """Closes the server's stale boards soon. After a member's change, redraws the live one too."""
     if (dispatcher, server_id) not in _editors:
         _editors[dispatcher, server_id] = _Editor(dispatcher, server_id)
     editor = _editors[dispatcher, server_id]
@@ -145,19 +149,13 @@ async def _pause() -> None:
     await one_round.start()
 
 
-log = logging.getLogger(__name__)
-
-# An edit, and the members' names on it.
-_MOST_REQUESTS_TO_CLOSE_A_BOARD = 13
-
-
 async def tend_invasions(dispatcher: Dispatcher) -> None:
     if due := await home_channel.tend_each(dispatcher, posts.servers_due, _tend):
         dispatcher.background.start(_close_boards, partial(_close_boards, dispatcher, due))
 
 
 async def _close_boards(dispatcher: Dispatcher, server_ids: list[int]) -> None:
-    """Close the servers' stale boards, whenever no post is waiting for Discord's rate."""
+    """Closes the servers' stale boards, whenever no post is waiting for Discord's rate."""
     for server_id in server_ids:
         async with dispatcher.background.posting:
             await dispatcher.background.pace(_MOST_REQUESTS_TO_CLOSE_A_BOARD)
