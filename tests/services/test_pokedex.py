@@ -10,7 +10,7 @@ from kaijudex.errors import Refusal
 from kaijudex.rules.species import Look, Rarity, Species
 from kaijudex.services import pokedex as lookups
 from kaijudex.services import routes, worlds
-from kaijudex.storage import catches, pokedex
+from kaijudex.storage import catching, pokedex
 from tests.support.data import ELSEWHERE, MEMBER, SERVER, all_rows
 from tests.support.scenes.pokedex import (
     all_species,
@@ -171,9 +171,9 @@ def test_a_prize_comes_from_the_continent_then_from_anywhere_then_not_at_all(sto
     use_species(store, [bug(name, "Asia" if name in "bdf" else "Peru") for name in "abcdef"])
     member, prizes = replace(MEMBER, seed=1), []
     with store.writing_once(member) as db:
-        while prize := catches.pick_uncaught(db, member, "asia", member.rng()):
-            assert catches.record(db, member, prize)
+        while prize := catching.pick_uncaught(db, member, "asia", member.rng()):
+            assert catching.record(db, member, prize)
             prizes.append(prize.name)
-        assert catches.progress(db, member, "Asia") == (3, 3)
-        assert catches.progress(db, member) == (6, 6)
+        assert catching.progress(db, member, "Asia") == (3, 3)
+        assert catching.progress(db, member) == (6, 6)
     assert sorted(prizes[:3]) == ["b", "d", "f"]

@@ -1,7 +1,7 @@
 from random import Random
 
-from kaijudex.rules.shiny import is_shiny
 from kaijudex.services import evolution, monsters, trades
+from kaijudex.services.catching import draw_shiny
 from kaijudex.storage import monsters as stored_monsters
 from tests.support.data import FRIEND, MEMBER
 from tests.support.programs import kaijudex
@@ -25,9 +25,9 @@ def test_a_shiny_stays_so_through_evolution_and_trade(store):
     assert not monsters.show(store, MEMBER).is_shiny
 
 
-def test_one_catch_in_fifty_is_shiny():
+def test_one_catch_in_fifty_draw_shiny():
     rng = Random(0)
-    assert 1900 < sum(is_shiny(rng) for _ in range(100_000)) < 2100
+    assert 1900 < sum(draw_shiny(rng) for _ in range(100_000)) < 2100
 
 
 def test_the_command_line_tells_which_are_shiny(store, url):

@@ -20,7 +20,7 @@ from kaijudex.rules.monster import MAX_ATTACKS
 from kaijudex.rules.owned_monster import EXP_PER_LEVEL
 from kaijudex.services import catching, evolution, fights, monsters, sightings, today
 from kaijudex.services.invasion import defence, start_and_end
-from kaijudex.storage import catches
+from kaijudex.storage import catching as stored_catching
 from kaijudex.storage.pokedex import bundled_species
 from tests.support.data import SERVER
 
@@ -68,7 +68,7 @@ class Player:
     def lacks(self):
         actor = Actor(SERVER, self.user_id, self.now)
         with self.store.reading(actor) as db:
-            return pokedex().keys() - catches.identities(db, actor)
+            return pokedex().keys() - stored_catching.identities(db, actor)
 
     def play(self, now):
         self.now = now

@@ -16,9 +16,6 @@ MAX_MONSTERS = 200
 EXP_PER_LEVEL = 10
 FIRST_EVOLUTION_LEVEL = 5
 LATER_EVOLUTION_LEVEL = 10
-REPEAT_CATCH_EXP = 5
-"""For giving up a repeat catch."""
-GIVE_UPS_A_DAY = 3
 
 
 def exp_at_level(level: int) -> int:

@@ -2,27 +2,27 @@
 
 from dataclasses import dataclass
 from datetime import datetime
+from random import Random
 
 from kaijudex.actor import Actor
 from kaijudex.errors import NextStep, Refusal
 from kaijudex.language import Message, _, lazy, ngettext
-from kaijudex.rules import shiny
-from kaijudex.rules.owned_monster import (
-    GIVE_UPS_A_DAY,
-    MAX_MONSTERS,
-    REPEAT_CATCH_EXP,
-    OwnedMonster,
-    Reward,
-    require_roster_space,
-)
+from kaijudex.rules.owned_monster import MAX_MONSTERS, OwnedMonster, Reward, require_roster_space
 from kaijudex.rules.settings import ServerSettings
 from kaijudex.rules.species import Species
 from kaijudex.rules.world import Progress
 from kaijudex.services import offers, trades
 from kaijudex.services.pokedex import find_continent
-from kaijudex.storage import Connection, allowances, catches, monsters, pokedex, servers
+from kaijudex.storage import Connection, allowances, catching, monsters, pokedex, servers
 from kaijudex.storage.allowances import Allowance, Kind
 from kaijudex.storage.store import Store
+
+SHINY_ONE_IN = 50
+FIRST_NAMER_SHINY_ONE_IN = 10
+"""For the first to name a sighting."""
+REPEAT_CATCH_EXP = 5
+"""For giving up a repeat catch."""
+GIVE_UPS_A_DAY = 3
 
 
 @dataclass(frozen=True)
@@ -73,7 +73,11 @@ def catch(store: Store, actor: Actor, where: str | int | None = None) -> Caught:
                 retry_at=allowance.renews_at(db),
             )
         species = in_use.pick_resident(continent, rng)
-        return add_catch(db, actor, settings, species, continent, is_shiny=shiny.is_shiny(rng))
+        return add_catch(db, actor, settings, species, continent, is_shiny=draw_shiny(rng))
+
+
+def draw_shiny(rng: Random, one_in: int = SHINY_ONE_IN) -> bool:
+    return rng.randrange(one_in) == 0
 
 
 def add_catch(
@@ -89,14 +93,14 @@ def add_catch(
     others, allowance = monsters.all_of(db, actor), allowances.catches(actor, settings)
     require_roster_space(others)
     monster = monsters.add_wild(db, actor, species, others, is_shiny=is_shiny)
-    is_new = catches.record(db, actor, species)
+    is_new = catching.record(db, actor, species)
     keeper = None if is_new else _keeper(monster, others)
     return Caught(
         actor.user_id,
         monster,
         species,
         continent,
-        catches.progress(db, actor, continent),
+        catching.progress(db, actor, continent),
         is_new,
         allowance.left(db),
         allowance.renews_at(db),
@@ -107,7 +111,7 @@ def add_catch(
 def give_species(db: Connection, owner: Actor, species: Species) -> OwnedMonster | None:
     """Counts a species as caught, and adds one to the roster unless that is full."""
     others = monsters.names_of(db, owner)
-    catches.record(db, owner, species)
+    catching.record(db, owner, species)
     return monsters.add_wild(db, owner, species, others) if len(others) < MAX_MONSTERS else None
 
 

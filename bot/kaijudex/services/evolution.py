@@ -12,7 +12,7 @@ from kaijudex.rules.owned_monster import FIRST_EVOLUTION_LEVEL, OwnedMonster, ex
 from kaijudex.rules.species import Species
 from kaijudex.services import trades
 from kaijudex.services.monsters import find
-from kaijudex.storage import Connection, catches, monsters, pokedex
+from kaijudex.storage import Connection, catching, monsters, pokedex
 from kaijudex.storage.store import Store
 
 
@@ -133,4 +133,4 @@ def _evolve(
         name = default_name(into.name, others, into.shown_name)
     was_offered = trades.is_offered(db, actor, monster)
     evolved = monsters.set_species(db, actor, monster, into, name)
-    return Evolution(actor.user_id, monster, evolved, catches.record(db, actor, into), was_offered)
+    return Evolution(actor.user_id, monster, evolved, catching.record(db, actor, into), was_offered)

@@ -21,7 +21,7 @@ from kaijudex.rules.species_names import SpeciesNames
 from kaijudex.rules.world import Difference, World, compare
 from kaijudex.services import worlds
 from kaijudex.services.art import require_quota
-from kaijudex.storage import art, catches, pokedex
+from kaijudex.storage import art, catching, pokedex
 from kaijudex.storage.store import Store
 from kaijudex_db.models import ArtFile, ImportPreview
 
@@ -108,7 +108,7 @@ def reset(store: Store, actor: Actor, replaces: int) -> None:
     with worlds.changing(store, actor) as (db, old):
         worlds.require_version(old, replaces)
         bundled, renamed = pokedex.in_use(db, None), worlds.bundled_renames(db, actor.server_id)
-        catches.count_under_old_names(db, actor.server_id, renamed)
+        catching.count_under_old_names(db, actor.server_id, renamed)
         # Under another bundled species' name, its monsters cannot be told from that one's.
         back = {
             now: first

@@ -9,7 +9,7 @@ from sqlalchemy import Select, bindparam, exists, func, select
 
 from kaijudex.actor import Actor
 from kaijudex.rules.paging import Paging
-from kaijudex.storage import scores
+from kaijudex.storage import leaderboard
 from kaijudex.storage.store import Store
 from kaijudex_db.models import Block, Score
 
@@ -60,7 +60,7 @@ def rank(store: Store, actor: Actor, measure: Measure = Measure.EXP, page: int =
     with store.reading(actor) as db:
         paging = Paging.within(db.execute(count, moment).scalar_one(), PAGE_SIZE, page)
         rows = db.execute(one_page, {**moment, "start": paging.start}).all()
-        ends_at = scores.end_of_week(db, actor) if measure is Measure.EXP_THIS_WEEK else None
+        ends_at = leaderboard.end_of_week(db, actor) if measure is Measure.EXP_THIS_WEEK else None
     standings = [
         RankedMember(rank, user_id, (exp, caught, felled), score)
         for rank, user_id, score, exp, caught, felled in rows

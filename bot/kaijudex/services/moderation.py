@@ -8,7 +8,7 @@ from kaijudex.language import _, lazy
 from kaijudex.rules.monster_names import checked_name
 from kaijudex.rules.name_search import NameIndex
 from kaijudex.rules.names import identity
-from kaijudex.storage import member_data, monster_names, monsters
+from kaijudex.storage import member_data, monsters
 from kaijudex.storage.store import Store
 from kaijudex.wording.unknown_names import MEMBERS_MONSTER
 from kaijudex_db.models import Block
@@ -20,7 +20,7 @@ def monsters_of(store: Store, actor: Actor, member_id: int) -> NameIndex:
     owner = actor.other_member(member_id)
     with store.reading(actor) as db:
         owned = [monster.shown_name for monster in monsters.all_of(db, owner)]
-        return NameIndex(monster_names.used_by(db, owner) + owned)
+        return NameIndex(member_data.names_used(db, owner) + owned)
 
 
 def rename(store: Store, actor: Actor, member_id: int, name: str, new_name: str) -> str:
@@ -29,14 +29,14 @@ def rename(store: Store, actor: Actor, member_id: int, name: str, new_name: str)
     owner = actor.other_member(member_id)
     with store.writing_once(actor) as db:
         owned = {monster.shown_name: monster for monster in monsters.all_of(db, owner)}
-        used = monster_names.used_by(db, owner)
+        used = member_data.names_used(db, owner)
         name = MEMBERS_MONSTER.find(NameIndex([*used, *owned]), name)
         if monster := owned.get(name):
             new_name = monsters.rename(db, owner, monster, new_name).shown_name
         else:
             new_name = checked_name(new_name, [])
         spellings = [each for each in used if identity(each) == identity(name)]
-        monster_names.replace(db, owner, spellings, monster.id if monster else None, new_name)
+        member_data.replace_names(db, owner, spellings, monster.id if monster else None, new_name)
         return new_name
 
 

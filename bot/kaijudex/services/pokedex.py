@@ -16,7 +16,7 @@ from kaijudex.rules.names import identity
 from kaijudex.rules.species import Look, Species, capitalised
 from kaijudex.rules.world import Group, World
 from kaijudex.services import worlds
-from kaijudex.storage import catches, pokedex
+from kaijudex.storage import catching, pokedex
 from kaijudex.storage.store import Store
 from kaijudex.wording.types import type_name
 from kaijudex.wording.unknown_names import CONTINENT, POKEMON, TYPE
@@ -98,14 +98,14 @@ def collection(store: Store, actor: Actor, member_id: int | None = None) -> Coll
     member = actor if member_id is None else actor.other_member(member_id)
     with store.reading(actor) as db:
         world = pokedex.in_use(db, actor.server_id)
-        return Collection(world, world.caught_species(catches.identities(db, member)))
+        return Collection(world, world.caught_species(catching.identities(db, member)))
 
 
 def pokemon(store: Store, actor: Actor, typed: str) -> Profile:
     with store.reading(actor) as db:
         world = pokedex.in_use(db, actor.server_id)
         species = find_species(world, typed)
-        is_caught = catches.has(db, actor, identity(species.name))
+        is_caught = catching.has(db, actor, identity(species.name))
     earlier, weight = _earlier(world, species), species.rarity.weight
     return Profile(
         species,

@@ -16,7 +16,6 @@ from sqlalchemy.orm import Session
 from kaijudex.actor import Actor
 from kaijudex.errors import NextStep, OutOfDate, Refusal
 from kaijudex.language import _, current_language, lazy, speaking
-from kaijudex.rules import shiny
 from kaijudex.rules.invasion.daily import RECENT_DAYS
 from kaijudex.rules.own_types import in_world
 from kaijudex.rules.owned_monster import require_roster_space
@@ -104,8 +103,8 @@ def guess(
             stored.named, stored.check_at = stored.named + 1, actor.now
             species = world.species_among([sighting.species])[sighting.species]
             settings = servers.settings_of(db, actor.server_id)
-            odds = shiny.ONE_IN if sighting.named else shiny.FIRST_TO_NAME_ONE_IN
-            home, is_shiny = species.continents[0], shiny.is_shiny(actor.rng(), odds)
+            odds = catching.SHINY_ONE_IN if sighting.named else catching.FIRST_NAMER_SHINY_ONE_IN
+            home, is_shiny = species.continents[0], catching.draw_shiny(actor.rng(), odds)
             caught = catching.add_catch(db, actor, settings, species, home, is_shiny=is_shiny)
         return Guess(Chance(sighting, left - 1), answer, caught)
 

@@ -14,7 +14,7 @@ from kaijudex.rules.fingerprints import fingerprint
 from kaijudex.rules.monster_names import name_after_trade
 from kaijudex.rules.owned_monster import OwnedMonster
 from kaijudex.services import offers
-from kaijudex.storage import allowances, catches, monsters, pokedex, servers
+from kaijudex.storage import allowances, catching, monsters, pokedex, servers
 from kaijudex.storage.allowances import Allowance, Kind
 from kaijudex.storage.store import Store, session_on
 from kaijudex_db.models import Trade
@@ -304,6 +304,6 @@ def _hand_over(
     monsters.change(db, monster, {**place, **monsters.name_columns(name)})
     species = pokedex.in_use(db, to.server_id).species(monster.species or "")
     if monster.species and species is None:
-        catches.record_absent(db, to, monster.species)
-    is_new = species is not None and catches.record(db, to, species)
+        catching.record_absent(db, to, monster.species)
+    is_new = species is not None and catching.record(db, to, species)
     return monsters.require(db, to, monster.id), is_new

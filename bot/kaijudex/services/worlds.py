@@ -15,7 +15,7 @@ from kaijudex.rules.names import identity
 from kaijudex.rules.own_types import PlaysAs, assign
 from kaijudex.rules.species import Species
 from kaijudex.rules.world import World
-from kaijudex.storage import art, catches, monsters, pokedex
+from kaijudex.storage import art, catching, monsters, pokedex
 from kaijudex.storage.invasion import rename_invaders
 from kaijudex.storage.store import Store
 from kaijudex_db.models import Monster, Pokedex, Sighting
@@ -85,7 +85,7 @@ def replace(
     Catches, monsters and open games follow `renames`, from old names to new, one after another.
     """
     for before, after in renames.items():
-        catches.rename_species(db, server_id, before, after)
+        catching.rename_species(db, server_id, before, after)
         monsters.rename_species(db, server_id, before, after)
         _rename_sightings(db, server_id, before, after)
     for one in old.all_species:

@@ -4,12 +4,13 @@ A table with `server_id` and a column in `_MEMBERS` is found here by itself. Its
 exported, and a reset or an erasure deletes them, unless it is named in `_NOT_PROGRESS`.
 """
 
+from collections.abc import Collection
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Select, Table, delete, or_, select, update
+from sqlalchemy import ColumnElement, Connection, Select, Table, delete, or_, select, union, update
 
 from kaijudex.actor import Actor
-from kaijudex.storage import battles, monster_names
+from kaijudex.storage import battles
 from kaijudex.storage.invasion import forget_striker
 from kaijudex_db import models
 from kaijudex_db.models import Battle, Challenge, Defender, Fight, Invasion
@@ -21,6 +22,12 @@ _TABLES = {
     for name, table in models.Base.metadata.tables.items()
     if "server_id" in table.columns and _MEMBERS.intersection(table.columns.keys())
 }
+# Each table that keeps a copy of a monster's name, with its columns: name, monster and member.
+_NAME_COPIES: list[tuple[Any, ...]] = [
+    (Fight, Fight.challenger_monster, Fight.challenger_monster_id, Fight.challenger_id),
+    (Fight, Fight.opponent_monster, Fight.opponent_monster_id, Fight.opponent_id),
+    (Defender, Defender.name, Defender.monster_id, Defender.user_id),
+]
 
 
 def queries_by_table(member: Actor) -> dict[str, Select[*tuple[Any, ...]]]:
@@ -63,9 +70,9 @@ def erase(db: Connection, member: Actor, anonymous_name: str) -> None:
     battles.remove(db, server, Battle.user_id == user, Battle.kind == battles.UPLOAD)
     db.execute(delete(models.ImportPreview).filter_by(**member.ids))
     db.execute(delete(Fight).filter_by(server_id=server, challenger_id=user, is_spar=True))
-    sent = update(Defender).where(monster_names.in_server(Defender, member))
+    sent = update(Defender).where(_in_server(Defender, member))
     db.execute(sent.filter_by(user_id=user).values(prize=None))
-    monster_names.anonymise(db, member, anonymous_name)
+    _anonymise(db, member, anonymous_name)
     db.execute(update(Battle).filter_by(**member.ids).values(user_id=None))
     db.execute(
         update(Invasion).filter_by(server_id=server, starter_id=user).values(starter_id=None)
@@ -79,3 +86,37 @@ def _is_theirs(table: Table, member: Actor) -> ColumnElement[bool]:
     parties = [column for column in table.columns if column.name in _MEMBERS]
     is_party = or_(*(party == member.user_id for party in parties))
     return (table.columns.server_id == member.server_id) & is_party
+
+
+def names_used(db: Connection, member: Actor) -> list[str]:
+    """Lists the names under which the member's monsters have fought or defended."""
+    queries = (
+        select(name).where(_in_server(table, member), user == member.user_id)
+        for table, name, _, user in _NAME_COPIES
+    )
+    return sorted(db.scalars(union(*queries)))
+
+
+def replace_names(
+    db: Connection, member: Actor, old_names: Collection[str], monster_id: int | None, new_name: str
+) -> None:
+    """Renames in games where the member used an old name, or where the monster played."""
+    for table, name, monster, user in _NAME_COPIES:
+        is_meant = (user == member.user_id) & name.in_(old_names)
+        if monster_id:
+            is_meant |= (monster == monster_id) & user.is_not(None)  # Erased data stays anonymous.
+        db.execute(
+            update(table).where(_in_server(table, member), is_meant).values({name: new_name})
+        )
+
+
+def _anonymise(db: Connection, member: Actor, new_name: str) -> None:
+    for table, name, monster, user in _NAME_COPIES:
+        theirs = update(table).where(_in_server(table, member), user == member.user_id)
+        db.execute(theirs.values({name: new_name, monster: None, user: None}))
+
+
+def _in_server(table: type[Defender | Fight], member: Actor) -> ColumnElement[bool]:
+    if issubclass(table, Defender):
+        return table.invasion_id.in_(select(Invasion.id).filter_by(server_id=member.server_id))
+    return table.server_id == member.server_id

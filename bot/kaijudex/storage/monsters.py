@@ -15,7 +15,7 @@ from kaijudex.rules.monster_names import Named, checked_name, default_name, name
 from kaijudex.rules.names import identity
 from kaijudex.rules.owned_monster import OwnedMonster, Reward
 from kaijudex.rules.species import Species
-from kaijudex.storage import pokedex, scores
+from kaijudex.storage import leaderboard, pokedex
 from kaijudex_db.models import Attack, Monster, Pokedex, Pokemon
 
 # Statements on busy paths are built once: building one costs more than running it.
@@ -129,7 +129,7 @@ def give_exp(db: Connection, owner: Actor, monster: OwnedMonster, exp: int) -> R
     """Adds exp to a monster and to its owner's score."""
     if exp:
         change(db, monster, {"exp": monster.exp + exp})
-        scores.add_exp(db, owner, exp)
+        leaderboard.add_exp(db, owner, exp)
     return Reward(owner.user_id, monster, replace(monster, exp=monster.exp + exp))
 
 

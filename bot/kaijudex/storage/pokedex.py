@@ -20,7 +20,7 @@ from kaijudex.resources import DATA
 from kaijudex.rules.own_types import in_world
 from kaijudex.rules.species import FACTS, Rarity, Species
 from kaijudex.rules.world import World
-from kaijudex.storage import scores
+from kaijudex.storage import leaderboard
 from kaijudex_db.database import Database
 from kaijudex_db.models import Base, Continent, Habitat, Pokedex, Pokemon, Score, SpeciesArt
 
@@ -135,7 +135,7 @@ def save(db: Connection, server_id: int, old: World, new: World) -> None:
         _save_species(db, id, World(()) if old.is_bundled else old, new)
     _save_art(db, server_id, old.art, new.art)
     if old.by_identity.keys() != new.by_identity.keys():
-        scores.recount_species(db, id, Score.server_id == server_id)
+        leaderboard.recount_species(db, id, Score.server_id == server_id)
 
 
 def _save_species(db: Connection, id: int, old: World, new: World) -> None:
@@ -235,7 +235,7 @@ def refresh_bundled(database: Database) -> None:
         id = db.execute(renew.returning(Pokedex.id)).scalar_one()
         _save_species(db, id, World(()), World(bundled_species()))
         with_their_own = select(Pokedex.server_id).where(~_IS_BUNDLED)
-        scores.recount_species(db, id, Score.server_id.not_in(with_their_own))
+        leaderboard.recount_species(db, id, Score.server_id.not_in(with_their_own))
 
 
 def _bundled_texts() -> list[str]:

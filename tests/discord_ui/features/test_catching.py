@@ -1,7 +1,7 @@
 import pytest
 
-from kaijudex.rules import shiny
 from kaijudex.rules.species import Species
+from kaijudex.services import catching
 from tests.support.scenes.monsters import import_pokedex
 
 
@@ -46,7 +46,7 @@ async def test_a_public_button_never_changes_another_members_monster(member, fri
 @pytest.mark.usefixtures("one_species")
 async def test_a_shiny_catch_says_so_and_is_not_offered_to_give_up(member, gift, monkeypatch):
     gift(member, "weedle")
-    monkeypatch.setattr(shiny, "is_shiny", lambda _rng: True)
+    monkeypatch.setattr(catching, "draw_shiny", lambda _rng: True)
     caught = await member.runs("catch", continent="Asia")
     assert "You caught a shiny Weedle!" in caught
     assert "Give it up" not in repr(caught)

@@ -6,8 +6,9 @@ from kaijudex.actor import Actor
 from kaijudex.rules.owned_monster import MAX_MONSTERS
 from kaijudex.services import catching, monsters, trades
 from kaijudex.services.attacks import teach_only
-from kaijudex.storage import catches, pokedex
+from kaijudex.storage import catching as stored_catching
 from kaijudex.storage import monsters as stored_monsters
+from kaijudex.storage import pokedex
 from tests.support.data import ELSEWHERE, FRIEND, MANAGER, MEMBER, SERVER
 from tests.support.scenes.pokedex import use_species
 
@@ -36,7 +37,7 @@ def fill_roster(store, actor, room=0):
 def caught(store, actor):
     """How many species count as caught."""
     with store.reading(actor) as db:
-        return catches.progress(db, actor).caught
+        return stored_catching.progress(db, actor).caught
 
 
 def offer(store, proposer, offered, partner, wanted):

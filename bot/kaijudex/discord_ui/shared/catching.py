@@ -11,9 +11,9 @@ from kaijudex.discord_ui.shared.cards import GREEN, card, thumbnail, type_label
 from kaijudex.discord_ui.shared.monsters import card_buttons, name_of, new_species_line
 from kaijudex.language import _, ngettext, pgettext
 from kaijudex.rules.fingerprints import fingerprint
-from kaijudex.rules.owned_monster import REPEAT_CATCH_EXP, OwnedMonster
+from kaijudex.rules.owned_monster import OwnedMonster
 from kaijudex.rules.species import MAX_DESCRIPTION_LENGTH
-from kaijudex.services.catching import Caught
+from kaijudex.services.catching import REPEAT_CATCH_EXP, Caught
 from kaijudex.wording.types import rarity_name
 
 

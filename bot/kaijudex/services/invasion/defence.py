@@ -42,7 +42,7 @@ from kaijudex.rules.owned_monster import Reward
 from kaijudex.services.attacks import enforce_attack_cap, teach_only
 from kaijudex.services.catching import give_species
 from kaijudex.services.invasion.start_and_end import add_invaders, finish, pay_exp
-from kaijudex.storage import catches, monsters, pokedex, scores, servers
+from kaijudex.storage import catching, leaderboard, monsters, pokedex, servers
 from kaijudex.storage import invasion as invasions
 from kaijudex.storage.allowances import Allowance, Kind, per_day
 from kaijudex.storage.store import Store
@@ -276,7 +276,7 @@ def _land(db: Connection, actor: Actor, part: Part, hit: Hit) -> Reward | None:
     if not (target.hp and defender.is_paid):
         db.execute(_CREDIT_DEFENDER, {"defender": defender.id, "fell": int(not target.hp)})
     if not target.hp:
-        scores.add(db, actor, invaders_felled=1)
+        leaderboard.add(db, actor, invaders_felled=1)
     return None if defender.strikes else pay_exp(db, actor, defender, FIRST_STRIKE_EXP)
 
 
@@ -303,7 +303,7 @@ def _add_wave(db: Connection, server_id: int, front: Front) -> Front:
 def _may_win_prize(db: Connection, actor: Actor, part: Part) -> bool:
     if not part.is_paid or (part.front.is_won and part.has_struck):
         return False
-    caught, total = catches.progress(db, actor)
+    caught, total = catching.progress(db, actor)
     prizes = per_day(actor, servers.settings_of(db, actor.server_id), Kind.PRIZE, PRIZES_A_DAY)
     return caught < total and (part.front.is_daily or bool(prizes.left(db)))
 
@@ -323,7 +323,7 @@ def _give_prizes(
     settings = servers.settings_of(db, actor.server_id)
     for user_id, defender_id in winners:
         winner = actor.other_member(user_id)
-        species = catches.pick_uncaught(db, winner, front.continent, Random(front.seed + user_id))
+        species = catching.pick_uncaught(db, winner, front.continent, Random(front.seed + user_id))
         prizes = per_day(winner, settings, Kind.PRIZE, PRIZES_A_DAY)
         if species and (prizes.use(db) or front.is_daily):
             give_species(db, winner, species)

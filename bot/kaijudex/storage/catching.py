@@ -13,7 +13,7 @@ from kaijudex.actor import Actor
 from kaijudex.rules.names import identity
 from kaijudex.rules.species import Species
 from kaijudex.rules.world import Progress
-from kaijudex.storage import pokedex, scores
+from kaijudex.storage import leaderboard, pokedex
 from kaijudex_db.models.monsters import Catch
 
 _ADD = text("""
@@ -27,9 +27,9 @@ _HAS = _CAUGHT.where(Catch.species_identity == bindparam("identity"))
 
 
 def record(db: Connection, actor: Actor, species: Species) -> bool:
-    """Count a species of the Pokédex in use as caught. True if it is new to the member."""
+    """Counts a species of the Pokédex in use as caught, and says whether it is new."""
     if is_new := bool(db.execute(_ADD, {**actor.ids, "identity": identity(species.name)}).rowcount):
-        scores.add(db, actor, species_caught=1)
+        leaderboard.add(db, actor, species_caught=1)
     return is_new
 
 
