@@ -15,7 +15,7 @@ class Lineage(NamedTuple):
 
 
 def lineages(evolutions: Mapping[str, Sequence[str]]) -> dict[str, Lineage]:
-    """For each species that is evolved into. With several parents, it follows the first.
+    """Places each species that is evolved into. One with several parents follows the first.
 
     Raises `graphlib.CycleError` if a species could evolve back into itself.
     """
@@ -30,7 +30,7 @@ def lineages(evolutions: Mapping[str, Sequence[str]]) -> dict[str, Lineage]:
 
 
 def ancestors(evolutions: Mapping[str, Sequence[str]], name: str) -> set[str]:
-    """All that can become this species, in one evolution or several."""
+    """Finds all that can become this species, in one evolution or several."""
     parents, found, waiting = _parents(evolutions), set[str](), [name]
     while waiting:
         new = set(parents.get(waiting.pop(), ())) - found

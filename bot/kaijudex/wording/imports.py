@@ -60,7 +60,7 @@ def columns_for(layout: Layout, role: Role) -> str:
 
 
 def species_line(species: Species) -> str:
-    """All that would be stored, in short."""
+    """Words all that would be stored of a species, in short."""
     into = some_of(species.evolves_into, 2)
     facts = [
         f"{species.name} ({'/'.join(species.types)}): {some_of(species.continents, _ITEMS_SHOWN)}",

@@ -1,14 +1,14 @@
 """The pictures that managers give their species."""
 
 from sqlalchemy import ForeignKey, Index
-from sqlalchemy.orm import Mapped, mapped_column
+from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from kaijudex_db.columns import ServerId, ServerKey, TextKey
 from kaijudex_db.models.base import Base
 
 
 class ArtFile(Base):
-    """It never changes. A sweep deletes it once it has neither a species nor a preview."""
+    """A picture. It never changes, and is deleted once it has neither a species nor a preview."""
 
     __tablename__ = "art_files"
     __table_args__ = (Index(None, "server_id", "preview_id", "key"),)
@@ -17,21 +17,23 @@ class ArtFile(Base):
     """Random, so that a cache can never take one picture for another."""
     server_id: Mapped[ServerId]
     preview_id: Mapped[int | None]
-    """Of the import that brought it. It is no foreign key, since the picture outlives that."""
+    """The import that brought it. It is no foreign key, since the picture outlives that."""
     name: Mapped[str]
     """As uploaded, with its folders."""
     size: Mapped[int]
-    """The bytes of the two below. They come last, so that SQLite reads the rest without them."""
+    """The bytes of `sprite` and `picture`. Those come last, so that SQLite can skip them."""
     sprite: Mapped[bytes]
     """A small copy without clear margins, which is quick to draw."""
     picture: Mapped[bytes]
 
 
 class SpeciesArt(Base):
-    """It is no part of one Pokédex, so that an import need not copy it."""
+    """Which picture a server's species has."""
 
     __tablename__ = "species_art"
 
     server_id: Mapped[ServerKey]
     identity: Mapped[TextKey]
     key: Mapped[str] = mapped_column(ForeignKey("art_files.key", ondelete="CASCADE"), index=True)
+
+    file: Mapped[ArtFile] = relationship()

@@ -22,6 +22,6 @@ class ImportPreview(Base):
     expires_at: Mapped[datetime]
     file: Mapped[bytes]
     draft: Mapped[str | None]
-    """The uploader's choices so far and the file's columns, as versioned JSON."""
+    """The uploader's choices so far and the file's columns, as JSON."""
     archive: Mapped[dict[str, Any] | None] = mapped_column(JSON)
     """For a zip, its `Extras`. `file` is then its sheet, or empty, and `art_files` has the rest."""

@@ -5,6 +5,8 @@ from dataclasses import replace
 from enum import StrEnum
 from functools import lru_cache
 from itertools import islice
+from typing import cast
+from weakref import ref
 
 from discord import app_commands
 
@@ -37,7 +39,7 @@ from kaijudex.discord_ui.shared.cards import (
     type_icon,
     type_label,
 )
-from kaijudex.language import _, format_number, lazy, ngettext, pgettext
+from kaijudex.language import _, current_language, format_number, lazy, ngettext, pgettext
 from kaijudex.pictures.world_map import MAX_CONTINENTS, census, world_map
 from kaijudex.rules.elements import attacks_that_hurt
 from kaijudex.rules.fingerprints import fingerprint
@@ -45,7 +47,7 @@ from kaijudex.rules.monster import attack_title
 from kaijudex.rules.names import identity
 from kaijudex.rules.paging import Paging
 from kaijudex.rules.shortest_route import Route, plan_route
-from kaijudex.rules.species import MAX_DESCRIPTION_LENGTH, Species, capitalised
+from kaijudex.rules.species import MAX_DESCRIPTION_LENGTH, capitalised
 from kaijudex.rules.world import Group, World
 from kaijudex.services import pokedex, routes
 from kaijudex.services.art import export_with_art
@@ -64,9 +66,7 @@ _BAR_LENGTH = 8
 _ROOM_FOR_NAMES = DESCRIPTION - 300
 # A page of long names is made to fit by cutting them shorter. The last width always fits.
 _WIDTHS = (SHORT_NAME, 24, 16, 10)
-
-# Escaping the same names again and again would be most of the work of a continent's page.
-_escaped = lru_cache(4096)(plain)
+_TICK = "\u00a0✅"
 
 
 class PokedexAction(StrEnum):
@@ -217,20 +217,36 @@ def _by_type(
     world: World, place: Group, caught: set[str], paging: Paging, width: int = SHORT_NAME
 ) -> list[str]:
     """Words one page of a continent's residents, with a line for each type."""
-    start, end = paging.start, paging.start + paging.size
+    page = _unticked(ref(world), place.name, paging, width, current_language())
+    return [
+        start + ", ".join([shown + _TICK * (name in caught) for name, shown in names.items()])
+        for start, names in page
+    ]
+
+
+@lru_cache(64)
+def _unticked(
+    world_ref: ref[World], continent: str, paging: Paging, width: int, _language: str
+) -> list[tuple[str, dict[str, str]]]:
+    """Words what all members see alike: each line's start, and its species by their names.
+
+    The reference is weak, so that this cache keeps no world in memory.
+    """
+    world = cast(World, world_ref())
+    place, start, end = world.continents[continent], paging.start, paging.start + paging.size
     lines, before = [], 0
     for type, total in place.types.items():
         if residents := place.by_type[max(before, start) : min(before + total, end)]:
-            name = _escaped(type_name(type), width)
+            name = plain(type_name(type), width)
             heading = (
                 _("{type}, continued", type=name)
                 if before < start
                 else f"{name} {format_number(total)}"
             )
-            names = ", ".join([_ticked(one, caught, width) for one in residents])
-            lines.append(f"{type_icon(world.type(type))} **{heading}** · {names}")
+            names = {one.name: plain(one.shown_name, width) for one in residents}
+            lines.append((f"{type_icon(world.type(type))} **{heading}** · ", names))
             if before + total > end:
-                lines.append(_("*{type} continues on the next page.*", type=name))
+                lines.append((_("*{type} continues on the next page.*", type=name), {}))
         before += total
     return lines
 
@@ -289,7 +305,8 @@ def _of_type(found: Collection, wanted: str | int, number: int, member_id: int) 
         if position in (paging.start, total):
             lines += [GAP, _("**As their second type**")] if position >= total else [GAP]
         where = fit(list(map(brief_capitalised, one.continents)), 88, ", ")
-        lines.append(f"**{_ticked(one, caught)}** · {where}")
+        tick = _TICK if one.name in caught else ""
+        lines.append(f"**{plain(one.shown_name, SHORT_NAME)}{tick}** · {where}")
     embed = card(type_label(found.world.type(type.name)), *lines, footer=[page_label(paging)])
     state = (member_id, fingerprint(type.name))
     pages = pager(paging.number, paging.pages, PokedexAction.TYPE_PAGE, *state)
@@ -377,8 +394,3 @@ def _progress(caught: int, total: int, member_id: int) -> str:
         member=mention(member_id),
     )
     return f"{bar} {theirs}" if caught else ""
-
-
-def _ticked(species: Species, caught: set[str], width: int = SHORT_NAME) -> str:
-    name = _escaped(species.shown_name, width)
-    return f"{name}\u00a0✅" if species.name in caught else name
