@@ -13,7 +13,7 @@ from discord.app_commands import Group
 import kaijudex
 from kaijudex.catalogues import FOLDER, languages
 from kaijudex.discord_ui.features import COMMANDS
-from kaijudex.discord_ui.runtime.command_translation import CONTEXT
+from kaijudex.discord_ui.runtime.registration import CONTEXT
 from kaijudex.storage.pokedex import bundled_species
 
 TEMPLATE = FOLDER / "template.pot"

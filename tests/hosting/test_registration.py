@@ -7,8 +7,7 @@ import pytest
 from discord import Client, Intents, app_commands
 
 from kaijudex.discord_ui.runtime.client import CommandTree
-from kaijudex.discord_ui.runtime.command_translation import CommandTranslator
-from kaijudex.discord_ui.runtime.registration import changed_commands
+from kaijudex.discord_ui.runtime.registration import CommandTranslator, changed_commands
 from tests.support.stand_in.payloads import as_registered
 
 
