@@ -7,6 +7,7 @@ from kaijudex.errors import Refusal
 from kaijudex.language import _, format_list, lazy, ngettext, own_name, pgettext, speaking
 from kaijudex.services import monsters, pokedex, worlds
 from tests.support.data import MEMBER
+from tools import messages
 
 POLISH = r"""
 msgid ""
@@ -109,18 +110,26 @@ def test_a_locale_gets_the_nearest_language():
         ('msgstr "Złapano: "{name}"!"', "pl.po, line 9: cannot be read"),
     ],
 )
-def test_a_broken_translation_gives_english_and_names_its_line(polish, written, fault):
+def test_the_check_names_the_line_of_a_broken_translation(polish, written, fault):
+    polish.write_text(POLISH.replace('msgstr "Złapano: {name}!"', written), encoding="utf-8")
+    assert [*messages.faults(polish)] == [fault]
+
+
+@pytest.mark.parametrize(
+    "written",
+    ['msgstr "{nazwa}"', 'msgstr "{name!"', 'msgstr "{name.x}"', 'msgstr "{0}"', 'mgstr "{name}"'],
+)
+def test_a_translation_that_cannot_be_used_gives_english(polish, written):
     polish.write_text(POLISH.replace('msgstr "Złapano: {name}!"', written), encoding="utf-8")
     with speaking("pl"):
         assert _("You caught {name}!", name="Mew") == "You caught Mew!"
-    assert catalogues.catalogue("pl").faults == [fault]
 
 
 def test_a_plural_that_lacks_a_form_gives_english_and_names_its_line(polish):
     polish.write_text(POLISH.replace('msgstr[2] "{count} potworów"', ""), encoding="utf-8")
     with speaking("pl"):
         assert ngettext("{count} monster", "{count} monsters", 5) == "5 monsters"
-    assert catalogues.catalogue("pl").faults == ["pl.po, line 15: needs msgstr[0] to msgstr[2]"]
+    assert [*messages.faults(polish)] == ["pl.po, line 15: needs msgstr[0] to msgstr[2]"]
 
 
 def test_a_file_as_notepad_saves_it_is_read(polish):
@@ -129,9 +138,12 @@ def test_a_file_as_notepad_saves_it_is_read(polish):
         assert _("You caught {name}!", name="Mew") == "Złapano: Mew!"
 
 
-def test_a_file_in_another_encoding_names_its_line(polish):
+def test_a_file_in_another_encoding_names_its_line(polish, caplog):
     polish.write_text(POLISH, encoding="cp1250")
-    assert catalogues.catalogue("pl").faults == ["pl.po, line 9: is not UTF-8"]
+    with speaking("pl"):
+        assert pgettext("button", "Back") == "Back"
+    assert "in place of pl.po" in caplog.text
+    assert [*messages.faults(polish)] == ["pl.po, line 9: is not UTF-8"]
 
 
 def test_a_language_goes_by_its_code_until_its_file_names_it(polish):

@@ -2,7 +2,8 @@
 
 import pytest
 
-from kaijudex.catalogues import ENGLISH, catalogue, languages
+from kaijudex.catalogues import ENGLISH, FOLDER, languages
+from kaijudex.language import speaking, translated
 from tests.support.data import BEATEN, LOCALES
 from tests.support.programs import python
 from tools import messages
@@ -23,13 +24,18 @@ def test_the_template_has_the_sources_messages(template):
 
 @pytest.mark.parametrize("language", languages()[1:])
 def test_a_language_has_no_faults(language):
-    assert catalogue(language).faults == []
+    assert [*messages.faults(FOLDER / f"{language}.po")] == []
 
 
 @pytest.mark.parametrize("language", sorted(set(LOCALES.values()) - {ENGLISH}))
 def test_a_promised_language_is_complete(language, template):
-    wanted = {(context, id if isinstance(id, str) else id[0]) for context, id in template}
-    assert sorted(wanted - catalogue(language).messages.keys()) == []
+    read = messages.read(FOLDER / f"{language}.po")
+    done = [message for message in read if messages.all_forms(message) and not message.fuzzy]
+    assert template - keys(done) == set()
+    for message in filter(lambda message: message.id, done):
+        english, its_forms = messages.forms(message.id)[0], messages.forms(message.string)
+        with speaking(language):
+            assert translated(message.context or "", english) == its_forms[0]
 
 
 def test_the_command_line_stays_english_under_any_locale(tmp_path, sqlite_url):

@@ -3,11 +3,16 @@
 python -m tools.messages
 """
 
+import gettext
+import re
+from codecs import BOM_UTF8
 from pathlib import Path
+from string import Formatter
 
+from babel import Locale, UnknownLocaleError
 from babel.messages import Catalog
 from babel.messages.extract import extract_from_dir
-from babel.messages.pofile import read_po, write_po
+from babel.messages.pofile import PoFileError, read_po, write_po
 from discord.app_commands import Group
 
 import kaijudex
@@ -35,6 +40,8 @@ msgid ""
 msgstr ""
 "Content-Type: text/plain; charset=utf-8\\n"
 """
+# A comment, a text in quotes, or nothing. Babel takes any letter for a missing quote.
+SOUND_LINE = re.compile(r'#.*|(msg\w+(\[\d])?\s*)?"([^"\\]|\\.)*"|')
 
 
 def command_texts(commands=COMMANDS):
@@ -95,6 +102,53 @@ def main():
 
 def all_forms(message):
     return all(message.string) if message.pluralizable else bool(message.string)
+
+
+def faults(path):
+    """Yield the mistakes in a language's file, each with its line."""
+    lines = path.read_bytes().removeprefix(BOM_UTF8).splitlines()
+    for number, line in enumerate(lines, 1):
+        if "\ufffd" in (text := line.decode(errors="replace")):
+            yield f"{path.name}, line {number}: is not UTF-8"
+            return
+        if not SOUND_LINE.fullmatch(text.strip()):
+            yield f"{path.name}, line {number}: cannot be read"
+            return
+    try:
+        catalog = read_po(lines, Locale.parse(path.stem, sep="-"), abort_invalid=True)
+        if max(map(gettext.c2py(catalog.plural_expr), range(200))) >= catalog.num_plurals:
+            raise ValueError("Plural-Forms gives more forms than its nplurals")
+    except PoFileError as error:
+        yield f"{path.name}, line {error.lineno + 1}: cannot be read"
+        return
+    except (ValueError, LookupError, UnknownLocaleError) as error:
+        yield f"{path.name}: {error}"
+        return
+    for message in catalog:
+        if message.id and any(forms(message.string)) and not message.fuzzy:
+            where = f"{path.name}, line {message.lineno}"
+            if not all_forms(message):
+                yield f"{where}: needs msgstr[0] to msgstr[{catalog.num_plurals - 1}]"
+            elif not keeps_placeholders(message):
+                yield f"{where}: its {{placeholders}} differ"
+
+
+def keeps_placeholders(message):
+    """Whether each form has the English's. A plural's may leave the count out: "a monster"."""
+    free = {("count", "", None)} if message.pluralizable else set()
+    try:
+        wanted = placeholders(forms(message.id)[-1]) - free
+        return all(placeholders(form) - free == wanted for form in forms(message.string))
+    except ValueError:  # A brace with no partner.
+        return False
+
+
+def placeholders(text):
+    return {part[1:] for part in Formatter().parse(text) if part[1] is not None}
+
+
+def forms(text):
+    return (text,) if isinstance(text, str) else text
 
 
 if __name__ == "__main__":

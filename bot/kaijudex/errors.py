@@ -44,7 +44,7 @@ class Refusal(Exception):
         show_time: Callable[[datetime], str] = _in_utc,
         escape: Callable[[str], str] = str,
     ) -> str:
-        """Only the cause may hold a user's text, so only that is escaped."""
+        """Join the cause, the time to retry and the next step. Only the cause needs escaping."""
         sentences = [escape(self.cause)]
         if self.retry_at:
             sentences.append(_("Try again {when}.", when=show_time(self.retry_at)))
@@ -55,11 +55,6 @@ class Refusal(Exception):
 
 class FileRefused(Refusal, ValueError):
     """A file that has no safe reading."""
-
-    def __init__(self, *args: object, next_step: NextStep | None = None) -> None:
-        # This class is public, so it takes whatever a ValueError does.
-        super().__init__(str(ValueError(*args)), next_step)
-        self.args = args
 
 
 class Unavailable(Refusal):
@@ -87,7 +82,7 @@ def already_exists(path: object) -> Refusal:
 
 
 def unavailable(message: Message) -> Unavailable:
-    """With a note for the host's log, which is in English."""
+    """Make an `Unavailable` in the reader's language, with an English note for the log."""
     error = Unavailable(message())
     with speaking(ENGLISH):
         error.add_note(message())

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import lru_cache, partial
+from gettext import GNUTranslations
 from typing import Literal
 
 from kaijudex.catalogues import ENGLISH, catalogue
@@ -25,7 +26,7 @@ def current_language() -> str:
 
 @contextmanager
 def speaking(language: str | Callable[[], str]) -> Iterator[None]:
-    """A function is asked for each message, for a language that may be learned meanwhile."""
+    """Set the language of messages. Give a function if it may change before the block ends."""
     token = _language.set(language)
     try:
         yield
@@ -38,23 +39,24 @@ def _(message: str, /, **fields: object) -> str:
 
 
 def pgettext(context: str, message: str, /, **fields: object) -> str:
-    """For a short or ambiguous message. The context, such as `button`, is for its translator."""
-    return _filled(translated(context, message), fields)
+    """Translate a short or ambiguous message, with a context for its translator, like `button`."""
+    return _filled_or_english(translated(context, message), message, fields)
 
 
 def ngettext(one: str, other: str, count: int, /, **fields: object) -> str:
-    """The form that fits the count, which is also the placeholder `{count}`."""
-    found = catalogue(current_language()).find("", one, count)
-    return _filled(found or (one if count == 1 else other), {"count": count, **fields})
+    """Translate the form that fits the count, which is also the placeholder `{count}`."""
+    found = catalogue(current_language()).ngettext(one, other, count)
+    return _filled_or_english(found, one if count == 1 else other, {"count": count, **fields})
 
 
 def translated(context: str, text: str) -> str:
-    """For data that may have a translation, such as a bundled description. Braces stay."""
-    return catalogue(current_language()).find(context, text) or text
+    """Translate text, such as a bundled description, if possible. Its braces stay as they are."""
+    translations = catalogue(current_language())
+    return translations.pgettext(context, text) if context else translations.gettext(text)
 
 
 def lazy(message: str) -> Message:
-    """For text that is written before its reader is known, such as a module's constant."""
+    """Put off translating a message, such as a module's constant, until its reader is known."""
     return partial(_, message)
 
 
@@ -68,18 +70,25 @@ def format_number(number: int) -> str:
 
 
 def format_list(items: Sequence[str], style: Literal["standard", "or"] = "standard") -> str:
-    """Such as `a, b and c`, or `a, b or c`."""
+    """Join items as the language does: `a, b and c`, or `a, b or c`."""
     from babel import lists
 
     return lists.format_list(items, style, locale=babel_locale(current_language()))
 
 
 def own_name(language: str) -> str:
-    """Such as `Español`, or else its code. Babel would load 2 MiB of each language for this."""
-    with speaking(language):
+    """The language's name for itself, such as `Español`, or else its code."""
+    with speaking(language):  # Babel knows these names, but would load 2 MiB for each.
         # Translators: Write the name of your own language, such as "Deutsch".
         name = pgettext("language", "English")
     return language if name == "English" and language != ENGLISH else name
+
+
+def _filled_or_english(translation: str, english: str, fields: dict[str, object]) -> str:
+    try:
+        return _filled(translation, fields)
+    except (LookupError, AttributeError, TypeError, ValueError):  # A mistyped placeholder.
+        return _filled(english, fields)
 
 
 def _filled(message: str, fields: dict[str, object]) -> str:
@@ -97,4 +106,5 @@ def _number_in(language: str, number: int) -> str:
 
 def babel_locale(language: str) -> str:
     """Babel's name for the language."""
-    return language.replace("-", "_") if catalogue(language).messages else "en_GB"
+    is_translated = isinstance(catalogue(language), GNUTranslations)
+    return language.replace("-", "_") if is_translated else "en_GB"

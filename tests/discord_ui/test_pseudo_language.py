@@ -72,7 +72,7 @@ async def club(sqlite_url, tmp_path, monkeypatch):
     messages.write(tmp_path / f"{LOCALE}.po", catalogue, messages.HEADER)
     monkeypatch.setattr(catalogues, "FOLDER", tmp_path)
     catalogues.languages.cache_clear()
-    assert not catalogues.catalogue(LOCALE).faults
+    assert [*messages.faults(tmp_path / f"{LOCALE}.po")] == []
     async with open_club(sqlite_url, at=NOON, uploads_per_minute=100) as club:
         club.member, club.friend = (club.join(name, locale=LOCALE) for name in ("zzann", "zzbo"))
         club.manager = club.join("zzcy", club.role, locale=LOCALE)

@@ -72,9 +72,9 @@ def test_an_install_migrates_and_runs_a_battle(source, tmp_path, package):
     assert "up to date" in run(script, "db", "upgrade").out
     assert "Gezora, Varan" in run(script, "battle", site / "kaijudex/data/monsters1.txt").out
     translate = (
-        "from kaijudex.catalogues import catalogue; print(catalogue('fr').find('', 'Settings'))"
+        "from kaijudex.catalogues import catalogue; print(catalogue('fr').gettext('Settings'))"
     )
-    assert run("-c", translate).out.strip() == catalogue("fr").messages["", "Settings"][0]
+    assert run("-c", translate).out.strip() == catalogue("fr").gettext("Settings") != "Settings"
 
 
 def test_the_python_api_loads_neither_discord_nor_sqlalchemy():

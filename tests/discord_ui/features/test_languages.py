@@ -3,17 +3,24 @@
 import pytest
 from simcord.results import ResponseMessage
 
-from kaijudex.catalogues import catalogue
+from kaijudex.language import speaking, translated
 from tests.support.club import Seen
 from tests.support.programs import kaijudex
 
 
+def in_language(language, context, english):
+    with speaking(language):
+        found = translated(context, english)
+    assert found != english
+    return found
+
+
 def said(language, english, context=""):
-    return catalogue(language).messages[context, english][0].replace("\u00a0", " ")
+    return in_language(language, context, english).replace("\u00a0", " ")
 
 
 def label(language, english):
-    return catalogue(language).messages["button", english][0]
+    return in_language(language, "button", english)
 
 
 @pytest.fixture

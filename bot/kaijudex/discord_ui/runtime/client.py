@@ -141,5 +141,4 @@ def _load_languages(store: Store) -> None:
     """Load the servers' languages and the translations, so that no reply waits for them."""
     store.load_languages()
     for language in languages():
-        for fault in catalogue(language).faults:
-            log.warning("English is shown in place of a broken translation: %s", fault)
+        catalogue(language)

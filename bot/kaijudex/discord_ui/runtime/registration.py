@@ -35,9 +35,9 @@ class CommandTranslator(app_commands.Translator):
     ) -> str | None:
         if context.location not in TRANSLATED:
             return None
-        found = catalogue(language_for(locale.value)).find(CONTEXT, string.message)
+        found = catalogue(language_for(locale.value)).pgettext(CONTEXT, string.message)
         # Discord drops a translation that equals the English, which would then look like a change.
-        return clip(found, _MAX_LENGTH) if found and found != string.message else None
+        return clip(found, _MAX_LENGTH) if found != string.message else None
 
 
 log = logging.getLogger(__name__)
