@@ -1,11 +1,13 @@
 """The host's view across servers, and clearing out what has expired."""
 
 import time
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from datetime import datetime
 
-from sqlalchemy import delete, func, insert, select
+from sqlalchemy import delete, exists, func, insert, or_, select, update
 
+from kaijudex.actor import LOCAL
 from kaijudex.admin import schema
 from kaijudex.errors import Refusal, Unavailable
 from kaijudex.storage import allowances, art
@@ -31,6 +33,7 @@ class ServerSummary:
     battle_bytes: int
     monsters: int
     has_own_pokedex: bool
+    bot_removed_at: datetime | None
 
 
 def list_servers(store: Store) -> list[ServerSummary]:
@@ -38,9 +41,38 @@ def list_servers(store: Store) -> list[ServerSummary]:
         select(func.count()).where(table.server_id == Server.id).scalar_subquery()
         for table in (models.Battle, models.Monster, models.Pokedex)
     )
-    query = select(Server.id, battles, Server.battle_bytes, monsters, pokedexes > 0)
+    query = select(
+        Server.id, battles, Server.battle_bytes, monsters, pokedexes > 0, Server.bot_removed_at
+    )
     with store.reading_ungated() as db:
         return [ServerSummary(*row) for row in db.execute(query.order_by(Server.id))]
+
+
+def note_bot_removed(store: Store, server_id: int, at: datetime | None) -> None:
+    """Record that a server has removed the bot, or with None, that it has the bot again."""
+    with store.writing_unlocked() as db:
+        db.execute(update(Server).filter_by(id=server_id).values(bot_removed_at=at))
+
+
+def check_where_the_bot_is(
+    store: Store, joined: Collection[int], is_on_our_shards: Callable[[int], bool], now: datetime
+) -> None:
+    """Record the removals and returns that happened while the bot was off."""
+    # Direct messages are stored as a server too, but hold no channel and no other member's rows.
+    others_rows = (
+        exists().where(table.c.server_id == Server.id, table.c.user_id != Server.id)
+        for table in Server.metadata.tables.values()
+        if "server_id" in table.c and "user_id" in table.c
+    )
+    is_a_server = or_(Server.home_channel_id.is_not(None), *others_rows)
+    stored = select(Server.id, Server.bot_removed_at, is_a_server).where(Server.id != LOCAL)
+    with store.reading_ungated() as db:
+        servers = db.execute(stored).all()
+    for id, removed_at, is_server in servers:
+        if removed_at and id in joined:
+            note_bot_removed(store, id, None)
+        elif is_server and not removed_at and id not in joined and is_on_our_shards(id):
+            note_bot_removed(store, id, now)
 
 
 def remove_server(store: Store, server_id: int) -> None:

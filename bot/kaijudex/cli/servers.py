@@ -52,6 +52,7 @@ def list_servers(session: Session) -> Output:
         f"{server.id}{'' if server.id else ' (local)'}: {counted(server.battles, 'battle')} "
         f"({server.battle_bytes / MIB:.1f} MiB), {counted(server.monsters, 'monster')}, "
         f"{'its own' if server.has_own_pokedex else 'the bundled'} Pokédex"
+        + (f"; removed the bot by {at:%Y-%m-%d}" if (at := server.bot_removed_at) else "")
         for server in stored
     ]
     return Output({"servers": list(map(vars, stored))}, lines or ["Nothing is stored yet."])

@@ -38,6 +38,8 @@ class Server(Base):
     """The last try at naming one, or the last time that a manager saved the settings."""
     language: Mapped[str] = mapped_column(server_default="auto")
     managers_language: Mapped[str] = mapped_column(server_default="en")
+    bot_removed_at: Mapped[datetime | None]
+    """When the bot found that it had been removed from the server. Null while it is there."""
 
     monsters: Mapped[list["Monster"]] = parts("server", "Monster.id")
     battles: Mapped[list["Battle"]] = parts("server", "Battle.number")

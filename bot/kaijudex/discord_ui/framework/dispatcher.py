@@ -47,8 +47,8 @@ class Dispatcher:
             partial(worlds.load, store), is_sqlite=store.database.file is not None
         )
         self.finisher = Finisher(client, self.workers, partial(art.sprite, store))
-        self.own_shards = store.settings.shard_ids or range(store.settings.shard_count)
-        self.background = Background(len(self.own_shards) / store.settings.shard_count)
+        self._shards = store.settings.shard_ids or range(store.settings.shard_count)
+        self.background = Background(len(self._shards) / store.settings.shard_count)
         self.rng = Random()
         self.observers: list[Observer] = []
         self.in_flight: set[asyncio.Future[None]] = set()
@@ -68,6 +68,10 @@ class Dispatcher:
         )
         self.finisher.member_names.remember(actor.server_id, user.id, user.display_name)
         return Request(interaction, actor, self.store, self.workers, self.finisher)
+
+    def is_on_our_shards(self, server_id: int) -> bool:
+        """Whether Discord sends that server's events to this process."""
+        return (server_id >> 22) % self.store.settings.shard_count in self._shards
 
     async def answer(
         self, interaction: discord.Interaction, name: str, mode: ReplyMode, handler: Handler

@@ -9,7 +9,7 @@ import aiohttp
 import discord
 from discord import app_commands
 
-from kaijudex.admin import schema
+from kaijudex.admin import schema, upkeep
 from kaijudex.catalogues import catalogue, languages
 from kaijudex.discord_ui.features import COMMANDS
 from kaijudex.discord_ui.features.invasion.posts import update_boards
@@ -116,6 +116,14 @@ class Kaijudex(discord.AutoShardedClient):
     async def on_interaction(self, interaction: discord.Interaction) -> None:
         if interaction.type in _CLICKS:
             await routing.route_click(interaction)
+
+    async def on_guild_join(self, guild: discord.Guild) -> None:
+        store, writes = self.dispatcher.store, self.dispatcher.workers.writes
+        await writes.run(upkeep.note_bot_removed, store, guild.id, None)
+
+    async def on_guild_remove(self, guild: discord.Guild) -> None:
+        store, writes = self.dispatcher.store, self.dispatcher.workers.writes
+        await writes.run(upkeep.note_bot_removed, store, guild.id, discord.utils.utcnow())
 
     async def on_board_change(self, server_id: int, change: discord.Interaction) -> None:
         update_boards(self.dispatcher, server_id, change)

@@ -46,9 +46,17 @@ async def sweep(dispatcher: Dispatcher) -> None:
     await dispatcher.workers.slow.run(upkeep.sweep, dispatcher.store, utcnow())
 
 
+async def check_servers(dispatcher: Dispatcher) -> None:
+    """Find which of this process's servers have removed the bot, or added it again."""
+    joined, store = {guild.id for guild in dispatcher.client.guilds}, dispatcher.store
+    check = upkeep.check_where_the_bot_is
+    await dispatcher.workers.slow.run(check, store, joined, dispatcher.is_on_our_shards, utcnow())
+
+
 # Any process may turn a daily invasion on, and it must then be posted within a minute.
 _SECONDS_BETWEEN_RUNS: dict[Job, float] = {
     sweep: 3600,
+    check_servers: 3600,
     back_up: 3600,
     tend_invasions: 45,
     tend_sightings: 45,

@@ -32,8 +32,7 @@ async def tend_each(
     A slow one is left to finish by itself, and is not tended again until it has.
     """
     due = await dispatcher.workers.reads.run(servers_due, dispatcher.store, discord.utils.utcnow())
-    shard_count, background = dispatcher.store.settings.shard_count, dispatcher.background
-    own = [id for id in due if (id >> 22) % shard_count in dispatcher.own_shards]
+    own, background = [*filter(dispatcher.is_on_our_shards, due)], dispatcher.background
     waiting = (id for id in own if (tend, id) not in background.tasks)
 
     async def one_after_another() -> None:
