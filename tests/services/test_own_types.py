@@ -1,6 +1,5 @@
 import io
 import json
-import pickle
 from contextlib import closing
 from dataclasses import replace
 
@@ -12,7 +11,7 @@ from kaijudex.formats.pokedex.reader import read_pokedex
 from kaijudex.formats.pokedex.writer import write_pokedex
 from kaijudex.formats.world_zip import open_zip
 from kaijudex.pictures.portraits import portrait
-from kaijudex.rules.elements import STANDARD_TYPES, OwnType, factor, has_edge, plays_as
+from kaijudex.rules.elements import STANDARD_TYPES, TypeInWorld, factor, has_edge
 from kaijudex.rules.fights import fighting_hp
 from kaijudex.rules.own_types import assign
 from kaijudex.rules.species import Look, Species
@@ -43,15 +42,17 @@ def test_an_own_type_gets_the_first_of_the_least_used():
 
 
 def test_an_own_type_fights_as_its_standard_one():
-    ember, moss = OwnType("Ember", "fire"), pickle.loads(pickle.dumps(OwnType("Moss", "grass")))
+    ember, moss = TypeInWorld("Ember", "fire"), TypeInWorld("Moss", "grass")
     assert has_edge([ember], [moss])
     assert factor("fire_storm", moss) == 2
     assert fighting_hp([moss], 3) == fighting_hp(["grass"], 3)
-    assert fighting_hp([OwnType("Moss", "steel")], 3) == fighting_hp(["steel"], 3)
+    assert fighting_hp([TypeInWorld("Moss", "steel")], 3) == fighting_hp(["steel"], 3)
 
 
 def test_an_own_type_is_drawn_as_its_standard_one_under_its_own_name():
-    own, standard = (portrait(Look("A", (t,), "A")) for t in (OwnType("Gust", "flying"), "flying"))
+    own, standard = (
+        portrait(Look("A", (t,), "A")) for t in (TypeInWorld("Gust", "flying"), "flying")
+    )
     assert own.content == standard.content
     assert "Gust" in own.alt_text
 
@@ -86,7 +87,10 @@ def test_a_monster_whose_type_has_left_is_neutral_but_its_fights_stay_as_fought(
     use_species(store, world_of("Slime"))
     assert not has_edge(monsters.list_all(store, MEMBER)[0].types, ["grass"])
     sides = history.show(store, MEMBER, fought.number)[0].sides
-    assert [(s.type, plays_as(s.type)) for s in sides] == [("Fuego", "fire"), ("Planta", "grass")]
+    assert [s.types for s in sides] == [
+        (TypeInWorld("Fuego", "fire"),),
+        (TypeInWorld("Planta", "grass"),),
+    ]
 
 
 def test_a_stored_world_gets_its_types_on_upgrade(empty_url):

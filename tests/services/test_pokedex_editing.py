@@ -6,6 +6,7 @@ import pytest
 
 from kaijudex.errors import OutOfDate, Refusal
 from kaijudex.formats import limits
+from kaijudex.rules.elements import TypeInWorld
 from kaijudex.rules.fingerprints import fingerprint
 from kaijudex.rules.species import Rarity, Species
 from kaijudex.services import catching, editing, monsters
@@ -116,7 +117,7 @@ def test_a_corrected_type_reaches_this_servers_monsters(store):
     for owner in (MEMBER, ELSEWHERE):
         give(store, owner, "mew")
     edit(store, "mew", name="Mue", type="ice", second_type="Slime")
-    assert monsters.list_all(store, MEMBER)[0].types == ("ice", "Slime")
+    assert monsters.list_all(store, MEMBER)[0].types == ("ice", TypeInWorld("Slime", "dark"))
     assert monsters.list_all(store, ELSEWHERE)[0].types == ("psychic",)
 
 

@@ -133,7 +133,7 @@ def _sheet(monster: OwnedMonster, *news: str, **more: object) -> Output:
         "shiny": monster.is_shiny,
     }
     marks = ", shiny" * monster.is_shiny + ", active" * monster.is_active
-    known, types = monster.attacks, "/".join(monster.types)
+    known, types = monster.attacks, "/".join(map(str, monster.types))
     in_a_fight = fighting_hp(monster.types, monster.level)
     return Output(
         {**data, **more},

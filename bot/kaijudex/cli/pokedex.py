@@ -126,7 +126,8 @@ def world(session: Session, chart: Path | None) -> Output:
 @in_session
 def count(session: Session, names: Sequence[str]) -> Output:
     """Count the types among some Pokémon."""
-    types, repeated = session.read(routes.count, _regrouped(names))
+    counts, repeated = session.read(routes.count, _regrouped(names))
+    types = {str(type): total for type, total in counts.items()}
     if repeated:
         terminal.note(repeats_note(repeated))
     return Output({"total": sum(types.values()), "types": types}, tallies(types))

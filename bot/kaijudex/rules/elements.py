@@ -1,8 +1,8 @@
 """The chart of 18 types: how an attack fares against a monster, and who has the edge."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from math import ceil, prod
-from typing import Self
 
 from kaijudex.rules.monster import BASE_DAMAGE, strongest_first
 
@@ -53,47 +53,40 @@ _FACTORS = {
 }
 
 
-class OwnType(str):
-    """A type outside the 18. It is its own name, and carries the standard type that it plays as."""
+@dataclass(frozen=True)
+class TypeInWorld:
+    """A world's own type, with the standard type that the world has it play as."""
 
-    plays_as: str | None
-    """None if it is neutral."""
+    name: str
+    plays_as: str
 
-    def __new__(cls, name: str, plays_as: str | None = None) -> Self:
-        type = super().__new__(cls, name)
-        type.plays_as = plays_as
-        return type
-
-    # Two worlds may have the same name for different things, and caches must tell them apart.
-    def __eq__(self, other: object) -> bool:
-        is_alike = not isinstance(other, OwnType) or other.plays_as == self.plays_as
-        return is_alike and super().__eq__(other) is True
-
-    def __ne__(self, other: object) -> bool:
-        return not self == other
-
-    __hash__ = str.__hash__
+    def __str__(self) -> str:
+        return self.name
 
 
-def plays_as(type: str) -> str:
-    """The standard type that stands for it. For a neutral one, a name that is in no chart."""
-    return (type.plays_as if isinstance(type, OwnType) else None) or type.casefold()
+Type = str | TypeInWorld
+"""What `World.type` gives. A bare name is a standard type, or else a neutral one."""
 
 
-def factor(attack: str, *target_types: str) -> float:
-    """Both types count: their factors multiply, kept between ½ and 2, and 0 stays 0."""
+def plays_as(type: Type) -> str:
+    """Returns the standard type that stands for it, or for a neutral one, its own name."""
+    return type.casefold() if isinstance(type, str) else type.plays_as
+
+
+def factor(attack: str, *target_types: Type) -> float:
+    """Multiplies an attack's factors against each type. Unless 0, it stays between ½ and 2."""
     element = ELEMENT_OF.get(attack, "")
     product = prod(_FACTORS.get((element, plays_as(type)), 1) for type in target_types)
     return product and min(max(product, WEAK), STRONG)
 
 
-def scaled(damage: int, attack: str, *target_types: str, bonus: int = 0) -> int:
-    """The damage after the factor, halves rounding up, and then the bonus if it hurts at all."""
+def scaled(damage: int, attack: str, *target_types: Type, bonus: int = 0) -> int:
+    """Applies the factor to the damage, rounding up, and adds the bonus if it hurts at all."""
     dealt = ceil(damage * factor(attack, *target_types))
     return dealt and dealt + bonus
 
 
-def has_edge(types: Iterable[str], target_types: Sequence[str]) -> bool:
+def has_edge(types: Iterable[Type], target_types: Sequence[Type]) -> bool:
     """Whether one of the types is strong against one of the target's."""
     return any(
         _FACTORS.get((plays_as(type), plays_as(target))) == STRONG
@@ -102,12 +95,13 @@ def has_edge(types: Iterable[str], target_types: Sequence[str]) -> bool:
     )
 
 
-def attacks_that_hurt(*target_types: str) -> list[str]:
-    """Those that do double damage, strongest first."""
+def attacks_that_hurt(*target_types: Type) -> list[str]:
+    """Lists the attacks that do double damage, strongest first."""
     attacks = strongest_first(BASE_DAMAGE)
     return [attack for attack in attacks if factor(attack, *target_types) == STRONG]
 
 
-def types_with_edge(*target_types: str, among: Iterable[str] = STANDARD_TYPES) -> list[str]:
-    """Those that have the edge over the target, by the alphabet."""
-    return sorted((type for type in among if has_edge([type], target_types)), key=str.casefold)
+def types_with_edge(*target_types: Type, among: Iterable[Type] = STANDARD_TYPES) -> list[Type]:
+    """Lists the types that have the edge over the target, by the alphabet."""
+    strong = (type for type in among if has_edge([type], target_types))
+    return sorted(strong, key=lambda type: str(type).casefold())

@@ -9,7 +9,7 @@ from random import Random
 from typing import NamedTuple
 
 from kaijudex.language import _
-from kaijudex.rules.elements import ELEMENT_OF, STANDARD_TYPES, has_edge, scaled
+from kaijudex.rules.elements import ELEMENT_OF, STANDARD_TYPES, Type, has_edge, scaled
 from kaijudex.rules.monster import (
     BASE_DAMAGE,
     DEFAULT_HP,
@@ -47,7 +47,7 @@ class Blow(NamedTuple):
 class Contender(NamedTuple):
     """All of a monster that counts in a spar or a challenge."""
 
-    types: tuple[str, ...]
+    types: tuple[Type, ...]
     level: int
     attacks: Collection[str]
 
@@ -111,7 +111,7 @@ def even_fight(a: Contender, b: Contender, first: int) -> Bout:
     return _trade_blows([_evened(a, against=b.types), _evened(b, against=a.types)], first)
 
 
-def fighting_hp(types: Sequence[str], level: int) -> int:
+def fighting_hp(types: Sequence[Type], level: int) -> int:
     """Gives HP in proportion to the damage that the types take, and a little more a level."""
     evened = DEFAULT_HP * _damage_taken(*types) // _damage_taken(DEFAULT_TYPE)
     levels_gained = min(level, MAX_LEVEL_COUNTED) - 1
@@ -140,7 +140,7 @@ def strong_sets() -> list[tuple[str, ...]]:
 
 
 @lru_cache(maxsize=512)
-def _damage_taken(*types: str) -> int:
+def _damage_taken(*types: Type) -> int:
     return sum(scaled(BASE_DAMAGE[a], a, *types) for attacks in strong_sets() for a in attacks)
 
 
@@ -162,7 +162,7 @@ def _in_order(attacks: dict[str, int]) -> list[tuple[str, int]]:
     return [(attack, attacks[attack]) for attack in strongest_first(attacks)]
 
 
-def _evened(monster: Contender, against: Sequence[str]) -> _Fighter:
+def _evened(monster: Contender, against: Sequence[Type]) -> _Fighter:
     bonus = EDGE_BONUS if has_edge(monster.types, against) else 0
     attacks = {
         attack: scaled(BASE_DAMAGE[attack], attack, *against, bonus=bonus)
@@ -179,7 +179,7 @@ class Side:
     user_id: int | None
     """None for a wild monster, and for a member who deleted their data."""
     monster: str
-    types: tuple[str, ...]
+    types: tuple[Type, ...]
     level: int | None = None
     """None in a fight from before there were levels."""
     monster_id: int | None = None
@@ -195,7 +195,7 @@ class Side:
 
     @property
     def type(self) -> str:
-        return self.types[0]
+        return str(self.types[0])
 
     @property
     def shown_name(self) -> str:

@@ -3,20 +3,19 @@
 from collections import Counter
 from collections.abc import Callable, Mapping
 
-from kaijudex.rules.elements import STANDARD_TYPES, OwnType
+from kaijudex.rules.elements import STANDARD_TYPES, Type, TypeInWorld
 from kaijudex.rules.names import identity
 
 PlaysAs = Mapping[str, str]
 """From the identity of each of a world's own types, to a standard type."""
 
 
-def in_world(name: str, world: PlaysAs) -> str:
-    """The type, ready for the rules and the screens. One that the world lacks is neutral."""
-    key = identity(name)
-    return name if key in STANDARD_TYPES else OwnType(name, world.get(key))
+def in_world(name: str, world: PlaysAs) -> Type:
+    """Pairs a world's own type with what it plays as. Any other stays a bare name."""
+    return TypeInWorld(name, standard) if (standard := world.get(identity(name))) else name
 
 
-def types_in_world(first: str, second: str | None, world: PlaysAs) -> tuple[str, ...]:
+def types_in_world(first: str, second: str | None, world: PlaysAs) -> tuple[Type, ...]:
     return tuple(in_world(name, world) for name in (first, second) if name)
 
 
@@ -25,7 +24,7 @@ def assign(
     settled: PlaysAs,
     original_of: Callable[[str], str | None] = lambda name: None,
 ) -> dict[str, str]:
-    """What each own type plays as, given how many species have each type, in the file's order.
+    """Decides what each own type plays as. `uses` counts each type's species, in file order.
 
     One that is not settled plays as its original if it is a translation, and otherwise as the
     standard type that the fewest species play as so far.

@@ -1,15 +1,17 @@
 """A member's monster as it is stored, and how it grows."""
 
 from collections.abc import Mapping, Sized
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import IntFlag, auto
 
 from kaijudex.errors import NextStep, Refusal
 from kaijudex.language import _, lazy
+from kaijudex.rules.elements import Type
 from kaijudex.rules.monster import MAX_ATTACKS, WAIT, Monster
 from kaijudex.rules.monster_names import Named
 from kaijudex.rules.names import identity
-from kaijudex.rules.species import Look, types_of
+from kaijudex.rules.own_types import PlaysAs, types_in_world
+from kaijudex.rules.species import Look
 
 MAX_MONSTERS = 200
 """In one member's roster."""
@@ -36,10 +38,12 @@ class OwnedMonster(Named):
     species_look: Look | None = None
     """As the server's Pokédex has it today, if that lists its species."""
     evolves: bool = False
+    plays_as: PlaysAs = field(default_factory=dict)
+    """What the own types of its server's world play as."""
 
     @property
-    def types(self) -> tuple[str, ...]:
-        return types_of(self.type, self.second_type)
+    def types(self) -> tuple[Type, ...]:
+        return types_in_world(self.type, self.second_type, self.plays_as)
 
     @property
     def level(self) -> int:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from random import Random
 
+from kaijudex.rules.elements import Type
 from kaijudex.rules.name_search import lookup_key
 from kaijudex.rules.names import identity
 from kaijudex.rules.settings import ServerSettings
@@ -24,7 +25,7 @@ _SHORTEST_TELLING_WORD = 4
 class Sighting:
     id: int
     species: str
-    types: tuple[str, ...]
+    types: tuple[Type, ...]
     continents: tuple[str, ...]
     description: str
     """With the name masked."""
@@ -51,7 +52,7 @@ class Sighting:
         )
 
     def has_types_of(self, answer: Species) -> bool:
-        return _are_same(answer.types, self.types)
+        return _are_same(answer.types, map(str, self.types))
 
 
 def _are_same(given: Iterable[str], shown: Iterable[str]) -> bool:

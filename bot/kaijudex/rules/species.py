@@ -5,6 +5,7 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from kaijudex.language import translated
+from kaijudex.rules.elements import Type
 
 MAX_DESCRIPTION_LENGTH = 500
 BODY_NAMES = (
@@ -33,7 +34,7 @@ class Look(NamedTuple):
 
     name: str
     """As shown."""
-    types: tuple[str, ...]
+    types: tuple[Type, ...]
     family: str
     """The name of the family's first species, or for a creature with no species, its own."""
     stage: int = 0
@@ -49,7 +50,7 @@ class Look(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Species:
-    """Its `name` is its identity. The rest is what a sheet says about it."""
+    """What a sheet says about one species, whose `name` identifies it."""
 
     name: str
     type: str
@@ -69,7 +70,7 @@ class Species:
 
     @property
     def types(self) -> tuple[str, ...]:
-        return types_of(self.type, self.second_type)
+        return (self.type, self.second_type) if self.second_type else (self.type,)
 
     @property
     def shown_name(self) -> str:
@@ -77,7 +78,7 @@ class Species:
 
     @property
     def shown_description(self) -> str:
-        """Only the bundled descriptions have translations."""
+        """The description, translated if it is a bundled one."""
         return translated("description", self.description or "")
 
 
@@ -89,10 +90,6 @@ def shown_name(name: str, shown_as: str | None) -> str:
     return shown_as or capitalised(name)
 
 
-def types_of(first: str, second: str | None) -> tuple[str, ...]:
-    return (first, second) if second else (first,)
-
-
 def capitalised(name: str) -> str:
-    """A name in all lower case gets a capital. Any other is as its author meant it."""
+    """Gives a capital to a name that is all in lower case, and leaves any other as it is."""
     return name[0].title() + name[1:] if name.islower() else name

@@ -7,6 +7,7 @@ from functools import cached_property
 from random import Random
 from typing import NamedTuple
 
+from kaijudex.rules.elements import Type
 from kaijudex.rules.families import Lineage, lineages
 from kaijudex.rules.invasion.line import SPACE_MONSTERS, PossibleInvader
 from kaijudex.rules.names import identity
@@ -136,11 +137,11 @@ class World:
         key = identity(name)
         return next((one for one in self.continents.values() if identity(one.name) == key), None)
 
-    def type(self, name: str) -> str:
+    def type(self, name: str) -> Type:
         """Returns a type with what it plays as here. One that the world lacks is neutral."""
         return in_world(name, self.plays_as)
 
-    def types_of(self, species: Species) -> tuple[str, ...]:
+    def types_of(self, species: Species) -> tuple[Type, ...]:
         return tuple(map(self.type, species.types))
 
     def lineage(self, species: Species) -> Lineage:

@@ -10,6 +10,7 @@ from kaijudex.rules.monster_names import default_name
 from kaijudex.rules.name_search import NameIndex
 from kaijudex.rules.owned_monster import FIRST_EVOLUTION_LEVEL, OwnedMonster, exp_at_level
 from kaijudex.rules.species import Species
+from kaijudex.rules.world import World
 from kaijudex.services import trades
 from kaijudex.services.monsters import find
 from kaijudex.storage import Connection, catching, monsters, pokedex
@@ -33,6 +34,7 @@ class Choice:
 
     monster: OwnedMonster
     ways: list[Species]
+    world: World
 
 
 def evolve(store: Store, actor: Actor, name: str | None = None) -> Evolution | Choice:
@@ -61,7 +63,7 @@ def evolve_by_id(
 def choice(store: Store, actor: Actor, id: int) -> Choice:
     with store.reading(actor) as db:
         monster = monsters.require(db, actor, id)
-        return Choice(monster, _ways(db, actor, monster))
+        return Choice(monster, _ways(db, actor, monster), pokedex.in_use(db, actor.server_id))
 
 
 def names_to_suggest(store: Store, actor: Actor) -> NameIndex:
@@ -126,7 +128,7 @@ def _evolve(
     db: Connection, actor: Actor, monster: OwnedMonster, ways: list[Species]
 ) -> Evolution | Choice:
     if len(ways) > 1:
-        return Choice(monster, ways)
+        return Choice(monster, ways, pokedex.in_use(db, actor.server_id))
     into, name = ways[0], monster.name
     if not monster.has_given_name:
         others = monsters.names_of(db, actor, besides=monster)

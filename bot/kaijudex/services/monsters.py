@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from kaijudex.actor import Actor
 from kaijudex.errors import NextStep, OutOfDate, Refusal
 from kaijudex.language import _, lazy
+from kaijudex.rules.elements import Type
 from kaijudex.rules.fights import suggested_attacks
 from kaijudex.rules.fingerprints import fingerprint
 from kaijudex.rules.monster import BASE_DAMAGE, DEFAULT_HP, WAIT, Monster, attack_title
@@ -39,7 +40,7 @@ class Order(IntEnum):
 
 class Roster(NamedTuple):
     monsters: list[OwnedMonster]
-    type: str | None
+    type: Type | None
     """The one that was asked for."""
 
 
@@ -158,10 +159,12 @@ def roster(
         if type is None:
             return Roster(owned, None)
         # A monster keeps its types even when the Pokédex no longer has them.
-        held = {fingerprint(name): name for monster in owned for name in monster.types}
-        name = held.get(fingerprint(type) if isinstance(type, str) else type)
-        name = name or find_type(pokedex.in_use(db, actor.server_id), type).name
-    return Roster([one for one in owned if identity(name) in map(identity, one.types)], name)
+        held = {fingerprint(str(kind)): kind for monster in owned for kind in monster.types}
+        world = pokedex.in_use(db, actor.server_id)
+    kind = held.get(fingerprint(type) if isinstance(type, str) else type)
+    kind = kind or world.type(find_type(world, type).name)
+    key = identity(str(kind))
+    return Roster([one for one in owned if any(identity(str(t)) == key for t in one.types)], kind)
 
 
 def names(store: Store, actor: Actor) -> NameIndex:

@@ -9,7 +9,7 @@ from kaijudex.errors import NextStep, Refusal
 from kaijudex.formats.pokedex.writer import write_pokedex
 from kaijudex.formats.words import standard_type
 from kaijudex.language import _, lazy
-from kaijudex.rules.elements import types_with_edge
+from kaijudex.rules.elements import Type, types_with_edge
 from kaijudex.rules.fingerprints import fingerprint
 from kaijudex.rules.name_search import NameIndex
 from kaijudex.rules.names import identity
@@ -45,7 +45,7 @@ class Profile:
     odds: Mapping[str, float]
     """For each of its continents, the chance that a catch there is this species."""
     is_caught: bool
-    weak_to: Sequence[str]
+    weak_to: Sequence[Type]
     """The world's types that have the edge over it."""
 
 

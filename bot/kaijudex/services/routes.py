@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from kaijudex.actor import Actor
 from kaijudex.errors import NextStep, Refusal
 from kaijudex.language import _, lazy
+from kaijudex.rules.elements import Type
 from kaijudex.rules.names import identity, tidy
 from kaijudex.rules.safe_text import quoted
 from kaijudex.rules.shortest_route import Route, plan_route
@@ -37,7 +38,7 @@ class Wanted:
     """For each continent, the chance that a catch there is one of them. The best is first."""
 
 
-def count(store: Store, actor: Actor, names: Sequence[str]) -> tuple[dict[str, int], list[str]]:
+def count(store: Store, actor: Actor, names: Sequence[str]) -> tuple[dict[Type, int], list[str]]:
     """Returns how many have each type, and the shown names of those named more than once."""
     world = worlds.current(store, actor)
     named = _named(world, names)

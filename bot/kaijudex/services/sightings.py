@@ -16,8 +16,8 @@ from sqlalchemy.orm import Session
 from kaijudex.actor import Actor
 from kaijudex.errors import NextStep, OutOfDate, Refusal
 from kaijudex.language import _, current_language, lazy, speaking
+from kaijudex.rules.elements import Type
 from kaijudex.rules.invasion.daily import RECENT_DAYS
-from kaijudex.rules.own_types import in_world
 from kaijudex.rules.owned_monster import require_roster_space
 from kaijudex.rules.settings import ChannelProblem
 from kaijudex.rules.sightings import TRIES, Sighting, masked_description, next_time
@@ -49,6 +49,7 @@ class Guess(NamedTuple):
     chance: Chance
     """The sighting as it was before, and the tries that are left now."""
     answer: Species
+    answer_types: tuple[Type, ...]
     caught: Caught | None
     """None if the answer was wrong."""
 
@@ -106,7 +107,7 @@ def guess(
             odds = catching.SHINY_ONE_IN if sighting.named else catching.FIRST_NAMER_SHINY_ONE_IN
             home, is_shiny = species.continents[0], catching.draw_shiny(actor.rng(), odds)
             caught = catching.add_catch(db, actor, settings, species, home, is_shiny=is_shiny)
-        return Guess(Chance(sighting, left - 1), answer, caught)
+        return Guess(Chance(sighting, left - 1), answer, world.types_of(answer), caught)
 
 
 def servers_due(store: Store, now: datetime) -> list[int]:
@@ -168,7 +169,7 @@ def find(db: Connection, server_id: int, **columns: int) -> list[Sighting]:
         Sighting(
             row.id,
             row.species,
-            tuple(in_world(type, world.plays_as) for type in row.types.split("\n")),
+            tuple(map(world.type, row.types.split("\n"))),
             tuple(row.continents.split("\n")),
             row.description,
             row.language,

@@ -5,7 +5,7 @@ from typing import Any
 from sqlalchemy import Connection, Row, insert
 
 from kaijudex.actor import Actor
-from kaijudex.rules.elements import OwnType
+from kaijudex.rules.elements import TypeInWorld
 from kaijudex.rules.fights import Blow, Bout, FightResult, Side
 from kaijudex.rules.names import identity
 from kaijudex.rules.own_types import types_in_world
@@ -58,8 +58,8 @@ def _as_json(fight: FightResult) -> dict[str, Any]:
     for side, hp in zip(fight.sides, fight.bout.hp, strict=True):
         stored: dict[str, Any] = {"hp": hp, "level": side.level}
         if len(side.types) > 1:
-            stored["second_type"] = side.types[1]
-        if own := {identity(t): t.plays_as for t in side.types if isinstance(t, OwnType)}:
+            stored["second_type"] = str(side.types[1])
+        if own := {identity(t.name): t.plays_as for t in side.types if isinstance(t, TypeInWorld)}:
             stored["plays_as"] = own
         if look := side.species_look:
             stored |= {"species": look.name, "family": look.family, "stage": look.stage}

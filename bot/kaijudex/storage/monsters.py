@@ -176,14 +176,15 @@ def _monsters(db: Connection, rows: Iterable[Row[*tuple[Any, ...]]]) -> list[Own
         world = pokedex.in_use(db, row.server_id)
         species = world.by_identity.get(row.species_identity)
         monster = OwnedMonster(
-            *(row.id, row.name, world.type(row.type), row.max_hp, row.exp, row.is_active),
+            *(row.id, row.name, row.type, row.max_hp, row.exp, row.is_active),
             attacks={one.attack: one.damage for one in own},
-            second_type=row.second_type and world.type(row.second_type),
+            second_type=row.second_type,
             is_shiny=row.is_shiny,
             species=row.species,
             shown_as=species.shown_as if species else None,
             species_look=world.look(species) if species else None,
             evolves=bool(species and species.evolves_into),
+            plays_as=world.plays_as,
         )
         monsters.append(monster)
     return monsters

@@ -17,7 +17,6 @@ from kaijudex.formats.limits import MIB
 from kaijudex.formats.pokedex.fields import SpeciesParser
 from kaijudex.formats.pokedex.roles import Role
 from kaijudex.resources import DATA
-from kaijudex.rules.own_types import in_world
 from kaijudex.rules.species import FACTS, Rarity, Species
 from kaijudex.rules.world import World
 from kaijudex.storage import leaderboard
@@ -86,12 +85,12 @@ def in_use(db: Connection, server_id: int | None) -> World:
 
 def _load(db: Connection, id: int) -> World:
     head = db.execute(select(Pokedex).filter_by(id=id)).one()
-    homes, typed = _homes(db, id), cache(lambda name: name and in_world(name, head.plays_as))
+    homes, shared = _homes(db, id), cache(lambda name: name)  # One copy of each type's name.
     facts = select(Pokemon.number, *(getattr(Pokemon, fact) for fact in FACTS))
     species = []
     for number, *values in db.execute(facts.filter_by(pokedex_id=id).order_by(Pokemon.number)):
         row = dict(zip(FACTS, values, strict=True))
-        row.update(type=typed(row["type"]), second_type=typed(row["second_type"]))
+        row.update(type=shared(row["type"]), second_type=shared(row["second_type"]))
         into = tuple(row["evolves_into"].split("\n")) if row["evolves_into"] else ()
         row.update(rarity=Rarity(row["rarity"]), evolves_into=into)
         species.append(Species(continents=homes.get(number, ()), **row))

@@ -1,6 +1,7 @@
 """What members call a type or a rarity."""
 
 from kaijudex.language import _, lazy_pgettext
+from kaijudex.rules.elements import Type
 from kaijudex.rules.names import identity
 from kaijudex.rules.own_types import PlaysAs
 from kaijudex.rules.species import Rarity, capitalised
@@ -33,14 +34,14 @@ _RARITIES = {
 }
 
 
-def type_name(type: str) -> str:
-    """One of the 18 is translated. A world's own type keeps its own name."""
-    standard = _STANDARD.get(type.casefold())
-    return standard() if standard else capitalised(type)
+def type_name(type: Type) -> str:
+    """Translates one of the 18. A world's own type keeps its own name."""
+    standard = _STANDARD.get(str(type).casefold())
+    return standard() if standard else capitalised(str(type))
 
 
 def with_standard(type: str, world: PlaysAs, shown: str) -> str:
-    """`shown`, which is the type's name, with what it plays as if it is a world's own."""
+    """Adds what a world's own type plays as to `shown`, which is its name."""
     if standard := world.get(identity(type)):
         return _("{type} (plays as {standard})", type=shown, standard=type_name(standard))
     return shown

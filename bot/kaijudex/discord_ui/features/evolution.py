@@ -65,11 +65,12 @@ def _outcome_card(result: Evolution | Choice) -> Reply:
 
 def _choice_card(choice: Choice, number: int) -> Reply:
     monster, page = choice.monster, page_of(choice.ways, number, MAX_OPTIONS)
+    types_of = choice.world.types_of
     embed = card(
         _("What will {name} become?", name=name_of(monster)),
         _("It keeps its exp and attacks. There is no way back."),
         GAP,
-        *(f"**{brief(s.shown_name)}** · {type_label(*s.types)}" for s in page.items),
+        *(f"**{brief(s.shown_name)}** · {type_label(*types_of(s))}" for s in page.items),
         footer=[str(page)],
     )
     options = [

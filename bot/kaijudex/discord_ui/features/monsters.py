@@ -298,7 +298,7 @@ def _roster_card(found: Roster, owner_id: int, is_visit: bool, order: Order, num
         footer=[_ORDERS[order]() if order in _ORDERS else "", str(page)],
     )
     options = list(map(monster_option, page.items))
-    state = (owner_id, is_visit, fingerprint(found.type) if found.type else _ANY_TYPE, order)
+    state = (owner_id, is_visit, fingerprint(str(found.type)) if found.type else _ANY_TYPE, order)
     rows = [
         [] if is_visit else [menu(_("Open a monster's card"), options, SharedAction.SHOW)],
         pager(page.number, page.count, MonsterAction.PAGE, *state),

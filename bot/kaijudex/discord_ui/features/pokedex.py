@@ -41,7 +41,7 @@ from kaijudex.discord_ui.shared.cards import (
 )
 from kaijudex.language import _, current_language, format_number, lazy, ngettext, pgettext
 from kaijudex.pictures.world_map import MAX_CONTINENTS, census, world_map
-from kaijudex.rules.elements import attacks_that_hurt
+from kaijudex.rules.elements import Type, attacks_that_hurt
 from kaijudex.rules.fingerprints import fingerprint
 from kaijudex.rules.monster import attack_title
 from kaijudex.rules.names import identity
@@ -314,7 +314,7 @@ def _of_type(found: Collection, wanted: str | int, number: int, member_id: int) 
     return Reply(embed, [[_catch_in(richest), *pages]])
 
 
-def _type_counts(types: Mapping[str, int], repeated: list[str]) -> Reply:
+def _type_counts(types: Mapping[Type, int], repeated: list[str]) -> Reply:
     lines = [f"{type_label(type)} · **{format_number(count)}**" for type, count in types.items()]
     if repeated:
         lines += [GAP, repeats_note([*map(brief, repeated)])]

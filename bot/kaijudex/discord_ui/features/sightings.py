@@ -112,7 +112,7 @@ def _what_differs(guess: Guess) -> str:
     name = plain(guess.answer.shown_name)
     if guess.chance.sighting.has_types_of(guess.answer):
         return _("{name} has the right types, but not the same continents.", name=name)
-    return _("{name} is {types}.", name=name, types=type_label(*guess.answer.types))
+    return _("{name} is {types}.", name=name, types=type_label(*guess.answer_types))
 
 
 def _wrong(guess: Guess) -> Reply:

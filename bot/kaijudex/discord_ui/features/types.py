@@ -1,5 +1,6 @@
 """/pokedex types: what each of a world's types plays as."""
 
+from collections.abc import Sequence
 from enum import StrEnum
 
 from discord import app_commands
@@ -12,7 +13,7 @@ from kaijudex.discord_ui.shared.cards import GREEN, add_list, card, page_of, typ
 from kaijudex.errors import Refusal
 from kaijudex.language import _
 from kaijudex.rules import elements
-from kaijudex.rules.elements import STANDARD_TYPES, OwnType
+from kaijudex.rules.elements import STANDARD_TYPES, Type, TypeInWorld
 from kaijudex.services import types, worlds
 from kaijudex.services.pokedex import find_type
 from kaijudex.wording.types import type_name
@@ -51,21 +52,21 @@ async def show_or_change(
 async def types_page(request: Request, number: int) -> Reply:
     world = await request.read(worlds.current)
     found = list(map(world.type, world.types))
-    page = page_of([type for type in found if isinstance(type, OwnType)], number, _A_PAGE)
+    page = page_of([type for type in found if isinstance(type, TypeInWorld)], number, _A_PAGE)
     lines = [*map(_line, page.items), GAP, _hint(found)] if page.items else []
     embed = card(_("This world's types"), *lines, footer=[str(page)])
-    standard = [type_label(type) for type in found if not isinstance(type, OwnType)]
+    standard = [type_label(type) for type in found if not isinstance(type, TypeInWorld)]
     add_list(embed, _("Standard types, which play as themselves"), standard, ", ")
     return Reply(embed, [pager(page.number, page.count, TypesAction.PAGE)])
 
 
-def _line(type: str) -> str:
+def _line(type: Type) -> str:
     standard = type_name(elements.plays_as(type))
     return _("**{type}** plays as {standard}", type=type_label(type), standard=standard)
 
 
-def _hint(shown: list[str]) -> str:
-    if not any(isinstance(type, OwnType) for type in shown):
+def _hint(shown: Sequence[Type]) -> str:
+    if not any(isinstance(type, TypeInWorld) for type in shown):
         return ""
     return _(
         "That decides damage, the edge, HP and colour. A manager can change it with {command}.",

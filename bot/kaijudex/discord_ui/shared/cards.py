@@ -12,7 +12,7 @@ from kaijudex.discord_ui.framework.reply import Drawing, File, Row
 from kaijudex.discord_ui.framework.text import DESCRIPTION, FIELD, TITLE, clip, fit, length, plain
 from kaijudex.language import _, format_number
 from kaijudex.pictures.portraits import portrait
-from kaijudex.rules.elements import plays_as
+from kaijudex.rules.elements import Type, plays_as
 from kaijudex.rules.paging import Paging
 from kaijudex.rules.picture_links import lasting_link
 from kaijudex.rules.species import Look, capitalised
@@ -116,11 +116,11 @@ def brief_capitalised(name: str) -> str:
     return brief(capitalised(name))
 
 
-def type_icon(type: str) -> str:
+def type_icon(type: Type) -> str:
     return _TYPE_ICONS.get(plays_as(type), "🔹")
 
 
-def type_label(*types: str) -> str:
+def type_label(*types: Type) -> str:
     return " ".join(f"{type_icon(type)}\u00a0{brief(type_name(type))}" for type in types)
 
 

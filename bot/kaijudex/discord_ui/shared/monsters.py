@@ -19,7 +19,7 @@ from kaijudex.discord_ui.shared.cards import (
     type_label,
 )
 from kaijudex.language import _, pgettext
-from kaijudex.rules.elements import ELEMENT_OF
+from kaijudex.rules.elements import ELEMENT_OF, Type
 from kaijudex.rules.fights import fighting_hp
 from kaijudex.rules.fingerprints import fingerprint
 from kaijudex.rules.monster import (
@@ -54,7 +54,7 @@ def shiny_label(monster: OwnedMonster) -> str:
     return "✨\u00a0" + pgettext("monster", "Shiny") if monster.is_shiny else ""
 
 
-def type_names(types: Sequence[str]) -> str:
+def type_names(types: Sequence[Type]) -> str:
     """Joins types as `Grass/Poison`, for a menu, where there is no Markdown."""
     return "/".join(map(type_name, types))
 

@@ -10,7 +10,7 @@ from typing import NamedTuple, TypeVar
 
 from kaijudex.pictures.colours import WHITE, Colour, from_hex, mix
 from kaijudex.pictures.portraits.pen import OUTLINE, Pen
-from kaijudex.rules.elements import plays_as
+from kaijudex.rules.elements import Type, plays_as
 from kaijudex.rules.names import identity
 
 IVORY = (255, 244, 220)
@@ -161,7 +161,7 @@ _ELEMENTS = {
 }
 
 
-def element_of(type: str) -> Element:
+def element_of(type: Type) -> Element:
     """Gives a type's style. A neutral one has its own hue, and borrows the rest."""
     key = identity(plays_as(type))
     if key in _ELEMENTS:

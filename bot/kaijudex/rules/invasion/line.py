@@ -7,11 +7,10 @@ from random import Random
 from typing import NamedTuple
 
 from kaijudex.rules.battle import GUARDIANS
-from kaijudex.rules.elements import STANDARD_TYPES, has_edge, scaled
+from kaijudex.rules.elements import STANDARD_TYPES, Type, has_edge, scaled
 from kaijudex.rules.monster import BASE_DAMAGE, MAX_ATTACKS, WAIT, strongest_first
 from kaijudex.rules.owned_monster import OwnedMonster
 from kaijudex.rules.queue import Queue
-from kaijudex.rules.species import types_of
 
 MAX_SIZE = 10
 """How many waves a member's own invasion can have."""
@@ -21,7 +20,7 @@ INVADER_HP = (8, 12)
 
 class PossibleInvader(NamedTuple):
     name: str
-    types: tuple[str, ...] = ()
+    types: tuple[Type, ...] = ()
     """With none, it has a random one each time that it comes."""
 
 
@@ -33,14 +32,14 @@ SPACE_MONSTERS = tuple(map(PossibleInvader, _NAMES.split()))
 class Invader:
     position: int
     name: str
-    type: str
+    type: Type
     max_hp: int
     hp: int
-    second_type: str | None = None
+    second_type: Type | None = None
 
     @property
-    def types(self) -> tuple[str, ...]:
-        return types_of(self.type, self.second_type)
+    def types(self) -> tuple[Type, ...]:
+        return (self.type, self.second_type) if self.second_type else (self.type,)
 
     def struck(self, damage: int) -> "Invader":
         return replace(self, hp=max(self.hp - damage, 0))
@@ -99,11 +98,11 @@ _INVADERS_MET = 2
 class Edge(NamedTuple):
     """What a monster adds to each strike on an invader that one of its types is strong against."""
 
-    types: tuple[str, ...] = ()
+    types: tuple[Type, ...] = ()
     bonus: int = 0
 
     @classmethod
-    def of(cls, types: tuple[str, ...], level: int) -> "Edge":
+    def of(cls, types: tuple[Type, ...], level: int) -> "Edge":
         return cls(types, max(bonus for start, bonus in EDGE_FROM_LEVEL.items() if level >= start))
 
     def against(self, target: Invader) -> int:

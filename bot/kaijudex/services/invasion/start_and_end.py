@@ -130,7 +130,11 @@ def launch(
 
 
 def add_invaders(db: Connection, invasion_id: int, invaders: Sequence[Invader]) -> None:
-    db.execute(_ADD_INVADERS, [{"invasion_id": invasion_id, **vars(one)} for one in invaders])
+    rows = []
+    for one in invaders:
+        names = dict(zip(("type", "second_type"), map(str, one.types), strict=False))
+        rows.append({"invasion_id": invasion_id, **vars(one), **names})
+    db.execute(_ADD_INVADERS, rows)
 
 
 def settle_overdue(db: Connection, server_id: int, now: datetime) -> None:
