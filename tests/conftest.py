@@ -33,8 +33,8 @@ if os.access("/dev/shm", os.W_OK) and shutil.disk_usage("/dev/shm").free > 2**31
 
 
 def pytest_xdist_auto_num_workers():
-    """One more than the cores, since a test spends a quarter of its time waiting."""
-    return (os.cpu_count() or 1) + 1
+    """Two more than the cores, since the tests of real processes mostly wait."""
+    return (os.cpu_count() or 1) + 2
 
 
 @pytest.fixture(autouse=True)

@@ -140,6 +140,13 @@ def test_the_database_and_either_engines_backup_open_whole(request, engine, url,
     assert restored.code == 0, restored.err
     assert_nothing_lost(before, all_rows(url))
 
+    (dragon,) = [row for row in before["monsters"] if row["name"] == "dratini"]
+    who = ("--json", "--server", dragon["server_id"], "--user", dragon["user_id"])
+    assert kaijudex("monster", "learn", "slash", *who, url=url).json["exp"] == dragon["exp"]
+    assert kaijudex("monster", "create", "New", *who, url=url).json["active"]
+    battle = kaijudex("battle", "-", *who, stdin=b"Gigan\nMothra", url=url).json
+    assert battle["id"] > max(row["number"] for row in before["battles"])
+
 
 @left_by(*STOPPED_AT)
 async def test_monsters_history_and_scores_are_kept(left, release):

@@ -55,7 +55,7 @@ def as_git_url(source):
 @pytest.mark.parametrize("package", [as_wheel, as_git_url])
 def test_an_install_migrates_and_runs_a_battle(source, tmp_path, package):
     site = tmp_path / "site"
-    installed = python(*PIP, "install", *OFFLINE, "--target", site, package(source))
+    installed = python(*PIP, "install", *OFFLINE, "--no-compile", "--target", site, package(source))
     assert installed.code == 0, installed.err
     source.rename(tmp_path / "elsewhere")
     assert {path.name.partition("-")[0] for path in site.iterdir()} == {
