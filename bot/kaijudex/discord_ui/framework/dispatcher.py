@@ -1,6 +1,7 @@
 """The one path by which every command, button and form gets its answer, even if it fails."""
 
 import asyncio
+import gc
 import logging
 import secrets
 from collections.abc import Awaitable, Callable
@@ -21,6 +22,7 @@ from kaijudex.discord_ui.framework.request import Request
 from kaijudex.discord_ui.framework.text import DESCRIPTION, command, plain
 from kaijudex.discord_ui.framework.workers import BUSY, Background, Workers
 from kaijudex.errors import AlreadyHandled, Refusal, Unavailable, unavailable
+from kaijudex.formats.limits import MIB
 from kaijudex.language import _, lazy, pgettext, speaking
 from kaijudex.services import admission, art, worlds
 from kaijudex.storage.store import Store
@@ -32,6 +34,7 @@ Observer = Callable[[str, str, float], None]
 """Told each interaction's name, outcome and seconds."""
 
 _MAX_WORK_SECONDS = 120
+_BYTES_WORTH_COLLECTING = 4 * MIB
 _AMBER = 0xE0A030
 _UNKNOWN_INTERACTION = 10062
 _MAX_CAUSE_LENGTH = DESCRIPTION // 2 - 150  # Escaping may double it, and the next step follows.
@@ -87,6 +90,8 @@ class Dispatcher:
         finally:
             self.in_flight.remove(done)
             done.set_result(None)
+        if request.file_bytes > _BYTES_WORTH_COLLECTING:
+            gc.collect()  # Tracebacks and discord.py's uploads keep files in reference cycles.
         seconds = perf_counter() - started
         log.debug("%s: %s in %.0f ms", name, outcome, 1000 * seconds)
         for observe in self.observers:
@@ -140,6 +145,7 @@ class Dispatcher:
                 if isinstance(reply, Reply) and reply.files:
                     limit = request.interaction.filesize_limit
                     reply = await fit_files(reply, limit, self.workers.slow)
+                    request.file_bytes += sum(len(file.data) for file in reply.files)
             except Refusal as error:
                 if not isinstance(error, Unavailable):
                     await _pass_the_gate(request)

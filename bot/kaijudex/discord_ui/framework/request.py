@@ -43,6 +43,8 @@ class Request:
     store: Store
     workers: Workers
     finisher: Finisher
+    file_bytes: int = 0
+    """The size of the files that came with it, and that go with its reply."""
     _is_counted: bool = False
     _heavy_turn: AsyncExitStack | None = None
 
@@ -118,9 +120,11 @@ class Request:
         """Download a file. A large one holds its room in memory until the block ends."""
         kind.check_size(file.size)
         await self.count_upload()
+        self.file_bytes += file.size
         async with AsyncExitStack() as held:
             if file.size > MAX_LIGHT_FILE_BYTES:
-                room = self.workers.large_downloads.take(self.turn, file.size)
+                # It is in memory twice while it arrives, and while a zip is unpacked.
+                room = self.workers.large_downloads.take(self.turn, 2 * file.size)
                 await held.enter_async_context(room)
             try:
                 async with asyncio.timeout(_DOWNLOAD_SECONDS):

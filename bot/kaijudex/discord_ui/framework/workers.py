@@ -21,7 +21,7 @@ DIRECT_MESSAGES = -1
 """In place of a server's id. Anyone can send them, so together they take one server's turn."""
 
 _MAX_WAIT_SECONDS = 30
-_ROOM_FOR_DOWNLOADS = 96 * MIB
+_ROOM_FOR_DOWNLOADS = 80 * MIB
 # Discord allows all of a bot's processes 50 together. The rest are left for members' boards.
 _REQUESTS_A_SECOND = 36
 
@@ -49,12 +49,13 @@ class Room:
     """The memory that large downloads may take together. A server has one at a time."""
 
     def __init__(self, size: int) -> None:
-        self._free = size
+        self._size = self._free = size
         self._freed = asyncio.Event()
         self._turns = Turns(places=size)
 
     @asynccontextmanager
     async def take(self, server_id: int, size: int) -> AsyncIterator[None]:
+        size = min(size, self._size)
         async with self._turns.take(server_id):
             async with _refused_after_a_long_wait():
                 while size > self._free:
@@ -155,8 +156,8 @@ class Background:
 
     def __init__(self, share_of_the_rate: float) -> None:
         self.tasks: dict[Hashable, asyncio.Task[None]] = {}
-        self.posting = asyncio.Lock()
-        """Held while posts go out, so that less urgent requests wait."""
+        self.posting: set[asyncio.Task[None]] = set()
+        """The tasks that are going through posts. Less urgent requests wait for them."""
         self._seconds_a_request = 1 / (_REQUESTS_A_SECOND * share_of_the_rate)
         self._free_at = 0.0
 

@@ -1,9 +1,11 @@
 """The bot as a process: from a token to a clean exit."""
 
 import asyncio
+import ctypes
 import gc
 import logging
 import os
+import platform
 import signal
 import threading
 from contextlib import AsyncExitStack
@@ -22,6 +24,7 @@ from kaijudex.discord_ui.runtime.network import (
     token_rejected,
 )
 from kaijudex.errors import Refusal
+from kaijudex.formats.limits import MIB
 from kaijudex.settings import Settings
 
 log = logging.getLogger(__name__)
@@ -38,7 +41,16 @@ def run(settings: Settings) -> None:
     check_token(settings.discord_token)
     gc.freeze()  # discord.py and the commands, loaded by now, live to the end.
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    _give_back_large_buffers()
     asyncio.run(_serve(settings))
+
+
+def _give_back_large_buffers() -> None:
+    """Stop glibc from keeping freed files for reuse, which takes up to 64 MiB a thread."""
+    if platform.libc_ver()[0] == "glibc":
+        trim_threshold, mmap_threshold = -1, -3
+        ctypes.CDLL(None).mallopt(mmap_threshold, 4 * MIB)
+        ctypes.CDLL(None).mallopt(trim_threshold, 8 * MIB)
 
 
 async def _serve(settings: Settings) -> None:

@@ -42,8 +42,11 @@ async def tend_each(
             task = background.start((tend, server_id), partial(tend, dispatcher, server_id))
             await asyncio.wait([task], timeout=_SECONDS_WAITED_FOR_A_POST)
 
-    async with background.posting:
-        await asyncio.gather(*(one_after_another() for _ in range(_POSTS_AT_ONCE)))
+    lanes = [asyncio.create_task(one_after_another()) for _ in own[:_POSTS_AT_ONCE]]
+    for lane in lanes:
+        background.posting.add(lane)
+        lane.add_done_callback(background.posting.discard)
+    await asyncio.gather(*lanes)
     return own
 
 

@@ -157,8 +157,9 @@ async def tend_invasions(dispatcher: Dispatcher) -> None:
 async def _close_boards(dispatcher: Dispatcher, server_ids: list[int]) -> None:
     """Closes the servers' stale boards, whenever no post is waiting for Discord's rate."""
     for server_id in server_ids:
-        async with dispatcher.background.posting:
-            await dispatcher.background.pace(_MOST_REQUESTS_TO_CLOSE_A_BOARD)
+        while posting := dispatcher.background.posting:
+            await asyncio.wait(posting)
+        await dispatcher.background.pace(_MOST_REQUESTS_TO_CLOSE_A_BOARD)
         update_boards(dispatcher, server_id)
 
 
