@@ -142,7 +142,9 @@ def test_the_database_and_either_engines_backup_open_whole(request, engine, url,
 
     (dragon,) = [row for row in before["monsters"] if row["name"] == "dratini"]
     who = ("--json", "--server", dragon["server_id"], "--user", dragon["user_id"])
-    assert kaijudex("monster", "learn", "slash", *who, url=url).json["exp"] == dragon["exp"]
+    taught = kaijudex("monster", "learn", "sneak attack", *who, url=url).json
+    assert taught["name"] == "dratini"
+    assert {"tornado", "sneak_attack"} <= taught["attacks"].keys()
     assert kaijudex("monster", "create", "New", *who, url=url).json["active"]
     battle = kaijudex("battle", "-", *who, stdin=b"Gigan\nMothra", url=url).json
     assert battle["id"] > max(row["number"] for row in before["battles"])
