@@ -19,7 +19,7 @@ _ACCEPT = ("/today", "trade.show", "trade.accept")
 _IMPORT = ("/pokedex import", "import.apply")
 _ONE_MONSTER = ("invasion.send", *["invasion.strike"] * MAX_ATTACKS)
 _ERRANDS = (
-    ("/monster trade", "trade.pick", "trade.pick", "trade.offer"),
+    ("/monster trade", "trade.pick", "trade.pick", "trade.send"),
     ("/today", "fight.train", "fight.learn_train"),
     ("/today", "sighting.name"),
     ("/today", "invasion.result", *_ONE_MONSTER * MONSTERS_PER_MEMBER),
@@ -172,7 +172,7 @@ class Member:
             values = [option["value"] for option in self._rng.sample(options, count)]
         call = await self._discord.click(control["custom_id"], values, on=message, **self._who)
         await self._see(action_of(control), call)
-        if action_of(control) == "trade.offer":  # The proposer leaves it to the partner.
+        if action_of(control) == "trade.send":  # The proposer leaves it to the partner.
             self._server.offered_to.add(int(control["custom_id"].split(":")[1]))
             self._is_following_up = False
 

@@ -144,12 +144,18 @@ async def learn_and_accept(
 
 @control(FightAction.DECLINE)
 async def decline(request: Request, challenge_id: int) -> Reply:
-    return _declined_card(await request.write(fights.decline, challenge_id))
+    offer = await request.write(fights.decline, challenge_id)
+    with speaking(offer.language):
+        news = _("{opponent} will not fight {challenger} this time.", **_members(offer))
+        return _called_off(_("Challenge declined"), news)
 
 
 @control(FightAction.WITHDRAW)
 async def withdraw(request: Request, challenge_id: int) -> Reply:
-    return _withdrawn_card(await request.write(fights.withdraw, challenge_id))
+    offer = await request.write(fights.withdraw, challenge_id)
+    with speaking(offer.language):
+        news = _("{challenger} no longer challenges {opponent}.", **_members(offer))
+        return _called_off(_("Challenge withdrawn"), news)
 
 
 async def _challenge(request: Request, opponent_id: int) -> Reply:
@@ -220,18 +226,6 @@ def _accepted_card(fight: FightResult) -> Reply:
     one, other = (mention(side.user_id) for side in fight.sides)
     news = _("{one} and {other} fought it out.", one=one, other=other)
     return Reply(card(_("Challenge accepted"), news, footer=[fight_label(fight)]))
-
-
-def _declined_card(offer: OpenChallenge) -> Reply:
-    with speaking(offer.language):
-        news = _("{opponent} will not fight {challenger} this time.", **_members(offer))
-        return _called_off(_("Challenge declined"), news)
-
-
-def _withdrawn_card(offer: OpenChallenge) -> Reply:
-    with speaking(offer.language):
-        news = _("{challenger} no longer challenges {opponent}.", **_members(offer))
-        return _called_off(_("Challenge withdrawn"), news)
 
 
 def _called_off(title: str, news: str) -> Reply:
