@@ -4,7 +4,7 @@ from datetime import timedelta
 import pytest
 
 from kaijudex.errors import Refusal
-from kaijudex.rules.fingerprints import fingerprint
+from kaijudex.rules.names import fingerprint
 from kaijudex.rules.settings import ServerSettings
 from kaijudex.rules.species import Species
 from kaijudex.services import catching, evolution, fights, monsters, trades

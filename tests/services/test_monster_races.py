@@ -1,5 +1,5 @@
-from kaijudex.rules.fingerprints import fingerprint
 from kaijudex.rules.monster import BASE_DAMAGE
+from kaijudex.rules.names import fingerprint
 from kaijudex.services import catching, evolution, monsters, trades
 from tests.support.data import FRIEND, MEMBER, TROLL, all_rows
 from tests.support.races import succeeded

@@ -7,7 +7,7 @@ import pytest
 from kaijudex.errors import OutOfDate, Refusal
 from kaijudex.formats import limits
 from kaijudex.rules.elements import TypeInWorld
-from kaijudex.rules.fingerprints import fingerprint
+from kaijudex.rules.names import fingerprint
 from kaijudex.rules.species import Rarity, Species
 from kaijudex.services import catching, editing, monsters
 from kaijudex.services import pokedex as lookups

@@ -13,10 +13,10 @@ from random import Random
 from kaijudex.actor import Actor
 from kaijudex.rules.elements import ELEMENT_OF
 from kaijudex.rules.fights import RESULTS_A_DAY
-from kaijudex.rules.fingerprints import fingerprint
 from kaijudex.rules.invasion.line import strike_damage
 from kaijudex.rules.invasion.state import Panel
 from kaijudex.rules.monster import MAX_ATTACKS
+from kaijudex.rules.names import fingerprint
 from kaijudex.rules.owned_monster import EXP_PER_LEVEL
 from kaijudex.services import catching, evolution, fights, monsters, sightings, today
 from kaijudex.services.invasion import defence, start_and_end

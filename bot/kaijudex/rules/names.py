@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from hashlib import sha256
 from typing import Literal
 
 MAX_NAME_LENGTH = 100
@@ -47,3 +48,8 @@ def is_tidy(text: str) -> bool:
 def identity(name: str) -> str:
     """Two names are the same exactly when their identities are equal."""
     return " ".join((name if name.isascii() else normalised("NFC", name)).casefold().split())
+
+
+def fingerprint(name: str) -> int:
+    """Hashes a name to a number, for where there is no room for it, as in a button's id."""
+    return int.from_bytes(sha256(identity(name).encode()).digest()[:6])

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from kaijudex.actor import Actor
 from kaijudex.errors import NextStep, OutOfDate, Refusal
 from kaijudex.language import _, lazy
-from kaijudex.rules.fingerprints import fingerprint
 from kaijudex.rules.monster_names import default_name
 from kaijudex.rules.name_search import NameIndex
+from kaijudex.rules.names import fingerprint
 from kaijudex.rules.owned_monster import FIRST_EVOLUTION_LEVEL, OwnedMonster, exp_at_level
 from kaijudex.rules.species import Species
 from kaijudex.rules.world import World

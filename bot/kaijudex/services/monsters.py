@@ -11,11 +11,10 @@ from kaijudex.errors import NextStep, OutOfDate, Refusal
 from kaijudex.language import _, lazy
 from kaijudex.rules.elements import Type
 from kaijudex.rules.fights import suggested_attacks
-from kaijudex.rules.fingerprints import fingerprint
 from kaijudex.rules.monster import BASE_DAMAGE, DEFAULT_HP, WAIT, Monster, attack_title
 from kaijudex.rules.monster_names import STARTER_NAME, Named, checked_name
 from kaijudex.rules.name_search import NameIndex, loose
-from kaijudex.rules.names import identity
+from kaijudex.rules.names import fingerprint, identity
 from kaijudex.rules.owned_monster import Lesson, Loss, OwnedMonster, require_roster_space
 from kaijudex.services import offers, trades
 from kaijudex.services.attacks import teach_only

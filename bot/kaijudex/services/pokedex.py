@@ -10,9 +10,8 @@ from kaijudex.formats.pokedex.writer import write_pokedex
 from kaijudex.formats.words import standard_type
 from kaijudex.language import _, lazy
 from kaijudex.rules.elements import Type, types_with_edge
-from kaijudex.rules.fingerprints import fingerprint
 from kaijudex.rules.name_search import NameIndex
-from kaijudex.rules.names import identity
+from kaijudex.rules.names import fingerprint, identity
 from kaijudex.rules.species import Look, Species, capitalised
 from kaijudex.rules.world import Group, World
 from kaijudex.services import worlds

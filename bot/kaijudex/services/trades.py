@@ -10,8 +10,8 @@ from sqlalchemy.orm import Session
 from kaijudex.actor import Actor
 from kaijudex.errors import NextStep, OutOfDate, Refusal
 from kaijudex.language import _, current_language, lazy, speaking
-from kaijudex.rules.fingerprints import fingerprint
 from kaijudex.rules.monster_names import name_after_trade
+from kaijudex.rules.names import fingerprint
 from kaijudex.rules.owned_monster import OwnedMonster
 from kaijudex.services import offers
 from kaijudex.storage import allowances, catching, monsters, pokedex, servers

@@ -29,8 +29,7 @@ from kaijudex.formats.pokedex.cells import text_of
 from kaijudex.formats.pokedex.fields import YES, texts_of
 from kaijudex.formats.pokedex.roles import Role
 from kaijudex.language import _, pgettext
-from kaijudex.rules.fingerprints import fingerprint
-from kaijudex.rules.names import MAX_NAME_LENGTH, identity
+from kaijudex.rules.names import MAX_NAME_LENGTH, fingerprint, identity
 from kaijudex.rules.species import BODY_NAMES, MAX_DESCRIPTION_LENGTH, Rarity, Species, capitalised
 from kaijudex.services import art, editing, worlds
 from kaijudex.services.editing import Editable, Reference, SpeciesEdit, Unknown

@@ -13,7 +13,7 @@ from kaijudex.discord_ui.shared.buttons import SharedAction
 from kaijudex.discord_ui.shared.cards import GREEN, brief, card, page_of, thumbnail, type_label
 from kaijudex.discord_ui.shared.monsters import monster_card, name_of, new_species_line, type_names
 from kaijudex.language import _
-from kaijudex.rules.fingerprints import fingerprint
+from kaijudex.rules.names import fingerprint
 from kaijudex.services import evolution
 from kaijudex.services.evolution import Choice, Evolution
 from kaijudex.wording.monsters import offer_ended

@@ -47,7 +47,6 @@ from kaijudex.discord_ui.shared.monsters import (
 from kaijudex.language import _, lazy_pgettext, ngettext, pgettext
 from kaijudex.rules.elements import STANDARD_TYPES, STRONG, WEAK, factor
 from kaijudex.rules.fights import suggested_attacks
-from kaijudex.rules.fingerprints import fingerprint
 from kaijudex.rules.monster import (
     BASE_DAMAGE,
     DEFAULT_HP,
@@ -55,6 +54,7 @@ from kaijudex.rules.monster import (
     attack_title,
     strongest_first,
 )
+from kaijudex.rules.names import fingerprint
 from kaijudex.rules.owned_monster import Lesson, Loss, OwnedMonster
 from kaijudex.rules.world import World
 from kaijudex.services import monsters, worlds

@@ -11,8 +11,8 @@ from kaijudex.discord_ui.framework.controls import Button, button
 from kaijudex.discord_ui.framework.reply import Row
 from kaijudex.discord_ui.shared.cards import notice
 from kaijudex.language import _, pgettext
-from kaijudex.rules.fingerprints import fingerprint
 from kaijudex.rules.monster import BASE_DAMAGE
+from kaijudex.rules.names import fingerprint
 from kaijudex.services import admission
 
 T = TypeVar("T")

@@ -10,7 +10,7 @@ from kaijudex.discord_ui.shared.buttons import SharedAction, catch_button, today
 from kaijudex.discord_ui.shared.cards import GREEN, card, thumbnail, type_label
 from kaijudex.discord_ui.shared.monsters import card_buttons, name_of, new_species_line
 from kaijudex.language import _, ngettext, pgettext
-from kaijudex.rules.fingerprints import fingerprint
+from kaijudex.rules.names import fingerprint
 from kaijudex.rules.owned_monster import OwnedMonster
 from kaijudex.rules.species import MAX_DESCRIPTION_LENGTH
 from kaijudex.services.catching import REPEAT_CATCH_EXP, Caught

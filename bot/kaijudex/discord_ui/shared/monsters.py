@@ -21,7 +21,6 @@ from kaijudex.discord_ui.shared.cards import (
 from kaijudex.language import _, pgettext
 from kaijudex.rules.elements import ELEMENT_OF, Type
 from kaijudex.rules.fights import fighting_hp
-from kaijudex.rules.fingerprints import fingerprint
 from kaijudex.rules.monster import (
     BASE_DAMAGE,
     DEFAULT_HP,
@@ -29,6 +28,7 @@ from kaijudex.rules.monster import (
     attack_title,
     strongest_first,
 )
+from kaijudex.rules.names import fingerprint
 from kaijudex.rules.owned_monster import EXP_PER_LEVEL, OwnedMonster, Reward, exp_at_level
 from kaijudex.wording.fights import as_sentence, damage_count, owned_by
 from kaijudex.wording.types import type_name
