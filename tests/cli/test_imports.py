@@ -51,7 +51,7 @@ def test_defaults_fill_missing_columns_and_empty_cells():
 def test_the_header_row_and_all_sheets_can_be_chosen():
     run = partial(kaijudex, "pokedex", "import", "--dry-run")
     titled = ROOT / "tests/fixtures/lists/title-above-unknown-header.xlsx"
-    assert "add --header-row 3" in run(titled).err
+    assert "3. Critter, Vibe, Stomping ground" in run(titled).err
     assert "6 species" in run(titled, "--header-row", "3").out
     assert "Cave, Snow" in run(titled.with_name("one-sheet-per-place.xlsx"), "--all-sheets").out
 

@@ -31,7 +31,7 @@ def continents():
             (3, 3, 3),
             "meat land",
         ),
-        ("03", "", (3, 2, 2), "Wyrm Elder"),
+        ("03", "", (3, 1, 2), "Wyrm Everywhere"),
         ("04", "", (3, 2, 3), "Fire Ashfen"),
         ("05", "", (2, 3, 2), "fire Ashfen Saltmere Highmoor"),
         ("06", "", (2, 2, 2), "fire Ashfen"),
@@ -82,9 +82,9 @@ def test_the_columns_are_reported_by_role():
     }
 
 
-def test_a_guess_is_named_and_can_be_overruled():
-    assert "Took “Variation” as the continent. That is a guess" in run("03").err
-    assert "guess" not in run("03", "--column continent=size").err
+def test_an_unknown_heading_gives_a_place_only_when_it_is_chosen():
+    assert "Skipped these columns: “Size”, “Variation”." in run("03").err
+    run("03", "--column continent=size")
     assert pokemon("Brumlok")["locations"] == ["Large"]
 
 
@@ -139,3 +139,10 @@ def test_a_flag_that_does_not_fit_the_file_is_explained(flags, said):
 def test_the_header_can_be_declared_or_denied():
     assert run("20", "--header").json["pokemon"] == 3
     assert "Species" in run("17", "--no-header").json["added"]
+
+
+def test_an_imported_type_plays_as_the_one_that_it_means():
+    file = ROOT / "tests/fixtures/worlds/types-with-prefix.json"
+    shown = kaijudex("pokedex", "import", file, "--yes").out
+    for type in ("fire", "water", "grass"):
+        assert f"Kind.{type} (plays as {type.title()})" in shown

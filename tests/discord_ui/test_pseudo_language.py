@@ -116,7 +116,8 @@ def words_in(text):
 
 async def build_a_world(walk, manager):
     walk.typed = {"type": "fire", "continent": "Zzisland"}
-    await walk.run(manager, "pokedex import", file=TWO_TABLES)
+    for file in (b"Zza,fire,Zzisland\nZzb,ice", b"Zztitle\nZza,fire,Zzisland", TWO_TABLES):
+        await walk.run(manager, "pokedex import", file=file)
     await walk.run(manager, "pokedex reset")
     walk.answered.remove("import.apply")
     await walk.run(manager, "pokedex import", file=WORLD.encode())

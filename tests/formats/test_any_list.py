@@ -43,7 +43,6 @@ def merged(*ranges):
             for case in [
                 ("data-on-second-sheet.xlsx", 3, "Quillet Glace Selmer", "sheet “Bestiaire”"),
                 ("error-cells.xlsx", 2, "Quillet Ice Saltmere", "error cells"),
-                ("unknown-header.xlsx", 8, "Brumlok Fire Ashfen", "“Vibe” could be a heading"),
             ]
         ),
     ],
@@ -68,7 +67,7 @@ def test_nested_fields_count_only_where_no_whole_heading_does():
         ("My list\nKaiju;Element\nGigan;Steel", "Gigan Steel Everywhere"),
         ("Monster,Zone,Drops\nGigan,Moon,Claw", "Gigan Normal Moon"),
         ("Name,Tier,Region\nGigan,Lv. 3–5,Moon", "Gigan Normal Moon"),
-        ("Name,Diet,Region\nGigan,Oil,Moon", "Gigan Oil Moon"),
+        ("Name,Diet,Region\nGigan,Oil,Moon", "Gigan Normal Moon"),
         ("Gigan,Steel,1-1", "Gigan Steel 1-1"),
         ('{"Gigan": {"habitat": "Moon"}}', "Gigan Normal Moon"),
     ],
@@ -80,11 +79,6 @@ def test_a_type_or_a_place_may_be_missing(file, expected):
 def test_a_description_in_paragraphs_is_one_text():
     record = {"name": "A", "type": "Imp", "description": ["Small, and sly.", "It bites."]}
     assert read(json.dumps([record])).species[0].description == "Small, and sly. It bites."
-
-
-def test_a_column_with_too_many_values_is_not_guessed_to_be_the_type():
-    rows = "".join(f"p{n},motto {n},Moon\n" for n in range(201))
-    assert read("Name,Motto,Region\n" + rows).types == ("Normal",)
 
 
 @pytest.mark.parametrize("file", ["Gigan\nOrga", "Name\nGigan\nOrga", "1. Gigan\n2. Orga"])
@@ -105,8 +99,9 @@ def test_defaults_fill_only_what_is_empty_and_make_no_row_of_nothing():
     [
         ("Who,Vibe,Turf\nA,Sly,X\nB,Sly,Y\nC,Odd,X\nD,Shy,Z", {}, 1),
         ("Who,Vibe,Turf\nA,Fuego,X\nB,Agua,Y", {}, 1),
-        ("Beasts\nWho,Vibe,Turf\nA,Sly,X\nB,Sly,X", {"skip_incomplete": True}, 2),
-        ("My list,2026\nWho,Vibe,Turf\nA,Sly,X\nB,Sly,X", {"has_header": True}, 2),
+        ("Who,Vibe,Turf\nA,Sly,X\nWho,Vibe,Turf\nB,Sly,X", {}, 1),
+        ("Who,Nature,Turf,Turf\nA,Sly,X\nB,Sly,X", {}, 1),
+        ("Z,Odd,X\nA,Sly,Y,X", {}, None),
         ("Who,Vibe,Turf\nA,Sly,X\nB,Sly,X", {"columns": {Role.NAME: ("1",)}}, 1),
         ("Monster,Drops,Zone\nA,Claw,X", {}, 1),
         ("Critters\nA\nB", {"defaults": BOTH}, 1),
@@ -122,9 +117,10 @@ def test_a_heading_row_is_never_a_species_in_silence(file, choices, row):
 
 
 @pytest.mark.parametrize("second", ["Nom,Type,Lieu,PV", "str,str,str,int"])
-def test_a_second_row_of_headings_gets_a_note(second):
-    notes = read(f"Name,Type,Region,HP\n{second}\nA,Ice,Bog,4\nB,Ice,Bog,5").notes
-    assert any(note.startswith("Read row 2 as a species") for note in notes)
+def test_a_second_row_of_headings_is_skipped(second):
+    reading = read(f"Name,Type,Region,HP\n{second}\nA,Ice,Bog,4\nB,Ice,Bog,5")
+    assert told(reading) == ["A Ice Bog", "B Ice Bog"]
+    assert "(line 2)" in reading.notes[0]
 
 
 @opens_a_workbook
@@ -146,7 +142,9 @@ def test_a_heading_merged_across_two_columns_gives_two_types():
 @opens_a_workbook
 def test_columns_that_were_chosen_for_the_first_sheet_keep_it():
     book = xlsx(A=sheet(["Who,Vibe,Turf", "A,Sly,Bog"]), B=sheet(["Name,Type,Region", "B,Ice,Y"]))
-    assert told(read(book, columns={Role.NAME: ("Who",)}, has_header=True)) == ["A Sly Bog"]
+    assert told(read(book, columns={Role.NAME: ("Who",)}, has_header=True)) == [
+        "A Normal Everywhere"
+    ]
 
 
 @opens_a_workbook

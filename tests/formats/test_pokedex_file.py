@@ -31,7 +31,7 @@ def test_the_owners_file_keeps_its_typo_until_asked():
     [
         (f"Kaiju,Type,Continent\n{CLEAN}", "header row"),
         (f"Kaiju,Element,Area\n{CLEAN}", "header row"),
-        (f"Name,Species,Habitat\n{CLEAN}", "Took “Species” as the type"),
+        (f"Dragon,Type,Habitat\n{CLEAN}", "Took “Dragon” as the name"),
         (f"Name,Category,Continents\n{CLEAN}", "header row"),
         (f"name,type,continent\n{CLEAN}", "header row (line 1)"),
         (f"Pokémon,Type,Continent 1,Continent 2\n{CLEAN}", "header row"),

@@ -3,7 +3,7 @@ import tomllib
 import pytest
 
 from kaijudex.formats.pokedex.reader import read_pokedex
-from kaijudex.formats.words import rarity_named, standard_type
+from kaijudex.formats.words import rarity_named, standard_type, type_meant
 from kaijudex.resources import DATA
 from kaijudex.rules.elements import STANDARD_TYPES
 from kaijudex.rules.species import Rarity
@@ -20,7 +20,29 @@ def test_a_type_is_known_in_translation(word, standard):
     assert standard_type(word) == standard
 
 
+@pytest.mark.parametrize(
+    ("names", "standard"),
+    [
+        ("Ember|Flame|Kind.fire|TYPE_FIRE|FireType|Tipo Fuego|ほのおタイプ|Fire & Flame", "fire"),
+        ("Tide", "water"),
+        ("Leaf|Nature", "grass"),
+        ("Volt", "electric"),
+        ("Shadow", "dark"),
+        ("Light", "fairy"),
+        ("Earth", "ground"),
+        ("Air", "flying"),
+        ("Undead", "ghost"),
+        ("Fire & Ice|Firefly|Cheese|It is odd", None),
+    ],
+)
+def test_a_type_plays_as_the_one_that_its_name_means(names, standard):
+    assert set(map(type_meant, names.split("|"))) == {standard}
+
+
 def test_no_word_has_two_meanings():
+    synonyms = LANGUAGES["en"]["synonyms"].split(",")
+    meant = [set(map(type_meant, alike.split("|"))) for alike in synonyms]
+    assert meant == [{type} for type in STANDARD_TYPES]
     for words in LANGUAGES.values():
         for key, read, meanings in [
             ("types", standard_type, STANDARD_TYPES),

@@ -126,7 +126,7 @@ def test_our_own_failure_is_not_blamed_on_the_file(monkeypatch, failure):
         raise failure
 
     monkeypatch.setattr(separate_process, "call_capped", lambda work, *caps: work())
-    monkeypatch.setattr(workbook, "_merged_ranges", fail)
+    monkeypatch.setattr(workbook, "_area", fail)
     with pytest.raises(failure):
         read_pokedex((WORKBOOKS / "world.ods").read_bytes())
     with pytest.raises(failure), workbook._refusing_damage():

@@ -169,7 +169,7 @@ def _preview(reading: PokedexReading | None, found: Proposal) -> tuple[dict[str,
     facts = {
         "pokemon": len(world),
         "continents": len(world.continents),
-        "types": len(world.types),
+        "types": len(reading.types if reading else world.types),
         "pictures": len(found.pictured),
         **vars(found.difference),
         "notes": notes,
@@ -201,9 +201,12 @@ def _preview(reading: PokedexReading | None, found: Proposal) -> tuple[dict[str,
 
 
 def _hints(reading: PokedexReading) -> list[str]:
-    flags = " ".join(f"--column {role}=HEADING" for role in reading.layout.guessed)
+    layout = reading.layout
+    skips = len(layout.columns) > sum(map(len, layout.roles.values()))
+    assumed = [*layout.guessed, *(r for r in layout.defaults if skips and r not in layout.filled)]
+    flags = " ".join(f"--column {role}=HEADING" for role in assumed)
     hints = [f"If that is wrong, add {flags}."] if flags else []
-    hints += _reading_hints(reading.layout)
+    hints += _reading_hints(layout)
     if left := [typo for typo in reading.typos if typo not in reading.fixed]:
         one = f" To fix only one, add --fix {shlex.quote(left[0].written)}." if left[1:] else ""
         hints.append(f"To fix that, add --fix-typos.{one}")
@@ -219,6 +222,11 @@ def _reading_hints(layout: Layout) -> list[str]:
     return hints
 
 
+def _sheet_hints(layout: Layout) -> list[str]:
+    sheets = some_of(layout.sheets, _KINDS_SHOWN)
+    return [f"For another sheet, add --sheet with one of: {sheets}"] if layout.sheets[1:] else []
+
+
 def _default_flags(roles: Sequence[Role]) -> str:
     return " ".join(f"--default {role}=VALUE" for role in roles)
 
@@ -227,6 +235,8 @@ def _ways_round(reading: PokedexReading) -> list[str]:
     layout = reading.layout
     if layout.may_be_a_battle:
         return [f"If these are species, add {_default_flags(layout.missing)}."]
+    if reading.needs_header:
+        return _sheet_hints(layout)
     fill = [f"To fill empty cells, add {_default_flags(reading.gaps)}."] if reading.gaps else []
     if reading.can_skip_rows:
         skip = f"To leave out {counted(reading.bad_row_count, 'row')}, add --skip-incomplete."
@@ -236,9 +246,7 @@ def _ways_round(reading: PokedexReading) -> list[str]:
     advice = [f"Add {flags}" if flags else f"To change a role, add --column ROLE={which}"]
     if lacking := [role for role in layout.missing if role is not Role.NAME]:
         advice.append(f"For what no column holds, add {_default_flags(lacking)}")
-    if layout.sheets[1:]:
-        sheets = some_of(layout.sheets, _KINDS_SHOWN)
-        advice.append(f"For another sheet, add --sheet with one of: {sheets}")
+    advice += _sheet_hints(layout)
     return ["The columns are:", *_column_lines(layout), *fill, *advice, *_reading_hints(layout)]
 
 

@@ -199,6 +199,8 @@ class Row(NamedTuple):
     line: int
     cells: list[str]
     """As written, without the empty ones at the end."""
+    width: int = 0
+    """How many cells a line of text had, with those."""
 
 
 def read_rows(text: Text) -> Iterator[Row]:
@@ -211,6 +213,7 @@ def read_rows(text: Text) -> Iterator[Row]:
         stream, start = io.StringIO(content), 0
         reader = csv.reader(stream, delimiter=delimiter, skipinitialspace=True)
         for cells in reader:
+            width = len(cells)
             drop_empty_end(cells)
             if reader.line_num > line and any(_may_hold_a_row(cell, delimiter) for cell in cells):
                 # Either a long description or an open quote, which a strict reading refuses.
@@ -221,7 +224,7 @@ def read_rows(text: Text) -> Iterator[Row]:
                 cells = next(csv.reader([cells[0].replace("\n", " ")], skipinitialspace=True))
                 drop_empty_end(cells)
             if cells:
-                yield Row(line, cells)
+                yield Row(line, cells, width)
             line, start = reader.line_num + 1, stream.tell()
     except (csv.Error, ValueError):
         raise FileRefused(
@@ -266,7 +269,7 @@ def _may_hold_a_row(cell: str, delimiter: str) -> bool:
 def _guess_delimiter(content: str) -> str:
     """The delimiter that splits most lines into three. In a tie, the earliest in the lines."""
     found = islice(re.finditer(f"[^\\s{DELIMITERS}][^\n]{{0,2000}}", content), _LINES_TO_JUDGE_BY)
-    lines = [re.sub('"[^"]*"', "x", line[0]) for line in found]
+    lines = [re.sub(r'"[^"]*"|\[\[[^\[\]]*\]\]', "x", line[0]) for line in found]
 
     def fit(delimiter: str) -> tuple[int, int]:
         rows = [[cell for cell in line.split(delimiter) if cell.strip()] for line in lines]

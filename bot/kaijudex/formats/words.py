@@ -13,10 +13,23 @@ from kaijudex.rules.species import Rarity
 
 T = TypeVar("T")
 
+_WORD_BREAK = re.compile(r"[\W\d_]+|(?<=[a-z])(?=[A-Z])|タイプ|属性|屬性|系|타입")
+
 
 def standard_type(word: str) -> str | None:
     """Which of the 18 types this is or translates: `Fuego` gives `fire`."""
     return _meanings("types", STANDARD_TYPES).get(lookup_key(word))
+
+
+def type_meant(name: str) -> str | None:
+    """The standard type that a name stands for: `Fuego`, `Ember` and `Kind.fire` give `fire`."""
+    meanings = _meanings("synonyms", STANDARD_TYPES)
+    words = [word for word in _WORD_BREAK.split(name) if len(word) > 2 or not word.isascii()]
+    for candidates in ([name], words):
+        found = {standard_type(word) or meanings.get(lookup_key(word)) for word in candidates}
+        if len(found := found - {None}) == 1:
+            return found.pop()
+    return None
 
 
 def rarity_named(word: str) -> Rarity | None:

@@ -9,7 +9,7 @@ from sqlalchemy import Connection, select, update
 
 from kaijudex.actor import Actor
 from kaijudex.errors import OutOfDate, Unavailable
-from kaijudex.formats.words import standard_type
+from kaijudex.formats.words import type_meant
 from kaijudex.language import _, lazy
 from kaijudex.rules.names import identity
 from kaijudex.rules.own_types import PlaysAs, assign
@@ -55,7 +55,7 @@ def revised(
     pictures = {**old.art, **art}
     staying = (identity(one.name) for one in species) if pictures else ()
     kept = {whose: key for whose in staying if (key := pictures.get(whose))}
-    return World(species, assign(uses, {**old.plays_as, **plays_as}, standard_type), kept)
+    return World(species, assign(uses, {**old.plays_as, **plays_as}, type_meant), kept)
 
 
 @contextmanager

@@ -25,7 +25,10 @@ async def test_a_held_import_keeps_the_reading_that_was_previewed(
     screen = await manager.runs("pokedex import", file=file)
     club.locales[manager.id] = "en-US"
     await club.restart()
-    for label in ("It is a header", "Import"):
+    await manager.picks(screen, "Choose the header row", "Row 1")
+    await manager.picks(screen, "Choose the column", "sort")
+    await manager.picks(screen, "Choose the columns", "lair")
+    for label in ("Preview", "Import"):
         await manager.presses(screen, label)
     assert name in await manager.runs("pokedex continent", name=place)
 

@@ -31,17 +31,44 @@ async def test_a_default_is_the_other_choice_beside_leaving_rows_out(manager):
 
 
 @opens_a_workbook
-async def test_a_row_that_may_be_a_header_is_asked_about(manager):
-    screen = await manager.runs("pokedex import", file=sample("unknown-header.xlsx"))
-    assert "Is row 1 a header?" in screen
-    await manager.presses(screen, "It is a header")
-    assert "7 species" in screen
+async def test_the_header_is_asked_for_and_then_the_columns(club, manager):
+    book = (FIXTURES / "worlds/blurb.xlsx").read_bytes()
+    screen = await manager.runs("pokedex import", file=book)
+    assert "**Row 2:** Critter, Essence, Stomping ground" in screen
+    assert screen.buttons == ["No header", "Cancel"]
+    await club.restart()
+    await manager.picks(screen, "Choose the header row", "Row 2")
+    assert "Which column holds the type?" in screen
+    await manager.picks(screen, "Choose the column", "Essence")
+    await manager.picks(screen, "Choose the columns", "Stomping ground")
+    await manager.presses(screen, "Preview")
+    assert "8 species" in screen
+    assert "Skipped these columns: “Blurb”." in screen
+    assert "Imported" in await manager.presses(screen, "Import")
+
+
+async def test_with_no_header_the_title_is_skipped_and_the_columns_are_shown(manager):
+    screen = await manager.runs("pokedex import", file=b"My beasts\nOx,Mud,Bog,Slow but sure")
+    await manager.presses(screen, "No header")
+    assert "Which columns hold the continents?" in screen
+    await manager.picks(screen, "Choose the columns", "No column")
+    await manager.presses(screen, "Preview")
+    assert "Ox (Mud): Everywhere" in screen
+    assert screen.buttons[0] == "Import"
+
+
+async def test_a_default_does_not_get_round_the_question_about_the_header(manager):
+    screen = await manager.runs("pokedex import", file=b"Critters\nGezora")
+    form = await manager.presses(screen, "Give a type and a place")
+    await submits(manager, form, type="Beast", continent="Isle")
+    assert "Which row holds the headings?" in screen
 
 
 async def test_any_top_row_can_be_the_header(manager):
     screen = await manager.runs("pokedex import", file=b"a,bug,X\nWho,Vibe,Turf\n" + ONE_BUG)
     await manager.presses(screen, "Change columns")
     await manager.picks(screen, "Choose the header row", "Row 2")
+    await manager.presses(screen, "Preview")
     assert "1 species" in screen
 
 

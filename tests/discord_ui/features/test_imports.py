@@ -102,19 +102,21 @@ async def test_roles_are_chosen_across_restarts(club, manager, member):
 
 
 async def test_a_guess_opens_on_the_choice_of_roles(manager):
-    screen = await manager.runs("pokedex import", file=sample("03"))
-    assert "“Variation” as the continent, but that is a guess" in screen
-    await manager.picks(screen, "Choose the columns", "Size")
+    screen = await manager.runs("pokedex import", file=b"Dragon,Type,Place,Who\nRed,Fire,Bog,Ox")
+    assert "“Dragon” as the name, but that is a guess" in screen
+    await manager.picks(screen, "Choose the column", "Who")
     await manager.presses(screen, "Preview")
-    assert "Continents: Large, Small" in screen
+    assert "Ox (Fire): Bog" in screen
 
 
 async def test_the_header_can_be_declared(manager):
     screen = await manager.runs("pokedex import", file=b"who,sort,lair\n" + ONE_BUG)
-    await manager.presses(screen, "It is a species")
-    assert "2 species" in screen
-    for label in ("Change columns", "First row is a header", "Preview"):
+    for label in ("No header", "Preview"):
         await manager.presses(screen, label)
+    assert "2 species" in screen
+    await manager.presses(screen, "Change columns")
+    await manager.picks(screen, "Choose the header row", "Row 1")
+    await manager.presses(screen, "Preview")
     assert "1 species" in screen
 
 
@@ -171,11 +173,12 @@ async def test_choosing_columns_of_a_large_wide_file_is_not_rationed(manager):
 
 async def test_manage_server_is_checked_at_each_choice(club, manager):
     screen = await manager.runs("pokedex import", file=sample("03"))
+    await manager.presses(screen, "Change columns")
     club.env.backend.guilds[club.guild.id].members[manager.id].role_ids.clear()
     for refused in (
-        await manager.picks(screen, "Choose the columns", "Size"),
+        await manager.picks(screen, "Choose the column", "Size"),
         await manager.picks(screen, "Change another role", "Rarity"),
-        await manager.presses(screen, "First row is not a header"),
+        await manager.picks(screen, "Choose the header row", "No header"),
         await manager.presses(screen, "Preview"),
     ):
         assert "Manage Server" in refused

@@ -57,7 +57,7 @@ class Layout:
     top_rows: tuple[tuple[int, str], ...] = ()
     """The number and first cells of each row that could be chosen as the header."""
     doubtful_row: int | None = None
-    """The number of a row that was read as a species, and may be a header."""
+    """The first row's number, if nothing shows whether it is a species, a title or a header."""
 
     @property
     def filled(self) -> list[Role]:
@@ -73,11 +73,6 @@ class Layout:
         """Whether the file has names alone, and they have not been given a type and a place."""
         used = sum(bool(column.examples or column.heading) for column in self.columns)
         return used == 1 and len(self.sheets) <= 1 and bool(self.missing)
-
-    @property
-    def doubts(self) -> list[Role]:
-        """The roles that a manager should look at first."""
-        return [*self.missing, *self.guessed]
 
     def columns_of(self, role: Role) -> list[Column]:
         return [self.columns[index] for index in self.roles.get(role, ())]
@@ -163,13 +158,14 @@ class Draft:
         """Give a role these columns. All roles become choices, so a new reading matches this."""
         known = sorted(index for index in indexes if 0 <= index < len(self.layout.columns))
         roles = overruled(self.layout.roles, {role: tuple(known)})
-        return replace(
-            self,
-            choices=replace(
-                self.choices_for_this_sheet, columns=roles, skip_incomplete=False, fixes=()
-            ),
-            layout=replace(self.layout, roles=roles, guessed=(), doubtful_row=None),
+        choices = replace(
+            self.choices_for_this_sheet, columns=roles, skip_incomplete=False, fixes=()
         )
+        usual = {role: USUAL_DEFAULTS[role]} if role in USUAL_DEFAULTS and not known else {}
+        layout = replace(
+            self.layout, roles=roles, guessed=(), defaults={**usual, **self.layout.defaults}
+        )
+        return replace(self, choices=choices, layout=layout)
 
     def to_json(self) -> str:
         columns = [{"heading": c.heading, "examples": c.examples} for c in self.layout.columns]

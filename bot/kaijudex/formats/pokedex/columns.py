@@ -1,15 +1,20 @@
-"""Finds a sheet's header, and gives its columns their roles."""
+"""Finds a sheet's header, and gives its columns their roles.
+
+A role comes from a known heading, from the manager's choice, or, with no header, from the order
+`name,type,continent`. Whatever those leave open is marked in the layout, to be asked about.
+"""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Callable, Container, Iterator, Sequence
 from dataclasses import replace
+from functools import cache
 from itertools import count, takewhile
 
 from kaijudex.errors import FileRefused
 from kaijudex.formats.decoding import Row
-from kaijudex.formats.limits import MAX_TYPES
+from kaijudex.formats.limits import MAX_COLUMNS
 from kaijudex.formats.pokedex import cells
-from kaijudex.formats.pokedex.cells import is_quantity, text_of, types_in
 from kaijudex.formats.pokedex.choices import USUAL_DEFAULTS, Choices, Column, Layout, overruled
 from kaijudex.formats.pokedex.fields import TRAITS
 from kaijudex.formats.pokedex.roles import (
@@ -19,7 +24,6 @@ from kaijudex.formats.pokedex.roles import (
     is_heading,
     is_sure_heading,
     meaning_of,
-    mentions_a_place,
     role_of,
 )
 from kaijudex.formats.pokedex.sheet import MAX_TITLE_ROWS, Sheet, filled_columns, quoted_list
@@ -30,57 +34,182 @@ from kaijudex.rules.name_search import loose
 from kaijudex.rules.names import MAX_NAME_LENGTH, identity
 from kaijudex.rules.safe_text import quoted, shorten
 
-ROWS_TO_JUDGE_BY = 200
+_ROWS_TO_JUDGE_BY = 200
 _MAX_HEADINGS_JUDGED = 100
-
 _EXAMPLES = 3
 _EXAMPLE_LENGTH = 30
+_DATA_TYPE = re.compile(r"(str|string|text|int|integer|float|number|bool|boolean)(\[\])?")
 _ADDRESS_OR_FLAG = re.compile(r"https?://\S+|true|false", re.IGNORECASE)
+
+
+def find_header(sheet: Sheet, choices: Choices) -> int | None:
+    """The index of the row that was chosen as the header, or that has known headings."""
+    top = sheet.rows[:MAX_TITLE_ROWS]
+    if sheet.origins:  # Each of the joined sheets has been judged already.
+        return 0 if sheet.has_header else None
+    if choices.header_row:
+        return _index_of_row(choices.header_row, sheet.rows)
+    if choices.has_header is False or not top:
+        return None
+    if sheet.has_header:
+        return 0
+    first_full = next((i for i, row in enumerate(top) if _filled(row) >= 3), len(top))
+    width = max(map(_filled, top))
+    searches: list[tuple[Callable[[Row], bool], int]] = [
+        (lambda row: _has_chosen_headings(row, choices), len(top)),
+        (_heads_name_and_type, first_full + 3),  # A title with commas looks like a full row.
+        (_has_known_headings, first_full + 1),
+        (lambda row: _filled(row) == width < 3 and _has_only_headings(row), 3),
+    ]
+    found = (at for test, end in searches for at, row in enumerate(top[:end]) if test(row))
+    return next(found, count_titles(sheet.rows) if choices.has_header else None)
+
+
+def count_titles(rows: Sequence[Row]) -> int:
+    """Count the short rows at the top. A short row that is plainly a species is no title."""
+    top = rows[:MAX_TITLE_ROWS]
+    full = min(3, max(map(_filled, top), default=0))
+    is_species = _species_test(rows, (1,), range(2, MAX_COLUMNS))
+    return next((i for i, row in enumerate(top) if _filled(row) >= full or is_species(row)), 0)
+
+
+def _heads_name_and_type(row: Row) -> bool:
+    meanings = filter(None, map(meaning_of, row.cells[:_MAX_HEADINGS_JUDGED]))
+    surest_only = not any(map(is_sure_heading, row.cells[:_MAX_HEADINGS_JUDGED]))
+    roles = {meaning.role for meaning in meanings if not (surest_only and meaning.rank)}
+    return {Role.NAME, Role.TYPE} <= roles
+
+
+def continues_header(header: Row, row: Row) -> bool:
+    """Whether the row below a header gives it in another language, or gives its data types."""
+    pairs = zip(map(role_of, header.cells), map(role_of, row.cells), strict=False)
+    is_translation = {Role.NAME, Role.TYPE} <= {role for role, same in pairs if role is same}
+    return is_translation or (bool(row.cells[1:]) and all(map(_DATA_TYPE.fullmatch, row.cells)))
 
 
 def find_layout(
     sheet: Sheet, header: Row | None, body: Sequence[Row], choices: Choices
 ) -> tuple[Layout, list[str]]:
-    """The layout, and notes on it."""
-    guess = ColumnGuess(header, body)
+    """Give the columns their roles, and say in notes what was assumed or skipped."""
+    table = _Table(header, body)
     if header:
-        guess.by_headings(are_paths=sheet.unit == "record")
-    headed = set(guess.roles)
-    if not header or (choices.says_header and headed.isdisjoint(REQUIRED_ROLES)):
-        guess.by_position()
-    elif not sheet.origins or Role.CONTINENT in headed:
-        guess.fill_gap()
-    chosen = {role: guess.find(role, names) for role, names in choices.columns.items()}
-    roles = overruled(guess.roles, chosen)
+        table.match_headings(are_paths=sheet.unit == "record")
+    else:
+        table.match_positions()
+    chosen = {role: table.find(role, names) for role, names in choices.columns.items()}
+    known = [role for role in REQUIRED_ROLES if role in {*chosen, *(table.roles if header else ())}]
+    if header and Role.NAME not in known and (choices.says_header or len(known) == 2):
+        table.guess_name()
+    roles = overruled(table.roles, chosen)
     layout = Layout(
-        guess.columns,
+        table.columns,
         roles,
         has_header=bool(header),
-        guessed=tuple(role for role in guess.unsure if roles[role] and role not in chosen),
+        guessed=tuple(role for role in table.unsure if roles[role] and role not in chosen),
         sheet=sheet.name,
         sheets=sheet.names,
         is_workbook=sheet.is_workbook,
         joins_sheets=bool(sheet.origins),
         defaults=choices.defaults,
-        # JSON's keys are no row of the file, so they have no number to be chosen by.
-        top_rows=tuple((r.line, start_of(r)) for r in sheet.rows[:MAX_TITLE_ROWS] if r.line),
+        top_rows=_top_rows(sheet),
     )
-    sure = [role for role in REQUIRED_ROLES if roles[role] and role in {*headed, *chosen}]
-    if Role.NAME in sure and (sure[1:] or sheet.origins):
-        usual = {role: USUAL_DEFAULTS[role] for role in layout.missing}
-        layout = replace(layout, defaults={**choices.defaults, **usual})
-    notes = [*_guess_notes(layout, choices), *_default_notes(layout)]
-    may_doubt = not (sheet.has_header or layout.missing or choices.has_header is False)
-    if may_doubt and Role.NAME in headed:
-        if doubt := second_heading(body, roles[Role.NAME][0]):
-            notes.append(_doubt_note(sheet, *doubt))
-    elif may_doubt and not choices.header_row and (doubt := doubtful_heading(layout, body)):
-        layout = replace(layout, doubtful_row=doubt[0])
-        notes.append(_doubt_note(sheet, *doubt))
-    return layout, [*notes, *_unused_notes(layout)]
+    is_a_list = (Role.NAME in known and bool(known[1:] or sheet.origins)) or (
+        choices.says_header and len(layout.columns) > 1
+    )
+    usual = {
+        role: default
+        for role, default in USUAL_DEFAULTS.items()
+        if role in layout.missing and roles[Role.NAME] and (is_a_list or role in chosen)
+    }
+    layout = replace(layout, defaults={**choices.defaults, **usual})
+    return layout, [*_role_notes(layout, choices), *_unused_notes(layout)]
 
 
-def _guess_notes(layout: Layout, choices: Choices) -> Iterator[str]:
+def doubt_first_row(layout: Layout, sheet: Sheet) -> tuple[bool, bool]:
+    """For a sheet with no known header: whether it is in doubt, and whether it has a title."""
+    rows, types, places = sheet.rows, layout.roles[Role.TYPE], layout.roles[Role.CONTINENT]
+    is_species = _species_test(rows, types, set(places))
+    if count_titles(rows):
+        return True, True
+    firsts = dict(zip(reversed(sheet.origins), reversed(rows), strict=False)).values()
+    if all(map(is_species, firsts or rows[:1])):
+        return False, False
+    # A title may be as wide as the header below it. Then two odd rows stand above the species.
+    return True, len(rows) > 4 and not is_species(rows[1]) and all(map(is_species, rows[2:6]))
+
+
+def _species_test(
+    rows: Sequence[Row], types: Container[int], places: Container[int]
+) -> Callable[[Row], bool]:
+    """Make a test for a row whose type is standard, or whose type or a place comes again."""
+
+    @cache
+    def words_in(cell: str) -> list[str]:
+        items = cells.types_in(cell[: 10 * MAX_NAME_LENGTH])
+        return [identity(item) for item in items if not cells.says_nothing(item)]
+
+    def facts_of(row: Sequence[str]) -> set[tuple[bool, str]]:
+        used = ((at, cell) for at, cell in enumerate(row) if at in types or at in places)
+        return {(at in types, word) for at, cell in used for word in words_in(cell)}
+
+    @cache
+    def uses() -> Counter[tuple[bool, str]]:
+        different = {tuple(row.cells) for row in rows}  # A header may be repeated further down.
+        return Counter(fact for row in different for fact in facts_of(row))
+
+    def is_species(row: Row) -> bool:
+        facts = facts_of(row.cells)
+        is_standard = any(is_type and standard_type(word) for is_type, word in facts)
+        return is_standard or any(uses()[fact] > 1 for fact in facts)
+
+    return is_species
+
+
+def _index_of_row(number: int, rows: Sequence[Row]) -> int:
+    for index, row in enumerate(rows):
+        if row.line == number:
+            return index
+    raise FileRefused(
+        _("Row {number} is empty, so it cannot be the header. Choose another.", number=str(number))
+    )
+
+
+def _filled(row: Row) -> int:
+    return sum(1 for cell in row.cells if cell.strip())
+
+
+def _has_chosen_headings(row: Row, choices: Choices) -> bool:
+    typed = (name for names in choices.columns.values() for name in names if isinstance(name, str))
+    wanted = {identity(name) for name in typed if not name.strip().isdecimal()}
+    return bool(wanted) and wanted <= {identity(cells.text_of(cell)) for cell in row.cells}
+
+
+def _has_known_headings(row: Row) -> bool:
+    """Whether it has two known headings in their usual places, or a sure one and a second sign."""
+    roles = [role_of(cell) if cell.strip().isalpha() else None for cell in row.cells[:3]]
+    if roles[1:] == [Role.TYPE, Role.CONTINENT] or roles[:2] == [Role.NAME, Role.CONTINENT]:
+        return True
+    headings = list(filter(is_heading, row.cells[:_MAX_HEADINGS_JUDGED]))
+    sure = list(filter(is_sure_heading, headings))
+    return bool(sure and headings[1:]) or (Role.NAME in map(role_of, sure) and _filled(row) >= 3)
+
+
+def _has_only_headings(row: Row) -> bool:
+    """Whether the row is like `Monster,Zone`, or like `Name` above names alone."""
+    roles = [role_of(cell) for cell in row.cells if cell.strip()]
+    return Role.NAME in roles and all(roles)
+
+
+def _top_rows(sheet: Sheet) -> tuple[tuple[int, str], ...]:
+    """The number and start of each row that could be the header. JSON's keys have no number."""
+    starts: dict[int, str] = {}
+    for row in sheet.rows[:MAX_TITLE_ROWS]:
+        if row.line > max(starts, default=0):
+            starts[row.line] = ", ".join(_examples([cell for cell in row.cells if cell.strip()]))
+    return tuple(starts.items())
+
+
+def _role_notes(layout: Layout, choices: Choices) -> Iterator[str]:
     for role in layout.guessed:
         yield _(
             "Took {column} as the {role}. That is a guess, from where it stands.",
@@ -90,9 +219,6 @@ def _guess_notes(layout: Layout, choices: Choices) -> Iterator[str]:
     second = layout.columns_of(Role.SECOND_TYPE)
     if second and not layout.has_header and not choices.columns:
         yield _("Read {column} as the second type, since it holds types.", column=second[0].cited)
-
-
-def _default_notes(layout: Layout) -> Iterator[str]:
     if not layout.roles[Role.TYPE] and (type := layout.defaults.get(Role.TYPE)):
         yield _("No column gives a type, so every species is {type}.", type=quoted(type))
     if layout.roles[Role.CONTINENT]:
@@ -101,18 +227,6 @@ def _default_notes(layout: Layout) -> Iterator[str]:
         yield _("No column gives a place, so each sheet's name is the place of its species.")
     elif place := layout.defaults.get(Role.CONTINENT):
         yield _("No column gives a place, so every species lives in {place}.", place=quoted(place))
-
-
-def _doubt_note(sheet: Sheet, line: int, cell: str) -> str:
-    if line == sheet.rows[0].line:
-        return _(
-            "Read the first row as a species, though {cell} could be a heading.", cell=quoted(cell)
-        )
-    return _(
-        "Read row {number} as a species, though {cell} could be a heading.",
-        number=str(line),
-        cell=quoted(cell),
-    )
 
 
 def _unused_notes(layout: Layout) -> Iterator[str]:
@@ -125,139 +239,11 @@ def _unused_notes(layout: Layout) -> Iterator[str]:
         yield _("Skipped these columns: {columns}.", columns=quoted_list(names, 10))
 
 
-def find_header(sheet: Sheet, choices: Choices) -> int | None:
-    """Its index among the rows."""
-    rows = sheet.rows[:ROWS_TO_JUDGE_BY]
-    if sheet.origins:  # Each of the joined sheets has been judged already.
-        return 0 if sheet.has_header else None
-    if choices.header_row:
-        return _index_of_row(choices.header_row, sheet.rows)
-    if choices.has_header is False or not rows:
-        return None
-    if sheet.has_header:
-        return 0
-    top = rows[:MAX_TITLE_ROWS]
-    first_full = next((i for i, row in enumerate(top) if _filled(row) >= 3), len(top))
-    for index, row in enumerate(top):
-        if _has_chosen_headings(row, choices):
-            return index
-    # A title with commas looks like a full row, so look a little below the first of those.
-    for index, row in enumerate(top[: first_full + 3]):
-        if _heads_name_and_type(row):
-            return index
-    for index, row in enumerate(top[: first_full + 1]):
-        if _stands_out(row, rows[index + 1 :]):
-            return index
-    if first_full == len(top):  # With under three columns, only headings can give roles.
-        for index, row in enumerate(top[:3]):
-            if _has_only_headings(row, top[index + 1 :]):
-                return index
-    if choices.has_header:
-        return next((i for i, row in enumerate(top) if _filled(row) >= 2), 0)
-    return None
-
-
-def doubtful_heading(layout: Layout, body: Sequence[Row]) -> tuple[int, str] | None:
-    """The number of the first complete row, and a cell of it, if that could be a heading."""
-    indexes = [layout.roles[role][0] for role in REQUIRED_ROLES if layout.roles[role]]
-    complete = (row for row in body[:MAX_TITLE_ROWS] if all(_cell(row, i) for i in indexes))
-    if (first := next(complete, None)) is None:
-        return None
-    if known := _sure_headings(first):
-        return first.line, known[0]
-    name, *others = (text_of(_cell(first, index)) for index in indexes)
-    if layout.roles[Role.TYPE] and any(map(standard_type, types_in(others[0]))):
-        return None
-    if not others or role_of(name) is Role.NAME:
-        return first.line, name
-    # In any language, types and places repeat, and their headings do not.
-    repeat = False
-    for index, heading in zip(indexes[1:], others, strict=True):
-        column = [_cell(row, index).casefold() for row in body if row is not first]
-        own = set(types_in(heading.casefold()))
-        if any(word in cell and word in types_in(cell) for cell in set(column) for word in own):
-            return None
-        items = [item for cell in column[:ROWS_TO_JUDGE_BY] for item in types_in(cell)]
-        repeat |= len(set(items)) < len(items) or all(map(standard_type, items or [""]))
-    return (first.line, others[0]) if repeat else None
-
-
-def second_heading(body: Sequence[Row], name_index: int) -> tuple[int, str] | None:
-    """The number and name cell of a row that may translate the header or give its units."""
-    if (
-        body
-        and (name := _cell(body[0], name_index))
-        and _stands_out(body[0], body[1:ROWS_TO_JUDGE_BY])
-    ):
-        return body[0].line, text_of(name)
-    return None
-
-
-def _cell(row: Row, index: int) -> str:
-    return row.cells[index][:MAX_NAME_LENGTH].strip() if index < len(row.cells) else ""
-
-
-def _index_of_row(number: int, rows: Sequence[Row]) -> int:
-    for index, row in enumerate(rows):
-        if row.line == number:
-            return index
-    raise FileRefused(
-        _("Row {number} is empty, so it cannot be the header. Choose another.", number=str(number))
-    )
-
-
-def _has_only_headings(row: Row, below: Sequence[Row]) -> bool:
-    """Such as `Monster,Zone`, or `Name` above names alone."""
-    roles = [role_of(cell) for cell in row.cells if cell.strip()]
-    return Role.NAME in roles and all(roles) and len(roles) >= max(map(_filled, below), default=0)
-
-
-def _sure_headings(row: Row) -> list[str]:
-    return [text_of(cell) for cell in row.cells[:_MAX_HEADINGS_JUDGED] if is_sure_heading(cell)]
-
-
-def _filled(row: Row) -> int:
-    return sum(1 for cell in row.cells if cell.strip())
-
-
-def _has_chosen_headings(row: Row, choices: Choices) -> bool:
-    typed = (name for names in choices.columns.values() for name in names if isinstance(name, str))
-    wanted = {identity(name) for name in typed if not name.strip().isdecimal()}
-    return bool(wanted) and wanted <= {identity(text_of(cell)) for cell in row.cells}
-
-
-def _heads_name_and_type(row: Row) -> bool:
-    meanings = filter(None, map(meaning_of, row.cells[:_MAX_HEADINGS_JUDGED]))
-    surest_only = not _sure_headings(row)
-    roles = {meaning.role for meaning in meanings if not (surest_only and meaning.rank)}
-    return {Role.NAME, Role.TYPE} <= roles
-
-
-def _stands_out(row: Row, below: Sequence[Row]) -> bool:
-    """True if it has two usual headings, or a word above a column of numbers."""
-    roles = [role_of(cell) for cell in row.cells[1:3] if cell.strip().isalpha()]
-    if roles == [Role.TYPE, Role.CONTINENT]:
-        return True
-    if list(map(role_of, filter(str.isalpha, row.cells[:2]))) == [Role.NAME, Role.CONTINENT]:
-        return True
-    if _sure_headings(row) and sum(map(is_heading, row.cells[:_MAX_HEADINGS_JUDGED])) >= 2:
-        return True
-    if _filled(row) < 3:
-        return False
-    columns = filled_columns(other for other in below if other.cells != row.cells)
-    return any(
-        len(columns[index]) >= 2 and all(map(is_quantity, columns[index]))
-        for index, cell in enumerate(row.cells[:_MAX_HEADINGS_JUDGED])
-        if cell.strip() and not any(map(str.isdigit, cell))
-    )
-
-
-class ColumnGuess:
-    """A role with no safe guess gets no column, so that the manager is asked."""
+class _Table:
+    """A sheet's columns, and the roles that have been found for them so far."""
 
     def __init__(self, header: Row | None, body: Sequence[Row]) -> None:
-        self._rows = body[:ROWS_TO_JUDGE_BY]
-        self._body = body
+        self._rows = body[:_ROWS_TO_JUDGE_BY]
         self._has_header = header is not None
         headings = [cells.text_of(c[:MAX_NAME_LENGTH]) for c in header.cells] if header else []
         width = max([len(headings), *(len(row.cells) for row in body)])
@@ -271,7 +257,7 @@ class ColumnGuess:
         self.roles: dict[Role, tuple[int, ...]] = {}
         self.unsure: list[Role] = []
 
-    def by_headings(self, *, are_paths: bool) -> None:
+    def match_headings(self, *, are_paths: bool) -> None:
         self._match(self._headings)
         if are_paths:  # `General.Type1` is a type, where no whole heading is.
             whole = dict(self.roles)
@@ -298,8 +284,8 @@ class ColumnGuess:
             if role is Role.TYPE and alike[1:]:
                 self.roles.setdefault(Role.SECOND_TYPE, (alike[1],))
 
-    def by_position(self) -> None:
-        """Name, type and continents, perhaps after empty columns or a column of numbers."""
+    def match_positions(self) -> None:
+        """Take name, type and continents in order, after any empty or numbering column."""
         name = next((index for index, values in enumerate(self._values) if values), None)
         if name is None:
             return
@@ -309,17 +295,16 @@ class ColumnGuess:
         others = list(range(name + 1, len(self.columns)))
         if not others or self._is_table_of_stats(others):
             return
-        if self._may_be_types(type := others.pop(0)):
+        if not self._mostly(type := others.pop(0), cells.is_number_or_range):
             self.roles[Role.TYPE] = (type,)
         if self._holds_second_types(name + 2):
             self.roles[Role.SECOND_TYPE] = (others.pop(0),)
         self.roles[Role.CONTINENT] = tuple(others)
-        if self._has_header:
-            self.unsure += REQUIRED_ROLES
-        elif not self._holds_types(name + 1) and any(map(self._holds_types, (name, *others))):
+        if not self._holds_types(name + 1) and any(map(self._holds_types, (name, *others))):
             self.unsure.append(Role.TYPE)
 
     def find(self, role: Role, names: Sequence[str | int]) -> tuple[int, ...]:
+        """The indexes of the columns that the manager chose, by heading or by number."""
         indexes = list(dict.fromkeys(map(self._index_of, names)))
         if role is Role.CONTINENT and self._has_header and str in map(type, names):
             return self._running_on(indexes)
@@ -343,44 +328,18 @@ class ColumnGuess:
             )
         )
 
-    def fill_gap(self) -> None:
-        """With two main headings known, the third is found by position: Critter, Type, Region."""
-        used = {index for indexes in self.roles.values() for index in indexes}
-        free = [index for index in range(len(self.columns)) if index not in used]
-        firsts = {role: self.roles[role][0] for role in REQUIRED_ROLES if role in self.roles}
-        if len(firsts) != 2:
+    def guess_name(self) -> None:
+        """Take the first column of words for the names, if it has no role and few repeats."""
+        words = (at for at, values in enumerate(self._values) if values)
+        first = next((at for at in words if not self._mostly(at, _is_no_word)), None)
+        if first is None or any(first in indexes for indexes in self.roles.values()):
             return
-        (role,) = set(REQUIRED_ROLES) - set(firsts)
-        if role is Role.CONTINENT:
-            after = [index for index in free if index > max(firsts.values())]
-            after = [index for index in after if mentions_a_place(self._headings[index])] or after
-            if not after or any(self._headings[after[0] + 1 :]):
-                return
-            indexes = self._running_on(after[:1])
-        elif all(REQUIRED_ROLES.index(known) == index for known, index in firsts.items()):
-            indexes = (REQUIRED_ROLES.index(role),)
-        else:
-            return
-        if indexes[0] not in free or self._mostly(indexes[0], _is_no_word):
-            return
-        if role is not Role.TYPE or self._may_be_types(indexes[0]):
-            self.roles[role] = indexes
-            self.unsure.append(role)
-
-    def _may_be_types(self, index: int) -> bool:
-        if self._mostly(index, cells.is_number_or_range):
-            return False
-        types: set[str] = set()
-        # With no header the column stays the type, and too many types are refused later.
-        rows = self._body if self._has_header else ()
-        for cell in {row.cells[index] for row in rows if index < len(row.cells)}:
-            types.update(map(identity, cells.types_in(cell)[:2]))
-            if len(types) > MAX_TYPES:
-                return False
-        return True
+        if Role.TYPE in self.roles or 2 * len(set(self._values[first])) > len(self._values[first]):
+            self.roles[Role.NAME] = (first,)
+            self.unsure.append(Role.NAME)
 
     def _running_on(self, indexes: Sequence[int]) -> tuple[int, ...]:
-        """Continents run on into the columns with no heading that follow theirs, up to a gap."""
+        """Add the columns with no heading that come straight after these, up to an empty one."""
         untitled = {index for index, heading in enumerate(self._headings) if not heading}
         last = max((index for index, values in enumerate(self._values) if values), default=0)
         untitled -= {index for index in range(last) if not self._values[index]}
@@ -425,10 +384,6 @@ class ColumnGuess:
 
 def _is_no_word(cell: str) -> bool:
     return cells.is_quantity(cell) or _ADDRESS_OR_FLAG.fullmatch(cell.strip()) is not None
-
-
-def start_of(row: Row) -> str:
-    return ", ".join(_examples([cell for cell in row.cells if cell.strip()]))
 
 
 def _examples(values: Sequence[str]) -> tuple[str, ...]:

@@ -1,32 +1,36 @@
 """Turns rows into species, merges the rows of one name, and links evolutions."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cache, partial
-from itertools import repeat
+from functools import cache
+from itertools import chain, pairwise, repeat
 
-from kaijudex.errors import FileRefused
+from kaijudex.errors import FileRefused, Refusal
 from kaijudex.formats import limits
 from kaijudex.formats.battle_lists import LIST_MARK
 from kaijudex.formats.decoding import Row
 from kaijudex.formats.pokedex import cells
 from kaijudex.formats.pokedex.cells import says_no
 from kaijudex.formats.pokedex.choices import Layout
-from kaijudex.formats.pokedex.fields import Fault, SpeciesParser
+from kaijudex.formats.pokedex.fields import Incomplete, SpeciesParser
 from kaijudex.formats.pokedex.roles import Role, role_of
 from kaijudex.formats.pokedex.sheet import Notes, Sheet, filled_columns, too_many_rows
 from kaijudex.formats.pokedex.spellings import Spellings
 from kaijudex.language import _, lazy
 from kaijudex.rules.name_search import loose
 from kaijudex.rules.names import MAX_NAME_LENGTH, identity
+from kaijudex.rules.safe_text import quoted
 from kaijudex.rules.species import Rarity, Species
 
 _BAD_ROWS_LISTED = 10
 _CONFLICT = lazy("{name} already has another type ({position}).")
 
-_OVERLONG = Fault(lazy("It is longer than its header. Put quotes round a cell with commas."))
+_OVERLONG = lazy("It is longer than its header. Put quotes round a cell with commas.")
 
 _UNKNOWN = lazy("Left out an evolution into a name that is not in the file: {examples}.")
+_FAMILY = lazy("Read the evolutions as a whole family, in order, for: {examples}.")
+_ARROW = re.compile("[-=]?>|→")
 _CIRCLE = lazy("Left out an evolution that makes a circle: {examples}.")
 
 
@@ -82,7 +86,7 @@ class Entries:
         self._entries: dict[str, _Entry] = {}
         self._headings = list(map(identity, header.cells)) if header else []
         # In text, a stray comma pushes cells past the header. In a workbook, they are side notes.
-        end = len(header.cells) if header and sheet.unit == "line" else None
+        end = max(len(header.cells), header.width) if header and sheet.unit == "line" else None
         reader = RowReader(layout, body, end)
         self.notes = reader.parser.notes
         if header and body and sheet.is_workbook and _continues(header, body[0]):
@@ -91,11 +95,13 @@ class Entries:
         for row, origin in zip(body, sheet.origins or repeat(""), strict=False):
             if len(row.cells) == len(self._headings) and self._repeats_header(row):
                 continue
-            parsed = reader.read(row.cells, origin if is_place else "")
-            if isinstance(parsed, Fault):
-                self._leave_out(parsed, row.line, origin)
-            elif parsed and (conflict := self._add(row.line, origin, *parsed)):
-                self._leave_out(conflict, row.line, origin)
+            try:
+                if parsed := reader.read(row.cells, origin if is_place else ""):
+                    self._add(row.line, origin, *parsed)
+            except FileRefused:  # A limit of the whole file.
+                raise
+            except Refusal as fault:
+                self._leave_out(fault, row.line, origin)
         self.species = [entry.merged() for entry in self._entries.values()]
         self.picture_files = {
             self._entries[key].first.name: file
@@ -103,12 +109,12 @@ class Entries:
             if key in self._entries
         }
 
-    def _leave_out(self, fault: Fault, line: int, origin: str) -> None:
+    def _leave_out(self, fault: Refusal, line: int, origin: str) -> None:
         self.bad_row_count += 1
-        self.gaps.update(fault.lacks)
+        self.gaps.update(fault.lacks if isinstance(fault, Incomplete) else ())
         if self.bad_row_count <= _BAD_ROWS_LISTED:
             position = self._sheet.position(line, origin)
-            located = _("{position}: {problem}", position=position, problem=fault.sentence())
+            located = _("{position}: {problem}", position=position, problem=fault.cause)
             self.bad_rows.append(located[0].upper() + located[1:])
 
     def _repeats_header(self, row: Row) -> bool:
@@ -121,28 +127,23 @@ class Entries:
             raise FileRefused(cause(position=self._sheet.position(row.line)))
         return texts == self._headings
 
-    def _add(self, line: int, origin: str, species: Species, rarity: Rarity | None) -> Fault | None:
-        """Keep a row's species, or return its fault if it conflicts with an earlier row."""
+    def _add(self, line: int, origin: str, species: Species, rarity: Rarity | None) -> None:
+        """Keep a row's species, or refuse it if it conflicts with an earlier row."""
         if (entry := self._entries.get(key := identity(species.name))) is None:
             self._entries[key] = _Entry(line, origin, species, rarity)
-        elif _have_same_types(entry.first, species):
+        elif list(map(identity, entry.first.types)) == list(map(identity, species.types)):
             entry.later.append(species)
             entry.rarity = entry.rarity or rarity
         else:
             position = self._sheet.position(entry.line, entry.origin)
-            return Fault(partial(_CONFLICT, position=position), species.name)
+            raise Refusal(_CONFLICT(name=quoted(species.name), position=position))
         self.types.count(species.types)
         self.continents.count(species.continents)
-        return None
 
 
 def _continues(header: Row, row: Row) -> bool:
     """Whether the row is the lower half of headings that are merged down two rows."""
     return sum(a == b != "" for a, b in zip(header.cells, row.cells, strict=False)) >= 2
-
-
-def _have_same_types(one: Species, other: Species) -> bool:
-    return list(map(identity, one.types)) == list(map(identity, other.types))
 
 
 class RowReader:
@@ -164,31 +165,24 @@ class RowReader:
         self._places_within = cache(lambda width: [place for place in places if place[0] < width])
         self._past_header = None if any(end == index for _role, index, _read in readers) else end
 
-    def read(self, found: list[str], home: str) -> tuple[Species, Rarity | None] | Fault | None:
-        """A row's species and any rarity that it gives, or its fault, or nothing if it is blank.
+    def read(self, found: list[str], home: str) -> tuple[Species, Rarity | None] | None:
+        """A row's species and any rarity that it gives, or None if it is blank. Refuse a bad row.
 
         `home` is the name of the row's sheet, where that is its place.
         """
         width = len(found)
         texts = {role: read(found[at]) if at < width else "" for role, at, read in self._texts}
         places = [read(found[at]) for at, read in self._places_within(width) if found[at]]
-        past = self._past_header
-        if past is not None and past < width and found[past].strip():
-            return None if _is_blank(texts, places) else _OVERLONG
-        if self._defaults or home:
-            if _is_blank(texts, places):
-                return None
-            self._fill(texts, places, home)
-        if isinstance(species := self.parser.species_or_fault(texts, places), Fault):
-            return species if species.subject or not _is_blank(texts, places) else None
-        has_rarity = texts.get(Role.RARITY, "").strip()
-        return species, species.rarity if has_rarity else None
-
-    def _fill(self, texts: dict[Role, str], places: list[str], home: str) -> None:
+        if not any(map(cells.text_of, (texts[Role.NAME], texts.get(Role.TYPE, ""), *places))):
+            return None
+        if (past := self._past_header) is not None and past < width and found[past].strip():
+            raise Refusal(_OVERLONG())
         if (type := self._defaults.get(Role.TYPE)) and _is_empty(texts.get(Role.TYPE, "")):
             texts[Role.TYPE] = type
         if (place := home or self._defaults.get(Role.CONTINENT)) and all(map(_is_empty, places)):
-            places[:] = [place]
+            places = [place]
+        species = self.parser.parse(texts, places)
+        return species, species.rarity if texts.get(Role.RARITY, "").strip() else None
 
     def _reader(self, role: Role, heading: str, values: list[str]) -> Callable[[str], str]:
         """How to turn a column's cells into texts: `x` under Cave is Cave, and `3` is Route 3."""
@@ -211,10 +205,6 @@ class RowReader:
         return str
 
 
-def _is_blank(texts: dict[Role, str], places: list[str]) -> bool:
-    return not any(map(cells.text_of, (texts[Role.NAME], texts.get(Role.TYPE, ""), *places)))
-
-
 def _is_empty(cell: str) -> bool:
     return len(cell) <= MAX_NAME_LENGTH and all(map(cells.is_placeholder, cells.places_in(cell)))
 
@@ -230,7 +220,15 @@ def link_evolutions(species: Sequence[Species], notes: Notes) -> tuple[Species, 
         return tuple(species)
     names = {identity(one.shown_as): one.name for one in species if one.shown_as}
     names |= {identity(one.name): one.name for one in species}
-    links = {one.name: _known(one.evolves_into, names, notes) for one in species}
+    links: dict[str, dict[str, None]] = {one.name: {} for one in species}
+    for one in species:
+        known = _known(one.evolves_into, names, notes)
+        if one.name in known and len(known) > 1:
+            notes.add(_FAMILY, one.name)
+            for earlier, later in pairwise(known):
+                links[earlier][later] = None
+        else:
+            links[one.name] |= known
     _break_circles(links, notes)
     return tuple(replace(one, evolves_into=tuple(links[one.name])) for one in species)
 
@@ -240,7 +238,8 @@ def _known(written: Sequence[str], names: dict[str, str], notes: Notes) -> dict[
     if len(written) > 1 and identity(whole := ", ".join(written)) in names:
         # One name with a comma in it, such as "Dragon, Elder".
         written = written if all(identity(part) in names for part in written) else [whole]
-    for target in written:
+    parts = ([text] if identity(text) in names else _ARROW.split(text) for text in written)
+    for target in filter(None, map(str.strip, chain.from_iterable(parts))):
         if name := names.get(identity(target)):
             known[name] = None
         elif not says_no(target):

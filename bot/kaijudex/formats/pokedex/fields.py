@@ -11,7 +11,7 @@ from kaijudex.formats.pokedex import cells
 from kaijudex.formats.pokedex.roles import REQUIRED_ROLES, Role
 from kaijudex.formats.pokedex.sheet import Notes
 from kaijudex.formats.words import rarity_named
-from kaijudex.language import Message, lazy
+from kaijudex.language import Message, _, lazy
 from kaijudex.rules.battle import guardian_named
 from kaijudex.rules.names import MAX_NAME_LENGTH, identity
 from kaijudex.rules.picture_links import lasting_link
@@ -37,7 +37,6 @@ _ATTACHED_PICTURE = lazy(
     "A picture from a Discord message shows only while that message exists. "
     "Keep the messages with the pictures of these species: {examples}."
 )
-_NO_NAME = lazy("The name is missing.")
 _LACKS = {Role.TYPE: lazy("{name} has no type."), Role.CONTINENT: lazy("{name} has no continent.")}
 _TOO_LONG = lazy("{name} is over the limit of {limit} characters.")
 _HAS_NUMBER = lazy("{name} has a number where a type or a continent belongs.")
@@ -45,16 +44,12 @@ _HAS_NUMBER = lazy("{name} has a number where a type or a continent belongs.")
 YES = "yes"
 
 
-class Fault(NamedTuple):
-    """Why a row makes no species. It is put into words only if it is shown."""
+class Incomplete(Refusal):
+    """A row that lacks a type or a continent, which a default could fill."""
 
-    message: Message
-    subject: str = ""
-    lacks: tuple[Role, ...] = ()
-    """The roles that a default could fill."""
-
-    def sentence(self) -> str:
-        return self.message(name=quoted(self.subject), limit=MAX_NAME_LENGTH)
+    def __init__(self, name: str, lacks: Sequence[Role]) -> None:
+        super().__init__(_LACKS[lacks[0]](name=quoted(name)))
+        self.lacks = lacks
 
 
 def parse_species(texts: Mapping[Role, str]) -> tuple[Species, list[str]]:
@@ -96,18 +91,10 @@ class SpeciesParser:
         self._places_in = cache(cells.places_in)
 
     def parse(self, texts: Mapping[Role, str], place_cells: Sequence[str]) -> Species:
-        if isinstance(found := self.species_or_fault(texts, place_cells), Fault):
-            raise Refusal(found.sentence())
-        return found
-
-    def species_or_fault(
-        self, texts: Mapping[Role, str], place_cells: Sequence[str]
-    ) -> Species | Fault:
         name = cells.text_of(texts.get(Role.NAME, ""))
         types = self._types_in(texts.get(Role.TYPE, ""), texts.get(Role.SECOND_TYPE, ""))
         places = _distinct([*chain.from_iterable(map(self._places_in, place_cells))])
-        if fault := _fault_in(name, types[:2], places):
-            return fault
+        _check_basics(name, types[:2], places)
         if len(types) > 2:
             self.notes.add(lazy("Kept only the first two types of: {examples}."), name)
         basics = (name, types[0], places, types[1] if len(types) > 1 else None)
@@ -185,14 +172,15 @@ def _detail(cell: str) -> str:
     return "" if cells.says_nothing(text) else text
 
 
-def _fault_in(name: str, types: Sequence[str], places: Sequence[str]) -> Fault | None:
+def _check_basics(name: str, types: Sequence[str], places: Sequence[str]) -> None:
     if not name:
-        return Fault(_NO_NAME)
-    if lacks := tuple(role for role, has in zip(_LACKS, (types, places), strict=True) if not has):
-        return Fault(_LACKS[lacks[0]], name, lacks)
+        raise Refusal(_("The name is missing."))
+    if lacks := [role for role, has in zip(_LACKS, (types, places), strict=True) if not has]:
+        raise Incomplete(name, lacks)
     if len(longest := max(name, *types, *places, key=len)) > MAX_NAME_LENGTH:
-        return Fault(_TOO_LONG, longest)
-    return Fault(_HAS_NUMBER, name) if any(map(cells.is_number, (*types, *places))) else None
+        raise Refusal(_TOO_LONG(name=quoted(longest), limit=MAX_NAME_LENGTH))
+    if any(map(cells.is_number, (*types, *places))):
+        raise Refusal(_HAS_NUMBER(name=quoted(name)))
 
 
 def _distinct(names: Sequence[str]) -> tuple[str, ...]:

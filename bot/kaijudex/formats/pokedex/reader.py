@@ -20,7 +20,13 @@ from kaijudex.formats.decoding import (
 from kaijudex.formats.limits import POKEDEX_EXPECTED, POKEDEX_FILE
 from kaijudex.formats.pokedex.cells import is_placeholder
 from kaijudex.formats.pokedex.choices import NO_CHOICES, Choices, Layout
-from kaijudex.formats.pokedex.columns import find_header, find_layout
+from kaijudex.formats.pokedex.columns import (
+    continues_header,
+    count_titles,
+    doubt_first_row,
+    find_header,
+    find_layout,
+)
 from kaijudex.formats.pokedex.documents import read_json, read_markdown, without_comments
 from kaijudex.formats.pokedex.entries import Entries, link_evolutions
 from kaijudex.formats.pokedex.roles import Role
@@ -33,15 +39,16 @@ from kaijudex.formats.pokedex.sheet import (
     sheet_called,
 )
 from kaijudex.formats.pokedex.spellings import Typo, chosen_typos, oddities
-from kaijudex.formats.pokedex.workbook import read_workbook
 from kaijudex.formats.pokedex.writer import export_obstacle
 from kaijudex.language import _, format_list, lazy, lazy_pgettext, ngettext
 from kaijudex.rules.pokedex import Record, record_of
 from kaijudex.rules.quantities import first_lines
+from kaijudex.rules.safe_text import quoted
 from kaijudex.rules.species import Species
 
 TO_BATTLE = NextStep(lazy("To fight a battle, use {command}."), "battle")
 
+_FIRST_ROW_NOTE = lazy("Read the first row as a species, though {cell} could be a heading.")
 _ONE_OF = {
     Role.NAME: lazy_pgettext("one of the {roles} that no column holds", "a name"),
     Role.TYPE: lazy_pgettext("one of the {roles} that no column holds", "a type"),
@@ -69,6 +76,8 @@ class PokedexReading:
     """The roles for which a default would complete some rows."""
     obstacle: str | None = None
     """Why this cannot be imported. Other choices may get round it."""
+    needs_header: bool = False
+    """Whether the obstacle is that nothing shows which row is the header, if any."""
     picture_files: Mapping[str, str] = field(default_factory=dict)
     """By species, the `picture` cells that name a file."""
 
@@ -122,28 +131,56 @@ def examine_pokedex(data: bytes, choices: Choices = NO_CHOICES) -> PokedexReadin
 
 
 def _examine_sheet(sheet: Sheet, choices: Choices) -> PokedexReading:
-    at = find_header(sheet, choices)
-    header, body = (None, sheet.rows) if at is None else (sheet.rows[at], sheet.rows[at + 1 :])
+    header, body, notes = _split(sheet, choices)
     layout, column_notes = find_layout(sheet, header, body, choices)
     is_blank = not any(column.examples for column in layout.columns)
     if is_blank and len(sheet.names) <= 1 and not choices.says_header:
         raise empty_pokedex()
 
-    notes = [*sheet.notes, *sheet.unread]
-    if header and (at or not sheet.has_header):
-        alone = lazy("Skipped the header row ({position}).")
-        with_titles = lazy("Skipped the header row and the title rows above it ({position}).")
-        notes.append((with_titles if at else alone)(position=sheet.position(header.line)))
-    reading = PokedexReading(layout, (*notes, *column_notes))
+    must_ask = False
+    if header is None and choices.has_header is None and not is_blank:
+        is_in_doubt, has_title = doubt_first_row(layout, sheet)
+        if is_in_doubt:
+            line, start = layout.top_rows[0]
+            layout, must_ask = replace(layout, doubtful_row=line), has_title or sheet.is_workbook
+            notes.append(_FIRST_ROW_NOTE(cell=quoted(start)))
+    reading = PokedexReading(layout, (*sheet.notes, *sheet.unread, *notes, *column_notes))
+    if must_ask and not layout.may_be_a_battle:
+        return replace(reading, obstacle=_no_known_header(layout), needs_header=True)
     if layout.missing:
         return replace(reading, obstacle=_no_column_for(layout))
     try:
         entries = Entries(layout, header, body, sheet)
     except FileRefused as refusal:
         return replace(reading, obstacle=str(refusal))
-    reading = _with_bad_rows(_with_species(reading, entries, choices), entries, choices)
-    obstacle = reading.obstacle or export_obstacle(reading.species)
+    reading = _with_species(reading, entries, choices)
+    if reading.bad_rows and not (choices.skip_incomplete and reading.species):
+        advice = " ".join([_("Correct these lines and try again."), POKEDEX_EXPECTED()])
+        return replace(reading, obstacle="\n".join([advice, *reading.bad_rows]))
+    obstacle = export_obstacle(reading.species) if reading.species else str(empty_pokedex())
     return replace(reading, obstacle=obstacle)
+
+
+def _split(sheet: Sheet, choices: Choices) -> tuple[Row | None, list[Row], list[str]]:
+    """The header, the rows of species, and notes on the rows that are neither."""
+    rows = sheet.rows
+    if (at := find_header(sheet, choices)) is None:
+        titles = [] if sheet.origins else rows[: count_titles(rows)]
+        notes = [_("Skipped the title {title}.", title=quoted(" ".join(t.cells))) for t in titles]
+        return None, rows[len(titles) :], notes
+    is_double = not sheet.has_header and rows[at + 1 :] and continues_header(*rows[at : at + 2])
+    last = at + bool(is_double)
+    alone = lazy("Skipped the header row ({position}).")
+    with_titles = lazy("Skipped the header row and the title rows above it ({position}).")
+    notes = [(with_titles if last else alone)(position=sheet.position(rows[last].line))]
+    return rows[at], rows[last + 1 :], notes if last or not sheet.has_header else []
+
+
+def _no_known_header(layout: Layout) -> str:
+    """The refusal for the command line and Python. Discord asks instead."""
+    rows = [f"  {number}. {start}" for number, start in layout.top_rows[:5]]
+    cause = "I cannot tell which row holds the headings, if any. The first rows are:"
+    return "\n".join([cause, *rows, "Add --header-row N or --no-header, or use known headings."])
 
 
 def _no_column_for(layout: Layout) -> str:
@@ -179,6 +216,9 @@ def _with_species(reading: PokedexReading, entries: Entries, choices: Choices) -
         continents=tuple(dict.fromkeys(chain.from_iterable(one.continents for one in species))),
         typos=typos,
         fixed=fixed,
+        bad_rows=tuple(first_lines(entries.bad_rows, len(entries.bad_rows), entries.bad_row_count)),
+        bad_row_count=entries.bad_row_count,
+        gaps=tuple(role for role in Role if role in entries.gaps),
         picture_files=entries.picture_files,
     )
 
@@ -196,20 +236,6 @@ def _respelt(
         yield replace(one, type=first, second_type=second, continents=homes)
 
 
-def _with_bad_rows(reading: PokedexReading, entries: Entries, choices: Choices) -> PokedexReading:
-    bad = entries.bad_row_count
-    listed = tuple(first_lines(entries.bad_rows, len(entries.bad_rows), bad))
-    reading = replace(reading, gaps=tuple(role for role in Role if role in entries.gaps))
-    obstacle = None
-    if bad and not (choices.skip_incomplete and reading.species):
-        obstacle = "\n".join(
-            [" ".join([_("Correct these lines and try again."), POKEDEX_EXPECTED()]), *listed]
-        )
-    elif not reading.species:
-        obstacle = str(empty_pokedex())
-    return replace(reading, bad_rows=listed, bad_row_count=bad, obstacle=obstacle)
-
-
 def is_workbook(data: bytes) -> bool:
     """Whether the file begins as a workbook does. An encrypted one, or a .doc, begins so too."""
     if data.startswith(b"PK\x03\x04") and b"content.xml" in data:
@@ -221,6 +247,8 @@ def read_sheet(data: bytes, choices: Choices) -> Sheet:
     wanted = choices.sheet
     POKEDEX_FILE.check_size(len(data), data)
     if is_workbook(data):
+        from kaijudex.formats.pokedex.workbook import read_workbook  # calamine is slow to load.
+
         sheet = read_workbook(data, choices)
     else:
         text = decode(data, POKEDEX_FILE, choices.encoding)
@@ -247,5 +275,5 @@ def read_sheet(data: bytes, choices: Choices) -> Sheet:
 def _read_delimited(text: Text, wanted: str | None) -> Sheet:
     if wanted is not None:
         sheet_called(wanted, [])
-    rows = (Row(line, list(map(unguarded, cells))) for line, cells in read_rows(text))
+    rows = (row._replace(cells=list(map(unguarded, row.cells))) for row in read_rows(text))
     return Sheet(counted(rows))

@@ -69,7 +69,10 @@ def role_named(typed: str) -> Role:
 
 
 _CREATURE = "(pokemon|monster|creature)"
-_OTHER_CREATURE = "(kaiju|mon|beast|animal|dino|dinosaur|digimon|pal|enemy|mob|monstre|monstr?uo)"
+_OTHER_CREATURE = (
+    "(kaiju|mon|beast|animal|dino|dinosaur|digimon|pal|enemy|mob|monstre|monstr?uo|monstro"
+    "|mostr[oi]|монстры?|怪獣|モンスター)"
+)
 _ENGLISH = "(en|eng|english)"
 _TYPE = "(types?|typ|typen|tipos?|tipi|elements?|elementos?|тип|タイプ|属性|屬性|타입|속성)"
 _SURE_PLACE = (
@@ -198,10 +201,6 @@ def is_sure_heading(cell: str) -> bool:
     if role_of(cell) is Role.CONTINENT:
         return bool(_ONLY_A_HEADING_FOR_PLACES.fullmatch(words))
     return is_heading(cell) and not _ALSO_DATA.fullmatch(words)
-
-
-def mentions_a_place(heading: str) -> bool:
-    return re.match(_SURE_PLACE, loose(heading)) is not None
 
 
 @cache

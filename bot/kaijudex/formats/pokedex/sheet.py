@@ -1,5 +1,6 @@
 """The rows that every kind of Pokédex file becomes, and notes on them."""
 
+import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -18,6 +19,8 @@ from kaijudex.rules.safe_text import quoted
 
 MAX_TITLE_ROWS = 20
 MAX_SHEET_ROWS = limits.MAX_POKEDEX_ROWS + MAX_TITLE_ROWS + 1
+_WIKI_LINK = re.compile(r"""(?<!\[)\[\[(?!["'])(?:([^\[\]|]+)\|)?([^\[\]]+)\]\](?!\])""")
+_WIKI_FILE = re.compile("(?:File|Image):([^|]+)", re.IGNORECASE)
 _POSITIONS = {
     "line": lazy_pgettext("in a file", "line {number}"),
     "row": lazy_pgettext("in a file", "row {number}"),
@@ -76,17 +79,24 @@ def bounded(rows: Iterable[Row]) -> list[Row]:
 
 
 def counted(rows: Iterable[Row]) -> list[Row]:
-    """List the rows, and refuse too many rows or columns. Equal cells share one string."""
+    """List the rows, with wiki links as their labels. Refuse too many rows or columns."""
     kept: list[Row] = []
-    shared: dict[str, str] = {}
+    shared: dict[str, str] = {}  # Equal cells share one string.
     for row in rows:
         if len(kept) == MAX_SHEET_ROWS:
             raise too_many_rows()
         if len(row.cells) > limits.MAX_COLUMNS:
             raise too_many_columns()
-        row.cells[:] = map(shared.setdefault, row.cells, row.cells)
+        texts = [_WIKI_LINK.sub(_label_of, cell) if "[[" in cell else cell for cell in row.cells]
+        row.cells[:] = map(shared.setdefault, texts, texts)
         kept.append(row)
     return kept
+
+
+def _label_of(link: re.Match[str]) -> str:
+    """The label of `[[Page|Label]]`. A link to a picture gives the file's name."""
+    file = _WIKI_FILE.match(link[1] or link[2])
+    return file[1] if file else link[2]
 
 
 def _measured(rows: Iterable[Row]) -> Iterator[Row]:

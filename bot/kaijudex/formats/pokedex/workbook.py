@@ -6,19 +6,30 @@ process. So a workbook is only ever opened in a process of its own, with capped 
 
 import io
 import re
+import zipfile
+import zlib
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from functools import partial
 from itertools import islice
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from python_calamine import (
+    CalamineSheet,
+    CalamineWorkbook,
+    MergedCellsNotSupported,
+    SheetTypeEnum,
+    SheetVisibleEnum,
+)
+
+from kaijudex import separate_process
 from kaijudex.errors import FileRefused
 from kaijudex.formats.decoding import Row, empty_pokedex
 from kaijudex.formats.limits import MAX_COLUMNS, MAX_UNPACKED_BYTES, MIB, over_limit
 from kaijudex.formats.pokedex.choices import NO_CHOICES, Choices
-from kaijudex.formats.pokedex.columns import find_header
+from kaijudex.formats.pokedex.columns import count_titles, find_header
 from kaijudex.formats.pokedex.roles import REQUIRED_ROLES, Role, role_of
 from kaijudex.formats.pokedex.sheet import (
     MAX_TITLE_ROWS,
@@ -31,12 +42,11 @@ from kaijudex.formats.pokedex.sheet import (
 from kaijudex.language import lazy
 from kaijudex.rules.names import identity
 
-if TYPE_CHECKING:
-    from python_calamine import CalamineSheet, CalamineWorkbook
-
 MAX_MEMORY_BYTES = 384 * MIB
 MAX_SECONDS = 20
 _MAX_CELLS = 2_500_000
+# calamine's other errors report a wrong call. These go by name, since a panic has no public class.
+_DAMAGE = {"CalamineError", "PasswordError", "XmlError", "ZipError", "PanicException"}
 _PARTS_SEARCHED = re.compile("content.xml|xl/worksheets/|META-INF/manifest.xml")
 
 _TOO_LARGE = lazy(
@@ -64,8 +74,6 @@ _UNREAD = {
 
 
 def read_workbook(data: bytes, choices: Choices) -> Sheet:
-    from kaijudex import separate_process  # Imported late, to keep `import kaijudex` quick.
-
     try:
         return separate_process.call_capped(
             partial(_read_or_refuse, data, choices), MAX_MEMORY_BYTES, MAX_SECONDS
@@ -86,14 +94,10 @@ def _read_or_refuse(data: bytes, choices: Choices) -> Sheet:
 @contextmanager
 def _refusing_damage() -> Iterator[None]:
     """Refuse the file if calamine cannot parse it. Any other error is ours, and is passed on."""
-    from python_calamine import CalamineError, PasswordError, WorksheetNotFound, XmlError, ZipError
-
-    damage = (CalamineError, PasswordError, WorksheetNotFound, XmlError, ZipError, OSError)
     try:
         yield
     except BaseException as error:
-        # CalamineError's other subclasses report a wrong call. A panic in Rust has no public class.
-        if type(error) not in damage and type(error).__name__ != "PanicException":
+        if not (isinstance(error, OSError) or type(error).__name__ in _DAMAGE):
             raise
         cause = _TOO_LARGE if "limit exceeded" in str(error) else _UNREADABLE
         raise FileRefused(cause()) from None
@@ -101,9 +105,6 @@ def _refusing_damage() -> Iterator[None]:
 
 def _check_archive(data: bytes) -> tuple[str, ...]:
     """Refuse a damaged, locked or enormous archive. Return notes on cells that cannot be read."""
-    import zipfile
-    import zlib
-
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             size = sum(part.file_size for part in archive.infolist())
@@ -124,8 +125,6 @@ def _check_archive(data: bytes) -> tuple[str, ...]:
 
 
 def _read(data: bytes, choices: Choices) -> Sheet:
-    from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
-
     with _refusing_damage():
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
     sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
@@ -141,11 +140,13 @@ def _read(data: bytes, choices: Choices) -> Sheet:
     if wanted is not None:
         table = _load(book, wanted)
     else:
-        table = _best(book, names, visible if _may_prefer_another(choices) else ())
+        # A choice of header or of columns is about the first sheet.
+        is_open = choices.has_header is None and choices.columns.keys().isdisjoint(REQUIRED_ROLES)
+        table = _best(book, names, visible if is_open else ())
     return replace(_whole(table), names=names)
 
 
-def _best(book: "CalamineWorkbook", names: Sequence[str], rivals: Sequence[str]) -> "CalamineSheet":
+def _best(book: CalamineWorkbook, names: Sequence[str], rivals: Sequence[str]) -> CalamineSheet:
     """The first sheet that is three columns wide, unless only a rival has known headings."""
     load = partial(_load, book)
     tables = (s for s in map(load, names) if s.width >= 3)
@@ -156,39 +157,31 @@ def _best(book: "CalamineWorkbook", names: Sequence[str], rivals: Sequence[str])
     return next(filter(_is_headed, map(load, others)), first)
 
 
-def _load(book: "CalamineWorkbook", name: str) -> "CalamineSheet":
-    from python_calamine import MergedCellsNotSupported
-
+def _load(book: CalamineWorkbook, name: str) -> CalamineSheet:
     with _refusing_damage():
         with suppress(MergedCellsNotSupported):
             return book.get_sheet_by_name(name, load_merged_cells=True)
         return book.get_sheet_by_name(name, load_merged_cells=False)
 
 
-def _merged_ranges(sheet: "CalamineSheet") -> list[tuple[tuple[int, int], tuple[int, int]]]:
-    from python_calamine import MergedCellsNotSupported
-
-    with suppress(MergedCellsNotSupported):
-        return sheet.merged_cell_ranges
-    return []  # An ods file does not give them.
-
-
-def _is_headed(table: "CalamineSheet") -> bool:
+def _is_headed(table: CalamineSheet) -> bool:
     with suppress(FileRefused):
-        return _has_known_headings(Sheet(bounded(islice(_rows(table), MAX_TITLE_ROWS))))
+        top = Sheet(bounded(islice(_rows(table), MAX_TITLE_ROWS)))
+        at = find_header(top, NO_CHOICES)
+        return at is not None and set(map(role_of, top.rows[at].cells)) >= set(REQUIRED_ROLES)
     return False
 
 
-def _whole(table: "CalamineSheet") -> Sheet:
+def _whole(table: CalamineSheet) -> Sheet:
     with naming_sheet(table.name):
         return Sheet(bounded(_rows(table)), "row", name=table.name)
 
 
-def _area(sheet: "CalamineSheet") -> int:
+def _area(sheet: CalamineSheet) -> int:
     return sheet.width * sheet.height
 
 
-def _rows(sheet: "CalamineSheet") -> Iterator[Row]:
+def _rows(sheet: CalamineSheet) -> Iterator[Row]:
     top, left = sheet.start or (0, 0)
     if left + sheet.width > MAX_COLUMNS:
         raise too_many_columns()
@@ -196,8 +189,11 @@ def _rows(sheet: "CalamineSheet") -> Iterator[Row]:
         raise FileRefused(_TOO_LARGE())
     with _refusing_damage():
         table = sheet.to_python()
+    merged = []
+    with suppress(MergedCellsNotSupported):  # An ods file does not give them.
+        merged = sheet.merged_cell_ranges
     # A cell that is merged down several rows belongs to each of them.
-    for (first, column), (last, end) in _merged_ranges(sheet):
+    for (first, column), (last, end) in merged:
         if first >= top and 0 <= column - left < sheet.width:
             rows = table[first - top : last - top + 1]
             for row in rows[1:]:
@@ -220,28 +216,22 @@ def _text(value: object) -> str:
     return str(value).removesuffix(".0") if isinstance(value, float) else str(value)
 
 
-def _may_prefer_another(choices: Choices) -> bool:
-    """Whether a later sheet may be read. A choice of header or columns is about the first."""
-    return choices.has_header is None and choices.columns.keys().isdisjoint(REQUIRED_ROLES)
-
-
-def _has_known_headings(sheet: Sheet) -> bool:
-    at = find_header(sheet, NO_CHOICES)
-    return at is not None and set(map(role_of, sheet.rows[at].cells)) >= set(REQUIRED_ROLES)
-
-
 def _joined(sheets: Sequence[Sheet], choices: Choices) -> Sheet | None:
     """Join the sheets that share a header: the chosen sheet's, or else the commonest one."""
-    openings = Counter(tuple(sheet.rows[0].cells) for sheet in sheets)
+    starts = [count_titles(sheet.rows) for sheet in sheets]
+    openings = Counter(
+        tuple(sheet.rows[at].cells) for sheet, at in zip(sheets, starts, strict=True)
+    )
     groups: defaultdict[tuple[str, ...], list[Sheet]] = defaultdict(list)
-    for sheet in sheets:
+    for sheet, start in zip(sheets, starts, strict=True):
         with suppress(FileRefused):  # It lacks the row that was chosen as the header.
             at = find_header(sheet, choices)
-            is_shared = openings[tuple(sheet.rows[0].cells)] > 1
+            is_shared = openings[tuple(sheet.rows[start].cells)] > 1
             if at is None and is_shared and choices.has_header is None:
-                at = 0
+                at = start
             header = () if at is None else tuple(map(identity, sheet.rows[at].cells))
-            groups[header].append(replace(sheet, rows=sheet.rows[at:], has_header=bool(header)))
+            rows = sheet.rows[start if choices.has_header is False else at :]
+            groups[header].append(replace(sheet, rows=rows, has_header=bool(header)))
     group = max(groups.values(), key=lambda group: _merit(group, choices), default=[])
     skip = int(bool(group) and group[0].has_header)
     origins = tuple(sheet.name or "" for sheet in group for _ in sheet.rows[skip:])

@@ -14,14 +14,14 @@ from discord import app_commands
 
 from kaijudex.discord_ui.features.imports import preview as screens
 from kaijudex.discord_ui.features.imports.questions import (
+    NO_COLUMN,
     NO_HEADER,
     ROLES,
     ImportAction,
-    ask_about_header,
-    ask_about_names,
     choose_columns,
     columns_page,
     defaults_form,
+    open_question,
 )
 from kaijudex.discord_ui.framework import Reply, ReplyMode, Request, control, slash_command
 from kaijudex.discord_ui.framework.controls import MAX_OPTIONS
@@ -31,7 +31,7 @@ from kaijudex.discord_ui.shared.cards import AMBER, card, notice
 from kaijudex.errors import FileRefused, NextStep, OutOfDate, Refusal
 from kaijudex.formats.limits import POKEDEX_EXPORT, POKEDEX_FILE
 from kaijudex.formats.picture_file import FORMATS, extension_of
-from kaijudex.formats.pokedex.choices import USUAL_DEFAULTS, Choices, Draft, Layout, checked_default
+from kaijudex.formats.pokedex.choices import USUAL_DEFAULTS, Choices, Draft, checked_default
 from kaijudex.formats.pokedex.reader import PokedexReading, examine_pokedex, is_workbook
 from kaijudex.formats.pokedex.roles import Role
 from kaijudex.formats.world_zip import UPLOADED_ZIP, WorldZip, open_zip
@@ -73,8 +73,10 @@ async def preview_import(request: Request, file: discord.Attachment) -> Reply:
             file_id = await _hold_zip(request, archive, draft)
         else:
             file_id = await request.write(imports.hold_file, data, draft)
-        if reading.layout.doubts or reading.layout.doubtful_row:
-            return _columns(reading.layout, file_id)
+        if question := open_question(reading.layout, file_id):
+            return question
+        if reading.layout.guessed:
+            return choose_columns(reading.layout, file_id, reading.layout.guessed[0])
         found = await _proposal(request, reading, file_id)
         return screens.preview(reading, found, file_id, draft)
 
@@ -113,28 +115,27 @@ async def show_role(request: Request, file_id: int, role: int, page: int | None 
 async def set_columns(request: Request, file_id: int, role: int, page: int, *numbers: int) -> Reply:
     """Gives a role its columns. Continents that were chosen on another page stay chosen."""
     draft, changed = await request.read(imports.held_draft, file_id), meaning_of(role, ROLES)
-    if changed is Role.CONTINENT:
+    if NO_COLUMN in numbers:
+        numbers = ()
+    elif changed is Role.CONTINENT:
         shown = columns_page(draft.layout, page).items
         numbers += tuple(c.number for c in draft.layout.columns_of(changed) if c not in shown)
     draft = draft.with_columns(changed, [number - 1 for number in numbers])
     await request.write(imports.revise, file_id, draft)
-    if draft.layout.missing:
-        return _columns(draft.layout, file_id)
-    return choose_columns(draft.layout, file_id, changed, page)
-
-
-@control(ImportAction.CHOOSE_HEADER)
-async def set_header(request: Request, file_id: int, has_header: int) -> Reply:
-    draft = await request.read(imports.held_draft, file_id)
-    reading, _ = await _read_again(request, file_id, _with_header(draft, bool(has_header)))
-    return _columns(reading.layout, file_id)
+    if changed is Role.TYPE and Role.CONTINENT not in draft.layout.filled:
+        return choose_columns(draft.layout, file_id, Role.CONTINENT)
+    question = open_question(draft.layout, file_id)
+    return question or choose_columns(draft.layout, file_id, changed, page)
 
 
 @control(ImportAction.CHOOSE_HEADER_ROW)
 async def set_header_row(request: Request, file_id: int, row: int) -> Reply:
-    draft = await request.read(imports.held_draft, file_id)
-    choices = _with_header(draft, row != NO_HEADER, row or None)
-    return await _preview_with(request, file_id, choices)
+    """Takes that row for the header, or none, and then asks for the columns."""
+    old = (await request.read(imports.held_draft, file_id)).choices_for_this_sheet
+    kept = {role: indexes for role, indexes in old.columns.items() if indexes}
+    choices = replace(old, columns=kept, skip_incomplete=False, fixes=())
+    choices = replace(choices, has_header=row != NO_HEADER, header_row=row or None)
+    return await _columns_with(request, file_id, choices)
 
 
 @control(ImportAction.CHOOSE_SHEET)
@@ -147,8 +148,7 @@ async def set_sheet(request: Request, file_id: int, number: int) -> Reply:
         choices = replace(choices, sheet=old.sheet, header_row=old.header_row, all_sheets=True)
     else:
         choices = replace(choices, sheet=meaning_of(number, sheets))
-    reading, _ = await _read_again(request, file_id, choices)
-    return _columns(reading.layout, file_id)
+    return await _columns_with(request, file_id, choices)
 
 
 @control(ImportAction.OPEN_DEFAULTS)
@@ -173,7 +173,7 @@ async def apply_import(
         return await _preview_with(request, file_id, draft.choices, screens.CHOICES_CHANGED())
     data = await request.run_slowly(imports.held_file, file_id)
     reading = await _examine(request, data, replace(draft.choices, fix_all=bool(fix_typos)))
-    if reading.obstacle:
+    if reading.obstacle or reading.layout.doubtful_row:
         return await _preview_with(request, file_id, draft.choices)
     found = await _proposal(request, reading, file_id)
     try:
@@ -265,31 +265,21 @@ async def _preview_with(
     request: Request, file_id: int, choices: Choices, warning: str = ""
 ) -> Reply:
     reading, draft = await _read_again(request, file_id, choices)
-    if reading.layout.missing:
-        return _columns(reading.layout, file_id)
+    if question := open_question(reading.layout, file_id):
+        return question
     found = await _proposal(request, reading, file_id)
     return screens.preview(reading, found, file_id, draft, warning)
 
 
+async def _columns_with(request: Request, file_id: int, choices: Choices) -> Reply:
+    """Reads the file again, and asks for the type's column, or if it has one, the continents'."""
+    layout = (await _read_again(request, file_id, choices))[0].layout
+    role = Role.CONTINENT if Role.TYPE in layout.filled else Role.TYPE
+    return open_question(layout, file_id) or choose_columns(layout, file_id, role)
+
+
 def _draft_of(reading: PokedexReading, choices: Choices) -> Draft:
     return Draft(choices, reading.layout, tuple(typo.written for typo in reading.typos))
-
-
-def _with_header(draft: Draft, has_header: bool, row: int | None = None) -> Choices:
-    old = draft.choices_for_this_sheet
-    kept = {role: indexes for role, indexes in old.columns.items() if indexes}
-    return replace(
-        old, has_header=has_header, header_row=row, columns=kept, skip_incomplete=False, fixes=()
-    )
-
-
-def _columns(layout: Layout, file_id: int) -> Reply:
-    """Asks the first question that the reading leaves open, or else for the columns."""
-    if layout.may_be_a_battle:
-        return ask_about_names(file_id)
-    if row := layout.doubtful_row:
-        return ask_about_header(file_id, row, dict(layout.top_rows).get(row, ""))
-    return choose_columns(layout, file_id, next(iter(layout.doubts), Role.NAME), None)
 
 
 async def _open_zip(request: Request, data: bytes) -> WorldZip | None:

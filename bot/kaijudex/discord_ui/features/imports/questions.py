@@ -42,7 +42,6 @@ class ImportAction(StrEnum):
     PREVIEW = "import.preview"
     SHOW_ROLE = "import.role"
     CHOOSE_COLUMNS = "import.columns"
-    CHOOSE_HEADER = "import.header"
     CHOOSE_HEADER_ROW = "import.header_row"
     OPEN_DEFAULTS = "import.defaults_form"
     SET_DEFAULTS = "import.defaults"
@@ -56,6 +55,7 @@ NO_COLUMN = 0
 NO_HEADER = 0
 _COLUMNS_A_PAGE = MAX_OPTIONS - 1
 _ROLES_ROOM = 700
+_FIRST_ROWS_SHOWN = 5
 _NO_COLUMN_FOR = {
     Role.NAME: lazy("No column looks like a name."),
     Role.TYPE: lazy("No column looks like a type. Choose one, or give a default type."),
@@ -63,7 +63,9 @@ _NO_COLUMN_FOR = {
 }
 
 
-def choose_columns(layout: Layout, file_id: int, role: Role, page_number: int | None) -> Reply:
+def choose_columns(
+    layout: Layout, file_id: int, role: Role, page_number: int | None = None
+) -> Reply:
     """Asks which column has a role. With no page given, it shows that of the present column."""
     if page_number is None:
         page_number = min(layout.roles.get(role, ()), default=0) // _COLUMNS_A_PAGE
@@ -73,7 +75,7 @@ def choose_columns(layout: Layout, file_id: int, role: Role, page_number: int | 
         if role is Role.CONTINENT
         # Translators: {role} is any message of the context "role", so give it no article.
         else _("Which column holds the {role}?", role=role.label),
-        _NO_COLUMN_FOR[role]() if role in layout.missing else "",
+        _NO_COLUMN_FOR[role]() if role in REQUIRED_ROLES and role not in layout.filled else "",
         *(
             _(
                 "I took {column} as the {role}, but that is a guess.",
@@ -135,7 +137,7 @@ def _column_menu(layout: Layout, file_id: int, role: Role, page: Page[Column]) -
         )
         for column in page.items
     ]
-    if role not in (Role.NAME, Role.CONTINENT):
+    if role is not Role.NAME:
         options.append(option(_("No column"), NO_COLUMN))
     if not options:
         return []
@@ -161,7 +163,7 @@ def _role_menu(layout: Layout, file_id: int) -> Row:
 
 
 def _header_menu(layout: Layout, file_id: int) -> Row:
-    if not layout.top_rows or layout.joins_sheets:
+    if not layout.top_rows:
         return []
     rows = [option(_("Row {number}", number=str(n)), n, start) for n, start in layout.top_rows]
     options = [*rows, option(_("No header"), NO_HEADER)]
@@ -181,11 +183,6 @@ def _sheet_menu(layout: Layout, file_id: int) -> Row:
 
 def _buttons(layout: Layout, file_id: int, role: Role, page: Page[Column]) -> Row:
     onward = (file_id, ROLES.index(role), (page.number + 1) % page.count)
-    header = (
-        pgettext("button", "First row is not a header")
-        if layout.has_header
-        else pgettext("button", "First row is a header")
-    )
     more = button(pgettext("button", "More columns"), ImportAction.SHOW_ROLE, *onward)
     return [
         button(
@@ -196,30 +193,38 @@ def _buttons(layout: Layout, file_id: int, role: Role, page: Page[Column]) -> Ro
             disabled=bool(layout.missing),
         ),
         *([more] if page.count > 1 else []),
-        button(header, ImportAction.CHOOSE_HEADER, file_id, not layout.has_header),
         defaults_button(file_id),
         cancel_button(file_id),
     ]
 
 
-def ask_about_header(file_id: int, row: int, start: str) -> Reply:
-    number, action = str(row), ImportAction.CHOOSE_HEADER_ROW
+def open_question(layout: Layout, file_id: int) -> Reply | None:
+    """Asks the first question that must be answered before a preview, if there is one."""
+    if layout.may_be_a_battle:
+        return _ask_about_names(file_id)
+    if layout.doubtful_row:
+        return _ask_about_header(layout, file_id)
+    return choose_columns(layout, file_id, layout.missing[0]) if layout.missing else None
+
+
+def _ask_about_header(layout: Layout, file_id: int) -> Reply:
     embed = card(
-        _("Is row {number} a header?", number=number),
-        f"**{plain(start)}**",
-        _("If it is not, it becomes a species."),
+        _("Which row holds the headings?"),
+        _("The species start below it. If the file has no headings, choose **No header**."),
         colour=AMBER,
+        footer=[_("Nothing changes until you import")],
     )
-    yes, no = pgettext("button", "It is a header"), pgettext("button", "It is a species")
-    buttons = [
-        button(yes, action, file_id, row, style=ButtonStyle.primary),
-        button(no, action, file_id, NO_HEADER),
-        cancel_button(file_id),
+    lines = [
+        _("**{label}:** {value}", label=_("Row {number}", number=str(number)), value=plain(start))
+        for number, start in layout.top_rows[:_FIRST_ROWS_SHOWN]
     ]
-    return Reply(embed, [buttons])
+    add_list(embed, _("The first rows"), lines)
+    none = button(_("No header"), ImportAction.CHOOSE_HEADER_ROW, file_id, NO_HEADER)
+    menus = [_header_menu(layout, file_id), _sheet_menu(layout, file_id)]
+    return Reply(embed, [*menus, [none, cancel_button(file_id)]])
 
 
-def ask_about_names(file_id: int) -> Reply:
+def _ask_about_names(file_id: int) -> Reply:
     embed = card(
         _("Are these species?"),
         _("That looks like a battle file, with one name a line."),
