@@ -8,7 +8,7 @@ from kaijudex.language import _, lazy
 from kaijudex.rules.monster_names import checked_name
 from kaijudex.rules.name_search import NameIndex
 from kaijudex.rules.names import identity
-from kaijudex.storage import member_data, monsters
+from kaijudex.storage import monsters, privacy
 from kaijudex.storage.store import Store
 from kaijudex.wording.unknown_names import MEMBERS_MONSTER
 from kaijudex_db.models import Block
@@ -20,7 +20,7 @@ def monsters_of(store: Store, actor: Actor, member_id: int) -> NameIndex:
     owner = actor.other_member(member_id)
     with store.reading(actor) as db:
         owned = [monster.shown_name for monster in monsters.all_of(db, owner)]
-        return NameIndex(member_data.names_used(db, owner) + owned)
+        return NameIndex(privacy.names_used(db, owner) + owned)
 
 
 def rename(store: Store, actor: Actor, member_id: int, name: str, new_name: str) -> str:
@@ -29,14 +29,14 @@ def rename(store: Store, actor: Actor, member_id: int, name: str, new_name: str)
     owner = actor.other_member(member_id)
     with store.writing_once(actor) as db:
         owned = {monster.shown_name: monster for monster in monsters.all_of(db, owner)}
-        used = member_data.names_used(db, owner)
+        used = privacy.names_used(db, owner)
         name = MEMBERS_MONSTER.find(NameIndex([*used, *owned]), name)
         if monster := owned.get(name):
             new_name = monsters.rename(db, owner, monster, new_name).shown_name
         else:
             new_name = checked_name(new_name, [])
         spellings = [each for each in used if identity(each) == identity(name)]
-        member_data.replace_names(db, owner, spellings, monster.id if monster else None, new_name)
+        privacy.replace_names(db, owner, spellings, monster.id if monster else None, new_name)
         return new_name
 
 
@@ -57,7 +57,7 @@ def block(store: Store, actor: Actor, member_id: int, *, is_a_manager: bool = Fa
                 NextStep(lazy("Lift the block with {command}."), "manage unblock"),
             )
         db.execute(insert(Block), member.ids)
-        member_data.withdraw_offers(db, member)
+        privacy.withdraw_offers(db, member)
 
 
 def unblock(store: Store, actor: Actor, member_id: int) -> None:
@@ -73,7 +73,7 @@ def unblock(store: Store, actor: Actor, member_id: int) -> None:
 def reset(store: Store, actor: Actor, member_id: int) -> None:
     require_permission(actor)
     with store.writing_once(actor) as db:
-        member_data.clear_progress(db, actor.other_member(member_id))
+        privacy.clear_progress(db, actor.other_member(member_id))
 
 
 def require_permission(actor: Actor) -> None:

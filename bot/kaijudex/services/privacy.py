@@ -16,7 +16,7 @@ from kaijudex.formats.battle_record import unpack
 from kaijudex.formats.limits import MIB
 from kaijudex.language import _
 from kaijudex.rules.monster_names import ANONYMOUS_MONSTER
-from kaijudex.storage import battles, member_data
+from kaijudex.storage import battles, privacy
 from kaijudex.storage.store import Store
 from kaijudex_db.models import Battle, BattleFile
 
@@ -45,7 +45,7 @@ def export(store: Store, actor: Actor, max_bytes: int | None = None) -> bytes:
 def erase(store: Store, actor: Actor) -> None:
     """Delete the member's data. A block and today's limits stay, or this would evade them."""
     with store.writing_once(actor, even_if_blocked=True) as db:
-        member_data.erase(db, actor, ANONYMOUS_MONSTER)
+        privacy.erase(db, actor, ANONYMOUS_MONSTER)
 
 
 def days_in_backups(store: Store, actor: Actor) -> int:
@@ -57,7 +57,7 @@ def days_in_backups(store: Store, actor: Actor) -> int:
 
 def _json_in_pieces(db: Connection, actor: Actor) -> Generator[str, None, None]:
     """Yield the export a row at a time, since the whole would take many times its size as text."""
-    tables = {name: _rows(db, query) for name, query in member_data.queries_by_table(actor).items()}
+    tables = {name: _rows(db, query) for name, query in privacy.queries_by_table(actor).items()}
     yield f'{{\n "server_id": {actor.server_id},\n "user_id": {actor.user_id}'
     for name, rows in {**tables, "battle_files": _uploaded_files(db, actor)}.items():
         yield f',\n "{name}": ['
@@ -83,10 +83,8 @@ def _uploaded_files(db: Connection, actor: Actor) -> Iterator[dict[str, Any]]:
             room -= len(arrivals := unpack(packed))
             yield {"number": number, "arrivals": arrivals, "notes": notes}
         else:
-            note = _(
-                "Too much to include. Download it with {command}.",
-                command=f"/history show {number}",
-            )
+            show = f"/history show {number}"
+            note = _("Too much to include. Download it with {command}.", command=show)
             yield {"number": number, "note": note}
 
 

@@ -20,7 +20,6 @@ _MAX_BYTES_LEFT_EMPTY_BY_A_FILE = 1024
 
 _ADD_BATTLE, _ADD_FILE, _ADD_TALLIES = insert(Battle), insert(BattleFile), insert(BattleTally)
 _BYTES_USED = select(Server.battle_bytes).filter_by(id=bindparam("server_id"))
-_FILE = select(BattleFile).filter_by(server_id=bindparam("server_id"), number=bindparam("number"))
 _COUNT_IN = (
     update(Server)
     .where(Server.id == bindparam("server_id"))
@@ -58,7 +57,7 @@ def add(
 
 
 def remove(db: Connection, server_id: int, *conditions: ColumnElement[bool]) -> None:
-    """Each frees what it was charged. An invasion takes its line and defenders along."""
+    """Remove battles, and free their quota. An invasion takes its line and defenders along."""
     chosen = (Battle.server_id == server_id, *conditions)
     charged = func.length(BattleFile.packed) + BattleFile.extra_bytes
     freed = db.scalar(select(func.sum(charged)).join_from(Battle, Battle.file).where(*chosen))
@@ -69,12 +68,6 @@ def remove(db: Connection, server_id: int, *conditions: ColumnElement[bool]) -> 
     db.execute(delete(Battle).where(*chosen))
     counted_out = update(Server).values(battle_bytes=Server.battle_bytes - int(freed))
     db.execute(counted_out.filter_by(id=server_id))
-
-
-def file_of(db: Connection, server_id: int, number: int) -> tuple[bytes, str | None]:
-    """The packed arrivals, and the notes on how they were read."""
-    row = db.execute(_FILE, {"server_id": server_id, "number": number}).one()
-    return row.packed, row.notes
 
 
 def next_number(db: Connection, server_id: int, size: int = 0) -> int:
@@ -88,7 +81,7 @@ def bytes_used_with(db: Connection, server_id: int, record: BattleRecord) -> int
 
 
 def _extra_bytes(record: BattleRecord) -> int:
-    """About how much room a battle takes besides its packed arrivals."""
+    """Estimate how much room a battle takes besides its packed arrivals."""
     # A tally holds its name three times: as shown, as the key and in the key's index.
     texts = [*record.notes, record.first_in_line or "", *(3 * name for name, _ in record.tallies)]
     text_bytes = round(_PAGE_BYTES_PER_TEXT_BYTE * len("".join(texts).encode()))
