@@ -1,7 +1,7 @@
 """A server's past battles, invasions and fights, in one order."""
 
 from dataclasses import replace
-from functools import cache, partial
+from functools import cache
 from typing import Any
 
 from sqlalchemy import (
@@ -30,8 +30,7 @@ from kaijudex.rules.history import (
     Wins,
 )
 from kaijudex.rules.species import Look
-from kaijudex.storage import battles, fights
-from kaijudex.storage import invasion as invasions
+from kaijudex.storage import battles, fights, invasion
 from kaijudex.storage.battles import INVASION, UPLOAD
 from kaijudex.storage.pokedex import in_use
 from kaijudex.storage.store import Store
@@ -49,7 +48,9 @@ from kaijudex_db.models import (
 PAGE_SIZE = 10
 _MOST_DEFEATED_SHOWN = 12
 _ANY_SIZE = 2**31 - 1
+
 _Query = Select[*tuple[Any, ...]]
+
 _SERVER = bindparam("server_id", type_=Battle.server_id.type)
 _NUMBER = bindparam("number", type_=Battle.number.type)
 _MEMBER = bindparam("member_id", type_=Battle.user_id.type)
@@ -90,13 +91,24 @@ def page(
     size: int = PAGE_SIZE,
     kind: Kind | None = None,
 ) -> HistoryPage:
-    """The newest entries, or those just before or after a number. Paging by key stays quick."""
+    """List the newest entries, or those just before or after a number."""
+    asked = {"server_id": actor.server_id, "member_id": member_id, "most": size + 1}
+
+    def beyond(db: Connection, number: int, *, newer: bool) -> list[HistoryEntry]:
+        """Return the nearest entries. One more than a page tells whether another follows."""
+        battle_queries, fight_query = _queries_beyond(newer, member_id is not None, kind)
+        values = {**asked, "number": number}
+        entries: list[HistoryEntry] = []
+        if kind is not Kind.FIGHTS:
+            entries += {one for query in battle_queries for one in _summaries(db, query, values)}
+        if kind in (None, Kind.FIGHTS):
+            entries += map(fights.from_row, db.execute(fight_query, values).all())
+        return sorted(entries, key=lambda entry: entry.number, reverse=not newer)
+
     with store.reading(actor) as db:
-        beyond = partial(_beyond, db, actor.server_id, member_id=member_id, kind=kind)
-        # One more than a page tells whether another page follows.
-        if after and len(newer := beyond(after, size + 1, newer=True)) > size:
+        if after and len(newer := beyond(db, after, newer=True)) > size:
             return HistoryPage(newer[:size][::-1], has_newer=True, has_older=True)
-        older = beyond(before or MAX_ID, size + 1, newer=False)
+        older = beyond(db, before or MAX_ID, newer=False)
         return HistoryPage(older[:size], has_newer=bool(before), has_older=len(older) > size)
 
 
@@ -106,9 +118,15 @@ def show(
     """Return an entry and its packed arrivals, which are empty for a fight or over `max_bytes`."""
     with store.reading(actor) as db:
         entry = _entry(db, actor, number)
-        if isinstance(entry, BattleSummary):
-            return _in_full(db, actor.server_id, entry, max_bytes)
-        return entry, b""
+        if not isinstance(entry, BattleSummary):
+            return entry, b""
+        fits = func.length(BattleFile.packed) <= max_bytes
+        file = select(BattleFile.notes, case((fits, BattleFile.packed), else_=b""))
+        notes, packed = db.execute(file.filter_by(server_id=actor.server_id, number=number)).one()
+        if entry.invasion and (whole := invasion.find(db, actor.server_id, battle_number=number)):
+            damage = tuple((part.user_id, part.damage) for part in whole.contributions)
+            entry = replace(entry, invasion=replace(entry.invasion, damage_by_member=damage))
+        return replace(entry, notes=tuple((notes or "").splitlines())), packed
 
 
 def battle(
@@ -129,7 +147,7 @@ def invader_looks(store: Store, actor: Actor, names: set[str]) -> tuple[Look, ..
 
 
 def removable(store: Store, actor: Actor, number: int) -> HistoryEntry:
-    """What `remove` would remove, or its refusal."""
+    """Return what `remove` would remove, or refuse as it would."""
     with store.reading(actor) as db:
         return _removable(db, actor, number)
 
@@ -143,13 +161,34 @@ def remove(store: Store, actor: Actor, number: int) -> HistoryEntry:
 
 
 def stats(store: Store, actor: Actor) -> Stats:
+    by_kind = select(
+        Battle.kind,
+        func.count().label("fought"),
+        func.count(Battle.first_in_line).label("lost"),
+        func.sum(Battle.arrivals).label("arrivals"),
+        func.sum(Battle.defeated).label("defeated"),
+    ).group_by(Battle.kind)
+    fought = select(func.count()).where(Fight.server_id == actor.server_id)
     with store.reading(actor) as db:
-        return _totals(db, actor.server_id, _MOST_DEFEATED_SHOWN)
+        rows = db.execute(by_kind.where(Battle.server_id == actor.server_id)).all()
+        wins = {row.kind: Wins(row.fought - row.lost, row.lost) for row in rows}
+        return Stats(
+            battles=wins.get(UPLOAD, Wins()),
+            invasions=wins.get(INVASION, Wins()),
+            arrivals=sum(int(row.arrivals) for row in rows),
+            defeated=sum(int(row.defeated) for row in rows),
+            fights=db.execute(fought).scalar_one(),
+            most_defeated=_most_defeated(db, actor.server_id, _MOST_DEFEATED_SHOWN),
+        )
 
 
 def _entry(db: Connection, actor: Actor, number: int) -> HistoryEntry:
-    if entry := _find(db, actor.server_id, number):
-        return entry
+    values = {"server_id": actor.server_id, "number": number}
+    if 0 < number <= MAX_ID:
+        if summaries := _summaries(db, _BATTLE, values):
+            return summaries[0]
+        if row := db.execute(_FIGHT, values).first():
+            return fights.from_row(row)
     raise Refusal(
         _("This server's history has no #{number}.", number=str(number)),
         NextStep(lazy("See what it has with {command}."), "history list"),
@@ -159,11 +198,15 @@ def _entry(db: Connection, actor: Actor, number: int) -> HistoryEntry:
 def _removable(db: Connection, actor: Actor, number: int) -> HistoryEntry:
     entry = _entry(db, actor, number)
     is_challenge = not isinstance(entry, BattleSummary) and not entry.is_spar
+    # A defender who has deleted their data counts too, though their id is gone.
+    other_defenders = _DEFENDED.where(
+        Invasion.battle_number == number, Defender.user_id.is_distinct_from(actor.user_id)
+    )
     if entry.author_id != actor.user_id:
         actor.require_manager(
             lazy("You need the Manage Server permission to delete what someone else started.")
         )
-    elif is_challenge or _has_other_defenders(db, actor.server_id, number, actor.user_id):
+    elif is_challenge or db.scalar(other_defenders.limit(1), {"server_id": actor.server_id}):
         actor.require_manager(
             lazy(
                 "You need the Manage Server permission to delete an entry that another "
@@ -173,80 +216,8 @@ def _removable(db: Connection, actor: Actor, number: int) -> HistoryEntry:
     return entry
 
 
-def _beyond(
-    db: Connection,
-    server_id: int,
-    number: int,
-    most: int,
-    *,
-    newer: bool,
-    member_id: int | None,
-    kind: Kind | None,
-) -> list[HistoryEntry]:
-    """The entries above or below a number, nearest first."""
-    battle_queries, fight_query = _queries_beyond(newer, member_id is not None, kind)
-    values = {"server_id": server_id, "member_id": member_id, "number": number, "most": most}
-    entries: list[HistoryEntry] = []
-    if kind is not Kind.FIGHTS:
-        entries += {one for query in battle_queries for one in _summaries(db, query, values)}
-    if kind in (None, Kind.FIGHTS):
-        entries += map(fights.from_row, db.execute(fight_query, values).all())
-    return sorted(entries, key=lambda entry: entry.number, reverse=not newer)[:most]
-
-
-def _find(db: Connection, server_id: int, number: int) -> HistoryEntry | None:
-    values = {"server_id": server_id, "number": number}
-    if 0 < number <= MAX_ID:
-        if summaries := _summaries(db, _BATTLE, values):
-            return summaries[0]
-        if row := db.execute(_FIGHT, values).first():
-            return fights.from_row(row)
-    return None
-
-
-def _in_full(
-    db: Connection, server_id: int, battle: BattleSummary, max_bytes: int
-) -> tuple[BattleSummary, bytes]:
-    """Return the battle with what a list leaves out, and its packed arrivals if they fit."""
-    if_they_fit = case((func.length(BattleFile.packed) <= max_bytes, BattleFile.packed), else_=b"")
-    file = select(if_they_fit, BattleFile.notes).filter_by(server_id=server_id)
-    packed, notes = db.execute(file.filter_by(number=battle.number)).one()
-    if battle.invasion and (whole := invasions.find(db, server_id, battle_number=battle.number)):
-        damage = tuple((part.user_id, part.damage) for part in whole.contributions)
-        battle = replace(battle, invasion=replace(battle.invasion, damage_by_member=damage))
-    return replace(battle, notes=tuple((notes or "").splitlines())), packed
-
-
-def _has_other_defenders(db: Connection, server_id: int, number: int, member_id: int) -> bool:
-    """Someone who has deleted their data counts, though their id is gone."""
-    others = _DEFENDED.where(
-        Invasion.battle_number == number, Defender.user_id.is_distinct_from(member_id)
-    )
-    return db.execute(others.limit(1), {"server_id": server_id}).first() is not None
-
-
-def _totals(db: Connection, server_id: int, most_defeated: int) -> Stats:
-    by_kind = select(
-        Battle.kind,
-        func.count().label("fought"),
-        func.count(Battle.first_in_line).label("lost"),
-        func.sum(Battle.arrivals).label("arrivals"),
-        func.sum(Battle.defeated).label("defeated"),
-    ).group_by(Battle.kind)
-    rows = db.execute(by_kind.where(Battle.server_id == server_id)).all()
-    wins = {row.kind: Wins(row.fought - row.lost, row.lost) for row in rows}
-    return Stats(
-        battles=wins.get(UPLOAD, Wins()),
-        invasions=wins.get(INVASION, Wins()),
-        arrivals=sum(int(row.arrivals) for row in rows),
-        defeated=sum(int(row.defeated) for row in rows),
-        fights=db.execute(select(func.count()).where(Fight.server_id == server_id)).scalar_one(),
-        most_defeated=_most_defeated(db, server_id, most_defeated),
-    )
-
-
 def _most_defeated(db: Connection, server_id: int, most: int) -> tuple[tuple[str, int], ...]:
-    """Each under the spelling that the most battles used, or else the one used first."""
+    """List the most defeated, each in the spelling that most battles used, or else the first."""
     key, defeats = BattleTally.name_identity, func.sum(BattleTally.defeats).label("defeats")
     tallies = select(key).where(BattleTally.server_id == server_id).group_by(key)
     top = db.execute(tallies.add_columns(defeats).order_by(defeats.desc(), key).limit(most)).all()
