@@ -13,7 +13,6 @@ from kaijudex.discord_ui.framework.controls import FormField, form
 from kaijudex.discord_ui.framework.dispatcher import Dispatcher
 from kaijudex.discord_ui.framework.reply import Drawing
 from kaijudex.discord_ui.framework.text import command, plain
-from kaijudex.discord_ui.shared import home_channel
 from kaijudex.discord_ui.shared.buttons import SharedAction, name_it_button
 from kaijudex.discord_ui.shared.cards import (
     AMBER,
@@ -130,7 +129,7 @@ log = logging.getLogger(__name__)
 
 
 async def tend_sightings(dispatcher: Dispatcher) -> None:
-    await home_channel.tend_each(dispatcher, sightings.servers_due, _tend_server)
+    await channels.tend_each(dispatcher, sightings.servers_due, _tend_server)
 
 
 async def _tend_server(dispatcher: Dispatcher, server_id: int) -> None:
@@ -138,7 +137,7 @@ async def _tend_server(dispatcher: Dispatcher, server_id: int) -> None:
     now, seed = discord.utils.utcnow(), dispatcher.rng.getrandbits(63)
     with channels.failures_logged(f"The sightings of server {server_id}"):
         for sighting in await write(sightings.claim, store, server_id, now, seed):
-            await dispatcher.background.pace(home_channel.REQUESTS_A_POST)
+            await dispatcher.background.pace(channels.REQUESTS_A_POST)
             await _tend(dispatcher, server_id, sighting, now)
 
 
@@ -148,7 +147,7 @@ async def _tend(dispatcher: Dispatcher, server_id: int, sighting: Sighting, now:
     try:
         sighting = replace(sighting, message_id=await _show(dispatcher, server_id, sighting, now))
     except discord.HTTPException as error:
-        problem = home_channel.problem_from(error)
+        problem = channels.problem_from(error)
     if sighting.message_id:
         await write(sightings.shown, store, server_id, sighting, now)
     else:
@@ -167,7 +166,7 @@ async def _show(
     if not sighting.message_id:
         nonce = f"sighting-{sighting.id}"
         where = (server_id, sighting.channel_id)
-        return await home_channel.post(dispatcher, *where, reply, access, nonce)
+        return await channels.post(dispatcher, *where, reply, access, nonce)
     channel = dispatcher.client.get_partial_messageable(sighting.channel_id)
     edit = channel.get_partial_message(sighting.message_id).edit
     await channels.deliver(dispatcher, server_id, reply, access, lambda it: edit(**it.as_edit()))

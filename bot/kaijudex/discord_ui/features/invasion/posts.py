@@ -14,7 +14,6 @@ from kaijudex.discord_ui.framework import Reply, Request, channels
 from kaijudex.discord_ui.framework.channels import Access, failures_logged
 from kaijudex.discord_ui.framework.dispatcher import Dispatcher
 from kaijudex.discord_ui.framework.routing import dispatcher_of
-from kaijudex.discord_ui.shared import home_channel
 from kaijudex.rules.invasion.state import Board, Invasion
 from kaijudex.rules.settings import ChannelProblem
 from kaijudex.services.invasion import posts
@@ -150,7 +149,7 @@ async def _pause() -> None:
 
 
 async def tend_invasions(dispatcher: Dispatcher) -> None:
-    if due := await home_channel.tend_each(dispatcher, posts.servers_due, _tend):
+    if due := await channels.tend_each(dispatcher, posts.servers_due, _tend):
         dispatcher.background.start(_close_boards, partial(_close_boards, dispatcher, due))
 
 
@@ -172,11 +171,11 @@ async def _post_if_due(dispatcher: Dispatcher, server_id: int) -> None:
     write, store = dispatcher.workers.writes.run, dispatcher.store
     if (channel_id := await write(posts.look, store, server_id, discord.utils.utcnow())) is None:
         return
-    await dispatcher.background.pace(home_channel.REQUESTS_A_POST)
+    await dispatcher.background.pace(channels.REQUESTS_A_POST)
     try:
         problem = await _post(dispatcher, server_id, channel_id)
     except discord.HTTPException as error:
-        problem = home_channel.problem_from(error)
+        problem = channels.problem_from(error)
     if problem:
         log.info("Server %d's daily invasion is turned off: %s", server_id, problem)
         await write(posts.turn_off, store, server_id, channel_id, problem, discord.utils.utcnow())
@@ -190,9 +189,7 @@ async def _post(dispatcher: Dispatcher, server_id: int, channel_id: int) -> Chan
     seed = dispatcher.rng.getrandbits(63)
     if invasion := await write(posts.begin, store, server_id, discord.utils.utcnow(), seed):
         reply, nonce = screens.board(invasion), f"daily-{invasion.id}"
-        message_id = await home_channel.post(
-            dispatcher, server_id, channel_id, reply, access, nonce
-        )
+        message_id = await channels.post(dispatcher, server_id, channel_id, reply, access, nonce)
         where = (server_id, invasion.id, Board(channel_id, message_id))
         await write(posts.posted, store, *where, discord.utils.utcnow())
     return None
