@@ -129,16 +129,15 @@ log = logging.getLogger(__name__)
 
 
 async def tend_sightings(dispatcher: Dispatcher) -> None:
-    await channels.tend_each(dispatcher, sightings.servers_due, _tend_server)
+    await channels.tend_each(dispatcher, sightings.servers_due, _tend_server, "The sightings")
 
 
 async def _tend_server(dispatcher: Dispatcher, server_id: int) -> None:
     write, store = dispatcher.workers.writes.run, dispatcher.store
     now, seed = discord.utils.utcnow(), dispatcher.rng.getrandbits(63)
-    with channels.failures_logged(f"The sightings of server {server_id}"):
-        for sighting in await write(sightings.claim, store, server_id, now, seed):
-            await dispatcher.background.pace(channels.REQUESTS_A_POST)
-            await _tend(dispatcher, server_id, sighting, now)
+    for sighting in await write(sightings.claim, store, server_id, now, seed):
+        await dispatcher.background.pace(channels.REQUESTS_A_POST)
+        await _tend(dispatcher, server_id, sighting, now)
 
 
 async def _tend(dispatcher: Dispatcher, server_id: int, sighting: Sighting, now: datetime) -> None:

@@ -2,11 +2,11 @@
 
 import asyncio
 import logging
-from collections.abc import Awaitable, Callable, Coroutine, Iterator
+from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager
 from datetime import datetime
 from functools import partial
-from typing import Any, NamedTuple, TypeVar
+from typing import NamedTuple, TypeVar
 
 import discord
 
@@ -127,7 +127,8 @@ def failures_logged(work: str) -> Iterator[None]:
 async def tend_each(
     dispatcher: Dispatcher,
     servers_due: Callable[[Store, datetime], list[int]],
-    tend: Callable[[Dispatcher, int], Coroutine[Any, Any, None]],
+    tend: Callable[[Dispatcher, int], Awaitable[None]],
+    work: str,
 ) -> list[int]:
     """Tend this process's servers that are due, a few at a time, and return their ids.
 
@@ -137,11 +138,15 @@ async def tend_each(
     own, background = [*filter(dispatcher.is_on_our_shards, due)], dispatcher.background
     waiting = (id for id in own if (tend, id) not in background.tasks)
 
+    async def tend_one(server_id: int) -> None:
+        with failures_logged(f"{work} of server {server_id}"):
+            await tend(dispatcher, server_id)
+
     async def one_after_another() -> None:
         for server_id in waiting:
             if dispatcher.is_closing or len(background.tasks) > _MAX_POSTS_HANGING:
                 return
-            task = background.start((tend, server_id), partial(tend, dispatcher, server_id))
+            task = background.start((tend, server_id), partial(tend_one, server_id))
             await asyncio.wait([task], timeout=_SECONDS_WAITED_FOR_A_POST)
 
     lanes = [asyncio.create_task(one_after_another()) for _ in own[:_POSTS_AT_ONCE]]

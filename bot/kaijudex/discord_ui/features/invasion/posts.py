@@ -149,7 +149,9 @@ async def _pause() -> None:
 
 
 async def tend_invasions(dispatcher: Dispatcher) -> None:
-    if due := await channels.tend_each(dispatcher, posts.servers_due, _tend):
+    if due := await channels.tend_each(
+        dispatcher, posts.servers_due, _post_if_due, "The daily invasion"
+    ):
         dispatcher.background.start(_close_boards, partial(_close_boards, dispatcher, due))
 
 
@@ -160,11 +162,6 @@ async def _close_boards(dispatcher: Dispatcher, server_ids: list[int]) -> None:
             await asyncio.wait(posting)
         await dispatcher.background.pace(_MOST_REQUESTS_TO_CLOSE_A_BOARD)
         update_boards(dispatcher, server_id)
-
-
-async def _tend(dispatcher: Dispatcher, server_id: int) -> None:
-    with channels.failures_logged(f"The daily invasion of server {server_id}"):
-        await _post_if_due(dispatcher, server_id)
 
 
 async def _post_if_due(dispatcher: Dispatcher, server_id: int) -> None:
