@@ -171,7 +171,7 @@ async def meet(walk, member, friend, gift):
     await walk.run(member, "monster trade", member=friend.actor)
     for _ in range(2):
         picker = await member.runs("monster trade", member=friend.actor)
-        sent = await walk.use(member, picker, "trade.pick", "trade.pick", "trade.offer")
+        sent = await walk.use(member, picker, "trade.pick", "trade.pick", "trade.send")
         await walk.run(friend, "today")
         walk.put_off.discard("trade.accept")  # It comes last, as a member trades once a day.
     await walk.explore(friend, sent.followup)
