@@ -151,7 +151,8 @@ async def _densest_world(url):
         )
 
     async def play(discord):
-        assert "catches left today" in await (await discord.command("catch", server=1)).answer()
+        answer = await (await discord.command("catch", server=1, continent="a")).answer()
+        assert "catches left today" in answer, answer
         for name, typed in (("continent", "a"), ("type", "s"), ("pokemon", "p4999x")):
             await (await discord.command(f"pokedex {name}", server=1, name=typed)).answer()
 
