@@ -80,3 +80,12 @@ def test_only_an_export_may_be_over_the_size_limit(mib):
 def test_an_export_that_is_too_large_is_told_its_own_limit():
     Path("large.csv").write_bytes("name,type,".encode("utf-8-sig").ljust(9 * MIB))
     assert "limit of 8 MiB for an export" in kaijudex("pokedex", "import", "large.csv").err
+
+
+def test_a_huge_import_says_first_that_it_may_hold_up_writes(monkeypatch):
+    monkeypatch.setattr("kaijudex.services.imports.MAX_QUICK_SPECIES", 1)
+    one, two = b"ant,bug,Asia\n", b"ant,bug,Asia\nbee,bug,Asia\n"
+    assert "hold up" not in kaijudex("pokedex", "import", "-", "--yes", stdin=one).err
+    huge = kaijudex("pokedex", "import", "-", "--yes", stdin=two)
+    assert huge.err.index("may hold up the bot's writes") < huge.err.index("Changed")
+    assert "Imported." in huge.out
