@@ -2,18 +2,16 @@
 
 import io
 import os
-import re
 import zipfile
-from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from itertools import count
-from pathlib import Path
 from random import Random
 from time import perf_counter, process_time, sleep
 
 from PIL import Image, ImageDraw
 
+from benchmarks.limits import resident_mib
 from benchmarks.measuring import Row, as_size, as_time, opened, ratios
 from benchmarks.pictures import new_looks
 from kaijudex.formats.picture_file import Upload
@@ -67,21 +65,12 @@ def _zip_of(folder, files, total):
     return path
 
 
-def _resident_mib(pid):
-    """Of a process and its children together, at this moment."""
-    with suppress(OSError, TypeError):
-        own = int(re.search(r"VmRSS:\s*(\d+)", Path(f"/proc/{pid}/status").read_text())[1]) / 1024
-        children = Path(f"/proc/{pid}/task/{pid}/children").read_text().split()
-        return own + sum(map(_resident_mib, children))
-    return 0
-
-
 def _run(*arguments, url=None, meanwhile=lambda: None):
     """Its processor seconds, with its children's, and its peak memory."""
     before, peak = sum(os.times()[2:4]), 0
     with start_python(*arguments, url=url) as process:
         while process.poll() is None:
-            peak = max(peak, _resident_mib(process.pid))
+            peak = max(peak, resident_mib(process.pid))
             meanwhile()
             sleep(0.02)
         assert process.returncode == 0, process.stderr.read()

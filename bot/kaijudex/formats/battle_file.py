@@ -86,8 +86,9 @@ def read_typed_battle(data: bytes) -> Arrivals:
 def write_battle(names: list[str]) -> bytes:
     """A file that reads back as these very names, even if the first is `Monster`."""
     plain = "\n".join([*names, ""]).encode()
+    del names  # A million of them need not be in memory twice.
     with suppress(FileRefused):
-        if read_battle(plain).names == names:
+        if "\n".join([*read_battle(plain).names, ""]).encode() == plain:
             return plain
     return f"{AS_WRITTEN}\n".encode() + plain
 
@@ -102,11 +103,12 @@ def _plain_text(data: bytes, encoding: str | None) -> Text:
 def _read(text: Text, source: _Origin) -> Arrivals:
     notes = list(text.notes)
     content = _few_enough_lines(text.content)
+    are_bare = _are_bare(content)  # It copies the text, so it goes before the split.
     names = content.split("\n")
     if names[0] == AS_WRITTEN:
         names = renamed(names[1:], tidy)
     else:
-        if not _are_bare(content):
+        if not are_bare:
             names = one_name_each(names, text.delimiter or SEPARATORS, notes, source.advice())
         names = _with_guardians(without_markup(names, content, notes), notes)
     if not names:

@@ -94,8 +94,8 @@ def excerpt_typed(data: bytes) -> tuple[BattleRecord, Excerpt]:
 
 
 def excerpt_stored(packed: bytes) -> Excerpt:
-    names = stored_names(packed)
-    return _excerpt(*outline_battle(names), {"arrivals.txt": write_battle(names)})
+    files = {"arrivals.txt": write_battle(stored_names(packed))}
+    return _excerpt(*outline_battle(stored_names(packed)), files)
 
 
 def stored_frames(packed: bytes, skipped: int, most: int) -> list[Frame]:

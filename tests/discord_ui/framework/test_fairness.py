@@ -5,9 +5,11 @@ import threading
 from contextlib import closing
 from dataclasses import replace
 from datetime import timedelta
+from io import BytesIO
 from random import Random
 
 import pytest
+from PIL import Image
 
 from kaijudex.admin import upkeep
 from kaijudex.discord_ui.framework import workers
@@ -92,6 +94,14 @@ async def test_a_direct_message_has_a_sixteenth_of_the_quota(sqlite_url):
         shown = await club.member.runs("history show", id=1)
         assert shown.files["arrivals.txt"] == names + b"\n"
         assert names[:80].decode() in await club.member.presses(shown, "Replay")
+
+
+async def test_a_direct_message_has_a_sixteenth_of_the_room_for_art(sqlite_url):
+    Image.frombytes("RGBA", (500, 500), Random(1).randbytes(10**6)).save(png := BytesIO(), "PNG")
+    options = {"name": "mew", "picture": ("mew.png", png.getvalue())}
+    async with open_club(sqlite_url, art_quota_mib=16) as club:
+        assert "1 MiB of art" in await in_a_direct_message(club, "pokedex edit", **options)
+        assert "Saved the picture" in await club.manager.runs("pokedex edit", **options)
 
 
 async def test_refused_uploads_count(club, member, friend):

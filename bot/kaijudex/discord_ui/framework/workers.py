@@ -21,7 +21,7 @@ DIRECT_MESSAGES = -1
 """In place of a server's id. Anyone can send them, so together they take one server's turn."""
 
 _MAX_WAIT_SECONDS = 30
-_ROOM_FOR_DOWNLOADS = 80 * MIB
+_ROOM_FOR_DOWNLOADS = 64 * MIB
 # Discord allows all of a bot's processes 50 together. The rest are left for members' boards.
 _REQUESTS_A_SECOND = 36
 
