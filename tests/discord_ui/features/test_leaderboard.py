@@ -24,4 +24,4 @@ async def test_the_week_ranks_only_those_with_exp_in_it(member, friend, gift):
     week = await member.presses(ranking, "This week")
     assert "🥇 member · **7 exp**" in week
     assert "friend" not in week
-    assert "**1 caught**" in await member.forges(ranking, "leaderboard.measure:1")
+    assert "**1 caught**" in await member.forges(ranking, "leaderboard.page:1")

@@ -2,7 +2,7 @@ import json
 
 import discord
 
-from kaijudex.discord_ui.features.moderation import ModerationAction
+from kaijudex.discord_ui.features import CONTROLS
 from tests.support.data import all_rows
 from tests.support.surface import required_options, slash_commands
 
@@ -20,7 +20,9 @@ async def test_every_command_and_button_refuses_a_plain_member(club, member, fri
     replies = [await member.runs("manage settings", quiet=True)]
     for name, command in MANAGE.items():
         replies.append(await member.runs(name, **required_options(command, friend)))
-    for action in ModerationAction:
+    actions = [action for action in CONTROLS if action.startswith("manage.")]
+    assert actions
+    for action in actions:
         replies.append(await member.forges(bait, f"{action}:{friend.id}"))
 
     for reply in replies:

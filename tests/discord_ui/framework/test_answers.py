@@ -10,7 +10,7 @@ from discord import app_commands
 from sqlalchemy import Engine, event
 
 from kaijudex.discord_ui.features import CONTROLS
-from kaijudex.discord_ui.shared.battles import BattleAction
+from kaijudex.discord_ui.framework import control
 from tests.support.club import open_club
 from tests.support.data import all_rows
 from tests.support.surface import all_actions, required_options
@@ -42,8 +42,11 @@ async def test_every_command_answers_and_none_uses_the_database_on_the_event_loo
     assert not [record for record in caplog.records if record.levelno >= logging.ERROR]
 
 
-def test_every_action_has_a_handler():
-    assert sorted(CONTROLS) == sorted(all_actions())
+def test_every_action_has_one_handler():
+    named = list(all_actions())
+    assert sorted(named) == sorted(CONTROLS.keys() & named)
+    with pytest.raises(ValueError, match="Two handlers"):
+        control("cancel")(print)
 
 
 async def test_no_control_reaches_anothers_rows_or_goes_unanswered_whatever_its_id(
@@ -58,7 +61,7 @@ async def test_no_control_reaches_anothers_rows_or_goes_unanswered_whatever_its_
     before = all_rows(sqlite_url)
     tails = ["", ":x", f":{2**63}", *(":1" * count for count in range(1, 6)), f":{member.id}"]
     for custom_id in (f"{action}{tail}" for action in CONTROLS for tail in tails):
-        if custom_id != BattleAction.TYPED_BATTLE:
+        if custom_id != "battle.typed":
             await friend.forges(bait, custom_id)
     after = all_rows(sqlite_url)
     for table in ("monsters", "attacks", "challenges", "import_previews", "defender_attacks"):

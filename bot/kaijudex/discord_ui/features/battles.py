@@ -13,7 +13,8 @@ from kaijudex.discord_ui.framework.controls import FormField, button, form
 from kaijudex.discord_ui.framework.reply import Drawing, Row
 from kaijudex.discord_ui.framework.request import MAX_LIGHT_FILE_BYTES
 from kaijudex.discord_ui.framework.text import plain
-from kaijudex.discord_ui.shared.battles import BattleAction, battle_result, parse_stored
+from kaijudex.discord_ui.shared.battles import battle_result, parse_stored
+from kaijudex.discord_ui.shared.buttons import SharedAction
 from kaijudex.discord_ui.shared.cards import BLUE, GREEN, RED, add_list, brief, card
 from kaijudex.formats.battle_record import BattleRecord
 from kaijudex.formats.limits import BATTLE_FILE
@@ -53,7 +54,7 @@ async def battle(
         return await _fight(request, read, data)
 
 
-@control(BattleAction.NEW_BATTLE, ReplyMode.PRIVATE)
+@control(SharedAction.NEW_BATTLE, ReplyMode.PRIVATE)
 async def open_form(request: Request) -> discord.ui.Modal:
     names = FormField(
         NAMES_FIELD,
@@ -66,12 +67,10 @@ async def open_form(request: Request) -> discord.ui.Modal:
         is_required=False,
         is_long=True,
     )
-    return form(
-        pgettext("form title", "Who arrives, in order?"), [names], BattleAction.TYPED_BATTLE
-    )
+    return form(pgettext("form title", "Who arrives, in order?"), [names], typed_battle)
 
 
-@control(BattleAction.TYPED_BATTLE, ReplyMode.PUBLIC)
+@control("battle.typed", ReplyMode.PUBLIC)
 async def typed_battle(request: Request) -> Reply:
     await request.count_upload()
     typed = request.form.get(NAMES_FIELD, "")
@@ -86,13 +85,9 @@ async def _fight(
     return battle_result(await request.write(battles.store_upload, record), excerpt)
 
 
-@control(BattleAction.REPLAY, ReplyMode.PRIVATE)
-async def start_replay(request: Request, number: int) -> Reply:
-    return await step_to(request, number, 1)
-
-
-@control(BattleAction.STEP)
-async def step_to(request: Request, number: int, position: int, which_button: int = 0) -> Reply:
+@control(SharedAction.REPLAY, ReplyMode.PRIVATE)
+@control("battle.step")
+async def step_to(request: Request, number: int, position: int = 1, which_button: int = 0) -> Reply:
     """Show one step. `which_button` only keeps apart the ids of two that lead to the same one."""
     battle, packed = await request.read(history.battle, number, MAX_LIGHT_FILE_BYTES)
     stretch, index = divmod(min(max(position, 1), battle.arrivals) - 1, FRAMES_AT_ONCE)
@@ -150,7 +145,7 @@ def _buttons(battle: BattleSummary, position: int) -> Row:
     return [
         button(
             label,
-            BattleAction.STEP,
+            step_to,
             battle.number,
             target,
             which_button,

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from enum import StrEnum
 
 import discord
 from discord import ButtonStyle, app_commands
@@ -30,7 +29,7 @@ from kaijudex.formats.pokedex.fields import YES, texts_of
 from kaijudex.formats.pokedex.roles import Role
 from kaijudex.language import _, pgettext
 from kaijudex.rules.names import MAX_NAME_LENGTH, fingerprint, identity
-from kaijudex.rules.species import BODY_NAMES, MAX_DESCRIPTION_LENGTH, Rarity, Species, capitalised
+from kaijudex.rules.species import BODY_NAMES, MAX_DESCRIPTION_LENGTH, Rarity, capitalised
 from kaijudex.services import art, editing, worlds
 from kaijudex.services.editing import Editable, Reference, SpeciesEdit, Unknown
 from kaijudex.wording.imports import art_lost
@@ -38,18 +37,6 @@ from kaijudex.wording.pokedex import after_a_removal, edit_report
 from kaijudex.wording.types import rarity_name, type_name
 
 _MAX_FIXES = 4
-
-
-class EditAction(StrEnum):
-    EDIT = "editing.edit"
-    OPEN_FORM = "editing.form"
-    SAVE = "editing.save"
-    FIX_TYPO = "editing.fix_typo"
-    OPEN_ADD_FORM = "editing.new"
-    ADD = "editing.add"
-    ASK_TO_REMOVE = "editing.ask_remove"
-    REMOVE_PICTURE = "editing.remove_picture"
-    REMOVE = "editing.remove"
 
 
 @slash_command("pokedex edit", ReplyMode.PRIVATE)
@@ -68,43 +55,52 @@ async def edit(request: Request, name: str, picture: discord.Attachment | None =
     return _offer_to_add(found) if isinstance(found, Unknown) else _editor(found)
 
 
-@control(EditAction.EDIT)
+@control("editing.edit")
 async def edit_instead(request: Request, species: int, checksum: int) -> Reply:
     return _editor(await request.read(editing.get, Reference(species, checksum)))
 
 
-@control(EditAction.REMOVE_PICTURE)
+@control("editing.remove_picture")
 async def remove_picture(request: Request, species: int, checksum: int) -> Reply:
     name = (await request.read(editing.get, Reference(species, checksum))).species.name
     await request.run_slowly(art.set_picture, name, None)
     return _editor(await request.read(editing.get, name), _("✅ Removed the picture."))
 
 
-@control(EditAction.OPEN_FORM)
+@control("editing.form")
 async def open_form(request: Request, species: int, checksum: int, part: int) -> discord.ui.Modal:
+    """Opens the form of a species' basics (part 0), details (1) or traits (2)."""
     found = await request.read(editing.get, Reference(species, checksum))
-    return _edit_form(found, part)
+    part_fields = meaning_of(part, (_basic_fields, _detail_fields, _trait_fields))
+    texts = texts_of(found.species)
+    for (role, stored), shown in _form_words().items():
+        if texts[role] == stored:
+            texts[role] = shown
+    fields = _filled(part_fields(), texts)
+    return form(_("Edit {name}", name=found.species.shown_name), fields, save, *found.reference)
 
 
-@control(EditAction.SAVE)
+@control("editing.save")
 async def save(request: Request, species: int, checksum: int) -> Reply:
     texts = _texts_from(request.form)
     return _saved(await request.write(editing.save, Reference(species, checksum), texts))
 
 
-@control(EditAction.FIX_TYPO)
+@control("editing.fix_typo")
 async def fix_typo(request: Request, species: int, checksum: int, written: int) -> Reply:
     reference = Reference(species, checksum)
     return _saved(await request.write(editing.fix_typo, reference, written))
 
 
-@control(EditAction.OPEN_ADD_FORM)
+@control("editing.new")
 async def open_add_form(request: Request) -> discord.ui.Modal:
     worlds.require_permission(request.actor)
-    return _add_form(_offered_name(request.interaction.message))
+    offer = request.interaction.message
+    name = text_of(offer.embeds[0].author.name or "") if offer and offer.embeds else ""
+    return form(_("Add a species"), _filled(_basic_fields(), {Role.NAME: name}), add)
 
 
-@control(EditAction.ADD)
+@control("editing.add")
 async def add(request: Request) -> Reply:
     return _saved(await request.write(editing.save, None, _texts_from(request.form)))
 
@@ -117,14 +113,16 @@ async def remove(request: Request, name: str) -> Reply:
     return _confirm_removal(await request.read(editing.get, name))
 
 
-@control(EditAction.ASK_TO_REMOVE)
+@control("editing.ask_remove")
 async def ask_to_remove(request: Request, species: int, checksum: int) -> Reply:
     return _confirm_removal(await request.read(editing.get, Reference(species, checksum)))
 
 
-@control(EditAction.REMOVE)
+@control("editing.remove")
 async def remove_confirmed(request: Request, species: int, checksum: int) -> Reply:
-    return _removed(await request.write(editing.remove, Reference(species, checksum)))
+    removed = await request.write(editing.remove, Reference(species, checksum))
+    done = _("Removed **{name}**.", name=plain(removed.shown_name))
+    return notice(f"{done} {after_a_removal()}")
 
 
 def _editor(found: Editable, *news: str, notes: Sequence[str] = ()) -> Reply:
@@ -163,7 +161,7 @@ def _editor(found: Editable, *news: str, notes: Sequence[str] = ()) -> Reply:
             for label, value in values.items()
         ]
         add_list(embed, name, lines)
-    opens = (EditAction.OPEN_FORM, *found.reference)
+    opens = (open_form, *found.reference)
     buttons = [
         button(pgettext("button", "Edit basics"), *opens, 0, style=ButtonStyle.primary),
         button(pgettext("button", "Edit details"), *opens, 1),
@@ -171,11 +169,9 @@ def _editor(found: Editable, *news: str, notes: Sequence[str] = ()) -> Reply:
     ]
     if found.look.art:
         label = pgettext("button", "Remove picture")
-        buttons.append(button(label, EditAction.REMOVE_PICTURE, *found.reference))
+        buttons.append(button(label, remove_picture, *found.reference))
     label = pgettext("button", "Remove species")
-    buttons.append(
-        button(label, EditAction.ASK_TO_REMOVE, *found.reference, style=ButtonStyle.danger)
-    )
+    buttons.append(button(label, ask_to_remove, *found.reference, style=ButtonStyle.danger))
     return Reply(embed, [buttons], add_notes(embed, notes), thumbnail=thumbnail(found.look))
 
 
@@ -187,7 +183,7 @@ def _saved(edit: SpeciesEdit) -> Reply:
     fixes = [
         button(
             _("Change to {name}", name=capitalised(typo.fix)),
-            EditAction.FIX_TYPO,
+            fix_typo,
             *edit.after.reference,
             fingerprint(typo.written),
             style=ButtonStyle.success,
@@ -198,52 +194,24 @@ def _saved(edit: SpeciesEdit) -> Reply:
 
 
 def _offer_to_add(unknown: Unknown) -> Reply:
-    question = (
-        _("Add it, or edit one that is spelt nearly the same.") if unknown.near_misses else ""
-    )
-    embed = card(_("Not in this Pokédex"), question, colour=AMBER)
-    # A button's id has no room for a name, so `_offered_name` reads it back from here.
+    question = _("Add it, or edit one that is spelt nearly the same.")
+    embed = card(_("Not in this Pokédex"), question if unknown.near_misses else "", colour=AMBER)
+    # A button's id has no room for a name, so `open_add_form` reads it back from here.
     embed.set_author(name=clip(text_of(unknown.typed), 2 * MAX_NAME_LENGTH) or GAP)
-    add = button(pgettext("button", "Add it"), EditAction.OPEN_ADD_FORM, style=ButtonStyle.primary)
+    add_it = button(pgettext("button", "Add it"), open_add_form, style=ButtonStyle.primary)
     near = [
-        button(_("Edit {name}", name=one.species.shown_name), EditAction.EDIT, *one.reference)
+        button(_("Edit {name}", name=one.species.shown_name), edit_instead, *one.reference)
         for one in unknown.near_misses
     ]
-    return Reply(embed, [[add, *near]])
-
-
-def _offered_name(message: discord.Message | None) -> str:
-    return text_of(message.embeds[0].author.name or "") if message and message.embeds else ""
+    return Reply(embed, [[add_it, *near]])
 
 
 def _confirm_removal(found: Editable) -> Reply:
     title = _("Remove {name} from the Pokédex?", name=plain(found.species.shown_name))
-    buttons = confirmation(pgettext("button", "Remove"), EditAction.REMOVE, *found.reference)
+    buttons = confirmation(pgettext("button", "Remove"), remove_confirmed, *found.reference)
     warning = f"⚠️ {art_lost(1)}" if found.look.art else ""
     embed = card(title, after_a_removal(), warning, colour=AMBER)
     return Reply(embed, [buttons], thumbnail=thumbnail(found.look))
-
-
-def _removed(species: Species) -> Reply:
-    done = _("Removed **{name}**.", name=plain(species.shown_name))
-    return notice(f"{done} {after_a_removal()}")
-
-
-def _add_form(name: str) -> discord.ui.Modal:
-    return form(_("Add a species"), _filled(_basic_fields(), {Role.NAME: name}), EditAction.ADD)
-
-
-def _edit_form(found: Editable, part: int) -> discord.ui.Modal:
-    """Makes the form of a species' basics (part 0), details (1) or traits (2)."""
-    part_fields = meaning_of(part, (_basic_fields, _detail_fields, _trait_fields))
-    texts = texts_of(found.species)
-    for (role, stored), shown in _form_words().items():
-        if texts[role] == stored:
-            texts[role] = shown
-    fields = _filled(part_fields(), texts)
-    return form(
-        _("Edit {name}", name=found.species.shown_name), fields, EditAction.SAVE, *found.reference
-    )
 
 
 def _form_words() -> dict[tuple[Role, str], str]:

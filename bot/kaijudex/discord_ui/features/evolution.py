@@ -1,7 +1,5 @@
 """/monster evolve"""
 
-from enum import StrEnum
-
 from discord import app_commands
 
 from kaijudex.discord_ui.framework import Reply, ReplyMode, Request, control, slash_command
@@ -10,18 +8,21 @@ from kaijudex.discord_ui.framework.text import GAP, mention, plain
 from kaijudex.discord_ui.shared import autocomplete
 from kaijudex.discord_ui.shared.autocomplete import YOURS_OR_ACTIVE
 from kaijudex.discord_ui.shared.buttons import SharedAction
-from kaijudex.discord_ui.shared.cards import GREEN, brief, card, page_of, thumbnail, type_label
+from kaijudex.discord_ui.shared.cards import (
+    GREEN,
+    brief,
+    card,
+    page_label,
+    page_of,
+    thumbnail,
+    type_label,
+)
 from kaijudex.discord_ui.shared.monsters import monster_card, name_of, new_species_line, type_names
 from kaijudex.language import _
 from kaijudex.rules.names import fingerprint
 from kaijudex.services import evolution
 from kaijudex.services.evolution import Choice, Evolution
 from kaijudex.wording.monsters import offer_ended
-
-
-class EvolutionAction(StrEnum):
-    EVOLVE_INTO = "monster.evolve_into"
-    PAGE = "monster.evolution_page"
 
 
 @slash_command("monster evolve", ReplyMode.PERSONAL)
@@ -33,14 +34,14 @@ async def evolve(request: Request, monster: str | None = None) -> Reply:
 
 
 @control(SharedAction.EVOLVE, ReplyMode.PERSONAL)
-@control(EvolutionAction.EVOLVE_INTO)
+@control("monster.evolve_into")
 async def evolve_by_id(
     request: Request, monster_id: int, was: int, into: int | None = None
 ) -> Reply:
     return _outcome_card(await request.write(evolution.evolve_by_id, monster_id, was, into))
 
 
-@control(EvolutionAction.PAGE)
+@control("monster.evolution_page")
 async def turn_page(request: Request, monster_id: int, page: int) -> Reply:
     return _choice_card(await request.read(evolution.choice, monster_id), page)
 
@@ -64,21 +65,21 @@ def _outcome_card(result: Evolution | Choice) -> Reply:
 
 
 def _choice_card(choice: Choice, number: int) -> Reply:
-    monster, page = choice.monster, page_of(choice.ways, number, MAX_OPTIONS)
-    types_of = choice.world.types_of
+    monster, types_of = choice.monster, choice.world.types_of
+    shown, page = page_of(choice.ways, number, MAX_OPTIONS)
     embed = card(
         _("What will {name} become?", name=name_of(monster)),
         _("It keeps its exp and attacks. There is no way back."),
         GAP,
-        *(f"**{brief(s.shown_name)}** · {type_label(*types_of(s))}" for s in page.items),
-        footer=[str(page)],
+        *(f"**{brief(s.shown_name)}** · {type_label(*types_of(s))}" for s in shown),
+        footer=[page_label(page)],
     )
     options = [
-        option(way.shown_name, fingerprint(way.name), type_names(way.types)) for way in page.items
+        option(way.shown_name, fingerprint(way.name), type_names(way.types)) for way in shown
     ]
     was = fingerprint(monster.species or "")
     rows = [
-        [menu(_("Evolve into…"), options, EvolutionAction.EVOLVE_INTO, monster.id, was)],
-        pager(page.number, page.count, EvolutionAction.PAGE, monster.id),
+        [menu(_("Evolve into…"), options, evolve_by_id, monster.id, was)],
+        pager(page, turn_page, monster.id),
     ]
     return Reply(embed, rows, thumbnail=thumbnail(monster.look))

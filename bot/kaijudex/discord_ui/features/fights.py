@@ -1,7 +1,6 @@
 """/monster fight: spars, and challenges from the offer to the result."""
 
 from dataclasses import replace
-from enum import StrEnum
 
 import discord
 from discord import ButtonStyle, app_commands
@@ -9,7 +8,7 @@ from discord.utils import format_dt
 
 from kaijudex.discord_ui.framework import Reply, ReplyMode, Request, control, slash_command
 from kaijudex.discord_ui.framework.channels import access_for
-from kaijudex.discord_ui.framework.controls import MAX_OPTIONS, button, menu, option, pager
+from kaijudex.discord_ui.framework.controls import MAX_OPTIONS, Action, button, menu, option, pager
 from kaijudex.discord_ui.framework.text import mention, plain
 from kaijudex.discord_ui.shared.buttons import (
     ACTIVE,
@@ -17,7 +16,7 @@ from kaijudex.discord_ui.shared.buttons import (
     choose_attacks_button,
     spar_button,
 )
-from kaijudex.discord_ui.shared.cards import AMBER, card, page_of, thumbnail
+from kaijudex.discord_ui.shared.cards import AMBER, card, page_label, page_of, thumbnail
 from kaijudex.discord_ui.shared.fights import fight_label, just_fought, trained
 from kaijudex.discord_ui.shared.monsters import attack_line, attack_names, level_label, type_names
 from kaijudex.errors import NextStep, Refusal
@@ -26,18 +25,6 @@ from kaijudex.rules.fights import FightResult, suggested_attacks
 from kaijudex.rules.owned_monster import OwnedMonster
 from kaijudex.services import fights
 from kaijudex.services.fights import Challenged, KnowsOnlyWait, OpenChallenge
-
-
-class FightAction(StrEnum):
-    ACCEPT = "fight.accept"
-    DECLINE = "fight.decline"
-    WITHDRAW = "fight.withdraw"
-    FIGHTER_PAGE = "fight.page"
-    PICK_FIGHTER = "fight.pick"
-    LEARN_AND_SPAR = "fight.learn_spar"
-    LEARN_AND_TRAIN = "fight.learn_train"
-    LEARN_AND_CHALLENGE = "fight.learn_challenge"
-    LEARN_AND_ACCEPT = "fight.learn_accept"
 
 
 @slash_command(
@@ -58,12 +45,10 @@ async def spar(request: Request, monster_id: int) -> Reply:
     try:
         return just_fought(await request.write(fights.spar, monster_id))
     except KnowsOnlyWait as unready:
-        return _offer_attacks(
-            unready, pgettext("button", "Learn these and spar"), FightAction.LEARN_AND_SPAR
-        )
+        return _offer_attacks(unready, pgettext("button", "Learn these and spar"), learn_and_spar)
 
 
-@control(FightAction.LEARN_AND_SPAR, ReplyMode.PERSONAL)
+@control("fight.learn_spar", ReplyMode.PERSONAL)
 async def learn_and_spar(request: Request, monster_id: int) -> Reply:
     return just_fought(await request.write(fights.spar, monster_id, teach=True))
 
@@ -74,10 +59,10 @@ async def train(request: Request) -> Reply:
         return trained(await request.write(fights.train))
     except KnowsOnlyWait as unready:
         label = pgettext("button", "Learn these and train")
-        return _offer_attacks(unready, label, FightAction.LEARN_AND_TRAIN)
+        return _offer_attacks(unready, label, learn_and_train)
 
 
-@control(FightAction.LEARN_AND_TRAIN, ReplyMode.PERSONAL)
+@control("fight.learn_train", ReplyMode.PERSONAL)
 async def learn_and_train(request: Request, monster_id: int) -> Reply:
     return trained(await request.write(fights.train, monster_id, teach=True))
 
@@ -97,13 +82,13 @@ async def rematch(request: Request, one_id: int, other_id: int) -> Reply:
     return await _challenge(request, other_id if request.actor.user_id == one_id else one_id)
 
 
-@control(FightAction.LEARN_AND_CHALLENGE, ReplyMode.PUBLIC)
+@control("fight.learn_challenge", ReplyMode.PUBLIC)
 async def learn_and_challenge(request: Request, opponent_id: int, monster_id: int) -> Reply:
     made = await request.write(fights.challenge, opponent_id, monster_id, teach=True)
     return _challenge_card(made)
 
 
-@control(FightAction.ACCEPT)
+@control("fight.accept")
 async def accept(request: Request, challenge_id: int) -> Reply:
     monsters = await request.read(fights.choices, challenge_id)
     message_id = request.interaction.message.id if request.interaction.message else 0
@@ -117,14 +102,14 @@ async def accept(request: Request, challenge_id: int) -> Reply:
         return just_fought(fought)
 
 
-@control(FightAction.FIGHTER_PAGE)
+@control("fight.page")
 async def turn_page(request: Request, challenge_id: int, message_id: int, page: int) -> Reply:
     if not (monsters := await request.read(fights.choices, challenge_id)):
         raise Refusal(_("You have no monster left. Press Accept again to fight with a starter."))
     return _picker(monsters, challenge_id, message_id, page)
 
 
-@control(FightAction.PICK_FIGHTER)
+@control("fight.pick")
 async def pick(request: Request, challenge_id: int, message_id: int, monster_id: int) -> Reply:
     try:
         fought = await request.write(fights.accept, challenge_id, monster_id)
@@ -134,7 +119,7 @@ async def pick(request: Request, challenge_id: int, message_id: int, monster_id:
     return _announce(request, fought, message_id)
 
 
-@control(FightAction.LEARN_AND_ACCEPT)
+@control("fight.learn_accept")
 async def learn_and_accept(
     request: Request, challenge_id: int, message_id: int, monster_id: int
 ) -> Reply:
@@ -142,7 +127,7 @@ async def learn_and_accept(
     return _announce(request, fought, message_id)
 
 
-@control(FightAction.DECLINE)
+@control("fight.decline")
 async def decline(request: Request, challenge_id: int) -> Reply:
     offer = await request.write(fights.decline, challenge_id)
     with speaking(offer.language):
@@ -150,7 +135,7 @@ async def decline(request: Request, challenge_id: int) -> Reply:
         return _called_off(_("Challenge declined"), news)
 
 
-@control(FightAction.WITHDRAW)
+@control("fight.withdraw")
 async def withdraw(request: Request, challenge_id: int) -> Reply:
     offer = await request.write(fights.withdraw, challenge_id)
     with speaking(offer.language):
@@ -163,12 +148,12 @@ async def _challenge(request: Request, opponent_id: int) -> Reply:
         return _challenge_card(await request.write(fights.challenge, opponent_id))
     except KnowsOnlyWait as unready:
         label = pgettext("button", "Learn these and challenge")
-        return _offer_attacks(unready, label, FightAction.LEARN_AND_CHALLENGE, opponent_id)
+        return _offer_attacks(unready, label, learn_and_challenge, opponent_id)
 
 
 def _offer_attacks_to_accept(unready: KnowsOnlyWait, challenge_id: int, message_id: int) -> Reply:
     label = pgettext("button", "Learn these and fight")
-    return _offer_attacks(unready, label, FightAction.LEARN_AND_ACCEPT, challenge_id, message_id)
+    return _offer_attacks(unready, label, learn_and_accept, challenge_id, message_id)
 
 
 def _announce(request: Request, fought: fights.Fought, message_id: int) -> Reply:
@@ -186,40 +171,34 @@ def _announce(request: Request, fought: fights.Fought, message_id: int) -> Reply
 
 
 def _challenge_card(made: Challenged) -> Reply:
-    with speaking(made.challenge.language):
-        return _offer_card(made)
-
-
-def _offer_card(made: Challenged) -> Reply:
     offer = made.challenge
-    was_pinged = made.is_new and not made.may_ping
-    embed = card(
-        _("A challenge!") if made.is_new else _("A challenge still stands"),
-        _("{challenger} challenges {opponent} with a hidden monster.", **_members(offer)),
-        _("The offer ends {when}.", when=format_dt(offer.expires_at, "R")),
-        colour=AMBER,
-        footer=[_("No second ping today") if was_pinged else ""],
-    )
-    buttons = [
-        button(
-            pgettext("button", "Accept"), FightAction.ACCEPT, offer.id, style=ButtonStyle.success
-        ),
-        button(pgettext("button", "Decline"), FightAction.DECLINE, offer.id),
-        button(pgettext("button", "Withdraw"), FightAction.WITHDRAW, offer.id),
-    ]
-    return Reply(embed, [buttons], ping=offer.opponent_id if made.may_ping else None)
+    with speaking(offer.language):
+        was_pinged = made.is_new and not made.may_ping
+        embed = card(
+            _("A challenge!") if made.is_new else _("A challenge still stands"),
+            _("{challenger} challenges {opponent} with a hidden monster.", **_members(offer)),
+            _("The offer ends {when}.", when=format_dt(offer.expires_at, "R")),
+            colour=AMBER,
+            footer=[_("No second ping today") if was_pinged else ""],
+        )
+        buttons = [
+            button(pgettext("button", "Accept"), accept, offer.id, style=ButtonStyle.success),
+            button(pgettext("button", "Decline"), decline, offer.id),
+            button(pgettext("button", "Withdraw"), withdraw, offer.id),
+        ]
+        return Reply(embed, [buttons], ping=offer.opponent_id if made.may_ping else None)
 
 
 def _picker(monsters: list[OwnedMonster], challenge_id: int, message_id: int, number: int) -> Reply:
-    page = page_of(monsters, number, MAX_OPTIONS)
-    options = [option(m.shown_name, m.id, _summary(m)) for m in page.items]
+    shown, page = page_of(monsters, number, MAX_OPTIONS)
+    options = [option(m.shown_name, m.id, _summary(m)) for m in shown]
     state = (challenge_id, message_id)
     rows = [
-        [menu(_("Choose a monster"), options, FightAction.PICK_FIGHTER, *state)],
-        pager(page.number, page.count, FightAction.FIGHTER_PAGE, *state),
+        [menu(_("Choose a monster"), options, pick, *state)],
+        pager(page, turn_page, *state),
     ]
     warning = _("The fight starts as soon as you choose.")
-    return Reply(card(_("Who fights for you?"), warning, footer=[str(page)]), rows)
+    return Reply(card(_("Who fights for you?"), warning, footer=[page_label(page)]), rows)
 
 
 def _accepted_card(fight: FightResult) -> Reply:
@@ -232,7 +211,7 @@ def _called_off(title: str, news: str) -> Reply:
     return Reply(card(title, news), [[spar_button(label=pgettext("button", "Spar instead"))]])
 
 
-def _offer_attacks(unready: KnowsOnlyWait, label: str, action: FightAction, *state: int) -> Reply:
+def _offer_attacks(unready: KnowsOnlyWait, label: str, action: Action, *state: int) -> Reply:
     """Offers attacks to a monster that knows only Wait. The handler gets `state`, then its id."""
     monster = unready.monster
     name = plain(monster.shown_name)

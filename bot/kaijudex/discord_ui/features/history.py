@@ -1,7 +1,6 @@
 """/history: past battles, invasions and fights."""
 
 import re
-from enum import StrEnum
 
 import discord
 from discord import app_commands
@@ -65,12 +64,6 @@ _TITLES = {
 _MAX_OUTCOME_LENGTH = 120
 
 
-class HistoryAction(StrEnum):
-    PAGE = "history.page"
-    DELETE = "history.delete"
-    ENTRY = "history.entry"
-
-
 @suggesting
 def _entries(store: Store, actor: Actor, typed: str) -> dict[int, str]:
     """Suggest the newest entries, or those from the typed number down."""
@@ -101,7 +94,7 @@ async def list_entries(
     return await turn_page(request, member.id if member else 0, 0, 0, kind_number)
 
 
-@control(HistoryAction.PAGE)
+@control("history.page")
 async def turn_page(request: Request, member_id: int, before: int, after: int, kind: int) -> Reply:
     whose, wanted = member_id or None, meaning_of(kind, _KINDS)
     page = await request.read(history.page, whose, before, after, kind=wanted)
@@ -118,7 +111,7 @@ async def show(request: Request, id: int) -> Reply:
     return await open_entry(request, _number(id))
 
 
-@control(HistoryAction.ENTRY, ReplyMode.PRIVATE)
+@control("history.entry", ReplyMode.PRIVATE)
 async def open_entry(request: Request, number: int) -> Reply:
     entry, packed = await request.read(history.show, number, MAX_LIGHT_FILE_BYTES)
     if isinstance(entry, FightResult):
@@ -140,10 +133,12 @@ async def stats(request: Request) -> Reply:
 @app_commands.autocomplete(id=_entries)
 async def delete(request: Request, id: int) -> Reply:
     """Remove an entry that is yours alone, or as a manager, any. Asks first"""
-    return _ask_to_delete(await request.read(history.removable, _number(id)))
+    entry = await request.read(history.removable, _number(id))
+    embed = card(_("Delete this from history for good?"), _lines(entry), colour=RED)
+    return Reply(embed, [confirmation(pgettext("button", "Delete"), confirm_delete, entry.number)])
 
 
-@control(HistoryAction.DELETE)
+@control("history.delete")
 async def confirm_delete(request: Request, number: int) -> Reply:
     await request.write(history.remove, number)
     return notice(_("Deleted #{number} from history.", number=str(number)))
@@ -151,11 +146,7 @@ async def confirm_delete(request: Request, number: int) -> Reply:
 
 def _label(entry: HistoryEntry) -> str:
     """Name an entry in a menu or a suggestion. Its number comes first, for `_number` to read."""
-    if isinstance(entry, FightResult):
-        what = fights.outcome(entry, lambda side: side.shown_name)
-    else:
-        what = outcome(entry)
-    return f"#{entry.number}{DETAIL_SEPARATOR}{visible(what)}"
+    return f"#{entry.number}{DETAIL_SEPARATOR}{visible(outcome(entry))}"
 
 
 def _origin(battle: BattleSummary) -> str:
@@ -175,7 +166,7 @@ def _listing(page: HistoryPage, member_id: int | None, kind: Kind | None) -> Rep
 
     def turn(label: str, before: int, after: int, *, is_possible: bool) -> Button:
         numbers = (member_id or 0, before, after, _KINDS.index(kind))
-        return button(label, HistoryAction.PAGE, *numbers, disabled=not is_possible)
+        return button(label, turn_page, *numbers, disabled=not is_possible)
 
     buttons = [
         turn(pgettext("button", "Newer"), 0, page.entries[0].number, is_possible=page.has_newer),
@@ -183,7 +174,7 @@ def _listing(page: HistoryPage, member_id: int | None, kind: Kind | None) -> Rep
     ]
     options = [option(_label(entry), entry.number) for entry in page.entries]
     rows: list[Row] = [
-        [menu(pgettext("history menu", "Open one"), options, HistoryAction.ENTRY)],
+        [menu(pgettext("history menu", "Open one"), options, open_entry)],
         buttons if page.has_newer or page.has_older else [],
     ]
     return Reply(card(title, whose, *map(_lines, page.entries)), rows)
@@ -225,13 +216,6 @@ def _statistics(stats: Stats) -> Reply:
     heading = pgettext("monsters beaten most often", "Most defeated")
     add_list(embed, heading, counts(dict(stats.most_defeated), brief), ", ")
     return Reply(embed, image=Drawing(outcomes, stats), image_name="stats.png")
-
-
-def _ask_to_delete(entry: HistoryEntry) -> Reply:
-    embed = card(_("Delete this from history for good?"), _lines(entry), colour=RED)
-    return Reply(
-        embed, [confirmation(pgettext("button", "Delete"), HistoryAction.DELETE, entry.number)]
-    )
 
 
 def _figures(battle: BattleSummary, invasion: InvasionSummary) -> str:

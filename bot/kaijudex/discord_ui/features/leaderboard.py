@@ -1,7 +1,5 @@
 """/leaderboard"""
 
-from enum import StrEnum
-
 from discord.utils import format_dt
 
 from kaijudex.discord_ui.framework import Reply, ReplyMode, Request, control, slash_command
@@ -21,19 +19,13 @@ _MEASURES = {
 _MEDALS = {1: "🥇", 2: "🥈", 3: "🥉"}
 
 
-class LeaderboardAction(StrEnum):
-    PAGE = "leaderboard.page"
-    MEASURE = "leaderboard.measure"
-
-
 @slash_command("leaderboard", ReplyMode.PERSONAL)
 async def leaderboard(request: Request) -> Reply:
     """Members ranked by exp, exp this week, species caught and invaders felled"""
     return _ranking(await request.read(rank))
 
 
-@control(LeaderboardAction.MEASURE)
-@control(LeaderboardAction.PAGE)
+@control("leaderboard.page")
 async def turn_page(request: Request, measure: int, page: int = 0) -> Reply:
     return _ranking(await request.read(rank, meaning_of(measure, list(Measure)), page))
 
@@ -48,10 +40,10 @@ def _ranking(board: Leaderboard) -> Reply:
         return Reply(embed, [[catch_button(pgettext("button", "Be the first"))]])
     title = _("Leaderboard: {measure}", measure=_MEASURES[board.measure]())
     measures = [
-        button(name(), LeaderboardAction.MEASURE, measure, disabled=measure is board.measure)
+        button(name(), turn_page, measure, disabled=measure is board.measure)
         for measure, name in _MEASURES.items()
     ]
-    pages = pager(board.paging.number, board.paging.pages, LeaderboardAction.PAGE, board.measure)
+    pages = pager(board.paging, turn_page, board.measure)
     return Reply(card(title, *lines, footer=[page_label(board.paging)]), [measures, pages])
 
 

@@ -1,7 +1,5 @@
 """/manage rename, block, unblock and reset."""
 
-from enum import StrEnum
-
 import discord
 from discord import app_commands
 from discord.app_commands import Choice
@@ -18,10 +16,6 @@ from kaijudex.services import moderation
 
 Person = discord.Member | discord.User
 """Someone who has left the server is a plain user."""
-
-
-class ModerationAction(StrEnum):
-    RESET_MEMBER = "manage.reset"
 
 
 async def _their_monsters(interaction: discord.Interaction, typed: str) -> list[Choice[str]]:
@@ -95,12 +89,10 @@ async def reset(request: Request, member: Person) -> Reply:
         ),
         colour=RED,
     )
-    return Reply(
-        embed, [confirmation(pgettext("button", "Reset"), ModerationAction.RESET_MEMBER, member.id)]
-    )
+    return Reply(embed, [confirmation(pgettext("button", "Reset"), confirm_reset, member.id)])
 
 
-@control(ModerationAction.RESET_MEMBER)
+@control("manage.reset")
 async def confirm_reset(request: Request, member_id: int) -> Reply:
     await request.write(moderation.reset, member_id)
     return notice(

@@ -1,6 +1,5 @@
 """/monster: the roster, and teaching attacks."""
 
-from enum import StrEnum
 from typing import Literal
 
 import discord
@@ -31,6 +30,7 @@ from kaijudex.discord_ui.shared.cards import (
     add_list,
     card,
     notice,
+    page_label,
     page_of,
     thumbnail,
     type_icon,
@@ -74,13 +74,6 @@ _ORDERS = {
 }
 
 
-class MonsterAction(StrEnum):
-    SET_ATTACKS = "monster.set_attacks"
-    GOOD_SET = "monster.good_set"
-    PAGE = "monster.filtered_page"
-    RELEASE = "monster.release"
-
-
 @slash_command("monster learn", ReplyMode.PERSONAL)
 @app_commands.describe(attack="The attack, such as slash", monster=YOURS_OR_ACTIVE)
 @app_commands.autocomplete(attack=autocomplete.attacks, monster=autocomplete.own_monsters)
@@ -110,15 +103,10 @@ async def choose_attacks(request: Request, monster_id: int) -> Reply:
     return await _attack_menu(request, await request.read(monsters.show, monster_id))
 
 
-@control(MonsterAction.SET_ATTACKS)
+@control("monster.set_attacks")
 async def set_attacks(request: Request, monster_id: int, *bits: int) -> Reply:
     monster = await request.write(monsters.set_attacks, monster_id, attacks_in(*bits))
     return await _attack_menu(request, monster, is_changed=True)
-
-
-@control(MonsterAction.GOOD_SET)
-async def teach_good_set(request: Request, monster_id: int) -> Reply:
-    return await set_attacks(request, monster_id, bits_of(suggested_attacks()))
 
 
 @control(SharedAction.FILL_SLOTS, ReplyMode.PRIVATE)
@@ -138,11 +126,11 @@ async def _attack_menu(
     name, world = name_of(monster), await request.read(worlds.current)
     options = [_attack_option(monster, attack, world) for attack in strongest_first(BASE_DAMAGE)]
     prompt = _("Choose up to {limit} attacks", limit=MAX_ATTACKS)
-    attacks = menu(prompt, options, MonsterAction.SET_ATTACKS, monster.id, max_values=MAX_ATTACKS)
+    attacks = menu(prompt, options, set_attacks, monster.id, max_values=MAX_ATTACKS)
     buttons = [] if monster.knows_only_wait else [spar_button(monster.id)]
-    if monster.attacks.keys() != set(suggested_attacks()):
+    if (good_set := bits_of(suggested_attacks())) != bits_of(monster.attacks):
         label = pgettext("button", "Pick four for me")
-        buttons.append(button(label, MonsterAction.GOOD_SET, monster.id, style=ButtonStyle.success))
+        buttons.append(button(label, set_attacks, monster.id, good_set, style=ButtonStyle.success))
     is_ready = is_changed and not monster.knows_only_wait
     return monster_card(
         monster,
@@ -230,7 +218,7 @@ async def list_monsters(
     return _roster_card(found, owner_id, is_visit, order, 0)
 
 
-@control(MonsterAction.PAGE)
+@control("monster.filtered_page")
 async def turn_page(
     request: Request, owner_id: int, is_visit: int, type: int, order: int, page: int
 ) -> Reply:
@@ -270,7 +258,7 @@ async def release(request: Request, monster: str) -> Reply:
     return _ask_before_release(*await request.read(monsters.leaving, monster))
 
 
-@control(MonsterAction.RELEASE)
+@control("monster.release")
 async def confirm_release(request: Request, monster_id: int, warned_of: int) -> Reply:
     return _released_card(*await request.write(monsters.release, monster_id, Loss(warned_of)))
 
@@ -289,19 +277,19 @@ def _roster_card(found: Roster, owner_id: int, is_visit: bool, order: Order, num
             else _("{member} has no monster yet.", member=member)
         )
         return notice(text, [] if is_visit else [catch_button(pgettext("button", "Catch one"))])
-    page = page_of(listed, number, _MONSTERS_A_PAGE)
+    shown, page = page_of(listed, number, _MONSTERS_A_PAGE)
     count = ngettext("{count} monster", "{count} monsters", len(listed))
     embed = card(
         f"{count} · {type}" if type else count,
         _("Trained by {member}", member=member),
-        *(_roster_line(monster, is_visit) for monster in page.items),
-        footer=[_ORDERS[order]() if order in _ORDERS else "", str(page)],
+        *(_roster_line(monster, is_visit) for monster in shown),
+        footer=[_ORDERS[order]() if order in _ORDERS else "", page_label(page)],
     )
-    options = list(map(monster_option, page.items))
+    options = list(map(monster_option, shown))
     state = (owner_id, is_visit, fingerprint(str(found.type)) if found.type else _ANY_TYPE, order)
     rows = [
         [] if is_visit else [menu(_("Open a monster's card"), options, SharedAction.SHOW)],
-        pager(page.number, page.count, MonsterAction.PAGE, *state),
+        pager(page, turn_page, *state),
     ]
     return Reply(embed, rows, thumbnail=thumbnail(listed[0].look))
 
@@ -316,7 +304,7 @@ def _ask_before_release(monster: OwnedMonster, losses: Loss) -> Reply:
         *(f"⚠️ **{warning}**" for warning in warnings(losses)),
         colour=AMBER,
     )
-    buttons = confirmation(pgettext("button", "Release"), MonsterAction.RELEASE, monster.id, losses)
+    buttons = confirmation(pgettext("button", "Release"), confirm_release, monster.id, losses)
     return Reply(embed, [buttons], thumbnail=thumbnail(monster.look))
 
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from enum import StrEnum
 from functools import lru_cache
 from itertools import islice
 from typing import cast
@@ -35,6 +34,7 @@ from kaijudex.discord_ui.shared.cards import (
     counts,
     options_around,
     page_label,
+    page_of,
     thumbnail,
     type_icon,
     type_label,
@@ -68,13 +68,6 @@ _WIDTHS = (SHORT_NAME, 24, 16, 10)
 _TICK = "\u00a0✅"
 
 
-class PokedexAction(StrEnum):
-    CONTINENT_PAGE = "pokedex.continent"
-    TYPE_PAGE = "pokedex.type"
-    WORLD_PAGE = "pokedex.world"
-    VISIT = "pokedex.visit"
-
-
 @slash_command("pokedex continent", ReplyMode.PERSONAL)
 @app_commands.describe(name="The continent, such as Asia")
 @app_commands.autocomplete(name=autocomplete.continents)
@@ -83,13 +76,13 @@ async def continent(request: Request, name: str) -> Reply:
     return _continent(await request.read(pokedex.collection), name, 0, request.actor.user_id)
 
 
-@control(PokedexAction.CONTINENT_PAGE)
+@control("pokedex.continent")
 async def continent_page(request: Request, member_id: int, fingerprint: int, page: int) -> Reply:
     found = await request.read(pokedex.collection, member_id)
     return _continent(found, fingerprint, page, member_id)
 
 
-@control(PokedexAction.VISIT)
+@control("pokedex.visit")
 async def visit(request: Request, member_id: int, fingerprint: int) -> Reply:
     """Shows the chosen continent. Anyone but the member who asked gets a screen of their own."""
     reply = await continent_page(request, request.actor.user_id, fingerprint, 0)
@@ -112,7 +105,7 @@ async def of_type(request: Request, name: str) -> Reply:
     return _of_type(await request.read(pokedex.collection), name, 0, request.actor.user_id)
 
 
-@control(PokedexAction.TYPE_PAGE)
+@control("pokedex.type")
 async def type_page(request: Request, member_id: int, fingerprint: int, page: int) -> Reply:
     return _of_type(await request.read(pokedex.collection, member_id), fingerprint, page, member_id)
 
@@ -123,7 +116,7 @@ async def world(request: Request) -> Reply:
     return await world_page(request, request.actor.user_id, 0)
 
 
-@control(PokedexAction.WORLD_PAGE)
+@control("pokedex.world")
 async def world_page(request: Request, member_id: int, page: int) -> Reply:
     return _world(await request.read(pokedex.collection, member_id), page, member_id)
 
@@ -178,7 +171,7 @@ def _continent(found: Collection, wanted: str | int, number: int, member_id: int
         footer=[page_label(paging)],
     )
     state = (member_id, fingerprint(place.name))
-    pages = pager(paging.number, paging.pages, PokedexAction.CONTINENT_PAGE, *state)
+    pages = pager(paging, continent_page, *state)
     others = list(world.continents.values())
     del others[at := others.index(place)]
     catch = catch_button(pgettext("button", "Catch here"), place.name)
@@ -187,14 +180,14 @@ def _continent(found: Collection, wanted: str | int, number: int, member_id: int
 
 def _world(found: Collection, number: int, member_id: int) -> Reply:
     world, continents = found.world, list(found.world.continents.values())
-    paging = Paging.within(len(continents), _CONTINENTS_A_PAGE, number)
+    shown, paging = page_of(continents, number, _CONTINENTS_A_PAGE)
     embed = card(
         _("The world"),
         _summary(len(world), ngettext("{count} continent", "{count} continents", len(continents))),
         _progress(len(found.caught), len(world), member_id),
         footer=[page_label(paging)],
     )
-    for place in continents[paging.start : paging.start + paging.size]:
+    for place in shown:
         heading = [brief_capitalised(place.name), _species_count(len(place))]
         if count := sum(place.name in one.continents for one in found.caught):
             heading.append(ngettext("{count} caught", "{count} caught", count))
@@ -207,7 +200,7 @@ def _world(found: Collection, number: int, member_id: int) -> Reply:
     )
     rows = [
         _menu(_("Visit a continent"), continents, paging.start, member_id),
-        pager(paging.number, paging.pages, PokedexAction.WORLD_PAGE, member_id),
+        pager(paging, world_page, member_id),
     ]
     return Reply(embed, rows, image=Drawing(world_map, chart), image_name="world.png")
 
@@ -259,7 +252,7 @@ def _menu(prompt: str, continents: Sequence[Group], near: int, member_id: int) -
         option(capitalised(place.name), fingerprint(place.name), _species_count(len(place)))
         for place in options_around(continents, near)
     ]
-    return [menu(prompt, options, PokedexAction.VISIT, member_id)] if options else []
+    return [menu(prompt, options, visit, member_id)] if options else []
 
 
 def _profile(profile: Profile, member_id: int) -> Reply:
@@ -286,8 +279,8 @@ def _profile(profile: Profile, member_id: int) -> Reply:
 def _of_type(found: Collection, wanted: str | int, number: int, member_id: int) -> Reply:
     type = pokedex.find_type(found.world, wanted)
     caught = {one.name for one in found.caught if type.name in one.types}
-    paging, total = Paging.within(len(type), _OF_A_TYPE_A_PAGE, number), len(type.species)
-    more = len(type.as_second_type)
+    members, paging = page_of([*type.species, *type.as_second_type], number, _OF_A_TYPE_A_PAGE)
+    total, more = len(type.species), len(type.as_second_type)
     second = ngettext("{count} more as second type", "{count} more as second type", more)
     most = fit(
         counts(dict(islice(type.continents.items(), _HOMES_OF_A_TYPE)), brief_capitalised),
@@ -299,7 +292,6 @@ def _of_type(found: Collection, wanted: str | int, number: int, member_id: int) 
         _("Most are in: {continents}", continents=most) if total else "",
         _progress(len(caught), len(type), member_id),
     ]
-    members = [*type.species, *type.as_second_type][paging.start : paging.start + paging.size]
     for position, one in enumerate(members, paging.start):
         if position in (paging.start, total):
             lines += [GAP, _("**As their second type**")] if position >= total else [GAP]
@@ -308,7 +300,7 @@ def _of_type(found: Collection, wanted: str | int, number: int, member_id: int) 
         lines.append(f"**{plain(one.shown_name, SHORT_NAME)}{tick}** · {where}")
     embed = card(type_label(found.world.type(type.name)), *lines, footer=[page_label(paging)])
     state = (member_id, fingerprint(type.name))
-    pages = pager(paging.number, paging.pages, PokedexAction.TYPE_PAGE, *state)
+    pages = pager(paging, type_page, *state)
     richest = next(iter(type.continents), members[0].continents[0])
     return Reply(embed, [[_catch_in(richest), *pages]])
 

@@ -1,7 +1,5 @@
 """/privacy"""
 
-from enum import StrEnum
-
 from kaijudex.discord_ui.framework import Reply, ReplyMode, Request, control, slash_command
 from kaijudex.discord_ui.framework.reply import File
 from kaijudex.discord_ui.shared.boards import updating_boards
@@ -13,10 +11,6 @@ from kaijudex.language import _, lazy, ngettext, pgettext
 from kaijudex.services import privacy
 
 _MAX_EXPORT_BYTES = 100 * MIB
-
-
-class PrivacyAction(StrEnum):
-    ERASE = "privacy.delete"
 
 
 @slash_command("privacy export", ReplyMode.PRIVATE)
@@ -52,10 +46,10 @@ async def delete(request: Request) -> Reply:
         footer=[_("Today's limits are not reset"), _("Get a copy first with /privacy export")],
     )
     label = pgettext("button", "Delete my data")
-    return Reply(embed, [confirmation(label, PrivacyAction.ERASE, request.actor.user_id)])
+    return Reply(embed, [confirmation(label, confirm_delete, request.actor.user_id)])
 
 
-@control(PrivacyAction.ERASE)
+@control("privacy.delete")
 async def confirm_delete(request: Request, member_id: int) -> Reply:
     if member_id != request.actor.user_id:
         raise Refusal(

@@ -3,7 +3,6 @@
 import logging
 from dataclasses import replace
 from datetime import datetime
-from enum import StrEnum
 
 import discord
 from discord.utils import format_dt
@@ -74,10 +73,6 @@ def _with_clues(embed: discord.Embed, sighting: Sighting) -> discord.Embed:
     return embed
 
 
-class SightingAction(StrEnum):
-    ANSWER = "sighting.answer"
-
-
 @control(SharedAction.NAME_IT, ReplyMode.PRIVATE)
 async def name_it(request: Request, sighting_id: int) -> discord.ui.Modal:
     sighting, left = await request.read(sightings.chance, sighting_id)
@@ -88,10 +83,10 @@ async def name_it(request: Request, sighting_id: int) -> discord.ui.Modal:
     )
     label = ngettext("Its name ({count} try left)", "Its name ({count} tries left)", left)
     field = FormField("name", label, hint=clues, max_length=MAX_NAME_LENGTH)
-    return form(_("Which species is it?"), [field], SightingAction.ANSWER, sighting_id, left)
+    return form(_("Which species is it?"), [field], answer, sighting_id, left)
 
 
-@control(SightingAction.ANSWER, ReplyMode.PRIVATE)
+@control("sighting.answer", ReplyMode.PRIVATE)
 async def answer(request: Request, sighting_id: int, tries_left: int) -> Reply:
     pressed = request.interaction.message
     post_id = pressed.id if pressed and not pressed.flags.ephemeral else None

@@ -1,7 +1,6 @@
 """/monster trade: the picking is private, and the offer and its answer are public."""
 
 from dataclasses import replace
-from enum import StrEnum
 
 import discord
 from discord import ButtonStyle, app_commands
@@ -12,7 +11,7 @@ from kaijudex.discord_ui.framework.controls import MAX_OPTIONS, button, menu, pa
 from kaijudex.discord_ui.framework.reply import Drawing, Row
 from kaijudex.discord_ui.framework.text import FIELD, GAP, command, mention, plain
 from kaijudex.discord_ui.shared.buttons import SharedAction
-from kaijudex.discord_ui.shared.cards import AMBER, GREEN, card, notice, page_of
+from kaijudex.discord_ui.shared.cards import AMBER, GREEN, card, notice, page_label, page_of
 from kaijudex.discord_ui.shared.monsters import (
     attack_names,
     kind_line,
@@ -22,7 +21,7 @@ from kaijudex.discord_ui.shared.monsters import (
     see_button,
 )
 from kaijudex.errors import Refusal
-from kaijudex.language import _, lazy, ngettext, pgettext, speaking
+from kaijudex.language import _, ngettext, pgettext, speaking
 from kaijudex.pictures.scenes import trade_scene
 from kaijudex.rules.owned_monster import OwnedMonster
 from kaijudex.services import trades
@@ -31,14 +30,6 @@ from kaijudex.wording.monsters import offer_ended
 
 NOT_PICKED = 0
 """In place of the offered monster's id."""
-
-
-class TradeAction(StrEnum):
-    PAGE = "trade.page"
-    PICK = "trade.pick"
-    OFFER = "trade.send"
-    ACCEPT = "trade.accept"
-    CLOSE = "trade.close"
 
 
 @slash_command("monster trade", ReplyMode.PRIVATE)
@@ -50,54 +41,56 @@ async def trade(request: Request, member: discord.Member | discord.User) -> Repl
     return await turn_page(request, member.id, NOT_PICKED, 0)
 
 
-@control(TradeAction.PAGE)
+@control("trade.page")
 async def turn_page(request: Request, partner_id: int, offered_id: int, page: int) -> Reply:
     theirs = offered_id != NOT_PICKED
     choices = await request.read(trades.choices, partner_id, theirs=theirs)
     return _picker(choices, partner_id, offered_id, page)
 
 
-@control(TradeAction.PICK)
+@control("trade.pick")
 async def pick(request: Request, partner_id: int, offered_id: int, picked_id: int) -> Reply:
     if offered_id == NOT_PICKED:
         return await turn_page(request, partner_id, picked_id, 0)
     return _preview_card(await request.read(trades.preview, partner_id, offered_id, picked_id))
 
 
-@control(TradeAction.OFFER)
-async def offer(
+@control("trade.send")
+async def send_offer(
     request: Request, partner_id: int, offered_id: int, wanted_id: int, terms: int
 ) -> Reply:
     made = await request.write(trades.offer, partner_id, offered_id, wanted_id, terms)
-    with speaking(made.language):
-        posted = _offer_card(made)
-    return replace(notice(_("Your offer is posted.")), announcement=posted)
+    return replace(notice(_("Your offer is posted.")), announcement=_offer_card(made))
 
 
 @control(SharedAction.SHOW_OFFER, ReplyMode.PUBLIC)
 async def show(request: Request, offer_id: int) -> Reply:
-    shown = await request.read(trades.show, offer_id)
-    with speaking(shown.language):
-        return _offer_card(shown)
+    return _offer_card(await request.read(trades.show, offer_id))
 
 
-@control(TradeAction.ACCEPT)
+@control("trade.accept")
 async def accept(request: Request, offer_id: int) -> Reply:
     result = await request.write(trades.accept, offer_id)
     with speaking((result if isinstance(result, CalledOff) else result[0]).language):
         return _traded_card(result)
 
 
-@control(TradeAction.CLOSE)
+@control("trade.close")
 async def close(request: Request, offer_id: int) -> Reply:
     proposer_id, partner_id, language = await request.write(trades.close, offer_id)
+    members = {"proposer": mention(proposer_id), "partner": mention(partner_id)}
     with speaking(language):
-        return _closed_card(proposer_id, partner_id, request.actor.user_id)
+        if request.actor.user_id == proposer_id:
+            news = _("{proposer} took back the offer to {partner}.", **members)
+            return Reply(card(_("Offer withdrawn"), news))
+        news = _("{partner} turned down {proposer}'s offer.", **members)
+        return Reply(card(_("Offer declined"), news))
 
 
 def _picker(choices: Choices, partner_id: int, offered_id: int, number: int) -> Reply:
     """Lists the member's own monsters, and once one is offered, the partner's."""
-    page = page_of(sorted(choices.free, key=lambda m: m.shown_name.casefold()), number, MAX_OPTIONS)
+    by_name = sorted(choices.free, key=lambda monster: monster.shown_name.casefold())
+    shown, page = page_of(by_name, number, MAX_OPTIONS)
     partner = mention(partner_id)
     if offered_id == NOT_PICKED:
         step, prompt = 1, _("Your monster")
@@ -106,11 +99,11 @@ def _picker(choices: Choices, partner_id: int, offered_id: int, number: int) -> 
     else:
         step, prompt = 2, _("Their monster")
         question = _("Which monster do you want from {member}?", member=partner)
-        back = [button(pgettext("button", "Back"), TradeAction.PAGE, partner_id, NOT_PICKED, 0)]
+        back = [button(pgettext("button", "Back"), turn_page, partner_id, NOT_PICKED, 0)]
     state = (partner_id, offered_id)
     rows: list[Row] = [
-        [menu(prompt, list(map(monster_option, page.items)), TradeAction.PICK, *state)],
-        [*back, *pager(page.number, page.count, TradeAction.PAGE, *state)],
+        [menu(prompt, list(map(monster_option, shown)), pick, *state)],
+        [*back, *pager(page, turn_page, *state)],
     ]
     left_out = ngettext(
         "{count} monster is left out, as it is in an open invasion or challenge.",
@@ -118,7 +111,8 @@ def _picker(choices: Choices, partner_id: int, offered_id: int, number: int) -> 
         choices.busy,
     )
     title = _("Trade: step {step} of 2", step=step)
-    return Reply(card(title, question, left_out if choices.busy else "", footer=[str(page)]), rows)
+    embed = card(title, question, left_out if choices.busy else "", footer=[page_label(page)])
+    return Reply(embed, rows)
 
 
 def _preview_card(draft: Preview) -> Reply:
@@ -126,26 +120,22 @@ def _preview_card(draft: Preview) -> Reply:
     note = _("This replaces your open offer.") if draft.replaces_an_offer else ""
     state = (deal.partner_id, deal.offered.id, deal.wanted.id, deal.terms)
     buttons = [
-        button(
-            pgettext("button", "Send offer"), TradeAction.OFFER, *state, style=ButtonStyle.success
-        ),
-        button(pgettext("button", "Back"), TradeAction.PAGE, deal.partner_id, deal.offered.id, 0),
+        button(pgettext("button", "Send offer"), send_offer, *state, style=ButtonStyle.success),
+        button(pgettext("button", "Back"), turn_page, deal.partner_id, deal.offered.id, 0),
         button(pgettext("button", "Cancel"), SharedAction.CANCEL),
     ]
     return _deal_card(_("Offer this trade?"), deal, note, buttons)
 
 
 def _offer_card(offer: Offer) -> Reply:
-    deal = offer.deal
-    buttons = [
-        button(
-            pgettext("button", "Accept"), TradeAction.ACCEPT, offer.id, style=ButtonStyle.success
-        ),
-        button(pgettext("button", "Call it off"), TradeAction.CLOSE, offer.id),
-    ]
-    ends = _("The offer ends {when}.", when=format_dt(offer.expires_at, "R"))
-    reply = _deal_card(_("A trade offer"), deal, ends, buttons)
-    return replace(reply, ping=deal.partner_id if offer.may_ping else None)
+    with speaking(offer.language):
+        buttons = [
+            button(pgettext("button", "Accept"), accept, offer.id, style=ButtonStyle.success),
+            button(pgettext("button", "Call it off"), close, offer.id),
+        ]
+        ends = _("The offer ends {when}.", when=format_dt(offer.expires_at, "R"))
+        reply = _deal_card(_("A trade offer"), offer.deal, ends, buttons)
+    return replace(reply, ping=offer.deal.partner_id if offer.may_ping else None)
 
 
 def _traded_card(halves: list[Received] | CalledOff) -> Reply:
@@ -164,15 +154,6 @@ def _traded_card(halves: list[Received] | CalledOff) -> Reply:
     scene = Drawing(trade_scene, *(half.monster.look for half in halves))
     buttons = [see_button(half.monster) for half in halves]
     return Reply(card(_("Traded!"), *lines, colour=GREEN), [buttons], image=scene)
-
-
-def _closed_card(proposer_id: int, partner_id: int, by_id: int) -> Reply:
-    members = {"proposer": mention(proposer_id), "partner": mention(partner_id)}
-    if by_id == proposer_id:
-        title, news = _("Offer withdrawn"), lazy("{proposer} took back the offer to {partner}.")
-    else:
-        title, news = _("Offer declined"), lazy("{partner} turned down {proposer}'s offer.")
-    return Reply(card(title, news(**members)))
 
 
 def _deal_card(title: str, deal: Deal, last_line: str, buttons: Row) -> Reply:

@@ -1,7 +1,6 @@
 """/pokedex types: what each of a world's types plays as."""
 
 from collections.abc import Sequence
-from enum import StrEnum
 
 from discord import app_commands
 
@@ -9,7 +8,7 @@ from kaijudex.discord_ui.framework import Reply, ReplyMode, Request, control, sl
 from kaijudex.discord_ui.framework.controls import pager
 from kaijudex.discord_ui.framework.text import GAP, command
 from kaijudex.discord_ui.shared import autocomplete
-from kaijudex.discord_ui.shared.cards import GREEN, add_list, card, page_of, type_label
+from kaijudex.discord_ui.shared.cards import GREEN, add_list, card, page_label, page_of, type_label
 from kaijudex.errors import Refusal
 from kaijudex.language import _
 from kaijudex.rules import elements
@@ -20,10 +19,6 @@ from kaijudex.wording.types import type_name
 
 _A_PAGE = 20
 _CHOICES = [app_commands.Choice(name=type_name(type), value=type) for type in STANDARD_TYPES]
-
-
-class TypesAction(StrEnum):
-    PAGE = "pokedex.types"
 
 
 @slash_command("pokedex types", ReplyMode.PERSONAL)
@@ -48,16 +43,17 @@ async def show_or_change(
     return await types_page(request, 0)
 
 
-@control(TypesAction.PAGE)
+@control("pokedex.types")
 async def types_page(request: Request, number: int) -> Reply:
     world = await request.read(worlds.current)
     found = list(map(world.type, world.types))
-    page = page_of([type for type in found if isinstance(type, TypeInWorld)], number, _A_PAGE)
-    lines = [*map(_line, page.items), GAP, _hint(found)] if page.items else []
-    embed = card(_("This world's types"), *lines, footer=[str(page)])
+    own = [type for type in found if isinstance(type, TypeInWorld)]
+    shown, page = page_of(own, number, _A_PAGE)
+    lines = [*map(_line, shown), GAP, _hint(found)] if shown else []
+    embed = card(_("This world's types"), *lines, footer=[page_label(page)])
     standard = [type_label(type) for type in found if not isinstance(type, TypeInWorld)]
     add_list(embed, _("Standard types, which play as themselves"), standard, ", ")
-    return Reply(embed, [pager(page.number, page.count, TypesAction.PAGE)])
+    return Reply(embed, [pager(page, types_page)])
 
 
 def _line(type: Type) -> str:

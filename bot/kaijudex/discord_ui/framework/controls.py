@@ -1,7 +1,7 @@
 """Buttons, menus and forms. Each carries all its state in its id: `action:number:number…`."""
 
 import secrets
-from collections.abc import Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from typing import Any, NamedTuple
 
 import discord
@@ -11,12 +11,16 @@ from kaijudex.actor import MAX_ID
 from kaijudex.discord_ui.framework.reply import Row
 from kaijudex.discord_ui.framework.text import clip
 from kaijudex.language import pgettext
+from kaijudex.rules.paging import Paging
 
 MAX_OPTIONS = 25
 MAX_BUTTONS_IN_A_ROW = 5
 _NONCE_MARK = ":~"
 
 Button = discord.ui.Button[Any]
+Action = Callable[..., Awaitable[object]] | str
+"""What a control does: its handler, or the action's name where a screen cannot import that."""
+ACTION_NAMES: dict[Action, str] = {}
 
 
 def split_id(custom_id: str) -> list[str]:
@@ -34,7 +38,7 @@ def parse_numbers(texts: Sequence[str]) -> list[int]:
 
 def button(
     label: str,
-    action: str,
+    action: Action,
     *numbers: int,
     style: ButtonStyle = ButtonStyle.secondary,
     emoji: str | None = None,
@@ -52,7 +56,7 @@ def button(
 def menu(
     prompt: str,
     options: list[discord.SelectOption],
-    action: str,
+    action: Action,
     *numbers: int,
     max_values: int = 1,
     min_values: int = 1,
@@ -79,8 +83,9 @@ def option(
     )
 
 
-def pager(page: int, pages: int, action: str, *numbers: int) -> Row:
+def pager(paging: Paging, action: Action, *numbers: int) -> Row:
     """Make Previous and Next, which wrap round. The handler gets the page, from 0, last."""
+    page, pages = paging.number, paging.pages
     if pages <= 1:
         return []
     # With two pages both ways lead to the same one, and ids in a message must differ.
@@ -102,7 +107,9 @@ class FormField(NamedTuple):
     max_length: int = 4000
 
 
-def form(title: str, fields: Sequence[FormField], action: str, *numbers: int) -> discord.ui.Modal:
+def form(
+    title: str, fields: Sequence[FormField], action: Action, *numbers: int
+) -> discord.ui.Modal:
     """Make a form. Its handler finds what was typed in `request.form`."""
     # A phone remembers a form by its id, and would fill in an earlier form's values.
     custom_id = _id(action, numbers) + _NONCE_MARK + secrets.token_hex(4)
@@ -130,5 +137,6 @@ def form_values(submission: dict[str, Any]) -> dict[str, str]:
     return {box["custom_id"]: box.get("value") or "" for box in boxes}
 
 
-def _id(action: str, numbers: Sequence[int]) -> str:
-    return ":".join([action, *(f"{number:d}" for number in numbers)])  # A bool is 0 or 1.
+def _id(action: Action, numbers: Sequence[int]) -> str:
+    name = action if isinstance(action, str) else ACTION_NAMES[action]
+    return ":".join([name, *(f"{number:d}" for number in numbers)])  # A bool is 0 or 1.

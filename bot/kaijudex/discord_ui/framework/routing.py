@@ -4,14 +4,19 @@ import asyncio
 import inspect
 from collections.abc import Awaitable, Callable, Coroutine, Mapping
 from functools import wraps
-from typing import Any, NamedTuple, Protocol, TypeVar, cast
+from typing import Any, Protocol, TypeVar, cast
 
 import discord
 from discord import app_commands
 from discord.app_commands import Choice
 
 from kaijudex.actor import Actor
-from kaijudex.discord_ui.framework.controls import MAX_OPTIONS, parse_numbers, split_id
+from kaijudex.discord_ui.framework.controls import (
+    ACTION_NAMES,
+    MAX_OPTIONS,
+    parse_numbers,
+    split_id,
+)
 from kaijudex.discord_ui.framework.delivery import ReplyMode
 from kaijudex.discord_ui.framework.dispatcher import Dispatcher
 from kaijudex.discord_ui.framework.reply import Reply
@@ -33,14 +38,8 @@ _SECONDS_TO_SUGGEST = 2
 _MAX_CHOICE_LENGTH = 100
 
 
-class Control(NamedTuple):
-    action: str
-    handler: Callable[..., Answer]
-    mode: ReplyMode
-
-
 SLASH_COMMANDS: dict[str, SlashCommand] = {}
-CONTROLS: dict[str, Control] = {}
+CONTROLS: dict[str, tuple[Callable[..., Answer], ReplyMode]] = {}
 
 
 class _HasDispatcher(Protocol):
@@ -78,11 +77,15 @@ def slash_command(
 def control(action: str, mode: ReplyMode = ReplyMode.IN_PLACE) -> Callable[[Handler], Handler]:
     """Answer a button, menu or form. The handler gets a request, then the numbers in its id.
 
-    Messages outlive releases, so rename an action when the meaning of its numbers changes.
+    Messages outlive releases, so rename an action when the meaning of its numbers changes. A
+    handler with several actions stands for the one written nearest to it.
     """
 
     def register(handler: Handler) -> Handler:
-        CONTROLS[action] = Control(action, handler, mode)
+        if action in CONTROLS:
+            raise ValueError(f"Two handlers answer the action {action}.")
+        CONTROLS[action] = handler, mode
+        ACTION_NAMES.setdefault(handler, action)
         return handler
 
     return register
@@ -92,7 +95,7 @@ async def route_click(interaction: discord.Interaction) -> None:
     data = cast(dict[str, Any], interaction.data)
     action, *texts = split_id(data["custom_id"])
     try:
-        _action, handler, mode = CONTROLS[action]
+        handler, mode = CONTROLS[action]
         numbers = parse_numbers(texts + data.get("values", []))
         inspect.signature(handler).bind(interaction, *numbers)
     except (KeyError, ValueError, TypeError):

@@ -1,7 +1,6 @@
 """A battle's result, which both /battle and /history show."""
 
 from collections.abc import Callable
-from enum import StrEnum
 from typing import TypeVar
 
 import discord
@@ -11,6 +10,7 @@ from kaijudex.discord_ui.framework.controls import Button, button
 from kaijudex.discord_ui.framework.reply import Drawing, File
 from kaijudex.discord_ui.framework.request import MAX_LIGHT_FILE_BYTES
 from kaijudex.discord_ui.framework.text import plain
+from kaijudex.discord_ui.shared.buttons import SharedAction
 from kaijudex.discord_ui.shared.cards import GREEN, RED, add_list, add_notes, card
 from kaijudex.formats.battle_record import unpacked_size
 from kaijudex.language import _, ngettext, pgettext
@@ -30,13 +30,6 @@ from kaijudex.wording.battles import (
 T = TypeVar("T")
 
 
-class BattleAction(StrEnum):
-    TYPED_BATTLE = "battle.typed"
-    NEW_BATTLE = "battle.new"
-    REPLAY = "battle.replay"
-    STEP = "battle.step"
-
-
 def battle_result(battle: BattleSummary, excerpt: Excerpt, *lines: str) -> Reply:
     first = battle.first_in_line
     waiting = ngettext("{count} still in line", "{count} still in line", excerpt.waiting)
@@ -53,7 +46,7 @@ def battle_result(battle: BattleSummary, excerpt: Excerpt, *lines: str) -> Reply
     )
     if battle.defeated or not first:
         add_defeats(embed, excerpt)
-    again = button(pgettext("button", "New battle"), BattleAction.NEW_BATTLE)
+    again = button(pgettext("button", "New battle"), SharedAction.NEW_BATTLE)
     return Reply(
         embed,
         [[replay_button(battle.number), again]],
@@ -87,7 +80,7 @@ async def parse_stored(
 def replay_button(number: int) -> Button:
     return button(
         pgettext("button", "Replay"),
-        BattleAction.REPLAY,
+        SharedAction.REPLAY,
         number,
         style=discord.ButtonStyle.primary,
         emoji="▶️",

@@ -7,7 +7,7 @@ from typing import TypeVar
 from discord import ButtonStyle
 
 from kaijudex.discord_ui.framework import Reply, Request, control, out_of_date
-from kaijudex.discord_ui.framework.controls import Button, button
+from kaijudex.discord_ui.framework.controls import Action, Button, button
 from kaijudex.discord_ui.framework.reply import Row
 from kaijudex.discord_ui.shared.cards import notice
 from kaijudex.language import _, pgettext
@@ -26,6 +26,8 @@ ATTACK_BITS = {attack: 1 << place for place, attack in enumerate(BASE_DAMAGE)}
 
 
 class SharedAction(StrEnum):
+    NEW_BATTLE = "battle.new"
+    REPLAY = "battle.replay"
     CATCH = "monster.catch"
     GIVE_UP = "monster.give_up"
     NAME_IT = "sighting.name"
@@ -105,7 +107,7 @@ def retreat_button(invasion_id: int, label: str = "") -> Button:
     return button(label or pgettext("button", "Retreat"), SharedAction.RETREAT, invasion_id, 0)
 
 
-def confirmation(label: str, action: str, *numbers: int) -> Row:
+def confirmation(label: str, action: Action, *numbers: int) -> Row:
     return [
         button(label, action, *numbers, style=ButtonStyle.danger),
         button(pgettext("button", "Cancel"), SharedAction.CANCEL),

@@ -1,8 +1,7 @@
 """The look that all screens share."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
-from typing import Generic, TypeVar
+from typing import TypeVar
 
 from discord import Embed
 
@@ -50,21 +49,9 @@ _TYPE_ICONS = {
 _MAX_NOTE_LENGTH = 300
 
 
-@dataclass(frozen=True)
-class Page(Generic[T]):
-    """One page of a list that is all in memory."""
-
-    items: Sequence[T]
-    number: int
-    count: int
-
-    def __str__(self) -> str:
-        return page_label(Paging(self.number, self.count, len(self.items)))
-
-
-def page_of(items: Sequence[T], number: int, size: int) -> Page[T]:
+def page_of(items: Sequence[T], number: int, size: int) -> tuple[Sequence[T], Paging]:
     paging = Paging.within(len(items), size, number)
-    return Page(items[paging.start : paging.start + size], paging.number, paging.pages)
+    return items[paging.start : paging.start + size], paging
 
 
 def options_around(items: Sequence[T], position: int, room: int = MAX_OPTIONS) -> Sequence[T]:

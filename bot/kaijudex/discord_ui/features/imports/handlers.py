@@ -118,7 +118,7 @@ async def set_columns(request: Request, file_id: int, role: int, page: int, *num
     if NO_COLUMN in numbers:
         numbers = ()
     elif changed is Role.CONTINENT:
-        shown = columns_page(draft.layout, page).items
+        shown, _paging = columns_page(draft.layout, page)
         numbers += tuple(c.number for c in draft.layout.columns_of(changed) if c not in shown)
     draft = draft.with_columns(changed, [number - 1 for number in numbers])
     await request.write(imports.revise, file_id, draft)

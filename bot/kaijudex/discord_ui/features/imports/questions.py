@@ -1,5 +1,6 @@
 """What an import asks: which column has which role, where the header is, and what fills gaps."""
 
+from collections.abc import Sequence
 from enum import StrEnum
 
 import discord
@@ -19,11 +20,11 @@ from kaijudex.discord_ui.framework.reply import Row
 from kaijudex.discord_ui.framework.text import command, plain
 from kaijudex.discord_ui.shared.cards import (
     AMBER,
-    Page,
     add_list,
     brief,
     card,
     options_around,
+    page_label,
     page_of,
 )
 from kaijudex.formats.pokedex.choices import USUAL_DEFAULTS, Column, Draft, Layout
@@ -31,6 +32,7 @@ from kaijudex.formats.pokedex.reader import TO_BATTLE
 from kaijudex.formats.pokedex.roles import REQUIRED_ROLES, Role
 from kaijudex.language import _, lazy, pgettext
 from kaijudex.rules.names import MAX_NAME_LENGTH
+from kaijudex.rules.paging import Paging
 from kaijudex.wording.imports import columns_for
 
 
@@ -69,7 +71,7 @@ def choose_columns(
     """Asks which column has a role. With no page given, it shows that of the present column."""
     if page_number is None:
         page_number = min(layout.roles.get(role, ()), default=0) // _COLUMNS_A_PAGE
-    page = columns_page(layout, page_number)
+    shown, page = columns_page(layout, page_number)
     embed = card(
         _("Which columns hold the continents?")
         if role is Role.CONTINENT
@@ -85,11 +87,11 @@ def choose_columns(
             for guessed in layout.guessed
         ),
         colour=AMBER,
-        footer=[str(page), _("Nothing changes until you import")],
+        footer=[page_label(page), _("Nothing changes until you import")],
     )
     add_roles(embed, layout)
     rows = [
-        _column_menu(layout, file_id, role, page),
+        _column_menu(layout, file_id, role, shown, page.number),
         _role_menu(layout, file_id),
         _header_menu(layout, file_id),
         _sheet_menu(layout, file_id),
@@ -98,7 +100,7 @@ def choose_columns(
     return Reply(embed, rows)
 
 
-def columns_page(layout: Layout, number: int) -> Page[Column]:
+def columns_page(layout: Layout, number: int) -> tuple[Sequence[Column], Paging]:
     return page_of(layout.columns, number, _COLUMNS_A_PAGE)
 
 
@@ -126,7 +128,9 @@ def _source_of(role: Role, layout: Layout) -> str:
     return pgettext("default type or place", "{value} for all", value=layout.defaults[role])
 
 
-def _column_menu(layout: Layout, file_id: int, role: Role, page: Page[Column]) -> Row:
+def _column_menu(
+    layout: Layout, file_id: int, role: Role, shown: Sequence[Column], page: int
+) -> Row:
     chosen = layout.columns_of(role)
     options = [
         option(
@@ -135,7 +139,7 @@ def _column_menu(layout: Layout, file_id: int, role: Role, page: Page[Column]) -
             ", ".join(column.examples) or pgettext("column", "Empty"),
             is_chosen=column in chosen,
         )
-        for column in page.items
+        for column in shown
     ]
     if role is not Role.NAME:
         options.append(option(_("No column"), NO_COLUMN))
@@ -147,7 +151,7 @@ def _column_menu(layout: Layout, file_id: int, role: Role, page: Page[Column]) -
             _("Choose the columns") if is_list else _("Choose the column"),
             options,
             ImportAction.CHOOSE_COLUMNS,
-            *(file_id, ROLES.index(role), page.number),
+            *(file_id, ROLES.index(role), page),
             min_values=0 if is_list else 1,
             max_values=len(options) if is_list else 1,
         )
@@ -181,8 +185,8 @@ def _sheet_menu(layout: Layout, file_id: int) -> Row:
     return [menu(_("Read another sheet"), options, ImportAction.CHOOSE_SHEET, file_id)]
 
 
-def _buttons(layout: Layout, file_id: int, role: Role, page: Page[Column]) -> Row:
-    onward = (file_id, ROLES.index(role), (page.number + 1) % page.count)
+def _buttons(layout: Layout, file_id: int, role: Role, page: Paging) -> Row:
+    onward = (file_id, ROLES.index(role), (page.number + 1) % page.pages)
     more = button(pgettext("button", "More columns"), ImportAction.SHOW_ROLE, *onward)
     return [
         button(
@@ -192,7 +196,7 @@ def _buttons(layout: Layout, file_id: int, role: Role, page: Page[Column]) -> Ro
             style=ButtonStyle.primary,
             disabled=bool(layout.missing),
         ),
-        *([more] if page.count > 1 else []),
+        *([more] if page.pages > 1 else []),
         defaults_button(file_id),
         cancel_button(file_id),
     ]

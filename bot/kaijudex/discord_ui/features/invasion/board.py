@@ -54,10 +54,17 @@ _RETREATED = (
 
 
 def board(invasion: Invasion | None) -> Reply:
-    if invasion is None or not invasion.is_open:
-        return for_everyone(invasion)
+    """Shows an invasion as the whole server sees it: under way, over or gone."""
+    if invasion is None:
+        return notice(
+            _(
+                "This invasion was called off, or deleted from history. "
+                "See the latest with {command}.",
+                command=command("invasion show"),
+            )
+        )
     with speaking(invasion.language):
-        return _open_board(invasion)
+        return _open_board(invasion) if invasion.is_open else _result(invasion)
 
 
 def _open_board(invasion: Invasion) -> Reply:
@@ -139,19 +146,6 @@ def _look(invader: Invader) -> Look:
     return Look(invader.name, invader.types, invader.name, _FIERCE_STAGE)
 
 
-def for_everyone(invasion: Invasion | None) -> Reply:
-    if invasion is None:
-        return notice(
-            _(
-                "This invasion was called off, or deleted from history. "
-                "See the latest with {command}.",
-                command=command("invasion show"),
-            )
-        )
-    with speaking(invasion.language):
-        return _result(invasion)
-
-
 def _result(invasion: Invasion) -> Reply:
     embed = _card(invasion)
     parts = invasion.contributions
@@ -165,7 +159,7 @@ def _result(invasion: Invasion) -> Reply:
 
 def for_one_member(result: Aftermath) -> Reply:
     if (invasion := result.invasion) is None:
-        return for_everyone(None)
+        return board(None)
     embed = _card(invasion, hit_news(result.hit, name_member=False) if result.hit else "")
     again, roster = _again(invasion, may_start=result.may_start), result.roster
     if (part := result.part) is None:

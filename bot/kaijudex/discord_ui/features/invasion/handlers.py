@@ -6,7 +6,7 @@ from discord import app_commands
 from discord.app_commands import Range
 
 from kaijudex.discord_ui.features.invasion import panel as screens
-from kaijudex.discord_ui.features.invasion.board import board, for_everyone
+from kaijudex.discord_ui.features.invasion.board import board
 from kaijudex.discord_ui.features.invasion.parts import InvasionAction, progress_of, to_the_other
 from kaijudex.discord_ui.features.invasion.posts import as_the_board
 from kaijudex.discord_ui.framework import Reply, ReplyMode, Request, control, slash_command
@@ -41,23 +41,19 @@ _QUESTION = (
 
 @slash_command("invasion start")
 @app_commands.describe(size="How many waves of four: about one for each member. Default: 1")
+@control(SharedAction.START_INVASION, ReplyMode.PUBLIC)
 async def start(request: Request, size: Range[int, 1, MAX_SIZE] = 1) -> Reply:
     """Line up invaders for this server to beat within a day"""
-    return await start_another(request, size)
+    try:
+        return as_the_board(request, await request.write(start_and_end.start, size))
+    except start_and_end.AlreadyUnderWay as refusal:
+        return screens.under_way(refusal.invasion, request.actor)
 
 
 @slash_command("invasion show")
 async def show(request: Request) -> Reply:
     """Post an invasion's board again"""
     return as_the_board(request, await request.read(start_and_end.show))
-
-
-@control(SharedAction.START_INVASION, ReplyMode.PUBLIC)
-async def start_another(request: Request, size: int) -> Reply:
-    try:
-        return as_the_board(request, await request.write(start_and_end.start, size))
-    except start_and_end.AlreadyUnderWay as refusal:
-        return screens.under_way(refusal.invasion, request.actor)
 
 
 @control(InvasionAction.REFRESH_BOARD)
@@ -139,7 +135,7 @@ async def retreat_from(request: Request, invasion_id: int | None, is_confirmed: 
 def _retreated(invasion: Invasion, user_id: int) -> Reply:
     """Announces a retreat: briefly if a board shows the result, or else with the result."""
     if invasion.board is None:
-        return for_everyone(invasion)
+        return board(invasion)
     ended_early = lazy("{member} ended the daily invasion of {continent}. The day is won.")
     sentence = ended_early if invasion.is_won else _CALLED_BY[invasion.is_daily]
     news = sentence(continent=plain(invasion.continent), member=mention(user_id))

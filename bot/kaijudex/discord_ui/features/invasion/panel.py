@@ -84,8 +84,8 @@ def draft(
     embed = _card(state, title, _("Each attack strikes once. The menu shows its damage"))
     add_list(embed, _("Your plan"), [*_plan(chosen, attacks, line), *_promises(state, chosen)])
 
-    page = page_of(state.candidates, place // MAX_OPTIONS, MAX_OPTIONS)
-    monsters = [_candidate_option(candidate, line, candidate is chosen) for candidate in page.items]
+    shown, page = page_of(state.candidates, place // MAX_OPTIONS, MAX_OPTIONS)
+    monsters = [_candidate_option(candidate, line, candidate is chosen) for candidate in shown]
     options = [
         _attack_option(attack, chosen, line, attack in attacks)
         for attack in strongest_first(BASE_DAMAGE)
@@ -94,8 +94,8 @@ def draft(
     send = (id, state.sends_left, chosen.id, bits_of(attacks), bits_of(chosen.known))
     label = pgettext("button", "Send {monster}", monster=chosen.name)
     buttons = [button(label, InvasionAction.SEND, *send, style=ButtonStyle.success)]
-    if page.count > 1:
-        following = state.candidates[(page.number + 1) % page.count * MAX_OPTIONS]
+    if page.pages > 1:
+        following = state.candidates[(page.number + 1) % page.pages * MAX_OPTIONS]
         label = pgettext("button", "More monsters")
         buttons.append(button(label, InvasionAction.DRAFT, id, following.id))
     if state.ready:
