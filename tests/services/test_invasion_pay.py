@@ -5,7 +5,7 @@ import pytest
 from kaijudex.rules.invasion.state import MAX_UNPAID_KEPT, Practice
 from kaijudex.services import history, monsters, offers, privacy
 from kaijudex.services.invasion import defence, start_and_end
-from kaijudex.storage.invasion import has_exp_at_stake
+from kaijudex.services.monsters import has_exp_at_stake
 from tests.support.data import FRIEND, MANAGER, MEMBER, all_rows
 from tests.support.scenes import fights
 from tests.support.scenes.imports import import_pokedex

@@ -4,7 +4,7 @@ from sqlalchemy import exc, insert
 from kaijudex.errors import Refusal
 from kaijudex.rules.species import Species
 from kaijudex.services import catching, monsters
-from kaijudex.storage import monsters as stored_monsters
+from kaijudex.services.worlds import rename_monsters
 from kaijudex.wording.monsters import lesson_news
 from kaijudex_db.models import Attack
 from tests.support.data import ELSEWHERE, FRIEND, MEMBER, all_rows
@@ -180,7 +180,7 @@ def test_a_renamed_species_renames_only_the_monsters_called_after_it(store):
         give(store, MEMBER, "weedle")
     monsters.rename(store, MEMBER, "weedle 2", "Spike")
     with store.writing_once(MEMBER) as db:
-        stored_monsters.rename_species(db, MEMBER.server_id, "Weedle", "Needle")
+        rename_monsters(db, MEMBER.server_id, "Weedle", "Needle")
     owned = monsters.list_all(store, MEMBER)
     assert [monster.name for monster in owned] == ["Needle", "Spike", "Needle 2"]
     assert {monster.species for monster in owned} == {"Needle"}
@@ -194,7 +194,7 @@ def test_a_renamed_species_numbers_each_roster_apart_and_round_given_names(store
     monsters.create(store, MEMBER, "Weedle 3")
     for old, new in (("weedle", "WEEDLE"), ("WEEDLE", "Weedle 3")):
         with store.writing_once(MEMBER) as db:
-            stored_monsters.rename_species(db, MEMBER.server_id, old, new)
+            rename_monsters(db, MEMBER.server_id, old, new)
 
     def names(member):
         return [monster.name for monster in monsters.list_all(store, member)]

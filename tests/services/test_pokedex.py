@@ -171,8 +171,9 @@ def test_a_prize_comes_from_the_continent_then_from_anywhere_then_not_at_all(sto
     use_species(store, [bug(name, "Asia" if name in "bdf" else "Peru") for name in "abcdef"])
     member, prizes = replace(MEMBER, seed=1), []
     with store.writing_once(member) as db:
-        while prize := catching.pick_uncaught(db, member, "asia", member.rng()):
-            assert catching.record(db, member, prize)
+        world = pokedex.in_use(db, SERVER)
+        while prize := world.pick_uncaught(catching.identities(db, member), "asia", member.rng()):
+            assert catching.record(db, member, prize.name)
             prizes.append(prize.name)
         assert catching.progress(db, member, "Asia") == (3, 3)
         assert catching.progress(db, member) == (6, 6)

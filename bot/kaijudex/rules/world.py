@@ -129,9 +129,6 @@ class World:
         """Returns the species of each name as given, leaving out those that the world lacks."""
         return {name: one for name in names if (one := self.species(name))}
 
-    def continent_names(self) -> list[str]:
-        return list(self.continents)
-
     def continent(self, name: str) -> Group | None:
         """Returns the continent with this very name, in any letter case."""
         key = identity(name)

@@ -1,15 +1,16 @@
 """Letting a request in, before any work is done for it."""
 
 from dataclasses import replace
+from datetime import timedelta
 
 from kaijudex.actor import Actor
 from kaijudex.errors import Refusal
 from kaijudex.language import _, ngettext
-from kaijudex.storage import allowances
-from kaijudex.storage.allowances import Kind
+from kaijudex.storage.allowances import Allowance, Kind
 from kaijudex.storage.store import Store
 
 COSTLY_PER_MINUTE = 20
+_MINUTE = timedelta(minutes=1)
 
 
 def admit(store: Store, actor: Actor, *, even_if_blocked: bool = False) -> None:
@@ -19,11 +20,11 @@ def admit(store: Store, actor: Actor, *, even_if_blocked: bool = False) -> None:
 
 
 def count_upload(store: Store, actor: Actor) -> None:
-    """Counted before the download, so that a file that is then refused counts too."""
+    """Counts an upload before it is downloaded, so that a refused file counts too."""
     limit = store.settings.uploads_per_minute
     # The interaction's one receipt is left for the change that follows.
     with store.writing_once(replace(actor, interaction_id=None)) as db:
-        if not allowances.per_minute(actor, Kind.UPLOAD, limit).use(db):
+        if not Allowance(db, actor, Kind.UPLOAD, limit, actor.now + _MINUTE).use():
             raise Refusal(
                 ngettext(
                     "You have reached the limit of {count} battle or import a minute. "
@@ -37,7 +38,7 @@ def count_upload(store: Store, actor: Actor) -> None:
 
 def count_costly(store: Store, actor: Actor) -> None:
     with store.writing_locked(actor.server_id) as db:
-        if not allowances.per_minute(actor, Kind.COSTLY_WORK, COSTLY_PER_MINUTE).use(db):
+        if not Allowance(db, actor, Kind.COSTLY_WORK, COSTLY_PER_MINUTE, actor.now + _MINUTE).use():
             raise Refusal(
                 _(
                     "You have reached the limit of {limit} long searches, exports and "

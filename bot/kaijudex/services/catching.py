@@ -1,19 +1,22 @@
 """Catching a Pokémon, which becomes a monster, and giving up a repeat for exp."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import datetime
 from random import Random
 
+from sqlalchemy import Connection
+
 from kaijudex.actor import Actor
 from kaijudex.errors import NextStep, Refusal
 from kaijudex.language import Message, _, lazy, ngettext
+from kaijudex.rules.monster_names import Named, default_name
 from kaijudex.rules.owned_monster import MAX_MONSTERS, OwnedMonster, Reward, require_roster_space
-from kaijudex.rules.settings import ServerSettings
 from kaijudex.rules.species import Species
 from kaijudex.rules.world import Progress
 from kaijudex.services import offers, trades
 from kaijudex.services.pokedex import find_continent
-from kaijudex.storage import Connection, allowances, catching, monsters, pokedex, servers
+from kaijudex.storage import catching, monsters, pokedex, servers
 from kaijudex.storage.allowances import Allowance, Kind
 from kaijudex.storage.store import Store
 
@@ -55,25 +58,26 @@ def catch(store: Store, actor: Actor, where: str | int | None = None) -> Caught:
     """Catches a species. `where` is a continent's typed name, its fingerprint, or None for any."""
     rng = actor.rng()
     with store.writing_once(actor) as db:
-        in_use = pokedex.in_use(db, actor.server_id)
+        world = pokedex.in_use(db, actor.server_id)
         if where is None:
-            continent = rng.choice(in_use.continent_names())
+            continent = rng.choice(list(world.continents))
         else:
-            continent = find_continent(in_use, where).name
-        settings = servers.settings_of(db, actor.server_id)
-        allowance = allowances.catches(actor, settings)
-        if not allowance.use(db):
-            raise Refusal(
-                ngettext(
-                    "You have made today's {count} catch.",
-                    "You have made today's {count} catches.",
-                    allowance.limit,
-                ),
-                NextStep(lazy("Meanwhile, train with {command}."), "monster fight"),
-                retry_at=allowance.renews_at(db),
-            )
-        species = in_use.pick_resident(continent, rng)
-        return add_catch(db, actor, settings, species, continent, is_shiny=draw_shiny(rng))
+            continent = find_continent(world, where).name
+        catches = daily_catches(db, actor)
+        catches.use_or_refuse(
+            ngettext(
+                "You have made today's {count} catch.",
+                "You have made today's {count} catches.",
+                catches.limit,
+            ),
+            NextStep(lazy("Meanwhile, train with {command}."), "monster fight"),
+        )
+        species = world.pick_resident(continent, rng)
+        return add_catch(db, actor, species, continent, is_shiny=draw_shiny(rng))
+
+
+def daily_catches(db: Connection, actor: Actor) -> Allowance:
+    return Allowance(db, actor, Kind.CATCH, servers.settings_of(db, actor.server_id).catches)
 
 
 def draw_shiny(rng: Random, one_in: int = SHINY_ONE_IN) -> bool:
@@ -81,19 +85,13 @@ def draw_shiny(rng: Random, one_in: int = SHINY_ONE_IN) -> bool:
 
 
 def add_catch(
-    db: Connection,
-    actor: Actor,
-    settings: ServerSettings,
-    species: Species,
-    continent: str,
-    *,
-    is_shiny: bool,
+    db: Connection, actor: Actor, species: Species, continent: str, *, is_shiny: bool
 ) -> Caught:
     """Adds a caught monster to the roster, without using one of the day's catches."""
-    others, allowance = monsters.all_of(db, actor), allowances.catches(actor, settings)
+    others, allowance = monsters.all_of(db, actor), daily_catches(db, actor)
     require_roster_space(others)
-    monster = monsters.add_wild(db, actor, species, others, is_shiny=is_shiny)
-    is_new = catching.record(db, actor, species)
+    monster = _add_wild(db, actor, species, others, is_shiny)
+    is_new = catching.record(db, actor, species.name)
     keeper = None if is_new else _keeper(monster, others)
     return Caught(
         actor.user_id,
@@ -102,17 +100,17 @@ def add_catch(
         continent,
         catching.progress(db, actor, continent),
         is_new,
-        allowance.left(db),
-        allowance.renews_at(db),
-        keeper if keeper and _give_ups(actor, settings).left(db) else None,
+        allowance.left(),
+        allowance.renews_at(),
+        keeper if keeper and _give_ups(db, actor).left() else None,
     )
 
 
 def give_species(db: Connection, owner: Actor, species: Species) -> OwnedMonster | None:
     """Counts a species as caught, and adds one to the roster unless that is full."""
     others = monsters.names_of(db, owner)
-    catching.record(db, owner, species)
-    return monsters.add_wild(db, owner, species, others) if len(others) < MAX_MONSTERS else None
+    catching.record(db, owner, species.name)
+    return _add_wild(db, owner, species, others) if len(others) < MAX_MONSTERS else None
 
 
 def give_up(store: Store, actor: Actor, spare_id: int, keeper_id: int) -> GivenUp:
@@ -123,21 +121,33 @@ def give_up(store: Store, actor: Actor, spare_id: int, keeper_id: int) -> GivenU
         if reason := _reason_to_keep(db, actor, spare, keeper):
             step = NextStep(lazy("You can still let it go with {command}."), "monster release")
             raise Refusal(reason(name=spare.shown_name), step)
-        settings = servers.settings_of(db, actor.server_id)
-        allowance = _give_ups(actor, settings)
-        if not allowance.use(db):
-            raise Refusal(
-                _(
-                    "You have given up today's {limit} repeat catches, so this one stays.",
-                    limit=allowance.limit,
-                ),
-                retry_at=allowance.renews_at(db),
+        give_ups = _give_ups(db, actor)
+        give_ups.use_or_refuse(
+            _(
+                "You have given up today's {limit} repeat catches, so this one stays.",
+                limit=give_ups.limit,
             )
+        )
         monsters.remove(db, spare)
         if spare.is_active:
             keeper = monsters.activate(db, actor, keeper)
         reward = monsters.give_exp(db, actor, keeper, REPEAT_CATCH_EXP)
-        return GivenUp(spare, reward, allowances.catches(actor, settings).left(db))
+        return GivenUp(spare, reward, daily_catches(db, actor).left())
+
+
+def _add_wild(
+    db: Connection,
+    owner: Actor,
+    species: Species,
+    others: Collection[Named],
+    is_shiny: bool = False,
+) -> OwnedMonster:
+    """Stores a new monster of the species. `others` is the owner's roster."""
+    name = default_name(species.name, others, species.shown_name)
+    monster = monsters.add(db, owner, name, is_active=not others)
+    if is_shiny:
+        monsters.change(db, monster, {"is_shiny": True})
+    return monsters.set_species(db, owner, monster, species, name)
 
 
 def _keeper(repeat: OwnedMonster, others: list[OwnedMonster]) -> OwnedMonster | None:
@@ -157,6 +167,7 @@ def _reason_to_keep(
     return None
 
 
-def _give_ups(actor: Actor, settings: ServerSettings) -> Allowance:
+def _give_ups(db: Connection, actor: Actor) -> Allowance:
     """Limits the repeats given up in a day. Each daily sighting may bring one more."""
-    return allowances.per_day(actor, settings, Kind.GIVE_UP, GIVE_UPS_A_DAY + settings.sightings)
+    limit = GIVE_UPS_A_DAY + servers.settings_of(db, actor.server_id).sightings
+    return Allowance(db, actor, Kind.GIVE_UP, limit)

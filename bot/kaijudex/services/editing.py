@@ -23,7 +23,6 @@ from kaijudex.rules.species import Look, Rarity, Species
 from kaijudex.rules.world import Group, World
 from kaijudex.services import worlds
 from kaijudex.services.pokedex import NEAR_MISSES, find_species
-from kaijudex.storage import pokedex
 from kaijudex.storage.store import Store
 from kaijudex.wording.types import rarity_name
 
@@ -92,9 +91,7 @@ def save(
     store: Store, actor: Actor, wanted: str | Reference | None, texts: Mapping[Role, str]
 ) -> SpeciesEdit:
     """Changes the roles that are given. With no species wanted, it adds one."""
-    worlds.require_permission(actor)
-    with store.writing_once(actor) as db:
-        world = pokedex.in_use(db, actor.server_id)
+    with worlds.changing(store, actor) as (db, world):
         old = None if wanted is None else _species(world, wanted)
         new, notes = _edited(world, old, texts)
         if new != old:
@@ -122,9 +119,7 @@ def fix_typo(store: Store, actor: Actor, wanted: Reference, written: int) -> Spe
 
 def remove(store: Store, actor: Actor, wanted: Reference) -> Species:
     """Removes a species. Members keep their monsters, and their catches count if it comes back."""
-    worlds.require_permission(actor)
-    with store.writing_once(actor) as db:
-        world = pokedex.in_use(db, actor.server_id)
+    with worlds.changing(store, actor) as (db, world):
         species = _species(world, wanted)
         if len(world) == 1:
             raise Refusal(

@@ -2,18 +2,20 @@
 
 from dataclasses import dataclass
 
+from sqlalchemy import Connection
+
 from kaijudex.actor import Actor
 from kaijudex.errors import NextStep, OutOfDate, Refusal
 from kaijudex.language import _, lazy
 from kaijudex.rules.monster_names import default_name
 from kaijudex.rules.name_search import NameIndex
 from kaijudex.rules.names import fingerprint
-from kaijudex.rules.owned_monster import FIRST_EVOLUTION_LEVEL, OwnedMonster, exp_at_level
+from kaijudex.rules.owned_monster import OwnedMonster, exp_at_level
 from kaijudex.rules.species import Species
 from kaijudex.rules.world import World
 from kaijudex.services import trades
 from kaijudex.services.monsters import find
-from kaijudex.storage import Connection, catching, monsters, pokedex
+from kaijudex.storage import catching, monsters, pokedex
 from kaijudex.storage.store import Store
 
 
@@ -69,29 +71,25 @@ def choice(store: Store, actor: Actor, id: int) -> Choice:
 def names_to_suggest(store: Store, actor: Actor) -> NameIndex:
     """Indexes the monsters that can evolve, or else all, so that a member can ask how far off."""
     with store.reading(actor) as db:
-        ready = _ready(db, actor) or monsters.names_of(db, actor)
-        return NameIndex(monster.shown_name for monster in ready)
-
-
-def _ready(db: Connection, actor: Actor) -> list[OwnedMonster]:
-    grown = monsters.with_exp(db, actor, exp_at_level(FIRST_EVOLUTION_LEVEL))
-    return [monster for monster in grown if monster.can_evolve]
+        owned = monsters.all_of(db, actor)
+    ready = [monster for monster in owned if monster.can_evolve]
+    return NameIndex(monster.shown_name for monster in ready or owned)
 
 
 def _ways(db: Connection, actor: Actor, monster: OwnedMonster) -> list[Species]:
     """Lists the species that a monster can become. Refuses unless it can evolve now."""
-    in_use = pokedex.in_use(db, actor.server_id)
-    species = in_use.species(monster.species) if monster.species else None
+    world = pokedex.in_use(db, actor.server_id)
+    species = world.species(monster.species) if monster.species else None
     if species is None or not monster.can_evolve:
-        raise _not_ready(monster, _ready(db, actor))
-    return list(in_use.species_among(species.evolves_into).values())
+        raise _not_ready(monster, monsters.all_of(db, actor))
+    return list(world.species_among(species.evolves_into).values())
 
 
 def _changed_since(db: Connection, actor: Actor, monster: OwnedMonster, was: int) -> OutOfDate:
     """Says whether the monster has evolved since its button was posted, or changed otherwise."""
-    in_use, name = pokedex.in_use(db, actor.server_id), monster.species
-    while name and (listed := in_use.species(name)):
-        if (name := in_use.lineage(listed).evolves_from) and fingerprint(name) == was:
+    world, name = pokedex.in_use(db, actor.server_id), monster.species
+    while name and (listed := world.species(name)):
+        if (name := world.lineage(listed).evolves_from) and fingerprint(name) == was:
             return OutOfDate(
                 _("{name} has already evolved.", name=monster.shown_name),
                 NextStep(lazy("See it with {command}."), "monster show"),
@@ -105,7 +103,7 @@ def _changed_since(db: Connection, actor: Actor, monster: OwnedMonster, was: int
     )
 
 
-def _not_ready(monster: OwnedMonster, ready: list[OwnedMonster]) -> Refusal:
+def _not_ready(monster: OwnedMonster, owned: list[OwnedMonster]) -> Refusal:
     if (level := monster.evolves_at) is None:
         cause = _("{name} does not evolve.", name=monster.shown_name)
         step = NextStep(lazy("Find one that does with {command}."), "catch")
@@ -118,7 +116,7 @@ def _not_ready(monster: OwnedMonster, ready: list[OwnedMonster]) -> Refusal:
             exp=to_go,
         )
         step = NextStep(lazy("Earn some with {command}."), "monster fight")
-    if ready:
+    if ready := [other for other in owned if other.can_evolve]:
         cause = " ".join([cause, _("{name} is ready, though.", name=ready[0].shown_name)])
         step = NextStep(lazy("Choose it with {command}."), "monster evolve")
     return Refusal(cause, step)
@@ -135,4 +133,5 @@ def _evolve(
         name = default_name(into.name, others, into.shown_name)
     was_offered = trades.is_offered(db, actor, monster)
     evolved = monsters.set_species(db, actor, monster, into, name)
-    return Evolution(actor.user_id, monster, evolved, catching.record(db, actor, into), was_offered)
+    is_new = catching.record(db, actor, into.name)
+    return Evolution(actor.user_id, monster, evolved, is_new, was_offered)

@@ -9,17 +9,20 @@ from dataclasses import dataclass, field, replace
 from datetime import datetime
 from functools import cache
 from random import Random
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, and_, bindparam, delete, or_, select
+from sqlalchemy import Connection, Row, and_, bindparam, delete, insert, or_, select
 from sqlalchemy.orm import Session
 
 from kaijudex.actor import Actor
 from kaijudex.errors import NextStep, Refusal
 from kaijudex.language import _, current_language, lazy
+from kaijudex.rules.elements import TypeInWorld
 from kaijudex.rules.fights import (
     MAX_PRACTICE_FIGHTS,
     RESULTS_A_DAY,
+    Blow,
+    Bout,
     Contender,
     FightResult,
     Side,
@@ -28,16 +31,22 @@ from kaijudex.rules.fights import (
     wild_attacks,
 )
 from kaijudex.rules.monster import LOSS_EXP, WIN_EXP
+from kaijudex.rules.names import identity
+from kaijudex.rules.own_types import types_in_world
 from kaijudex.rules.owned_monster import OwnedMonster, Reward
-from kaijudex.rules.settings import ServerSettings
+from kaijudex.rules.species import Look
 from kaijudex.services import offers
 from kaijudex.services.attacks import teach_only
 from kaijudex.services.monsters import add_starter
-from kaijudex.storage import allowances, fights, monsters, pokedex, servers
-from kaijudex.storage.allowances import Kind
+from kaijudex.storage import battles, monsters, pokedex
+from kaijudex.storage.allowances import Allowance, Kind
 from kaijudex.storage.store import Store, session_on
 from kaijudex_db.models import Challenge, Fight
 
+_BOUT_VERSION = 2
+_SIDE_COLUMNS = ("id", "monster_id", "monster", "type")
+
+_ADD = insert(Fight)
 _IN_SERVER = Fight.server_id == bindparam("server_id")
 _PRACTICE_OF_MEMBER = select(Fight.number, Fight.challenger_id, Fight.opponent_id).where(
     # Each half is written out in full, so that it can use its own index.
@@ -46,7 +55,6 @@ _PRACTICE_OF_MEMBER = select(Fight.number, Fight.challenger_id, Fight.opponent_i
         and_(_IN_SERVER, Fight.opponent_id == bindparam("user_id"), Fight.is_practice),
     )
 )
-_REMOVE = delete(Fight).where(_IN_SERVER, Fight.number == bindparam("number"))
 
 
 class KnowsOnlyWait(Refusal):
@@ -105,12 +113,12 @@ def train(
     """Plays the day's remaining spars that give exp, with this monster or the active one."""
     rng = actor.rng()
     with store.writing_once(actor) as db:
-        allowance = paid_fights(actor, servers.settings_of(db, actor.server_id))
-        if not (left := allowance.left(db)):
+        allowance = paid_fights(db, actor)
+        if not (left := allowance.left()):
             raise Refusal(
                 _("You have had all of today's paid fights."),
                 NextStep(lazy("See what else is left with {command}."), "today"),
-                retry_at=allowance.renews_at(db),
+                retry_at=allowance.renews_at(),
             )
         # No spar is a draw, since no pair of types is safe from four different attacks.
         spars = [_spar(db, actor, _ready_to_fight(db, actor, monster_id, teach), rng)]
@@ -119,8 +127,8 @@ def train(
         return spars
 
 
-def paid_fights(member: Actor, settings: ServerSettings) -> allowances.Allowance:
-    return allowances.per_day(member, settings, Kind.REWARDED_FIGHT, RESULTS_A_DAY)
+def paid_fights(db: Connection, member: Actor) -> Allowance:
+    return Allowance(db, member, Kind.REWARDED_FIGHT, RESULTS_A_DAY)
 
 
 def challenge(
@@ -145,7 +153,7 @@ def challenge(
         session.add(row)
         session.flush()
         is_new = still_open is None
-        return Challenged(_shown(row), is_new, is_new and _ping(db, actor, row).use(db))
+        return Challenged(_shown(row), is_new, is_new and _ping(db, actor, row).use())
 
 
 def show_challenge(store: Store, actor: Actor, challenge_id: int) -> Challenged:
@@ -170,7 +178,7 @@ def accept(
         row = _require_addressed(session, actor, challenge_id)
         own = _ready_to_fight(db, actor, monster_id, teach)
         session.delete(row)
-        _ping(db, actor, row).give_back(db)  # So that a rematch may ping again.
+        _ping(db, actor, row).give_back()  # So that a rematch may ping again.
         theirs = monsters.require(db, actor.other_member(row.challenger_id), row.monster_id)
         sides = (Side.of(row.challenger_id, theirs), Side.of(actor.user_id, own))
         fought = _fight(db, actor, sides, (theirs, own), Random(row.seed))
@@ -229,16 +237,14 @@ def _require_addressed(session: Session, actor: Actor, challenge_id: int) -> Cha
 def _call_off(session: Session, actor: Actor, row: Challenge) -> OpenChallenge:
     """Deletes a challenge and uses today's ping, even if the challenge was made yesterday."""
     session.delete(row)
-    db = session.connection()
-    _ping(db, actor, row).use(db)
+    _ping(session.connection(), actor, row).use()
     return _shown(row)
 
 
-def _ping(db: Connection, actor: Actor, row: Challenge) -> allowances.Allowance:
+def _ping(db: Connection, actor: Actor, row: Challenge) -> Allowance:
     """Limits a challenger to one ping of each opponent a day."""
     challenger = actor.other_member(row.challenger_id)
-    settings = servers.settings_of(db, actor.server_id)
-    return allowances.per_day(challenger, settings, Kind.CHALLENGE_PING.about(row.opponent_id), 1)
+    return Allowance(db, challenger, Kind.CHALLENGE_PING.about(row.opponent_id), 1)
 
 
 def _ready_to_fight(db: Connection, actor: Actor, id: int | None, teach: bool) -> OwnedMonster:
@@ -269,19 +275,17 @@ def _fight(
     """Fights, gives exp and stores the result. `earners` has None for a wild monster."""
     challenger, opponent = (Contender(s.types, s.level or 1, s.attacks) for s in sides)
     bout = even_fight(challenger, opponent, first=coin.randrange(2))
-    settings = servers.settings_of(db, actor.server_id)
     rewards, fights_left = [], {}
     for index, (side, owned) in enumerate(zip(sides, earners, strict=True)):
         if owned and side.user_id is not None and bout.winner is not None:
             owner = actor.other_member(side.user_id)
-            allowance, exp = paid_fights(owner, settings), 0
-            if left := allowance.left(db):
-                allowance.record_use(db)
-                exp = WIN_EXP if index == bout.winner else LOSS_EXP
-            fights_left[owner.user_id] = max(left - 1, 0)
-            rewards.append(monsters.give_exp(db, owner, owned, exp))
+            allowance, exp = paid_fights(db, owner), WIN_EXP if index == bout.winner else LOSS_EXP
+            rewards.append(monsters.give_exp(db, owner, owned, exp if allowance.use() else 0))
+            fights_left[owner.user_id] = allowance.left()
     is_practice = not any(reward.exp for reward in rewards)
-    fight = fights.add(db, actor, sides, bout, is_practice=is_practice)
+    number = battles.next_number(db, actor.server_id)
+    fight = FightResult(number, actor.now, sides[1].user_id is None, sides, bout)
+    db.execute(_ADD, {"server_id": actor.server_id, "is_practice": is_practice, **_as_row(fight)})
     if is_practice:
         _remove_old_practice(db, actor.server_id, [side.user_id for side in sides])
     return Fought(fight, tuple(rewards), fights_left)
@@ -305,4 +309,48 @@ def _remove_old_practice(db: Connection, server_id: int, members: list[int | Non
         if all(number in old_for(fighter) for fighter in fighters)
     }
     if numbers:
-        db.execute(_REMOVE, [{"server_id": server_id, "number": number} for number in numbers])
+        db.execute(delete(Fight).filter_by(server_id=server_id).where(Fight.number.in_(numbers)))
+
+
+def from_row(row: Row[Any]) -> FightResult:
+    """Builds a fight from a row of `select(Fight)`."""
+    first, second = row.bout["sides"]
+    sides = (_side(row, "challenger", first), _side(row, "opponent", second))
+    blows = tuple(Blow(**blow) for blow in row.bout["blows"])
+    bout = Bout((first["hp"], second["hp"]), blows)
+    return FightResult(row.number, row.fought_at, row.is_spar, sides, bout)
+
+
+def _as_row(fight: FightResult) -> dict[str, Any]:
+    row = {"number": fight.number, "fought_at": fight.fought_at, "is_spar": fight.is_spar}
+    for role, side in zip(("challenger", "opponent"), fight.sides, strict=True):
+        values = (side.user_id, side.monster_id, side.monster, side.type)
+        row |= {f"{role}_{name}": value for name, value in zip(_SIDE_COLUMNS, values, strict=True)}
+    return row | {"bout": _as_json(fight)}
+
+
+def _as_json(fight: FightResult) -> dict[str, Any]:
+    sides = []
+    for side, hp in zip(fight.sides, fight.bout.hp, strict=True):
+        stored: dict[str, Any] = {"hp": hp, "level": side.level}
+        if len(side.types) > 1:
+            stored["second_type"] = str(side.types[1])
+        if own := {identity(t.name): t.plays_as for t in side.types if isinstance(t, TypeInWorld)}:
+            stored["plays_as"] = own
+        if look := side.species_look:
+            stored |= {"species": look.name, "family": look.family, "stage": look.stage}
+            stored |= {"body": look.body, "colour": look.colour, "art": look.art}
+            stored |= {"is_shiny": True} if look.is_shiny else {}
+        sides.append(stored)
+    blows = [blow._asdict() for blow in fight.bout.blows]
+    return {"version": _BOUT_VERSION, "sides": sides, "blows": blows}
+
+
+def _side(row: Row[Any], role: str, stored: dict[str, Any]) -> Side:
+    """Builds one side from the columns that begin with its role, and its part of the bout."""
+    user_id, monster_id, name, type = (getattr(row, f"{role}_{name}") for name in _SIDE_COLUMNS)
+    types = types_in_world(type, stored.get("second_type"), stored.get("plays_as", {}))
+    species = stored.get("species")
+    drawn = {key: stored[key] for key in ("body", "colour", "art", "is_shiny") if key in stored}
+    look = Look(species, types, stored["family"], stored["stage"], **drawn) if species else None
+    return Side(user_id, name, types, stored["level"], monster_id, look)

@@ -30,7 +30,8 @@ from kaijudex.rules.history import (
     Wins,
 )
 from kaijudex.rules.species import Look
-from kaijudex.storage import battles, fights, invasion
+from kaijudex.services import fights
+from kaijudex.storage import battles, invasion
 from kaijudex.storage.battles import INVASION, UPLOAD
 from kaijudex.storage.pokedex import in_use
 from kaijudex.storage.store import Store

@@ -21,9 +21,9 @@ from kaijudex.rules.species_names import SpeciesNames
 from kaijudex.rules.world import Difference, World, compare
 from kaijudex.services import worlds
 from kaijudex.services.art import require_quota
-from kaijudex.storage import art, catching, pokedex
+from kaijudex.storage import art, pokedex
 from kaijudex.storage.store import Store
-from kaijudex_db.models import ArtFile, ImportPreview
+from kaijudex_db.models import ArtFile, Catch, ImportPreview
 
 PREVIEW_MINUTES = 15
 MAX_QUICK_SPECIES = 10_000
@@ -108,7 +108,7 @@ def reset(store: Store, actor: Actor, replaces: int) -> None:
     with worlds.changing(store, actor) as (db, old):
         worlds.require_version(old, replaces)
         bundled, renamed = pokedex.in_use(db, None), worlds.bundled_renames(db, actor.server_id)
-        catching.count_under_old_names(db, actor.server_id, renamed)
+        _catch_under_old_names(db, actor.server_id, renamed)
         # Under another bundled species' name, its monsters cannot be told from that one's.
         back = {
             now: first
@@ -116,6 +116,22 @@ def reset(store: Store, actor: Actor, replaces: int) -> None:
             if bundled.species(now) in (None, bundled.species(first))
         }
         worlds.replace(db, actor.server_id, old, bundled, back)
+
+
+def _catch_under_old_names(db: Connection, server_id: int, renamed: Mapping[str, str]) -> None:
+    """Gives the holders of each renamed species a catch under its old name too."""
+    catches = select(Catch.user_id).filter_by(server_id=server_id)
+    holders = {
+        name: set(db.scalars(catches.filter_by(species_identity=identity(name))))
+        for name in {*renamed, *renamed.values()}
+    }
+    rows = [
+        {"server_id": server_id, "user_id": user_id, "species_identity": identity(old)}
+        for old, new in renamed.items()
+        for user_id in holders[new] - holders[old]
+    ]
+    if rows:
+        db.execute(insert(Catch), rows)
 
 
 def hold_file(store: Store, actor: Actor, file: bytes, draft: Draft = _NO_DRAFT) -> int:

@@ -1,6 +1,6 @@
 """What a manager can do about one member."""
 
-from sqlalchemy import delete, insert, select
+from sqlalchemy import Connection, delete, insert, select, union, update
 
 from kaijudex.actor import Actor
 from kaijudex.errors import NextStep, Refusal
@@ -8,7 +8,8 @@ from kaijudex.language import _, lazy
 from kaijudex.rules.monster_names import checked_name
 from kaijudex.rules.name_search import NameIndex
 from kaijudex.rules.names import identity
-from kaijudex.storage import monsters, privacy
+from kaijudex.services.privacy import NAME_COPIES, clear_progress, in_server
+from kaijudex.storage import monsters
 from kaijudex.storage.store import Store
 from kaijudex.wording.unknown_names import MEMBERS_MONSTER
 from kaijudex_db.models import Block
@@ -19,8 +20,8 @@ def monsters_of(store: Store, actor: Actor, member_id: int) -> NameIndex:
     require_permission(actor)
     owner = actor.other_member(member_id)
     with store.reading(actor) as db:
-        owned = [monster.shown_name for monster in monsters.all_of(db, owner)]
-        return NameIndex(privacy.names_used(db, owner) + owned)
+        owned = [monster.shown_name for monster in monsters.names_of(db, owner)]
+        return NameIndex(_names_used(db, owner) + owned)
 
 
 def rename(store: Store, actor: Actor, member_id: int, name: str, new_name: str) -> str:
@@ -29,14 +30,19 @@ def rename(store: Store, actor: Actor, member_id: int, name: str, new_name: str)
     owner = actor.other_member(member_id)
     with store.writing_once(actor) as db:
         owned = {monster.shown_name: monster for monster in monsters.all_of(db, owner)}
-        used = privacy.names_used(db, owner)
+        used = _names_used(db, owner)
         name = MEMBERS_MONSTER.find(NameIndex([*used, *owned]), name)
         if monster := owned.get(name):
             new_name = monsters.rename(db, owner, monster, new_name).shown_name
         else:
             new_name = checked_name(new_name, [])
         spellings = [each for each in used if identity(each) == identity(name)]
-        privacy.replace_names(db, owner, spellings, monster.id if monster else None, new_name)
+        for table, copy, monster_id, user_id in NAME_COPIES:
+            is_meant = (user_id == member_id) & copy.in_(spellings)
+            if monster:  # Also under its earlier owners, unless they have erased their data.
+                is_meant |= (monster_id == monster.id) & user_id.is_not(None)
+            games = update(table).where(in_server(table, owner), is_meant)
+            db.execute(games.values({copy: new_name}))
         return new_name
 
 
@@ -57,7 +63,7 @@ def block(store: Store, actor: Actor, member_id: int, *, is_a_manager: bool = Fa
                 NextStep(lazy("Lift the block with {command}."), "manage unblock"),
             )
         db.execute(insert(Block), member.ids)
-        privacy.withdraw_offers(db, member)
+        clear_progress(db, member, only=["challenges", "trades"])
 
 
 def unblock(store: Store, actor: Actor, member_id: int) -> None:
@@ -73,8 +79,17 @@ def unblock(store: Store, actor: Actor, member_id: int) -> None:
 def reset(store: Store, actor: Actor, member_id: int) -> None:
     require_permission(actor)
     with store.writing_once(actor) as db:
-        privacy.clear_progress(db, actor.other_member(member_id))
+        clear_progress(db, actor.other_member(member_id))
 
 
 def require_permission(actor: Actor) -> None:
     actor.require_manager(lazy("You need the Manage Server permission to moderate members."))
+
+
+def _names_used(db: Connection, member: Actor) -> list[str]:
+    """Lists the names under which the member's monsters have fought or defended."""
+    queries = (
+        select(name).where(in_server(table, member), user == member.user_id)
+        for table, name, _, user in NAME_COPIES
+    )
+    return sorted(db.scalars(union(*queries)))

@@ -6,6 +6,8 @@ from dataclasses import replace
 from enum import IntEnum
 from typing import Any, NamedTuple
 
+from sqlalchemy import Connection
+
 from kaijudex.actor import Actor
 from kaijudex.errors import NextStep, OutOfDate, Refusal
 from kaijudex.language import _, lazy
@@ -19,8 +21,8 @@ from kaijudex.rules.owned_monster import Lesson, Loss, OwnedMonster, require_ros
 from kaijudex.services import offers, trades
 from kaijudex.services.attacks import teach_only
 from kaijudex.services.pokedex import find_type
-from kaijudex.storage import Connection, gate, monsters, pokedex
-from kaijudex.storage.invasion import has_exp_at_stake
+from kaijudex.storage import gate, monsters, pokedex
+from kaijudex.storage.invasion import open_ids, own_defenders
 from kaijudex.storage.store import Store
 from kaijudex.wording.monsters import warnings
 from kaijudex.wording.unknown_names import ATTACK, OWN_MONSTER
@@ -241,6 +243,16 @@ def _named(owned: list[Named], typed: str) -> Named:
         return next(monster for monster in owned if monster.name == name)
     name = OWN_MONSTER.find(shown, typed)
     return next(monster for monster in owned if monster.shown_name == name)
+
+
+def has_exp_at_stake(db: Connection, owner: Actor, monster_id: int) -> bool:
+    """Says whether a monster has struck in an open invasion that will pay its member."""
+    for id in open_ids(db, owner.server_id):
+        own = own_defenders(db, owner, id)
+        has_struck = any(defender.strikes for defender in own if defender.monster_id == monster_id)
+        if has_struck and any(defender.is_paid for defender in own):
+            return True
+    return False
 
 
 def _losses(db: Connection, owner: Actor, monster: OwnedMonster) -> Loss:

@@ -101,10 +101,8 @@ def collection(store: Store, actor: Actor, member_id: int | None = None) -> Coll
 
 
 def pokemon(store: Store, actor: Actor, typed: str) -> Profile:
-    with store.reading(actor) as db:
-        world = pokedex.in_use(db, actor.server_id)
-        species = find_species(world, typed)
-        is_caught = catching.has(db, actor, identity(species.name))
+    world, caught = collection(store, actor)
+    species = find_species(world, typed)
     earlier, weight = _earlier(world, species), species.rarity.weight
     return Profile(
         species,
@@ -112,7 +110,7 @@ def pokemon(store: Store, actor: Actor, typed: str) -> Profile:
         [*earlier, [species.shown_name], *_later(world, species)],
         len(earlier),
         {name: weight / world.continents[name].weight for name in species.continents},
-        is_caught,
+        species in caught,
         types_with_edge(*world.types_of(species), among=map(world.type, world.types)),
     )
 

@@ -27,7 +27,7 @@ from kaijudex.services.catching import Caught
 from kaijudex.services.invasion.posts import CLAIM_LASTS
 from kaijudex.services.pokedex import find_species
 from kaijudex.storage import monsters, pokedex, servers
-from kaijudex.storage.allowances import Allowance, Kind, per_day
+from kaijudex.storage.allowances import Allowance, Kind
 from kaijudex.storage.invasion import recent_strikers
 from kaijudex.storage.store import Store, session_on
 from kaijudex_db.models import Server
@@ -60,8 +60,8 @@ def open_to(db: Connection, actor: Actor) -> list[Chance]:
         Chance(sighting, left)
         for sighting in find(db, actor.server_id)
         if sighting.is_open(actor.now)
-        and _catch(actor, sighting).left(db)
-        and (left := _tries(actor, sighting).left(db))
+        and _catch(db, actor, sighting).left()
+        and (left := _tries(db, actor, sighting).left())
     ]
 
 
@@ -95,18 +95,17 @@ def guess(
                 lazy("That cost no try. Look it up with {command}."), "pokedex continent"
             )
             raise Refusal(unknown.cause, step) from None
-        _tries(actor, sighting).use(db)
+        _tries(db, actor, sighting).use()
         session.get_one(Server, actor.server_id).sightings_wanted_at = actor.now
         stored, caught = session.get_one(Stored, sighting_id), None
         stored.message_id = stored.message_id or post_id
         if sighting.accepts(answer):
-            _catch(actor, sighting).use(db)
+            _catch(db, actor, sighting).use()
             stored.named, stored.check_at = stored.named + 1, actor.now
             species = world.species_among([sighting.species])[sighting.species]
-            settings = servers.settings_of(db, actor.server_id)
             odds = catching.SHINY_ONE_IN if sighting.named else catching.FIRST_NAMER_SHINY_ONE_IN
             home, is_shiny = species.continents[0], catching.draw_shiny(actor.rng(), odds)
-            caught = catching.add_catch(db, actor, settings, species, home, is_shiny=is_shiny)
+            caught = catching.add_catch(db, actor, species, home, is_shiny=is_shiny)
         return Guess(Chance(sighting, left - 1), answer, world.types_of(answer), caught)
 
 
@@ -151,7 +150,7 @@ def turn_off(
     """Stops posting in a channel that is lost. A sighting that nobody saw is not counted."""
     with store.writing_locked(server_id) as db:
         if db.execute(delete(Stored).filter_by(id=unposted.id)).rowcount:
-            _days_number(db, server_id, now).give_back(db)
+            _days_number(db, server_id, now).give_back()
         settings = servers.settings_of(db, server_id)
         if settings.sightings and settings.home_channel_id == unposted.channel_id:
             off = replace(settings, sightings=0, sightings_problem=problem)
@@ -224,26 +223,26 @@ def _require_chance(db: Connection, actor: Actor, sighting_id: int) -> Chance:
     sighting = next(iter(find(db, actor.server_id, id=sighting_id)), None)
     if sighting is None or not sighting.is_open(actor.now):
         raise Refusal(_("That creature has gone."), elsewhere)
-    if not _catch(actor, sighting).left(db):
+    if not _catch(db, actor, sighting).left():
         raise Refusal(_("You have already named and caught this one."), elsewhere)
-    if not (left := _tries(actor, sighting).left(db)):
+    if not (left := _tries(db, actor, sighting).left()):
         raise Refusal(_("You have no tries left for this one."), elsewhere)
     # Checked before any answer is judged, or this refusal would give away a right one.
     require_roster_space(monsters.names_of(db, actor))
     return Chance(sighting, left)
 
 
-def _tries(actor: Actor, sighting: Sighting) -> Allowance:
-    return Allowance(actor, Kind.SIGHTING_TRY.about(sighting.id), TRIES, sighting.closes_at)
+def _tries(db: Connection, actor: Actor, sighting: Sighting) -> Allowance:
+    return Allowance(db, actor, Kind.SIGHTING_TRY.about(sighting.id), TRIES, sighting.closes_at)
 
 
-def _catch(actor: Actor, sighting: Sighting) -> Allowance:
-    return Allowance(actor, Kind.SIGHTING_CATCH.about(sighting.id), 1, sighting.closes_at)
+def _catch(db: Connection, actor: Actor, sighting: Sighting) -> Allowance:
+    return Allowance(db, actor, Kind.SIGHTING_CATCH.about(sighting.id), 1, sighting.closes_at)
 
 
 def _days_number(db: Connection, server_id: int, now: datetime) -> Allowance:
-    settings = servers.settings_of(db, server_id)
-    return per_day(Actor(server_id, 0, now), settings, Kind.SIGHTING, settings.sightings)
+    limit = servers.settings_of(db, server_id).sightings
+    return Allowance(db, Actor(server_id, 0, now), Kind.SIGHTING, limit)
 
 
 def _add_next(db: Connection, server_id: int, now: datetime, rng: Random) -> datetime | None:
@@ -252,9 +251,9 @@ def _add_next(db: Connection, server_id: int, now: datetime, rng: Random) -> dat
     if not (settings.sightings and settings.home_channel_id):
         return None
     due_at = next_time(settings, now, rng)
-    if not is_paused(db, server_id, now) and _days_number(db, server_id, now).use(db):
+    if not is_paused(db, server_id, now) and _days_number(db, server_id, now).use():
         world = pokedex.in_use(db, server_id)
-        species = world.pick_resident(rng.choice(world.continent_names()), rng)
+        species = world.pick_resident(rng.choice(list(world.continents)), rng)
         with speaking(settings.home_language):
             add(db, server_id, species, settings.home_channel_id, now)
     return due_at

@@ -7,11 +7,12 @@ from kaijudex.actor import Actor
 from kaijudex.rules.invasion.state import Panel
 from kaijudex.rules.owned_monster import OwnedMonster
 from kaijudex.services import trades
+from kaijudex.services.catching import daily_catches
 from kaijudex.services.fights import OpenChallenge, challenges_of, paid_fights
 from kaijudex.services.invasion.defence import open_panels, paid_invasions
 from kaijudex.services.invasion.start_and_end import may_start
 from kaijudex.services.sightings import Chance, open_to
-from kaijudex.storage import allowances, monsters, servers
+from kaijudex.storage import monsters
 from kaijudex.storage.store import Store
 
 
@@ -32,17 +33,16 @@ class Today:
 
 def look(store: Store, actor: Actor) -> Today:
     with store.reading(actor) as db:
-        settings = servers.settings_of(db, actor.server_id)
-        catches = allowances.catches(actor, settings)
+        catches = daily_catches(db, actor)
         panels = open_panels(db, actor)
         return Today(
-            catches.renews_at(db),
-            catches.left(db),
-            paid_fights(actor, settings).left(db),
+            catches.renews_at(),
+            catches.left(),
+            paid_fights(db, actor).left(),
             monsters.all_of(db, actor),
             open_to(db, actor),
             panels,
-            not panels and may_start(db, actor) and bool(paid_invasions(db, actor).left(db)),
+            not panels and may_start(db, actor) and bool(paid_invasions(db, actor).left()),
             challenges_of(db, actor),
             trades.standing_offers(db, actor),
         )

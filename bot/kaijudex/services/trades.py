@@ -14,7 +14,7 @@ from kaijudex.rules.monster_names import name_after_trade
 from kaijudex.rules.names import fingerprint
 from kaijudex.rules.owned_monster import OwnedMonster
 from kaijudex.services import offers
-from kaijudex.storage import allowances, catching, monsters, pokedex, servers
+from kaijudex.storage import catching, monsters
 from kaijudex.storage.allowances import Allowance, Kind
 from kaijudex.storage.store import Store, session_on
 from kaijudex_db.models import Trade
@@ -137,12 +137,9 @@ def offer(
         if deal.terms != terms:
             raise OutOfDate(_("One of the two monsters has changed."), _START_AGAIN)
         _require_a_trade_left(db, actor)
-        allowance = _daily(db, actor, Kind.TRADE_OFFER, OFFERS_A_DAY)
-        if not allowance.use(db):
-            raise Refusal(
-                _("You have made today's {limit} offers.", limit=allowance.limit),
-                retry_at=allowance.renews_at(db),
-            )
+        Allowance(db, actor, Kind.TRADE_OFFER, OFFERS_A_DAY).use_or_refuse(
+            _("You have made today's {limit} offers.", limit=OFFERS_A_DAY)
+        )
         own = {"server_id": actor.server_id, "proposer_id": actor.user_id}
         picks = {"partner_id": partner_id, "offered_id": offered_id, "wanted_id": wanted_id}
         columns = own | picks | deal.shown
@@ -153,7 +150,7 @@ def offer(
             trade = Trade(**columns, language=current_language(), expires_at=expires_at)
             session.add(trade)
             session.flush()
-        may_ping = _daily(db, actor, Kind.TRADE_PING.about(partner_id), 1).use(db)
+        may_ping = Allowance(db, actor, Kind.TRADE_PING.about(partner_id), 1).use()
         return Offer(trade.id, deal, trade.expires_at, may_ping, trade.language)
 
 
@@ -179,11 +176,9 @@ def accept(store: Store, actor: Actor, offer_id: int) -> list[Received] | Called
         proposer = actor.other_member(trade.proposer_id)
         _require_free(db, actor, deal.wanted)
         _require_free(db, proposer, deal.offered)
-        _require_a_trade_left(db, actor).record_use(db)
-        if not (theirs := _daily(db, proposer, Kind.TRADE, TRADES_A_DAY)).use(db):
-            raise Refusal(
-                _("The other member has already traded today."), retry_at=theirs.renews_at(db)
-            )
+        _require_a_trade_left(db, actor).use()
+        theirs = Allowance(db, proposer, Kind.TRADE, TRADES_A_DAY)
+        theirs.use_or_refuse(_("The other member has already traded today."))
         ends = is_offered(db, actor, deal.wanted), is_offered(db, proposer, deal.offered)
         # Names and the active mark are unique in a roster, so one monster first gives up both.
         monsters.change(db, deal.offered, {"name_identity": "", "is_active": False})
@@ -286,13 +281,9 @@ def _require_free(db: Connection, owner: Actor, monster: OwnedMonster) -> None:
 
 
 def _require_a_trade_left(db: Connection, actor: Actor) -> Allowance:
-    if not (allowance := _daily(db, actor, Kind.TRADE, TRADES_A_DAY)).left(db):
-        raise Refusal(_("You have already traded today."), retry_at=allowance.renews_at(db))
+    if not (allowance := Allowance(db, actor, Kind.TRADE, TRADES_A_DAY)).left():
+        raise Refusal(_("You have already traded today."), retry_at=allowance.renews_at())
     return allowance
-
-
-def _daily(db: Connection, member: Actor, kind: str, limit: int) -> Allowance:
-    return allowances.per_day(member, servers.settings_of(db, member.server_id), kind, limit)
 
 
 def _hand_over(
@@ -302,8 +293,5 @@ def _hand_over(
     name = name_after_trade(monster, monsters.names_of(db, to, besides=in_place_of))
     place = {"user_id": to.user_id, "is_active": in_place_of.is_active}
     monsters.change(db, monster, {**place, **monsters.name_columns(name)})
-    species = pokedex.in_use(db, to.server_id).species(monster.species or "")
-    if monster.species and species is None:
-        catching.record_absent(db, to, monster.species)
-    is_new = species is not None and catching.record(db, to, species)
+    is_new = monster.species is not None and catching.record(db, to, monster.species)
     return monsters.require(db, to, monster.id), is_new

@@ -13,7 +13,6 @@ from kaijudex.rules.safe_text import quoted
 from kaijudex.rules.world import World
 from kaijudex.services import worlds
 from kaijudex.services.pokedex import find_type
-from kaijudex.storage import pokedex
 from kaijudex.storage.store import Store
 from kaijudex.wording.types import type_name
 
@@ -24,9 +23,7 @@ def as_json(world: World) -> dict[str, dict[str, str]]:
 
 def change(store: Store, actor: Actor, wanted: Mapping[str, str]) -> World:
     """Has each typed type play as the standard type given for it. Returns the new world."""
-    worlds.require_permission(actor)
-    with store.writing_once(actor) as db:
-        old = pokedex.in_use(db, actor.server_id)
+    with worlds.changing(store, actor) as (db, old):
         asked = {find_type(old, typed).name: _standard(to) for typed, to in wanted.items()}
         changes = {name: to for name, to in asked.items() if plays_as(old.type(name)) != to}
         if standard := [name for name in changes if identity(name) in STANDARD_TYPES]:

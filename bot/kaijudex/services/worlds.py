@@ -1,24 +1,25 @@
 """Reading a server's world, and putting a new one in its place. Every change ends in `replace`."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from types import MappingProxyType
 
-from sqlalchemy import Connection, select, update
+from sqlalchemy import Connection, Text, bindparam, cast, delete, select, update
 
 from kaijudex.actor import Actor
 from kaijudex.errors import OutOfDate, Unavailable
 from kaijudex.formats.words import type_meant
 from kaijudex.language import _, lazy
+from kaijudex.rules.monster_names import Named, names_after
 from kaijudex.rules.names import identity
 from kaijudex.rules.own_types import PlaysAs, assign
 from kaijudex.rules.species import Species
 from kaijudex.rules.world import World
-from kaijudex.storage import art, catching, monsters, pokedex
-from kaijudex.storage.invasion import rename_invaders
+from kaijudex.storage import art, monsters, pokedex
+from kaijudex.storage.invasion import open_ids
 from kaijudex.storage.store import Store
-from kaijudex_db.models import Monster, Pokedex, Sighting
+from kaijudex_db.models import Catch, Invader, Monster, Pokedex, Sighting
 
 _NONE: Mapping[str, str] = MappingProxyType({})
 
@@ -85,13 +86,14 @@ def replace(
     Catches, monsters and open games follow `renames`, from old names to new, one after another.
     """
     for before, after in renames.items():
-        catching.rename_species(db, server_id, before, after)
-        monsters.rename_species(db, server_id, before, after)
+        _rename_catches(db, server_id, before, after)
+        rename_monsters(db, server_id, before, after)
         _rename_sightings(db, server_id, before, after)
     for one in old.all_species:
         heir = new.species(renames.get(one.name, one.name)) if one.invader else None
         if heir and heir.invader and heir.shown_name != one.shown_name:
-            rename_invaders(db, server_id, one.shown_name, heir.shown_name)
+            invading = update(Invader).where(Invader.invasion_id.in_(open_ids(db, server_id)))
+            db.execute(invading.filter_by(name=one.shown_name).values(name=heir.shown_name))
     _retype_monsters(db, server_id, new)
     pokedex.save(db, server_id, old, new)
     if renames:
@@ -111,6 +113,39 @@ def _note_bundled_renames(db: Connection, server_id: int, renames: Mapping[str, 
             renamed.setdefault(species.name, new)
         renamed |= again
     db.execute(update(Pokedex).filter_by(server_id=server_id).values(renamed=renamed))
+
+
+def _rename_catches(db: Connection, server_id: int, old: str, new: str) -> None:
+    """Moves catches to a new name, and merges them with any that members already have under it."""
+    if identity(old) != identity(new):
+        of_old = (Catch.server_id == server_id, Catch.species_identity == identity(old))
+        with_new = select(Catch.user_id).filter_by(
+            server_id=server_id, species_identity=identity(new)
+        )
+        db.execute(delete(Catch).where(*of_old, Catch.user_id.in_(with_new.correlate(None))))
+        db.execute(update(Catch).where(*of_old).values(species_identity=identity(new)))
+
+
+def rename_monsters(db: Connection, server_id: int, old: str, new: str) -> None:
+    """Moves monsters to their species' new name, and renames those that were called after it."""
+    of_species = {"server_id": server_id, "species_identity": identity(old)}
+    holders = select(Monster.user_id).filter_by(**of_species).correlate(None)
+    theirs = select(Monster).filter_by(server_id=server_id).where(Monster.user_id.in_(holders))
+    listed, rosters = pokedex.in_use(db, server_id).by_identity, defaultdict(list)
+    for row in db.execute(theirs.order_by(Monster.id)):
+        shown_as = one.shown_as if (one := listed.get(row.species_identity)) else None
+        rosters[row.user_id].append(Named(row.id, row.name, species=row.species, shown_as=shown_as))
+    changes = [
+        {"monster_id": id, **monsters.name_columns(name)}
+        for roster in rosters.values()
+        for id, name in names_after(roster, old, new).items()
+    ]
+    if changes:
+        # Names are unique in a roster and may change hands, so each first gets a temporary one.
+        moved = {"species": new, "species_identity": identity(new)}
+        aside = " " + cast(Monster.id, Text)
+        db.execute(update(Monster).filter_by(**of_species).values(name_identity=aside, **moved))
+        db.execute(update(Monster).filter_by(id=bindparam("monster_id")), changes)
 
 
 def _rename_sightings(db: Connection, server_id: int, old: str, new: str) -> None:

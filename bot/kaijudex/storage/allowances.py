@@ -3,15 +3,16 @@
 They live in the database, so races, restarts and deleting one's data do not reset them.
 """
 
-from collections.abc import Callable
 from dataclasses import dataclass
-from datetime import datetime, timedelta
+from datetime import datetime
 from enum import StrEnum
 
 from sqlalchemy import Connection, bindparam, delete, func, insert, select
 
 from kaijudex.actor import Actor
-from kaijudex.rules.settings import LONGEST_DAY, ServerSettings
+from kaijudex.errors import NextStep, Refusal
+from kaijudex.rules.settings import LONGEST_DAY
+from kaijudex.storage.servers import settings_of
 from kaijudex_db.models import AllowanceUse
 
 _ADD_USE = insert(AllowanceUse)
@@ -55,62 +56,52 @@ class Kind(StrEnum):
 
 @dataclass(frozen=True)
 class Allowance:
-    """One member's limit on one thing."""
+    """One member's limit on one thing, within a transaction."""
 
+    db: Connection
     actor: Actor
     kind: str
     """A `Kind`, perhaps `about` something."""
     limit: int
-    until: datetime | Callable[[datetime, datetime | None], datetime]
-    """When a use that is made now expires, or a function of now and the latest use's expiry."""
+    until: datetime | None = None
+    """When a use expires. By default, that is at the end of the server's day."""
 
-    def left(self, db: Connection) -> int:
+    def left(self) -> int:
         """Counts the uses that are left."""
-        return self._look(db)[0]
+        return self._look()[0]
 
-    def renews_at(self, db: Connection) -> datetime:
+    def renews_at(self) -> datetime:
         """Returns when a use that is made now comes back."""
-        return self._look(db)[1]
+        return self._look()[1]
 
-    def use(self, db: Connection) -> bool:
+    def use(self) -> bool:
         """Uses one, or returns False if none is left."""
-        left, expires_at = self._look(db)
+        left, expires_at = self._look()
         if left:
-            self.record_use(db, expires_at)
+            use = {"kind": self.kind, "expires_at": expires_at}
+            self.db.execute(_ADD_USE, self.actor.ids | use)
         return bool(left)
 
-    def record_use(self, db: Connection, expires_at: datetime | None = None) -> None:
-        """Uses one, for a caller that has seen in this transaction that one is left."""
-        use = {"kind": self.kind, "expires_at": expires_at or self.renews_at(db)}
-        db.execute(_ADD_USE, {**self.actor.ids, **use})
+    def use_or_refuse(self, cause: str, step: NextStep | None = None) -> None:
+        """Uses one, or refuses with the cause and the time at which one comes back."""
+        if not self.use():
+            raise Refusal(cause, step, self.renews_at())
 
-    def give_back(self, db: Connection) -> None:
+    def give_back(self) -> None:
         """Forgets the latest use, if it still counts."""
         use = _USES.with_only_columns(func.max(AllowanceUse.id)).where(_STILL_COUNTS)
         is_it = AllowanceUse.id == use.correlate(None).scalar_subquery()
-        db.execute(delete(AllowanceUse).where(is_it), self._parameters)
+        self.db.execute(delete(AllowanceUse).where(is_it), self._parameters)
 
-    def _look(self, db: Connection) -> tuple[int, datetime]:
+    def _look(self) -> tuple[int, datetime]:
+        db, actor = self.db, self.actor
         used, last = db.execute(_USES, self._parameters).one()
-        until = self.until(self.actor.now, last) if callable(self.until) else self.until
+        until = self.until or settings_of(db, actor.server_id).renewal(actor.now, last)
         return max(self.limit - used, 0), until
 
     @property
     def _parameters(self) -> dict[str, object]:
         return {**self.actor.ids, "kind": self.kind, "now": self.actor.now}
-
-
-def per_day(actor: Actor, settings: ServerSettings, kind: str, limit: int) -> Allowance:
-    """Makes a daily limit. No change of time zone renews it early."""
-    return Allowance(actor, kind, limit, settings.renewal)
-
-
-def catches(actor: Actor, settings: ServerSettings) -> Allowance:
-    return per_day(actor, settings, Kind.CATCH, settings.catches)
-
-
-def per_minute(actor: Actor, kind: Kind, limit: int) -> Allowance:
-    return Allowance(actor, kind, limit, actor.now + timedelta(minutes=1))
 
 
 def sweep(db: Connection, now: datetime) -> None:

@@ -6,7 +6,7 @@ from datetime import datetime
 from itertools import groupby
 from typing import Any
 
-from sqlalchemy import Connection, Row, bindparam, delete, func, select, update
+from sqlalchemy import Connection, Row, bindparam, delete, func, select
 from sqlalchemy.orm import aliased
 
 from kaijudex.actor import Actor
@@ -68,10 +68,6 @@ _DEFENDERS = (
     .order_by(models.Defender.id, models.DefenderAttack.name)
 )
 _OWN_DEFENDERS = _DEFENDERS.where(models.Defender.user_id == bindparam("user_id"))
-_FORGET_STRIKER = delete(AllowanceUse).filter_by(
-    server_id=bindparam("server_id"), user_id=bindparam("user_id"), kind=Kind.RECENT_STRIKE
-)
-_PAUSED = select(Server.id).filter_by(id=bindparam("server"), daily=True, daily_check_at=None)
 
 _Row = Row[*tuple[Any, ...]]
 
@@ -130,24 +126,9 @@ def own_defenders(db: Connection, member: Actor, id: int) -> list[Defender]:
     return _defenders(in_use(db, member.server_id), rows)
 
 
-def has_exp_at_stake(db: Connection, owner: Actor, monster_id: int) -> bool:
-    """Whether a monster has struck in an open invasion that will pay its member."""
-    for id in open_ids(db, owner.server_id):
-        own = own_defenders(db, owner, id)
-        has_struck = any(defender.strikes for defender in own if defender.monster_id == monster_id)
-        if has_struck and any(defender.is_paid for defender in own):
-            return True
-    return False
-
-
-def rename_invaders(db: Connection, server_id: int, old: str, new: str) -> None:
-    """Renames a species in the open invasions. History keeps the name that it had."""
-    theirs = models.Invader.invasion_id.in_(open_ids(db, server_id))
-    db.execute(update(models.Invader).where(theirs).filter_by(name=old).values(name=new))
-
-
 def is_daily_paused(db: Connection, server_id: int) -> bool:
-    return db.scalar(_PAUSED, {"server": server_id}) is not None
+    paused = select(Server.id).filter_by(id=server_id, daily=True, daily_check_at=None)
+    return db.scalar(paused) is not None
 
 
 def recent_strikers(db: Connection, server_id: int, now: datetime) -> int:
@@ -161,7 +142,7 @@ def recent_strikers(db: Connection, server_id: int, now: datetime) -> int:
 
 
 def forget_striker(db: Connection, actor: Actor) -> None:
-    db.execute(_FORGET_STRIKER, actor.ids)
+    db.execute(delete(AllowanceUse).filter_by(**actor.ids, kind=Kind.RECENT_STRIKE))
 
 
 def _front(row: _Row, line: list[Invader], total: int) -> Front:

@@ -1,17 +1,17 @@
 """A member's monsters into tables and out again."""
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from itertools import groupby
 from typing import Any
 
-from sqlalchemy import Connection, Row, Text, bindparam, cast, delete, insert, select, update
+from sqlalchemy import Connection, Row, bindparam, delete, insert, select, update
 
 from kaijudex.actor import Actor
 from kaijudex.errors import NextStep, Refusal
 from kaijudex.language import _, lazy
 from kaijudex.rules import monster as rules
-from kaijudex.rules.monster_names import Named, checked_name, default_name, names_after
+from kaijudex.rules.monster_names import Named, checked_name
 from kaijudex.rules.names import identity
 from kaijudex.rules.owned_monster import OwnedMonster, Reward
 from kaijudex.rules.species import Species
@@ -19,16 +19,15 @@ from kaijudex.storage import leaderboard, pokedex
 from kaijudex_db.models import Attack, Monster, Pokedex, Pokemon
 
 # Statements on busy paths are built once: building one costs more than running it.
-_IN_SERVER = (
+_IS_OWNED = (Monster.server_id == bindparam("server_id"), Monster.user_id == bindparam("user_id"))
+_OWNED = (
     select(Monster, Attack.name.label("attack"), Attack.damage)
     .join(Monster.attacks)
-    .where(Monster.server_id == bindparam("server_id"))
+    .where(*_IS_OWNED)
     .order_by(Monster.id, Attack.slot)
 )
-_OWNED = _IN_SERVER.where(Monster.user_id == bindparam("user_id"))
 _ACTIVE = _OWNED.where(Monster.is_active)
 _BY_ID = _OWNED.where(Monster.id == bindparam("id"))
-_WITH_EXP = _OWNED.where(Monster.exp >= bindparam("least"))
 _ID_IN_USE = select(Pokedex.id).where(pokedex.IS_IN_USE).scalar_subquery()
 # The join saves autocomplete a second statement, to find which world is in use.
 _NAMES = (
@@ -36,7 +35,7 @@ _NAMES = (
     .outerjoin(
         Pokemon, (Pokemon.pokedex_id == _ID_IN_USE) & (Pokemon.identity == Monster.species_identity)
     )
-    .where(Monster.server_id == bindparam("server_id"), Monster.user_id == bindparam("user_id"))
+    .where(*_IS_OWNED)
     .order_by(Monster.id)
 )
 _ADD = insert(Monster).returning(Monster.id)
@@ -55,10 +54,6 @@ def names_of(db: Connection, actor: Actor, besides: Named | None = None) -> list
         for id, name, species, shown_as in db.execute(_NAMES, actor.ids).all()
         if besides is None or id != besides.id
     ]
-
-
-def with_exp(db: Connection, actor: Actor, least: int) -> list[OwnedMonster]:
-    return _monsters(db, db.execute(_WITH_EXP, {**actor.ids, "least": least}).all())
 
 
 def active(db: Connection, actor: Actor) -> OwnedMonster | None:
@@ -89,26 +84,12 @@ def add(
     return OwnedMonster(id, name, rules.DEFAULT_TYPE, hp, 0, is_active, {rules.WAIT: 0})
 
 
-def add_wild(
-    db: Connection,
-    owner: Actor,
-    species: Species,
-    others: Collection[Named],
-    is_shiny: bool = False,
-) -> OwnedMonster:
-    """Stores a new monster of the species. `others` is the owner's roster."""
-    name = default_name(species.name, others, species.shown_name)
-    monster = add(db, owner, name, is_active=not others)
-    if is_shiny:
-        change(db, monster, {"is_shiny": True})
-    return set_species(db, owner, monster, species, name)
-
-
 def set_species(
     db: Connection, owner: Actor, monster: OwnedMonster, species: Species, name: str
 ) -> OwnedMonster:
     types = {"type": species.type, "second_type": species.second_type}
-    change(db, monster, {**name_columns(name), **_species_columns(species.name), **types})
+    kind = {"species": species.name, "species_identity": identity(species.name)}
+    change(db, monster, name_columns(name) | kind | types)
     return require(db, owner, monster.id)
 
 
@@ -140,32 +121,10 @@ def rename(db: Connection, owner: Actor, monster: OwnedMonster, typed: str) -> O
     return replace(monster, name=name)
 
 
-def rename_species(db: Connection, server_id: int, old: str, new: str) -> None:
-    """Moves monsters to their species' new name, and renames those that were called after it."""
-    of_species = {"server_id": server_id, "species_identity": identity(old)}
-    holders = select(Monster.user_id).filter_by(**of_species).correlate(None)
-    rosters = _IN_SERVER.where(Monster.user_id.in_(holders)).order_by(None)
-    rows = db.execute(rosters.order_by(Monster.user_id, Monster.id), {"server_id": server_id})
-    changes = [
-        {"monster_id": id, **name_columns(name), **_species_columns(new)}
-        for _owner, roster in groupby(rows, key=lambda row: row.user_id)
-        for id, name in names_after(_monsters(db, roster), old, new).items()
-    ]
-    if changes:
-        # Names are unique in a roster and may change hands, so each first gets a temporary one.
-        aside = " " + cast(Monster.id, Text)
-        db.execute(update(Monster).filter_by(**of_species).values(name_identity=aside))
-        db.execute(_CHANGE, changes)
-
-
 def activate(db: Connection, actor: Actor, monster: OwnedMonster) -> OwnedMonster:
     db.execute(update(Monster).filter_by(**actor.ids, is_active=True).values(is_active=False))
     change(db, monster, {"is_active": True})
     return replace(monster, is_active=True)
-
-
-def _species_columns(name: str) -> dict[str, str]:
-    return {"species": name, "species_identity": identity(name)}
 
 
 def _monsters(db: Connection, rows: Iterable[Row[*tuple[Any, ...]]]) -> list[OwnedMonster]:

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from datetime import datetime, timedelta
 from typing import Concatenate, ParamSpec, TypeVar
 
-from sqlalchemy import Connection, exc, insert, text
+from sqlalchemy import Connection, exc, insert, select, text
 from sqlalchemy.orm import Session
 
 from kaijudex.actor import Actor
@@ -13,8 +13,8 @@ from kaijudex.errors import AlreadyHandled, Unavailable
 from kaijudex.language import _
 from kaijudex.rules.settings import AUTO
 from kaijudex.settings import Settings
-from kaijudex.storage import connection, gate, servers
-from kaijudex_db.models import Receipt
+from kaijudex.storage import connection, gate
+from kaijudex_db.models import Receipt, Server
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -45,8 +45,9 @@ class Store:
         """By server, so that text written before the gate has it too. The gate renews it."""
 
     def load_languages(self) -> None:
+        fixed = select(Server.id, Server.language).where(Server.language != AUTO)
         with self.reading_ungated() as db:
-            self.fixed_languages = servers.fixed_languages(db)
+            self.fixed_languages = dict(db.execute(fixed).all())
 
     def close(self) -> None:
         self.database.close()

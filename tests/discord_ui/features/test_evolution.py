@@ -1,5 +1,5 @@
 from kaijudex.rules.species import Species
-from kaijudex.storage import monsters
+from kaijudex.services.worlds import rename_monsters
 from tests.support.scenes.monsters import import_pokedex
 
 
@@ -25,7 +25,7 @@ async def test_a_renamed_species_is_not_taken_for_an_evolution(club, member, gif
     gift(member, "weedle", exp=40)
     card = await member.runs("monster show")
     with club.env.bot.dispatcher.store.writing_locked(club.guild.id) as db:
-        monsters.rename_species(db, club.guild.id, "weedle", "Needle")
+        rename_monsters(db, club.guild.id, "weedle", "Needle")
     assert "The species of Needle has changed" in await member.presses(card, "Evolve Weedle")
 
 

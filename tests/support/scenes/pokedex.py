@@ -5,7 +5,7 @@ from sqlalchemy import select
 from kaijudex.formats.pokedex.roles import Role
 from kaijudex.services import editing, imports, worlds
 from kaijudex.services.pokedex import collection, pokemon
-from kaijudex.storage import catching, pokedex
+from kaijudex.storage import catching
 from kaijudex_db.models import Score
 from tests.support.data import MANAGER, MEMBER
 
@@ -39,8 +39,7 @@ def progress(store, actor=MEMBER):
 def give_catches(store, actor, *names):
     """Whether each was new to the member."""
     with store.writing_once(actor) as db:
-        found = pokedex.in_use(db, actor.server_id).species_among(names)
-        return [catching.record(db, actor, found[name]) for name in names]
+        return [catching.record(db, actor, name) for name in names]
 
 
 def edit(store, wanted, /, **texts):

@@ -44,14 +44,13 @@ from kaijudex.services.catching import give_species
 from kaijudex.services.invasion.start_and_end import add_invaders, finish, pay_exp
 from kaijudex.storage import catching, leaderboard, monsters, pokedex, servers
 from kaijudex.storage import invasion as invasions
-from kaijudex.storage.allowances import Allowance, Kind, per_day
+from kaijudex.storage.allowances import Allowance, Kind
 from kaijudex.storage.store import Store
 from kaijudex_db import models
 
 # Built once, since a strike is the busiest path. Each update sets the columns that it is given.
 _ADD_DEFENDER = insert(models.Defender).returning(models.Defender.id)
 _ADD_ATTACKS = insert(models.DefenderAttack)
-_ADD_STRIKER = insert(models.AllowanceUse).values(kind=Kind.RECENT_STRIKE)
 _UPDATE_INVASION = update(models.Invasion).filter_by(id=bindparam("invasion"))
 _UPDATE_INVADER = update(models.Invader).filter_by(
     invasion_id=bindparam("invasion"), position=bindparam("target")
@@ -63,7 +62,6 @@ _UPDATE_DEFENDER = update(models.Defender).filter_by(id=bindparam("defender"))
 _CREDIT_DEFENDER = _UPDATE_DEFENDER.values(
     is_paid=True, felled=models.Defender.felled + bindparam("fell")
 )
-_NOTE_PLAY = update(models.DailyState).filter_by(server_id=bindparam("server")).values(unplayed=0)
 
 
 def panel(
@@ -110,7 +108,7 @@ def send(
             if set(candidate.known) - chosen - {WAIT, *may_forget}:
                 return _panel(db, actor, part, is_drafting=True, miss=Miss.LEARNED_SINCE)
             teach_only(db, candidate.monster, attacks)
-        _sends(actor, part.front).use(db)
+        _sends(db, actor, part.front).use()
         _add_defender(db, actor, invasion_id, candidate, chosen - {WAIT})
         return _panel(db, actor, _part_in(db, actor, part.front))
 
@@ -152,12 +150,13 @@ def strike(
 
 
 def paid_invasions(db: Connection, actor: Actor) -> Allowance:
-    settings = servers.settings_of(db, actor.server_id)
-    return per_day(actor, settings, Kind.REWARDED_INVASION, PAID_INVASIONS_A_DAY)
+    return Allowance(db, actor, Kind.REWARDED_INVASION, PAID_INVASIONS_A_DAY)
 
 
-def _sends(actor: Actor, front: Front) -> Allowance:
-    return Allowance(actor, Kind.MONSTER_SENT.about(front.id), MONSTERS_PER_MEMBER, front.deadline)
+def _sends(db: Connection, actor: Actor, front: Front) -> Allowance:
+    return Allowance(
+        db, actor, Kind.MONSTER_SENT.about(front.id), MONSTERS_PER_MEMBER, front.deadline
+    )
 
 
 def _part(db: Connection, actor: Actor, invasion_id: int) -> Part | None:
@@ -168,7 +167,7 @@ def _part(db: Connection, actor: Actor, invasion_id: int) -> Part | None:
 
 def _part_in(db: Connection, actor: Actor, front: Front) -> Part:
     own = invasions.own_defenders(db, actor, front.id)
-    sends_left = _sends(actor, front).left(db) if len(own) < MONSTERS_PER_MEMBER else 0
+    sends_left = _sends(db, actor, front).left() if len(own) < MONSTERS_PER_MEMBER else 0
     return Part(front, own, sends_left, _why_practice(db, actor, front, own, sends_left))
 
 
@@ -184,7 +183,7 @@ def _why_practice(
         return None
     if front.open_daily_id:
         return Practice.DAILY_IS_OPEN
-    return None if paid_invasions(db, actor).left(db) else Practice.HAD_TODAYS
+    return None if paid_invasions(db, actor).left() else Practice.HAD_TODAYS
 
 
 def _panel(
@@ -272,7 +271,7 @@ def _land(db: Connection, actor: Actor, part: Part, hit: Hit) -> Reward | None:
     if not part.is_paid:
         return None
     if not (front.is_daily or any(one.is_paid for one in part.defenders)):
-        paid_invasions(db, actor).use(db)
+        paid_invasions(db, actor).use()
     if not (target.hp and defender.is_paid):
         db.execute(_CREDIT_DEFENDER, {"defender": defender.id, "fell": int(not target.hp)})
     if not target.hp:
@@ -283,8 +282,8 @@ def _land(db: Connection, actor: Actor, part: Part, hit: Hit) -> Reward | None:
 def _count_striker(db: Connection, actor: Actor) -> None:
     """Counts a member towards the daily goal, and ends a pause from the next hour on."""
     invasions.forget_striker(db, actor)
-    db.execute(_ADD_STRIKER, {**actor.ids, "expires_at": actor.now + timedelta(days=RECENT_DAYS)})
-    db.execute(_NOTE_PLAY, {"server": actor.server_id})
+    Allowance(db, actor, Kind.RECENT_STRIKE, 1, actor.now + timedelta(days=RECENT_DAYS)).use()
+    db.execute(update(models.DailyState).filter_by(server_id=actor.server_id).values(unplayed=0))
     if invasions.is_daily_paused(db, actor.server_id):
         hour = next_hour(servers.settings_of(db, actor.server_id), actor.now)
         db.execute(update(models.Server).filter_by(id=actor.server_id).values(daily_check_at=hour))
@@ -304,8 +303,8 @@ def _may_win_prize(db: Connection, actor: Actor, part: Part) -> bool:
     if not part.is_paid or (part.front.is_won and part.has_struck):
         return False
     caught, total = catching.progress(db, actor)
-    prizes = per_day(actor, servers.settings_of(db, actor.server_id), Kind.PRIZE, PRIZES_A_DAY)
-    return caught < total and (part.front.is_daily or bool(prizes.left(db)))
+    prizes = Allowance(db, actor, Kind.PRIZE, PRIZES_A_DAY)
+    return caught < total and (part.front.is_daily or bool(prizes.left()))
 
 
 def _paid_strikers(db: Connection, id: int) -> list[tuple[int, int]]:
@@ -320,11 +319,11 @@ def _give_prizes(
     db: Connection, actor: Actor, front: Front, winners: Sequence[tuple[int, int]]
 ) -> None:
     """Gives each member a species that they lack, and notes it on that defender of theirs."""
-    settings = servers.settings_of(db, actor.server_id)
+    world = pokedex.in_use(db, actor.server_id)
     for user_id, defender_id in winners:
-        winner = actor.other_member(user_id)
-        species = catching.pick_uncaught(db, winner, front.continent, Random(front.seed + user_id))
-        prizes = per_day(winner, settings, Kind.PRIZE, PRIZES_A_DAY)
-        if species and (prizes.use(db) or front.is_daily):
+        winner, rng = actor.other_member(user_id), Random(front.seed + user_id)
+        species = world.pick_uncaught(catching.identities(db, winner), front.continent, rng)
+        prizes = Allowance(db, winner, Kind.PRIZE, PRIZES_A_DAY)
+        if species and (prizes.use() or front.is_daily):
             give_species(db, winner, species)
             db.execute(_UPDATE_DEFENDER, {"defender": defender_id, "prize": species.shown_name})

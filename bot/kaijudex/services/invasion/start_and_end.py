@@ -20,7 +20,6 @@ from kaijudex.storage.allowances import Kind
 from kaijudex.storage.store import Store, session_on
 from kaijudex_db import models
 
-_ADD_INVADERS = insert(models.Invader)
 _NOTE_EXP = update(models.Defender).where(models.Defender.id == bindparam("defender"))
 
 
@@ -114,7 +113,7 @@ def launch(
         server_id=server_id,
         starter_id=starter_id,
         language=current_language(),
-        continent=rng.choice(world.continent_names()),
+        continent=rng.choice(list(world.continents)),
         goal=goal,
         seed=seed,
         deadline=deadline,
@@ -134,7 +133,7 @@ def add_invaders(db: Connection, invasion_id: int, invaders: Sequence[Invader]) 
     for one in invaders:
         names = dict(zip(("type", "second_type"), map(str, one.types), strict=False))
         rows.append({"invasion_id": invasion_id, **vars(one), **names})
-    db.execute(_ADD_INVADERS, rows)
+    db.execute(insert(models.Invader), rows)
 
 
 def settle_overdue(db: Connection, server_id: int, now: datetime) -> None:
