@@ -22,6 +22,7 @@ from pathlib import Path
 from tempfile import TemporaryFile
 
 from kaijudex.formats.decoding import to_unicode
+from kaijudex.language import format_list
 
 IS_AVAILABLE = sys.platform == "linux"
 _PRELOADED = ("kaijudex.cli", "kaijudex.discord_ui.runtime.process", "alembic.config", "psycopg")
@@ -139,6 +140,9 @@ if __name__ == "__main__":
     for name in _PRELOADED:
         pkgutil.resolve_name(name)
     to_unicode(b"Gigan", None)  # The first call loads chardet's models.
+    pkgutil.resolve_name("sqlalchemy.orm:configure_mappers")()
+    pkgutil.resolve_name("kaijudex.admin.schema:latest")()  # It loads the migrations.
+    format_list(["Gigan", "Orga"])  # It loads Babel's English.
     gc.freeze()
     gc.enable()
 

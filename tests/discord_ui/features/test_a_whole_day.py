@@ -39,6 +39,7 @@ async def test_both_have_a_part_and_the_metrics_count_it(
         assert "You won" in panel
     assert counted >= {"/today", "sighting.name", "sighting.answer", "invasion.strike"}
 
+    club.env.bot.schedule.stop()  # Or it would make up every round of the day.
     club.env.backend.advance_clock(timedelta(days=1).total_seconds())
     assert "Train" in (await friend.runs("today")).buttons
     earned = [score["exp"] for score in all_rows(sqlite_url)["scores"]]
