@@ -8,10 +8,9 @@ from hypothesis import strategies as st
 
 from kaijudex import count_types, find_continents, pokemon_in_continent, read_pokedata
 from kaijudex.rules.elements import STANDARD_TYPES
-from kaijudex.rules.families import Lineage, ancestors, lineages
 from kaijudex.rules.shortest_route import Route, plan_route
 from kaijudex.rules.species import Rarity, Species
-from kaijudex.rules.world import Difference, World, compare
+from kaijudex.rules.world import Difference, Lineage, World, ancestors, compare, lineages
 from tests.support.data import ASIA_TYPES, FIXTURES, ROOT
 
 

@@ -8,7 +8,7 @@ from kaijudex.language import lazy
 from kaijudex.rules.names import identity
 from kaijudex.rules.quantities import some_of
 from kaijudex.rules.safe_text import visible
-from kaijudex.rules.species_names import SpeciesNames
+from kaijudex.rules.species import SpeciesNames
 
 _NAMES_SHOWN = 10
 _STRAYS = lazy("These pictures match no single species: {names}. Name each after its species.")

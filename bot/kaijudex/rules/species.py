@@ -1,16 +1,24 @@
-"""One entry of a Pokédex."""
+"""One entry of a Pokédex, and how a typed name finds it."""
 
+import re
+from collections.abc import Iterable
 from dataclasses import dataclass, fields
 from enum import StrEnum
 from typing import NamedTuple
 
 from kaijudex.language import translated
 from kaijudex.rules.elements import Type
+from kaijudex.rules.name_search import NameIndex
+from kaijudex.rules.names import identity
 
 MAX_DESCRIPTION_LENGTH = 500
 BODY_NAMES = (
     *("biped", "beast", "bird", "serpent", "blob", "giant"),
     *("fish", "jelly", "crab", "moth", "grub", "spirit"),
+)
+_ATTACHMENT = re.compile(
+    r"https://(cdn|media)\.discordapp\.(com|net)/(?P<ephemeral>ephemeral-)?attachments/[^?#]*",
+    re.IGNORECASE,
 )
 
 
@@ -93,3 +101,46 @@ def shown_name(name: str, shown_as: str | None) -> str:
 def capitalised(name: str) -> str:
     """Gives a capital to a name that is all in lower case, and leaves any other as it is."""
     return name[0].title() + name[1:] if name.islower() else name
+
+
+class SpeciesNames:
+    """Finds a species' `name` from a typed `name` or `shown_as`. It is made from pairs of those."""
+
+    def __init__(self, pairs: Iterable[tuple[str, str | None]]) -> None:
+        self._shown_as = dict(pairs)
+        self._aliases: dict[str, list[str]] = {}
+        for name, shown_as in self._shown_as.items():
+            if shown_as:
+                self._aliases.setdefault(identity(shown_as), []).append(name)
+        # The names come again at the end, since a species' own wins over what another is shown as.
+        shown = list(filter(None, self._shown_as.values()))
+        self._spellings = NameIndex([*self._shown_as, *shown, *(self._shown_as if shown else ())])
+
+    def __contains__(self, spelling: str) -> bool:
+        return spelling in self._spellings
+
+    def matches(self, typed: str) -> list[str]:
+        return self._names(self._spellings.matches(typed))
+
+    def suggest(self, typed: str, limit: int) -> list[str]:
+        return self._names(self._spellings.suggest(typed, 2 * limit))[:limit]
+
+    def label(self, name: str) -> str:
+        """Returns the species as shown, unless typing that would not find it alone."""
+        label = shown_name(name, self._shown_as[name])
+        return label if self.matches(label) == [name] else name
+
+    def _names(self, spellings: Iterable[str]) -> list[str]:
+        bearers = ([s] if s in self._shown_as else self._aliases[identity(s)] for s in spellings)
+        return list(dict.fromkeys(name for names in bearers for name in names))
+
+
+def lasting_link(address: str) -> str | None:
+    """The address in a form that does not expire, or None if it has none.
+
+    An attachment's link expires with the signature in its query, but Discord renews one that is
+    given with no query. The files of private replies and of command options are soon deleted.
+    """
+    if not (attachment := _ATTACHMENT.match(address)):
+        return address
+    return None if attachment["ephemeral"] else attachment[0]

@@ -1,19 +1,60 @@
-"""A whole Pokédex in memory, and how one differs from another."""
+"""A whole Pokédex in memory, with its families, and how one differs from another."""
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from graphlib import TopologicalSorter
 from random import Random
 from typing import NamedTuple
 
 from kaijudex.rules.elements import Type
-from kaijudex.rules.families import Lineage, lineages
 from kaijudex.rules.invasion.line import SPACE_MONSTERS, PossibleInvader
 from kaijudex.rules.names import identity
 from kaijudex.rules.own_types import PlaysAs, in_world
-from kaijudex.rules.species import Look, Species
-from kaijudex.rules.species_names import SpeciesNames
+from kaijudex.rules.species import Look, Species, SpeciesNames
+
+
+class Lineage(NamedTuple):
+    """A species' place in its family."""
+
+    family: str
+    """The name of the family's first species."""
+    stage: int = 0
+    evolves_from: str | None = None
+
+
+def lineages(evolutions: Mapping[str, Sequence[str]]) -> dict[str, Lineage]:
+    """Places each species that is evolved into. One with several parents follows the first.
+
+    Raises `graphlib.CycleError` if a species could evolve back into itself.
+    """
+    parents = _parents(evolutions)
+    found: dict[str, Lineage] = {}
+    for name in TopologicalSorter(parents).static_order():
+        if name in parents:
+            parent = parents[name][0]
+            family, stage, _ = found.get(parent) or Lineage(parent)
+            found[name] = Lineage(family, stage + 1, parent)
+    return found
+
+
+def ancestors(evolutions: Mapping[str, Sequence[str]], name: str) -> set[str]:
+    """Finds all that can become this species, in one evolution or several."""
+    parents, found, waiting = _parents(evolutions), set[str](), [name]
+    while waiting:
+        new = set(parents.get(waiting.pop(), ())) - found
+        found |= new
+        waiting += new
+    return found
+
+
+def _parents(evolutions: Mapping[str, Sequence[str]]) -> dict[str, list[str]]:
+    parents: dict[str, list[str]] = {}
+    for parent, children in evolutions.items():
+        for child in children:
+            parents.setdefault(child, []).append(parent)
+    return parents
 
 
 class Progress(NamedTuple):

@@ -15,12 +15,11 @@ from kaijudex.formats.pokedex.roles import Role
 from kaijudex.formats.pokedex.spellings import Typo, find_typos
 from kaijudex.formats.words import rarity_named
 from kaijudex.language import _, format_list, lazy
-from kaijudex.rules.families import ancestors
 from kaijudex.rules.name_search import NameIndex, loose
 from kaijudex.rules.names import fingerprint, identity
 from kaijudex.rules.safe_text import quoted
 from kaijudex.rules.species import Look, Rarity, Species
-from kaijudex.rules.world import Group, World
+from kaijudex.rules.world import Group, World, ancestors
 from kaijudex.services import worlds
 from kaijudex.services.pokedex import NEAR_MISSES, find_species
 from kaijudex.storage.store import Store

@@ -16,8 +16,7 @@ from kaijudex.formats.world_zip import Extras, WorldZip
 from kaijudex.language import _, lazy
 from kaijudex.rules.elements import STANDARD_TYPES
 from kaijudex.rules.names import identity
-from kaijudex.rules.species import Species
-from kaijudex.rules.species_names import SpeciesNames
+from kaijudex.rules.species import Species, SpeciesNames
 from kaijudex.rules.world import Difference, World, compare
 from kaijudex.services import worlds
 from kaijudex.services.art import require_quota

@@ -12,8 +12,7 @@ from kaijudex.rules.elements import Type
 from kaijudex.rules.names import identity, tidy
 from kaijudex.rules.safe_text import quoted
 from kaijudex.rules.shortest_route import Route, plan_route
-from kaijudex.rules.species import Species
-from kaijudex.rules.species_names import SpeciesNames
+from kaijudex.rules.species import Species, SpeciesNames
 from kaijudex.rules.world import World
 from kaijudex.services import pokedex, worlds
 from kaijudex.storage.store import Store

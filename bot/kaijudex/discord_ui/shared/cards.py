@@ -13,8 +13,7 @@ from kaijudex.language import _, format_number
 from kaijudex.pictures.portraits import portrait
 from kaijudex.rules.elements import Type, plays_as
 from kaijudex.rules.paging import Paging
-from kaijudex.rules.picture_links import lasting_link
-from kaijudex.rules.species import Look, capitalised
+from kaijudex.rules.species import Look, capitalised, lasting_link
 from kaijudex.wording.types import type_name
 
 T = TypeVar("T")

@@ -14,9 +14,8 @@ from kaijudex.formats.words import rarity_named
 from kaijudex.language import Message, _, lazy
 from kaijudex.rules.battle import guardian_named
 from kaijudex.rules.names import MAX_NAME_LENGTH, identity
-from kaijudex.rules.picture_links import lasting_link
 from kaijudex.rules.safe_text import quoted
-from kaijudex.rules.species import BODY_NAMES, MAX_DESCRIPTION_LENGTH, Rarity, Species
+from kaijudex.rules.species import BODY_NAMES, MAX_DESCRIPTION_LENGTH, Rarity, Species, lasting_link
 
 MAX_ADDRESS_LENGTH = 1000
 
