@@ -18,7 +18,7 @@ from simcord.preview import Preview
 
 from kaijudex.admin import schema
 from kaijudex.discord_ui import create_bot
-from kaijudex.discord_ui.features.invasion.parts import InvasionAction
+from kaijudex.discord_ui.features.invasion.board import InvasionAction
 from kaijudex.discord_ui.features.invasion.posts import SECONDS_BETWEEN_EDITS
 from kaijudex.discord_ui.runtime.client import Kaijudex
 from kaijudex.discord_ui.runtime.schedule import Schedule

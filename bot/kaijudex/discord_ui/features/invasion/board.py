@@ -1,32 +1,44 @@
-"""An invasion's board, which the whole server shares, and its result once it is over."""
+"""An invasion's board, which the whole server shares, its result, and the parts of both."""
+
+from collections.abc import Sequence
+from enum import StrEnum
+from math import ceil
 
 from discord import ButtonStyle, Embed
 from discord.utils import format_dt
 
-from kaijudex.discord_ui.features.invasion.parts import (
-    InvasionAction,
-    add_line,
-    evolve_row,
-    exp_lines,
-    hit_news,
-    prize_button,
-    prize_lines,
-    progress_of,
-    record_line,
-    to_the_other,
-)
 from kaijudex.discord_ui.framework import Reply
 from kaijudex.discord_ui.framework.controls import Button, button
 from kaijudex.discord_ui.framework.reply import Drawing
 from kaijudex.discord_ui.framework.text import command, mention, plain, unbroken
 from kaijudex.discord_ui.shared.buttons import invasion_button, start_button
-from kaijudex.discord_ui.shared.cards import AMBER, GREEN, RED, SHORT_NAME, add_list, card, notice
-from kaijudex.discord_ui.shared.monsters import exp_gain
+from kaijudex.discord_ui.shared.cards import (
+    AMBER,
+    GREEN,
+    RED,
+    SHORT_NAME,
+    add_list,
+    brief,
+    card,
+    notice,
+    type_label,
+)
+from kaijudex.discord_ui.shared.monsters import (
+    evolve_buttons,
+    exp_gain,
+    exp_line,
+    level_detail,
+    see_button,
+    with_owner,
+)
 from kaijudex.language import _, format_list, lazy, ngettext, pgettext, speaking
 from kaijudex.pictures.scenes import MAX_IN_LINE, line_scene
-from kaijudex.rules.invasion.line import Invader
-from kaijudex.rules.invasion.state import Aftermath, Contribution, Invasion
-from kaijudex.rules.quantities import first_lines
+from kaijudex.rules.elements import attacks_that_hurt
+from kaijudex.rules.invasion.line import Defender, Hit, Invader, guardian_for
+from kaijudex.rules.invasion.state import Aftermath, Contribution, Front, Invasion
+from kaijudex.rules.monster import attack_title
+from kaijudex.rules.owned_monster import MAX_MONSTERS, OwnedMonster
+from kaijudex.rules.quantities import and_more, first_lines
 from kaijudex.rules.species import Look
 from kaijudex.wording.battles import invasion_headline
 from kaijudex.wording.fights import damage_count
@@ -34,6 +46,7 @@ from kaijudex.wording.fights import damage_count
 _INVADERS_LISTED = 6
 _HITS_SHOWN = 3
 _FIERCE_STAGE = 2
+_BAR_LENGTH = 8
 # Each name may cost a request to Discord. Any member can see their own part privately.
 MAX_MEMBERS_NAMED = 10
 
@@ -51,6 +64,18 @@ _RETREATED = (
     lazy("The invasion of {continent} ended in a retreat: {progress}."),
     lazy("The daily invasion of {continent} ended in a retreat: {progress}."),
 )
+
+
+class InvasionAction(StrEnum):
+    DEFEND = "invasion.defend"
+    REFRESH_BOARD = "invasion.board"
+    REFRESH_PANEL = "invasion.panel"
+    DRAFT = "invasion.draft"
+    PICK_DEFENDER = "invasion.monster"
+    PICK_ATTACKS = "invasion.attacks"
+    SEND = "invasion.send"
+    STRIKE = "invasion.strike"
+    SHOW = "invasion.show"
 
 
 def board(invasion: Invasion | None) -> Reply:
@@ -93,7 +118,7 @@ def _open_board(invasion: Invasion) -> Reply:
 
 
 def moved(invasion: Invasion) -> Reply:
-    """What is left of a board once a newer one has taken its place."""
+    """Shows what is left of a board once a newer one has taken its place."""
     continent, id = plain(invasion.continent), invasion.id
     with speaking(invasion.language):
         news = _("The board for the invasion of {continent} has moved.", continent=continent)
@@ -120,7 +145,7 @@ def lost_board(missing_permissions: list[str]) -> Reply:
 
 
 def _stakes(invasion: Invasion) -> list[str]:
-    """What is at stake for the whole server. Each member's own rewards are on their panel."""
+    """Says what is at stake for the whole server. A member's rewards are on their panel."""
     if (threat := invasion.threat) is None:
         size = ngettext(
             "👥 A member's invasion of {count} wave, started by {member}.",
@@ -136,7 +161,7 @@ def _stakes(invasion: Invasion) -> list[str]:
         else _("🎁 Reach the goal to win the day. Its prize is a species that you lack.")
     ]
     if invasion.record or invasion.waves_beaten:
-        lines.append(record_line(invasion))
+        lines.append(_record_line(invasion))
     if threat.level:
         lines.append(_("🔥 Threat {level} (best {best}) · +{level} HP each", **threat._asdict()))
     return lines
@@ -185,7 +210,7 @@ def _card(invasion: Invasion, news: str = "") -> Embed:
     lines = [news, how(continent=plain(invasion.continent), progress=progress_of(invasion))]
     if (before := invasion.threat) is not None:
         if invasion.waves_beaten:
-            lines.append(record_line(invasion))
+            lines.append(_record_line(invasion))
         after = before.after(is_won=invasion.is_won)
         level = f"{before.level} → **{after.level}**" if after != before else after.level
         lines.append(
@@ -204,7 +229,7 @@ def _card(invasion: Invasion, news: str = "") -> Embed:
 
 
 def _again(invasion: Invasion, *, may_start: bool) -> list[Button]:
-    """Buttons for where to play next: a newer daily invasion if one is open, as only that pays."""
+    """Makes buttons to play on: in a newer daily invasion if one is open, as only that pays."""
     if invasion.is_daily and invasion.open_daily_id:
         label = pgettext("button", "Today's invasion")
         return [button(label, InvasionAction.SHOW, invasion.open_daily_id)]
@@ -221,3 +246,123 @@ def _contribution(part: Contribution) -> str:
     if part.prize:
         gains.append(f"🎁\u00a0{plain(part.prize, SHORT_NAME // 2)}")
     return f"{line}\n↳ {' · '.join(gains)}" if gains else line
+
+
+def add_line(embed: Embed, shown: Sequence[Invader], total: int) -> None:
+    """Adds the first in line with its weaknesses, then the rest. `total` includes the fallen."""
+    first, *rest = shown
+    filled = ceil(_BAR_LENGTH * first.hp / first.max_hp)
+    bar = "🟥" * filled + "⬜" * (_BAR_LENGTH - filled)
+    weak_to = ", ".join(map(attack_title, attacks_that_hurt(*first.types)))
+    hp = f"**{first.hp}**/{first.max_hp}"
+    front = [
+        f"{bar} " + _("{hp} HP", hp=hp),
+        _("Weak to {attacks}", attacks=weak_to) if weak_to else _("No weakness"),
+    ]
+    add_list(embed, _("First in line: {invader}", invader=_with_types(first)), front)
+    others = [f"{_with_types(one)} · " + _("{hp} HP", hp=one.hp) for one in rest]
+    if unseen := total - shown[-1].position:
+        others.append(and_more(unseen))
+    add_list(embed, pgettext("the rest of the line", "Then"), others)
+
+
+def progress_of(front: Front) -> str:
+    """Says how far it has come: in invaders, or in waves for the daily one, which has no end."""
+    if front.is_daily:
+        return ngettext(
+            "{count} wave beaten (goal {goal})",
+            "{count} waves beaten (goal {goal})",
+            front.waves_beaten,
+            goal=front.goal,
+        )
+    # Translators: counts invaders.
+    return ngettext(
+        "{count} of {total} defeated",
+        "{count} of {total} defeated",
+        front.fallen,
+        total=front.total,
+    )
+
+
+def _record_line(invasion: Invasion) -> str:
+    if invasion.waves_beaten > invasion.record:
+        return _("🌊 A new record for this server!")
+    return ngettext(
+        "🌊 The server's record is {count} wave.",
+        "🌊 The server's record is {count} waves.",
+        invasion.record,
+    )
+
+
+def to_the_other(invasion: Invasion) -> list[Button]:
+    """Makes a button that posts the board of the other invasion, if one is open."""
+    if invasion.other_id is None:
+        return []
+    label = (
+        pgettext("button", "Member's invasion")
+        if invasion.is_daily
+        else pgettext("button", "Daily invasion")
+    )
+    return [button(label, InvasionAction.SHOW, invasion.other_id, emoji="👾")]
+
+
+def hit_news(hit: Hit, *, name_member: bool) -> str:
+    monster = plain(hit.defender.name)
+    if name_member:
+        monster = with_owner(hit.defender.user_id, monster)
+    facts = {
+        "monster": monster,
+        "attack": attack_title(hit.attack),
+        "invader": brief(hit.target.name),
+        "hp": hit.damage,
+        "guardian": guardian_for(hit.target),
+    }
+    if hit.target.hp:
+        return ngettext(
+            "💥 {monster} used {attack}: **{count}** damage to {invader}.",
+            "💥 {monster} used {attack}: **{count}** damage to {invader}.",
+            hit.damage,
+            **facts,
+        )
+    if not hit.excess:
+        return _(
+            "💥 {monster} used {attack}: {invader}'s last **{hp}** HP. **{guardian} defeats it!**",
+            **facts,
+        )
+    return _(
+        "💥 {monster} used {attack} for **{damage}** damage, but {invader} had only "
+        "**{hp}** HP left. **{guardian} defeats it!**",
+        damage=hit.damage + hit.excess,
+        **facts,
+    )
+
+
+def _with_types(invader: Invader) -> str:
+    return f"{brief(invader.name)} · {type_label(*invader.types)}"
+
+
+def exp_lines(defenders: Sequence[Defender], roster: Sequence[OwnedMonster]) -> list[str]:
+    levels = {m.id: level_detail(m.level) for m in roster}
+    lines = []
+    for defender in defenders:
+        if exp := defender.exp_gained:
+            gain = exp_line(plain(defender.name), exp)
+            lines.append(" · ".join(filter(None, [gain, levels.get(defender.monster_id or 0)])))
+    return lines or [_("No exp, since only your own monsters earn it.")]
+
+
+def prize_lines(prize: str | None, roster: Sequence[OwnedMonster]) -> list[str]:
+    lines = [_("🎁 You won **{species}**!", species=plain(prize))] if prize else []
+    if prize and len(roster) >= MAX_MONSTERS and not prize_button(prize, roster):
+        lines.append(_("It counts as caught, but your roster had no room for it."))
+    return lines
+
+
+def prize_button(prize: str | None, roster: Sequence[OwnedMonster]) -> list[Button]:
+    """Makes a button for the member's newest monster of the species that they won, if any."""
+    return [see_button(m) for m in roster if prize and m.shown_species == prize][-1:]
+
+
+def evolve_row(defenders: Sequence[Defender], roster: Sequence[OwnedMonster]) -> list[Button]:
+    sent = {defender.monster_id for defender in defenders}
+    return evolve_buttons(monster for monster in roster if monster.id in sent)

@@ -6,8 +6,12 @@ from discord import app_commands
 from discord.app_commands import Range
 
 from kaijudex.discord_ui.features.invasion import panel as screens
-from kaijudex.discord_ui.features.invasion.board import board
-from kaijudex.discord_ui.features.invasion.parts import InvasionAction, progress_of, to_the_other
+from kaijudex.discord_ui.features.invasion.board import (
+    InvasionAction,
+    board,
+    progress_of,
+    to_the_other,
+)
 from kaijudex.discord_ui.features.invasion.posts import as_the_board
 from kaijudex.discord_ui.framework import Reply, ReplyMode, Request, control, slash_command
 from kaijudex.discord_ui.framework.channels import access_for

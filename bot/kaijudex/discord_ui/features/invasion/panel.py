@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from discord import ButtonStyle, Embed, SelectOption
 
 from kaijudex.actor import Actor
-from kaijudex.discord_ui.features.invasion.board import for_one_member
-from kaijudex.discord_ui.features.invasion.parts import (
+from kaijudex.discord_ui.features.invasion.board import (
     InvasionAction,
     add_line,
     evolve_row,
     exp_lines,
+    for_one_member,
     hit_news,
     prize_button,
     prize_lines,
