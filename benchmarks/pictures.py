@@ -22,7 +22,7 @@ def new_looks(number, count):
 
 
 def _fight(number):
-    return fight_scene(*(Figure(look, 7, 12) for look in new_looks(number, 2)))
+    return fight_scene(*(Figure(look, 7, 12, look.name) for look in new_looks(number, 2)))
 
 
 def _row(work, draw, at_most):

@@ -7,7 +7,7 @@ import pytest
 
 from kaijudex import language
 from kaijudex.discord_ui import create_bot
-from kaijudex.pictures import fonts, lettering
+from kaijudex.pictures import lettering
 from kaijudex.pictures.battles import battle_chart, line_at
 from kaijudex.pictures.canvas import WIDTH
 from kaijudex.pictures.history import outcomes
@@ -21,7 +21,7 @@ from kaijudex.rules.species import Look
 from kaijudex.settings import Settings
 from tests.support.programs import kaijudex
 
-NOTO = fonts.system_font()
+NOTO = lettering.system_font()
 needs_noto = pytest.mark.skipif(not NOTO, reason="Noto Sans CJK is not installed")
 BATTLE = ["Gigan", "Orga", "Godzilla", "Varan", "Mothra", "Mothra", "Godzilla", "Gigan"]
 
@@ -29,7 +29,7 @@ BATTLE = ["Gigan", "Orga", "Godzilla", "Varan", "Mothra", "Mothra", "Godzilla", 
 @contextmanager
 def host_without_noto(font=""):
     try:
-        with mock.patch.object(fonts, "NOTO_SANS_CJK", "none"):
+        with mock.patch.object(lettering, "NOTO_SANS_CJK", "none"):
             lettering.use_font(font)
             yield
     finally:
@@ -93,7 +93,7 @@ def test_the_bot_and_the_command_line_use_the_font_in_their_settings(sqlite_url,
         lambda: line_at(next(frames(BATTLE, 6))),
         lambda: outcomes(Stats(Wins(3, 1), Wins(1, 2), 0, 0, 0, (("Gigan", 1),))),
         lambda: world_map(census({str(n): dict.fromkeys(STANDARD_TYPES, 1) for n in range(13)})),
-        lambda: fight_scene(*[Figure(Look("Gigan", ("electric", "fighting"), ""), 1, 2)] * 2),
+        lambda: fight_scene(*[Figure(Look("Gigan", ("electric", "fighting"), ""), 1, 2, "Al")] * 2),
         lambda: line_scene((Look("Gigan", ("electric", "fighting"), ""),) * 4, 9),
     ],
 )

@@ -13,7 +13,7 @@ from tests.support.pixels import area_of, opened
 
 
 def figure(name, hp=12, max_hp=12, type="rock"):
-    return Figure(Look(name, (type,), name, 2), hp, max_hp)
+    return Figure(Look(name, (type,), name, 2), hp, max_hp, name)
 
 
 def test_the_alt_text_carries_all_that_the_line_shows():

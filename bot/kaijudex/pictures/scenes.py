@@ -50,22 +50,17 @@ class Figure(NamedTuple):
     look: Look
     hp: int
     max_hp: int
-    name: str = ""
-    """If it is not the look's."""
+    name: str
     caption: str = ""
     """Under the name, in place of its types."""
-
-    @property
-    def shown_name(self) -> str:
-        return self.name or self.look.name
 
     @property
     def hp_left(self) -> int:
         return max(self.hp, 0)
 
     def __str__(self) -> str:
-        name, hp = self.shown_name, self.hp_left
-        return _("{name} has {hp} of {max_hp} HP.", name=name, hp=hp, max_hp=self.max_hp)
+        hp = self.hp_left
+        return _("{name} has {hp} of {max_hp} HP.", name=self.name, hp=hp, max_hp=self.max_hp)
 
 
 def line_scene(looks: tuple[Look, ...], following: int) -> Picture:
@@ -90,13 +85,13 @@ def fight_scene(left: Figure, right: Figure) -> Picture:
     canvas = _stage(*_SUNSET, stars=0)
     if can_draw(versus := pgettext("between two fighters", "VS")):
         canvas.text(WIDTH / 2, 150, versus, "centre", WHITE, bold=True, size=84, room=180)
-    labels = _labels(canvas, [left.shown_name, right.shown_name], _DUO_ROOM)
+    labels = _labels(canvas, [left.name, right.name], _DUO_ROOM)
     for figure, label, x in zip((left, right), labels, (_DUO_X, WIDTH - _DUO_X), strict=True):
         fighter = sprite(figure.look, _DUO_SIZE, faces_right=x == _DUO_X, is_out=figure.hp <= 0)
         canvas.paste(fighter, x, _FEET)
         _draw_bar(canvas, figure, x)
         _draw_name(canvas, x, _NAME_LINE, label, figure.look, figure.caption, _DUO_ROOM)
-    meeting = _("{name} faces {opponent}.", name=left.shown_name, opponent=right.shown_name)
+    meeting = _("{name} faces {opponent}.", name=left.name, opponent=right.name)
     return canvas.finish(f"{meeting} {left} {right}", left.look, right.look)
 
 
