@@ -7,5 +7,5 @@ __all__ = ["create_bot"]
 
 
 def create_bot(settings: Settings | None = None) -> Kaijudex:
-    """The bot, not yet started. Without settings, it reads the environment and `.env`."""
+    """Makes the bot, unstarted. Without settings, it reads the environment and `.env`."""
     return Kaijudex(settings or Settings.load())

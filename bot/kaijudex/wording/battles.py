@@ -25,7 +25,7 @@ def headline(first_in_line: str | None) -> str:
 
 
 def invasion_headline(any_invader: str, first_in_line: str | None) -> str:
-    """Say who won an invasion. Any one invader tells whether all were space monsters."""
+    """Says who won an invasion. Any one invader tells whether all were space monsters."""
     if any(any_invader == monster.name for monster in SPACE_MONSTERS):
         return headline(first_in_line)
     if first_in_line is None:
@@ -48,7 +48,7 @@ def defeats(result: BattleResult) -> dict[str, list[str]]:
 
 
 def full_report(result: BattleResult) -> str:
-    """Give the headline, and everyone whom each guardian defeated."""
+    """Gives the headline, and everyone whom each guardian defeated."""
     nobody = pgettext("was defeated", "nobody")
     lines = (
         _("{guardian} defeated: {names}", guardian=guardian, names=", ".join(names) or nobody)
@@ -58,7 +58,7 @@ def full_report(result: BattleResult) -> str:
 
 
 def battle_report(result: BattleResult) -> str:
-    """Give the classic report, in which a lost battle names only the first in line."""
+    """Gives the classic report, in which a lost battle names only the first in line."""
     return headline(result.first_in_line) if result.first_in_line else full_report(result)
 
 

@@ -6,7 +6,7 @@ from kaijudex.language import format_number
 
 
 def counted(number: int, noun: str, nouns: str = "") -> str:
-    """English only: for the command line. Members' text uses `ngettext`."""
+    """Puts a number before its noun, in English, for the command line."""
     return f"{number:,} {noun if number == 1 else nouns or f'{noun}s'}"
 
 

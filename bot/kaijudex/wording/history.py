@@ -7,7 +7,7 @@ from kaijudex.wording import fights
 
 
 def outcome(entry: HistoryEntry) -> str:
-    """Such as "Battle lost to Gigan"."""
+    """Says how it ended, as in "Battle lost to Gigan"."""
     if isinstance(entry, FightResult):
         return fights.outcome(entry)
     if entry.invasion:
@@ -51,7 +51,7 @@ def outcome_with_figures(entry: HistoryEntry) -> str:
 
 
 def who_won(stats: Stats) -> list[str]:
-    """Who won the battles, and the invasions if there were any."""
+    """Says who won the battles, and the invasions if there were any."""
     battles, invasions = stats.battles, stats.invasions
     lines = [
         ngettext(

@@ -28,7 +28,7 @@ def zone_name(zone: str) -> str:
 
 
 def why_turned_off(settings: ServerSettings) -> list[str]:
-    """A sentence for each thing that the bot turned off by itself."""
+    """Words a sentence for each thing that the bot turned off by itself."""
     daily, sightings = settings.daily_problem, settings.sightings_problem
     reasons = (daily and _DAILY_IS_OFF[daily], sightings and _SIGHTINGS_ARE_OFF[sightings])
     return [reason() for reason in reasons if reason]

@@ -22,7 +22,7 @@ class NameKind:
     """A command, or else a sentence."""
 
     def find(self, names: NameIndex, typed: str, shown: Callable[[str], str] = str) -> str:
-        """The one name that was meant. No match, or several, is refused with suggestions."""
+        """Finds the one name that was meant. No match, or several, is refused with suggestions."""
         matches = names.matches(typed)
         if len(matches) == 1:
             return matches[0]

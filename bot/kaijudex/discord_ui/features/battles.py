@@ -88,7 +88,7 @@ async def _fight(
 @control(SharedAction.REPLAY, ReplyMode.PRIVATE)
 @control("battle.step")
 async def step_to(request: Request, number: int, position: int = 1, which_button: int = 0) -> Reply:
-    """Show one step. `which_button` only keeps apart the ids of two that lead to the same one."""
+    """Shows one step. `which_button` only keeps apart the ids of two that lead to the same one."""
     battle, packed = await request.read(history.battle, number, MAX_LIGHT_FILE_BYTES)
     stretch, index = divmod(min(max(position, 1), battle.arrivals) - 1, FRAMES_AT_ONCE)
     key = (request.actor.server_id, battle, crc32(packed), stretch)
@@ -121,7 +121,7 @@ def _frame_card(battle: BattleSummary, frame: Frame, looks: tuple[Look, ...]) ->
 
 
 def _line(frame: Frame) -> list[str]:
-    """List who is in line, to be shown side by side, so that the buttons below never move."""
+    """Lists who is in line, to be shown side by side, so that the buttons below never move."""
     if frame.back is None:
         return [_("The line is empty.")]
     names = [brief(name) for name in frame.front]

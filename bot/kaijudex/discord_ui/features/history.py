@@ -66,14 +66,14 @@ _MAX_OUTCOME_LENGTH = 120
 
 @suggesting
 def _entries(store: Store, actor: Actor, typed: str) -> dict[int, str]:
-    """Suggest the newest entries, or those from the typed number down."""
+    """Suggests the newest entries, or those from the typed number down."""
     found = _LEADING_NUMBER.match(typed)
     page = history.page(store, actor, before=int(found[1]) + 1 if found else 0, size=MAX_OPTIONS)
     return {entry.number: _label(entry) for entry in page.entries}
 
 
 def _number(id: int | str) -> int:
-    """Read an entry's number. Discord's apps may send a label, such as `#12 · Battle won`."""
+    """Reads an entry's number. Discord's apps may send a label, such as `#12 · Battle won`."""
     if isinstance(id, int):
         return id
     if found := _LEADING_NUMBER.match(id):
@@ -145,7 +145,7 @@ async def confirm_delete(request: Request, number: int) -> Reply:
 
 
 def _label(entry: HistoryEntry) -> str:
-    """Name an entry in a menu or a suggestion. Its number comes first, for `_number` to read."""
+    """Names an entry in a menu or a suggestion. Its number comes first, for `_number` to read."""
     return f"#{entry.number}{DETAIL_SEPARATOR}{visible(outcome(entry))}"
 
 

@@ -153,7 +153,7 @@ def _settings_card(
 
 
 def _where_posted(overview: Overview) -> tuple[str, str]:
-    """A line about the daily invasion, and one about sightings."""
+    """Words a line about the daily invasion, and one about sightings."""
     current = overview.settings
     home = f"<#{current.home_channel_id}>"
     posted = _("Posted in {channel}", channel=home)

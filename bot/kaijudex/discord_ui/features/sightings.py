@@ -34,6 +34,8 @@ from kaijudex.rules.species import MAX_DESCRIPTION_LENGTH, capitalised
 from kaijudex.services import sightings
 from kaijudex.services.sightings import Guess
 
+log = logging.getLogger(__name__)
+
 
 def puzzle(sighting: Sighting, title: str, *lines: str) -> Reply:
     """Shows the clues and the button. Nothing in it may give away the name."""
@@ -120,9 +122,6 @@ def _wrong(guess: Guess) -> Reply:
     return Reply(card(title, last, colour=RED))
 
 
-log = logging.getLogger(__name__)
-
-
 async def tend_sightings(dispatcher: Dispatcher) -> None:
     await channels.tend_each(dispatcher, sightings.servers_due, _tend_server, "The sightings")
 
@@ -132,21 +131,17 @@ async def _tend_server(dispatcher: Dispatcher, server_id: int) -> None:
     now, seed = discord.utils.utcnow(), dispatcher.rng.getrandbits(63)
     for sighting in await write(sightings.claim, store, server_id, now, seed):
         await dispatcher.background.pace(channels.REQUESTS_A_POST)
-        await _tend(dispatcher, server_id, sighting, now)
-
-
-async def _tend(dispatcher: Dispatcher, server_id: int, sighting: Sighting, now: datetime) -> None:
-    write, store = dispatcher.workers.writes.run, dispatcher.store
-    problem = ChannelProblem.FORBIDDEN
-    try:
-        sighting = replace(sighting, message_id=await _show(dispatcher, server_id, sighting, now))
-    except discord.HTTPException as error:
-        problem = channels.problem_from(error)
-    if sighting.message_id:
-        await write(sightings.shown, store, server_id, sighting, now)
-    else:
-        log.info("Server %d's sightings are turned off: %s", server_id, problem)
-        await write(sightings.turn_off, store, server_id, sighting, problem, now)
+        problem = ChannelProblem.FORBIDDEN
+        try:
+            message_id = await _show(dispatcher, server_id, sighting, now)
+            sighting = replace(sighting, message_id=message_id)
+        except discord.HTTPException as error:
+            problem = channels.problem_from(error)
+        if sighting.message_id:
+            await write(sightings.shown, store, server_id, sighting, now)
+        else:
+            log.info("Server %d's sightings are turned off: %s", server_id, problem)
+            await write(sightings.turn_off, store, server_id, sighting, problem, now)
 
 
 async def _show(

@@ -75,7 +75,7 @@ def access_for(interaction: discord.Interaction) -> Access:
 
 
 def is_in_a_closed_thread(interaction: discord.Interaction) -> bool:
-    """Whether this is a private thread that the bot is not in. Its permissions do not show that."""
+    """Tells whether this is a private thread without the bot, which permissions do not show."""
     thread = interaction.channel
     if not isinstance(thread, discord.Thread) or not thread.is_private():
         return False
@@ -85,7 +85,7 @@ def is_in_a_closed_thread(interaction: discord.Interaction) -> bool:
 
 
 async def access_to(client: discord.Client, channel_id: int) -> Access:
-    """Find what the bot may do in a channel. If that takes a request, its refusal is raised."""
+    """Finds what the bot may do in a channel. If that takes a request, its refusal is raised."""
     channel = client.get_channel(channel_id) or await client.fetch_channel(channel_id)
     if isinstance(channel, discord.abc.PrivateChannel):
         return _IN_A_DIRECT_MESSAGE
@@ -108,14 +108,14 @@ async def deliver(
 
 
 def is_final(error: Exception) -> bool:
-    """Whether the channel or message is gone or forbidden, so that no retry could succeed."""
+    """Tells whether the channel or message is gone or forbidden, so that no retry could succeed."""
     is_archived = getattr(error, "code", None) == _THREAD_ARCHIVED
     return is_archived or isinstance(error, discord.NotFound | discord.Forbidden)
 
 
 @contextmanager
 def failures_logged(work: str) -> Iterator[None]:
-    """Log a failure and carry on, for work that no member waits for."""
+    """Logs a failure and carries on, for work that no member waits for."""
     try:
         yield
     except (Unavailable, *DISCORD_FAILURES) as error:
@@ -130,7 +130,7 @@ async def tend_each(
     tend: Callable[[Dispatcher, int], Awaitable[None]],
     work: str,
 ) -> list[int]:
-    """Tend this process's servers that are due, a few at a time, and return their ids.
+    """Tends this process's servers that are due, a few at a time, and returns their ids.
 
     A slow one is left to finish by itself, and is not tended again until it has.
     """
@@ -165,7 +165,7 @@ async def post(
     access: Access,
     nonce: str,
 ) -> int:
-    """Post, and return the message's id. Given a nonce again, Discord returns the first message."""
+    """Posts, and returns the message's id. Given a nonce again, Discord gives the first one's."""
     channel = dispatcher.client.get_partial_messageable(channel_id)
 
     async def send(finished: Reply) -> int:
@@ -175,7 +175,7 @@ async def post(
 
 
 def problem_from(error: discord.HTTPException) -> ChannelProblem:
-    """Return why the channel is lost. An error that a retry may mend is raised again."""
+    """Returns why the channel is lost. An error that a retry may mend is raised again."""
     if not is_final(error):
         raise error
     is_gone = isinstance(error, discord.NotFound)

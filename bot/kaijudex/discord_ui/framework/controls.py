@@ -24,12 +24,12 @@ ACTION_NAMES: dict[Action, str] = {}
 
 
 def split_id(custom_id: str) -> list[str]:
-    """Split an id into its action, and then each number as text."""
+    """Splits an id into its action, and then each number as text."""
     return custom_id.partition(_NONCE_MARK)[0].split(":")
 
 
 def parse_numbers(texts: Sequence[str]) -> list[int]:
-    """Parse numbers that the database could hold, or raise ValueError."""
+    """Parses numbers that the database could hold, or raises ValueError."""
     numbers = [int(text) for text in texts]
     if not all(0 <= number <= MAX_ID for number in numbers):
         raise ValueError(numbers)
@@ -61,7 +61,7 @@ def menu(
     max_values: int = 1,
     min_values: int = 1,
 ) -> discord.ui.Select[Any]:
-    """Make a menu. Its handler gets the chosen values after the numbers."""
+    """Makes a menu. Its handler gets the chosen values after the numbers."""
     return discord.ui.Select(
         custom_id=_id(action, numbers),
         placeholder=prompt,
@@ -84,7 +84,7 @@ def option(
 
 
 def pager(paging: Paging, action: Action, *numbers: int) -> Row:
-    """Make Previous and Next, which wrap round. The handler gets the page, from 0, last."""
+    """Makes Previous and Next, which wrap round. The handler gets the page, from 0, last."""
     page, pages = paging.number, paging.pages
     if pages <= 1:
         return []
@@ -110,7 +110,7 @@ class FormField(NamedTuple):
 def form(
     title: str, fields: Sequence[FormField], action: Action, *numbers: int
 ) -> discord.ui.Modal:
-    """Make a form. Its handler finds what was typed in `request.form`."""
+    """Makes a form. Its handler finds what was typed in `request.form`."""
     # A phone remembers a form by its id, and would fill in an earlier form's values.
     custom_id = _id(action, numbers) + _NONCE_MARK + secrets.token_hex(4)
     modal = discord.ui.Modal(title=clip(title, 45), custom_id=custom_id)

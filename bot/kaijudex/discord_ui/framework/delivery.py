@@ -46,7 +46,7 @@ class ReplyMode(Enum):
 
 
 def note_arrival(interaction: discord.Interaction) -> None:
-    """Note when an interaction arrived. In a burst, its handler starts much later."""
+    """Notes when an interaction arrived. In a burst, its handler starts much later."""
     interaction.extras[_ARRIVED_AT] = asyncio.get_running_loop().time()
 
 
@@ -72,13 +72,13 @@ class Delivery:
         self._timer = loop.call_at(arrived_at + DEFER_AFTER_SECONDS, self._start_deferring)
 
     async def give_way(self) -> None:
-        """Leave another delivery time to answer, and never write over its answer."""
+        """Leaves another delivery time to answer, and never writes over its answer."""
         await self._stop_waiting()
         await asyncio.sleep(1.5 * DEFER_AFTER_SECONDS)
         self._owns_placeholder = False
 
     async def send(self, reply: Reply | discord.ui.Modal) -> int | None:
-        """Send the reply, and return its message's id if Discord tells it."""
+        """Sends the reply, and returns its message's id if Discord tells it."""
         if isinstance(reply, discord.ui.Modal):
             await self._send_form(reply)
             return None
@@ -92,7 +92,7 @@ class Delivery:
 
     @property
     def _is_private(self) -> bool:
-        """Whether to reply privately. A personal reply is, until the server's setting is known."""
+        """Tells whether the reply is private. A personal one is, until the setting is known."""
         if self._mode is ReplyMode.PERSONAL:
             return self._admission.is_quiet is not False
         return self._mode is ReplyMode.PRIVATE
@@ -166,7 +166,7 @@ class Delivery:
 
 
 async def with_or_without_pictures(send: Callable[[Reply], Awaitable[T]], reply: Reply) -> T:
-    """Send a reply, and again without its pictures if Discord refuses those."""
+    """Sends a reply, and again without its pictures if Discord refuses those."""
     try:
         return await send(reply)
     except discord.HTTPException as error:
@@ -178,7 +178,7 @@ async def with_or_without_pictures(send: Callable[[Reply], Awaitable[T]], reply:
 
 
 async def fit_files(reply: Reply, limit: int, pool: WorkerPool) -> Reply:
-    """Zip each file that is over the limit. One that is still over is left out, with a note."""
+    """Zips each file that is over the limit. One that is still over is left out, with a note."""
     limit = min(limit, ROOM_IN_A_MESSAGE // len(reply.files))
     files = []
     for file in reply.files:

@@ -73,7 +73,7 @@ class Dispatcher:
         return Request(interaction, actor, self.store, self.workers, self.finisher)
 
     def is_on_our_shards(self, server_id: int) -> bool:
-        """Whether Discord sends that server's events to this process."""
+        """Tells whether Discord sends that server's events to this process."""
         return (server_id >> 22) % self.store.settings.shard_count in self._shards
 
     async def answer(
@@ -98,7 +98,7 @@ class Dispatcher:
             observe(name, outcome, seconds)
 
     async def drain(self, timeout_seconds: float) -> None:
-        """Refuse whatever comes from now on, and wait for what is in flight."""
+        """Refuses whatever comes from now on, and waits for what is in flight."""
         self.is_closing = True
         if self.in_flight:
             await asyncio.wait(self.in_flight, timeout=timeout_seconds)
@@ -157,7 +157,7 @@ class Dispatcher:
 
 
 async def _pass_the_gate(request: Request) -> None:
-    """Check that the member is not blocked, unless one of the handler's transactions has."""
+    """Checks that the member is not blocked, unless one of the handler's transactions has."""
     if request.actor.admission.is_quiet is None:
         await request.read(admission.admit)
 
@@ -173,7 +173,7 @@ def refusal(error: Refusal, reference: str | None = None) -> Reply:
 
 
 def explain(error: Exception, name: str) -> tuple[str, Reply]:
-    """Log a failure, and return its outcome for the metrics and the member's reply."""
+    """Logs a failure, and returns its outcome for the metrics and the member's reply."""
     if isinstance(error, TimeoutError):
         error = unavailable(
             lazy("That is taking too long. It may still happen, so check before a retry.")
@@ -190,7 +190,7 @@ def explain(error: Exception, name: str) -> tuple[str, Reply]:
 
 
 async def apologise(error: Exception, name: str, delivery: Delivery) -> None:
-    """Log that Discord did not take an answer, and try to tell the member."""
+    """Logs that Discord did not take an answer, and tries to tell the member."""
     if getattr(error, "code", None) == _UNKNOWN_INTERACTION:
         _log(logging.WARNING, f"{name} was handled, but Discord no longer knows the interaction")
         return
@@ -203,7 +203,7 @@ async def apologise(error: Exception, name: str, delivery: Delivery) -> None:
 
 
 def _log(level: int, message: str, error: Exception | None = None) -> str:
-    """Log a line, and return the reference by which the host finds it."""
+    """Logs a line, and returns the reference by which the host finds it."""
     reference = secrets.token_hex(4)
     log.log(level, "%s", message, exc_info=error, extra={"reference": reference})
     return reference

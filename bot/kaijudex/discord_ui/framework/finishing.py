@@ -44,7 +44,7 @@ class Finisher:
         """By top-level name, once Discord has told them."""
 
     async def finish(self, reply: Reply, server_id: int, turn: int | None = None) -> Reply:
-        """Fill in a reply's names and draw its pictures. Call it once: it changes the embed."""
+        """Fills in a reply's names and draws its pictures. Call it once: it changes the embed."""
         with speaking(reply.language):
             await self._fill_in_mentions(reply.embed, server_id)
             if reply.announcement:
@@ -110,7 +110,7 @@ class MemberNames:
         self._names[server_id, user_id] = name
 
     async def fill_in(self, texts: list[str], server_id: int) -> list[str]:
-        """Replace each mention with the member's name, if it is known or Discord gives it soon."""
+        """Replaces each mention with the member's name, if it is known or Discord gives it soon."""
         keys = {(server_id, int(id)) for text in texts for id in _MENTION.findall(text)}
         # A direct message's server has its user's id, and no members to ask about.
         if unknown := [key for key in keys if key not in self._names and key[0] != key[1]]:
@@ -160,7 +160,7 @@ class PictureCache:
         self._pictures: LRUCache[object, Picture] = LRUCache(max_bytes, _size)
 
     async def get(self, drawing: Drawing | Picture | None, server_id: int) -> Picture | None:
-        """Return the picture, or None if it cannot be drawn: a reply is whole without it."""
+        """Returns the picture, or None if it cannot be drawn: a reply is whole without it."""
         if not isinstance(drawing, Drawing):
             return drawing
         key = (drawing.key, current_language())

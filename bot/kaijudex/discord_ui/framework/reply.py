@@ -81,7 +81,7 @@ class Reply:
         return {"content": f"<@{self.ping}>", "allowed_mentions": allowed}
 
     def as_edit(self) -> dict[str, Any]:
-        """Return an edit's arguments. All are given, so nothing of the old message stays."""
+        """Returns an edit's arguments. All are given, so nothing of the old message stays."""
         view = self.view() if any(self.rows) else None
         return {
             "content": None,

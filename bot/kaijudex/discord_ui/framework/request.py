@@ -50,12 +50,12 @@ class Request:
 
     @property
     def turn(self) -> int:
-        """The server in whose turn this request's work is done."""
+        """Names the server in whose turn this request's work is done."""
         return DIRECT_MESSAGES if self.actor.is_direct else self.actor.server_id
 
     @property
     def form(self) -> dict[str, str]:
-        """What was typed into a form, by its fields' names."""
+        """Returns what was typed into a form, by its fields' names."""
         return form_values(cast(dict[str, Any], self.interaction.data))
 
     @cached_property
@@ -63,12 +63,12 @@ class Request:
         return language_for(self.interaction.locale.value)
 
     def language(self) -> str:
-        """Return the language to reply in."""
+        """Returns the language to reply in."""
         return self.store.fixed_languages.get(self.actor.server_id) or self.members_language
 
     @property
     def code_page(self) -> str | None:
-        """The likely encoding of an upload that is not Unicode: the member's, or the server's."""
+        """Guesses a non-Unicode upload's encoding: the member's, or else the server's."""
         member, server = self.interaction.locale, self.interaction.guild_locale
         return code_page_of(member.value, self.language(), server and server.value)
 
@@ -79,24 +79,24 @@ class Request:
         return self.workers.writes.run(service, self.store, self.actor, *args, **kwargs)
 
     async def read_slowly(self, service: Service[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
-        """Run a query that grows with the server's data, but whose answer is small."""
+        """Runs a query that grows with the server's data, but whose answer is small."""
         await self._count(admission.count_costly)
         work = partial(service, self.store, self.actor, *args, **kwargs)
         return await self.workers.slow.run_in_turn(self.turn, work)
 
     async def run_slowly(self, service: Service[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
-        """Run a use case that may take much memory, as heavy work."""
+        """Runs a use case that may take much memory, as heavy work."""
         return await self._run_heavy(partial(service, self.store, self.actor, *args, **kwargs))
 
     async def run_in_process(
         self, function: Callable[P, T], *args: P.args, **kwargs: P.kwargs
     ) -> T:
-        """Run a pure function that computes for long, as heavy work in a process of its own."""
+        """Runs a pure function that computes for long, as heavy work in a process of its own."""
         work = partial(function, *args, **kwargs)
         return await self._run_heavy(partial(separate_process.call, work))
 
     async def parse(self, reader: Callable[[bytes], T], data: bytes, size: int = 0) -> T:
-        """Run a pure function of a file. `size` is the file's own, if `data` is compressed."""
+        """Runs a pure function of a file. `size` is the file's own, if `data` is compressed."""
         size = max(size, len(data))
         if size <= _MAX_SMALL_FILE_BYTES:
             return await self.workers.small_files.run_in_turn(self.turn, reader, data)
@@ -107,7 +107,7 @@ class Request:
         return await self.workers.slow.run_in_turn(self.turn, separate_process.call, work)
 
     async def end_heavy_turn(self) -> None:
-        """Let other requests do heavy work. The dispatcher calls this once it has the reply."""
+        """Lets other requests do heavy work. The dispatcher calls this once it has the reply."""
         if turn := self._heavy_turn:
             self._heavy_turn = None
             await turn.aclose()
@@ -117,7 +117,7 @@ class Request:
 
     @asynccontextmanager
     async def download(self, file: discord.Attachment, kind: FileKind) -> AsyncIterator[bytes]:
-        """Download a file. A large one holds its room in memory until the block ends."""
+        """Downloads a file. A large one holds its room in memory until the block ends."""
         kind.check_size(file.size)
         await self.count_upload()
         self.file_bytes += file.size
@@ -136,20 +136,20 @@ class Request:
             yield data
 
     async def show_progress(self, line: str) -> None:
-        """Show a line in a deferred reply's placeholder, and let others' heavy work go first."""
+        """Shows a line in a deferred reply's placeholder, and lets others' heavy work go first."""
         await self.end_heavy_turn()
         if self.interaction.response.is_done():
             with suppress(*DISCORD_FAILURES):
                 await self.interaction.edit_original_response(content=line)
 
     async def edit_elsewhere(self, channel_id: int, message_id: int, reply: Reply) -> None:
-        """Edit an earlier message. Unlike a reply, this needs permissions in its channel."""
+        """Edits an earlier message. Unlike a reply, this needs permissions in its channel."""
         reply = await self.finisher.finish(reply, self.actor.server_id, self.turn)
         channel = self.interaction.client.get_partial_messageable(channel_id)
         await channel.get_partial_message(message_id).edit(**reply.as_edit())
 
     async def _run_heavy(self, work: Callable[[], T]) -> T:
-        """Wait for the heavy turn, and keep it, so that no large result waits in a queue."""
+        """Waits for the heavy turn, and keeps it, so that no large result waits in a queue."""
         await self._count(admission.count_costly)
         if not self._heavy_turn:
             turn = AsyncExitStack()
@@ -158,7 +158,7 @@ class Request:
         return await self.workers.heavy.run(work)
 
     async def _count(self, count: Service[[], None]) -> None:
-        """Count the request against a rate limit, unless it has been counted against one."""
+        """Counts the request against a rate limit, unless it has been counted against one."""
         if not self._is_counted:
             self._is_counted = True
             await self.write(count)

@@ -53,7 +53,7 @@ def dispatcher_of(interaction: discord.Interaction) -> Dispatcher:
 def slash_command(
     name: str, mode: ReplyMode | Callable[..., ReplyMode] = ReplyMode.PUBLIC
 ) -> Callable[[Handler], Handler]:
-    """Answer a command, such as `monster learn`. The handler's docstring is what Discord shows.
+    """Answers a command, such as `monster learn`. The handler's docstring is what Discord shows.
 
     Where the mode depends on the command's options, give a function that takes them by name.
     """
@@ -75,7 +75,7 @@ def slash_command(
 
 
 def control(action: str, mode: ReplyMode = ReplyMode.IN_PLACE) -> Callable[[Handler], Handler]:
-    """Answer a button, menu or form. The handler gets a request, then the numbers in its id.
+    """Answers a button, menu or form. The handler gets a request, then the numbers in its id.
 
     Messages outlive releases, so rename an action when the meaning of its numbers changes. A
     handler with several actions stands for the one written nearest to it.
@@ -107,7 +107,7 @@ async def route_click(interaction: discord.Interaction) -> None:
 
 
 async def refuse(interaction: discord.Interaction, error: Callable[[], Exception]) -> None:
-    """Answer an interaction that reached no handler. The error is made in the reader's language."""
+    """Answers an interaction that reached no handler, making the error in the reader's language."""
 
     async def fail(_request: Request) -> Reply:
         raise error()
@@ -123,7 +123,7 @@ def out_of_date() -> Refusal:
 
 
 def suggesting(find: Callable[[Store, Actor, str], Mapping[V, str]]) -> Autocomplete[V]:
-    """Make an autocomplete handler of a function that gives the label for each value.
+    """Makes an autocomplete handler of a function that gives the label for each value.
 
     Discord cannot be asked to wait for one, so after a refusal or a delay it suggests nothing.
     """

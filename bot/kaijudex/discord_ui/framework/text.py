@@ -30,7 +30,7 @@ def length(text: str) -> int:
 
 
 def clip(text: str, room: int) -> str:
-    """Return the text, or as much of it as fits with an ellipsis."""
+    """Returns the text, or as much of it as fits with an ellipsis."""
     if length(text) <= room:
         return text
     units = text[:room].encode("utf-16-le", "replace")[: 2 * (room - 1)]
@@ -38,7 +38,7 @@ def clip(text: str, room: int) -> str:
 
 
 def plain(text: str, width: int = MAX_NAME_LENGTH) -> str:
-    """Escape text, so that Discord shows it as written. The result is at most twice the width."""
+    """Escapes text, so that Discord shows it as written. The result is at most twice the width."""
     text = clip(text, width)
     if text.isalnum():
         return text
@@ -47,7 +47,7 @@ def plain(text: str, width: int = MAX_NAME_LENGTH) -> str:
 
 
 def fit(items: Sequence[str], room: int, separator: str = "\n") -> str:
-    """Join as many whole items as fit, and say how many more there are."""
+    """Joins as many whole items as fit, and says how many more there are."""
     if length(whole := separator.join(items)) <= room:
         return whole
     room -= length(separator + and_more(len(items)))
@@ -58,17 +58,17 @@ def fit(items: Sequence[str], room: int, separator: str = "\n") -> str:
 
 
 def mention(user_id: int | None) -> str:
-    """Mention a member. The `Finisher` puts their name in its place."""
+    """Mentions a member. The `Finisher` puts their name in its place."""
     return f"<@{user_id}>" if user_id else _("a former member")
 
 
 def command(name: str) -> str:
-    """Mention a slash command, such as `monster learn`, in a description or a field's value."""
+    """Mentions a slash command, such as `monster learn`, in a description or a field's value."""
     return f"</{name}:{_NO_ID}>"
 
 
 def link_commands(text: str, ids: Mapping[str, int]) -> str:
-    """Turn each `command` into a clickable mention if its id is known, or else its name."""
+    """Turns each `command` into a clickable mention if its id is known, or else its name."""
 
     def link(found: re.Match[str]) -> str:
         name, top_level = found.groups()
@@ -78,5 +78,5 @@ def link_commands(text: str, ids: Mapping[str, int]) -> str:
 
 
 def unbroken(text: str) -> str:
-    """Make the spaces non-breaking, so that a phone keeps the text on one line."""
+    """Makes the spaces non-breaking, so that a phone keeps the text on one line."""
     return text.replace(" ", "\u00a0")

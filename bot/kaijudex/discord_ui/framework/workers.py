@@ -152,7 +152,7 @@ async def _refused_after_a_long_wait() -> AsyncIterator[None]:
 
 
 class Background:
-    """The schedule's work in channels, as tasks, so that one that hangs holds up no other."""
+    """Requests that no member waits for, as tasks, so that one that hangs holds up no other."""
 
     def __init__(self, share_of_the_rate: float) -> None:
         self.tasks: dict[Hashable, asyncio.Task[None]] = {}
@@ -164,20 +164,20 @@ class Background:
     def start(
         self, key: Hashable, work: Callable[[], Coroutine[Any, Any, None]]
     ) -> asyncio.Task[None]:
-        """Start the work, unless that with the same key is still running."""
+        """Starts the work, unless that with the same key is still running."""
         if key not in self.tasks:
             self.tasks[key] = asyncio.create_task(work())
             self.tasks[key].add_done_callback(lambda _: self.tasks.pop(key))
         return self.tasks[key]
 
     async def pace(self, requests: int) -> None:
-        """Wait until that many requests fit within Discord's global rate."""
+        """Waits until that many requests fit within Discord's global rate."""
         now = asyncio.get_running_loop().time()
         wait = max(self._free_at - now, 0)
         self._free_at = now + wait + requests * self._seconds_a_request
         await asyncio.sleep(wait)
 
     def cancel(self) -> None:
-        """End every task, at a shutdown only: a cancelled request can jam discord.py."""
+        """Ends every task, at a shutdown only: a cancelled request can jam discord.py."""
         for task in self.tasks.values():
             task.cancel()

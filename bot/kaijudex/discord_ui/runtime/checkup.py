@@ -57,7 +57,7 @@ class Facts:
 
 
 def ask_discord(token: str) -> Facts:
-    """Gather the facts. It only reads and never joins the gateway, so a bot may be running."""
+    """Gathers the facts. It only reads and never joins the gateway, so a bot may be running."""
     with explained_to_the_host():
         return asyncio.run(asyncio.wait_for(_ask(token), _TIMEOUT_SECONDS))
 
@@ -72,7 +72,7 @@ async def _ask(token: str) -> Facts:
 
 
 async def _fetch_servers(client: discord.Client) -> list[JoinedServer]:
-    """Fetch the bot's servers as raw JSON, because discord.py's objects drop its permissions."""
+    """Fetches the bot's servers as raw JSON, because discord.py's objects drop its permissions."""
     found: list[JoinedServer] = []
     while True:
         after = max((server.id for server in found), default=None)

@@ -18,7 +18,7 @@ from kaijudex.discord_ui.framework.delivery import note_arrival
 from kaijudex.discord_ui.framework.dispatcher import Dispatcher
 from kaijudex.discord_ui.runtime.logs import start_logging
 from kaijudex.discord_ui.runtime.network import proxy_url
-from kaijudex.discord_ui.runtime.registration import Registration
+from kaijudex.discord_ui.runtime.registration import register
 from kaijudex.discord_ui.runtime.schedule import Schedule
 from kaijudex.pictures.lettering import use_font
 from kaijudex.services import open_store
@@ -76,21 +76,16 @@ class Kaijudex(discord.AutoShardedClient):
         self.dispatcher = Dispatcher(self, open_store(settings))
         self.schedule = Schedule(self.dispatcher)
         self.tree = CommandTree(self)
-        self._registration = Registration(
-            self.tree,
-            self.dispatcher.finisher.command_ids,
-            may_change=settings.is_main_process,
-        )
 
     def run(self, token: str = "", **options: Any) -> None:
-        """Run until stopped, with the settings' token and logging unless others are given."""
+        """Runs until stopped, with the settings' token and logging unless others are given."""
         if not any("log" in name for name in options):
             start_logging(self.settings)
             options["log_handler"] = None
         super().run(token or self.settings.discord_token, **options)
 
     async def login(self, token: str) -> None:
-        """Start monitoring, prepare the database and log in. It may be retried after a failure."""
+        """Starts monitoring, prepares the database and logs in. A failure may be retried."""
         if (port := self.settings.http_port) and not self._monitoring:
             # Most hosts set no port, and need not load aiohttp's server.
             from kaijudex.discord_ui.runtime.monitoring import monitoring
@@ -106,7 +101,7 @@ class Kaijudex(discord.AutoShardedClient):
     async def setup_hook(self) -> None:
         await self.dispatcher.workers.slow.run(_load_languages, self.dispatcher.store)
         self.schedule.start()
-        await self._registration.start()
+        await register(self.tree, self.dispatcher)
 
     def dispatch(self, event: str, /, *args: Any, **kwargs: Any) -> None:
         if event == "interaction":
@@ -129,7 +124,7 @@ class Kaijudex(discord.AutoShardedClient):
         update_boards(self.dispatcher, server_id, change)
 
     async def finish_and_close(self) -> None:
-        """Finish the commands in flight, refuse new ones, and then disconnect."""
+        """Finishes the commands in flight, refuses new ones, and then disconnects."""
         log.info("Stopping, after the %d commands in flight", len(self.dispatcher.in_flight))
         await self.dispatcher.drain(_SHUTDOWN_SECONDS)
         await asyncio.gather(*(shard.disconnect() for shard in self.shards.values()))
@@ -138,7 +133,6 @@ class Kaijudex(discord.AutoShardedClient):
 
     async def close(self) -> None:
         self.schedule.stop()
-        self._registration.stop()
         await super().close()
         if self._monitoring:
             await self._monitoring.aclose()
@@ -146,7 +140,7 @@ class Kaijudex(discord.AutoShardedClient):
 
 
 def _load_languages(store: Store) -> None:
-    """Load the servers' languages and the translations, so that no reply waits for them."""
+    """Loads the servers' languages and the translations, so that no reply waits for them."""
     store.load_languages()
     for language in languages():
         catalogue(language)

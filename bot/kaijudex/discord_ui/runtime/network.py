@@ -32,7 +32,7 @@ class DiscordDown(Unavailable):
 
 
 def backoff() -> Iterator[int]:
-    """Yield the seconds to wait after each failure in a row."""
+    """Yields the seconds to wait after each failure in a row."""
     seconds = 1
     while True:
         yield seconds
@@ -40,7 +40,7 @@ def backoff() -> Iterator[int]:
 
 
 def proxy_url() -> str | None:
-    """The proxy to use, if any, from HTTPS_PROXY, ALL_PROXY and NO_PROXY or the system."""
+    """Finds the proxy to use, if any, from HTTPS_PROXY, ALL_PROXY and NO_PROXY or the system."""
     api, proxies = urlsplit(discord.http.Route.BASE), urllib.request.getproxies()
     proxy = proxies.get(api.scheme) or proxies.get("all")
     if not proxy or urllib.request.proxy_bypass(api.netloc):
@@ -55,7 +55,7 @@ def proxy_url() -> str | None:
 
 @contextmanager
 def explained_to_the_host() -> Iterator[None]:
-    """Turn a failure into a refusal that names its cause and its cure."""
+    """Turns a failure into a refusal that names its cause and its cure."""
     try:
         yield
     except discord.LoginFailure:
@@ -136,7 +136,7 @@ def token_rejected() -> Refusal:
 
 
 def application_id_in(token: str) -> int:
-    """Read the bot's id, which is no secret, from the start of its token."""
+    """Reads the bot's id, which is no secret, from the start of its token."""
     try:
         start, _, _ = token.split(".")
         return int(base64.urlsafe_b64decode(start + "=="))

@@ -36,7 +36,7 @@ _OBJECTS_BETWEEN_COLLECTIONS = 10_000
 
 
 def run(settings: Settings) -> None:
-    """Run the bot until a signal stops it, or until a failure that waiting cannot cure."""
+    """Runs the bot until a signal stops it, or until a failure that waiting cannot cure."""
     start_logging(settings)
     check_token(settings.discord_token)
     gc.freeze()  # discord.py and the commands, loaded by now, live to the end.
@@ -46,7 +46,7 @@ def run(settings: Settings) -> None:
 
 
 def _give_back_large_buffers() -> None:
-    """Stop glibc from keeping freed files for reuse, which takes up to 64 MiB a thread."""
+    """Stops glibc from keeping freed files for reuse, which takes up to 64 MiB a thread."""
     if platform.libc_ver()[0] == "glibc":
         trim_threshold, mmap_threshold = -1, -3
         ctypes.CDLL(None).mallopt(mmap_threshold, 4 * MIB)
@@ -77,7 +77,7 @@ def _stop_signal() -> asyncio.Event:
 
 
 def _exit_even_if_a_thread_is_stuck() -> None:
-    """End the process in a few seconds, even if a thread still waits for a frozen database."""
+    """Ends the process in a few seconds, even if a thread still waits for a frozen database."""
 
     def leave() -> None:
         log.warning("Exiting without waiting any longer for a thread that is stuck")
@@ -104,7 +104,7 @@ async def _connect(bot: discord.Client, token: str) -> None:
 
 
 async def _log_in(bot: discord.Client, token: str) -> None:
-    """Log in, trying again while the network or PostgreSQL is down, as after a reboot."""
+    """Logs in, trying again while the network or PostgreSQL is down, as after a reboot."""
     for seconds in backoff():
         try:
             with explained_to_the_host():

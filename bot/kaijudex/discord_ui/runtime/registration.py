@@ -10,9 +10,12 @@ from discord.app_commands import TranslationContextLocation
 from discord.http import Route
 
 from kaijudex.catalogues import catalogue, language_for
+from kaijudex.discord_ui.framework.dispatcher import Dispatcher
 from kaijudex.discord_ui.framework.text import clip
 from kaijudex.discord_ui.runtime.network import DiscordDown, backoff, explained_to_the_host
 from kaijudex.errors import Refusal
+
+log = logging.getLogger(__name__)
 
 CONTEXT = "command"
 # With one longer text, Discord would refuse every command.
@@ -24,6 +27,13 @@ TRANSLATED = (
     TranslationContextLocation.parameter_description,
     TranslationContextLocation.choice_name,
 )
+_COMPARED = (
+    *("name", "type", "description", "options", "required", "choices", "value", "autocomplete"),
+    *("min_value", "max_value", "min_length", "max_length", "channel_types"),
+    *("default_member_permissions", "contexts", "integration_types", "nsfw"),
+    *("description_localizations", "name_localizations"),
+)
+_IN_ANY_ORDER = ("contexts", "integration_types", "channel_types")
 
 
 class CommandTranslator(app_commands.Translator):
@@ -40,75 +50,48 @@ class CommandTranslator(app_commands.Translator):
         return clip(found, _MAX_LENGTH) if found != string.message else None
 
 
-log = logging.getLogger(__name__)
+async def register(tree: app_commands.CommandTree, dispatcher: Dispatcher) -> None:
+    """Registers the commands. After a failure it lets the bot start, and keeps trying."""
 
-_COMPARED = (
-    *("name", "type", "description", "options", "required", "choices", "value", "autocomplete"),
-    *("min_value", "max_value", "min_length", "max_length", "channel_types"),
-    *("default_member_permissions", "contexts", "integration_types", "nsfw"),
-    *("description_localizations", "name_localizations"),
-)
-_IN_ANY_ORDER = ("contexts", "integration_types", "channel_types")
-
-
-class Registration:
-    """Registers the commands, and fills `ids` with Discord's id for each top-level name.
-
-    Of several processes, only one may change the commands. The others wait for it.
-    """
-
-    def __init__(
-        self, tree: app_commands.CommandTree, ids: dict[str, int], *, may_change: bool
-    ) -> None:
-        self._tree = tree
-        self._ids = ids
-        self._may_change = may_change
-        self._retrying: asyncio.Task[None] | None = None
-
-    async def start(self) -> None:
-        """Try once. After a failure, keep trying in the background, so that the bot can start."""
-        await self._tree.set_translator(CommandTranslator())
-        if not await self._try():
-            self._retrying = asyncio.create_task(self._retry())
-
-    def stop(self) -> None:
-        if self._retrying:
-            self._retrying.cancel()
-
-    async def _retry(self) -> None:
+    async def retry() -> None:
         for seconds in backoff():
             await asyncio.sleep(seconds)
-            if await self._try():
+            if await _try(tree, dispatcher):
                 return
 
-    async def _try(self) -> bool:
-        """Register the commands if they differ. Returns False if it is worth trying again."""
-        try:
-            with explained_to_the_host():
-                registered = await fetch_commands(self._tree)
-                self._ids.update({command["name"]: int(command["id"]) for command in registered})
-                if not await changed_commands(self._tree, registered):
-                    return True
-                if self._may_change:
-                    self._ids.update({each.name: each.id for each in await self._tree.sync()})
-                    log.info("Registered %d commands with Discord", len(self._tree.get_commands()))
-                return self._may_change
-        except DiscordDown as problem:
-            log.warning("The commands will be registered later. %s", problem)
-            return False
-        except Refusal as problem:
-            log.error("The commands could not be registered. %s", problem)
-            return True
+    await tree.set_translator(CommandTranslator())
+    if not await _try(tree, dispatcher):
+        dispatcher.background.start(register, retry)
+
+
+async def _try(tree: app_commands.CommandTree, dispatcher: Dispatcher) -> bool:
+    """Notes the commands' ids, and registers them if they differ. False means try again."""
+    ids = dispatcher.finisher.command_ids
+    try:
+        with explained_to_the_host():
+            registered = await fetch_commands(tree)
+            ids.update({command["name"]: int(command["id"]) for command in registered})
+            if await changed_commands(tree, registered):
+                if not dispatcher.store.settings.is_main_process:
+                    return False  # Only the main process changes them. The others wait for it.
+                ids.update({each.name: each.id for each in await tree.sync()})
+                log.info("Registered %d commands with Discord", len(tree.get_commands()))
+    except DiscordDown as problem:
+        log.warning("The commands will be registered later. %s", problem)
+        return False
+    except Refusal as problem:
+        log.error("The commands could not be registered. %s", problem)
+    return True
 
 
 async def fetch_commands(tree: app_commands.CommandTree) -> list[Any]:
-    """Fetch the registered commands as raw JSON, because discord.py drops their translations."""
+    """Fetches the registered commands as raw JSON, because discord.py drops their translations."""
     route = Route("GET", "/applications/{id}/commands", id=tree.client.application_id)
     return list(await tree.client.http.request(route, params={"with_localizations": "true"}))
 
 
 async def changed_commands(tree: app_commands.CommandTree, registered: list[Any]) -> list[str]:
-    """The names of the commands that Discord lacks, has in another form, or should not have."""
+    """Names the commands that Discord lacks, has in another form, or should not have."""
     theirs = {command["name"]: _essence(command) for command in registered}
     ours = {
         command.name: _essence(await command.get_translated_payload(tree, CommandTranslator()))
@@ -118,7 +101,7 @@ async def changed_commands(tree: app_commands.CommandTree, registered: list[Any]
 
 
 def _essence(definition: dict[str, Any]) -> dict[str, object]:
-    """Reduce a command or option to the fields that are compared, less those at their default."""
+    """Reduces a command or option to the fields that are compared, less those at their default."""
     essence: dict[str, object] = {}
     for key in _COMPARED:
         value = definition.get(key)

@@ -12,8 +12,9 @@ from kaijudex.admin import upkeep
 from kaijudex.admin.backups import back_up_daily, daily_folder
 from kaijudex.discord_ui.features.invasion.posts import stop_editing, tend_invasions
 from kaijudex.discord_ui.features.sightings import tend_sightings
+from kaijudex.discord_ui.framework.channels import failures_logged
 from kaijudex.discord_ui.framework.dispatcher import Dispatcher
-from kaijudex.errors import Refusal, Unavailable
+from kaijudex.errors import Refusal
 
 log = logging.getLogger(__name__)
 
@@ -23,7 +24,7 @@ _MAX_BACKUP_SECONDS = 6 * 3600
 
 
 async def back_up(dispatcher: Dispatcher) -> None:
-    """Make the day's backup if it is still due. After a failure, the next run tries again."""
+    """Makes the day's backup if it is still due. After a failure, the next run tries again."""
     settings, run, now = dispatcher.store.settings, dispatcher.workers.slow.run, utcnow()
     folder = daily_folder(settings, dispatcher.store.database)
     if not (folder and settings.is_main_process):
@@ -47,7 +48,7 @@ async def sweep(dispatcher: Dispatcher) -> None:
 
 
 async def check_servers(dispatcher: Dispatcher) -> None:
-    """Find which of this process's servers have removed the bot, or added it again."""
+    """Finds which of this process's servers have removed the bot, or added it again."""
     joined, store = {guild.id for guild in dispatcher.client.guilds}, dispatcher.store
     check = upkeep.check_where_the_bot_is
     await dispatcher.workers.slow.run(check, store, joined, dispatcher.is_on_our_shards, utcnow())
@@ -84,11 +85,7 @@ class Schedule:
         stop_editing(self._dispatcher)
 
     async def _run(self, job: Job) -> None:
-        """Run a job once. A failure is only logged, or it would end the loop."""
+        """Runs a job once. A failure is only logged, or it would end the loop."""
         await self._dispatcher.client.wait_until_ready()
-        try:
+        with failures_logged(f"The periodic job {job.__name__}"):
             await job(self._dispatcher)
-        except Unavailable as error:
-            log.warning("The periodic job %s was skipped this time: %s", job.__name__, error)
-        except Exception:
-            log.exception("The periodic job %s failed, and will run again", job.__name__)

@@ -71,7 +71,7 @@ def files_of(excerpt: Excerpt) -> list[File]:
 async def parse_stored(
     request: Request, reader: Callable[[bytes], T], number: int, packed: bytes
 ) -> T:
-    """Run a function of a battle's packed arrivals. Large ones are loaded only in their turn."""
+    """Runs a function of a battle's packed arrivals. Large ones are loaded only in their turn."""
     if not packed:
         _battle, packed = await request.run_slowly(history.battle, number)
     return await request.parse(reader, packed, unpacked_size(packed, MAX_LIGHT_FILE_BYTES + 1))
