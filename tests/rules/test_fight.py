@@ -9,7 +9,7 @@ from kaijudex.rules.monster import BASE_DAMAGE
 
 
 def knowing(monster, *attacks):
-    monster.retrain(attacks)
+    monster.attacks = {attack: BASE_DAMAGE[attack] for attack in attacks}
     return monster
 
 

@@ -13,7 +13,7 @@ from kaijudex.rules.settings import ServerSettings
         ("Europe/Berlin", date(2026, 10, 25), 25),
         ("America/Santiago", date(2026, 9, 6), 23),  # Its midnight is skipped.
         ("America/Santiago", date(2026, 4, 4), 25),
-        ("America/Havana", date(2026, 11, 1), 25),  # Its midnight comes twice.
+        ("America/Havana", date(2025, 11, 2), 25),  # Its midnight comes twice.
         ("Australia/Lord_Howe", date(2026, 10, 4), 23.5),
     ],
 )

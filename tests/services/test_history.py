@@ -6,7 +6,7 @@ import pytest
 
 from kaijudex.errors import Refusal
 from kaijudex.formats.battle_record import unpack
-from kaijudex.rules.history import InvasionSummary, Kind
+from kaijudex.rules.history import EntryKind, InvasionSummary
 from kaijudex.services import history, open_store, privacy
 from kaijudex.services.invasion import start_and_end
 from kaijudex.settings import Settings
@@ -154,9 +154,9 @@ def test_a_list_can_be_of_one_kind(store):
     retreat_after_strikes(store, FRIEND)
     upload(store, FRIEND, "Gigan")
     for kind, everyones, friends in [
-        (Kind.BATTLES, [4, 1], [4]),
-        (Kind.FIGHTS, [2], []),
-        (Kind.INVASIONS, [3], [3]),
+        (EntryKind.BATTLES, [4, 1], [4]),
+        (EntryKind.FIGHTS, [2], []),
+        (EntryKind.INVASIONS, [3], [3]),
     ]:
         assert numbers(history.page(store, MEMBER, kind=kind))[0] == everyones
         assert numbers(history.page(store, MEMBER, FRIEND.user_id, kind=kind))[0] == friends

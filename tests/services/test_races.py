@@ -4,12 +4,12 @@ from contextlib import closing
 from dataclasses import replace
 
 import pytest
-from sqlalchemy import text
+from sqlalchemy import insert, text
 
 from kaijudex.errors import AlreadyHandled, Refusal, Unavailable
 from kaijudex.services import fights, history, monsters, open_store
 from kaijudex.settings import Settings
-from kaijudex.storage import servers
+from kaijudex_db.models import Block
 from tests.support.data import MEMBER
 
 
@@ -38,7 +38,7 @@ def test_a_command_that_waits_for_the_lock_sees_a_block_made_meanwhile(postgres_
     ):
         monsters.create(store, MEMBER, "Rex")
         with store.writing_locked(MEMBER.server_id) as db:
-            servers.block(db, MEMBER)
+            db.execute(insert(Block), MEMBER.ids)
             lesson = pool.submit(monsters.learn, store, MEMBER, "slash")
             while not (db.scalar(waiting) or lesson.done()):
                 time.sleep(0.01)

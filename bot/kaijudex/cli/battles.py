@@ -28,7 +28,7 @@ from kaijudex.formats.limits import BATTLE_FILE
 from kaijudex.rules.battle import BattleResult, battle_steps
 from kaijudex.rules.battle_timeline import Outline, outline_battle
 from kaijudex.rules.fights import FightResult
-from kaijudex.rules.history import BattleSummary, Kind
+from kaijudex.rules.history import BattleSummary, EntryKind
 from kaijudex.rules.quantities import some_of
 from kaijudex.services import battles, history
 from kaijudex.wording.battles import NAMES_SHOWN, battle_report, defeats, what_happened
@@ -66,7 +66,7 @@ def battle(
 
 @group.command("list")
 @click.option("--member", type=parse_id, metavar="ID", help="Only this user's.")
-@click.option("--kind", type=click.Choice([kind.value for kind in Kind]), help="Only these.")
+@click.option("--kind", type=click.Choice([kind.value for kind in EntryKind]), help="Only these.")
 @click.option("--before", type=parse_id, metavar="ID", help="Only those below this number.")
 @click.option("--limit", type=click.IntRange(1, 100_000), default=50, help="Default: 50.")
 @in_session
@@ -74,7 +74,7 @@ def list_entries(
     session: Session, member: int | None, kind: str | None, before: int | None, limit: int
 ) -> Output:
     """List them, newest first."""
-    wanted = Kind(kind) if kind else None
+    wanted = EntryKind(kind) if kind else None
     page = session.read(history.page, member, before or 0, size=limit, kind=wanted)
     entries = page.entries
     if page.has_older:

@@ -9,7 +9,7 @@ from kaijudex.rules.battle import Winner
 from kaijudex.rules.fights import FightResult
 
 
-class Kind(StrEnum):
+class EntryKind(StrEnum):
     """What a list of history can be narrowed to."""
 
     BATTLES = "battles"

@@ -22,10 +22,10 @@ from kaijudex.errors import NextStep, Refusal
 from kaijudex.language import _, lazy
 from kaijudex.rules.history import (
     BattleSummary,
+    EntryKind,
     HistoryEntry,
     HistoryPage,
     InvasionSummary,
-    Kind,
     Stats,
     Wins,
 )
@@ -90,7 +90,7 @@ def page(
     before: int = 0,
     after: int = 0,
     size: int = PAGE_SIZE,
-    kind: Kind | None = None,
+    kind: EntryKind | None = None,
 ) -> HistoryPage:
     """List the newest entries, or those just before or after a number."""
     asked = {"server_id": actor.server_id, "member_id": member_id, "most": size + 1}
@@ -100,9 +100,9 @@ def page(
         battle_queries, fight_query = _queries_beyond(newer, member_id is not None, kind)
         values = {**asked, "number": number}
         entries: list[HistoryEntry] = []
-        if kind is not Kind.FIGHTS:
+        if kind is not EntryKind.FIGHTS:
             entries += {one for query in battle_queries for one in _summaries(db, query, values)}
-        if kind in (None, Kind.FIGHTS):
+        if kind in (None, EntryKind.FIGHTS):
             entries += map(fights.from_row, db.execute(fight_query, values).all())
         return sorted(entries, key=lambda entry: entry.number, reverse=not newer)
 
@@ -234,7 +234,7 @@ def _most_defeated(db: Connection, server_id: int, most: int) -> tuple[tuple[str
 
 @cache
 def _queries_beyond(
-    newer: bool, of_a_member: bool, kind: Kind | None
+    newer: bool, of_a_member: bool, kind: EntryKind | None
 ) -> tuple[list[_Query], _Query]:
     """Build the queries for a page's battles, and the one for its fights."""
 
@@ -243,9 +243,9 @@ def _queries_beyond(
         return query.order_by(key if newer else key.desc()).limit(bindparam("most"))
 
     stored, fought = limited(_BATTLES, Battle.number), limited(_FIGHTS, Fight.number)
-    if kind is Kind.BATTLES:
+    if kind is EntryKind.BATTLES:
         stored = stored.where(Battle.kind == UPLOAD)
-    elif kind is Kind.INVASIONS:
+    elif kind is EntryKind.INVASIONS:
         stored = stored.where(_is_among(Battle.number, _ENDED))
     if not of_a_member:
         return [stored], fought

@@ -51,7 +51,7 @@ class Deal:
         return fingerprint(repr(self.shown))
 
 
-class Choices(NamedTuple):
+class Tradable(NamedTuple):
     """The monsters that a picker lists, and how many it leaves out as busy."""
 
     free: list[OwnedMonster]
@@ -93,7 +93,7 @@ class CalledOff(NamedTuple):
     language: str
 
 
-def choices(store: Store, actor: Actor, partner_id: int, *, theirs: bool) -> Choices:
+def choices(store: Store, actor: Actor, partner_id: int, *, theirs: bool) -> Tradable:
     """Lists the actor's monsters or the partner's, once it is clear that the two could trade."""
     if partner_id == actor.user_id:
         raise Refusal(_("You cannot trade with yourself. Choose another member."))
@@ -250,10 +250,10 @@ def _deal_or_reason(db: Connection, actor: Actor, trade: Trade) -> Deal | str:
     return Deal(trade.proposer_id, trade.partner_id, offered, wanted)
 
 
-def _choices(db: Connection, owner: Actor, busy_ids: set[int | None]) -> Choices:
+def _choices(db: Connection, owner: Actor, busy_ids: set[int | None]) -> Tradable:
     owned = monsters.all_of(db, owner)
     free = [monster for monster in owned if monster.id not in busy_ids]
-    return Choices(free, len(owned) - len(free))
+    return Tradable(free, len(owned) - len(free))
 
 
 def _proposed(

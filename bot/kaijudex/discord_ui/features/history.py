@@ -30,10 +30,10 @@ from kaijudex.rules.battle import GUARDIANS
 from kaijudex.rules.fights import FightResult
 from kaijudex.rules.history import (
     BattleSummary,
+    EntryKind,
     HistoryEntry,
     HistoryPage,
     InvasionSummary,
-    Kind,
     Stats,
 )
 from kaijudex.rules.name_search import DETAIL_SEPARATOR
@@ -51,15 +51,21 @@ from kaijudex.wording.fights import damage_count
 from kaijudex.wording.history import invasion_figures, outcome, who_won
 
 _LEADING_NUMBER = re.compile(r"\s*#?(\d{1,18})")
-_KIND_CHOICES = [app_commands.Choice(name=kind.capitalize(), value=kind.value) for kind in Kind]
-_KINDS = (None, Kind.BATTLES, Kind.INVASIONS, Kind.FIGHTS)
+_KIND_CHOICES = [
+    app_commands.Choice(name=kind.capitalize(), value=kind.value) for kind in EntryKind
+]
+_KINDS = (None, EntryKind.BATTLES, EntryKind.INVASIONS, EntryKind.FIGHTS)
 """A button holds a kind as its place here."""
-_STARTS = {Kind.BATTLES: "battle", Kind.FIGHTS: "monster fight", Kind.INVASIONS: "invasion start"}
+_STARTS = {
+    EntryKind.BATTLES: "battle",
+    EntryKind.FIGHTS: "monster fight",
+    EntryKind.INVASIONS: "invasion start",
+}
 _TITLES = {
     None: lazy_pgettext("heading", "History"),
-    Kind.BATTLES: lazy("History: battles"),
-    Kind.INVASIONS: lazy("History: invasions"),
-    Kind.FIGHTS: lazy("History: fights"),
+    EntryKind.BATTLES: lazy("History: battles"),
+    EntryKind.INVASIONS: lazy("History: invasions"),
+    EntryKind.FIGHTS: lazy("History: fights"),
 }
 _MAX_OUTCOME_LENGTH = 120
 
@@ -90,7 +96,7 @@ async def list_entries(
     request: Request, member: discord.User | None = None, kind: str | None = None
 ) -> Reply:
     """Past battles, invasions and fights, newest first"""
-    kind_number = _KINDS.index(Kind(kind) if kind else None)
+    kind_number = _KINDS.index(EntryKind(kind) if kind else None)
     return await turn_page(request, member.id if member else 0, 0, 0, kind_number)
 
 
@@ -158,7 +164,7 @@ def _origin(battle: BattleSummary) -> str:
     return " · ".join([_("Started by {member}", member=mention(battle.author_id)), when])
 
 
-def _listing(page: HistoryPage, member_id: int | None, kind: Kind | None) -> Reply:
+def _listing(page: HistoryPage, member_id: int | None, kind: EntryKind | None) -> Reply:
     title = _TITLES[kind]()
     whose = pgettext("whose history", "Of {member}", member=mention(member_id)) if member_id else ""
     if not page.entries:
@@ -222,8 +228,8 @@ def _figures(battle: BattleSummary, invasion: InvasionSummary) -> str:
     return " · ".join(map(unbroken, invasion_figures(battle, invasion)))
 
 
-def _nothing_yet(kind: Kind | None) -> str:
-    starts = [_STARTS[kind]] if kind else [_STARTS[Kind.BATTLES], _STARTS[Kind.FIGHTS]]
+def _nothing_yet(kind: EntryKind | None) -> str:
+    starts = [_STARTS[kind]] if kind else [_STARTS[EntryKind.BATTLES], _STARTS[EntryKind.FIGHTS]]
     return _(
         "Nothing yet. Start with {commands}.", commands=format_list([*map(command, starts)], "or")
     )

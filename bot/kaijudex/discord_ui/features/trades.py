@@ -25,7 +25,7 @@ from kaijudex.language import _, ngettext, pgettext, speaking
 from kaijudex.pictures.scenes import trade_scene
 from kaijudex.rules.owned_monster import OwnedMonster
 from kaijudex.services import trades
-from kaijudex.services.trades import CalledOff, Choices, Deal, Offer, Preview, Received
+from kaijudex.services.trades import CalledOff, Deal, Offer, Preview, Received, Tradable
 from kaijudex.wording.monsters import offer_ended
 
 NOT_PICKED = 0
@@ -87,7 +87,7 @@ async def close(request: Request, offer_id: int) -> Reply:
         return Reply(card(_("Offer declined"), news))
 
 
-def _picker(choices: Choices, partner_id: int, offered_id: int, number: int) -> Reply:
+def _picker(choices: Tradable, partner_id: int, offered_id: int, number: int) -> Reply:
     """Lists the member's own monsters, and once one is offered, the partner's."""
     by_name = sorted(choices.free, key=lambda monster: monster.shown_name.casefold())
     shown, page = page_of(by_name, number, MAX_OPTIONS)
