@@ -7,7 +7,7 @@ import sqlalchemy as sa
 from alembic import context, op
 from alembic.script import ScriptDirectory
 
-revision = "89a6aa24a5d0"
+revision = "43bfb76eef3d"
 down_revision = "a55da31ced7b"
 
 DERIVED: dict[str, dict[str, Any]] = {

@@ -1,11 +1,14 @@
-"""One stored shape for attacks, challenges, offers, fights and daily limits.
+"""One stored shape for attacks, challenges, offers, fights, invasions and daily limits.
 
 Attacks lose a dragon's growth, and challenges their copy of the monster. Offers keep what they
 showed in place of its hash. Version 1 bouts become version 2, and daily limits lose their date.
+Invasions from before waves gain a goal. Also adds the database's id, by which it knows its own
+backups, and when a server removed the bot.
 """
 
 import json
 import re
+import secrets
 import unicodedata
 from collections.abc import Iterable
 from hashlib import sha256
@@ -15,7 +18,7 @@ import sqlalchemy as sa
 from alembic import op
 
 revision = "a55da31ced7b"
-down_revision = "83165c229703"
+down_revision = "0016"
 
 DAMAGE = {
     "sneak_attack": 1,
@@ -29,6 +32,17 @@ DAMAGE = {
 }
 SHOWN = ("offered_species", "offered_name", "wanted_species", "wanted_name")
 NEW_KINDS = {"result": "rewarded_fight", "ping ": "challenge_ping:"}
+GOALS = """
+    UPDATE invasions SET
+        goal = (SELECT count(*) / 4 FROM invaders WHERE invasion_id = invasions.id),
+        record = (
+            SELECT coalesce(max(position), 0) / 4
+            FROM invasions AS earlier JOIN invaders ON invasion_id = earlier.id
+            WHERE earlier.server_id = invasions.server_id AND earlier.id < invasions.id
+                AND earlier.is_daily AND invasions.is_daily AND hp = 0
+        )
+    WHERE goal IS NULL
+"""
 
 
 def challenge_copy() -> list[sa.Column[Any]]:
@@ -51,12 +65,24 @@ def upgrade() -> None:
     for column in challenge_copy():
         op.drop_column("challenges", column.name)
     write_bouts_as_version_2()
-    rename_kinds(NEW_KINDS.items())
+    rename_kinds(NEW_KINDS)
+    op.execute(GOALS)
+    with op.batch_alter_table("invasions") as batch:
+        batch.alter_column("goal", nullable=False)
+    op.add_column("servers", sa.Column("bot_removed_at", sa.DateTime))
+    ids = op.create_table("database_ids", sa.Column("id", sa.Text, primary_key=True))
+    # Backups from before this revision count as those of database 0.
+    is_in_use = op.get_bind().scalar(sa.text("SELECT count(*) FROM servers"))
+    op.bulk_insert(ids, [{"id": "0" if is_in_use else secrets.token_hex(4)}])
 
 
 def downgrade() -> None:
     db = op.get_bind()
-    rename_kinds((new, old) for old, new in NEW_KINDS.items())
+    op.drop_table("database_ids")
+    op.drop_column("servers", "bot_removed_at")
+    with op.batch_alter_table("invasions") as batch:
+        batch.alter_column("goal", nullable=True)
+    rename_kinds({new: old for old, new in NEW_KINDS.items()})
     copy = challenge_copy()
     for column in copy:
         op.add_column("challenges", column)
@@ -113,9 +139,9 @@ def write_bouts_as_version_2() -> None:
         db.execute(fights.update().where(is_it).values(bout=bout, **raised))
 
 
-def rename_kinds(prefixes: Iterable[tuple[str, str]]) -> None:
+def rename_kinds(renamed: dict[str, str]) -> None:
     """Replaces the start of each kind of allowance, and cuts off any date."""
-    db, uses, renamed = op.get_bind(), table("allowance_uses", "id", "kind"), dict(prefixes)
+    db, uses = op.get_bind(), table("allowance_uses", "id", "kind")
     for id, kind in db.execute(uses.select()).all():
         new = re.sub("^(" + "|".join(renamed) + ")", lambda found: renamed[found[0]], kind)
         if (new := re.sub(r":\d{4}-\d\d-\d\d$", "", new)) != kind:
@@ -145,10 +171,8 @@ def whole_terms(both: Iterable[dict[str, Any]]) -> int:
     """Hashes an offer as release 1.1 did."""
     seen = []
     for m in both:
-        types, attacks = (
-            [*filter(None, (m["type"], m["second_type"]))],
-            sorted(m["attacks"].items()),
-        )
+        types = [*filter(None, (m["type"], m["second_type"]))]
+        attacks = sorted(m["attacks"].items())
         seen.append([m["id"], m["name"], m["species"], types, m["max_hp"], m["exp"], attacks])
     return fingerprint(json.dumps(seen))
 
