@@ -9,6 +9,7 @@ import faulthandler
 import io
 import os
 import pickle
+import re
 import signal
 import subprocess
 import sys
@@ -25,6 +26,7 @@ T = TypeVar("T")
 MAX_SECONDS = 60
 
 _SERVE = f"from {__name__} import _serve_parent; _serve_parent()"
+_OUT_OF_MEMORY = re.compile(rb"MemoryError|memory allocation|allocate memory")
 _running: set[subprocess.Popen[bytes]] = set()
 _is_child = False
 
@@ -62,7 +64,7 @@ def each_capped(
         yield from _run(capped, timeout_seconds, stderr=subprocess.PIPE)
     except subprocess.CalledProcessError as error:
         # Python names the error and Rust the allocation. The system's own killer says nothing.
-        if b"memory" in error.stderr.lower() or not error.stderr:
+        if _OUT_OF_MEMORY.search(error.stderr) or not error.stderr:
             raise OverCap from None
         error.add_note(error.stderr.decode(errors="replace"))
         raise

@@ -253,3 +253,22 @@ def test_a_killed_import_leaves_one_whole_world(store, url, monkeypatch, stateme
     upkeep.sweep(store, datetime.now(UTC) + timedelta(hours=1))
     assert has_art("flabebe") if is_new else exported() == old
     assert len(all_rows(url)["art_files"]) == (2 if is_new else 1)
+
+
+@pytest.mark.parametrize("failure", [TypeError, AttributeError, ImportError])
+def test_our_own_failure_is_not_blamed_on_the_picture(monkeypatch, failure):
+    def fail(*_):
+        raise failure
+
+    file = picture()
+    monkeypatch.setattr(Image.Image, "thumbnail", fail)
+    with pytest.raises(failure):
+        picture_file._decoded(file)
+
+
+def test_a_decoder_that_the_host_lacks_is_not_blamed_on_the_picture(monkeypatch):
+    upload = picture_file.Upload("Ox.webp", picture(format="WEBP"))
+    monkeypatch.setattr("PIL.WebPImagePlugin.SUPPORTED", False)
+    monkeypatch.setattr(Image, "MAX_IMAGE_PIXELS", Image.MAX_IMAGE_PIXELS)
+    with pytest.raises(UserWarning, match="WEBP support"):
+        list(picture_file._scale_for_a_turn([upload]))

@@ -1,5 +1,6 @@
 import struct
 from functools import partial
+from subprocess import CalledProcessError
 from time import sleep
 
 import pytest
@@ -118,6 +119,11 @@ def test_a_workbook_that_cannot_be_read_is_refused(kind):
 def test_work_over_its_cap_is_stopped(work, seconds):
     with pytest.raises(separate_process.OverCap):
         separate_process.call_capped(work, 300 * MIB, seconds)
+
+
+def test_a_crash_under_the_cap_is_not_taken_for_passing_it():
+    with pytest.raises(CalledProcessError):
+        separate_process.call_capped(partial(int, "ours"), 300 * MIB, 60)
 
 
 @pytest.mark.parametrize("failure", [TypeError, MergedCellsNotLoaded])

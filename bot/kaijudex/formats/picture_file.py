@@ -5,9 +5,11 @@ its own, with capped memory and time. What comes back was written by Pillow, fro
 """
 
 import io
+import struct
 import time
 import warnings
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -41,6 +43,8 @@ _MAX_PIXEL_ART_SIDE = 128
 _MAX_MEMORY_BYTES = 512 * MIB
 _MAX_SECONDS = 20
 _SECONDS_A_TURN = 2
+_DAMAGE = (OSError, ValueError, SyntaxError, EOFError, IndexError, struct.error)
+"""What Pillow raises for a bad file. Any other error is ours, and is passed on."""
 
 PROBLEMS: dict[str, Message] = {
     "kind": lazy("Not a PNG, JPEG, WebP or GIF picture: {names}."),
@@ -109,6 +113,7 @@ def _scale_for_a_turn(uploads: Sequence[Upload]) -> Iterator[Art | str]:
 
     Image.MAX_IMAGE_PIXELS = MAX_JPEG_PIXELS
     warnings.simplefilter("error", Image.DecompressionBombWarning)
+    warnings.filterwarnings("error", ".* support not installed")  # That is no fault of the file.
     deadline = time.monotonic() + _SECONDS_A_TURN
     for upload in uploads:
         decoded = _decoded(upload.data)
@@ -131,15 +136,16 @@ def _decoded(data: bytes) -> "tuple[Image, str | None] | str":
         elif kind != "JPEG":
             image = image.convert("RGBA" if image.has_transparency_data else "RGB")
         image.thumbnail((SIDE, SIDE))  # This has a JPEG's decoder skip most of its pixels.
-        return ImageOps.exif_transpose(image), kind
+        image.load()
     except (Image.DecompressionBombError, Image.DecompressionBombWarning):
         return "pixels"
     except UnidentifiedImageError:
         return "kind"
-    except MemoryError:
-        raise
-    except Exception:  # Each decoder has errors of its own.
+    except _DAMAGE:
         return "damaged"
+    with suppress(*_DAMAGE, TypeError, AttributeError):  # Broken metadata spoils no pixels.
+        ImageOps.exif_transpose(image, in_place=True)
+    return image, kind
 
 
 def _as_art(name: str, image: "Image", kind: str | None) -> Art | str:
