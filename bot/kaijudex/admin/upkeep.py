@@ -14,15 +14,8 @@ from kaijudex.storage import allowances, art
 from kaijudex.storage.store import Store
 from kaijudex_db import models
 from kaijudex_db.models import Server
-from kaijudex_db.models.monsters import Trade
 
-_EXPIRING = (
-    models.Receipt,
-    models.ImportPreview,
-    models.Challenge,
-    Trade,
-    models.Sighting,
-)
+_EXPIRING = (models.Receipt, models.ImportPreview, models.Challenge, models.Trade, models.Sighting)
 _FULL_DISK_MEMORY_SECONDS = 60
 
 

@@ -1,5 +1,8 @@
 """Every table. docs/architecture.md lists them by feature."""
 
+# ruff: noqa: F401
+# mypy: implicit-reexport
+
 from kaijudex_db.models.art import ArtFile, SpeciesArt
 from kaijudex_db.models.base import Base
 from kaijudex_db.models.fights import Challenge, Fight
@@ -17,36 +20,3 @@ from kaijudex_db.models.monsters import Attack, Catch, Monster, Score, Trade
 from kaijudex_db.models.pokedex import Continent, Habitat, Pokedex, Pokemon
 from kaijudex_db.models.servers import AllowanceUse, Block, DatabaseId, Receipt, Server
 from kaijudex_db.models.sightings import Sighting
-
-__all__ = [
-    "AllowanceUse",
-    "ArtFile",
-    "Attack",
-    "Base",
-    "Battle",
-    "BattleFile",
-    "BattleTally",
-    "Block",
-    "Catch",
-    "Challenge",
-    "Continent",
-    "DailyState",
-    "DatabaseId",
-    "Defender",
-    "DefenderAttack",
-    "Fight",
-    "Habitat",
-    "ImportPreview",
-    "Invader",
-    "Invasion",
-    "Monster",
-    "Pokedex",
-    "Pokemon",
-    "Receipt",
-    "Score",
-    "Server",
-    "Sighting",
-    "SpeciesArt",
-    "StaleBoard",
-    "Trade",
-]

@@ -174,33 +174,18 @@ class Draft:
 
     @classmethod
     def from_json(cls, text: str) -> Self:
-        kept = json.loads(text)
-        made = kept["choices"]
-        made |= {"columns": _by_role(made["columns"]), "fixes": tuple(made["fixes"])}
-        made["defaults"] = _defaults_in(made)
-        choices = Choices(**made | {"encoding": kept["encoding"]})
-        layout = Layout(
-            columns=tuple(
-                Column(number, column["heading"], tuple(column["examples"]))
-                for number, column in enumerate(kept["columns"], 1)
-            ),
-            roles=_by_role(kept["roles"]),
-            has_header=kept["has_header"],
-            guessed=tuple(map(Role, kept["guessed"])),
-            sheet=kept["sheet"],
-            sheets=tuple(kept["sheets"]),
-            is_workbook=kept["is_workbook"],
-            joins_sheets=kept["joins_sheets"],
-            defaults=_defaults_in(kept),
-            top_rows=tuple(map(tuple, kept["top_rows"])),
-            doubtful_row=kept["doubtful_row"],
-        )
-        return cls(choices, layout, tuple(kept["typos"]))
+        kept = json.loads(text, object_hook=_as_it_was)
+        choices = Choices(**kept.pop("choices") | {"encoding": kept.pop("encoding")})
+        typos, columns = kept.pop("typos"), enumerate(kept.pop("columns"), 1)
+        kept["guessed"] = tuple(map(Role, kept["guessed"]))
+        kept["top_rows"] = tuple(map(tuple, kept["top_rows"]))
+        layout = Layout(tuple(Column(number, **column) for number, column in columns), **kept)
+        return cls(choices, layout, typos)
 
 
-def _defaults_in(kept: dict[str, Any]) -> dict[Role, str]:
-    return {Role(role): text for role, text in kept.get("defaults", {}).items()}
-
-
-def _by_role(columns: dict[str, list[Any]]) -> dict[Role, tuple[Any, ...]]:
-    return {Role(role): tuple(indexes) for role, indexes in columns.items()}
+def _as_it_was(stored: dict[str, Any]) -> dict[str, Any]:
+    """Gives an object back the tuples, and the roles as keys, that JSON made plain."""
+    return {
+        Role(key) if key in set(Role) else key: tuple(value) if isinstance(value, list) else value
+        for key, value in stored.items()
+    }
