@@ -61,7 +61,10 @@ def measure(folder):
     ):
         fill(large, servers=1000)
         fill(small, servers=100)
-        sizes = (
-            partial(backups.back_up, s.database, Nowhere(), lambda _: None) for s in (large, small)
-        )
+
+        def back_up(store):
+            with store.database.reading() as db:
+                backups.back_up(db, Nowhere(), lambda _: None)
+
+        sizes = (partial(back_up, store) for store in (large, small))
         yield from tenfold("Backup of 100,000 battles", *sizes)

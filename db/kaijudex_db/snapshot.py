@@ -4,7 +4,7 @@ Tables are found by reflection, so this serves every schema revision and any tab
 """
 
 import sqlite3
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import closing, contextmanager
 from typing import Any
 
@@ -14,10 +14,9 @@ UPGRADED_ID = "0"
 """The id of any database that held servers' data before there were ids."""
 
 
-def tables(connection: Connection) -> list[Table]:
-    """The tables that hold data, parents first."""
-    metadata = MetaData()
-    metadata.reflect(connection)
+def tables(connection: Connection, but: Collection[str] = ()) -> list[Table]:
+    """Returns the tables that hold data, parents first."""
+    metadata = _reflected(connection, but)
     for column in (column for table in metadata.tables.values() for column in table.columns):
         if isinstance(column.type, JSON):  # By default, a NULL is written back as JSON's null.
             column.type = JSON(none_as_null=bool(column.nullable))
@@ -50,10 +49,14 @@ def scratch_database() -> Iterator[Connection]:
         yield connection
 
 
-def drop_everything(connection: Connection) -> None:
+def drop_tables(connection: Connection, but: Collection[str]) -> None:
+    _reflected(connection, but).drop_all(connection)
+
+
+def _reflected(connection: Connection, but: Collection[str]) -> MetaData:
     metadata = MetaData()
-    metadata.reflect(connection)
-    metadata.drop_all(connection)
+    metadata.reflect(connection, only=lambda name, _: name not in but)
+    return metadata
 
 
 def stop_writers(connection: Connection) -> None:

@@ -15,6 +15,7 @@ from kaijudex.services import monsters, open_store
 from kaijudex.settings import Settings
 from kaijudex_db import snapshot
 from kaijudex_db.models import Base
+from tests.db.test_migrations import execute
 from tests.support.club import Seen, open_club
 from tests.support.community import populate
 from tests.support.data import BEATEN, FIXTURES, MEMBER, OWNERS_POKEDEX, all_rows
@@ -172,7 +173,8 @@ def test_a_backup_is_of_one_moment_while_writes_go_on(store, url, empty_sqlite_u
     before, output = all_rows(url), io.BytesIO()
     writes = iter([lambda: upload(store, MEMBER, "Orga", "Mothra")])
 
-    backups.back_up(store.database, output, lambda _: next(writes, lambda: None)())
+    with store.database.reading() as db:
+        backups.back_up(db, output, lambda _: next(writes, lambda: None)())
 
     assert kaijudex("db", "restore", "-", stdin=output.getvalue(), url=empty_sqlite_url).code == 0
     assert all_rows(empty_sqlite_url) == before != all_rows(url)
@@ -193,7 +195,8 @@ def edited(old, new):
         (GOOD[:-9], "damaged"),
         (GOOD[:900] + bytes([GOOD[900] ^ 1]) + GOOD[901:], "damaged"),
         (edited(b'{"rows":', b'{"rows":1'), "more or fewer rows"),
-        (edited(b'"table":"attacks"', b'"table":"recipes"'), "do not fit"),
+        (edited(b'"table":"attacks"', b'"table":"recipes"'), "lacks the table attacks"),
+        (edited(b'"damage"', b'"harm"'), "do not fit"),
         (edited(b'"slash",2]', b"null,2]"), "do not fit"),
         (edited(b'"version":1', b'"version":2'), "newer format"),
         (edited(b'"revision":"0001"', b'"revision":"9999"'), "newer schema"),
@@ -220,6 +223,27 @@ def test_servers_data_is_replaced_only_when_asked_and_after_a_backup(store, url,
     (safety_copy,) = Path().glob("before-restore-*")
     kaijudex("db", "restore", safety_copy, url=empty_sqlite_url)
     assert all_rows(empty_sqlite_url) == before
+
+
+def test_what_no_migration_made_stops_no_backup_and_a_restore_spares_its_table(store, url, caplog):
+    upload(store, MEMBER, "Gigan")
+    before = all_rows(url)
+    execute(url, "CREATE TABLE recipes (price NUMERIC)")
+    execute(url, "INSERT INTO recipes VALUES (2)")
+    execute(url, "ALTER TABLE servers ADD COLUMN rent NUMERIC DEFAULT 3")
+
+    assert kaijudex("db", "backup", "one", url=url).code == 0
+    assert "leaves out recipes" in caplog.text
+    assert kaijudex("db", "restore", "one", "--replace", url=url).code == 0
+    assert "Left out servers.rent" in caplog.text
+    assert all_rows(url) == before | {"recipes": [{"price": 2}]}
+
+
+def test_a_backup_with_another_programs_table_restores(empty_sqlite_url, caplog):
+    file = edited(b'{"rows":', b'{"table":"recipes","columns":[],"last_id":null}\n{"rows":')
+    assert kaijudex("db", "restore", "-", stdin=file, url=empty_sqlite_url).code == 0
+    assert "Left out recipes" in caplog.text
+    assert all_rows(empty_sqlite_url)["monsters"]
 
 
 def test_a_backup_never_overwrites_a_file(sqlite_url):

@@ -16,8 +16,8 @@ from kaijudex.admin.backups import back_up_daily
 from kaijudex.discord_ui import create_bot
 from kaijudex.discord_ui.runtime.schedule import back_up
 from kaijudex.errors import Refusal
-from kaijudex.formats.backup_file import BackupWriter
 from kaijudex.settings import Settings
+from kaijudex_db import snapshot
 from tests.support.club import open_club
 from tests.support.data import FIXTURES, all_rows
 from tests.support.host import get
@@ -132,8 +132,8 @@ def test_an_upgrades_copies_go_after_a_week_and_a_sound_backup(empty_sqlite_url,
 def test_a_backup_that_would_not_restore_costs_no_older_one(empty_sqlite_url, monkeypatch):
     copies = upgrade_an_old_database(empty_sqlite_url)
     copies += run_for(empty_sqlite_url, [0])
-    add_row = BackupWriter.add_row
-    monkeypatch.setattr(BackupWriter, "add_row", lambda *row: [add_row(*row), add_row(*row)])
+    rows = snapshot.rows
+    monkeypatch.setattr(snapshot, "rows", lambda *table: [*rows(*table)] * 2)
     with pytest.raises(Refusal, match="failed a trial restore"):
         run_for(empty_sqlite_url, [8], kept=1)
     assert len(list(Path("backups").glob("*.kjbackup*"))) == 2
@@ -203,7 +203,7 @@ def test_a_full_disk_costs_no_older_backup(sqlite_url, monkeypatch):
 
     kaijudex("db", "backup", ".", url=sqlite_url)
     before = made(".")
-    monkeypatch.setattr(BackupWriter, "finish", fill_the_disk)
+    monkeypatch.setattr(backups.os, "fsync", fill_the_disk)
     assert "Free some space" in kaijudex("db", "backup", ".", "--keep", "1", url=sqlite_url).err
     assert made(".") == before
     assert not list(Path().glob("*.partial"))

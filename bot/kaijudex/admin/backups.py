@@ -1,29 +1,36 @@
 """Backup and restore between databases of either kind, and folders of dated backups."""
 
 import glob
+import logging
 import os
 import re
 import shlex
 import tempfile
-from collections.abc import Callable
 from contextlib import suppress
 from datetime import datetime, timedelta
 from itertools import groupby
 from pathlib import Path
 from typing import BinaryIO, Literal, NamedTuple
 
-from sqlalchemy import Connection, exc, text
+from sqlalchemy import Connection, exc, inspect, text
 
 from kaijudex.admin import schema
 from kaijudex.errors import FileRefused, Refusal, already_exists
-from kaijudex.formats.backup_file import BackupReader, BackupWriter, TableHead, damaged, parsed
+from kaijudex.formats.backup_file import (
+    BackupReader,
+    OnRows,
+    TableHead,
+    damaged,
+    parsed,
+    write_backup,
+)
 from kaijudex.settings import Settings
 from kaijudex.storage.connection import DATABASE_ERRORS, cause_of
 from kaijudex_db import snapshot
 from kaijudex_db.database import Database
+from kaijudex_db.models import Base
 
-OnRows = Callable[[int], None]
-"""Told how many more rows are done."""
+log = logging.getLogger(__name__)
 
 _UPGRADE_COPIES_STAY = timedelta(days=7)
 _OVERDUE_AFTER = timedelta(days=2)
@@ -31,21 +38,34 @@ _ID = r"(?P<database_id>[0-9a-f]+)"
 _TIME = r"(?P<time>\d{8}T\d{6}\.\d{6}Z)"
 
 
-def back_up(database: Database, output: BinaryIO, on_rows: OnRows) -> None:
-    """Write one consistent snapshot, without stopping the bot."""
-    with database.reading() as db:
-        _write(db, output, on_rows)
+def back_up(db: Connection, output: BinaryIO, on_rows: OnRows) -> None:
+    """Writes what the transaction sees of the tables that the migrations made."""
+    status = schema.status_of(db)
+    status.require_known()
+    if status.revision is None:
+        raise Refusal("The database has no tables, so nothing to back up. Check DATABASE_URL.")
+    if fault := snapshot.damage(db):
+        raise Refusal(
+            f"The database is damaged ({fault}), so no backup was made. Stop the bot, move the "
+            "file and any -wal and -shm beside it away, and run: kaijudex db restore BACKUP"
+        )
+    if foreign := _foreign_tables(db):
+        log.warning("The backup leaves out %s, which no migration made.", ", ".join(foreign))
+    tables = (
+        (TableHead(t.name, t.columns.keys(), snapshot.last_id(db, t)), snapshot.rows(db, t))
+        for t in snapshot.tables(db, but=foreign)
+    )
+    write_backup(output, status.revision, tables, on_rows)
 
 
-def back_up_to_file(database: Database, path: Path, on_rows: OnRows) -> None:
-    """Write a snapshot to a new file, which appears only once it has passed a trial restore."""
-    with database.reading() as db:
-        _write_file(db, path, on_rows)
-
-
-def back_up_before_upgrade(database: Database, folder: Path, on_rows: OnRows) -> Path:
-    with database.reading() as db:
-        return _write_safety_copy(db, folder, "upgrade", on_rows)
+def _foreign_tables(db: Connection) -> list[str]:
+    """Names the tables that no migration made, such as a replication tool's."""
+    names = set(inspect(db).get_table_names()) - {*Base.metadata.tables, "alembic_version"}
+    if names and (revision := schema.status_of(db).revision):
+        with snapshot.scratch_database() as scratch:  # Not every migration's table has a model.
+            schema.run_migrations(scratch, revision)
+            names -= set(inspect(scratch).get_table_names())
+    return sorted(names)
 
 
 def restore(
@@ -62,8 +82,9 @@ def restore(
         raise Refusal(f"That backup is of a newer schema, {revision}. Upgrade Kaijudex first.")
     with schema.migrating(database, schema.STAY) as db:
         safety_copy = _protect_what_is_there(db, replace_after_backup_to, on_rows)
-        snapshot.drop_everything(db)
-        _load(db, file, on_rows)
+        snapshot.drop_tables(db, but=_foreign_tables(db))
+        if skipped := _load(db, file, on_rows):
+            log.warning("Left out %s, which no migration makes.", ", ".join(skipped))
         if upgrade:
             schema.run_migrations(db, schema.latest())
     return safety_copy
@@ -81,17 +102,19 @@ def _protect_what_is_there(db: Connection, folder: Path | None, on_rows: OnRows)
             "The database already holds servers' data. To back that up and then replace it, "
             "add --replace."
         )
-    return _write_safety_copy(db, folder, "restore", on_rows)
+    return write_safety_copy(db, folder, "restore", on_rows)
 
 
-def _write_safety_copy(db: Connection, folder: Path, occasion: str, on_rows: OnRows) -> Path:
+def write_safety_copy(db: Connection, folder: Path, occasion: str, on_rows: OnRows) -> Path:
+    """Backs up into the folder before an upgrade or a restore, and returns the file."""
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     path = folder / f"before-{occasion}-{snapshot.database_id(db)}-{schema.timestamp()}.kjbackup"
-    _write_file(db, path, on_rows)
+    back_up_to_file(db, path, on_rows)
     return path
 
 
-def _write_file(db: Connection, path: Path, on_rows: OnRows) -> None:
+def back_up_to_file(db: Connection, path: Path, on_rows: OnRows) -> None:
+    """Backs up to a new file, which appears only once it has passed a trial restore."""
     if path.exists():
         raise already_exists(path)
     partial = path.with_name(f"{path.name}.{os.getpid()}.partial")
@@ -100,7 +123,7 @@ def _write_file(db: Connection, path: Path, on_rows: OnRows) -> None:
             left_by_a_kill.unlink()
         partial.touch(mode=0o600)
         with partial.open("r+b") as file:
-            _write(db, file, on_rows)
+            back_up(db, file, on_rows)
             file.flush()
             os.fsync(file.fileno())
             _try_restoring(file)
@@ -110,26 +133,6 @@ def _write_file(db: Connection, path: Path, on_rows: OnRows) -> None:
         raise
     finally:
         partial.unlink(missing_ok=True)
-
-
-def _write(db: Connection, output: BinaryIO, on_rows: OnRows) -> None:
-    status = schema.status_of(db)
-    status.require_known()
-    if status.revision is None:
-        raise Refusal("The database has no tables, so nothing to back up. Check DATABASE_URL.")
-    if fault := snapshot.damage(db):
-        raise Refusal(
-            f"The database is damaged ({fault}), so no backup was made. Stop the bot, move the "
-            "file and any -wal and -shm beside it away, and run: kaijudex db restore BACKUP"
-        )
-    with BackupWriter(output, status.revision) as writer:
-        for table in snapshot.tables(db):
-            head = TableHead(table.name, table.columns.keys(), snapshot.last_id(db, table))
-            writer.start_table(head)
-            for row in snapshot.rows(db, table):
-                writer.add_row(row)
-                on_rows(1)
-        writer.finish()
 
 
 def _try_restoring(file: BinaryIO) -> None:
@@ -149,19 +152,23 @@ def _try_restoring(file: BinaryIO) -> None:
         )
 
 
-def _load(db: Connection, file: BinaryIO, on_rows: OnRows) -> None:
-    """Make the tables of the backup's revision in an empty database, and fill them."""
-    reader = BackupReader(file)
+def _load(db: Connection, file: BinaryIO, on_rows: OnRows) -> list[str]:
+    """Makes and fills the backup's tables. Returns those tables and columns that it skipped."""
+    reader, foreign = BackupReader(file), inspect(db).get_table_names()
     schema.run_migrations(db, reader.revision)
-    tables = {table.name: table for table in snapshot.tables(db)}
+    tables = {table.name: table for table in snapshot.tables(db, but=foreign)}
+    skipped = []
     try:
         for head, batches in groupby(reader.batches(), key=lambda batch: batch[0]):
-            table = tables.pop(head.name)
-            types = {name: table.c[name].type.python_type for name in head.columns}
+            if (table := tables.pop(head.name, None)) is None:
+                skipped.append(head.name)
+                continue
+            types = {column.name: column.type.python_type for column in table.columns}
+            skipped += [f"{head.name}.{name}" for name in head.columns if name not in types]
             db.execute(table.delete())  # A migration may have added rows.
             for _, rows in batches:
                 if rows:
-                    db.execute(table.insert(), parsed(rows, types))
+                    db.execute(table.insert(), parsed(rows, head.columns, types))
                     on_rows(len(rows))
             if head.last_id:
                 snapshot.continue_ids_after(db, table, head.last_id)
@@ -169,6 +176,7 @@ def _load(db: Connection, file: BinaryIO, on_rows: OnRows) -> None:
         raise damaged("its rows do not fit its schema") from None
     if tables:
         raise damaged(f"it lacks the table {next(iter(tables))}")
+    return skipped
 
 
 class _Copy(NamedTuple):
@@ -210,7 +218,8 @@ class BackupFolder:
                 left_by_a_kill.path.unlink()
             id, number = self._database_id(), older[-1].number + 1 if older else 1
             name = f"{self._name}-{self._series}-{id}-{number:04}-{now:{schema.TIMESTAMP}}"
-            back_up_to_file(self._database, new := self.path / f"{name}.kjbackup", on_rows)
+            with self._database.reading() as db:
+                back_up_to_file(db, new := self.path / f"{name}.kjbackup", on_rows)
             own = [copy for copy in reversed(older) if copy.database_id == id]
             for copy in own[keep - 1 :] if keep else []:
                 copy.path.unlink()

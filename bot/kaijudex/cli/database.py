@@ -27,8 +27,8 @@ def upgrade(backup_dir: Path | None) -> None:
     """Bring the schema up to date, all or nothing. A SQLite file is copied first."""
     with schema.connect(Settings.load()) as database:
         if backup_dir and schema.status(database).state is State.BEHIND:
-            with progress("Backing up rows") as advance:
-                path = backups.back_up_before_upgrade(database, backup_dir, advance)
+            with progress("Backing up rows") as advance, database.reading() as db:
+                path = backups.write_safety_copy(db, backup_dir, "upgrade", advance)
             note(f"Backed up to {path}")
         logging.basicConfig(format="%(message)s")
         schema.log_migrations()
@@ -54,13 +54,14 @@ def backup(file: Path, keep: int | None) -> None:
     if keep and not file.is_dir():
         raise Refusal(f"--keep needs an existing folder, and {file} is none. Make it first.")
     with schema.connect(Settings.load()) as database, progress("Backing up rows") as advance:
-        if file == STANDARD_STREAM:
-            backups.back_up(database, sys.stdout.buffer, advance)
-            return
-        if file.is_dir():
+        if file != STANDARD_STREAM and file.is_dir():
             file = BackupFolder(file, database, "manual").add(datetime.now(UTC), keep, advance)
         else:
-            backups.back_up_to_file(database, file, advance)
+            with database.reading() as db:
+                if file == STANDARD_STREAM:
+                    backups.back_up(db, sys.stdout.buffer, advance)
+                    return
+                backups.back_up_to_file(db, file, advance)
     print(f"Backed up {database} to {file}")
 
 

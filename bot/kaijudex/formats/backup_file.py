@@ -4,13 +4,16 @@ import base64
 import gzip
 import json
 import zlib
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from datetime import datetime
-from typing import Any, BinaryIO, NamedTuple, Self
+from typing import Any, BinaryIO, NamedTuple
 
 from kaijudex.errors import FileRefused
 from kaijudex.formats.limits import MIB
+
+OnRows = Callable[[int], None]
+"""Told how many more rows are done."""
 
 _FORMAT = "kaijudex-backup"
 _VERSION = 1
@@ -37,33 +40,26 @@ def damaged(how: str) -> FileRefused:
     )
 
 
-class BackupWriter:
-    """Writes a backup, a table at a time. It is incomplete until `finish`."""
+def write_backup(
+    output: BinaryIO,
+    revision: str,
+    tables: Iterable[tuple[TableHead, Iterable[Sequence[Any]]]],
+    on_rows: OnRows,
+) -> None:
+    encode, count = json.JSONEncoder(separators=(",", ":"), default=_as_text).encode, 0
+    with gzip.GzipFile(filename="", mode="wb", fileobj=output, compresslevel=6, mtime=0) as file:
 
-    def __init__(self, output: BinaryIO, revision: str) -> None:
-        self._gzip = gzip.GzipFile(filename="", mode="wb", fileobj=output, compresslevel=6, mtime=0)
-        self._encode = json.JSONEncoder(separators=(",", ":"), default=_as_text).encode
-        self._rows = 0
-        self._write({"format": _FORMAT, "version": _VERSION, "revision": revision})
+        def write(value: object) -> None:
+            file.write(f"{encode(value)}\n".encode())
 
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self._gzip.close()
-
-    def start_table(self, head: TableHead) -> None:
-        self._write({"table": head.name, "columns": head.columns, "last_id": head.last_id})
-
-    def add_row(self, row: Sequence[Any]) -> None:
-        self._rows += 1
-        self._write(tuple(row))
-
-    def finish(self) -> None:
-        self._write({"rows": self._rows})
-
-    def _write(self, value: object) -> None:
-        self._gzip.write(f"{self._encode(value)}\n".encode())
+        write({"format": _FORMAT, "version": _VERSION, "revision": revision})
+        for head, rows in tables:
+            write({"table": head.name, "columns": head.columns, "last_id": head.last_id})
+            for row in rows:
+                write(tuple(row))
+                count += 1
+                on_rows(1)
+        write({"rows": count})
 
 
 class BackupReader:
@@ -117,10 +113,12 @@ class BackupReader:
         return self._gzip.readline(_MAX_LINE_BYTES)
 
 
-def parsed(rows: list[list[Any]], types: dict[str, type]) -> list[dict[str, Any]]:
+def parsed(rows: list[Any], columns: list[str], types: dict[str, type]) -> list[dict[str, Any]]:
     """Each row by column, with times and bytes turned back from text."""
+    if not types.keys() <= set(columns):
+        raise damaged("its rows do not fit its schema")
     parsers = {name: _PARSERS[kind] for name, kind in types.items() if kind in _PARSERS}
-    records = [dict(zip(types, row, strict=True)) for row in rows]
+    records = [dict(zip(columns, row, strict=True)) for row in rows]
     for name, parse in parsers.items():
         for record in records:
             if record[name] is not None:
@@ -128,8 +126,10 @@ def parsed(rows: list[list[Any]], types: dict[str, type]) -> list[dict[str, Any]
     return records
 
 
-def _as_text(value: datetime | bytes) -> str:
-    return value.isoformat() if isinstance(value, datetime) else base64.b64encode(value).decode()
+def _as_text(value: object) -> str:
+    if isinstance(value, bytes):
+        return base64.b64encode(value).decode()
+    return value.isoformat() if isinstance(value, datetime) else str(value)
 
 
 @contextmanager
