@@ -16,7 +16,7 @@ class Winner(StrEnum):
 
     @classmethod
     def given(cls, first_in_line: str | None) -> "Winner":
-        """The guardians win exactly when nobody is left in line."""
+        """Returns the winner. The guardians win exactly when nobody is left in line."""
         return cls.GUARDIANS if first_in_line is None else cls.SPACE_MONSTERS
 
 
@@ -40,7 +40,7 @@ class Step(NamedTuple):
 
 
 def arrive(names: Iterable[str], line: Queue[str]) -> tuple[list[str], list[str]]:
-    """The one rule: let these arrive at the line. Returns whom Godzilla and Mothra defeated."""
+    """Lets these arrive at the line: the one rule. Returns whom Godzilla and Mothra defeated."""
     godzilla: list[str] = []
     mothra: list[str] = []
     for name in names:
@@ -63,14 +63,14 @@ def take_step(name: str, line: Queue[str]) -> Step:
 
 
 def simulate_battle(names: Iterable[str]) -> BattleResult:
-    """Fight the battle in which these monsters arrive, in this order."""
+    """Fights the battle in which these monsters arrive, in this order."""
     line: Queue[str] = Queue()
     godzilla, mothra = arrive(_stripped(names), line)
     return result_of(godzilla, mothra, line)
 
 
 def battle_steps(names: Iterable[str]) -> Iterator[Step]:
-    """The same battle, one arrival at a time. Each name is read when its step is asked for."""
+    """Yields the same battle one arrival at a time, reading each name only when it is due."""
     line: Queue[str] = Queue()
     return (take_step(name, line) for name in _stripped(names) if name)
 
@@ -81,7 +81,7 @@ def result_of(godzilla: list[str], mothra: list[str], line: Queue[str]) -> Battl
 
 
 def guardian_named(name: str) -> str | None:
-    """The guardian's usual spelling, or None for a space monster."""
+    """Returns the guardian's usual spelling, or None for a space monster."""
     return next((each for each in GUARDIANS if each.casefold() == name.casefold()), None)
 
 

@@ -50,7 +50,7 @@ class Frame(NamedTuple):
 
 
 def outline_battle(names: Sequence[str]) -> tuple[BattleResult, Outline]:
-    """Fight the battle, and measure the line on the way."""
+    """Fights the battle, and measures the line on the way."""
     line: Queue[str] = Queue()
     godzilla: list[str] = []
     mothra: list[str] = []
@@ -68,14 +68,14 @@ def outline_battle(names: Sequence[str]) -> tuple[BattleResult, Outline]:
 
 
 def _measuring(names: Sequence[str], line: Queue[str], lengths: list[int]) -> Iterator[str]:
-    """Yield the names, and add the line's length to `lengths` once each has arrived."""
+    """Yields the names, and adds the line's length to `lengths` once each has arrived."""
     for name in names:
         yield name
         lengths.append(len(line))
 
 
 def frames(names: Sequence[str], skipped: int) -> Iterator[Frame]:
-    """A frame for each arrival after the first `skipped`."""
+    """Yields a frame for each arrival after the first `skipped`."""
     line: Queue[str] = Queue()
     arrive(islice(names, skipped), line)
     back = None if line.is_empty() else list(line)[-1]

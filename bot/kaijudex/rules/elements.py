@@ -87,7 +87,7 @@ def scaled(damage: int, attack: str, *target_types: Type, bonus: int = 0) -> int
 
 
 def has_edge(types: Iterable[Type], target_types: Sequence[Type]) -> bool:
-    """Whether one of the types is strong against one of the target's."""
+    """Says whether one of the types is strong against one of the target's."""
     return any(
         _FACTORS.get((plays_as(type), plays_as(target))) == STRONG
         for type in types

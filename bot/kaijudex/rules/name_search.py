@@ -19,7 +19,7 @@ DETAIL_SEPARATOR = " · "
 
 
 def loose(name: str) -> str:
-    """The name with case, accents, spaces and punctuation set aside."""
+    """Returns the name with case, accents, spaces and punctuation set aside."""
     if name.isascii() and (joined := name.replace(" ", "")).isalnum():
         return joined.lower()
     letters = _ACCENTS.sub("", normalised("NFKD", name).casefold())
@@ -31,13 +31,13 @@ def loose(name: str) -> str:
 
 
 def lookup_key(name: str) -> str:
-    """As `loose`, with hiragana and katakana alike too."""
+    """Does as `loose`, and makes hiragana and katakana alike too."""
     key = loose(name)
     return key if key.isascii() else key.translate(_TO_KATAKANA)
 
 
 def readings(typed: str) -> Iterator[str]:
-    """The text, then without each detail at its end: `Tornado · 4 damage`, then `Tornado`.
+    """Yields the text, then less each detail at its end: `Tornado · 4 damage`, then `Tornado`.
 
     Discord's apps sometimes send an autocomplete choice's label in place of its value.
     """
@@ -49,7 +49,7 @@ class NameIndex:
     """Finds names of one kind from what people type."""
 
     def __init__(self, names: Iterable[str], translate: Callable[[str], str] = str) -> None:
-        """With `translate`, a name is also found by its translation."""
+        """Indexes the names. With `translate`, each is also found by its translation."""
         self._translate = translate
         self._by_identity = {identity(name): name for name in names}
 
@@ -66,11 +66,11 @@ class NameIndex:
         return identity(name) in self._by_identity
 
     def get(self, name: str) -> str | None:
-        """The stored spelling of this very name."""
+        """Returns the stored spelling of this very name."""
         return self._by_identity.get(identity(name))
 
     def matches(self, typed: str) -> list[str]:
-        """The very name if there is one, and otherwise all that are loosely the same."""
+        """Returns the very name if there is one, and otherwise all that are loosely the same."""
         for reading in readings(typed):
             if name := self.get(reading):
                 return [name]
@@ -79,7 +79,7 @@ class NameIndex:
         return []
 
     def suggest(self, typed: str, limit: int) -> list[str]:
-        """Names that start with the text, then those that contain it, then near misses."""
+        """Lists names that start with the text, then those that contain it, then near misses."""
         from rapidfuzz import fuzz, process  # Imported late: most commands never suggest.
 
         wanted = lookup_key(typed[:MAX_NAME_LENGTH])

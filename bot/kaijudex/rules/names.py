@@ -21,7 +21,7 @@ _PILE_OF_MARKS = re.compile(
 
 
 def normalised(form: Literal["NFC", "NFKD"], text: str) -> str:
-    """As `unicodedata.normalize`, whose time grows with the square of a run of combining marks.
+    """Does as `unicodedata.normalize`, which takes quadratic time on a run of combining marks.
 
     A run that is too long for any name is left as it is.
     """
@@ -33,20 +33,20 @@ def normalised(form: Literal["NFC", "NFKD"], text: str) -> str:
 
 
 def tidy(text: str) -> str:
-    """The name as it is kept: composed accents, single spaces, nothing invisible."""
+    """Returns the name as it is kept: composed accents, single spaces, nothing invisible."""
     if not text.isascii():
         text = normalised("NFC", INVISIBLE.sub("", text))
     return " ".join(text.split()).strip(_JOINERS_AND_SPACE)
 
 
 def is_tidy(text: str) -> bool:
-    """Quick on any length of text. If it is true, `tidy` would change nothing."""
+    """Says whether `tidy` would surely change nothing. It is quick on any length of text."""
     is_well_spaced = "  " not in text and not text.startswith(" ") and not text.endswith(" ")
     return is_well_spaced and text.isprintable() and unicodedata.is_normalized("NFC", text)
 
 
 def identity(name: str) -> str:
-    """Two names are the same exactly when their identities are equal."""
+    """Returns the key by which two names are the same: NFC, case-folded, with single spaces."""
     return " ".join((name if name.isascii() else normalised("NFC", name)).casefold().split())
 
 

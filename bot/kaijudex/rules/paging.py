@@ -11,7 +11,7 @@ class Paging(NamedTuple):
 
     @classmethod
     def within(cls, total: int, size: int, number: int) -> "Paging":
-        """The list may have shrunk since a button was made, so a page past the end is the last."""
+        """Finds a page. The list may have shrunk, so one past the end is the last."""
         pages = max(-(-total // size), 1)
         return cls(min(number, pages - 1), pages, size)
 

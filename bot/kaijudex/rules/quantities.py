@@ -10,7 +10,7 @@ def and_more(count: int) -> str:
 
 
 def some_of(items: Sequence[str], most: int, total: int = 0, separator: str = ", ") -> str:
-    """For inside a sentence. Give `total` if `items` is only the start of the list."""
+    """Lists a few for inside a sentence. Give `total` if `items` is only the list's start."""
     shown = separator.join(items[:most])
     if more := (total or len(items)) - len(items[:most]):
         return ngettext("{items} and {count} more", "{items} and {count} more", more, items=shown)

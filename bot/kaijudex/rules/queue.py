@@ -16,15 +16,15 @@ class Queue(Generic[T]):
         self._items = deque(items)
 
     def enqueue(self, item: T) -> None:
-        """Add an item at the back."""
+        """Adds an item at the back."""
         self._items.append(item)
 
     def dequeue(self) -> T:
-        """Remove and return the first item. Raises IndexError if there is none."""
+        """Removes and returns the first item. Raises IndexError if there is none."""
         return self._items.popleft()
 
     def peek(self) -> T:
-        """Return the first item and leave it there. Raises IndexError if there is none."""
+        """Returns the first item and leaves it there. Raises IndexError if there is none."""
         return self._items[0]
 
     def is_empty(self) -> bool:
@@ -34,7 +34,7 @@ class Queue(Generic[T]):
         return len(self._items)
 
     def __iter__(self) -> Iterator[T]:
-        """The items from front to back. They stay in the queue."""
+        """Yields the items from front to back. They stay in the queue."""
         return iter(self._items)
 
     def __repr__(self) -> str:

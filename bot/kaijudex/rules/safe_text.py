@@ -12,10 +12,10 @@ def shorten(text: str, width: int) -> str:
 
 
 def visible(text: str) -> str:
-    """The text with nothing that could steer a terminal or reorder the words around it."""
+    """Returns the text with nothing that could steer a terminal or reorder the words around it."""
     return text if text.isprintable() else _UNPRINTABLE.sub("\ufffd", INVISIBLE.sub("", text))
 
 
 def quoted(text: str) -> str:
-    """Someone's text, as a message cites it."""
+    """Shortens someone's text and puts it in quotes, as a message cites it."""
     return f"“{shorten(' '.join(text[:MAX_NAME_LENGTH].split()), 40)}”"

@@ -18,7 +18,7 @@ AUTO = "auto"
 
 @lru_cache(128)
 def clock_of(zone: str) -> ZoneInfo:
-    """The zone's rules from the tzdata package. `ZoneInfo(zone)` would take the system's."""
+    """Reads a zone's rules from the tzdata package. `ZoneInfo(zone)` would take the system's."""
     with files("tzdata").joinpath("zoneinfo", *zone.split("/")).open("rb") as file:
         return ZoneInfo.from_file(file, zone)
 
@@ -74,7 +74,7 @@ class ServerSettings:
         return self._moment(day + timedelta(days=1), hour=0)
 
     def renewal(self, now: datetime, last: datetime | None) -> datetime:
-        """When a daily limit that is used now renews, given when it last did or is about to.
+        """Returns when a daily limit that is used now renews, given when it last did or will.
 
         After a change of time zone, `last` may lie inside today. The limit then holds until the end
         of tomorrow, so that no change makes a day shorter.

@@ -18,7 +18,7 @@ class Route:
 
 
 def plan_route(homes: Mapping[str, Sequence[str]], steps: int = SEARCH_STEPS) -> Route:
-    """`homes` gives the continents of each Pokémon that is wanted."""
+    """Finds the fewest stops. `homes` gives the continents of each Pokémon that is wanted."""
     wanted = sorted(homes, key=lambda name: len(homes[name]))
     residents: dict[str, int] = {}
     for bit, name in enumerate(wanted):
@@ -50,7 +50,7 @@ class _Search:
         self.reached_in: dict[int, int] = {}
 
     def extend(self, route: list[str], missing: int) -> None:
-        """Try each home of the rarest Pokémon still missing, keeping the shortest full route."""
+        """Tries each home of the rarest Pokémon still missing, keeping the shortest full route."""
         if len(route) + self._fewest_more(missing) >= len(self.best):
             return
         if not missing:
@@ -72,7 +72,7 @@ class _Search:
                 self.extend([*route, home], missing & ~gains[home])
 
     def _fewest_more(self, missing: int) -> int:
-        """Pokémon that share no continent need a stop each."""
+        """Counts the stops still needed at least: one each for Pokémon that share no continent."""
         stops = 0
         while missing:
             missing &= ~self.neighbours[_first(missing)]

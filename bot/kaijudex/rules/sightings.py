@@ -46,7 +46,7 @@ class Sighting:
         return self.look is not None and now < self.closes_at
 
     def accepts(self, answer: Species) -> bool:
-        """Whether the answer is the species, or another that fits the same clues."""
+        """Says whether the answer is the species, or another that fits the same clues."""
         return identity(answer.name) == identity(self.species) or (
             self.has_types_of(answer) and _are_same(answer.continents, self.continents)
         )
@@ -90,5 +90,5 @@ def masked_description(species: Species) -> str:
 
 
 def _joins_word(text: str, place: int) -> bool:
-    """Whether a cased letter is there. Most scripts without case put no space between words."""
+    """Says whether a cased letter is there. Most scripts without case do not space words."""
     return 0 <= place < len(text) and text[place].lower() != text[place].upper()

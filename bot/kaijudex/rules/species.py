@@ -136,7 +136,7 @@ class SpeciesNames:
 
 
 def lasting_link(address: str) -> str | None:
-    """The address in a form that does not expire, or None if it has none.
+    """Returns the address in a form that does not expire, or None if it has none.
 
     An attachment's link expires with the signature in its query, but Discord renews one that is
     given with no query. The files of private replies and of command options are soon deleted.

@@ -14,7 +14,7 @@ _MINUTE = timedelta(minutes=1)
 
 
 def admit(store: Store, actor: Actor, *, even_if_blocked: bool = False) -> None:
-    """Pass the gate, for a request that needs nothing else from the database."""
+    """Passes the gate, for a request that needs nothing else from the database."""
     with store.reading(actor, even_if_blocked=even_if_blocked):
         pass
 

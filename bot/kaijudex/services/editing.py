@@ -234,7 +234,7 @@ def _require_rarity(text: str) -> None:
 
 
 def _restates_only(old: Species, new: Species) -> bool:
-    """Whether the shown name was the old name written nicely, as `Mr. Mime` is `mr.mime`."""
+    """Says whether the shown name was the old name written nicely, as `Mr. Mime` is `mr.mime`."""
     in_words = (old.shown_as or "").replace("♀", "female").replace("♂", "male")
     return bool(in_words) and loose(in_words) == loose(old.name) != loose(new.name)
 

@@ -92,11 +92,11 @@ def page(
     size: int = PAGE_SIZE,
     kind: EntryKind | None = None,
 ) -> HistoryPage:
-    """List the newest entries, or those just before or after a number."""
+    """Lists the newest entries, or those just before or after a number."""
     asked = {"server_id": actor.server_id, "member_id": member_id, "most": size + 1}
 
     def beyond(db: Connection, number: int, *, newer: bool) -> list[HistoryEntry]:
-        """Return the nearest entries. One more than a page tells whether another follows."""
+        """Returns the nearest entries. One more than a page tells whether another follows."""
         battle_queries, fight_query = _queries_beyond(newer, member_id is not None, kind)
         values = {**asked, "number": number}
         entries: list[HistoryEntry] = []
@@ -116,7 +116,7 @@ def page(
 def show(
     store: Store, actor: Actor, number: int, max_bytes: int = _ANY_SIZE
 ) -> tuple[HistoryEntry, bytes]:
-    """Return an entry and its packed arrivals, which are empty for a fight or over `max_bytes`."""
+    """Returns an entry and its packed arrivals, which are empty for a fight or over `max_bytes`."""
     with store.reading(actor) as db:
         entry = _entry(db, actor, number)
         if not isinstance(entry, BattleSummary):
@@ -148,7 +148,7 @@ def invader_looks(store: Store, actor: Actor, names: set[str]) -> tuple[Look, ..
 
 
 def removable(store: Store, actor: Actor, number: int) -> HistoryEntry:
-    """Return what `remove` would remove, or refuse as it would."""
+    """Returns what `remove` would remove, or refuses as it would."""
     with store.reading(actor) as db:
         return _removable(db, actor, number)
 
@@ -218,7 +218,7 @@ def _removable(db: Connection, actor: Actor, number: int) -> HistoryEntry:
 
 
 def _most_defeated(db: Connection, server_id: int, most: int) -> tuple[tuple[str, int], ...]:
-    """List the most defeated, each in the spelling that most battles used, or else the first."""
+    """Lists the most defeated, each in the spelling that most battles used, or else the first."""
     key, defeats = BattleTally.name_identity, func.sum(BattleTally.defeats).label("defeats")
     tallies = select(key).where(BattleTally.server_id == server_id).group_by(key)
     top = db.execute(tallies.add_columns(defeats).order_by(defeats.desc(), key).limit(most)).all()
@@ -236,7 +236,7 @@ def _most_defeated(db: Connection, server_id: int, most: int) -> tuple[tuple[str
 def _queries_beyond(
     newer: bool, of_a_member: bool, kind: EntryKind | None
 ) -> tuple[list[_Query], _Query]:
-    """Build the queries for a page's battles, and the one for its fights."""
+    """Builds the queries for a page's battles, and the one for its fights."""
 
     def limited(query: _Query, key: Any) -> _Query:
         query = query.where(key > _NUMBER if newer else key < _NUMBER)
@@ -259,7 +259,7 @@ def _queries_beyond(
 
 
 def _is_among(key: Any, numbers: SelectBase) -> ColumnElement[bool]:
-    """Find the numbers first, by their own index, or a database may walk the whole history."""
+    """Finds the numbers first, by their own index, or a database may walk the whole history."""
     found: ColumnElement[bool] = key.in_(select(numbers.cte().prefix_with("MATERIALIZED")))
     return found
 

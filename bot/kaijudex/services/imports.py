@@ -48,7 +48,7 @@ class Proposal:
 
 
 def is_huge(species: Sequence[Species]) -> bool:
-    """Whether storing these takes long enough to hold up other servers' writes."""
+    """Says whether storing these takes long enough to hold up other servers' writes."""
     habitats = sum(len(one.continents) for one in species)
     return len(species) > MAX_QUICK_SPECIES or habitats > MAX_QUICK_HABITATS
 

@@ -16,7 +16,7 @@ from kaijudex_db.models import Block
 
 
 def monsters_of(store: Store, actor: Actor, member_id: int) -> NameIndex:
-    """The names that `rename` can reach."""
+    """Indexes the names that `rename` can reach."""
     require_permission(actor)
     owner = actor.other_member(member_id)
     with store.reading(actor) as db:

@@ -43,7 +43,7 @@ NAME_COPIES: list[tuple[Any, ...]] = [
 
 
 def export(store: Store, actor: Actor, max_bytes: int | None = None) -> bytes:
-    """Write JSON with a list of rows for each table that holds anything of the member's."""
+    """Writes JSON with a list of rows for each table that holds anything of the member's."""
     output = io.BytesIO()
     with (
         store.reading(actor, even_if_blocked=True) as db,
@@ -87,14 +87,14 @@ def erase(store: Store, member: Actor) -> None:
 
 
 def days_in_backups(store: Store, actor: Actor) -> int:
-    """Return how many days what is erased stays in the bot's daily backups."""
+    """Returns how many days what is erased stays in the bot's daily backups."""
     with store.reading(actor, even_if_blocked=True):
         settings = store.settings
         return settings.backups_kept if settings.daily_backup_dir(store.database.file) else 0
 
 
 def _json_in_pieces(db: Connection, actor: Actor) -> Generator[str, None, None]:
-    """Yield the export a row at a time, since the whole would take many times its size as text."""
+    """Yields the export a row at a time, since the whole would take many times its size as text."""
     tables = {name: _rows(db, query) for name, query in _queries_by_table(actor).items()}
     yield f'{{\n "server_id": {actor.server_id},\n "user_id": {actor.user_id}'
     for name, rows in {**tables, "battle_files": _uploaded_files(db, actor)}.items():
@@ -127,7 +127,7 @@ def _uploaded_files(db: Connection, actor: Actor) -> Iterator[dict[str, Any]]:
 
 
 def _text(value: datetime | bytes) -> str:
-    """Write a time or a file as text. A file that is not UTF-8 becomes a data URL."""
+    """Writes a time or a file as text. A file that is not UTF-8 becomes a data URL."""
     if isinstance(value, datetime):
         return value.isoformat()
     with suppress(UnicodeDecodeError):
@@ -136,7 +136,7 @@ def _text(value: datetime | bytes) -> str:
 
 
 def _queries_by_table(member: Actor) -> dict[str, Select[*tuple[Any, ...]]]:
-    """Build the query for the member's rows in each table, but for their battles' files."""
+    """Builds the query for the member's rows in each table, but for their battles' files."""
     queries = {
         name: select(table).where(_is_theirs(table, member)).order_by(*table.primary_key)
         for name, table in _TABLES.items()

@@ -212,7 +212,7 @@ def translate(db: Connection, server_id: int, language: str) -> None:
 
 
 def is_paused(db: Connection, server_id: int, now: datetime) -> bool:
-    """Whether some days have passed with no try, no strike and no change of the settings."""
+    """Says whether some days have passed with no try, no strike and no change of the settings."""
     wanted_at = db.scalar(select(Server.sightings_wanted_at).filter_by(id=server_id))
     is_ignored = wanted_at is not None and now - wanted_at >= timedelta(days=RECENT_DAYS)
     return is_ignored and not recent_strikers(db, server_id, now)

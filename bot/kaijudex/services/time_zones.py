@@ -70,7 +70,7 @@ class _Place(NamedTuple):
 
 
 def find(typed: str, now: datetime) -> str:
-    """The one zone that was meant. None, or several, is refused with suggestions."""
+    """Finds the one zone that was meant. None, or several, is refused with suggestions."""
     readings = (_meant(typed, language).zones for language in [current_language(), *languages()])
     if len(zones := next(filter(None, readings), [])) == 1:
         return zones[0]
@@ -81,7 +81,7 @@ def find(typed: str, now: datetime) -> str:
 
 
 def suggest(typed: str, now: datetime, most: int) -> dict[str, str]:
-    """Zones for what has been typed so far, each with a label that `find` also takes."""
+    """Lists zones for what has been typed so far, each with a label that `find` also takes."""
     found: dict[str, str] = {}
     usual = [_Place("", [zone]) for zone in _ABBREVIATIONS]
     for name, zones in _fitting(typed) if typed.strip() else usual:
@@ -100,7 +100,7 @@ def _label(zone: str, place: str, now: datetime) -> str:
 
 
 def _fitting(typed: str) -> list[_Place]:
-    """The place with that name, then those that start with it or, failing all, near misses."""
+    """Lists the place with that name, then those that start with it, or else near misses."""
     from rapidfuzz import fuzz, process  # Imported late: most commands never suggest.
 
     exact, places = _meant(typed, current_language()), _places(current_language())
@@ -115,7 +115,7 @@ def _fitting(typed: str) -> list[_Place]:
 
 
 def _name_in(typed: str) -> str:
-    """The text without a label's details, and with full-width letters made plain."""
+    """Returns the text without a label's details, and with full-width letters made plain."""
     return (
         unicodedata.normalize("NFKC", typed[:MAX_NAME_LENGTH])
         .partition(DETAIL_SEPARATOR)[0]
@@ -124,7 +124,7 @@ def _name_in(typed: str) -> str:
 
 
 def _meant(typed: str, language: str) -> _Place:
-    """What the text names exactly, with a zone for each different clock there."""
+    """Finds what the text names exactly, with a zone for each different clock there."""
     typed = _name_in(typed)
     if offset := _OFFSET.fullmatch(typed.replace(" ", "")):
         sign, hours, minutes = offset.groups()
@@ -147,7 +147,7 @@ def _zones_at(offset: timedelta) -> list[str]:
 
 @cache
 def _places(language: str) -> dict[str, _Place]:
-    """Every name in English and in that language, by its lookup key."""
+    """Returns every name in English and in that language, by its lookup key."""
     places: dict[str, _Place] = {}
     for name, zone in [*_local_names(language), *_local_names(ENGLISH), *_english_names()]:
         places.setdefault(lookup_key(name), _Place(name, [])).zones.append(zone)
@@ -158,7 +158,7 @@ def _places(language: str) -> dict[str, _Place]:
 
 
 def _local_names(language: str) -> Iterator[tuple[str, str]]:
-    """Each zone's country and city, as Babel has them in that language."""
+    """Returns each zone's country and city, as Babel has them in that language."""
     from babel.core import Locale, get_global  # Imported late: a locale takes 2 MiB.
 
     locale, aliases = Locale.parse(babel_locale(language)), get_global("zone_aliases")
@@ -181,27 +181,27 @@ def _english_names() -> Iterator[tuple[str, str]]:
 
 @cache
 def all_zones() -> dict[str, str]:
-    """The name of each zone, by the same in lower case."""
+    """Returns the name of each zone, by the same in lower case."""
     zones = files("tzdata").joinpath("zones").read_text("utf-8").split()
     return {zone.casefold(): zone for zone in sorted(zones) if zone != "Factory"}
 
 
 @cache
 def _countries_by_zone() -> dict[str, str]:
-    """The code of each zone's country. The best-known zones come first."""
+    """Returns the code of each zone's country. The best-known zones come first."""
     lines = files("tzdata").joinpath("zoneinfo", "zone.tab").read_text("utf-8").splitlines()
     rows = [line.split("\t") for line in lines if not line.startswith("#")]
     return {row[2]: row[0] for row in sorted(rows, key=lambda row: row[2] not in _ABBREVIATIONS)}
 
 
 def _offsets(zone: str) -> tuple[timedelta | None, ...]:
-    """The zone's offsets next January and July."""
+    """Returns the zone's offsets next January and July."""
     year = datetime.now(UTC).year + 1
     return tuple(clock_of(zone).utcoffset(datetime(year, m, 15, tzinfo=UTC)) for m in (1, 7))
 
 
 def _one_for_each_clock(zones: Iterable[str]) -> list[str]:
-    """The first of those that keep the same time."""
+    """Returns the first of those that keep the same time."""
     first: dict[object, str] = {}
     for zone in zones:
         first.setdefault(_offsets(zone), zone)

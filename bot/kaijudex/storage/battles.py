@@ -19,7 +19,6 @@ _PAGE_BYTES_PER_TEXT_BYTE = 1.1
 _MAX_BYTES_LEFT_EMPTY_BY_A_FILE = 1024
 
 _ADD_BATTLE, _ADD_FILE, _ADD_TALLIES = insert(Battle), insert(BattleFile), insert(BattleTally)
-_BYTES_USED = select(Server.battle_bytes).filter_by(id=bindparam("server_id"))
 _COUNT_IN = (
     update(Server)
     .where(Server.id == bindparam("server_id"))
@@ -39,8 +38,8 @@ def add(
     user_id: int | None,
     fought_at: datetime,
 ) -> BattleSummary:
-    extra_bytes = _extra_bytes(record)
-    number = next_number(db, server_id, len(record.packed) + extra_bytes)
+    size = size_of(record)
+    number, extra_bytes = next_number(db, server_id, size), size - len(record.packed)
     key = {"server_id": server_id, "number": number}
     outcome = (record.arrivals, record.defeated, record.first_in_line)
     summary = BattleSummary(number, kind, user_id, fought_at, *outcome, notes=record.notes)
@@ -57,7 +56,7 @@ def add(
 
 
 def remove(db: Connection, server_id: int, *conditions: ColumnElement[bool]) -> None:
-    """Remove battles, and free their quota. An invasion takes its line and defenders along."""
+    """Removes battles, and frees their quota. An invasion takes its line and defenders along."""
     chosen = (Battle.server_id == server_id, *conditions)
     charged = func.length(BattleFile.packed) + BattleFile.extra_bytes
     freed = db.scalar(select(func.sum(charged)).join_from(Battle, Battle.file).where(*chosen))
@@ -71,19 +70,15 @@ def remove(db: Connection, server_id: int, *conditions: ColumnElement[bool]) -> 
 
 
 def next_number(db: Connection, server_id: int, size: int = 0) -> int:
-    """Count an entry into the server's history, and charge for its size in bytes."""
+    """Counts an entry into the server's history, and charges for its size in bytes."""
     return db.execute(_COUNT_IN, {"server_id": server_id, "size": size}).scalar_one()
 
 
-def bytes_used_with(db: Connection, server_id: int, record: BattleRecord) -> int:
-    used = db.execute(_BYTES_USED, {"server_id": server_id}).scalar_one()
-    return used + len(record.packed) + _extra_bytes(record)
-
-
-def _extra_bytes(record: BattleRecord) -> int:
-    """Estimate how much room a battle takes besides its packed arrivals."""
+def size_of(record: BattleRecord) -> int:
+    """Estimates the bytes that a battle takes in the database, which its server is charged."""
     # A tally holds its name three times: as shown, as the key and in the key's index.
     texts = [*record.notes, record.first_in_line or "", *(3 * name for name, _ in record.tallies)]
     text_bytes = round(_PAGE_BYTES_PER_TEXT_BYTE * len("".join(texts).encode()))
     left_empty = min(len(record.packed) // 2, _MAX_BYTES_LEFT_EMPTY_BY_A_FILE)
-    return _BYTES_A_BATTLE + _BYTES_A_TALLY * len(record.tallies) + text_bytes + left_empty
+    rows = _BYTES_A_BATTLE + _BYTES_A_TALLY * len(record.tallies)
+    return len(record.packed) + rows + text_bytes + left_empty

@@ -17,7 +17,7 @@ _POSTGRES_PERMISSION_DENIED = "42501"
 
 
 def is_outage(error: BaseException) -> bool:
-    """Whether the database is at fault (down, locked, full, read-only, damaged), and not we."""
+    """Says whether the database is at fault: down, locked, full, read-only or damaged."""
     return (
         isinstance(error, _OUTAGES)
         or type(error) in (exc.DatabaseError, sqlite3.DatabaseError)
@@ -34,7 +34,7 @@ def _sqlstate(error: BaseException) -> str | None:
 
 
 def cause_of(error: BaseException) -> str:
-    """The driver's own words, without the statement or its values."""
+    """Returns the driver's own words, without the statement or its values."""
     return " ".join(str(getattr(error, "orig", error)).partition("\n")[0].split())
 
 

@@ -42,12 +42,12 @@ class Standing(NamedTuple):
 
 
 def take_turn(db: Connection, server_id: int) -> bool:
-    """Lock the server's row. False if it has none yet."""
+    """Locks the server's row. Returns False if it has none yet."""
     return db.scalar(_LOCK, {"server_id": server_id}) is not None
 
 
 def look(db: Connection, actor: Actor, *, lock: bool = False) -> Standing:
-    """With `lock`, this also takes the server's turn to write."""
+    """Reads a member's standing. With `lock`, it first takes the server's turn to write."""
     # On PostgreSQL, a statement that waits for a lock still sees other tables as they were when it
     # began, so the lock has a statement of its own. On SQLite, the transaction is the lock.
     if lock and db.dialect.name != "sqlite" and not take_turn(db, actor.server_id):

@@ -54,7 +54,7 @@ class Store:
 
     @contextmanager
     def reading(self, actor: Actor, *, even_if_blocked: bool = False) -> Iterator[Connection]:
-        """A view of one moment."""
+        """Opens a member's view of one moment."""
         with self.reading_ungated() as db:
             standing = gate.Standing() if actor.is_autocomplete else self._look(db, actor)
             gate.admit(actor, standing, even_if_blocked=even_if_blocked)
@@ -68,7 +68,7 @@ class Store:
 
     @contextmanager
     def writing_once(self, actor: Actor, *, even_if_blocked: bool = False) -> Iterator[Connection]:
-        """The change that an interaction asks for. It happens once, however often delivered."""
+        """Opens an interaction's change, which happens once, however often it is delivered."""
         while True:
             with self.writing_unlocked() as db:
                 while not (standing := self._look(db, actor, lock=True)).is_known:
@@ -82,7 +82,7 @@ class Store:
 
     @contextmanager
     def writing_locked(self, server_id: int) -> Iterator[Connection]:
-        """Changes to one server take turns, across threads and processes.
+        """Opens a change in the server's turn, which it waits for across threads and processes.
 
         With a single lock, taken first, every read in the block is current and no two
         transactions can deadlock.
@@ -94,13 +94,13 @@ class Store:
 
     @contextmanager
     def writing_unlocked(self) -> Iterator[Connection]:
-        """For rows that no request reads, such as expired ones. It takes no server's turn."""
+        """Opens a change that takes no server's turn, for rows that no request reads."""
         with _outages_as_refusals(), self.database.writing() as db:
             yield db
 
     @contextmanager
     def reading_ungated(self) -> Iterator[Connection]:
-        """For work that is no member's, such as upkeep and the schedule."""
+        """Opens a view for work that is no member's, such as upkeep and the schedule."""
         with _outages_as_refusals(), self.database.reading() as db:
             yield db
 

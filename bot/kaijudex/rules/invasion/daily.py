@@ -16,7 +16,7 @@ _DAY = timedelta(days=1)
 
 
 def daily_goal(recent_strikers: int) -> int:
-    """How many waves win the day."""
+    """Returns how many waves win the day."""
     return min(max(round(SHARE_OF_STRIKERS * recent_strikers), 1), MAX_DAILY_GOAL)
 
 
@@ -34,7 +34,7 @@ class Threat(NamedTuple):
 def next_due(
     settings: ServerSettings, since: datetime, began_at: datetime | None, day_end: datetime | None
 ) -> datetime:
-    """When the next is due, counting from the hour on the day of `since`, even if that is past.
+    """Returns when the next is due, from the hour on the day of `since`, even if that is past.
 
     The last began at `began_at`, in a day that lasts until `day_end`. That day gets no second,
     whatever has become of the hour or the time zone.
@@ -47,7 +47,7 @@ def next_due(
 
 
 def next_hour(settings: ServerSettings, now: datetime) -> datetime:
-    """The first time after now that the daily invasion's hour strikes."""
+    """Returns the first time after now that the daily invasion's hour strikes."""
     day = settings.day_of(now)
     today = settings.daily_invasion_on(day)
     return today if today > now else settings.daily_invasion_on(day + _DAY)

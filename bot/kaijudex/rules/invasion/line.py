@@ -68,18 +68,18 @@ def standing(invaders: Sequence[Invader]) -> list[Invader]:
 
 
 def first_in_line(invaders: Sequence[Invader]) -> Invader | None:
-    """The only invader that a strike can hit. None once the line is empty."""
+    """Returns the only invader that a strike can hit, or None once the line is empty."""
     line = Queue(standing(invaders))
     return None if line.is_empty() else line.peek()
 
 
 def guardian_for(invader: Invader) -> str:
-    """The guardian who is credited with its fall. They take turns."""
+    """Returns the guardian who is credited with its fall. They take turns."""
     return GUARDIANS[(invader.position - 1) % len(GUARDIANS)]
 
 
 def arrivals(invaders: Sequence[Invader]) -> list[str]:
-    """The invasion as a battle: the whole line, then a guardian for each that fell."""
+    """Writes the invasion as a battle: the whole line, then a guardian for each that fell."""
     guardians = [guardian_for(invader) for invader in invaders if invader.hp == 0]
     return [invader.name for invader in invaders] + guardians
 
@@ -110,7 +110,7 @@ class Edge(NamedTuple):
 
 
 def strike_damage(attack: str, target: Invader, bonus: int = 0) -> int:
-    """What an attack does to an invader, however little HP that has left."""
+    """Returns what an attack does to an invader, however little HP that has left."""
     return scaled(BASE_DAMAGE[attack], attack, *target.types, bonus=bonus)
 
 
@@ -141,7 +141,7 @@ class Candidate:
         return list(dict.fromkeys([*known, *strongest_first(BASE_DAMAGE)]))[:MAX_ATTACKS]
 
     def advantage(self, line: Sequence[Invader]) -> int:
-        """Roughly the damage that it would add if it went next."""
+        """Estimates the damage that it would add if it went next."""
         strikes_on_each = MAX_ATTACKS // _INVADERS_MET
         edges = sum(map(self.edge.against, line[:_INVADERS_MET]))
         return strikes_on_each * edges + HOME_BONUS * self.is_at_home
@@ -180,7 +180,7 @@ class Defender:
         return self.edge.against(target) + HOME_BONUS * self.has_home_bonus
 
     def damage(self, attack: str, target: Invader) -> int:
-        """What this attack would do now."""
+        """Returns what this attack would do now."""
         return strike_damage(attack, target, self.bonus(target))
 
 

@@ -214,11 +214,11 @@ class Invasion(Front):
         return self.open_members_id is None and self.starters.include(is_manager=is_manager)
 
     def is_only_for(self, actor: Actor) -> bool:
-        """Whether the actor started it, and a retreat would cost nobody else."""
+        """Says whether the actor started it, and a retreat would cost nobody else."""
         return actor.user_id == self.starter_id and not self.others_have_struck(actor.user_id)
 
     def retreat_for(self, actor: Actor) -> Retreat:
-        """Whether the actor may end it now, or else from when."""
+        """Says whether the actor may end it now, or else from when."""
         if actor.is_manager or self.is_only_for(actor):
             return Retreat(is_allowed=True)
         if self.is_daily or self.starters is Starters.MANAGERS or self.stalled_at >= self.deadline:
@@ -274,7 +274,7 @@ class Part:
         return next((defender.prize for defender in self.defenders if defender.prize), None)
 
     def after(self, hit: Hit, reward: Reward | None) -> "Part":
-        """The part as one of its own hits leaves it."""
+        """Returns the part as one of its own hits leaves it."""
         turn, before = self.front.turns + 1, hit.defender
         struck = replace(
             before,

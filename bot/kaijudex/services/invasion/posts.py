@@ -142,7 +142,7 @@ def forget(store: Store, server_id: int, board: Board) -> bool:
 
 
 def _is_due(db: Connection, server_id: int, now: datetime) -> bool:
-    """Whether to post now. If not, puts off the schedule's next look until it is time."""
+    """Says whether to post now. If not, puts off the schedule's next look until it is time."""
     check_at = db.scalar(select(Server.daily_check_at).filter_by(id=server_id))
     if check_at is None or now < check_at:
         return False

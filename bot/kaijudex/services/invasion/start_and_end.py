@@ -202,7 +202,7 @@ def _drop_old_unpaid(db: Connection, server_id: int) -> None:
 
 
 def _needs_confirming(invasion: Invasion, actor: Actor) -> bool:
-    """Whether a retreat may cost others, or a manager may have meant the daily invasion."""
+    """Says whether a retreat may cost others, or a manager may have meant the daily invasion."""
     if actor.is_manager and not invasion.open_daily_id:
         return invasion.others_have_struck(actor.user_id)
     return not invasion.is_only_for(actor)
