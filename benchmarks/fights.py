@@ -11,10 +11,9 @@ from statistics import mean
 from typing import NamedTuple
 
 from benchmarks.measuring import Row
-from kaijudex.rules.elements import STANDARD_TYPES, has_edge, plays_as
+from kaijudex.rules.elements import STANDARD_TYPES, assign, has_edge, in_world, plays_as
 from kaijudex.rules.fights import MAX_LEVEL_COUNTED, Contender, even_fight, strong_sets
 from kaijudex.rules.monster import WAIT
-from kaijudex.rules.own_types import assign, in_world
 from kaijudex.storage.pokedex import bundled_species
 
 LEVELS = (1, 5, 10)

@@ -11,9 +11,8 @@ from kaijudex.formats.pokedex.reader import read_pokedex
 from kaijudex.formats.pokedex.writer import write_pokedex
 from kaijudex.formats.world_zip import open_zip
 from kaijudex.pictures.portraits import portrait
-from kaijudex.rules.elements import STANDARD_TYPES, TypeInWorld, factor, has_edge
+from kaijudex.rules.elements import STANDARD_TYPES, TypeInWorld, assign, factor, has_edge
 from kaijudex.rules.fights import fighting_hp
-from kaijudex.rules.own_types import assign
 from kaijudex.rules.species import Look, Species
 from kaijudex.services import fights, history, imports, monsters, open_store, worlds
 from kaijudex.settings import Settings

@@ -1,10 +1,12 @@
-"""The chart of 18 types: how an attack fares against a monster, and who has the edge."""
+"""The chart of 18 types, who has the edge, and what a world's own types play as."""
 
-from collections.abc import Iterable, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from math import ceil, prod
 
 from kaijudex.rules.monster import BASE_DAMAGE, strongest_first
+from kaijudex.rules.names import identity
 
 ELEMENT_OF = {
     "slash": "normal",
@@ -66,6 +68,8 @@ class TypeInWorld:
 
 Type = str | TypeInWorld
 """What `World.type` gives. A bare name is a standard type, or else a neutral one."""
+PlaysAs = Mapping[str, str]
+"""From the identity of each of a world's own types, to a standard type."""
 
 
 def plays_as(type: Type) -> str:
@@ -105,3 +109,32 @@ def types_with_edge(*target_types: Type, among: Iterable[Type] = STANDARD_TYPES)
     """Lists the types that have the edge over the target, by the alphabet."""
     strong = (type for type in among if has_edge([type], target_types))
     return sorted(strong, key=lambda type: str(type).casefold())
+
+
+def in_world(name: str, world: PlaysAs) -> Type:
+    """Pairs a world's own type with what it plays as. Any other stays a bare name."""
+    return TypeInWorld(name, standard) if (standard := world.get(identity(name))) else name
+
+
+def types_in_world(first: str, second: str | None, world: PlaysAs) -> tuple[Type, ...]:
+    return tuple(in_world(name, world) for name in (first, second) if name)
+
+
+def assign(
+    uses: Mapping[str, int],
+    settled: PlaysAs,
+    original_of: Callable[[str], str | None] = lambda name: None,
+) -> dict[str, str]:
+    """Decides what each own type plays as. `uses` counts each type's species, in file order.
+
+    One that is not settled plays as its original if it is a translation, and otherwise as the
+    standard type that the fewest species play as so far.
+    """
+    keys = {name: identity(name) for name in uses}
+    originals = {keys[name]: type for name in uses if (type := original_of(name))}
+    known = {**originals, **settled, **{type: type for type in STANDARD_TYPES}}
+    played = Counter[str]()
+    for name in sorted(uses, key=lambda name: keys[name] not in known):
+        standard = known.setdefault(keys[name], min(STANDARD_TYPES, key=played.__getitem__))
+        played[standard] += uses[name]
+    return {key: known[key] for key in keys.values() if key not in STANDARD_TYPES}

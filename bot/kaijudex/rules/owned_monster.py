@@ -6,11 +6,10 @@ from enum import IntFlag, auto
 
 from kaijudex.errors import NextStep, Refusal
 from kaijudex.language import _, lazy
-from kaijudex.rules.elements import Type
+from kaijudex.rules.elements import PlaysAs, Type, types_in_world
 from kaijudex.rules.monster import MAX_ATTACKS, WAIT, Monster
 from kaijudex.rules.monster_names import Named
 from kaijudex.rules.names import identity
-from kaijudex.rules.own_types import PlaysAs, types_in_world
 from kaijudex.rules.species import Look
 
 MAX_MONSTERS = 200

@@ -8,10 +8,9 @@ from graphlib import TopologicalSorter
 from random import Random
 from typing import NamedTuple
 
-from kaijudex.rules.elements import Type
+from kaijudex.rules.elements import PlaysAs, Type, in_world
 from kaijudex.rules.invasion.line import SPACE_MONSTERS, PossibleInvader
 from kaijudex.rules.names import identity
-from kaijudex.rules.own_types import PlaysAs, in_world
 from kaijudex.rules.species import Look, Species, SpeciesNames
 
 

@@ -17,7 +17,7 @@ from sqlalchemy.orm import Session
 from kaijudex.actor import Actor
 from kaijudex.errors import NextStep, Refusal
 from kaijudex.language import _, current_language, lazy
-from kaijudex.rules.elements import TypeInWorld
+from kaijudex.rules.elements import TypeInWorld, types_in_world
 from kaijudex.rules.fights import (
     MAX_PRACTICE_FIGHTS,
     RESULTS_A_DAY,
@@ -32,7 +32,6 @@ from kaijudex.rules.fights import (
 )
 from kaijudex.rules.monster import LOSS_EXP, WIN_EXP
 from kaijudex.rules.names import identity
-from kaijudex.rules.own_types import types_in_world
 from kaijudex.rules.owned_monster import OwnedMonster, Reward
 from kaijudex.rules.species import Look
 from kaijudex.services import offers

@@ -11,9 +11,9 @@ from kaijudex.actor import Actor
 from kaijudex.errors import OutOfDate, Unavailable
 from kaijudex.formats.words import type_meant
 from kaijudex.language import _, lazy
+from kaijudex.rules.elements import PlaysAs, assign
 from kaijudex.rules.monster_names import Named, names_after
 from kaijudex.rules.names import identity
-from kaijudex.rules.own_types import PlaysAs, assign
 from kaijudex.rules.species import Species
 from kaijudex.rules.world import World
 from kaijudex.storage import art, monsters, pokedex

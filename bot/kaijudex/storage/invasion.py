@@ -10,10 +10,10 @@ from sqlalchemy import Connection, Row, bindparam, delete, func, select
 from sqlalchemy.orm import aliased
 
 from kaijudex.actor import Actor
+from kaijudex.rules.elements import types_in_world
 from kaijudex.rules.invasion.daily import Threat
 from kaijudex.rules.invasion.line import Defender, Edge, Invader, Strike, standing
 from kaijudex.rules.invasion.state import Board, Front, Invasion
-from kaijudex.rules.own_types import types_in_world
 from kaijudex.rules.settings import Starters
 from kaijudex.rules.world import World
 from kaijudex.storage.allowances import Kind

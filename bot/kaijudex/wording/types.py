@@ -1,9 +1,8 @@
 """What members call a type or a rarity."""
 
 from kaijudex.language import _, lazy_pgettext
-from kaijudex.rules.elements import Type
+from kaijudex.rules.elements import PlaysAs, Type
 from kaijudex.rules.names import identity
-from kaijudex.rules.own_types import PlaysAs
 from kaijudex.rules.species import Rarity, capitalised
 
 _STANDARD = {
