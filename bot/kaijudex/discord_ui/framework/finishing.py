@@ -58,16 +58,14 @@ class Finisher:
         pictures = []
         if isinstance(reply.thumbnail, str):
             reply.embed.set_thumbnail(url=reply.thumbnail)
-        elif picture := await self._portraits.get(reply.thumbnail, turn):
-            pictures.append(
-                File(picture.file_name("portrait.png"), picture.content, picture.alt_text)
-            )
-            reply.embed.set_thumbnail(url=f"attachment://{pictures[-1].name}")
-        if picture := await self._images.get(reply.image, turn):
-            pictures.append(
-                File(picture.file_name(reply.image_name), picture.content, picture.alt_text)
-            )
-            reply.embed.set_image(url=f"attachment://{pictures[-1].name}")
+        elif reply.thumbnail and (picture := await self._portraits.get(reply.thumbnail, turn)):
+            name = picture.file_name("portrait.png")
+            pictures.append(File(name, picture.content, picture.alt_text))
+            reply.embed.set_thumbnail(url=f"attachment://{name}")
+        if reply.image and (picture := await self._images.get(reply.image, turn)):
+            name = picture.file_name(reply.image_name)
+            pictures.append(File(name, picture.content, picture.alt_text))
+            reply.embed.set_image(url=f"attachment://{name}")
             _add_key(reply.embed, picture)
         return replace(reply, pictures=pictures)
 
@@ -159,10 +157,8 @@ class PictureCache:
         self._load_art = load_art
         self._pictures: LRUCache[object, Picture] = LRUCache(max_bytes, _size)
 
-    async def get(self, drawing: Drawing | Picture | None, server_id: int) -> Picture | None:
+    async def get(self, drawing: Drawing, server_id: int) -> Picture | None:
         """Returns the picture, or None if it cannot be drawn: a reply is whole without it."""
-        if not isinstance(drawing, Drawing):
-            return drawing
         key = (drawing.key, current_language())
         if picture := self._pictures.get(key):
             return picture

@@ -36,7 +36,7 @@ class Reply:
     embed: discord.Embed
     rows: Sequence[Row] = ()
     files: Sequence[File] = ()
-    image: Drawing | Picture | None = None
+    image: Drawing | None = None
     image_name: str = "picture.png"
     thumbnail: Drawing | str | None = None
     """Text is an address, which only Discord fetches."""
