@@ -23,23 +23,15 @@ def record_of(species: Species) -> Record:
     return Record(name=species.name, type=species.type, locations=list(species.continents))
 
 
-def _by_continent(db: Records) -> dict[str, list[str]]:
-    residents: dict[str, list[str]] = {}
-    for name, record in db.items():
-        for continent in dict.fromkeys(record["locations"]):
-            residents.setdefault(continent, []).append(name)
-    return residents
-
-
 def find_continents(db: Records) -> list[str]:
     """Lists every continent, once, in file order."""
-    return list(_by_continent(db))
+    return list(dict.fromkeys(name for record in db.values() for name in record["locations"]))
 
 
 def pokemon_in_continent(db: Records, continent: str) -> list[str]:
     """Lists who lives on a continent, in file order; nobody if it is unknown."""
-    residents = {identity(name): names for name, names in _by_continent(db).items()}
-    return residents.get(identity(continent), [])
+    spellings = {name for name in find_continents(db) if identity(name) == identity(continent)}
+    return [name for name, record in db.items() if spellings.intersection(record["locations"])]
 
 
 def count_types(db: Records, names: Iterable[str]) -> dict[str, int]:
