@@ -26,7 +26,7 @@ def migrate(connection: Connection) -> None:
 
 
 def destination() -> object:
-    """The revision that the command goes to."""
+    """Returns the revision that the command goes to."""
     if getattr(context.config.cmd_opts, "revision", None) in ("head", "heads"):
         return schema.latest()
     try:

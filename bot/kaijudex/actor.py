@@ -43,15 +43,15 @@ class Actor:
 
     @cached_property
     def ids(self) -> dict[str, int]:
-        """The server's and the user's id, as column values or a statement's parameters."""
+        """Returns the server's and the user's id, as column values or a statement's parameters."""
         return {"server_id": self.server_id, "user_id": self.user_id}
 
     def other_member(self, user_id: int) -> "Actor":
-        """An actor for another member of this server, at the same moment."""
+        """Returns an actor for another member of this server, at the same moment."""
         return Actor(self.server_id, user_id, self.now, seed=self.seed)
 
     def share_of(self, quota: int) -> int:
-        """Return a server's quota, or a sixteenth of it in a direct message: anyone has one."""
+        """Returns a server's quota, or a sixteenth of it in a direct message: anyone has one."""
         return max(quota // _DIRECT_MESSAGES_TO_A_SERVER, 1) if self.is_direct else quota
 
     def rng(self) -> Random:

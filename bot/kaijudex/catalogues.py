@@ -19,14 +19,14 @@ def languages() -> list[str]:
 
 
 def language_for(locale: str) -> str:
-    """Our nearest language to a Discord locale: `es` for `es-419`, or else English."""
+    """Returns our nearest language to a Discord locale: `es` for `es-419`, or else English."""
     candidates = (locale, locale.partition("-")[0])
     return next((language for language in candidates if language in languages()), ENGLISH)
 
 
 @cache
 def catalogue(language: str) -> NullTranslations:
-    """Load a language's translations. A file that cannot be read gives English."""
+    """Loads a language's translations. A file that cannot be read gives English."""
     if language == ENGLISH:
         return NullTranslations()
     from babel import Locale, UnknownLocaleError

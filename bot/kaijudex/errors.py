@@ -44,7 +44,7 @@ class Refusal(Exception):
         show_time: Callable[[datetime], str] = _in_utc,
         escape: Callable[[str], str] = str,
     ) -> str:
-        """Join the cause, the time to retry and the next step. Only the cause needs escaping."""
+        """Joins the cause, the time to retry and the next step. Only the cause needs escaping."""
         sentences = [escape(self.cause)]
         if self.retry_at:
             sentences.append(_("Try again {when}.", when=show_time(self.retry_at)))
@@ -82,7 +82,7 @@ def already_exists(path: object) -> Refusal:
 
 
 def unavailable(message: Message) -> Unavailable:
-    """Make an `Unavailable` in the reader's language, with an English note for the log."""
+    """Makes an `Unavailable` in the reader's language, with an English note for the log."""
     error = Unavailable(message())
     with speaking(ENGLISH):
         error.add_note(message())

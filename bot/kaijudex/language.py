@@ -26,7 +26,7 @@ def current_language() -> str:
 
 @contextmanager
 def speaking(language: str | Callable[[], str]) -> Iterator[None]:
-    """Set the language of messages. Give a function if it may change before the block ends."""
+    """Sets the language of messages. Give a function if it may change before the block ends."""
     token = _language.set(language)
     try:
         yield
@@ -39,24 +39,24 @@ def _(message: str, /, **fields: object) -> str:
 
 
 def pgettext(context: str, message: str, /, **fields: object) -> str:
-    """Translate a short or ambiguous message, with a context for its translator, like `button`."""
+    """Translates a short or ambiguous message, with a context for its translator, like `button`."""
     return _filled_or_english(translated(context, message), message, fields)
 
 
 def ngettext(one: str, other: str, count: int, /, **fields: object) -> str:
-    """Translate the form that fits the count, which is also the placeholder `{count}`."""
+    """Translates the form that fits the count, which is also the placeholder `{count}`."""
     found = catalogue(current_language()).ngettext(one, other, count)
     return _filled_or_english(found, one if count == 1 else other, {"count": count, **fields})
 
 
 def translated(context: str, text: str) -> str:
-    """Translate text, such as a bundled description, if possible. Its braces stay as they are."""
+    """Translates text, such as a bundled description, if possible. Its braces stay as they are."""
     translations = catalogue(current_language())
     return translations.pgettext(context, text) if context else translations.gettext(text)
 
 
 def lazy(message: str) -> Message:
-    """Put off translating a message, such as a module's constant, until its reader is known."""
+    """Puts off translating a message, such as a module's constant, until its reader is known."""
     return partial(_, message)
 
 
@@ -70,14 +70,14 @@ def format_number(number: int) -> str:
 
 
 def format_list(items: Sequence[str], style: Literal["standard", "or"] = "standard") -> str:
-    """Join items as the language does: `a, b and c`, or `a, b or c`."""
+    """Joins items as the language does: `a, b and c`, or `a, b or c`."""
     from babel import lists
 
     return lists.format_list(items, style, locale=babel_locale(current_language()))
 
 
 def own_name(language: str) -> str:
-    """The language's name for itself, such as `Español`, or else its code."""
+    """Returns the language's name for itself, such as `Español`, or else its code."""
     with speaking(language):  # Babel knows these names, but would load 2 MiB for each.
         # Translators: Write the name of your own language, such as "Deutsch".
         name = pgettext("language", "English")
@@ -105,6 +105,6 @@ def _number_in(language: str, number: int) -> str:
 
 
 def babel_locale(language: str) -> str:
-    """Babel's name for the language."""
+    """Returns Babel's name for the language."""
     is_translated = isinstance(catalogue(language), GNUTranslations)
     return language.replace("-", "_") if is_translated else "en_GB"

@@ -36,7 +36,7 @@ class OverCap(Exception):
 
 
 def call(function: Callable[[], T], seconds: int | None = None) -> T:
-    """Return the function's result, or raise its refusal here."""
+    """Returns the function's result, or raises its refusal here."""
     seconds = seconds or MAX_SECONDS
     try:
         return next(_run(partial(_only, function), seconds))
@@ -51,14 +51,14 @@ def call(function: Callable[[], T], seconds: int | None = None) -> T:
 
 
 def call_capped(function: Callable[[], T], max_bytes: int, timeout_seconds: float) -> T:
-    """Call a function that a file could make endless or enormous."""
+    """Calls a function that a file could make endless or enormous."""
     return next(each_capped(partial(_only, function), max_bytes, timeout_seconds))
 
 
 def each_capped(
     generate: Callable[[], Iterable[T]], max_bytes: int, timeout_seconds: float
 ) -> Iterator[T]:
-    """Yield what the function gave within the caps, then raise `OverCap` if it passed one."""
+    """Yields what the function gave within the caps, then raises `OverCap` if it passed one."""
     try:
         capped = partial(_with_memory_cap, generate, max_bytes)
         yield from _run(capped, timeout_seconds, stderr=subprocess.PIPE)
@@ -71,7 +71,7 @@ def each_capped(
 
 
 def end_all() -> None:
-    """Kill every child, so that a shutdown leaves no process, and no thread waiting for one."""
+    """Kills every child, so that a shutdown leaves no process, and no thread waiting for one."""
     for child in _running.copy():
         _running.discard(child)
         _kill(child)
@@ -84,7 +84,7 @@ def _only(function: Callable[[], T]) -> list[T]:
 def _run(
     generate: Callable[[], Iterable[T]], seconds: float, stderr: int | None = None
 ) -> Iterator[T]:
-    """Run a child to its end. Yield the results that it sent, then raise whatever stopped it."""
+    """Runs a child to its end. Yields the results that it sent, then raises what stopped it."""
     request, is_late = pickle.dumps((generate, seconds, current_language())), False
     with subprocess.Popen(
         [sys.executable, "-P", "-c", _SERVE],

@@ -29,7 +29,7 @@ def _number(default: int | None, least: int = 1, most: int = 10**9) -> Any:
 
 
 def _one_of(*choices: str) -> Any:
-    """A setting with a few choices, of which the first is the default."""
+    """Returns a setting with a few choices, of which the first is the default."""
     return _setting(
         choices[0], lambda text: choices[choices.index(text.lower())], "/".join(choices)
     )
@@ -76,17 +76,17 @@ class Settings:
 
     @property
     def is_main_process(self) -> bool:
-        """Whether this process has shard 0, and so registers the commands and makes the backups."""
+        """Says whether this process has shard 0, which registers commands and makes backups."""
         return 0 in (self.shard_ids or [0])
 
     def daily_backup_dir(self, sqlite_file: Path | None) -> Path | None:
-        """The folder for daily backups, or None if they are off."""
+        """Returns the folder for daily backups, or None if they are off."""
         folder = self.backup_dir or (sqlite_file and sqlite_file.parent / "backups")
         return folder.absolute() if folder and self.backups_kept else None
 
     @classmethod
     def load(cls) -> "Settings":
-        """Read the settings. The environment wins over `.env`; an empty value means the default."""
+        """Reads the settings. The environment wins over `.env`; an empty value is the default."""
         given = _variables()
         return cls(
             **{

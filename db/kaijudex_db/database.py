@@ -59,7 +59,7 @@ class Database:
 
     @contextmanager
     def reading(self) -> Iterator[Connection]:
-        """Open a transaction that sees one moment throughout."""
+        """Opens a transaction that sees one moment throughout."""
         with self._reader.begin() as connection:
             if self.file:
                 _begin(connection, "BEGIN")
@@ -67,7 +67,7 @@ class Database:
 
     @contextmanager
     def writing(self) -> Iterator[Connection]:
-        """Open a transaction that is on disk when the block ends, or undone if it raises."""
+        """Opens a transaction that is on disk when the block ends, or undone if it raises."""
         with self._writer.begin() as connection:
             if self.file:
                 # A plain BEGIN fails at its first write, without waiting, if another got in first.
@@ -76,7 +76,7 @@ class Database:
 
     @contextmanager
     def migrating(self) -> Iterator[Connection]:
-        """Open a transaction that may change tables. Only one runs at a time."""
+        """Opens a transaction that may change tables. Only one runs at a time."""
         with self._writer.connect() as connection:
             connection.detach()  # Its settings change, so it must not return to the pool.
             if self.file:
@@ -95,7 +95,7 @@ class Database:
             connection.commit()
 
     def lock_schema(self, connection: Connection) -> None:
-        """Keep out other set-up work. On SQLite, any write transaction already does."""
+        """Keeps out other set-up work. On SQLite, any write transaction already does."""
         if not self.file:
             connection.exec_driver_sql(f"SELECT pg_advisory_xact_lock({_SCHEMA_LOCK})")
 
@@ -120,7 +120,7 @@ class Database:
 
 
 def _begin(connection: Connection, statement: str) -> None:
-    """Begin through the driver, at a tenth of the cost. It raises sqlite3's own errors."""
+    """Begins through the driver, at a tenth of the cost. It raises sqlite3's own errors."""
     connection.connection.cursor().execute(statement)
 
 

@@ -30,7 +30,7 @@ _Connection = psycopg.Connection[Any]
 
 
 def make_engine(url: URL, isolation_level: str, lock_timeout_seconds: float) -> Engine:
-    """Make an engine that hands out each connection already in its transaction."""
+    """Makes an engine that hands out each connection already in its transaction."""
     engine = create_engine(
         url.set(query={**_DEFAULTS, **url.query}),
         connect_args={"autocommit": True},  # So that the driver says no BEGIN of its own.
@@ -47,7 +47,7 @@ def make_engine(url: URL, isolation_level: str, lock_timeout_seconds: float) -> 
 
 
 def _prepare_nothing_through_a_pooler(connection: _Connection, _: ConnectionPoolEntry) -> None:
-    """Turn prepared statements off behind a pooler, which reports a made-up process id."""
+    """Turns prepared statements off behind a pooler, which reports a made-up process id."""
     if connection.execute("SELECT pg_backend_pid()").fetchone() != (connection.info.backend_pid,):
         connection.prepare_threshold = None
 
@@ -65,7 +65,7 @@ def _begin_or_reconnect(
 
 
 def _send_with_timeout(connection: _Connection, statements: bytes) -> None:
-    """Run the statements, but give up on a frozen server, where the driver would wait for ever."""
+    """Runs the statements, but give up on a frozen server, where the driver would wait for ever."""
     libpq = connection.pgconn
     libpq.send_query(statements)
     with _Selector() as selector:
@@ -78,6 +78,6 @@ def _send_with_timeout(connection: _Connection, statements: bytes) -> None:
 
 
 def _reconnect_if_read_only(context: ExceptionContext) -> None:
-    """Drop a read-only connection, since after a failover a new one may reach the primary."""
+    """Drops a read-only connection, since after a failover a new one may reach the primary."""
     if isinstance(context.original_exception, psycopg.errors.ReadOnlySqlTransaction):
         context.is_disconnect = True

@@ -24,13 +24,13 @@ def tables(connection: Connection, but: Collection[str] = ()) -> list[Table]:
 
 
 def database_id(connection: Connection) -> str:
-    """What tells this database, wherever it is restored, from a new one in its place."""
+    """Returns what tells this database, wherever it is restored, from a new one in its place."""
     has_table = inspect(connection).has_table("database_ids")
     return (has_table and connection.scalar(text("SELECT id FROM database_ids"))) or UPGRADED_ID
 
 
 def damage(connection: Connection) -> str | None:
-    """The first fault in a SQLite file's pages, indexes or constraints."""
+    """Returns the first fault in a SQLite file's pages, indexes or constraints."""
     if connection.dialect.name != "sqlite":
         return None
     if (verdict := connection.scalar(text("PRAGMA integrity_check(1)"))) != "ok":
@@ -41,7 +41,7 @@ def damage(connection: Connection) -> str | None:
 
 @contextmanager
 def scratch_database() -> Iterator[Connection]:
-    """An empty database in a temporary file, which goes even if the process is killed."""
+    """Returns an empty database in a temporary file, which goes even if the process is killed."""
     with (
         closing(sqlite3.connect("")) as scratch,
         create_engine("sqlite://", creator=lambda: scratch).begin() as connection,
@@ -60,13 +60,13 @@ def _reflected(connection: Connection, but: Collection[str]) -> MetaData:
 
 
 def stop_writers(connection: Connection) -> None:
-    """Hold back every change, since each starts by locking its server's row."""
+    """Holds back every change, since each starts by locking its server's row."""
     if connection.dialect.name == "postgresql":
         connection.execute(text("LOCK TABLE servers IN EXCLUSIVE MODE"))
 
 
 def rows(connection: Connection, table: Table) -> Iterator[Sequence[Any]]:
-    """The table's rows in the order of their keys, fetched a few at a time."""
+    """Returns the table's rows in the order of their keys, fetched a few at a time."""
     holds_files = any(isinstance(column.type, LargeBinary) for column in table.columns)
     query = table.select().order_by(*table.primary_key)
     batch_size = 20 if holds_files else 1000
@@ -75,7 +75,7 @@ def rows(connection: Connection, table: Table) -> Iterator[Sequence[Any]]:
 
 
 def last_id(connection: Connection, table: Table) -> int | None:
-    """The highest id that the table has ever generated, whether or not its row remains."""
+    """Returns the highest id that the table has ever generated, whether or not its row remains."""
     if "id" not in table.columns:
         return None
     if connection.dialect.name == "sqlite":

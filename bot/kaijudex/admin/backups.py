@@ -76,7 +76,7 @@ def restore(
     replace_after_backup_to: Path | None,
     upgrade: bool = True,
 ) -> Path | None:
-    """Load a backup, all or nothing. Returns the backup made of the data replaced, if any."""
+    """Loads a backup, all or nothing. Returns the backup made of the data replaced, if any."""
     revision = BackupReader(file).verify()
     if revision not in schema.revisions():
         raise Refusal(f"That backup is of a newer schema, {revision}. Upgrade Kaijudex first.")
@@ -91,7 +91,7 @@ def restore(
 
 
 def _protect_what_is_there(db: Connection, folder: Path | None, on_rows: OnRows) -> Path | None:
-    """Back up any servers' data into the folder. Without a folder, refuse to replace it."""
+    """Backs up any servers' data into the folder. Without a folder, refuse to replace it."""
     if schema.status_of(db).revision is None:
         return None
     snapshot.stop_writers(db)
@@ -136,7 +136,7 @@ def back_up_to_file(db: Connection, path: Path, on_rows: OnRows) -> None:
 
 
 def _try_restoring(file: BinaryIO) -> None:
-    """Refuse a new backup unless it restores into a scratch database."""
+    """Refuses a new backup unless it restores into a scratch database."""
     try:
         with snapshot.scratch_database() as db:
             _load(db, file, lambda _: None)
@@ -203,7 +203,7 @@ class BackupFolder:
         self._failure = path / f"{self._name}-failed.txt"
 
     def add(self, now: datetime, keep: int | None, on_rows: OnRows) -> Path:
-        """Make a backup, unless the day has its daily one, and return the newest.
+        """Makes a backup, unless the day has its daily one, and returns the newest.
 
         Only once it has proved sound do this database's older backups go.
         """
@@ -231,7 +231,7 @@ class BackupFolder:
         return new
 
     def newest(self) -> datetime | None:
-        """When the latest backup was made."""
+        """Returns when the latest backup was made."""
         copies = _copies(self.path, self._pattern)
         return copies[-1].made_at if copies else None
 
@@ -240,12 +240,12 @@ class BackupFolder:
         return newest is not None and newest.date() == day.date()
 
     def record_failure(self, now: datetime, cause: str) -> None:
-        """Leave the cause for `problem`, which also notices a folder that cannot take it."""
+        """Leaves the cause for `problem`, which also notices a folder that cannot take it."""
         with suppress(OSError):
             self._failure.write_text(f"The backup of {now:%Y-%m-%d} failed. {cause}", "utf-8")
 
     def problem(self, now: datetime) -> str | None:
-        """Why backups are not being made, if they are not."""
+        """Returns why backups are not being made, if they are not."""
         try:
             nearest = next(path for path in (self.path, *self.path.parents) if path.exists())
             with tempfile.TemporaryFile(dir=nearest, buffering=0) as probe:
@@ -262,7 +262,7 @@ class BackupFolder:
         return None
 
     def of_a_lost_database(self) -> str | None:
-        """Name the backups that another database left here, and say how to restore one."""
+        """Names the backups that another database left here, and says how to restore one."""
         if not (copies := _copies(self.path, self._pattern)):
             return None
         id = self._database_id()
@@ -280,7 +280,7 @@ class BackupFolder:
             return schema.status_of(db).revision and snapshot.database_id(db)
 
     def _upgrade_copies(self) -> list[_Copy]:
-        """The copies that upgrades have made in this folder, and beside a SQLite file."""
+        """Returns the copies that upgrades have made in this folder, and beside a SQLite file."""
         copies = _copies(self.path, rf"before-upgrade(-{_ID})?-{_TIME}\.kjbackup(\.\d+\.partial)?")
         if file := self._database.file:
             pattern = rf"{re.escape(file.name)}\.\w+(-{_ID})?-{_TIME}\.bak(\.partial)?"
@@ -289,7 +289,7 @@ class BackupFolder:
 
 
 def _copies(folder: Path, pattern: str) -> list[_Copy]:
-    """The folder's files whose names match, oldest first."""
+    """Returns the folder's files whose names match, oldest first."""
     copies = []
     for file in glob.glob("*", root_dir=folder):  # noqa: PTH207 (It ignores any unusable folder.)
         with suppress(ValueError):  # No such date.
@@ -302,13 +302,13 @@ def _copies(folder: Path, pattern: str) -> list[_Copy]:
 
 
 def daily_folder(settings: Settings, database: Database) -> BackupFolder | None:
-    """The bot's own backups, or None if they are off."""
+    """Returns the bot's own backups, or None if they are off."""
     path = settings.daily_backup_dir(database.file)
     return BackupFolder(path, database, "daily") if path else None
 
 
 def back_up_daily(settings: Settings, now: datetime) -> Path | None:
-    """Make the day's backup. It opens the database itself, to run in a process of its own."""
+    """Makes the day's backup. It opens the database itself, to run in a process of its own."""
     with schema.connect(settings) as database:
         if (folder := daily_folder(settings, database)) is None:
             return None

@@ -82,18 +82,18 @@ class Status:
         return _ADVICE[self.state].format(revision=self.revision, latest=latest())
 
     def require(self, *states: State) -> None:
-        """Refuse, with advice, unless the schema is in one of these states."""
+        """Refuses, with advice, unless the schema is in one of these states."""
         if self.state not in states:
             raise Refusal(str(self))
 
     def require_known(self) -> None:
-        """Refuse a database of a later release, or of another program."""
+        """Refuses a database of a later release, or of another program."""
         self.require(State.EMPTY, State.BEHIND, State.CURRENT)
 
 
 @cache
 def _scripts() -> ScriptDirectory:
-    """Load the migrations, and refuse any whose revisions do not link up."""
+    """Loads the migrations, and refuses any whose revisions do not link up."""
     scripts = ScriptDirectory(MIGRATIONS)
     try:
         # Alembic only warns of a revision that is repeated or missing.
@@ -108,12 +108,12 @@ def _scripts() -> ScriptDirectory:
 
 
 def revisions() -> set[str]:
-    """Every revision that this release knows."""
+    """Returns every revision that this release knows."""
     return {script.revision for script in _scripts().walk_revisions()}
 
 
 def latest() -> str:
-    """The revision that this release needs. Refuses migrations that end in several."""
+    """Returns the revision that this release needs. Refuses migrations that end in several."""
     heads = sorted(_scripts().get_heads())
     if len(heads) > 1:
         raise Refusal(
@@ -125,7 +125,7 @@ def latest() -> str:
 
 @contextmanager
 def mistakes_explained() -> Iterator[None]:
-    """Name the migration and the line that raised an error, unless the database is at fault."""
+    """Names the migration and the line that raised an error, unless the database is at fault."""
     try:
         yield
     except Exception as error:
@@ -153,7 +153,7 @@ def _is_the_databases_fault(error: Exception) -> bool:
 
 @contextmanager
 def explained_to_the_host(database: Database) -> Iterator[None]:
-    """Turn the errors of a database that cannot be used into advice for its host."""
+    """Turns the errors of a database that cannot be used into advice for its host."""
     try:
         yield
     except DATABASE_ERRORS as error:
@@ -176,13 +176,13 @@ def explained_to_the_host(database: Database) -> Iterator[None]:
 
 @contextmanager
 def connect(settings: Settings) -> Iterator[Database]:
-    """Open the database whatever its schema, for the commands that look after it."""
+    """Opens the database whatever its schema, for the commands that look after it."""
     with closing(database_for(settings)) as database, explained_to_the_host(database):
         yield database
 
 
 def status(database: Database) -> Status:
-    """Where the schema stands. Refuses migrations that are out of order."""
+    """Returns where the schema stands. Refuses migrations that are out of order."""
     latest()
     return _stored_status(database)
 
@@ -207,14 +207,14 @@ def status_of(db: Connection) -> Status:
 
 
 def upgrade(database: Database) -> None:
-    """Migrate to the latest revision, all or nothing."""
+    """Migrates to the latest revision, all or nothing."""
     with migrating(database, latest()) as db:
         run_migrations(db, latest())
 
 
 @contextmanager
 def migrating(database: Database, destination: object) -> Iterator[Connection]:
-    """Open the transaction for a migration, after copying a SQLite file that it will change."""
+    """Opens the transaction for a migration, after copying a SQLite file that it will change."""
     _stored_status(database).require_known()
     _make_folder(database)
     try:
@@ -237,7 +237,7 @@ def migrating(database: Database, destination: object) -> Iterator[Connection]:
 
 
 def run_migrations(db: Connection, revision: str) -> None:
-    """Upgrade to the revision, inside the caller's transaction."""
+    """Upgrades to the revision, inside the caller's transaction."""
     config = Config(attributes={"connection": db})
     config.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
     with mistakes_explained():
@@ -245,13 +245,13 @@ def run_migrations(db: Connection, revision: str) -> None:
 
 
 def log_migrations() -> None:
-    """Have each migration logged as it runs."""
+    """Has each migration logged as it runs."""
     for name in ("alembic.runtime.migration", __name__):
         logging.getLogger(name).setLevel(logging.INFO)
 
 
 def check_writable(database: Database) -> None:
-    """Try a change of the kind that the bot would make first, and leave no trace of it."""
+    """Tries a change of the kind that the bot would make first, and leaves no trace of it."""
     statements = ["UPDATE alembic_version SET version_num = version_num"]
     if status(database).state is State.EMPTY:
         _make_folder(database)
@@ -276,7 +276,7 @@ def timestamp() -> str:
 
 
 def prepare(store: Store) -> None:
-    """Set up a new database, refuse one of another revision, and store the bundled Pokédex."""
+    """Sets up a new database, refuses one of another revision, and stores the bundled Pokédex."""
     with explained_to_the_host(store.database):
         found = status(store.database)
         found.require(State.EMPTY, State.CURRENT)

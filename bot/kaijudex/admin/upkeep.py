@@ -42,7 +42,7 @@ def list_servers(store: Store) -> list[ServerSummary]:
 
 
 def note_bot_removed(store: Store, server_id: int, at: datetime | None) -> None:
-    """Record that a server has removed the bot, or with None, that it has the bot again."""
+    """Records that a server has removed the bot, or with None, that it has the bot again."""
     with store.writing_unlocked() as db:
         db.execute(update(Server).filter_by(id=server_id).values(bot_removed_at=at))
 
@@ -50,7 +50,7 @@ def note_bot_removed(store: Store, server_id: int, at: datetime | None) -> None:
 def check_where_the_bot_is(
     store: Store, joined: Collection[int], is_on_our_shards: Callable[[int], bool], now: datetime
 ) -> None:
-    """Record the removals and returns that happened while the bot was off."""
+    """Records the removals and returns that happened while the bot was off."""
     # Direct messages are stored as a server too, but hold no channel and no other member's rows.
     others_rows = (
         exists().where(table.c.server_id == Server.id, table.c.user_id != Server.id)
@@ -69,7 +69,7 @@ def check_where_the_bot_is(
 
 
 def remove_server(store: Store, server_id: int) -> None:
-    """Delete everything of one server's. The other tables cascade from its row."""
+    """Deletes everything of one server's. The other tables cascade from its row."""
     with store.reading_ungated() as db:
         if db.scalar(select(Server.id).filter_by(id=server_id)) is None:
             raise Refusal(f"Nothing is stored for server {server_id}. See: kaijudex server list")
@@ -78,7 +78,7 @@ def remove_server(store: Store, server_id: int) -> None:
 
 
 def sweep(store: Store, now: datetime) -> None:
-    """Delete expired rows. They are already ignored, so no rule depends on when this runs."""
+    """Deletes expired rows. They are already ignored, so no rule depends on when this runs."""
     for table in _EXPIRING:
         with store.writing_unlocked() as db:
             db.execute(delete(table).where(table.expires_at <= now))
@@ -88,7 +88,7 @@ def sweep(store: Store, now: datetime) -> None:
 
 
 def check_database(store: Store, now: datetime) -> None:
-    """Try a write that leaves no trace, and raise `Unavailable` if it fails."""
+    """Tries a write that leaves no trace, and raises `Unavailable` if it fails."""
     # A full disk may still have room for a row as small as this one.
     if time.monotonic() - store.database.was_full_at < _FULL_DISK_MEMORY_SECONDS:
         raise Unavailable("The database's disk was full a moment ago.")

@@ -40,7 +40,7 @@ def app() -> None:
 
 
 def _as_typed(name: str) -> str:
-    """Write a command as it is typed in a terminal or, if only Discord has it, there."""
+    """Writes a command as it is typed in a terminal or, if only Discord has it, there."""
     command: click.Command | None = app
     for word in name.split():
         command = command.commands.get(word) if isinstance(command, click.Group) else None
@@ -48,7 +48,7 @@ def _as_typed(name: str) -> str:
 
 
 def _about_a_file(error: OSError) -> str:
-    """Explain a file's error in the same words on every system."""
+    """Explains a file's error in the same words on every system."""
     code = error.errno
     # Windows says of a folder that permission is denied.
     if code == errno.EACCES and os.name == "nt" and Path(error.filename or "?").is_dir():
@@ -59,7 +59,7 @@ def _about_a_file(error: OSError) -> str:
 
 
 def _set_up_output() -> None:
-    """Let any character be printed. On Windows, a pipe's code page would lack most."""
+    """Lets any character be printed. On Windows, a pipe's code page would lack most."""
     encoding = "utf-8" if os.name == "nt" and "PYTHONIOENCODING" not in os.environ else None
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):

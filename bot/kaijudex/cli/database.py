@@ -86,7 +86,7 @@ def restore(file: Path, replace: bool, backup_dir: Path | None, no_upgrade: bool
 
 
 def _rereadable(file: Path, stack: ExitStack) -> BinaryIO:
-    """Open the backup, or a copy of it if it is a pipe, since it is read twice."""
+    """Opens the backup, or a copy of it if it is a pipe, since it is read twice."""
     source = sys.stdin.buffer if file == STANDARD_STREAM else stack.enter_context(file.open("rb"))
     if source.seekable():
         return source

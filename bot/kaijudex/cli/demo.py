@@ -33,7 +33,7 @@ def say(who: str, what: str) -> None:
 
 
 def labels(message: ResponseMessage, *actions: str) -> list[str]:
-    """The message's buttons and menus, or only those for these actions."""
+    """Returns the message's buttons and menus, or only those for these actions."""
     items = (item for row in message.components for item in row["components"])
     return [
         item.get("label") or f"{item['placeholder']} ▾"
@@ -90,7 +90,7 @@ WORLD = DATA / "lantern-isles.zip"
 
 
 async def play(manager: Player, member: Player) -> None:
-    """Show the three commands that the bot is for, then a turn in the sample world."""
+    """Shows the three commands that the bot is for, then a turn in the sample world."""
     for sample in ("monsters1.txt", "monsters2.txt"):
         await member.runs("battle", file=(sample, (DATA / sample).read_bytes()))
     await member.runs("pokedex continent", name="Asia")
@@ -109,7 +109,7 @@ async def play(manager: Player, member: Player) -> None:
 
 
 async def _defend(player: Player, board: ResponseMessage) -> None:
-    """Send monsters and strike with the top button. Only a finishing blow is printed."""
+    """Sends monsters and strikes with the top button. Only a finishing blow is printed."""
     say(player.member.name, "presses [Defend], sends monsters and strikes")
     panel = await player.presses(board, "Defend")
     while buttons := labels(panel, InvasionAction.STRIKE, InvasionAction.SEND):
@@ -147,7 +147,7 @@ async def set_the_scene(env: Env, channel: ChannelHandle, manager: MemberActor) 
 
 
 async def keep_time(env: Env, page: Preview) -> None:
-    """Move simcord's clock in step with real time. `advance_time` would collide with a click."""
+    """Moves simcord's clock in step with real time. `advance_time` would collide with a click."""
     day_shown = env.now().date()
     while True:
         before = perf_counter()
@@ -192,7 +192,7 @@ def run_demo(*, in_browser: bool) -> None:
 
 
 def _migrate(settings: Settings) -> list[str]:
-    """Upgrade the database, and return Alembic's line for each revision."""
+    """Upgrades the database, and returns Alembic's line for each revision."""
     log = io.StringIO()
     logging.basicConfig(format="%(message)s", stream=log)
     schema.log_migrations()

@@ -161,7 +161,7 @@ def doctor(online: bool) -> None:
 
 
 def _check(subject: T, /, **examinations: Callable[[T], str]) -> _Checks:
-    """Run each examination, which gives its findings or refuses with what to put right."""
+    """Runs each examination, which gives its findings or refuses with what to put right."""
     checks = {}
     for name, examine in examinations.items():
         try:

@@ -79,7 +79,7 @@ def write_file(path: Path, data: bytes) -> None:
 
 
 def confirm(question: str, *, yes: bool = False) -> None:
-    """Ask, unless `--yes` was given, and refuse on any answer but yes. Silence is no."""
+    """Asks, unless `--yes` was given, and refuses on any answer but yes. Silence is no."""
     if yes:
         return
     print(f"{visible(question)} [y/N] ", end="", file=sys.stderr, flush=True)
@@ -92,7 +92,7 @@ def confirm(question: str, *, yes: bool = False) -> None:
 
 @contextmanager
 def progress(doing: str, steps: int | None = None) -> Iterator[Callable[[int], None]]:
-    """Show a bar while the work lasts. Yields a function to call with the steps just done."""
+    """Shows a bar while the work lasts. Yields a function to call with the steps just done."""
     if not sys.stderr.isatty():
         yield lambda _: None
         return
@@ -113,7 +113,7 @@ def parse_id(text: str) -> int:
 
 
 def _shared_option(*names: str, **details: Any) -> Callable[[F], F]:
-    """Make an option that may stand before or after the command's name."""
+    """Makes an option that may stand before or after the command's name."""
 
     def keep(context: click.Context, option: click.Parameter, value: object) -> None:
         if value:
@@ -123,7 +123,7 @@ def _shared_option(*names: str, **details: Any) -> Callable[[F], F]:
 
 
 def chosen(option: str) -> Any:
-    """The value of `--json`, `--server` or `--user`, wherever it was given."""
+    """Returns the value of `--json`, `--server` or `--user`, wherever it was given."""
     return click.get_current_context().meta.get(option)
 
 
@@ -160,7 +160,7 @@ class Session:
 
 
 def in_session(command: Callable[..., Output]) -> Callable[..., None]:
-    """Pass the command a `Session` first, and print its result."""
+    """Passes the command a `Session` first, and prints its result."""
 
     @session_options
     @wraps(command)

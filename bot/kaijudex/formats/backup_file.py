@@ -83,13 +83,13 @@ class BackupReader:
             self.revision = str(header["revision"])
 
     def verify(self) -> str:
-        """Check the whole file, and return the revision of its schema."""
+        """Checks the whole file, and returns the revision of its schema."""
         for _ in self.batches():
             pass
         return self.revision
 
     def batches(self) -> Iterator[tuple[TableHead, list[list[Any]]]]:
-        """Each table's rows, a few at a time. An empty table gives one empty batch."""
+        """Returns each table's rows, a few at a time. An empty table gives one empty batch."""
         with _damage_as_refusal():
             count = 0
             marker = json.loads(self._line())
@@ -114,7 +114,7 @@ class BackupReader:
 
 
 def parsed(rows: list[Any], columns: list[str], types: dict[str, type]) -> list[dict[str, Any]]:
-    """Each row by column, with times and bytes turned back from text."""
+    """Returns each row by column, with times and bytes turned back from text."""
     if not types.keys() <= set(columns):
         raise damaged("its rows do not fit its schema")
     parsers = {name: _PARSERS[kind] for name, kind in types.items() if kind in _PARSERS}

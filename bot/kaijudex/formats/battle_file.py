@@ -69,12 +69,12 @@ _FORM = _Origin(lazy("What you typed is empty: it lists no names."), lazy("Type 
 
 
 def read_battle(data: bytes, encoding: str | None = None) -> Arrivals:
-    """Read a battle file. `encoding` is that of one which is not Unicode, if it is known."""
+    """Reads a battle file. `encoding` is that of one which is not Unicode, if it is known."""
     return _read(_plain_text(data, encoding), _FILE)
 
 
 def read_typed_battle(data: bytes) -> Arrivals:
-    """Read the names that were typed into a form. The refusals speak of no file."""
+    """Reads the names that were typed into a form. The refusals speak of no file."""
     try:
         text = _plain_text(data, None)
     except FileRefused:
@@ -84,7 +84,7 @@ def read_typed_battle(data: bytes) -> Arrivals:
 
 
 def write_battle(names: list[str]) -> bytes:
-    """A file that reads back as these very names, even if the first is `Monster`."""
+    """Returns a file that reads back as these very names, even if the first is `Monster`."""
     plain = "\n".join([*names, ""]).encode()
     del names  # A million of them need not be in memory twice.
     with suppress(FileRefused):
@@ -121,7 +121,7 @@ def _read(text: Text, source: _Origin) -> Arrivals:
 
 
 def _with_guardians(names: list[str], notes: list[str]) -> list[str]:
-    """Spell the guardians as the battle's rule knows them, so that a stored battle replays."""
+    """Spells the guardians as the battle's rule knows them, so that a stored battle replays."""
     others = dict.fromkeys(filterfalse(str.isascii, names))
     meant = {name: guardian for name in others if (guardian := guardian_in(name))}
     for guardian, name in {guardian: name for name, guardian in meant.items()}.items():
@@ -130,7 +130,7 @@ def _with_guardians(names: list[str], notes: list[str]) -> list[str]:
 
 
 def _few_enough_lines(content: str) -> str:
-    """The text, unless it has too many lines. Refusing before the split saves memory."""
+    """Returns the text, unless it has too many lines. Refusing before the split saves memory."""
     most = MAX_BATTLE_NAMES + MAX_TITLES + 1  # Titles and a heading are not names.
     if content.count("\n") <= most:
         return content.rstrip("\n")
@@ -140,7 +140,7 @@ def _few_enough_lines(content: str) -> str:
 
 
 def _are_bare(content: str) -> bool:
-    """Whether no line is blank, untidy or divided into cells."""
+    """Says whether no line is blank, untidy or divided into cells."""
     text = content.replace("\n", " ")
     return bool(text) and is_tidy(text) and not has_cells(text)
 
@@ -174,7 +174,7 @@ def _notes_on_slips(names: list[str], content: str) -> list[str]:
 
 
 def _may_be_several(name: str, has_guardians: bool) -> bool:
-    """Whether the line may list several. Beside real guardians, `Godzilla Junior` is just one."""
+    """Says whether the line may list several. Beside real guardians, `Godzilla Junior` is one."""
     allowed = 1 if has_guardians and not has_cells(name) else 0
     return bool(_SEVERAL_NAMES.search(name)) or len(_GUARDIAN_WORD.findall(name)) > allowed
 
@@ -212,7 +212,7 @@ def _read_as_one(name: str, content: str) -> str:
 
 
 def _guardian_meant(name: str) -> str | None:
-    """The guardian that `Gotzila` or `Mothra (larva)` may mean. `Godzilla Junior` means none."""
+    """Finds the guardian meant by `Gotzila` or `Mothra (larva)`. `Godzilla Junior` means none."""
     from rapidfuzz.distance import OSA  # Imported late, to keep `import kaijudex` quick.
 
     key = lookup_key(_QUALIFIER.sub("", name))

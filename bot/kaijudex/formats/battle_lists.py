@@ -46,13 +46,13 @@ _NUMBERING = re.compile(
 
 
 def guardian_in(name: str) -> str | None:
-    """The guardian that a file means by this name, also in katakana or full-width letters."""
+    """Finds the guardian that a file means by a name, also in katakana or full-width letters."""
     plain = unicodedata.normalize("NFKC", name[:20])
     return IN_JAPANESE.get(plain) or guardian_named(plain)
 
 
 def renamed(lines: list[str], name_in: Callable[[str], str]) -> list[str]:
-    """The name in each line that has one. Lines that repeat share one string."""
+    """Returns the name in each line that has one. Lines that repeat share one string."""
     return list(filter(None, map(lru_cache(8192)(name_in), lines)))
 
 
@@ -63,7 +63,7 @@ def too_many_names() -> FileRefused:
 
 
 def without_markup(lines: list[str], text: str, notes: list[str]) -> list[str]:
-    """The names without titles, heading, bullets or emphasis. `text` is the whole file."""
+    """Returns the names without titles, heading, bullets or emphasis. `text` is the whole file."""
     if any(sign in text for sign in _TITLE_AND_RULE_SIGNS):
         lines = _without_headings(_without_rules(lines, notes), notes)
     if skipped := _heading_and_titles(lines):
@@ -92,7 +92,7 @@ def _without_rules(lines: list[str], notes: list[str]) -> list[str]:
 
 
 def _without_headings(lines: list[str], notes: list[str]) -> list[str]:
-    """Drop titles among the names. If most lines are Markdown headings, those are the names."""
+    """Drops titles among the names. If most lines are Markdown headings, those are the names."""
     if _are_most(_MARKDOWN_HEADING, lines[:LINES_TO_JUDGE_BY]):
         notes.append(_("Read the headings as names, leaving out their # marks."))
         levels = [line.partition(" ")[0] for line in lines[:LINES_TO_JUDGE_BY]]
@@ -106,7 +106,7 @@ def _without_headings(lines: list[str], notes: list[str]) -> list[str]:
 
 
 def _is_title(line: str) -> bool:
-    """Whether the line is like `## Wave 2` or `Wave 2:`, and not a heading for the names."""
+    """Says whether the line is like `## Wave 2` or `Wave 2:`, and not a heading for the names."""
     is_label = line.endswith((":", "：")) and not _is_heading(line) and not LIST_MARK.match(line)
     return (is_label or bool(_MARKDOWN_HEADING.match(line))) and not _holds_guardian(line)
 
@@ -125,7 +125,7 @@ def _without_title(lines: list[str], notes: list[str]) -> list[str]:
 
 
 def _heading_and_titles(lines: list[str]) -> int:
-    """Count the lines before the names. Below the first line, `Monster` is taken as a name."""
+    """Counts the lines before the names. Below the first line, `Monster` is taken as a name."""
     for above, line in enumerate(lines[: MAX_TITLES + 1]):
         may_be_a_name = above and (is_word_for_monster(line) or above + 1 == len(lines))
         if _is_heading(line) and not may_be_a_name:
@@ -136,7 +136,7 @@ def _heading_and_titles(lines: list[str]) -> int:
 
 
 def _list_mark(lines: list[str]) -> re.Pattern[str] | None:
-    """The pattern of the marks, if these lines are a list."""
+    """Returns the pattern of the marks, if these lines are a list."""
     if _are_most(LIST_MARK, lines):
         return LIST_MARK
     # "20000 Fathoms" is a name, so bare numbers must count up from one.
@@ -167,7 +167,7 @@ def has_cells(text: str) -> bool:
 
 
 def one_name_each(lines: list[str], delimiters: str, notes: list[str], advice: str) -> list[str]:
-    """The tidy text of each arrival. A table is refused unless one column plainly has them."""
+    """Returns each arrival's tidy text. Refuses a table unless one column plainly has them."""
     sample = list(islice(filter(str.strip, lines), LINES_TO_JUDGE_BY))
     if any("|" in line and _MARKDOWN_RULE.fullmatch(line.strip()) for line in sample):
         notes.append(_("Read as a Markdown table."))
@@ -196,7 +196,7 @@ def _most_have_three_cells(lines: list[str], delimiter: str) -> bool:
 
 
 def _are_names_with_commas(lines: list[str], wide: list[list[str]]) -> bool:
-    """Whether commas belong to the names, as in `Drake, Ashen` above `Godzilla`."""
+    """Says whether commas belong to the names, as in `Drake, Ashen` above `Godzilla`."""
     return (
         len(wide) <= sum("," in line or "、" in line for line in lines) < len(lines)
         and not any(_most_have_three_cells(lines, comma) for comma in ",、")
@@ -232,7 +232,7 @@ def _whole_line(line: str, delimiters: str) -> str:
 
 
 def _is_header(row: list[str]) -> bool:
-    """Whether the row heads one column of names and some asides, as `Monster, Notes` does."""
+    """Says whether the row heads one column of names and some asides, as `Monster, Notes` does."""
     asides = [cell for cell in row if _NUMBERING.fullmatch(cell) or _REMARKS.fullmatch(cell)]
     return len(asides) == len(row) - 1 > 0 and any(map(_is_heading, row))
 
@@ -247,14 +247,14 @@ def _is_one_row_of_names(rows: list[list[str]]) -> bool:
 
 
 def _is_numbered_name(row: list[str]) -> bool:
-    """Whether the row is a list's mark and a name, which word processors part with a tab."""
+    """Says whether the row is a list's mark and a name, which word processors part with a tab."""
     return len(row) == 2 and bool(LIST_MARK.fullmatch(row[0] + " "))
 
 
 def _one_column(
     lines: list[str], sample: list[str], delimiters: str, notes: list[str]
 ) -> list[str] | None:
-    """The names, if each of the other columns only numbers the rows or remarks on them."""
+    """Returns the names, if each of the other columns only numbers the rows or remarks on them."""
     delimiter = max(delimiters, key="".join(sample).count)
     rows = [row for line in sample if any(row := _cells(line.rstrip(delimiter), delimiter))]
     if not 0 < max(map(len, rows), default=0) <= _MAX_COLUMNS:
@@ -280,7 +280,7 @@ def _one_column(
 
 
 def _is_aside(column: int, heading: str, cells: list[str]) -> bool:
-    """Whether a column is empty, holds remarks, or numbers the rows in the order they have."""
+    """Says whether a column is empty, holds remarks, or numbers the rows in the order they have."""
     filled = list(filter(None, cells))
     if not filled or _REMARKS.fullmatch(heading):
         return True

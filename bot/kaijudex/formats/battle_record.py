@@ -45,13 +45,13 @@ def fight_and_record(arrivals: Arrivals) -> tuple[BattleResult, Outline, BattleR
 
 
 def run_and_record(names: list[str]) -> tuple[BattleResult, BattleRecord]:
-    """Fight and record a battle whose names came from no file."""
+    """Fights and records a battle whose names came from no file."""
     result, _, record = fight_and_record(Arrivals(names, ()))
     return result, record
 
 
 def unpack(packed: bytes) -> bytes:
-    """A stored battle's arrivals, one a line."""
+    """Returns a stored battle's arrivals, one a line."""
     if not packed.startswith(_FORMAT):
         raise Refusal(_("A newer Kaijudex stored this battle. Ask the host to upgrade."))
     return zlib.decompress(packed[len(_FORMAT) :]) + b"\n"
@@ -62,7 +62,7 @@ def stored_names(packed: bytes) -> list[str]:
 
 
 def unpacked_size(packed: bytes, most: int) -> int:
-    """Return how many bytes the arrivals unpack to, without counting past `most`."""
+    """Returns how many bytes the arrivals unpack to, without counting past `most`."""
     if not packed.startswith(_FORMAT):
         return 0
     return len(zlib.decompressobj().decompress(packed[len(_FORMAT) :], most))

@@ -107,7 +107,7 @@ class Text:
 
 
 def decode(data: bytes, kind: FileKind, encoding: str | None = None) -> Text:
-    """Turn a file into text with plain line ends. Refuse markup and anything that is not text."""
+    """Turns a file into text with plain line ends. Refuses markup and anything that is not text."""
     kind.check_size(len(data), data)
     content, notes = to_unicode(data, encoding)
     content = content.removeprefix("\ufeff").replace("\r\n", "\n")
@@ -139,7 +139,7 @@ def empty_pokedex() -> FileRefused:
 
 
 def code_page_of(*languages: str | None) -> str | None:
-    """The code page in which Windows saves text, for the first of these languages that has one.
+    """Returns Windows' code page for the first of these languages that has one.
 
     English has none, since people everywhere use Discord in it.
     """
@@ -148,13 +148,13 @@ def code_page_of(*languages: str | None) -> str | None:
 
 
 def dos_page_of(encoding: str | None) -> str:
-    """The code page in which Windows names a zip's files, where it saves text in this one."""
+    """Returns the code page of a zip's file names, on a Windows that saves text in this one."""
     page = (encoding or "cp1252").lower().replace("windows-", "cp")
     return _DOS_PAGES.get(page, page)
 
 
 def to_unicode(data: bytes, encoding: str | None) -> tuple[str, tuple[str, ...]]:
-    """The text, and a note if it was not Unicode. `encoding` replaces the guess at a code page."""
+    """Decodes text, with a note if it was not Unicode. Without `encoding`, guesses a code page."""
     import chardet  # Imported late: most commands read no file.
 
     code_pages: tuple[str, ...] = (encoding.replace(" ", "-"),) if encoding else _USUAL
@@ -204,7 +204,7 @@ class Row(NamedTuple):
 
 
 def read_rows(text: Text) -> Iterator[Row]:
-    """The rows that hold anything, one at a time."""
+    """Returns the rows that hold anything, one at a time."""
     delimiter = text.delimiter or _guess_delimiter(text.content)
     content = text.content.replace("\u00a0", " ")  # So that a quote after one still opens a cell.
     content = _CURLY_LIST.sub(_with_straight_quotes, content)  # Word processors curl them.
@@ -237,7 +237,7 @@ def read_rows(text: Text) -> Iterator[Row]:
 
 
 def write_rows(rows: Iterable[Sequence[str]]) -> bytes:
-    """CSV that Excel opens with its accents right and no cell run as a formula."""
+    """Writes CSV that Excel opens with its accents right and no cell run as a formula."""
     output = io.StringIO()
     plain, quoting = csv.writer(output), csv.writer(output, quoting=csv.QUOTE_ALL)
     for row in rows:
@@ -248,7 +248,7 @@ def write_rows(rows: Iterable[Sequence[str]]) -> bytes:
 
 
 def unguarded(cell: str) -> str:
-    """The cell without the apostrophes that `write_rows` put before formulas."""
+    """Returns the cell without the apostrophes that `write_rows` put before formulas."""
     return _GUARD.sub(r"\1", cell) if "'" in cell else cell
 
 
@@ -258,7 +258,7 @@ def drop_empty_end(cells: list[str]) -> None:
 
 
 def _with_straight_quotes(found: re.Match[str]) -> str:
-    """Straighten the curly quotes round a list, unless its cell is in straight ones."""
+    """Straightens the curly quotes round a list, unless its cell is in straight ones."""
     return f'{found[1]}"{found[2]}"' if found[1] else found[0]
 
 
@@ -267,7 +267,7 @@ def _may_hold_a_row(cell: str, delimiter: str) -> bool:
 
 
 def _guess_delimiter(content: str) -> str:
-    """The delimiter that splits most lines into three. In a tie, the earliest in the lines."""
+    """Finds the delimiter that splits most lines into three or, in a tie, that comes first."""
     found = islice(re.finditer(f"[^\\s{DELIMITERS}][^\n]{{0,2000}}", content), _LINES_TO_JUDGE_BY)
     lines = [re.sub(r'"[^"]*"|\[\[[^\[\]]*\]\]', "x", line[0]) for line in found]
 

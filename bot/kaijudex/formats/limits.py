@@ -43,7 +43,7 @@ class FileKind:
         )
 
     def read(self, stream: BinaryIO) -> bytes:
-        """The stream's bytes, without ever holding more than the limit."""
+        """Returns the stream's bytes, without ever holding more than the limit."""
         data = stream.read(self.max_bytes + 1)
         if len(data) > self.max_bytes:
             data += stream.read(self._limit_for(data) - self.max_bytes)

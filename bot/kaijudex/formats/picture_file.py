@@ -83,7 +83,7 @@ def extension_of(name: str) -> str:
 
 
 def scale_some(uploads: Sequence[Upload]) -> list[Art | str]:
-    """Scale the first few, and at least one: as many as take a moment.
+    """Scales the first few, and at least one: as many as take a moment.
 
     Text in place of a picture is a key of `PROBLEMS`.
     """
@@ -123,7 +123,7 @@ def _scale_for_a_turn(uploads: Sequence[Upload]) -> Iterator[Art | str]:
 
 
 def _decoded(data: bytes) -> "tuple[Image, str | None] | str":
-    """Return the picture, upright and at most `SIDE` across, with its format; or its problem."""
+    """Returns the picture, upright and at most `SIDE` across, with its format; or its problem."""
     from PIL import Image, ImageOps, UnidentifiedImageError
 
     try:

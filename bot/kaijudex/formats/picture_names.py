@@ -17,7 +17,7 @@ _MISSING = lazy("The sheet names pictures that did not come with it in a zip: {n
 
 
 def named(files: Sequence[str]) -> str:
-    """List some files for a message. A long path loses its start."""
+    """Lists some files for a message. A long path loses its start."""
     shown = [f"“{'…' * (len(file) > 60)}{visible(file[-60:])}”" for file in files[:_NAMES_SHOWN]]
     return some_of(shown, _NAMES_SHOWN, len(files))
 
@@ -25,7 +25,7 @@ def named(files: Sequence[str]) -> str:
 def match_pictures(
     files: Sequence[str], species: SpeciesNames, cells: Mapping[str, str]
 ) -> tuple[dict[str, int], list[str]]:
-    """The index of each species' file, and notes. `cells` has the files that a sheet names."""
+    """Finds each species' file, by index, with notes. `cells` has the files that a sheet names."""
     by_ending = defaultdict[tuple[str, ...], list[int]](list)
     for index, file in enumerate(files):
         for ending in {*_endings(file), *_endings(file.rpartition(".")[0])}:
@@ -48,6 +48,6 @@ def match_pictures(
 
 
 def _endings(path: str) -> list[tuple[str, ...]]:
-    """The path's endings, longest first, since a cell may have more or fewer of its folders."""
+    """Lists the path's endings, longest first, since a cell may have more or fewer folders."""
     parts = identity(path).replace("\\", "/").split("/")[-4:]
     return [tuple(parts[start:]) for start in range(len(parts))]

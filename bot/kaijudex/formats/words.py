@@ -17,12 +17,12 @@ _WORD_BREAK = re.compile(r"[\W\d_]+|(?<=[a-z])(?=[A-Z])|タイプ|属性|屬性|
 
 
 def standard_type(word: str) -> str | None:
-    """Which of the 18 types this is or translates: `Fuego` gives `fire`."""
+    """Returns which of the 18 types this is or translates: `Fuego` gives `fire`."""
     return _meanings("types", STANDARD_TYPES).get(lookup_key(word))
 
 
 def type_meant(name: str) -> str | None:
-    """The standard type that a name stands for: `Fuego`, `Ember` and `Kind.fire` give `fire`."""
+    """Finds the standard type that a name stands for: `Ember` and `Kind.fire` give `fire`."""
     meanings = _meanings("synonyms", STANDARD_TYPES)
     words = [word for word in _WORD_BREAK.split(name) if len(word) > 2 or not word.isascii()]
     for candidates in ([name], words):
@@ -37,7 +37,7 @@ def rarity_named(word: str) -> Rarity | None:
 
 
 def heads_names(text: str) -> bool:
-    """Whether the text is a heading for monsters' names, such as `Nom du monstre` or `怪獣`."""
+    """Says whether the text is a heading for monsters' names, such as `Nom du monstre` or `怪獣`."""
     words = map(lookup_key, re.findall(r"[^\W_]+", text[:MAX_NAME_LENGTH]))
     nouns = "".join(word for word in words if word not in _keys("between"))
     if nouns in _keys("monster"):
@@ -51,7 +51,7 @@ def is_word_for_monster(text: str) -> bool:
 
 @cache
 def words_for(meaning: Literal["yes", "no", "none"]) -> frozenset[str]:
-    """Every language's words for the meaning, in lower case."""
+    """Returns every language's words for the meaning, in lower case."""
     return frozenset(word for line in _lines(meaning) for word in line.split("|"))
 
 

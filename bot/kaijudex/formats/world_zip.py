@@ -82,7 +82,7 @@ class _Bounded:
 
 
 def open_zip(file: IO[bytes], max_seconds: int, encoding: str | None = None) -> "WorldZip | None":
-    """Open a zip. Return None for any other file, even a workbook or document that is a zip."""
+    """Opens a zip. Returns None for any other file, even a workbook or document that is a zip."""
     if not (start := file.read(200)).startswith((b"PK\3\4", b"PK\5\6")):
         return None
     try:
@@ -174,7 +174,7 @@ class WorldZip:
         return self._read(name, entry)
 
     def _read(self, name: str, entry: zipfile.ZipInfo) -> bytes:
-        """Read an entry, never past the size that it claims. Only Deflate can be stopped there."""
+        """Reads an entry, never past the size that it claims. Only Deflate can be stopped there."""
         problem = lazy("{name} is damaged in that zip. Make the zip again.")
         if entry.flag_bits & _IS_ENCRYPTED:
             problem = lazy("{name} is encrypted in that zip. Make one without a password.")
@@ -191,7 +191,7 @@ def write_zip(
     pictures: Iterable[tuple[str, bytes]],
     types_json: object,
 ) -> bytes:
-    """Zip a world. Pictures come by their species' identity, and bear its name where possible."""
+    """Zips a world. Pictures come by their species' identity, and bear its name where possible."""
     rows = {identity(one.name): one for one in species}
     with zipfile.ZipFile(output := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
         for number, (key, picture) in enumerate(pictures, 1):
@@ -209,7 +209,7 @@ def write_zip(
 def _with_names(
     entries: list[zipfile.ZipInfo], encoding: str | None
 ) -> Iterator[tuple[str, zipfile.ZipInfo]]:
-    """Name each entry. Without saying so, macOS writes UTF-8, and Windows a DOS code page."""
+    """Names each entry. Without saying so, macOS writes UTF-8, and Windows a DOS code page."""
     unmarked = [entry.orig_filename for entry in entries if _has_unmarked_name(entry)]
     try:
         text, _notes = to_unicode("\n".join(unmarked).encode("cp437"), dos_page_of(encoding))
@@ -222,7 +222,7 @@ def _with_names(
 
 
 def _has_unmarked_name(entry: zipfile.ZipInfo) -> bool:
-    """Whether zipfile knew no encoding for the name, and so read it as cp437."""
+    """Says whether zipfile knew no encoding for the name, and so read it as cp437."""
     raw = entry.orig_filename
     # Python 3.12 takes the name from another field, if the zip has one.
     is_kept = entry.filename.replace("\\", "/") == raw.replace("\\", "/")
@@ -230,7 +230,7 @@ def _has_unmarked_name(entry: zipfile.ZipInfo) -> bool:
 
 
 def _sheets_among(files: list[tuple[str, Any]]) -> list[tuple[str, Any]]:
-    """The one sheet in a list, or none. Beside a spreadsheet, a text file is only notes."""
+    """Returns the one sheet in a list, or none. Beside a spreadsheet, a text file is only notes."""
     for extensions in _SHEETS_BEST_FIRST:
         sheets = [file for file in files if extension_of(file[0]) in extensions.split()]
         if sheets[1:]:

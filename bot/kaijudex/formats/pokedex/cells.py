@@ -29,7 +29,7 @@ _NO_DETAIL = frozenset(["NA", "?", "0", "(none)"])
 
 
 def text_of(cell: str) -> str:
-    """The tidy text of a cell, without the characters that no database takes."""
+    """Returns the tidy text of a cell, without the characters that no database takes."""
     if cell.isascii() and cell.isalnum():
         return cell
     return tidy(cell if cell.isprintable() else _UNSTORABLE.sub(" ", cell))
@@ -60,22 +60,22 @@ def are_ticks(column: Collection[str]) -> bool:
 
 
 def is_placeholder(text: str) -> bool:
-    """Whether the text, such as a dash or `none`, says that its cell is empty."""
+    """Says whether the text, such as a dash or `none`, says that its cell is empty."""
     return text.lower() in words_for("none")
 
 
 def says_nothing(text: str) -> bool:
-    """Whether an optional cell is empty. `NA` counts here, though it can name a place."""
+    """Says whether an optional cell is empty. `NA` counts here, though it can name a place."""
     return text in _NO_DETAIL or is_placeholder(text)
 
 
 def says_no(text: str) -> bool:
-    """Whether a cell that holds no free text, such as a second type, is empty or says no."""
+    """Says whether a cell that holds no free text, such as a second type, is empty or says no."""
     return says_nothing(text) or _is_no(text)
 
 
 def items_of(cell: str) -> list[str]:
-    """The items of `a, b`, `['a', 'b']`, `('a', 'b')` or `{a,b}`."""
+    """Returns the items of `a, b`, `['a', 'b']`, `('a', 'b')` or `{a,b}`."""
     if _is_bracketed(whole := text_of(cell)):
         inside = cell[cell.index(whole[0]) + 1 : cell.rindex(whole[-1])]
         parts = [bare or _unquoted(text) for text, bare in _BRACKETED_ITEM.findall(inside)]
@@ -85,7 +85,7 @@ def items_of(cell: str) -> list[str]:
 
 
 def places_in(cell: str) -> list[str]:
-    """The places in a cell. Lists within lists are flattened, so that an export reads back."""
+    """Lists the places in a cell. Nested lists are flattened, so that an export reads back."""
     parts = (part for item in items_of(cell) for part in _ITEM.findall(item))
     return [place for place in map(_unbracketed, parts) if place]
 
@@ -99,7 +99,7 @@ def types_in(cell: str) -> list[str]:
 
 
 def list_cell(items: Sequence[str]) -> str:
-    """The plainest cell that `items_of` reads as these."""
+    """Returns the plainest cell that `items_of` reads as these."""
     plain = ", ".join(items)
     return plain if items_of(plain) == list(items) else json.dumps(items, ensure_ascii=False)
 
@@ -109,7 +109,7 @@ def _is_no(text: str) -> bool:
 
 
 def _is_bracketed(text: str) -> bool:
-    """Whether brackets enclose the whole text, as they do not in `[Old] Town [North]`."""
+    """Says whether brackets enclose the whole text, as they do not in `[Old] Town [North]`."""
     if not (text.startswith("[") and text.endswith("]")):
         return _TUPLE_OR_SET.fullmatch(text) is not None
     return text[1] in "\"'[ " or "]" not in text[:-1]

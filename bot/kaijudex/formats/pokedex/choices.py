@@ -27,7 +27,7 @@ class Column(NamedTuple):
 
     @property
     def name(self) -> str:
-        """What `--column` takes."""
+        """Returns what `--column` takes."""
         return self.heading or str(self.number)
 
     @property
@@ -70,7 +70,7 @@ class Layout:
 
     @property
     def may_be_a_battle(self) -> bool:
-        """Whether the file has names alone, and they have not been given a type and a place."""
+        """Says whether the file has names alone, which have not been given a type and a place."""
         used = sum(bool(column.examples or column.heading) for column in self.columns)
         return used == 1 and len(self.sheets) <= 1 and bool(self.missing)
 
@@ -79,7 +79,7 @@ class Layout:
 
 
 def overruled(roles: Roles, chosen: Roles) -> dict[Role, tuple[int, ...]]:
-    """Apply the chosen columns to the roles. A chosen column leaves the role that it had."""
+    """Applies the chosen columns to the roles. A chosen column leaves the role that it had."""
     taken = {index for indexes in chosen.values() for index in indexes}
     return {
         role: chosen.get(role, tuple(i for i in roles.get(role, ()) if i not in taken))
@@ -142,20 +142,20 @@ class Draft:
 
     @property
     def fingerprint(self) -> int:
-        """A number by which a button says which choices its preview showed, or 0 for none."""
+        """Hashes the choices, so that a button knows which its preview showed. No choices give 0."""
         if self.choices == NO_CHOICES:
             return 0
         return 1 + zlib.crc32(json.dumps(vars(self.choices)).encode())
 
     @property
     def choices_for_this_sheet(self) -> Choices:
-        """The choices, tied to the sheet that was shown, since columns and headers depend on it."""
+        """Ties the choices to the sheet that was shown, since columns and headers depend on it."""
         if self.layout.sheets[1:] and not self.choices.all_sheets:
             return replace(self.choices, sheet=self.layout.sheet)
         return self.choices
 
     def with_columns(self, role: Role, indexes: Sequence[int]) -> Self:
-        """Give a role these columns. All roles become choices, so a new reading matches this."""
+        """Gives a role these columns. All roles become choices, so a new reading matches this."""
         known = sorted(index for index in indexes if 0 <= index < len(self.layout.columns))
         roles = overruled(self.layout.roles, {role: tuple(known)})
         choices = replace(

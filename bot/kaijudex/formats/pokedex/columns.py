@@ -43,7 +43,7 @@ _ADDRESS_OR_FLAG = re.compile(r"https?://\S+|true|false", re.IGNORECASE)
 
 
 def find_header(sheet: Sheet, choices: Choices) -> int | None:
-    """The index of the row that was chosen as the header, or that has known headings."""
+    """Returns the index of the row that was chosen as the header, or that has known headings."""
     top = sheet.rows[:MAX_TITLE_ROWS]
     if sheet.origins:  # Each of the joined sheets has been judged already.
         return 0 if sheet.has_header else None
@@ -66,7 +66,7 @@ def find_header(sheet: Sheet, choices: Choices) -> int | None:
 
 
 def count_titles(rows: Sequence[Row]) -> int:
-    """Count the short rows at the top. A short row that is plainly a species is no title."""
+    """Counts the short rows at the top. A short row that is plainly a species is no title."""
     top = rows[:MAX_TITLE_ROWS]
     full = min(3, max(map(_filled, top), default=0))
     is_species = _species_test(rows, (1,), range(2, MAX_COLUMNS))
@@ -81,7 +81,7 @@ def _heads_name_and_type(row: Row) -> bool:
 
 
 def continues_header(header: Row, row: Row) -> bool:
-    """Whether the row below a header gives it in another language, or gives its data types."""
+    """Says whether the row below a header gives it in another language, or gives its data types."""
     pairs = zip(map(role_of, header.cells), map(role_of, row.cells), strict=False)
     is_translation = {Role.NAME, Role.TYPE} <= {role for role, same in pairs if role is same}
     return is_translation or (bool(row.cells[1:]) and all(map(_DATA_TYPE.fullmatch, row.cells)))
@@ -90,7 +90,7 @@ def continues_header(header: Row, row: Row) -> bool:
 def find_layout(
     sheet: Sheet, header: Row | None, body: Sequence[Row], choices: Choices
 ) -> tuple[Layout, list[str]]:
-    """Give the columns their roles, and say in notes what was assumed or skipped."""
+    """Gives the columns their roles, and says in notes what was assumed or skipped."""
     table = _Table(header, body)
     if header:
         table.match_headings(are_paths=sheet.unit == "record")
@@ -126,7 +126,7 @@ def find_layout(
 
 
 def doubt_first_row(layout: Layout, sheet: Sheet) -> tuple[bool, bool]:
-    """For a sheet with no known header: whether it is in doubt, and whether it has a title."""
+    """Says whether a sheet with no known header is in doubt, and whether it has a title."""
     rows, types, places = sheet.rows, layout.roles[Role.TYPE], layout.roles[Role.CONTINENT]
     is_species = _species_test(rows, types, set(places))
     if count_titles(rows):
@@ -141,7 +141,7 @@ def doubt_first_row(layout: Layout, sheet: Sheet) -> tuple[bool, bool]:
 def _species_test(
     rows: Sequence[Row], types: Container[int], places: Container[int]
 ) -> Callable[[Row], bool]:
-    """Make a test for a row whose type is standard, or whose type or a place comes again."""
+    """Makes a test for a row whose type is standard, or whose type or a place comes again."""
 
     @cache
     def words_in(cell: str) -> list[str]:
@@ -185,7 +185,7 @@ def _has_chosen_headings(row: Row, choices: Choices) -> bool:
 
 
 def _has_known_headings(row: Row) -> bool:
-    """Whether it has two known headings in their usual places, or a sure one and a second sign."""
+    """Says whether it has two known headings where usual, or a sure one and a second sign."""
     roles = [role_of(cell) if cell.strip().isalpha() else None for cell in row.cells[:3]]
     if roles[1:] == [Role.TYPE, Role.CONTINENT] or roles[:2] == [Role.NAME, Role.CONTINENT]:
         return True
@@ -195,13 +195,13 @@ def _has_known_headings(row: Row) -> bool:
 
 
 def _has_only_headings(row: Row) -> bool:
-    """Whether the row is like `Monster,Zone`, or like `Name` above names alone."""
+    """Says whether the row is like `Monster,Zone`, or like `Name` above names alone."""
     roles = [role_of(cell) for cell in row.cells if cell.strip()]
     return Role.NAME in roles and all(roles)
 
 
 def _top_rows(sheet: Sheet) -> tuple[tuple[int, str], ...]:
-    """The number and start of each row that could be the header. JSON's keys have no number."""
+    """Lists the number and start of each row that could be the header. JSON's keys are no row."""
     starts: dict[int, str] = {}
     for row in sheet.rows[:MAX_TITLE_ROWS]:
         if row.line > max(starts, default=0):
@@ -285,7 +285,7 @@ class _Table:
                 self.roles.setdefault(Role.SECOND_TYPE, (alike[1],))
 
     def match_positions(self) -> None:
-        """Take name, type and continents in order, after any empty or numbering column."""
+        """Takes name, type and continents in order, after any empty or numbering column."""
         name = next((index for index, values in enumerate(self._values) if values), None)
         if name is None:
             return
@@ -304,7 +304,7 @@ class _Table:
             self.unsure.append(Role.TYPE)
 
     def find(self, role: Role, names: Sequence[str | int]) -> tuple[int, ...]:
-        """The indexes of the columns that the manager chose, by heading or by number."""
+        """Returns the indexes of the columns that the manager chose, by heading or by number."""
         indexes = list(dict.fromkeys(map(self._index_of, names)))
         if role is Role.CONTINENT and self._has_header and str in map(type, names):
             return self._running_on(indexes)
@@ -329,7 +329,7 @@ class _Table:
         )
 
     def guess_name(self) -> None:
-        """Take the first column of words for the names, if it has no role and few repeats."""
+        """Takes the first column of words for the names, if it has no role and few repeats."""
         words = (at for at, values in enumerate(self._values) if values)
         first = next((at for at in words if not self._mostly(at, _is_no_word)), None)
         if first is None or any(first in indexes for indexes in self.roles.values()):
@@ -339,7 +339,7 @@ class _Table:
             self.unsure.append(Role.NAME)
 
     def _running_on(self, indexes: Sequence[int]) -> tuple[int, ...]:
-        """Add the columns with no heading that come straight after these, up to an empty one."""
+        """Adds the columns with no heading that come straight after these, up to an empty one."""
         untitled = {index for index, heading in enumerate(self._headings) if not heading}
         last = max((index for index, values in enumerate(self._values) if values), default=0)
         untitled -= {index for index in range(last) if not self._values[index]}

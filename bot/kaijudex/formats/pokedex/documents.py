@@ -51,7 +51,7 @@ _MARKUP: list[tuple[re.Pattern[str], str | Callable[[re.Match[str]], str]]] = [
 
 
 def without_comments(start: str) -> str:
-    """Drop the comments, to tell whether a file was meant as JSON."""
+    """Drops the comments, to tell whether a file was meant as JSON."""
     return _COMMENT.sub("", start)
 
 
@@ -100,7 +100,7 @@ def _parse(content: str) -> Any:
 
 
 def _tables(value: Any, path: str) -> list[tuple[str, list[Any]]]:
-    """Each list of records, however it is wrapped, under the key that leads to it."""
+    """Returns each list of records, however it is wrapped, under the key that leads to it."""
     name = text_of(path[-MAX_NAME_LENGTH:]) or "records"
     if isinstance(value, list):
         records = [item for item in value if item is not None]
@@ -128,7 +128,7 @@ def _keyed_by_name(value: Any, name: str) -> list[tuple[str, list[Any]]]:
 
 
 def _joined(tables: Iterable[tuple[str, list[Any]]]) -> dict[str, list[Any]]:
-    """Join the lists whose records have the same keys, such as one for each generation."""
+    """Joins the lists whose records have the same keys, such as one for each generation."""
     alike: dict[object, tuple[str, list[Any]]] = {}
     for name, records in tables:
         keys = frozenset(records[0]) if isinstance(records[0], dict) else name
@@ -192,7 +192,7 @@ def _texts(value: Any) -> list[str]:
 
 
 def read_markdown(content: str, wanted: str | None) -> Sheet | None:
-    """Read a Markdown table, if there is one. markdown-it-py takes seconds over 64 KiB of `[`."""
+    """Reads a Markdown table, if there is one. markdown-it-py takes seconds over 64 KiB of `[`."""
     if "|" not in content or not _RULE.search(content):
         return None
     if not (tables := _markdown_tables(content.split("\n"))):
@@ -205,7 +205,7 @@ def read_markdown(content: str, wanted: str | None) -> Sheet | None:
 
 
 def _markdown_tables(lines: list[str]) -> dict[str, list[tuple[int, str]]]:
-    """The numbered lines of each table, under a name such as `Table 1`."""
+    """Returns the numbered lines of each table, under a name such as `Table 1`."""
     by_header: dict[str, list[tuple[int, str]]] = {}
     table: list[tuple[int, str]] | None = None
     count = 0

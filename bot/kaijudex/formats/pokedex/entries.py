@@ -44,7 +44,7 @@ class _Entry:
     later: list[Species] = field(default_factory=list)
 
     def merged(self) -> Species:
-        """Join the rows of one name. Lists add up; otherwise the first filled cell counts."""
+        """Joins the rows of one name. Lists add up; otherwise the first filled cell counts."""
         if not self.later:
             return self.first
         rows = [self.first, *self.later]
@@ -128,7 +128,7 @@ class Entries:
         return texts == self._headings
 
     def _add(self, line: int, origin: str, species: Species, rarity: Rarity | None) -> None:
-        """Keep a row's species, or refuse it if it conflicts with an earlier row."""
+        """Keeps a row's species, or refuses it if it conflicts with an earlier row."""
         if (entry := self._entries.get(key := identity(species.name))) is None:
             self._entries[key] = _Entry(line, origin, species, rarity)
         elif list(map(identity, entry.first.types)) == list(map(identity, species.types)):
@@ -142,7 +142,7 @@ class Entries:
 
 
 def _continues(header: Row, row: Row) -> bool:
-    """Whether the row is the lower half of headings that are merged down two rows."""
+    """Says whether the row is the lower half of headings that are merged down two rows."""
     return sum(a == b != "" for a, b in zip(header.cells, row.cells, strict=False)) >= 2
 
 
@@ -150,7 +150,7 @@ class RowReader:
     """Makes a species of one row's cells, by the roles of their columns."""
 
     def __init__(self, layout: Layout, body: Sequence[Row], end: int | None) -> None:
-        """`end` is the header's width, if a cell just past it makes its row too long."""
+        """Chooses each column's reader. A cell at `end`, the header's width, is one too many."""
         self.parser = SpeciesParser()
         self._defaults = layout.defaults
         values = filled_columns(body)
@@ -166,7 +166,7 @@ class RowReader:
         self._past_header = None if any(end == index for _role, index, _read in readers) else end
 
     def read(self, found: list[str], home: str) -> tuple[Species, Rarity | None] | None:
-        """A row's species and any rarity that it gives, or None if it is blank. Refuse a bad row.
+        """Returns a row's species and any rarity, or None if it is blank. Refuses a bad row.
 
         `home` is the name of the row's sheet, where that is its place.
         """
@@ -185,7 +185,7 @@ class RowReader:
         return species, species.rarity if texts.get(Role.RARITY, "").strip() else None
 
     def _reader(self, role: Role, heading: str, values: list[str]) -> Callable[[str], str]:
-        """How to turn a column's cells into texts: `x` under Cave is Cave, and `3` is Route 3."""
+        """Chooses how to read a column's cells: `x` under Cave is Cave, and `3` is Route 3."""
         if not values:
             return str
         if role is Role.NAME and not heading and all(map(_is_listed, values)):
@@ -215,7 +215,7 @@ def _is_listed(cell: str) -> bool:
 
 
 def link_evolutions(species: Sequence[Species], notes: Notes) -> tuple[Species, ...]:
-    """Match each evolution to a species of the file, and leave out strays and circles."""
+    """Matches each evolution to a species of the file, and leaves out strays and circles."""
     if not any(one.evolves_into for one in species):
         return tuple(species)
     names = {identity(one.shown_as): one.name for one in species if one.shown_as}
@@ -248,7 +248,7 @@ def _known(written: Sequence[str], names: dict[str, str], notes: Notes) -> dict[
 
 
 def _break_circles(links: dict[str, dict[str, None]], notes: Notes) -> None:
-    """Walk the links depth first, and drop each that leads back onto the present path."""
+    """Walks the links depth first, and drops each that leads back onto the present path."""
     seen: set[str] = set()
     for start in links:
         if start in seen:

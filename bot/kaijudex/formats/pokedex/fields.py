@@ -52,7 +52,7 @@ class Incomplete(Refusal):
 
 
 def parse_species(texts: Mapping[Role, str]) -> tuple[Species, list[str]]:
-    """Make a species, with notes on what was left out. Its evolutions are left unchecked."""
+    """Makes a species, with notes on what was left out. Its evolutions are left unchecked."""
     parser = SpeciesParser()
     species = parser.parse(texts, [texts.get(Role.CONTINENT, "")])
     if parser.picture_files:
@@ -61,7 +61,7 @@ def parse_species(texts: Mapping[Role, str]) -> tuple[Species, list[str]]:
 
 
 def texts_of(species: Species) -> dict[Role, str]:
-    """The texts that `parse_species` reads as this species."""
+    """Returns the texts that `parse_species` reads as this species."""
     return {
         Role.NAME: species.name,
         Role.TYPE: species.type,
@@ -183,7 +183,7 @@ def _check_basics(name: str, types: Sequence[str], places: Sequence[str]) -> Non
 
 
 def _distinct(names: Sequence[str]) -> tuple[str, ...]:
-    """The first spelling of each name."""
+    """Returns the first spelling of each name."""
     firsts: dict[str, str] = {}
     for name in names:
         firsts.setdefault(identity(name), name)
@@ -253,7 +253,7 @@ TRAITS = {
 
 
 def require_valid_traits(texts: Mapping[Role, str]) -> None:
-    """Refuse an edit with an invalid body, colour or invader, which would wipe the old value."""
+    """Refuses an edit with an invalid body, colour or invader, which would wipe the old value."""
     for role, trait in TRAITS.items():
         if not trait.accepts(text := texts.get(role, "")):
             raise Refusal(trait.refusal(value=quoted(text), bodies=", ".join(BODY_NAMES)))

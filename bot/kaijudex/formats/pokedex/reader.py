@@ -101,7 +101,7 @@ class PokedexReading:
 def read_pokedata(
     filename: str | os.PathLike[str], encoding: str | None = None
 ) -> dict[str, Record]:
-    """Read a Pokédex file into `{name: {"name": ..., "type": ..., "locations": [...]}}`.
+    """Reads a Pokédex file into `{name: {"name": ..., "type": ..., "locations": [...]}}`.
 
     It reads what `kaijudex pokedex import` reads with no flags, and fixes no typos.
     `encoding` names that of a file which is not Unicode, in place of a guess.
@@ -112,7 +112,7 @@ def read_pokedata(
 
 
 def read_pokedex(data: bytes, choices: Choices = NO_CHOICES) -> PokedexReading:
-    """Read a file, and refuse it unless it can be imported with these choices."""
+    """Reads a file, and refuses it unless it can be imported with these choices."""
     reading = examine_pokedex(data, choices)
     if reading.obstacle:
         raise reading.refusal()
@@ -120,7 +120,7 @@ def read_pokedex(data: bytes, choices: Choices = NO_CHOICES) -> PokedexReading:
 
 
 def examine_pokedex(data: bytes, choices: Choices = NO_CHOICES) -> PokedexReading:
-    """Read as much of a file as these choices allow. Refuse it only if no choice can help."""
+    """Reads as much of a file as these choices allow. Refuses it only if no choice can help."""
     sheet = read_sheet(data, choices)
     with naming_sheet(sheet.cited):
         reading = _examine_sheet(sheet, choices)
@@ -162,7 +162,7 @@ def _examine_sheet(sheet: Sheet, choices: Choices) -> PokedexReading:
 
 
 def _split(sheet: Sheet, choices: Choices) -> tuple[Row | None, list[Row], list[str]]:
-    """The header, the rows of species, and notes on the rows that are neither."""
+    """Returns the header, the rows of species, and notes on the rows that are neither."""
     rows = sheet.rows
     if (at := find_header(sheet, choices)) is None:
         titles = [] if sheet.origins else rows[: count_titles(rows)]
@@ -177,7 +177,7 @@ def _split(sheet: Sheet, choices: Choices) -> tuple[Row | None, list[Row], list[
 
 
 def _no_known_header(layout: Layout) -> str:
-    """The refusal for the command line and Python. Discord asks instead."""
+    """Returns the refusal for the command line and Python. Discord asks instead."""
     rows = [f"  {number}. {start}" for number, start in layout.top_rows[:5]]
     cause = "I cannot tell which row holds the headings, if any. The first rows are:"
     return "\n".join([cause, *rows, "Add --header-row N or --no-header, or use known headings."])
@@ -226,7 +226,7 @@ def _with_species(reading: PokedexReading, entries: Entries, choices: Choices) -
 def _respelt(
     species: Iterable[Species], types: Mapping[str, str], places: Mapping[str, str]
 ) -> Iterator[Species]:
-    """The species in the settled spellings. A dash or `none` is a place only if it is alone."""
+    """Gives the species their settled spellings. A dash or `none` is a place only if alone."""
     placeholders = set(filter(is_placeholder, places.values()))
     for one in species:
         first, second = types[one.type], types.get(one.second_type or "")
@@ -237,7 +237,7 @@ def _respelt(
 
 
 def is_workbook(data: bytes) -> bool:
-    """Whether the file begins as a workbook does. An encrypted one, or a .doc, begins so too."""
+    """Says whether the file begins as a workbook does. So does an encrypted one, or a .doc."""
     if data.startswith(b"PK\x03\x04") and b"content.xml" in data:
         return b"opendocument.text" not in data
     return bool(re.match(rb"(?s)\xd0\xcf\x11\xe0|PK\x03\x04.*?(xl/|opendocument\.spreads)", data))

@@ -57,7 +57,7 @@ REQUIRED_ROLES = (Role.NAME, Role.TYPE, Role.CONTINENT)
 
 
 def role_named(typed: str) -> Role:
-    """The role that someone typed, such as `second_type`, `Second type` or `continents`."""
+    """Returns the role that someone typed, such as `second_type`, `Second type` or `continents`."""
     word = loose(typed).replace("color", "colour").replace("place", "continent")
     for role in Role:
         if word in (loose(role), loose(role) + "s"):
@@ -205,7 +205,7 @@ def is_sure_heading(cell: str) -> bool:
 
 @cache
 def _any_heading() -> re.Pattern[str]:
-    """Every pattern, each in a group named for its role and rank, such as `type_0`."""
+    """Returns every pattern, each in a group named for its role and rank, such as `type_0`."""
     groups = "|".join(
         f"(?P<{role}_{rank}>{pattern})"
         for role, patterns in _PATTERNS.items()

@@ -50,7 +50,7 @@ class Sheet:
 
     @property
     def cited(self) -> str | None:
-        """The sheet's name, if a refusal should give it."""
+        """Returns the sheet's name, if a refusal should give it."""
         return self.name if (self.is_workbook or self.names[1:]) and not self.origins else None
 
     def position(self, line: int, origin: str = "") -> str:
@@ -74,12 +74,12 @@ def naming_sheet(name: str | None) -> Iterator[None]:
 
 
 def bounded(rows: Iterable[Row]) -> list[Row]:
-    """Keep the rows that hold anything, and refuse them if as CSV they would pass a limit."""
+    """Keeps the rows that hold anything, and refuses them if as CSV they would pass a limit."""
     return counted(_measured(rows))
 
 
 def counted(rows: Iterable[Row]) -> list[Row]:
-    """List the rows, with wiki links as their labels. Refuse too many rows or columns."""
+    """Lists the rows, with wiki links as their labels. Refuses too many rows or columns."""
     kept: list[Row] = []
     shared: dict[str, str] = {}  # Equal cells share one string.
     for row in rows:
@@ -94,7 +94,7 @@ def counted(rows: Iterable[Row]) -> list[Row]:
 
 
 def _label_of(link: re.Match[str]) -> str:
-    """The label of `[[Page|Label]]`. A link to a picture gives the file's name."""
+    """Returns the label of `[[Page|Label]]`. A link to a picture gives the file's name."""
     file = _WIKI_FILE.match(link[1] or link[2])
     return file[1] if file else link[2]
 
@@ -111,7 +111,7 @@ def _measured(rows: Iterable[Row]) -> Iterator[Row]:
 
 
 def filled_columns(rows: Iterable[Row]) -> defaultdict[int, list[str]]:
-    """Each column's cells that hold anything, by the column's index."""
+    """Returns each column's cells that hold anything, by the column's index."""
     columns = defaultdict(list)
     for row in rows:
         for index, cell in enumerate(row.cells):
@@ -143,7 +143,7 @@ def sheet_called(wanted: str, names: Sequence[str]) -> str:
 
 
 def chosen_or_longest(tables: Mapping[str, Sequence[object]], wanted: str | None) -> str:
-    """The name of the table to read. Shorter ones are often a legend or an index."""
+    """Returns the name of the table to read. Shorter ones are often a legend or an index."""
     if wanted is not None:
         return sheet_called(wanted, list(tables))
     return max(tables, key=lambda name: len(tables[name]))
@@ -160,7 +160,7 @@ class Notes:
         self._notes: dict[str, tuple[Message, dict[str, None]]] = {}
 
     def add(self, note: Message, example: str, **fields: object) -> None:
-        """Add an example to a note, which is a sentence with the placeholder `{examples}`."""
+        """Adds an example to a note, which is a sentence with the placeholder `{examples}`."""
         if (kind := note(examples="", **fields)) not in self._notes:
             self._notes[kind] = partial(note, **fields), {}
         self._notes[kind][1][example] = None

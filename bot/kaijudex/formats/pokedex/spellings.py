@@ -40,7 +40,7 @@ class Typo(NamedTuple):
 
 
 def chosen_typos(offered: Sequence[Typo], names: Iterable[str]) -> list[Typo]:
-    """The offered typos that these names ask for, each by its spelling or by its fix."""
+    """Returns the offered typos that these names ask for, each by its spelling or by its fix."""
     chosen = []
     for name in names:
         key = identity(name)
@@ -62,7 +62,7 @@ def chosen_typos(offered: Sequence[Typo], names: Iterable[str]) -> list[Typo]:
 
 
 def find_typos(uses: Mapping[str, int]) -> list[Typo]:
-    """Given how often each spelling is used, the likely typos and what each should be."""
+    """Finds the likely typos and their fixes, given how often each spelling is used."""
     from rapidfuzz import process  # Imported late, to keep `import kaijudex` quick.
     from rapidfuzz.distance import OSA
 
@@ -86,7 +86,7 @@ def _is_rare(uses: int, other_uses: int) -> bool:
 
 
 def _is_slip(rare: str, common: str, keys: Mapping[str, str]) -> bool:
-    """Whether one is a typo of the other, and not its neighbour in a series such as Zone B."""
+    """Says whether one is a typo of the other, and not its neighbour in a series such as Zone B."""
     if keys[rare].translate(_DIGITS_AS_LETTERS) == keys[common] != keys[rare]:
         return len(common.split()[-1]) >= _MIN_WORD_LENGTH
     if re.findall(r"\d+", rare) != re.findall(r"\d+", common):
@@ -120,7 +120,7 @@ class Spellings:
         )
 
     def settle(self, fixed: Iterable[Typo]) -> dict[str, str]:
-        """For each spelling in the file, the one to store."""
+        """Maps each spelling in the file to the one to store."""
         fixes = dict(fixed)
         return {one: fixes.get(best, best) for best, group in self._by_commonest() for one in group}
 

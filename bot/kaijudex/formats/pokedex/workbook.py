@@ -93,7 +93,7 @@ def _read_or_refuse(data: bytes, choices: Choices) -> Sheet:
 
 @contextmanager
 def _refusing_damage() -> Iterator[None]:
-    """Refuse the file if calamine cannot parse it. Any other error is ours, and is passed on."""
+    """Refuses the file if calamine cannot parse it. Any other error is ours, and is passed on."""
     try:
         yield
     except BaseException as error:
@@ -104,7 +104,7 @@ def _refusing_damage() -> Iterator[None]:
 
 
 def _check_archive(data: bytes) -> tuple[str, ...]:
-    """Refuse a damaged, locked or enormous archive. Return notes on cells that cannot be read."""
+    """Refuses a damaged, locked or enormous archive. Returns notes on cells that cannot be read."""
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             size = sum(part.file_size for part in archive.infolist())
@@ -147,7 +147,7 @@ def _read(data: bytes, choices: Choices) -> Sheet:
 
 
 def _best(book: CalamineWorkbook, names: Sequence[str], rivals: Sequence[str]) -> CalamineSheet:
-    """The first sheet that is three columns wide, unless only a rival has known headings."""
+    """Picks the first sheet that is three columns wide, unless only a rival has known headings."""
     load = partial(_load, book)
     tables = (s for s in map(load, names) if s.width >= 3)
     first = next(tables, None) or max(map(load, names), key=_area)
@@ -206,18 +206,18 @@ def _rows(sheet: CalamineSheet) -> Iterator[Row]:
 
 
 def _spread_type_heading(row: list[Any], index: int) -> None:
-    """Let `Types`, merged across two columns, head both, unless it is a title on its own."""
+    """Lets `Types`, merged across two columns, head both, unless it is a title on its own."""
     if role_of(str(row[index])) is Role.TYPE and row.count("") < len(row) - 1:
         row[index + 1 : index + 2] = [row[index]]
 
 
 def _text(value: object) -> str:
-    """A cell's value as text: a workbook holds 25 as 25.0."""
+    """Returns a cell's value as text: a workbook holds 25 as 25.0."""
     return str(value).removesuffix(".0") if isinstance(value, float) else str(value)
 
 
 def _joined(sheets: Sequence[Sheet], choices: Choices) -> Sheet | None:
-    """Join the sheets that share a header: the chosen sheet's, or else the commonest one."""
+    """Joins the sheets that share a header: the chosen sheet's, or else the commonest one."""
     starts = [count_titles(sheet.rows) for sheet in sheets]
     openings = Counter(
         tuple(sheet.rows[at].cells) for sheet, at in zip(sheets, starts, strict=True)

@@ -21,7 +21,7 @@ _SURELY_FITS = (MAX_EXPORT_BYTES - 60 * MAX_POKEDEX_ROWS) // 10
 
 
 def write_pokedex(species: Collection[Species]) -> bytes:
-    """Write a column for every role, unless there are only names, types and continents."""
+    """Writes a column for every role, unless there are only names, types and continents."""
     if all(one == Species(one.name, one.type, one.continents) for one in species):
         plain_rows = ([one.name, one.type, *one.continents] for one in species)
         return write_rows(chain([["name", "type", "continents"]], plain_rows))
@@ -31,7 +31,7 @@ def write_pokedex(species: Collection[Species]) -> bytes:
 
 
 def export_obstacle(species: Collection[Species]) -> str | None:
-    """Say why an export of these species would not import back, or None if it would."""
+    """Says why an export of these species would not import back, or None if it would."""
     if max((len(one.evolves_into) for one in species), default=0) > MAX_EVOLUTIONS:
         cause = _(
             "That file is over the limit of {limit} evolutions of one species for a Pokédex file.",
