@@ -100,7 +100,7 @@ def downgrade() -> None:
 
 
 def fill_families(id: int, species: dict[str, tuple[str, str]]) -> None:
-    """`species` gives each name's identity, and what it evolves into."""
+    """Stores each species' family and stage, given its identity and what it evolves into."""
     parents: dict[str, list[str]] = {name: [] for name in species}
     for name, (_, into) in species.items():
         for child in filter(None, into.split("\n")):

@@ -122,7 +122,7 @@ def spell_out_offers() -> None:
 
 
 def write_bouts_as_version_2() -> None:
-    """Also capitalises the species' names, which these fights stored in lower case."""
+    """Rewrites version 1 bouts, and capitalises the species' names, which were in lower case."""
     db, names = op.get_bind(), ("challenger_monster", "opponent_monster")
     server = sa.column("server_id", sa.BigInteger)
     fights = table("fights", server, "number", sa.column("bout", sa.JSON), *names)

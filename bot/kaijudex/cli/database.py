@@ -14,7 +14,7 @@ import click
 from kaijudex.admin import backups, schema
 from kaijudex.admin.backups import BackupFolder
 from kaijudex.admin.schema import State
-from kaijudex.cli.terminal import FILE, STANDARD_STREAM, Output, chosen, json_option, note, progress
+from kaijudex.cli.terminal import FILE, STANDARD_STREAM, Output, json_option, note, progress
 from kaijudex.errors import Refusal
 from kaijudex.settings import Settings
 
@@ -43,7 +43,7 @@ def status() -> None:
     with schema.connect(Settings.load()) as database:
         found = schema.status(database)
     data = {"database": str(database), **vars(found), "latest": schema.latest()}
-    Output(data, [f"Database: {database}", str(found)]).show(as_json=chosen("json"))
+    Output(data, [f"Database: {database}", str(found)]).show()
 
 
 @group.command()

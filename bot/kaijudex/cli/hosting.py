@@ -17,7 +17,7 @@ import click
 from kaijudex.admin import schema
 from kaijudex.admin.backups import daily_folder
 from kaijudex.admin.schema import State
-from kaijudex.cli.terminal import Output, chosen, json_option, note
+from kaijudex.cli.terminal import Output, json_option, note
 from kaijudex.errors import Refusal
 from kaijudex.settings import VARIABLES, Settings, unknown_variables
 
@@ -156,7 +156,7 @@ def doctor(online: bool) -> None:
     is_well = all(is_ok for is_ok, _ in checks.values())
     data = {name: {"ok": is_ok, "detail": detail} for name, (is_ok, detail) in checks.items()}
     lines = [f"{'ok ' if ok else 'FIX'}  {name}: {text}" for name, (ok, text) in checks.items()]
-    Output({"ok": is_well, "checks": data}, lines).show(as_json=chosen("json"))
+    Output({"ok": is_well, "checks": data}, lines).show()
     sys.exit(0 if is_well else 1)
 
 

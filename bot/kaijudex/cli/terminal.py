@@ -45,8 +45,8 @@ class Output(NamedTuple):
     data: object
     lines: list[str]
 
-    def show(self, *, as_json: bool) -> None:
-        if as_json and self.data is not None:
+    def show(self) -> None:
+        if chosen("json") and self.data is not None:
             print(json.dumps(self.data, default=lambda moment: moment.isoformat()))
         elif self.lines:
             print("\n".join(map(visible, self.lines)))
@@ -169,7 +169,7 @@ def in_session(command: Callable[..., Output]) -> Callable[..., None]:
         actor = Actor(*ids, now=datetime.now(UTC), is_manager=True)
         with closing(open_store(Settings.load())) as store:
             schema.prepare(store)
-            command(Session(store, actor), **arguments).show(as_json=chosen("json"))
+            command(Session(store, actor), **arguments).show()
 
     return run
 

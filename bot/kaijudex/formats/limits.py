@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from typing import BinaryIO
 
 from kaijudex.errors import FileRefused
-from kaijudex.language import Message, _, lazy
+from kaijudex.language import _, lazy
 
 MIB = 1024 * 1024
 MAX_BATTLE_NAMES = 1_000_000
@@ -21,10 +21,9 @@ MAX_EXPORT_BYTES = 8 * MIB
 
 @dataclass(frozen=True)
 class FileKind:
-    """A kind of upload: its size limit, and the sentence that states it."""
+    """A kind of upload, and its size limit."""
 
     max_bytes: int
-    too_large: Message
     export_start: bytes | None = None
     """How Kaijudex's own exports of this kind begin."""
 
@@ -32,7 +31,7 @@ class FileKind:
         if size <= (limit := self._limit_for(start)):
             return
         if limit == self.max_bytes:
-            raise over_limit(self.too_large(limit=limit // MIB))
+            raise over_limit(_("That file is over the limit of {limit} MiB.", limit=limit // MIB))
         raise over_limit(
             _(
                 "That file is over the limit of {limit} MiB for an export, and of "
@@ -59,14 +58,8 @@ def over_limit(cause: str) -> FileRefused:
     return FileRefused(" ".join([cause, _("Shorten it and try again.")]))
 
 
-BATTLE_FILE = FileKind(
-    16 * MIB, lazy("That file is over the limit of {limit} MiB for a battle file.")
-)
+BATTLE_FILE = FileKind(16 * MIB)
 POKEDEX_EXPECTED = lazy("A Pokédex has one species a line: name,type,continent[,continent...].")
-POKEDEX_FILE = FileKind(
-    4 * MIB,
-    lazy("That file is over the limit of {limit} MiB for a Pokédex file."),
-    export_start="name,type,".encode("utf-8-sig"),
-)
+POKEDEX_FILE = FileKind(4 * MIB, export_start="name,type,".encode("utf-8-sig"))
 POKEDEX_EXPORT = replace(POKEDEX_FILE, export_start=b"")
 """For a check by size alone, of a file that may turn out to be an export."""

@@ -31,9 +31,7 @@ FORMATS = {
     "gif": "GIF",
 }
 MAX_BYTES = 20 * MIB
-PICTURE_FILE = FileKind(
-    MAX_BYTES, lazy("That file is over the limit of {limit} MiB for a picture file.")
-)
+PICTURE_FILE = FileKind(MAX_BYTES)
 MAX_PIXELS = 25_000_000
 MAX_JPEG_PIXELS = 50_000_000
 """A JPEG is scaled as it is decoded, so it takes less memory."""

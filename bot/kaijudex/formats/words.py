@@ -37,7 +37,7 @@ def rarity_named(word: str) -> Rarity | None:
 
 
 def heads_names(text: str) -> bool:
-    """Says whether the text is a heading for monsters' names, such as `Nom du monstre` or `怪獣`."""
+    """Says whether the text heads monsters' names, as does `Nom du monstre` or `怪獣`."""
     words = map(lookup_key, re.findall(r"[^\W_]+", text[:MAX_NAME_LENGTH]))
     nouns = "".join(word for word in words if word not in _keys("between"))
     if nouns in _keys("monster"):

@@ -25,9 +25,7 @@ from kaijudex.rules.elements import STANDARD_TYPES
 from kaijudex.rules.names import identity
 from kaijudex.rules.species import Species
 
-UPLOADED_ZIP = FileKind(
-    64 * MIB, lazy("That file is over the limit of {limit} MiB for a zip file.")
-)
+UPLOADED_ZIP = FileKind(64 * MIB)
 """A zip that is held in memory. One on disk is limited only by what it unpacks to."""
 MAX_ENTRIES = 20_000
 MAX_UNPACKED_BYTES = 1024 * MIB

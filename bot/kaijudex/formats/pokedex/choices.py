@@ -142,7 +142,7 @@ class Draft:
 
     @property
     def fingerprint(self) -> int:
-        """Hashes the choices, so that a button knows which its preview showed. No choices give 0."""
+        """Hashes the choices, so that a button knows which it showed. With none, returns 0."""
         if self.choices == NO_CHOICES:
             return 0
         return 1 + zlib.crc32(json.dumps(vars(self.choices)).encode())

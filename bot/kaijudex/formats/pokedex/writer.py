@@ -4,20 +4,11 @@ from collections.abc import Collection
 from itertools import chain
 
 from kaijudex.formats.decoding import write_rows
-from kaijudex.formats.limits import (
-    MAX_EVOLUTIONS,
-    MAX_EXPORT_BYTES,
-    MAX_POKEDEX_ROWS,
-    MIB,
-    over_limit,
-)
+from kaijudex.formats.limits import MAX_EVOLUTIONS, MAX_EXPORT_BYTES, MIB, over_limit
 from kaijudex.formats.pokedex.fields import texts_of
 from kaijudex.formats.pokedex.roles import Role
 from kaijudex.language import _
 from kaijudex.rules.species import Species
-
-# Quotes and escapes make a text at most ten times longer, and a row adds under 60 bytes.
-_SURELY_FITS = (MAX_EXPORT_BYTES - 60 * MAX_POKEDEX_ROWS) // 10
 
 
 def write_pokedex(species: Collection[Species]) -> bytes:
@@ -38,11 +29,9 @@ def export_obstacle(species: Collection[Species]) -> str | None:
             limit=MAX_EVOLUTIONS,
         )
         return str(over_limit(cause))
-    # An export can be far larger than its file, so it is written only if its size is in doubt.
+    # An export can be far larger than its file, so its texts are measured before it is written.
     size = sum(len("".join(_texts_in(one)).encode()) for one in species)
-    if size <= _SURELY_FITS or (
-        size <= MAX_EXPORT_BYTES and len(write_pokedex(species)) <= MAX_EXPORT_BYTES
-    ):
+    if size <= MAX_EXPORT_BYTES and len(write_pokedex(species)) <= MAX_EXPORT_BYTES:
         return None
     return _(
         "An export of that Pokédex would be over the limit of {limit} MiB. "
