@@ -239,6 +239,13 @@ def test_what_no_migration_made_stops_no_backup_and_a_restore_spares_its_table(s
     assert all_rows(url) == before | {"recipes": [{"price": 2}]}
 
 
+def test_a_restore_drops_no_view_of_the_hosts(postgres_url):
+    execute(postgres_url, "CREATE VIEW mine AS SELECT id FROM servers")
+    outcome = kaijudex("db", "restore", "-", stdin=GOOD, url=postgres_url)
+    assert outcome.code == 1
+    assert "depend on it. Drop those" in outcome.err
+
+
 def test_a_backup_with_another_programs_table_restores(empty_sqlite_url, caplog):
     file = edited(b'{"rows":', b'{"table":"recipes","columns":[],"last_id":null}\n{"rows":')
     assert kaijudex("db", "restore", "-", stdin=file, url=empty_sqlite_url).code == 0

@@ -82,7 +82,12 @@ def restore(
         raise Refusal(f"That backup is of a newer schema, {revision}. Upgrade Kaijudex first.")
     with schema.migrating(database, schema.STAY) as db:
         safety_copy = _protect_what_is_there(db, replace_after_backup_to, on_rows)
-        snapshot.drop_tables(db, but=_foreign_tables(db))
+        try:
+            snapshot.drop_tables(db, but=_foreign_tables(db))
+        except exc.InternalError as error:  # Someone's own table or view refers to ours.
+            raise Refusal(
+                f"Nothing was changed: {cause_of(error)}. Drop those, or use an empty database."
+            ) from None
         if skipped := _load(db, file, on_rows):
             log.warning("Left out %s, which no migration makes.", ", ".join(skipped))
         if upgrade:
