@@ -29,7 +29,7 @@ from kaijudex.rules.battle import BattleResult, battle_steps
 from kaijudex.rules.battle_timeline import Outline, outline_battle
 from kaijudex.rules.fights import FightResult
 from kaijudex.rules.history import BattleSummary, EntryKind
-from kaijudex.rules.quantities import some_of
+from kaijudex.rules.long_lists import some_of
 from kaijudex.services import battles, history
 from kaijudex.wording.battles import NAMES_SHOWN, battle_report, defeats, what_happened
 from kaijudex.wording.counts import tallies

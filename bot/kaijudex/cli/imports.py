@@ -25,7 +25,7 @@ from kaijudex.formats.pokedex.choices import Choices, Draft, Layout, checked_def
 from kaijudex.formats.pokedex.reader import PokedexReading, examine_pokedex
 from kaijudex.formats.pokedex.roles import Role, role_named
 from kaijudex.formats.world_zip import UPLOADED_ZIP, WorldZip, open_zip
-from kaijudex.rules.quantities import first_lines, some_of
+from kaijudex.rules.long_lists import first_lines, some_of
 from kaijudex.services import imports
 from kaijudex.services.imports import Proposal
 from kaijudex.wording import imports as wording

@@ -5,8 +5,8 @@ from collections.abc import Mapping, Sequence
 from pathlib import PurePosixPath
 
 from kaijudex.language import lazy
+from kaijudex.rules.long_lists import some_of
 from kaijudex.rules.names import identity
-from kaijudex.rules.quantities import some_of
 from kaijudex.rules.safe_text import visible
 from kaijudex.rules.species import SpeciesNames
 

@@ -9,7 +9,7 @@ from kaijudex.pictures.canvas import BLUE, INK, MARGIN, PAPER, TEXT_SIZE, WIDTH,
 from kaijudex.pictures.colours import mix
 from kaijudex.pictures.lettering import Font, can_draw
 from kaijudex.pictures.picture import Picture
-from kaijudex.rules.quantities import some_of
+from kaijudex.rules.long_lists import some_of
 from kaijudex.rules.safe_text import shorten
 from kaijudex.wording.counts import tallies
 from kaijudex.wording.types import type_name

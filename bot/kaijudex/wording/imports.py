@@ -7,7 +7,7 @@ from kaijudex.formats.pokedex.choices import Layout
 from kaijudex.formats.pokedex.reader import PokedexReading
 from kaijudex.formats.pokedex.roles import Role
 from kaijudex.language import format_list, ngettext, pgettext
-from kaijudex.rules.quantities import some_of
+from kaijudex.rules.long_lists import some_of
 from kaijudex.rules.safe_text import quoted, shorten
 from kaijudex.rules.species import Rarity, Species
 from kaijudex.wording.types import rarity_name

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from kaijudex.language import _, lazy, ngettext
-from kaijudex.rules.quantities import some_of
+from kaijudex.rules.long_lists import some_of
 from kaijudex.rules.safe_text import quoted
 from kaijudex.rules.shortest_route import Route
 from kaijudex.rules.species import Species

@@ -20,7 +20,7 @@ from kaijudex.discord_ui.framework.text import command, mention, plain
 from kaijudex.discord_ui.shared.cards import AMBER, BLUE, GREEN, add_list, card
 from kaijudex.errors import Refusal
 from kaijudex.language import _, format_list, lazy, own_name, pgettext, translated
-from kaijudex.rules.quantities import first_lines
+from kaijudex.rules.long_lists import first_lines
 from kaijudex.rules.settings import (
     AUTO,
     LAST_HOUR,

@@ -23,8 +23,8 @@ from kaijudex.discord_ui.shared.cards import brief, card
 from kaijudex.discord_ui.shared.monsters import evolve_buttons, name_of, type_names
 from kaijudex.language import _, format_list, ngettext, pgettext
 from kaijudex.rules.invasion.state import Panel
+from kaijudex.rules.long_lists import first_lines
 from kaijudex.rules.owned_monster import OwnedMonster
-from kaijudex.rules.quantities import first_lines
 from kaijudex.rules.species import capitalised
 from kaijudex.services import today as todays
 from kaijudex.services.sightings import Chance

@@ -20,7 +20,7 @@ from kaijudex.discord_ui.runtime.network import (
 )
 from kaijudex.discord_ui.runtime.registration import changed_commands, fetch_commands
 from kaijudex.errors import Refusal
-from kaijudex.rules.quantities import some_of
+from kaijudex.rules.long_lists import some_of
 from kaijudex.rules.safe_text import quoted
 from kaijudex.wording.counts import counted
 

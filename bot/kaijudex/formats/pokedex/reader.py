@@ -41,8 +41,8 @@ from kaijudex.formats.pokedex.sheet import (
 from kaijudex.formats.pokedex.spellings import Typo, chosen_typos, oddities
 from kaijudex.formats.pokedex.writer import export_obstacle
 from kaijudex.language import _, format_list, lazy, lazy_pgettext, ngettext
+from kaijudex.rules.long_lists import first_lines
 from kaijudex.rules.pokedex import Record, record_of
-from kaijudex.rules.quantities import first_lines
 from kaijudex.rules.safe_text import quoted
 from kaijudex.rules.species import Species
 

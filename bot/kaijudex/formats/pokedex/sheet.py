@@ -13,8 +13,8 @@ from kaijudex.formats import limits
 from kaijudex.formats.decoding import Row, drop_empty_end
 from kaijudex.formats.limits import POKEDEX_FILE, over_limit
 from kaijudex.language import Message, _, lazy, lazy_pgettext
+from kaijudex.rules.long_lists import some_of
 from kaijudex.rules.names import identity
-from kaijudex.rules.quantities import some_of
 from kaijudex.rules.safe_text import quoted
 
 MAX_TITLE_ROWS = 20

@@ -29,7 +29,7 @@ from kaijudex.discord_ui.shared.cards import (
 from kaijudex.formats.pokedex.choices import Draft
 from kaijudex.formats.pokedex.reader import PokedexReading
 from kaijudex.language import _, lazy, lazy_pgettext, ngettext, pgettext
-from kaijudex.rules.quantities import some_of
+from kaijudex.rules.long_lists import some_of
 from kaijudex.services.imports import PREVIEW_MINUTES, Proposal
 from kaijudex.wording.imports import FIRST_SPECIES_SHOWN, art_lines, size_of, species_line
 from kaijudex.wording.types import with_standard

@@ -31,8 +31,8 @@ from kaijudex.formats.pokedex.choices import USUAL_DEFAULTS, Column, Draft, Layo
 from kaijudex.formats.pokedex.reader import TO_BATTLE
 from kaijudex.formats.pokedex.roles import REQUIRED_ROLES, Role
 from kaijudex.language import _, lazy, pgettext
+from kaijudex.rules.long_lists import Paging
 from kaijudex.rules.names import MAX_NAME_LENGTH
-from kaijudex.rules.paging import Paging
 from kaijudex.wording.imports import columns_for
 
 
