@@ -10,10 +10,12 @@ from sqlalchemy import delete, exists, func, insert, or_, select, update
 from kaijudex.actor import LOCAL
 from kaijudex.admin import schema
 from kaijudex.errors import Refusal, Unavailable
-from kaijudex.storage import allowances, art
+from kaijudex.rules.settings import LONGEST_DAY
+from kaijudex.storage import art
+from kaijudex.storage.allowances import Kind
 from kaijudex.storage.store import Store
 from kaijudex_db import models
-from kaijudex_db.models import Server
+from kaijudex_db.models import AllowanceUse, Server
 
 _EXPIRING = (models.Receipt, models.ImportPreview, models.Challenge, models.Trade, models.Sighting)
 _FULL_DISK_MEMORY_SECONDS = 60
@@ -83,8 +85,11 @@ def sweep(store: Store, now: datetime) -> None:
         with store.writing_unlocked() as db:
             db.execute(delete(table).where(table.expires_at <= now))
     art.sweep(store)
+    # A daily limit's use stays a day more, since it sets the next one's expiry.
+    is_brief = AllowanceUse.kind.in_([Kind.UPLOAD, Kind.COSTLY_WORK])
+    is_old = AllowanceUse.expires_at <= now - LONGEST_DAY
     with store.writing_unlocked() as db:
-        allowances.sweep(db, now)
+        db.execute(delete(AllowanceUse).where(AllowanceUse.expires_at <= now, is_brief | is_old))
 
 
 def check_database(store: Store, now: datetime) -> None:

@@ -11,7 +11,6 @@ from sqlalchemy import Connection, bindparam, delete, func, insert, select
 
 from kaijudex.actor import Actor
 from kaijudex.errors import NextStep, Refusal
-from kaijudex.rules.settings import LONGEST_DAY
 from kaijudex.storage.servers import settings_of
 from kaijudex_db.models import AllowanceUse
 
@@ -102,10 +101,3 @@ class Allowance:
     @property
     def _parameters(self) -> dict[str, object]:
         return {**self.actor.ids, "kind": self.kind, "now": self.actor.now}
-
-
-def sweep(db: Connection, now: datetime) -> None:
-    """Deletes expired uses. A daily one stays a day more, since it sets the next one's expiry."""
-    is_brief = AllowanceUse.kind.in_([Kind.UPLOAD, Kind.COSTLY_WORK])
-    is_old = AllowanceUse.expires_at <= now - LONGEST_DAY
-    db.execute(delete(AllowanceUse).where(AllowanceUse.expires_at <= now, is_brief | is_old))
