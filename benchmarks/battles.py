@@ -85,10 +85,11 @@ def measure(folder):
             )
 
         bare = "A bare read, split and loop"
-        yield Row("The same, read and stored", bare, *read_and_store(battle_file(MILLION)))
+        timing = read_and_store(battle_file(MILLION))
+        yield Row("The same, read and stored", bare, *timing, at_most=2.5)
         unique = battle_file(MILLION, all_different=True)
         timing = read_and_store(unique)
-        yield Row("The same, no space monster's name repeated", bare, *timing)
+        yield Row("The same, no space monster's name repeated", bare, *timing, at_most=3)
 
     packed = excerpt_upload(unique)[0].packed
     timing = side_by_side(

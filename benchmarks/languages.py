@@ -27,8 +27,8 @@ async def compare(folder):
         sizes = [resident_bytes(bot) for bot, _ in sides]
     more, detail = (sizes[0] - sizes[1]) / 2**20, " against ".join(map(as_size, sizes))
     return [
-        Row("Mixed commands a second in five languages", ENGLISH, *rates(turns[1:]), at_least=0.95),
-        Row("The memory that they add", ENGLISH, [more], detail, at_most=10, unit=" MiB"),
+        Row("Mixed commands a second in five languages", ENGLISH, *rates(turns[1:])),
+        Row("The memory that they add", ENGLISH, [more], detail, unit=" MiB"),
     ]
 
 

@@ -1,6 +1,7 @@
 """Members' commands, and the driving of a bot process with them."""
 
 import asyncio
+import os
 import re
 from collections import deque
 from pathlib import Path
@@ -29,7 +30,7 @@ MIX = {
     "leaderboard": 7,
 }
 _BUNDLED = read_pokedata(ROOT / "data/pokedex.txt")
-_SPECIES, _CONTINENTS = list(_BUNDLED), find_continents(_BUNDLED)
+_SPECIES, CONTINENTS = list(_BUNDLED), find_continents(_BUNDLED)
 
 
 class Step(NamedTuple):
@@ -86,9 +87,9 @@ def mixed_commands():
         who = {"server": rng.randint(1, SERVERS), "user": rng.randint(1, MEMBERS_EACH)}
         options = {
             "monster learn": {"attack": rng.choice(list(BASE_DAMAGE))},
-            "catch": {"continent": rng.choice(_CONTINENTS)},
+            "catch": {"continent": rng.choice(CONTINENTS)},
             "battle": {"file": BEATEN},
-            "pokedex continent": {"name": rng.choice(_CONTINENTS)},
+            "pokedex continent": {"name": rng.choice(CONTINENTS)},
             "pokedex pokemon": {"name": rng.choice(_SPECIES)},
         }.get(name, {})
         if name == "invasion":
@@ -103,7 +104,7 @@ def _typing(rng, who):
     name, option, words = rng.choice(
         [
             ("pokedex pokemon", "name", _SPECIES),
-            ("catch", "continent", _CONTINENTS),
+            ("catch", "continent", CONTINENTS),
             ("monster learn", "attack", list(BASE_DAMAGE)),
             ("monster show", "monster", ["Minilla"]),
         ]
@@ -125,6 +126,8 @@ class Run(NamedTuple):
     rate: float
     """Interactions a second."""
     waits: list
+    cpu: float
+    """The bot's CPU seconds for each."""
 
     @property
     def p99(self):
@@ -143,13 +146,20 @@ async def drive(discord, bot, steps, in_flight=IN_FLIGHT, pause=0, on_answer=Non
                 tell(call)
             await asyncio.sleep(pause)
 
-    waits, started = [], perf_counter()
+    waits, used, started = [], cpu_seconds(bot), perf_counter()
     await asyncio.gather(*(member() for _ in range(in_flight)))
     rate = len(waits) / (perf_counter() - started)
     discord.calls = {
         token: call for token, call in discord.calls.items() if not call.answered.done()
     }
-    return Run(rate, waits)
+    return Run(rate, waits, (cpu_seconds(bot) - used) / len(waits))
+
+
+def cpu_seconds(bot):
+    user, system = (
+        Path(f"/proc/{bot.process.pid}/stat").read_text().rpartition(")")[2].split()[11:13]
+    )
+    return (int(user) + int(system)) / os.sysconf("SC_CLK_TCK")
 
 
 def resident_bytes(bot):

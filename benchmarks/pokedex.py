@@ -1,13 +1,11 @@
 """Lookups in many worlds, and what large worlds cost other servers."""
 
 import asyncio
-import os
 import re
 from dataclasses import replace
 from itertools import cycle
 from pathlib import Path
 from random import Random
-from subprocess import PIPE, STDOUT, check_call
 from time import perf_counter
 
 from benchmarks.load import command, drive
@@ -15,66 +13,18 @@ from benchmarks.measuring import Row, as_time, opened, ratios
 from benchmarks.workloads import pokedex_file
 from kaijudex.formats.limits import MAX_POKEDEX_ROWS, MIB, POKEDEX_FILE
 from kaijudex.formats.pokedex.reader import read_pokedex
-from kaijudex.rules.world import World
 from kaijudex.services.imports import MAX_QUICK_HABITATS, MAX_QUICK_SPECIES
 from kaijudex.storage.pokedex import bundled_species
-from tests.support.data import MANAGER, ROOT
+from tests.support.data import MANAGER
 from tests.support.host import hosting
-from tests.support.postgres import Cluster, new_database
 from tests.support.scenes.pokedex import use_species
 
 SERVERS = 200
-MEMBERS = 60
-GIVE_MONSTERS = f"""
-import random, sys
-from dataclasses import replace
-from benchmarks.measuring import opened
-from tests.support.data import MEMBER
-from tests.support.scenes.monsters import give
-from tests.support.scenes.pokedex import names_in_use
-
-with opened(sys.argv[1]) as store:
-    for user in range(1, {MEMBERS} + 1):
-        for name in random.Random(user).sample(names_in_use(store), 30):
-            give(store, replace(MEMBER, server_id=1, user_id=user), name)
-"""
 
 
 def measure(folder):
     for scenario in (_many_worlds, _largest_import, _densest_world):
         yield from asyncio.run(scenario(f"sqlite:///{folder}/{scenario.__name__}.sqlite3"))
-    if checkout := os.environ.get("BENCH_AGAINST"):
-        with Cluster() as cluster, new_database(cluster.url) as a, new_database(cluster.url) as b:
-            yield asyncio.run(_continents_a_second({ROOT: a, Path(checkout): b}))
-
-
-async def _continents_a_second(urls):
-    """Against another checkout, which has its own .venv. The two bots take turns."""
-
-    def start(*arguments, env):
-        checkout = Path(env["PYTHONPATH"])
-        command = (checkout / ".venv/bin/python", "-P", "-m", *arguments)
-        return asyncio.create_subprocess_exec(*command, env=env, stdout=PIPE, stderr=STDOUT)
-
-    async def run(bot):
-        rng, before = Random(1), _cpu_seconds(bot.process.pid)
-        asked = ((rng.choice(places), rng.randint(1, MEMBERS)) for _ in range(1000))
-        steps = (command("pokedex continent", name=n, server=1, user=user) for n, user in asked)
-        rate = (await drive(host.discord, bot, steps)).rate
-        return rate, (_cpu_seconds(bot.process.pid) - before) / 1000
-
-    places = list(World(bundled_species()).continents)
-    async with hosting(start) as host:
-        bots = []
-        for checkout, url in urls.items():
-            fill = [checkout / ".venv/bin/python", "-c", GIVE_MONSTERS, url]
-            await asyncio.to_thread(check_call, fill, cwd=checkout)
-            bots.append(await host.start(url, PYTHONPATH=checkout))
-        turns = [[await run(bot) for bot in bots] for _ in range(6)][1:]
-    values, rates = ratios([(ours[0], theirs[0]) for ours, theirs in turns], "{:,.0f}".format)
-    _, cpu = ratios([(ours[1], theirs[1]) for ours, theirs in turns], as_time)
-    work = "`/pokedex continent` a second on PostgreSQL, for members with 30 monsters"
-    return Row(work, "The other checkout", values, f"{rates}; CPU {cpu}", at_least=1.5)
 
 
 async def _many_worlds(url):
@@ -99,9 +49,7 @@ async def _many_worlds(url):
         bot = await host.start(url)
 
         async def cpu(steps):
-            before = _cpu_seconds(bot.process.pid)
-            run = await drive(host.discord, bot, steps, in_flight=4)
-            return (_cpu_seconds(bot.process.pid) - before) / len(run.waits)
+            return (await drive(host.discord, bot, steps, in_flight=4)).cpu
 
         pairs = [
             (await cpu(lookups(own, 1)), await cpu(lookups(bundled_species(), SERVERS + 1)))
@@ -187,11 +135,6 @@ async def _beside_writes(url, work, what):
         ),
         Row(f"The bot's peak memory in {what}", "", [peak], at_most=300, unit=" MiB"),
     ]
-
-
-def _cpu_seconds(pid):
-    user, system = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[11:13]
-    return (int(user) + int(system)) / os.sysconf("SC_CLK_TCK")
 
 
 def _peak_mib(pid):

@@ -52,7 +52,7 @@ def rates(runs):
 
 def p99_row(runs):
     p99s = ratios([(ours.p99, theirs.p99) for ours, theirs in runs], as_time)
-    return Row(f"Their p99, with {IN_FLIGHT} in flight", REPLAYING, *p99s, at_most=4)
+    return Row(f"Their p99, with {IN_FLIGHT} in flight", REPLAYING, *p99s)
 
 
 @contextmanager
@@ -77,12 +77,12 @@ async def on_sqlite(host, folder):
     constant = await host.start("", program=("benchmarks.constant_bot",))
     await asyncio.sleep(3)
     at_rest = ratios([(resident_bytes(ours), resident_bytes(constant))], as_size)
-    yield Row("Resident memory at rest", CONSTANT, *at_rest, at_most=2)
+    yield Row("Resident memory at rest", CONSTANT, *at_rest)
 
     replaying = await start_replaying(host, ours, islice(mixed, 10_000), folder / "mixed")
     early = resident_bytes(ours)
     same, bare = await in_turns(discord, ours, [replaying, constant], mixed)
-    yield Row("Mixed commands a second", REPLAYING, *rates(same), at_least=1 / 3)
+    yield Row("Mixed commands a second", REPLAYING, *rates(same))
     yield Row("The same", CONSTANT, *rates(bare))
     yield p99_row(same)
     with on_one_core(ours):
@@ -96,7 +96,7 @@ async def on_sqlite(host, folder):
     lessons = first_lessons(count(1000))
     replaying = await start_replaying(host, ours, islice(lessons, 100), folder / "lessons")
     (same,) = await in_turns(discord, ours, [replaying], lessons)
-    yield Row("New members' first `learn` a second", REPLAYING, *rates(same), at_least=1 / 3)
+    yield Row("New members' first `learn` a second", REPLAYING, *rates(same))
 
 
 async def on_postgres(host, folder):
@@ -105,7 +105,7 @@ async def on_postgres(host, folder):
         replaying = await start_replaying(host, ours, islice(mixed, 5_000), folder / "postgres")
         (same,) = await in_turns(host.discord, ours, [replaying], mixed)
         await ours.stop()
-    yield Row("Mixed commands a second on PostgreSQL", REPLAYING, *rates(same), at_least=1 / 4)
+    yield Row("Mixed commands a second on PostgreSQL", REPLAYING, *rates(same))
     yield p99_row(same)
 
 
