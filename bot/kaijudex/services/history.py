@@ -5,7 +5,6 @@ from functools import cache
 from typing import Any
 
 from sqlalchemy import (
-    ColumnElement,
     Connection,
     Select,
     SelectBase,
@@ -238,30 +237,28 @@ def _queries_beyond(
 ) -> tuple[list[_Query], _Query]:
     """Builds the queries for a page's battles, and the one for its fights."""
 
-    def limited(query: _Query, key: Any) -> _Query:
-        query = query.where(key > _NUMBER if newer else key < _NUMBER)
+    def limited(query: _Query, key: Any, among: SelectBase | None = None) -> _Query:
+        bounded = key
+        if among is not None:
+            # Find those numbers first, and bound them there, or a database walks all of history.
+            (bounded,) = among.cte().prefix_with("MATERIALIZED").columns
+        is_beyond = bounded > _NUMBER if newer else bounded < _NUMBER
+        query = query.where(
+            is_beyond if among is None else key.in_(select(bounded).where(is_beyond))
+        )
         return query.order_by(key if newer else key.desc()).limit(bindparam("most"))
 
-    stored, fought = limited(_BATTLES, Battle.number), limited(_FIGHTS, Fight.number)
-    if kind is EntryKind.BATTLES:
-        stored = stored.where(Battle.kind == UPLOAD)
-    elif kind is EntryKind.INVASIONS:
-        stored = stored.where(_is_among(Battle.number, _ENDED))
+    stored = _BATTLES
+    if kind:
+        stored = stored.where(Battle.kind == (INVASION if kind is EntryKind.INVASIONS else UPLOAD))
+    ended = _ENDED if kind is EntryKind.INVASIONS else None
     if not of_a_member:
-        return [stored], fought
-    defended = _is_among(Battle.number, _DEFENDED.where(Defender.user_id == _MEMBER))
+        return [limited(stored, Battle.number, ended)], limited(_FIGHTS, Fight.number)
+    started = limited(stored.where(Battle.user_id == _MEMBER), Battle.number, ended)
+    defended = limited(stored, Battle.number, _DEFENDED.where(Defender.user_id == _MEMBER))
     numbers = select(Fight.number).where(Fight.server_id == _SERVER)
     sides = (numbers.where(side == _MEMBER) for side in (Fight.challenger_id, Fight.opponent_id))
-    return (
-        [stored.where(Battle.user_id == _MEMBER), stored.where(defended)],
-        fought.where(_is_among(Fight.number, union_all(*sides))),
-    )
-
-
-def _is_among(key: Any, numbers: SelectBase) -> ColumnElement[bool]:
-    """Finds the numbers first, by their own index, or a database may walk the whole history."""
-    found: ColumnElement[bool] = key.in_(select(numbers.cte().prefix_with("MATERIALIZED")))
-    return found
+    return [started, defended], limited(_FIGHTS, Fight.number, union_all(*sides))
 
 
 def _summaries(db: Connection, query: _Query, values: dict[str, Any]) -> list[BattleSummary]:
