@@ -9,7 +9,7 @@ from benchmarks.workloads import battle_file, battle_names
 from kaijudex import simulate_battle
 from kaijudex.discord_ui.features.battles import FRAMES_AT_ONCE
 from kaijudex.pictures.battles import battle_chart, line_at
-from kaijudex.rules.battle_timeline import MAX_STEPS_OUTLINED, frames, outline_battle
+from kaijudex.rules.battles import MAX_STEPS_OUTLINED, frames, outline_battle
 from kaijudex.services.battles import store_upload
 from kaijudex.wording.battles import excerpt_upload, stored_frames
 from tests.support.data import MEMBER

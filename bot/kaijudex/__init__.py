@@ -6,7 +6,7 @@ Python API. Everything else in the package is internal and may change.
 
 from kaijudex.errors import FileRefused
 from kaijudex.formats.pokedex.reader import read_pokedata
-from kaijudex.rules.battle import BattleResult, Step, battle_steps, simulate_battle
+from kaijudex.rules.battles import BattleResult, Step, battle_steps, simulate_battle
 from kaijudex.rules.fights import monster_fight
 from kaijudex.rules.monster import Dragon, Ghost, Monster
 from kaijudex.rules.pokedex import count_types, find_continents, pokemon_in_continent

@@ -10,7 +10,7 @@ from kaijudex import catalogues
 from kaijudex.discord_ui.features import CONTROLS
 from kaijudex.discord_ui.framework.routing import SLASH_COMMANDS
 from kaijudex.language import speaking
-from kaijudex.rules.battle import GUARDIANS
+from kaijudex.rules.battles import GUARDIANS
 from kaijudex.rules.invasion.line import LENT_MONSTERS, SPACE_MONSTERS
 from kaijudex.rules.species import BODY_NAMES
 from kaijudex.storage.pokedex import bundled_species

@@ -5,7 +5,7 @@ from PIL import Image
 
 from kaijudex.pictures.battles import battle_chart, line_at
 from kaijudex.pictures.canvas import BLUE, GREEN, ORANGE
-from kaijudex.rules.battle_timeline import MAX_STEPS_OUTLINED, frames, outline_battle
+from kaijudex.rules.battles import MAX_STEPS_OUTLINED, frames, outline_battle
 
 
 def chart(*names):

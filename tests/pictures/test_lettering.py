@@ -14,7 +14,7 @@ from kaijudex.pictures.history import outcomes
 from kaijudex.pictures.lettering import Font, can_draw
 from kaijudex.pictures.scenes import Figure, fight_scene, line_scene
 from kaijudex.pictures.world_map import census, world_map
-from kaijudex.rules.battle_timeline import frames, outline_battle
+from kaijudex.rules.battles import frames, outline_battle
 from kaijudex.rules.elements import STANDARD_TYPES
 from kaijudex.rules.history import Stats, Wins
 from kaijudex.rules.species import Look

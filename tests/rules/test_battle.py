@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from kaijudex import Queue, battle_steps, simulate_battle
-from kaijudex.rules.battle_timeline import MAX_FRONT_SHOWN, MAX_READINGS, frames, outline_battle
+from kaijudex.rules.battles import MAX_FRONT_SHOWN, MAX_READINGS, frames, outline_battle
 from tests.support.data import BEATEN, LOST
 
 

@@ -25,8 +25,7 @@ from kaijudex.errors import Refusal
 from kaijudex.formats.battle_file import read_battle, write_battle
 from kaijudex.formats.battle_record import fight_and_record, stored_names
 from kaijudex.formats.limits import BATTLE_FILE
-from kaijudex.rules.battle import BattleResult, battle_steps
-from kaijudex.rules.battle_timeline import Outline, outline_battle
+from kaijudex.rules.battles import BattleResult, Outline, battle_steps, outline_battle
 from kaijudex.rules.fights import FightResult
 from kaijudex.rules.history import BattleSummary, EntryKind
 from kaijudex.rules.long_lists import some_of

@@ -22,7 +22,7 @@ from kaijudex.formats.battle_lists import (
 from kaijudex.formats.decoding import DELIMITERS, EMPTY_FILE, Text, decode, is_json, line_number
 from kaijudex.formats.limits import BATTLE_FILE, MAX_BATTLE_NAMES
 from kaijudex.language import Message, _, lazy, ngettext
-from kaijudex.rules.battle import GUARDIANS, guardian_named
+from kaijudex.rules.battles import GUARDIANS, guardian_named
 from kaijudex.rules.name_search import lookup_key
 from kaijudex.rules.names import MAX_NAME_LENGTH, is_tidy, tidy
 from kaijudex.rules.safe_text import quoted

@@ -12,7 +12,7 @@ from kaijudex.formats.decoding import DELIMITERS
 from kaijudex.formats.limits import MAX_BATTLE_NAMES, over_limit
 from kaijudex.formats.words import heads_names, is_word_for_monster
 from kaijudex.language import _, lazy
-from kaijudex.rules.battle import guardian_named
+from kaijudex.rules.battles import guardian_named
 from kaijudex.rules.elements import STANDARD_TYPES
 from kaijudex.rules.names import identity, tidy
 from kaijudex.rules.safe_text import quoted

@@ -8,8 +8,7 @@ from itertools import chain
 from kaijudex.errors import Refusal
 from kaijudex.formats.battle_file import Arrivals
 from kaijudex.language import _
-from kaijudex.rules.battle import BattleResult
-from kaijudex.rules.battle_timeline import Outline, outline_battle
+from kaijudex.rules.battles import BattleResult, Outline, outline_battle
 from kaijudex.rules.names import identity
 
 MAX_TALLIES = 100

@@ -23,8 +23,7 @@ from kaijudex.pictures.lettering import Font, can_draw
 from kaijudex.pictures.picture import Picture
 from kaijudex.pictures.portraits import sprite
 from kaijudex.pictures.portraits.genes import space_monster_look
-from kaijudex.rules.battle import GUARDIANS, Step, guardian_named
-from kaijudex.rules.battle_timeline import Frame, Outline, Reading
+from kaijudex.rules.battles import GUARDIANS, Frame, Outline, Reading, Step, guardian_named
 from kaijudex.rules.safe_text import shorten
 from kaijudex.rules.species import Look
 from kaijudex.wording.battles import what_happened

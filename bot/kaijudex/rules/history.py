@@ -5,7 +5,7 @@ from datetime import datetime
 from enum import StrEnum
 from typing import NamedTuple
 
-from kaijudex.rules.battle import Winner
+from kaijudex.rules.battles import Winner
 from kaijudex.rules.fights import FightResult
 
 

@@ -10,8 +10,16 @@ from itertools import islice
 from kaijudex.formats.battle_file import Arrivals, read_battle, read_typed_battle, write_battle
 from kaijudex.formats.battle_record import BattleRecord, fight_and_record, stored_names
 from kaijudex.language import _, ngettext, pgettext
-from kaijudex.rules.battle import GUARDIANS, BattleResult, Step, guardian_named
-from kaijudex.rules.battle_timeline import Frame, Outline, frames, outline_battle
+from kaijudex.rules.battles import (
+    GUARDIANS,
+    BattleResult,
+    Frame,
+    Outline,
+    Step,
+    frames,
+    guardian_named,
+    outline_battle,
+)
 from kaijudex.rules.invasion.line import SPACE_MONSTERS
 
 NAMES_SHOWN = 12

@@ -20,7 +20,7 @@ from kaijudex.formats.battle_record import BattleRecord
 from kaijudex.formats.limits import BATTLE_FILE
 from kaijudex.language import _, lazy, ngettext, pgettext
 from kaijudex.pictures.battles import line_at
-from kaijudex.rules.battle_timeline import Frame
+from kaijudex.rules.battles import Frame
 from kaijudex.rules.history import BattleSummary
 from kaijudex.rules.species import Look
 from kaijudex.services import battles, history

@@ -26,7 +26,7 @@ from kaijudex.discord_ui.shared.fights import fight_card
 from kaijudex.errors import NextStep, Refusal
 from kaijudex.language import _, format_list, lazy, lazy_pgettext, ngettext, pgettext
 from kaijudex.pictures.history import outcomes
-from kaijudex.rules.battle import GUARDIANS
+from kaijudex.rules.battles import GUARDIANS
 from kaijudex.rules.fights import FightResult
 from kaijudex.rules.history import (
     BattleSummary,

@@ -6,7 +6,7 @@ from itertools import cycle, islice
 from random import Random
 from typing import NamedTuple
 
-from kaijudex.rules.battle import GUARDIANS
+from kaijudex.rules.battles import GUARDIANS
 from kaijudex.rules.elements import STANDARD_TYPES, Type, has_edge, scaled
 from kaijudex.rules.monster import BASE_DAMAGE, MAX_ATTACKS, WAIT, strongest_first
 from kaijudex.rules.owned_monster import OwnedMonster
