@@ -4,6 +4,8 @@ import pytest
 
 from kaijudex.rules.monster_names import default_name
 from kaijudex.rules.owned_monster import OwnedMonster
+from kaijudex.rules.species import Rarity, Species
+from kaijudex.rules.world import World
 
 LONG = "x" * 40
 
@@ -15,6 +17,34 @@ def monster(name, species=None, **entry):
 @pytest.mark.parametrize(("exp", "level"), [(0, 1), (9, 1), (10, 2), (39, 4), (40, 5), (90, 10)])
 def test_a_level_takes_ten_exp(exp, level):
     assert replace(monster("Rex"), exp=exp).level == level
+
+
+def test_levels_5_10_and_20_each_add_a_star_to_the_species():
+    rare = monster("Rex", "onix", species_stars=3)
+    levels = (1, 4, 5, 9, 10, 19, 20, 99)
+    stars = [replace(rare, exp=10 * (level - 1)).stars for level in levels]
+    assert stars == [3, 3, 4, 4, 5, 5, 6, 6]
+    assert monster("Rex").stars == 1
+
+
+def test_a_species_has_stars_by_rarity_and_more_than_its_first_parent_up_to_four():
+    rows = [  # Evolutions come before their parents, since the file's order must not matter.
+        ("adult", "common", ["elder"], 4),
+        ("elder", "common", [], 4),
+        ("youth", "common", ["adult"], 3),
+        ("hero", "legendary", [], 4),
+        ("mixed", "common", [], 2),
+        ("egg", "common", ["hero", "mixed"], 1),
+        ("cub", "uncommon", ["youth"], 2),
+        ("second parent", "rare", ["mixed"], 3),
+    ]
+    world = World(
+        [
+            Species(name, "bug", ("Asia",), rarity=Rarity(rarity), evolves_into=tuple(into))
+            for name, rarity, into, _ in rows
+        ]
+    )
+    assert [world.stars(one) for one in world.all_species] == [row[-1] for row in rows]
 
 
 @pytest.mark.parametrize(

@@ -17,10 +17,16 @@ MAX_MONSTERS = 200
 EXP_PER_LEVEL = 10
 FIRST_EVOLUTION_LEVEL = 5
 LATER_EVOLUTION_LEVEL = 10
+STAR_LEVELS = (5, 10, 20)
+"""At each, a monster gains a star."""
 
 
 def exp_at_level(level: int) -> int:
     return (level - 1) * EXP_PER_LEVEL
+
+
+def stars_at(level: int, species_stars: int) -> int:
+    return species_stars + sum(level >= gained_at for gained_at in STAR_LEVELS)
 
 
 @dataclass(frozen=True)
@@ -36,6 +42,7 @@ class OwnedMonster(Named):
     is_shiny: bool = False
     species_look: Look | None = None
     """As the server's Pokédex has it today, if that lists its species."""
+    species_stars: int = 1
     evolves: bool = False
     plays_as: PlaysAs = field(default_factory=dict)
     """What the own types of its server's world play as."""
@@ -47,6 +54,10 @@ class OwnedMonster(Named):
     @property
     def level(self) -> int:
         return 1 + self.exp // EXP_PER_LEVEL
+
+    @property
+    def stars(self) -> int:
+        return stars_at(self.level, self.species_stars)
 
     @property
     def evolves_at(self) -> int | None:

@@ -33,8 +33,13 @@ class Rarity(StrEnum):
         """Its share of the odds in a catch."""
         return _WEIGHTS[self]
 
+    @property
+    def stars(self) -> int:
+        return _STARS[self]
+
 
 _WEIGHTS = {Rarity.COMMON: 8, Rarity.UNCOMMON: 4, Rarity.RARE: 2, Rarity.LEGENDARY: 1}
+_STARS = {rarity: stars for stars, rarity in enumerate(Rarity, 1)}
 
 
 class Look(NamedTuple):

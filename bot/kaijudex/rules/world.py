@@ -11,7 +11,7 @@ from typing import NamedTuple
 from kaijudex.rules.elements import PlaysAs, Type, in_world
 from kaijudex.rules.invasion.line import SPACE_MONSTERS, PossibleInvader
 from kaijudex.rules.names import identity
-from kaijudex.rules.species import Look, Species, SpeciesNames
+from kaijudex.rules.species import Look, Rarity, Species, SpeciesNames
 
 
 class Lineage(NamedTuple):
@@ -155,9 +155,17 @@ class World:
     def _lineages(self) -> Mapping[str, Lineage]:
         return lineages(self.evolutions)
 
+    @cached_property
+    def _stars(self) -> Mapping[str, int]:
+        stars = {one.name: one.rarity.stars for one in self.all_species}
+        for name, lineage in self._lineages.items():  # A parent comes before its evolutions.
+            inherited = min(stars[lineage.evolves_from or name] + 1, Rarity.LEGENDARY.stars)
+            stars[name] = max(stars.get(name, 1), inherited)
+        return stars
+
     def build_indexes(self) -> None:
         """Works out now what lookups would at their first use, which is slow in a large world."""
-        for index in ("by_identity", "continents", "types", "_invaders", "_lineages"):
+        for index in ("by_identity", "continents", "types", "_invaders", "_stars"):
             getattr(self, index)
         self.names.suggest("", 1)
 
@@ -183,6 +191,10 @@ class World:
 
     def lineage(self, species: Species) -> Lineage:
         return self._lineages.get(species.name) or Lineage(species.name)
+
+    def stars(self, species: Species) -> int:
+        """Gives 1 to 4 by rarity. An evolution has at least one more than its first parent."""
+        return self._stars[species.name]
 
     def look(self, species: Species) -> Look:
         family, stage, _ = self.lineage(species)

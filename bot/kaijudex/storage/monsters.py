@@ -142,6 +142,7 @@ def _monsters(db: Connection, rows: Iterable[Row[*tuple[Any, ...]]]) -> list[Own
             species=row.species,
             shown_as=species.shown_as if species else None,
             species_look=world.look(species) if species else None,
+            species_stars=world.stars(species) if species else 1,
             evolves=bool(species and species.evolves_into),
             plays_as=world.plays_as,
         )
