@@ -1,5 +1,6 @@
 """Reads translations straight from their `.po` files, so nothing needs compiling. Internal."""
 
+import csv
 import logging
 from functools import cache
 from gettext import GNUTranslations, NullTranslations
@@ -22,6 +23,13 @@ def language_for(locale: str) -> str:
     """Returns our nearest language to a Discord locale: `es` for `es-419`, or else English."""
     candidates = (locale, locale.partition("-")[0])
     return next((language for language in candidates if language in languages()), ENGLISH)
+
+
+@cache
+def local_names() -> dict[str, dict[str, str]]:
+    """Reads what each bundled species is called, in each language that has its own names."""
+    rows = csv.DictReader((DATA / "pokedex-names.csv").read_text("utf-8-sig").splitlines())
+    return {row.pop("name"): row for row in rows}
 
 
 @cache

@@ -12,6 +12,7 @@ from kaijudex.discord_ui.framework.routing import SLASH_COMMANDS
 from kaijudex.language import speaking
 from kaijudex.rules.battles import GUARDIANS
 from kaijudex.rules.invasion.line import LENT_MONSTERS, SPACE_MONSTERS
+from kaijudex.rules.names import fingerprint
 from kaijudex.rules.species import BODY_NAMES
 from kaijudex.storage.pokedex import bundled_species
 from tests.support.club import open_club
@@ -139,6 +140,7 @@ async def look_things_up(walk, member):
         await walk.run(member, command)
     for command, name in {"continent": "Zzisland", "type": "water", "pokemon": "Zzegg"}.items():
         await walk.run(member, f"pokedex {command}", name=name)
+    await member.forges(await member.runs("help"), f"pokedex.look_up:{fingerprint('fire')}")
     await walk.run(member, "pokedex count", names="Zzegg, Zzegg, Zzform1")
     await walk.run(member, "pokedex pokemon", name="Zzeg{0}")
 

@@ -13,12 +13,21 @@ from kaijudex.rules.species import Rarity
 
 T = TypeVar("T")
 
+_CONTINENTS = (
+    *("Africa", "Antarctica", "Asia", "Europe"),
+    *("North America", "Oceania", "South America"),
+)
 _WORD_BREAK = re.compile(r"[\W\d_]+|(?<=[a-z])(?=[A-Z])|タイプ|属性|屬性|系|타입")
 
 
 def standard_type(word: str) -> str | None:
     """Returns which of the 18 types this is or translates: `Fuego` gives `fire`."""
     return _meanings("types", STANDARD_TYPES).get(lookup_key(word))
+
+
+def standard_continent(word: str) -> str | None:
+    """Returns which of the seven continents this translates: `Sudamérica` gives `South America`."""
+    return _meanings("continents", _CONTINENTS).get(lookup_key(word))
 
 
 def type_meant(name: str) -> str | None:

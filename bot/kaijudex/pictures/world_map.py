@@ -12,6 +12,7 @@ from kaijudex.pictures.picture import Picture
 from kaijudex.rules.long_lists import some_of
 from kaijudex.rules.safe_text import shorten
 from kaijudex.wording.counts import tallies
+from kaijudex.wording.pokedex import continent_name
 from kaijudex.wording.types import type_name
 
 MAX_CONTINENTS = 12
@@ -45,7 +46,7 @@ def census(counts: Mapping[str, Mapping[str, int]]) -> Census:
         totals.update(counts[continent])
     types = [type for type, _count in totals.most_common(_MAX_TYPES)]
     return Census(
-        tuple(continents),
+        tuple(map(continent_name, continents)),
         tuple(map(type_name, types)),
         tuple(tuple(counts[name].get(type, 0) for type in types) for name in continents),
         len(counts),

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator
-from functools import cached_property
+from functools import cached_property, partial
 
 from kaijudex.rules.names import MAX_NAME_LENGTH, identity, normalised
 
@@ -12,7 +12,10 @@ from kaijudex.rules.names import MAX_NAME_LENGTH, identity, normalised
 _ACCENTS = re.compile("[\u0300-\u036f\ufe00-\ufe0f]")
 _APOSTROPHES = "`ʼʻ"
 _TO_KATAKANA = {code: code + ord("ァ") - ord("ぁ") for code in range(ord("ぁ"), ord("ゖ") + 1)}
-_NEAR_ENOUGH = 60
+# The share of the letters that must be right: in a whole name, and in the start of one.
+_NEAR_ENOUGH = 0.66
+_NEAR_ENOUGH_START = 0.75
+_SHORTEST_MISSPELT_START = 4
 _MAX_DETAILS = 20
 
 DETAIL_SEPARATOR = " · "
@@ -31,9 +34,9 @@ def loose(name: str) -> str:
 
 
 def lookup_key(name: str) -> str:
-    """Does as `loose`, and makes hiragana and katakana alike too."""
+    """Does as `loose`, and makes hiragana and katakana alike too, and œ and oe."""
     key = loose(name)
-    return key if key.isascii() else key.translate(_TO_KATAKANA)
+    return key if key.isascii() else key.translate(_TO_KATAKANA).replace("œ", "oe")
 
 
 def readings(typed: str) -> Iterator[str]:
@@ -80,17 +83,25 @@ class NameIndex:
 
     def suggest(self, typed: str, limit: int) -> list[str]:
         """Lists names that start with the text, then those that contain it, then near misses."""
-        from rapidfuzz import fuzz, process  # Imported late: most commands never suggest.
-
-        wanted = lookup_key(typed[:MAX_NAME_LENGTH])
+        typed = typed[:MAX_NAME_LENGTH]
+        wanted = lookup_key(typed)
         keys = [key for key in self._by_key if wanted in key]
         keys.sort(key=lambda key: (key != wanted, not key.startswith(wanted)))
         if len(keys) < limit:
-            # WRatio also scores a misspelt start of a name; on one or two letters that is noise.
-            scorer = fuzz.WRatio if len(wanted) > 3 else fuzz.ratio
-            near = process.extract(
-                wanted, self._by_key.keys(), scorer=scorer, limit=limit, score_cutoff=_NEAR_ENOUGH
-            )
-            keys += [key for key, score, _ in near if score >= near[0][1] - 10 and key not in keys]
+            keys += _near_misses(wanted, list(self._by_key), limit)
+            keys += [word for word in map(lookup_key, typed.split()) if word in self._by_key]
         names = (name for key in keys[: 2 * limit] for name in self._by_key[key])
         return list(dict.fromkeys(names))[:limit]
+
+
+def _near_misses(wanted: str, keys: list[str], limit: int) -> list[str]:
+    """Finds the keys that the text misspells, or whose start it does. Only the nearest count."""
+    from rapidfuzz import distance, process  # Imported late: most commands never suggest.
+
+    nearest = partial(process.extract, wanted, scorer=distance.OSA.normalized_similarity)
+    found = nearest(keys, limit=limit, score_cutoff=_NEAR_ENOUGH)
+    if len(wanted) >= _SHORTEST_MISSPELT_START:
+        starts = [key[: len(wanted)] for key in keys]
+        found += nearest(starts, limit=limit, score_cutoff=_NEAR_ENOUGH_START)
+    found.sort(key=lambda match: -match[1])
+    return [keys[index] for _, score, index in found if score >= found[0][1] - 0.1]

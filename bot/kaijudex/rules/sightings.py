@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from random import Random
 
+from kaijudex.catalogues import local_names
 from kaijudex.rules.elements import Type
 from kaijudex.rules.name_search import lookup_key
 from kaijudex.rules.names import identity
@@ -67,8 +68,9 @@ def next_time(settings: ServerSettings, now: datetime, rng: Random) -> datetime:
 
 
 def masked_description(species: Species) -> str:
-    """Masks each word of the description that holds the species' name, or a word of it."""
-    text, names = species.shown_description, (species.name, species.shown_name)
+    """Masks each word of the description that holds a name of the species, or a word of one."""
+    translations = local_names().get(identity(species.name), {}).values()
+    text, names = species.shown_description, (species.name, species.shown_name, *translations)
     words = re.findall(rf"\w{{{_SHORTEST_TELLING_WORD},}}", " ".join(names))
     letters = [(at, letter) for at, each in enumerate(text) for letter in lookup_key(each) or " "]
     loosened = "".join(letter for _, letter in letters)

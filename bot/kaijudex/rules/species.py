@@ -1,17 +1,20 @@
 """One entry of a Pokédex, and how a typed name finds it."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, fields
 from enum import StrEnum
 from typing import NamedTuple
 
-from kaijudex.language import translated
+from kaijudex.catalogues import local_names
+from kaijudex.language import current_language, translated
 from kaijudex.rules.elements import Type
 from kaijudex.rules.name_search import NameIndex
 from kaijudex.rules.names import identity
 
 MAX_DESCRIPTION_LENGTH = 500
+_BUNDLED_NAMES_BY_CHANCE = 10
+"""A world may have this many, such as a Golem, that are creatures of its own."""
 BODY_NAMES = (
     *("biped", "beast", "bird", "serpent", "blob", "giant"),
     *("fish", "jelly", "crab", "moth", "grub", "spirit"),
@@ -109,7 +112,10 @@ def capitalised(name: str) -> str:
 
 
 class SpeciesNames:
-    """Finds a species' `name` from a typed `name` or `shown_as`. It is made from pairs of those."""
+    """Finds a species' `name` from a typed `name` or `shown_as`. It is made from pairs of those.
+
+    In a world that is built on the bundled one, its species' names in other languages count too.
+    """
 
     def __init__(self, pairs: Iterable[tuple[str, str | None]]) -> None:
         self._shown_as = dict(pairs)
@@ -119,16 +125,34 @@ class SpeciesNames:
                 self._aliases.setdefault(identity(shown_as), []).append(name)
         # The names come again at the end, since a species' own wins over what another is shown as.
         shown = list(filter(None, self._shown_as.values()))
-        self._spellings = NameIndex([*self._shown_as, *shown, *(self._shown_as if shown else ())])
+        own = [*self._shown_as, *shown, *(self._shown_as if shown else ())]
+        self._local = _local_names(self._shown_as)
+        taken = set(map(identity, own)) if self._local else set()
+        self._foreign = {
+            spelling: name
+            for name, spellings in self._local.items()
+            for spelling in spellings.values()
+            if identity(spelling) not in taken
+        }
+        self._spellings = NameIndex([*own, *self._foreign])
 
     def __contains__(self, spelling: str) -> bool:
         return spelling in self._spellings
 
     def matches(self, typed: str) -> list[str]:
-        return self._names(self._spellings.matches(typed))
+        found = self._spellings.matches(typed)
+        return self._names([s for s in found if s not in self._foreign] or found)
 
     def suggest(self, typed: str, limit: int) -> list[str]:
-        return self._names(self._spellings.suggest(typed, 2 * limit))[:limit]
+        """Lists the nearest. Names in a language that is not the reader's are the last resort."""
+        found = self._spellings.suggest(typed, 3 * limit)
+        familiar = [s for s in found if s not in self._foreign or s == self.local(self._foreign[s])]
+        return self._names(familiar or found)[:limit]
+
+    def local(self, name: str) -> str | None:
+        """Returns the species' name in the reader's language, if that is another."""
+        spelling = self._local.get(name, {}).get(current_language())
+        return spelling if spelling in self._foreign else None
 
     def label(self, name: str) -> str:
         """Returns the species as shown, unless typing that would not find it alone."""
@@ -136,8 +160,16 @@ class SpeciesNames:
         return label if self.matches(label) == [name] else name
 
     def _names(self, spellings: Iterable[str]) -> list[str]:
-        bearers = ([s] if s in self._shown_as else self._aliases[identity(s)] for s in spellings)
+        own = (self._foreign.get(spelling, spelling) for spelling in spellings)
+        bearers = ([s] if s in self._shown_as else self._aliases[identity(s)] for s in own)
         return list(dict.fromkeys(name for names in bearers for name in names))
+
+
+def _local_names(names: Collection[str]) -> dict[str, dict[str, str]]:
+    """Finds the bundled species among a world's, each with its names in other languages."""
+    known = local_names()
+    found = {name: known[name.lower()] for name in names if name.lower() in known}
+    return found if len(found) > min(_BUNDLED_NAMES_BY_CHANCE, len(names) / 2) else {}
 
 
 def lasting_link(address: str) -> str | None:

@@ -23,6 +23,7 @@ from kaijudex.rules.world import Group, World, ancestors
 from kaijudex.services import worlds
 from kaijudex.services.pokedex import NEAR_MISSES, find_species
 from kaijudex.storage.store import Store
+from kaijudex.wording.pokedex import continent_name
 from kaijudex.wording.types import rarity_name
 
 _WOULD_WIPE = {
@@ -196,7 +197,9 @@ def _edited(
         )
 
     type, *second = _respelt(world.types, new.types, old.types if old else ())
-    homes = _respelt(world.continents, new.continents, old.continents if old else ())
+    homes = _respelt(
+        world.continents, _untranslated(world, new.continents), old.continents if old else ()
+    )
     new = replace(new, type=type, second_type=next(iter(second), None), continents=homes)
     if Role.EVOLVES_INTO in changed:
         new = replace(new, evolves_into=_evolutions(world, (old or new).name, new.evolves_into))
@@ -237,6 +240,13 @@ def _restates_only(old: Species, new: Species) -> bool:
     """Says whether the shown name was the old name written nicely, as `Mr. Mime` is `mr.mime`."""
     in_words = (old.shown_as or "").replace("♀", "female").replace("♂", "male")
     return bool(in_words) and loose(in_words) == loose(old.name) != loose(new.name)
+
+
+def _untranslated(world: World, typed: Iterable[str]) -> Iterable[str]:
+    """Takes each continent's name in the reader's language for it, unless a place is so called."""
+    own = set(map(identity, world.continents))
+    shown = {identity(continent_name(name)): name for name in world.continents}
+    return dict.fromkeys(n if identity(n) in own else shown.get(identity(n), n) for n in typed)
 
 
 def _respelt(

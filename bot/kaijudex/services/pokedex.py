@@ -1,24 +1,25 @@
 """Looking things up in a server's world."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from kaijudex.actor import Actor
 from kaijudex.errors import NextStep, Refusal
 from kaijudex.formats.pokedex.writer import write_pokedex
-from kaijudex.formats.words import standard_type
+from kaijudex.formats.words import standard_continent, standard_type
 from kaijudex.language import _, lazy
 from kaijudex.rules.elements import Type, types_with_edge
-from kaijudex.rules.name_search import NameIndex
+from kaijudex.rules.name_search import DETAIL_SEPARATOR, NameIndex
 from kaijudex.rules.names import fingerprint, identity
-from kaijudex.rules.species import Look, Species, capitalised
+from kaijudex.rules.species import Look, Species, SpeciesNames
 from kaijudex.rules.world import Group, World
 from kaijudex.services import worlds
 from kaijudex.storage import catching, pokedex
 from kaijudex.storage.store import Store
+from kaijudex.wording.pokedex import continent_name
 from kaijudex.wording.types import type_name
-from kaijudex.wording.unknown_names import CONTINENT, POKEMON, TYPE
+from kaijudex.wording.unknown_names import CONTINENT, POKEMON, TYPE, NameKind
 
 NEAR_MISSES = 3
 _MAX_STEPS_SHOWN = 3
@@ -37,6 +38,8 @@ class Profile:
     """One species, with all that its screen shows."""
 
     species: Species
+    local_name: str | None
+    """In the reader's language, if that has another."""
     look: Look
     line: Sequence[Sequence[str]]
     """Shown names, stage by stage: those it comes from, itself, and those it can become."""
@@ -61,25 +64,33 @@ def not_found(world: World, typed: str) -> Refusal:
     """Words the refusal of a name that fits no species, or several."""
     matches = list(map(world.names.label, world.names.matches(typed)))
     near_misses = [] if matches else world.names.suggest(typed, NEAR_MISSES)
-    return POKEMON.refusal(typed, matches, list(map(world.names.label, near_misses)))
+    return POKEMON.refusal(typed, matches, [_label(world.names, name) for name in near_misses])
 
 
 def find_continent(world: World, wanted: str | int) -> Group:
-    """Finds a continent by its typed name, or by the fingerprint that a button holds."""
-    if isinstance(wanted, int):
-        return _with_fingerprint(world.continents, wanted)
-    exact = world.continents.get(wanted)
-    return exact or world.continents[CONTINENT.find(NameIndex(world.continents), wanted)]
+    return _find_group(world.continents, wanted, CONTINENT, standard_continent, continent_name)
 
 
 def find_type(world: World, wanted: str | int) -> Group:
-    """Finds a type by its fingerprint or its typed name, which may be in the member's language."""
+    return _find_group(world.types, wanted, TYPE, standard_type, type_name)
+
+
+def _find_group(
+    groups: Mapping[str, Group],
+    wanted: str | int,
+    kind: NameKind,
+    in_english: Callable[[str], str | None],
+    shown: Callable[[str], str],
+) -> Group:
+    """Finds a group by a button's fingerprint, by its own name, or else by a translation."""
     if isinstance(wanted, int):
-        return _with_fingerprint(world.types, wanted)
-    if (names := NameIndex(world.types)).matches(wanted):
-        return world.types[TYPE.find(names, wanted)]
-    standard = names.get(standard_type(wanted) or wanted)
-    return world.types[standard or TYPE.find(NameIndex(world.types, type_name), wanted, type_name)]
+        return _with_fingerprint(groups, wanted)
+    if wanted in groups:
+        return groups[wanted]
+    if (names := NameIndex(groups)).matches(wanted):
+        return groups[kind.find(names, wanted)]
+    standard = names.get(in_english(wanted) or wanted)
+    return groups[standard or kind.find(NameIndex(groups, shown), wanted, shown)]
 
 
 def _with_fingerprint(groups: Mapping[str, Group], wanted: int) -> Group:
@@ -106,6 +117,7 @@ def pokemon(store: Store, actor: Actor, typed: str) -> Profile:
     earlier, weight = _earlier(world, species), species.rarity.weight
     return Profile(
         species,
+        world.names.local(species.name),
         world.look(species),
         [*earlier, [species.shown_name], *_later(world, species)],
         len(earlier),
@@ -122,12 +134,17 @@ def export(store: Store, actor: Actor) -> bytes:
 def suggest_pokemon(store: Store, actor: Actor, typed: str, limit: int) -> dict[str, str]:
     """Returns the nearest names, each with a label that finds it."""
     names = worlds.current(store, actor).names
-    return {name: names.label(name) for name in names.suggest(typed, limit)}
+    return {name: _label(names, name) for name in names.suggest(typed, limit)}
+
+
+def _label(names: SpeciesNames, name: str) -> str:
+    return DETAIL_SEPARATOR.join(filter(None, [names.label(name), names.local(name)]))
 
 
 def suggest_continents(store: Store, actor: Actor, typed: str, limit: int) -> dict[str, str]:
-    names = NameIndex(worlds.current(store, actor).continents)
-    return {name: capitalised(name) for name in names.suggest(typed, limit)}
+    names = NameIndex(worlds.current(store, actor).continents, continent_name)
+    found = names.suggest(typed, limit) or names.matches(standard_continent(typed) or typed)
+    return {name: continent_name(name) for name in found}
 
 
 def suggest_types(store: Store, actor: Actor, typed: str, limit: int) -> dict[str, str]:

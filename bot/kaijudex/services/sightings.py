@@ -91,9 +91,7 @@ def guess(
         try:
             answer = find_species(world, typed)
         except Refusal as unknown:
-            step = NextStep(
-                lazy("That cost no try. Look it up with {command}."), "pokedex continent"
-            )
+            step = NextStep(lazy("That cost no try. Look it up with {command}."), "pokedex type")
             raise Refusal(unknown.cause, step) from None
         _tries(db, actor, sighting).use()
         session.get_one(Server, actor.server_id).sightings_wanted_at = actor.now

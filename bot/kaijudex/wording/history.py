@@ -4,6 +4,7 @@ from kaijudex.language import _, lazy, ngettext
 from kaijudex.rules.fights import FightResult
 from kaijudex.rules.history import BattleSummary, HistoryEntry, InvasionSummary, Stats
 from kaijudex.wording import fights
+from kaijudex.wording.pokedex import continent_name
 
 
 def outcome(entry: HistoryEntry) -> str:
@@ -28,7 +29,7 @@ def _invasion_outcome(invasion: InvasionSummary, first_in_line: str | None) -> s
         daily = lazy("Daily invasion of {continent} beaten")
         other = lazy("Invasion of {continent} beaten")
     message = daily if invasion.is_daily else other
-    return message(continent=invasion.continent, invader=first_in_line)
+    return message(continent=continent_name(invasion.continent), invader=first_in_line)
 
 
 def invasion_figures(battle: BattleSummary, invasion: InvasionSummary) -> list[str]:

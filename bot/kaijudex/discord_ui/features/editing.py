@@ -18,6 +18,7 @@ from kaijudex.discord_ui.shared.cards import (
     add_list,
     add_notes,
     brief_capitalised,
+    brief_continent,
     card,
     notice,
     thumbnail,
@@ -134,7 +135,7 @@ def _editor(found: Editable, *news: str, notes: Sequence[str] = ()) -> Reply:
         Role.NAME.heading: plain(species.name),
         Role.SHOWN_AS.heading: plain(species.shown_name),
         _("Types"): type_label(*found.look.types),
-        _("Continents"): fit(list(map(brief_capitalised, species.continents)), 350, ", "),
+        _("Continents"): fit(list(map(brief_continent, species.continents)), 350, ", "),
     }
     details = {
         Role.RARITY.heading: rarity_name(species.rarity),

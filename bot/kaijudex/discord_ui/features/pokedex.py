@@ -24,12 +24,12 @@ from kaijudex.discord_ui.framework.text import (
     plain,
 )
 from kaijudex.discord_ui.shared import autocomplete
-from kaijudex.discord_ui.shared.buttons import catch_button
+from kaijudex.discord_ui.shared.buttons import SharedAction, catch_button
 from kaijudex.discord_ui.shared.cards import (
     SHORT_NAME,
     add_list,
     brief,
-    brief_capitalised,
+    brief_continent,
     card,
     counts,
     options_around,
@@ -46,13 +46,19 @@ from kaijudex.rules.long_lists import Paging
 from kaijudex.rules.monster import attack_title
 from kaijudex.rules.names import fingerprint, identity
 from kaijudex.rules.shortest_route import Route, plan_route
-from kaijudex.rules.species import MAX_DESCRIPTION_LENGTH, capitalised
+from kaijudex.rules.species import MAX_DESCRIPTION_LENGTH
 from kaijudex.rules.world import Group, World
 from kaijudex.services import pokedex, routes
 from kaijudex.services.art import export_with_art
 from kaijudex.services.pokedex import Collection, Profile
 from kaijudex.services.routes import Wanted
-from kaijudex.wording.pokedex import repeats_note, route_headline, route_report, route_scope
+from kaijudex.wording.pokedex import (
+    continent_name,
+    repeats_note,
+    route_headline,
+    route_report,
+    route_scope,
+)
 from kaijudex.wording.types import rarity_name, type_name
 
 _NAMES = "Species, with commas between them"
@@ -61,6 +67,7 @@ _RESIDENTS_A_PAGE = 50
 _OF_A_TYPE_A_PAGE = 20
 _CONTINENTS_A_PAGE = 8
 _HOMES_OF_A_TYPE = 8
+_OTHER_TYPE_WIDTH = 12
 _BAR_LENGTH = 8
 _ROOM_FOR_NAMES = DESCRIPTION - 300
 # A page of long names is made to fit by cutting them shorter. The last width always fits.
@@ -108,6 +115,11 @@ async def of_type(request: Request, name: str) -> Reply:
 @control("pokedex.type")
 async def type_page(request: Request, member_id: int, fingerprint: int, page: int) -> Reply:
     return _of_type(await request.read(pokedex.collection, member_id), fingerprint, page, member_id)
+
+
+@control(SharedAction.LOOK_UP, ReplyMode.PRIVATE)
+async def look_up(request: Request, fingerprint: int) -> Reply:
+    return await type_page(request, request.actor.user_id, fingerprint, 0)
 
 
 @slash_command("pokedex world", ReplyMode.PERSONAL)
@@ -163,7 +175,7 @@ def _continent(found: Collection, wanted: str | int, number: int, member_id: int
         paging = Paging.within(len(place), _RESIDENTS_A_PAGE, number)
         lines = next(filter(_fits, (_by_type(world, place, caught, paging, w) for w in _WIDTHS)))
     embed = card(
-        plain(capitalised(place.name)),
+        plain(continent_name(place.name)),
         _summary(len(place), ngettext("{count} type", "{count} types", len(place.types))),
         _progress(len(caught), len(place), member_id),
         GAP,
@@ -188,11 +200,11 @@ def _world(found: Collection, number: int, member_id: int) -> Reply:
         footer=[page_label(paging)],
     )
     for place in shown:
-        heading = [brief_capitalised(place.name), _species_count(len(place))]
+        heading = [brief_continent(place.name), _species_count(len(place))]
         if count := sum(place.name in one.continents for one in found.caught):
             heading.append(ngettext("{count} caught", "{count} caught", count))
         types = {type_name(type): total for type, total in place.types.items()}
-        add_list(embed, " · ".join(heading), counts(types, brief_capitalised), ", ", room=400)
+        add_list(embed, " · ".join(heading), counts(types, brief), ", ", room=400)
     largest = sorted(continents, key=len, reverse=True)[:MAX_CONTINENTS]
     chart = census({place.name: place.types for place in largest})._replace(
         continents_in_all=len(continents),
@@ -249,7 +261,7 @@ def _fits(lines: list[str]) -> bool:
 
 def _menu(prompt: str, continents: Sequence[Group], near: int, member_id: int) -> Row:
     options = [
-        option(capitalised(place.name), fingerprint(place.name), _species_count(len(place)))
+        option(continent_name(place.name), fingerprint(place.name), _species_count(len(place)))
         for place in options_around(continents, near)
     ]
     return [menu(prompt, options, visit, member_id)] if options else []
@@ -258,7 +270,7 @@ def _menu(prompt: str, continents: Sequence[Group], near: int, member_id: int) -
 def _profile(profile: Profile, member_id: int) -> Reply:
     species = profile.species
     embed = card(
-        plain(species.shown_name),
+        " · ".join(map(plain, filter(None, [species.shown_name, profile.local_name]))),
         f"{type_label(*profile.look.types)} · {rarity_name(species.rarity)}",
         _("👾 It invades this server, and can be caught too.") if species.invader else "",
         _("✅ Caught by {member}", member=mention(member_id)) if profile.is_caught else "",
@@ -271,7 +283,7 @@ def _profile(profile: Profile, member_id: int) -> Reply:
         add_list(embed, _("Evolution"), stages, " → ")
     add_list(embed, pgettext("heading", "Weak to"), _weaknesses(profile))
     best_first = sorted(profile.odds, key=lambda name: -profile.odds[name])
-    odds = [f"{brief_capitalised(name)} · {_chance(profile.odds[name])}" for name in best_first]
+    odds = [f"{brief_continent(name)} · {_chance(profile.odds[name])}" for name in best_first]
     add_list(embed, pgettext("heading", "Lives in"), odds)
     return Reply(embed, [[_catch_in(best_first[0])]], thumbnail=thumbnail(profile.look))
 
@@ -283,7 +295,7 @@ def _of_type(found: Collection, wanted: str | int, number: int, member_id: int) 
     total, more = len(type.species), len(type.as_second_type)
     second = ngettext("{count} more as second type", "{count} more as second type", more)
     most = fit(
-        counts(dict(islice(type.continents.items(), _HOMES_OF_A_TYPE)), brief_capitalised),
+        counts(dict(islice(type.continents.items(), _HOMES_OF_A_TYPE)), brief_continent),
         400,
         ", ",
     )
@@ -295,9 +307,13 @@ def _of_type(found: Collection, wanted: str | int, number: int, member_id: int) 
     for position, one in enumerate(members, paging.start):
         if position in (paging.start, total):
             lines += [GAP, _("**As their second type**")] if position >= total else [GAP]
-        where = fit(list(map(brief_capitalised, one.continents)), 88, ", ")
+        where = fit(list(map(brief_continent, one.continents)), 88, ", ")
         tick = _TICK if one.name in caught else ""
-        lines.append(f"**{plain(one.shown_name, SHORT_NAME)}{tick}** · {where}")
+        other = [
+            plain(type_name(name), _OTHER_TYPE_WIDTH) for name in one.types if name != type.name
+        ]
+        name = " + ".join([f"**{brief(one.shown_name)}{tick}**", *other])
+        lines.append(f"{name} · {where}")
     embed = card(type_label(found.world.type(type.name)), *lines, footer=[page_label(paging)])
     state = (member_id, fingerprint(type.name))
     pages = pager(paging, type_page, *state)
@@ -318,7 +334,7 @@ def _type_counts(types: Mapping[Type, int], repeated: list[str]) -> Reply:
 
 def _route(wanted: Wanted, plan: Route, member_id: int) -> Reply:
     stops = {
-        capitalised(stop): sorted((wanted.shown_names[name] for name in names), key=identity)
+        stop: sorted((wanted.shown_names[name] for name in names), key=identity)
         for stop, names in plan.stops.items()
     }
     title, lead, first = route_headline(plan), [], next(iter(plan.stops))
@@ -326,21 +342,23 @@ def _route(wanted: Wanted, plan: Route, member_id: int) -> Reply:
         first, odds = next(iter(wanted.odds.items()))
         scope = route_scope(len(wanted.homes), wanted.uncaught, mention(member_id))
         lead = [GAP, f"**{title}**", scope, GAP]
-        title = _("Visit {continent} next", continent=brief_capitalised(first))
+        title = _("Visit {continent} next", continent=brief_continent(first))
         if len(wanted.homes) == wanted.uncaught:  # Or the odds would leave some out.
             percent = max(round(100 * odds), 1)
             lead.insert(0, _("The chance of a new species there is {percent}%.", percent=percent))
     lines, files = _stops(stops, 2 * DESCRIPTION), []
     if length("\n".join(lead + lines)) > DESCRIPTION:
         lines = _stops(stops, max(DESCRIPTION // len(stops) - 200, 100))
-        files = [File("route.txt", route_report(replace(plan, stops=stops)).encode())]
+        files = [
+            File("route.txt", route_report(replace(plan, stops=stops), continent_name).encode())
+        ]
     embed = card(title, *lead, *lines)
     return Reply(embed, [[_catch_in(first)]], files)
 
 
 def _stops(stops: Mapping[str, list[str]], room: int) -> list[str]:
     return [
-        f"📍 **{brief_capitalised(stop)}** · {format_number(len(names))}\n"
+        f"📍 **{brief_continent(stop)}** · {format_number(len(names))}\n"
         + fit([*map(brief, names)], room, ", ")
         for stop, names in stops.items()
     ]
@@ -362,7 +380,7 @@ def _chance(odds: float) -> str:
 
 
 def _catch_in(continent: str) -> Button:
-    name = clip(capitalised(continent), SHORT_NAME)
+    name = clip(continent_name(continent), SHORT_NAME)
     return catch_button(pgettext("button", "Catch in {continent}", continent=name), continent)
 
 

@@ -8,41 +8,43 @@ import discord
 from discord.utils import format_dt
 
 from kaijudex.discord_ui.framework import Reply, ReplyMode, Request, channels, control
-from kaijudex.discord_ui.framework.controls import FormField, form
+from kaijudex.discord_ui.framework.controls import FormField, button, form
 from kaijudex.discord_ui.framework.dispatcher import Dispatcher
 from kaijudex.discord_ui.framework.reply import Drawing
-from kaijudex.discord_ui.framework.text import command, plain
+from kaijudex.discord_ui.framework.text import plain
 from kaijudex.discord_ui.shared.buttons import SharedAction, name_it_button
 from kaijudex.discord_ui.shared.cards import (
     AMBER,
     BLUE,
     RED,
     add_list,
-    brief_capitalised,
+    brief_continent,
     card,
     thumbnail,
     type_label,
 )
 from kaijudex.discord_ui.shared.catching import catch_card
 from kaijudex.discord_ui.shared.monsters import type_names
-from kaijudex.language import _, format_list, ngettext, speaking
+from kaijudex.language import _, format_list, ngettext, pgettext, speaking
 from kaijudex.pictures.portraits import silhouette
-from kaijudex.rules.names import MAX_NAME_LENGTH
+from kaijudex.rules.names import MAX_NAME_LENGTH, fingerprint
 from kaijudex.rules.settings import ChannelProblem
 from kaijudex.rules.sightings import Sighting
 from kaijudex.rules.species import MAX_DESCRIPTION_LENGTH, capitalised
 from kaijudex.services import sightings
 from kaijudex.services.sightings import Guess
+from kaijudex.wording.pokedex import continent_name
 
 log = logging.getLogger(__name__)
 
 
 def puzzle(sighting: Sighting, title: str, *lines: str) -> Reply:
-    """Shows the clues and the button. Nothing in it may give away the name."""
-    hint = _("Look it up with {command}.", command=command("pokedex continent"))
+    """Shows the clues and the buttons. Nothing in it may give away the name."""
+    type = fingerprint(str(sighting.types[0]))
+    look_up = button(pgettext("button", "Look it up"), SharedAction.LOOK_UP, type)
     return Reply(
-        _with_clues(card(title, *lines, hint, colour=AMBER), sighting),
-        [[name_it_button(sighting.id)]],
+        _with_clues(card(title, *lines, colour=AMBER), sighting),
+        [[name_it_button(sighting.id), look_up]],
         thumbnail=Drawing(silhouette, sighting.look) if sighting.look else None,
     )
 
@@ -69,7 +71,7 @@ def closed_post(sighting: Sighting) -> Reply:
 
 def _with_clues(embed: discord.Embed, sighting: Sighting) -> discord.Embed:
     add_list(embed, _("Type"), [type_label(*sighting.types)])
-    add_list(embed, _("Lives in"), [*map(brief_capitalised, sighting.continents)], ", ")
+    add_list(embed, _("Lives in"), [*map(brief_continent, sighting.continents)], ", ")
     if sighting.description:
         add_list(embed, _("Description"), [plain(sighting.description, MAX_DESCRIPTION_LENGTH)])
     return embed
@@ -81,7 +83,7 @@ async def name_it(request: Request, sighting_id: int) -> discord.ui.Modal:
     clues = _(
         "{types}, from {continents}",
         types=type_names(sighting.types),
-        continents=format_list([*map(capitalised, sighting.continents)]),
+        continents=format_list([*map(continent_name, sighting.continents)]),
     )
     label = ngettext("Its name ({count} try left)", "Its name ({count} tries left)", left)
     field = FormField("name", label, hint=clues, max_length=MAX_NAME_LENGTH)

@@ -25,10 +25,10 @@ from kaijudex.language import _, format_list, ngettext, pgettext
 from kaijudex.rules.invasion.state import Panel
 from kaijudex.rules.long_lists import first_lines
 from kaijudex.rules.owned_monster import OwnedMonster
-from kaijudex.rules.species import capitalised
 from kaijudex.services import today as todays
 from kaijudex.services.sightings import Chance
 from kaijudex.services.today import Today
+from kaijudex.wording.pokedex import continent_name
 
 _LONGEST_CLUE = 120
 
@@ -54,7 +54,7 @@ async def today(request: Request) -> Reply:
     for group in groups:
         lines += first_lines([item.line for item in group], MAX_BUTTONS_IN_A_ROW)
         rows.append([item.button for item in group[:MAX_BUTTONS_IN_A_ROW] if item.button])
-    hint = _("Look a wild creature up with {command}.", command=command("pokedex continent"))
+    hint = _("Look a wild creature up with {command}.", command=command("pokedex type"))
     new_day = _("A new day begins {when}.", when=format_dt(day.ends_at, "R"))
     notes = [hint, new_day] if day.sightings else [new_day]
     return Reply(card(_("Your day"), *lines, GAP, *notes), rows)
@@ -87,7 +87,7 @@ def _sightings(chances: Sequence[Chance]) -> list[_Item]:
 def _sighting(chance: Chance, mark: str) -> _Item:
     sighting = chance.sighting
     types = type_names(sighting.types)
-    continents = format_list([*map(capitalised, sighting.continents)])
+    continents = format_list([*map(continent_name, sighting.continents)])
     line = _(
         "A **wild creature**: {types}, from {continents}. It leaves {when}.",
         types=plain(types),
@@ -102,7 +102,7 @@ def _sighting(chance: Chance, mark: str) -> _Item:
 
 def _invasion(panel: Panel) -> _Item:
     front = panel.front
-    facts = {"continent": brief(front.continent), "goal": front.goal}
+    facts = {"continent": brief(continent_name(front.continent)), "goal": front.goal}
     if front.is_daily:
         line = ngettext(
             "The **daily invasion** of {continent}: {count} wave beaten (goal {goal}).",
@@ -127,7 +127,7 @@ def _invasion(panel: Panel) -> _Item:
         line += " " + _("It is practice for you.")
     elif front.is_won and panel.may_win_prize:
         line += " " + _("🎁 Your first strike wins you a species that you lack.")
-    label = pgettext("button", "Defend {continent}", continent=front.continent)
+    label = pgettext("button", "Defend {continent}", continent=continent_name(front.continent))
     defend = invasion_button(label, front.id)
     defend.style = ButtonStyle.primary if panel.is_paid else ButtonStyle.secondary
     return _Item(f"🛡️ {line}", defend)

@@ -31,6 +31,7 @@ class SharedAction(StrEnum):
     CATCH = "monster.catch"
     GIVE_UP = "monster.give_up"
     NAME_IT = "sighting.name"
+    LOOK_UP = "pokedex.look_up"
     SHOW = "monster.show"
     MAKE_ACTIVE = "monster.select"
     CHOOSE_ATTACKS = "monster.attacks"

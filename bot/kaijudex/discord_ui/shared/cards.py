@@ -14,6 +14,7 @@ from kaijudex.pictures.portraits import portrait
 from kaijudex.rules.elements import Type, plays_as
 from kaijudex.rules.long_lists import Paging
 from kaijudex.rules.species import Look, capitalised, lasting_link
+from kaijudex.wording.pokedex import continent_name
 from kaijudex.wording.types import type_name
 
 T = TypeVar("T")
@@ -98,8 +99,12 @@ def brief(name: str) -> str:
 
 
 def brief_capitalised(name: str) -> str:
-    """Does as `brief` for a name that may be stored in lower case, such as a continent."""
+    """Does as `brief` for a name that may be stored in lower case."""
     return brief(capitalised(name))
+
+
+def brief_continent(name: str) -> str:
+    return brief(continent_name(name))
 
 
 def type_icon(type: Type) -> str:

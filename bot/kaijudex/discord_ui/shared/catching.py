@@ -14,6 +14,7 @@ from kaijudex.rules.names import fingerprint
 from kaijudex.rules.owned_monster import OwnedMonster
 from kaijudex.rules.species import MAX_DESCRIPTION_LENGTH
 from kaijudex.services.catching import REPEAT_CATCH_EXP, Caught
+from kaijudex.wording.pokedex import continent_name
 from kaijudex.wording.types import rarity_name
 
 
@@ -37,7 +38,7 @@ def catch_card(caught: Caught, *news: str) -> Reply:
             member=mention(caught.user_id),
             caught=progress.caught,
             total=progress.total,
-            continent=plain(caught.continent),
+            continent=plain(continent_name(caught.continent)),
         ),
         ngettext("{count} catch left today.", "{count} catches left today.", caught.catches_left)
         if caught.catches_left

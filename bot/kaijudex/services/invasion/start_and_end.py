@@ -18,6 +18,7 @@ from kaijudex.storage import battles, monsters, pokedex, servers
 from kaijudex.storage import invasion as invasions
 from kaijudex.storage.allowances import Kind
 from kaijudex.storage.store import Store, session_on
+from kaijudex.wording.pokedex import continent_name
 from kaijudex_db import models
 
 _NOTE_EXP = update(models.Defender).where(models.Defender.id == bindparam("defender"))
@@ -36,7 +37,7 @@ class AlreadyUnderWay(Refusal):
 
     def __init__(self, invasion: Invasion) -> None:
         cause = lazy("A member's invasion of {continent} is already under way.")
-        super().__init__(cause(continent=invasion.continent))
+        super().__init__(cause(continent=continent_name(invasion.continent)))
         self.invasion = invasion
 
 
@@ -223,7 +224,7 @@ def _may_not_end(invasion: Invasion, actor: Actor) -> Refusal:
     cause = _(
         "You need the Manage Server permission to end the invasion of {continent} now, "
         "since others have a part in it.",
-        continent=invasion.continent,
+        continent=continent_name(invasion.continent),
     )
     step = NextStep(lazy("See what is under way with {command}."), "invasion show")
     return Refusal(cause, step, invasion.retreat_for(actor).allowed_at)

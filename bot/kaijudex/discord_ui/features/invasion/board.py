@@ -42,6 +42,7 @@ from kaijudex.rules.owned_monster import MAX_MONSTERS, OwnedMonster
 from kaijudex.rules.species import Look
 from kaijudex.wording.battles import invasion_headline
 from kaijudex.wording.fights import damage_count
+from kaijudex.wording.pokedex import continent_name
 
 _INVADERS_LISTED = 6
 _HITS_SHOWN = 3
@@ -93,7 +94,7 @@ def board(invasion: Invasion | None) -> Reply:
 
 
 def _open_board(invasion: Invasion) -> Reply:
-    standing, continent = invasion.line, plain(invasion.continent)
+    standing, continent = invasion.line, plain(continent_name(invasion.continent))
     ends = pgettext("invasion", "ends {when}", when=format_dt(invasion.deadline, "R"))
     embed = card(
         _("👾 Daily invasion of {continent}", continent=continent)
@@ -119,7 +120,7 @@ def _open_board(invasion: Invasion) -> Reply:
 
 def moved(invasion: Invasion) -> Reply:
     """Shows what is left of a board once a newer one has taken its place."""
-    continent, id = plain(invasion.continent), invasion.id
+    continent, id = plain(continent_name(invasion.continent)), invasion.id
     with speaking(invasion.language):
         news = _("The board for the invasion of {continent} has moved.", continent=continent)
         show = button(pgettext("button", "Show it here"), InvasionAction.REFRESH_BOARD, id)
@@ -207,7 +208,10 @@ def for_one_member(result: Aftermath) -> Reply:
 def _card(invasion: Invasion, news: str = "") -> Embed:
     first = None if invasion.is_won else invasion.first_in_line
     how = (_RETREATED if invasion.is_retreat else _TIMED_OUT if first else _WON)[invasion.is_daily]
-    lines = [news, how(continent=plain(invasion.continent), progress=progress_of(invasion))]
+    lines = [
+        news,
+        how(continent=plain(continent_name(invasion.continent)), progress=progress_of(invasion)),
+    ]
     if (before := invasion.threat) is not None:
         if invasion.waves_beaten:
             lines.append(_record_line(invasion))

@@ -31,6 +31,7 @@ from kaijudex.language import _, lazy, ngettext, pgettext
 from kaijudex.rules.invasion.line import MAX_SIZE
 from kaijudex.rules.invasion.state import Aftermath, Invasion, Miss, Panel
 from kaijudex.services.invasion import defence, start_and_end
+from kaijudex.wording.pokedex import continent_name
 
 # Each pair is for a member's invasion, then for the daily one.
 _CALLED_BY = (
@@ -142,7 +143,7 @@ def _retreated(invasion: Invasion, user_id: int) -> Reply:
         return board(invasion)
     ended_early = lazy("{member} ended the daily invasion of {continent}. The day is won.")
     sentence = ended_early if invasion.is_won else _CALLED_BY[invasion.is_daily]
-    news = sentence(continent=plain(invasion.continent), member=mention(user_id))
+    news = sentence(continent=plain(continent_name(invasion.continent)), member=mention(user_id))
     see = invasion_button(pgettext("button", "See the result"), invasion.id)
     return notice(news, [see, *to_the_other(invasion)])
 
@@ -160,7 +161,7 @@ def _ask_before_retreat(invasion: Invasion, *, is_manager: bool) -> Reply:
         costs = [_("It ends as a loss, with no prize. The waves beaten still count for exp.")]
         if (threat := invasion.threat) and threat.level:
             costs.append(_("The threat falls to {level}.", level=threat.after(is_won=False).level))
-    title = _QUESTION[invasion.is_daily](continent=plain(invasion.continent))
+    title = _QUESTION[invasion.is_daily](continent=plain(continent_name(invasion.continent)))
     row = confirmation(pgettext("button", "Retreat"), SharedAction.RETREAT, invasion.id, 1)
     others = to_the_other(invasion)
     if is_manager and invasion.other_id and not invasion.is_daily:

@@ -44,6 +44,7 @@ from kaijudex.rules.invasion.state import (
     Practice,
 )
 from kaijudex.rules.monster import BASE_DAMAGE, MAX_ATTACKS, WAIT, attack_title, strongest_first
+from kaijudex.wording.pokedex import continent_name
 
 _INVADERS_SHOWN = 4
 _NAME_IN_A_MENU = 18
@@ -119,7 +120,7 @@ def under_way(invasion: Invasion, actor: Actor) -> Reply:
     if retreat.is_allowed:
         buttons.append(retreat_button(invasion.id))
     lines = [
-        cause(continent=plain(invasion.continent)),
+        cause(continent=plain(continent_name(invasion.continent))),
         attacks_used(invasion.deadline) if is_spent else _("Press Defend to join it."),
         when_to_retreat(retreat),
     ]
