@@ -62,10 +62,10 @@ def add_migration(tmp_path, monkeypatch):
             f"down_revision = {parent!r}\n"
             f"def upgrade():\n    {body}\n"
         )
-        schema._scripts.cache_clear()
+        schema.revisions.cache_clear()
 
     yield add
-    schema._scripts.cache_clear()
+    schema.revisions.cache_clear()
 
 
 def upgrade(url):
@@ -178,3 +178,10 @@ def test_migrations_out_of_order_are_refused(add_migration, sqlite_url, revision
     add_migration(revision=revision, parent=parent)
     for command in (["db", "upgrade"], ["db", "status"], ["monster", "list"]):
         assert message in kaijudex(*command, url=sqlite_url).err
+
+
+def test_a_current_database_is_opened_without_loading_alembic(sqlite_url):
+    outcome = python("-X", "importtime", "-m", "kaijudex", "monster", "list", url=sqlite_url)
+    assert outcome.code == 0
+    assert " sqlalchemy" in outcome.err
+    assert " alembic" not in outcome.err

@@ -13,10 +13,6 @@ from enum import StrEnum
 from functools import cache
 from pathlib import Path
 
-from alembic import command
-from alembic.config import Config
-from alembic.script import ScriptDirectory
-from alembic.script.revision import RevisionError
 from sqlalchemy import Connection, exc, inspect, text
 
 from kaijudex.errors import Refusal, Unavailable
@@ -41,6 +37,7 @@ STAY = object()
 
 # A failed connection has no error code, so only the words of PostgreSQL or PgBouncer can tell.
 _WRONG_LOGIN = re.compile("authentication failed|no password|pg_hba|does not exist|no such")
+_LINK = re.compile(r"^revision.* = .(\w+).\ndown_revision.* = \W?(\w+)\W?$", re.MULTILINE)
 
 
 class DatabaseDown(Unavailable):
@@ -92,30 +89,35 @@ class Status:
 
 
 @cache
-def _scripts() -> ScriptDirectory:
-    """Loads the migrations, and refuses any whose revisions do not link up."""
-    scripts = ScriptDirectory(MIGRATIONS)
+def revisions() -> dict[str, bool]:
+    """Loads each revision, with whether it is a head. Refuses any that do not link up."""
+    from alembic.script import ScriptDirectory
+    from alembic.util import CommandError
+
     try:
         # Alembic only warns of a revision that is repeated or missing.
         with mistakes_explained(), warnings.catch_warnings(action="error", category=UserWarning):
-            scripts.get_heads()
-    except (RevisionError, UserWarning) as error:
+            return {s.revision: s.is_head for s in ScriptDirectory(MIGRATIONS).walk_revisions()}
+    except (CommandError, UserWarning) as error:
         raise Refusal(
             f"The migrations are out of order: {error}. "
             "In the one that is not released, correct revision or down_revision."
         ) from None
-    return scripts
 
 
-def revisions() -> set[str]:
-    """Returns every revision that this release knows."""
-    return {script.revision for script in _scripts().walk_revisions()}
+def _heads() -> list[str]:
+    """Returns the last revisions. A plain chain is read as text, since Alembic takes 8 MiB."""
+    texts = [file.read_text("utf-8", "replace") for file in MIGRATIONS.glob("versions/*.py")]
+    following = {parent: child for child, parent in dict(_LINK.findall("\n".join(texts))).items()}
+    last = "None"  # The first migration's parent.
+    for _ in texts:
+        last = following.get(last, "")
+    return [last] if last else sorted(name for name, is_head in revisions().items() if is_head)
 
 
 def latest() -> str:
     """Returns the revision that this release needs. Refuses migrations that end in several."""
-    heads = sorted(_scripts().get_heads())
-    if len(heads) > 1:
+    if len(heads := _heads()) > 1:
         raise Refusal(
             f"The migrations end in several revisions: {', '.join(heads)}. "
             "Join them with: alembic merge heads -m Join"
@@ -201,9 +203,11 @@ def status_of(db: Connection) -> Status:
         revision = db.scalar(text("SELECT version_num FROM alembic_version"))
     if revision is None:
         return Status(State.FOREIGN if tables - {"alembic_version"} else State.EMPTY, None)
-    if revision not in revisions():
-        return Status(State.AHEAD if "servers" in tables else State.FOREIGN, revision)
-    return Status(State.CURRENT if _scripts().get_heads() == [revision] else State.BEHIND, revision)
+    if _heads() == [revision]:
+        return Status(State.CURRENT, revision)
+    if revision in revisions():
+        return Status(State.BEHIND, revision)
+    return Status(State.AHEAD if "servers" in tables else State.FOREIGN, revision)
 
 
 def upgrade(database: Database) -> None:
@@ -238,6 +242,9 @@ def migrating(database: Database, destination: object) -> Iterator[Connection]:
 
 def run_migrations(db: Connection, revision: str) -> None:
     """Upgrades to the revision, inside the caller's transaction."""
+    from alembic import command
+    from alembic.config import Config
+
     config = Config(attributes={"connection": db})
     config.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
     with mistakes_explained():
