@@ -124,29 +124,33 @@ class Frame(NamedTuple):
     """The last in line."""
 
 
+class _MeasuredLine(Queue[str]):
+    """A line that notes its greatest length before a dequeue."""
+
+    peak = 0
+
+    def dequeue(self) -> str:
+        if len(self._items) > self.peak:
+            self.peak = len(self._items)
+        return self._items.popleft()
+
+
 def outline_battle(names: Sequence[str]) -> tuple[BattleResult, Outline]:
     """Fights the battle, and measures the line on the way."""
-    line: Queue[str] = Queue()
+    line = _MeasuredLine()
     godzilla: list[str] = []
     mothra: list[str] = []
     readings = [Reading(0, 0, 0)]
     interval = ceil(len(names) / MAX_READINGS) or 1
     for start in range(0, len(names), interval):
         stretch = names[start : start + interval]
-        lengths = [len(line)]
-        by_godzilla, by_mothra = arrive(_measuring(stretch, line, lengths), line)
+        line.peak = 0
+        by_godzilla, by_mothra = arrive(stretch, line)
         godzilla += by_godzilla
         mothra += by_mothra
-        readings.append(Reading(start + len(stretch), len(line), max(lengths)))
+        readings.append(Reading(start + len(stretch), len(line), max(line.peak, len(line))))
     steps = tuple(battle_steps(names)) if len(names) <= MAX_STEPS_OUTLINED else ()
     return result_of(godzilla, mothra, line), Outline(tuple(readings), steps)
-
-
-def _measuring(names: Sequence[str], line: Queue[str], lengths: list[int]) -> Iterator[str]:
-    """Yields the names, and adds the line's length to `lengths` once each has arrived."""
-    for name in names:
-        yield name
-        lengths.append(len(line))
 
 
 def frames(names: Sequence[str], skipped: int) -> Iterator[Frame]:

@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import AsyncExitStack, asynccontextmanager
 from contextvars import copy_context
 from time import perf_counter
-from typing import Any, ParamSpec, TypeVar
+from typing import Any, ParamSpec, TypeVar, cast
 from weakref import WeakValueDictionary
 
 from kaijudex.errors import IS_HURRIED, WorldNotLoaded, unavailable
@@ -15,6 +15,7 @@ from kaijudex.language import lazy
 
 P = ParamSpec("P")
 T = TypeVar("T")
+_WorldLoader = Callable[[int], Awaitable[None]]
 
 BUSY = lazy("I am too busy right now, so I did nothing. Try again in a minute.")
 DIRECT_MESSAGES = -1
@@ -72,20 +73,27 @@ class Room:
 class WorkerPool:
     """A few threads with one queue, so that one kind of work cannot hold up another."""
 
-    def __init__(self, name: str, threads: int) -> None:
+    def __init__(self, name: str, threads: int, load_world: _WorldLoader | None = None) -> None:
+        """With a loader, work that needs a large world runs again once that is loaded elsewhere."""
         self._pool = ThreadPoolExecutor(threads, name)
+        self._load_world = load_world
         self.turns = Turns(threads)
 
     async def run(self, work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
-        give_up_at = perf_counter() + _MAX_WAIT_SECONDS
         context = copy_context()  # It holds the reader's language.
 
-        def start() -> T:
-            if perf_counter() > give_up_at:
+        def start(queued_at: float) -> T:
+            if perf_counter() > queued_at + _MAX_WAIT_SECONDS:
                 raise unavailable(BUSY)
+            IS_HURRIED.set(self._load_world is not None)
             return work(*args, **kwargs)
 
-        return await asyncio.wrap_future(self._pool.submit(context.run, start))
+        while True:
+            try:
+                queued = self._pool.submit(context.run, start, perf_counter())
+                return await asyncio.wrap_future(queued)
+            except WorldNotLoaded as missing:
+                await cast(_WorldLoader, self._load_world)(*missing.args)
 
     async def run_in_turn(
         self, server_id: int, work: Callable[P, T], *args: P.args, **kwargs: P.kwargs
@@ -95,25 +103,6 @@ class WorkerPool:
 
     def close(self) -> None:
         self._pool.shutdown(wait=False, cancel_futures=True)
-
-
-class HurriedPool(WorkerPool):
-    """For short transactions. One that needs a large world runs again once that is loaded."""
-
-    def __init__(self, name: str, threads: int, load: Callable[[int], Awaitable[None]]) -> None:
-        super().__init__(name, threads)
-        self._load_world = load
-
-    async def run(self, work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
-        def hurried() -> T:
-            IS_HURRIED.set(True)
-            return work(*args, **kwargs)
-
-        while True:
-            try:
-                return await super().run(hurried)
-            except WorldNotLoaded as missing:
-                await self._load_world(*missing.args)
 
 
 class Workers:
@@ -126,8 +115,8 @@ class Workers:
             return self._loader.run(load_world, server_id)
 
         # SQLite takes one writer at a time, and waiting in a queue is fairer than on its lock.
-        self.writes = HurriedPool("write", 1 if is_sqlite else 4, load)
-        self.reads = HurriedPool("read", 2, load)
+        self.writes = WorkerPool("write", 1 if is_sqlite else 4, load)
+        self.reads = WorkerPool("read", 2, load)
         self.pictures = WorkerPool("picture", 1)
         self.small_files = WorkerPool("parse", 1)
         self.slow = WorkerPool("slow", 2)
