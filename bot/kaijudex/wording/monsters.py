@@ -11,6 +11,10 @@ _WARNINGS = {
 }
 
 
+def star_row(stars: int) -> str:
+    return "★" * stars
+
+
 def warnings(losses: Loss) -> list[str]:
     return [warning() for loss, warning in _WARNINGS.items() if loss in losses]
 
