@@ -5,7 +5,8 @@ from tempfile import mkdtemp
 
 from benchmarks.measuring import Row
 from kaijudex.storage.pokedex import bundled_species
-from tests.support.club import open_club
+from tests.support.club import Club, open_club
+from tests.support.data import NOON
 from tests.support.scenes.invasions import run_schedule, turn_daily_on
 from tests.support.scenes.monsters import actor_of, give
 
@@ -52,6 +53,21 @@ async def count_presses(url, species, is_daily_on):
         return await Visit(club.member).play()
 
 
+async def count_from_the_invitation(url):
+    """A manager's presses up to their first strike, at an hour before the daily invasion's."""
+    async with open_club(url, at=NOON) as first:
+        club = Club(first.env, first.settings, first.locales)
+        await club.env.settle()
+        visit, (welcome,) = Visit(club.manager), club.posts()
+        form = await visit.press(welcome, "Play here every day")
+        await club.manager.actor.submit_modal(form, {"time_zone": "UTC"})
+        visit.count += 1
+        (board,) = club.posts("Daily invasion")
+        panel = await visit.press(await visit.press(board, "Defend"), "Send")
+        await visit.press(panel, next(label for label in panel.buttons if " · " in label))
+        return visit.count
+
+
 def measure(folder):
     """The most is for one who has every species, since each repeat is given up for its exp."""
     for settings, is_daily_on in {"Default settings": False, "The daily invasion on": True}.items():
@@ -62,3 +78,6 @@ def measure(folder):
         work = "Presses for all of a day's exp and catches, strikes apart"
         detail = f"{settings}: {first} for a newcomer, {most} if every catch is a repeat"
         yield Row(work, "", [max(first, most)], detail, at_most=15, unit="")
+    count = asyncio.run(count_from_the_invitation(f"sqlite:///{mkdtemp(dir=folder)}/db"))
+    work = "Presses from the invitation to a manager's first strike in the daily invasion"
+    yield Row(work, "", [count], "Sending the time zone's form is one", at_most=6, unit="")

@@ -23,7 +23,7 @@ def test_the_demo_is_short_and_opens_with_the_three_commands(tmp_path):
 @pytest.fixture
 async def club(sqlite_url):
     async with open_club(sqlite_url) as club:
-        await demo.set_the_scene(club.env, club.channel, club.manager.actor)
+        await demo.add_tomorrow_command(club.env)
         yield club
 
 
@@ -33,6 +33,8 @@ def daily_boards(club):
 
 
 async def test_tomorrow_brings_a_new_daily_invasion_and_new_catches(club):
+    form = await club.manager.presses(await club.manager.runs("help"), "Play here every day")
+    await club.manager.actor.submit_modal(form, {"time_zone": "UTC"})
     (today,) = daily_boards(club)
     for _ in range(4):
         last = await club.member.runs("catch", continent="Asia")

@@ -93,9 +93,9 @@ class Person:
 
 
 class Club:
-    def __init__(self, env, settings, locales):
+    def __init__(self, env, settings, locales, guild=None):
         self.env, self.settings, self.locales = env, settings, locales
-        self.guild = env.create_guild("Monster Island")
+        self.guild = guild or env.create_guild("Monster Island")
         self.channel = self.guild.create_text_channel("kaiju")
         self.role = self.guild.create_role(
             "Manager", permissions=discord.Permissions(manage_guild=True)
@@ -107,6 +107,12 @@ class Club:
         actor = self.guild.add_member(self.env.create_user(name), roles=list(roles))
         self.locales[actor.id] = locale
         return Person(self.env, actor, self.channel)
+
+    def posts(self, title="", channel=None):
+        """The bot's cards in a channel, oldest first, that have this in their title."""
+        stored = self.env.backend.messages.get((channel or self.channel).id, {}).values()
+        cards = (one for one in stored if one.embeds and title in one.embeds[0].get("title", ""))
+        return [Seen(self.env, simcord.ResponseMessage(self.env, one)) for one in cards]
 
     def unhide(self, name):
         """Let everyone see a command, as a server's admins can."""
@@ -149,7 +155,9 @@ async def open_club(url, *, at=None, backups_kept=0, **settings):
         env.backend.advance_clock((at - env.now()).total_seconds())
     await env.start()
     try:
-        yield Club(env, settings, locales)
+        guild = env.create_guild("Monster Island")
+        await env.settle()  # It has no channel yet, so tests begin without the welcome.
+        yield Club(env, settings, locales, guild)
     finally:
         await env.shutdown()
         env.bot.dispatcher.close()

@@ -23,7 +23,7 @@ PATIENCE = 120
 _ALWAYS_A_CHANGE = {
     *("/catch", "/monster create", "/monster rename", "/manage block"),
     *("battle.typed", "privacy.delete", "manage.reset", "fight.learn_train", "import.apply"),
-    "sighting.answer",
+    *("sighting.answer", "/manage give", "welcome.time_zone"),
 }
 # These can answer without their effect, so what their answer says is counted too.
 _EFFECTS = {

@@ -9,6 +9,7 @@ from discord import AppCommandOptionType as OptionType
 from kaijudex.rules.invasion.line import MONSTERS_PER_MEMBER
 from kaijudex.rules.monster import MAX_ATTACKS
 from tests.support.stand_in import Message, User
+from tests.support.stand_in.payloads import Role
 from tools.soak import inputs
 
 # In a careful server nobody does these, so that monsters there live long enough to grow, and
@@ -79,6 +80,7 @@ class Member:
 
     async def act(self):
         if self._who["is_manager"] and not self._server.was_set_up:
+            await self._run_errand("/help", "welcome.every_day")
             call = await self._discord.command("manage settings", **_EVENTS_ON, **self._who)
             await self._see("/manage settings", call)
             self._server.was_set_up = True
@@ -161,6 +163,8 @@ class Member:
                 return rng.random() < 0.7
             case OptionType.user:
                 return User(rng.choice(self._server.members), is_bot=rng.random() < 0.03)
+            case OptionType.role:  # @everyone, or one that has been deleted.
+                return Role(self._server.id + rng.randrange(2))
             case OptionType.attachment:
                 return inputs.file_for(command, rng)
         return rng.choice(inputs.NAMES)[: option.get("max_length")]
@@ -184,6 +188,8 @@ class Member:
                 text = self._rng.choice(inputs.LINES if box["style"] == 2 else inputs.NAMES)
             if action_of(form) == "sighting.answer" and self._rng.random() < _LOOKING_UP_CHANCE:
                 text = self._look_up(int(form["custom_id"].split(":")[1])) or text
+            if box["custom_id"] == "time_zone" and self._rng.random() < _LOOKING_UP_CHANCE:
+                text = self._rng.choice(["Japan", "UTC+14", "UTC-12"])
             fields[box["custom_id"]] = text[: box.get("max_length")]
         call = await self._discord.submit(form["custom_id"], fields, on=on, **self._who)
         await self._see(action_of(form), call)

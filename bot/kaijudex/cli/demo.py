@@ -6,7 +6,8 @@ import logging
 import re
 import tempfile
 from contextlib import closing, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from datetime import timedelta
 from pathlib import Path
 from time import perf_counter
 from typing import Any, cast
@@ -23,6 +24,7 @@ from kaijudex.discord_ui.features.invasion.posts import SECONDS_BETWEEN_EDITS
 from kaijudex.discord_ui.runtime.client import Kaijudex
 from kaijudex.discord_ui.runtime.schedule import Schedule
 from kaijudex.resources import DATA
+from kaijudex.services import settings as server_settings
 from kaijudex.settings import Settings
 
 _DECORATION = re.compile(r"(?<!\\)\*|`|\u200b|\\(?=\W|_)")
@@ -119,7 +121,6 @@ async def _defend(player: Player, board: ResponseMessage) -> None:
     await player.env.advance_time(SECONDS_BETWEEN_EDITS)
 
 
-_DAY_SECONDS = 24 * 3600
 # Short, since a tick in mid-command counts towards the second after which the bot defers.
 _TICK_SECONDS = 0.1
 
@@ -127,7 +128,7 @@ _TICK_SECONDS = 0.1
 async def _serve_page(
     env: Env, channel: ChannelHandle, manager: MemberActor, member: MemberActor
 ) -> None:
-    await set_the_scene(env, channel, manager)
+    await add_tomorrow_command(env)
     async with env.preview(channel, viewers=[manager, member], layout="channel") as page:
         print(f"\nOpen {page.url}")
         print("Type / there for the commands. /tomorrow skips a day. Ctrl-C stops.")
@@ -137,13 +138,6 @@ async def _serve_page(
             await page.wait_closed()
         finally:
             clock.cancel()
-
-
-async def set_the_scene(env: Env, channel: ChannelHandle, manager: MemberActor) -> None:
-    await _add_tomorrow_command(env)
-    await manager.slash(channel, "manage settings", daily=True, hour=0)
-    await env.advance_time(60)  # The bot posts today's invasion within a minute.
-    await manager.slash(channel, "help")
 
 
 async def keep_time(env: Env, page: Preview) -> None:
@@ -159,16 +153,21 @@ async def keep_time(env: Env, page: Preview) -> None:
                 day_shown = env.now().date()
 
 
-async def _add_tomorrow_command(env: Env) -> None:
+async def add_tomorrow_command(env: Env) -> None:
     bot = cast(Kaijudex, env.bot)
 
     @bot.tree.command()
     async def tomorrow(interaction: discord.Interaction) -> None:
         """Skip a day in this demo, for new catches and the next daily invasion"""
         await interaction.response.send_message("A day passes…")
+        request = bot.dispatcher.request(interaction)
+        host = replace(request.actor, is_manager=True)
+        overview = await request.workers.reads.run(server_settings.show, request.store, host)
+        days, a_day_on = overview.settings, host.now + timedelta(days=1)
+        then = max(a_day_on, days.daily_invasion_on(days.day_of(a_day_on)))
         # A running schedule would make up each of the day's two thousand runs.
         bot.schedule.stop()
-        env.backend.advance_clock(_DAY_SECONDS)
+        env.backend.advance_clock((then - host.now).total_seconds())
         bot.schedule = Schedule(bot.dispatcher)
         bot.schedule.start()
 
@@ -209,6 +208,7 @@ async def _serve(settings: Settings, in_browser: bool) -> None:
         async with simcord.run(bot, settle_timeout=60) as env:
             bot.dispatcher.finisher.command_ids.clear()  # simcord cannot draw their mentions.
             channel, manager, member = _set_up_server(env)
+            await env.settle()  # The bot posts its welcome.
             if in_browser:
                 await _serve_page(env, channel, manager, member)
             else:

@@ -26,6 +26,10 @@ def _language(text: str) -> str:
     return known[[each.lower() for each in known].index(text.lower().replace("_", "-"))]
 
 
+def _role(text: str) -> int:
+    return server_settings.NO_ROLE if text.lower() == "none" else parse_id(text)
+
+
 _YES_OR_NO: _Reader = (click.BOOL, "true or false")
 _SETTINGS: dict[str, _Reader] = {
     "daily": _YES_OR_NO,
@@ -36,6 +40,7 @@ _SETTINGS: dict[str, _Reader] = {
     "quiet": _YES_OR_NO,
     "sightings": (int, f"a whole number from 0 to {MAX_SIGHTINGS}"),
     "language": (_language, f"one of {', '.join([AUTO, *languages()])}"),
+    "role": (_role, "a role's id, or none"),
     "home_channel_id": (parse_id, "a channel's id"),
 }
 

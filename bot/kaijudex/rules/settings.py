@@ -57,6 +57,8 @@ class ServerSettings:
     language: str = AUTO
     managers_language: str = "en"
     """That of the manager who last saved the settings."""
+    role: int | None = None
+    """The id of the role that the daily invasion's post pings."""
 
     @property
     def home_language(self) -> str:

@@ -8,8 +8,11 @@ from kaijudex.language import _, lazy
 from kaijudex.rules.monster_names import checked_name
 from kaijudex.rules.name_search import NameIndex
 from kaijudex.rules.names import identity
+from kaijudex.rules.owned_monster import MAX_MONSTERS
+from kaijudex.services import catching, offers
+from kaijudex.services.pokedex import find_species
 from kaijudex.services.privacy import NAME_COPIES, clear_progress, in_server
-from kaijudex.storage import monsters
+from kaijudex.storage import monsters, pokedex
 from kaijudex.storage.store import Store
 from kaijudex.wording.unknown_names import MEMBERS_MONSTER
 from kaijudex_db.models import Block
@@ -44,6 +47,25 @@ def rename(store: Store, actor: Actor, member_id: int, name: str, new_name: str)
             games = update(table).where(in_server(table, owner), is_meant)
             db.execute(games.values({copy: new_name}))
         return new_name
+
+
+def give(
+    store: Store, actor: Actor, member_id: int, name: str, *, is_shiny: bool = False
+) -> catching.Caught:
+    """Gives a member a monster of a species. It counts as caught, but uses no daily catch."""
+    actor.require_manager(lazy("You need the Manage Server permission to give monsters."))
+    owner = actor.other_member(member_id)
+    with store.writing_once(actor) as db:
+        species = find_species(pokedex.in_use(db, actor.server_id), name)
+        offers.require_can_answer(db, owner)
+        if len(monsters.names_of(db, owner)) >= MAX_MONSTERS:
+            raise Refusal(
+                _(
+                    "That member has the limit of {limit} monsters. Ask them to release one first.",
+                    limit=MAX_MONSTERS,
+                )
+            )
+        return catching.add_catch(db, owner, species, species.continents[0], is_shiny=is_shiny)
 
 
 def block(store: Store, actor: Actor, member_id: int, *, is_a_manager: bool = False) -> None:

@@ -38,6 +38,9 @@ class Server(Base):
     """The last try at naming one, or the last time that a manager saved the settings."""
     language: Mapped[str] = mapped_column(server_default="auto")
     managers_language: Mapped[str] = mapped_column(server_default="en")
+    role: Mapped[int | None]
+    welcomed_for: Mapped[datetime | None]
+    """When the bot joined, for the last invitation whose welcome is spent."""
     bot_removed_at: Mapped[datetime | None]
     """When the bot found that it had been removed from the server. Null while it is there."""
 
@@ -53,6 +56,8 @@ class DatabaseId(Base):
     __tablename__ = "database_ids"
 
     id: Mapped[TextKey]
+    welcomes_from: Mapped[datetime | None]
+    """An earlier invitation gets no welcome. Null until the bot's first start."""
 
 
 class Block(Base):

@@ -102,3 +102,16 @@ async def test_a_rename_reaches_history_a_challenge_and_the_open_invasion(
 
     assert "rude" not in repr(all_rows(sqlite_url)).lower()
     assert "Rex" in await friend.runs("history show", id=1)
+
+
+async def test_a_gift_is_announced_unless_the_server_is_quiet(club, manager, member):
+    gift = await manager.runs("manage give", member=member.actor, species="mew", shiny=True)
+    assert "A gift: a shiny Mew!" in gift
+    assert (gift.is_private, gift.message.content) == (False, f"<@{member.id}>")
+    assert "Shiny" in await member.presses(gift, "See Mew")
+
+    await manager.runs("manage settings", quiet=True)
+    gift = await manager.runs("manage give", member=member.actor, species="abra")
+    assert "only you see this" in gift
+    assert (gift.is_private, gift.message.content or None) == (True, None)
+    assert "Abra" in await member.runs("monster list")

@@ -1,7 +1,7 @@
 """Short ways to set a scene with a server's managers."""
 
-from kaijudex.services import moderation, settings
-from tests.support.data import MANAGER, TROLL
+from kaijudex.services import moderation, settings, welcome
+from tests.support.data import MANAGER, NOON, TROLL
 
 
 def configure(store, manager=MANAGER, **changes):
@@ -9,5 +9,7 @@ def configure(store, manager=MANAGER, **changes):
 
 
 def populate(store):
-    configure(store, hour=9, time_zone="Europe/Lisbon", home_channel_id=77)
+    configure(store, hour=9, time_zone="Europe/Lisbon", home_channel_id=77, role=78)
+    welcome.note_start(store, NOON)
+    welcome.claim(store, MANAGER.server_id, NOON)
     moderation.block(store, MANAGER, TROLL.user_id)

@@ -34,6 +34,12 @@ class User(NamedTuple):
     is_bot: bool = False
 
 
+class Role(NamedTuple):
+    """A role, as an option's value."""
+
+    id: int
+
+
 class Upload(NamedTuple):
     """An attached file, as an option's value."""
 
@@ -161,6 +167,9 @@ def _resolve(value, resolved, url_of):
         files[id] = {"id": id, **about, "url": url, "proxy_url": url}
         return 11, id
     id = str(value.id)
+    if isinstance(value, Role):
+        resolved.setdefault("roles", {})[id] = {"id": id, "name": "Defenders"}
+        return 8, id
     if isinstance(value, User):
         resolved.setdefault("users", {})[id] = user(id, is_bot=value.is_bot)
         resolved.setdefault("members", {})[id] = {**_STANDING, "permissions": "0"}

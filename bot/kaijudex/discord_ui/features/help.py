@@ -2,9 +2,10 @@
 
 from kaijudex.discord_ui.framework import Reply, ReplyMode, Request, slash_command
 from kaijudex.discord_ui.framework.text import command
-from kaijudex.discord_ui.shared.buttons import catch_button, today_button
+from kaijudex.discord_ui.shared.buttons import catch_button, every_day_button, today_button
 from kaijudex.discord_ui.shared.cards import add_list, card
 from kaijudex.language import _, lazy, lazy_pgettext, pgettext
+from kaijudex.services import settings
 
 _SECTIONS = {
     lazy_pgettext("heading", "Start here"): {
@@ -30,6 +31,7 @@ _FOR_MANAGERS = {
         "manage settings": lazy("daily invasions and sightings"),
         "pokedex import": lazy("your own world"),
         "pokedex edit": lazy("change or add a species"),
+        "manage give": lazy("reward a member"),
         "manage rename": lazy("replace an offensive name"),
         "manage block": lazy("bar a member"),
         "manage reset": lazy("start a member afresh"),
@@ -45,4 +47,7 @@ async def help(request: Request) -> Reply:
     embed = card("Kaijudex", _("Catch monsters, train them, and hold off the space monsters."))
     for name, uses in sections.items():
         add_list(embed, name(), [f"{command(typed)} {use()}" for typed, use in uses.items()])
-    return Reply(embed, [[catch_button(pgettext("button", "Catch a monster")), today_button()]])
+    buttons = [catch_button(pgettext("button", "Catch a monster")), today_button()]
+    if request.actor.is_manager and not (await request.read(settings.show)).settings.daily:
+        buttons.append(every_day_button())
+    return Reply(embed, [buttons])

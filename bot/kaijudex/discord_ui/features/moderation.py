@@ -1,4 +1,6 @@
-"""/manage rename, block, unblock and reset."""
+"""/manage give, rename, block, unblock and reset."""
+
+from dataclasses import replace
 
 import discord
 from discord import app_commands
@@ -8,9 +10,12 @@ from kaijudex.actor import Actor
 from kaijudex.discord_ui.framework import Reply, ReplyMode, Request, Store, control, slash_command
 from kaijudex.discord_ui.framework.routing import nearest_names, suggesting
 from kaijudex.discord_ui.framework.text import command, mention, plain
+from kaijudex.discord_ui.shared import autocomplete
 from kaijudex.discord_ui.shared.boards import updating_boards
 from kaijudex.discord_ui.shared.buttons import confirmation
-from kaijudex.discord_ui.shared.cards import RED, card, notice
+from kaijudex.discord_ui.shared.cards import GREEN, RED, card, notice, thumbnail
+from kaijudex.discord_ui.shared.monsters import kind_line, see_button
+from kaijudex.errors import Refusal
 from kaijudex.language import _, pgettext
 from kaijudex.services import moderation
 
@@ -26,6 +31,34 @@ async def _their_monsters(interaction: discord.Interaction, typed: str) -> list[
         )
 
     return await suggesting(find)(interaction, typed)
+
+
+@slash_command("manage give", ReplyMode.PERSONAL)
+@app_commands.describe(member="Who gets it", species="Its species", shiny="Make it shiny")
+@app_commands.autocomplete(species=autocomplete.pokemon)
+async def give(request: Request, member: Person, species: str, shiny: bool = False) -> Reply:
+    """Give a member a monster of any species"""
+    actor = request.actor
+    if member.bot or not (isinstance(member, discord.Member) or member.id == actor.user_id):
+        raise Refusal(
+            _("Only a person in this server can be given a monster. Choose another member.")
+        )
+    gift = await request.write(moderation.give, member.id, species, is_shiny=shiny)
+    name, is_quiet = plain(gift.species.shown_name), actor.admission.is_quiet
+    title = _("A gift: a shiny {name}!", name=name) if shiny else _("A gift: {name}!", name=name)
+    embed = card(
+        f"🎁 {title}",
+        kind_line(gift.monster),
+        _(
+            "{manager} gives it to {member}. It counts as caught.",
+            manager=mention(actor.user_id),
+            member=mention(member.id),
+        ),
+        _("This server is quiet, so only you see this. Tell them yourself.") if is_quiet else "",
+        colour=GREEN,
+    )
+    reply = Reply(embed, thumbnail=thumbnail(gift.monster.look))
+    return reply if is_quiet else replace(reply, rows=[[see_button(gift.monster)]], ping=member.id)
 
 
 @slash_command("manage rename", ReplyMode.PRIVATE)

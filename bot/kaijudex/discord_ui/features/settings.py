@@ -13,12 +13,15 @@ from discord.utils import format_dt
 from kaijudex.actor import Actor
 from kaijudex.catalogues import languages
 from kaijudex.discord_ui.framework import Reply, ReplyMode, Request, Store, slash_command
-from kaijudex.discord_ui.framework.channels import is_in_a_closed_thread, missing_permissions
+from kaijudex.discord_ui.framework.channels import (
+    may_ping,
+    missing_permissions,
+    require_no_closed_thread,
+)
 from kaijudex.discord_ui.framework.controls import MAX_OPTIONS
 from kaijudex.discord_ui.framework.routing import suggesting
 from kaijudex.discord_ui.framework.text import command, mention, plain
 from kaijudex.discord_ui.shared.cards import AMBER, BLUE, GREEN, add_list, card
-from kaijudex.errors import Refusal
 from kaijudex.language import _, format_list, lazy, own_name, pgettext, translated
 from kaijudex.rules.long_lists import first_lines
 from kaijudex.rules.settings import (
@@ -64,6 +67,7 @@ def _time_zones(_store: Store, actor: Actor, typed: str) -> dict[str, str]:
     quiet="Make members' lookups, monsters, catches and spars private",
     sightings=f"Wild creatures posted each day for members to name, from 0 to {MAX_SIGHTINGS}",
     language="One language for everyone, or auto for each member's own",
+    role="A role for the daily invasion to ping. Choose @everyone to ping nobody",
 )
 @app_commands.choices(
     language=[
@@ -82,6 +86,7 @@ async def settings(
     quiet: bool | None = None,
     sightings: Range[int, 0, MAX_SIGHTINGS] | None = None,
     language: str | None = None,
+    role: discord.Role | None = None,
 ) -> Reply:
     """Show this server's settings, and change those that you give"""
     interaction = request.interaction
@@ -89,41 +94,50 @@ async def settings(
     if sightings and not daily:
         before = (await request.read(server_settings.show)).settings
         is_new_home = not before.posts_at_home
-    if is_new_home and is_in_a_closed_thread(interaction):
-        raise Refusal(
-            _(
-                "I cannot post in this private thread, so nothing was saved. Mention me here to "
-                "add me and try again, or do this in another channel."
-            )
-        )
+    if is_new_home:
+        require_no_closed_thread(interaction)
     home = interaction.channel_id if is_new_home else None
     who = Starters(starters) if starters else None
     changes = Changes(daily, hour, time_zone, catches, who, quiet, home, sightings, language)
+    changes = replace(changes, role=role.id if role else None)
     if is_changed := changes != Changes():
         changes = replace(changes, managers_language=request.members_language)
         await request.write(server_settings.change, changes)
     overview = await request.read(server_settings.show)
-    current, missing = overview.settings, []
-    is_at_home = current.posts_at_home and current.home_channel_id == interaction.channel_id
-    if interaction.guild_id and is_at_home:
+    warnings = _warnings(overview.settings, interaction)
+    return _settings_card(overview, request.actor.now, warnings, is_changed=is_changed)
+
+
+def _warnings(current: ServerSettings, interaction: discord.Interaction) -> list[str]:
+    """Words each thing that stops a post or its ping."""
+    warnings, guild = why_turned_off(current), interaction.guild
+    if guild and current.posts_at_home and current.home_channel_id == interaction.channel_id:
         in_thread = isinstance(interaction.channel, discord.Thread)
-        missing = missing_permissions(interaction.app_permissions, in_thread=in_thread)
-    return _settings_card(overview, request.actor.now, missing, is_changed=is_changed)
+        if missing := missing_permissions(interaction.app_permissions, in_thread=in_thread):
+            warnings.append(
+                _(
+                    "I lack **{permissions}** in this channel. "
+                    "Allow that, or my posts may not appear.",
+                    permissions=format_list(missing),
+                )
+            )
+    if guild and current.role and not may_ping(guild, current.role, current.home_channel_id):
+        warnings.append(
+            _(
+                "I may not ping {role}. In that role's settings, allow anyone to mention it.",
+                role=_role_mention(current.role),
+            )
+            if guild.get_role(current.role)
+            else _("The chosen role was deleted, so nobody is pinged. Choose another.")
+        )
+    return warnings
 
 
 def _settings_card(
-    overview: Overview, now: datetime, missing_permissions: Sequence[str], *, is_changed: bool
+    overview: Overview, now: datetime, warnings: Sequence[str], *, is_changed: bool
 ) -> Reply:
     """Shows each setting under the name of the option that changes it."""
     current, blocked = overview.settings, overview.blocked
-    warnings = why_turned_off(current)
-    if missing_permissions:
-        warnings.append(
-            _(
-                "I lack **{permissions}** in this channel. Allow that, or my posts may not appear.",
-                permissions=format_list(missing_permissions),
-            )
-        )
     embed = card(
         _("Settings saved") if is_changed else _("Settings"),
         *(f"⚠️ {warning}" for warning in warnings),
@@ -146,6 +160,7 @@ def _settings_card(
         ("quiet", _on_or_off(current.quiet), _QUIET[current.quiet]()),
         ("sightings", current.sightings, sightings),
         ("language", _language_name(current.language), _who_reads_what(current)),
+        ("role", _on_or_off(bool(current.role)), _who_is_pinged(current)),
     ):
         add_list(embed, plain(f"{name}: {value}"), [meaning])
     add_list(embed, _("Blocked"), first_lines([*map(mention, blocked)], _BLOCKED_SHOWN), ", ")
@@ -178,6 +193,19 @@ def _who_reads_what(current: ServerSettings) -> str:
         "Members read their own. The daily invasion and sightings use: {language}",
         language=own_name(current.home_language),
     )
+
+
+def _who_is_pinged(current: ServerSettings) -> str:
+    if not current.role:
+        return _("Choose a role for the daily invasion to ping")
+    return _(
+        "The daily invasion pings {role}. Choose @everyone to stop that",
+        role=_role_mention(current.role),
+    )
+
+
+def _role_mention(role_id: int) -> str:
+    return f"<@&{role_id}>"
 
 
 def _on_or_off(is_on: bool) -> str:

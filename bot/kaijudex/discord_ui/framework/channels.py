@@ -13,8 +13,8 @@ import discord
 from kaijudex.discord_ui.framework.delivery import DISCORD_FAILURES, with_or_without_pictures
 from kaijudex.discord_ui.framework.dispatcher import Dispatcher
 from kaijudex.discord_ui.framework.reply import Reply
-from kaijudex.errors import Unavailable
-from kaijudex.language import lazy_pgettext
+from kaijudex.errors import Refusal, Unavailable
+from kaijudex.language import _, lazy_pgettext
 from kaijudex.rules.settings import ChannelProblem
 from kaijudex.storage.store import Store
 
@@ -74,14 +74,29 @@ def access_for(interaction: discord.Interaction) -> Access:
     return Access.given(interaction.app_permissions, interaction.channel)
 
 
-def is_in_a_closed_thread(interaction: discord.Interaction) -> bool:
-    """Tells whether this is a private thread without the bot, which permissions do not show."""
+def require_no_closed_thread(interaction: discord.Interaction) -> None:
+    """Refuses a private thread without the bot, which permissions do not show."""
     thread = interaction.channel
     if not isinstance(thread, discord.Thread) or not thread.is_private():
-        return False
+        return
     # Discord tells the bot of a private thread only once it can see it.
     is_known = interaction.client.get_channel(thread.id) is not None
-    return not (is_known or interaction.app_permissions.manage_threads)
+    if not (is_known or interaction.app_permissions.manage_threads):
+        raise Refusal(
+            _(
+                "I cannot post in this private thread, so nothing was saved. Mention me here to "
+                "add me and try again, or do this in another channel."
+            )
+        )
+
+
+def may_ping(guild: discord.Guild | None, role_id: int, channel_id: int | None) -> bool:
+    """Tells whether the role exists, and the bot's mention of it in that channel would notify."""
+    if not (guild and (role := guild.get_role(role_id))):
+        return False
+    channel = guild.get_channel_or_thread(channel_id or 0)
+    granted = channel.permissions_for(guild.me) if channel else guild.me.guild_permissions
+    return role.mentionable or granted.mention_everyone
 
 
 async def access_to(client: discord.Client, channel_id: int) -> Access:

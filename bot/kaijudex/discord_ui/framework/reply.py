@@ -43,7 +43,9 @@ class Reply:
     pictures: Sequence[File] = ()
     """The image and the thumbnail, once the framework has drawn them."""
     ping: int | None = None
-    """The one user to notify. Nothing else in a message ever notifies anyone."""
+    """The one user to notify."""
+    ping_role: int | None = None
+    """Or else the one role. Nothing else in a message ever notifies anyone."""
     force_private: bool = False
     """Goes privately as a new message, wherever the handler's replies usually go."""
     announcement: "Reply | None" = None
@@ -75,6 +77,9 @@ class Reply:
         return message | self.as_ping()
 
     def as_ping(self) -> dict[str, Any]:
+        if self.ping_role:
+            allowed = discord.AllowedMentions(roles=[discord.Object(self.ping_role)])
+            return {"content": f"<@&{self.ping_role}>", "allowed_mentions": allowed}
         if not self.ping:
             return {}
         allowed = discord.AllowedMentions(users=[discord.Object(self.ping)])

@@ -13,7 +13,9 @@ from kaijudex.admin import schema, upkeep
 from kaijudex.catalogues import catalogue, languages
 from kaijudex.discord_ui.features import COMMANDS
 from kaijudex.discord_ui.features.invasion.posts import update_boards
+from kaijudex.discord_ui.features.welcome import welcome_if_new
 from kaijudex.discord_ui.framework import routing
+from kaijudex.discord_ui.framework.channels import failures_logged
 from kaijudex.discord_ui.framework.delivery import note_arrival
 from kaijudex.discord_ui.framework.dispatcher import Dispatcher
 from kaijudex.discord_ui.runtime.logs import start_logging
@@ -21,7 +23,7 @@ from kaijudex.discord_ui.runtime.network import proxy_url
 from kaijudex.discord_ui.runtime.registration import register
 from kaijudex.discord_ui.runtime.schedule import Schedule
 from kaijudex.pictures.lettering import use_font
-from kaijudex.services import open_store
+from kaijudex.services import open_store, welcome
 from kaijudex.settings import Settings
 from kaijudex.storage.store import Store
 
@@ -65,6 +67,7 @@ class Kaijudex(discord.AutoShardedClient):
         super().__init__(
             intents=discord.Intents(guilds=True),
             allowed_mentions=discord.AllowedMentions.none(),
+            activity=discord.Game("/today"),
             max_messages=None,
             proxy=proxy_url(),
             shard_count=settings.shard_count,
@@ -100,6 +103,9 @@ class Kaijudex(discord.AutoShardedClient):
 
     async def setup_hook(self) -> None:
         await self.dispatcher.workers.slow.run(_load_languages, self.dispatcher.store)
+        with failures_logged("Noting the bot's start"):
+            store, now = self.dispatcher.store, discord.utils.utcnow()
+            await self.dispatcher.workers.writes.run(welcome.note_start, store, now)
         self.schedule.start()
         await register(self.tree, self.dispatcher)
 
@@ -115,6 +121,14 @@ class Kaijudex(discord.AutoShardedClient):
     async def on_guild_join(self, guild: discord.Guild) -> None:
         store, writes = self.dispatcher.store, self.dispatcher.workers.writes
         await writes.run(upkeep.note_bot_removed, store, guild.id, None)
+        await welcome_if_new(self.dispatcher, guild)
+
+    async def on_guild_available(self, guild: discord.Guild) -> None:
+        """Welcomes a server whose invitation came while the bot was disconnected."""
+        await welcome_if_new(self.dispatcher, guild)
+
+    async def on_posts_due(self) -> None:
+        await self.schedule.post_now()
 
     async def on_guild_remove(self, guild: discord.Guild) -> None:
         store, writes = self.dispatcher.store, self.dispatcher.workers.writes

@@ -12,6 +12,7 @@ from kaijudex.admin import upkeep
 from kaijudex.admin.backups import back_up_daily, daily_folder
 from kaijudex.discord_ui.features.invasion.posts import stop_editing, tend_invasions
 from kaijudex.discord_ui.features.sightings import tend_sightings
+from kaijudex.discord_ui.features.welcome import welcome_servers
 from kaijudex.discord_ui.framework.channels import failures_logged
 from kaijudex.discord_ui.framework.dispatcher import Dispatcher
 from kaijudex.errors import Refusal
@@ -58,6 +59,7 @@ async def check_servers(dispatcher: Dispatcher) -> None:
 _SECONDS_BETWEEN_RUNS: dict[Job, float] = {
     sweep: 3600,
     check_servers: 3600,
+    welcome_servers: 3600,
     back_up: 3600,
     tend_invasions: 45,
     tend_sightings: 45,
@@ -83,6 +85,11 @@ class Schedule:
             loop.cancel()
         self._dispatcher.background.cancel()
         stop_editing(self._dispatcher)
+
+    async def post_now(self) -> None:
+        """Posts what is due, without waiting for the next round."""
+        for job in (tend_invasions, tend_sightings):
+            await self._run(job)
 
     async def _run(self, job: Job) -> None:
         """Runs a job once. A failure is only logged, or it would end the loop."""

@@ -46,6 +46,7 @@ class SharedAction(StrEnum):
     INVASION_PANEL = "invasion.result"
     START_INVASION = "invasion.start"
     RETREAT = "invasion.retreat"
+    PLAY_EVERY_DAY = "welcome.every_day"
     CANCEL = "cancel"
 
 
@@ -92,6 +93,12 @@ def train_button() -> Button:
 
 def today_button() -> Button:
     return button(pgettext("button", "What is left today"), SharedAction.TODAY)
+
+
+def every_day_button() -> Button:
+    """Makes the button by which a manager turns on the daily invasion and sightings."""
+    label = pgettext("button", "Play here every day")
+    return button(label, SharedAction.PLAY_EVERY_DAY, style=ButtonStyle.primary)
 
 
 def invasion_button(label: str, invasion_id: int) -> Button:

@@ -76,6 +76,24 @@ def begin(store: Store, server_id: int, now: datetime, seed: int) -> Invasion | 
         return _unposted(db, server_id) or _start(db, server_id, now, seed)
 
 
+def start_early(db: Connection, server_id: int, now: datetime, seed: int) -> tuple[bool, datetime]:
+    """Starts today's invasion whatever the hour, unless the day has had one, for `begin` to post.
+
+    Returns whether it did, and when the next is due.
+    """
+    settings = servers.settings_of(db, server_id)
+    with daily_state(db, server_id) as state:
+        last = (state.began_at, state.day_ended_at)
+    if next_due(replace(settings, hour=0), now, *last) > now:
+        return False, next_due(settings, now, *last)
+    return True, _start(db, server_id, now, seed).deadline
+
+
+def role_to_ping(store: Store, server_id: int) -> int | None:
+    with store.reading_ungated() as db:
+        return servers.settings_of(db, server_id).role
+
+
 def posted(store: Store, server_id: int, invasion_id: int, board: Board, now: datetime) -> None:
     """Notes the post, and plans the next, or pauses if the last few went unplayed."""
     with store.writing_locked(server_id) as db, daily_state(db, server_id) as state:

@@ -183,9 +183,12 @@ async def _post(dispatcher: Dispatcher, server_id: int, channel_id: int) -> Chan
     # Checked first, so that no invasion begins that cannot be shown.
     if (access := await channels.access_to(dispatcher.client, channel_id)).missing:
         return ChannelProblem.FORBIDDEN
+    role = await dispatcher.workers.reads.run(posts.role_to_ping, store, server_id)
     seed = dispatcher.rng.getrandbits(63)
     if invasion := await write(posts.begin, store, server_id, discord.utils.utcnow(), seed):
         reply, nonce = screens.board(invasion), f"daily-{invasion.id}"
+        if role and channels.may_ping(dispatcher.client.get_guild(server_id), role, channel_id):
+            reply = replace(reply, ping_role=role)
         message_id = await channels.post(dispatcher, server_id, channel_id, reply, access, nonce)
         where = (server_id, invasion.id, Board(channel_id, message_id))
         await write(posts.posted, store, *where, discord.utils.utcnow())
