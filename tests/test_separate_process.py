@@ -10,6 +10,18 @@ from kaijudex import separate_process
 from kaijudex.errors import Unavailable
 
 
+def test_time_lost_to_a_busy_machine_is_not_held_against_the_work():
+    with pytest.raises(Unavailable, match="Try again later"):
+        separate_process.call_capped(partial(sleep, 60), 2**30, 1)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has only the clock's limit")
+def test_endless_work_passes_its_cap():
+    endless = partial(separate_process._with_caps, partial(sum, range(10**15)), 2**30, 1)
+    with pytest.raises(separate_process.OverCap):
+        separate_process.call_capped(endless, 2**30, 60)
+
+
 def test_work_past_the_deadline_is_stopped(monkeypatch):
     monkeypatch.setattr(separate_process, "MAX_SECONDS", 0.1)
     with pytest.raises(Unavailable, match=r"took over 0\.1 seconds"):

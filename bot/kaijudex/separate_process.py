@@ -32,36 +32,29 @@ _is_child = False
 
 
 class OverCap(Exception):
-    """The work needed more memory or time than it was given."""
+    """The work needed more memory or processor time than it was given."""
 
 
 def call(function: Callable[[], T], seconds: int | None = None) -> T:
     """Returns the function's result, or raises its refusal here."""
-    seconds = seconds or MAX_SECONDS
-    try:
-        return next(_run(partial(_only, function), seconds))
-    except OverCap:
-        raise Unavailable(
-            _(
-                "That took over {seconds} seconds, so I stopped and changed nothing. "
-                "Try again later, or with something shorter.",
-                seconds=seconds,
-            )
-        ) from None
+    return next(_run(partial(_only, function), seconds or MAX_SECONDS))
 
 
-def call_capped(function: Callable[[], T], max_bytes: int, timeout_seconds: float) -> T:
+def call_capped(function: Callable[[], T], max_bytes: int, cpu_seconds: int) -> T:
     """Calls a function that a file could make endless or enormous."""
-    return next(each_capped(partial(_only, function), max_bytes, timeout_seconds))
+    return next(each_capped(partial(_only, function), max_bytes, cpu_seconds))
 
 
 def each_capped(
-    generate: Callable[[], Iterable[T]], max_bytes: int, timeout_seconds: float
+    generate: Callable[[], Iterable[T]], max_bytes: int, cpu_seconds: int
 ) -> Iterator[T]:
-    """Yields what the function gave within the caps, then raises `OverCap` if it passed one."""
+    """Yields what the function gave within the caps, then raises `OverCap` if it passed one.
+
+    Time on the clock may be lost to a busy machine, so running out of that is `Unavailable`.
+    """
     try:
-        capped = partial(_with_memory_cap, generate, max_bytes)
-        yield from _run(capped, timeout_seconds, stderr=subprocess.PIPE)
+        capped = partial(_with_caps, generate, max_bytes, cpu_seconds)
+        yield from _run(capped, cpu_seconds * 3 // 2, stderr=subprocess.PIPE)
     except subprocess.CalledProcessError as error:
         # Python names the error and Rust the allocation. The system's own killer says nothing.
         if _OUT_OF_MEMORY.search(error.stderr) or not error.stderr:
@@ -113,7 +106,13 @@ def _run(
             yield outcome
         raise outcome
     if is_late:
-        raise OverCap
+        raise Unavailable(
+            _(
+                "That took over {seconds} seconds, so I stopped and changed nothing. "
+                "Try again later, or with something shorter.",
+                seconds=seconds,
+            )
+        )
     if child.returncode:
         raise subprocess.CalledProcessError(child.returncode, child.args, stderr=errors)
 
@@ -125,13 +124,15 @@ def _kill(child: subprocess.Popen[bytes]) -> None:
     child.kill()
 
 
-def _with_memory_cap(function: Callable[[], T], max_bytes: int) -> T:
+def _with_caps(function: Callable[[], T], max_bytes: int, cpu_seconds: int) -> T:
     if sys.platform == "win32":
         _join_capped_job(max_bytes)
     else:
         import resource
 
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+        with suppress(ValueError, OSError):  # The host's cap is lower.
+            resource.setrlimit(resource.RLIMIT_CPU, (cpu_seconds, cpu_seconds))
         with suppress(ValueError, OSError):  # The host's cap is lower, or macOS has none to give.
             resource.setrlimit(resource.RLIMIT_AS, (max_bytes, max_bytes))
     return function()

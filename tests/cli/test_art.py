@@ -152,7 +152,7 @@ def test_each_picture_that_is_left_out_is_named():
         "Seel.png": (bytes(picture_file.MAX_BYTES + 1), "MiB"),
         "Gastly.png": (picture((0, 0, 0, 0)), "transparent"),
         "Ditto.jpg": (picture(), "wrong extension"),
-        "more/mew.png": (picture(), "has another"),
+        "more/mew.png": (picture(), "another fits"),
         "Nobody.png": (picture(), "no single species"),
         "../Eevee.png": (picture(), "outside"),
         "more.zip": (zipped(WORLD), "inside a zip"),

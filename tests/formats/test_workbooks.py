@@ -1,7 +1,6 @@
 import struct
 from functools import partial
 from subprocess import CalledProcessError
-from time import sleep
 
 import pytest
 from python_calamine import MergedCellsNotLoaded
@@ -109,16 +108,10 @@ def test_a_workbook_that_cannot_be_read_is_refused(kind):
         read_pokedex(make())
 
 
-@pytest.mark.parametrize(
-    ("work", "seconds"),
-    [
-        pytest.param(partial(bytearray, 400 * MIB), 60, marks=needs_a_memory_cap),
-        (partial(sleep, 60), 0.1),
-    ],
-)
-def test_work_over_its_cap_is_stopped(work, seconds):
+@needs_a_memory_cap
+def test_work_over_its_cap_on_memory_is_stopped():
     with pytest.raises(separate_process.OverCap):
-        separate_process.call_capped(work, 300 * MIB, seconds)
+        separate_process.call_capped(partial(bytearray, 400 * MIB), 300 * MIB, 60)
 
 
 def test_a_crash_under_the_cap_is_not_taken_for_passing_it():

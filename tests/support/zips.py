@@ -5,6 +5,8 @@ import zipfile
 
 from PIL import Image
 
+from tests.support.data import ROOT
+
 RED, BLUE = (220, 20, 20), (20, 20, 220)
 
 
@@ -21,6 +23,10 @@ def shows(file, colour):
         all(abs(ours - theirs) < 12 for ours, theirs in zip(found, colour, strict=True))
         for _, found in image.getcolors(1 << 20)
     )
+
+
+def sample_zip(name):
+    return (ROOT / "tests/fixtures/worlds" / f"{name}.zip").read_bytes()
 
 
 def zipped(files, names_in=None, compression=zipfile.ZIP_DEFLATED):

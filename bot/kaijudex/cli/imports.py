@@ -20,11 +20,14 @@ from kaijudex.cli.terminal import (
     in_session,
     yes_option,
 )
+from kaijudex.errors import FileRefused
 from kaijudex.formats.limits import MAX_EXPORT_BYTES, POKEDEX_FILE
+from kaijudex.formats.picture_names import named
 from kaijudex.formats.pokedex.choices import Choices, Draft, Layout, checked_default
 from kaijudex.formats.pokedex.reader import PokedexReading, examine_pokedex
 from kaijudex.formats.pokedex.roles import Role, role_named
 from kaijudex.formats.world_zip import UPLOADED_ZIP, WorldZip, open_zip
+from kaijudex.formats.zip_sheets import naming_file
 from kaijudex.rules.long_lists import first_lines, some_of
 from kaijudex.services import imports
 from kaijudex.services.imports import Proposal
@@ -87,7 +90,7 @@ def _defaults(
     "--header/--no-header", "has_header", default=None, help="Whether the first row is a header."
 )
 @click.option("--header-row", type=click.IntRange(1), metavar="N", help="The header's row, from 1.")
-@click.option("--sheet", metavar="NAME", help="Default: the first with data.")
+@click.option("--sheet", metavar="NAME", help="A workbook's sheet, a zip's file, or FILE:SHEET.")
 @click.option("--all-sheets", is_flag=True, help="Join a workbook's sheets that share a header.")
 @click.option("--skip-incomplete", is_flag=True, help="Leave out incomplete or conflicting rows.")
 @click.option("--fix", "fixes", multiple=True, metavar="NAME", help="Take the fix for this typo.")
@@ -103,38 +106,47 @@ def import_file(session: Session, file: Path, yes: bool, dry_run: bool, **chosen
     choices = Choices(**chosen)
     if choices.header_row and choices.has_header is False:
         raise click.UsageError("Give either --header-row or --no-header.")
-    with _opened(file, choices.encoding) as (data, archive):
-        reading = None if data is None else _read(data, choices)
-        with _held(session, archive) as file_id:
-            with terminal.progress("Comparing"):
-                found = session.read(imports.preview, reading, file_id)
-            facts, lines = _preview(reading, found)
-            if not dry_run:
-                if reading and imports.is_huge(reading.species):
-                    terminal.note("An import this large may hold up the bot's writes for a while.")
-                if not yes:
-                    terminal.note(*lines)
-                    what = "Replace the Pokédex in" if reading else "Add these pictures to"
-                    terminal.confirm(f"{what} {session.whose}?")
-                    lines = []
-                with terminal.progress("Importing"):
-                    session.write(imports.apply, found.world, found.replaces, file_id)
+    with _opened(file, choices) as (reading, archive), _held(session, archive) as file_id:
+        with terminal.progress("Comparing"):
+            found = session.read(imports.preview, reading, file_id)
+        facts, lines = _preview(reading, found)
+        if not dry_run:
+            if reading and imports.is_huge(reading.species):
+                terminal.note("An import this large may hold up the bot's writes for a while.")
+            if not yes:
+                terminal.note(*lines)
+                what = "Replace the Pokédex in" if reading else "Add these pictures to"
+                terminal.confirm(f"{what} {session.whose}?")
+                lines = []
+            with terminal.progress("Importing"):
+                session.write(imports.apply, found.world, found.replaces, file_id)
     outcome = "Nothing was changed." if dry_run else "Imported."
     return Output({"imported": not dry_run, **facts}, [*lines, outcome])
 
 
 @contextmanager
-def _opened(path: Path, encoding: str | None) -> Iterator[tuple[bytes | None, WorldZip | None]]:
-    """Gives the sheet, unless there are only pictures, and the zip if the file is one."""
+def _opened(
+    path: Path, choices: Choices
+) -> Iterator[tuple[PokedexReading | None, WorldZip | None]]:
+    """Gives the sheet's reading, unless there are only pictures, and the zip if the file is one."""
     with nullcontext(sys.stdin.buffer) if path == STANDARD_STREAM else path.open("rb") as stream:
         if not stream.seekable():
             is_zip = (start := stream.read(2)) == b"PK"
             most = UPLOADED_ZIP.max_bytes if is_zip else MAX_EXPORT_BYTES
             stream = io.BytesIO(data := start + stream.read(most))
             UPLOADED_ZIP.check_size(len(data))
-        archive = open_zip(stream, _MAX_ZIP_SECONDS, encoding)
+        archive = open_zip(stream, _MAX_ZIP_SECONDS, choices)
         stream.seek(0)
-        yield (archive.sheet if archive else POKEDEX_FILE.read(stream)), archive
+        yield _read_zip(archive) if archive else _read(POKEDEX_FILE.read(stream), choices), archive
+
+
+def _read_zip(archive: WorldZip) -> PokedexReading | None:
+    if len(names := list(archive.sheets)) > 1:
+        raise FileRefused(f"That zip has several sheets: {named(names)}. Choose one with --sheet.")
+    if not names:
+        return None
+    with naming_file(names[0]):
+        return _read(archive.sheets[names[0]], archive.choices)
 
 
 @contextmanager

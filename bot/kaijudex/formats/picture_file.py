@@ -29,6 +29,7 @@ FORMATS = {
     "jfif": "JPEG",
     "webp": "WEBP",
     "gif": "GIF",
+    "avif": "AVIF",
 }
 MAX_BYTES = 20 * MIB
 PICTURE_FILE = FileKind(MAX_BYTES)
@@ -45,7 +46,7 @@ _DAMAGE = (OSError, ValueError, SyntaxError, EOFError, IndexError, struct.error)
 """What Pillow raises for a bad file. Any other error is ours, and is passed on."""
 
 PROBLEMS: dict[str, Message] = {
-    "kind": lazy("Not a PNG, JPEG, WebP or GIF picture: {names}."),
+    "kind": lazy("Not a PNG, JPEG, WebP, AVIF or GIF picture: {names}."),
     "damaged": lazy("Damaged, and so left out: {names}."),
     "clear": lazy("Wholly transparent, and so left out: {names}."),
     "bytes": partial(
@@ -107,14 +108,17 @@ def scale_one(upload: Upload) -> Art:
 
 
 def _scale_for_a_turn(uploads: Sequence[Upload]) -> Iterator[Art | str]:
-    from PIL import Image
+    from PIL import AvifImagePlugin, Image
 
+    AvifImagePlugin.DEFAULT_MAX_THREADS = 1  # Each thread's stack would count towards the cap.
     Image.MAX_IMAGE_PIXELS = MAX_JPEG_PIXELS
     warnings.simplefilter("error", Image.DecompressionBombWarning)
     warnings.filterwarnings("error", ".* support not installed")  # That is no fault of the file.
     deadline = time.monotonic() + _SECONDS_A_TURN
     for upload in uploads:
         decoded = _decoded(upload.data)
+        if decoded in ("kind", "damaged") and upload.data.startswith(b"\x89PNG"):
+            decoded = _decoded(_without_metadata(upload.data))
         yield decoded if isinstance(decoded, str) else _as_art(upload.name, *decoded)
         if time.monotonic() > deadline:
             break
@@ -141,9 +145,39 @@ def _decoded(data: bytes) -> "tuple[Image, str | None] | str":
         return "kind"
     except _DAMAGE:
         return "damaged"
+    except RuntimeError as error:  # AVIF's decoder has no error of its own.
+        if "Failed to decode" not in str(error) or "memory" in str(error):
+            raise
+        return "damaged"
     with suppress(*_DAMAGE, TypeError, AttributeError):  # Broken metadata spoils no pixels.
         ImageOps.exif_transpose(image, in_place=True)
-    return image, kind
+    return _in_srgb(image), kind
+
+
+def _without_metadata(png: bytes) -> bytes:
+    """Keeps only the chunks that hold pixels, since Pillow refuses a PNG for a fault in any."""
+    chunks, at = [png[:8]], 8
+    while at < len(png):
+        end = at + 12 + int.from_bytes(png[at : at + 4])
+        if png[at + 4 : at + 8] in (b"IHDR", b"PLTE", b"tRNS", b"IDAT", b"IEND"):
+            chunks.append(png[at:end])
+        at = end
+    return b"".join(chunks)
+
+
+def _in_srgb(image: "Image") -> "Image":
+    """Converts the colours from the picture's profile, if it has a sound one."""
+    from PIL import ImageCms
+
+    with suppress(*_DAMAGE, KeyError, TypeError, ImageCms.PyCMSError):
+        own = ImageCms.ImageCmsProfile(io.BytesIO(image.info["icc_profile"]))
+        mode = {"GRAY": "L", "CMYK": "CMYK"}.get(own.profile.xcolor_space, "RGB")
+        change = ImageCms.buildTransform(own, ImageCms.createProfile("sRGB"), mode, "RGB")
+        converted = change.apply(image.convert(mode))
+        if image.mode == "RGBA":
+            converted.putalpha(image.getchannel("A"))
+        return converted
+    return image
 
 
 def _as_art(name: str, image: "Image", kind: str | None) -> Art | str:

@@ -1,19 +1,36 @@
 """Which of a zip's pictures belongs to which species."""
 
-from collections import defaultdict
+import re
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
-from pathlib import PurePosixPath
+from enum import IntEnum
+from itertools import accumulate
 
 from kaijudex.language import lazy
 from kaijudex.rules.long_lists import some_of
-from kaijudex.rules.names import identity
+from kaijudex.rules.name_search import lookup_key
+from kaijudex.rules.names import identity, tidy
 from kaijudex.rules.safe_text import visible
-from kaijudex.rules.species import SpeciesNames
+from kaijudex.rules.species import Species, SpeciesNames
 
 _NAMES_SHOWN = 10
+_MAX_WORDS = 16
+_WORD = re.compile(r"\d+|[^\W\d_](?:(?!(?<=[a-z])[A-Z])[^\W\d_])*|[^\w\s.,()-]")
+_VARIANTS = {"shiny", "back", "female", "icon", "icons", "thumb", "thumbs", "thumbnails", "old"}
+_NUMBERED = re.compile(r"(?:#|no\.? ?)?(\D*)(\d{1,9})(\D*)", re.IGNORECASE)
 _STRAYS = lazy("These pictures match no single species: {names}. Name each after its species.")
-_SECONDS = lazy("Left out these pictures, since their species has another: {names}.")
+_SECONDS = lazy("Left out these pictures, since another fits their species better: {names}.")
 _MISSING = lazy("The sheet names pictures that did not come with it in a zip: {names}.")
+
+
+class Fit(IntEnum):
+    """What ties a picture to a species, from the closest tie to the loosest."""
+
+    CELL = 0
+    NAME = 1
+    WORDS = 2
+    FOLDER = 3
+    NUMBER = 4
 
 
 def named(files: Sequence[str]) -> str:
@@ -23,28 +40,81 @@ def named(files: Sequence[str]) -> str:
 
 
 def match_pictures(
-    files: Sequence[str], species: SpeciesNames, cells: Mapping[str, str]
-) -> tuple[dict[str, int], list[str]]:
+    files: Sequence[str],
+    species: Sequence[Species],
+    cells: Mapping[str, str],
+    numbers: Mapping[int, str],
+) -> tuple[dict[str, tuple[int, Fit]], list[str]]:
     """Finds each species' file, by index, with notes. `cells` has the files that a sheet names."""
-    by_ending = defaultdict[tuple[str, ...], list[int]](list)
-    for index, file in enumerate(files):
-        for ending in {*_endings(file), *_endings(file.rpartition(".")[0])}:
-            by_ending[ending].append(index)
+    # The usual view comes before a shiny or a back, and a shorter path before a longer.
+    variants = [sum(word.lower() in _VARIANTS for word in _WORD.findall(file)) for file in files]
+    order = sorted(range(len(files)), key=lambda index: (variants[index], len(files[index])))
+    by_ending: dict[tuple[str, ...], int] = {}
+    for index in reversed(order if cells else []):
+        for path in (files[index], files[index].rpartition(".")[0]):
+            by_ending.update(dict.fromkeys(_endings(path), index))
     chosen = {}
     for name, cell in cells.items():
-        if indexes := next(filter(None, map(by_ending.get, _endings(cell))), None):
-            chosen[name] = indexes[0]
-    named_in_cells, strays, seconds = set(chosen.values()), [], []
-    for index, file in enumerate(files):
-        if index in named_in_cells:
-            continue
-        if len(bearers := species.matches(PurePosixPath(file).stem)) != 1:
-            strays.append(file)
-        elif chosen.setdefault(bearers[0], index) != index:
-            seconds.append(file)
+        if ending := next(filter(by_ending.__contains__, _endings(cell)), None):
+            chosen[name] = by_ending[ending], Fit.CELL
+    taken = {index for index, _fit in chosen.values()}
+    owners, fits, strays = _Owners(files, species if files else (), numbers), [], []
+    for index in (index for index in order if index not in taken):
+        fit, names = owners.of(files[index])
+        if len(names) == 1:
+            fits.append((index, fit, names[0]))
+        else:
+            strays.append(files[index])
+    seconds = []
+    for index, fit, name in sorted(fits, key=lambda one: (variants[one[0]], one[1])):
+        if chosen.setdefault(name, (index, fit))[0] != index:
+            seconds.append(files[index])
     missing = [cell for name, cell in cells.items() if name not in chosen]
-    notes = {_STRAYS: strays, _SECONDS: seconds, _MISSING: missing}
+    missing = [cell for cell in missing if not (files and cell.lower().endswith(".svg"))]
+    notes = {_STRAYS: strays, _SECONDS: seconds, _MISSING: list(dict.fromkeys(missing))}
     return chosen, [note(names=named(names)) for note, names in notes.items() if names]
+
+
+class _Owners:
+    """Finds the species that a file's name points to, by look-ups alone."""
+
+    def __init__(
+        self, files: Sequence[str], species: Sequence[Species], numbers: Mapping[int, str]
+    ) -> None:
+        self._names = SpeciesNames((one.name, one.shown_as) for one in species)
+        self._by_key = defaultdict[str, dict[str, None]](dict)
+        for one in species:
+            for spelling in filter(None, (one.name, one.shown_as)):
+                self._by_key[lookup_key(spelling)][one.name] = None
+        self._numbers = numbers
+        # `mon_025_front` is a number only in a series, unlike `icon-192` among other pictures.
+        numbered = filter(None, (_NUMBERED.fullmatch(_folder_and_stem(file)[1]) for file in files))
+        uses = Counter(found.group(1, 3) for found in numbered)
+        self._series = {("", ""), *(text for text in uses if uses[text] >= max(2, len(files) / 5))}
+
+    def of(self, file: str) -> tuple[Fit, list[str]]:
+        folder, stem = _folder_and_stem(file)
+        if names := self._names.matches(stem):
+            return Fit.NAME, names
+        if names := self._longest_in(stem):
+            return Fit.WORDS, names
+        if names := self._names.matches(folder):
+            return Fit.FOLDER, names
+        found = _NUMBERED.fullmatch(stem)
+        name = found and found.group(1, 3) in self._series and self._numbers.get(int(found[2]))
+        return Fit.NUMBER, [name] if name else []
+
+    def _longest_in(self, stem: str) -> list[str]:
+        """Lists the species with the longest name that is a run of the text's words."""
+        words = [*filter(None, map(lookup_key, _WORD.findall(tidy(stem))))][:_MAX_WORDS]
+        runs = (run for start in range(len(words)) for run in accumulate(words[start:]))
+        keys = sorted(filter(self._by_key.__contains__, runs), key=len)
+        longest = (key for key in keys if len(key) == len(keys[-1]))
+        return list({name for key in longest for name in self._by_key[key]})
+
+
+def _folder_and_stem(file: str) -> list[str]:
+    return f"/{file.rpartition('.')[0]}".split("/")[-2:]
 
 
 def _endings(path: str) -> list[tuple[str, ...]]:

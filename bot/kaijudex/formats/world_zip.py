@@ -11,16 +11,19 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
-from typing import IO, Any, NamedTuple
+from typing import IO, NamedTuple
 
+from kaijudex import separate_process
 from kaijudex.errors import FileRefused
-from kaijudex.formats import picture_file
+from kaijudex.formats import picture_file, zip_sheets
 from kaijudex.formats.decoding import dos_page_of, to_unicode
 from kaijudex.formats.limits import MAX_EXPORT_BYTES, MIB, FileKind
 from kaijudex.formats.picture_file import Art, Upload, extension_of
 from kaijudex.formats.picture_names import named
+from kaijudex.formats.pokedex.choices import NO_CHOICES, Choices
+from kaijudex.formats.pokedex.sheet import sheet_called
 from kaijudex.formats.pokedex.writer import write_pokedex
-from kaijudex.language import _, lazy
+from kaijudex.language import Message, _, lazy
 from kaijudex.rules.elements import STANDARD_TYPES
 from kaijudex.rules.names import identity
 from kaijudex.rules.species import Species
@@ -32,15 +35,24 @@ MAX_UNPACKED_BYTES = 1024 * MIB
 _MAX_DIRECTORY_BYTES = 4 * MIB
 _MAX_NAME_LENGTH = 500
 _MAX_TYPES_BYTES = MIB  # JSON can take forty times its size in memory.
+_MAX_BYTES_COMPARED = 16 * MIB
+_MAX_BYTES_COMPARED_HERE = 64 * 1024
+_LEAST_BYTES_COUNTED = 4096
 _PICTURES_AT_ONCE = 100
 _BYTES_AT_ONCE = 12 * MIB
 
 _TYPES = "types.json"
-_SHEETS_BEST_FIRST = ("csv tsv xlsx xlsm xls ods", "json", "txt md")
-_OF_A_DOCUMENT = re.compile(r"(\[Content_Types]\.xml|mimetype|content\.xml)$|(xl|_rels|Index)/")
+_TYPES_EXAMPLE = '{"types": {"lava": "fire"}}'
+_OF_A_DOCUMENT = re.compile(
+    r"(\[Content_Types]\.xml|mimetype|content\.xml|(xl|_rels)/.*\.(xml|rels)|Index/.*\.iwa)$"
+)
 _CLUTTER = re.compile(
-    r"(^|/)(__MACOSX/|\.\w|~\$|\.~|(thumbs\.db|desktop\.ini|(readme|licen[cs]e)(\.txt|\.md)?)$)",
+    r"(^|/)(__MACOSX/|node_modules/|\.\w|~\$|\.~"
+    r"|(thumbs\.db|desktop\.ini|(readme|licen[cs]e)(\.txt|\.md)?)$)",
     re.IGNORECASE,
+)
+_NEVER_A_SHEET = re.compile(
+    r"(^|/)(credits?|authors|artists|attributions?|package(-lock)?)\.\w+$", re.IGNORECASE
 )
 _OUTSIDE = re.compile(r"^/|^\w:|(^|/)\.\./")
 _FIT_FOR_A_FILE = re.compile(r"\w[\w .,'()-]{0,59}")
@@ -50,8 +62,14 @@ _UNREADABLE_NAMES = lazy(
     "The names of that zip's files are in another language's encoding. "
     "Make the zip again with names in UTF-8, as 7-Zip can."
 )
-_NOTES = {
+_NOTES: dict[str, Message] = {
     **picture_file.PROBLEMS,
+    "foreign": partial(
+        lazy("Left out {names}, since it does not look like {example}."), example=_TYPES_EXAMPLE
+    ),
+    "other": lazy("Left out these files: {names}."),
+    "read": lazy("Read the species from {names}."),
+    "svg": lazy("SVG is not read. Save these as PNG: {names}."),
     "misnamed": lazy("These pictures have the wrong extension, but were read: {names}."),
     "outside": lazy("Left out files whose names lead outside the zip: {names}."),
     "types": lazy("Left out what is not one of the 18 types in types.json: {names}."),
@@ -64,6 +82,8 @@ class Extras(NamedTuple):
 
     notes: Sequence[str] = ()
     types: Mapping[str, str] = {}
+    rivals: Sequence[tuple[str, int]] = ()
+    """Until the uploader chooses, the name and size of each file that could be the sheet."""
 
 
 class _Bounded:
@@ -79,7 +99,7 @@ class _Bounded:
         return self._file.read(size)
 
 
-def open_zip(file: IO[bytes], max_seconds: int, encoding: str | None = None) -> "WorldZip | None":
+def open_zip(file: IO[bytes], max_seconds: int, choices: Choices = NO_CHOICES) -> "WorldZip | None":
     """Opens a zip. Returns None for any other file, even a workbook or document that is a zip."""
     if not (start := file.read(200)).startswith((b"PK\3\4", b"PK\5\6")):
         return None
@@ -92,34 +112,41 @@ def open_zip(file: IO[bytes], max_seconds: int, encoding: str | None = None) -> 
             return None
         raise FileRefused(_("That zip is damaged or cut short. Make it again.")) from None
     is_document = any(map(_OF_A_DOCUMENT.match, archive.namelist()))
-    return None if is_document else WorldZip(archive, max_seconds, encoding)
+    return None if is_document else WorldZip(archive, max_seconds, choices)
 
 
 class WorldZip:
     """An opened zip: its sheet, its types, and pictures that `scale_next` reads in batches."""
 
-    def __init__(self, archive: zipfile.ZipFile, max_seconds: int, encoding: str | None) -> None:
+    def __init__(self, archive: zipfile.ZipFile, max_seconds: int, choices: Choices) -> None:
         self._archive, self._deadline = archive, time.monotonic() + max_seconds
         self._noted = defaultdict[str, list[str]](list)
         self._waiting: list[Upload] = []
-        files = list(self._files(encoding))
-        types = [file for file in files if file[0].lower().rpartition("/")[2] == _TYPES][:1]
-        sheets = _sheets_among([file for file in files if file not in types])
-        self._types = _types_in(self._whole(*types[0], _MAX_TYPES_BYTES)) if types else {}
-        if unknown := [to for to in self._types.values() if identity(to) not in STANDARD_TYPES]:
-            self._noted["types"] = unknown
-        self.sheet = self._whole(*sheets[0], MAX_EXPORT_BYTES) if sheets else None
-        self._pictures = []
-        for name, entry in files:
-            if extension_of(name) not in picture_file.FORMATS:
-                if (name, entry) not in sheets + types:
-                    self._noted["zip" if extension_of(name) == "zip" else "kind"].append(name)
+        self._pictures: list[tuple[str, zipfile.ZipInfo]] = []
+        self._types: dict[str, str] = {}
+        self._causes: list[str] = []
+        self.choices = choices
+        """The choices that are left for the sheet, once `sheet` has named a file."""
+        others = {}
+        for name, entry in self._files(choices.encoding):
+            if name.lower().rpartition("/")[2] == _TYPES and not self._types:
+                self._read_types(name, entry)
+            elif extension_of(name) not in picture_file.FORMATS:
+                others[name] = entry
             elif entry.file_size > picture_file.MAX_BYTES:
                 self._noted["bytes"].append(name)
             else:
                 self._pictures.append((name, entry))
         self.total = len(self._pictures)
-        if self.sheet is None and not self.total:
+        tables = {name: others[name] for name in others if extension_of(name) in zip_sheets.KINDS}
+        self.sheets = self._named_sheet(tables) or self._likeliest_sheets(tables)
+        """The sheet by its name, or each file that could be it, or none."""
+        if len(self.sheets) == 1 < len(tables):
+            self._noted["read"] = list(self.sheets)
+        for name in (name for name in others if name not in self.sheets):
+            kind = extension_of(name)
+            self._noted[kind if kind in ("zip", "svg") else "other"].append(name)
+        if not (self.sheets or self.total):
             cause = _("That zip has neither a sheet nor a picture.")
             raise FileRefused(" ".join([cause, *self.extras.notes]))
 
@@ -130,11 +157,12 @@ class WorldZip:
     @property
     def extras(self) -> Extras:
         notes = [_NOTES[kind](names=named(names)) for kind, names in self._noted.items()]
-        return Extras(notes, self._types)
+        rivals = [(name, len(data)) for name, data in self.sheets.items()]
+        return Extras(notes + self._causes, self._types, rivals if rivals[1:] else ())
 
     def scale_next(self) -> list[Art]:
         if time.monotonic() > self._deadline:
-            raise FileRefused(_("That zip takes too long to read. Import it in several parts."))
+            raise FileRefused(_("I ran out of time. Try again later, or import the zip in parts."))
         room = _BYTES_AT_ONCE - sum(len(upload.data) for upload in self._waiting)
         while self._pictures and room > 0 and len(self._waiting) < _PICTURES_AT_ONCE:
             name, entry = self._pictures.pop(0)
@@ -147,11 +175,56 @@ class WorldZip:
         del self._waiting[: len(outcomes)]
         return [outcome for outcome in outcomes if isinstance(outcome, Art)]
 
+    def _read_types(self, name: str, entry: zipfile.ZipInfo) -> None:
+        data = self._whole(name, entry, _MAX_TYPES_BYTES)
+        try:
+            content = json.loads(data)
+        except (ValueError, RecursionError):
+            broken = lazy("types.json must look like {example}. Correct it.")
+            raise FileRefused(broken(example=_TYPES_EXAMPLE)) from None
+        match content:
+            case {"types": dict(types)} if all(isinstance(to, str) for to in types.values()):
+                self._types = types
+                if unknown := [to for to in types.values() if identity(to) not in STANDARD_TYPES]:
+                    self._noted["types"] = unknown
+            case _:
+                self._noted["foreign"].append(name)
+
+    def _named_sheet(self, tables: Mapping[str, zipfile.ZipInfo]) -> dict[str, bytes]:
+        """Reads the file chosen as `dex.csv`, `data/dex.csv` or `dex.xlsx:Tab`, if any."""
+        file, _colon, tab = (self.choices.sheet or "").replace("\\", "/").partition(":")
+        ending = re.compile(rf"(^|/){re.escape(identity(file))}(\.csv)?$")
+        if found := [name for name in tables if file and ending.search(identity(name))]:
+            name = min(found, key=len)
+            self.choices = replace(self.choices, sheet=tab or None)
+            return {name: self._whole(name, tables[name], MAX_EXPORT_BYTES)}
+        return {}
+
+    def _likeliest_sheets(self, tables: Mapping[str, zipfile.ZipInfo]) -> dict[str, bytes]:
+        """Compares as many files as there is room for: spreadsheets first, and small ones first."""
+        is_spreadsheet, files, spent = zip_sheets.is_spreadsheet, dict[str, bytes](), 0
+        for name in sorted(tables, key=lambda n: (not is_spreadsheet(n), tables[n].file_size)):
+            # Each workbook is opened in a process of its own.
+            least = MIB if extension_of(name) in zip_sheets.WORKBOOKS else _LEAST_BYTES_COUNTED
+            size = max(tables[name].file_size, least)
+            fits = size <= min(MAX_EXPORT_BYTES, _MAX_BYTES_COMPARED - spent)
+            if (fits or (is_spreadsheet(name) and not files)) and not _NEVER_A_SHEET.search(name):
+                files[name], spent = self._whole(name, tables[name], MAX_EXPORT_BYTES), spent + size
+        pictures = [name for name, _entry in self._pictures]
+        compare = partial(zip_sheets.likeliest, files, pictures, self.choices)
+        is_small = sum(map(len, files.values())) <= _MAX_BYTES_COMPARED_HERE
+        names, self._causes = compare() if is_small else separate_process.call(compare)
+        if self.choices.sheet and len(names) != 1:  # No one file has such a sheet either.
+            sheet_called(self.choices.sheet, list(tables))
+        return {name: files[name] for name in names}
+
     def _files(self, encoding: str | None) -> Iterator[tuple[str, zipfile.ZipInfo]]:
         if len(self._archive.infolist()) > MAX_ENTRIES:
             raise _too_many_entries()
-        unpacked = 0
-        for name, entry in _with_names(self._archive.infolist(), encoding):
+        unpacked, files = 0, list(_with_names(self._archive.infolist(), encoding))
+        tops = {name.partition("/")[0] for name, _entry in files} - {"__MACOSX"}
+        top = f"{tops.pop()}/" if len(tops) == 1 else ""
+        for name, entry in files:
             if (unpacked := unpacked + entry.file_size) > MAX_UNPACKED_BYTES:
                 raise FileRefused(
                     _(
@@ -162,7 +235,7 @@ class WorldZip:
                 )
             if _OUTSIDE.search(name):
                 self._noted["outside"].append(name)
-            elif not (name.endswith("/") or _CLUTTER.search(name)):
+            elif not (name.endswith("/") or _CLUTTER.search(name.removeprefix(top))):
                 yield name, entry
 
     def _whole(self, name: str, entry: zipfile.ZipInfo, max_bytes: int) -> bytes:
@@ -225,27 +298,6 @@ def _has_unmarked_name(entry: zipfile.ZipInfo) -> bool:
     # Python 3.12 takes the name from another field, if the zip has one.
     is_kept = entry.filename.replace("\\", "/") == raw.replace("\\", "/")
     return is_kept and not (entry.flag_bits & _IS_UTF8 or raw.isascii() or "\n" in raw)
-
-
-def _sheets_among(files: list[tuple[str, Any]]) -> list[tuple[str, Any]]:
-    """Returns the one sheet in a list, or none. Beside a spreadsheet, a text file is only notes."""
-    for extensions in _SHEETS_BEST_FIRST:
-        sheets = [file for file in files if extension_of(file[0]) in extensions.split()]
-        if sheets[1:]:
-            names = named([file[0] for file in sheets])
-            raise FileRefused(_("That zip has several sheets: {names}. Keep one.", names=names))
-        if sheets:
-            return sheets
-    return []
-
-
-def _types_in(file: bytes) -> dict[str, str]:
-    with suppress(ValueError, RecursionError):
-        match json.loads(file):
-            case {"types": dict(types)} if all(isinstance(to, str) for to in types.values()):
-                return types
-    example = '{"types": {"lava": "fire"}}'
-    raise FileRefused(_("types.json must look like {example}. Correct it.", example=example))
 
 
 def _too_many_entries() -> FileRefused:

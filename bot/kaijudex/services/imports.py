@@ -1,6 +1,6 @@
 """An uploaded Pokédex file, from its preview to its import, and the way back to the bundled one."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import timedelta
 from typing import Any
@@ -9,14 +9,14 @@ from sqlalchemy import ColumnElement, Connection, delete, insert, select, update
 
 from kaijudex.actor import Actor
 from kaijudex.errors import FileRefused, NextStep, Refusal
-from kaijudex.formats.picture_names import match_pictures
+from kaijudex.formats.picture_names import match_pictures, named
 from kaijudex.formats.pokedex.choices import Draft
 from kaijudex.formats.pokedex.reader import PokedexReading
 from kaijudex.formats.world_zip import Extras, WorldZip
 from kaijudex.language import _, lazy
 from kaijudex.rules.elements import STANDARD_TYPES
 from kaijudex.rules.names import identity
-from kaijudex.rules.species import Species, SpeciesNames
+from kaijudex.rules.species import Species
 from kaijudex.rules.world import Difference, World, compare
 from kaijudex.services import worlds
 from kaijudex.services.art import require_quota
@@ -62,19 +62,32 @@ def preview(
         archive = db.scalar(select(ImportPreview.archive).where(_held(actor, file_id or 0)))
         files = _held_pictures(db, actor, file_id) if file_id else []
     extras, species = Extras(**archive or {}), reading.species if reading else old.all_species
-    bearers = SpeciesNames((one.name, one.shown_as) for one in (species if files else ()))
-    cells = reading.picture_files if reading else {}
-    indexes, notes = match_pictures([file.name for file in files], bearers, cells)
+    cells, numbers = (reading.picture_files, reading.numbers) if reading else ({}, {})
+    indexes, notes = match_pictures([file.name for file in files], species, cells, numbers)
     notes = [*(reading.notes if reading else ()), *extras.notes, *notes]
     if not (reading or indexes):
         raise FileRefused(" ".join([_("That zip has no picture for this Pokédex."), *notes]))
-    chosen = {identity(name): files[index] for name, index in indexes.items()}
+    chosen = {identity(name): files[index] for name, (index, _fit) in indexes.items()}
     keys = {whose: file.key for whose, file in chosen.items()}
     new = worlds.revised(old, species, _valid(extras.types if reading else {}), keys)
     kept = [size for whose, size in sizes.items() if whose in new.art and whose not in chosen]
     require_quota(store, actor, kept, [(file.name, file.size) for file in chosen.values()])
+    notes += _hidden_addresses(old, new, chosen)
     replaced, lost = len(old.art.keys() & chosen), len(old.art.keys() - new.art.keys())
     return Proposal(new, old.version, compare(old, new), notes, list(indexes), replaced, lost)
+
+
+def _hidden_addresses(old: World, new: World, pictured: Container[str]) -> list[str]:
+    """Notes the species whose new address will not show, because they have stored art."""
+    before = {identity(one.name): one.picture for one in old.all_species if one.picture}
+    names = [
+        one.name
+        for one in new.all_species
+        if one.picture and (key := identity(one.name)) in new.art and key not in pictured
+        if one.picture != before.get(key)
+    ]
+    note = lazy("A stored picture hides the new address of {names}, until you remove it.")
+    return [note(names=named(names))] if names else []
 
 
 def _valid(plays_as: Mapping[str, str]) -> dict[str, str]:
@@ -146,9 +159,23 @@ def hold_file(store: Store, actor: Actor, file: bytes, draft: Draft = _NO_DRAFT)
 def hold_zip(store: Store, actor: Actor, archive: WorldZip, draft: Draft) -> int:
     """Keeps a zip's sheet in place of any other zip of the server's. `hold_more` adds pictures."""
     zips = delete(ImportPreview).where(ImportPreview.archive.is_not(None))
+    sheets = b"".join(archive.sheets.values())
     with worlds.changing(store, actor) as (db, _world):
         db.execute(zips.filter_by(server_id=actor.server_id))
-        return _hold(db, actor, draft, file=archive.sheet or b"", archive=archive.extras._asdict())
+        return _hold(db, actor, draft, file=sheets, archive=archive.extras._asdict())
+
+
+def choose_file(store: Store, actor: Actor, file_id: int, number: int) -> None:
+    """Keeps one of the files that could be a held zip's sheet. They are held end to end."""
+    worlds.require_permission(actor)
+    both = select(ImportPreview.file, ImportPreview.archive).where(_held(actor, file_id))
+    with store.writing_locked(actor.server_id) as db:
+        file, archive = db.execute(both).first() or (b"", None)
+        sizes = [size for _name, size in Extras(**archive or {}).rivals]
+        if not archive or number not in range(len(sizes)):
+            raise _no_longer_held()
+        sheet = file[sum(sizes[:number]) :][: sizes[number]]
+        _change(db, actor, file_id, file=sheet, archive=archive | {"rivals": []})
 
 
 def hold_more(store: Store, actor: Actor, archive: WorldZip, file_id: int) -> None:

@@ -1,7 +1,7 @@
 from kaijudex.discord_ui.features.imports import handlers
 from kaijudex.discord_ui.framework import dispatcher
 from kaijudex.formats import world_zip
-from tests.support.zips import BLUE, RED, picture, shows, zipped
+from tests.support.zips import BLUE, RED, picture, sample_zip, shows, zipped
 
 SHEET = "Name,Type,Place,Invader,Picture\nWicklet,Ember,Rock,yes,https://example.org/a.png\n"
 WORLD = ("world.zip", zipped({"world.csv": SHEET, "wicklet.png": picture(), "x.png": picture()}))
@@ -71,3 +71,36 @@ async def test_a_long_import_shows_its_progress(club, manager, monkeypatch):
     preview = await manager.runs("pokedex import", file=WORLD)
     assert any("Reading pictures: 1 of 2" in str(sent.json) for sent in club.env.http_requests)
     assert not preview.message.content
+
+
+async def test_a_zip_that_settles_no_sheet_asks_for_one(club, manager, member):
+    files = {
+        "data/moves.csv": "id,Name,Type\n1,Spark,Fire\n2,Gust,Flying\n",
+        "data/dex.csv": "id,Name,Type,Place\n1,Wicklet,Ember,Rock\n",
+        "001.png": picture(),
+    }
+    question = await manager.runs("pokedex import", file=("site.zip", zipped(files)))
+    assert "Which file lists the species?" in question
+    await club.restart()
+    preview = await manager.picks(question, "Choose the file", "dex.csv")
+    assert "1 species gets a picture: “Wicklet”" in preview
+    await manager.presses(preview, preview.buttons[0])
+    assert pictured(await member.runs("pokedex pokemon", name="Wicklet"), RED)
+
+
+async def test_zips_that_need_no_question(club):
+    yuki = club.join("yuki", club.role, locale="ja")
+    for uploader, name, shown in [
+        (club.manager, "whole-site", "3 species get a picture"),
+        (club.manager, "several-sheets", "3 species get a picture"),
+        (club.manager, "pictures-and-credits-commas", "Add these pictures"),
+        (yuki, "windows-japanese-names", "“十ネコ”"),
+    ]:
+        preview = await uploader.runs("pokedex import", file=("a.zip", sample_zip(name)))
+        assert shown in preview
+        assert "ネコ.png" not in preview
+
+
+async def test_a_refusal_names_its_file_in_the_zip(manager):
+    refusal = await manager.runs("pokedex import", file=("a.zip", zipped({"dex.csv": ""})))
+    assert "in the file “dex.csv”" in refusal

@@ -24,6 +24,11 @@ from kaijudex.rules.safe_text import quoted
 from kaijudex.rules.species import Rarity, Species
 
 _BAD_ROWS_LISTED = 10
+_NUMBER = re.compile(r"\s*(?:#|no\.?)?\s*(\d{1,9})\s*", re.IGNORECASE)
+_NUMBER_FORMS = (  # Of headings, the surest first. A bare # is nothing, once loose.
+    "(national|nat)?(poke)?(n?dex)?(no|nr|num|number|numero|nummer|n|番号|図鑑番号|编号|번호)?",
+    "(national|pokemon|monster|species|(poke)?dex)?id|index|key",
+)
 _CONFLICT = lazy("{name} already has another type ({position}).")
 
 _OVERLONG = lazy("It is longer than its header. Put quotes round a cell with commas.")
@@ -91,13 +96,17 @@ class Entries:
         self.notes = reader.parser.notes
         if header and body and sheet.is_workbook and _continues(header, body[0]):
             body = [Row(body[0].line, header.cells), *body[1:]]
+        self.numbers: dict[int, str] = {}
+        numbered = _number_column(layout)
         is_place = not layout.roles[Role.CONTINENT]
         for row, origin in zip(body, sheet.origins or repeat(""), strict=False):
             if len(row.cells) == len(self._headings) and self._repeats_header(row):
                 continue
             try:
                 if parsed := reader.read(row.cells, origin if is_place else ""):
-                    self._add(row.line, origin, *parsed)
+                    name = self._add(row.line, origin, *parsed)
+                    if number := _NUMBER.fullmatch("".join(row.cells[numbered])):
+                        self.numbers.setdefault(int(number[1]), name)
             except FileRefused:  # A limit of the whole file.
                 raise
             except Refusal as fault:
@@ -127,8 +136,8 @@ class Entries:
             raise FileRefused(cause(position=self._sheet.position(row.line)))
         return texts == self._headings
 
-    def _add(self, line: int, origin: str, species: Species, rarity: Rarity | None) -> None:
-        """Keeps a row's species, or refuses it if it conflicts with an earlier row."""
+    def _add(self, line: int, origin: str, species: Species, rarity: Rarity | None) -> str:
+        """Keeps a row's species, and returns its name. Refuses a conflict with an earlier row."""
         if (entry := self._entries.get(key := identity(species.name))) is None:
             self._entries[key] = _Entry(line, origin, species, rarity)
         elif list(map(identity, entry.first.types)) == list(map(identity, species.types)):
@@ -139,6 +148,15 @@ class Entries:
             raise Refusal(_CONFLICT(name=quoted(species.name), position=position))
         self.types.count(species.types)
         self.continents.count(species.continents)
+        return self._entries[key].first.name
+
+
+def _number_column(layout: Layout) -> slice:
+    """Finds where a row has its species' number. With no header, only the first column can."""
+    headed = [column for column in layout.columns if column.heading] or layout.columns[:1]
+    numeric = [c for c in headed if any(map(_NUMBER.fullmatch, c.examples))]
+    found = (c for form in _NUMBER_FORMS for c in numeric if re.fullmatch(form, loose(c.heading)))
+    return next((slice(column.number - 1, column.number) for column in found), slice(0))
 
 
 def _continues(header: Row, row: Row) -> bool:

@@ -80,6 +80,8 @@ class PokedexReading:
     """Whether the obstacle is that nothing shows which row is the header, if any."""
     picture_files: Mapping[str, str] = field(default_factory=dict)
     """By species, the `picture` cells that name a file."""
+    numbers: Mapping[int, str] = field(default_factory=dict)
+    """The species that has each number, in a column such as No."""
 
     @property
     def offers_fixes(self) -> bool:
@@ -220,6 +222,7 @@ def _with_species(reading: PokedexReading, entries: Entries, choices: Choices) -
         bad_row_count=entries.bad_row_count,
         gaps=tuple(role for role in Role if role in entries.gaps),
         picture_files=entries.picture_files,
+        numbers=entries.numbers,
     )
 
 

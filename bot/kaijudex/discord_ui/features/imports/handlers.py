@@ -18,6 +18,7 @@ from kaijudex.discord_ui.features.imports.questions import (
     NO_HEADER,
     ROLES,
     ImportAction,
+    ask_about_file,
     choose_columns,
     columns_page,
     defaults_form,
@@ -35,6 +36,7 @@ from kaijudex.formats.pokedex.choices import USUAL_DEFAULTS, Choices, Draft, che
 from kaijudex.formats.pokedex.reader import PokedexReading, examine_pokedex, is_workbook
 from kaijudex.formats.pokedex.roles import Role
 from kaijudex.formats.world_zip import UPLOADED_ZIP, WorldZip, open_zip
+from kaijudex.formats.zip_sheets import naming_file
 from kaijudex.language import _, lazy, ngettext, pgettext
 from kaijudex.services import imports, worlds
 from kaijudex.wording.imports import art_lost
@@ -60,14 +62,17 @@ async def preview_import(request: Request, file: discord.Attachment) -> Reply:
     may_be_an_export = file.filename.startswith("pokedex") and file.filename.endswith(".csv")
     kind = POKEDEX_EXPORT if may_be_an_export else POKEDEX_FILE
     async with request.download(file, UPLOADED_ZIP if is_zip else kind) as data:
-        if archive := await _open_zip(request, data):
-            if archive.sheet is None:
-                file_id = await _hold_zip(request, archive, Draft())
+        choices, name = Choices(encoding=request.code_page), None
+        if archive := await _open_zip(request, data, choices):
+            if len(archive.sheets) != 1:
+                file_id = await _hold_zip(request, archive, Draft(choices))
+                if archive.sheets:
+                    return ask_about_file(list(archive.sheets), file_id)
                 found = await request.run_slowly(imports.preview, None, file_id)
                 return screens.preview_pictures(found, file_id)
-            data = archive.sheet
-        choices = Choices(encoding=request.code_page)
-        reading = await _examine(request, data, choices)
+            [(name, data)] = archive.sheets.items()
+        with naming_file(name):
+            reading = await _examine(request, data, choices)
         draft = _draft_of(reading, choices)
         if archive:
             file_id = await _hold_zip(request, archive, draft)
@@ -84,6 +89,13 @@ async def preview_import(request: Request, file: discord.Attachment) -> Reply:
 @control(ImportAction.PREVIEW)
 async def show_preview(request: Request, file_id: int) -> Reply:
     draft = await request.read(imports.held_draft, file_id)
+    return await _preview_with(request, file_id, draft.choices)
+
+
+@control(ImportAction.CHOOSE_FILE)
+async def set_file(request: Request, file_id: int, number: int) -> Reply:
+    draft = await request.read(imports.held_draft, file_id)
+    await request.run_slowly(imports.choose_file, file_id, number)
     return await _preview_with(request, file_id, draft.choices)
 
 
@@ -282,9 +294,9 @@ def _draft_of(reading: PokedexReading, choices: Choices) -> Draft:
     return Draft(choices, reading.layout, tuple(typo.written for typo in reading.typos))
 
 
-async def _open_zip(request: Request, data: bytes) -> WorldZip | None:
-    opening = partial(open_zip, io.BytesIO(data), _MAX_ZIP_SECONDS, request.code_page)
-    return await request.workers.small_files.run_in_turn(request.turn, opening)
+async def _open_zip(request: Request, data: bytes, choices: Choices) -> WorldZip | None:
+    opening = partial(open_zip, io.BytesIO(data), _MAX_ZIP_SECONDS, choices)
+    return await request.run_slowly(lambda *_: opening()) if data.startswith(b"PK") else None
 
 
 async def _hold_zip(request: Request, archive: WorldZip, draft: Draft) -> int:

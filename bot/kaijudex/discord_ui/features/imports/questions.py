@@ -48,6 +48,7 @@ class ImportAction(StrEnum):
     OPEN_DEFAULTS = "import.defaults_form"
     SET_DEFAULTS = "import.defaults"
     CHOOSE_SHEET = "import.sheet"
+    CHOOSE_FILE = "import.file"
     SKIP_ROWS = "import.skip"
     CHOOSE_FIXES = "import.fixes"
 
@@ -209,6 +210,19 @@ def open_question(layout: Layout, file_id: int) -> Reply | None:
     if layout.doubtful_row:
         return _ask_about_header(layout, file_id)
     return choose_columns(layout, file_id, layout.missing[0]) if layout.missing else None
+
+
+def ask_about_file(names: Sequence[str], file_id: int) -> Reply:
+    embed = card(
+        _("Which file lists the species?"),
+        _("That zip has several that could, and its pictures do not show which."),
+        colour=AMBER,
+        footer=[_("Nothing changes until you import")],
+    )
+    paths = enumerate(name.rpartition("/") for name in names)
+    options = [option(file, number, folder) for number, (folder, _slash, file) in paths]
+    files = menu(_("Choose the file"), options, ImportAction.CHOOSE_FILE, file_id)
+    return Reply(embed, [[files], [cancel_button(file_id)]])
 
 
 def _ask_about_header(layout: Layout, file_id: int) -> Reply:
