@@ -5,6 +5,7 @@ import tempfile
 from pathlib import Path
 
 from benchmarks import (
+    album,
     art,
     balance,
     battles,
@@ -31,6 +32,7 @@ GROUPS = {
         pictures,
         pokedex,
         art,
+        album,
         scaling,
         stalls,
         queries,

@@ -45,12 +45,12 @@ def photograph(seed):
     return image
 
 
-def _saved(image, format):
+def saved(image, format):
     image.save(file := io.BytesIO(), format, quality=90)
     return file.getvalue()
 
 
-def _cut_out(image):
+def cut_out(image):
     mask = Image.new("L", image.size)
     ImageDraw.Draw(mask).ellipse((200, 0, 1400, 1200), 255)
     return Image.composite(image.convert("RGBA"), Image.new("RGBA", image.size), mask)
@@ -80,7 +80,7 @@ def _run(*arguments, url=None, meanwhile=lambda: None):
 def measure(folder):
     with opened(url := f"sqlite:///{folder}/art.sqlite3") as store:
         yield from _drawing(store)
-        files = [_saved(photograph(seed), "JPEG") for seed in range(_DIFFERENT_PHOTOGRAPHS)]
+        files = [saved(photograph(seed), "JPEG") for seed in range(_DIFFERENT_PHOTOGRAPHS)]
         whole, tenth = _zip_of(folder, files, 500), _zip_of(folder, files, 50)
         waits = []
 
@@ -115,7 +115,7 @@ def _drawing(store):
         return (process_time() - started) / len(batches)
 
     photo = photograph(0)
-    kinds = {"a photograph": _saved(photo, "JPEG"), "a cut-out": _saved(_cut_out(photo), "PNG")}
+    kinds = {"a photograph": saved(photo, "JPEG"), "a cut-out": saved(cut_out(photo), "PNG")}
     draws = {"card": lambda looks: portrait(looks[0]), "board": lambda looks: line_scene(looks, 9)}
     for kind, file in kinds.items():
         art.set_picture(store, MANAGER, "mew", Upload("mew", file))

@@ -138,6 +138,7 @@ async def build_a_world(walk, manager):
 async def look_things_up(walk, member):
     for command in ("help", "pokedex world", "pokedex types", "pokedex export", "pokedex route"):
         await walk.run(member, command)
+    await walk.run(member, "pokedex album")
     for command, name in {"continent": "Zzisland", "type": "water", "pokemon": "Zzegg"}.items():
         await walk.run(member, f"pokedex {command}", name=name)
     await member.forges(await member.runs("help"), f"pokedex.look_up:{fingerprint('fire')}")

@@ -83,8 +83,9 @@ class Canvas:
         self._draw.polygon(points, colour)
 
     def paste(self, image: Image.Image, x: float, bottom: int) -> None:
-        """Pastes an image with a clear background, centred on x."""
-        self._image.paste(image, (round(x - image.width / 2), bottom - image.height), image)
+        """Pastes an image, centred on x. Its background may be clear."""
+        mask = image if image.has_transparency_data else None
+        self._image.paste(image, (round(x - image.width / 2), bottom - image.height), mask)
 
     def width_of(self, text: str, bold: bool = False, size: int = TEXT_SIZE) -> int:
         """Measures the text, or the widest number that may stand for it."""

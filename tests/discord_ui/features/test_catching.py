@@ -17,7 +17,7 @@ async def test_catching_repeats_and_giving_one_up(member):
     assert "You caught Weedle!" in first
     assert "Common" in first
     assert "New in your Pokédex" in first
-    assert first.buttons == ["Catch again", "Choose attacks"]
+    assert first.buttons == ["Catch again", "Choose attacks", "Album"]
 
     second = await member.presses(first, "Catch again")
     assert "Weedle 2 is now active" in await member.presses(second, "Make active")
@@ -35,7 +35,7 @@ async def test_catching_repeats_and_giving_one_up(member):
 async def test_a_public_button_never_changes_another_members_monster(member, friend, gift):
     gift(member, "weedle")
     repeat = await member.runs("catch", continent="Asia")
-    for label in repeat.buttons[1:]:
+    for label in [one for one in repeat.buttons[1:] if one != "Album"]:
         answer = await friend.presses(repeat, label)
         assert answer.is_private
         assert "do not have that monster" in answer

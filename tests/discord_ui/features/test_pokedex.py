@@ -28,7 +28,7 @@ async def test_all_of_asia_is_on_one_screen_by_type_with_catches_marked(club, me
     assert groups[0][0] == "💧 **Water 8**"
     assert sum(len(names.split(", ")) for _, _, names in groups) == 50
     assert "Ivysaur ✅" in page
-    assert page.buttons == ["Catch here"]
+    assert page.buttons == ["Catch here", "Album"]
     assert not page.is_private
 
 

@@ -24,7 +24,7 @@ from kaijudex.discord_ui.framework.text import (
     plain,
 )
 from kaijudex.discord_ui.shared import autocomplete
-from kaijudex.discord_ui.shared.buttons import SharedAction, catch_button
+from kaijudex.discord_ui.shared.buttons import SharedAction, album_button, catch_button
 from kaijudex.discord_ui.shared.cards import (
     SHORT_NAME,
     add_list,
@@ -187,7 +187,8 @@ def _continent(found: Collection, wanted: str | int, number: int, member_id: int
     others = list(world.continents.values())
     del others[at := others.index(place)]
     catch = catch_button(pgettext("button", "Catch here"), place.name)
-    return Reply(embed, [_menu(_("Another continent"), others, at, member_id), [catch, *pages]])
+    buttons = [catch, album_button(place.name, place.species[0].name), *pages]
+    return Reply(embed, [_menu(_("Another continent"), others, at, member_id), buttons])
 
 
 def _world(found: Collection, number: int, member_id: int) -> Reply:

@@ -31,6 +31,7 @@ class SharedAction(StrEnum):
     CATCH = "monster.catch"
     GIVE_UP = "monster.give_up"
     NAME_IT = "sighting.name"
+    ALBUM = "album.open"
     LOOK_UP = "pokedex.look_up"
     SHOW = "monster.show"
     MAKE_ACTIVE = "monster.select"
@@ -70,6 +71,12 @@ def catch_button(label: str, continent: str | int = ANYWHERE) -> Button:
     """Makes a button that catches on a continent, given by its name or its fingerprint."""
     where = fingerprint(continent) if isinstance(continent, str) else continent
     return button(label, SharedAction.CATCH, where, style=ButtonStyle.success)
+
+
+def album_button(continent: str, species: str) -> Button:
+    """Makes a button that opens the album of whoever presses it, at that species' page."""
+    state = (fingerprint(continent), fingerprint(species))
+    return button(pgettext("button", "Album"), SharedAction.ALBUM, *state)
 
 
 def name_it_button(sighting_id: int, label: str = "") -> Button:

@@ -6,7 +6,12 @@ from kaijudex.discord_ui.framework import Reply
 from kaijudex.discord_ui.framework.controls import button
 from kaijudex.discord_ui.framework.reply import Row
 from kaijudex.discord_ui.framework.text import GAP, mention, plain
-from kaijudex.discord_ui.shared.buttons import SharedAction, catch_button, today_button
+from kaijudex.discord_ui.shared.buttons import (
+    SharedAction,
+    album_button,
+    catch_button,
+    today_button,
+)
 from kaijudex.discord_ui.shared.cards import GREEN, card, thumbnail, type_label
 from kaijudex.discord_ui.shared.monsters import card_buttons, name_of, new_species_line
 from kaijudex.language import _, ngettext, pgettext
@@ -49,7 +54,8 @@ def catch_card(caught: Caught, *news: str) -> Reply:
         title = "✨ " + _("You caught a shiny {name}!", name=name)
     else:
         title = _("You caught {name}!", name=name)
-    rows = [after_a_catch(monster, caught.continent, caught.catches_left)]
+    album = album_button(caught.continent, species.name)
+    rows = [[*after_a_catch(monster, caught.continent, caught.catches_left), album]]
     if keeper := caught.keeper:
         gain = {"exp": REPEAT_CATCH_EXP, "name": keeper.shown_name}
         label = pgettext("button", "Give it up: +{exp} exp for {name}", **gain)

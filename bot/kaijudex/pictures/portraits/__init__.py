@@ -67,11 +67,15 @@ def sprite(look: Look, size: int, faces_right: bool = False, is_out: bool = Fals
     return with_sparkles(image) if look.is_shiny else image
 
 
-def silhouette(look: Look) -> Picture:
-    """Draws only the shape. Nothing else of the creature reaches the file or its alt text."""
+def shape(look: Look, size: int) -> Image.Image:
+    """Draws the creature's outline, filled, as a mask."""
     if (art := stored_art(look)) and not art.has_transparency_data:
         look = look._replace(art=None)  # Its shape would be a rectangle.
+    return sprite(look, size).getchannel("a")
+
+
+def silhouette(look: Look) -> Picture:
+    """Draws only the shape. Nothing else of the creature reaches the file or its alt text."""
     image = Image.new("RGB", (SIZE, SIZE), _DUSK)
-    shape = sprite(look, SIZE - 4 * _PADDING).getchannel("a")
-    image.paste(OUTLINE, (2 * _PADDING, 2 * _PADDING), shape)
+    image.paste(OUTLINE, (2 * _PADDING, 2 * _PADDING), shape(look, SIZE - 4 * _PADDING))
     return Picture(as_png(image), _("The silhouette of a wild creature."))
