@@ -46,11 +46,11 @@ def run(settings: Settings) -> None:
 
 
 def _give_back_large_buffers() -> None:
-    """Stops glibc from keeping freed files for reuse, which takes up to 64 MiB a thread."""
+    """Stops glibc from keeping freed memory in a heap for each thread, of up to 64 MiB."""
     if platform.libc_ver()[0] == "glibc":
-        trim_threshold, mmap_threshold = -1, -3
-        ctypes.CDLL(None).mallopt(mmap_threshold, 4 * MIB)
-        ctypes.CDLL(None).mallopt(trim_threshold, 8 * MIB)
+        trim_threshold, mmap_threshold, most_heaps = -1, -3, -8
+        for setting in (mmap_threshold, 4 * MIB), (trim_threshold, 8 * MIB), (most_heaps, 1):
+            ctypes.CDLL(None).mallopt(*setting)
 
 
 async def _serve(settings: Settings) -> None:
