@@ -216,7 +216,7 @@ def test_the_quota_counts_the_art_that_stays(monkeypatch):
     assert "no room for “Onix.png”" in bring({"Onix.png": noise(3)}).err
 
 
-def test_art_follows_its_species(url, monkeypatch):
+def test_art_follows_its_species(store, url, monkeypatch):
     monkeypatch.setenv("DATABASE_URL", url)
     Path("ox.png").write_bytes(picture())
     assert bring(WORLD, "--dry-run").json["pictures"] == 2
@@ -232,6 +232,8 @@ def test_art_follows_its_species(url, monkeypatch):
     assert "1 stored picture will" in kaijudex("pokedex", "remove", "yak", stdin=b"y").err
     assert len(all_rows(url)["species_art"]) == 1
     assert "1 stored picture will" in kaijudex("pokedex", "reset", stdin=b"y").err
+    assert len(all_rows(url)["art_files"]) == 3
+    upkeep.sweep(store, datetime.now(UTC) + timedelta(days=30))
     assert not all_rows(url)["art_files"]
 
 

@@ -22,6 +22,8 @@ NOT_A_MEMBERS = {
     "habitats": "the server's",
     "art_files": "the server's",
     "species_art": "the server's",
+    "departed_art": "the server's",
+    "kept_worlds": "the server's",
     "daily_states": "the server's",
     "stale_boards": "the server's",
     "sightings": "the server's",

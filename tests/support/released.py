@@ -80,9 +80,18 @@ def assert_nothing_lost(before, after):
             continue  # They held only what follows from the other tables.
         if table == "import_previews":  # Those from before 1.2 expire.
             rows = [row for row in rows if "top_rows" in (row.get("draft") or "")]
+        if table == "monsters":
+            rows = [row | _types_of_its_species(row, after) for row in rows]
         if rows := [_as_migrated(table, row) for row in rows]:
             kept = ({column: row[column] for column in rows[0]} for row in after[table])
             assert sorted(kept, key=repr) == sorted(rows, key=repr), table
+
+
+def _types_of_its_species(monster, rows):
+    ids = {row["server_id"]: row["id"] for row in rows["pokedexes"]}
+    its = (ids.get(monster["server_id"], ids.get(None)), monster.get("species_identity"))
+    listed = (row for row in rows["pokemon"] if (row["pokedex_id"], row["identity"]) == its)
+    return {key: row[key] for row in listed for key in ("type", "second_type") if key in monster}
 
 
 def _as_migrated(table, row):

@@ -17,7 +17,10 @@ from kaijudex.storage.store import Store
 from kaijudex_db import models
 from kaijudex_db.models import AllowanceUse, Server
 
-_EXPIRING = (models.Receipt, models.ImportPreview, models.Challenge, models.Trade, models.Sighting)
+_EXPIRING = (
+    *(models.Receipt, models.Challenge, models.Trade, models.Sighting),
+    *(models.ImportPreview, models.KeptWorld, models.DepartedArt),
+)
 _FULL_DISK_MEMORY_SECONDS = 60
 
 

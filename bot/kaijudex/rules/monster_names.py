@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
 from itertools import count
 
@@ -87,13 +87,15 @@ def name_after_trade(monster: Named, others: Iterable[Named]) -> str:
     return default_name(monster.name, others)
 
 
-def names_after(roster: Sequence[Named], old: str, new: str) -> dict[int, str]:
-    """Returns, by id, the name of each monster of a species after the species is renamed."""
-    kin = [m for m in roster if m.species and identity(m.species) == identity(old)]
-    names = {monster.id: monster.name for monster in kin}
-    renamed = {m.id: int(m._suffix or 1) for m in kin if not m.has_given_name}
-    free = _free_names(_taken(m for m in roster if m.id not in renamed), new)
-    return names | dict(zip(sorted(renamed, key=renamed.__getitem__), free, strict=False))
+def names_after(roster: Sequence[Named], heirs: Mapping[int, str]) -> dict[int, str]:
+    """Names each monster of `heirs`, which gives the new name of its species by its id."""
+    names = {monster.id: monster.name for monster in roster if monster.id in heirs}
+    unnamed = [m for m in roster if m.id in heirs and not m.has_given_name]
+    taken = _taken(m for m in roster if m.id not in heirs or m.has_given_name)
+    free = {species: _free_names(taken, species) for species in heirs.values()}
+    for monster in sorted(unnamed, key=lambda monster: int(monster._suffix or 1)):
+        names[monster.id] = next(free[heirs[monster.id]])
+    return names
 
 
 def _free_names(taken: set[str], wanted: str, shown_as: str | None = None) -> Iterator[str]:

@@ -233,6 +233,21 @@ class Difference:
     removed: list[str]
 
 
+@dataclass(frozen=True)
+class Change:
+    """The world that a change would make, and what members would notice of it."""
+
+    world: World
+    replaces: int
+    """The version of the world that it was compared with."""
+    renames: Mapping[str, str]
+    difference: Difference
+    owners: int
+    """How many members own a species that leaves."""
+    pictures_leaving: Sequence[str]
+    """The names of the species whose pictures leave."""
+
+
 def compare(old: World, new: World) -> Difference:
     """Says what a manager would call added, changed and removed."""
     before, after = old.by_identity, new.by_identity

@@ -1,8 +1,8 @@
 """A server's pictures: setting one, exporting them all, and their quota."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
-from sqlalchemy import bindparam, func, select
+from sqlalchemy import Connection, bindparam, func, select
 
 from kaijudex.actor import Actor
 from kaijudex.errors import FileRefused, Refusal
@@ -12,13 +12,12 @@ from kaijudex.formats.picture_names import named
 from kaijudex.formats.world_zip import write_zip
 from kaijudex.language import _
 from kaijudex.rules.names import identity
+from kaijudex.rules.world import World
 from kaijudex.services import types, worlds
 from kaijudex.services.pokedex import find_species
 from kaijudex.storage import art, pokedex
 from kaijudex.storage.store import Store
 from kaijudex_db.models import ArtFile, SpeciesArt
-
-MAX_PICTURES = 10_000
 
 _SPRITE = select(ArtFile.sprite).where(ArtFile.key == bindparam("key"))
 
@@ -37,11 +36,10 @@ def set_picture(store: Store, actor: Actor, name: str, upload: Upload | None) ->
         whose = identity(find_species(old, name).name)
         if not (files or whose in old.art):
             raise Refusal(_("That species has no stored picture."))
-        others = [size for key, size in art.sizes(db, actor.server_id).items() if key != whose]
-        require_quota(store, actor, others, [(file.name, file.size) for file in files])
         key = next(iter(art.add(db, actor.server_id, files, None)), None)
         new = worlds.revised(old, old.all_species, art={whose: key})
-        worlds.replace(db, actor.server_id, old, new)
+        require_room_for(store, db, actor, new, {whose: upload.name} if upload else {})
+        worlds.replace(db, actor, old, new)
 
 
 def export_with_art(store: Store, actor: Actor, max_bytes: int | None = None) -> bytes:
@@ -62,11 +60,21 @@ def export_with_art(store: Store, actor: Actor, max_bytes: int | None = None) ->
         return write_zip(world.all_species, pictures, types.as_json(world))
 
 
+def require_room_for(
+    store: Store, db: Connection, actor: Actor, world: World, new: Mapping[str, str]
+) -> None:
+    """Refuses a world whose art does not fit. `new` names its new pictures, by species."""
+    sizes = art.file_sizes(db, actor.server_id)
+    others = [sizes[key] for whose, key in world.art.items() if whose not in new]
+    added = [(name, sizes[world.art[whose]]) for whose, name in new.items()]
+    require_quota(store, actor, others, added)
+
+
 def require_quota(
     store: Store, actor: Actor, sizes: Sequence[int], new: Sequence[tuple[str, int]]
 ) -> None:
     """Refuses the first new picture, a name and a size, that does not fit beside `sizes`."""
-    quota, most = actor.share_of(store.settings.art_quota_mib), actor.share_of(MAX_PICTURES)
+    quota, most = art.quota(store, actor)
     total = sum(sizes)
     for number, (name, size) in enumerate(new, len(sizes) + 1):
         if (total := total + size) > quota * MIB or number > most:

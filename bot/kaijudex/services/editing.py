@@ -8,7 +8,6 @@ from sqlalchemy import Connection
 
 from kaijudex.actor import Actor
 from kaijudex.errors import NextStep, OutOfDate, Refusal
-from kaijudex.formats import limits
 from kaijudex.formats.pokedex import cells
 from kaijudex.formats.pokedex.fields import parse_species, require_valid_traits, texts_of
 from kaijudex.formats.pokedex.roles import Role
@@ -17,11 +16,14 @@ from kaijudex.formats.words import rarity_named
 from kaijudex.language import _, format_list, lazy
 from kaijudex.rules.name_search import NameIndex, loose
 from kaijudex.rules.names import fingerprint, identity
+from kaijudex.rules.renames import renamed
 from kaijudex.rules.safe_text import quoted
 from kaijudex.rules.species import Look, Rarity, Species
 from kaijudex.rules.world import Group, World, ancestors
 from kaijudex.services import worlds
+from kaijudex.services.art import require_room_for
 from kaijudex.services.pokedex import NEAR_MISSES, find_species
+from kaijudex.storage import art
 from kaijudex.storage.store import Store
 from kaijudex.wording.pokedex import continent_name
 from kaijudex.wording.types import rarity_name
@@ -95,7 +97,7 @@ def save(
         old = None if wanted is None else _species(world, wanted)
         new, notes = _edited(world, old, texts)
         if new != old:
-            world = _store(db, actor, world, old, new)
+            world = _save(store, db, actor, world, old, new)
     had = (*old.types, *old.continents) if old else ()
     typos = [typo for typo in _likely_typos(world, new) if typo.written not in had]
     return SpeciesEdit(old, Editable(new, world.look(new)), notes, typos)
@@ -126,26 +128,35 @@ def remove(store: Store, actor: Actor, wanted: Reference) -> Species:
                 _("That is the only species left, and a Pokédex needs one."),
                 NextStep(lazy("Go back to the bundled Pokédex with {command}."), "pokedex reset"),
             )
-        _store(db, actor, world, species, None)
+        left = worlds.revised(world, _with(world, species, None))
+        worlds.replace_undoably(store, db, actor, world, left)
         return species
 
 
-def _store(
-    db: Connection, actor: Actor, world: World, old: Species | None, new: Species | None
+def _save(
+    store: Store, db: Connection, actor: Actor, world: World, old: Species | None, new: Species
 ) -> World:
-    """Adds, replaces or removes a species, and mends its parents' evolutions."""
+    """Stores an added or a changed species. Under a departed one's name, it gets that picture."""
+    renames = {old.name: new.name} if old and old.name != new.name else {}
+    before, whose, pictures = renamed(world, renames), identity(new.name), {}
+    if not (world.species(new.name) or whose in before.art):
+        pictures[whose] = art.departed(db, actor).get(whose)
+    changed = worlds.revised(before, _with(world, old, new), art=pictures)
+    worlds.require_limits(changed)
+    if any(pictures.values()):
+        require_room_for(store, db, actor, changed, {whose: new.name})
+    worlds.replace(db, actor, world, changed, renames)
+    return changed
+
+
+def _with(world: World, old: Species | None, new: Species | None) -> list[Species]:
+    """Lists the species with one added, replaced or removed, and its parents' evolutions mended."""
     species = [new if one is old else one for one in world.all_species] + ([] if old else [new])
     for index, one in enumerate(species):
         if old and one and old.name in one.evolves_into:
             into = (new and new.name if name == old.name else name for name in one.evolves_into)
             species[index] = replace(one, evolves_into=tuple(name for name in into if name))
-    art = {identity(new.name): world.look(old).art} if old and new else {}
-    changed = worlds.revised(world, list(filter(None, species)), art=art)
-    if new:
-        _require_limits(changed)
-    renames = {old.name: new.name} if old and new and old.name != new.name else {}
-    worlds.replace(db, actor.server_id, world, changed, renames)
-    return changed
+    return list(filter(None, species))
 
 
 def _species(world: World, wanted: str | Reference) -> Species:
@@ -270,16 +281,3 @@ def _evolutions(world: World, name: str, typed: Sequence[str]) -> tuple[str, ...
                 _("Evolving into {name} would make a circle. Choose another.", name=quoted(text))
             )
     return tuple(dict.fromkeys(kept))
-
-
-def _require_limits(world: World) -> None:
-    """Refuses a world past the limits of a file, since its export could not be imported again."""
-    if len(world) > (limit := limits.MAX_POKEDEX_ROWS):
-        message = lazy("That would pass the limit of {limit} species. Remove one first.")
-    elif len(world.continents) > (limit := limits.MAX_CONTINENTS):
-        message = lazy("That would pass the limit of {limit} continents. Remove one first.")
-    elif len(world.types) > (limit := limits.MAX_TYPES):
-        message = lazy("That would pass the limit of {limit} types. Remove one first.")
-    else:
-        return
-    raise Refusal(message(limit=limit))

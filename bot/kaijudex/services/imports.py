@@ -16,13 +16,14 @@ from kaijudex.formats.world_zip import Extras, WorldZip
 from kaijudex.language import _, lazy
 from kaijudex.rules.elements import STANDARD_TYPES
 from kaijudex.rules.names import identity
+from kaijudex.rules.renames import Renames
 from kaijudex.rules.species import Species
 from kaijudex.rules.world import Difference, World, compare
 from kaijudex.services import worlds
 from kaijudex.services.art import require_quota
 from kaijudex.storage import art, pokedex
 from kaijudex.storage.store import Store
-from kaijudex_db.models import ArtFile, Catch, ImportPreview
+from kaijudex_db.models import ArtFile, ImportPreview
 
 PREVIEW_MINUTES = 15
 MAX_QUICK_SPECIES = 10_000
@@ -58,7 +59,7 @@ def preview(
 ) -> Proposal:
     """Works out what a sheet and a held zip would do. With no sheet, the species stay."""
     with store.reading(actor) as db:
-        old, sizes = pokedex.in_use(db, actor.server_id), art.sizes(db, actor.server_id)
+        old, sizes = pokedex.in_use(db, actor.server_id), art.file_sizes(db, actor.server_id)
         archive = db.scalar(select(ImportPreview.archive).where(_held(actor, file_id or 0)))
         files = _held_pictures(db, actor, file_id) if file_id else []
     extras, species = Extras(**archive or {}), reading.species if reading else old.all_species
@@ -70,7 +71,7 @@ def preview(
     chosen = {identity(name): files[index] for name, (index, _fit) in indexes.items()}
     keys = {whose: file.key for whose, file in chosen.items()}
     new = worlds.revised(old, species, _valid(extras.types if reading else {}), keys)
-    kept = [size for whose, size in sizes.items() if whose in new.art and whose not in chosen]
+    kept = [sizes[key] for whose, key in new.art.items() if whose not in chosen]
     require_quota(store, actor, kept, [(file.name, file.size) for file in chosen.values()])
     notes += _hidden_addresses(old, new, chosen)
     replaced, lost = len(old.art.keys() & chosen), len(old.art.keys() - new.art.keys())
@@ -95,13 +96,22 @@ def _valid(plays_as: Mapping[str, str]) -> dict[str, str]:
     return {own: standard for own, standard in given.items() if standard in STANDARD_TYPES}
 
 
-def apply(store: Store, actor: Actor, world: World, replaces: int, file_id: int | None) -> None:
+def apply(
+    store: Store,
+    actor: Actor,
+    world: World,
+    replaces: int,
+    file_id: int | None,
+    renames: Renames | None = None,
+) -> None:
     """Stores a proposed world and releases its held file, unless the Pokédex has changed since."""
     with worlds.changing(store, actor) as (db, old):
         if file_id is not None:
             _release(db, actor, file_id)
         worlds.require_version(old, replaces)
-        worlds.replace(db, actor.server_id, old, world)
+        if set(world.art.values()) - art.file_sizes(db, actor.server_id).keys():
+            raise worlds.changed_meanwhile()  # A departed picture has expired.
+        worlds.replace_undoably(store, db, actor, old, world, renames or {})
 
 
 def own_world(store: Store, actor: Actor) -> World:
@@ -119,31 +129,8 @@ def reset(store: Store, actor: Actor, replaces: int) -> None:
     """Goes back to the bundled Pokédex, whose renamed species get their names back."""
     with worlds.changing(store, actor) as (db, old):
         worlds.require_version(old, replaces)
-        bundled, renamed = pokedex.in_use(db, None), worlds.bundled_renames(db, actor.server_id)
-        _catch_under_old_names(db, actor.server_id, renamed)
-        # Under another bundled species' name, its monsters cannot be told from that one's.
-        back = {
-            now: first
-            for first, now in renamed.items()
-            if bundled.species(now) in (None, bundled.species(first))
-        }
-        worlds.replace(db, actor.server_id, old, bundled, back)
-
-
-def _catch_under_old_names(db: Connection, server_id: int, renamed: Mapping[str, str]) -> None:
-    """Gives the holders of each renamed species a catch under its old name too."""
-    catches = select(Catch.user_id).filter_by(server_id=server_id)
-    holders = {
-        name: set(db.scalars(catches.filter_by(species_identity=identity(name))))
-        for name in {*renamed, *renamed.values()}
-    }
-    rows = [
-        {"server_id": server_id, "user_id": user_id, "species_identity": identity(old)}
-        for old, new in renamed.items()
-        for user_id in holders[new] - holders[old]
-    ]
-    if rows:
-        db.execute(insert(Catch), rows)
+        bundled, back = pokedex.in_use(db, None), worlds.back_to_bundled(db, actor.server_id)
+        worlds.replace_undoably(store, db, actor, old, bundled, back)
 
 
 def hold_file(store: Store, actor: Actor, file: bytes, draft: Draft = _NO_DRAFT) -> int:

@@ -36,7 +36,7 @@ def change(store: Store, actor: Actor, wanted: Mapping[str, str]) -> World:
             )
         new = worlds.revised(old, old.all_species, {identity(n): to for n, to in changes.items()})
         if changes:
-            worlds.replace(db, actor.server_id, old, new)
+            worlds.replace(db, actor, old, new)
         return new
 
 

@@ -1,25 +1,27 @@
-"""Reading a server's world, and putting a new one in its place. Every change ends in `replace`."""
+"""Reading a server's world, and putting a new one in its place. Every change ends in `_store`."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from types import MappingProxyType
 
-from sqlalchemy import Connection, Text, bindparam, cast, delete, select, update
+from sqlalchemy import Connection, Text, bindparam, cast, delete, insert, select, update
 
 from kaijudex.actor import Actor
-from kaijudex.errors import OutOfDate, Unavailable
+from kaijudex.errors import OutOfDate, Refusal, Unavailable
+from kaijudex.formats import limits
 from kaijudex.formats.words import type_meant
 from kaijudex.language import _, lazy
-from kaijudex.rules.elements import PlaysAs, assign
+from kaijudex.rules.elements import STANDARD_TYPES, PlaysAs, assign
 from kaijudex.rules.monster_names import Named, names_after
 from kaijudex.rules.names import identity
+from kaijudex.rules.renames import Renames, followed, renamed, reversed_renames
 from kaijudex.rules.species import Species
-from kaijudex.rules.world import World
-from kaijudex.storage import art, monsters, pokedex
+from kaijudex.rules.world import Change, World, compare
+from kaijudex.storage import art, kept_world, monsters, pokedex
 from kaijudex.storage.invasion import open_ids
 from kaijudex.storage.store import Store
-from kaijudex_db.models import Catch, Invader, Monster, Pokedex, Sighting
+from kaijudex_db.models import Catch, Invader, KeptWorld, Monster, Pokedex, Sighting
 
 _NONE: Mapping[str, str] = MappingProxyType({})
 
@@ -56,7 +58,40 @@ def revised(
     pictures = {**old.art, **art}
     staying = (identity(one.name) for one in species) if pictures else ()
     kept = {whose: key for whose in staying if (key := pictures.get(whose))}
-    return World(species, assign(uses, {**old.plays_as, **plays_as}, type_meant), kept)
+    settled = {**inherited_types(old, species), **old.plays_as, **plays_as}
+    return World(species, assign(uses, settled, type_meant), kept)
+
+
+def inherited_types(old: World, species: Sequence[Species]) -> PlaysAs:
+    """Has each type with no known meaning play as the departed one that it most often replaces."""
+    keys = {type: identity(type) for type in {type for one in species for type in one.types}}
+    staying = set(keys.values())
+    if not (left := {type for type in old.types if identity(type) not in staying}):
+        return {}
+    replacements = Counter[tuple[str, str]]()
+    for one in species:
+        if (before := old.species(one.name)) and left.intersection(before.types):
+            had = list(map(identity, before.types))
+            gained = [type for type in one.types if keys[type] not in had]
+            replacements.update(zip(gained, filter(left.__contains__, before.types), strict=False))
+    inherited = {}
+    for (new, gone), _count in reversed(replacements.most_common()):
+        standard = old.plays_as.get(identity(gone), identity(gone))
+        if standard in STANDARD_TYPES and not type_meant(new):
+            inherited[keys[new]] = standard
+    return inherited
+
+
+def weigh(db: Connection, actor: Actor, old: World, new: World, renames: Renames = _NONE) -> Change:
+    """Works out what putting `new` in place of `old` would change."""
+    before = renamed(old, renames)
+    difference = compare(before, new)
+    leaving = set(map(identity, difference.removed)) - set(map(identity, renames))
+    owned = select(Monster.user_id, Monster.species_identity).filter_by(server_id=actor.server_id)
+    owners = {user for user, key in db.execute(owned) if key in leaving} if leaving else ()
+    lost = [one.name for key, one in before.by_identity.items() if key in before.art]
+    lost = [name for name in lost if identity(name) not in new.art]
+    return Change(new, old.version, renames, difference, len(owners), lost)
 
 
 @contextmanager
@@ -75,83 +110,142 @@ def changing(store: Store, actor: Actor) -> Iterator[tuple[Connection, World]]:
 def require_version(world: World, version: int) -> None:
     """Refuses unless the world is still the one that the manager was shown."""
     if world.version != version:
-        raise OutOfDate(_("The Pokédex has changed since you asked. Run the command again."))
+        raise changed_meanwhile()
 
 
-def replace(
-    db: Connection, server_id: int, old: World, new: World, renames: Mapping[str, str] = _NONE
+def changed_meanwhile() -> OutOfDate:
+    return OutOfDate(_("The Pokédex has changed since you asked. Run the command again."))
+
+
+def require_limits(world: World) -> None:
+    """Refuses a world past the limits of a file, since its export could not be imported again."""
+    if len(world) > (limit := limits.MAX_POKEDEX_ROWS):
+        message = lazy("That would pass the limit of {limit} species. Remove one first.")
+    elif len(world.continents) > (limit := limits.MAX_CONTINENTS):
+        message = lazy("That would pass the limit of {limit} continents. Remove one first.")
+    elif len(world.types) > (limit := limits.MAX_TYPES):
+        message = lazy("That would pass the limit of {limit} types. Remove one first.")
+    else:
+        return
+    raise Refusal(message(limit=limit))
+
+
+def replace_undoably(
+    store: Store, db: Connection, actor: Actor, old: World, new: World, renames: Renames = _NONE
 ) -> None:
-    """Stores `new` in place of `old`, the world in use, under the server's lock.
+    """Stores `new` in place of `old`, and keeps `old` and its pictures for an undo."""
+    kept_world.keep(db, actor.server_id, old, dict(renames), actor.now)
+    _store(db, actor.server_id, old, new, renames)
+    heirs, leaving = _by_identity(renames), list[tuple[str | None, str]]()
+    for whose, key in old.art.items():
+        heir = identity(heirs.get(whose, whose))
+        if new.art.get(heir) != key:
+            # The bundled world has no pictures, so they wait for the server's next own world.
+            may_return = whose not in new.art and (new.is_bundled or heir not in new.by_identity)
+            leaving.append((whose if may_return else None, key))
+    art.keep_departed(store, db, actor, leaving, actor.now + kept_world.KEPT_FOR)
 
-    Catches, monsters and open games follow `renames`, from old names to new, one after another.
-    """
-    for before, after in renames.items():
-        _rename_catches(db, server_id, before, after)
-        rename_monsters(db, server_id, before, after)
-        _rename_sightings(db, server_id, before, after)
-    for one in old.all_species:
-        heir = new.species(renames.get(one.name, one.name)) if one.invader else None
-        if heir and heir.invader and heir.shown_name != one.shown_name:
-            invading = update(Invader).where(Invader.invasion_id.in_(open_ids(db, server_id)))
-            db.execute(invading.filter_by(name=one.shown_name).values(name=heir.shown_name))
+
+def replace(db: Connection, actor: Actor, old: World, new: World, renames: Renames = _NONE) -> None:
+    """Stores an edit of `old`. The kept world follows its renames, and its changes of picture."""
+    _store(db, actor.server_id, old, new, renames)
+    if (renames or old.art != new.art) and (
+        kept := kept_world.find(db, actor.server_id, actor.now)
+    ):
+        trail = followed(kept_world.world_in(db, kept), kept.renames, renames)
+        heirs, before, pictures = _by_identity(trail), renamed(old, renames).art, {}
+        for whose, key in kept.art.items():
+            heir = identity(heirs.get(whose, whose))
+            if now := new.art.get(heir) if before.get(heir) == key else key:
+                pictures[whose] = now
+        db.execute(update(KeptWorld).filter_by(id=kept.id).values(renames=trail, art=pictures))
+
+
+def back_to_bundled(db: Connection, server_id: int) -> Renames:
+    """Returns the renames that give the bundled species their own names again."""
+    return reversed_renames(_bundled_trail(db, server_id))
+
+
+def _store(db: Connection, server_id: int, old: World, new: World, renames: Renames) -> None:
+    """Stores `new` under the server's lock. Catches, monsters and open games follow it."""
+    heirs = _by_identity(renames)
+    _move_monsters(db, server_id, heirs, new)
     _retype_monsters(db, server_id, new)
-    pokedex.save(db, server_id, old, new)
+    _rename_invaders(db, server_id, old, new, heirs)
     if renames:
-        _note_bundled_renames(db, server_id, renames)
+        _move_catches(db, server_id, heirs)
+        for row in db.execute(select(Sighting).filter_by(server_id=server_id)).all():
+            if heir := heirs.get(identity(row.species)):
+                db.execute(update(Sighting).filter_by(id=row.id).values(species=heir))
+    pokedex.save(db, server_id, old, new, moved_catches=bool(renames))
+    art.note_present(db, server_id, new.art)
+    if renames:
+        trail = followed(pokedex.in_use(db, None), _bundled_trail(db, server_id), renames)
+        db.execute(update(Pokedex).filter_by(server_id=server_id).values(renamed=trail))
 
 
-def bundled_renames(db: Connection, server_id: int) -> dict[str, str]:
-    """Returns the present name of each bundled species that the server has renamed."""
+def _by_identity(renames: Renames) -> dict[str, str]:
+    return {identity(old): new for old, new in renames.items()}
+
+
+def _bundled_trail(db: Connection, server_id: int) -> Renames:
     return db.scalar(select(Pokedex.renamed).filter_by(server_id=server_id)) or {}
 
 
-def _note_bundled_renames(db: Connection, server_id: int, renames: Mapping[str, str]) -> None:
-    bundled, renamed = pokedex.in_use(db, None), bundled_renames(db, server_id)
-    for old, new in renames.items():
-        again = {first: new for first, now in renamed.items() if identity(now) == identity(old)}
-        if not again and (species := bundled.species(old)):
-            renamed.setdefault(species.name, new)
-        renamed |= again
-    db.execute(update(Pokedex).filter_by(server_id=server_id).values(renamed=renamed))
+def _move_catches(db: Connection, server_id: int, heirs: Mapping[str, str]) -> None:
+    """Moves catches to new names, and merges them with any that members already have there."""
+    keys = {old: identity(new) for old, new in heirs.items()}
+    is_touched = Catch.species_identity.in_({*keys, *keys.values()})
+    touched = delete(Catch).filter_by(server_id=server_id).where(is_touched)
+    rows = db.execute(touched.returning(Catch.user_id, Catch.species_identity)).all()
+    if moved := {(user_id, keys.get(key, key)) for user_id, key in rows}:
+        catches = [{"user_id": user_id, "species_identity": key} for user_id, key in moved]
+        db.execute(insert(Catch).values(server_id=server_id), catches)
 
 
-def _rename_catches(db: Connection, server_id: int, old: str, new: str) -> None:
-    """Moves catches to a new name, and merges them with any that members already have under it."""
-    if identity(old) != identity(new):
-        of_old = (Catch.server_id == server_id, Catch.species_identity == identity(old))
-        with_new = select(Catch.user_id).filter_by(
-            server_id=server_id, species_identity=identity(new)
-        )
-        db.execute(delete(Catch).where(*of_old, Catch.user_id.in_(with_new.correlate(None))))
-        db.execute(update(Catch).where(*of_old).values(species_identity=identity(new)))
-
-
-def rename_monsters(db: Connection, server_id: int, old: str, new: str) -> None:
-    """Moves monsters to their species' new name, and renames those that were called after it."""
-    of_species = {"server_id": server_id, "species_identity": identity(old)}
-    holders = select(Monster.user_id).filter_by(**of_species).correlate(None)
-    theirs = select(Monster).filter_by(server_id=server_id).where(Monster.user_id.in_(holders))
-    listed, rosters = pokedex.in_use(db, server_id).by_identity, defaultdict(list)
-    for row in db.execute(theirs.order_by(Monster.id)):
-        shown_as = one.shown_as if (one := listed.get(row.species_identity)) else None
+def _move_monsters(db: Connection, server_id: int, heirs: Mapping[str, str], world: World) -> None:
+    """Gives monsters their species' present name, and renames those that were called after it."""
+    kinds = select(Monster.species_identity, Monster.species).filter_by(server_id=server_id)
+    moves = {}
+    for key, name in db.execute(kinds.where(Monster.species.is_not(None)).distinct()):
+        heir = heirs.get(key or "", name or "")
+        if (heir := one.name if (one := world.species(heir)) else heir) != name:
+            moves[name] = heir
+    if not moves:
+        return
+    rosters, changes = defaultdict(list), []
+    for row in db.execute(select(Monster).filter_by(server_id=server_id).order_by(Monster.id)):
+        shown_as = one.shown_as if (one := world.by_identity.get(row.species_identity)) else None
         rosters[row.user_id].append(Named(row.id, row.name, species=row.species, shown_as=shown_as))
-    changes = [
-        {"monster_id": id, **monsters.name_columns(name)}
-        for roster in rosters.values()
-        for id, name in names_after(roster, old, new).items()
-    ]
-    if changes:
-        # Names are unique in a roster and may change hands, so each first gets a temporary one.
-        moved = {"species": new, "species_identity": identity(new)}
-        aside = " " + cast(Monster.id, Text)
-        db.execute(update(Monster).filter_by(**of_species).values(name_identity=aside, **moved))
-        db.execute(update(Monster).filter_by(id=bindparam("monster_id")), changes)
+    for roster in rosters.values():
+        species = {one.id: moves[one.species] for one in roster if one.species in moves}
+        for id, name in names_after(roster, species).items():
+            kind = {"species": species[id], "species_identity": identity(species[id])}
+            changes.append({"monster_id": id, **monsters.name_columns(name), **kind})
+    # Names are unique in a roster and may change hands, so each first gets a temporary one.
+    change = update(Monster).filter_by(id=bindparam("monster_id"))
+    ids = [{"monster_id": row["monster_id"]} for row in changes]
+    db.execute(change.values(name_identity=" " + cast(Monster.id, Text)), ids)
+    db.execute(change, changes)
 
 
-def _rename_sightings(db: Connection, server_id: int, old: str, new: str) -> None:
-    for row in db.execute(select(Sighting).filter_by(server_id=server_id)).all():
-        if identity(row.species) == identity(old):
-            db.execute(update(Sighting).filter_by(id=row.id).values(species=new))
+def _rename_invaders(
+    db: Connection, server_id: int, old: World, new: World, heirs: Mapping[str, str]
+) -> None:
+    shown = {
+        one.shown_name: heir.shown_name
+        for key, one in old.by_identity.items()
+        if one.invader and (heir := new.species(heirs.get(key, key))) and heir.invader
+    }
+    if not (shown := {before: after for before, after in shown.items() if before != after}):
+        return
+    invading = select(Invader).where(Invader.invasion_id.in_(open_ids(db, server_id)))
+    for row in db.execute(invading).all():
+        if row.name in shown:
+            one_place = update(Invader).filter_by(
+                invasion_id=row.invasion_id, position=row.position
+            )
+            db.execute(one_place.values(name=shown[row.name]))
 
 
 def _retype_monsters(db: Connection, server_id: int, world: World) -> None:

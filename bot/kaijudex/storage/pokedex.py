@@ -115,7 +115,7 @@ def _homes(db: Connection, id: int) -> dict[int, tuple[str, ...]]:
     return homes
 
 
-def save(db: Connection, server_id: int, old: World, new: World) -> None:
+def save(db: Connection, server_id: int, old: World, new: World, *, moved_catches: bool) -> None:
     """Stores the rows by which `new` differs from `old`, the world that the server uses now."""
     id, digest = db.execute(_KEY_IN_USE, {"server_id": server_id}).one()
     if not old.is_bundled:
@@ -133,7 +133,7 @@ def save(db: Connection, server_id: int, old: World, new: World) -> None:
         db.execute(update(Pokedex).filter_by(id=id).values(edits=Pokedex.edits + 1, **head))
         _save_species(db, id, World(()) if old.is_bundled else old, new)
     _save_art(db, server_id, old.art, new.art)
-    if old.by_identity.keys() != new.by_identity.keys():
+    if moved_catches or old.by_identity.keys() != new.by_identity.keys():
         leaderboard.recount_species(db, id, Score.server_id == server_id)
 
 

@@ -3,11 +3,11 @@
 # ruff: noqa: F401
 # mypy: implicit-reexport
 
-from kaijudex_db.models.art import ArtFile, SpeciesArt
+from kaijudex_db.models.art import ArtFile, DepartedArt, SpeciesArt
 from kaijudex_db.models.base import Base
 from kaijudex_db.models.fights import Challenge, Fight
 from kaijudex_db.models.history import Battle, BattleFile, BattleTally
-from kaijudex_db.models.imports import ImportPreview
+from kaijudex_db.models.imports import ImportPreview, KeptWorld
 from kaijudex_db.models.invasions import (
     DailyState,
     Defender,

@@ -1,14 +1,16 @@
 """The pictures that managers give their species."""
 
+from datetime import datetime
+
 from sqlalchemy import ForeignKey, Index
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
-from kaijudex_db.columns import ServerId, ServerKey, TextKey
+from kaijudex_db.columns import NEVER_REUSE_IDS, Serial, ServerId, ServerKey, TextKey
 from kaijudex_db.models.base import Base
 
 
 class ArtFile(Base):
-    """A picture. It never changes, and is deleted once it has neither a species nor a preview."""
+    """A picture. It never changes, and is deleted once no other table refers to it."""
 
     __tablename__ = "art_files"
     __table_args__ = (Index(None, "server_id", "preview_id", "key"),)
@@ -35,5 +37,21 @@ class SpeciesArt(Base):
     server_id: Mapped[ServerKey]
     identity: Mapped[TextKey]
     key: Mapped[str] = mapped_column(ForeignKey("art_files.key", ondelete="CASCADE"), index=True)
+
+    file: Mapped[ArtFile] = relationship()
+
+
+class DepartedArt(Base):
+    """A picture that has left a server's world, and may come back."""
+
+    __tablename__ = "departed_art"
+    __table_args__ = (Index(None, "server_id", "id"), NEVER_REUSE_IDS)
+
+    id: Mapped[Serial]
+    server_id: Mapped[ServerId]
+    identity: Mapped[str | None]
+    """The species that it returns with. Null if only an undo brings it back."""
+    key: Mapped[str] = mapped_column(ForeignKey("art_files.key", ondelete="CASCADE"), index=True)
+    expires_at: Mapped[datetime]
 
     file: Mapped[ArtFile] = relationship()

@@ -1,4 +1,4 @@
-"""Pokédex files on their way in."""
+"""Pokédex files on their way in, and the worlds that they replaced."""
 
 from datetime import datetime
 from typing import Any
@@ -25,3 +25,21 @@ class ImportPreview(Base):
     """The uploader's choices so far and the file's columns, as JSON."""
     archive: Mapped[dict[str, Any] | None] = mapped_column(JSON)
     """For a zip, its `Extras`. `file` is then its sheet, or empty, and `art_files` has the rest."""
+
+
+class KeptWorld(Base):
+    """A server's world from before its latest import, reset, removal or undo."""
+
+    __tablename__ = "kept_worlds"
+    __table_args__ = (Index(None, "server_id", unique=True), NEVER_REUSE_IDS)
+
+    id: Mapped[Serial]
+    server_id: Mapped[ServerId]
+    expires_at: Mapped[datetime]
+    plays_as: Mapped[dict[str, str]] = mapped_column(JSON)
+    art: Mapped[dict[str, str]] = mapped_column(JSON)
+    """From a species' identity to the key of its picture."""
+    renames: Mapped[dict[str, str]] = mapped_column(JSON)
+    """From the name of each species that was renamed since, to its name now."""
+    species: Mapped[bytes | None]
+    """zlib over a JSON list, with an object for each species. Null for the bundled world."""
