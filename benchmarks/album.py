@@ -16,7 +16,7 @@ from kaijudex.pictures.lettering import use_font
 from kaijudex.rules.species import Species
 from kaijudex.rules.world import Progress
 from kaijudex.services import art, pokedex
-from kaijudex.services.album import PAGE_SIZE
+from kaijudex.services.pokedex import ALBUM_PAGE_SIZE
 from kaijudex.storage.pokedex import bundled_species
 from tests.support.data import MANAGER
 from tests.support.host import hosting
@@ -33,7 +33,7 @@ def _drawing(store, kind, file):
     if file:
         art.set_picture(store, MANAGER, "mew", Upload("mew", file))
     key = pokedex.pokemon(store, MANAGER, "mew").look.art
-    slots = tuple((look._replace(art=key), True) for look in new_looks(0, PAGE_SIZE))
+    slots = tuple((look._replace(art=key), True) for look in new_looks(0, ALBUM_PAGE_SIZE))
     cold, warm = [], []
     for _ in range(_RUNS):
         _packed_tile.cache_clear()
@@ -41,7 +41,7 @@ def _drawing(store, kind, file):
         for milliseconds in (cold, warm):
             started = process_time()
             with art_from(partial(art.sprite, store)):
-                picture = album_page("Asia", slots, Progress(PAGE_SIZE, 151))
+                picture = album_page("Asia", slots, Progress(ALBUM_PAGE_SIZE, 151))
             milliseconds.append(1000 * (process_time() - started))
     work, size = f"An album's page of {kind}", as_size(len(picture.content))
     yield Row(f"{work}, with nothing cached", "CPU time", cold, size, at_most=500, unit=" ms")
@@ -66,7 +66,7 @@ async def _meanwhile(url):
             while not asking.done():
                 id = f"album.page:1:0:{next(pages)}"
                 call = await host.discord.click(id, user=next(users), server=_BUSY_SERVER)
-                assert f"of {_PAGES * PAGE_SIZE:,}" in await call.answer()
+                assert f"of {_PAGES * ALBUM_PAGE_SIZE:,}" in await call.answer()
 
         asking = asyncio.create_task(ask())
         await asyncio.gather(*(leaf() for _ in range(_MEMBERS)))
@@ -80,6 +80,6 @@ def measure(folder):
         yield from _drawing(store, "drawn portraits", None)
         yield from _drawing(store, "photographs", saved(photo, "JPEG"))
         yield from _drawing(store, "cut-outs", saved(cut_out(photo), "PNG"))
-        crowd = [Species(f"Beast {n}", "fire", ("Isle",)) for n in range(_PAGES * PAGE_SIZE)]
+        crowd = [Species(f"Beast {n}", "fire", ("Isle",)) for n in range(_PAGES * ALBUM_PAGE_SIZE)]
         use_species(store, crowd, replace(MANAGER, server_id=_BUSY_SERVER))
     yield asyncio.run(_meanwhile(url))

@@ -70,6 +70,8 @@ def messages():
         found.add(text, auto_comments=[where], context=CONTEXT)
     for species in bundled_species():
         found.add(species.description, auto_comments=[species.shown_name], context="description")
+        for continent in species.continents:
+            found.add(continent, context="continent")
     for message in found:
         message.flags.clear()  # Babel takes "50% of" for a placeholder.
     return found

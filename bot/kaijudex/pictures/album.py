@@ -49,13 +49,18 @@ def album_page(place: str, slots: Slots, progress: Progress) -> Picture:
         x, y = _MARGIN + index % columns * step, _HEADING + index // columns * row_height
         pixels = zlib.decompress(_packed_tile(look, is_caught, side))
         canvas.paste(Image.frombytes("RGB", (side, side), pixels), x + side / 2, y + side)
-        if can_draw(name := font.cut(shorten(look.name, _LONGEST_NAME), step * 5 // 4)):
+        if can_draw(name := font.cut(_caption(look.name), step * 5 // 4)):
             colour = _GOLD if look.is_shiny else WHITE if is_caught else _FAINT
             middle = y + (side + row_height - _GAP) / 2 + 1
             canvas.text(x + side / 2, middle, name, "centre", colour, True, font.size, step - 4)
     return canvas.finish(
         _in_words(place, slots, progress), *(look for look, is_caught in slots if is_caught)
     )
+
+
+def _caption(name: str) -> str:
+    """Shortens a name, and drops the signs that no font has, such as ♀ on some hosts."""
+    return "".join(one for one in shorten(name, _LONGEST_NAME) if one.isalnum() or can_draw(one))
 
 
 def _draw_heading(canvas: Canvas, place: str, progress: Progress) -> None:

@@ -4,24 +4,29 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from sqlalchemy import select
+
 from kaijudex.actor import Actor
 from kaijudex.errors import NextStep, Refusal
 from kaijudex.formats.pokedex.writer import write_pokedex
 from kaijudex.formats.words import standard_continent, standard_type
 from kaijudex.language import _, lazy
 from kaijudex.rules.elements import Type, types_with_edge
+from kaijudex.rules.long_lists import Paging
 from kaijudex.rules.name_search import DETAIL_SEPARATOR, NameIndex
 from kaijudex.rules.names import fingerprint, identity
 from kaijudex.rules.species import Look, Species, SpeciesNames
-from kaijudex.rules.world import Group, World
+from kaijudex.rules.world import Group, Progress, World
 from kaijudex.services import worlds
-from kaijudex.storage import catching, pokedex
+from kaijudex.storage import catching, gate, pokedex
 from kaijudex.storage.store import Store
 from kaijudex.wording.pokedex import continent_name
 from kaijudex.wording.types import type_name
 from kaijudex.wording.unknown_names import CONTINENT, POKEMON, TYPE, NameKind
+from kaijudex_db.models import Monster
 
 NEAR_MISSES = 3
+ALBUM_PAGE_SIZE = 60
 _MAX_STEPS_SHOWN = 3
 _MAX_BRANCHES_SHOWN = 10
 
@@ -49,6 +54,16 @@ class Profile:
     is_caught: bool
     weak_to: Sequence[Type]
     """The world's types that have the edge over it."""
+
+
+class AlbumPage(NamedTuple):
+    continent: str | None
+    """None for the whole world."""
+    slots: tuple[tuple[Look, bool], ...]
+    """Each species, and whether it is caught. It is shiny while the member owns a shiny one."""
+    progress: Progress
+    paging: Paging
+    continents: Sequence[str]
 
 
 def find_species(world: World, typed: str) -> Species:
@@ -125,6 +140,40 @@ def pokemon(store: Store, actor: Actor, typed: str) -> Profile:
         species in caught,
         types_with_edge(*world.types_of(species), among=map(world.type, world.types)),
     )
+
+
+def album(
+    store: Store,
+    actor: Actor,
+    owner_id: int,
+    where: str | int | None,
+    number: int = 0,
+    showing: int = 0,
+) -> AlbumPage:
+    """Reads the page with that number, or the one with the species of the fingerprint `showing`."""
+    owner = actor.other_member(owner_id)
+    with store.reading(actor) as db:
+        if owner_id != actor.user_id and gate.look(db, owner).is_blocked:
+            raise Refusal(_("That member is blocked here, so their monsters are not shown."))
+        world, caught = pokedex.in_use(db, actor.server_id), catching.identities(db, owner)
+        shiny = select(Monster.species_identity).filter_by(is_shiny=True, **owner.ids)
+        shinies = caught.intersection(db.scalars(shiny))
+    place = find_continent(world, where) if where else None
+    species = place.species if place else world.all_species
+    if showing:
+        found = (at for at, one in enumerate(species) if fingerprint(one.name) == showing)
+        number = next(found, 0) // ALBUM_PAGE_SIZE
+    paging = Paging.within(len(species), ALBUM_PAGE_SIZE, number)
+    shown = {
+        identity(one.name): one for one in species[paging.start : paging.start + ALBUM_PAGE_SIZE]
+    }
+    slots = tuple(
+        (world.look(one)._replace(is_shiny=key in shinies), key in caught)
+        for key, one in shown.items()
+    )
+    count = sum(not place or place.name in one.continents for one in world.caught_species(caught))
+    name = place.name if place else None
+    return AlbumPage(name, slots, Progress(count, len(species)), paging, list(world.continents))
 
 
 def export(store: Store, actor: Actor) -> bytes:

@@ -2,29 +2,19 @@
 
 from collections.abc import Callable, Sequence
 
-from kaijudex.language import _, lazy, lazy_pgettext, ngettext
+from kaijudex.language import _, lazy, ngettext, translated
 from kaijudex.rules.long_lists import some_of
 from kaijudex.rules.safe_text import quoted
 from kaijudex.rules.shortest_route import Route
 from kaijudex.rules.species import Species, capitalised
-
-_CONTINENTS = {
-    "africa": lazy_pgettext("continent", "Africa"),
-    "antarctica": lazy_pgettext("continent", "Antarctica"),
-    "asia": lazy_pgettext("continent", "Asia"),
-    "europe": lazy_pgettext("continent", "Europe"),
-    "north america": lazy_pgettext("continent", "North America"),
-    "oceania": lazy_pgettext("continent", "Oceania"),
-    "south america": lazy_pgettext("continent", "South America"),
-}
 
 after_a_removal = lazy("Members keep their monsters, but the species no longer counts as caught.")
 
 
 def continent_name(name: str) -> str:
     """Translates one of the seven. A world's own place keeps its own name."""
-    standard = _CONTINENTS.get(name.casefold())
-    return standard() if standard else capitalised(name)
+    found = translated("continent", english := name.title())
+    return capitalised(name) if found == english else found
 
 
 def repeats_note(names: Sequence[str]) -> str:

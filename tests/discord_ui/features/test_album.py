@@ -1,4 +1,5 @@
 import io
+from dataclasses import replace
 
 from PIL import Image
 from sqlalchemy import update
@@ -7,9 +8,11 @@ from kaijudex.pictures import album
 from kaijudex.pictures.art import art_from
 from kaijudex.rules.species import Look, Species
 from kaijudex.rules.world import Progress
+from kaijudex.services import pokedex
 from kaijudex_db.models import Monster
+from tests.support.data import ELSEWHERE, MEMBER
 from tests.support.pixels import area_of
-from tests.support.scenes.monsters import import_pokedex
+from tests.support.scenes.monsters import give, import_pokedex
 from tests.support.zips import BLUE, RED, picture, shows
 
 GOLD = (255, 208, 72)
@@ -25,7 +28,8 @@ def draw(look, is_caught, art=None):
 
 
 async def test_the_album_has_pages_and_continents_and_marks_shinies(club, member, gift):
-    gift(member, "mew"), gift(member, "ivysaur"), gift(club.friend, "venusaur")
+    for person, species in ((member, "mew"), (member, "ivysaur"), (club.friend, "venusaur")):
+        gift(person, species)
     shiny = [gift(member, "bulbasaur").id, gift(club.friend, "ivysaur").id]
     with club.env.bot.dispatcher.store.writing_unlocked() as db:
         db.execute(update(Monster).where(Monster.id.in_(shiny)).values(is_shiny=True))
@@ -67,6 +71,16 @@ async def test_a_catch_and_a_continent_lead_to_the_pressers_own_album(club, memb
     assert "no longer in this server's Pokédex" in await member.presses(seen, "Next")
 
 
+def test_a_shiny_shows_only_in_its_own_server(store):
+    elsewhere = replace(MEMBER, server_id=ELSEWHERE.server_id)
+    for actor in (MEMBER, elsewhere):
+        give(store, actor, "bulbasaur")
+    with store.writing_unlocked() as db:
+        db.execute(update(Monster).filter_by(**elsewhere.ids).values(is_shiny=True))
+    pages = [pokedex.album(store, actor, actor.user_id, None) for actor in (MEMBER, elsewhere)]
+    assert [page.slots[0][0].is_shiny for page in pages] == [False, True]
+
+
 def test_art_shows_only_once_caught_and_a_photograph_hides_as_a_drawn_shape():
     plain = Look("Wick", ("fire",), "Wick")
     photograph, cut_out = plain._replace(art="photograph"), plain._replace(art="cut-out")
@@ -79,6 +93,15 @@ def test_art_shows_only_once_caught_and_a_photograph_hides_as_a_drawn_shape():
     hidden = draw(cut_out, False, file.getvalue())
     assert not shows(hidden.content, BLUE)
     assert hidden != draw(plain, False)
+
+
+def test_a_name_is_written_without_the_signs_that_no_font_has():
+    look = Look("Drip", ("water",), "Drip", art="same")
+    named, signed, unwritable = (
+        draw(look._replace(name=name), True, picture()).content
+        for name in ("Drip", "Drip\U0010fffd", "ماء")
+    )
+    assert named == signed != unwritable
 
 
 def test_only_a_shiny_has_a_golden_frame():

@@ -13,7 +13,7 @@ from kaijudex.discord_ui.shared.cards import AMBER, card, options_around, page_l
 from kaijudex.language import _, pgettext
 from kaijudex.pictures.album import album_page
 from kaijudex.rules.names import fingerprint
-from kaijudex.services import album
+from kaijudex.services.pokedex import AlbumPage, album
 from kaijudex.wording.pokedex import continent_name
 
 
@@ -29,21 +29,21 @@ async def show(
 ) -> Reply:
     """A picture of the species that you have caught"""
     owner_id = member.id if member else request.actor.user_id
-    return _screen(await request.read(album.page, owner_id, continent), owner_id)
+    return _screen(await request.read(album, owner_id, continent), owner_id)
 
 
 @control(SharedAction.ALBUM, ReplyMode.PERSONAL)
 async def open_own(request: Request, continent: int, species: int) -> Reply:
     owner_id = request.actor.user_id
-    return _screen(await request.read(album.page, owner_id, continent, showing=species), owner_id)
+    return _screen(await request.read(album, owner_id, continent, showing=species), owner_id)
 
 
 @control("album.page")
 async def turn_to(request: Request, owner_id: int, continent: int, number: int = 0) -> Reply:
-    return _screen(await request.read(album.page, owner_id, continent, number), owner_id)
+    return _screen(await request.read(album, owner_id, continent, number), owner_id)
 
 
-def _screen(page: album.AlbumPage, owner_id: int) -> Reply:
+def _screen(page: AlbumPage, owner_id: int) -> Reply:
     place = continent_name(page.continent) if page.continent else _("The world")
     counts = {"member": mention(owner_id), **page.progress._asdict()}
     embed = card(
