@@ -4,9 +4,9 @@ from datetime import timedelta
 
 import discord
 import pytest
+from simcord.backend.serializers import guild_create_payload
 from sqlalchemy import update
 
-from kaijudex.discord_ui.features.welcome import welcome_if_new
 from kaijudex_db.models import DatabaseId, Server
 from tests.support.club import Club, open_club
 from tests.support.data import NOON
@@ -54,7 +54,9 @@ async def test_each_invitation_has_one_welcome_and_a_restart_has_none(club):
     assert welcome.buttons == ["Start playing", EVERY_DAY]
     assert "Your day" in await new.member.presses(welcome, "Start playing")
     assert "Manage Server" in await new.member.presses(welcome, EVERY_DAY)
-    await welcome_if_new(club.env.bot.dispatcher, club.env.bot.get_guild(new.guild.id))
+    backend = club.env.backend  # As at a reconnection.
+    backend.emit("GUILD_CREATE", guild_create_payload(backend, backend.guilds[new.guild.id]))
+    await club.env.settle()
     await club.restart()
     assert len(welcomes(new)) == 1
     assert club.env.bot.activity.name == "/today"

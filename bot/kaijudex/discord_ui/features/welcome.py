@@ -41,7 +41,6 @@ async def welcome_if_new(dispatcher: Dispatcher, guild: discord.Guild) -> None:
 
 
 async def _post_once(dispatcher: Dispatcher, guild: discord.Guild, joined_at: datetime) -> None:
-    await dispatcher.background.pace(1)
     write = dispatcher.workers.writes.run
     if not (language := await write(welcome.claim, dispatcher.store, guild.id, joined_at)):
         return
