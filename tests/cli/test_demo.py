@@ -4,6 +4,7 @@ from unittest import mock
 import pytest
 
 from kaijudex.cli import demo
+from kaijudex.settings import Settings
 from tests.support.club import open_club
 from tests.support.programs import python
 
@@ -18,6 +19,17 @@ def test_the_demo_is_short_and_opens_with_the_three_commands(tmp_path):
     assert "  │ " in demo.out
     assert "`make" not in demo.out  # Windows has none.
     assert not (tmp_path / "untouched.sqlite3").exists()
+
+
+def test_the_browser_demo_begins_with_the_welcome(sqlite_url, monkeypatch):
+    shown = []
+
+    async def look(_env, channel, *_people):
+        shown.extend(message.embeds[0].title for message in channel.history())
+
+    monkeypatch.setattr(demo, "_serve_page", look)
+    asyncio.run(demo._serve(Settings(database_url=sqlite_url, backups_kept=0), in_browser=True))
+    assert shown == ["The space monsters are coming!"]
 
 
 @pytest.fixture
