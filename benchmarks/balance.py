@@ -2,11 +2,14 @@
 
 from functools import cache
 from random import Random
+from statistics import mean
 
 from benchmarks.measuring import Row
 from kaijudex.rules.elements import ELEMENT_OF
-from kaijudex.rules.invasion.line import MONSTERS_PER_MEMBER, line_up, strike_damage
+from kaijudex.rules.invasion.daily import daily_goal
+from kaijudex.rules.invasion.line import MONSTERS_PER_MEMBER, boss_at, line_up, strike_damage
 from kaijudex.rules.monster import MAX_ATTACKS
+from kaijudex.storage.pokedex import bundled_species
 from tests.support.data import STRONGEST
 
 GAMES = 500
@@ -50,15 +53,25 @@ def planned(line, rng):
     return best(0, 0, frozenset())[1]
 
 
+def is_beaten(line, play, members, rng):
+    for _ in range(members * MONSTERS_PER_MEMBER):
+        line = line and after(line, play(line, rng))
+    return not line
+
+
 def wins(play, size, games=GAMES):
-    won = 0
-    for seed in range(games):
+    rngs = map(Random, range(games))
+    return 100 * mean(is_beaten(tuple(line_up(size, rng)), play, size, rng) for rng in rngs)
+
+
+def wins_against_bosses(play, members):
+    """Each bundled species is the boss twice, with the goal that it gets by default."""
+    goal, results = daily_goal(members), []
+    for seed, species in enumerate([*bundled_species()] * 2):
         rng = Random(seed)
-        line = tuple(line_up(size, rng))
-        for _ in range(size * MONSTERS_PER_MEMBER):
-            line = line and after(line, play(line, rng))
-        won += not line
-    return 100 * won / games
+        line = (*line_up(goal, rng)[:-1], boss_at(goal, species.name, species.types))
+        results.append(is_beaten(line, play, members, rng))
+    return 100 * mean(results)
 
 
 def measure(_):
@@ -77,3 +90,9 @@ def measure(_):
         yield Row(
             f"Planned play wins, size {size}", "", [rate], f"{games} games", at_least=85, unit="%"
         )
+    for members in (1, 5):
+        detail = f"A goal of {daily_goal(members)}"
+        work = f"Careless play beats a boss, for {members}"
+        yield Row(work, "", [wins_against_bosses(careless, members)], detail, at_most=45, unit="%")
+        work = f"Planned play beats a boss, for {members}"
+        yield Row(work, "", [wins_against_bosses(planned, members)], detail, at_least=60, unit="%")

@@ -20,6 +20,7 @@ CLUB = (KEEN, REGULAR, REGULAR, CASUAL, CASUAL, CASUAL, RARE, RARE)
 DAYS = 60
 MAX_DAYS = 130
 DAYS_OF_EARNING = 30
+DAYS_WITH_NEWCOMERS = 10
 SEEDS = range(3)
 MORE_FIRST_WEEKS = range(3, 9)
 
@@ -83,6 +84,20 @@ class Season:
             self.play_until(self.days + 1)
         return self.keen_had_all_on or MAX_DAYS
 
+    def veteran_and_newcomer_damage(self):
+        """The keen member's, and that of one as keen who comes for the first time, each day."""
+        self.play_until(DAYS)
+        veterans = newcomers = 0
+        for day in range(DAYS_WITH_NEWCOMERS):
+            self.play_until(self.days + 1)
+            newcomer = Player(self.store, len(self.players) + 1 + day, KEEN, self.rng.random())
+            newcomer.play(self.keen.now)
+            parts = self.keen.does(start_and_end.find, self.dailies[-1]).contributions
+            damage = {part.user_id: part.damage for part in parts}
+            veterans += damage[self.keen.user_id]
+            newcomers += damage[newcomer.user_id]
+        return veterans, newcomers
+
 
 def totals(player):
     """Exp, species caught and invaders felled."""
@@ -120,6 +135,7 @@ def measure(folder):
         exp_together = [club.keen_exp() for club in clubs]
         won = [club.share_of_dailies_won() for club in clubs]
         days = [club.days_until_keen_has_all() for club in clubs]
+        damage = [club.veteran_and_newcomer_damage() for club in clubs]
     with seasons(folder, CLUB, sightings=2) as clubs:
         days_with_sightings = [club.days_until_keen_has_all() for club in clubs]
     with seasons(folder, CLUB, MORE_FIRST_WEEKS) as clubs:
@@ -149,6 +165,8 @@ def measure(folder):
     for detail, found in {"No sightings": days, "Two sightings a day": days_with_sightings}.items():
         work = "Days until a keen member has all 151"
         yield Row(work, "", found, detail, at_least=45, at_most=120, unit="")
+    work = "A veteran's damage, once they have all 151"
+    yield Row(work, "A newcomer's", *ratios(damage, "{:,}".format), at_least=1.3, at_most=2)
     yield from presses.measure(folder)
     words = len((ROOT / "docs/playing.md").read_text(encoding="utf-8").split())
-    yield Row("Words in the rules", "The 1,020 of 1.1", [words / 1020], f"{words:,}", at_most=1)
+    yield Row("Words in the rules", "", [words], at_most=900, unit="")

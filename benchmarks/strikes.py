@@ -95,7 +95,7 @@ def measure(folder):
     members = (replace(MEMBER, user_id=user_id) for user_id in count(1))
     with opened(f"sqlite:///{folder}/strikes.sqlite3") as store:
         with store.writing_locked(SERVER) as db:
-            id = start_and_end.launch(db, SERVER, MAX_DAILY_GOAL, 0, NOON + DURATION).id
+            id = start_and_end.launch(db, SERVER, MAX_DAILY_GOAL, 0, NOON, NOON + DURATION).id
         for member in islice(members, DEFENDERS):
             catching.catch(store, member, "Asia")
             strike_once(store, member, id)

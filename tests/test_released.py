@@ -208,6 +208,14 @@ async def test_settings_are_kept_and_open_invasions_are_played_on(left):
     assert "were beaten!" in board
 
 
+@left_by("f4087b2")
+async def test_one_rewarded_in_the_open_daily_invasion_has_had_that_days_rewards(left):
+    await left.manager.runs("manage settings", daily=False)
+    await left.manager.runs("invasion start")
+    board = await left.member.runs("invasion start")
+    assert "that day's rewards" in await left.member.presses(board, "Defend")
+
+
 @left_by("a4c9a8d")
 async def test_the_first_releases_invasion_is_won_and_its_dragon_evolves(left):
     assert "Poison" in await left.friend.runs("monster show")

@@ -40,7 +40,7 @@ async def test_an_interaction_delivered_twice_and_to_two_shard_processes_has_one
     assert "caught" in await catch.answer()
 
     await (await discord.command("invasion start")).answer()
-    await (await discord.click("invasion.send:1:3:0:256:1", user=2)).answer()
+    await (await discord.click("invasion.send:1:3:0:256", user=2)).answer()
     clicks = [await discord.click("invasion.strike:1:1:256:1", user=2, to=[b.socket]) for b in bots]
     assert ["already used" in await click.answer() for click in clicks].count(True) == 1
 

@@ -12,7 +12,6 @@ from kaijudex.rules.invasion.daily import Threat, daily_goal, next_due
 from kaijudex.rules.invasion.line import (
     Candidate,
     Defender,
-    Edge,
     Invader,
     PossibleInvader,
     Strike,
@@ -39,11 +38,17 @@ def test_a_bonus_comes_after_the_factor_and_halves_round_up(attack, type, bonus,
     assert strike_damage(attack, Invader(1, "Orga", type, 9, 9), bonus) == damage
 
 
-@pytest.mark.parametrize(("level", "bonus"), [(1, 1), (4, 1), (5, 2), (9, 2), (10, 3), (99, 3)])
-def test_the_edge_grows_with_the_level_and_comes_from_either_type(level, bonus):
-    edge = Edge.of(("normal", "water"), level)
-    assert edge.against(Invader(1, "Orga", "fire", 9, 9)) == bonus
-    assert edge.against(Invader(1, "Orga", "grass", 9, 9)) == 0
+def test_the_edge_adds_one_and_comes_from_either_type():
+    assert lines.edge(("normal", "water"), Invader(1, "Orga", "fire", 9, 9)) == 1
+    assert lines.edge(("normal", "water"), Invader(1, "Orga", "grass", 9, 9)) == 0
+
+
+def test_a_boss_has_more_hp_with_a_larger_goal_and_with_types_that_are_easy_to_hurt():
+    def hp(goal, *types):
+        return lines.boss_at(goal, "Zed", types).hp
+
+    assert [hp(goal, "normal") for goal in (1, 2, 3)] == [10, 49, 87]
+    assert hp(3, "rock") < hp(3, "normal") < hp(3, "grass", "bug")
 
 
 def test_a_line_has_four_invaders_a_member_and_follows_its_seed():
@@ -87,7 +92,7 @@ def test_invaders_with_types_of_their_own_keep_them_and_both_count():
     assert strike_damage("tornado", Invader(1, "Orga", "normal", 9, 9, "grass")) == 8
 
 
-def test_waves_pay_three_each_up_to_ten():
+def test_waves_give_three_each_up_to_ten():
     others = dict.fromkeys(field.name for field in fields(Front))
     fronts = [Front(**others | {"total": 4 * waves, "line": []}) for waves in (0, 1, 10, 11)]
     assert [front.wave_exp for front in fronts] == [0, 3, 30, 30]
@@ -141,7 +146,7 @@ def test_no_change_of_hour_or_zone_brings_a_second_in_a_day(old, new, start, wai
 
 def test_a_strike_that_was_stored_with_its_excess_is_credited_with_the_hp_removed():
     def defender(user_id, *strikes):
-        return Defender(user_id, user_id, None, "Rex", False, Edge(), True, None, None, (), strikes)
+        return Defender(user_id, user_id, None, "Rex", (), 0, True, None, None, (), strikes)
 
     defenders = [defender(1, Strike(2, "tornado", 1, 10)), defender(2, Strike(1, "tornado", 1, 8))]
     line = [Invader(1, "Orga", "grass", 9, 0)]

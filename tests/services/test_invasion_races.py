@@ -70,7 +70,7 @@ def assert_won_once(rows):
     assert sum(monster["exp"] for monster in rows["monsters"]) == 5
 
 
-def test_a_double_click_on_the_winning_strike_pays_once(racers, url, winning_strike):
+def test_a_double_click_on_the_winning_strike_rewards_once(racers, url, winning_strike):
     racers.race(url, [(defence.strike, *winning_strike)] * 6)
     assert_won_once(all_rows(url))
 

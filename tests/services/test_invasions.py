@@ -37,7 +37,7 @@ from tests.support.scenes.invasions import (
 
 @pytest.fixture
 def url(sqlite_url):
-    """The races, the daily invasion and what pays are also tried on PostgreSQL."""
+    """The races, the daily invasion and the rewards are also tried on PostgreSQL."""
     return sqlite_url
 
 
@@ -139,7 +139,7 @@ def test_after_an_hour_with_no_strike_anyone_may_end_it_after_a_question(store, 
     start_and_end.retreat(store, friend, is_confirmed=True)
 
     assert defence.panel(store, MEMBER, id).part.exp == 5
-    assert not defence.panel(store, MEMBER, start_and_end.start(store, friend).id).is_paid
+    assert not defence.panel(store, MEMBER, start_and_end.start(store, friend).id).is_rewarded
 
 
 def test_two_who_lose_together_may_end_it_at_once(store):
@@ -199,7 +199,8 @@ def test_a_member_sends_three_different_monsters_and_is_lent_the_rest(store, id)
     sent = [send_next(store, MEMBER, id, ["slash", "earthquake"]) for _ in range(3)]
     assert [defender.name for defender in sent] == ["Rex", "Rodan", "Jet Jaguar"]
     assert len(defence.send(store, MEMBER, id, 0, LENT, STRONGEST).defenders) == 3
-    assert monsters.list_all(store, MEMBER)[0].attacks == {"slash": 2, "earthquake": 2}
+    assert monsters.list_all(store, MEMBER)[0].attacks == {"wait": 0}
+    assert [defender.stars for defender in sent] == [1, 0, 0]
 
     monsters.learn(store, MEMBER, "tornado")
     assert defence.panel(store, MEMBER, id).defenders[0].unused == ("earthquake", "slash")
@@ -211,19 +212,20 @@ def test_sending_keeps_to_the_cap(store, id, attacks):
         defence.send(store, MEMBER, id, 3, LENT, attacks)
 
 
-def test_home_adds_one_after_the_factor_on_the_first_strike_only(store):
-    import_pokedex(store, MANAGER, b"eevee,normal,Asia")
+@pytest.mark.parametrize(("rarity", "exp", "stars"), [("common", 0, 1), ("rare", 90, 5)])
+def test_stars_add_after_the_factor_to_the_first_strike_that_does_damage(store, rarity, exp, stars):
+    import_pokedex(store, MANAGER, f"name,type,place,rarity\neevee,normal,Asia,{rarity}".encode())
     catching.catch(store, MEMBER, "Asia")
-    id = start_against(store, "grass", hp=30)
-    defender = send_next(store, MEMBER, id, ["tornado", "slash"])
-    hits = [
-        strike_first(store, MEMBER, id, defender, attack).hit for attack in ("tornado", "slash")
-    ]
-    assert [hit.damage for hit in hits] == [8 + 1, 2]
+    give_exp(store, MEMBER, exp)
+    id = start_against(store, "flying", hp=30)
+    attacks = ["earthquake", "ice_storm", "slash"]
+    defender = send_next(store, MEMBER, id, attacks)
+    hits = [strike_first(store, MEMBER, id, defender, attack).hit for attack in attacks]
+    assert [hit.damage for hit in hits] == [0, 6 + stars, 2]
 
 
-@pytest.mark.parametrize(("exp", "edge"), [(0, 1), (40, 2), (90, 3)])
-def test_the_monster_with_the_edge_is_offered_first_and_adds_to_each_strike(store, exp, edge):
+@pytest.mark.parametrize(("exp", "stars"), [(0, 1), (40, 2), (90, 3)])
+def test_the_monster_with_the_edge_is_offered_first_and_adds_to_each_strike(store, exp, stars):
     import_pokedex(store, MANAGER, b"squirtle,water,Asia")
     catching.catch(store, MEMBER, "Asia")
     give_exp(store, MEMBER, exp)
@@ -235,7 +237,7 @@ def test_the_monster_with_the_edge_is_offered_first_and_adds_to_each_strike(stor
     hits = [strike_first(store, MEMBER, id, defender, attack).hit for attack in defender.unused]
 
     assert defender.name == "Squirtle"
-    assert [hit.damage for hit in hits] == [4 + edge, 2 + edge]
+    assert [hit.damage for hit in hits] == [4 + 1 + stars, 2 + 1]
     assert strike_once(store, FRIEND, id, "slash").hit.damage == 2
 
 
@@ -287,13 +289,13 @@ def test_the_others_can_finish_whatever_changes_midway(store, id, upset):
     assert monsters.list_all(store, FRIEND)[0].exp == 5 + 3
 
 
-def test_a_released_invasion_keeps_its_turns_its_pay_and_its_retreat(empty_url):
+def test_a_released_invasion_keeps_its_turns_its_rewards_and_its_retreat(empty_url):
     load_fixture(empty_url, "0002")
     assert kaijudex("db", "upgrade", url=empty_url).code == 0
     with closing(open_store(Settings(database_url=empty_url))) as store:
         assert start_and_end.find(store, MEMBER, 1).is_retreat
         defender = defence.panel(store, MEMBER, 2).defenders[0]
-        assert defender.is_paid
+        assert defender.is_rewarded
         strike_first(store, MEMBER, 2, defender, "ice_storm")
         assert start_and_end.show(store, MEMBER).hits[-1].attack == "ice_storm"
         assert defence.panel(store, MEMBER, 2).defenders[0].exp_gained is None

@@ -92,7 +92,7 @@ class Player:
 
     def defend(self, invasion_id):
         panel = self.does(defence.panel, invasion_id)
-        if panel.is_paid:
+        if panel.is_rewarded:
             self.invasion_ids.append(invasion_id)
         while isinstance(panel, Panel) and (panel.ready or panel.sends_left):
             panel = self._strike(panel) if panel.ready else self._send(panel)
@@ -153,7 +153,7 @@ class Player:
                 ELEMENT_OF, key=lambda attack: -sum(strike_damage(attack, i) for i in first_two)
             )
             attacks = by_damage[:MAX_ATTACKS]
-        choice = (panel.sends_left, candidate.id, attacks, candidate.known)
+        choice = (panel.sends_left, candidate.id, attacks)
         return self.does(defence.send, panel.front.id, *choice)
 
     def _strike(self, panel):

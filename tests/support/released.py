@@ -82,8 +82,12 @@ def assert_nothing_lost(before, after):
             rows = [row for row in rows if "top_rows" in (row.get("draft") or "")]
         if table == "monsters":
             rows = [row | _types_of_its_species(row, after) for row in rows]
+        found = after[table]
+        if table == "allowance_uses":  # Those rewarded in an open daily invasion gain one.
+            ids = {row["id"] for row in rows}
+            found = [row for row in found if row["id"] in ids or row["kind"] != "invasion"]
         if rows := [_as_migrated(table, row) for row in rows]:
-            kept = ({column: row[column] for column in rows[0]} for row in after[table])
+            kept = ({column: row[column] for column in rows[0]} for row in found)
             assert sorted(kept, key=repr) == sorted(rows, key=repr), table
 
 
@@ -95,6 +99,9 @@ def _types_of_its_species(monster, rows):
 
 
 def _as_migrated(table, row):
+    if table in ("invasions", "defenders"):
+        renamed = {"is_unpaid": "is_practice", "is_paid": "is_rewarded", "edge_bonus": "stars"}
+        row = {renamed.get(key, key): row[key] for key in row if key != "is_at_home"}
     if table == "attacks":
         return row | {"damage": BASE_DAMAGE[row["name"]]}
     if table in ("challenges", "trades", "pokedexes", "pokemon", "continents", "habitats"):

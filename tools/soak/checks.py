@@ -25,6 +25,10 @@ _INVARIANTS = {
     "A day pays a member for five fights at most": f"""
         SELECT server_id, user_id FROM allowance_uses WHERE kind = 'rewarded_fight'
         GROUP BY 1, 2, expires_at HAVING count(*) > {RESULTS_A_DAY}""",
+    "A day rewards a member in one invasion at most, a boss apart": """
+        SELECT server_id, user_id FROM invasions i JOIN defenders ON invasion_id = i.id
+        WHERE is_rewarded AND boss IS NULL AND user_id IS NOT NULL
+        GROUP BY 1, 2, day_ends_at HAVING count(DISTINCT i.id) > 1""",
     "A sighting gives a member three tries and one catch at most": f"""
         SELECT kind, user_id FROM allowance_uses WHERE kind LIKE 'sighting-%' GROUP BY 1, 2
         HAVING count(*) > CASE WHEN kind LIKE 'sighting-try%' THEN {TRIES} ELSE 1 END""",
@@ -70,7 +74,7 @@ _INVARIANTS = {
     "An invasion gives a member one prize at most": """
         SELECT invasion_id, user_id FROM defenders WHERE prize IS NOT NULL
         GROUP BY 1, 2 HAVING count(*) > 1""",
-    "A defender is paid its first strike and ten waves at most": """
+    "A defender gains exp for its first strike and ten waves at most": """
         SELECT d.id FROM defenders d JOIN invasions i ON i.id = invasion_id
         WHERE exp_gained > CASE WHEN battle_number IS NULL THEN 5 ELSE 35 END""",
     "An invasion has had a turn for each attack used": """

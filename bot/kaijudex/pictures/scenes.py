@@ -19,6 +19,7 @@ from kaijudex.wording.types import type_name
 
 _SIZES_IN_LINE = (256, 184, 184, 184)
 MAX_IN_LINE = len(_SIZES_IN_LINE)
+_ESCORT_SIZE, _BOSS_SIZE = 160, 300
 
 _HEIGHT = 440
 _GROUND = 284
@@ -63,19 +64,26 @@ class Figure(NamedTuple):
         return _("{name} has {hp} of {max_hp} HP.", name=self.name, hp=hp, max_hp=self.max_hp)
 
 
-def line_scene(looks: tuple[Look, ...], following: int) -> Picture:
-    """Draws the front of an invasion's line, without HP, so it holds until one of them falls."""
+def line_scene(looks: tuple[Look, ...], following: int, has_boss: bool = False) -> Picture:
+    """Draws the front of an invasion's line, without HP, so it holds until one of them falls.
+
+    With `has_boss`, the last look is the boss's, and the `following` stand before it.
+    """
     canvas = _stage(*_NIGHT, stars=40, height=_HEIGHT - _ROOM_FOR_A_BAR)
     name_line = _NAME_LINE - _ROOM_FOR_A_BAR
     xs = (140, 366, 560, 754) if following else (140, 396, 620, 844)
+    places, count_x = list(zip(xs, _SIZES_IN_LINE, strict=True)), WIDTH - 58
+    if has_boss:
+        places, count_x = [(x, _ESCORT_SIZE) for x in (100, 290, 480)[: len(looks) - 1]], 620
+        places.append((800 if places else WIDTH // 2, _BOSS_SIZE))
     names = [look.name for look in looks]
     labels = _labels(canvas, names, _LINE_ROOM)
-    for look, label, x, size in zip(looks, labels, xs, _SIZES_IN_LINE, strict=False):
+    for look, label, (x, size) in zip(looks, labels, places, strict=False):
         canvas.paste(_cached_sprite(look, size), x, _FEET)
         _draw_name(canvas, x, name_line, label, look, "", _LINE_ROOM)
     alt_text = _("The line of invaders, from the front: {names}.", names=", ".join(names))
     if following:
-        canvas.text(WIDTH - 58, name_line, f"+{following}", "centre", WHITE, True, _NAME_SIZE)
+        canvas.text(count_x, name_line, f"+{following}", "centre", WHITE, True, _NAME_SIZE)
         more = ngettext("{count} more behind them.", "{count} more behind them.", following)
         alt_text += f" {more}"
     return canvas.finish(alt_text, *looks)

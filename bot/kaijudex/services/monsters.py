@@ -246,11 +246,11 @@ def _named(owned: list[Named], typed: str) -> Named:
 
 
 def has_exp_at_stake(db: Connection, owner: Actor, monster_id: int) -> bool:
-    """Says whether a monster has struck in an open invasion that will pay its member."""
+    """Says whether a monster has struck in an open invasion that will reward its member."""
     for id in open_ids(db, owner.server_id):
         own = own_defenders(db, owner, id)
         has_struck = any(defender.strikes for defender in own if defender.monster_id == monster_id)
-        if has_struck and any(defender.is_paid for defender in own):
+        if has_struck and any(defender.is_rewarded for defender in own):
             return True
     return False
 

@@ -9,7 +9,7 @@ from kaijudex.rules.owned_monster import OwnedMonster
 from kaijudex.services import trades
 from kaijudex.services.catching import daily_catches
 from kaijudex.services.fights import OpenChallenge, challenges_of, paid_fights
-from kaijudex.services.invasion.defence import open_panels, paid_invasions
+from kaijudex.services.invasion.defence import a_new_one_would_reward, open_panels
 from kaijudex.services.invasion.start_and_end import may_start
 from kaijudex.services.sightings import Chance, open_to
 from kaijudex.storage import monsters
@@ -24,8 +24,8 @@ class Today:
     roster: list[OwnedMonster]
     sightings: list[Chance]
     invasions: list[Panel]
-    may_start_paid: bool
-    """Whether no invasion is open, and one that the member started now would pay them."""
+    may_start_rewarded: bool
+    """Whether no invasion is open, and one that the member started now would reward them."""
     challenges: list[OpenChallenge]
     offers: dict[int, trades.Deal]
     """By id."""
@@ -42,7 +42,7 @@ def look(store: Store, actor: Actor) -> Today:
             monsters.all_of(db, actor),
             open_to(db, actor),
             panels,
-            not panels and may_start(db, actor) and bool(paid_invasions(db, actor).left()),
+            not panels and may_start(db, actor) and a_new_one_would_reward(db, actor),
             challenges_of(db, actor),
             trades.standing_offers(db, actor),
         )

@@ -12,7 +12,9 @@ from kaijudex.errors import OutOfDate, Refusal, Unavailable
 from kaijudex.formats import limits
 from kaijudex.formats.words import type_meant
 from kaijudex.language import _, lazy
+from kaijudex.rules.battles import guardian_named
 from kaijudex.rules.elements import STANDARD_TYPES, PlaysAs, assign
+from kaijudex.rules.invasion.line import WAVE_SIZE
 from kaijudex.rules.monster_names import Named, names_after
 from kaijudex.rules.names import identity
 from kaijudex.rules.renames import Renames, followed, renamed, reversed_renames
@@ -21,7 +23,7 @@ from kaijudex.rules.world import Change, World, compare
 from kaijudex.storage import art, kept_world, monsters, pokedex
 from kaijudex.storage.invasion import open_ids
 from kaijudex.storage.store import Store
-from kaijudex_db.models import Catch, Invader, KeptWorld, Monster, Pokedex, Sighting
+from kaijudex_db.models import Catch, Invader, Invasion, KeptWorld, Monster, Pokedex, Sighting
 
 _NONE: Mapping[str, str] = MappingProxyType({})
 
@@ -172,6 +174,7 @@ def _store(db: Connection, server_id: int, old: World, new: World, renames: Rena
     _move_monsters(db, server_id, heirs, new)
     _retype_monsters(db, server_id, new)
     _rename_invaders(db, server_id, old, new, heirs)
+    _rename_boss(db, server_id, new, heirs)
     if renames:
         _move_catches(db, server_id, heirs)
         for row in db.execute(select(Sighting).filter_by(server_id=server_id)).all():
@@ -246,6 +249,17 @@ def _rename_invaders(
                 invasion_id=row.invasion_id, position=row.position
             )
             db.execute(one_place.values(name=shown[row.name]))
+
+
+def _rename_boss(db: Connection, server_id: int, world: World, heirs: Mapping[str, str]) -> None:
+    """Has an open boss follow its species. One whose species has left fights on as it was."""
+    under_way = select(Invasion).filter_by(server_id=server_id, battle_number=None)
+    for row in db.execute(under_way).all():
+        heir = row.boss and world.species(heirs.get(identity(row.boss), row.boss))
+        if heir and not guardian_named(heir.shown_name):
+            db.execute(update(Invasion).filter_by(id=row.id).values(boss=heir.name))
+            last = update(Invader).filter_by(invasion_id=row.id, position=WAVE_SIZE * row.goal)
+            db.execute(last.values(name=heir.shown_name))
 
 
 def _retype_monsters(db: Connection, server_id: int, world: World) -> None:

@@ -34,7 +34,6 @@ class Kind(StrEnum):
     GIVE_UP = "give_up"
     REWARDED_FIGHT = "rewarded_fight"
     REWARDED_INVASION = "invasion"
-    PRIZE = "prize"
     TRADE = "trade"
     TRADE_OFFER = "trade_offer"
     SIGHTING = "sighting"  # The server's own, under the user id 0.

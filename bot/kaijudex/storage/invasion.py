@@ -12,7 +12,7 @@ from sqlalchemy.orm import aliased
 from kaijudex.actor import Actor
 from kaijudex.rules.elements import types_in_world
 from kaijudex.rules.invasion.daily import Threat
-from kaijudex.rules.invasion.line import Defender, Edge, Invader, Strike, standing
+from kaijudex.rules.invasion.line import Defender, Invader, Strike, standing
 from kaijudex.rules.invasion.state import Board, Front, Invasion
 from kaijudex.rules.settings import Starters
 from kaijudex.rules.world import World
@@ -33,8 +33,9 @@ _OTHER, _ANY_INVADER = aliased(models.Invasion), aliased(models.Invader)
 _OPEN_ID = select(_OTHER.id).filter_by(server_id=bindparam("server_id"), battle_number=None)
 _OPEN_DAILY_ID = _OPEN_ID.where(_OTHER.is_daily).label("open_daily_id")
 _OPEN_MEMBERS_ID = _OPEN_ID.where(~_OTHER.is_daily).label("open_members_id")
+_IS_DAILY_RUNNING = Server.daily_check_at.is_not(None).label("is_daily_running")
 _INVASIONS = (
-    select(models.Invasion, Server.starters, _OPEN_DAILY_ID, _OPEN_MEMBERS_ID)
+    select(models.Invasion, Server.starters, _IS_DAILY_RUNNING, _OPEN_DAILY_ID, _OPEN_MEMBERS_ID)
     .join(models.Invasion.server)
     .where(_HERE)
     .order_by(models.Invasion.battle_number.desc())
@@ -46,12 +47,13 @@ _LINE = (
     .order_by(models.Invader.position)
 )
 _TOTAL = select(func.max(_ANY_INVADER.position)).where(_ANY_INVADER.invasion_id == bindparam("id"))
-_OF_A_FRONT = ("id", "continent", "seed", "deadline", "goal", "turns")
+_OF_A_FRONT = ("id", "continent", "seed", "deadline", "goal", "turns", "day_ends_at")
 _FRONT = (
     _LINE.add_columns(*(getattr(models.Invasion, name) for name in _OF_A_FRONT), _OPEN_DAILY_ID)
     .add_columns(models.Invasion.is_daily, models.Invasion.threat, models.Invasion.best_threat)
-    .add_columns(_TOTAL.label("total"))
+    .add_columns(models.Invasion.boss, _IS_DAILY_RUNNING, _TOTAL.label("total"))
     .join(models.Invader.invasion)
+    .join(models.Invasion.server)
     .where(_HERE, _IS_OPEN, models.Invader.hp > 0)
     .limit(FRONT_LENGTH)
 )
@@ -80,9 +82,13 @@ def find(db: Connection, server_id: int, **columns: int | None) -> Invasion | No
     world, id = in_use(db, server_id), {"id": row.id}
     invaders = [_invader(world, one) for one in db.execute(_LINE, id)]
     line = standing(invaders)
-    waiting = {invader.name for invader in line}
+    front, looks = _front(world, row, line, len(invaders)), {}
+    if row.battle_number is None:
+        looks = world.invader_looks({invader.name for invader in line})
+        if front.boss:
+            looks[invaders[-1].name] = world.look(front.boss)
     return Invasion(
-        **vars(_front(row, line, len(invaders))),
+        **vars(front),
         starter_id=row.starter_id,
         language=row.language,
         record=row.record,
@@ -93,7 +99,7 @@ def find(db: Connection, server_id: int, **columns: int | None) -> Invasion | No
         starters=Starters(row.starters),
         open_members_id=row.open_members_id,
         invaders=invaders,
-        looks=world.invader_looks(waiting) if row.battle_number is None else {},
+        looks=looks,
         defenders=_defenders(world, db.execute(_DEFENDERS, id)),
     )
 
@@ -118,7 +124,8 @@ def front(db: Connection, server_id: int, id: int) -> Front | None:
     """Reads an invasion's front in one statement, or None if it is not open."""
     rows = db.execute(_FRONT, {"server_id": server_id, "id": id}).all()
     world = in_use(db, server_id)
-    return _front(rows[0], [_invader(world, row) for row in rows], rows[0].total) if rows else None
+    line = [_invader(world, row) for row in rows]
+    return _front(world, rows[0], line, rows[0].total) if rows else None
 
 
 def own_defenders(db: Connection, member: Actor, id: int) -> list[Defender]:
@@ -145,10 +152,13 @@ def forget_striker(db: Connection, actor: Actor) -> None:
     db.execute(delete(AllowanceUse).filter_by(**actor.ids, kind=Kind.RECENT_STRIKE))
 
 
-def _front(row: _Row, line: list[Invader], total: int) -> Front:
+def _front(world: World, row: _Row, line: list[Invader], total: int) -> Front:
     return Front(
         **{name: getattr(row, name) for name in _OF_A_FRONT},
         threat=Threat(row.threat, row.best_threat) if row.is_daily else None,
+        has_boss=row.boss is not None,
+        boss=world.species(row.boss) if row.boss else None,
+        is_daily_running=row.is_daily_running,
         open_daily_id=row.open_daily_id,
         total=total,
         line=line,
@@ -173,9 +183,9 @@ def _defenders(world: World, rows: Iterable[_Row]) -> list[Defender]:
                 user_id=first.user_id,
                 monster_id=first.monster_id,
                 name=first.name,
-                is_at_home=first.is_at_home,
-                edge=Edge(types, first.edge_bonus),
-                is_paid=first.is_paid,
+                types=types,
+                stars=first.stars,
+                is_rewarded=first.is_rewarded,
                 exp_gained=first.exp_gained,
                 prize=first.prize,
                 unused=tuple(attack.attack for attack in attacks if not attack.turn),

@@ -44,12 +44,16 @@ class Invasion(Base):
     turns: Mapped[int] = mapped_column(server_default="0")
     played_at: Mapped[datetime | None]
     is_retreat: Mapped[bool] = mapped_column(server_default=false())
-    is_unpaid: Mapped[bool] = mapped_column(server_default=false())
-    """It ended and paid nobody. Only the latest of these are kept."""
+    is_practice: Mapped[bool] = mapped_column(server_default=false())
+    """It ended and rewarded nobody. Only the latest of these are kept."""
     goal: Mapped[int]
     """How many waves win it."""
     record: Mapped[int] = mapped_column(server_default="0")
     language: Mapped[str] = mapped_column(server_default="en")
+    day_ends_at: Mapped[datetime]
+    """The end of the day on which it began."""
+    boss: Mapped[str | None]
+    """The name of the species that is its last invader and its prize."""
 
     server: Mapped[Server] = relationship(back_populates="invasions")
     invaders: Mapped[list["Invader"]] = parts("invasion", "Invader.position")
@@ -90,12 +94,11 @@ class Defender(Base):
         BigInteger, ForeignKey("monsters.id", ondelete="SET NULL"), index=True
     )
     name: Mapped[str]
-    is_at_home: Mapped[bool]
     exp_gained: Mapped[int | None]
     type: Mapped[str | None]
     second_type: Mapped[str | None]
-    edge_bonus: Mapped[int] = mapped_column(server_default="0")
-    is_paid: Mapped[bool] = mapped_column(server_default=false())
+    stars: Mapped[int] = mapped_column(server_default="0")
+    is_rewarded: Mapped[bool] = mapped_column(server_default=false())
     felled: Mapped[int] = mapped_column(server_default="0")
     """What it has added to its member's score."""
     prize: Mapped[str | None]
@@ -138,6 +141,8 @@ class DailyState(Base):
     """How many have begun since the last strike."""
     record: Mapped[int] = mapped_column(server_default="0")
     """The most waves that were beaten in one."""
+    latest_day_end: Mapped[datetime | None]
+    """The `day_ends_at` of the latest invasion of any kind."""
 
 
 class StaleBoard(Base):

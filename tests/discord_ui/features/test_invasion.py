@@ -93,7 +93,7 @@ async def test_a_monster_that_knows_one_attack_is_sent_with_four(member):
     assert attacks == {"Slash", "Double Hit", "Tornado", "Fire Storm"}
 
 
-async def test_the_panel_picks_monster_and_attacks_and_names_what_is_forgotten(club, member):
+async def test_the_panel_picks_monster_and_attacks_for_this_invasion_only(club, member):
     await member.runs("monster learn", attack="slash")
     for number in range(25):
         monsters.create(club.env.bot.dispatcher.store, actor_of(club, member), f"Rex {number}")
@@ -102,16 +102,11 @@ async def test_the_panel_picks_monster_and_attacks_and_names_what_is_forgotten(c
     await member.presses(panel, "More monsters")
     await member.picks(panel, "Monster", "Minilla")
     await member.picks(panel, "Attacks", "Earthquake", "Whirlwind")
-    assert "will forget Slash." in panel
-    assert "Slash" in await member.runs("monster show", monster="Minilla")
-
-    await member.runs("monster learn", attack="tornado", monster="Minilla")
-    await member.presses(panel, "Send Minilla")
-    assert "look again" in panel
-    assert "will forget Slash, Tornado." in panel
     await member.presses(panel, "Send Minilla")
     assert {label.split(" · ")[0] for label in panel.buttons[:2]} == {"Earthquake", "Whirlwind"}
-    assert "Slash" not in await member.runs("monster show", monster="Minilla")
+    card = await member.runs("monster show", monster="Minilla")
+    assert "Slash" in card
+    assert "Earthquake" not in card
 
     for left in (2, 1):
         await member.presses(panel, f"Send another ({left} left)")
@@ -125,7 +120,7 @@ async def test_the_panel_picks_monster_and_attacks_and_names_what_is_forgotten(c
     assert "2️⃣ Rex" in panel
 
 
-async def test_the_plan_tells_of_the_edge(club, member, manager):
+async def test_the_plan_tells_of_the_edge_and_the_stars(club, member, manager):
     store = club.env.bot.dispatcher.store
     import_pokedex(store, replace(actor_of(club, manager), is_manager=True), b"dratini,dragon,Asia")
     await member.runs("catch", continent="Asia")
@@ -135,7 +130,8 @@ async def test_the_plan_tells_of_the_edge(club, member, manager):
 
     panel = await member.presses(await member.runs("invasion show"), "Defend")
     await member.picks(panel, "Attacks", "Ice Storm")
-    assert "+2 a strike" in panel
+    assert "+1 a strike" in panel
+    assert "★★ +2 on its first hit" in panel
     await member.presses(panel, "Send Dratini")
     assert panel.buttons[0] == f"Ice Storm · {6 + 2 + 1}"
 
@@ -261,12 +257,12 @@ async def test_two_open_invasions_lead_to_each_other(club, member, manager):
     await club.env.advance_time(60)
     own = await member.runs("invasion start")
     panel = await member.presses(own, "Defend")
-    assert "only the daily invasion pays" in panel
+    assert "the daily invasion gives the rewards" in panel
     assert "🎁" not in panel
     assert "🎁" in await member.presses(panel, "Daily invasion")
 
     daily = await member.presses(own, "Daily invasion")
-    assert "Member's invasion" in daily.buttons
+    assert "Other invasion" in daily.buttons
     for board in (own, daily):
         await strike(member, await sent(member, board))
         assert "Anguirus used" in board
@@ -274,6 +270,20 @@ async def test_two_open_invasions_lead_to_each_other(club, member, manager):
     question = await manager.runs("invasion retreat")
     assert "Retreat from the member's invasion" in question
     assert "End the daily invasion" in await manager.presses(question, "End the daily one instead")
+
+
+async def test_a_manager_brings_a_boss_in_place_of_a_members_invasion(club, member, manager):
+    assert (await manager.is_offered("invasion start", "boss", "mewt"))[0] == "mewtwo"
+    await member.runs("invasion start")
+    await manager.presses(await manager.runs("invasion start", boss="mewtwo"), "Retreat")
+
+    board = await manager.runs("invasion start", boss="mewtwo", size=2)
+    assert "The boss, **Mewtwo**, comes last" in board
+    assert "Mewtwo. 4 more" in board.message.attachments[0].description
+    assert "**Mewtwo** invades" in await member.runs("today")
+    assert "you win **Mewtwo**" in await member.presses(board, "Defend")
+    make_alike(club.env.bot.dispatcher.store, club.guild.id, 2, "normal", hp=1)
+    assert "You won **Mewtwo**" in await play(member, board)
 
 
 async def test_a_retreat_after_others_strikes_asks_first_and_says_so(member, manager):

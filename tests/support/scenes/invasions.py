@@ -30,6 +30,13 @@ def start_against(store, type, hp, starter=MEMBER, size=1):
     return id
 
 
+def boss_against(store, species, hp, manager=MANAGER):
+    """Start a boss of one wave whose invaders are all alike, and return its id."""
+    id = start_and_end.start(store, manager, 1, species).id
+    make_alike(store, manager.server_id, id, "normal", hp)
+    return id
+
+
 def daily_against(store, hp, now=NOON):
     """Post a daily invasion whose first waves are all alike, and return its id."""
     turn_daily_on(store, now, hour=now.hour)
@@ -54,7 +61,7 @@ def send_next(store, actor, invasion_id, attacks=STRONGEST):
     """Send the member's first candidate, and return it as a defender."""
     panel = defence.panel(store, actor, invasion_id, is_drafting=True)
     candidate = panel.candidates[0]
-    choice = (panel.sends_left, candidate.id, attacks, candidate.known)
+    choice = (panel.sends_left, candidate.id, attacks)
     return defence.send(store, actor, invasion_id, *choice).defenders[-1]
 
 

@@ -46,7 +46,7 @@ async def today(request: Request) -> Reply:
     groups = [  # Each has a row of buttons, and a message holds five.
         [_catches(day), _fights(day)],
         _sightings(day.sightings),
-        [_invasion_to_start()] if day.may_start_paid else list(map(_invasion, day.invasions)),
+        [_invasion_to_start()] if day.may_start_rewarded else list(map(_invasion, day.invasions)),
         [_evolution(monster) for monster in day.roster if monster.can_evolve],
         _offers_and_challenges(day, request.actor.user_id),
     ]
@@ -110,6 +110,9 @@ def _invasion(panel: Panel) -> _Item:
             front.waves_beaten,
             **facts,
         )
+    elif boss := front.boss:
+        facts["boss"] = plain(boss.shown_name)
+        line = _("**{boss}** invades {continent}. Beat this **boss** to win one.", **facts)
     else:
         line = ngettext(
             "A **member's invasion** of {continent}: {count} wave beaten (goal {goal}).",
@@ -123,18 +126,18 @@ def _invasion(panel: Panel) -> _Item:
             return _Item(line)
         retreat = retreat_button(front.id) if panel.retreat.is_allowed else None
         return _Item(f"{line} {when_to_retreat(panel.retreat)}".rstrip(), retreat)
-    if not panel.is_paid:
+    if not panel.is_rewarded:
         line += " " + _("It is practice for you.")
     elif front.is_won and panel.may_win_prize:
         line += " " + _("🎁 Your first strike wins you a species that you lack.")
     label = pgettext("button", "Defend {continent}", continent=continent_name(front.continent))
     defend = invasion_button(label, front.id)
-    defend.style = ButtonStyle.primary if panel.is_paid else ButtonStyle.secondary
+    defend.style = ButtonStyle.primary if panel.is_rewarded else ButtonStyle.secondary
     return _Item(f"🛡️ {line}", defend)
 
 
 def _invasion_to_start() -> _Item:
-    line = _("Your **paid invasion** is still to play. Start one, and anyone can join.")
+    line = _("Your first **invasion** today gives rewards. Start one, and anyone can join.")
     return _Item(f"🛡️ {line}", start_button(pgettext("button", "Start an invasion")))
 
 

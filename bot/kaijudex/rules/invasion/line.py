@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from kaijudex.rules.battles import GUARDIANS
 from kaijudex.rules.elements import STANDARD_TYPES, Type, has_edge, scaled
+from kaijudex.rules.fights import EDGE_BONUS
 from kaijudex.rules.monster import BASE_DAMAGE, MAX_ATTACKS, WAIT, strongest_first
 from kaijudex.rules.owned_monster import OwnedMonster
 from kaijudex.rules.queue import Queue
@@ -16,6 +17,9 @@ MAX_SIZE = 10
 """How many waves a member's own invasion can have."""
 WAVE_SIZE = 4
 INVADER_HP = (8, 12)
+BOSS_STRIKES = 3
+BOSS_STRIKES_A_WAVE = 11
+"""How many good strikes fell a boss at a goal of 1, and how many more each further wave adds."""
 
 
 class PossibleInvader(NamedTuple):
@@ -63,6 +67,14 @@ def line_up(
     return invaders
 
 
+def boss_at(goal: int, name: str, types: tuple[Type, ...]) -> Invader:
+    """Makes the last invader of the last wave. Types that are easy to hurt get more HP."""
+    best = sorted(scaled(damage, attack, *types) for attack, damage in BASE_DAMAGE.items())
+    strikes = BOSS_STRIKES + BOSS_STRIKES_A_WAVE * (goal - 1)
+    hp = strikes * sum(best[-MAX_ATTACKS:]) // MAX_ATTACKS
+    return Invader(WAVE_SIZE * goal, name, types[0], hp, hp, *types[1:])
+
+
 def standing(invaders: Sequence[Invader]) -> list[Invader]:
     return [invader for invader in invaders if invader.hp > 0]
 
@@ -85,8 +97,6 @@ def arrivals(invaders: Sequence[Invader]) -> list[str]:
 
 
 MONSTERS_PER_MEMBER = 3
-HOME_BONUS = 1
-EDGE_FROM_LEVEL = {1: 1, 5: 2, 10: 3}
 LENT_MONSTERS = ("Anguirus", "Rodan", "Jet Jaguar")
 LENT = 0
 """The id of a lent monster."""
@@ -95,18 +105,9 @@ _INVADERS_MET = 2
 """About how many invaders a monster's four attacks reach."""
 
 
-class Edge(NamedTuple):
-    """What a monster adds to each strike on an invader that one of its types is strong against."""
-
-    types: tuple[Type, ...] = ()
-    bonus: int = 0
-
-    @classmethod
-    def of(cls, types: tuple[Type, ...], level: int) -> "Edge":
-        return cls(types, max(bonus for start, bonus in EDGE_FROM_LEVEL.items() if level >= start))
-
-    def against(self, target: Invader) -> int:
-        return self.bonus if has_edge(self.types, target.types) else 0
+def edge(types: tuple[Type, ...], target: Invader) -> int:
+    """Returns what a monster of these types adds to each strike on an invader."""
+    return EDGE_BONUS if has_edge(types, target.types) else 0
 
 
 def strike_damage(attack: str, target: Invader, bonus: int = 0) -> int:
@@ -116,35 +117,35 @@ def strike_damage(attack: str, target: Invader, bonus: int = 0) -> int:
 
 @dataclass(frozen=True)
 class Candidate:
-    """A monster that a member could send: their own, or else a lent one, which has no edge."""
+    """A monster that a member could send: their own, or else a lent one, with no type or stars."""
 
     name: str
     monster: OwnedMonster | None = None
-    is_at_home: bool = False
 
     @property
     def id(self) -> int:
         return self.monster.id if self.monster else LENT
 
     @property
-    def known(self) -> list[str]:
-        return list(self.monster.attacks) if self.monster else [WAIT]
+    def types(self) -> tuple[Type, ...]:
+        return self.monster.types if self.monster else ()
 
     @property
-    def edge(self) -> Edge:
-        return Edge.of(self.monster.types, self.monster.level) if self.monster else Edge()
+    def stars(self) -> int:
+        return self.monster.stars if self.monster else 0
 
     @property
     def default_plan(self) -> list[str]:
         """All that it knows, made up to four with the strongest attacks."""
-        known = [attack for attack in self.known if attack != WAIT]
+        attacks = self.monster.attacks if self.monster else ()
+        known = [attack for attack in attacks if attack != WAIT]
         return list(dict.fromkeys([*known, *strongest_first(BASE_DAMAGE)]))[:MAX_ATTACKS]
 
     def advantage(self, line: Sequence[Invader]) -> int:
         """Estimates the damage that it would add if it went next."""
         strikes_on_each = MAX_ATTACKS // _INVADERS_MET
-        edges = sum(map(self.edge.against, line[:_INVADERS_MET]))
-        return strikes_on_each * edges + HOME_BONUS * self.is_at_home
+        edges = sum(edge(self.types, invader) for invader in line[:_INVADERS_MET])
+        return strikes_on_each * edges + self.stars
 
 
 class Strike(NamedTuple):
@@ -162,26 +163,24 @@ class Defender:
     user_id: int | None
     monster_id: int | None
     name: str
-    is_at_home: bool
-    edge: Edge
-    is_paid: bool
-    """Whether the invasion pays its member. Only a defender that has struck says so."""
+    types: tuple[Type, ...]
+    stars: int
+    is_rewarded: bool
+    """Whether the invasion rewards its member. Only a defender that has struck says so."""
     exp_gained: int | None
-    """What its monster has been paid so far."""
+    """What its monster has gained so far."""
     prize: str | None
     unused: tuple[str, ...]
     strikes: tuple[Strike, ...]
 
     @property
-    def has_home_bonus(self) -> bool:
-        return self.is_at_home and not self.strikes
-
-    def bonus(self, target: Invader) -> int:
-        return self.edge.against(target) + HOME_BONUS * self.has_home_bonus
+    def star_bonus(self) -> int:
+        """Its stars, until one of its strikes has done damage."""
+        return 0 if any(strike.damage for strike in self.strikes) else self.stars
 
     def damage(self, attack: str, target: Invader) -> int:
         """Returns what this attack would do now."""
-        return strike_damage(attack, target, self.bonus(target))
+        return strike_damage(attack, target, edge(self.types, target) + self.star_bonus)
 
 
 class Hit(NamedTuple):

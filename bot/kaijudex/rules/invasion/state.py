@@ -1,4 +1,4 @@
-"""An invasion as it stands, what it pays, and one member's part in it."""
+"""An invasion as it stands, its rewards, and one member's part in it."""
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping
@@ -23,19 +23,15 @@ from kaijudex.rules.invasion.line import (
 )
 from kaijudex.rules.owned_monster import OwnedMonster, Reward
 from kaijudex.rules.settings import Starters
-from kaijudex.rules.species import Look
+from kaijudex.rules.species import Look, Species
 
 DURATION = timedelta(hours=24)
 IDLE_TIME = timedelta(hours=1)
 FIRST_STRIKE_EXP = 5
 EXP_A_WAVE = 3
-MAX_WAVES_PAID = 10
-PAID_INVASIONS_A_DAY = 1
-"""Besides the daily one."""
-PRIZES_A_DAY = 1
-"""A won daily invasion gives its prize even past this."""
-MAX_UNPAID_KEPT = 20
-"""How many invasions that paid nobody stay in a server's history."""
+MAX_WAVES_REWARDED = 10
+MAX_PRACTICE_KEPT = 20
+"""How many invasions that rewarded nobody stay in a server's history."""
 
 
 class Board(NamedTuple):
@@ -61,8 +57,8 @@ class Contribution(NamedTuple):
     damage: int
 
     @property
-    def is_paid(self) -> bool:
-        return any(defender.is_paid for defender in self.defenders)
+    def is_rewarded(self) -> bool:
+        return any(defender.is_rewarded for defender in self.defenders)
 
     @property
     def exp(self) -> int:
@@ -86,6 +82,13 @@ class Front:
     goal: int
     """How many waves win it."""
     turns: int
+    day_ends_at: datetime
+    """The end of the day on which it began, whatever becomes of the time zone."""
+    has_boss: bool
+    boss: Species | None
+    """The boss's species, unless that has left the world."""
+    is_daily_running: bool
+    """Whether the server's daily invasion is on and not paused."""
     open_daily_id: int | None
     """The server's open daily invasion, which may be this one."""
     total: int
@@ -96,6 +99,11 @@ class Front:
     @property
     def is_daily(self) -> bool:
         return self.threat is not None
+
+    @property
+    def yields_to_daily(self) -> bool:
+        """Whether it is practice because only the daily invasion rewards."""
+        return self.is_daily_running and not (self.is_daily or self.has_boss)
 
     @property
     def first_in_line(self) -> Invader | None:
@@ -116,8 +124,8 @@ class Front:
 
     @property
     def wave_exp(self) -> int:
-        """What each monster that struck for pay gets at the end, as things stand."""
-        return EXP_A_WAVE * min(self.waves_beaten, MAX_WAVES_PAID)
+        """What each rewarded monster that struck gets at the end, as things stand."""
+        return EXP_A_WAVE * min(self.waves_beaten, MAX_WAVES_REWARDED)
 
 
 @dataclass(frozen=True)
@@ -185,11 +193,11 @@ class Invasion(Front):
 
     @property
     def exp_owed(self) -> list[tuple[Defender, int]]:
-        """What its end pays each defender, with any first strike that was not paid at the time."""
+        """What its end gives each defender, with any first strike that was practice at the time."""
         return [
             (defender, owed)
             for part in self.contributions
-            if part.is_paid
+            if part.is_rewarded
             for defender in part.defenders
             if (owed := FIRST_STRIKE_EXP + self.wave_exp - (defender.exp_gained or 0))
         ]
@@ -219,7 +227,9 @@ class Invasion(Front):
 
     def retreat_for(self, actor: Actor) -> Retreat:
         """Says whether the actor may end it now, or else from when."""
-        if actor.is_manager or self.is_only_for(actor):
+        if actor.is_manager or self.has_boss:
+            return Retreat(is_allowed=actor.is_manager)
+        if self.is_only_for(actor):
             return Retreat(is_allowed=True)
         if self.is_daily or self.starters is Starters.MANAGERS or self.stalled_at >= self.deadline:
             return Retreat()
@@ -227,12 +237,12 @@ class Invasion(Front):
 
 
 class Practice(Enum):
-    """Why an invasion does not pay a member."""
+    """Why an invasion does not reward a member."""
 
-    DAILY_IS_OPEN = auto()
-    HAD_TODAYS = auto()
+    DAILY_IS_ON = auto()
+    HAD_THAT_DAYS = auto()
     DELETED_DATA = auto()
-    """They deleted their data after sending a monster, so what it has paid them is unknown."""
+    """They deleted their data after sending a monster, so what it has given them is unknown."""
 
 
 class Miss(Enum):
@@ -240,7 +250,6 @@ class Miss(Enum):
 
     ALREADY_USED = auto()
     TARGET_FELL = auto()
-    LEARNED_SINCE = auto()
 
 
 @dataclass(frozen=True)
@@ -258,7 +267,7 @@ class Part:
         return [defender for defender in self.defenders if defender.unused]
 
     @property
-    def is_paid(self) -> bool:
+    def is_rewarded(self) -> bool:
         return self.practice is None
 
     @property
@@ -280,7 +289,7 @@ class Part:
             before,
             unused=tuple(attack for attack in before.unused if attack != hit.attack),
             strikes=(*before.strikes, Strike(turn, hit.attack, hit.target.position, hit.damage)),
-            is_paid=self.is_paid,
+            is_rewarded=self.is_rewarded,
             exp_gained=reward.exp if reward else before.exp_gained,
         )
         front = replace(self.front, turns=turn, line=standing([hit.target, *self.front.line[1:]]))
@@ -303,7 +312,7 @@ class Panel(Part):
     """Empty until they are spent."""
     hit: Hit | None
     reward: Reward | None
-    """What the hit paid its monster."""
+    """What the hit earned its monster."""
     miss: Miss | None
 
 

@@ -1,4 +1,4 @@
-"""One member's part in an invasion: sending monsters, striking, and what that pays.
+"""One member's part in an invasion: sending monsters, striking, and the rewards.
 
 A click that comes too late is no error. It spends nothing and returns things as they now are.
 A member's limits are allowances, so they outlast any deletion of history or data.
@@ -6,7 +6,7 @@ A member's limits are allowances, so they outlast any deletion of history or dat
 
 from collections.abc import Collection, Sequence
 from dataclasses import replace
-from datetime import timedelta
+from datetime import datetime, timedelta
 from random import Random
 
 from sqlalchemy import Connection, bindparam, func, insert, select, update
@@ -26,8 +26,6 @@ from kaijudex.rules.invasion.line import (
 )
 from kaijudex.rules.invasion.state import (
     FIRST_STRIKE_EXP,
-    PAID_INVASIONS_A_DAY,
-    PRIZES_A_DAY,
     Aftermath,
     Front,
     Miss,
@@ -37,11 +35,10 @@ from kaijudex.rules.invasion.state import (
     Retreat,
 )
 from kaijudex.rules.monster import WAIT
-from kaijudex.rules.names import identity
 from kaijudex.rules.owned_monster import Reward
-from kaijudex.services.attacks import enforce_attack_cap, teach_only
+from kaijudex.services.attacks import enforce_attack_cap
 from kaijudex.services.catching import give_species
-from kaijudex.services.invasion.start_and_end import add_invaders, finish, pay_exp
+from kaijudex.services.invasion.start_and_end import add_invaders, finish, reward_defender
 from kaijudex.storage import catching, leaderboard, monsters, pokedex, servers
 from kaijudex.storage import invasion as invasions
 from kaijudex.storage.allowances import Allowance, Kind
@@ -60,7 +57,7 @@ _UPDATE_ATTACK = update(models.DefenderAttack).filter_by(
 )
 _UPDATE_DEFENDER = update(models.Defender).filter_by(id=bindparam("defender"))
 _CREDIT_DEFENDER = _UPDATE_DEFENDER.values(
-    is_paid=True, felled=models.Defender.felled + bindparam("fell")
+    is_rewarded=True, felled=models.Defender.felled + bindparam("fell")
 )
 
 
@@ -87,15 +84,13 @@ def send(
     sends_left: int,
     monster_id: int,
     attacks: Sequence[str],
-    may_forget: Collection[str] = (),
 ) -> Panel | Aftermath:
-    """Sends a monster with these attacks, which become all that it knows.
+    """Sends a monster with these attacks, for this invasion only. What it knows is unchanged.
 
-    `sends_left` is what the panel showed, so that a double click sends one monster. `may_forget`
-    is what the monster knew then, so that an attack learned since is not lost without a warning.
+    `sends_left` is what the panel showed, so that a double click sends one monster.
     """
     chosen = set(attacks)
-    enforce_attack_cap(chosen)  # It holds for a lent monster too, which learns nothing.
+    enforce_attack_cap(chosen)
     if chosen == {WAIT}:
         raise Refusal(_("Pick at least one attack other than Wait."))
     with store.writing_once(actor) as db:
@@ -104,10 +99,6 @@ def send(
         candidate = next((c for c in _candidates(db, actor, part) if c.id == monster_id), None)
         if candidate is None or part.sends_left != sends_left:
             return _panel(db, actor, part, is_drafting=True)
-        if candidate.monster:
-            if set(candidate.known) - chosen - {WAIT, *may_forget}:
-                return _panel(db, actor, part, is_drafting=True, miss=Miss.LEARNED_SINCE)
-            teach_only(db, candidate.monster, attacks)
         _sends(db, actor, part.front).use()
         _add_defender(db, actor, invasion_id, candidate, chosen - {WAIT})
         return _panel(db, actor, _part_in(db, actor, part.front))
@@ -132,9 +123,9 @@ def strike(
         hit = Hit.on(target, defender, attack, defender.damage(attack, target))
         reward = _land(db, actor, part, hit)
         is_goal = not hit.target.hp and position == WAVE_SIZE * front.goal
-        is_late = front.is_won and part.is_paid and not part.has_struck
+        is_late = front.is_won and part.is_rewarded and not part.has_struck
         if is_goal:
-            _give_prizes(db, actor, front, _paid_strikers(db, front.id))
+            _give_prizes(db, actor, front, _rewarded_strikers(db, front.id))
         if is_late:
             _give_prizes(db, actor, front, [(actor.user_id, defender.id)])
         if is_goal and not front.is_daily:
@@ -149,8 +140,18 @@ def strike(
         return _panel(db, actor, after, hit=hit, reward=reward)
 
 
-def paid_invasions(db: Connection, actor: Actor) -> Allowance:
-    return Allowance(db, actor, Kind.REWARDED_INVASION, PAID_INVASIONS_A_DAY)
+def a_new_one_would_reward(db: Connection, actor: Actor) -> bool:
+    """Says whether a member's invasion that began now would reward the actor."""
+    is_daily_on = servers.settings_of(db, actor.server_id).daily
+    if is_daily_on and not invasions.is_daily_paused(db, actor.server_id):
+        return False
+    return bool(Allowance(db, actor, Kind.REWARDED_INVASION, 1).left())
+
+
+def _rewarded_invasions(db: Connection, actor: Actor, day_ends_at: datetime) -> Allowance:
+    """Limits a member to one of the invasions that began on a day, whenever they strike in it."""
+    on_that_day = replace(actor, now=day_ends_at - timedelta(seconds=1))
+    return Allowance(db, on_that_day, Kind.REWARDED_INVASION, 1, day_ends_at)
 
 
 def _sends(db: Connection, actor: Actor, front: Front) -> Allowance:
@@ -174,16 +175,16 @@ def _part_in(db: Connection, actor: Actor, front: Front) -> Part:
 def _why_practice(
     db: Connection, actor: Actor, front: Front, own: list[Defender], sends_left: int
 ) -> Practice | None:
-    """Says why a strike now would not be paid, if so. Once one is, the member's others are too."""
-    if any(defender.is_paid for defender in own):
+    """Says why a strike now would earn nothing, if so. Once one earns, all the member's do."""
+    if any(defender.is_rewarded for defender in own):
         return None
     if len(own) + sends_left < MONSTERS_PER_MEMBER:
         return Practice.DELETED_DATA
-    if front.is_daily:
+    if front.yields_to_daily:
+        return Practice.DAILY_IS_ON
+    if front.has_boss or _rewarded_invasions(db, actor, front.day_ends_at).left():
         return None
-    if front.open_daily_id:
-        return Practice.DAILY_IS_OPEN
-    return None if paid_invasions(db, actor).left() else Practice.HAD_TODAYS
+    return Practice.HAD_THAT_DAYS
 
 
 def _panel(
@@ -230,14 +231,8 @@ def _candidates(db: Connection, actor: Actor, part: Part) -> list[Candidate]:
     unsent = [monster for monster in monsters.all_of(db, actor) if monster.id not in sent]
     if not unsent:
         return [Candidate(LENT_MONSTERS[-part.sends_left])]
-    names = {monster.species for monster in unsent if monster.species}
-    at_home = {
-        name
-        for name, species in pokedex.in_use(db, actor.server_id).species_among(names).items()
-        if identity(part.front.continent) in map(identity, species.continents)
-    }
     unsent.sort(key=lambda monster: (monster.is_active, monster.exp), reverse=True)
-    candidates = [Candidate(m.shown_name, m, m.species in at_home) for m in unsent]
+    candidates = [Candidate(monster.shown_name, monster) for monster in unsent]
     return sorted(candidates, key=lambda candidate: -candidate.advantage(part.front.line))
 
 
@@ -250,17 +245,16 @@ def _add_defender(
         "user_id": actor.user_id,
         "monster_id": monster and monster.id,
         "name": candidate.name,
-        "is_at_home": candidate.is_at_home,
         "type": monster and monster.type,
         "second_type": monster and monster.second_type,
-        "edge_bonus": candidate.edge.bonus,
+        "stars": candidate.stars,
     }
     id = db.execute(_ADD_DEFENDER, defender).scalar_one()
     db.execute(_ADD_ATTACKS, [{"defender_id": id, "name": attack} for attack in attacks])
 
 
 def _land(db: Connection, actor: Actor, part: Part, hit: Hit) -> Reward | None:
-    """Stores a hit and, if the member is paid, its score and its monster's first exp."""
+    """Stores a hit and, if the member is rewarded, its score and its monster's first exp."""
     front, defender, target, turn = part.front, hit.defender, hit.target, part.front.turns + 1
     strike = {"turn": turn, "target_position": target.position, "damage": hit.damage}
     db.execute(_UPDATE_ATTACK, {"defender": defender.id, "attack": hit.attack, **strike})
@@ -268,15 +262,15 @@ def _land(db: Connection, actor: Actor, part: Part, hit: Hit) -> Reward | None:
     db.execute(_UPDATE_INVASION, {"invasion": front.id, "turns": turn, "played_at": actor.now})
     if not part.has_struck:
         _count_striker(db, actor)
-    if not part.is_paid:
+    if not part.is_rewarded:
         return None
-    if not (front.is_daily or any(one.is_paid for one in part.defenders)):
-        paid_invasions(db, actor).use()
-    if not (target.hp and defender.is_paid):
+    if not (front.has_boss or any(one.is_rewarded for one in part.defenders)):
+        _rewarded_invasions(db, actor, front.day_ends_at).use()
+    if not (target.hp and defender.is_rewarded):
         db.execute(_CREDIT_DEFENDER, {"defender": defender.id, "fell": int(not target.hp)})
     if not target.hp:
         leaderboard.add(db, actor, invaders_felled=1)
-    return None if defender.strikes else pay_exp(db, actor, defender, FIRST_STRIKE_EXP)
+    return None if defender.strikes else reward_defender(db, actor, defender, FIRST_STRIKE_EXP)
 
 
 def _count_striker(db: Connection, actor: Actor) -> None:
@@ -300,30 +294,28 @@ def _add_wave(db: Connection, server_id: int, front: Front) -> Front:
 
 
 def _may_win_prize(db: Connection, actor: Actor, part: Part) -> bool:
-    if not part.is_paid or (part.front.is_won and part.has_struck):
+    if not part.is_rewarded or (part.front.is_won and part.has_struck):
         return False
     caught, total = catching.progress(db, actor)
-    prizes = Allowance(db, actor, Kind.PRIZE, PRIZES_A_DAY)
-    return caught < total and (part.front.is_daily or bool(prizes.left()))
+    return caught < total or part.front.boss is not None
 
 
-def _paid_strikers(db: Connection, id: int) -> list[tuple[int, int]]:
-    """Lists each member's id, with that of the first of their defenders that struck for pay."""
+def _rewarded_strikers(db: Connection, id: int) -> list[tuple[int, int]]:
+    """Lists each member's id, with that of the first of their defenders that was rewarded."""
     member = models.Defender.user_id
-    paid = select(member, func.min(models.Defender.id)).filter_by(invasion_id=id, is_paid=True)
-    rows = db.execute(paid.group_by(member))
+    firsts = select(member, func.min(models.Defender.id)).group_by(member)
+    rows = db.execute(firsts.filter_by(invasion_id=id, is_rewarded=True))
     return [(user_id, defender_id) for user_id, defender_id in rows if user_id is not None]
 
 
 def _give_prizes(
     db: Connection, actor: Actor, front: Front, winners: Sequence[tuple[int, int]]
 ) -> None:
-    """Gives each member a species that they lack, and notes it on that defender of theirs."""
+    """Gives each member the boss's species or one that they lack, and notes it on a defender."""
     world = pokedex.in_use(db, actor.server_id)
     for user_id, defender_id in winners:
         winner, rng = actor.other_member(user_id), Random(front.seed + user_id)
-        species = world.pick_uncaught(catching.identities(db, winner), front.continent, rng)
-        prizes = Allowance(db, winner, Kind.PRIZE, PRIZES_A_DAY)
-        if species and (prizes.use() or front.is_daily):
+        caught = catching.identities(db, winner)
+        if species := front.boss or world.pick_uncaught(caught, front.continent, rng):
             give_species(db, winner, species)
             db.execute(_UPDATE_DEFENDER, {"defender": defender_id, "prize": species.shown_name})

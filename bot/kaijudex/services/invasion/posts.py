@@ -190,13 +190,13 @@ def _start(db: Connection, server_id: int, now: datetime, seed: int) -> Invasion
         finish(db, server_id, last, now)
     settings = servers.settings_of(db, server_id)
     with daily_state(db, server_id) as state:
-        state.began_at, state.day_ended_at = now, settings.renewal(now, state.day_ended_at)
+        state.began_at, state.day_ended_at = now, settings.renewal(now, state.latest_day_end)
         state.is_posted = False
         state.unplayed += 1
         deadline = next_due(settings, now, now, state.day_ended_at)
     goal = daily_goal(invasions.recent_strikers(db, server_id, now))
     with speaking(settings.home_language):
-        return launch(db, server_id, goal, seed, deadline)
+        return launch(db, server_id, goal, seed, now, deadline)
 
 
 def _adopt(db: Connection, server_id: int, invasion_id: int, board: Board) -> None:

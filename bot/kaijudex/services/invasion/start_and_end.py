@@ -11,9 +11,13 @@ from kaijudex.actor import Actor
 from kaijudex.errors import NextStep, Refusal
 from kaijudex.formats.battle_record import run_and_record
 from kaijudex.language import _, current_language, lazy
-from kaijudex.rules.invasion.line import MAX_SIZE, Defender, Invader, arrivals, line_up
-from kaijudex.rules.invasion.state import DURATION, MAX_UNPAID_KEPT, Board, Invasion
+from kaijudex.rules.battles import guardian_named
+from kaijudex.rules.invasion.daily import daily_goal
+from kaijudex.rules.invasion.line import MAX_SIZE, Defender, Invader, arrivals, boss_at, line_up
+from kaijudex.rules.invasion.state import DURATION, MAX_PRACTICE_KEPT, Board, Invasion
 from kaijudex.rules.owned_monster import Reward
+from kaijudex.rules.species import Species
+from kaijudex.services.pokedex import find_species
 from kaijudex.storage import battles, monsters, pokedex, servers
 from kaijudex.storage import invasion as invasions
 from kaijudex.storage.allowances import Kind
@@ -33,28 +37,31 @@ class RetreatNeedsConfirming(Refusal):
 
 
 class AlreadyUnderWay(Refusal):
-    """A server has one member's invasion at a time. The way on depends on the member's part."""
+    """A server has one member's invasion or boss at a time. The way on depends on who asks."""
 
     def __init__(self, invasion: Invasion) -> None:
-        cause = lazy("A member's invasion of {continent} is already under way.")
+        cause = lazy("An invasion of {continent} is already under way.")
         super().__init__(cause(continent=continent_name(invasion.continent)))
         self.invasion = invasion
 
 
-def start(store: Store, actor: Actor, size: int = 1) -> Invasion:
-    """Starts a member's invasion of so many waves. It runs beside the daily one."""
-    if not 1 <= size <= MAX_SIZE:
+def start(store: Store, actor: Actor, size: int | None = None, boss: str | None = None) -> Invasion:
+    """Starts a member's invasion of so many waves, or a manager's boss, beside the daily one."""
+    if size is not None and not 1 <= size <= MAX_SIZE:
         raise Refusal(
             _("An invasion has 1 to {most} waves. Choose a size in that range.", most=MAX_SIZE)
         )
     with store.writing_once(actor) as db:
+        species = None if boss is None else _boss_species(db, actor, boss)
         if under_way := invasions.open_one(db, actor.server_id, is_daily=False):
             raise AlreadyUnderWay(under_way)
         if not may_start(db, actor):
             actor.require_manager(
                 lazy("You need the Manage Server permission to start an invasion in this server.")
             )
-        return launch(db, actor.server_id, size, actor.seed, actor.now + DURATION, actor.user_id)
+        server_id, now = actor.server_id, actor.now
+        goal = size or (daily_goal(invasions.recent_strikers(db, server_id, now)) if species else 1)
+        return launch(db, server_id, goal, actor.seed, now, now + DURATION, actor.user_id, species)
 
 
 def show(store: Store, actor: Actor) -> Invasion:
@@ -105,8 +112,10 @@ def launch(
     server_id: int,
     goal: int,
     seed: int,
+    now: datetime,
     deadline: datetime,
     starter_id: int | None = None,
+    boss: Species | None = None,
 ) -> Invasion:
     """Stores an invasion with the waves up to its goal. Without a starter, it is the daily one."""
     rng, world = Random(seed), pokedex.in_use(db, server_id)
@@ -114,18 +123,24 @@ def launch(
         server_id=server_id,
         starter_id=starter_id,
         language=current_language(),
-        continent=rng.choice(list(world.continents)),
+        continent=rng.choice(boss.continents if boss else list(world.continents)),
         goal=goal,
         seed=seed,
         deadline=deadline,
         is_daily=starter_id is None,
+        boss=boss.name if boss else None,
     )
-    if new.is_daily:
-        with daily_state(db, server_id) as state:
+    with daily_state(db, server_id) as state:
+        day_end = servers.settings_of(db, server_id).renewal(now, state.latest_day_end)
+        new.day_ends_at = state.latest_day_end = day_end
+        if new.is_daily:
             new.threat, new.best_threat, new.record = state.threat, state.best_threat, state.record
     with session_on(db) as session:
         session.add(new)
-    add_invaders(db, new.id, line_up(goal, rng, new.threat, world.possible_invaders))
+    line = line_up(goal, rng, new.threat, world.possible_invaders)
+    if boss:
+        line[-1] = boss_at(goal, boss.shown_name, world.types_of(boss))
+    add_invaders(db, new.id, line)
     return invasions.require(db, server_id, new.id)
 
 
@@ -148,11 +163,11 @@ def settle_overdue(db: Connection, server_id: int, now: datetime) -> None:
 def finish(
     db: Connection, server_id: int, invasion: Invasion, at: datetime, *, is_retreat: bool = False
 ) -> None:
-    """Puts an invasion into history, pays its exp, and moves the daily one's threat and record."""
+    """Puts an invasion into history, gives its exp, and moves the daily one's threat and record."""
     record = run_and_record(arrivals(invasion.line_for_history))[1]
     battle = battles.add(db, server_id, record, battles.INVASION, invasion.starter_id, at)
-    paid = any(part.is_paid for part in invasion.contributions)
-    ended = {"battle_number": battle.number, "is_retreat": is_retreat, "is_unpaid": not paid}
+    is_practice = not any(part.is_rewarded for part in invasion.contributions)
+    ended = {"battle_number": battle.number, "is_retreat": is_retreat, "is_practice": is_practice}
     db.execute(update(models.Invasion).filter_by(id=invasion.id).values(ended))
     if invasion.board:
         mark_stale(db, server_id, invasion.id, invasion.board)
@@ -161,16 +176,16 @@ def finish(
 
     for defender, exp in invasion.exp_owed:
         if defender.user_id is not None:
-            pay_exp(db, Actor(server_id, defender.user_id, at), defender, exp)
+            reward_defender(db, Actor(server_id, defender.user_id, at), defender, exp)
     if invasion.threat is not None:
         with daily_state(db, server_id) as state:
             state.threat, state.best_threat = invasion.threat.after(is_won=invasion.is_won)
             state.record = max(invasion.record, invasion.waves_beaten)
-    if not paid:
-        _drop_old_unpaid(db, server_id)
+    if is_practice:
+        _drop_old_practice(db, server_id)
 
 
-def pay_exp(db: Connection, owner: Actor, defender: Defender, exp: int) -> Reward | None:
+def reward_defender(db: Connection, owner: Actor, defender: Defender, exp: int) -> Reward | None:
     """Gives a defender's monster exp. Returns None if that is lent, or has been released."""
     if not (defender.monster_id and (monster := monsters.by_id(db, owner, defender.monster_id))):
         return None
@@ -195,10 +210,18 @@ def daily_state(db: Connection, server_id: int) -> Iterator[models.DailyState]:
         yield state
 
 
-def _drop_old_unpaid(db: Connection, server_id: int) -> None:
-    """Keeps only the latest invasions that paid nobody, since anyone can repeat those."""
-    unpaid = select(models.Invasion.battle_number).filter_by(server_id=server_id, is_unpaid=True)
-    if old := db.scalars(unpaid.order_by(models.Invasion.id.desc()).offset(MAX_UNPAID_KEPT)).all():
+def _boss_species(db: Connection, actor: Actor, typed: str) -> Species:
+    actor.require_manager(lazy("You need the Manage Server permission to bring a boss."))
+    species = find_species(pokedex.in_use(db, actor.server_id), typed)
+    if guardian_named(species.name) or guardian_named(species.shown_name):
+        raise Refusal(_("Godzilla and Mothra are the guardians. Choose another boss."))
+    return species
+
+
+def _drop_old_practice(db: Connection, server_id: int) -> None:
+    """Keeps only the latest invasions that rewarded nobody, since anyone can repeat those."""
+    ended = select(models.Invasion.battle_number).filter_by(server_id=server_id, is_practice=True)
+    if old := db.scalars(ended.order_by(models.Invasion.id.desc()).offset(MAX_PRACTICE_KEPT)).all():
         battles.remove(db, server_id, models.Battle.number.in_(old))
 
 
@@ -221,6 +244,8 @@ def _none_under_way(db: Connection, actor: Actor) -> Refusal:
 def _may_not_end(invasion: Invasion, actor: Actor) -> Refusal:
     if invasion.is_daily:
         return Refusal(_("You need the Manage Server permission to end the daily invasion."))
+    if invasion.has_boss:
+        return Refusal(_("You need the Manage Server permission to end a boss's invasion."))
     cause = _(
         "You need the Manage Server permission to end the invasion of {continent} now, "
         "since others have a part in it.",

@@ -114,8 +114,12 @@ def _open_board(invasion: Invasion) -> Reply:
         button(pgettext("button", "Refresh"), InvasionAction.REFRESH_BOARD, id),
         *to_the_other(invasion),
     ]
-    looks = tuple(invasion.looks.get(one.name) or _look(one) for one in standing[:MAX_IN_LINE])
-    return Reply(embed, [buttons], image=Drawing(line_scene, looks, len(standing) - len(looks)))
+    drawn = standing[:MAX_IN_LINE]
+    if invasion.has_boss:  # It is in sight from the start.
+        drawn[-1] = standing[-1]
+    looks = tuple(invasion.looks.get(one.name) or _look(one) for one in drawn)
+    scene = Drawing(line_scene, looks, len(standing) - len(looks), invasion.has_boss)
+    return Reply(embed, [buttons], image=scene)
 
 
 def moved(invasion: Invasion) -> Reply:
@@ -147,6 +151,11 @@ def lost_board(missing_permissions: list[str]) -> Reply:
 
 def _stakes(invasion: Invasion) -> list[str]:
     """Says what is at stake for the whole server. A member's rewards are on their panel."""
+    if invasion.has_boss:
+        boss = invasion.invaders[-1]
+        news = lazy("👑 The boss, **{boss}**, comes last with {hp} HP.")
+        prize = [_("🎁 If it falls, everyone who struck wins one.")] if invasion.boss else []
+        return [news(boss=plain(boss.name), hp=boss.max_hp), *prize]
     if (threat := invasion.threat) is None:
         size = ngettext(
             "👥 A member's invasion of {count} wave, started by {member}.",
@@ -154,8 +163,8 @@ def _stakes(invasion: Invasion) -> list[str]:
             invasion.goal,
             member=mention(invasion.starter_id),
         )
-        practice = _("🎯 While the daily invasion is open, you join this one for practice.")
-        return [size, practice] if invasion.other_id else [size]
+        practice = _("🎯 Practice: in this server, the daily invasion gives the rewards.")
+        return [size, practice] if invasion.yields_to_daily else [size]
     lines = [
         _("🏆 **The day is won!** You can still join: tougher waves keep coming.")
         if invasion.is_won
@@ -192,10 +201,10 @@ def for_one_member(result: Aftermath) -> Reply:
         add_list(embed, _("Your part"), [_("You did not strike in this one.")])
         return Reply(embed, [again])
     lines = [*exp_lines(part.defenders, roster), *prize_lines(part.prize, roster)]
-    if not part.is_paid:
-        lines = [_("This one was practice for you, so it pays nothing.")]
+    if not part.is_rewarded:
+        lines = [_("This one was practice for you, so it gives no rewards.")]
     elif invasion.is_won and not part.prize:
-        lines.append(_("No prize: you had already won that day's, or had every species."))
+        lines.append(_("No prize this time."))
     add_list(
         embed,
         ngettext("Your part: {count} damage", "Your part: {count} damage", part.damage),
@@ -225,7 +234,7 @@ def _card(invasion: Invasion, news: str = "") -> Embed:
     return card(
         _("The defenders retreated")
         if invasion.is_retreat
-        else invasion_headline(invasion.invaders[0].name, plain(first.name) if first else None),
+        else invasion_headline(invasion.invaders[-1].name, plain(first.name) if first else None),
         *lines,
         colour=RED if first else GREEN,
         footer=[_("Invasion #{number}", number=str(invasion.battle_number))],
@@ -233,19 +242,19 @@ def _card(invasion: Invasion, news: str = "") -> Embed:
 
 
 def _again(invasion: Invasion, *, may_start: bool) -> list[Button]:
-    """Makes buttons to play on: in a newer daily invasion if one is open, as only that pays."""
+    """Makes buttons to play on: in a newer daily invasion if one is open, as only that rewards."""
     if invasion.is_daily and invasion.open_daily_id:
         label = pgettext("button", "Today's invasion")
         return [button(label, InvasionAction.SHOW, invasion.open_daily_id)]
-    size = 1 if invasion.is_daily else invasion.goal
+    size = 1 if invasion.is_daily or invasion.has_boss else invasion.goal
     start = [start_button(pgettext("button", "Start another"), size)] if may_start else []
     return start + to_the_other(invasion)
 
 
 def _contribution(part: Contribution) -> str:
     line = f"{mention(part.user_id)} · {unbroken(damage_count(part.damage))}"
-    if not part.is_paid:
-        return " · ".join([line, pgettext("an unpaid invasion", "practice")])
+    if not part.is_rewarded:
+        return " · ".join([line, pgettext("an invasion with no rewards", "practice")])
     gains = [exp_gain(part.exp)] if part.exp else []
     if part.prize:
         gains.append(f"🎁\u00a0{plain(part.prize, SHORT_NAME // 2)}")
@@ -303,7 +312,7 @@ def to_the_other(invasion: Invasion) -> list[Button]:
     if invasion.other_id is None:
         return []
     label = (
-        pgettext("button", "Member's invasion")
+        pgettext("button", "Other invasion")
         if invasion.is_daily
         else pgettext("button", "Daily invasion")
     )

@@ -16,6 +16,7 @@ from kaijudex.discord_ui.features.invasion.posts import as_the_board
 from kaijudex.discord_ui.framework import Reply, ReplyMode, Request, control, slash_command
 from kaijudex.discord_ui.framework.channels import access_for
 from kaijudex.discord_ui.framework.text import mention, plain
+from kaijudex.discord_ui.shared import autocomplete
 from kaijudex.discord_ui.shared.boards import updating_boards
 from kaijudex.discord_ui.shared.buttons import (
     ATTACK_BITS,
@@ -29,7 +30,7 @@ from kaijudex.discord_ui.shared.buttons import (
 from kaijudex.discord_ui.shared.cards import AMBER, card, notice
 from kaijudex.language import _, lazy, ngettext, pgettext
 from kaijudex.rules.invasion.line import MAX_SIZE
-from kaijudex.rules.invasion.state import Aftermath, Invasion, Miss, Panel
+from kaijudex.rules.invasion.state import Aftermath, Invasion
 from kaijudex.services.invasion import defence, start_and_end
 from kaijudex.wording.pokedex import continent_name
 
@@ -45,14 +46,24 @@ _QUESTION = (
 
 
 @slash_command("invasion start")
-@app_commands.describe(size="How many waves of four: about one for each member. Default: 1")
-@control(SharedAction.START_INVASION, ReplyMode.PUBLIC)
-async def start(request: Request, size: Range[int, 1, MAX_SIZE] = 1) -> Reply:
+@app_commands.describe(
+    size="How many waves of four: about one for each member. Default: 1, or more for a boss",
+    boss="For managers: a species that comes last, and is the prize",
+)
+@app_commands.autocomplete(boss=autocomplete.pokemon)
+async def start(
+    request: Request, size: Range[int, 1, MAX_SIZE] | None = None, boss: str | None = None
+) -> Reply:
     """Line up invaders for this server to beat within a day"""
     try:
-        return as_the_board(request, await request.write(start_and_end.start, size))
+        return as_the_board(request, await request.write(start_and_end.start, size, boss))
     except start_and_end.AlreadyUnderWay as refusal:
         return screens.under_way(refusal.invasion, request.actor)
+
+
+@control(SharedAction.START_INVASION, ReplyMode.PUBLIC)
+async def start_by_button(request: Request, size: int) -> Reply:
+    return await start(request, size)
 
 
 @slash_command("invasion show")
@@ -98,12 +109,9 @@ async def draft(
 
 @control(InvasionAction.SEND)
 async def send(
-    request: Request, invasion_id: int, sends_left: int, monster_id: int, bits: int, known_bits: int
+    request: Request, invasion_id: int, sends_left: int, monster_id: int, bits: int
 ) -> Reply:
-    attacks, known = attacks_in(bits), attacks_in(known_bits)
-    state = await request.write(defence.send, invasion_id, sends_left, monster_id, attacks, known)
-    if isinstance(state, Panel) and state.miss is Miss.LEARNED_SINCE:
-        return screens.draft(state, monster_id, attacks)
+    state = await request.write(defence.send, invasion_id, sends_left, monster_id, attacks_in(bits))
     return screens.panel(state)
 
 

@@ -32,11 +32,12 @@ from kaijudex.discord_ui.shared.cards import AMBER, add_list, brief, card, page_
 from kaijudex.discord_ui.shared.monsters import level_label, reward_line
 from kaijudex.language import _, lazy, lazy_pgettext, ngettext, pgettext
 from kaijudex.rules.elements import factor
-from kaijudex.rules.invasion.line import HOME_BONUS, Candidate, Defender, Invader, strike_damage
+from kaijudex.rules.fights import EDGE_BONUS
+from kaijudex.rules.invasion.line import Candidate, Defender, Invader, edge, strike_damage
 from kaijudex.rules.invasion.state import (
     EXP_A_WAVE,
     FIRST_STRIKE_EXP,
-    MAX_WAVES_PAID,
+    MAX_WAVES_REWARDED,
     Aftermath,
     Invasion,
     Miss,
@@ -44,6 +45,7 @@ from kaijudex.rules.invasion.state import (
     Practice,
 )
 from kaijudex.rules.monster import BASE_DAMAGE, MAX_ATTACKS, WAIT, attack_title, strongest_first
+from kaijudex.wording.monsters import star_row
 from kaijudex.wording.pokedex import continent_name
 
 _INVADERS_SHOWN = 4
@@ -52,11 +54,12 @@ _ROW_MARKS = ("1️⃣", "2️⃣", "3️⃣")
 _MISSES = {
     Miss.ALREADY_USED: lazy("That attack is already used."),
     Miss.TARGET_FELL: lazy("That invader had already fallen, so your attack is not spent."),
-    Miss.LEARNED_SINCE: lazy("That monster has learned an attack meanwhile, so look again."),
 }
 _PRACTICE = {
-    Practice.DAILY_IS_OPEN: lazy("🎯 Practice: only the daily invasion pays while it is open."),
-    Practice.HAD_TODAYS: lazy("🎯 Practice: you have had today's paid invasion."),
+    Practice.DAILY_IS_ON: lazy(
+        "🎯 Practice: in this server, the daily invasion gives the rewards."
+    ),
+    Practice.HAD_THAT_DAYS: lazy("🎯 Practice: another invasion gave you that day's rewards."),
     Practice.DELETED_DATA: lazy("🎯 Practice: you deleted your data after joining this invasion."),
 }
 
@@ -92,7 +95,7 @@ def draft(
         for attack in strongest_first(BASE_DAMAGE)
         if attack != WAIT
     ]
-    send = (id, state.sends_left, chosen.id, bits_of(attacks), bits_of(chosen.known))
+    send = (id, state.sends_left, chosen.id, bits_of(attacks))
     label = pgettext("button", "Send {monster}", monster=chosen.name)
     buttons = [button(label, InvasionAction.SEND, *send, style=ButtonStyle.success)]
     if page.pages > 1:
@@ -113,8 +116,8 @@ def draft(
 
 
 def under_way(invasion: Invasion, actor: Actor) -> Reply:
-    """Refuses a second member's invasion, and says how to join or end the one that is open."""
-    cause = lazy("A member's invasion of {continent} is already under way.")
+    """Refuses a second invasion, and says how to join or end the one that is open."""
+    cause = lazy("An invasion of {continent} is already under way.")
     retreat, is_spent = invasion.retreat_for(actor), actor.user_id in invasion.spent_members
     buttons = [] if is_spent else [invasion_button(pgettext("button", "Defend"), invasion.id)]
     if retreat.is_allowed:
@@ -147,16 +150,15 @@ def _strikes(state: Panel) -> Reply:
 def _spent(state: Panel) -> Reply:
     front, own, roster = state.front, state.defenders, state.roster
     embed = _card(state, _("You have done your part"))
-    if state.is_paid:
+    if state.is_rewarded:
         add_list(embed, _("Earned so far"), exp_lines(own, roster))
     steps = [attacks_used(front.deadline)]
-    if state.is_paid and any(defender.monster_id for defender in own):
+    if state.is_rewarded and any(defender.monster_id for defender in own):
         exp = front.wave_exp
         steps.append(_("Each monster then gets its exp for the waves: {exp} so far.", exp=exp))
     if state.has_company:
         steps.append(_("Others can carry on by pressing Defend on the board."))
-        if state.may_win_prize:
-            steps.append(_("If they reach the goal, you win a species that you lack."))
+        steps += _prize_promise(state)
     if not front.is_won:
         steps.append(when_to_retreat(state.retreat))
     add_list(embed, _("What now?"), [*filter(None, steps)], " ")
@@ -185,7 +187,7 @@ def _refresh(invasion_id: int) -> Button:
 
 def _ways_out(state: Panel) -> list[Button]:
     front, buttons = state.front, []
-    if state.practice is Practice.DAILY_IS_OPEN and front.open_daily_id:
+    if state.practice is Practice.DAILY_IS_ON and front.open_daily_id:
         buttons.append(invasion_button(pgettext("button", "Daily invasion"), front.open_daily_id))
     if state.retreat.is_allowed:
         buttons.append(retreat_button(front.id))
@@ -194,16 +196,15 @@ def _ways_out(state: Panel) -> list[Button]:
 
 def _readiness(mark: str, defender: Defender, target: Invader) -> str:
     facts = [f"{mark} {plain(defender.name)}".lstrip()]
-    if edge := defender.edge.against(target):
-        facts.append(_("⚔️ +{bonus} edge over {invader}", bonus=edge, invader=brief(target.name)))
-    if defender.has_home_bonus:
-        facts.append(_("🏠 +{bonus} at home, once", bonus=HOME_BONUS))
+    if bonus := edge(defender.types, target):
+        facts.append(_("⚔️ +{bonus} edge over {invader}", bonus=bonus, invader=brief(target.name)))
+    if stars := defender.star_bonus:
+        facts.append(_("{stars} +{bonus} on its first hit", stars=star_row(stars), bonus=stars))
     return " · ".join(facts)
 
 
 def _attack_row(invasion_id: int, defender: Defender, target: Invader, mark: str) -> Row:
-    bonus = defender.bonus(target)
-    damage = {attack: strike_damage(attack, target, bonus) for attack in defender.unused}
+    damage = {attack: defender.damage(attack, target) for attack in defender.unused}
     return [
         button(
             f"{attack_title(attack)} · {damage[attack]}",
@@ -223,53 +224,50 @@ def _style(effect: float) -> ButtonStyle:
 
 
 def _plan(candidate: Candidate, attacks: Sequence[str], line: Sequence[Invader]) -> list[str]:
-    name, titles = plain(candidate.name), _titles(attacks)
+    name, titles = plain(candidate.name), ", ".join(attack_title(a) for a in attacks if a != WAIT)
     lines = [_("**{monster}** will bring {attacks}.", monster=name, attacks=titles)]
     if candidate.monster is None:
         lent = lazy("Lent to you, so it earns no exp. Get your own with {command}.")
         lines.append(lent(command=command("catch")))
-    elif forgotten := _titles([attack for attack in candidate.known if attack not in attacks]):
-        lines.append(_("It will forget {attacks}.", attacks=forgotten))
+    if stars := candidate.stars:
+        lines.append(_("{stars} +{bonus} on its first hit", stars=star_row(stars), bonus=stars))
     if outmatched := _outmatched(candidate, line):
-        edge = lazy("⚔️ Its type has the edge: +{bonus} a strike on {invaders}.")
-        lines.append(edge(bonus=candidate.edge.bonus, invaders=plain(outmatched)))
-    if candidate.is_at_home:
-        lines.append(_("🏠 It lives here: +{bonus} more on its first strike.", bonus=HOME_BONUS))
+        has_edge = lazy("⚔️ Its type has the edge: +{bonus} a strike on {invaders}.")
+        lines.append(has_edge(bonus=EDGE_BONUS, invaders=plain(outmatched)))
     return lines
 
 
 def _promises(state: Panel, candidate: Candidate) -> list[str]:
     lines = []
-    if state.is_paid and candidate.monster:
-        pay = lazy("⭐ Striking earns it {exp} exp, plus {each} a wave for up to {most} waves.")
-        lines.append(pay(exp=FIRST_STRIKE_EXP, each=EXP_A_WAVE, most=MAX_WAVES_PAID))
-    if state.may_win_prize:
-        lines.append(
-            _("🎁 Your first strike wins you a species that you lack.")
-            if state.front.is_won
-            else _("🎁 If the goal is reached, you win a species that you lack.")
-        )
-    return lines
+    if state.is_rewarded and candidate.monster:
+        gain = lazy("📈 Striking earns it {exp} exp, plus {each} a wave for up to {most} waves.")
+        lines.append(gain(exp=FIRST_STRIKE_EXP, each=EXP_A_WAVE, most=MAX_WAVES_REWARDED))
+    return lines + _prize_promise(state)
 
 
-def _titles(attacks: Sequence[str]) -> str:
-    return ", ".join(attack_title(attack) for attack in attacks if attack != WAIT)
+def _prize_promise(state: Panel) -> list[str]:
+    if not state.may_win_prize:
+        return []
+    if boss := state.front.boss:
+        return [_("🎁 If the boss falls, you win **{species}**.", species=plain(boss.shown_name))]
+    if state.front.is_won:
+        return [_("🎁 Your first strike wins you a species that you lack.")]
+    return [_("🎁 If the goal is reached, you win a species that you lack.")]
 
 
 def _outmatched(candidate: Candidate, line: Sequence[Invader]) -> str:
-    names = dict.fromkeys(invader.name for invader in line if candidate.edge.against(invader))
+    names = dict.fromkeys(invader.name for invader in line if edge(candidate.types, invader))
     return ", ".join(clip(name, _NAME_IN_A_MENU) for name in names)
 
 
 def _candidate_option(
     candidate: Candidate, line: Sequence[Invader], is_chosen: bool
 ) -> SelectOption:
-    facts = [level_label(candidate.monster.level)] if candidate.monster else []
+    monster = candidate.monster
+    facts = [level_label(monster.level), star_row(monster.stars)] if monster else []
     if outmatched := _outmatched(candidate, line):
-        edge = lazy_pgettext("extra damage", "+{bonus} on {invaders}")
-        facts.append(edge(bonus=candidate.edge.bonus, invaders=outmatched))
-    if candidate.is_at_home:
-        facts.append(pgettext("lives where the invasion is", "At home"))
+        extra = lazy_pgettext("extra damage", "+{bonus} on {invaders}")
+        facts.append(extra(bonus=EDGE_BONUS, invaders=outmatched))
     return option(candidate.name, candidate.id, " · ".join(facts), is_chosen=is_chosen)
 
 
@@ -277,7 +275,7 @@ def _attack_option(
     attack: str, candidate: Candidate, line: Sequence[Invader], is_chosen: bool
 ) -> SelectOption:
     hits = (
-        f"{clip(i.name, _NAME_IN_A_MENU)} {strike_damage(attack, i, candidate.edge.against(i))}"
+        f"{clip(i.name, _NAME_IN_A_MENU)} {strike_damage(attack, i, edge(candidate.types, i))}"
         for i in line
     )
     return option(attack_title(attack), ATTACK_BITS[attack], " · ".join(hits), is_chosen=is_chosen)
