@@ -15,6 +15,10 @@ from benchmarks.limits import resident_mib
 from benchmarks.measuring import Row, as_size, as_time, opened, ratios
 from benchmarks.pictures import new_looks
 from kaijudex.formats.picture_file import Upload
+from kaijudex.formats.picture_names import match_pictures
+from kaijudex.formats.pokedex.choices import Choices
+from kaijudex.formats.pokedex.reader import read_pokedex
+from kaijudex.formats.zip_sheets import likeliest
 from kaijudex.pictures.art import art_from
 from kaijudex.pictures.portraits import portrait
 from kaijudex.pictures.scenes import MAX_IN_LINE, line_scene
@@ -80,6 +84,7 @@ def _run(*arguments, url=None, meanwhile=lambda: None):
 def measure(folder):
     with opened(url := f"sqlite:///{folder}/art.sqlite3") as store:
         yield from _drawing(store)
+        yield from _matching()
         files = [saved(photograph(seed), "JPEG") for seed in range(_DIFFERENT_PHOTOGRAPHS)]
         whole, tenth = _zip_of(folder, files, 500), _zip_of(folder, files, 50)
         waits = []
@@ -100,6 +105,25 @@ def measure(folder):
     yield Row("Its peak memory, with its child's", "", [peak], size, at_most=300, unit=" MiB")
     longest = f"The longest of {len(waits)}"
     yield Row("Another server's write meanwhile", "", [max(waits)], longest, at_most=2, unit=" s")
+
+
+def _matching():
+    def cpu(total):
+        names = [f"Beast {n}" for n in range(total)]
+        rows = "".join(f"{n},{name},Fire,Isle\n" for n, name in enumerate(names))
+        dex = f"No.,Name,Type,Place\n{rows}".encode()
+        sheets = {"moves.csv": dex.replace(b"Beast", b"Move"), "dex.csv": dex}
+        files = [f"S2-{name}_front.png" if n % 3 else f"{n:05}.png" for n, name in enumerate(names)]
+        reading, started = read_pokedex(dex), process_time()
+        assert likeliest(sheets, files, Choices())[0] == ["dex.csv"]
+        chosen = process_time()
+        assert len(match_pictures(files, reading.species, {}, reading.numbers)[0]) == total
+        return chosen - started, process_time() - chosen
+
+    runs = [(cpu(10_000), cpu(1000)) for _ in range(5)]
+    for step, work in enumerate(("Choosing the sheet for", "Matching species to")):
+        pairs = [(whole[step], tenth[step]) for whole, tenth in runs]
+        yield Row(f"{work} 10,000 pictures: CPU", "A tenth", *ratios(pairs, as_time), at_most=12)
 
 
 def _drawing(store):

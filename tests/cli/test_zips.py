@@ -31,7 +31,7 @@ def as_json(table):
     [
         ("pictures-by-number", THREE, 3, ""),
         ("pictures-with-affixes", THREE, 3, ""),
-        ("whole-site", THREE, 3, "from “site-main/data/dex.json”"),
+        ("whole-site", THREE, 3, "from “data/dex.json”"),
         ("several-sheets", THREE, 3, "Left out these files: “spells.csv”"),
         ("own-types-json", THREE, 3, "Left out “types.json”"),
         ("pictures-and-credits", [], 2, "“credits.txt”"),
@@ -124,11 +124,11 @@ def test_which_file_is_the_sheet(files, added):
 def test_where_the_pictures_settle_nothing_the_sheet_is_chosen():
     files = {"a/moves.csv": MOVES, "a/dex.csv": DEX, "a/1.png": picture()}
     refused = bring(files)
-    assert (refused.code, "“a/moves.csv”, “a/dex.csv”" in refused.err) == (1, True)
+    assert (refused.code, "“moves.csv”, “dex.csv”" in refused.err) == (1, True)
     assert "--sheet" in refused.err
     for name in ("dex", "DEX.csv", "a\\dex.csv"):
         assert bring(files, "--sheet", name, "--dry-run").json["added"] == THREE
-    assert "no sheet called “ex.csv”. It has “a/moves.csv”" in bring(files, "--sheet", "ex.csv").err
+    assert "no sheet called “ex.csv”. It has “moves.csv”" in bring(files, "--sheet", "ex.csv").err
 
 
 @opens_a_workbook

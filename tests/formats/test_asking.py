@@ -143,3 +143,21 @@ def test_a_type_with_a_prefix_plays_as_its_word():
 def test_excel_for_mac(encoding):
     reading = read(sample("excel-for-mac.csv"), encoding=encoding)
     assert list(reading.records) == ["Braisèle", "Éclairon", "Glaçon"]
+
+
+@pytest.mark.parametrize("heading", ["Artist", "Drawn by"])
+def test_artists_who_all_differ_are_no_species(heading):
+    reading = read(f"{heading},Who,Type,Place\nAnn,A,Fire,P\nBob,B,Ice,P")
+    assert [one.name for one in reading.species] == ["A", "B"]
+
+
+@pytest.mark.parametrize(
+    ("origin", "place"),
+    [("Based on an ox that I once saw", "Everywhere"), ("The Isle of Mist", "The Isle of Mist")],
+)
+def test_a_blurb_under_origin_is_no_place(origin, place):
+    assert read(f"Name,Type,Origin\nA,Fire,{origin}").continents == (place,)
+
+
+def test_a_header_that_comes_again_in_capitals_is_no_species():
+    assert examine_pokedex(f"{ROWS}\nWHO,VIBE,TURF\nE,Odd,Q".encode()).layout.doubtful_row == 1

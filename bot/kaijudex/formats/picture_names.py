@@ -13,7 +13,7 @@ from kaijudex.rules.names import identity, tidy
 from kaijudex.rules.safe_text import visible
 from kaijudex.rules.species import Species, SpeciesNames
 
-_NAMES_SHOWN = 10
+_NAMES_SHOWN = 5
 _MAX_WORDS = 16
 _WORD = re.compile(r"\d+|[^\W\d_](?:(?!(?<=[a-z])[A-Z])[^\W\d_])*|[^\w\s.,()-]")
 _VARIANTS = {"shiny", "back", "female", "icon", "icons", "thumb", "thumbs", "thumbnails", "old"}
@@ -72,7 +72,8 @@ def match_pictures(
     missing = [cell for name, cell in cells.items() if name not in chosen]
     missing = [cell for cell in missing if not (files and cell.lower().endswith(".svg"))]
     notes = {_STRAYS: strays, _SECONDS: seconds, _MISSING: list(dict.fromkeys(missing))}
-    return chosen, [note(names=named(names)) for note, names in notes.items() if names]
+    sentences = [note(names=named(names)) for note, names in notes.items() if names]
+    return dict(sorted(chosen.items())), sentences
 
 
 class _Owners:

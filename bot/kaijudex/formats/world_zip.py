@@ -194,7 +194,7 @@ class WorldZip:
         """Reads the file chosen as `dex.csv`, `data/dex.csv` or `dex.xlsx:Tab`, if any."""
         file, _colon, tab = (self.choices.sheet or "").replace("\\", "/").partition(":")
         ending = re.compile(rf"(^|/){re.escape(identity(file))}(\.csv)?$")
-        if found := [name for name in tables if file and ending.search(identity(name))]:
+        if found := [name for name in tables if file and ending.search(identity(self._top + name))]:
             name = min(found, key=len)
             self.choices = replace(self.choices, sheet=tab or None)
             return {name: self._whole(name, tables[name], MAX_EXPORT_BYTES)}
@@ -219,11 +219,12 @@ class WorldZip:
         return {name: files[name] for name in names}
 
     def _files(self, encoding: str | None) -> Iterator[tuple[str, zipfile.ZipInfo]]:
+        """Yields the files that matter, named without a top folder that holds them all."""
         if len(self._archive.infolist()) > MAX_ENTRIES:
             raise _too_many_entries()
         unpacked, files = 0, list(_with_names(self._archive.infolist(), encoding))
         tops = {name.partition("/")[0] for name, _entry in files} - {"__MACOSX"}
-        top = f"{tops.pop()}/" if len(tops) == 1 else ""
+        self._top = f"{tops.pop()}/" if len(tops) == 1 else ""
         for name, entry in files:
             if (unpacked := unpacked + entry.file_size) > MAX_UNPACKED_BYTES:
                 raise FileRefused(
@@ -235,8 +236,8 @@ class WorldZip:
                 )
             if _OUTSIDE.search(name):
                 self._noted["outside"].append(name)
-            elif not (name.endswith("/") or _CLUTTER.search(name.removeprefix(top))):
-                yield name, entry
+            elif not (name.endswith("/") or _CLUTTER.search(name.removeprefix(self._top))):
+                yield name.removeprefix(self._top), entry
 
     def _whole(self, name: str, entry: zipfile.ZipInfo, max_bytes: int) -> bytes:
         if entry.file_size > max_bytes:

@@ -16,6 +16,7 @@ WORKBOOKS = ("xlsx", "xlsm", "xls", "ods")
 _SPREADSHEETS = ("csv", "tsv", *WORKBOOKS)
 KINDS = (*_SPREADSHEETS, "json", "jsonl", "txt", "md")
 _MAX_RIVALS = 25
+_PICTURES_TO_JUDGE_BY = 1000
 
 
 def is_spreadsheet(name: str) -> bool:
@@ -42,7 +43,8 @@ def likeliest(
     rivals = sorted(readings, key=lambda name: -len(readings[name].species))[:_MAX_RIVALS]
     if len(every := (rivals + unread)[:_MAX_RIVALS]) <= 1:
         return every, [] if every else notes
-    scores = {name: _score(readings[name], pictures) for name in rivals}
+    sample = pictures[:: len(pictures) // _PICTURES_TO_JUDGE_BY + 1]
+    scores = {name: _score(readings[name], sample) for name in rivals}
     plain = [name for name in rivals if _is_plain(readings[name])]
     if most := max(scores.values(), default=0):
         best = [name for name in plain if scores[name] == most]

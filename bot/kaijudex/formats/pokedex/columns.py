@@ -39,6 +39,8 @@ _MAX_HEADINGS_JUDGED = 100
 _EXAMPLES = 3
 _EXAMPLE_LENGTH = 30
 _DATA_TYPE = re.compile(r"(str|string|text|int|integer|float|number|bool|boolean)(\[\])?")
+_PEOPLE = re.compile("(artist|author|creator|designer|owner|credit)s?|(art|drawn|made|created)by")
+_SENTENCE = re.compile(r"(?:[^\s,;|]+ ){6}")
 _ADDRESS_OR_FLAG = re.compile(r"https?://\S+|true|false", re.IGNORECASE)
 
 
@@ -154,7 +156,8 @@ def _species_test(
 
     @cache
     def uses() -> Counter[tuple[bool, str]]:
-        different = {tuple(row.cells) for row in rows}  # A header may be repeated further down.
+        # A header may be repeated further down.
+        different = {tuple(map(str.lower, row.cells)) for row in rows}
         return Counter(fact for row in different for fact in facts_of(row))
 
     def is_species(row: Row) -> bool:
@@ -330,7 +333,8 @@ class _Table:
 
     def guess_name(self) -> None:
         """Takes the first column of words for the names, if it has no role and few repeats."""
-        words = (at for at, values in enumerate(self._values) if values)
+        filled = (at for at, values in enumerate(self._values) if values)
+        words = (at for at in filled if not _PEOPLE.fullmatch(loose(self._headings[at])))
         first = next((at for at in words if not self._mostly(at, _is_no_word)), None)
         if first is None or any(first in indexes for indexes in self.roles.values()):
             return
@@ -349,6 +353,8 @@ class _Table:
     def _suits(self, index: int, meaning: Meaning) -> bool:
         if meaning.role is Role.CONTINENT and cells.are_ticks(self._values[index]):
             return is_sure_heading(self._headings[index])  # "Found" can head a checklist.
+        if meaning.role is Role.CONTINENT and meaning.rank and self._mostly(index, _is_sentence):
+            return False  # "Origin" can head a blurb.
         if trait := TRAITS.get(meaning.role):
             return not self._values[index] or self._mostly(index, trait.accepts)
         is_a_stage = meaning.role is Role.EVOLVES_INTO and meaning.rank > 0
@@ -380,6 +386,10 @@ class _Table:
 
     def _stem(self, index: int) -> str:
         return loose(self._headings[index]).rstrip("0123456789")
+
+
+def _is_sentence(cell: str) -> bool:
+    return _SENTENCE.match(cell) is not None
 
 
 def _is_no_word(cell: str) -> bool:
