@@ -1,7 +1,7 @@
 """Which of a zip's pictures belongs to which species."""
 
 import re
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from enum import IntEnum
 from itertools import accumulate
@@ -11,7 +11,7 @@ from kaijudex.rules.long_lists import some_of
 from kaijudex.rules.name_search import lookup_key
 from kaijudex.rules.names import identity, tidy
 from kaijudex.rules.safe_text import visible
-from kaijudex.rules.species import Species, SpeciesNames
+from kaijudex.rules.species import Species
 
 _NAMES_SHOWN = 5
 _MAX_WORDS = 16
@@ -60,9 +60,9 @@ def match_pictures(
     taken = {index for index, _fit in chosen.values()}
     owners, fits, strays = _Owners(files, species if files else (), numbers), [], []
     for index in (index for index in order if index not in taken):
-        fit, names = owners.of(files[index])
-        if len(names) == 1:
-            fits.append((index, fit, names[0]))
+        fit, owner = owners.of(files[index])
+        if owner:
+            fits.append((index, fit, owner))
         else:
             strays.append(files[index])
     seconds = []
@@ -82,36 +82,32 @@ class _Owners:
     def __init__(
         self, files: Sequence[str], species: Sequence[Species], numbers: Mapping[int, str]
     ) -> None:
-        self._names = SpeciesNames((one.name, one.shown_as) for one in species)
-        self._by_key = defaultdict[str, dict[str, None]](dict)
+        self._by_identity = {identity(one.name): one.name for one in species}
+        self._by_key: dict[str, str | None] = {}  # None marks a key that several species share.
         for one in species:
-            for spelling in filter(None, (one.name, one.shown_as)):
-                self._by_key[lookup_key(spelling)][one.name] = None
+            for key in filter(None, map(lookup_key, (one.name, one.shown_as or ""))):
+                is_shared = self._by_key.get(key, one.name) != one.name
+                self._by_key[key] = None if is_shared else one.name
         self._numbers = numbers
         # `mon_025_front` is a number only in a series, unlike `icon-192` among other pictures.
         numbered = filter(None, (_NUMBERED.fullmatch(_folder_and_stem(file)[1]) for file in files))
         uses = Counter(found.group(1, 3) for found in numbered)
         self._series = {("", ""), *(text for text in uses if uses[text] >= max(2, len(files) / 5))}
 
-    def of(self, file: str) -> tuple[Fit, list[str]]:
+    def of(self, file: str) -> tuple[Fit, str | None]:
         folder, stem = _folder_and_stem(file)
-        if names := self._names.matches(stem):
-            return Fit.NAME, names
-        if names := self._longest_in(stem):
-            return Fit.WORDS, names
-        if names := self._names.matches(folder):
-            return Fit.FOLDER, names
-        found = _NUMBERED.fullmatch(stem)
-        name = found and found.group(1, 3) in self._series and self._numbers.get(int(found[2]))
-        return Fit.NUMBER, [name] if name else []
-
-    def _longest_in(self, stem: str) -> list[str]:
-        """Lists the species with the longest name that is a run of the text's words."""
+        if name := self._by_identity.get(identity(stem)) or self._by_key.get(lookup_key(stem)):
+            return Fit.NAME, name
         words = [*filter(None, map(lookup_key, _WORD.findall(tidy(stem))))][:_MAX_WORDS]
         runs = (run for start in range(len(words)) for run in accumulate(words[start:]))
-        keys = sorted(filter(self._by_key.__contains__, runs), key=len)
-        longest = (key for key in keys if len(key) == len(keys[-1]))
-        return list({name for key in longest for name in self._by_key[key]})
+        if keys := sorted(filter(self._by_key.__contains__, runs), key=len):
+            longest = {self._by_key[key] for key in keys if len(key) == len(keys[-1])}
+            return Fit.WORDS, longest.pop() if len(longest) == 1 else None
+        if name := self._by_key.get(lookup_key(folder)):
+            return Fit.FOLDER, name
+        if (found := _NUMBERED.fullmatch(stem)) and found.group(1, 3) in self._series:
+            name = self._numbers.get(int(found[2]))
+        return Fit.NUMBER, name
 
 
 def _folder_and_stem(file: str) -> list[str]:
