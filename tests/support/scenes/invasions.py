@@ -6,6 +6,7 @@ from datetime import timedelta
 from sqlalchemy import update
 
 from kaijudex.rules.invasion.state import Board, Panel
+from kaijudex.services import worlds
 from kaijudex.services.invasion import defence, posts, start_and_end
 from kaijudex.storage import monsters, servers
 from kaijudex_db.models import Invader
@@ -114,10 +115,12 @@ def run_schedule(store, now, server=SERVER, seed=0):
 
 
 def populate(store):
-    """A daily invasion that ended in a retreat, with a stale board, and an open invasion."""
+    """A daily invasion that ended in a retreat, with a stale board, and an open boss."""
     turn_daily_on(store, hour=NOON.hour)
+    species = worlds.current(store, MEMBER).all_species[0].name
+    boss = (store, replace(MEMBER, is_manager=True), 1, species)
     for is_last in (False, True):
-        id = (start_and_end.start(store, MEMBER) if is_last else run_schedule(store, NOON)).id
+        id = (start_and_end.start(*boss) if is_last else run_schedule(store, NOON)).id
         for actor in (MEMBER, FRIEND):
             strike_first(store, actor, id, send_next(store, actor, id), "tornado")
         if is_last:
