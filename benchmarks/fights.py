@@ -1,102 +1,143 @@
 """Whether fights are fair, on the real rules with the bundled Pokédex.
 
-Nothing is sampled: every pairing counts, with each of the six strong sets of attacks on each side
-and with either side striking first.
+Nothing is sampled: the odds of every pairing are worked out, once with the suggested attacks on
+both sides, and once with any of the six strong sets on each.
 """
 
 from collections import Counter
 from functools import cache
-from itertools import product
+from itertools import accumulate, pairwise, product, zip_longest
 from statistics import mean
 from typing import NamedTuple
 
 from benchmarks.measuring import Row
 from kaijudex.rules.elements import STANDARD_TYPES, assign, has_edge, in_world, plays_as
-from kaijudex.rules.fights import MAX_LEVEL_COUNTED, Contender, even_fight, strong_sets
-from kaijudex.rules.monster import WAIT
+from kaijudex.rules.fights import (
+    Contender,
+    fighting_hp,
+    slots_against,
+    strong_sets,
+    suggested_attacks,
+)
+from kaijudex.rules.owned_monster import STAR_LEVELS, stars_at
+from kaijudex.rules.species import Rarity
+from kaijudex.rules.world import World
 from kaijudex.storage.pokedex import bundled_species
 
-LEVELS = (1, 5, 10)
+LEVELS = (1, *STAR_LEVELS)
+SUGGESTED = (tuple(suggested_attacks()),)
+BUILDS = {"Suggested attacks": SUGGESTED, "Six strong sets": tuple(strong_sets())}
+NEGLIGIBLE = 1e-7
 
 
 class Kind(NamedTuple):
     types: tuple
-    level: int
+    stars: int
 
 
 @cache
-def builds(kind):
-    return [Contender(*kind, attacks) for attacks in strong_sets()]
+def turns_to_deal(damages, hp):
+    """The odds that it takes one turn, two turns and so on, with a random slot in each."""
+    odds, standing = [], {hp: 1.0}
+    while (before := sum(standing.values())) > NEGLIGIBLE:
+        after = Counter()
+        for (left, chance), damage in product(standing.items(), damages):
+            if left > damage:
+                after[left - damage] += chance / len(damages)
+        standing = after
+        odds.append(before - sum(after.values()))
+    return odds
 
 
 @cache
-def rounds_to_beat(kind, target):
-    """For each build. It does not depend on the target's attacks, which saves most of the work."""
-    dummy = Contender(*target, [WAIT])
-    return [even_fight(build, dummy, first=0).rounds for build in builds(kind)]
-
-
-def win_rate(kind, other):
-    """Of two that need as many rounds, the one that strikes first wins."""
-    pairs = list(product(rounds_to_beat(kind, other), rounds_to_beat(other, kind)))
-    return 100 * sum((ours < theirs) + (ours <= theirs) for ours, theirs in pairs) / len(pairs) / 2
+def damages_to(types, target_types, builds):
+    slots = (slots_against(Contender(types, 1, attacks), target_types) for attacks in builds)
+    return tuple(tuple(sorted(damage for _, damage in one)) for one in slots)
 
 
 @cache
-def field():
-    return Counter(species.types for species in bundled_species())
+def turns_with_any(builds_damages, hp):
+    each = zip_longest(*(turns_to_deal(damages, hp) for damages in builds_damages), fillvalue=0)
+    return [sum(odds) / len(builds_damages) for odds in each]
 
 
-def mean_rate(pairs, level, other_level):
-    """Each pair of types counts once for each pair of species that has them."""
-    weights = {(a, b): field()[a] * field()[b] for a, b in pairs}
-    won = sum(n * win_rate(Kind(a, level), Kind(b, other_level)) for (a, b), n in weights.items())
-    return won / sum(weights.values())
+def turns_to_beat(kind, target, builds):
+    return turns_with_any(damages_to(kind.types, target.types, builds), fighting_hp(*target))
 
 
-def fewest_types_lost_to(level, margin=0):
-    """With a margin of one round, only defeats that do not hang on the coin count."""
-    singles = [Kind((type,), level) for type in STANDARD_TYPES]
-    return min(
-        sum(
-            min(rounds_to_beat(rival, kind)) + margin <= rounds_to_beat(kind, rival)[build]
-            for rival in singles
-            if rival.types[0] not in kind.types
-        )
-        for kind in {*singles, *(Kind(types, level) for types in field())}
-        for build in range(len(strong_sets()))
-    )
+def win_rate(kind, other, builds):
+    """Of two that need as many turns, the one that strikes first wins."""
+    ours, theirs = turns_to_beat(kind, other, builds), turns_to_beat(other, kind, builds)
+    turns = zip(ours, theirs, accumulate(theirs), strict=False)
+    return 100 * sum(now * (1 - by_now + tie / 2) for now, tie, by_now in turns)
 
 
-def own_types_rates(level, count=12):
-    """How often each wins against them all, in a world with one species of each type."""
-    world = assign({f"type {number}": 1 for number in range(count)}, settled={})
-    kinds = [Kind((in_world(name, world),), level) for name in world]
-    return {plays_as(k.types[0]): mean(win_rate(k, other) for other in kinds) for k in kinds}
+def rates_among(kinds, builds):
+    """How often each wins against them all."""
+    field = Counter(kinds.values())
+    rates = {
+        kind: sum(n * win_rate(kind, other, builds) for other, n in field.items()) / len(kinds)
+        for kind in field
+    }
+    return {name: rates[kind] for name, kind in kinds.items()}
 
 
-def percent(work, against, value, least, most, detail=""):
+def extremes(work, against, rates, least, most):
+    for word, pick in (("weakest", min), ("strongest", max)):
+        name = pick(rates, key=rates.get)
+        yield percent(f"The {word} {work} wins", against, rates[name], least, most, name)
+
+
+def percent(work, against, value, least, most=None, detail=""):
     return Row(work, against, [value], detail, at_least=least, at_most=most, unit="%")
 
 
-def measure(_, levels_of_builds=range(1, MAX_LEVEL_COUNTED + 2)):
-    everyone = list(product(field(), repeat=2))
-    one_edge = [(a, b) for a, b in everyone if has_edge(a, b) and not has_edge(b, a)]
-    for level in LEVELS:
-        rates = {a: mean_rate(product([a], field()), level, level) for a in field()}
-        for word, pick in (("weakest", min), ("strongest", max)):
-            types = pick(rates, key=rates.get)
-            work = f"The {word} species wins, level {level}"
-            yield percent(work, "All 151", rates[types], 30, 70, "/".join(types))
-        rate = mean_rate(one_edge, level, level)
-        yield percent(f"The only side with the edge wins, level {level}", "", rate, 70, 90)
-    yield percent("Level 10 wins", "Level 1", mean_rate(everyone, 10, 1), 75, 95)
-    own = {f"as {t}, level {n}": rate for n in LEVELS for t, rate in own_types_rates(n).items()}
-    for word, pick in (("weakest", min), ("strongest", max)):
-        which = pick(own, key=own.get)
-        yield percent(f"The {word} of 12 own types wins", "All 12", own[which], 30, 70, which)
-    fewest, surely = (
-        min(fewest_types_lost_to(level, margin) for level in levels_of_builds) for margin in (0, 1)
+def species_rows(world, level, label, builds):
+    species, against = world.all_species, f"{label}, level {level}"
+    kinds = {one.name: Kind(one.types, stars_at(level, world.stars(one))) for one in species}
+    rates = rates_among(kinds, builds)
+    yield from extremes("species", against, rates, 15, 85)
+    means = [mean(rates[one.name] for one in species if one.rarity is r) for r in Rarity]
+    step = min(higher - lower for lower, higher in pairwise(means))
+    detail = ", ".join(f"{rate:.0f}%" for rate in means)
+    yield percent("The least rise from a rarity to the next", against, step, 1, None, detail)
+    gains = {
+        f"{one.name} to {name}": rates[name] - rates[one.name]
+        for one in species
+        for name in one.evolves_into
+    }
+    weaker = [name for name, gain in gains.items() if gain < 0]
+    detail = ", ".join([f"mean gain {mean(gains.values()):.0f} points", *weaker])
+    yield Row("Evolutions that weaken", against, [len(weaker)], detail, at_most=0, unit="")
+
+
+def type_rows(level, label, builds):
+    """In worlds with one common species of each type."""
+    own = assign({f"type {number}": 1 for number in range(12)}, settled={})
+    worlds = {"18 standard": STANDARD_TYPES, "12 own": [in_world(name, own) for name in own]}
+    for name, types in worlds.items():
+        kinds = {plays_as(type): Kind((type,), stars_at(level, 1)) for type in types}
+        rates = rates_among(kinds, builds)
+        yield from extremes(f"of {name} types", f"{label}, level {level}", rates, 30, 70)
+
+
+def underdog_row(world, label, builds):
+    def kinds(rarity, level):
+        of_rarity = (one for one in world.all_species if one.rarity is rarity)
+        return [Kind(one.types, stars_at(level, world.stars(one))) for one in of_rarity]
+
+    rate = mean(
+        win_rate(common, legend, builds)
+        for common, legend in product(kinds(Rarity.COMMON, 10), kinds(Rarity.LEGENDARY, 1))
+        if has_edge(common.types, legend.types) and not has_edge(legend.types, common.types)
     )
-    work, detail = "Other types that the best build loses to", f"{surely} even if it strikes first"
-    yield Row(work, "Its own level", [fewest], detail, at_least=3, unit="")
+    return percent("A level 10 common with the only edge beats a new legendary", label, rate, 60)
+
+
+def measure(_, levels=LEVELS):
+    world = World(bundled_species())
+    for label, builds in BUILDS.items():
+        for level in levels:
+            yield from species_rows(world, level, label, builds)
+            yield from type_rows(level, label, builds)
+        yield underdog_row(world, label, builds)

@@ -32,7 +32,7 @@ class Visit:
             caught = await self.press(day, "Catch")
             more = "Catch again" in caught.buttons
             await self.press(caught, "Give it up")
-        await self.press(await self.press(day, "Train"), "Learn these")
+        await self.press(day, "Train")
         panel = await self.press(await self.press(day, "Start an") or day, "Defend")
         while panel := await self.press(panel, "Send"):
             while strike := next((b for b in panel.buttons if " · " in b), None):

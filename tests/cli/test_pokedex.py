@@ -48,6 +48,7 @@ def test_adding_correcting_and_removing():
         "colour": None,
         "invader": False,
         "has_art": False,
+        "stars": 1,
     }
     assert "continent=Asia, Moon\n" in kaijudex("pokedex", "edit", "wurm").out
     assert kaijudex("pokedex", "remove", "wurm", "-y", "--json").json == {"removed": "Wurm"}

@@ -163,7 +163,7 @@ async def raise_monsters(walk, member, gift):
     for _ in range(26):
         gift(member, "Zzegg")
     await walk.run(member, "monster list")
-    for action in ("fight.train", "fight.spar:0"):  # With a monster that knows no attack.
+    for action in ("fight.train:0", "fight.spar:0"):  # With a monster that knows no attack.
         await member.runs("monster select", monster=gift(member, "Zzslip").name)
         await walk.explore(member, await member.forges(await member.runs("help"), action))
 
@@ -184,7 +184,7 @@ async def meet(walk, member, friend, gift):
     await walk.run(friend, "today")
     challenge = await member.runs("monster fight", opponent=friend.actor)
     result = await walk.use(friend, challenge, "fight.accept", "fight.page", "fight.pick")
-    await walk.explore(friend, (await walk.use(friend, result, "fight.learn_accept")).followup)
+    await walk.explore(friend, result.followup)
 
 
 async def defend(walk, club):

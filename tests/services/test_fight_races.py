@@ -26,7 +26,7 @@ def test_racing_challenges_make_one_and_ping_once(racers, url, store):
     assert sum(one.may_ping for one in made) == 1
 
 
-def test_racing_training_pays_the_day_once(racers, url, store):
+def test_racing_training_rewards_the_day_once(racers, url, store):
     monsters.learn(store, MEMBER, "slash")
     (spars,) = succeeded(racers.race(url, [(fights.train, MEMBER)] * 8))
     assert len(spars) == len(history.page(store, MEMBER).entries) == 5
@@ -34,7 +34,7 @@ def test_racing_training_pays_the_day_once(racers, url, store):
 
 
 def test_training_that_dies_at_any_statement_stores_nothing(store):
-    spars = after_dying_at_each_statement(fights.train, store, MEMBER, None, True)
+    spars = after_dying_at_each_statement(fights.train, store, MEMBER)
     assert len(spars) == len(history.page(store, MEMBER).entries) == 5
     (monster,) = monsters.list_all(store, MEMBER)
     assert monster.exp == sum(spar.rewards[0].exp for spar in spars)

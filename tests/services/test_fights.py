@@ -4,11 +4,11 @@ from datetime import timedelta
 import pytest
 
 from kaijudex.errors import Refusal
+from kaijudex.rules.species import Rarity, Species
 from kaijudex.services import evolution, fights, history, leaderboard, monsters, offers, privacy
-from kaijudex.services.fights import KnowsOnlyWait
 from tests.support.data import ELSEWHERE, FRIEND, MANAGER, MEMBER, NOON, STRONGEST, TROLL
 from tests.support.scenes import fights as scene
-from tests.support.scenes.monsters import give
+from tests.support.scenes.monsters import give, import_pokedex
 
 NEXT_MORNING = NOON + timedelta(hours=20)
 
@@ -22,7 +22,7 @@ def challenge(store):
 
 
 def pings(store, challenger=MEMBER, opponent=FRIEND):
-    return fights.challenge(store, challenger, opponent.user_id, teach=True).may_ping
+    return fights.challenge(store, challenger, opponent.user_id).may_ping
 
 
 def test_a_challenge_fights_with_the_monster_as_it_is_when_answered(store):
@@ -32,11 +32,12 @@ def test_a_challenge_fights_with_the_monster_as_it_is_when_answered(store):
     evolved = evolution.evolve(store, MEMBER).monster
     monsters.set_attacks(store, MEMBER, weedle.id, STRONGEST)
 
-    fight = fights.accept(store, FRIEND, id, None, teach=True).fight
+    fight = fights.accept(store, FRIEND, id, None).fight
 
     side = fight.sides[0]
     assert (side.monster, side.level, side.look) == ("Kakuna", evolved.level, evolved.look)
-    assert {blow.attack for blow in fight.bout.blows if blow.side == 0} == set(STRONGEST)
+    assert side.stars == evolved.stars == 3
+    assert {blow.attack for blow in fight.bout.blows if blow.side == 0} <= set(STRONGEST)
 
 
 def test_another_active_monster_does_not_take_the_challengers_place(store, challenge):
@@ -45,7 +46,7 @@ def test_another_active_monster_does_not_take_the_challengers_place(store, chall
     fought = fights.accept(store, FRIEND, challenge, None)
 
     assert fought.fight.bout.winner == 0
-    assert fought.fight.bout.rounds == 17
+    assert {b.attack for b in fought.fight.bout.blows if b.side == 0} == {"tornado", "wait"}
     assert [(r.monster.name, r.exp) for r in fought.rewards] == [("Minilla", 5), ("Minilla", 1)]
     assert history.show(store, FRIEND, fought.fight.number)[0] == fought.fight
     assert [s.totals for s in leaderboard.rank(store, MEMBER).standings] == [(5, 0, 0), (1, 0, 0)]
@@ -121,7 +122,7 @@ def test_releasing_the_challenger_ends_its_challenge(store, challenge):
     monsters.release(store, MEMBER, monsters.show(store, MEMBER).id)
     with pytest.raises(Refusal, match="its monster was released"):
         fights.accept(store, FRIEND, challenge, None)
-    assert fights.challenge(store, MEMBER, FRIEND.user_id, teach=True).is_new
+    assert fights.challenge(store, MEMBER, FRIEND.user_id).is_new
 
 
 def test_choosing_a_released_monster_leaves_the_challenge_open(store, challenge):
@@ -132,22 +133,56 @@ def test_choosing_a_released_monster_leaves_the_challenge_open(store, challenge)
     assert fights.accept(store, FRIEND, challenge, None).fight.number == 1
 
 
-@pytest.mark.parametrize("way", ["spar", "challenge", "accept"])
-def test_a_monster_that_knows_only_wait_is_not_sent_until_it_is_taught(store, way):
-    id = scene.challenge(store, FRIEND, MEMBER)
-    arguments = {"spar": [], "challenge": [FRIEND.user_id], "accept": [id, None]}[way]
+@pytest.mark.parametrize("way", [fights.spar, fights.train])
+def test_a_monster_that_knows_only_wait_learns_four_attacks_as_it_spars(store, way):
+    way(store, MEMBER)
+    assert sorted(monsters.show(store, MEMBER).attacks) == sorted(STRONGEST)
 
-    with pytest.raises(KnowsOnlyWait, match="Minilla knows only Wait"):
-        getattr(fights, way)(store, MEMBER, *arguments)
-    assert monsters.list_all(store, MEMBER) == []
-    assert history.page(store, MEMBER).entries == []
 
-    getattr(fights, way)(store, MEMBER, *arguments, teach=True)
-    assert list(monsters.show(store, MEMBER).attacks) == STRONGEST
+def test_both_monsters_of_a_challenge_learn_when_it_is_answered_and_not_before(store):
+    id = scene.challenge(store, MEMBER, FRIEND)
+    assert monsters.show(store, MEMBER).knows_only_wait
+    fought = fights.accept(store, FRIEND, id, None)
+    assert [reward.before.knows_only_wait for reward in fought.rewards] == [True, True]
+    for member in (MEMBER, FRIEND):
+        assert sorted(monsters.show(store, member).attacks) == sorted(STRONGEST)
+
+
+def test_a_draw_gives_no_exp_and_uses_none_of_the_days_fights(store):
+    import_pokedex(store, [Species("wisp", "ghost", ("Asia",))])
+    for member in (MEMBER, FRIEND):
+        give(store, member, "wisp", attacks=["slash"])
+    fought = fights.accept(store, FRIEND, scene.challenge(store, MEMBER, FRIEND), None)
+    assert (fought.fight.bout.winner, fought.rewards) == (None, ())
+    assert len(fights.train(store, MEMBER)) == 5
+
+
+def test_a_fight_keeps_its_stars_and_a_wild_monster_has_those_of_its_species_and_level(store):
+    import_pokedex(store, [Species("titan", "normal", ("Asia",), rarity=Rarity.RARE)])
+    monster = give(store, MEMBER, "titan", exp=90)
+    import_pokedex(store, [Species("other", "normal", ("Asia",), rarity=Rarity.UNCOMMON)])
+    assert (monster.stars, monsters.show(store, MEMBER).stars) == (5, 3)  # Its species has left.
+    fight = history.show(store, MEMBER, scene.spar(store, MEMBER).number)[0]
+    assert ([side.stars for side in fight.sides], fight.bout.hp) == ([3, 4], (22, 24))
+
+
+@pytest.mark.parametrize(
+    ("roster", "trained"),
+    [
+        ({"mew": 100, "weedle": 39}, "mew"),
+        ({"mew": 190, "weedle": 40, "onix": 185}, "onix"),
+        ({"mew": 190, "onix": 0, "weedle": 0}, "weedle"),
+        ({"mew": 190, "onix": 300}, "mew"),
+    ],
+)
+def test_train_picks_the_active_monster_until_only_others_can_gain(store, roster, trained):
+    for species, exp in roster.items():
+        give(store, MEMBER, species, exp=exp)
+    assert {spar.rewards[0].monster.name for spar in fights.train(store, MEMBER)} == {trained}
 
 
 def test_teaching_leaves_a_monster_that_has_an_attack_as_it_is(store, challenge):
-    fights.spar(store, MEMBER, teach=True)
+    fights.spar(store, MEMBER)
     assert monsters.show(store, MEMBER).attacks == {"wait": 0, "tornado": 4}
 
 
@@ -168,7 +203,7 @@ def test_the_challenges_seed_decides_who_strikes_first(store):
 
 
 def test_only_the_days_first_five_results_give_exp(store):
-    gains = [fights.spar(store, MEMBER, teach=True).rewards[0].exp for _ in range(6)]
+    gains = [fights.spar(store, MEMBER).rewards[0].exp for _ in range(6)]
     assert all(gains[:5])
     assert gains[5] == 0
     assert monsters.show(store, MEMBER).exp == sum(gains)

@@ -80,7 +80,7 @@ def test_a_monster_whose_type_has_left_is_neutral_but_its_fights_stay_as_fought(
     use_species(store, world_of("Fuego", "Planta"))
     give(store, MEMBER, "Fuegoling")
     give(store, FRIEND, "Plantaling")
-    fought = fights.accept(store, FRIEND, challenge(store, MEMBER, FRIEND), None, teach=True).fight
+    fought = fights.accept(store, FRIEND, challenge(store, MEMBER, FRIEND), None).fight
     assert fought.bout.hp == (fighting_hp(["fire"], 1), fighting_hp(["grass"], 1))
 
     use_species(store, world_of("Slime"))

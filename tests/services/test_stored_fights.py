@@ -62,6 +62,7 @@ def test_a_released_fight_opens(store):
     fight = shown(store, add_released_spar(store, MEMBER, "Rex"))
     assert fight.bout == Bout((2, 20), (Blow(0, "wait", 0), Blow(1, "slash", 2)))
     assert fight.bout.winner == 1
+    assert [side.stars for side in fight.sides] == [0, 0]
     assert [side.shown_name for side in fight.sides] == ["Rex", "Gloom"]
 
 
@@ -79,8 +80,8 @@ def test_the_stored_fields_have_names_and_a_version(store):
     with store.reading(MEMBER) as db:
         stored = db.scalar(select(Fight.bout))
     assert stored["version"] == 2
-    assert stored["sides"] == [{"hp": 20, "level": 1}] * 2
-    assert stored["blows"][0] == {"side": 1, "attack": "double_hit", "damage": 4}
+    assert stored["sides"] == [{"hp": 18, "level": 1, "stars": 1}] * 2
+    assert stored["blows"][0] == {"side": 1, "attack": "ice_storm", "damage": 3}
 
 
 def test_a_downgrade_leaves_fights_that_the_older_code_reads(store, url):
@@ -108,11 +109,11 @@ def test_a_new_name_reaches_that_monsters_fights_and_challenges_and_no_others(st
     assert fights.accept(store, FRIEND, challenge, None).fight.sides[0].monster == "Nice"
 
 
-def test_only_the_latest_practice_is_kept_beside_paid_and_released_fights(store):
+def test_only_the_latest_practice_is_kept_beside_rewarded_and_released_fights(store):
     released = add_released_spar(store, MEMBER, "Rex")
-    paid = spars(store, MEMBER, RESULTS_A_DAY)
+    rewarded = spars(store, MEMBER, RESULTS_A_DAY)
     practice = spars(store, MEMBER, KEPT + 2)
-    assert numbers(store) == [released, *paid, *practice[-KEPT:]]
+    assert numbers(store) == [released, *rewarded, *practice[-KEPT:]]
 
 
 def test_a_shared_fight_stays_until_it_is_old_for_both(store):
@@ -128,11 +129,11 @@ def test_a_shared_fight_stays_until_it_is_old_for_both(store):
     assert len(numbers(store)) == 2 * RESULTS_A_DAY + 2 * KEPT
 
 
-def test_a_fight_that_paid_either_side_is_kept(store):
+def test_a_fight_that_rewarded_either_side_is_kept(store):
     spars(store, MEMBER, RESULTS_A_DAY)
-    paid = [scene.duel(store, MEMBER, FRIEND).number for _ in range(RESULTS_A_DAY)]
+    rewarded = [scene.duel(store, MEMBER, FRIEND).number for _ in range(RESULTS_A_DAY)]
     practice = [scene.duel(store, MEMBER, FRIEND).number for _ in range(KEPT + 2)]
-    assert numbers(store)[RESULTS_A_DAY:] == [*paid, *practice[-KEPT:]]
+    assert numbers(store)[RESULTS_A_DAY:] == [*rewarded, *practice[-KEPT:]]
 
 
 def test_draws_pay_nothing_and_do_not_pile_up(store):

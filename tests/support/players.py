@@ -128,8 +128,8 @@ class Player:
         return self.rng.choice(pokedex()[wanted].continents)
 
     def _spar(self):
-        """With the active monster, or if keen, with the one nearest to a new species."""
-        trainee = None
+        """With the monster that /today offers, or if keen, the one nearest to a new species."""
+        trainee = self.does(today.look).trainee.id
         if self.habits.is_keen:
             lacking = self.lacks()
             exp_to_go = {
@@ -137,12 +137,12 @@ class Player:
                 for monster in self.does(monsters.list_all)
                 if lacking.intersection(pokedex()[monster.species].evolves_into)
             }
-            trainee = min(exp_to_go, key=exp_to_go.get, default=None)
+            trainee = min(exp_to_go, key=exp_to_go.get, default=trainee)
         if self.habits.spars == RESULTS_A_DAY:
-            self.does(fights.train, trainee, teach=True)
+            self.does(fights.train, trainee)
             return
         for _ in range(self.habits.spars):
-            self.does(fights.spar, trainee, teach=True)
+            self.does(fights.spar, trainee)
 
     def _send(self, panel):
         candidate = panel.candidates[0]

@@ -22,14 +22,13 @@ PATIENCE = 120
 # An answer to one of these that is no refusal always confirms a change.
 _ALWAYS_A_CHANGE = {
     *("/catch", "/monster create", "/monster rename", "/manage block"),
-    *("battle.typed", "privacy.delete", "manage.reset", "fight.learn_train", "import.apply"),
+    *("battle.typed", "privacy.delete", "manage.reset", "fight.train", "import.apply"),
     *("sighting.answer", "/manage give", "welcome.time_zone"),
 }
 # These can answer without their effect, so what their answer says is counted too.
 _EFFECTS = {
     "trade.accept": ("Traded!", "trades made"),
     "fight.train": (" won ", "days trained"),
-    "fight.learn_train": (" won ", "days trained"),
     "sighting.answer": ("You caught", "sightings named"),
     "import.apply": ("", "imports applied"),
 }

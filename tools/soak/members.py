@@ -21,7 +21,7 @@ _IMPORT = ("/pokedex import", "import.apply")
 _ONE_MONSTER = ("invasion.send", *["invasion.strike"] * MAX_ATTACKS)
 _ERRANDS = (
     ("/monster trade", "trade.pick", "trade.pick", "trade.send"),
-    ("/today", "fight.train", "fight.learn_train"),
+    ("/today", "fight.train"),
     ("/today", "sighting.name"),
     ("/today", "invasion.result", *_ONE_MONSTER * MONSTERS_PER_MEMBER),
 )

@@ -125,6 +125,7 @@ def _sheet(monster: OwnedMonster, *news: str, **more: object) -> Output:
         "second_type": monster.second_type,
         "species": monster.species,
         "level": monster.level,
+        "stars": monster.stars,
         "current_hp": monster.max_hp,
         "max_hp": monster.max_hp,
         "exp": monster.exp,
@@ -134,13 +135,14 @@ def _sheet(monster: OwnedMonster, *news: str, **more: object) -> Output:
     }
     marks = ", shiny" * monster.is_shiny + ", active" * monster.is_active
     known, types = monster.attacks, "/".join(map(str, monster.types))
-    in_a_fight = fighting_hp(monster.types, monster.level)
+    in_a_fight = fighting_hp(monster.types, monster.stars)
     return Output(
         {**data, **more},
         [
             *news,
             f"{monster.name} ({types}): {monster.max_hp:,} HP, {monster.exp:,} exp{marks}",
             f"  Level {monster.level:,}, with {in_a_fight:,} HP in a fight",
+            f"  Stars: {monster.stars}",
             *(f"  {attack_title(a)}: {known[a]} damage" for a in strongest_first(known)),
         ],
     )

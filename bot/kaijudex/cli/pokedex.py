@@ -57,6 +57,7 @@ def pokemon(session: Session, name: Sequence[str]) -> Output:
         "Shown as": species.shown_as,
         "Second type": species.second_type,
         "Rarity": species.rarity is not Rarity.COMMON and species.rarity,
+        "Stars": profile.stars,
         "Evolves into": ", ".join(species.evolves_into),
         "Description": species.description,
         "Picture": "stored" if has_art else species.picture,
@@ -65,7 +66,8 @@ def pokemon(session: Session, name: Sequence[str]) -> Output:
         "Invader": species.invader and "yes",
     }
     lines = [f"  {label}: {value}" for label, value in details.items() if value]
-    return Output(species_json(species) | {"has_art": has_art}, [_line(record_of(species)), *lines])
+    data = species_json(species) | {"has_art": has_art, "stars": profile.stars}
+    return Output(data, [_line(record_of(species)), *lines])
 
 
 @group.command("type")

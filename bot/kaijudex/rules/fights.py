@@ -1,6 +1,6 @@
 """Fights between two monsters, and their results. The sides are numbered 0 and 1."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cache, lru_cache
@@ -12,7 +12,6 @@ from kaijudex.language import _
 from kaijudex.rules.elements import ELEMENT_OF, STANDARD_TYPES, Type, has_edge, scaled
 from kaijudex.rules.monster import (
     BASE_DAMAGE,
-    DEFAULT_HP,
     DEFAULT_TYPE,
     MAX_ATTACKS,
     WAIT,
@@ -27,12 +26,10 @@ RESULTS_A_DAY = 5
 """How many of a member's fights give exp."""
 MAX_PRACTICE_FIGHTS = 20
 """How many of each member's latest fights that gave no exp stay in history."""
+# tests/rules/test_fight_balance.py holds these three to the targets of fair fights.
 EDGE_BONUS = 1
-MAX_LEVEL_COUNTED = 10
-
-# A blow more or less decides a fight, so small changes to these move the win rates a long way.
-# tests/rules/test_fight_balance.py holds them to their targets.
-HP_SHARE_A_LEVEL = 0.019
+BASE_HP = 16
+HP_A_STAR = 2
 _STRONG_SETS = 6
 
 
@@ -48,14 +45,12 @@ class Contender(NamedTuple):
     """All of a monster that counts in a spar or a challenge."""
 
     types: tuple[Type, ...]
-    level: int
+    stars: int
     attacks: Collection[str]
 
 
-class _Fighter(NamedTuple):
-    hp: int
-    attacks: Sequence[tuple[str, int]]
-    """Name and damage, in the order in which they come round."""
+Slots = list[tuple[str, int]]
+"""Attacks, each with its damage."""
 
 
 @dataclass(frozen=True)
@@ -98,7 +93,8 @@ def monster_fight(a: Monster, b: Monster) -> tuple[int, Monster | None, list[str
     if a is b:
         raise ValueError("a monster cannot fight itself")
     monsters = (a, b)
-    bout = _trade_blows([_Fighter(m.current_hp, _in_order(m.attacks)) for m in monsters], first=0)
+    slots = [_in_order(monster.attacks) for monster in monsters]
+    bout = _trade_blows((a.current_hp, b.current_hp), slots, cycle, first=0)
     if (winner := bout.winner) is None:
         return -1, None, None
     monsters[winner].win_fight()
@@ -106,16 +102,29 @@ def monster_fight(a: Monster, b: Monster) -> tuple[int, Monster | None, list[str
     return bout.rounds, monsters[winner], [b.attack for b in bout.blows if b.side == winner]
 
 
-def even_fight(a: Contender, b: Contender, first: int) -> Bout:
-    """Fights a spar or a challenge, with evened HP, types and the edge."""
-    return _trade_blows([_evened(a, against=b.types), _evened(b, against=a.types)], first)
+def even_fight(a: Contender, b: Contender, rng: Random) -> Bout:
+    """Fights a spar or a challenge. Chance decides who begins, and each turn's slot."""
+
+    def at_random(slots: Slots) -> Iterator[tuple[str, int]]:
+        while True:
+            yield rng.choice(slots)
+
+    hp = (fighting_hp(a.types, a.stars), fighting_hp(b.types, b.stars))
+    slots = [slots_against(a, b.types), slots_against(b, a.types)]
+    return _trade_blows(hp, slots, at_random, first=rng.randrange(2))
 
 
-def fighting_hp(types: Sequence[Type], level: int) -> int:
-    """Gives HP in proportion to the damage that the types take, and a little more a level."""
-    evened = DEFAULT_HP * _damage_taken(*types) // _damage_taken(DEFAULT_TYPE)
-    levels_gained = min(level, MAX_LEVEL_COUNTED) - 1
-    return round(evened * (1 + HP_SHARE_A_LEVEL * levels_gained))
+def fighting_hp(types: Sequence[Type], stars: int) -> int:
+    """Gives HP by stars, in proportion to the damage that the types take."""
+    usual = BASE_HP + HP_A_STAR * stars
+    return round(usual * _damage_taken(*types) / _damage_taken(DEFAULT_TYPE))
+
+
+def slots_against(monster: Contender, target: Sequence[Type]) -> Slots:
+    """Works out what each of the four slots does to a target. An empty one holds Wait."""
+    bonus = EDGE_BONUS if has_edge(monster.types, target) else 0
+    attacks = {a: scaled(BASE_DAMAGE[a], a, *target, bonus=bonus) for a in monster.attacks}
+    return _in_order(attacks) + [(WAIT, 0)] * (MAX_ATTACKS - len(attacks))
 
 
 def wild_attacks(rng: Random) -> dict[str, int]:
@@ -144,10 +153,14 @@ def _damage_taken(*types: Type) -> int:
     return sum(scaled(BASE_DAMAGE[a], a, *types) for attacks in strong_sets() for a in attacks)
 
 
-def _trade_blows(fighters: Sequence[_Fighter], first: int) -> Bout:
-    hp = [fighter.hp for fighter in fighters]
-    attacks = [cycle(fighter.attacks) for fighter in fighters]
-    can_end = any(damage > 0 for fighter in fighters for _, damage in fighter.attacks)
+def _trade_blows(
+    at_start: tuple[int, int],
+    slots: Sequence[Slots],
+    order: Callable[[Slots], Iterator[tuple[str, int]]],
+    first: int,
+) -> Bout:
+    hp, attacks = list(at_start), list(map(order, slots))
+    can_end = any(damage > 0 for own in slots for _, damage in own)
     blows: list[Blow] = []
     side = first
     while can_end and min(hp) > 0:
@@ -155,21 +168,11 @@ def _trade_blows(fighters: Sequence[_Fighter], first: int) -> Bout:
         blows.append(Blow(side, attack, damage))
         side = 1 - side
         hp[side] -= damage
-    return Bout((fighters[0].hp, fighters[1].hp), tuple(blows))
+    return Bout(at_start, tuple(blows))
 
 
-def _in_order(attacks: dict[str, int]) -> list[tuple[str, int]]:
+def _in_order(attacks: dict[str, int]) -> Slots:
     return [(attack, attacks[attack]) for attack in strongest_first(attacks)]
-
-
-def _evened(monster: Contender, against: Sequence[Type]) -> _Fighter:
-    bonus = EDGE_BONUS if has_edge(monster.types, against) else 0
-    attacks = {
-        attack: scaled(BASE_DAMAGE[attack], attack, *against, bonus=bonus)
-        for attack in monster.attacks
-    }
-    empty_slots = [(WAIT, 0)] * (MAX_ATTACKS - len(attacks))
-    return _Fighter(fighting_hp(monster.types, monster.level), _in_order(attacks) + empty_slots)
 
 
 @dataclass(frozen=True)
@@ -185,13 +188,17 @@ class Side:
     monster_id: int | None = None
     species_look: Look | None = None
     """None for a monster with no species, whose portrait comes from its name."""
+    stars: int = 0
+    """0 in a fight from before there were stars."""
     attacks: Mapping[str, int] = field(default_factory=dict, compare=False)
     """History keeps only the blows, so a stored fight has none."""
 
     @classmethod
     def of(cls, user_id: int, own: OwnedMonster) -> "Side":
         look = own.look._replace(picture=None) if own.species else None
-        return cls(user_id, own.shown_name, own.types, own.level, own.id, look, own.attacks)
+        return cls(
+            user_id, own.shown_name, own.types, own.level, own.id, look, own.stars, own.attacks
+        )
 
     @property
     def type(self) -> str:

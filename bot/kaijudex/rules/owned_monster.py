@@ -1,6 +1,6 @@
 """A member's monster as it is stored, and how it grows."""
 
-from collections.abc import Mapping, Sized
+from collections.abc import Mapping, Sequence, Sized
 from dataclasses import dataclass, field
 from enum import IntFlag, auto
 
@@ -43,7 +43,8 @@ class OwnedMonster(Named):
     species_look: Look | None = None
     """As the server's Pokédex has it today, if that lists its species."""
     species_stars: int = 1
-    evolves: bool = False
+    evolved_stars: int = 0
+    """The fewest of any species that it evolves into, or 0 if there is none."""
     plays_as: PlaysAs = field(default_factory=dict)
     """What the own types of its server's world play as."""
 
@@ -60,9 +61,19 @@ class OwnedMonster(Named):
         return stars_at(self.level, self.species_stars)
 
     @property
+    def next_star_at(self) -> int | None:
+        """The level that brings its next star, if any does. Evolutions come at such levels too."""
+        return next((level for level in STAR_LEVELS if level > self.level), None)
+
+    @property
+    def exp_to_next_star(self) -> int:
+        """0 once no level brings another."""
+        return exp_at_level(self.next_star_at) - self.exp if self.next_star_at else 0
+
+    @property
     def evolves_at(self) -> int | None:
         """The level at which it can evolve, or None if its species does not."""
-        if not self.evolves:
+        if not self.evolved_stars:
             return None
         return LATER_EVOLUTION_LEVEL if self.look.stage else FIRST_EVOLUTION_LEVEL
 
@@ -98,6 +109,21 @@ class OwnedMonster(Named):
         monster = Monster(self.name)
         monster.attacks = dict(self.attacks)
         return monster
+
+
+def nearest_to_a_star(roster: Sequence[OwnedMonster]) -> OwnedMonster | None:
+    """Picks the one that needs least exp. Among equals, the active one, or one that will evolve."""
+    return min(
+        (monster for monster in roster if monster.next_star_at),
+        key=lambda m: (m.exp_to_next_star, not m.is_active, m.evolves_at != m.next_star_at),
+        default=None,
+    )
+
+
+def trainee(roster: Sequence[OwnedMonster]) -> OwnedMonster | None:
+    """Picks whom to train: the active monster, unless only others can still gain by it."""
+    active = next((monster for monster in roster if monster.is_active), None)
+    return active if active and active.next_star_at else nearest_to_a_star(roster) or active
 
 
 @dataclass(frozen=True)

@@ -1,10 +1,6 @@
-"""Challenges between members, and spars against wild monsters.
+"""Challenges between members, and spars against wild monsters."""
 
-Each use case that sends a monster to fight raises `KnowsOnlyWait` for one that cannot, unless it is
-told to `teach` it four attacks first.
-"""
-
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from functools import cache
@@ -32,7 +28,7 @@ from kaijudex.rules.fights import (
 )
 from kaijudex.rules.monster import LOSS_EXP, WIN_EXP
 from kaijudex.rules.names import identity
-from kaijudex.rules.owned_monster import OwnedMonster, Reward
+from kaijudex.rules.owned_monster import OwnedMonster, Reward, stars_at, trainee
 from kaijudex.rules.species import Look
 from kaijudex.services import offers
 from kaijudex.services.attacks import teach_only
@@ -56,26 +52,15 @@ _PRACTICE_OF_MEMBER = select(Fight.number, Fight.challenger_id, Fight.opponent_i
 )
 
 
-class KnowsOnlyWait(Refusal):
-    """The monster would certainly lose. Nothing was stored, not even a starter."""
-
-    def __init__(self, monster: OwnedMonster, is_starter: bool) -> None:
-        super().__init__(
-            _("{name} knows only Wait, so it cannot fight.", name=monster.shown_name),
-            NextStep(lazy("Teach it with {command}."), "monster learn"),
-        )
-        self.monster = monster
-        self.is_starter = is_starter
-
-
 @dataclass(frozen=True)
 class Fought:
     """A fight that has just happened."""
 
     fight: FightResult
     rewards: tuple[Reward, ...]
-    paid_fights_left: Mapping[int, int]
-    """Today's, by the member of each reward."""
+    """Each one's `before` is from before any attacks that were learned for the fight."""
+    rewarded_left: Mapping[int, int]
+    """How many more fights give exp today, by the member of each reward."""
     language: str = field(default_factory=current_language)
     """A challenge's result keeps the language of the challenge."""
 
@@ -98,47 +83,44 @@ class Challenged(NamedTuple):
     may_ping: bool
 
 
-def spar(store: Store, actor: Actor, monster_id: int | None = None, teach: bool = False) -> Fought:
+def spar(store: Store, actor: Actor, monster_id: int | None = None) -> Fought:
     """Fights a wild monster of the same level. For another member's id, the active one goes."""
     with store.writing_once(actor) as db:
-        if monster_id and not monsters.by_id(db, actor, monster_id):
-            monster_id = None
-        return _spar(db, actor, _ready_to_fight(db, actor, monster_id, teach), actor.rng())
+        own = monsters.by_id(db, actor, monster_id) if monster_id else None
+        return _fight(db, actor, {actor.user_id: own or _fighter(db, actor)}, actor.rng())
 
 
-def train(
-    store: Store, actor: Actor, monster_id: int | None = None, teach: bool = False
-) -> list[Fought]:
-    """Plays the day's remaining spars that give exp, with this monster or the active one."""
+def train(store: Store, actor: Actor, monster_id: int | None = None) -> list[Fought]:
+    """Plays the day's remaining spars that give exp, with this monster or else the trainee."""
     rng = actor.rng()
     with store.writing_once(actor) as db:
-        allowance = paid_fights(db, actor)
+        allowance = rewarded_fights(db, actor)
         if not (left := allowance.left()):
             raise Refusal(
-                _("You have had all of today's paid fights."),
+                _("No more fights give exp today."),
                 NextStep(lazy("See what else is left with {command}."), "today"),
                 retry_at=allowance.renews_at(),
             )
-        # No spar is a draw, since no pair of types is safe from four different attacks.
-        spars = [_spar(db, actor, _ready_to_fight(db, actor, monster_id, teach), rng)]
+        chosen = None if monster_id else trainee(monsters.all_of(db, actor))
+        monster, spars = chosen or _fighter(db, actor, monster_id), list[Fought]()
         while len(spars) < left:
-            spars.append(_spar(db, actor, spars[-1].rewards[0].monster, rng))
+            spars.append(_fight(db, actor, {actor.user_id: monster}, rng))
+            # No spar is a draw, since no pair of types is safe from four different attacks.
+            monster = spars[-1].rewards[0].monster
         return spars
 
 
-def paid_fights(db: Connection, member: Actor) -> Allowance:
+def rewarded_fights(db: Connection, member: Actor) -> Allowance:
     return Allowance(db, member, Kind.REWARDED_FIGHT, RESULTS_A_DAY)
 
 
-def challenge(
-    store: Store, actor: Actor, opponent_id: int, monster_id: int | None = None, teach: bool = False
-) -> Challenged:
-    """Challenges a member. An open challenge to them keeps its id, and takes the new monster."""
+def challenge(store: Store, actor: Actor, opponent_id: int) -> Challenged:
+    """Challenges a member. An open challenge to them keeps its id, and takes the active monster."""
     if opponent_id == actor.user_id:
         raise Refusal(_("You cannot challenge yourself. Leave out the opponent to spar."))
     with store.writing_once(actor) as db, session_on(db) as session:
         offers.require_can_answer(db, actor.other_member(opponent_id))
-        own = _ready_to_fight(db, actor, monster_id, teach)
+        own = _fighter(db, actor)
         members = {"challenger_id": actor.user_id, "opponent_id": opponent_id}
         still_open = session.scalar(offers.open_challenges(actor).filter_by(**members))
         row = still_open or Challenge(
@@ -166,21 +148,19 @@ def choices(store: Store, actor: Actor, challenge_id: int) -> list[OwnedMonster]
     with store.reading(actor) as db, session_on(db) as session:
         _require_addressed(session, actor, challenge_id)
         owned = monsters.all_of(db, actor)
-    return sorted(owned, key=lambda m: (not m.is_active, m.knows_only_wait, -m.exp))
+    return sorted(owned, key=lambda m: (not m.is_active, -m.stars, -m.exp))
 
 
-def accept(
-    store: Store, actor: Actor, challenge_id: int, monster_id: int | None, teach: bool = False
-) -> Fought:
+def accept(store: Store, actor: Actor, challenge_id: int, monster_id: int | None) -> Fought:
     """Fights the challenger's monster as it is now, with the chosen or the active one."""
     with store.writing_once(actor) as db, session_on(db) as session:
         row = _require_addressed(session, actor, challenge_id)
-        own = _ready_to_fight(db, actor, monster_id, teach)
+        own = _fighter(db, actor, monster_id)
         session.delete(row)
         _ping(db, actor, row).give_back()  # So that a rematch may ping again.
         theirs = monsters.require(db, actor.other_member(row.challenger_id), row.monster_id)
-        sides = (Side.of(row.challenger_id, theirs), Side.of(actor.user_id, own))
-        fought = _fight(db, actor, sides, (theirs, own), Random(row.seed))
+        fighters = {row.challenger_id: theirs, actor.user_id: own}
+        fought = _fight(db, actor, fighters, Random(row.seed))
         return replace(fought, language=row.language)
 
 
@@ -246,44 +226,45 @@ def _ping(db: Connection, actor: Actor, row: Challenge) -> Allowance:
     return Allowance(db, challenger, Kind.CHALLENGE_PING.about(row.opponent_id), 1)
 
 
-def _ready_to_fight(db: Connection, actor: Actor, id: int | None, teach: bool) -> OwnedMonster:
-    """Returns the chosen monster, or else the active one or a starter, once it has an attack."""
+def _fighter(db: Connection, actor: Actor, id: int | None = None) -> OwnedMonster:
+    """Returns the chosen monster, or else the active one or a starter."""
     stored = monsters.require(db, actor, id) if id else monsters.active(db, actor)
-    monster = stored or add_starter(db, actor)
-    if not monster.knows_only_wait:
-        return monster
-    if not teach:
-        raise KnowsOnlyWait(monster, is_starter=stored is None)
-    return teach_only(db, monster, suggested_attacks())
+    return stored or add_starter(db, actor)
 
 
-def _spar(db: Connection, actor: Actor, own: OwnedMonster, rng: Random) -> Fought:
+def _wild(db: Connection, actor: Actor, level: int, rng: Random) -> Side:
     world = pokedex.in_use(db, actor.server_id)
-    look = world.look(rng.choice(world.all_species))._replace(picture=None)
-    wild = Side(None, look.name, look.types, own.level, None, look, wild_attacks(rng))
-    return _fight(db, actor, (Side.of(actor.user_id, own), wild), (own, None), rng)
+    species = rng.choice(world.all_species)
+    look, stars = world.look(species)._replace(picture=None), stars_at(level, world.stars(species))
+    return Side(None, look.name, look.types, level, None, look, stars, wild_attacks(rng))
 
 
 def _fight(
-    db: Connection,
-    actor: Actor,
-    sides: tuple[Side, Side],
-    earners: Sequence[OwnedMonster | None],
-    coin: Random,
+    db: Connection, actor: Actor, fighters: Mapping[int, OwnedMonster], rng: Random
 ) -> Fought:
-    """Fights, gives exp and stores the result. `earners` has None for a wild monster."""
-    challenger, opponent = (Contender(s.types, s.level or 1, s.attacks) for s in sides)
-    bout = even_fight(challenger, opponent, first=coin.randrange(2))
+    """Fights, gives exp and stores the result. The monsters come by member, the challenger first.
+
+    A lone one meets a wild monster. One that knows only Wait first learns the suggested attacks.
+    """
+    ready = {
+        user_id: teach_only(db, own, suggested_attacks()) if own.knows_only_wait else own
+        for user_id, own in fighters.items()
+    }
+    first, *others = (Side.of(user_id, own) for user_id, own in ready.items())
+    sides = (first, others[0] if others else _wild(db, actor, ready[actor.user_id].level, rng))
+    challenger, opponent = (Contender(side.types, side.stars, side.attacks) for side in sides)
+    bout = even_fight(challenger, opponent, rng)
     rewards, fights_left = [], {}
-    for index, (side, owned) in enumerate(zip(sides, earners, strict=True)):
-        if owned and side.user_id is not None and bout.winner is not None:
-            owner = actor.other_member(side.user_id)
-            allowance, exp = paid_fights(db, owner), WIN_EXP if index == bout.winner else LOSS_EXP
-            rewards.append(monsters.give_exp(db, owner, owned, exp if allowance.use() else 0))
-            fights_left[owner.user_id] = allowance.left()
+    if bout.winner is not None:
+        for index, (user_id, own) in enumerate(ready.items()):
+            owner, exp = actor.other_member(user_id), WIN_EXP if index == bout.winner else LOSS_EXP
+            allowance = rewarded_fights(db, owner)
+            reward = monsters.give_exp(db, owner, own, exp if allowance.use() else 0)
+            rewards.append(replace(reward, before=fighters[user_id]))
+            fights_left[user_id] = allowance.left()
     is_practice = not any(reward.exp for reward in rewards)
     number = battles.next_number(db, actor.server_id)
-    fight = FightResult(number, actor.now, sides[1].user_id is None, sides, bout)
+    fight = FightResult(number, actor.now, not others, sides, bout)
     db.execute(_ADD, {"server_id": actor.server_id, "is_practice": is_practice, **_as_row(fight)})
     if is_practice:
         _remove_old_practice(db, actor.server_id, [side.user_id for side in sides])
@@ -331,7 +312,7 @@ def _as_row(fight: FightResult) -> dict[str, Any]:
 def _as_json(fight: FightResult) -> dict[str, Any]:
     sides = []
     for side, hp in zip(fight.sides, fight.bout.hp, strict=True):
-        stored: dict[str, Any] = {"hp": hp, "level": side.level}
+        stored: dict[str, Any] = {"hp": hp, "level": side.level, "stars": side.stars}
         if len(side.types) > 1:
             stored["second_type"] = str(side.types[1])
         if own := {identity(t.name): t.plays_as for t in side.types if isinstance(t, TypeInWorld)}:
@@ -352,4 +333,4 @@ def _side(row: Row[Any], role: str, stored: dict[str, Any]) -> Side:
     species = stored.get("species")
     drawn = {key: stored[key] for key in ("body", "colour", "art", "is_shiny") if key in stored}
     look = Look(species, types, stored["family"], stored["stage"], **drawn) if species else None
-    return Side(user_id, name, types, stored["level"], monster_id, look)
+    return Side(user_id, name, types, stored["level"], monster_id, look, stored.get("stars", 0))

@@ -46,6 +46,7 @@ class Profile:
     local_name: str | None
     """In the reader's language, if that has another."""
     look: Look
+    stars: int
     line: Sequence[Sequence[str]]
     """Shown names, stage by stage: those it comes from, itself, and those it can become."""
     place_in_line: int
@@ -134,6 +135,7 @@ def pokemon(store: Store, actor: Actor, typed: str) -> Profile:
         species,
         world.names.local(species.name),
         world.look(species),
+        world.stars(species),
         [*earlier, [species.shown_name], *_later(world, species)],
         len(earlier),
         {name: weight / world.continents[name].weight for name in species.continents},

@@ -54,7 +54,7 @@ class Fight(Base):
     bout: Mapped[dict[str, Any]] = mapped_column(JSON)
     """{"version": 2, "sides", "blows"}, with the challenger as side 0.
 
-    A side has `hp` at the start and `level` (null in the oldest fights). It may have
+    A side has `hp` at the start and `level` (null in the oldest fights). It may have `stars`,
     `second_type`, `plays_as`, and `species` with `family`, `stage` and maybe `body`, `colour`,
     `art` and `is_shiny`. A blow has `side`, `attack` and `damage`.
     """

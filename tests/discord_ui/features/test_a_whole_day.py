@@ -41,7 +41,7 @@ async def test_both_have_a_part_and_the_metrics_count_it(
 
     club.env.bot.schedule.stop()  # Or it would make up every round of the day.
     club.env.backend.advance_clock(timedelta(days=1).total_seconds())
-    assert "Train" in (await friend.runs("today")).buttons
+    assert (await friend.runs("today")).buttons[1].startswith("Train ")
     earned = [score["exp"] for score in all_rows(sqlite_url)["scores"]]
     assert earned == [FIRST_STRIKE_EXP + EXP_A_WAVE] * 2
 
@@ -56,10 +56,10 @@ async def test_a_plan_names_each_invader_once(club, member, gift, invasion):
 
 
 async def test_deleting_ones_data_brings_no_second_training(member):
-    for expected in ("**5 paid fights** are left", "No paid fights are left"):
+    for expected in ("**5 fights** still give exp", "No more fights give exp"):
         await member.runs("monster learn", attack="tornado")
         day = await member.runs("today")
         assert expected in day
-        if "Train" in day.buttons:
-            await member.presses(day, "Train")
+        if "Train Minilla" in day.buttons:
+            await member.presses(day, "Train Minilla")
         await member.presses(await member.runs("privacy delete"), "Delete my data")

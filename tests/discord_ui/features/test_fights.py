@@ -40,7 +40,7 @@ async def test_a_challenge_pings_once_hides_its_monster_and_survives_a_restart(
     await friend.runs("monster learn", attack="sneak attack")
     await friend.presses(challenge, "Accept")
 
-    assert "Secret wins in 17 rounds" in challenge
+    assert "Secret wins in" in challenge
     assert "friend's **Minilla**" in challenge
     assert "member's Secret: +5 exp" in challenge
     assert list(challenge.files) == ["fight.png"]
@@ -54,10 +54,8 @@ async def test_an_opponent_with_many_monsters_picks_one_in_private(club, challen
     assert picker.is_private
     await club.restart()
     await friend.presses(picker, "Next")
-    await friend.picks(picker, "Choose a monster", "Rex 24")
-    assert "Rex 24 needs attacks" in picker
 
-    result = (await friend.presses(picker, "Learn these and fight")).followup
+    result = (await friend.picks(picker, "Choose a monster", "Rex 24")).followup
 
     assert "**Rex 24**" in result
     assert not result.is_private
@@ -71,43 +69,39 @@ async def test_the_offer_is_not_edited_where_the_bot_may_not(club, member, frien
     await club.env.settle()
     await member.runs("monster learn", attack="tornado")
     challenge = await member.runs("monster fight", opponent=friend.actor)
-    offer = await friend.presses(challenge, "Accept")
+    for name in ("Rex", "Spike"):
+        await friend.runs("monster create", name=name)
+    picker = await friend.presses(challenge, "Accept")
 
-    result = (await friend.presses(offer, "Learn these and fight")).followup
+    result = (await friend.picks(picker, "Choose a monster", "Rex")).followup
 
-    assert "Minilla wins" in result
+    assert "wins in" in result
     assert "A challenge!" in challenge
     assert "is over" in await friend.presses(challenge, "Accept")
 
 
-async def test_a_newcomer_is_offered_attacks_in_private_and_spars_with_one_click(club, member):
-    offer = await member.runs("monster fight")
-    assert offer.is_private
-    assert "Minilla will join you" in offer
-    assert "Nothing yet" in await member.runs("history list")
-    await club.restart()
-
-    result = await member.presses(offer, "Learn these and spar")
+async def test_a_newcomer_spars_at_once_and_is_told_what_was_learned(member):
+    result = await member.runs("monster fight")
 
     assert not result.is_private
     assert "Wild **" in result
+    assert "Minilla knew only Wait, so it learned Double Hit, Tornado, Fire Storm, Ice" in result
     assert "Ice Storm" in await member.runs("monster show")
-    assert "Fight #2" in await member.presses(result, "Spar again")
+    again = await member.presses(result, "Spar again")
+    assert "Fight #2" in again
+    assert "learned" not in again
 
 
 async def test_two_newcomers_get_from_a_challenge_to_a_rematch_by_buttons(club, member, friend):
-    offer = await member.runs("monster fight", opponent=friend.actor)
-    assert offer.is_private
-    assert pings(club) == []
-    challenge = await member.presses(offer, "Learn these and challenge")
+    challenge = await member.runs("monster fight", opponent=friend.actor)
     assert not challenge.is_private
+    assert "Minilla" not in challenge
 
-    offer = await friend.presses(challenge, "Accept")
-    assert offer.is_private
-    result = (await friend.presses(offer, "Learn these and fight")).followup
+    result = await friend.presses(challenge, "Accept")
 
-    assert "member's **Minilla**" in result
-    assert "friend's **Minilla**" in result
+    for name in ("member", "friend"):
+        assert f"{name}'s **Minilla** ★ " in result
+        assert f"{name}'s Minilla knew only Wait" in result
     assert "for the two who fought" in await club.manager.presses(result, "Rematch")
     assert "friend challenges member" in await friend.presses(result, "Rematch")
 
@@ -131,7 +125,6 @@ async def test_a_quiet_server_keeps_spars_private_and_challenges_public(club, ch
 
 
 async def test_the_log_gives_the_blows_as_they_fell(member):
-    await member.presses(await member.runs("monster fight"), "Learn these and spar")
     logs = [log_of(await member.runs("monster fight")) for _ in range(6)]
     assert {log[0][0] for log in logs} == {"🔴", "🔵"}
     for log in logs:
@@ -144,21 +137,19 @@ async def test_a_long_log_keeps_its_start_and_its_end(member, friend):
         await person.runs("monster learn", attack="sneak attack")
     challenge = await member.runs("monster fight", opponent=friend.actor)
     log = log_of(await friend.presses(challenge, "Accept"))
-    assert re.fullmatch(r"(.) Sneak Attack \*\*−1\*\* → (?!\1).\s19", log[0])
-    assert log[9] == "*…21 more blows…*"
+    assert re.fullmatch(r"(.) Sneak Attack \*\*−1\*\* → (?!\1).\s17", log[0])
+    assert re.fullmatch(r"\*…\d+ more blows…\*", log[9])
     assert log[-1].endswith("out")
 
 
 async def test_a_result_says_how_many_turns_empty_slots_wasted(member, friend):
     await member.runs("monster learn", attack="tornado")
-    await friend.presses(await friend.runs("monster fight"), "Learn these and spar")
     result = await friend.presses(
         await member.runs("monster fight", opponent=friend.actor), "Accept"
     )
-    assert re.findall(r"↳ .* HP.*", result.text) == [
-        "↳ Normal · 20 HP · waited 4 turns",
-        "↳ Normal · 20 HP",
-    ]
+    waited, full = re.findall(r"↳ .* HP.*", result.text)
+    assert re.fullmatch(r"↳ Normal · 18 HP · waited \d turns?", waited)
+    assert full == "↳ Normal · 18 HP"
 
 
 async def test_declining_and_withdrawing_bring_no_second_ping(club, challenge, member, friend):
@@ -190,18 +181,38 @@ async def test_the_sixth_result_says_that_it_gives_no_exp_even_after_a_restart(c
     spars = [await member.runs("monster fight") for _ in range(RESULTS_A_DAY)]
     await club.restart()
     assert "+1 exp" in spars[-1]
-    assert "no exp" in await member.runs("monster fight")
+    assert "no more exp" in await member.runs("monster fight")
 
 
-async def test_train_plays_the_paid_spars_that_are_left_and_only_once(member):
-    first = await member.presses(await member.runs("monster fight"), "Learn these and spar")
-    assert "4 paid fights are left today." in first
-    rest = await member.presses(first, "Train")
+async def test_train_plays_the_spars_that_are_left_and_only_once(member):
+    first = await member.runs("monster fight")
+    assert "**4 fights** still give exp today." in first
+    rest = await member.presses(first, "Train Minilla")
     wins = rest.text.count("Beat a wild")
     assert f"Minilla won {wins} of 4 spars" in rest
     assert f"member's Minilla: +{5 * wins + 4 - wins} exp" in rest
-    assert "all of today's paid fights" in await member.presses(first, "Train")
-    assert "Train" not in (await member.runs("monster fight")).buttons
+    assert "No more fights give exp" in await member.presses(first, "Train Minilla")
+    assert "Train Minilla" not in (await member.runs("monster fight")).buttons
+
+
+async def test_train_under_a_spar_trains_that_monster_or_none(member, friend, gift):
+    gift(member, "mew")
+    gift(member, "onix", exp=35)
+    gift(member, "weedle")
+    spars = {
+        name: await member.presses(await member.runs("monster show", monster=name), "Spar")
+        for name in ("Onix", "Weedle")
+    }
+    await member.presses(await member.runs("monster release", monster="Weedle"), "Release")
+    assert "do not have that monster" in await member.presses(spars["Weedle"], "Train Weedle")
+    assert "do not have that monster" in await friend.presses(spars["Onix"], "Train Onix")
+    assert "of 3 spars" in await member.presses(spars["Onix"], "Train Onix")
+    assert "0 of 10 exp" in await member.runs("monster show", monster="Mew")
+
+
+async def test_the_level_that_brings_a_star_says_so(member, gift):
+    gift(member, "weedle", exp=39)
+    assert "**level 5!** · a new star: ★★ · ready to evolve" in await member.runs("monster fight")
 
 
 async def test_empty_slots_that_cost_turns_are_filled_with_one_press(member, friend):
@@ -210,4 +221,4 @@ async def test_empty_slots_that_cost_turns_are_filled_with_one_press(member, fri
     assert re.search(r"Minilla lost \d+ turns to empty slots", result.text)
     assert "do not have that monster" in await friend.presses(result, "Fill Minilla's slots")
     assert "Sneak Attack" in await member.presses(result, "Fill Minilla's slots")
-    assert "empty slots" not in await member.presses(result, "Train")
+    assert "empty slots" not in await member.presses(result, "Train Minilla")

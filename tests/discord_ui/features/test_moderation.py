@@ -44,7 +44,7 @@ async def test_a_block_stops_every_command_and_button_but_privacy(club, manager,
     for custom_id in (
         "monster.catch:0",
         "fight.spar:0",
-        "fight.train",
+        "fight.train:0",
         "sighting.name:1",
         "invasion.defend:1",
         "leaderboard.page:0:0",

@@ -46,7 +46,7 @@ async def test_the_roster(member, friend):
     assert await member.is_offered("monster select", "monster", "zedd") == ["Zed"]
     await member.runs("monster select", monster="Zed")
     card = await member.runs("monster show", monster="Zed")
-    assert "Level 1 · ⭐ active" in card
+    assert "Level 1 · 📌 active" in card
     assert "its own 30 HP plays no part" in card
     assert "Rex 15" in await friend.presses(await member.runs("monster list"), "Next")
 

@@ -49,7 +49,8 @@ async def test_quiet_hides_only_a_members_own_business(manager, member, friend, 
     }
     for name, options in own.items():
         assert (await member.runs(name, **options)).is_private == quiet, name
-    assert (await member.presses(await member.runs("today"), "Train")).is_private == quiet
+    day = await member.runs("today")
+    assert (await member.presses(day, day.buttons[1])).is_private == quiet  # Train.
     shared = {
         "battle": {"file": BEATEN},
         "monster fight": {"opponent": friend.actor},

@@ -1,4 +1,5 @@
 from kaijudex.discord_ui.framework.text import GAP
+from kaijudex.rules.species import Species
 from tests.discord_ui.features.test_trades import propose
 from tests.support.scenes.invasions import (
     make_alike,
@@ -6,7 +7,7 @@ from tests.support.scenes.invasions import (
     strike_four_times,
     turn_daily_on,
 )
-from tests.support.scenes.monsters import actor_of
+from tests.support.scenes.monsters import actor_of, import_pokedex
 from tests.support.scenes.sightings import appear
 
 
@@ -14,14 +15,15 @@ async def test_a_newcomer_does_the_day_from_help(member):
     day = await member.presses(await member.runs("help"), "What is left today")
     assert day.is_private
     assert "**3 catches** are left" in day
-    assert "**5 paid fights** are left" in day
+    assert "**5 fights** still give exp" in day
     for _ in range(3):
         assert "You caught" in await member.presses(day, "Catch")
-    trained = await member.presses(await member.presses(day, "Train"), "Learn these and train")
+    trained = await member.presses(day, "Train")
     assert "of 5 spars" in trained
+    assert "knew only Wait, so it learned" in trained
     done = await member.presses(trained, "What is left today")
     assert "No catches are left" in done
-    assert "No paid fights are left" in done
+    assert "No more fights give exp" in done
     board = await member.presses(done, "Start an invasion")
     assert not board.is_private
     assert done.buttons == ["Start an invasion"] != (await member.runs("today")).buttons
@@ -56,7 +58,29 @@ async def test_each_thing_that_waits_has_its_button(member, friend, manager, gif
 
     assert "Kakuna has become another species" in await member.presses(day, offer)
     assert "is over" in await member.presses(day, challenge)
-    assert (await member.runs("today")).buttons == ["Catch", "Train", defend]
+    assert (await member.runs("today")).buttons == ["Catch", "Train Kakuna", defend]
+
+
+async def test_the_nearest_goal_is_named_and_has_its_button(club, member, gift):
+    world = [Species(name, "bug", ("Asia",)) for name in ("ant", "bee", "moth")]
+    world.append(Species("grub", "bug", ("Asia",), evolves_into=("moth",)))
+    import_pokedex(club.env.bot.dispatcher.store, world, club.guild.id)
+    assert "Next goal" not in await member.runs("today")
+
+    gift(member, "ant", exp=10)
+    day = await member.runs("today")
+    assert "Next goal: **Ant** gains a star after 30 more exp." in day
+    assert day.buttons[:3] == ["Catch", "Train Ant", "Start an invasion"]
+
+    gift(member, "bee")
+    day = await member.runs("today")
+    assert "Next goal: 2 more species complete **Asia**." in day
+    assert "Catch in Asia" in day.buttons
+
+    gift(member, "grub", exp=35)
+    day = await member.runs("today")
+    assert "Next goal: **Grub** can evolve after 5 more exp." in day
+    assert "Evolve Grub" in (await member.presses(day, "Train Grub")).buttons
 
 
 async def test_one_who_comes_late_is_told_of_the_prize_that_waits(club, member, friend):

@@ -27,7 +27,7 @@ async def test_an_offer_names_each_monsters_attacks(member, friend, gift):
     gift(member, "dratini", attacks=["slash"], exp=20)
     gift(friend, "mew")
     offer = await propose(member, friend, "Dratini", "Mew")
-    assert "level 3\nSlash\n" in offer
+    assert "★★ · Level 3\nSlash\n" in offer
     assert "level 1\nNo attacks yet\n" in offer
 
 

@@ -58,10 +58,26 @@ async def test_a_trained_dragons_attacks_have_the_tables_damage(member, gift):
     assert "Slash" not in await member.picks(panel, MENU, "Tornado")
 
 
+async def test_a_card_shows_its_stars_and_what_brings_the_next(member, gift):
+    gift(member, "weedle")
+    gift(member, "mew", exp=190)
+    weedle = await member.runs("monster show")
+    assert "Gains a star at level 5" in weedle
+    assert "Evolves at level 5 · +★\n" in weedle
+    mew = await member.runs("monster show", monster="mew")
+    assert "★★★★★★★ · Level 20" in mew
+    assert "Gains a star" not in mew
+    assert "**Weedle** ★ · level 1 · 📌 active" in await member.runs("monster list")
+
+
 async def test_a_card_says_why_its_hp_is_what_it_is(member, gift):
     gift(member, "oddish", exp=90)
     gift(member, "onix")
     oddish = await member.runs("monster show", monster="oddish")
-    gain = fighting_hp(["grass", "poison"], 10) - fighting_hp(["grass", "poison"], 1)
-    assert f"its type is easy to hurt · its level gives {gain} of that" in oddish
-    assert "its type is hard to hurt\n" in await member.runs("monster show", monster="onix")
+    assert f"{fighting_hp(['grass', 'poison'], 3)} HP in a fight, as its type is easy" in oddish
+    assert "its type is hard to hurt" in await member.runs("monster show", monster="onix")
+
+
+async def test_a_species_page_shows_the_stars_that_its_evolution_gives(member):
+    assert "Common ★\n" in await member.runs("pokedex pokemon", name="Weedle")
+    assert "★★★\n" in await member.runs("pokedex pokemon", name="Beedrill")

@@ -5,17 +5,17 @@ from tests.support.data import ELSEWHERE, FRIEND, MEMBER
 
 
 def spar(store, actor):
-    return fights.spar(store, actor, teach=True).fight
+    return fights.spar(store, actor).fight
 
 
 def challenge(store, challenger, opponent):
     """Returns its id."""
-    return fights.challenge(store, challenger, opponent.user_id, teach=True).challenge.id
+    return fights.challenge(store, challenger, opponent.user_id).challenge.id
 
 
 def duel(store, challenger, opponent):
     id = challenge(store, challenger, opponent)
-    return fights.accept(store, opponent, id, None, teach=True).fight
+    return fights.accept(store, opponent, id, None).fight
 
 
 def populate(store):

@@ -22,7 +22,7 @@ from kaijudex.language import _
 from kaijudex.rules.names import fingerprint
 from kaijudex.services import evolution
 from kaijudex.services.evolution import Choice, Evolution
-from kaijudex.wording.monsters import offer_ended
+from kaijudex.wording.monsters import offer_ended, star_row
 
 
 @slash_command("monster evolve", ReplyMode.PERSONAL)
@@ -65,13 +65,17 @@ def _outcome_card(result: Evolution | Choice) -> Reply:
 
 
 def _choice_card(choice: Choice, number: int) -> Reply:
-    monster, types_of = choice.monster, choice.world.types_of
+    monster, world = choice.monster, choice.world
     shown, page = page_of(choice.ways, number, MAX_OPTIONS)
     embed = card(
         _("What will {name} become?", name=name_of(monster)),
         _("It keeps its exp and attacks. There is no way back."),
         GAP,
-        *(f"**{brief(s.shown_name)}** · {type_label(*types_of(s))}" for s in shown),
+        *(
+            f"**{brief(s.shown_name)}** {star_row(world.stars(s))} · "
+            + type_label(*world.types_of(s))
+            for s in shown
+        ),
         footer=[page_label(page)],
     )
     options = [

@@ -8,23 +8,22 @@ from discord.utils import format_dt
 
 from kaijudex.discord_ui.framework import Reply, ReplyMode, Request, control, slash_command
 from kaijudex.discord_ui.framework.channels import access_for
-from kaijudex.discord_ui.framework.controls import MAX_OPTIONS, Action, button, menu, option, pager
-from kaijudex.discord_ui.framework.text import mention, plain
+from kaijudex.discord_ui.framework.controls import MAX_OPTIONS, button, menu, option, pager
+from kaijudex.discord_ui.framework.text import mention
 from kaijudex.discord_ui.shared.buttons import (
     ACTIVE,
     SharedAction,
-    choose_attacks_button,
     spar_button,
 )
-from kaijudex.discord_ui.shared.cards import AMBER, card, page_label, page_of, thumbnail
+from kaijudex.discord_ui.shared.cards import AMBER, card, page_label, page_of
 from kaijudex.discord_ui.shared.fights import fight_label, just_fought, trained
-from kaijudex.discord_ui.shared.monsters import attack_line, attack_names, level_label, type_names
+from kaijudex.discord_ui.shared.monsters import attack_names, rank_label, type_names
 from kaijudex.errors import NextStep, Refusal
 from kaijudex.language import _, lazy, pgettext, speaking
-from kaijudex.rules.fights import FightResult, suggested_attacks
+from kaijudex.rules.fights import FightResult
 from kaijudex.rules.owned_monster import OwnedMonster
 from kaijudex.services import fights
-from kaijudex.services.fights import Challenged, KnowsOnlyWait, OpenChallenge
+from kaijudex.services.fights import Challenged, OpenChallenge
 
 
 @slash_command(
@@ -37,34 +36,17 @@ async def fight(request: Request, opponent: discord.Member | discord.User | None
         return await spar(request, ACTIVE)
     if opponent.bot or not isinstance(opponent, discord.Member):
         raise Refusal(_("Only a person in this server can answer. Leave out the opponent to spar."))
-    return await _challenge(request, opponent.id)
+    return _challenge_card(await request.write(fights.challenge, opponent.id))
 
 
 @control(SharedAction.SPAR, ReplyMode.PERSONAL)
 async def spar(request: Request, monster_id: int) -> Reply:
-    try:
-        return just_fought(await request.write(fights.spar, monster_id))
-    except KnowsOnlyWait as unready:
-        return _offer_attacks(unready, pgettext("button", "Learn these and spar"), learn_and_spar)
-
-
-@control("fight.learn_spar", ReplyMode.PERSONAL)
-async def learn_and_spar(request: Request, monster_id: int) -> Reply:
-    return just_fought(await request.write(fights.spar, monster_id, teach=True))
+    return just_fought(await request.write(fights.spar, monster_id))
 
 
 @control(SharedAction.TRAIN, ReplyMode.PERSONAL)
-async def train(request: Request) -> Reply:
-    try:
-        return trained(await request.write(fights.train))
-    except KnowsOnlyWait as unready:
-        label = pgettext("button", "Learn these and train")
-        return _offer_attacks(unready, label, learn_and_train)
-
-
-@control("fight.learn_train", ReplyMode.PERSONAL)
-async def learn_and_train(request: Request, monster_id: int) -> Reply:
-    return trained(await request.write(fights.train, monster_id, teach=True))
+async def train(request: Request, monster_id: int) -> Reply:
+    return trained(await request.write(fights.train, monster_id))
 
 
 @control(SharedAction.SHOW_CHALLENGE, ReplyMode.PUBLIC)
@@ -79,13 +61,8 @@ async def rematch(request: Request, one_id: int, other_id: int) -> Reply:
             _("A rematch is for the two who fought."),
             NextStep(lazy("Challenge one of them with {command}."), "monster fight"),
         )
-    return await _challenge(request, other_id if request.actor.user_id == one_id else one_id)
-
-
-@control("fight.learn_challenge", ReplyMode.PUBLIC)
-async def learn_and_challenge(request: Request, opponent_id: int, monster_id: int) -> Reply:
-    made = await request.write(fights.challenge, opponent_id, monster_id, teach=True)
-    return _challenge_card(made)
+    opponent_id = other_id if request.actor.user_id == one_id else one_id
+    return _challenge_card(await request.write(fights.challenge, opponent_id))
 
 
 @control("fight.accept")
@@ -94,10 +71,7 @@ async def accept(request: Request, challenge_id: int) -> Reply:
     message_id = request.interaction.message.id if request.interaction.message else 0
     if len(monsters) > 1:
         return replace(_picker(monsters, challenge_id, message_id, 0), force_private=True)
-    try:
-        fought = await request.write(fights.accept, challenge_id, ACTIVE)
-    except KnowsOnlyWait as unready:
-        return _offer_attacks_to_accept(unready, challenge_id, message_id)
+    fought = await request.write(fights.accept, challenge_id, ACTIVE)
     with speaking(fought.language):
         return just_fought(fought)
 
@@ -111,20 +85,18 @@ async def turn_page(request: Request, challenge_id: int, message_id: int, page: 
 
 @control("fight.pick")
 async def pick(request: Request, challenge_id: int, message_id: int, monster_id: int) -> Reply:
-    try:
-        fought = await request.write(fights.accept, challenge_id, monster_id)
-    except KnowsOnlyWait as unready:
-        offer = _offer_attacks_to_accept(unready, challenge_id, message_id)
-        return replace(offer, force_private=False)  # It takes the private picker's place.
-    return _announce(request, fought, message_id)
+    """Answers the private picker, posts the result as a public follow-up, and closes the offer."""
+    fought = await request.write(fights.accept, challenge_id, monster_id)
+    interaction = request.interaction
+    with speaking(fought.language):
+        closed, result = _accepted_card(fought.fight), just_fought(fought)
 
+    async def close_the_offer(_reply_id: int | None) -> None:
+        # Where the bot may not edit it, its buttons stay, and say that the challenge is over.
+        if not access_for(interaction).missing:
+            await request.edit_elsewhere(interaction.channel_id or 0, message_id, closed)
 
-@control("fight.learn_accept")
-async def learn_and_accept(
-    request: Request, challenge_id: int, message_id: int, monster_id: int
-) -> Reply:
-    fought = await request.write(fights.accept, challenge_id, monster_id, teach=True)
-    return _announce(request, fought, message_id)
+    return replace(_accepted_card(fought.fight), announcement=result, then=close_the_offer)
 
 
 @control("fight.decline")
@@ -141,33 +113,6 @@ async def withdraw(request: Request, challenge_id: int) -> Reply:
     with speaking(offer.language):
         news = _("{challenger} no longer challenges {opponent}.", **_members(offer))
         return _called_off(_("Challenge withdrawn"), news)
-
-
-async def _challenge(request: Request, opponent_id: int) -> Reply:
-    try:
-        return _challenge_card(await request.write(fights.challenge, opponent_id))
-    except KnowsOnlyWait as unready:
-        label = pgettext("button", "Learn these and challenge")
-        return _offer_attacks(unready, label, learn_and_challenge, opponent_id)
-
-
-def _offer_attacks_to_accept(unready: KnowsOnlyWait, challenge_id: int, message_id: int) -> Reply:
-    label = pgettext("button", "Learn these and fight")
-    return _offer_attacks(unready, label, learn_and_accept, challenge_id, message_id)
-
-
-def _announce(request: Request, fought: fights.Fought, message_id: int) -> Reply:
-    """Answers a private click, posts the result as a public follow-up, and closes the offer."""
-    interaction = request.interaction
-    with speaking(fought.language):
-        closed, result = _accepted_card(fought.fight), just_fought(fought)
-
-    async def close_the_offer(_reply_id: int | None) -> None:
-        # Where the bot may not edit it, its buttons stay, and say that the challenge is over.
-        if not access_for(interaction).missing:
-            await request.edit_elsewhere(interaction.channel_id or 0, message_id, closed)
-
-    return replace(_accepted_card(fought.fight), announcement=result, then=close_the_offer)
 
 
 def _challenge_card(made: Challenged) -> Reply:
@@ -211,27 +156,8 @@ def _called_off(title: str, news: str) -> Reply:
     return Reply(card(title, news), [[spar_button(label=pgettext("button", "Spar instead"))]])
 
 
-def _offer_attacks(unready: KnowsOnlyWait, label: str, action: Action, *state: int) -> Reply:
-    """Offers attacks to a monster that knows only Wait. The handler gets `state`, then its id."""
-    monster = unready.monster
-    name = plain(monster.shown_name)
-    embed = card(
-        _("{name} needs attacks first", name=name),
-        _("You have no monster yet, so {name} will join you.", name=name)
-        if unready.is_starter
-        else "",
-        _("It knows only Wait, so it cannot win. These four are a good start:"),
-        *map(attack_line, suggested_attacks()),
-        colour=AMBER,
-    )
-    id = ACTIVE if unready.is_starter else monster.id
-    learn = button(label, action, *state, id, style=ButtonStyle.success)
-    rows = [[learn, choose_attacks_button(id)]]
-    return Reply(embed, rows, thumbnail=thumbnail(monster.look), force_private=True)
-
-
 def _summary(monster: OwnedMonster) -> str:
-    return f"{level_label(monster.level)} · {type_names(monster.types)} · {attack_names(monster)}"
+    return f"{rank_label(monster)} · {type_names(monster.types)} · {attack_names(monster)}"
 
 
 def _members(offer: OpenChallenge) -> dict[str, str]:

@@ -37,6 +37,7 @@ from kaijudex.discord_ui.shared.cards import (
     type_label,
 )
 from kaijudex.discord_ui.shared.monsters import (
+    active_label,
     attack_line,
     level_detail,
     monster_card,
@@ -60,7 +61,7 @@ from kaijudex.rules.world import World
 from kaijudex.services import monsters, worlds
 from kaijudex.services.monsters import MAX_HP, Order, Roster
 from kaijudex.wording.fights import damage_count
-from kaijudex.wording.monsters import lesson_news, offer_ended, warnings
+from kaijudex.wording.monsters import lesson_news, offer_ended, star_row, warnings
 from kaijudex.wording.types import type_name
 
 _FACTOR_SIGNS = {STRONG: "×2", WEAK: "×½", 0: "×0"}
@@ -127,7 +128,7 @@ async def _attack_menu(
     options = [_attack_option(monster, attack, world) for attack in strongest_first(BASE_DAMAGE)]
     prompt = _("Choose up to {limit} attacks", limit=MAX_ATTACKS)
     attacks = menu(prompt, options, set_attacks, monster.id, max_values=MAX_ATTACKS)
-    buttons = [] if monster.knows_only_wait else [spar_button(monster.id)]
+    buttons = [spar_button(monster.id)]
     if (good_set := bits_of(suggested_attacks())) != bits_of(monster.attacks):
         label = pgettext("button", "Pick four for me")
         buttons.append(button(label, set_attacks, monster.id, good_set, style=ButtonStyle.success))
@@ -319,7 +320,8 @@ def _roster_line(monster: OwnedMonster, is_visit: bool) -> str:
     icons = "".join(map(type_icon, monster.types))
     details = [level_detail(monster.level), shiny_label(monster)]
     if monster.is_active and not is_visit:
-        details.append("⭐ " + pgettext("monster", "active"))
+        details.append(active_label())
     if monster.can_evolve:
         details.append(pgettext("monster", "can evolve"))
-    return " · ".join([f"{icons} **{name_of(monster)}**", *map(unbroken, filter(None, details))])
+    name = f"{icons} **{name_of(monster)}** {star_row(monster.stars)}"
+    return " · ".join([name, *map(unbroken, filter(None, details))])

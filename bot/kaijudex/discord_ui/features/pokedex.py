@@ -10,13 +10,12 @@ from weakref import ref
 from discord import app_commands
 
 from kaijudex.discord_ui.framework import Reply, ReplyMode, Request, control, slash_command
-from kaijudex.discord_ui.framework.controls import Button, menu, option, pager
+from kaijudex.discord_ui.framework.controls import menu, option, pager
 from kaijudex.discord_ui.framework.delivery import ROOM_IN_A_MESSAGE
 from kaijudex.discord_ui.framework.reply import Drawing, File, Row
 from kaijudex.discord_ui.framework.text import (
     DESCRIPTION,
     GAP,
-    clip,
     command,
     fit,
     length,
@@ -24,7 +23,12 @@ from kaijudex.discord_ui.framework.text import (
     plain,
 )
 from kaijudex.discord_ui.shared import autocomplete
-from kaijudex.discord_ui.shared.buttons import SharedAction, album_button, catch_button
+from kaijudex.discord_ui.shared.buttons import (
+    SharedAction,
+    album_button,
+    catch_button,
+    catch_in_button,
+)
 from kaijudex.discord_ui.shared.cards import (
     SHORT_NAME,
     add_list,
@@ -52,6 +56,7 @@ from kaijudex.services import pokedex, routes
 from kaijudex.services.art import export_with_art
 from kaijudex.services.pokedex import Collection, Profile
 from kaijudex.services.routes import Wanted
+from kaijudex.wording.monsters import star_row
 from kaijudex.wording.pokedex import (
     continent_name,
     repeats_note,
@@ -269,10 +274,10 @@ def _menu(prompt: str, continents: Sequence[Group], near: int, member_id: int) -
 
 
 def _profile(profile: Profile, member_id: int) -> Reply:
-    species = profile.species
+    species, stars = profile.species, star_row(profile.stars)
     embed = card(
         " · ".join(map(plain, filter(None, [species.shown_name, profile.local_name]))),
-        f"{type_label(*profile.look.types)} · {rarity_name(species.rarity)}",
+        f"{type_label(*profile.look.types)} · {rarity_name(species.rarity)} {stars}",
         _("👾 It invades this server, and can be caught too.") if species.invader else "",
         _("✅ Caught by {member}", member=mention(member_id)) if profile.is_caught else "",
         GAP if species.description else "",
@@ -286,7 +291,7 @@ def _profile(profile: Profile, member_id: int) -> Reply:
     best_first = sorted(profile.odds, key=lambda name: -profile.odds[name])
     odds = [f"{brief_continent(name)} · {_chance(profile.odds[name])}" for name in best_first]
     add_list(embed, pgettext("heading", "Lives in"), odds)
-    return Reply(embed, [[_catch_in(best_first[0])]], thumbnail=thumbnail(profile.look))
+    return Reply(embed, [[catch_in_button(best_first[0])]], thumbnail=thumbnail(profile.look))
 
 
 def _of_type(found: Collection, wanted: str | int, number: int, member_id: int) -> Reply:
@@ -319,7 +324,7 @@ def _of_type(found: Collection, wanted: str | int, number: int, member_id: int) 
     state = (member_id, fingerprint(type.name))
     pages = pager(paging, type_page, *state)
     richest = next(iter(type.continents), members[0].continents[0])
-    return Reply(embed, [[_catch_in(richest), *pages]])
+    return Reply(embed, [[catch_in_button(richest), *pages]])
 
 
 def _type_counts(types: Mapping[Type, int], repeated: list[str]) -> Reply:
@@ -354,7 +359,7 @@ def _route(wanted: Wanted, plan: Route, member_id: int) -> Reply:
             File("route.txt", route_report(replace(plan, stops=stops), continent_name).encode())
         ]
     embed = card(title, *lead, *lines)
-    return Reply(embed, [[_catch_in(first)]], files)
+    return Reply(embed, [[catch_in_button(first)]], files)
 
 
 def _stops(stops: Mapping[str, list[str]], room: int) -> list[str]:
@@ -378,11 +383,6 @@ def _chance(odds: float) -> str:
     if odds >= 0.1:
         return pgettext("odds", "{percent}% of catches", percent=round(100 * odds))
     return pgettext("odds", "1 catch in {count}", count=round(1 / odds))
-
-
-def _catch_in(continent: str) -> Button:
-    name = clip(continent_name(continent), SHORT_NAME)
-    return catch_button(pgettext("button", "Catch in {continent}", continent=name), continent)
 
 
 def _species_count(total: int) -> str:

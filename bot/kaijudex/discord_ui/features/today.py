@@ -13,13 +13,14 @@ from kaijudex.discord_ui.shared.boards import attacks_used, when_to_retreat
 from kaijudex.discord_ui.shared.buttons import (
     SharedAction,
     catch_button,
+    catch_in_button,
     invasion_button,
     name_it_button,
     retreat_button,
     start_button,
-    train_button,
 )
-from kaijudex.discord_ui.shared.cards import brief, card
+from kaijudex.discord_ui.shared.cards import brief, brief_continent, card
+from kaijudex.discord_ui.shared.fights import fights_for_exp, train_button
 from kaijudex.discord_ui.shared.monsters import evolve_buttons, name_of, type_names
 from kaijudex.language import _, format_list, ngettext, pgettext
 from kaijudex.rules.invasion.state import Panel
@@ -27,7 +28,7 @@ from kaijudex.rules.long_lists import first_lines
 from kaijudex.rules.owned_monster import OwnedMonster
 from kaijudex.services import today as todays
 from kaijudex.services.sightings import Chance
-from kaijudex.services.today import Today
+from kaijudex.services.today import ContinentGoal, Today
 from kaijudex.wording.pokedex import continent_name
 
 _LONGEST_CLUE = 120
@@ -44,7 +45,7 @@ async def today(request: Request) -> Reply:
     """What is left for you to do today"""
     day = await request.read(todays.look)
     groups = [  # Each has a row of buttons, and a message holds five.
-        [_catches(day), _fights(day)],
+        [_catches(day), _fights(day), *_goal(day)],
         _sightings(day.sightings),
         [_invasion_to_start()] if day.may_start_rewarded else list(map(_invasion, day.invasions)),
         [_evolution(monster) for monster in day.roster if monster.can_evolve],
@@ -68,12 +69,31 @@ def _catches(day: Today) -> _Item:
 
 
 def _fights(day: Today) -> _Item:
-    if not (left := day.paid_fights_left):
-        return _Item("✅ " + _("No paid fights are left."))
-    line = ngettext("**{count} paid fight** is left.", "**{count} paid fights** are left.", left)
-    if active := next((monster for monster in day.roster if monster.is_active), None):
-        line += " " + _("{name} is your active monster.", name=name_of(active))
-    return _Item(f"🥊 {line}", train_button())
+    line = fights_for_exp(day.rewarded_fights_left)
+    if not day.rewarded_fights_left:
+        return _Item(f"✅ {line}")
+    return _Item(f"🥊 {line}", train_button(day.trainee))
+
+
+def _goal(day: Today) -> list[_Item]:
+    """Names the nearest goal, with a button if one can work towards it today."""
+    if (goal := day.goal) is None:
+        return []
+    if isinstance(goal, ContinentGoal):
+        line = ngettext(
+            "Next goal: {count} more species completes **{continent}**.",
+            "Next goal: {count} more species complete **{continent}**.",
+            goal.lacking,
+            continent=brief_continent(goal.name),
+        )
+        return [_Item(f"🏁 {line}", catch_in_button(goal.name) if day.catches_left else None)]
+    facts = {"name": name_of(goal), "exp": goal.exp_to_next_star}
+    if goal.evolves_at == goal.next_star_at:
+        line = _("Next goal: **{name}** can evolve after {exp} more exp.", **facts)
+    else:
+        line = _("Next goal: **{name}** gains a star after {exp} more exp.", **facts)
+    needs_button = day.rewarded_fights_left and goal != day.trainee
+    return [_Item(f"🏁 {line}", train_button(goal) if needs_button else None)]
 
 
 def _sightings(chances: Sequence[Chance]) -> list[_Item]:

@@ -15,9 +15,9 @@ from kaijudex.discord_ui.shared.cards import AMBER, GREEN, card, notice, page_la
 from kaijudex.discord_ui.shared.monsters import (
     attack_names,
     kind_line,
-    level_detail,
     monster_option,
     name_of,
+    rank_label,
     see_button,
 )
 from kaijudex.errors import Refusal
@@ -165,6 +165,6 @@ def _deal_card(title: str, deal: Deal, last_line: str, buttons: Row) -> Reply:
 def _half(owner_id: int, monster: OwnedMonster) -> list[str]:
     return [
         _("{member} gives **{name}**", member=mention(owner_id), name=name_of(monster)),
-        f"{kind_line(monster)} · " + level_detail(monster.level),
+        f"{kind_line(monster)} · {rank_label(monster)}",
         attack_names(monster),
     ]

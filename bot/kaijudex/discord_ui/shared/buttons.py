@@ -9,11 +9,13 @@ from discord import ButtonStyle
 from kaijudex.discord_ui.framework import Reply, Request, control, out_of_date
 from kaijudex.discord_ui.framework.controls import Action, Button, button
 from kaijudex.discord_ui.framework.reply import Row
-from kaijudex.discord_ui.shared.cards import notice
+from kaijudex.discord_ui.framework.text import clip
+from kaijudex.discord_ui.shared.cards import SHORT_NAME, notice
 from kaijudex.language import _, pgettext
 from kaijudex.rules.monster import BASE_DAMAGE
 from kaijudex.rules.names import fingerprint
 from kaijudex.services import admission
+from kaijudex.wording.pokedex import continent_name
 
 T = TypeVar("T")
 
@@ -79,6 +81,11 @@ def album_button(continent: str, species: str) -> Button:
     return button(pgettext("button", "Album"), SharedAction.ALBUM, *state)
 
 
+def catch_in_button(continent: str) -> Button:
+    name = clip(continent_name(continent), SHORT_NAME)
+    return catch_button(pgettext("button", "Catch in {continent}", continent=name), continent)
+
+
 def name_it_button(sighting_id: int, label: str = "") -> Button:
     label = label or pgettext("button", "Name it")
     return button(label, SharedAction.NAME_IT, sighting_id, style=ButtonStyle.success)
@@ -92,10 +99,6 @@ def spar_button(monster_id: int = ACTIVE, label: str = "") -> Button:
     """Makes a button by which anyone spars: with that monster if theirs, or their active one."""
     label = label or pgettext("button", "Spar")
     return button(label, SharedAction.SPAR, monster_id, style=ButtonStyle.primary)
-
-
-def train_button() -> Button:
-    return button(pgettext("button", "Train"), SharedAction.TRAIN, style=ButtonStyle.success)
 
 
 def today_button() -> Button:

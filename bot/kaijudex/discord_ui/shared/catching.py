@@ -19,6 +19,7 @@ from kaijudex.rules.names import fingerprint
 from kaijudex.rules.owned_monster import OwnedMonster
 from kaijudex.rules.species import MAX_DESCRIPTION_LENGTH
 from kaijudex.services.catching import REPEAT_CATCH_EXP, Caught
+from kaijudex.wording.monsters import star_row
 from kaijudex.wording.pokedex import continent_name
 from kaijudex.wording.types import rarity_name
 
@@ -30,7 +31,8 @@ def after_a_catch(monster: OwnedMonster, continent: str | int, catches_left: int
 
 def catch_card(caught: Caught, *news: str) -> Reply:
     monster, species, progress = caught.monster, caught.species, caught.progress
-    lines = [*news, f"{type_label(*monster.types)} · **{rarity_name(species.rarity)}**"]
+    rarity = f"**{rarity_name(species.rarity)}** {star_row(monster.stars)}"
+    lines = [*news, f"{type_label(*monster.types)} · {rarity}"]
     if species.description:
         lines.append(plain(species.shown_description, MAX_DESCRIPTION_LENGTH))
     lines += [

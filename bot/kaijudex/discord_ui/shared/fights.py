@@ -15,10 +15,10 @@ from kaijudex.discord_ui.shared.buttons import (
     choose_attacks_button,
     spar_button,
     today_button,
-    train_button,
 )
 from kaijudex.discord_ui.shared.cards import BLUE, GREEN, RED, add_list, brief, card, thumbnail
 from kaijudex.discord_ui.shared.monsters import (
+    attack_names,
     evolve_buttons,
     exp_gain,
     level_detail,
@@ -32,8 +32,9 @@ from kaijudex.pictures.scenes import Figure, fight_scene
 from kaijudex.rules.elements import has_edge
 from kaijudex.rules.fights import EDGE_BONUS, Bout, FightResult
 from kaijudex.rules.monster import WAIT, attack_title
-from kaijudex.rules.owned_monster import Reward
+from kaijudex.rules.owned_monster import OwnedMonster, Reward
 from kaijudex.services.fights import Fought
+from kaijudex.wording.monsters import star_row
 from kaijudex.wording.types import type_name
 
 _CORNERS = ("🔴", "🔵")
@@ -66,10 +67,11 @@ def fight_card(fight: FightResult) -> Reply:
 
 
 def just_fought(fought: Fought) -> Reply:
-    reply, rewards, left = fight_card(fought.fight), fought.rewards, fought.paid_fights_left
+    reply, rewards, left = fight_card(fought.fight), fought.rewards, fought.rewarded_left
     gains = [line for reward in rewards for line in _gain(reward, left[reward.user_id])]
     add_list(reply.embed, pgettext("heading", "Exp"), gains)
-    onward = [train_button() if any(left.values()) else today_button()]
+    _add_lessons(reply.embed, rewards)
+    onward = [train_button(rewards[0].monster) if any(left.values()) else today_button()]
     rows = [
         evolve_buttons(reward.monster for reward in rewards),
         _offer_to_fill_slots(reply.embed, [fought.fight], rewards),
@@ -91,6 +93,7 @@ def trained(spars: Sequence[Fought]) -> Reply:
     )
     embed = card(title, *map(_spar_line, spars), colour=GREEN)
     add_list(embed, pgettext("heading", "Exp"), _gain(total, fights_left=0))
+    _add_lessons(embed, [total])
     rows = [
         evolve_buttons([monster]),
         _offer_to_fill_slots(embed, fights, [total]),
@@ -99,23 +102,43 @@ def trained(spars: Sequence[Fought]) -> Reply:
     return Reply(embed, rows, thumbnail=thumbnail(monster.look))
 
 
+def train_button(monster: OwnedMonster | None) -> Button:
+    """Makes the button that trains this monster, or for a member who has none yet, their first."""
+    if monster is None:
+        label, id = pgettext("button", "Train"), ACTIVE
+    else:
+        label, id = pgettext("button", "Train {name}", name=monster.shown_name), monster.id
+    return button(label, SharedAction.TRAIN, id, style=ButtonStyle.success)
+
+
+def fights_for_exp(left: int) -> str:
+    if not left:
+        return _("No more fights give exp today.")
+    return ngettext(
+        "**{count} fight** still gives exp today.", "**{count} fights** still give exp today.", left
+    )
+
+
 def fight_label(fight: FightResult) -> str:
     return _("Fight #{number}", number=str(fight.number))
 
 
 def _spar_line(spar: Fought) -> str:
-    fight, name = spar.fight, brief(spar.fight.sides[1].shown_name)
+    fight, wild = spar.fight, spar.fight.sides[1]
+    name = brief(wild.shown_name)
     if fight.bout.winner == 0:
         outcome = "✅ " + pgettext("what a monster did", "Beat a wild **{name}**", name=name)
     else:
         outcome = "❌ " + pgettext("what a monster did", "Lost to a wild **{name}**", name=name)
-    return f"{outcome} · {exp_gain(spar.rewards[0].exp)} · #{fight.number}"
+    return f"{outcome} {star_row(wild.stars)} · {exp_gain(spar.rewards[0].exp)} · #{fight.number}"
 
 
 def _corner(fight: FightResult, index: int) -> list[str]:
     side, other = fight.sides[index], fight.sides[1 - index]
     name = f"**{brief(side.shown_name)}**"
     who = _("Wild {name}", name=name) if fight.is_wild(side) else with_owner(side.user_id, name)
+    if side.stars:
+        who += " " + star_row(side.stars)
     if side.level:
         who += " · " + level_detail(side.level)
     types = "/".join(brief(type_name(type)) for type in side.types)
@@ -147,13 +170,21 @@ def _log(bout: Bout) -> list[str]:
 
 def _gain(reward: Reward, fights_left: int) -> list[str]:
     if not reward.exp:
-        return [_("{name}: no exp, as today's paid fights are over", name=owned_name(reward))]
-    if not fights_left:
-        return [reward_line(reward), "↳ " + _("No paid fights are left today.")]
-    left = ngettext(
-        "{count} paid fight is left today.", "{count} paid fights are left today.", fights_left
-    )
-    return [reward_line(reward), f"↳ {left}"]
+        return [_("{name}: no more exp from fights today", name=owned_name(reward))]
+    return [reward_line(reward), f"↳ {fights_for_exp(fights_left)}"]
+
+
+def _add_lessons(embed: Embed, rewards: Sequence[Reward]) -> None:
+    lines = [
+        _(
+            "{name} knew only Wait, so it learned {attacks}.",
+            name=owned_name(reward),
+            attacks=attack_names(reward.monster),
+        )
+        for reward in rewards
+        if reward.before.knows_only_wait
+    ]
+    add_list(embed, _("Attacks"), lines)
 
 
 def _offer_to_fill_slots(

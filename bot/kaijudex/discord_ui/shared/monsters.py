@@ -24,6 +24,7 @@ from kaijudex.rules.fights import fighting_hp
 from kaijudex.rules.monster import (
     BASE_DAMAGE,
     DEFAULT_HP,
+    DEFAULT_TYPE,
     MAX_ATTACKS,
     attack_title,
     strongest_first,
@@ -31,6 +32,7 @@ from kaijudex.rules.monster import (
 from kaijudex.rules.names import fingerprint
 from kaijudex.rules.owned_monster import EXP_PER_LEVEL, OwnedMonster, Reward, exp_at_level
 from kaijudex.wording.fights import as_sentence, damage_count, owned_by
+from kaijudex.wording.monsters import star_row
 from kaijudex.wording.types import type_name
 
 
@@ -54,6 +56,10 @@ def shiny_label(monster: OwnedMonster) -> str:
     return "✨\u00a0" + pgettext("monster", "Shiny") if monster.is_shiny else ""
 
 
+def active_label() -> str:
+    return "📌 " + pgettext("monster", "active")
+
+
 def type_names(types: Sequence[Type]) -> str:
     """Joins types as `Grass/Poison`, for a menu, where there is no Markdown."""
     return "/".join(map(type_name, types))
@@ -71,6 +77,10 @@ def attack_with_damage(attack: str) -> str:
 
 def level_label(level: int) -> str:
     return _("Level {level}", level=level)
+
+
+def rank_label(monster: OwnedMonster) -> str:
+    return f"{star_row(monster.stars)} · {level_label(monster.level)}"
 
 
 def level_detail(level: int) -> str:
@@ -112,7 +122,7 @@ def card_buttons(monster: OwnedMonster) -> list[Button]:
     choose, spar = choose_attacks_button(monster.id), spar_button(monster.id)
     if len(monster.attacks) < MAX_ATTACKS:
         choose.style, spar.style = ButtonStyle.primary, ButtonStyle.secondary
-    buttons = [choose] if monster.knows_only_wait else [choose, spar]
+    buttons = [choose, spar]
     if not monster.is_active:
         buttons.append(
             button(pgettext("button", "Make active"), SharedAction.MAKE_ACTIVE, monster.id)
@@ -122,7 +132,7 @@ def card_buttons(monster: OwnedMonster) -> list[Button]:
 
 def monster_option(monster: OwnedMonster) -> SelectOption:
     species = monster.shown_species if monster.has_given_name else None
-    details = [species, level_label(monster.level), type_names(monster.types), shiny_label(monster)]
+    details = [species, rank_label(monster), type_names(monster.types), shiny_label(monster)]
     return option(monster.shown_name, monster.id, " · ".join(filter(None, details)))
 
 
@@ -136,26 +146,27 @@ def _add_vitals(embed: Embed, monster: OwnedMonster) -> None:
         kind_line(monster),
         f"❤️ {_hp_line(monster)}",
     ]
+    if monster.next_star_at:
+        lines.append("⭐ " + _("Gains a star at level {level}", level=monster.next_star_at))
+    more = monster.evolved_stars - monster.species_stars
+    gain = f" · +{star_row(more)}" if more > 0 else ""
     if monster.can_evolve:
-        lines.append("✨ " + _("Ready to evolve"))
+        lines.append("✨ " + _("Ready to evolve") + gain)
     elif monster.evolves_at:
-        lines.append("🌱 " + _("Evolves at level {level}", level=monster.evolves_at))
-    active = " · ⭐ " + pgettext("monster", "active") if monster.is_active else ""
-    add_list(embed, level_label(monster.level) + active, lines)
+        lines.append("🌱 " + _("Evolves at level {level}", level=monster.evolves_at) + gain)
+    active = f" · {active_label()}" if monster.is_active else ""
+    add_list(embed, rank_label(monster) + active, lines)
 
 
 def _hp_line(monster: OwnedMonster) -> str:
-    hp, at_first = fighting_hp(monster.types, monster.level), fighting_hp(monster.types, 1)
-    if at_first > DEFAULT_HP:
+    hp, usual = (fighting_hp(types, monster.stars) for types in (monster.types, [DEFAULT_TYPE]))
+    if hp > usual:
         parts = [_("{hp} HP in a fight, as its type is easy to hurt", hp=hp)]
-    elif at_first < DEFAULT_HP:
+    elif hp < usual:
         parts = [_("{hp} HP in a fight, as its type is hard to hurt", hp=hp)]
     else:
-        parts = [_("{hp} HP in a fight, the usual for its type", hp=hp)]
-    if hp > at_first:
-        parts.append(
-            pgettext("after a monster's HP", "its level gives {hp} of that", hp=hp - at_first)
-        )
+        parts = [_("{hp} HP in a fight", hp=hp)]
+    parts.append(pgettext("after a monster's HP", "each star adds some"))
     if monster.species is None and monster.max_hp != DEFAULT_HP:
         parts.append(
             pgettext("after a monster's HP", "its own {hp} HP plays no part", hp=monster.max_hp)
@@ -176,6 +187,8 @@ def reward_line(reward: Reward, *, name_owner: bool = True) -> str:
     news = [exp_line(name, reward.exp)]
     if reward.levelled_up:
         news.append(unbroken(pgettext("level gained", "**level {level}!**", level=monster.level)))
+    if monster.stars > reward.before.stars:
+        news.append(unbroken(_("a new star: {stars}", stars=star_row(monster.stars))))
     if monster.can_evolve:
         news.append(pgettext("monster", "ready to evolve"))
     return " · ".join(news)
