@@ -35,7 +35,6 @@ MAX_UNPACKED_BYTES = 1024 * MIB
 _MAX_DIRECTORY_BYTES = 4 * MIB
 _MAX_NAME_LENGTH = 500
 _MAX_TYPES_BYTES = MIB  # JSON can take forty times its size in memory.
-_MAX_BYTES_COMPARED = 16 * MIB
 _MAX_BYTES_COMPARED_HERE = 64 * 1024
 _LEAST_BYTES_COUNTED = 4096
 _PICTURES_AT_ONCE = 100
@@ -201,13 +200,13 @@ class WorldZip:
         return {}
 
     def _likeliest_sheets(self, tables: Mapping[str, zipfile.ZipInfo]) -> dict[str, bytes]:
-        """Compares as many files as there is room for: spreadsheets first, and small ones first."""
+        """Compares files up to the size of the largest sheet: spreadsheets and small ones first."""
         is_spreadsheet, files, spent = zip_sheets.is_spreadsheet, dict[str, bytes](), 0
         for name in sorted(tables, key=lambda n: (not is_spreadsheet(n), tables[n].file_size)):
             # Each workbook is opened in a process of its own.
             least = MIB if extension_of(name) in zip_sheets.WORKBOOKS else _LEAST_BYTES_COUNTED
             size = max(tables[name].file_size, least)
-            fits = size <= min(MAX_EXPORT_BYTES, _MAX_BYTES_COMPARED - spent)
+            fits = size <= MAX_EXPORT_BYTES - spent
             if (fits or (is_spreadsheet(name) and not files)) and not _NEVER_A_SHEET.search(name):
                 files[name], spent = self._whole(name, tables[name], MAX_EXPORT_BYTES), spent + size
         pictures = [name for name, _entry in self._pictures]
