@@ -33,7 +33,7 @@ NAMES = [
     *LENT_MONSTERS,
     *(one.name for one in SPACE_MONSTERS),
     *(name for one in bundled_species() for name in (one.shown_name, *one.continents)),
-    *("Kaijudex", "Minilla", "Varan", "UTC", "English"),
+    *("Kaijudex", "everyone", "Minilla", "Varan", "UTC", "English"),
     # A file's own words, and what is typed as in a file.
     *("name type continent evolves into rarity invader fire ice water Normal", *BODY_NAMES),
     *(option.name.replace("_", " ") for option in SLASH_COMMANDS["manage settings"].parameters),
@@ -191,6 +191,10 @@ async def defend(walk, club):
     member, store = club.member, club.env.bot.dispatcher.store
     await walk.use(member, await member.runs("today"), "invasion.start")
     await member.runs("invasion retreat")
+    walk.typed = {"time_zone": "UTC"}
+    await walk.run(club.manager, "help")
+    await walk.run(club.manager, "manage give", member=member.actor, species="Zzegg", shiny=True)
+    await walk.run(club.manager, "manage settings", role=club.role)
     await walk.run(club.manager, "manage settings", daily=True, hour=12, sightings=1)
     with speaking(LOCALE):
         appear(store, "Zzegg", club.env.now(), club.guild.id, club.channel.id)
@@ -200,6 +204,7 @@ async def defend(walk, club):
     walk.put_off.clear()
     walk.typed = {"name": "Zzegg", "names": "Zza\nGodzilla\nZzb"}
     await walk.run(member, "today")
+    await walk.run(member, "help")
     await walk.run(club.manager, "invasion retreat")
     await walk.run(member, "battle")
     await walk.run(member, "battle", file=BEATEN)

@@ -17,7 +17,7 @@ from kaijudex.services.fights import OpenChallenge, challenges_of, rewarded_figh
 from kaijudex.services.invasion.defence import a_new_one_would_reward, open_panels
 from kaijudex.services.invasion.start_and_end import may_start
 from kaijudex.services.sightings import Chance, open_to
-from kaijudex.storage import catching, monsters, pokedex
+from kaijudex.storage import catching, monsters, pokedex, servers
 from kaijudex.storage.store import Store
 
 _NEARLY_COMPLETE = 3
@@ -45,6 +45,7 @@ class Today:
     challenges: list[OpenChallenge]
     offers: dict[int, trades.Deal]
     """By id."""
+    is_daily_on: bool
 
 
 def look(store: Store, actor: Actor) -> Today:
@@ -64,6 +65,7 @@ def look(store: Store, actor: Actor) -> Today:
             not panels and may_start(db, actor) and a_new_one_would_reward(db, actor),
             challenges_of(db, actor),
             trades.standing_offers(db, actor),
+            servers.settings_of(db, actor.server_id).daily,
         )
 
 

@@ -42,7 +42,7 @@ async def test_each_thing_that_waits_has_its_button(member, friend, manager, gif
     await friend.runs("monster fight", opponent=member.actor)
     await propose(friend, member, "Onix", "Weedle")
     await manager.runs("invasion start")
-    assert len((await manager.runs("today")).buttons) == 3
+    assert (await manager.runs("today")).buttons[:-1] == ["Catch", "Train", "Play here every day"]
 
     assert "2. You **challenge** member" in await friend.runs("today")
     day = await member.runs("today")

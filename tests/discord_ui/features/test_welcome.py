@@ -128,7 +128,7 @@ async def test_the_button_brings_no_second_invasion_in_a_day_in_any_zone(club):
 
 async def test_only_a_manager_is_offered_it_and_only_while_it_is_off(club):
     async def offered(person):
-        return [EVERY_DAY in (await person.runs(name)).buttons for name in ("help", "help")]
+        return [EVERY_DAY in (await person.runs(name)).buttons for name in ("help", "today")]
 
     assert (await offered(club.member), await offered(club.manager)) == ([False] * 2, [True] * 2)
     await club.manager.runs("manage settings", sightings=5)

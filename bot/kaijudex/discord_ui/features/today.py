@@ -14,6 +14,7 @@ from kaijudex.discord_ui.shared.buttons import (
     SharedAction,
     catch_button,
     catch_in_button,
+    every_day_button,
     invasion_button,
     name_it_button,
     retreat_button,
@@ -55,6 +56,8 @@ async def today(request: Request) -> Reply:
     for group in groups:
         lines += first_lines([item.line for item in group], MAX_BUTTONS_IN_A_ROW)
         rows.append([item.button for item in group[:MAX_BUTTONS_IN_A_ROW] if item.button])
+    if request.actor.is_manager and not day.is_daily_on:
+        rows[0].append(every_day_button())
     hint = _("Look a wild creature up with {command}.", command=command("pokedex type"))
     new_day = _("A new day begins {when}.", when=format_dt(day.ends_at, "R"))
     notes = [hint, new_day] if day.sightings else [new_day]
