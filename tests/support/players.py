@@ -128,8 +128,8 @@ class Player:
         return self.rng.choice(pokedex()[wanted].continents)
 
     def _spar(self):
-        """With the monster that /today offers, or if keen, the one nearest to a new species."""
-        trainee = self.does(today.look).trainee.id
+        """With the active monster, or if keen, with the one nearest to a new species."""
+        trainee = None
         if self.habits.is_keen:
             lacking = self.lacks()
             exp_to_go = {
@@ -137,9 +137,9 @@ class Player:
                 for monster in self.does(monsters.list_all)
                 if lacking.intersection(pokedex()[monster.species].evolves_into)
             }
-            trainee = min(exp_to_go, key=exp_to_go.get, default=trainee)
+            trainee = min(exp_to_go, key=exp_to_go.get, default=None)
         if self.habits.spars == RESULTS_A_DAY:
-            self.does(fights.train, trainee)
+            self.does(fights.train, trainee or self.does(today.look).trainee.id)
             return
         for _ in range(self.habits.spars):
             self.does(fights.spar, trainee)
