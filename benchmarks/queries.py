@@ -4,6 +4,7 @@ import sqlite3
 import sys
 from contextlib import ExitStack, closing
 from dataclasses import replace
+from functools import partial
 from itertools import count, cycle
 
 import psycopg
@@ -127,10 +128,33 @@ def as_it_grows(kind, large_url, small_url):
             yield Row(work, "Among 1,000", *side_by_side(*calls, calls=200), at_most=2)
 
 
+def among_spars(kind, url):
+    """Discord's list leaves spars out. Each server's ten challenges are its oldest fights."""
+    names = ("challenger_monster", "challenger_type", "opponent_monster", "opponent_type")
+    bout = {"sides": [{"hp": 1, "level": 1}] * 2, "blows": []}
+    fight = dict.fromkeys(names, "Normal") | {"fought_at": NOON, "bout": bout}
+    actors = {spars: replace(MEMBER, server_id=spars) for spars in (500_000, 1000)}
+    with opened(url) as store:
+        with store.database.writing() as db:
+            for spars, actor in actors.items():
+                db.execute(insert(models.Server).values(id=actor.server_id))
+                rows = [
+                    {"number": n, "is_spar": n > 10, "challenger_id": n % 500}
+                    for n in range(1, spars + 11)
+                ]
+                db.execute(insert(models.Fight).values(server_id=actor.server_id, **fight), rows)
+            if kind == "PostgreSQL":  # Its autovacuum would, and nothing does for SQLite.
+                db.exec_driver_sql("ANALYZE")
+        calls = (partial(history.page, store, one, with_spars=False) for one in actors.values())
+        work = f"A history page past 500,000 spars on {kind}"
+        yield Row(work, "Past 1,000", *side_by_side(*calls, calls=200), at_most=2)
+
+
 def measure(folder):
     one, large, small = (f"sqlite:///{folder}/{name}.sqlite3" for name in ("one", "large", "small"))
     yield from against_raw_sql("SQLite", one, most=4)
     yield from as_it_grows("SQLite", large, small)
+    yield from among_spars("SQLite", one)
     if not find_programs():
         print("PostgreSQL is not installed, so its rows are left out.", file=sys.stderr)
         return
@@ -138,3 +162,4 @@ def measure(folder):
         large, small = (stack.enter_context(new_database(cluster.url)) for _ in range(2))
         yield from against_raw_sql("PostgreSQL", cluster.url, most=2.5)
         yield from as_it_grows("PostgreSQL", large, small)
+        yield from among_spars("PostgreSQL", cluster.url)

@@ -3,7 +3,7 @@
 Attacks lose a dragon's growth, and challenges their copy of the monster. Offers keep what they
 showed in place of its hash. Version 1 bouts become version 2, and daily limits lose their date.
 Invasions from before waves gain a goal. Also adds the database's id, by which it knows its own
-backups, and when a server removed the bot.
+backups, when a server removed the bot, and an index that finds challenges among spars.
 """
 
 import json
@@ -32,6 +32,7 @@ DAMAGE = {
 }
 SHOWN = ("offered_species", "offered_name", "wanted_species", "wanted_name")
 NEW_KINDS = {"result": "rewarded_fight", "ping ": "challenge_ping:"}
+SPAR_INDEX = "ix_fights_server_id_is_spar_number"
 GOALS = """
     UPDATE invasions SET
         goal = (SELECT count(*) / 4 FROM invaders WHERE invasion_id = invasions.id),
@@ -65,6 +66,7 @@ def upgrade() -> None:
     for column in challenge_copy():
         op.drop_column("challenges", column.name)
     write_bouts_as_version_2()
+    op.create_index(SPAR_INDEX, "fights", ["server_id", "is_spar", "number"])
     rename_kinds(NEW_KINDS)
     op.execute(GOALS)
     with op.batch_alter_table("invasions") as batch:
@@ -78,6 +80,7 @@ def upgrade() -> None:
 
 def downgrade() -> None:
     db = op.get_bind()
+    op.drop_index(SPAR_INDEX, "fights")
     op.drop_table("database_ids")
     op.drop_column("servers", "bot_removed_at")
     with op.batch_alter_table("invasions") as batch:

@@ -145,15 +145,12 @@ def test_a_first_catch_or_one_whose_forerunner_left_cannot_be_given_up(store):
     assert catching.catch(store, FRIEND, "Asia").keeper is None
 
 
-def test_three_repeats_a_day_can_be_given_up(store):
+def test_any_number_of_repeats_can_be_given_up(store):
     import_pokedex(store, FAMILY)
-    keeper, *spares = (give(store, MEMBER, "grub") for _ in range(5))
-    for spare in spares[:3]:
+    keeper, *spares = (give(store, MEMBER, "grub") for _ in range(11))
+    for spare in spares:
         catching.give_up(store, MEMBER, spare.id, keeper.id)
-    assert catching.catch(store, MEMBER, "Asia").keeper is None
-    with pytest.raises(Refusal, match="today's 3 repeat catches"):
-        catching.give_up(store, MEMBER, spares[3].id, keeper.id)
-    assert catching.give_up(store, TOMORROW, spares[3].id, keeper.id).reward.monster.exp == 20
+    assert catching.catch(store, MEMBER, "Asia").keeper.exp == 50
 
 
 def test_an_old_button_does_not_take_a_monster_that_was_raised(store):

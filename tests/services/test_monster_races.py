@@ -32,11 +32,11 @@ def test_an_evolution_happens_once_even_at_a_level_that_allows_two(racers, url, 
     assert all_rows(url)["scores"][0]["species_caught"] == 2
 
 
-def test_a_repeat_catch_pays_once_and_three_times_a_day(racers, url, store):
+def test_a_repeat_catch_gives_its_exp_once(racers, url, store):
     keeper, *spares = (give(store, MEMBER, "weedle") for _ in range(6))
     clicks = [(catching.give_up, MEMBER, spare.id, keeper.id) for spare in spares for _ in range(4)]
-    assert len(succeeded(racers.race(url, clicks))) == 3
-    assert [monster.exp for monster in monsters.list_all(store, MEMBER)] == [15, 0, 0]
+    assert len(succeeded(racers.race(url, clicks))) == 5
+    assert [monster.exp for monster in monsters.list_all(store, MEMBER)] == [25]
 
 
 def test_a_monster_wanted_by_two_goes_to_one(racers, url, store):

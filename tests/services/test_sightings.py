@@ -81,17 +81,6 @@ def test_any_species_that_fits_is_right_and_catches_the_sighted_one(store, sight
     assert [chance.tries_left for chance in today.look(store, FRIEND).sightings] == [3]
 
 
-def test_each_of_the_days_sightings_allows_one_more_repeat_to_be_given_up(store):
-    turn_sightings_on(store, 2)
-    given_up = 0
-    for _ in range(8):
-        caught = name_it(store, MEMBER, appear(store, "mew"), "mew").caught
-        if caught.keeper:
-            catching.give_up(store, MEMBER, caught.monster.id, caught.keeper.id)
-            given_up += 1
-    assert given_up == 5
-
-
 def test_deleting_ones_data_or_a_reset_gives_back_no_try_and_no_catch(store, sighted):
     name_it(store, MEMBER, sighted, "Emberling")
     for _ in range(3):

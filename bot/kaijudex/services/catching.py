@@ -9,7 +9,7 @@ from sqlalchemy import Connection
 
 from kaijudex.actor import Actor
 from kaijudex.errors import NextStep, Refusal
-from kaijudex.language import Message, _, lazy, ngettext
+from kaijudex.language import Message, lazy, ngettext
 from kaijudex.rules.monster_names import Named, default_name
 from kaijudex.rules.owned_monster import MAX_MONSTERS, OwnedMonster, Reward, require_roster_space
 from kaijudex.rules.species import Species
@@ -25,7 +25,6 @@ FIRST_NAMER_SHINY_ONE_IN = 10
 """For the first to name a sighting."""
 REPEAT_CATCH_EXP = 5
 """For giving up a repeat catch."""
-GIVE_UPS_A_DAY = 3
 
 
 @dataclass(frozen=True)
@@ -92,7 +91,6 @@ def add_catch(
     require_roster_space(others)
     monster = _add_wild(db, actor, species, others, is_shiny)
     is_new = catching.record(db, actor, species.name)
-    keeper = None if is_new else _keeper(monster, others)
     return Caught(
         actor.user_id,
         monster,
@@ -102,7 +100,7 @@ def add_catch(
         is_new,
         allowance.left(),
         allowance.renews_at(),
-        keeper if keeper and _give_ups(db, actor).left() else None,
+        None if is_new else _keeper(monster, others),
     )
 
 
@@ -121,13 +119,6 @@ def give_up(store: Store, actor: Actor, spare_id: int, keeper_id: int) -> GivenU
         if reason := _reason_to_keep(db, actor, spare, keeper):
             step = NextStep(lazy("You can still let it go with {command}."), "monster release")
             raise Refusal(reason(name=spare.shown_name), step)
-        give_ups = _give_ups(db, actor)
-        give_ups.use_or_refuse(
-            _(
-                "You have given up today's {limit} repeat catches, so this one stays.",
-                limit=give_ups.limit,
-            )
-        )
         monsters.remove(db, spare)
         if spare.is_active:
             keeper = monsters.activate(db, actor, keeper)
@@ -165,9 +156,3 @@ def _reason_to_keep(
     if spare.id in offers.busy_ids(db, owner) or trades.is_offered(db, owner, spare):
         return lazy("{name} is in an open invasion, challenge or trade offer, so it stays.")
     return None
-
-
-def _give_ups(db: Connection, actor: Actor) -> Allowance:
-    """Limits the repeats given up in a day. Each daily sighting may bring one more."""
-    limit = GIVE_UPS_A_DAY + servers.settings_of(db, actor.server_id).sightings
-    return Allowance(db, actor, Kind.GIVE_UP, limit)

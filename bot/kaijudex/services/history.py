@@ -11,6 +11,7 @@ from sqlalchemy import (
     bindparam,
     case,
     delete,
+    false,
     func,
     select,
     union_all,
@@ -90,13 +91,16 @@ def page(
     after: int = 0,
     size: int = PAGE_SIZE,
     kind: EntryKind | None = None,
+    with_spars: bool = True,
 ) -> HistoryPage:
     """Lists the newest entries, or those just before or after a number."""
     asked = {"server_id": actor.server_id, "member_id": member_id, "most": size + 1}
 
     def beyond(db: Connection, number: int, *, newer: bool) -> list[HistoryEntry]:
         """Returns the nearest entries. One more than a page tells whether another follows."""
-        battle_queries, fight_query = _queries_beyond(newer, member_id is not None, kind)
+        battle_queries, fight_query = _queries_beyond(
+            newer, member_id is not None, kind, with_spars
+        )
         values = {**asked, "number": number}
         entries: list[HistoryEntry] = []
         if kind is not EntryKind.FIGHTS:
@@ -233,7 +237,7 @@ def _most_defeated(db: Connection, server_id: int, most: int) -> tuple[tuple[str
 
 @cache
 def _queries_beyond(
-    newer: bool, of_a_member: bool, kind: EntryKind | None
+    newer: bool, of_a_member: bool, kind: EntryKind | None, with_spars: bool
 ) -> tuple[list[_Query], _Query]:
     """Builds the queries for a page's battles, and the one for its fights."""
 
@@ -252,13 +256,14 @@ def _queries_beyond(
     if kind:
         stored = stored.where(Battle.kind == (INVASION if kind is EntryKind.INVASIONS else UPLOAD))
     ended = _ENDED if kind is EntryKind.INVASIONS else None
+    fought = _FIGHTS if with_spars else _FIGHTS.where(Fight.is_spar == false())
     if not of_a_member:
-        return [limited(stored, Battle.number, ended)], limited(_FIGHTS, Fight.number)
+        return [limited(stored, Battle.number, ended)], limited(fought, Fight.number)
     started = limited(stored.where(Battle.user_id == _MEMBER), Battle.number, ended)
     defended = limited(stored, Battle.number, _DEFENDED.where(Defender.user_id == _MEMBER))
     numbers = select(Fight.number).where(Fight.server_id == _SERVER)
     sides = (numbers.where(side == _MEMBER) for side in (Fight.challenger_id, Fight.opponent_id))
-    return [started, defended], limited(_FIGHTS, Fight.number, union_all(*sides))
+    return [started, defended], limited(fought, Fight.number, union_all(*sides))
 
 
 def _summaries(db: Connection, query: _Query, values: dict[str, Any]) -> list[BattleSummary]:

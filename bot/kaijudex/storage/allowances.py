@@ -31,7 +31,6 @@ class Kind(StrEnum):
     COSTLY_WORK = "costly"
     # For the server's day:
     CATCH = "catch"
-    GIVE_UP = "give_up"
     REWARDED_FIGHT = "rewarded_fight"
     REWARDED_INVASION = "invasion"
     TRADE = "trade"

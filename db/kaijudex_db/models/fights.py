@@ -39,6 +39,7 @@ class Fight(Base):
     __table_args__ = (
         Index(None, "server_id", "challenger_id", "is_practice"),
         Index(None, "server_id", "opponent_id", "is_practice"),
+        Index(None, "server_id", "is_spar", "number"),
     )
 
     server_id: Mapped[ServerKey]

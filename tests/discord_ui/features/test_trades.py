@@ -28,7 +28,7 @@ async def test_an_offer_names_each_monsters_attacks(member, friend, gift):
     gift(friend, "mew")
     offer = await propose(member, friend, "Dratini", "Mew")
     assert "★★ · Level 3\nSlash\n" in offer
-    assert "level 1\nNo attacks yet\n" in offer
+    assert "Level 1\nNo attacks yet\n" in offer
 
 
 async def test_an_offer_ends_cleanly_and_pings_once(member, friend, gift):

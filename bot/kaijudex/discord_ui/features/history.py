@@ -1,6 +1,7 @@
 """/history: past battles, invasions and fights."""
 
 import re
+from functools import partial
 
 import discord
 from discord import app_commands
@@ -72,9 +73,10 @@ _MAX_OUTCOME_LENGTH = 120
 
 @suggesting
 def _entries(store: Store, actor: Actor, typed: str) -> dict[int, str]:
-    """Suggests the newest entries, or those from the typed number down."""
+    """Suggests the newest entries but for spars, or all from the typed number down."""
     found = _LEADING_NUMBER.match(typed)
-    page = history.page(store, actor, before=int(found[1]) + 1 if found else 0, size=MAX_OPTIONS)
+    before = int(found[1]) + 1 if found else 0
+    page = history.page(store, actor, before=before, size=MAX_OPTIONS, with_spars=bool(found))
     return {entry.number: _label(entry) for entry in page.entries}
 
 
@@ -103,9 +105,10 @@ async def list_entries(
 @control("history.page")
 async def turn_page(request: Request, member_id: int, before: int, after: int, kind: int) -> Reply:
     whose, wanted = member_id or None, meaning_of(kind, _KINDS)
-    page = await request.read(history.page, whose, before, after, kind=wanted)
+    read = partial(history.page, kind=wanted, with_spars=wanted is EntryKind.FIGHTS)
+    page = await request.read(read, whose, before, after)
     if before and not page.entries:  # They were deleted after the button was made.
-        page = await request.read(history.page, whose, kind=wanted)
+        page = await request.read(read, whose)
     return _listing(page, whose, wanted)
 
 
@@ -167,8 +170,9 @@ def _origin(battle: BattleSummary) -> str:
 def _listing(page: HistoryPage, member_id: int | None, kind: EntryKind | None) -> Reply:
     title = _TITLES[kind]()
     whose = pgettext("whose history", "Of {member}", member=mention(member_id)) if member_id else ""
+    footer = [] if kind else [_("Spars show only with the kind Fights")]
     if not page.entries:
-        return Reply(card(title, whose, _nothing_yet(kind)))
+        return Reply(card(title, whose, _nothing_yet(kind), footer=footer))
 
     def turn(label: str, before: int, after: int, *, is_possible: bool) -> Button:
         numbers = (member_id or 0, before, after, _KINDS.index(kind))
@@ -183,7 +187,7 @@ def _listing(page: HistoryPage, member_id: int | None, kind: EntryKind | None) -
         [menu(pgettext("history menu", "Open one"), options, open_entry)],
         buttons if page.has_newer or page.has_older else [],
     ]
-    return Reply(card(title, whose, *map(_lines, page.entries)), rows)
+    return Reply(card(title, whose, *map(_lines, page.entries), footer=footer), rows)
 
 
 def _invasion_card(battle: BattleSummary, invasion: InvasionSummary, excerpt: Excerpt) -> Reply:
@@ -229,7 +233,7 @@ def _figures(battle: BattleSummary, invasion: InvasionSummary) -> str:
 
 
 def _nothing_yet(kind: EntryKind | None) -> str:
-    starts = [_STARTS[kind]] if kind else [_STARTS[EntryKind.BATTLES], _STARTS[EntryKind.FIGHTS]]
+    starts = [_STARTS[kind]] if kind else [_STARTS[EntryKind.BATTLES], _STARTS[EntryKind.INVASIONS]]
     return _(
         "Nothing yet. Start with {commands}.", commands=format_list([*map(command, starts)], "or")
     )

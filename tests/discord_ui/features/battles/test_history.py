@@ -1,3 +1,4 @@
+import re
 from contextlib import closing
 from dataclasses import replace
 
@@ -12,8 +13,8 @@ async def test_history_pages_for_anyone_and_after_a_restart(club, member, friend
     assert "Nothing yet" in await member.runs("history list")
     for _ in range(11):
         await member.runs("battle", file=LOST)
-    await friend.runs("monster learn", attack="tornado")
-    await friend.runs("monster fight")
+    challenge = await friend.runs("monster fight", opponent=club.manager.actor)
+    await club.manager.presses(challenge, "Accept")
     page = await member.runs("history list")
     assert "`#12`" in page
     assert "`#3`" in page
@@ -96,3 +97,19 @@ async def test_fights_and_invasions_name_their_members(club, member, friend):
     assert "Defenders: friend · " in invasion
     assert "arrival" not in invasion
     assert "Step 1 of" in await member.presses(invasion, "Replay")
+
+
+async def test_spars_are_listed_only_under_fights(member, friend):
+    await friend.presses(await member.runs("monster fight", opponent=friend.actor), "Accept")
+    for _ in range(10):
+        await member.runs("monster fight")
+
+    for whose in ({}, {"member": member.actor}):
+        listed = await member.runs("history list", **whose)
+        assert re.findall(r"`#(\d+)`", listed.text) == ["1"]
+        assert "Older" not in listed.buttons
+        fights = await member.runs("history list", kind="fights", **whose)
+        assert fights.text.count("↳ Spar") == 10
+        assert "↳ Challenge" in await member.presses(fights, "Older")
+    assert await member.is_offered("history show", "id", "") == [1]
+    assert await member.is_offered("history show", "id", "2") == [2, 1]
