@@ -1,18 +1,21 @@
 """Lookups in many worlds, and what large worlds cost other servers."""
 
 import asyncio
+import gc
 import re
 from dataclasses import replace
 from itertools import cycle
 from pathlib import Path
 from random import Random
-from time import perf_counter
+from time import perf_counter, process_time
 
 from benchmarks.load import command, drive
 from benchmarks.measuring import Row, as_time, opened, ratios
 from benchmarks.workloads import pokedex_file
 from kaijudex.formats.limits import MAX_POKEDEX_ROWS, MIB, POKEDEX_FILE
 from kaijudex.formats.pokedex.reader import read_pokedex
+from kaijudex.formats.pokedex.writer import write_pokedex
+from kaijudex.services import imports
 from kaijudex.services.imports import MAX_QUICK_HABITATS, MAX_QUICK_SPECIES
 from kaijudex.storage.pokedex import bundled_species
 from tests.support.data import MANAGER
@@ -23,8 +26,34 @@ SERVERS = 200
 
 
 def measure(folder):
+    yield _renamed_preview(f"sqlite:///{folder}/renames.sqlite3")
     for scenario in (_many_worlds, _largest_import, _densest_world):
         yield from asyncio.run(scenario(f"sqlite:///{folder}/{scenario.__name__}.sqlite3"))
+
+
+def _renamed_preview(url):
+    """From a file's bytes to its likely renames, when every name has changed by a letter."""
+
+    def previewing(store, size):
+        manager = replace(MANAGER, server_id=size)
+        old = read_pokedex(pokedex_file(size, MAX_QUICK_HABITATS // MAX_QUICK_SPECIES)).species
+        use_species(store, old, manager)
+        file = write_pokedex([replace(one, name=f"{one.name}x") for one in old])
+
+        def preview():
+            gc.collect()
+            started = process_time()
+            found = imports.preview(store, manager, read_pokedex(file))
+            assert len(found.likely_renames) == size
+            return process_time() - started
+
+        return preview
+
+    with opened(url) as store:
+        whole, tenth = (previewing(store, MAX_QUICK_SPECIES // part) for part in (1, 10))
+        pairs = [(whole(), tenth()) for _ in range(8)]
+    work = f"A preview of {MAX_QUICK_SPECIES:,} species, all renamed: CPU"
+    return Row(work, "A tenth of it", *ratios(pairs[1:], as_time), at_most=12)
 
 
 async def _many_worlds(url):
@@ -76,7 +105,7 @@ async def _largest_import(url):
             assert expected in answer, answer
 
         for file in (first, second):
-            await confirm(await discord.command("pokedex import", file=file), "Import", "Imported")
+            await confirm(await discord.command("pokedex import", file=file), "Replace", "Imported")
         name = second.partition(b",")[0].decode()
         await confirm(await discord.command("pokedex remove", name=name), "Remove", "Removed")
         await confirm(await discord.command("pokedex reset"), "Reset", "Reset")

@@ -251,6 +251,7 @@ async def test_a_world_keeps_its_art_and_types_and_a_retyped_species_evolves(lef
     assert "Sand" in species
     assert pictured(species, RED)
     assert pictured(await member.runs("monster show"), RED)
+    assert "Sand" in await member.runs("monster show")
     await member.runs("invasion retreat")
     assert "evolved into Hatchling" in await member.runs("monster evolve")
     assert "Sand" in await member.runs("monster show")
@@ -266,7 +267,7 @@ async def test_an_open_sighting_is_named(left):
 @left_by("f4087b2")
 async def test_held_imports_are_applied(left, url):
     preview = await held_preview(url, left.manager, f"{ImportAction.PREVIEW}:{{id}}")
-    await left.manager.presses(preview, "Import")
+    await left.manager.presses(preview, "Replace")
     assert "Velmi" in await left.member.runs("pokedex continent", name="Lagoon")
     manager = left.isles.manager
     preview = await held_preview(url, manager, f"{ImportAction.IMPORT_PICTURES}:{{id}}:0")

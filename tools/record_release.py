@@ -33,7 +33,7 @@ Snuffer,murk,Fogbank,yes,
 
 
 async def use_pokedex(manager, file):
-    await manager.presses(await manager.runs("pokedex import", file=file), "Import")
+    await manager.presses(await manager.runs("pokedex import", file=file), "Replace")
 
 
 async def defend(person, board):

@@ -33,7 +33,7 @@ async def commands(club):
 
 async def import_world(club):
     preview = await club.manager.runs("pokedex import", file=(WORLD.name, WORLD.read_bytes()))
-    await club.manager.presses(preview, "Import")
+    await club.manager.presses(preview, "Replace")
 
 
 async def invasion(club):

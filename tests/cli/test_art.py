@@ -227,11 +227,11 @@ def test_art_follows_its_species(store, url, monkeypatch):
     assert has_art("yak")
 
     smaller = b"name,type,place\nYAK,Mud,Bog\nFlab\xc3\xa9b\xc3\xa9,Lava,Isle\n"
-    assert "1 stored picture will" in kaijudex("pokedex", "import", "-", "-y", stdin=smaller).out
+    assert "1 picture goes too" in kaijudex("pokedex", "import", "-", "-y", stdin=smaller).out
     assert exported().keys() == {"YAK.png", "Flabébé.png", "pokedex.csv", "types.json"}
-    assert "1 stored picture will" in kaijudex("pokedex", "remove", "yak", stdin=b"y").err
+    assert "1 picture goes too" in kaijudex("pokedex", "remove", "yak", stdin=b"y").err
     assert len(all_rows(url)["species_art"]) == 1
-    assert "1 stored picture will" in kaijudex("pokedex", "reset", stdin=b"y").err
+    assert "1 picture goes too" in kaijudex("pokedex", "reset", stdin=b"y").err
     assert len(all_rows(url)["art_files"]) == 3
     upkeep.sweep(store, datetime.now(UTC) + timedelta(days=30))
     assert not all_rows(url)["art_files"]

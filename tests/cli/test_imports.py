@@ -89,3 +89,40 @@ def test_a_huge_import_says_first_that_it_may_hold_up_writes(monkeypatch):
     huge = kaijudex("pokedex", "import", "-", "--yes", stdin=two)
     assert huge.err.index("may hold up the bot's writes") < huge.err.index("Changed")
     assert "Imported." in huge.out
+
+
+def bring(rows, *flags):
+    sheet = f"name,type,place\n{rows}".encode()
+    return kaijudex("pokedex", "import", "-", "--yes", "--json", *flags, stdin=sheet)
+
+
+def test_a_likely_rename_is_only_noted_until_its_flag_is_given():
+    bring("Old Wiklet,fire,Bay\nOx,ice,Bay")
+    rows = "Old Wicklet,fire,Bay\nOx,ice,Bay"
+    dry = bring(rows, "--dry-run")
+    assert "add --rename 'Old Wiklet=Old Wicklet'" in dry.err
+    assert (dry.json["renamed"], dry.json["removed"]) == ({}, ["Old Wiklet"])
+    done = bring(rows, "--rename", "old wiklet=old wicklet").json
+    assert done["renamed"] == {"Old Wiklet": "Old Wicklet"}
+    assert done["added"] == done["changed"] == done["removed"] == []
+
+
+@pytest.mark.parametrize(
+    ("renames", "code"),
+    [("A=B", 1), ("X=C", 1), ("A=X", 1), ("A=C B=C", 1), ("A", 2), ("A=B a=C", 2), ("A=B B=C", 0)],
+)
+def test_renames_must_fit_the_world_and_the_file(renames, code):
+    bring("A,fire,Bay\nB,ice,Bay")
+    flags = [f"--rename={pair}" for pair in renames.split()]
+    assert bring("B,fire,Bay\nC,ice,Bay", *flags).code == code
+    assert kaijudex("pokedex", "pokemon", "B", "--json").json["type"] == ("ice" if code else "fire")
+
+
+def test_an_addition_and_its_undo():
+    assert "nothing to undo" in kaijudex("pokedex", "undo").err
+    added = bring("Pebble,Rock,asia", "--add").json
+    assert (added["pokemon"], added["added"], added["removed"]) == (152, ["Pebble"], [])
+    asked = kaijudex("pokedex", "undo")
+    assert (asked.code, "Removed: 1 (Pebble)" in asked.err) == (1, True)
+    assert kaijudex("pokedex", "undo", "--yes", "--json").json == {"undone": True}
+    assert "already uses the bundled" in kaijudex("pokedex", "reset", "--yes").err

@@ -120,8 +120,11 @@ async def build_a_world(walk, manager):
     for file in (b"Zza,fire,Zzisland\nZzb,ice", b"Zztitle\nZza,fire,Zzisland", TWO_TABLES):
         await walk.run(manager, "pokedex import", file=file)
     await walk.run(manager, "pokedex reset")
+    await walk.run(manager, "pokedex undo")
     walk.answered.remove("import.apply")
     await walk.run(manager, "pokedex import", file=WORLD.encode())
+    walk.typed = {"old": "Zzegg", "new": "Zzeggs"}
+    await walk.run(manager, "pokedex import", file=WORLD.replace("Zzegg", "Zzeggs").encode())
     await walk.run(manager, "pokedex import", file=("zz.zip", zipped({"zzslip.png": picture()})))
     walk.typed = {}
     for part in range(3):  # Each form takes back the words that it came filled in with.

@@ -1,7 +1,6 @@
 import io
 import json
 from contextlib import closing
-from dataclasses import replace
 
 from sqlalchemy import text
 
@@ -14,6 +13,7 @@ from kaijudex.pictures.portraits import portrait
 from kaijudex.rules.elements import STANDARD_TYPES, TypeInWorld, assign, factor, has_edge
 from kaijudex.rules.fights import fighting_hp
 from kaijudex.rules.species import Look, Species
+from kaijudex.rules.world import World
 from kaijudex.services import fights, history, imports, monsters, open_store, worlds
 from kaijudex.settings import Settings
 from kaijudex.storage import pokedex
@@ -106,5 +106,4 @@ def test_a_stored_world_gets_its_types_on_upgrade(empty_url):
         assert upgraded == {"eléctrico": "electric", "slime": "water"}
 
         species = all_species(store, MEMBER)
-        newcomer = replace(MANAGER, server_id=7)
-        assert worlds.revised(worlds.current(store, newcomer), species).plays_as == upgraded
+        assert worlds.revised(World(()), species).plays_as == upgraded

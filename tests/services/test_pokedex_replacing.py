@@ -94,15 +94,17 @@ def test_a_kill_at_any_statement_leaves_the_old_world_or_the_new(store, url, tmp
     for command in (
         ("import", "new.csv", "--yes"),
         ("edit", "Ash", "--set", "name=mew"),
+        ("import", "new.csv", "--add", "--rename", "mew=Ash", "--yes"),
         ("reset", "--yes"),
+        ("undo", "--yes"),
     ):
-        old, rows = state(), pokedex_rows(url)
+        old, rows = state(), all_rows(url)
         for statement in count(1):
             run = interrupted("kill", statement, "pokedex", *command, "--server", SERVER, url=url)
             if run.code == 0:
                 break
             assert run.code in (-9, 9)
-            assert (state(), pokedex_rows(url)) == (old, rows)
+            assert (state(), all_rows(url)) == (old, rows)
         assert statement > 3
         assert state() != old
 

@@ -14,7 +14,7 @@ from tools.soak import inputs
 
 # In a careful server nobody does these, so that monsters there live long enough to grow, and
 # invasions to be won.
-_DESTRUCTIVE = re.compile("delete|reset|block|import.apply|release|remove|forget|retreat")
+_DESTRUCTIVE = re.compile(r"delete|reset|block|import\.a|undo|release|remove|forget|retreat")
 # Each takes too many right steps in a row for a random walk to finish.
 _ACCEPT = ("/today", "trade.show", "trade.accept")
 _IMPORT = ("/pokedex import", "import.apply")

@@ -16,7 +16,7 @@ from kaijudex.rules.safe_text import quoted
 from kaijudex.rules.species import FACTS, Species
 from kaijudex.services import art, editing
 from kaijudex.services.editing import Editable, Unknown
-from kaijudex.wording.imports import art_lost
+from kaijudex.wording.imports import art_leaves
 from kaijudex.wording.pokedex import after_a_removal, edit_report
 from kaijudex.wording.unknown_names import POKEMON
 
@@ -84,7 +84,7 @@ def remove(session: Session, name: Sequence[str], yes: bool) -> Output:
     found = session.read(editing.get, " ".join(name))
     which = quoted(found.species.name)
     if found.look.art:
-        terminal.note(art_lost(1))
+        terminal.note(art_leaves([found.species.name]))
     terminal.confirm(f"Remove {which} from {session.whose}?", yes=yes)
     session.write(editing.remove, found.reference)
     return Output({"removed": found.species.name}, [f"Removed {which}. {after_a_removal()}"])

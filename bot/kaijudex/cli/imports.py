@@ -1,9 +1,9 @@
-"""`pokedex import` and `pokedex reset`."""
+"""`pokedex import`, `pokedex reset` and `pokedex undo`."""
 
 import io
 import shlex
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import Any
@@ -20,7 +20,7 @@ from kaijudex.cli.terminal import (
     in_session,
     yes_option,
 )
-from kaijudex.errors import FileRefused
+from kaijudex.errors import FileRefused, Refusal
 from kaijudex.formats.limits import MAX_EXPORT_BYTES, POKEDEX_FILE
 from kaijudex.formats.picture_names import named
 from kaijudex.formats.pokedex.choices import Choices, Draft, Layout, checked_default
@@ -29,7 +29,10 @@ from kaijudex.formats.pokedex.roles import Role, role_named
 from kaijudex.formats.world_zip import UPLOADED_ZIP, WorldZip, open_zip
 from kaijudex.formats.zip_sheets import naming_file
 from kaijudex.rules.long_lists import first_lines, some_of
-from kaijudex.services import imports
+from kaijudex.rules.names import identity
+from kaijudex.rules.safe_text import quoted
+from kaijudex.rules.world import Change
+from kaijudex.services import imports, undo
 from kaijudex.services.imports import Proposal
 from kaijudex.wording import imports as wording
 from kaijudex.wording.counts import counted
@@ -66,10 +69,28 @@ def _defaults(
     return defaults
 
 
+def _renames(
+    context: click.Context, option: click.Parameter, given: Sequence[str]
+) -> dict[str, str]:
+    renames = {old.strip(): new.strip() for old, _, new in (text.partition("=") for text in given)}
+    if len(set(map(identity, renames))) < len(given) or not all([*renames, *renames.values()]):
+        raise click.BadParameter("give each species once, as OLD=NEW, such as Wiklet=Wicklet")
+    return renames
+
+
 @click.command("import")
 @click.argument("file", type=FILE)
 @yes_option
 @click.option("--dry-run", is_flag=True, help="Only show the changes.")
+@click.option("--add", "adds", is_flag=True, help="Keep the species that the file lacks.")
+@click.option(
+    "--rename",
+    "renames",
+    multiple=True,
+    metavar="OLD=NEW",
+    callback=_renames,
+    help="A present species has this new name in the file.",
+)
 @click.option(
     "--column",
     "columns",
@@ -98,7 +119,7 @@ def _defaults(
 @encoding_option
 @in_session
 def import_file(session: Session, file: Path, yes: bool, dry_run: bool, **chosen: Any) -> Output:
-    """Replace the Pokédex, after a preview.
+    """Replace the Pokédex or add to it, after a preview.
 
     FILE is a workbook, CSV, JSON or a Markdown table, or a zip of one with pictures, or of
     pictures alone. - is standard input.
@@ -108,18 +129,20 @@ def import_file(session: Session, file: Path, yes: bool, dry_run: bool, **chosen
         raise click.UsageError("Give either --header-row or --no-header.")
     with _opened(file, choices) as (reading, archive), _held(session, archive) as file_id:
         with terminal.progress("Comparing"):
-            found = session.read(imports.preview, reading, file_id)
+            found = session.read(imports.preview, reading, file_id, choices)
+        _require_renames(found, choices.renames)
         facts, lines = _preview(reading, found)
         if not dry_run:
-            if reading and imports.is_huge(reading.species):
+            if reading and imports.is_huge(found.world.all_species):
                 terminal.note("An import this large may hold up the bot's writes for a while.")
             if not yes:
                 terminal.note(*lines)
-                what = "Replace the Pokédex in" if reading else "Add these pictures to"
+                what = "Add these species to" if choices.adds else "Replace the Pokédex in"
+                what = what if reading else "Add these pictures to"
                 terminal.confirm(f"{what} {session.whose}?")
                 lines = []
             with terminal.progress("Importing"):
-                session.write(imports.apply, found.world, found.replaces, file_id)
+                session.write(imports.apply, found.world, found.replaces, file_id, found.renames)
     outcome = "Nothing was changed." if dry_run else "Imported."
     return Output({"imported": not dry_run, **facts}, [*lines, outcome])
 
@@ -174,16 +197,41 @@ def _read(data: bytes, choices: Choices) -> PokedexReading:
         return reading
 
 
+def _require_renames(found: Proposal, wanted: Mapping[str, str]) -> None:
+    taken = set(map(identity, found.renames))
+    for old, new in wanted.items():
+        if identity(old) not in taken:
+            raise Refusal(
+                f"I cannot rename {quoted(old)} to {quoted(new)}. The old name must be in the "
+                "Pokédex, and the new one in the file. If another species has the new name, "
+                "give that one a --rename too."
+            )
+
+
+def _change_lines(change: Change) -> list[str]:
+    renamed = f"Renamed: {len(change.renames):,} ({wording.arrows(change.renames)})"
+    return [
+        *([renamed] if change.renames else []),
+        *(
+            f"{what.title()}: {len(names):,}"
+            + (f" ({some_of(names, _NAMES_SHOWN)})" if names else "")
+            for what, names in vars(change.difference).items()
+        ),
+        *wording.what_members_notice(change),
+    ]
+
+
 def _preview(reading: PokedexReading | None, found: Proposal) -> tuple[dict[str, Any], list[str]]:
     """Prints the notes, and returns what the import would do, as JSON and as lines."""
     notes, world = list(found.notes), found.world
-    art = wording.art_lines(found.pictured, found.pictures_replaced, found.pictures_lost)
+    art = wording.art_lines(found.pictured, found.pictures_replaced, found.pictures_back)
     facts = {
         "pokemon": len(world),
         "continents": len(world.continents),
         "types": len(reading.types if reading else world.types),
         "pictures": len(found.pictured),
         **vars(found.difference),
+        "renamed": found.renames,
         "notes": notes,
         "columns": {},
     }
@@ -192,22 +240,25 @@ def _preview(reading: PokedexReading | None, found: Proposal) -> tuple[dict[str,
         return facts, []
     if reading.bad_rows:
         notes += [f"Left out {counted(reading.bad_row_count, 'row')}:", *reading.bad_rows]
+    notes += [
+        f"If {quoted(new)} is the new name of {quoted(old)}, add "
+        f"--rename {shlex.quote(f'{old}={new}')}."
+        for old, new in found.likely_renames.items()
+    ]
     terminal.note(*notes, *_hints(reading))
     layout = reading.layout
     facts["columns"] = {role: [c.name for c in layout.columns_of(role)] for role in layout.filled}
     roles = (f"{role} = {wording.columns_for(layout, role)}" for role in layout.filled)
     types = [with_standard(type, world.plays_as, type) for type in reading.types]
+    picked = some_of(found.arbitrary_types, _KINDS_SHOWN)
     return facts, [
         f"The file has {wording.size_of(reading)}.",
         *(f"  {wording.species_line(s)}" for s in reading.species[: wording.FIRST_SPECIES_SHOWN]),
         f"Columns: {'; '.join(roles)}",
         f"Types: {some_of(types, _KINDS_SHOWN)}",
+        *([f"Arbitrary, so check with `kaijudex pokedex types`: {picked}"] if picked else []),
         f"Continents: {some_of(reading.continents, _KINDS_SHOWN)}",
-        *(
-            f"{change.title()}: {len(names):,}"
-            + (f" ({some_of(names, _NAMES_SHOWN)})" if names else "")
-            for change, names in vars(found.difference).items()
-        ),
+        *_change_lines(found),
         *art,
     ]
 
@@ -278,10 +329,22 @@ def reset(session: Session, yes: bool) -> Output:
     """Go back to the bundled Pokédex."""
     world = session.read(imports.own_world)
     if world.art:
-        terminal.note(wording.art_lost(len(world.art)))
+        terminal.note(wording.art_leaves(world.pictured))
     terminal.confirm(f"Remove the imported Pokédex from {session.whose}?", yes=yes)
     session.write(imports.reset, world.version)
     return Output({"reset": True}, ["The bundled Pokédex is back."])
 
 
-COMMANDS = [import_file, reset]
+@click.command("undo")
+@yes_option
+@in_session
+def undo_latest(session: Session, yes: bool) -> Output:
+    """Take back the latest import, reset or removal."""
+    change, kept_id = session.read(undo.preview)
+    terminal.note(wording.undo_summary(change.world), *_change_lines(change))
+    terminal.confirm(f"Put the earlier Pokédex back in {session.whose}?", yes=yes)
+    session.write(undo.apply, kept_id, change.replaces)
+    return Output({"undone": True}, ["The earlier Pokédex is back."])
+
+
+COMMANDS = [import_file, reset, undo_latest]

@@ -202,6 +202,11 @@ class World:
         details = (species.picture, species.body, species.colour, art)
         return Look(species.shown_name, self.types_of(species), family, stage, *details)
 
+    @property
+    def pictured(self) -> list[str]:
+        """The names of the species that have a stored picture."""
+        return [one.name for key, one in self.by_identity.items() if key in self.art]
+
     def invader_looks(self, shown_names: Iterable[str]) -> dict[str, Look]:
         """Returns the look of each that is still one of the world's invaders."""
         found = (self._invaders.get(identity(name)) for name in sorted(shown_names))

@@ -10,18 +10,21 @@ from sqlalchemy import ColumnElement, Connection, delete, insert, select, update
 from kaijudex.actor import Actor
 from kaijudex.errors import FileRefused, NextStep, Refusal
 from kaijudex.formats.picture_names import match_pictures, named
-from kaijudex.formats.pokedex.choices import Draft
+from kaijudex.formats.pokedex.addition import added_to
+from kaijudex.formats.pokedex.choices import NO_CHOICES, Choices, Draft
 from kaijudex.formats.pokedex.reader import PokedexReading
+from kaijudex.formats.pokedex.writer import export_obstacle
+from kaijudex.formats.words import type_meant
 from kaijudex.formats.world_zip import Extras, WorldZip
 from kaijudex.language import _, lazy
 from kaijudex.rules.elements import STANDARD_TYPES
 from kaijudex.rules.names import identity
-from kaijudex.rules.renames import Renames
+from kaijudex.rules.renames import Renames, likely_renames, possible_renames, renamed
 from kaijudex.rules.species import Species
-from kaijudex.rules.world import Difference, World, compare
+from kaijudex.rules.world import Change, World
 from kaijudex.services import worlds
 from kaijudex.services.art import require_quota
-from kaijudex.storage import art, pokedex
+from kaijudex.storage import art, kept_world, pokedex
 from kaijudex.storage.store import Store
 from kaijudex_db.models import ArtFile, ImportPreview
 
@@ -34,18 +37,24 @@ _NO_DRAFT = Draft()
 
 
 @dataclass(frozen=True)
-class Proposal:
-    """The world that an import would make, and how it differs from the present one."""
+class Proposal(Change):
+    """What an import would change, and what it asks the manager."""
 
-    world: World
-    replaces: int
-    """The version of the world that it was compared with."""
-    difference: Difference
     notes: Sequence[str]
     pictured: Sequence[str]
     """The names of the species that get a picture."""
     pictures_replaced: int
-    pictures_lost: int
+    pictures_back: Sequence[str]
+    """The names of the species whose departed pictures return."""
+    likely_renames: Renames
+    """Those that the manager has not chosen."""
+    arbitrary_types: Sequence[str]
+    """The new types for which nothing showed what they should play as."""
+    old: World
+
+    @property
+    def removes_most(self) -> bool:
+        return 2 * (len(self.difference.removed) - len(self.likely_renames)) > len(self.old)
 
 
 def is_huge(species: Sequence[Species]) -> bool:
@@ -55,27 +64,71 @@ def is_huge(species: Sequence[Species]) -> bool:
 
 
 def preview(
-    store: Store, actor: Actor, reading: PokedexReading | None, file_id: int | None = None
+    store: Store,
+    actor: Actor,
+    reading: PokedexReading | None,
+    file_id: int | None = None,
+    choices: Choices = NO_CHOICES,
 ) -> Proposal:
-    """Works out what a sheet and a held zip would do. With no sheet, the species stay."""
+    """Works out what a sheet and a held zip would do. With no sheet, the species stay.
+
+    It leaves out any of the chosen renames that do not fit this world and this sheet.
+    """
     with store.reading(actor) as db:
         old, sizes = pokedex.in_use(db, actor.server_id), art.file_sizes(db, actor.server_id)
         archive = db.scalar(select(ImportPreview.archive).where(_held(actor, file_id or 0)))
         files = _held_pictures(db, actor, file_id) if file_id else []
-    extras, species = Extras(**archive or {}), reading.species if reading else old.all_species
+        departed, kept = art.departed(db, actor), kept_world.find(db, actor.server_id, actor.now)
+    extras, sheet = Extras(**archive or {}), World(reading.species if reading else ())
+    renames = possible_renames(old, sheet, choices.renames)
+    before = renamed(old, renames)
+    species, notes = _species_after(before, reading, choices.adds)
+
     cells, numbers = (reading.picture_files, reading.numbers) if reading else ({}, {})
-    indexes, notes = match_pictures([file.name for file in files], species, cells, numbers)
-    notes = [*(reading.notes if reading else ()), *extras.notes, *notes]
+    indexes, on_pictures = match_pictures([file.name for file in files], species, cells, numbers)
+    notes += [*extras.notes, *on_pictures]
     if not (reading or indexes):
         raise FileRefused(" ".join([_("That zip has no picture for this Pokédex."), *notes]))
     chosen = {identity(name): files[index] for name, (index, _fit) in indexes.items()}
-    keys = {whose: file.key for whose, file in chosen.items()}
-    new = worlds.revised(old, species, _valid(extras.types if reading else {}), keys)
-    kept = [sizes[key] for whose, key in new.art.items() if whose not in chosen]
-    require_quota(store, actor, kept, [(file.name, file.size) for file in chosen.values()])
-    notes += _hidden_addresses(old, new, chosen)
-    replaced, lost = len(old.art.keys() & chosen), len(old.art.keys() - new.art.keys())
-    return Proposal(new, old.version, compare(old, new), notes, list(indexes), replaced, lost)
+    pictures = {whose: departed[whose] for whose in departed.keys() & sheet.by_identity.keys()}
+    pictures |= before.art
+    pictures |= {whose: file.key for whose, file in chosen.items()}
+
+    # A type that a wrong import took away comes back as it was.
+    settled = {**(kept.plays_as if kept else {}), **old.plays_as}
+    settled |= _valid({**(extras.types if reading else {}), **choices.plays_as})
+    new = worlds.revised(before, species, settled, pictures)
+    staying = [sizes[key] for whose, key in new.art.items() if before.art.get(whose) == key]
+    names = {whose: one.name for whose, one in new.by_identity.items() if whose in new.art}
+    names |= {whose: file.name for whose, file in chosen.items()}
+    arriving = [(names[w], sizes[key]) for w, key in new.art.items() if before.art.get(w) != key]
+    require_quota(store, actor, staying, arriving)
+    if choices.adds:
+        worlds.require_limits(new)
+        if obstacle := export_obstacle(species):
+            raise FileRefused(obstacle)
+    known = {*STANDARD_TYPES, *settled, *worlds.inherited_types(before, species)}
+    with store.reading(actor) as db:
+        change = worlds.weigh(db, actor, old, new, renames)
+    return Proposal(
+        **vars(change),
+        notes=notes + _hidden_addresses(before, new, chosen),
+        pictured=list(indexes),
+        pictures_replaced=len(before.art.keys() & chosen),
+        pictures_back=[names[w] for w in new.art if w not in before.art and w not in chosen],
+        likely_renames=likely_renames(before, new),
+        arbitrary_types=[t for t in new.types if identity(t) not in known and not type_meant(t)],
+        old=old,
+    )
+
+
+def _species_after(
+    world: World, reading: PokedexReading | None, adds: bool
+) -> tuple[Sequence[Species], list[str]]:
+    """Returns the species that an import would leave, and the notes on its sheet."""
+    if reading is None:
+        return world.all_species, []
+    return added_to(world, reading) if adds else (reading.species, list(reading.notes))
 
 
 def _hidden_addresses(old: World, new: World, pictured: Container[str]) -> list[str]:

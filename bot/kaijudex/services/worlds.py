@@ -172,7 +172,7 @@ def _store(db: Connection, server_id: int, old: World, new: World, renames: Rena
     """Stores `new` under the server's lock. Catches, monsters and open games follow it."""
     heirs = _by_identity(renames)
     _move_monsters(db, server_id, heirs, new)
-    _retype_monsters(db, server_id, new)
+    pokedex.retype_monsters(db, new, Monster.server_id == server_id)
     _rename_invaders(db, server_id, old, new, heirs)
     _rename_boss(db, server_id, new, heirs)
     if renames:
@@ -260,11 +260,3 @@ def _rename_boss(db: Connection, server_id: int, world: World, heirs: Mapping[st
             db.execute(update(Invasion).filter_by(id=row.id).values(boss=heir.name))
             last = update(Invader).filter_by(invasion_id=row.id, position=WAVE_SIZE * row.goal)
             db.execute(last.values(name=heir.shown_name))
-
-
-def _retype_monsters(db: Connection, server_id: int, world: World) -> None:
-    kinds = select(Monster.species_identity, Monster.type, Monster.second_type).distinct()
-    for key, *types in db.execute(kinds.filter_by(server_id=server_id)).all():
-        if (one := world.by_identity.get(key or "")) and types != [one.type, one.second_type]:
-            kin = update(Monster).filter_by(server_id=server_id, species_identity=key)
-            db.execute(kin.values(type=one.type, second_type=one.second_type))

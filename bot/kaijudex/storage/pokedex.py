@@ -10,7 +10,18 @@ from secrets import token_hex
 from typing import TypeVar
 
 from cachetools import LRUCache
-from sqlalchemy import Connection, Text, bindparam, cast, delete, func, insert, select, update
+from sqlalchemy import (
+    ColumnElement,
+    Connection,
+    Text,
+    bindparam,
+    cast,
+    delete,
+    func,
+    insert,
+    select,
+    update,
+)
 
 from kaijudex.errors import IS_HURRIED, WorldNotLoaded
 from kaijudex.formats.limits import MIB
@@ -21,7 +32,16 @@ from kaijudex.rules.species import FACTS, Rarity, Species
 from kaijudex.rules.world import World
 from kaijudex.storage import leaderboard
 from kaijudex_db.database import Database
-from kaijudex_db.models import Base, Continent, Habitat, Pokedex, Pokemon, Score, SpeciesArt
+from kaijudex_db.models import (
+    Base,
+    Continent,
+    Habitat,
+    Monster,
+    Pokedex,
+    Pokemon,
+    Score,
+    SpeciesArt,
+)
 
 T = TypeVar("T")
 
@@ -208,6 +228,15 @@ def _save_art(
         db.execute(insert(SpeciesArt).values(server_id=server_id), given)
 
 
+def retype_monsters(db: Connection, world: World, whose: ColumnElement[bool]) -> None:
+    """Gives these monsters the types that their species have in the world."""
+    kinds = select(Monster.species_identity, Monster.type, Monster.second_type).distinct()
+    for key, *types in db.execute(kinds.where(whose)).all():
+        if (one := world.by_identity.get(key or "")) and types != [one.type, one.second_type]:
+            kin = update(Monster).filter_by(species_identity=key).where(whose)
+            db.execute(kin.values(type=one.type, second_type=one.second_type))
+
+
 def bundled_species() -> list[Species]:
     """Reads the shipped Pokédex: each line of the owner's file, with its further facts."""
     listing, table = _bundled_texts()
@@ -232,9 +261,10 @@ def refresh_bundled(database: Database) -> None:
             db.execute(insert(Pokedex).values(digest=digest))
         renew = update(Pokedex).where(_IS_BUNDLED).values(digest=digest)
         id = db.execute(renew.returning(Pokedex.id)).scalar_one()
-        _save_species(db, id, World(()), World(bundled_species()))
+        _save_species(db, id, World(()), shipped := World(bundled_species()))
         with_their_own = select(Pokedex.server_id).where(~_IS_BUNDLED)
         leaderboard.recount_species(db, id, Score.server_id.not_in(with_their_own))
+        retype_monsters(db, shipped, Monster.server_id.not_in(with_their_own))
 
 
 def _bundled_texts() -> list[str]:

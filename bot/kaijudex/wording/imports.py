@@ -1,6 +1,6 @@
 """An import's preview, in words."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Mapping, Sequence
 from itertools import compress, islice
 
 from kaijudex.formats.pokedex.choices import Layout
@@ -10,6 +10,7 @@ from kaijudex.language import format_list, ngettext, pgettext
 from kaijudex.rules.long_lists import some_of
 from kaijudex.rules.safe_text import quoted, shorten
 from kaijudex.rules.species import Rarity, Species
+from kaijudex.rules.world import Change, World
 from kaijudex.wording.types import rarity_name
 
 FIRST_SPECIES_SHOWN = 3
@@ -17,25 +18,60 @@ _DESCRIPTION_SHOWN = 40
 _ITEMS_SHOWN = 4
 
 
-def art_lines(species: Collection[str], replaced: int, lost: int) -> list[str]:
-    names = some_of([quoted(name) for name in islice(species, 4)], 4, len(species))
+def art_lines(species: Sequence[str], replaced: int, back: Sequence[str]) -> list[str]:
     lines = [
         ngettext(
             "{count} species gets a picture: {names}.",
             "{count} species get a picture: {names}.",
             len(species),
-            names=names,
+            names=_some_quoted(species),
         ),
         ngettext("That replaces {count} picture.", "That replaces {count} pictures.", replaced),
-        art_lost(lost),
+        ngettext(
+            "{count} picture comes back: {names}.",
+            "{count} pictures come back: {names}.",
+            len(back),
+            names=_some_quoted(back),
+        ),
     ]
-    return list(compress(lines, (species, replaced, lost)))
+    return list(compress(lines, (species, replaced, back)))
 
 
-def art_lost(count: int) -> str:
+def art_leaves(species: Sequence[str]) -> str:
     return ngettext(
-        "{count} stored picture will be deleted.", "{count} stored pictures will be deleted.", count
+        "{count} picture goes too, and is kept for 30 days: {names}.",
+        "{count} pictures go too, and are kept for 30 days: {names}.",
+        len(species),
+        names=_some_quoted(species),
     )
+
+
+def what_members_notice(change: Change) -> list[str]:
+    owners = ngettext(
+        "{count} member owns a species that leaves.",
+        "{count} members own a species that leaves.",
+        change.owners,
+    )
+    lines = [owners, art_leaves(change.pictures_leaving)]
+    return list(compress(lines, (change.owners, change.pictures_leaving)))
+
+
+def arrows(renames: Mapping[str, str], shown: Callable[[str], str] = str) -> str:
+    """Lists the first few renames, each as `old → new`."""
+    first = [f"{shown(old)} → {shown(new)}" for old, new in islice(renames.items(), _ITEMS_SHOWN)]
+    return some_of(first, _ITEMS_SHOWN, len(renames))
+
+
+def undo_summary(world: World) -> str:
+    return ngettext(
+        "It has {count} species, with its pictures and types. Edits made since then go too.",
+        "It has {count} species, with their pictures and types. Edits made since then go too.",
+        len(world),
+    )
+
+
+def _some_quoted(names: Sequence[str]) -> str:
+    return some_of([*map(quoted, names[:_ITEMS_SHOWN])], _ITEMS_SHOWN, len(names))
 
 
 def size_of(reading: PokedexReading) -> str:

@@ -15,7 +15,7 @@ from tests.support.walk import Walk
 async def invasion(club, manager):
     """The daily one, with a sighting beside it."""
     world = (ROOT / "data/lantern-isles.zip").read_bytes()
-    await manager.presses(await manager.runs("pokedex import", file=world), "Import")
+    await manager.presses(await manager.runs("pokedex import", file=world), "Replace")
     store, now, server = club.env.bot.dispatcher.store, club.env.now(), club.guild.id
     turn_daily_on(store, now, server, hour=now.hour, home_channel_id=club.channel.id)
     appear(store, "Wicklet", now, server, club.channel.id)

@@ -15,9 +15,9 @@ async def test_a_zips_art_shows_on_cards_fights_boards_and_trades(club, manager,
     preview = await manager.runs("pokedex import", file=WORLD)
     assert "1 species gets a picture" in preview
     assert "x.png" in preview
-    assert "/pokedex types" in preview
+    assert "(plays as" in preview
     await club.restart()
-    await manager.presses(preview, "Import")
+    await manager.presses(preview, "Replace")
 
     assert pictured(await member.runs("pokedex pokemon", name="Wicklet"), RED)
     assert pictured(await member.runs("catch", continent="Rock"), RED)
@@ -30,7 +30,7 @@ async def test_a_zips_art_shows_on_cards_fights_boards_and_trades(club, manager,
     assert pictured(await member.picks(picker, "Their monster", "Plain"), RED)
     assert "pokedex.zip" in (await member.runs("pokedex export", art=True)).files
     warning = await manager.runs("pokedex reset")
-    assert "1 stored picture will be deleted" in warning
+    assert "1 picture goes too" in warning
     assert "art:True" in warning
 
 

@@ -28,7 +28,7 @@ async def test_a_held_import_keeps_the_reading_that_was_previewed(
     await manager.picks(screen, "Choose the header row", "Row 1")
     await manager.picks(screen, "Choose the column", "sort")
     await manager.picks(screen, "Choose the columns", "lair")
-    for label in ("Preview", "Import"):
+    for label in ("Preview", "Replace"):
         await manager.presses(screen, label)
     assert name in await manager.runs("pokedex continent", name=place)
 

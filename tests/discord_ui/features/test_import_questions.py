@@ -17,7 +17,7 @@ async def test_names_alone_are_asked_about(club, manager):
     form = await manager.presses(screen, "Give a type and a place")
     await submits(manager, form, type="Beast", continent="Everywhere")
     assert "Gezora (Beast): Everywhere" in screen
-    await manager.presses(screen, "Import")
+    await manager.presses(screen, "Replace")
     assert "**2 species**" in await manager.runs("pokedex continent", name="Everywhere")
 
 
@@ -44,7 +44,7 @@ async def test_the_header_is_asked_for_and_then_the_columns(club, manager):
     await manager.presses(screen, "Preview")
     assert "8 species" in screen
     assert "Skipped these columns: “Blurb”." in screen
-    assert "Imported" in await manager.presses(screen, "Import")
+    assert "Imported" in await manager.presses(screen, "Replace")
 
 
 async def test_with_no_header_the_title_is_skipped_and_the_columns_are_shown(manager):
@@ -54,7 +54,7 @@ async def test_with_no_header_the_title_is_skipped_and_the_columns_are_shown(man
     await manager.picks(screen, "Choose the columns", "No column")
     await manager.presses(screen, "Preview")
     assert "Ox (Mud): Everywhere" in screen
-    assert screen.buttons[0] == "Import"
+    assert screen.buttons[:2] == ["Add", "Replace"]
 
 
 async def test_a_default_does_not_get_round_the_question_about_the_header(manager):
@@ -94,7 +94,7 @@ async def test_all_sheets_can_be_joined(manager):
     await manager.presses(screen, "Change sheet or columns")
     await manager.picks(screen, "Read another sheet", "All sheets")
     await manager.presses(screen, "Preview")
-    await manager.presses(screen, "Import")
+    await manager.presses(screen, "Replace")
     assert "Quillet" in await manager.runs("pokedex continent", name="Snow")
 
 

@@ -14,7 +14,7 @@ async def total(person):
     return (await person.runs("pokedex world")).text.split("**")[1]
 
 
-@pytest.mark.parametrize(("button", "oceania"), [("Import", 9), ("Import with fixes", 10)])
+@pytest.mark.parametrize(("button", "oceania"), [("Replace", 9), ("Replace with fixes", 10)])
 async def test_importing_the_owners_file(club, manager, member, button, oceania):
     preview = await manager.runs("pokedex import", file=OWNERS_POKEDEX)
     assert preview.is_private
@@ -31,7 +31,7 @@ async def test_importing_the_owners_file(club, manager, member, button, oceania)
     await club.restart()
     done = await manager.presses(preview, button)
 
-    assert preview.buttons == []
+    assert preview.buttons == ["Undo"]
     assert not (done.followup.is_private)
     asia = await member.runs("pokedex continent", name="Asia")
     assert "**13 species**" in asia
@@ -47,7 +47,7 @@ async def test_manage_server_is_needed_and_checked_again_at_the_click(club, mana
         assert refused.is_private
     preview = await manager.runs("pokedex import", file=ONE_BUG)
     club.env.backend.guilds[club.guild.id].members[manager.id].role_ids.clear()
-    assert "Manage Server" in await manager.presses(preview, "Import")
+    assert "Manage Server" in await manager.presses(preview, "Replace")
     assert await total(member) == "151 species"
 
 
@@ -56,23 +56,23 @@ async def test_a_refused_cancelled_or_expired_import_changes_nothing(club, manag
     cancelled, expired = [await manager.runs("pokedex import", file=ONE_BUG) for _ in range(2)]
     assert "Nothing was changed" in await manager.presses(cancelled, "Cancel")
     await club.env.advance_time(15 * 60 + 1)
-    assert "expired" in await manager.presses(expired, "Import")
+    assert "expired" in await manager.presses(expired, "Replace")
     assert await total(manager) == "151 species"
 
 
 async def test_a_preview_from_before_another_import_is_shown_afresh(manager):
     stale = await manager.runs("pokedex import", file=ONE_BUG)
-    await manager.presses(await manager.runs("pokedex import", file=b"a,bug,X\nb,bug,X"), "Import")
-    await manager.presses(stale, "Import")
+    await manager.presses(await manager.runs("pokedex import", file=b"a,bug,X\nb,bug,X"), "Replace")
+    await manager.presses(stale, "Replace")
     assert "changed meanwhile" in stale
     assert "Removed: 2" in stale
     assert await total(manager) == "2 species"
-    await manager.presses(stale, "Import")
+    await manager.presses(stale, "Replace")
     assert await total(manager) == "1 species"
 
 
 async def test_export_and_reset(manager, member):
-    await manager.presses(await manager.runs("pokedex import", file=ONE_BUG), "Import")
+    await manager.presses(await manager.runs("pokedex import", file=ONE_BUG), "Replace")
     assert (await member.runs("pokedex export")).files["pokedex.csv"].endswith(ONE_BUG + b"\r\n")
     await manager.presses(await manager.runs("pokedex reset"), "Reset")
     assert await total(member) == "151 species"
@@ -97,7 +97,7 @@ async def test_roles_are_chosen_across_restarts(club, manager, member):
         assert expected in screen
     assert "Brumlok (meat): land · “900 kg”" in screen
     await club.restart()
-    await manager.presses(screen, "Import")
+    await manager.presses(screen, "Replace")
     assert "900 kg" in await member.runs("pokedex pokemon", name="Brumlok")
 
 
@@ -128,7 +128,7 @@ async def test_another_sheet_can_be_chosen(manager):
     screen = await manager.runs("pokedex import", file=book)
     await manager.picks(screen, "Read another sheet", "Sea")
     await manager.presses(screen, "Preview")
-    await manager.presses(screen, "Import")
+    await manager.presses(screen, "Replace")
     assert await total(manager) == "1 species"
 
 
@@ -141,9 +141,9 @@ async def test_a_workbook_that_cannot_be_read_leaves_the_pokedex_whole(manager):
 async def test_incomplete_rows_are_left_out_with_one_button(manager):
     screen = await manager.runs("pokedex import", file=sample("08"))
     assert "Line 2: “Quillet” has no continent" in screen
-    assert "Import" not in screen.buttons
+    assert "Replace" not in screen.buttons
     await manager.presses(screen, "Leave out 1 row")
-    await manager.presses(screen, "Import")
+    await manager.presses(screen, "Replace")
     assert await total(manager) == "3 species"
 
 
@@ -151,7 +151,7 @@ async def test_one_fix_is_taken_and_another_left(manager):
     screen = await manager.runs("pokedex import", file=sample("20"))
     await manager.picks(screen, "Choose typos to fix", "Ireland")
     await manager.picks(screen, "Choose typos to fix", "Eurpoe")
-    await manager.presses(screen, "Import")
+    await manager.presses(screen, "Replace")
     world = await manager.runs("pokedex world")
     assert "Ireland" in world
     assert "Eurpoe" not in world
@@ -188,7 +188,7 @@ async def test_import_takes_only_the_choices_that_its_preview_showed(club, manag
     screen = await manager.runs("pokedex import", file=sample("20"))
     with club.env.bot.dispatcher.store.writing_unlocked() as db:  # As a click on its way would.
         db.execute(update(ImportPreview).values(draft=Draft(Choices(fixes=("Ireland",))).to_json()))
-    await manager.presses(screen, "Import")
+    await manager.presses(screen, "Replace")
     assert "choices changed meanwhile" in screen
     assert await total(manager) == "151 species"
 
@@ -207,7 +207,7 @@ async def test_the_fullest_preview_fits_discord(manager):
     file = "\n".join([header, *rows, *(long(f"bad{n}") for n in range(20))]).encode()
     screen = await manager.runs("pokedex import", file=file)
     await manager.presses(screen, "Leave out 20 rows")
-    assert "Import with fixes" in screen.buttons
+    assert "Replace with fixes" in screen.buttons
     assert "notes.txt" in screen.files
 
 
@@ -215,7 +215,7 @@ async def test_the_fullest_preview_fits_discord(manager):
 async def test_a_huge_world_is_left_to_the_command_line(manager, monkeypatch, limit):
     monkeypatch.setattr(f"kaijudex.services.imports.{limit}", 2)
     two = b"ant,bug,Asia\nbee,bug,Asia\n"
-    assert "Import" in (await manager.runs("pokedex import", file=two)).buttons
+    assert "Replace" in (await manager.runs("pokedex import", file=two)).buttons
     refusal = await manager.runs("pokedex import", file=two + b"fly,bug,Asia\n")
     assert "kaijudex command line" in refusal
     assert not refusal.buttons

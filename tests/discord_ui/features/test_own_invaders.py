@@ -10,7 +10,7 @@ async def test_an_invaders_name_stays_text_on_every_screen(club, manager, member
     file = f"name,type,place,invader\n{name},{type},Fog,yes\nWicklet,fire,Rock,\n"
     preview = await manager.runs("pokedex import", file=file.encode())
     assert "Invaders: @\u200beveryone" in preview
-    await manager.presses(preview, "Import")
+    await manager.presses(preview, "Replace")
     assert "It invades this server" in await member.runs("pokedex pokemon", name=name)
 
     board = await member.runs("invasion start")

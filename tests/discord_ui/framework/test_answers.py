@@ -114,7 +114,7 @@ async def test_the_longest_and_most_hostile_names_stay_plain_and_within_the_limi
     battle = [name("m", n) for n in range(40)] + ["Godzilla", "Mothra"] * 20
     seen = [await manager.runs("pokedex import", file="\n".join(map(",".join, rows)).encode())]
     texts = [seen[0].text]
-    await manager.presses(seen[0], "Import")
+    await manager.presses(seen[0], "Replace")
     for command, options in [
         ("battle", {"file": "\n".join(battle).encode()}),
         *[("battle", {"file": battle[0].encode()})] * 9,

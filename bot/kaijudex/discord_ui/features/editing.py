@@ -10,7 +10,7 @@ from kaijudex.discord_ui.framework import Reply, ReplyMode, Request, control, sl
 from kaijudex.discord_ui.framework.controls import FormField, button, form
 from kaijudex.discord_ui.framework.text import GAP, clip, fit, length, plain
 from kaijudex.discord_ui.shared import autocomplete
-from kaijudex.discord_ui.shared.buttons import confirmation, meaning_of
+from kaijudex.discord_ui.shared.buttons import confirmation, meaning_of, undo_button
 from kaijudex.discord_ui.shared.cards import (
     AMBER,
     BLUE,
@@ -33,7 +33,7 @@ from kaijudex.rules.names import MAX_NAME_LENGTH, fingerprint, identity
 from kaijudex.rules.species import BODY_NAMES, MAX_DESCRIPTION_LENGTH, Rarity, capitalised
 from kaijudex.services import art, editing, worlds
 from kaijudex.services.editing import Editable, Reference, SpeciesEdit, Unknown
-from kaijudex.wording.imports import art_lost
+from kaijudex.wording.imports import art_leaves
 from kaijudex.wording.pokedex import after_a_removal, edit_report
 from kaijudex.wording.types import rarity_name, type_name
 
@@ -42,7 +42,8 @@ _MAX_FIXES = 4
 
 @slash_command("pokedex edit", ReplyMode.PRIVATE)
 @app_commands.describe(
-    name="The species, or the name of a new one", picture="Its new picture: PNG, JPEG, WebP or GIF"
+    name="The species, or the name of a new one",
+    picture="Its new picture: PNG, JPEG, WebP, AVIF or GIF",
 )
 @app_commands.autocomplete(name=autocomplete.pokemon)
 async def edit(request: Request, name: str, picture: discord.Attachment | None = None) -> Reply:
@@ -123,7 +124,7 @@ async def ask_to_remove(request: Request, species: int, checksum: int) -> Reply:
 async def remove_confirmed(request: Request, species: int, checksum: int) -> Reply:
     removed = await request.write(editing.remove, Reference(species, checksum))
     done = _("Removed **{name}**.", name=plain(removed.shown_name))
-    return notice(f"{done} {after_a_removal()}")
+    return notice(f"{done} {after_a_removal()}", [undo_button()])
 
 
 def _editor(found: Editable, *news: str, notes: Sequence[str] = ()) -> Reply:
@@ -210,7 +211,7 @@ def _offer_to_add(unknown: Unknown) -> Reply:
 def _confirm_removal(found: Editable) -> Reply:
     title = _("Remove {name} from the Pokédex?", name=plain(found.species.shown_name))
     buttons = confirmation(pgettext("button", "Remove"), remove_confirmed, *found.reference)
-    warning = f"⚠️ {art_lost(1)}" if found.look.art else ""
+    warning = plain(art_leaves([found.species.shown_name]), 250) if found.look.art else ""
     embed = card(title, after_a_removal(), warning, colour=AMBER)
     return Reply(embed, [buttons], thumbnail=thumbnail(found.look))
 

@@ -50,6 +50,7 @@ class SharedAction(StrEnum):
     START_INVASION = "invasion.start"
     RETREAT = "invasion.retreat"
     PLAY_EVERY_DAY = "welcome.every_day"
+    UNDO = "import.undo"
     CANCEL = "cancel"
 
 
@@ -123,6 +124,11 @@ def start_button(label: str, size: int = 1) -> Button:
 def retreat_button(invasion_id: int, label: str = "") -> Button:
     """Makes the button that ends an invasion, and first asks if that may cost others."""
     return button(label or pgettext("button", "Retreat"), SharedAction.RETREAT, invasion_id, 0)
+
+
+def undo_button() -> Button:
+    """Makes the button that asks whether to put the earlier Pokédex back."""
+    return button(pgettext("button", "Undo"), SharedAction.UNDO)
 
 
 def confirmation(label: str, action: Action, *numbers: int) -> Row:

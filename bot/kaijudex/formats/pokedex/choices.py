@@ -106,6 +106,12 @@ class Choices:
     header_row: int | None = None
     """The header's number in the file. It overrules `has_header`."""
     all_sheets: bool = False
+    adds: bool = False
+    """Whether the rows join the present world, and do not replace it."""
+    renames: Mapping[str, str] = field(default_factory=dict)
+    """From the names of present species to their names in the file."""
+    plays_as: Mapping[str, str] = field(default_factory=dict)
+    """From the file's own types to standard ones."""
 
     @property
     def says_header(self) -> bool:
@@ -175,6 +181,7 @@ class Draft:
     @classmethod
     def from_json(cls, text: str) -> Self:
         kept = json.loads(text, object_hook=_as_it_was)
+        kept.pop("version", None)  # 1.2 stored one.
         choices = Choices(**kept.pop("choices") | {"encoding": kept.pop("encoding")})
         typos, columns = kept.pop("typos"), enumerate(kept.pop("columns"), 1)
         kept["guessed"] = tuple(map(Role, kept["guessed"]))

@@ -31,6 +31,7 @@ from kaijudex.formats.pokedex.documents import read_json, read_markdown, without
 from kaijudex.formats.pokedex.entries import Entries, link_evolutions
 from kaijudex.formats.pokedex.roles import Role
 from kaijudex.formats.pokedex.sheet import (
+    Notes,
     Sheet,
     counted,
     in_sheet,
@@ -80,6 +81,10 @@ class PokedexReading:
     """Whether the obstacle is that nothing shows which row is the header, if any."""
     picture_files: Mapping[str, str] = field(default_factory=dict)
     """By species, the `picture` cells that name a file."""
+    written_evolutions: Mapping[str, tuple[str, ...]] = field(default_factory=dict, compare=False)
+    """By species, before they were matched to the file's names."""
+    evolution_notes: tuple[str, ...] = ()
+    """Those of the notes that the matching gave."""
     numbers: Mapping[int, str] = field(default_factory=dict)
     """The species that has each number, in a column such as No."""
 
@@ -203,12 +208,14 @@ def _with_species(reading: PokedexReading, entries: Entries, choices: Choices) -
     fixed = tuple(typo for typo in typos if typo in wanted)
     types = entries.types.settle(typo for typo in type_typos if typo in fixed)
     places = entries.continents.settle(typo for typo in place_typos if typo in fixed)
-    species = link_evolutions(list(_respelt(entries.species, types, places)), entries.notes)
+    written = list(_respelt(entries.species, types, places))
+    species = link_evolutions(written, on_evolutions := Notes())
     notes = (
         *reading.notes,
         *(typo.note(is_fixed=typo in fixed) for typo in typos),
         *oddities(places, types),
         *entries.notes.sentences(),
+        *on_evolutions.sentences(),
     )
     return PokedexReading(
         reading.layout,
@@ -222,6 +229,8 @@ def _with_species(reading: PokedexReading, entries: Entries, choices: Choices) -
         bad_row_count=entries.bad_row_count,
         gaps=tuple(role for role in Role if role in entries.gaps),
         picture_files=entries.picture_files,
+        written_evolutions={one.name: one.evolves_into for one in written if one.evolves_into},
+        evolution_notes=tuple(on_evolutions.sentences()),
         numbers=entries.numbers,
     )
 

@@ -92,7 +92,7 @@ async def test_other_servers_and_direct_messages_have_data_of_their_own(club, me
     assert "no monster yet" in await there.runs("monster list")
     assert "Nothing yet" in member.sees(await user.slash("history list"))
     own_world = await user.slash("pokedex import", file=("mine.txt", b"zed,bug,Attic"))
-    assert "Import" in member.sees(own_world).buttons
+    assert "Replace" in member.sees(own_world).buttons
 
 
 async def test_an_empty_form_runs_the_example_that_it_shows(member):

@@ -1,1 +1,1 @@
-"""/pokedex import and /pokedex reset."""
+"""/pokedex import, /pokedex reset and /pokedex undo."""

@@ -19,15 +19,17 @@ from kaijudex.discord_ui.features.imports.questions import (
     ROLES,
     ImportAction,
     ask_about_file,
+    ask_about_type,
     choose_columns,
     columns_page,
     defaults_form,
     open_question,
+    pair_form,
 )
 from kaijudex.discord_ui.framework import Reply, ReplyMode, Request, control, slash_command
 from kaijudex.discord_ui.framework.controls import MAX_OPTIONS
-from kaijudex.discord_ui.framework.text import command, mention
-from kaijudex.discord_ui.shared.buttons import cancelled, confirmation, meaning_of
+from kaijudex.discord_ui.framework.text import command, mention, plain
+from kaijudex.discord_ui.shared.buttons import cancelled, confirmation, meaning_of, undo_button
 from kaijudex.discord_ui.shared.cards import AMBER, card, notice
 from kaijudex.errors import FileRefused, NextStep, OutOfDate, Refusal
 from kaijudex.formats.limits import POKEDEX_EXPORT, POKEDEX_FILE
@@ -38,8 +40,10 @@ from kaijudex.formats.pokedex.roles import Role
 from kaijudex.formats.world_zip import UPLOADED_ZIP, WorldZip, open_zip
 from kaijudex.formats.zip_sheets import naming_file
 from kaijudex.language import _, lazy, ngettext, pgettext
+from kaijudex.rules.elements import STANDARD_TYPES
 from kaijudex.services import imports, worlds
-from kaijudex.wording.imports import art_lost
+from kaijudex.services.pokedex import find_species, find_type
+from kaijudex.wording.imports import art_leaves
 
 # The dispatcher gives up after two minutes.
 _MAX_ZIP_SECONDS = 90
@@ -82,7 +86,7 @@ async def preview_import(request: Request, file: discord.Attachment) -> Reply:
             return question
         if reading.layout.guessed:
             return choose_columns(reading.layout, file_id, reading.layout.guessed[0])
-        found = await _proposal(request, reading, file_id)
+        found = await _proposal(request, reading, file_id, choices)
         return screens.preview(reading, found, file_id, draft)
 
 
@@ -176,23 +180,67 @@ async def set_defaults(request: Request, file_id: int) -> Reply:
     return await _preview_with(request, file_id, replace(draft.choices, defaults=defaults))
 
 
+@control(ImportAction.ACCEPT_RENAMES)
+async def accept_renames(request: Request, file_id: int) -> Reply:
+    choices, found = await _as_previewed(request, file_id)
+    renames = {**found.renames, **found.likely_renames}
+    return await _preview_with(request, file_id, replace(choices, renames=renames))
+
+
+@control(ImportAction.CHOOSE_RENAMES)
+async def choose_renames(request: Request, file_id: int, *numbers: int) -> Reply:
+    """Takes the renames chosen in the menu, and keeps those that it had no room for."""
+    choices, found = await _as_previewed(request, file_id)
+    offered = screens.renames_in_menu(found)
+    pairs = [pair for pair in found.renames.items() if pair not in offered.values()]
+    pairs += [pair for number, pair in offered.items() if number in numbers]
+    return await _preview_with(request, file_id, replace(choices, renames=dict(pairs)))
+
+
+@control(ImportAction.OPEN_PAIR)
+async def open_pair(request: Request, file_id: int) -> discord.ui.Modal:
+    await request.read(imports.held_draft, file_id)
+    return pair_form(file_id)
+
+
+@control(ImportAction.PAIR)
+async def pair(request: Request, file_id: int) -> Reply:
+    """Takes a species that leaves and one that arrives for the same one."""
+    choices, found = await _as_previewed(request, file_id)
+    old = find_species(found.old, request.form.get("old", "")).name
+    new = find_species(found.world, request.form.get("new", "")).name
+    if found.world.species(old) or found.old.species(new):
+        raise Refusal(
+            _("Give a species that the file lacks, and a name that the Pokédex does not have yet.")
+        )
+    renames = {before: after for before, after in found.renames.items() if after != new}
+    return await _preview_with(request, file_id, replace(choices, renames=renames | {old: new}))
+
+
+@control(ImportAction.SHOW_TYPE)
+async def show_type(request: Request, file_id: int, type: int) -> Reply:
+    world = (await _as_previewed(request, file_id))[1].world
+    return ask_about_type(world.type(find_type(world, type).name), file_id)
+
+
+@control(ImportAction.SET_TYPE)
+async def set_type(request: Request, file_id: int, type: int, standard: int) -> Reply:
+    choices, found = await _as_previewed(request, file_id)
+    chosen = {find_type(found.world, type).name: meaning_of(standard, STANDARD_TYPES)}
+    plays_as = {**choices.plays_as, **chosen}
+    return await _preview_with(request, file_id, replace(choices, plays_as=plays_as))
+
+
 @control(ImportAction.IMPORT)
-async def apply_import(
+async def replace_world(
     request: Request, file_id: int, replaces: int, fix_typos: int, fingerprint: int
 ) -> Reply:
-    draft = await request.read(imports.held_draft, file_id)
-    if fingerprint != draft.fingerprint:
-        return await _preview_with(request, file_id, draft.choices, screens.CHOICES_CHANGED())
-    data = await request.run_slowly(imports.held_file, file_id)
-    reading = await _examine(request, data, replace(draft.choices, fix_all=bool(fix_typos)))
-    if reading.obstacle or reading.layout.doubtful_row:
-        return await _preview_with(request, file_id, draft.choices)
-    found = await _proposal(request, reading, file_id)
-    try:
-        await request.run_slowly(imports.apply, found.world, replaces, file_id)
-    except OutOfDate:
-        return await _preview_with(request, file_id, draft.choices, screens.POKEDEX_CHANGED())
-    return screens.imported(len(reading.species), request.actor.user_id)
+    return await _apply(request, file_id, replaces, fingerprint, fix_all=bool(fix_typos))
+
+
+@control(ImportAction.ADD)
+async def add_to_world(request: Request, file_id: int, replaces: int, fingerprint: int) -> Reply:
+    return await _apply(request, file_id, replaces, fingerprint, adds=True)
 
 
 @control(ImportAction.IMPORT_PICTURES)
@@ -203,7 +251,9 @@ async def import_pictures(request: Request, file_id: int, replaces: int) -> Repl
         return screens.preview_pictures(found, file_id, screens.POKEDEX_CHANGED())
     await request.run_slowly(imports.apply, found.world, replaces, file_id)
     count = len(found.pictured)
-    return notice(ngettext("Stored {count} picture.", "Stored {count} pictures.", count))
+    return notice(
+        ngettext("Stored {count} picture.", "Stored {count} pictures.", count), [undo_button()]
+    )
 
 
 @control(ImportAction.CANCEL_IMPORT)
@@ -216,7 +266,7 @@ async def cancel_import(request: Request, file_id: int) -> Reply:
 async def reset(request: Request) -> Reply:
     """Go back to the bundled Pokédex. Needs Manage Server"""
     world = await request.read(imports.own_world)
-    size, version, pictures = len(world), world.version, len(world.art)
+    size, version, pictures = len(world), world.version, world.pictured
     embed = card(
         _("Go back to the bundled Pokédex?"),
         ngettext(
@@ -225,7 +275,7 @@ async def reset(request: Request) -> Reply:
             size,
             command=command("pokedex export") + (" `art:True`" if pictures else ""),
         ),
-        f"⚠️ {art_lost(pictures)}" if pictures else "",
+        plain(art_leaves(pictures), 250) if pictures else "",
         colour=AMBER,
         footer=[_("Members keep their monsters")],
     )
@@ -243,7 +293,43 @@ async def confirm_reset(request: Request, replaces: int) -> Reply:
     )
 
 
-async def _proposal(request: Request, reading: PokedexReading, file_id: int) -> imports.Proposal:
+async def _apply(
+    request: Request,
+    file_id: int,
+    replaces: int,
+    fingerprint: int,
+    *,
+    fix_all: bool = False,
+    adds: bool = False,
+) -> Reply:
+    """Imports the held file, or shows its preview again if that is no longer true."""
+    draft = await request.read(imports.held_draft, file_id)
+    if fingerprint != draft.fingerprint:
+        return await _preview_with(request, file_id, draft.choices, screens.CHOICES_CHANGED())
+    data = await request.run_slowly(imports.held_file, file_id)
+    reading = await _examine(request, data, replace(draft.choices, fix_all=fix_all))
+    if reading.obstacle or reading.layout.doubtful_row:
+        return await _preview_with(request, file_id, draft.choices)
+    found = await _proposal(request, reading, file_id, draft.choices)
+    if adds:  # The types play as the preview said.
+        choices = replace(draft.choices, adds=True, plays_as=found.world.plays_as)
+        found = await _proposal(request, reading, file_id, choices)
+    try:
+        await request.run_slowly(imports.apply, found.world, replaces, file_id, found.renames)
+    except OutOfDate:
+        return await _preview_with(request, file_id, draft.choices, screens.POKEDEX_CHANGED())
+    return screens.imported(len(reading.species), request.actor.user_id, adds=adds)
+
+
+async def _as_previewed(request: Request, file_id: int) -> tuple[Choices, imports.Proposal]:
+    choices = (await request.read(imports.held_draft, file_id)).choices
+    reading = await _examine(request, await request.run_slowly(imports.held_file, file_id), choices)
+    return choices, await _proposal(request, reading, file_id, choices)
+
+
+async def _proposal(
+    request: Request, reading: PokedexReading, file_id: int, choices: Choices
+) -> imports.Proposal:
     if imports.is_huge(reading.species):
         await request.run_slowly(imports.drop, file_id)
         raise FileRefused(
@@ -254,7 +340,17 @@ async def _proposal(request: Request, reading: PokedexReading, file_id: int) -> 
                 habitats=imports.MAX_QUICK_HABITATS,
             )
         )
-    return await request.run_slowly(imports.preview, reading, file_id)
+    found = await request.run_slowly(imports.preview, reading, file_id, choices)
+    if imports.is_huge(found.world.all_species):
+        raise Refusal(
+            _(
+                "Adding that would pass Discord's limit of {species} species, or of {habitats} "
+                "habitats in all. Ask the host to add it with the kaijudex command line.",
+                species=imports.MAX_QUICK_SPECIES,
+                habitats=imports.MAX_QUICK_HABITATS,
+            )
+        )
+    return found
 
 
 async def _examine(request: Request, data: bytes, choices: Choices) -> PokedexReading:
@@ -279,7 +375,7 @@ async def _preview_with(
     reading, draft = await _read_again(request, file_id, choices)
     if question := open_question(reading.layout, file_id):
         return question
-    found = await _proposal(request, reading, file_id)
+    found = await _proposal(request, reading, file_id, choices)
     return screens.preview(reading, found, file_id, draft, warning)
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import chain, islice
 
 from discord import ButtonStyle, Embed
 
@@ -13,9 +14,16 @@ from kaijudex.discord_ui.features.imports.questions import (
     defaults_button,
 )
 from kaijudex.discord_ui.framework import Reply
-from kaijudex.discord_ui.framework.controls import MAX_OPTIONS, Button, button, menu, option
+from kaijudex.discord_ui.framework.controls import (
+    MAX_BUTTONS_IN_A_ROW,
+    MAX_OPTIONS,
+    button,
+    menu,
+    option,
+)
 from kaijudex.discord_ui.framework.reply import Row
-from kaijudex.discord_ui.framework.text import command, fit, mention, plain
+from kaijudex.discord_ui.framework.text import clip, command, fit, length, mention, plain
+from kaijudex.discord_ui.shared.buttons import undo_button
 from kaijudex.discord_ui.shared.cards import (
     AMBER,
     GREEN,
@@ -30,8 +38,17 @@ from kaijudex.formats.pokedex.choices import Draft
 from kaijudex.formats.pokedex.reader import PokedexReading
 from kaijudex.language import _, lazy, lazy_pgettext, ngettext, pgettext
 from kaijudex.rules.long_lists import some_of
+from kaijudex.rules.names import fingerprint, identity
+from kaijudex.rules.world import Change
 from kaijudex.services.imports import PREVIEW_MINUTES, Proposal
-from kaijudex.wording.imports import FIRST_SPECIES_SHOWN, art_lines, size_of, species_line
+from kaijudex.wording.imports import (
+    FIRST_SPECIES_SHOWN,
+    arrows,
+    art_lines,
+    size_of,
+    species_line,
+    what_members_notice,
+)
 from kaijudex.wording.types import with_standard
 
 POKEDEX_CHANGED = lazy("The Pokédex changed meanwhile, so look again.")
@@ -43,9 +60,9 @@ _CHANGES = {
     "removed": lazy_pgettext("species", "Removed: {count}"),
 }
 _NAMES_SHOWN = 4
-_MAX_FIX_MENUS = 4
-# With the roles and the notes, five fields of this size stay within Discord's 6,000 characters.
-_FIELD_ROOM = 750
+_MAX_ROWS = 5
+# With the roles and the notes, the fields of this size stay within Discord's 6,000 characters.
+_FIELD_ROOM = 600
 _LINE_LENGTH = 160
 _add_field = partial(add_list, room=_FIELD_ROOM)
 
@@ -54,9 +71,10 @@ def preview(
     reading: PokedexReading, found: Proposal, file_id: int, draft: Draft, warning: str = ""
 ) -> Reply:
     embed = card(
-        _("Not ready to import") if reading.obstacle else _("Replace this server's Pokédex?"),
+        _title(reading, found),
         f"⚠️ {warning}" if warning else "",
         _summary(reading),
+        _add_or_replace(found) if found.difference.removed and not reading.obstacle else "",
         colour=AMBER,
         footer=[
             _("Members keep their monsters"),
@@ -67,26 +85,72 @@ def preview(
     )
     bad_rows = [plain(line, _LINE_LENGTH) for line in reading.bad_rows]
     _add_field(embed, _bad_rows_heading(reading), bad_rows)
+    if not reading.obstacle:
+        if found.likely_renames:
+            hint = _("A renamed species keeps its picture, and members' catches and monsters.")
+            pairs = f"**{arrows(found.likely_renames, brief)}**"
+            _add_field(embed, _("Are these new names?"), [pairs, hint])
+        add_changes(embed, _("If you replace") if found.difference.removed else _("Changes"), found)
+        _add_art(embed, found)
     add_roles(embed, reading.layout)
-    first = [
-        plain(species_line(one), _LINE_LENGTH) for one in reading.species[:FIRST_SPECIES_SHOWN]
-    ]
-    _add_field(embed, _("The first species"), first)
-    types = [with_standard(t, found.world.plays_as, brief(t)) for t in reading.types]
-    if found.world.plays_as:
-        hint = _("{command} can change what each plays as later.", command=command("pokedex types"))
-        _add_field(embed, _("Types"), [fit(types, _FIELD_ROOM - len(hint) - 1, ", "), hint])
-    else:
-        _add_field(embed, _("Types"), types, ", ")
+    _add_types(embed, reading, found)
+    # A manager who revises their own world knows what is in it.
+    if found.old.is_bundled or 2 * len(found.difference.added) > len(reading.species):
+        _add_contents(embed, reading)
+    rows = [] if reading.obstacle else [_rename_menu(found, file_id), _type_menu(found, file_id)]
+    decisions, others = _decisions(reading, found, file_id, draft), _others(reading, found, file_id)
+    fit_one_row = len(decisions) + len(others) <= MAX_BUTTONS_IN_A_ROW
+    rows += [[*decisions, *others]] if fit_one_row else [decisions, others]
+    rows = [row for row in rows if row]
+    rows[:0] = _fix_menus(reading, file_id)[: _MAX_ROWS - len(rows)]
+    return Reply(embed, rows, add_notes(embed, found.notes))
+
+
+def _title(reading: PokedexReading, found: Proposal) -> str:
+    if reading.obstacle:
+        return _("Not ready to import")
+    if found.removes_most:
+        return _("Add to this server's Pokédex, or replace it?")
+    return _("Replace this server's Pokédex?")
+
+
+def _add_or_replace(found: Proposal) -> str:
+    return ngettext(
+        "**Add** keeps the {count} species that the file lacks. **Replace** removes it.",
+        "**Add** keeps the {count} species that the file lacks. **Replace** removes them.",
+        len(found.difference.removed),
+    )
+
+
+def add_changes(embed: Embed, heading: str, change: Change) -> None:
+    lines = [_change(what, names) for what, names in vars(change.difference).items()]
+    if change.renames:
+        count = pgettext("species", "Renamed: {count}", count=len(change.renames))
+        lines.insert(0, f"**{count}** ({arrows(change.renames, brief)})")
+    noticed = [f"⚠️ {plain(line, 250)}" for line in what_members_notice(change)]
+    add_list(embed, heading, [*lines, *noticed])
+
+
+def _add_types(embed: Embed, reading: PokedexReading, found: Proposal) -> None:
+    """Lists the types that are new or that the manager changed, or in a new world, all."""
+    types = []
+    for type in dict.fromkeys([*found.arbitrary_types, *reading.types, *found.world.types]):
+        is_as_it_was = type in found.old.types and found.old.type(type) == found.world.type(type)
+        if found.old.is_bundled or not is_as_it_was:
+            mark = "🎲 " if type in found.arbitrary_types else ""
+            types.append(mark + with_standard(type, found.world.plays_as, brief(type)))
+    hint = [_("🎲 marks my own pick, which you can change below.")] if found.arbitrary_types else []
+    if types:
+        room = _FIELD_ROOM - sum(map(length, hint)) - 1
+        _add_field(embed, _("Types"), [fit(types, room, ", "), *hint])
+
+
+def _add_contents(embed: Embed, reading: PokedexReading) -> None:
+    first = reading.species[:FIRST_SPECIES_SHOWN]
+    _add_field(embed, _("The first species"), [plain(species_line(s), _LINE_LENGTH) for s in first])
     _add_field(embed, _("Continents"), [*map(brief, reading.continents)], ", ")
     if invaders := [one.shown_name for one in reading.species if one.invader]:
         _add_field(embed, _("Invaders"), [_some_names(invaders, brief)])
-    if not reading.obstacle:
-        changes = vars(found.difference).items()
-        _add_field(embed, _("Changes"), [_change(what, names) for what, names in changes])
-        _add_art(embed, found)
-    rows = [*_fix_menus(reading, file_id), _buttons(reading, found.replaces, file_id, draft)]
-    return Reply(embed, rows, add_notes(embed, found.notes))
 
 
 def preview_pictures(found: Proposal, file_id: int, warning: str = "") -> Reply:
@@ -100,7 +164,7 @@ def preview_pictures(found: Proposal, file_id: int, warning: str = "") -> Reply:
 
 
 def _add_art(embed: Embed, found: Proposal) -> None:
-    lines = art_lines(found.pictured, found.pictures_replaced, found.pictures_lost)
+    lines = art_lines(found.pictured, found.pictures_replaced, found.pictures_back)
     _add_field(embed, _("Pictures"), [plain(line, 250) for line in lines])
 
 
@@ -145,7 +209,7 @@ def _fix_menus(reading: PokedexReading, file_id: int) -> list[Row]:
             _("Change to {name}", name=typo.fix),
             is_chosen=typo in reading.fixed,
         )
-        for number, typo in enumerate(reading.typos[: _MAX_FIX_MENUS * MAX_OPTIONS])
+        for number, typo in enumerate(reading.typos[: _MAX_ROWS * MAX_OPTIONS])
     ]
     menus: list[Row] = []
     for first in range(0, len(options), MAX_OPTIONS):
@@ -157,25 +221,66 @@ def _fix_menus(reading: PokedexReading, file_id: int) -> list[Row]:
     return menus
 
 
-def _buttons(reading: PokedexReading, replaces: int, file_id: int, draft: Draft) -> Row:
+def renames_in_menu(found: Proposal) -> dict[int, tuple[str, str]]:
+    """Returns the first of the chosen and the likely renames, by the number of their options."""
+    pairs = islice(chain(found.renames.items(), found.likely_renames.items()), MAX_OPTIONS)
+    return {fingerprint(f"{old}={new}"): (old, new) for old, new in pairs}
+
+
+def _rename_menu(found: Proposal, file_id: int) -> Row:
+    options = [
+        option(f"{clip(old, 48)} → {new}", number, is_chosen=old in found.renames)
+        for number, (old, new) in renames_in_menu(found).items()
+    ]
+    if not options:
+        return []
+    state = (ImportAction.CHOOSE_RENAMES, file_id)
+    return [menu(_("Choose the new names"), options, *state, min_values=0, max_values=len(options))]
+
+
+def _type_menu(found: Proposal, file_id: int) -> Row:
+    world = found.world
+    own = [t for t in world.types if identity(t) in world.plays_as and t not in found.old.types]
+    options = [
+        option(with_standard(type, world.plays_as, clip(type, 60)), fingerprint(type))
+        for type in list(dict.fromkeys([*found.arbitrary_types, *own]))[:MAX_OPTIONS]
+    ]
+    prompt = _("Change what a type plays as")
+    return [menu(prompt, options, ImportAction.SHOW_TYPE, file_id)] if options else []
+
+
+def _decisions(reading: PokedexReading, found: Proposal, file_id: int, draft: Draft) -> Row:
+    """Makes the buttons that go on, with the safest one first."""
     buttons = []
-
-    def import_button(label: str, fix_all: int, style: ButtonStyle) -> Button:
-        state = (file_id, replaces, fix_all, draft.fingerprint)
-        return button(label, ImportAction.IMPORT, *state, style=style)
-
     if not reading.obstacle:
-        buttons.append(import_button(pgettext("button", "Import"), 0, ButtonStyle.primary))
+        state = (file_id, found.replaces)
+        label = pgettext("button", "Replace")
+        buttons.append(button(label, ImportAction.IMPORT, *state, 0, draft.fingerprint))
         if reading.offers_fixes:
             label = (
-                pgettext("button", "Import with all fixes")
+                pgettext("button", "Replace with all fixes")
                 if reading.fixed
-                else pgettext("button", "Import with fixes")
+                else pgettext("button", "Replace with fixes")
             )
-            buttons.append(import_button(label, 1, ButtonStyle.success))
+            buttons.append(button(label, ImportAction.IMPORT, *state, 1, draft.fingerprint))
+        if found.likely_renames:
+            label = pgettext("button", "Yes, rename")
+            buttons.insert(0, button(label, ImportAction.ACCEPT_RENAMES, file_id))
+        if found.difference.removed:
+            add = button(pgettext("button", "Add"), ImportAction.ADD, *state, draft.fingerprint)
+            buttons.insert(0 if found.removes_most else len(buttons), add)
     elif reading.can_skip_rows:
         label = ngettext("Leave out {count} row", "Leave out {count} rows", reading.bad_row_count)
-        buttons.append(button(label, ImportAction.SKIP_ROWS, file_id, style=ButtonStyle.primary))
+        buttons.append(button(label, ImportAction.SKIP_ROWS, file_id))
+    if buttons:
+        buttons[0].style = ButtonStyle.primary
+    return buttons
+
+
+def _others(reading: PokedexReading, found: Proposal, file_id: int) -> Row:
+    buttons = []
+    if found.difference.removed and found.difference.added and not reading.obstacle:
+        buttons.append(button(_("Rename a species"), ImportAction.OPEN_PAIR, file_id))
     if reading.gaps:
         buttons.append(defaults_button(file_id))
     change = (
@@ -186,17 +291,18 @@ def _buttons(reading: PokedexReading, replaces: int, file_id: int, draft: Draft)
     return [*buttons, button(change, ImportAction.SHOW_ROLE, file_id, 0), cancel_button(file_id)]
 
 
-def imported(pokemon: int, manager_id: int) -> Reply:
+def imported(pokemon: int, manager_id: int, *, adds: bool) -> Reply:
     news = ngettext(
         "{member} imported **{count} species**.",
         "{member} imported **{count} species**.",
         pokemon,
         member=mention(manager_id),
     )
-    return announced(pgettext("the Pokédex", "Imported."), _("A new Pokédex"), news)
+    title = _("The Pokédex has grown") if adds else _("A new Pokédex")
+    return announced(pgettext("the Pokédex", "Imported."), title, news)
 
 
 def announced(receipt: str, title: str, news: str) -> Reply:
     explore = _("Explore it with {command}.", command=command("pokedex world"))
     embed = card(title, f"{news} {explore}", colour=GREEN)
-    return replace(notice(receipt), announcement=Reply(embed))
+    return replace(notice(receipt, [undo_button()]), announcement=Reply(embed))

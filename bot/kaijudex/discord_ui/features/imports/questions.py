@@ -31,13 +31,16 @@ from kaijudex.formats.pokedex.choices import USUAL_DEFAULTS, Column, Draft, Layo
 from kaijudex.formats.pokedex.reader import TO_BATTLE
 from kaijudex.formats.pokedex.roles import REQUIRED_ROLES, Role
 from kaijudex.language import _, lazy, pgettext
+from kaijudex.rules.elements import STANDARD_TYPES, Type, plays_as
 from kaijudex.rules.long_lists import Paging
-from kaijudex.rules.names import MAX_NAME_LENGTH
+from kaijudex.rules.names import MAX_NAME_LENGTH, fingerprint
 from kaijudex.wording.imports import columns_for
+from kaijudex.wording.types import type_name
 
 
 class ImportAction(StrEnum):
     IMPORT = "import.apply"
+    ADD = "import.add"
     IMPORT_PICTURES = "import.pictures"
     CANCEL_IMPORT = "import.cancel"
     RESET_POKEDEX = "import.reset"
@@ -51,6 +54,12 @@ class ImportAction(StrEnum):
     CHOOSE_FILE = "import.file"
     SKIP_ROWS = "import.skip"
     CHOOSE_FIXES = "import.fixes"
+    ACCEPT_RENAMES = "import.accept_renames"
+    CHOOSE_RENAMES = "import.renames"
+    OPEN_PAIR = "import.pair_form"
+    PAIR = "import.pair"
+    SHOW_TYPE = "import.type"
+    SET_TYPE = "import.plays_as"
 
 
 ROLES = tuple(Role)
@@ -276,6 +285,30 @@ def defaults_form(draft: Draft, file_id: int) -> discord.ui.Modal:
     ]
     # Translators: at most 45 characters.
     return form(_("Fill what the file leaves empty"), fields, ImportAction.SET_DEFAULTS, file_id)
+
+
+def pair_form(file_id: int) -> discord.ui.Modal:
+    fields = [
+        FormField("old", _("Its name in the Pokédex"), max_length=MAX_NAME_LENGTH),
+        FormField("new", _("Its new name in the file"), max_length=MAX_NAME_LENGTH),
+    ]
+    # Translators: at most 45 characters.
+    return form(_("Rename a species"), fields, ImportAction.PAIR, file_id)
+
+
+def ask_about_type(type: Type, file_id: int) -> Reply:
+    title = _("What should {type} play as?", type=brief(str(type)))
+    embed = card(title, _("That decides damage, the edge, HP and colour."), colour=AMBER)
+    options = [
+        option(type_name(standard), number, is_chosen=standard == plays_as(type))
+        for number, standard in enumerate(STANDARD_TYPES)
+    ]
+    state = (ImportAction.SET_TYPE, file_id, fingerprint(str(type)))
+    back = button(pgettext("button", "Preview"), ImportAction.PREVIEW, file_id)
+    return Reply(
+        embed,
+        [[menu(_("Choose a standard type"), options, *state)], [back, cancel_button(file_id)]],
+    )
 
 
 def defaults_button(file_id: int) -> Button:
