@@ -22,7 +22,7 @@ _INVARIANTS = {
     "No exp is negative": """
         SELECT user_id FROM monsters WHERE exp < 0
         UNION SELECT user_id FROM scores WHERE exp < 0""",
-    "A day pays a member for five fights at most": f"""
+    "A day rewards a member for five fights at most": f"""
         SELECT server_id, user_id FROM allowance_uses WHERE kind = 'rewarded_fight'
         GROUP BY 1, 2, expires_at HAVING count(*) > {RESULTS_A_DAY}""",
     "A day rewards a member in one invasion at most, a boss apart": """

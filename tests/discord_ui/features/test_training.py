@@ -62,11 +62,11 @@ async def test_a_card_shows_its_stars_and_what_brings_the_next(member, gift):
     gift(member, "weedle")
     gift(member, "mew", exp=190)
     weedle = await member.runs("monster show")
-    assert "Gains a star at level 5" in weedle
+    assert "Level 5 brings a star" in weedle
     assert "Evolves at level 5 · +★\n" in weedle
     mew = await member.runs("monster show", monster="mew")
     assert "★★★★★★★ · Level 20" in mew
-    assert "Gains a star" not in mew
+    assert "brings a star" not in mew
     assert "**Weedle** ★ · level 1 · 📌 active" in await member.runs("monster list")
 
 

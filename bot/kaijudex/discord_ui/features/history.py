@@ -170,7 +170,7 @@ def _origin(battle: BattleSummary) -> str:
 def _listing(page: HistoryPage, member_id: int | None, kind: EntryKind | None) -> Reply:
     title = _TITLES[kind]()
     whose = pgettext("whose history", "Of {member}", member=mention(member_id)) if member_id else ""
-    footer = [] if kind else [_("Spars show only with the kind Fights")]
+    footer = [] if kind else [_("Spars are listed under kind:Fights")]
     if not page.entries:
         return Reply(card(title, whose, _nothing_yet(kind), footer=footer))
 

@@ -147,7 +147,8 @@ def _add_vitals(embed: Embed, monster: OwnedMonster) -> None:
         f"❤️ {_hp_line(monster)}",
     ]
     if monster.next_star_at:
-        lines.append("⭐ " + _("Gains a star at level {level}", level=monster.next_star_at))
+        star = _("Level {level} brings a star, and so more HP", level=monster.next_star_at)
+        lines.append(f"⭐ {star}")
     more = monster.evolved_stars - monster.species_stars
     gain = f" · +{star_row(more)}" if more > 0 else ""
     if monster.can_evolve:
@@ -166,7 +167,6 @@ def _hp_line(monster: OwnedMonster) -> str:
         parts = [_("{hp} HP in a fight, as its type is hard to hurt", hp=hp)]
     else:
         parts = [_("{hp} HP in a fight", hp=hp)]
-    parts.append(pgettext("after a monster's HP", "each star adds some"))
     if monster.species is None and monster.max_hp != DEFAULT_HP:
         parts.append(
             pgettext("after a monster's HP", "its own {hp} HP plays no part", hp=monster.max_hp)
