@@ -196,6 +196,10 @@ class World:
         """Gives 1 to 4 by rarity. An evolution has at least one more than its first parent."""
         return self._stars[species.name]
 
+    def evolved_stars(self, species: Species) -> int:
+        """Gives the fewest stars among what a species evolves into, or 0 if it does not."""
+        return min((self._stars[name] for name in species.evolves_into), default=0)
+
     def look(self, species: Species) -> Look:
         family, stage, _ = self.lineage(species)
         art = self.art.get(identity(species.name))

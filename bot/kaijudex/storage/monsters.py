@@ -134,7 +134,6 @@ def _monsters(db: Connection, rows: Iterable[Row[*tuple[Any, ...]]]) -> list[Own
         row, *_ = own = list(group)
         world = pokedex.in_use(db, row.server_id)
         species = world.by_identity.get(row.species_identity)
-        ways = world.species_among(species.evolves_into if species else ()).values()
         monster = OwnedMonster(
             *(row.id, row.name, row.type, row.max_hp, row.exp, row.is_active),
             attacks={one.attack: one.damage for one in own},
@@ -144,7 +143,7 @@ def _monsters(db: Connection, rows: Iterable[Row[*tuple[Any, ...]]]) -> list[Own
             shown_as=species.shown_as if species else None,
             species_look=world.look(species) if species else None,
             species_stars=world.stars(species) if species else 1,
-            evolved_stars=min(map(world.stars, ways), default=0),
+            evolved_stars=world.evolved_stars(species) if species else 0,
             plays_as=world.plays_as,
         )
         monsters.append(monster)
