@@ -158,9 +158,13 @@ async def test_monsters_history_and_scores_are_kept(left, release):
         "21dea98": (66, 7, 7),
         "f4087b2": (78, 8, 5),
     }[release]
-    assert f"Dratini\nLevel {dragons_level}" in dragon
+    assert f"Dratini\n★★★ · Level {dragons_level}" in dragon
     assert "Tornado" in dragon
-    assert f"Gastly\nLevel {ghosts_level}" in ghost
+    assert f"Gastly\n★★ · Level {ghosts_level}" in ghost
+    fights = (await left.member.runs("history list", kind="fights")).text
+    fight = await left.member.runs("history show", id=int(re.findall(r"#(\d+)", fights)[0]))
+    assert "wins in" in fight
+    assert "★" not in fight  # It was fought before there were stars.
     assert "won thanks to ゴジラ" in await left.member.runs("history show", id=2)
     battle = await left.member.runs("history show", id=1)
     assert "Gezora, Varan" in battle
