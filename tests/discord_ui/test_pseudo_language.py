@@ -119,6 +119,9 @@ async def build_a_world(walk, manager):
     walk.typed = {"type": "fire", "continent": "Zzisland"}
     for file in (b"Zza,fire,Zzisland\nZzb,ice", b"Zztitle\nZza,fire,Zzisland", TWO_TABLES):
         await walk.run(manager, "pokedex import", file=file)
+    rivals = dict.fromkeys(["zza.txt", "zzb.txt"], "Zza,fire,Zzisland")
+    other = walk.club.join("zzdi", walk.club.role, locale=LOCALE)  # Heavy work is limited for each.
+    await walk.run(other, "pokedex import", file=("zz.zip", zipped(rivals)))
     await walk.run(manager, "pokedex reset")
     await walk.run(manager, "pokedex undo")
     walk.answered.remove("import.apply")
@@ -216,6 +219,7 @@ async def defend(walk, club):
 async def look_back_and_clear_up(walk, member, manager):
     for command in ("history list", "history stats", "leaderboard", "privacy export"):
         await walk.run(member, command)
+    await walk.run(member, "history list", kind="fights")
     await walk.run(member, "history show", id=1)
     await walk.run(manager, "history delete", id=1)
     # A second page would take eleven members.
