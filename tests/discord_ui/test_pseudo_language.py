@@ -119,7 +119,7 @@ async def build_a_world(walk, manager):
     walk.typed = {"type": "fire", "continent": "Zzisland"}
     for file in (b"Zza,fire,Zzisland\nZzb,ice", b"Zztitle\nZza,fire,Zzisland", TWO_TABLES):
         await walk.run(manager, "pokedex import", file=file)
-    rivals = dict.fromkeys(["zza.txt", "zzb.txt"], "Zza,fire,Zzisland")
+    rivals = dict.fromkeys(["1.txt", "2.txt"], "Zza,fire,Zzisland")
     other = walk.club.join("zzdi", walk.club.role, locale=LOCALE)  # Heavy work is limited for each.
     await walk.run(other, "pokedex import", file=("zz.zip", zipped(rivals)))
     await walk.run(manager, "pokedex reset")
@@ -213,13 +213,13 @@ async def defend(walk, club):
     await walk.run(member, "help")
     await walk.run(club.manager, "invasion retreat")
     await walk.run(member, "battle")
-    await walk.run(member, "battle", file=BEATEN)
+    for _ in range(11):  # A page of history holds ten.
+        await walk.run(member, "battle", file=BEATEN)
 
 
 async def look_back_and_clear_up(walk, member, manager):
     for command in ("history list", "history stats", "leaderboard", "privacy export"):
         await walk.run(member, command)
-    await walk.run(member, "history list", kind="fights")
     await walk.run(member, "history show", id=1)
     await walk.run(manager, "history delete", id=1)
     # A second page would take eleven members.
