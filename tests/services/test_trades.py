@@ -205,7 +205,8 @@ def test_no_offer_goes_to_a_blocked_member(store, weedle, mew):
 
 def test_a_repeat_that_is_in_an_open_challenge_is_not_given_up(store, weedle):
     spare = give(store, MEMBER, "weedle", attacks=STRONGEST)
-    fights.challenge(store, MEMBER, FRIEND.user_id, spare.id)
+    monsters.select(store, MEMBER, spare.id)
+    fights.challenge(store, MEMBER, FRIEND.user_id)
     with pytest.raises(Refusal, match="so it stays"):
         catching.give_up(store, MEMBER, spare.id, weedle.id)
 

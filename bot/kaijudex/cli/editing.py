@@ -14,8 +14,8 @@ from kaijudex.formats.pokedex.roles import Role, role_named
 from kaijudex.rules.pokedex import record_of
 from kaijudex.rules.safe_text import quoted
 from kaijudex.rules.species import FACTS, Species
-from kaijudex.services import art, editing
-from kaijudex.services.editing import Editable, Unknown
+from kaijudex.services import art, editing, pokedex
+from kaijudex.services.editing import Unknown
 from kaijudex.wording.imports import art_leaves
 from kaijudex.wording.pokedex import after_a_removal, edit_report
 from kaijudex.wording.unknown_names import POKEMON
@@ -26,6 +26,11 @@ name_argument = click.argument("name", nargs=-1, required=True, metavar="NAME")
 
 def species_json(species: Species) -> dict[str, object]:
     return {**record_of(species), **{fact: getattr(species, fact) for fact in FACTS}}
+
+
+def profile_json(profile: pokedex.Profile) -> dict[str, object]:
+    more = {"has_art": bool(profile.look.art), "stars": profile.stars}
+    return species_json(profile.species) | more
 
 
 @click.command()
@@ -55,7 +60,7 @@ def edit(
             Upload(picture.name, terminal.read_file(picture, PICTURE_FILE)) if picture else None
         )
         session.write(art.set_picture, " ".join(name), upload)
-        return Output(_json(session.read(editing.get, " ".join(name))), ["Saved."])
+        return Output(_json(session, " ".join(name)), ["Saved."])
     texts, found = _texts(settings), session.read(editing.find, " ".join(name))
     if isinstance(found, Unknown):
         if not {Role.TYPE, Role.CONTINENT} <= texts.keys():
@@ -67,11 +72,11 @@ def edit(
         done = session.write(editing.save, found.species.name, texts)
     else:
         terminal.note("To change one of these, add --set ROLE=VALUE.")
-        return Output(_json(found), _roles(found.species))
+        return Output(_json(session, found.species.name), _roles(found.species))
     species = done.after.species
     notes = [*done.notes, *(typo.note(is_fixed=False) for typo in done.typos)]
     terminal.note(*notes)
-    data = {**_json(done.after), "notes": notes}
+    data = {**_json(session, species.name), "notes": notes}
     return Output(data, [edit_report(done.before, species), *_roles(species)])
 
 
@@ -90,8 +95,8 @@ def remove(session: Session, name: Sequence[str], yes: bool) -> Output:
     return Output({"removed": found.species.name}, [f"Removed {which}. {after_a_removal()}"])
 
 
-def _json(found: Editable) -> dict[str, object]:
-    return species_json(found.species) | {"has_art": bool(found.look.art)}
+def _json(session: Session, name: str) -> dict[str, object]:
+    return profile_json(session.read(pokedex.pokemon, name))
 
 
 def _texts(settings: Sequence[str]) -> dict[Role, str]:

@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from kaijudex.cli import editing, imports, terminal
-from kaijudex.cli.editing import name_argument, species_json
+from kaijudex.cli.editing import name_argument, profile_json, species_json
 from kaijudex.cli.terminal import (
     FILE,
     NOTHING,
@@ -66,8 +66,7 @@ def pokemon(session: Session, name: Sequence[str]) -> Output:
         "Invader": species.invader and "yes",
     }
     lines = [f"  {label}: {value}" for label, value in details.items() if value]
-    data = species_json(species) | {"has_art": has_art, "stars": profile.stars}
-    return Output(data, [_line(record_of(species)), *lines])
+    return Output(profile_json(profile), [_line(record_of(species)), *lines])
 
 
 @group.command("type")
