@@ -3,11 +3,8 @@
 # ruff: noqa: F401
 # mypy: implicit-reexport
 
-from kaijudex_db.models.art import ArtFile, DepartedArt, SpeciesArt
 from kaijudex_db.models.base import Base
-from kaijudex_db.models.fights import Challenge, Fight
-from kaijudex_db.models.history import Battle, BattleFile, BattleTally
-from kaijudex_db.models.imports import ImportPreview, KeptWorld
+from kaijudex_db.models.history import Battle, BattleFile, BattleTally, Challenge, Fight
 from kaijudex_db.models.invasions import (
     DailyState,
     Defender,
@@ -20,3 +17,4 @@ from kaijudex_db.models.monsters import Attack, Catch, Monster, Score, Trade
 from kaijudex_db.models.pokedex import Continent, Habitat, Pokedex, Pokemon
 from kaijudex_db.models.servers import AllowanceUse, Block, DatabaseId, Receipt, Server
 from kaijudex_db.models.sightings import Sighting
+from kaijudex_db.models.worlds import ArtFile, DepartedArt, ImportPreview, KeptWorld, SpeciesArt
