@@ -376,3 +376,8 @@ def test_a_typo_at_either_end_is_found_among_many_changes():
     for typo in (lambda name: name + "s", lambda name: "z" + name):
         new = World([replace(one, name=typo(one.name)) for one in old.all_species])
         assert likely_renames(old, new) == {one.name: typo(one.name) for one in old.all_species}
+
+
+def test_an_addition_that_renames_drops_a_shown_name_that_restated_the_old_one(store):
+    found = proposal(store, "Mimic,psychic,Asia,", adds=True, renames={"mr.mime": "Mimic"})
+    assert (len(found.world), found.world.species("Mimic").shown_name) == (151, "Mimic")

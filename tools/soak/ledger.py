@@ -23,6 +23,7 @@ PATIENCE = 120
 _ALWAYS_A_CHANGE = {
     *("/catch", "/monster create", "/monster rename", "/manage block"),
     *("battle.typed", "privacy.delete", "manage.reset", "fight.train", "import.apply"),
+    *("import.add", "import.undo_confirmed"),
     *("sighting.answer", "/manage give", "welcome.time_zone"),
 }
 # These can answer without their effect, so what their answer says is counted too.

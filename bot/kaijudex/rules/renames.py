@@ -26,6 +26,7 @@ def renamed(world: World, renames: Renames) -> World:
         replace(
             one,
             name=renames.get(one.name, one.name),
+            shown_as=None if outgrows_shown_name(one, renames.get(one.name)) else one.shown_as,
             evolves_into=tuple(renames.get(name, name) for name in one.evolves_into),
         )
         for one in world.all_species
@@ -33,6 +34,12 @@ def renamed(world: World, renames: Renames) -> World:
     keys = {identity(old): identity(new) for old, new in renames.items()}
     art = {keys.get(whose, whose): key for whose, key in world.art.items()}
     return replace(world, all_species=species, art=art)
+
+
+def outgrows_shown_name(species: Species, new_name: str | None) -> bool:
+    """Says whether the shown name was the old name written nicely, as `Mr. Mime` is `mr.mime`."""
+    in_words = (species.shown_as or "").replace("♀", "female").replace("♂", "male")
+    return bool(in_words and new_name and loose(in_words) == loose(species.name) != loose(new_name))
 
 
 def possible_renames(old: World, file: World, wanted: Renames) -> dict[str, str]:

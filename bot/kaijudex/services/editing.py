@@ -14,9 +14,9 @@ from kaijudex.formats.pokedex.roles import Role
 from kaijudex.formats.pokedex.spellings import Typo, find_typos
 from kaijudex.formats.words import rarity_named
 from kaijudex.language import _, format_list, lazy
-from kaijudex.rules.name_search import NameIndex, loose
+from kaijudex.rules.name_search import NameIndex
 from kaijudex.rules.names import fingerprint, identity
-from kaijudex.rules.renames import renamed
+from kaijudex.rules.renames import outgrows_shown_name, renamed
 from kaijudex.rules.safe_text import quoted
 from kaijudex.rules.species import Look, Rarity, Species
 from kaijudex.rules.world import Group, World, ancestors
@@ -192,7 +192,7 @@ def _edited(
     for role, refusal in _WOULD_WIPE.items():
         if (text := _given(changed, role)) and old_texts.get(role) and not texts_of(new)[role]:
             raise Refusal(refusal(value=quoted(text)))
-    if old and Role.SHOWN_AS not in changed and _restates_only(old, new):
+    if old and Role.SHOWN_AS not in changed and outgrows_shown_name(old, new.name):
         new = replace(new, shown_as=None)
     # What the manager left alone stays as it is stored, even if its text would be read otherwise.
     if old and not changed.keys() & {Role.TYPE, Role.SECOND_TYPE}:
@@ -245,12 +245,6 @@ def _require_rarity(text: str) -> None:
             else lazy("{value} is not a rarity. Choose {choices}.")
         )
         raise Refusal(message(value=quoted(text), choices=choices))
-
-
-def _restates_only(old: Species, new: Species) -> bool:
-    """Says whether the shown name was the old name written nicely, as `Mr. Mime` is `mr.mime`."""
-    in_words = (old.shown_as or "").replace("♀", "female").replace("♂", "male")
-    return bool(in_words) and loose(in_words) == loose(old.name) != loose(new.name)
 
 
 def _untranslated(world: World, typed: Iterable[str]) -> Iterable[str]:

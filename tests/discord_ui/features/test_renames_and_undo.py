@@ -104,3 +104,21 @@ async def test_an_addition_obeys_the_limit_on_the_resulting_world(manager, monke
     preview = await previews(manager, HEADER + "Pebble,rock,Asia")
     assert "limit of 151 species" in await manager.presses(preview, "Add")
     assert "**151 species**" in await manager.runs("pokedex world")
+
+
+async def test_the_fullest_preview_fits_in_a_message(manager):
+    def world(suffix, count):
+        def long(word, number):
+            return f"{word}{number}{suffix}{'_' * 80}x"
+
+        names = [long(chr(97 + n % 26) * 3, n) for n in range(count)]
+        rows = (f"{x},{long('t', n)},{long('p', n)},yes,{'_' * 200}" for n, x in enumerate(names))
+        sheet = "\n".join(["name,type,place,invader,description", *rows])
+        files = {f"{name}.png": picture(size=(8, 8)) for name in (*names[:5], suffix * 90)}
+        return "world.zip", zipped({"world.csv": sheet, **files})
+
+    await manager.presses(await manager.runs("pokedex import", file=world("a", 30)), "Replace")
+    preview = await manager.runs("pokedex import", file=world("b", 90))
+    await manager.picks(preview, "Choose the new names", preview.controls[0]["options"][0]["label"])
+    for part in ("Are these new names?", "Renamed: 1", "pictures go too", "🎲"):
+        assert part in preview

@@ -61,7 +61,8 @@ _CHANGES = {
 }
 _NAMES_SHOWN = 4
 _MAX_ROWS = 5
-# With the roles and the notes, the fields of this size stay within Discord's 6,000 characters.
+# These keep a preview, with its notes, within Discord's 6,000 characters.
+_ROOM_BEFORE_CONTENTS = 3000
 _FIELD_ROOM = 600
 _LINE_LENGTH = 160
 _add_field = partial(add_list, room=_FIELD_ROOM)
@@ -92,10 +93,12 @@ def preview(
             _add_field(embed, _("Are these new names?"), [pairs, hint])
         add_changes(embed, _("If you replace") if found.difference.removed else _("Changes"), found)
         _add_art(embed, found)
-    add_roles(embed, reading.layout)
+    # A manager who revises their own sheet knows what is in it, and how it is read.
+    is_new = found.old.is_bundled or 2 * len(found.difference.added) > len(reading.species)
+    if is_new or reading.obstacle or draft.choices.columns or not reading.layout.has_header:
+        add_roles(embed, reading.layout, " · ")
     _add_types(embed, reading, found)
-    # A manager who revises their own world knows what is in it.
-    if found.old.is_bundled or 2 * len(found.difference.added) > len(reading.species):
+    if is_new and len(embed) <= _ROOM_BEFORE_CONTENTS:
         _add_contents(embed, reading)
     rows = [] if reading.obstacle else [_rename_menu(found, file_id), _type_menu(found, file_id)]
     decisions, others = _decisions(reading, found, file_id, draft), _others(reading, found, file_id)
@@ -128,15 +131,15 @@ def add_changes(embed: Embed, heading: str, change: Change) -> None:
         count = pgettext("species", "Renamed: {count}", count=len(change.renames))
         lines.insert(0, f"**{count}** ({arrows(change.renames, brief)})")
     noticed = [f"⚠️ {plain(line, 250)}" for line in what_members_notice(change)]
-    add_list(embed, heading, [*lines, *noticed])
+    add_list(embed, heading, [*noticed, *lines])
 
 
 def _add_types(embed: Embed, reading: PokedexReading, found: Proposal) -> None:
-    """Lists the types that are new or that the manager changed, or in a new world, all."""
+    """Lists the own types that are new or that the manager changed, or in a new world, all."""
     types = []
     for type in dict.fromkeys([*found.arbitrary_types, *reading.types, *found.world.types]):
-        is_as_it_was = type in found.old.types and found.old.type(type) == found.world.type(type)
-        if found.old.is_bundled or not is_as_it_was:
+        key = identity(type)
+        if found.old.is_bundled or found.old.plays_as.get(key) != found.world.plays_as.get(key):
             mark = "🎲 " if type in found.arbitrary_types else ""
             types.append(mark + with_standard(type, found.world.plays_as, brief(type)))
     hint = [_("🎲 marks my own pick, which you can change below.")] if found.arbitrary_types else []
@@ -239,14 +242,16 @@ def _rename_menu(found: Proposal, file_id: int) -> Row:
 
 
 def _type_menu(found: Proposal, file_id: int) -> Row:
+    """Offers the own types, the arbitrary ones first, if any is new."""
     world = found.world
-    own = [t for t in world.types if identity(t) in world.plays_as and t not in found.old.types]
+    if world.plays_as.keys() <= found.old.plays_as.keys():
+        return []
+    own = [t for t in world.types if identity(t) in world.plays_as]
     options = [
         option(with_standard(type, world.plays_as, clip(type, 60)), fingerprint(type))
         for type in list(dict.fromkeys([*found.arbitrary_types, *own]))[:MAX_OPTIONS]
     ]
-    prompt = _("Change what a type plays as")
-    return [menu(prompt, options, ImportAction.SHOW_TYPE, file_id)] if options else []
+    return [menu(_("Change what a type plays as"), options, ImportAction.SHOW_TYPE, file_id)]
 
 
 def _decisions(reading: PokedexReading, found: Proposal, file_id: int, draft: Draft) -> Row:

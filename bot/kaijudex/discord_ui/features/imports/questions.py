@@ -114,7 +114,7 @@ def columns_page(layout: Layout, number: int) -> tuple[Sequence[Column], Paging]
     return page_of(layout.columns, number, _COLUMNS_A_PAGE)
 
 
-def add_roles(embed: Embed, layout: Layout) -> None:
+def add_roles(embed: Embed, layout: Layout, separator: str = "\n") -> None:
     lines = [
         _(
             "**{label}:** {value}",
@@ -127,7 +127,7 @@ def add_roles(embed: Embed, layout: Layout) -> None:
     title = _("Columns")
     if (layout.is_workbook or layout.sheets[1:]) and not layout.joins_sheets:
         title = _("Columns of the sheet {sheet}", sheet=brief(layout.sheet or ""))
-    add_list(embed, title, lines, room=_ROLES_ROOM)
+    add_list(embed, title, lines, separator, _ROLES_ROOM)
 
 
 def _source_of(role: Role, layout: Layout) -> str:
