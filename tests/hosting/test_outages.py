@@ -67,7 +67,7 @@ async def test_slow_work_is_deferred_with_the_visibility_of_its_answer(host, dis
     ]
     assert "learned" in await learned.answer()
     assert "knows" in await refused.answer()
-    assert "Import" in await preview.answer()
+    assert "Replace" in await preview.answer()
     assert "do not have" in await click.answer()
     assert click.messages[0]["flags"] == 64
     # An edit of the placeholder notifies nobody, so the one ping follows it.

@@ -1,6 +1,9 @@
+from dataclasses import replace
+
+from kaijudex.formats.pokedex.roles import Role
 from kaijudex.rules.species import Species
-from kaijudex.services.worlds import rename_monsters
-from tests.support.scenes.monsters import import_pokedex
+from kaijudex.services import editing
+from tests.support.scenes.monsters import actor_of, import_pokedex
 
 
 async def test_a_card_opens_from_the_roster_and_evolves_by_button(member, friend, gift):
@@ -24,8 +27,8 @@ async def test_every_card_that_is_ready_to_evolve_has_the_button(member, gift):
 async def test_a_renamed_species_is_not_taken_for_an_evolution(club, member, gift):
     gift(member, "weedle", exp=40)
     card = await member.runs("monster show")
-    with club.env.bot.dispatcher.store.writing_locked(club.guild.id) as db:
-        rename_monsters(db, club.guild.id, "weedle", "Needle")
+    manager = replace(actor_of(club, club.manager), is_manager=True)
+    editing.save(club.env.bot.dispatcher.store, manager, "weedle", {Role.NAME: "Needle"})
     assert "The species of Needle has changed" in await member.presses(card, "Evolve Weedle")
 
 
