@@ -197,6 +197,11 @@ async def defend(walk, club):
     member, store = club.member, club.env.bot.dispatcher.store
     await walk.use(member, await member.runs("today"), "invasion.start")
     await member.runs("invasion retreat")
+    boss = await club.manager.runs("invasion start", boss="Zzegg")
+    await walk.use(member, boss, "invasion.defend")
+    await member.runs("today")
+    await member.runs("invasion retreat")
+    await club.manager.runs("invasion retreat")
     walk.typed = {"time_zone": "UTC"}
     await walk.run(club.manager, "help")
     await walk.run(club.manager, "manage give", member=member.actor, species="Zzegg", shiny=True)
