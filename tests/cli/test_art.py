@@ -249,12 +249,12 @@ def test_a_killed_import_leaves_one_whole_world(store, url, monkeypatch, stateme
     monkeypatch.setenv("DATABASE_URL", url)
     bring({"Mew.png": picture()})
     old = exported()
-    Path("world.zip").write_bytes(zipped(WORLD))
+    Path("world.zip").write_bytes(zipped({**WORLD, "nobody.png": picture()}))
     command = ("pokedex", "import", "world.zip", "--yes")
     assert interrupted("kill", statement, *command, url=url).code in (-9, 9)
     upkeep.sweep(store, datetime.now(UTC) + timedelta(hours=1))
     assert has_art("flabebe") if is_new else exported() == old
-    assert len(all_rows(url)["art_files"]) == (2 if is_new else 1)
+    assert len(all_rows(url)["art_files"]) == (3 if is_new else 1)  # Mew's is kept for an undo.
 
 
 @pytest.mark.parametrize("failure", [TypeError, AttributeError, ImportError])

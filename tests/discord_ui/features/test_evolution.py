@@ -10,7 +10,7 @@ async def test_a_card_opens_from_the_roster_and_evolves_by_button(member, friend
     gift(member, "mew")
     gift(member, "weedle", exp=40)
     roster = await member.runs("monster list")
-    assert "**Weedle** · level 5 · can evolve" in roster
+    assert "**Weedle** ★★ · level 5 · can evolve" in roster
     assert await member.is_offered("monster evolve", "monster", "") == ["Weedle"]
     card = await member.picks(roster, "Open a monster's card", "Weedle")
     assert "Weedle evolved into Kakuna!" in await member.presses(card, "Evolve Weedle")
