@@ -13,8 +13,8 @@ from benchmarks.load import command, drive
 from benchmarks.measuring import Row, as_time, opened, ratios
 from benchmarks.workloads import pokedex_file
 from kaijudex.formats.limits import MAX_POKEDEX_ROWS, MIB, POKEDEX_FILE
+from kaijudex.formats.pokedex.fields import write_pokedex
 from kaijudex.formats.pokedex.reader import read_pokedex
-from kaijudex.formats.pokedex.writer import write_pokedex
 from kaijudex.services import imports
 from kaijudex.services.imports import MAX_QUICK_HABITATS, MAX_QUICK_SPECIES
 from kaijudex.storage.pokedex import bundled_species

@@ -25,8 +25,8 @@ with atheris.instrument_imports(include=["kaijudex"]) if GOAL == "results" else 
     from kaijudex.formats.battle_file import read_battle, write_battle
     from kaijudex.formats.battle_record import stored_names
     from kaijudex.formats.pokedex.choices import Choices
+    from kaijudex.formats.pokedex.fields import write_pokedex
     from kaijudex.formats.pokedex.reader import is_workbook, read_pokedex
-    from kaijudex.formats.pokedex.writer import write_pokedex
     from kaijudex.wording.battles import excerpt_stored, excerpt_upload
 
 

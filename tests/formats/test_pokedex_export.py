@@ -9,10 +9,9 @@ from hypothesis import strategies as st
 from kaijudex import FileRefused
 from kaijudex.formats.limits import MIB, POKEDEX_FILE
 from kaijudex.formats.pokedex.choices import Choices
-from kaijudex.formats.pokedex.fields import parse_species, texts_of
+from kaijudex.formats.pokedex.fields import parse_species, texts_of, write_pokedex
 from kaijudex.formats.pokedex.reader import read_pokedex
 from kaijudex.formats.pokedex.roles import Role
-from kaijudex.formats.pokedex.writer import write_pokedex
 from kaijudex.rules.species import Rarity, Species
 
 PIECES = [*"ab=+-@'\";, é\\|ガ1[]/“”\n", "name", "type", "continents", "sep=", "{", "<p>", "none"]

@@ -1,7 +1,7 @@
 import pytest
 
+from kaijudex.formats.pokedex.fields import write_pokedex
 from kaijudex.formats.pokedex.reader import read_pokedex
-from kaijudex.formats.pokedex.writer import write_pokedex
 from kaijudex.storage.pokedex import bundled_species
 
 

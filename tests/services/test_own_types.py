@@ -6,8 +6,8 @@ from sqlalchemy import text
 
 from kaijudex.admin import schema
 from kaijudex.formats.pokedex.choices import Draft
+from kaijudex.formats.pokedex.fields import write_pokedex
 from kaijudex.formats.pokedex.reader import read_pokedex
-from kaijudex.formats.pokedex.writer import write_pokedex
 from kaijudex.formats.world_zip import open_zip
 from kaijudex.pictures.portraits import portrait
 from kaijudex.rules.elements import STANDARD_TYPES, TypeInWorld, assign, factor, has_edge

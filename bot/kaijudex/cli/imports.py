@@ -3,7 +3,7 @@
 import io
 import shlex
 import sys
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import Any
@@ -11,23 +11,14 @@ from typing import Any
 import click
 
 from kaijudex.cli import terminal
-from kaijudex.cli.terminal import (
-    FILE,
-    STANDARD_STREAM,
-    Output,
-    Session,
-    encoding_option,
-    in_session,
-    yes_option,
-)
+from kaijudex.cli.terminal import FILE, Output, Session, in_session, yes_option
 from kaijudex.errors import FileRefused, Refusal
 from kaijudex.formats.limits import MAX_EXPORT_BYTES, POKEDEX_FILE
 from kaijudex.formats.picture_names import named
 from kaijudex.formats.pokedex.choices import Choices, Draft, Layout, checked_default
 from kaijudex.formats.pokedex.reader import PokedexReading, examine_pokedex
 from kaijudex.formats.pokedex.roles import Role, role_named
-from kaijudex.formats.world_zip import UPLOADED_ZIP, WorldZip, open_zip
-from kaijudex.formats.zip_sheets import naming_file
+from kaijudex.formats.world_zip import UPLOADED_ZIP, WorldZip, naming_file, open_zip
 from kaijudex.rules.long_lists import first_lines, some_of
 from kaijudex.rules.names import identity
 from kaijudex.rules.safe_text import quoted
@@ -42,38 +33,40 @@ _NAMES_SHOWN = 8
 _KINDS_SHOWN = 20
 _COLUMNS_LISTED = 100
 _MAX_ZIP_SECONDS = 600  # Less than a preview lasts.
+_COLUMN_HELP = f"Give a role to a column, by its heading or its number. Roles: {', '.join(Role)}."
+Pairs = list[tuple[str, str]]
+Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
 
 
-def _roles(
-    context: click.Context, option: click.Parameter, given: Sequence[str]
-) -> dict[Role, tuple[str, ...]]:
+def _pairs_option(flag: str, form: str, help: str, read: Callable[[Pairs], object]) -> Decorator:
+    """Makes an option that may be repeated, each time as `A=B`. Its argument's name is a plural."""
+
+    def split(context: click.Context, option: click.Parameter, given: Sequence[str]) -> object:
+        if not all("=" in text for text in given):
+            raise click.BadParameter(f"write it as {form}")
+        return read([text.partition("=")[::2] for text in given])
+
+    name = flag.removeprefix("--") + "s"
+    return click.option(flag, name, multiple=True, metavar=form, callback=split, help=help)
+
+
+def _roles(pairs: Pairs) -> dict[Role, tuple[str, ...]]:
     columns: dict[Role, tuple[str, ...]] = {}
-    for text in given:
-        name, equals, heading = text.partition("=")
-        if not equals:
-            raise click.BadParameter("write it as ROLE=HEADING, such as type=Element")
+    for name, heading in pairs:
         role = role_named(name)
         columns[role] = (*columns.get(role, ()), *([heading] if heading.strip() else []))
     return columns
 
 
-def _defaults(
-    context: click.Context, option: click.Parameter, given: Sequence[str]
-) -> dict[Role, str]:
-    defaults = {}
-    for text in given:
-        name, equals, value = text.partition("=")
-        if not equals or (role := role_named(name)) in defaults:
-            raise click.BadParameter("give each role once, as ROLE=VALUE, such as type=Beast")
-        defaults[role] = checked_default(role, value)
-    return defaults
+def _defaults(pairs: Pairs) -> dict[Role, str]:
+    if len(typed := {role_named(name): value for name, value in pairs}) < len(pairs):
+        raise click.BadParameter("give each role once, as ROLE=VALUE, such as type=Beast")
+    return {role: checked_default(role, value) for role, value in typed.items()}
 
 
-def _renames(
-    context: click.Context, option: click.Parameter, given: Sequence[str]
-) -> dict[str, str]:
-    renames = {old.strip(): new.strip() for old, _, new in (text.partition("=") for text in given)}
-    if len(set(map(identity, renames))) < len(given) or not all([*renames, *renames.values()]):
+def _renames(pairs: Pairs) -> dict[str, str]:
+    renames = {old.strip(): new.strip() for old, new in pairs}
+    if len(set(map(identity, renames))) < len(pairs) or not all([*renames, *renames.values()]):
         raise click.BadParameter("give each species once, as OLD=NEW, such as Wiklet=Wicklet")
     return renames
 
@@ -83,30 +76,9 @@ def _renames(
 @yes_option
 @click.option("--dry-run", is_flag=True, help="Only show the changes.")
 @click.option("--add", "adds", is_flag=True, help="Keep the species that the file lacks.")
-@click.option(
-    "--rename",
-    "renames",
-    multiple=True,
-    metavar="OLD=NEW",
-    callback=_renames,
-    help="A present species has this new name in the file.",
-)
-@click.option(
-    "--column",
-    "columns",
-    multiple=True,
-    metavar="ROLE=HEADING",
-    callback=_roles,
-    help=f"Give a role to a column, by its heading or its number. Roles: {', '.join(Role)}.",
-)
-@click.option(
-    "--default",
-    "defaults",
-    multiple=True,
-    metavar="ROLE=VALUE",
-    callback=_defaults,
-    help="The type or continent for a missing column and for empty cells.",
-)
+@_pairs_option("--rename", "OLD=NEW", "A present species has this new name in the file.", _renames)
+@_pairs_option("--column", "ROLE=HEADING", _COLUMN_HELP, _roles)
+@_pairs_option("--default", "ROLE=VALUE", "The type or continent where there is none.", _defaults)
 @click.option(
     "--header/--no-header", "has_header", default=None, help="Whether the first row is a header."
 )
@@ -116,7 +88,7 @@ def _renames(
 @click.option("--skip-incomplete", is_flag=True, help="Leave out incomplete or conflicting rows.")
 @click.option("--fix", "fixes", multiple=True, metavar="NAME", help="Take the fix for this typo.")
 @click.option("--fix-typos", "fix_all", is_flag=True, help="Take all the offered fixes.")
-@encoding_option
+@terminal.encoding_option
 @in_session
 def import_file(session: Session, file: Path, yes: bool, dry_run: bool, **chosen: Any) -> Output:
     """Replace the Pokédex or add to it, after a preview.
@@ -152,7 +124,11 @@ def _opened(
     path: Path, choices: Choices
 ) -> Iterator[tuple[PokedexReading | None, WorldZip | None]]:
     """Gives the sheet's reading, unless there are only pictures, and the zip if the file is one."""
-    with nullcontext(sys.stdin.buffer) if path == STANDARD_STREAM else path.open("rb") as stream:
+    with (
+        nullcontext(sys.stdin.buffer)
+        if path == terminal.STANDARD_STREAM
+        else path.open("rb") as stream
+    ):
         if not stream.seekable():
             is_zip = (start := stream.read(2)) == b"PK"
             most = UPLOADED_ZIP.max_bytes if is_zip else MAX_EXPORT_BYTES

@@ -1,35 +1,33 @@
-"""`pokedex`: the group, and its lookups."""
+"""`pokedex`: the group, its lookups and its edits."""
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 import click
 
-from kaijudex.cli import editing, imports, terminal
-from kaijudex.cli.editing import name_argument, profile_json, species_json
-from kaijudex.cli.terminal import (
-    FILE,
-    NOTHING,
-    STANDARD_STREAM,
-    Output,
-    Session,
-    chart_option,
-    chosen,
-    in_session,
-    save_chart,
-)
+from kaijudex.cli import imports, terminal
+from kaijudex.cli.terminal import FILE, Output, Session, in_session
 from kaijudex.errors import Refusal
+from kaijudex.formats.picture_file import PICTURE_FILE, Upload
+from kaijudex.formats.pokedex.fields import texts_of
+from kaijudex.formats.pokedex.roles import Role, role_named
 from kaijudex.rules.elements import plays_as
 from kaijudex.rules.pokedex import Record, record_of
+from kaijudex.rules.safe_text import quoted
 from kaijudex.rules.shortest_route import plan_route
-from kaijudex.rules.species import Rarity
-from kaijudex.services import pokedex, routes, worlds
+from kaijudex.rules.species import FACTS, Rarity, Species
+from kaijudex.services import art, editing, pokedex, routes, worlds
 from kaijudex.services import types as own_types
 from kaijudex.services.art import export_with_art
+from kaijudex.services.editing import Unknown
+from kaijudex.wording import pokedex as wording
 from kaijudex.wording.counts import tallies
-from kaijudex.wording.pokedex import repeats_note, route_report, route_scope
+from kaijudex.wording.imports import art_leaves
+from kaijudex.wording.unknown_names import POKEMON
 
-group = click.Group("pokedex", [*imports.COMMANDS, *editing.COMMANDS], help="Who lives where.")
+group = click.Group("pokedex", imports.COMMANDS, help="Who lives where.")
+# Several words are one name, so that `south america` needs no quotes.
+name_argument = click.argument("name", nargs=-1, required=True, metavar="NAME")
 
 
 @group.command()
@@ -106,7 +104,7 @@ def all_types(session: Session, settings: Sequence[str]) -> Output:
 
 
 @group.command()
-@chart_option
+@terminal.chart_option
 @in_session
 def world(session: Session, chart: Path | None) -> Output:
     """Every continent's total and type counts."""
@@ -114,7 +112,7 @@ def world(session: Session, chart: Path | None) -> Output:
     if chart:
         from kaijudex.pictures.world_map import census, world_map
 
-        save_chart(chart, world_map(census(counts)))
+        terminal.save_chart(chart, world_map(census(counts)))
     places = {
         name: {"total": sum(types.values()), "types": types} for name, types in counts.items()
     }
@@ -130,7 +128,7 @@ def count(session: Session, names: Sequence[str]) -> Output:
     counts, repeated = session.read(routes.count, _regrouped(names))
     types = {str(type): total for type, total in counts.items()}
     if repeated:
-        terminal.note(repeats_note(repeated))
+        terminal.note(wording.repeats_note(repeated))
     return Output({"total": sum(types.values()), "types": types}, tallies(types))
 
 
@@ -141,10 +139,10 @@ def route(session: Session, names: Sequence[str]) -> Output:
     """The fewest continents on which to catch them all. Without names, those not yet caught."""
     wanted, plan = session.read(routes.wanted, _regrouped(names))
     if wanted.uncaught:
-        terminal.note(route_scope(len(wanted.homes), wanted.uncaught, "the user"))
+        terminal.note(wording.route_scope(len(wanted.homes), wanted.uncaught, "the user"))
     plan = plan or plan_route(wanted.homes)
     data = {"continents": list(plan.stops), "catch": plan.stops, "proven": plan.proven_shortest}
-    return Output(data, [route_report(plan)])
+    return Output(data, [wording.route_report(plan)])
 
 
 @group.command()
@@ -153,15 +151,13 @@ def route(session: Session, names: Sequence[str]) -> Output:
 @in_session
 def export(session: Session, file: Path, art: bool) -> Output:
     """Write the Pokédex as CSV, to FILE or to standard output."""
-    if chosen("json") and file == STANDARD_STREAM and not art:
+    if terminal.chosen("json") and file == terminal.STANDARD_STREAM and not art:
         species = session.read(worlds.current).all_species
         return Output({"pokemon": list(map(species_json, species))}, [])
-    terminal.write_file(
-        file, session.read(export_with_art) if art else session.read(pokedex.export)
-    )
+    terminal.write_file(file, session.read(export_with_art if art else pokedex.export))
     if file.suffix.lower() in (".xlsx", ".xls", ".ods") and not art:
         terminal.note("That file is CSV. Rename it to end in .csv, so that a spreadsheet opens it.")
-    return NOTHING if file == STANDARD_STREAM else Output({"file": str(file)}, [])
+    return terminal.NOTHING if file == terminal.STANDARD_STREAM else Output({"file": str(file)}, [])
 
 
 def _regrouped(words: Sequence[str]) -> Sequence[str]:
@@ -175,3 +171,98 @@ def _summary(name: str, total: int, counts: Mapping[str, int]) -> str:
 
 def _line(record: Record) -> str:
     return f"{record['name']} ({record['type']}): {', '.join(record['locations'])}"
+
+
+def species_json(species: Species) -> dict[str, object]:
+    return {**record_of(species), **{fact: getattr(species, fact) for fact in FACTS}}
+
+
+def profile_json(profile: pokedex.Profile) -> dict[str, object]:
+    more = {"has_art": bool(profile.look.art), "stars": profile.stars}
+    return species_json(profile.species) | more
+
+
+@group.command()
+@name_argument
+@click.option(
+    "--set",
+    "settings",
+    multiple=True,
+    metavar="ROLE=VALUE",
+    help=f"An empty value clears it. The roles: {', '.join(Role)}.",
+)
+@click.option("--picture", type=FILE, help="Store this picture.")
+@click.option("--remove-picture", is_flag=True, help="Remove the stored picture.")
+@in_session
+def edit(
+    session: Session,
+    name: Sequence[str],
+    settings: Sequence[str],
+    picture: Path | None,
+    remove_picture: bool,
+) -> Output:
+    """Correct one Pokémon, or add one. Without --set, show what can be changed."""
+    if picture or remove_picture:
+        if settings or (picture and remove_picture):
+            raise click.UsageError("Give only one of --set, --picture and --remove-picture.")
+        upload = (
+            Upload(picture.name, terminal.read_file(picture, PICTURE_FILE)) if picture else None
+        )
+        session.write(art.set_picture, " ".join(name), upload)
+        return Output(_json(session, " ".join(name)), ["Saved."])
+    texts, found = _texts(settings), session.read(editing.find, " ".join(name))
+    if isinstance(found, Unknown):
+        if not {Role.TYPE, Role.CONTINENT} <= texts.keys():
+            near = [one.species.name for one in found.near_misses]
+            cause = POKEMON.refusal(found.typed, [], near).cause
+            raise Refusal(f"{cause} To add it, give --set type=TYPE and --set continent=CONTINENT.")
+        done = session.write(editing.save, None, {Role.NAME: found.typed, **texts})
+    elif texts:
+        done = session.write(editing.save, found.species.name, texts)
+    else:
+        terminal.note("To change one of these, add --set ROLE=VALUE.")
+        return Output(_json(session, found.species.name), _roles(found.species))
+    species = done.after.species
+    notes = [*done.notes, *(typo.note(is_fixed=False) for typo in done.typos)]
+    terminal.note(*notes)
+    data = {**_json(session, species.name), "notes": notes}
+    return Output(data, [wording.edit_report(done.before, species), *_roles(species)])
+
+
+@group.command()
+@name_argument
+@terminal.yes_option
+@in_session
+def remove(session: Session, name: Sequence[str], yes: bool) -> Output:
+    """Remove one Pokémon."""
+    found = session.read(editing.get, " ".join(name))
+    which = quoted(found.species.name)
+    if found.look.art:
+        terminal.note(art_leaves([found.species.name]))
+    terminal.confirm(f"Remove {which} from {session.whose}?", yes=yes)
+    session.write(editing.remove, found.reference)
+    return Output(
+        {"removed": found.species.name}, [f"Removed {which}. {wording.after_a_removal()}"]
+    )
+
+
+def _json(session: Session, name: str) -> dict[str, object]:
+    return profile_json(session.read(pokedex.pokemon, name))
+
+
+def _texts(settings: Sequence[str]) -> dict[Role, str]:
+    texts: dict[Role, str] = {}
+    for setting in settings:
+        typed, equals, value = setting.partition("=")
+        if not equals:
+            raise Refusal(f"{quoted(setting)} has no value. Write it as --set ROLE=VALUE.")
+        if (role := role_named(typed)) in texts:
+            if role not in (Role.CONTINENT, Role.EVOLVES_INTO):
+                raise Refusal(f"The {role.label} is set twice. Give it once.")
+            value = f"{texts[role]},{value}"
+        texts[role] = value
+    return texts
+
+
+def _roles(species: Species) -> list[str]:
+    return [f"{role}={text}" for role, text in texts_of(species).items()]

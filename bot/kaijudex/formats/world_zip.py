@@ -8,21 +8,24 @@ import zipfile
 import zlib
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import suppress
+from contextlib import AbstractContextManager, suppress
 from dataclasses import replace
 from functools import partial
 from typing import IO, NamedTuple
 
 from kaijudex import separate_process
 from kaijudex.errors import FileRefused
-from kaijudex.formats import picture_file, zip_sheets
+from kaijudex.formats import picture_file
 from kaijudex.formats.decoding import dos_page_of, to_unicode
 from kaijudex.formats.limits import MAX_EXPORT_BYTES, MIB, FileKind
-from kaijudex.formats.picture_file import Art, Upload, extension_of
-from kaijudex.formats.picture_names import named
+from kaijudex.formats.picture_file import FORMATS, Art, Upload, extension_of
+from kaijudex.formats.picture_names import Fit, match_pictures, named
 from kaijudex.formats.pokedex.choices import NO_CHOICES, Choices
-from kaijudex.formats.pokedex.sheet import sheet_called
-from kaijudex.formats.pokedex.writer import write_pokedex
+from kaijudex.formats.pokedex.fields import write_pokedex
+from kaijudex.formats.pokedex.reader import PokedexReading, examine_pokedex
+from kaijudex.formats.pokedex.roles import Role
+from kaijudex.formats.pokedex.sheet import located, sheet_called
+from kaijudex.formats.words import type_meant
 from kaijudex.language import Message, _, lazy
 from kaijudex.rules.elements import STANDARD_TYPES
 from kaijudex.rules.names import identity
@@ -39,7 +42,12 @@ _MAX_BYTES_COMPARED_HERE = 64 * 1024
 _LEAST_BYTES_COUNTED = 4096
 _PICTURES_AT_ONCE = 100
 _BYTES_AT_ONCE = 12 * MIB
+_MAX_RIVALS = 25
+_PICTURES_TO_JUDGE_BY = 1000
 
+_WORKBOOKS = ("xlsx", "xlsm", "xls", "ods")
+_SPREADSHEETS = ("csv", "tsv", *_WORKBOOKS)
+_TABLES = (*_SPREADSHEETS, "json", "jsonl", "txt", "md")
 _TYPES = "types.json"
 _TYPES_EXAMPLE = '{"types": {"lava": "fire"}}'
 _OF_A_DOCUMENT = re.compile(
@@ -130,14 +138,14 @@ class WorldZip:
         for name, entry in self._files(choices.encoding):
             if name.lower().rpartition("/")[2] == _TYPES and not self._types:
                 self._read_types(name, entry)
-            elif extension_of(name) not in picture_file.FORMATS:
+            elif extension_of(name) not in FORMATS:
                 others[name] = entry
             elif entry.file_size > picture_file.MAX_BYTES:
                 self._noted["bytes"].append(name)
             else:
                 self._pictures.append((name, entry))
         self.total = len(self._pictures)
-        tables = {name: others[name] for name in others if extension_of(name) in zip_sheets.KINDS}
+        tables = {name: others[name] for name in others if extension_of(name) in _TABLES}
         self.sheets = self._named_sheet(tables) or self._likeliest_sheets(tables)
         """The sheet by its name, or each file that could be it, or none."""
         if len(self.sheets) == 1 < len(tables):
@@ -201,16 +209,16 @@ class WorldZip:
 
     def _likeliest_sheets(self, tables: Mapping[str, zipfile.ZipInfo]) -> dict[str, bytes]:
         """Compares files up to the size of the largest sheet: spreadsheets and small ones first."""
-        is_spreadsheet, files, spent = zip_sheets.is_spreadsheet, dict[str, bytes](), 0
-        for name in sorted(tables, key=lambda n: (not is_spreadsheet(n), tables[n].file_size)):
+        files, spent = dict[str, bytes](), 0
+        for name in sorted(tables, key=lambda n: (not _is_spreadsheet(n), tables[n].file_size)):
             # Each workbook is opened in a process of its own.
-            least = MIB if extension_of(name) in zip_sheets.WORKBOOKS else _LEAST_BYTES_COUNTED
+            least = MIB if extension_of(name) in _WORKBOOKS else _LEAST_BYTES_COUNTED
             size = max(tables[name].file_size, least)
             fits = size <= MAX_EXPORT_BYTES - spent
-            if (fits or (is_spreadsheet(name) and not files)) and not _NEVER_A_SHEET.search(name):
+            if (fits or (_is_spreadsheet(name) and not files)) and not _NEVER_A_SHEET.search(name):
                 files[name], spent = self._whole(name, tables[name], MAX_EXPORT_BYTES), spent + size
         pictures = [name for name, _entry in self._pictures]
-        compare = partial(zip_sheets.likeliest, files, pictures, self.choices)
+        compare = partial(likeliest, files, pictures, self.choices)
         is_small = sum(map(len, files.values())) <= _MAX_BYTES_COMPARED_HERE
         names, self._causes = compare() if is_small else separate_process.call(compare)
         if self.choices.sheet and len(names) != 1:  # No one file has such a sheet either.
@@ -302,3 +310,61 @@ def _has_unmarked_name(entry: zipfile.ZipInfo) -> bool:
 
 def _too_many_entries() -> FileRefused:
     return FileRefused(_("That zip has over {limit} files. Make it smaller.", limit=MAX_ENTRIES))
+
+
+def _is_spreadsheet(name: str) -> bool:
+    return extension_of(name) in _SPREADSHEETS
+
+
+def likeliest(
+    files: Mapping[str, bytes], pictures: Sequence[str], choices: Choices
+) -> tuple[list[str], list[str]]:
+    """Returns the sheet's name, several if nothing settles it, or none. With none come notes."""
+    readings, unread, notes = {}, [], list[str]()
+    for name, data in files.items():
+        try:
+            with naming_file(name):
+                reading = examine_pokedex(data, choices)
+        except FileRefused as refusal:
+            lacks_the_sheet = choices.sheet and len(files) > 1
+            unread += [name] if _is_spreadsheet(name) and not lacks_the_sheet else []
+            notes = [refusal.cause] if extension_of(name) == "json" else notes
+            continue
+        lists_pictures = any(extension_of(one.name) in FORMATS for one in reading.species)
+        if (_is_spreadsheet(name) or _is_plain(reading)) and not lists_pictures:
+            readings[name] = reading
+    rivals = sorted(readings, key=lambda name: -len(readings[name].species))[:_MAX_RIVALS]
+    if len(every := (rivals + unread)[:_MAX_RIVALS]) <= 1:
+        return every, [] if every else notes
+    sample = pictures[:: len(pictures) // _PICTURES_TO_JUDGE_BY + 1]
+    scores = {name: _score(readings[name], sample) for name in rivals}
+    plain = [name for name in rivals if _is_plain(readings[name])]
+    if most := max(scores.values(), default=0):
+        best = [name for name in plain if scores[name] == most]
+        # One list is often saved both as a spreadsheet and as JSON.
+        best = list(filter(_is_spreadsheet, best)) or best
+    else:
+        best = [] if pictures or unread else plain
+    return best or every, []
+
+
+def naming_file(name: str | None) -> AbstractContextManager[None]:
+    """Adds to a refusal which of a zip's files it is about, if it is about one."""
+    return located(_("That is in the file {name}.", name=named([name])) if name else "")
+
+
+def _is_plain(reading: PokedexReading) -> bool:
+    """Says whether known headings, or else known types, show that this lists species."""
+    layout = reading.layout
+    if layout.has_header:
+        known = {Role.TYPE, Role.CONTINENT}.intersection(layout.filled)
+        return Role.NAME in layout.filled and bool(known)
+    return not layout.doubtful_row and any(map(type_meant, reading.types))
+
+
+def _score(reading: PokedexReading, pictures: Sequence[str]) -> int:
+    """Counts the species that get a picture. A number counts half, as any list may have it."""
+    chosen, _notes = match_pictures(
+        pictures, reading.species, reading.picture_files, reading.numbers
+    )
+    return sum(1 if fit is Fit.NUMBER else 2 for _index, fit in chosen.values())

@@ -10,10 +10,9 @@ from sqlalchemy import ColumnElement, Connection, delete, insert, select, update
 from kaijudex.actor import Actor
 from kaijudex.errors import FileRefused, NextStep, Refusal
 from kaijudex.formats.picture_names import match_pictures, named
-from kaijudex.formats.pokedex.addition import added_to
 from kaijudex.formats.pokedex.choices import NO_CHOICES, Choices, Draft
-from kaijudex.formats.pokedex.reader import PokedexReading
-from kaijudex.formats.pokedex.writer import export_obstacle
+from kaijudex.formats.pokedex.fields import export_obstacle
+from kaijudex.formats.pokedex.reader import PokedexReading, added_to
 from kaijudex.formats.words import type_meant
 from kaijudex.formats.world_zip import Extras, WorldZip
 from kaijudex.language import _, lazy
@@ -24,7 +23,7 @@ from kaijudex.rules.species import Species
 from kaijudex.rules.world import Change, World
 from kaijudex.services import worlds
 from kaijudex.services.art import require_quota
-from kaijudex.storage import art, kept_world, pokedex
+from kaijudex.storage import art, pokedex
 from kaijudex.storage.store import Store
 from kaijudex_db.models import ArtFile, ImportPreview
 
@@ -78,7 +77,7 @@ def preview(
         old, sizes = pokedex.in_use(db, actor.server_id), art.file_sizes(db, actor.server_id)
         archive = db.scalar(select(ImportPreview.archive).where(_held(actor, file_id or 0)))
         files = _held_pictures(db, actor, file_id) if file_id else []
-        departed, kept = art.departed(db, actor), kept_world.find(db, actor.server_id, actor.now)
+        departed, kept = art.departed(db, actor), worlds.kept_row(db, actor)
     extras, sheet = Extras(**archive or {}), World(reading.species if reading else ())
     renames = possible_renames(old, sheet, choices.renames)
     before = renamed(old, renames)

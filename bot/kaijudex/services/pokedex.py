@@ -8,7 +8,7 @@ from sqlalchemy import select
 
 from kaijudex.actor import Actor
 from kaijudex.errors import NextStep, Refusal
-from kaijudex.formats.pokedex.writer import write_pokedex
+from kaijudex.formats.pokedex.fields import write_pokedex
 from kaijudex.formats.words import standard_continent, standard_type
 from kaijudex.language import _, lazy
 from kaijudex.rules.elements import Type, types_with_edge

@@ -10,7 +10,7 @@ from kaijudex.language import _
 from kaijudex.rules.renames import Renames, reversed_renames
 from kaijudex.rules.world import Change, World
 from kaijudex.services import worlds
-from kaijudex.storage import art, kept_world, pokedex
+from kaijudex.storage import art, pokedex
 from kaijudex.storage.store import Store
 
 
@@ -33,13 +33,13 @@ def apply(store: Store, actor: Actor, kept_id: int, replaces: int) -> None:
 
 def _kept(db: Connection, actor: Actor) -> tuple[int, World, Renames]:
     """Returns the kept world's id, the world, and the renames that lead back to it."""
-    if not (kept := kept_world.find(db, actor.server_id, actor.now)):
+    if not (kept := worlds.kept_row(db, actor)):
         raise Refusal(
             _(
                 "There is nothing to undo. I keep the Pokédex from before the latest import, "
                 "reset or removal for 30 days."
             )
         )
-    world, stored = kept_world.world_in(db, kept), art.file_sizes(db, actor.server_id)
+    world, stored = worlds.world_in(db, kept), art.file_sizes(db, actor.server_id)
     pictures = {whose: key for whose, key in world.art.items() if key in stored}
     return kept.id, replace(world, art=pictures), reversed_renames(kept.renames)

@@ -1,11 +1,15 @@
 """Reading a server's world, and putting a new one in its place. Every change ends in `_store`."""
 
+import json
+import zlib
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
+from datetime import timedelta
 from types import MappingProxyType
+from typing import Any
 
-from sqlalchemy import Connection, Text, bindparam, cast, delete, insert, select, update
+from sqlalchemy import Connection, Row, Text, bindparam, cast, delete, insert, select, update
 
 from kaijudex.actor import Actor
 from kaijudex.errors import OutOfDate, Refusal, Unavailable
@@ -18,14 +22,15 @@ from kaijudex.rules.invasion.line import WAVE_SIZE
 from kaijudex.rules.monster_names import Named, names_after
 from kaijudex.rules.names import identity
 from kaijudex.rules.renames import Renames, followed, renamed, reversed_renames
-from kaijudex.rules.species import Species
+from kaijudex.rules.species import FACTS, Rarity, Species
 from kaijudex.rules.world import Change, World, compare
-from kaijudex.storage import art, kept_world, monsters, pokedex
+from kaijudex.storage import art, monsters, pokedex
 from kaijudex.storage.invasion import open_ids
-from kaijudex.storage.store import Store
+from kaijudex.storage.store import Store, session_on
 from kaijudex_db.models import Catch, Invader, Invasion, KeptWorld, Monster, Pokedex, Sighting
 
 _NONE: Mapping[str, str] = MappingProxyType({})
+_KEPT_FOR = timedelta(days=30)
 
 
 def current(store: Store, actor: Actor) -> World:
@@ -136,7 +141,7 @@ def replace_undoably(
     store: Store, db: Connection, actor: Actor, old: World, new: World, renames: Renames = _NONE
 ) -> None:
     """Stores `new` in place of `old`, and keeps `old` and its pictures for an undo."""
-    kept_world.keep(db, actor.server_id, old, dict(renames), actor.now)
+    _keep(db, actor, old, dict(renames))
     _store(db, actor.server_id, old, new, renames)
     heirs, leaving = _by_identity(renames), list[tuple[str | None, str]]()
     for whose, key in old.art.items():
@@ -145,16 +150,14 @@ def replace_undoably(
             # The bundled world has no pictures, so they wait for the server's next own world.
             may_return = whose not in new.art and (new.is_bundled or heir not in new.by_identity)
             leaving.append((whose if may_return else None, key))
-    art.keep_departed(store, db, actor, leaving, actor.now + kept_world.KEPT_FOR)
+    art.keep_departed(store, db, actor, leaving, actor.now + _KEPT_FOR)
 
 
 def replace(db: Connection, actor: Actor, old: World, new: World, renames: Renames = _NONE) -> None:
     """Stores an edit of `old`. The kept world follows its renames, and its changes of picture."""
     _store(db, actor.server_id, old, new, renames)
-    if (renames or old.art != new.art) and (
-        kept := kept_world.find(db, actor.server_id, actor.now)
-    ):
-        trail = followed(kept_world.world_in(db, kept), kept.renames, renames)
+    if (renames or old.art != new.art) and (kept := kept_row(db, actor)):
+        trail = followed(world_in(db, kept), kept.renames, renames)
         heirs, before, pictures = _by_identity(trail), renamed(old, renames).art, {}
         for whose, key in kept.art.items():
             heir = identity(heirs.get(whose, whose))
@@ -243,12 +246,9 @@ def _rename_invaders(
     if not (shown := {before: after for before, after in shown.items() if before != after}):
         return
     invading = select(Invader).where(Invader.invasion_id.in_(open_ids(db, server_id)))
-    for row in db.execute(invading).all():
-        if row.name in shown:
-            one_place = update(Invader).filter_by(
-                invasion_id=row.invasion_id, position=row.position
-            )
-            db.execute(one_place.values(name=shown[row.name]))
+    with session_on(db) as session:
+        for invader in session.scalars(invading):
+            invader.name = shown.get(invader.name, invader.name)
 
 
 def _rename_boss(db: Connection, server_id: int, world: World, heirs: Mapping[str, str]) -> None:
@@ -260,3 +260,30 @@ def _rename_boss(db: Connection, server_id: int, world: World, heirs: Mapping[st
             db.execute(update(Invasion).filter_by(id=row.id).values(boss=heir.name))
             last = update(Invader).filter_by(invasion_id=row.id, position=WAVE_SIZE * row.goal)
             db.execute(last.values(name=heir.shown_name))
+
+
+def kept_row(db: Connection, actor: Actor) -> Row[*tuple[Any, ...]] | None:
+    """Returns the row of the world that an undo would put back, if there is one."""
+    kept = select(KeptWorld).filter_by(server_id=actor.server_id)
+    return db.execute(kept.where(KeptWorld.expires_at > actor.now)).first()
+
+
+def world_in(db: Connection, kept: Row[*tuple[Any, ...]]) -> World:
+    if kept.species is None:
+        return pokedex.in_use(db, None)
+    species = []
+    for row in json.loads(zlib.decompress(kept.species)):
+        lists = {name: tuple(row[name]) for name in ("continents", "evolves_into")}
+        species.append(Species(**row | lists | {"rarity": Rarity(row["rarity"])}))
+    return World(species, kept.plays_as, kept.art)
+
+
+def _keep(db: Connection, actor: Actor, world: World, renames: Renames) -> None:
+    """Keeps a world in place of the one that was kept, with the renames that lead from it."""
+    names = (*FACTS, "continents")
+    rows = [{name: getattr(one, name) for name in names} for one in world.all_species]
+    species = None if world.is_bundled else zlib.compress(json.dumps(rows).encode(), level=1)
+    row = {"species": species, "plays_as": world.plays_as, "art": world.art, "renames": renames}
+    db.execute(delete(KeptWorld).filter_by(server_id=actor.server_id))
+    keep = insert(KeptWorld).values(server_id=actor.server_id, expires_at=actor.now + _KEPT_FOR)
+    db.execute(keep, row)

@@ -32,16 +32,7 @@ from kaijudex.rules.species import FACTS, Rarity, Species
 from kaijudex.rules.world import World
 from kaijudex.storage import leaderboard
 from kaijudex_db.database import Database
-from kaijudex_db.models import (
-    Base,
-    Continent,
-    Habitat,
-    Monster,
-    Pokedex,
-    Pokemon,
-    Score,
-    SpeciesArt,
-)
+from kaijudex_db.models import Continent, Habitat, Monster, Pokedex, Pokemon, Score, SpeciesArt
 
 T = TypeVar("T")
 
@@ -202,7 +193,7 @@ def _facts_of(species: Species) -> list[object]:
 def _insert(
     db: Connection,
     id: int,
-    table: type[Base],
+    table: type[Continent | Pokemon | Habitat],
     names: Sequence[str],
     rows: Sequence[Sequence[object]],
 ) -> None:

@@ -1,25 +1,21 @@
-"""Finds the tables in a JSON or Markdown document."""
+"""Finds the tables in a text: JSON, Markdown or delimited."""
 
 import html
 import json
 import re
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from operator import itemgetter
 from typing import Any
 
 from kaijudex.errors import FileRefused
-from kaijudex.formats.decoding import Row
-from kaijudex.formats.limits import MAX_COLUMNS
+from kaijudex.formats.decoding import Row, decode, is_json, read_rows, unguarded
+from kaijudex.formats.limits import MAX_COLUMNS, POKEDEX_FILE
+from kaijudex.formats.pokedex import sheet
 from kaijudex.formats.pokedex.cells import list_cell, text_of
+from kaijudex.formats.pokedex.choices import Choices
 from kaijudex.formats.pokedex.roles import REQUIRED_ROLES, Role, role_of
-from kaijudex.formats.pokedex.sheet import (
-    MAX_SHEET_ROWS,
-    Sheet,
-    bounded,
-    chosen_or_longest,
-    too_many_columns,
-    too_many_rows,
-)
+from kaijudex.formats.pokedex.sheet import Sheet
 from kaijudex.language import lazy, pgettext
 from kaijudex.rules.names import MAX_NAME_LENGTH
 
@@ -50,24 +46,35 @@ _MARKUP: list[tuple[re.Pattern[str], str | Callable[[re.Match[str]], str]]] = [
 ]
 
 
-def without_comments(start: str) -> str:
-    """Drops the comments, to tell whether a file was meant as JSON."""
-    return _COMMENT.sub("", start)
+def read_text(data: bytes, choices: Choices) -> Sheet:
+    """Reads the chosen table of a file that is no workbook, or else its longest."""
+    text, wanted = decode(data, POKEDEX_FILE, choices.encoding), choices.sheet
+    # A file that starts with comments may still have been meant as JSON.
+    if is_json(text.content) or is_json(_COMMENT.sub("", text.content[:4096])):
+        return replace(_read_json(text.content, wanted), notes=text.notes)
+    if table := _read_markdown(text.content, wanted):
+        return replace(table, notes=text.notes)
+    if wanted is not None:
+        sheet.sheet_called(wanted, [])
+    rows = (row._replace(cells=list(map(unguarded, row.cells))) for row in read_rows(text))
+    return Sheet(sheet.counted(rows), notes=text.notes)
 
 
-def read_json(content: str, wanted: str | None) -> Sheet:
+def _read_json(content: str, wanted: str | None) -> Sheet:
     try:
         tables = _joined(_tables(whole := _parse(content), "") or _keyed_by_name(whole, "records"))
         if not tables:
             raise FileRefused(_NO_RECORDS(example=_EXAMPLE))
-        name = chosen_or_longest(tables, wanted)
+        name = _chosen_or_longest(tables, wanted)
         records = tables[name]
-        if len(records) > MAX_SHEET_ROWS:
-            raise too_many_rows()
+        if len(records) > sheet.MAX_SHEET_ROWS:
+            raise sheet.too_many_rows()
         if has_keys := isinstance(records[0], dict):
-            rows = bounded(_keyed_rows(records, len(content)))
+            rows = sheet.bounded(_keyed_rows(records, len(content)))
         else:
-            rows = bounded(Row(n, list(map(_cell, cells))) for n, cells in enumerate(records, 1))
+            rows = sheet.bounded(
+                Row(n, list(map(_cell, cells))) for n, cells in enumerate(records, 1)
+            )
     except RecursionError:
         raise FileRefused(_TOO_DEEP(example=_EXAMPLE)) from None
     return Sheet(rows, "record", has_keys, name, tuple(tables))
@@ -83,8 +90,8 @@ def _parse(content: str) -> Any:
         try:
             for line, text in enumerate(content.split("\n"), 1):  # noqa: B007
                 records += [_DECODER.decode(text)] if text.strip() else []
-                if len(records) > MAX_SHEET_ROWS:
-                    raise too_many_rows()
+                if len(records) > sheet.MAX_SHEET_ROWS:
+                    raise sheet.too_many_rows()
             return records
         except json.JSONDecodeError as error:
             fault = error
@@ -112,8 +119,8 @@ def _tables(value: Any, path: str) -> list[tuple[str, list[Any]]]:
     tables = []
     for key, inner in value.items():
         tables += _tables(inner, f"{name}.{key}" if path else key)
-        if len(tables) > MAX_SHEET_ROWS:
-            raise too_many_rows()
+        if len(tables) > sheet.MAX_SHEET_ROWS:
+            raise sheet.too_many_rows()
     return tables
 
 
@@ -147,7 +154,7 @@ def _keyed_rows(records: list[dict[str, Any]], file_length: int) -> Iterator[Row
         fields = _fields(record, "", {})
         rows.append({columns.setdefault(key, len(columns)): cell for key, cell in fields.items()})
         if len(columns) > MAX_COLUMNS:
-            raise too_many_columns()
+            raise sheet.too_many_columns()
     if sum(max(filled, default=0) for filled in rows) > _MAX_CELLS_PER_CHARACTER * file_length:
         raise FileRefused(_TOO_SPARSE())
     yield Row(0, list(columns))
@@ -191,16 +198,16 @@ def _texts(value: Any) -> list[str]:
     return [str(value)] if isinstance(value, str | bool) else []
 
 
-def read_markdown(content: str, wanted: str | None) -> Sheet | None:
+def _read_markdown(content: str, wanted: str | None) -> Sheet | None:
     """Reads a Markdown table, if there is one. markdown-it-py takes seconds over 64 KiB of `[`."""
     if "|" not in content or not _RULE.search(content):
         return None
     if not (tables := _markdown_tables(content.split("\n"))):
         return None
-    name = chosen_or_longest(tables, wanted)
+    name = _chosen_or_longest(tables, wanted)
     roles = map(role_of, _cells(tables[name][0][1]))
     of_words = {index for index, role in enumerate(roles) if role not in (None, Role.PICTURE)}
-    rows = bounded(Row(number, _cells(line, of_words)) for number, line in tables[name])
+    rows = sheet.bounded(Row(number, _cells(line, of_words)) for number, line in tables[name])
     return Sheet(rows, has_header=True, name=name, names=tuple(tables))
 
 
@@ -218,8 +225,8 @@ def _markdown_tables(lines: list[str]) -> dict[str, list[tuple[int, str]]]:
             table.append((number, line))
         elif number < len(lines) and _RULE.match(lines[number]):
             table = by_header.setdefault("".join(line.lower().split()), [(number, line)])
-        if (count := count + (table is not None)) > MAX_SHEET_ROWS:
-            raise too_many_rows()
+        if (count := count + (table is not None)) > sheet.MAX_SHEET_ROWS:
+            raise sheet.too_many_rows()
     return {
         pgettext("in a Markdown file", "Table {number}", number=number): table
         for number, table in enumerate(by_header.values(), 1)
@@ -229,7 +236,7 @@ def _markdown_tables(lines: list[str]) -> dict[str, list[tuple[int, str]]]:
 def _cells(line: str, of_words: Collection[int] = ()) -> list[str]:
     cells = _BAR.split(line.strip().removeprefix("|"), MAX_COLUMNS)
     if len(cells) > MAX_COLUMNS and cells.pop().strip("| "):
-        raise too_many_columns()
+        raise sheet.too_many_columns()
     return [
         _without_markup(cell, index in of_words) if _MAY_BE_MARKUP.search(cell) else cell
         for index, cell in enumerate(cells)
@@ -246,3 +253,10 @@ def _without_markup(cell: str, is_words: bool) -> str:
     for markup, text in _MARKUP:
         cell = markup.sub(text, cell)
     return cell
+
+
+def _chosen_or_longest(tables: Mapping[str, Sequence[object]], wanted: str | None) -> str:
+    """Returns the name of the table to read. Shorter ones are often a legend or an index."""
+    if wanted is not None:
+        return sheet.sheet_called(wanted, list(tables))
+    return max(tables, key=lambda name: len(tables[name]))

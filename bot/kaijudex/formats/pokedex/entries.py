@@ -5,13 +5,13 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache
 from itertools import chain, pairwise, repeat
+from typing import Any
 
 from kaijudex.errors import FileRefused, Refusal
 from kaijudex.formats import limits
 from kaijudex.formats.battle_lists import LIST_MARK
 from kaijudex.formats.decoding import Row
 from kaijudex.formats.pokedex import cells
-from kaijudex.formats.pokedex.cells import says_no
 from kaijudex.formats.pokedex.choices import Layout
 from kaijudex.formats.pokedex.fields import Incomplete, SpeciesParser
 from kaijudex.formats.pokedex.roles import Role, role_of
@@ -21,7 +21,7 @@ from kaijudex.language import _, lazy
 from kaijudex.rules.name_search import loose
 from kaijudex.rules.names import MAX_NAME_LENGTH, identity
 from kaijudex.rules.safe_text import quoted
-from kaijudex.rules.species import Rarity, Species
+from kaijudex.rules.species import FACTS, Rarity, Species
 
 _BAD_ROWS_LISTED = 10
 _NUMBER = re.compile(r"\s*(?:#|no\.?)?\s*(\d{1,9})\s*", re.IGNORECASE)
@@ -30,9 +30,7 @@ _NUMBER_FORMS = (  # Of headings, the surest first. A bare # is nothing, once lo
     "(national|pokemon|monster|species|(poke)?dex)?id|index|key",
 )
 _CONFLICT = lazy("{name} already has another type ({position}).")
-
 _OVERLONG = lazy("It is longer than its header. Put quotes round a cell with commas.")
-
 _UNKNOWN = lazy("Left out an evolution into a name that is not in the file: {examples}.")
 _FAMILY = lazy("Read the evolutions as a whole family, in order, for: {examples}.")
 _ARROW = re.compile("[-=]?>|→")
@@ -53,18 +51,14 @@ class _Entry:
         if not self.later:
             return self.first
         rows = [self.first, *self.later]
-        return replace(
-            self.first,
-            continents=tuple(place for row in rows for place in row.continents),
-            evolves_into=tuple(name for row in rows for name in row.evolves_into),
-            rarity=self.rarity or Rarity.COMMON,
-            shown_as=next((row.shown_as for row in rows if row.shown_as), None),
-            description=next((row.description for row in rows if row.description), None),
-            picture=next((row.picture for row in rows if row.picture), None),
-            body=next((row.body for row in rows if row.body), None),
-            colour=next((row.colour for row in rows if row.colour), None),
-            invader=any(row.invader for row in rows),
-        )
+        facts: dict[str, Any] = {
+            fact: next(filter(None, (getattr(row, fact) for row in rows)), getattr(rows[0], fact))
+            for fact in FACTS
+        }
+        facts["evolves_into"] = tuple(name for row in rows for name in row.evolves_into)
+        facts["continents"] = tuple(place for row in rows for place in row.continents)
+        facts["rarity"] = self.rarity or Rarity.COMMON
+        return Species(**facts)
 
 
 class Entries:
@@ -260,7 +254,7 @@ def _known(written: Sequence[str], names: dict[str, str], notes: Notes) -> dict[
     for target in filter(None, map(str.strip, chain.from_iterable(parts))):
         if name := names.get(identity(target)):
             known[name] = None
-        elif not says_no(target):
+        elif not cells.says_no(target):
             notes.add(_UNKNOWN, target)
     return known
 

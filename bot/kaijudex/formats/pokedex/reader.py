@@ -8,44 +8,24 @@ from itertools import chain
 from pathlib import Path
 
 from kaijudex.errors import FileRefused, NextStep
-from kaijudex.formats.decoding import (
-    Row,
-    Text,
-    decode,
-    empty_pokedex,
-    is_json,
-    read_rows,
-    unguarded,
-)
+from kaijudex.formats.decoding import Row, empty_pokedex
 from kaijudex.formats.limits import POKEDEX_EXPECTED, POKEDEX_FILE
+from kaijudex.formats.pokedex import columns
 from kaijudex.formats.pokedex.cells import is_placeholder
 from kaijudex.formats.pokedex.choices import NO_CHOICES, Choices, Layout
-from kaijudex.formats.pokedex.columns import (
-    continues_header,
-    count_titles,
-    doubt_first_row,
-    find_header,
-    find_layout,
-)
-from kaijudex.formats.pokedex.documents import read_json, read_markdown, without_comments
+from kaijudex.formats.pokedex.documents import read_text
 from kaijudex.formats.pokedex.entries import Entries, link_evolutions
+from kaijudex.formats.pokedex.fields import export_obstacle
 from kaijudex.formats.pokedex.roles import Role
-from kaijudex.formats.pokedex.sheet import (
-    Notes,
-    Sheet,
-    counted,
-    in_sheet,
-    naming_sheet,
-    quoted_list,
-    sheet_called,
-)
+from kaijudex.formats.pokedex.sheet import Notes, Sheet, in_sheet, located, quoted_list
 from kaijudex.formats.pokedex.spellings import Typo, chosen_typos, oddities
-from kaijudex.formats.pokedex.writer import export_obstacle
 from kaijudex.language import _, format_list, lazy, lazy_pgettext, ngettext
 from kaijudex.rules.long_lists import first_lines
+from kaijudex.rules.names import identity
 from kaijudex.rules.pokedex import Record, record_of
 from kaijudex.rules.safe_text import quoted
-from kaijudex.rules.species import Species
+from kaijudex.rules.species import FACTS, Species
+from kaijudex.rules.world import World
 
 TO_BATTLE = NextStep(lazy("To fight a battle, use {command}."), "battle")
 
@@ -129,24 +109,24 @@ def read_pokedex(data: bytes, choices: Choices = NO_CHOICES) -> PokedexReading:
 def examine_pokedex(data: bytes, choices: Choices = NO_CHOICES) -> PokedexReading:
     """Reads as much of a file as these choices allow. Refuses it only if no choice can help."""
     sheet = read_sheet(data, choices)
-    with naming_sheet(sheet.cited):
+    with located(where := in_sheet(sheet.cited)):
         reading = _examine_sheet(sheet, choices)
     if not reading.obstacle:
         return reading
-    causes = [reading.obstacle, *(sheet.unread if reading.bad_rows else ())]
-    return replace(reading, obstacle=in_sheet("\n".join(causes), sheet.cited))
+    causes = [reading.obstacle, *(sheet.unread if reading.bad_rows else ()), where]
+    return replace(reading, obstacle="\n".join(filter(None, causes)))
 
 
 def _examine_sheet(sheet: Sheet, choices: Choices) -> PokedexReading:
     header, body, notes = _split(sheet, choices)
-    layout, column_notes = find_layout(sheet, header, body, choices)
+    layout, column_notes = columns.find_layout(sheet, header, body, choices)
     is_blank = not any(column.examples for column in layout.columns)
     if is_blank and len(sheet.names) <= 1 and not choices.says_header:
         raise empty_pokedex()
 
     must_ask = False
     if header is None and choices.has_header is None and not is_blank:
-        is_in_doubt, has_title = doubt_first_row(layout, sheet)
+        is_in_doubt, has_title = columns.doubt_first_row(layout, sheet)
         if is_in_doubt:
             line, start = layout.top_rows[0]
             layout, must_ask = replace(layout, doubtful_row=line), has_title or sheet.is_workbook
@@ -171,12 +151,12 @@ def _examine_sheet(sheet: Sheet, choices: Choices) -> PokedexReading:
 def _split(sheet: Sheet, choices: Choices) -> tuple[Row | None, list[Row], list[str]]:
     """Returns the header, the rows of species, and notes on the rows that are neither."""
     rows = sheet.rows
-    if (at := find_header(sheet, choices)) is None:
-        titles = [] if sheet.origins else rows[: count_titles(rows)]
+    if (at := columns.find_header(sheet, choices)) is None:
+        titles = [] if sheet.origins else rows[: columns.count_titles(rows)]
         notes = [_("Skipped the title {title}.", title=quoted(" ".join(t.cells))) for t in titles]
         return None, rows[len(titles) :], notes
-    is_double = not sheet.has_header and rows[at + 1 :] and continues_header(*rows[at : at + 2])
-    last = at + bool(is_double)
+    is_double = rows[at + 1 :] and columns.continues_header(*rows[at : at + 2])
+    last = at + bool(is_double and not sheet.has_header)
     alone = lazy("Skipped the header row ({position}).")
     with_titles = lazy("Skipped the header row and the title rows above it ({position}).")
     notes = [(with_titles if last else alone)(position=sheet.position(rows[last].line))]
@@ -256,19 +236,13 @@ def is_workbook(data: bytes) -> bool:
 
 
 def read_sheet(data: bytes, choices: Choices) -> Sheet:
-    wanted = choices.sheet
     POKEDEX_FILE.check_size(len(data), data)
     if is_workbook(data):
         from kaijudex.formats.pokedex.workbook import read_workbook  # calamine is slow to load.
 
         sheet = read_workbook(data, choices)
     else:
-        text = decode(data, POKEDEX_FILE, choices.encoding)
-        if is_json(text.content) or is_json(without_comments(text.content[:4096])):
-            sheet = read_json(text.content, wanted)
-        else:
-            sheet = read_markdown(text.content, wanted) or _read_delimited(text, wanted)
-        sheet = replace(sheet, notes=text.notes)
+        sheet = read_text(data, choices)
     read = dict.fromkeys(sheet.origins or [sheet.name or ""])
     if others := [name for name in sheet.names if name not in read]:
         note = ngettext(
@@ -284,8 +258,26 @@ def read_sheet(data: bytes, choices: Choices) -> Sheet:
     return sheet
 
 
-def _read_delimited(text: Text, wanted: str | None) -> Sheet:
-    if wanted is not None:
-        sheet_called(wanted, [])
-    rows = (row._replace(cells=list(map(unguarded, row.cells))) for row in read_rows(text))
-    return Sheet(counted(rows))
+def added_to(world: World, reading: PokedexReading) -> tuple[tuple[Species, ...], list[str]]:
+    """Returns the world's species with the file's, and the notes on the file.
+
+    A row for a present species changes only what the file has columns for. Types and continents
+    are spelt as in the world, and an evolution may name a species of either.
+    """
+    types, places = ({identity(n): n for n in names} for names in (world.types, world.continents))
+    filled = reading.layout.filled
+    given = {"name", *(fact for fact in FACTS if fact in filled)}
+    given |= {"second_type"} if Role.TYPE in filled else set()
+    given |= {"continents"} if Role.CONTINENT in filled or reading.layout.joins_sheets else set()
+    species = dict(world.by_identity)
+    for row in reading.species:
+        one = replace(row, evolves_into=reading.written_evolutions.get(row.name, ()))
+        if present := world.species(row.name):
+            one = replace(present, **{fact: getattr(one, fact) for fact in given})
+        first, *second = dict.fromkeys(types.get(identity(type), type) for type in one.types)
+        homes = tuple(places.get(identity(home), home) for home in one.continents)
+        one = replace(one, type=first, second_type=next(iter(second), None), continents=homes)
+        species[identity(row.name)] = one
+    linked = link_evolutions(list(species.values()), notes := Notes())
+    others = [note for note in reading.notes if note not in reading.evolution_notes]
+    return linked, [*others, *notes.sentences()]

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
@@ -59,18 +59,17 @@ class Sheet:
         return _POSITIONS[self.unit](number=str(line))
 
 
-def in_sheet(cause: str, name: str | None) -> str:
-    if name is None:
-        return cause
-    return "\n".join([cause, _("That is in the sheet {sheet}.", sheet=quoted(name))])
+def in_sheet(name: str | None) -> str:
+    return "" if name is None else _("That is in the sheet {sheet}.", sheet=quoted(name))
 
 
 @contextmanager
-def naming_sheet(name: str | None) -> Iterator[None]:
+def located(where: str) -> Iterator[None]:
+    """Adds to a refusal any sentence that says which sheet or file it is about."""
     try:
         yield
     except FileRefused as refusal:
-        raise FileRefused(in_sheet(refusal.cause, name)) from None
+        raise FileRefused(f"{refusal.cause}\n{where}".strip(), refusal.next_step) from None
 
 
 def bounded(rows: Iterable[Row]) -> list[Row]:
@@ -140,13 +139,6 @@ def sheet_called(wanted: str, names: Sequence[str]) -> str:
         if names
         else _("That file has no sheet called {name}. It is a single table.", name=name)
     )
-
-
-def chosen_or_longest(tables: Mapping[str, Sequence[object]], wanted: str | None) -> str:
-    """Returns the name of the table to read. Shorter ones are often a legend or an index."""
-    if wanted is not None:
-        return sheet_called(wanted, list(tables))
-    return max(tables, key=lambda name: len(tables[name]))
 
 
 def quoted_list(texts: Collection[str], most: int) -> str:

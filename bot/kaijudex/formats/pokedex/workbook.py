@@ -35,7 +35,8 @@ from kaijudex.formats.pokedex.sheet import (
     MAX_TITLE_ROWS,
     Sheet,
     bounded,
-    naming_sheet,
+    in_sheet,
+    located,
     sheet_called,
     too_many_columns,
 )
@@ -74,21 +75,11 @@ _UNREAD = {
 
 
 def read_workbook(data: bytes, choices: Choices) -> Sheet:
+    work = partial(_read, data, choices)
     try:
-        return separate_process.call_capped(
-            partial(_read_or_refuse, data, choices), MAX_MEMORY_BYTES, MAX_SECONDS
-        )
+        return separate_process.call_capped(work, MAX_MEMORY_BYTES, MAX_SECONDS)
     except separate_process.OverCap:
         raise FileRefused(_TOO_LARGE()) from None
-
-
-def _read_or_refuse(data: bytes, choices: Choices) -> Sheet:
-    unread: tuple[str, ...] = ()
-    if data.startswith(b"PK"):
-        unread = _check_archive(data)
-    elif "EncryptedPackage".encode("utf-16-le") in data:
-        raise FileRefused(_ENCRYPTED())
-    return replace(_read(data, choices), unread=unread)
 
 
 @contextmanager
@@ -125,6 +116,9 @@ def _check_archive(data: bytes) -> tuple[str, ...]:
 
 
 def _read(data: bytes, choices: Choices) -> Sheet:
+    unread = _check_archive(data) if data.startswith(b"PK") else ()
+    if not data.startswith(b"PK") and "EncryptedPackage".encode("utf-16-le") in data:
+        raise FileRefused(_ENCRYPTED())
     with _refusing_damage():
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
     sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
@@ -136,14 +130,14 @@ def _read(data: bytes, choices: Choices) -> Sheet:
     if choices.all_sheets:
         tables = (_whole(_load(book, n)) for n in names if n in visible or n == wanted)
         if sheet := _joined([t for t in tables if t.rows], replace(choices, sheet=wanted)):
-            return replace(sheet, rows=bounded(sheet.rows), names=names)
+            return replace(sheet, rows=bounded(sheet.rows), names=names, unread=unread)
     if wanted is not None:
         table = _load(book, wanted)
     else:
         # A choice of header or of columns is about the first sheet.
         is_open = choices.has_header is None and choices.columns.keys().isdisjoint(REQUIRED_ROLES)
         table = _best(book, names, visible if is_open else ())
-    return replace(_whole(table), names=names)
+    return replace(_whole(table), names=names, unread=unread)
 
 
 def _best(book: CalamineWorkbook, names: Sequence[str], rivals: Sequence[str]) -> CalamineSheet:
@@ -173,7 +167,7 @@ def _is_headed(table: CalamineSheet) -> bool:
 
 
 def _whole(table: CalamineSheet) -> Sheet:
-    with naming_sheet(table.name):
+    with located(in_sheet(table.name)):
         return Sheet(bounded(_rows(table)), "row", name=table.name)
 
 

@@ -37,8 +37,7 @@ from kaijudex.formats.picture_file import FORMATS, extension_of
 from kaijudex.formats.pokedex.choices import USUAL_DEFAULTS, Choices, Draft, checked_default
 from kaijudex.formats.pokedex.reader import PokedexReading, examine_pokedex, is_workbook
 from kaijudex.formats.pokedex.roles import Role
-from kaijudex.formats.world_zip import UPLOADED_ZIP, WorldZip, open_zip
-from kaijudex.formats.zip_sheets import naming_file
+from kaijudex.formats.world_zip import UPLOADED_ZIP, WorldZip, naming_file, open_zip
 from kaijudex.language import _, lazy, ngettext, pgettext
 from kaijudex.rules.elements import STANDARD_TYPES
 from kaijudex.services import imports, worlds
