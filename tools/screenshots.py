@@ -27,16 +27,16 @@ async def commands(club):
         await member.runs("monster learn", attack=attack)
     continent = await member.runs("pokedex continent", name="Asia")
     lesson = await member.runs("monster learn", attack="slash")
-    await import_world(club)
-    return [battle, continent, lesson, await member.runs("invasion start")]
-
-
-async def import_world(club):
-    preview = await club.manager.runs("pokedex import", file=(WORLD.name, WORLD.read_bytes()))
-    await club.manager.presses(preview, "Replace")
+    await club.manager.runs("manage settings", catches=20)
+    for _ in range(19):
+        await member.runs("catch", continent="Asia")
+    return [battle, continent, lesson, await member.runs("pokedex album", continent="Asia")]
 
 
 async def invasion(club):
+    preview = await club.manager.runs("pokedex import", file=(WORLD.name, WORLD.read_bytes()))
+    await club.manager.presses(preview, "Replace")
+    await club.member.runs("catch", continent="Lighthouse Rock")
     board = await club.friend.runs("invasion start", size=2)
     panel = await club.member.presses(board, "Defend")
     for _ in range(2):
