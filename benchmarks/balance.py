@@ -6,8 +6,8 @@ from statistics import mean
 
 from benchmarks.measuring import Row
 from kaijudex.rules.elements import ELEMENT_OF
-from kaijudex.rules.invasion.daily import daily_goal
 from kaijudex.rules.invasion.line import MONSTERS_PER_MEMBER, boss_at, line_up, strike_damage
+from kaijudex.rules.invasion.state import daily_goal
 from kaijudex.rules.monster import MAX_ATTACKS
 from kaijudex.storage.pokedex import bundled_species
 from tests.support.data import STRONGEST

@@ -8,11 +8,10 @@ from time import perf_counter, process_time
 from sqlalchemy import case, update
 
 from benchmarks.measuring import Row, as_time, opened, ratios
-from kaijudex.discord_ui.features.invasion.panel import panel
+from kaijudex.discord_ui.features.invasion.handlers import panel
 from kaijudex.discord_ui.features.monsters import lesson_card
-from kaijudex.rules.invasion.daily import MAX_DAILY_GOAL
 from kaijudex.rules.invasion.line import MONSTERS_PER_MEMBER, WAVE_SIZE
-from kaijudex.rules.invasion.state import DURATION
+from kaijudex.rules.invasion.state import DURATION, MAX_DAILY_GOAL
 from kaijudex.services import catching, monsters
 from kaijudex.services.invasion import defence, start_and_end
 from kaijudex_db.models import Invader

@@ -8,7 +8,6 @@ from hypothesis import strategies as st
 
 from kaijudex import simulate_battle
 from kaijudex.rules.invasion import line as lines
-from kaijudex.rules.invasion.daily import Threat, daily_goal, next_due
 from kaijudex.rules.invasion.line import (
     Candidate,
     Defender,
@@ -17,7 +16,7 @@ from kaijudex.rules.invasion.line import (
     Strike,
     strike_damage,
 )
-from kaijudex.rules.invasion.state import Front, Invasion
+from kaijudex.rules.invasion.state import Front, Invasion, Threat, daily_goal, next_due
 from kaijudex.rules.owned_monster import OwnedMonster
 from kaijudex.rules.settings import ServerSettings
 

@@ -95,7 +95,7 @@ def test_exp_and_lessons_leave_the_offer_standing(store, offered):
 
 def test_a_change_since_the_preview_stops_the_offer(store, weedle, mew):
     picks = (FRIEND.user_id, weedle.id, mew.id)
-    seen = trades.preview(store, MEMBER, *picks).deal
+    seen = trades.preview(store, MEMBER, *picks)[0]
     monsters.rename(store, FRIEND, "mew", "Zed")
     with pytest.raises(Refusal, match="has changed"):
         trades.offer(store, MEMBER, *picks, seen.terms)
@@ -195,7 +195,7 @@ def test_a_species_never_arrives_under_a_name_that_the_member_gave_another(store
 
 def test_no_offer_goes_to_a_blocked_member(store, weedle, mew):
     picks = (FRIEND.user_id, weedle.id, mew.id)
-    terms = trades.preview(store, MEMBER, *picks).deal.terms
+    terms = trades.preview(store, MEMBER, *picks)[0].terms
     moderation.block(store, MANAGER, FRIEND.user_id)
     with pytest.raises(Refusal, match="cannot play here"):
         trades.choices(store, MEMBER, FRIEND.user_id, theirs=False)

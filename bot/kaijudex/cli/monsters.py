@@ -4,14 +4,7 @@ from collections.abc import Sequence
 
 import click
 
-from kaijudex.cli.terminal import (
-    Output,
-    Session,
-    confirm,
-    in_session,
-    note,
-    yes_option,
-)
+from kaijudex.cli.terminal import Output, Session, confirm, in_session, note, yes_option
 from kaijudex.rules.fights import fighting_hp
 from kaijudex.rules.monster import BASE_DAMAGE, DEFAULT_HP, attack_title, strongest_first
 from kaijudex.rules.owned_monster import Lesson, OwnedMonster

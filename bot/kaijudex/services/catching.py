@@ -1,9 +1,9 @@
 """Catching a Pokémon, which becomes a monster, and giving up a repeat for exp."""
 
 from collections.abc import Collection
-from dataclasses import dataclass
 from datetime import datetime
 from random import Random
+from typing import NamedTuple
 
 from sqlalchemy import Connection
 
@@ -27,8 +27,7 @@ REPEAT_CATCH_EXP = 5
 """For giving up a repeat catch."""
 
 
-@dataclass(frozen=True)
-class Caught:
+class Caught(NamedTuple):
     """A catch, with all that its screen shows."""
 
     user_id: int
@@ -44,8 +43,7 @@ class Caught:
     """The monster that gains if this repeat is given up. None if it cannot be."""
 
 
-@dataclass(frozen=True)
-class GivenUp:
+class GivenUp(NamedTuple):
     """A repeat catch that was let go for exp."""
 
     spare: OwnedMonster

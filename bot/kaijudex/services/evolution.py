@@ -1,6 +1,6 @@
 """Evolving a monster into the next species of its family."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from sqlalchemy import Connection
 
@@ -19,8 +19,7 @@ from kaijudex.storage import catching, monsters, pokedex
 from kaijudex.storage.store import Store
 
 
-@dataclass(frozen=True)
-class Evolution:
+class Evolution(NamedTuple):
     """A monster before and after it evolved."""
 
     user_id: int
@@ -30,8 +29,7 @@ class Evolution:
     ends_an_offer: bool
 
 
-@dataclass(frozen=True)
-class Choice:
+class Choice(NamedTuple):
     """A monster that can evolve in several ways. Nothing has changed yet."""
 
     monster: OwnedMonster
@@ -87,20 +85,13 @@ def _ways(db: Connection, actor: Actor, monster: OwnedMonster) -> list[Species]:
 
 def _changed_since(db: Connection, actor: Actor, monster: OwnedMonster, was: int) -> OutOfDate:
     """Says whether the monster has evolved since its button was posted, or changed otherwise."""
+    cause = lazy("The species of {name} has changed since that button was posted.")
     world, name = pokedex.in_use(db, actor.server_id), monster.species
     while name and (listed := world.species(name)):
         if (name := world.lineage(listed).evolves_from) and fingerprint(name) == was:
-            return OutOfDate(
-                _("{name} has already evolved.", name=monster.shown_name),
-                NextStep(lazy("See it with {command}."), "monster show"),
-            )
-    return OutOfDate(
-        _(
-            "The species of {name} has changed since that button was posted.",
-            name=monster.shown_name,
-        ),
-        NextStep(lazy("Look again with {command}."), "monster show"),
-    )
+            cause = lazy("{name} has already evolved.")
+    step = NextStep(lazy("See it with {command}."), "monster show")
+    return OutOfDate(cause(name=monster.shown_name), step)
 
 
 def _not_ready(monster: OwnedMonster, owned: list[OwnedMonster]) -> Refusal:
@@ -108,13 +99,8 @@ def _not_ready(monster: OwnedMonster, owned: list[OwnedMonster]) -> Refusal:
         cause = _("{name} does not evolve.", name=monster.shown_name)
         step = NextStep(lazy("Find one that does with {command}."), "catch")
     else:
-        to_go = exp_at_level(level) - monster.exp
-        cause = _(
-            "{name} evolves at level {level}, which is {exp} exp away.",
-            name=monster.shown_name,
-            level=level,
-            exp=to_go,
-        )
+        not_yet = lazy("{name} evolves at level {level}, which is {exp} exp away.")
+        cause = not_yet(name=monster.shown_name, level=level, exp=exp_at_level(level) - monster.exp)
         step = NextStep(lazy("Earn some with {command}."), "monster fight")
     if ready := [other for other in owned if other.can_evolve]:
         cause = " ".join([cause, _("{name} is ready, though.", name=ready[0].shown_name)])

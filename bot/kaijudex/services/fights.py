@@ -13,19 +13,8 @@ from sqlalchemy.orm import Session
 from kaijudex.actor import Actor
 from kaijudex.errors import NextStep, Refusal
 from kaijudex.language import _, current_language, lazy
+from kaijudex.rules import fights as rules
 from kaijudex.rules.elements import TypeInWorld, types_in_world
-from kaijudex.rules.fights import (
-    MAX_PRACTICE_FIGHTS,
-    RESULTS_A_DAY,
-    Blow,
-    Bout,
-    Contender,
-    FightResult,
-    Side,
-    even_fight,
-    suggested_attacks,
-    wild_attacks,
-)
 from kaijudex.rules.monster import LOSS_EXP, WIN_EXP
 from kaijudex.rules.names import identity
 from kaijudex.rules.owned_monster import OwnedMonster, Reward, stars_at, trainee
@@ -56,7 +45,7 @@ _PRACTICE_OF_MEMBER = select(Fight.number, Fight.challenger_id, Fight.opponent_i
 class Fought:
     """A fight that has just happened."""
 
-    fight: FightResult
+    fight: rules.FightResult
     rewards: tuple[Reward, ...]
     """Each one's `before` is from before any attacks that were learned for the fight."""
     rewarded_left: Mapping[int, int]
@@ -111,7 +100,7 @@ def train(store: Store, actor: Actor, monster_id: int | None = None) -> list[Fou
 
 
 def rewarded_fights(db: Connection, member: Actor) -> Allowance:
-    return Allowance(db, member, Kind.REWARDED_FIGHT, RESULTS_A_DAY)
+    return Allowance(db, member, Kind.REWARDED_FIGHT, rules.RESULTS_A_DAY)
 
 
 def challenge(store: Store, actor: Actor, opponent_id: int) -> Challenged:
@@ -232,11 +221,13 @@ def _fighter(db: Connection, actor: Actor, id: int | None = None) -> OwnedMonste
     return stored or add_starter(db, actor)
 
 
-def _wild(db: Connection, actor: Actor, level: int, rng: Random) -> Side:
+def _wild(db: Connection, actor: Actor, level: int, rng: Random) -> rules.Side:
     world = pokedex.in_use(db, actor.server_id)
     species = rng.choice(world.all_species)
     look, stars = world.look(species)._replace(picture=None), stars_at(level, world.stars(species))
-    return Side(None, look.name, look.types, level, None, look, stars, wild_attacks(rng))
+    return rules.Side(
+        None, look.name, look.types, level, None, look, stars, rules.wild_attacks(rng)
+    )
 
 
 def _fight(
@@ -247,13 +238,13 @@ def _fight(
     A lone one meets a wild monster. One that knows only Wait first learns the suggested attacks.
     """
     ready = {
-        user_id: teach_only(db, own, suggested_attacks()) if own.knows_only_wait else own
+        user_id: teach_only(db, own, rules.suggested_attacks()) if own.knows_only_wait else own
         for user_id, own in fighters.items()
     }
-    first, *others = (Side.of(user_id, own) for user_id, own in ready.items())
+    first, *others = (rules.Side.of(user_id, own) for user_id, own in ready.items())
     sides = (first, others[0] if others else _wild(db, actor, ready[actor.user_id].level, rng))
-    challenger, opponent = (Contender(side.types, side.stars, side.attacks) for side in sides)
-    bout = even_fight(challenger, opponent, rng)
+    challenger, opponent = (rules.Contender(side.types, side.stars, side.attacks) for side in sides)
+    bout = rules.even_fight(challenger, opponent, rng)
     rewards, fights_left = [], {}
     if bout.winner is not None:
         for index, (user_id, own) in enumerate(ready.items()):
@@ -264,7 +255,7 @@ def _fight(
             fights_left[user_id] = allowance.left()
     is_practice = not any(reward.exp for reward in rewards)
     number = battles.next_number(db, actor.server_id)
-    fight = FightResult(number, actor.now, not others, sides, bout)
+    fight = rules.FightResult(number, actor.now, not others, sides, bout)
     db.execute(_ADD, {"server_id": actor.server_id, "is_practice": is_practice, **_as_row(fight)})
     if is_practice:
         _remove_old_practice(db, actor.server_id, [side.user_id for side in sides])
@@ -278,7 +269,7 @@ def _remove_old_practice(db: Connection, server_id: int, members: list[int | Non
     def old_for(user_id: int) -> dict[int, set[int]]:
         """Returns the members of each fight past this member's latest, by its number."""
         rows = db.execute(_PRACTICE_OF_MEMBER, {"server_id": server_id, "user_id": user_id})
-        beyond = sorted(rows, key=lambda row: row.number)[:-MAX_PRACTICE_FIGHTS]
+        beyond = sorted(rows, key=lambda row: row.number)[: -rules.MAX_PRACTICE_FIGHTS]
         return {row.number: {row.challenger_id, row.opponent_id} - {None} for row in beyond}
 
     numbers = {
@@ -292,16 +283,16 @@ def _remove_old_practice(db: Connection, server_id: int, members: list[int | Non
         db.execute(delete(Fight).filter_by(server_id=server_id).where(Fight.number.in_(numbers)))
 
 
-def from_row(row: Row[Any]) -> FightResult:
+def from_row(row: Row[Any]) -> rules.FightResult:
     """Builds a fight from a row of `select(Fight)`."""
     first, second = row.bout["sides"]
     sides = (_side(row, "challenger", first), _side(row, "opponent", second))
-    blows = tuple(Blow(**blow) for blow in row.bout["blows"])
-    bout = Bout((first["hp"], second["hp"]), blows)
-    return FightResult(row.number, row.fought_at, row.is_spar, sides, bout)
+    blows = tuple(rules.Blow(**blow) for blow in row.bout["blows"])
+    bout = rules.Bout((first["hp"], second["hp"]), blows)
+    return rules.FightResult(row.number, row.fought_at, row.is_spar, sides, bout)
 
 
-def _as_row(fight: FightResult) -> dict[str, Any]:
+def _as_row(fight: rules.FightResult) -> dict[str, Any]:
     row = {"number": fight.number, "fought_at": fight.fought_at, "is_spar": fight.is_spar}
     for role, side in zip(("challenger", "opponent"), fight.sides, strict=True):
         values = (side.user_id, side.monster_id, side.monster, side.type)
@@ -309,7 +300,7 @@ def _as_row(fight: FightResult) -> dict[str, Any]:
     return row | {"bout": _as_json(fight)}
 
 
-def _as_json(fight: FightResult) -> dict[str, Any]:
+def _as_json(fight: rules.FightResult) -> dict[str, Any]:
     sides = []
     for side, hp in zip(fight.sides, fight.bout.hp, strict=True):
         stored: dict[str, Any] = {"hp": hp, "level": side.level, "stars": side.stars}
@@ -326,11 +317,13 @@ def _as_json(fight: FightResult) -> dict[str, Any]:
     return {"version": _BOUT_VERSION, "sides": sides, "blows": blows}
 
 
-def _side(row: Row[Any], role: str, stored: dict[str, Any]) -> Side:
+def _side(row: Row[Any], role: str, stored: dict[str, Any]) -> rules.Side:
     """Builds one side from the columns that begin with its role, and its part of the bout."""
     user_id, monster_id, name, type = (getattr(row, f"{role}_{name}") for name in _SIDE_COLUMNS)
     types = types_in_world(type, stored.get("second_type"), stored.get("plays_as", {}))
     species = stored.get("species")
     drawn = {key: stored[key] for key in ("body", "colour", "art", "is_shiny") if key in stored}
     look = Look(species, types, stored["family"], stored["stage"], **drawn) if species else None
-    return Side(user_id, name, types, stored["level"], monster_id, look, stored.get("stars", 0))
+    return rules.Side(
+        user_id, name, types, stored["level"], monster_id, look, stored.get("stars", 0)
+    )

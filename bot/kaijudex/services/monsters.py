@@ -69,14 +69,9 @@ def learn(store: Store, actor: Actor, attack: str, name: str | None = None) -> L
         monster = stored or add_starter(db, actor)
         taught = monster.as_monster()
         if not taught.add_attack(attack):
-            raise Refusal(
-                _(
-                    "{name} already knows {attack}.",
-                    name=monster.shown_name,
-                    attack=attack_title(attack),
-                ),
-                NextStep(lazy("See the others with {command}."), "monster attacks"),
-            )
+            cause = lazy("{name} already knows {attack}.")
+            step = NextStep(lazy("See the others with {command}."), "monster attacks")
+            raise Refusal(cause(name=monster.shown_name, attack=attack_title(attack)), step)
         return replace(_save_lesson(db, monster, taught, attack), is_new_starter=stored is None)
 
 
@@ -85,24 +80,14 @@ def forget(store: Store, actor: Actor, attack: str, name: str | None = None) -> 
     with store.writing_once(actor) as db:
         stored = find(db, actor, name)
         if attack == WAIT and stored.knows_only_wait:
-            raise Refusal(
-                _(
-                    "{name} knows only Wait, and a monster keeps one attack.",
-                    name=stored.shown_name,
-                ),
-                NextStep(lazy("First teach it another with {command}."), "monster learn"),
-            )
+            cause = lazy("{name} knows only Wait, and a monster keeps one attack.")
+            step = NextStep(lazy("First teach it another with {command}."), "monster learn")
+            raise Refusal(cause(name=stored.shown_name), step)
         monster = stored.as_monster()
         if not monster.remove_attack(attack):
             known = ", ".join(map(attack_title, monster.attacks))
-            raise Refusal(
-                _(
-                    "{name} does not know {attack}. Choose from: {known}.",
-                    name=stored.shown_name,
-                    attack=attack_title(attack),
-                    known=known,
-                )
-            )
+            cause = lazy("{name} does not know {attack}. Choose from: {known}.")
+            raise Refusal(cause(name=stored.shown_name, attack=attack_title(attack), known=known))
         return _save_lesson(db, stored, monster, None)
 
 

@@ -9,14 +9,7 @@ from sqlalchemy import Connection, select, update
 from kaijudex.actor import Actor
 from kaijudex.errors import NextStep, Refusal
 from kaijudex.language import _, lazy
-from kaijudex.rules.settings import (
-    AUTO,
-    LAST_HOUR,
-    MAX_CATCHES,
-    MAX_SIGHTINGS,
-    ServerSettings,
-    Starters,
-)
+from kaijudex.rules import settings as rules
 from kaijudex.services import sightings, time_zones
 from kaijudex.services.invasion import posts
 from kaijudex.storage import servers
@@ -36,7 +29,7 @@ class Changes:
     hour: int | None = None
     time_zone: str | None = None
     catches: int | None = None
-    starters: Starters | None = None
+    starters: rules.Starters | None = None
     quiet: bool | None = None
     home_channel_id: int | None = None
     sightings: int | None = None
@@ -50,7 +43,7 @@ class Changes:
 class Overview:
     """All that the settings screen shows."""
 
-    settings: ServerSettings
+    settings: rules.ServerSettings
     is_daily_paused: bool
     blocked: list[int]
     are_sightings_paused: bool
@@ -82,7 +75,7 @@ def change(store: Store, actor: Actor, changes: Changes) -> None:
         _save(db, actor, given)
 
 
-def before_playing_every_day(store: Store, actor: Actor) -> ServerSettings:
+def before_playing_every_day(store: Store, actor: Actor) -> rules.ServerSettings:
     """Returns the settings, or refuses as `play_every_day` would."""
     _require_permission(actor)
     with store.reading(actor) as db:
@@ -100,7 +93,7 @@ def play_every_day(store: Store, actor: Actor, changes: Changes) -> FirstDay:
         return FirstDay(given["time_zone"], *started)
 
 
-def _require_daily_off(db: Connection, actor: Actor) -> ServerSettings:
+def _require_daily_off(db: Connection, actor: Actor) -> rules.ServerSettings:
     if (settings := servers.settings_of(db, actor.server_id)).daily:
         step = NextStep(lazy("See or change it with {command}."), "manage settings")
         raise Refusal(_("The daily invasion is on already."), step)
@@ -110,9 +103,9 @@ def _require_daily_off(db: Connection, actor: Actor) -> ServerSettings:
 def _checked(actor: Actor, changes: Changes) -> dict[str, Any]:
     """Checks the changes, and returns the new values by name."""
     _require_permission(actor)
-    _require_within("hour", changes.hour, 0, LAST_HOUR)
-    _require_within("catches", changes.catches, 1, MAX_CATCHES)
-    _require_within("sightings", changes.sightings, 0, MAX_SIGHTINGS)
+    _require_within("hour", changes.hour, 0, rules.LAST_HOUR)
+    _require_within("catches", changes.catches, 1, rules.MAX_CATCHES)
+    _require_within("sightings", changes.sightings, 0, rules.MAX_SIGHTINGS)
     given = {name: value for name, value in vars(changes).items() if value is not None}
     if changes.time_zone is not None:
         given["time_zone"] = time_zones.find(changes.time_zone, actor.now)
@@ -146,11 +139,11 @@ def _save(db: Connection, actor: Actor, given: dict[str, Any]) -> None:
         db.execute(server.values(sighting_due_at=actor.now))
 
 
-def _translate_posts(db: Connection, server_id: int, settings: ServerSettings) -> None:
+def _translate_posts(db: Connection, server_id: int, settings: rules.ServerSettings) -> None:
     """Gives boards, offers and sightings the server's language, from their next edit on."""
     open_daily = update(Invasion).filter_by(is_daily=True, battle_number=None)
     every_post = [update(table) for table in (Invasion, Trade, Challenge)]
-    for each in [open_daily] if settings.language == AUTO else every_post:
+    for each in [open_daily] if settings.language == rules.AUTO else every_post:
         db.execute(each.filter_by(server_id=server_id).values(language=settings.home_language))
     sightings.translate(db, server_id, settings.home_language)
 

@@ -17,7 +17,7 @@ from kaijudex.actor import Actor
 from kaijudex.errors import NextStep, OutOfDate, Refusal
 from kaijudex.language import _, current_language, lazy, speaking
 from kaijudex.rules.elements import Type
-from kaijudex.rules.invasion.daily import RECENT_DAYS
+from kaijudex.rules.invasion.state import RECENT_DAYS
 from kaijudex.rules.owned_monster import require_roster_space
 from kaijudex.rules.settings import ChannelProblem
 from kaijudex.rules.sightings import TRIES, Sighting, masked_description, next_time

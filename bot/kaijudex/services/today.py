@@ -1,7 +1,6 @@
 """What a member can still do today."""
 
 from collections import Counter
-from dataclasses import dataclass
 from datetime import datetime
 from typing import NamedTuple
 
@@ -29,8 +28,7 @@ class ContinentGoal(NamedTuple):
     name: str
 
 
-@dataclass(frozen=True)
-class Today:
+class Today(NamedTuple):
     ends_at: datetime
     catches_left: int
     rewarded_fights_left: int

@@ -58,13 +58,6 @@ class Tradable(NamedTuple):
     busy: int
 
 
-class Preview(NamedTuple):
-    """A deal as its proposer sees it, before it is offered."""
-
-    deal: Deal
-    replaces_an_offer: bool
-
-
 class Offer(NamedTuple):
     """A deal that waits for the partner's answer."""
 
@@ -122,10 +115,11 @@ def choices(store: Store, actor: Actor, partner_id: int, *, theirs: bool) -> Tra
 
 def preview(
     store: Store, actor: Actor, partner_id: int, offered_id: int, wanted_id: int
-) -> Preview:
+) -> tuple[Deal, bool]:
+    """Returns a deal that the member could offer, and whether it would replace their open offer."""
     with store.reading(actor) as db:
         own_offer = db.execute(_open(actor).filter_by(proposer_id=actor.user_id)).first()
-        return Preview(_proposed(db, actor, partner_id, offered_id, wanted_id), bool(own_offer))
+        return _proposed(db, actor, partner_id, offered_id, wanted_id), bool(own_offer)
 
 
 def offer(

@@ -11,9 +11,8 @@ from sqlalchemy.orm import aliased
 
 from kaijudex.actor import Actor
 from kaijudex.rules.elements import types_in_world
-from kaijudex.rules.invasion.daily import Threat
 from kaijudex.rules.invasion.line import Defender, Invader, Strike, standing
-from kaijudex.rules.invasion.state import Board, Front, Invasion
+from kaijudex.rules.invasion.state import Board, Front, Invasion, Threat
 from kaijudex.rules.settings import Starters
 from kaijudex.rules.world import World
 from kaijudex.storage.allowances import Kind
@@ -48,6 +47,8 @@ _LINE = (
 )
 _TOTAL = select(func.max(_ANY_INVADER.position)).where(_ANY_INVADER.invasion_id == bindparam("id"))
 _OF_A_FRONT = ("id", "continent", "seed", "deadline", "goal", "turns", "day_ends_at")
+_OF_THE_WHOLE = ("starter_id", "language", "record", "played_at", "battle_number", "is_retreat")
+_AS_SENT = ("id", "user_id", "monster_id", "name", "stars")
 _FRONT = (
     _LINE.add_columns(*(getattr(models.Invasion, name) for name in _OF_A_FRONT), _OPEN_DAILY_ID)
     .add_columns(models.Invasion.is_daily, models.Invasion.threat, models.Invasion.best_threat)
@@ -89,12 +90,7 @@ def find(db: Connection, server_id: int, **columns: int | None) -> Invasion | No
             looks[invaders[-1].name] = world.look(front.boss)
     return Invasion(
         **vars(front),
-        starter_id=row.starter_id,
-        language=row.language,
-        record=row.record,
-        played_at=row.played_at,
-        battle_number=row.battle_number,
-        is_retreat=row.is_retreat,
+        **_columns(row, _OF_THE_WHOLE),
         board=Board(row.board_channel_id, row.board_message_id) if row.board_message_id else None,
         starters=Starters(row.starters),
         open_members_id=row.open_members_id,
@@ -152,9 +148,13 @@ def forget_striker(db: Connection, actor: Actor) -> None:
     db.execute(delete(AllowanceUse).filter_by(**actor.ids, kind=Kind.RECENT_STRIKE))
 
 
+def _columns(row: _Row, names: Iterable[str]) -> dict[str, Any]:
+    return {name: getattr(row, name) for name in names}
+
+
 def _front(world: World, row: _Row, line: list[Invader], total: int) -> Front:
     return Front(
-        **{name: getattr(row, name) for name in _OF_A_FRONT},
+        **_columns(row, _OF_A_FRONT),
         threat=Threat(row.threat, row.best_threat) if row.is_daily else None,
         has_boss=row.boss is not None,
         boss=world.species(row.boss) if row.boss else None,
@@ -177,19 +177,8 @@ def _defenders(world: World, rows: Iterable[_Row]) -> list[Defender]:
         first, *_ = own = list(group)
         types = types_in_world(first.type, first.second_type, world.plays_as)
         attacks = [Strike(row.turn, row.attack, row.target_position, row.damage) for row in own]
-        defenders.append(
-            Defender(
-                id=first.id,
-                user_id=first.user_id,
-                monster_id=first.monster_id,
-                name=first.name,
-                types=types,
-                stars=first.stars,
-                is_rewarded=first.is_rewarded,
-                exp_gained=first.exp_gained,
-                prize=first.prize,
-                unused=tuple(attack.attack for attack in attacks if not attack.turn),
-                strikes=tuple(attack for attack in attacks if attack.turn),
-            )
-        )
+        unused = tuple(attack.attack for attack in attacks if not attack.turn)
+        strikes = tuple(attack for attack in attacks if attack.turn)
+        stored = _columns(first, (*_AS_SENT, "is_rewarded", "exp_gained", "prize"))
+        defenders.append(Defender(**stored, types=types, unused=unused, strikes=strikes))
     return defenders

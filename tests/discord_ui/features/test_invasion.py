@@ -319,6 +319,15 @@ async def test_a_finishing_blow_says_why_it_removed_less_than_its_button_showed(
     assert "had only **3** HP left" in panel
 
 
+async def test_a_moved_board_names_its_continent_in_its_own_language(club, member):
+    first = await member.runs("invasion start")
+    continent = re.search("Invasion of (.+)", first.text)[1]
+    await club.env.advance_time(SECONDS_BETWEEN_EDITS)
+    await club.join("Aki", locale="ja").runs("invasion show")
+    await club.env.advance_time(SECONDS_BETWEEN_EDITS)
+    assert f"The board for the invasion of {continent} has moved." in first
+
+
 async def test_no_board_looks_open_after_the_end(club, member):
     first = await member.runs("invasion start")
     second = await member.runs("invasion show")

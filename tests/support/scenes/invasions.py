@@ -105,12 +105,10 @@ def turn_daily_on(store, now=NOON, server=SERVER, **changes):
 
 def run_schedule(store, now, server=SERVER, seed=0):
     """What the bot's schedule does, without Discord. Gives the daily invasion that it posted."""
-    if server not in posts.servers_due(store, now) or not (
-        channel := posts.look(store, server, now)
-    ):
+    if server not in posts.servers_due(store, now) or not (home := posts.look(store, server, now)):
         return None
     if invasion := posts.begin(store, server, now, seed):
-        posts.posted(store, server, invasion.id, Board(channel, invasion.id), now)
+        posts.posted(store, server, invasion.id, Board(home.home_channel_id, invasion.id), now)
     return invasion
 
 

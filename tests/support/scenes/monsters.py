@@ -42,7 +42,7 @@ def caught(store, actor):
 
 def offer(store, proposer, offered, partner, wanted):
     picks = (partner.user_id, offered.id, wanted.id)
-    return trades.offer(store, proposer, *picks, trades.preview(store, proposer, *picks).deal.terms)
+    return trades.offer(store, proposer, *picks, trades.preview(store, proposer, *picks)[0].terms)
 
 
 def import_pokedex(store, species, server_id=SERVER):

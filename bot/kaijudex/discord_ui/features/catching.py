@@ -4,10 +4,9 @@ from discord import app_commands
 
 from kaijudex.discord_ui.framework import Reply, ReplyMode, Request, control, slash_command
 from kaijudex.discord_ui.shared import autocomplete
+from kaijudex.discord_ui.shared import monsters as monster_parts
 from kaijudex.discord_ui.shared.buttons import ANYWHERE, SharedAction
 from kaijudex.discord_ui.shared.cards import GREEN
-from kaijudex.discord_ui.shared.catching import after_a_catch, catch_card
-from kaijudex.discord_ui.shared.monsters import monster_card, name_of, reward_line
 from kaijudex.language import _
 from kaijudex.services import catching
 
@@ -17,23 +16,23 @@ from kaijudex.services import catching
 @app_commands.autocomplete(continent=autocomplete.continents)
 async def catch(request: Request, continent: str) -> Reply:
     """Catch one of the species that live on a continent"""
-    return catch_card(await request.write(catching.catch, continent))
+    return monster_parts.catch_card(await request.write(catching.catch, continent))
 
 
 @control(SharedAction.CATCH, ReplyMode.PERSONAL)
 async def catch_there(request: Request, continent: int) -> Reply:
     where = None if continent == ANYWHERE else continent
-    return catch_card(await request.write(catching.catch, where))
+    return monster_parts.catch_card(await request.write(catching.catch, where))
 
 
 @control(SharedAction.GIVE_UP)
 async def give_up(request: Request, spare_id: int, keeper_id: int, continent: int) -> Reply:
     result = await request.write(catching.give_up, spare_id, keeper_id)
     keeper = result.reward.monster
-    return monster_card(
+    return monster_parts.monster_card(
         keeper,
-        _("{name} went back to the wild", name=name_of(result.spare)),
-        reward_line(result.reward),
+        _("{name} went back to the wild", name=monster_parts.name_of(result.spare)),
+        monster_parts.reward_line(result.reward),
         colour=GREEN,
-        rows=[after_a_catch(keeper, continent, result.catches_left)],
+        rows=[monster_parts.after_a_catch(keeper, continent, result.catches_left)],
     )

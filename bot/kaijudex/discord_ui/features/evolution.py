@@ -5,18 +5,9 @@ from discord import app_commands
 from kaijudex.discord_ui.framework import Reply, ReplyMode, Request, control, slash_command
 from kaijudex.discord_ui.framework.controls import MAX_OPTIONS, menu, option, pager
 from kaijudex.discord_ui.framework.text import GAP, mention, plain
-from kaijudex.discord_ui.shared import autocomplete
+from kaijudex.discord_ui.shared import autocomplete, cards
 from kaijudex.discord_ui.shared.autocomplete import YOURS_OR_ACTIVE
 from kaijudex.discord_ui.shared.buttons import SharedAction
-from kaijudex.discord_ui.shared.cards import (
-    GREEN,
-    brief,
-    card,
-    page_label,
-    page_of,
-    thumbnail,
-    type_label,
-)
 from kaijudex.discord_ui.shared.monsters import monster_card, name_of, new_species_line, type_names
 from kaijudex.language import _
 from kaijudex.rules.names import fingerprint
@@ -60,23 +51,23 @@ def _outcome_card(result: Evolution | Choice) -> Reply:
         _("Raised by {member}.", member=mention(result.user_id)),
         new_species_line() if result.is_new_species else "",
         offer_ended(name_of(result.before)) if result.ends_an_offer else "",
-        colour=GREEN,
+        colour=cards.GREEN,
     )
 
 
 def _choice_card(choice: Choice, number: int) -> Reply:
     monster, world = choice.monster, choice.world
-    shown, page = page_of(choice.ways, number, MAX_OPTIONS)
-    embed = card(
+    shown, page = cards.page_of(choice.ways, number, MAX_OPTIONS)
+    embed = cards.card(
         _("What will {name} become?", name=name_of(monster)),
         _("It keeps its exp and attacks. There is no way back."),
         GAP,
         *(
-            f"**{brief(s.shown_name)}** {star_row(world.stars(s))} · "
-            + type_label(*world.types_of(s))
+            f"**{cards.brief(s.shown_name)}** {star_row(world.stars(s))} · "
+            + cards.type_label(*world.types_of(s))
             for s in shown
         ),
-        footer=[page_label(page)],
+        footer=[cards.page_label(page)],
     )
     options = [
         option(way.shown_name, fingerprint(way.name), type_names(way.types)) for way in shown
@@ -86,4 +77,4 @@ def _choice_card(choice: Choice, number: int) -> Reply:
         [menu(_("Evolve into…"), options, evolve_by_id, monster.id, was)],
         pager(page, turn_page, monster.id),
     ]
-    return Reply(embed, rows, thumbnail=thumbnail(monster.look))
+    return Reply(embed, rows, thumbnail=cards.thumbnail(monster.look))

@@ -10,11 +10,7 @@ from kaijudex.discord_ui.framework import Reply, ReplyMode, Request, control, sl
 from kaijudex.discord_ui.framework.channels import access_for
 from kaijudex.discord_ui.framework.controls import MAX_OPTIONS, button, menu, option, pager
 from kaijudex.discord_ui.framework.text import mention
-from kaijudex.discord_ui.shared.buttons import (
-    ACTIVE,
-    SharedAction,
-    spar_button,
-)
+from kaijudex.discord_ui.shared.buttons import ACTIVE, SharedAction, spar_button
 from kaijudex.discord_ui.shared.cards import AMBER, card, page_label, page_of
 from kaijudex.discord_ui.shared.fights import fight_label, just_fought, trained
 from kaijudex.discord_ui.shared.monsters import attack_names, rank_label, type_names

@@ -8,7 +8,7 @@ from kaijudex.discord_ui.framework.text import GAP, mention
 from kaijudex.discord_ui.shared.buttons import catch_button, meaning_of
 from kaijudex.discord_ui.shared.cards import card, page_label
 from kaijudex.language import _, lazy_pgettext, ngettext, pgettext
-from kaijudex.services.leaderboard import Leaderboard, Measure, RankedMember, rank
+from kaijudex.services.leaderboard import Measure, RankedMember, rank
 
 _MEASURES = {
     Measure.EXP: lazy_pgettext("leaderboard", "Exp"),
@@ -22,15 +22,12 @@ _MEDALS = {1: "🥇", 2: "🥈", 3: "🥉"}
 @slash_command("leaderboard", ReplyMode.PERSONAL)
 async def leaderboard(request: Request) -> Reply:
     """Members ranked by exp, exp this week, species caught and invaders felled"""
-    return _ranking(await request.read(rank))
+    return await turn_page(request, Measure.EXP)
 
 
 @control("leaderboard.page")
 async def turn_page(request: Request, measure: int, page: int = 0) -> Reply:
-    return _ranking(await request.read(rank, meaning_of(measure, list(Measure)), page))
-
-
-def _ranking(board: Leaderboard) -> Reply:
+    board = await request.read(rank, meaning_of(measure, list(Measure)), page)
     lines = [_line(standing, board.measure) for standing in board.standings]
     if board.week_ends_at:
         lines = lines or [_("Nobody has earned exp this week yet.")]
@@ -40,8 +37,8 @@ def _ranking(board: Leaderboard) -> Reply:
         return Reply(embed, [[catch_button(pgettext("button", "Be the first"))]])
     title = _("Leaderboard: {measure}", measure=_MEASURES[board.measure]())
     measures = [
-        button(name(), turn_page, measure, disabled=measure is board.measure)
-        for measure, name in _MEASURES.items()
+        button(name(), turn_page, each, disabled=each is board.measure)
+        for each, name in _MEASURES.items()
     ]
     pages = pager(board.paging, turn_page, board.measure)
     return Reply(card(title, *lines, footer=[page_label(board.paging)]), [measures, pages])

@@ -9,20 +9,8 @@ from discord.app_commands import Range
 from kaijudex.discord_ui.framework import Reply, ReplyMode, Request, control, slash_command
 from kaijudex.discord_ui.framework.controls import button, menu, option, pager
 from kaijudex.discord_ui.framework.text import mention, plain, unbroken
-from kaijudex.discord_ui.shared import autocomplete
+from kaijudex.discord_ui.shared import autocomplete, buttons
 from kaijudex.discord_ui.shared.autocomplete import YOURS, YOURS_OR_ACTIVE
-from kaijudex.discord_ui.shared.buttons import (
-    ACTIVE,
-    ATTACK_BITS,
-    SharedAction,
-    attacks_in,
-    bits_of,
-    catch_button,
-    choose_attacks_button,
-    confirmation,
-    meaning_of,
-    spar_button,
-)
 from kaijudex.discord_ui.shared.cards import (
     AMBER,
     BLUE,
@@ -45,7 +33,7 @@ from kaijudex.discord_ui.shared.monsters import (
     name_of,
     shiny_label,
 )
-from kaijudex.language import _, lazy_pgettext, ngettext, pgettext
+from kaijudex.language import _, lazy, lazy_pgettext, ngettext, pgettext
 from kaijudex.rules.elements import STANDARD_TYPES, STRONG, WEAK, factor
 from kaijudex.rules.fights import suggested_attacks
 from kaijudex.rules.monster import (
@@ -94,23 +82,34 @@ async def forget(request: Request, attack: str, monster: str | None = None) -> R
 @slash_command("monster attacks", ReplyMode.PERSONAL)
 async def attacks(request: Request) -> Reply:
     """Every attack, its damage and what it works against"""
-    return _attack_table(await request.read(worlds.current))
+    world = await request.read(worlds.current)
+    embed = card(
+        _("Attacks"),
+        _("A monster knows {limit} at most. One more replaces the weakest.", limit=MAX_ATTACKS),
+    )
+    for attack in strongest_first(BASE_DAMAGE):
+        usual = _("The same against all of this world's types")
+        if not BASE_DAMAGE[attack]:
+            usual = pgettext("attack", "Does nothing")
+        effects = [plain(effect, _EFFECT_LENGTH) for effect in _effects(attack, world)]
+        add_list(embed, attack_line(attack), effects or [usual])
+    return Reply(embed, [[buttons.choose_attacks_button()]])
 
 
-@control(SharedAction.CHOOSE_ATTACKS, ReplyMode.PRIVATE)
+@control(buttons.SharedAction.CHOOSE_ATTACKS, ReplyMode.PRIVATE)
 async def choose_attacks(request: Request, monster_id: int) -> Reply:
-    if monster_id == ACTIVE:
+    if monster_id == buttons.ACTIVE:
         return await _attack_menu(request, await request.write(monsters.active_or_starter))
     return await _attack_menu(request, await request.read(monsters.show, monster_id))
 
 
 @control("monster.set_attacks")
 async def set_attacks(request: Request, monster_id: int, *bits: int) -> Reply:
-    monster = await request.write(monsters.set_attacks, monster_id, attacks_in(*bits))
+    monster = await request.write(monsters.set_attacks, monster_id, buttons.attacks_in(*bits))
     return await _attack_menu(request, monster, is_changed=True)
 
 
-@control(SharedAction.FILL_SLOTS, ReplyMode.PRIVATE)
+@control(buttons.SharedAction.FILL_SLOTS, ReplyMode.PRIVATE)
 async def fill_slots(request: Request, monster_id: int) -> Reply:
     monster = await request.write(monsters.fill_slots, monster_id)
     return await _attack_menu(request, monster, is_changed=True)
@@ -128,43 +127,22 @@ async def _attack_menu(
     options = [_attack_option(monster, attack, world) for attack in strongest_first(BASE_DAMAGE)]
     prompt = _("Choose up to {limit} attacks", limit=MAX_ATTACKS)
     attacks = menu(prompt, options, set_attacks, monster.id, max_values=MAX_ATTACKS)
-    buttons = [spar_button(monster.id)]
-    if (good_set := bits_of(suggested_attacks())) != bits_of(monster.attacks):
+    row = [buttons.spar_button(monster.id)]
+    if (good_set := buttons.bits_of(suggested_attacks())) != buttons.bits_of(monster.attacks):
         label = pgettext("button", "Pick four for me")
-        buttons.append(button(label, set_attacks, monster.id, good_set, style=ButtonStyle.success))
-    is_ready = is_changed and not monster.knows_only_wait
-    return monster_card(
-        monster,
-        _("{name} is ready to fight", name=name)
-        if is_ready
-        else _("Choose attacks for {name}", name=name),
-        _("An empty slot is a wasted turn in a fight.") if monster.empty_slots else "",
-        colour=GREEN if is_ready else BLUE,
-        rows=[[attacks], buttons],
-    )
-
-
-def _attack_table(world: World) -> Reply:
-    embed = card(
-        _("Attacks"),
-        _("A monster knows {limit} at most. One more replaces the weakest.", limit=MAX_ATTACKS),
-    )
-    for attack in strongest_first(BASE_DAMAGE):
-        usual = (
-            _("The same against all of this world's types")
-            if BASE_DAMAGE[attack]
-            else pgettext("attack", "Does nothing")
-        )
-        effects = [plain(effect, _EFFECT_LENGTH) for effect in _effects(attack, world)]
-        add_list(embed, attack_line(attack), effects or [usual])
-    return Reply(embed, [[choose_attacks_button()]])
+        row.append(button(label, set_attacks, monster.id, good_set, style=ButtonStyle.success))
+    title, colour = _("Choose attacks for {name}", name=name), BLUE
+    if is_changed and not monster.knows_only_wait:
+        title, colour = _("{name} is ready to fight", name=name), GREEN
+    tip = _("An empty slot is a wasted turn in a fight.") if monster.empty_slots else ""
+    return monster_card(monster, title, tip, colour=colour, rows=[[attacks], row])
 
 
 def _attack_option(monster: OwnedMonster, attack: str, world: World) -> SelectOption:
     # A lone Wait is left unticked, or it would take one of a newcomer's four slots.
     is_chosen = attack in monster.attacks and not monster.knows_only_wait
     detail = " · ".join([damage_count(BASE_DAMAGE[attack]), *_effects(attack, world)])
-    return option(attack_title(attack), ATTACK_BITS[attack], detail, is_chosen=is_chosen)
+    return option(attack_title(attack), buttons.ATTACK_BITS[attack], detail, is_chosen=is_chosen)
 
 
 def _effects(attack: str, world: World) -> list[str]:
@@ -195,7 +173,7 @@ async def show(request: Request, monster: str | None = None) -> Reply:
     return monster_card(await request.read(monsters.show, monster))
 
 
-@control(SharedAction.SHOW, ReplyMode.PRIVATE)
+@control(buttons.SharedAction.SHOW, ReplyMode.PRIVATE)
 async def open_card(request: Request, monster_id: int) -> Reply:
     return monster_card(await request.read(monsters.show, monster_id))
 
@@ -223,7 +201,7 @@ async def list_monsters(
 async def turn_page(
     request: Request, owner_id: int, is_visit: int, type: int, order: int, page: int
 ) -> Reply:
-    wanted, sort = None if type == _ANY_TYPE else type, meaning_of(order, list(Order))
+    wanted, sort = None if type == _ANY_TYPE else type, buttons.meaning_of(order, list(Order))
     found = await request.read(monsters.roster, owner_id, wanted, sort)
     return _roster_card(found, owner_id, bool(is_visit), sort, page)
 
@@ -236,7 +214,7 @@ async def select(request: Request, monster: str) -> Reply:
     return _selected_card(await request.write(monsters.select, monster))
 
 
-@control(SharedAction.MAKE_ACTIVE, ReplyMode.PRIVATE)
+@control(buttons.SharedAction.MAKE_ACTIVE, ReplyMode.PRIVATE)
 async def make_active(request: Request, monster_id: int) -> Reply:
     return _selected_card(await request.write(monsters.select, monster_id))
 
@@ -256,12 +234,21 @@ async def rename(request: Request, monster: str, name: str) -> Reply:
 @app_commands.autocomplete(monster=autocomplete.own_monsters)
 async def release(request: Request, monster: str) -> Reply:
     """Let a monster go for good. Asks first"""
-    return _ask_before_release(*await request.read(monsters.leaving, monster))
+    leaving, losses = await request.read(monsters.leaving, monster)
+    cost = lazy("It is level {level}, and leaves for good with its attacks and exp.")
+    lines = [cost(level=leaving.level), *(f"⚠️ **{warning}**" for warning in warnings(losses))]
+    embed = card(_("Release {name}?", name=name_of(leaving)), *lines, colour=AMBER)
+    row = buttons.confirmation(pgettext("button", "Release"), confirm_release, leaving.id, losses)
+    return Reply(embed, [row], thumbnail=thumbnail(leaving.look))
 
 
 @control("monster.release")
 async def confirm_release(request: Request, monster_id: int, warned_of: int) -> Reply:
-    return _released_card(*await request.write(monsters.release, monster_id, Loss(warned_of)))
+    monster, successor = await request.write(monsters.release, monster_id, Loss(warned_of))
+    news = _("**{name}** was released.", name=name_of(monster))
+    if successor:
+        return notice(" ".join([news, _("**{name}** is now active.", name=name_of(successor))]))
+    return notice(news, [buttons.catch_button(pgettext("button", "Catch another"))])
 
 
 def _selected_card(monster: OwnedMonster) -> Reply:
@@ -277,7 +264,9 @@ def _roster_card(found: Roster, owner_id: int, is_visit: bool, order: Order, num
             if type
             else _("{member} has no monster yet.", member=member)
         )
-        return notice(text, [] if is_visit else [catch_button(pgettext("button", "Catch one"))])
+        return notice(
+            text, [] if is_visit else [buttons.catch_button(pgettext("button", "Catch one"))]
+        )
     shown, page = page_of(listed, number, _MONSTERS_A_PAGE)
     count = ngettext("{count} monster", "{count} monsters", len(listed))
     embed = card(
@@ -289,31 +278,10 @@ def _roster_card(found: Roster, owner_id: int, is_visit: bool, order: Order, num
     options = list(map(monster_option, shown))
     state = (owner_id, is_visit, fingerprint(str(found.type)) if found.type else _ANY_TYPE, order)
     rows = [
-        [] if is_visit else [menu(_("Open a monster's card"), options, SharedAction.SHOW)],
+        [] if is_visit else [menu(_("Open a monster's card"), options, buttons.SharedAction.SHOW)],
         pager(page, turn_page, *state),
     ]
     return Reply(embed, rows, thumbnail=thumbnail(listed[0].look))
-
-
-def _ask_before_release(monster: OwnedMonster, losses: Loss) -> Reply:
-    embed = card(
-        _("Release {name}?", name=name_of(monster)),
-        _(
-            "It is level {level}, and leaves for good with its attacks and exp.",
-            level=monster.level,
-        ),
-        *(f"⚠️ **{warning}**" for warning in warnings(losses)),
-        colour=AMBER,
-    )
-    buttons = confirmation(pgettext("button", "Release"), confirm_release, monster.id, losses)
-    return Reply(embed, [buttons], thumbnail=thumbnail(monster.look))
-
-
-def _released_card(monster: OwnedMonster, successor: OwnedMonster | None) -> Reply:
-    news = _("**{name}** was released.", name=name_of(monster))
-    if successor:
-        return notice(" ".join([news, _("**{name}** is now active.", name=name_of(successor))]))
-    return notice(news, [catch_button(pgettext("button", "Catch another"))])
 
 
 def _roster_line(monster: OwnedMonster, is_visit: bool) -> str:

@@ -23,15 +23,9 @@ from kaijudex.discord_ui.framework.routing import suggesting
 from kaijudex.discord_ui.framework.text import command, mention, plain
 from kaijudex.discord_ui.shared.cards import AMBER, BLUE, GREEN, add_list, card
 from kaijudex.language import _, format_list, lazy, own_name, pgettext, translated
+from kaijudex.rules import settings as rules
 from kaijudex.rules.long_lists import first_lines
-from kaijudex.rules.settings import (
-    AUTO,
-    LAST_HOUR,
-    MAX_CATCHES,
-    MAX_SIGHTINGS,
-    ServerSettings,
-    Starters,
-)
+from kaijudex.rules.settings import MAX_SIGHTINGS
 from kaijudex.services import settings as server_settings
 from kaijudex.services import time_zones
 from kaijudex.services.settings import Changes, Overview
@@ -39,8 +33,8 @@ from kaijudex.wording.settings import why_turned_off, zone_name
 
 _BLOCKED_SHOWN = 20
 _STARTERS = {
-    Starters.EVERYONE: lazy("Anyone may start an invasion"),
-    Starters.MANAGERS: lazy("Only managers start invasions"),
+    rules.Starters.EVERYONE: lazy("Anyone may start an invasion"),
+    rules.Starters.MANAGERS: lazy("Only managers start invasions"),
 }
 _QUIET = {
     True: lazy("Lookups, monsters, catches and spars are private"),
@@ -49,7 +43,7 @@ _QUIET = {
 
 
 def _language_name(language: str) -> str:
-    return translated("command", AUTO) if language == AUTO else own_name(language)
+    return translated("command", rules.AUTO) if language == rules.AUTO else own_name(language)
 
 
 @suggesting
@@ -60,7 +54,7 @@ def _time_zones(_store: Store, actor: Actor, typed: str) -> dict[str, str]:
 @slash_command("manage settings", ReplyMode.PRIVATE)
 @app_commands.describe(
     daily="Post an invasion each day, in this channel",
-    hour=f"The hour of the daily invasion, from 0 to {LAST_HOUR}",
+    hour=f"The hour of the daily invasion, from 0 to {rules.LAST_HOUR}",
     time_zone="Sets when the day ends. Type a country, a zone's city or an offset",
     catches="Catches a day for each member",
     starters="Who may start an invasion",
@@ -72,16 +66,16 @@ def _time_zones(_store: Store, actor: Actor, typed: str) -> dict[str, str]:
 @app_commands.choices(
     language=[
         app_commands.Choice(name=_language_name(language), value=language)
-        for language in (AUTO, *languages())
+        for language in (rules.AUTO, *languages())
     ]
 )
 @app_commands.autocomplete(time_zone=_time_zones)
 async def settings(
     request: Request,
     daily: bool | None = None,
-    hour: Range[int, 0, LAST_HOUR] | None = None,
+    hour: Range[int, 0, rules.LAST_HOUR] | None = None,
     time_zone: str | None = None,
-    catches: Range[int, 1, MAX_CATCHES] | None = None,
+    catches: Range[int, 1, rules.MAX_CATCHES] | None = None,
     starters: Literal["everyone", "managers"] | None = None,
     quiet: bool | None = None,
     sightings: Range[int, 0, MAX_SIGHTINGS] | None = None,
@@ -97,7 +91,7 @@ async def settings(
     if is_new_home:
         require_no_closed_thread(interaction)
     home = interaction.channel_id if is_new_home else None
-    who = Starters(starters) if starters else None
+    who = rules.Starters(starters) if starters else None
     changes = Changes(daily, hour, time_zone, catches, who, quiet, home, sightings, language)
     changes = replace(changes, role=role.id if role else None)
     if is_changed := changes != Changes():
@@ -108,28 +102,21 @@ async def settings(
     return _settings_card(overview, request.actor.now, warnings, is_changed=is_changed)
 
 
-def _warnings(current: ServerSettings, interaction: discord.Interaction) -> list[str]:
+def _warnings(current: rules.ServerSettings, interaction: discord.Interaction) -> list[str]:
     """Words each thing that stops a post or its ping."""
     warnings, guild = why_turned_off(current), interaction.guild
     if guild and current.posts_at_home and current.home_channel_id == interaction.channel_id:
         in_thread = isinstance(interaction.channel, discord.Thread)
         if missing := missing_permissions(interaction.app_permissions, in_thread=in_thread):
-            warnings.append(
-                _(
-                    "I lack **{permissions}** in this channel. "
-                    "Allow that, or my posts may not appear.",
-                    permissions=format_list(missing),
-                )
+            lack = lazy(
+                "I lack **{permissions}** in this channel. Allow that, or my posts may not appear."
             )
-    if guild and current.role and not may_ping(guild, current.role, current.home_channel_id):
-        warnings.append(
-            _(
-                "I may not ping {role}. In that role's settings, allow anyone to mention it.",
-                role=_role_mention(current.role),
-            )
-            if guild.get_role(current.role)
-            else _("The chosen role was deleted, so nobody is pinged. Choose another.")
-        )
+            warnings.append(lack(permissions=format_list(missing)))
+    if guild and current.role and not guild.get_role(current.role):
+        warnings.append(_("The chosen role was deleted, so nobody is pinged. Choose another."))
+    elif guild and current.role and not may_ping(guild, current.role, current.home_channel_id):
+        silent = lazy("I may not ping {role}. In that role's settings, allow anyone to mention it.")
+        warnings.append(silent(role=f"<@&{current.role}>"))
     return warnings
 
 
@@ -150,7 +137,20 @@ def _settings_card(
     today = current.day_of(now)
     hour = format_dt(current.daily_invasion_on(today), "t")
     midnight = format_dt(current.end_of(today), "R")
-    daily, sightings = _where_posted(overview)
+    daily = _("Turn it on in a channel for an invasion there each day")
+    if current.daily:
+        daily = _where_posted(current, is_paused=overview.is_daily_paused)
+    sightings = _("Wild creatures a day, for members to name and catch")
+    if current.sightings:
+        sightings = _where_posted(current, is_paused=overview.are_sightings_paused)
+    language = _("For everyone here")
+    if current.language == rules.AUTO:
+        own = lazy("Members read their own. The daily invasion and sightings use: {language}")
+        language = own(language=own_name(current.home_language))
+    role = _("Choose a role for the daily invasion to ping")
+    if current.role:
+        pings = lazy("The daily invasion pings {role}. Choose @everyone to stop that")
+        role = pings(role=f"<@&{current.role}>")
     for name, value, meaning in (
         ("daily", _on_or_off(current.daily), daily),
         ("hour", current.hour, _("When it is posted: {time} for you", time=hour)),
@@ -159,53 +159,20 @@ def _settings_card(
         ("starters", translated("command", current.starters), _STARTERS[current.starters]()),
         ("quiet", _on_or_off(current.quiet), _QUIET[current.quiet]()),
         ("sightings", current.sightings, sightings),
-        ("language", _language_name(current.language), _who_reads_what(current)),
-        ("role", _on_or_off(bool(current.role)), _who_is_pinged(current)),
+        ("language", _language_name(current.language), language),
+        ("role", _on_or_off(bool(current.role)), role),
     ):
         add_list(embed, plain(f"{name}: {value}"), [meaning])
     add_list(embed, _("Blocked"), first_lines([*map(mention, blocked)], _BLOCKED_SHOWN), ", ")
     return Reply(embed)
 
 
-def _where_posted(overview: Overview) -> tuple[str, str]:
-    """Words a line about the daily invasion, and one about sightings."""
-    current = overview.settings
-    home = f"<#{current.home_channel_id}>"
-    posted = _("Posted in {channel}", channel=home)
-    paused = _(
-        "Posted in {channel}. Paused until someone strikes in an invasion, or a setting is saved",
-        channel=home,
+def _where_posted(current: rules.ServerSettings, *, is_paused: bool) -> str:
+    paused = lazy(
+        "Posted in {channel}. Paused until someone strikes in an invasion, or a setting is saved"
     )
-    daily = paused if overview.is_daily_paused else posted
-    sightings = paused if overview.are_sightings_paused else posted
-    return (
-        daily if current.daily else _("Turn it on in a channel for an invasion there each day"),
-        sightings
-        if current.sightings
-        else _("Wild creatures a day, for members to name and catch"),
-    )
-
-
-def _who_reads_what(current: ServerSettings) -> str:
-    if current.language != AUTO:
-        return _("For everyone here")
-    return _(
-        "Members read their own. The daily invasion and sightings use: {language}",
-        language=own_name(current.home_language),
-    )
-
-
-def _who_is_pinged(current: ServerSettings) -> str:
-    if not current.role:
-        return _("Choose a role for the daily invasion to ping")
-    return _(
-        "The daily invasion pings {role}. Choose @everyone to stop that",
-        role=_role_mention(current.role),
-    )
-
-
-def _role_mention(role_id: int) -> str:
-    return f"<@&{role_id}>"
+    sentence = paused if is_paused else lazy("Posted in {channel}")
+    return sentence(channel=f"<#{current.home_channel_id}>")
 
 
 def _on_or_off(is_on: bool) -> str:

@@ -12,19 +12,9 @@ from kaijudex.discord_ui.framework.controls import FormField, button, form
 from kaijudex.discord_ui.framework.dispatcher import Dispatcher
 from kaijudex.discord_ui.framework.reply import Drawing
 from kaijudex.discord_ui.framework.text import plain
+from kaijudex.discord_ui.shared import cards
 from kaijudex.discord_ui.shared.buttons import SharedAction, name_it_button
-from kaijudex.discord_ui.shared.cards import (
-    AMBER,
-    BLUE,
-    RED,
-    add_list,
-    brief_continent,
-    card,
-    thumbnail,
-    type_label,
-)
-from kaijudex.discord_ui.shared.catching import catch_card
-from kaijudex.discord_ui.shared.monsters import type_names
+from kaijudex.discord_ui.shared.monsters import catch_card, type_names
 from kaijudex.language import _, format_list, ngettext, pgettext, speaking
 from kaijudex.pictures.portraits import silhouette
 from kaijudex.rules.names import MAX_NAME_LENGTH, fingerprint
@@ -43,7 +33,7 @@ def puzzle(sighting: Sighting, title: str, *lines: str) -> Reply:
     type = fingerprint(str(sighting.types[0]))
     look_up = button(pgettext("button", "Look it up"), SharedAction.LOOK_UP, type)
     return Reply(
-        _with_clues(card(title, *lines, colour=AMBER), sighting),
+        _with_clues(cards.card(title, *lines, colour=cards.AMBER), sighting),
         [[name_it_button(sighting.id), look_up]],
         thumbnail=Drawing(silhouette, sighting.look) if sighting.look else None,
     )
@@ -51,11 +41,8 @@ def puzzle(sighting: Sighting, title: str, *lines: str) -> Reply:
 
 def open_post(sighting: Sighting) -> Reply:
     when = format_dt(sighting.closes_at, "R")
-    reply = puzzle(
-        sighting,
-        _("A wild creature appears!"),
-        _("Everyone who names it catches one. It leaves {when}.", when=when),
-    )
+    news = _("Everyone who names it catches one. It leaves {when}.", when=when)
+    reply = puzzle(sighting, _("A wild creature appears!"), news)
     count = ngettext("{count} member has named it", "{count} members have named it", sighting.named)
     reply.embed.set_footer(text=count if sighting.named else _("Nobody has named it yet"))
     return reply
@@ -65,15 +52,19 @@ def closed_post(sighting: Sighting) -> Reply:
     name = sighting.look.name if sighting.look else capitalised(sighting.species)
     count = ngettext("{count} member caught one.", "{count} members caught one.", sighting.named)
     line = count if sighting.named else _("It left before anyone named it.")
-    embed = _with_clues(card(_("It was {name}!", name=plain(name)), line, colour=BLUE), sighting)
-    return Reply(embed, thumbnail=thumbnail(sighting.look) if sighting.look else None)
+    embed = _with_clues(
+        cards.card(_("It was {name}!", name=plain(name)), line, colour=cards.BLUE), sighting
+    )
+    return Reply(embed, thumbnail=cards.thumbnail(sighting.look) if sighting.look else None)
 
 
 def _with_clues(embed: discord.Embed, sighting: Sighting) -> discord.Embed:
-    add_list(embed, _("Type"), [type_label(*sighting.types)])
-    add_list(embed, _("Lives in"), [*map(brief_continent, sighting.continents)], ", ")
+    cards.add_list(embed, _("Type"), [cards.type_label(*sighting.types)])
+    cards.add_list(embed, _("Lives in"), [*map(cards.brief_continent, sighting.continents)], ", ")
     if sighting.description:
-        add_list(embed, _("Description"), [plain(sighting.description, MAX_DESCRIPTION_LENGTH)])
+        cards.add_list(
+            embed, _("Description"), [plain(sighting.description, MAX_DESCRIPTION_LENGTH)]
+        )
     return embed
 
 
@@ -106,22 +97,18 @@ async def answer(request: Request, sighting_id: int, tries_left: int) -> Reply:
     return catch_card(guess.caught, " ".join(news))
 
 
-def _what_differs(guess: Guess) -> str:
-    name = plain(guess.answer.shown_name)
-    if guess.chance.sighting.has_types_of(guess.answer):
-        return _("{name} has the right types, but not the same continents.", name=name)
-    return _("{name} is {types}.", name=name, types=type_label(*guess.answer_types))
-
-
 def _wrong(guess: Guess) -> Reply:
-    sighting, left = guess.chance
-    title = _("It is not {name}", name=plain(guess.answer.shown_name))
+    (sighting, left), name = guess.chance, plain(guess.answer.shown_name)
+    title = _("It is not {name}", name=name)
     if left:
+        clue = _("{name} is {types}.", name=name, types=cards.type_label(*guess.answer_types))
+        if sighting.has_types_of(guess.answer):
+            clue = _("{name} has the right types, but not the same continents.", name=name)
         tries = ngettext("You have {count} try left.", "You have {count} tries left.", left)
-        return puzzle(sighting, title, _what_differs(guess), tries)
+        return puzzle(sighting, title, clue, tries)
     when = format_dt(sighting.closes_at, "R")
     last = _("That was your last try. Its post will show the name {when}.", when=when)
-    return Reply(card(title, last, colour=RED))
+    return Reply(cards.card(title, last, colour=cards.RED))
 
 
 async def tend_sightings(dispatcher: Dispatcher) -> None:

@@ -25,7 +25,7 @@ from kaijudex.language import _, ngettext, pgettext, speaking
 from kaijudex.pictures.scenes import trade_scene
 from kaijudex.rules.owned_monster import OwnedMonster
 from kaijudex.services import trades
-from kaijudex.services.trades import CalledOff, Deal, Offer, Preview, Received, Tradable
+from kaijudex.services.trades import CalledOff, Deal, Offer, Received
 from kaijudex.wording.monsters import offer_ended
 
 NOT_PICKED = 0
@@ -42,17 +42,48 @@ async def trade(request: Request, member: discord.Member | discord.User) -> Repl
 
 
 @control("trade.page")
-async def turn_page(request: Request, partner_id: int, offered_id: int, page: int) -> Reply:
-    theirs = offered_id != NOT_PICKED
-    choices = await request.read(trades.choices, partner_id, theirs=theirs)
-    return _picker(choices, partner_id, offered_id, page)
+async def turn_page(request: Request, partner_id: int, offered_id: int, number: int) -> Reply:
+    """Lists the member's own monsters, and once one is offered, the partner's."""
+    choices = await request.read(trades.choices, partner_id, theirs=offered_id != NOT_PICKED)
+    by_name = sorted(choices.free, key=lambda monster: monster.shown_name.casefold())
+    shown, page = page_of(by_name, number, MAX_OPTIONS)
+    partner = mention(partner_id)
+    if offered_id == NOT_PICKED:
+        step, prompt = 1, _("Your monster")
+        question = _("Which monster do you offer {member}?", member=partner)
+        back = []
+    else:
+        step, prompt = 2, _("Their monster")
+        question = _("Which monster do you want from {member}?", member=partner)
+        back = [button(pgettext("button", "Back"), turn_page, partner_id, NOT_PICKED, 0)]
+    state = (partner_id, offered_id)
+    rows: list[Row] = [
+        [menu(prompt, list(map(monster_option, shown)), pick, *state)],
+        [*back, *pager(page, turn_page, *state)],
+    ]
+    left_out = ngettext(
+        "{count} monster is left out, as it is in an open invasion or challenge.",
+        "{count} monsters are left out, as they are in an open invasion or challenge.",
+        choices.busy,
+    )
+    title = _("Trade: step {step} of 2", step=step)
+    embed = card(title, question, left_out if choices.busy else "", footer=[page_label(page)])
+    return Reply(embed, rows)
 
 
 @control("trade.pick")
 async def pick(request: Request, partner_id: int, offered_id: int, picked_id: int) -> Reply:
     if offered_id == NOT_PICKED:
         return await turn_page(request, partner_id, picked_id, 0)
-    return _preview_card(await request.read(trades.preview, partner_id, offered_id, picked_id))
+    deal, replaces_an_offer = await request.read(trades.preview, partner_id, offered_id, picked_id)
+    state = (partner_id, offered_id, picked_id, deal.terms)
+    buttons = [
+        button(pgettext("button", "Send offer"), send_offer, *state, style=ButtonStyle.success),
+        button(pgettext("button", "Back"), turn_page, partner_id, offered_id, 0),
+        button(pgettext("button", "Cancel"), SharedAction.CANCEL),
+    ]
+    note = _("This replaces your open offer.") if replaces_an_offer else ""
+    return _deal_card(_("Offer this trade?"), deal, note, buttons)
 
 
 @control("trade.send")
@@ -85,46 +116,6 @@ async def close(request: Request, offer_id: int) -> Reply:
             return Reply(card(_("Offer withdrawn"), news))
         news = _("{partner} turned down {proposer}'s offer.", **members)
         return Reply(card(_("Offer declined"), news))
-
-
-def _picker(choices: Tradable, partner_id: int, offered_id: int, number: int) -> Reply:
-    """Lists the member's own monsters, and once one is offered, the partner's."""
-    by_name = sorted(choices.free, key=lambda monster: monster.shown_name.casefold())
-    shown, page = page_of(by_name, number, MAX_OPTIONS)
-    partner = mention(partner_id)
-    if offered_id == NOT_PICKED:
-        step, prompt = 1, _("Your monster")
-        question = _("Which monster do you offer {member}?", member=partner)
-        back = []
-    else:
-        step, prompt = 2, _("Their monster")
-        question = _("Which monster do you want from {member}?", member=partner)
-        back = [button(pgettext("button", "Back"), turn_page, partner_id, NOT_PICKED, 0)]
-    state = (partner_id, offered_id)
-    rows: list[Row] = [
-        [menu(prompt, list(map(monster_option, shown)), pick, *state)],
-        [*back, *pager(page, turn_page, *state)],
-    ]
-    left_out = ngettext(
-        "{count} monster is left out, as it is in an open invasion or challenge.",
-        "{count} monsters are left out, as they are in an open invasion or challenge.",
-        choices.busy,
-    )
-    title = _("Trade: step {step} of 2", step=step)
-    embed = card(title, question, left_out if choices.busy else "", footer=[page_label(page)])
-    return Reply(embed, rows)
-
-
-def _preview_card(draft: Preview) -> Reply:
-    deal = draft.deal
-    note = _("This replaces your open offer.") if draft.replaces_an_offer else ""
-    state = (deal.partner_id, deal.offered.id, deal.wanted.id, deal.terms)
-    buttons = [
-        button(pgettext("button", "Send offer"), send_offer, *state, style=ButtonStyle.success),
-        button(pgettext("button", "Back"), turn_page, deal.partner_id, deal.offered.id, 0),
-        button(pgettext("button", "Cancel"), SharedAction.CANCEL),
-    ]
-    return _deal_card(_("Offer this trade?"), deal, note, buttons)
 
 
 def _offer_card(offer: Offer) -> Reply:

@@ -1,4 +1,4 @@
-"""The first day: the welcome, and the button that turns on the shared game."""
+"""The first day: the welcome, /help, and the button that turns on the shared game."""
 
 from datetime import datetime
 
@@ -7,15 +7,22 @@ from discord import ButtonStyle
 from discord.utils import format_dt
 
 from kaijudex.catalogues import language_for
-from kaijudex.discord_ui.framework import Reply, ReplyMode, Request, channels, control
+from kaijudex.discord_ui.framework import (
+    Reply,
+    ReplyMode,
+    Request,
+    channels,
+    control,
+    slash_command,
+)
 from kaijudex.discord_ui.framework.controls import FormField, button, form
 from kaijudex.discord_ui.framework.dispatcher import Dispatcher
 from kaijudex.discord_ui.framework.reply import Drawing
 from kaijudex.discord_ui.framework.text import GAP, command, plain
-from kaijudex.discord_ui.shared.buttons import SharedAction, every_day_button
-from kaijudex.discord_ui.shared.cards import GREEN, card
+from kaijudex.discord_ui.shared import buttons
+from kaijudex.discord_ui.shared.cards import GREEN, add_list, card
 from kaijudex.errors import NextStep, Refusal
-from kaijudex.language import _, format_list, lazy, pgettext, speaking
+from kaijudex.language import _, format_list, lazy, lazy_pgettext, pgettext, speaking
 from kaijudex.pictures.scenes import line_scene
 from kaijudex.rules.names import MAX_NAME_LENGTH
 from kaijudex.rules.settings import AUTO, ServerSettings
@@ -24,6 +31,37 @@ from kaijudex.services import settings, welcome
 from kaijudex.wording.settings import zone_name
 
 _ON_THE_POSTER = {"Ghidorah": "electric", "Gigan": "fire", "Gezora": "water", "Hedorah": "poison"}
+_SECTIONS = {
+    lazy_pgettext("heading", "Start here"): {
+        "battle": lazy("your list against Godzilla"),
+        "pokedex continent": lazy("who lives where"),
+        "monster learn": lazy("teach an attack"),
+    },
+    lazy_pgettext("heading", "Play"): {
+        "today": lazy("what is left, and sightings to name"),
+        "catch": lazy("a monster, a few each day"),
+        "monster fight": lazy("spar, or challenge"),
+        "invasion show": lazy("hold the line together"),
+        "monster list": lazy("yours, to evolve or trade"),
+        "leaderboard": lazy("who leads"),
+    },
+    lazy_pgettext("heading", "Look back"): {
+        "history list": lazy("past battles and fights"),
+        "privacy export": lazy("your own data"),
+    },
+}
+_FOR_MANAGERS = {
+    lazy_pgettext("heading", "For managers"): {
+        "manage settings": lazy("daily invasions and sightings"),
+        "pokedex import": lazy("your own world"),
+        "pokedex edit": lazy("change or add a species"),
+        "manage give": lazy("reward a member"),
+        "manage rename": lazy("replace an offensive name"),
+        "manage block": lazy("bar a member"),
+        "manage reset": lazy("start a member afresh"),
+        "history delete": lazy("remove any entry"),
+    },
+}
 
 
 async def welcome_servers(dispatcher: Dispatcher) -> None:
@@ -66,12 +104,12 @@ def _welcome() -> Reply:
         ),
     )
     label = pgettext("button", "Start playing")
-    start = button(label, SharedAction.TODAY, style=ButtonStyle.success)
+    start = button(label, buttons.SharedAction.TODAY, style=ButtonStyle.success)
     looks = tuple(Look(name, (type,), name, stage=2) for name, type in _ON_THE_POSTER.items())
-    return Reply(embed, [[start, every_day_button()]], image=Drawing(line_scene, looks, 0))
+    return Reply(embed, [[start, buttons.every_day_button()]], image=Drawing(line_scene, looks, 0))
 
 
-@control(SharedAction.PLAY_EVERY_DAY, ReplyMode.PRIVATE)
+@control(buttons.SharedAction.PLAY_EVERY_DAY, ReplyMode.PRIVATE)
 async def ask_for_the_time_zone(request: Request) -> discord.ui.Modal:
     zone = (await request.read(settings.before_playing_every_day)).time_zone
     _require_a_place_to_post(request.interaction)
@@ -132,3 +170,16 @@ def _require_a_place_to_post(interaction: discord.Interaction) -> None:
             ),
             NextStep(step, "help"),
         )
+
+
+@slash_command("help", ReplyMode.PRIVATE)
+async def help(request: Request) -> Reply:
+    """What Kaijudex can do"""
+    sections = _SECTIONS | _FOR_MANAGERS if request.actor.is_manager else _SECTIONS
+    embed = card("Kaijudex", _("Catch monsters, train them, and hold off the space monsters."))
+    for name, uses in sections.items():
+        add_list(embed, name(), [f"{command(typed)} {use()}" for typed, use in uses.items()])
+    row = [buttons.catch_button(pgettext("button", "Catch a monster")), buttons.today_button()]
+    if request.actor.is_manager and not (await request.read(settings.show)).settings.daily:
+        row.append(buttons.every_day_button())
+    return Reply(embed, [row])

@@ -191,7 +191,7 @@ def _offer_to_fill_slots(
     embed: Embed, fights: Sequence[FightResult], rewards: Sequence[Reward]
 ) -> list[Button]:
     """Says whose empty slots cost turns, and returns a button for each."""
-    lines, buttons = [], []
+    lines, row = [], []
     for reward in rewards:
         monster = reward.monster
         side = [side.monster_id for side in fights[0].sides].index(monster.id)
@@ -205,11 +205,11 @@ def _offer_to_fill_slots(
                 )
             )
             label = pgettext("button", "Fill {name}'s slots", name=monster.shown_name)
-            buttons.append(
+            row.append(
                 button(label, SharedAction.FILL_SLOTS, monster.id, style=ButtonStyle.success)
             )
     add_list(embed, _("Empty slots"), lines)
-    return buttons
+    return row
 
 
 def _next_steps(fight: FightResult) -> list[Button]:

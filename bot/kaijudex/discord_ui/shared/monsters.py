@@ -1,24 +1,24 @@
-"""The lines, fields and buttons of which every screen about a monster is made."""
+"""A monster's card, a catch's card, and the lines and buttons that other screens borrow."""
 
 from collections.abc import Iterable, Sequence
 
 from discord import ButtonStyle, Embed, SelectOption
+from discord.utils import format_dt
 
 from kaijudex.discord_ui.framework import Reply
 from kaijudex.discord_ui.framework.controls import MAX_BUTTONS_IN_A_ROW, Button, button, option
 from kaijudex.discord_ui.framework.reply import Row
-from kaijudex.discord_ui.framework.text import mention, plain, unbroken
-from kaijudex.discord_ui.shared.buttons import SharedAction, choose_attacks_button, spar_button
-from kaijudex.discord_ui.shared.cards import (
-    BLUE,
-    add_list,
-    brief,
-    card,
-    thumbnail,
-    type_icon,
-    type_label,
+from kaijudex.discord_ui.framework.text import GAP, mention, plain, unbroken
+from kaijudex.discord_ui.shared import cards
+from kaijudex.discord_ui.shared.buttons import (
+    SharedAction,
+    album_button,
+    catch_button,
+    choose_attacks_button,
+    spar_button,
+    today_button,
 )
-from kaijudex.language import _, pgettext
+from kaijudex.language import _, ngettext, pgettext
 from kaijudex.rules.elements import ELEMENT_OF, Type
 from kaijudex.rules.fights import fighting_hp
 from kaijudex.rules.monster import (
@@ -31,9 +31,12 @@ from kaijudex.rules.monster import (
 )
 from kaijudex.rules.names import fingerprint
 from kaijudex.rules.owned_monster import EXP_PER_LEVEL, OwnedMonster, Reward, exp_at_level
+from kaijudex.rules.species import MAX_DESCRIPTION_LENGTH
+from kaijudex.services.catching import REPEAT_CATCH_EXP, Caught
 from kaijudex.wording.fights import as_sentence, damage_count, owned_by
 from kaijudex.wording.monsters import star_row
-from kaijudex.wording.types import type_name
+from kaijudex.wording.pokedex import continent_name
+from kaijudex.wording.types import rarity_name, type_name
 
 
 def name_of(monster: OwnedMonster) -> str:
@@ -42,9 +45,9 @@ def name_of(monster: OwnedMonster) -> str:
 
 def kind_line(monster: OwnedMonster) -> str:
     """Shows a monster's types, after its species if its name does not tell that."""
-    types = " · ".join(filter(None, [type_label(*monster.types), shiny_label(monster)]))
+    types = " · ".join(filter(None, [cards.type_label(*monster.types), shiny_label(monster)]))
     if monster.has_given_name and monster.shown_species:
-        return f"{brief(monster.shown_species)} · {types}"
+        return f"{cards.brief(monster.shown_species)} · {types}"
     return types
 
 
@@ -95,7 +98,7 @@ def see_button(monster: OwnedMonster) -> Button:
 
 
 def attack_line(attack: str, *, is_new: bool = False) -> str:
-    icon = type_icon(ELEMENT_OF[attack]) if attack in ELEMENT_OF else "💤"
+    icon = cards.type_icon(ELEMENT_OF[attack]) if attack in ELEMENT_OF else "💤"
     text = attack_with_damage(attack)
     return f"{icon} **{text}** 🆕" if is_new else f"{icon} {text}"
 
@@ -104,17 +107,17 @@ def monster_card(
     monster: OwnedMonster,
     title: str = "",
     *news: str,
-    colour: int = BLUE,
+    colour: int = cards.BLUE,
     learned: str | None = None,
     rows: Sequence[Row] = (),
 ) -> Reply:
     """Shows one monster, whole. The title and the news are Markdown."""
-    embed = card(title or name_of(monster), *news, colour=colour)
+    embed = cards.card(title or name_of(monster), *news, colour=colour)
     _add_vitals(embed, monster)
     heading = _("Attacks ({known} of {limit})", known=len(monster.attacks), limit=MAX_ATTACKS)
-    add_list(embed, heading, _slots(monster, learned))
+    cards.add_list(embed, heading, _slots(monster, learned))
     rows = [*(rows or [card_buttons(monster)]), evolve_buttons([monster])]
-    return Reply(embed, rows, thumbnail=thumbnail(monster.look))
+    return Reply(embed, rows, thumbnail=cards.thumbnail(monster.look))
 
 
 def card_buttons(monster: OwnedMonster) -> list[Button]:
@@ -122,12 +125,10 @@ def card_buttons(monster: OwnedMonster) -> list[Button]:
     choose, spar = choose_attacks_button(monster.id), spar_button(monster.id)
     if len(monster.attacks) < MAX_ATTACKS:
         choose.style, spar.style = ButtonStyle.primary, ButtonStyle.secondary
-    buttons = [choose, spar]
+    row = [choose, spar]
     if not monster.is_active:
-        buttons.append(
-            button(pgettext("button", "Make active"), SharedAction.MAKE_ACTIVE, monster.id)
-        )
-    return buttons
+        row.append(button(pgettext("button", "Make active"), SharedAction.MAKE_ACTIVE, monster.id))
+    return row
 
 
 def monster_option(monster: OwnedMonster) -> SelectOption:
@@ -156,7 +157,7 @@ def _add_vitals(embed: Embed, monster: OwnedMonster) -> None:
     elif monster.evolves_at:
         lines.append("🌱 " + _("Evolves at level {level}", level=monster.evolves_at) + gain)
     active = f" · {active_label()}" if monster.is_active else ""
-    add_list(embed, rank_label(monster) + active, lines)
+    cards.add_list(embed, rank_label(monster) + active, lines)
 
 
 def _hp_line(monster: OwnedMonster) -> str:
@@ -226,3 +227,47 @@ def evolve_buttons(monsters: Iterable[OwnedMonster]) -> list[Button]:
         for monster in monsters
         if monster.can_evolve
     ][:MAX_BUTTONS_IN_A_ROW]
+
+
+def after_a_catch(monster: OwnedMonster, continent: str | int, catches_left: int) -> Row:
+    again = catch_button(pgettext("button", "Catch again"), continent)
+    return [again if catches_left else today_button(), *card_buttons(monster)]
+
+
+def catch_card(caught: Caught, *news: str) -> Reply:
+    monster, species, progress = caught.monster, caught.species, caught.progress
+    rarity = f"**{rarity_name(species.rarity)}** {star_row(monster.stars)}"
+    lines = [*news, f"{cards.type_label(*monster.types)} · {rarity}"]
+    if species.description:
+        lines.append(plain(species.shown_description, MAX_DESCRIPTION_LENGTH))
+    lines += [
+        GAP,
+        new_species_line()
+        if caught.is_new_species
+        else _("A repeat. You keep it as {name}.", name=name_of(monster)),
+        _(
+            "{member} has {caught} of {total} in {continent}.",
+            member=mention(caught.user_id),
+            caught=progress.caught,
+            total=progress.total,
+            continent=plain(continent_name(caught.continent)),
+        ),
+        ngettext("{count} catch left today.", "{count} catches left today.", caught.catches_left)
+        if caught.catches_left
+        else _("More catches {when}.", when=format_dt(caught.renews_at, "R")),
+    ]
+    name = plain(species.shown_name)
+    if monster.is_shiny:
+        title = "✨ " + _("You caught a shiny {name}!", name=name)
+    else:
+        title = _("You caught {name}!", name=name)
+    album = album_button(caught.continent, species.name)
+    rows = [[*after_a_catch(monster, caught.continent, caught.catches_left), album]]
+    if keeper := caught.keeper:
+        gain = {"exp": REPEAT_CATCH_EXP, "name": keeper.shown_name}
+        label = pgettext("button", "Give it up: +{exp} exp for {name}", **gain)
+        state = (monster.id, keeper.id, fingerprint(caught.continent))
+        rows.append([button(label, SharedAction.GIVE_UP, *state)])
+    return Reply(
+        cards.card(title, *lines, colour=cards.GREEN), rows, thumbnail=cards.thumbnail(monster.look)
+    )

@@ -1,4 +1,4 @@
-"""An invasion as it stands, its rewards, and one member's part in it."""
+"""An invasion as it stands, its rewards, one member's part in it, and when the daily one comes."""
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping
@@ -9,7 +9,6 @@ from functools import cached_property
 from typing import NamedTuple
 
 from kaijudex.actor import Actor
-from kaijudex.rules.invasion.daily import Threat
 from kaijudex.rules.invasion.line import (
     MONSTERS_PER_MEMBER,
     WAVE_SIZE,
@@ -22,7 +21,7 @@ from kaijudex.rules.invasion.line import (
     standing,
 )
 from kaijudex.rules.owned_monster import OwnedMonster, Reward
-from kaijudex.rules.settings import Starters
+from kaijudex.rules.settings import ServerSettings, Starters
 from kaijudex.rules.species import Look, Species
 
 DURATION = timedelta(hours=24)
@@ -32,6 +31,52 @@ EXP_A_WAVE = 3
 MAX_WAVES_REWARDED = 10
 MAX_PRACTICE_KEPT = 20
 """How many invasions that rewarded nobody stay in a server's history."""
+MAX_DAILY_GOAL = 50
+SHARE_OF_STRIKERS = 2 / 3
+RECENT_DAYS = 3
+"""How far back strikers are counted, and how many unplayed days bring a pause."""
+THREAT_FOR_A_WIN = 1
+THREAT_FOR_A_LOSS = -2
+
+_DAY = timedelta(days=1)
+
+
+def daily_goal(recent_strikers: int) -> int:
+    """Returns how many waves win the day."""
+    return min(max(round(SHARE_OF_STRIKERS * recent_strikers), 1), MAX_DAILY_GOAL)
+
+
+class Threat(NamedTuple):
+    """The HP added to each daily invader, and the most that the server has reached."""
+
+    level: int = 0
+    best: int = 0
+
+    def after(self, *, is_won: bool) -> "Threat":
+        level = max(self.level + (THREAT_FOR_A_WIN if is_won else THREAT_FOR_A_LOSS), 0)
+        return Threat(level, max(level, self.best))
+
+
+def next_due(
+    settings: ServerSettings, since: datetime, began_at: datetime | None, day_end: datetime | None
+) -> datetime:
+    """Returns when the next is due, from the hour on the day of `since`, even if that is past.
+
+    The last began at `began_at`, in a day that lasts until `day_end`. That day gets no second,
+    whatever has become of the hour or the time zone.
+    """
+    day = settings.day_of(since)
+    if began_at is None or day_end is None:
+        return settings.daily_invasion_on(day)
+    day = max(day, settings.day_of(began_at) + _DAY, settings.day_of(day_end))
+    return max(settings.daily_invasion_on(day), day_end)
+
+
+def next_hour(settings: ServerSettings, now: datetime) -> datetime:
+    """Returns the first time after now that the daily invasion's hour strikes."""
+    day = settings.day_of(now)
+    today = settings.daily_invasion_on(day)
+    return today if today > now else settings.daily_invasion_on(day + _DAY)
 
 
 class Board(NamedTuple):
@@ -310,10 +355,10 @@ class Panel(Part):
     retreat: Retreat
     roster: list[OwnedMonster]
     """Empty until they are spent."""
-    hit: Hit | None
-    reward: Reward | None
+    hit: Hit | None = None
+    reward: Reward | None = None
     """What the hit earned its monster."""
-    miss: Miss | None
+    miss: Miss | None = None
 
 
 @dataclass(frozen=True)

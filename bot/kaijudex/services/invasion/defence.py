@@ -4,7 +4,7 @@ A click that comes too late is no error. It spends nothing and returns things as
 A member's limits are allowances, so they outlast any deletion of history or data.
 """
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime, timedelta
 from random import Random
@@ -14,7 +14,7 @@ from sqlalchemy import Connection, bindparam, func, insert, select, update
 from kaijudex.actor import Actor
 from kaijudex.errors import Refusal
 from kaijudex.language import _
-from kaijudex.rules.invasion.daily import RECENT_DAYS, next_hour
+from kaijudex.rules.invasion import state
 from kaijudex.rules.invasion.line import (
     LENT_MONSTERS,
     MONSTERS_PER_MEMBER,
@@ -23,16 +23,6 @@ from kaijudex.rules.invasion.line import (
     Defender,
     Hit,
     line_up,
-)
-from kaijudex.rules.invasion.state import (
-    FIRST_STRIKE_EXP,
-    Aftermath,
-    Front,
-    Miss,
-    Panel,
-    Part,
-    Practice,
-    Retreat,
 )
 from kaijudex.rules.monster import WAIT
 from kaijudex.rules.owned_monster import Reward
@@ -63,7 +53,7 @@ _CREDIT_DEFENDER = _UPDATE_DEFENDER.values(
 
 def panel(
     store: Store, actor: Actor, invasion_id: int, *, is_drafting: bool = False
-) -> Panel | Aftermath:
+) -> state.Panel | state.Aftermath:
     """Shows the member's part. With `is_drafting`, it has candidates even while one is ready."""
     with store.reading(actor) as db:
         if (part := _part(db, actor, invasion_id)) is None:
@@ -71,7 +61,7 @@ def panel(
         return _panel(db, actor, part, is_drafting=is_drafting)
 
 
-def open_panels(db: Connection, actor: Actor) -> list[Panel]:
+def open_panels(db: Connection, actor: Actor) -> list[state.Panel]:
     """Shows the member's part in each open invasion, the daily one first."""
     parts = (_part(db, actor, id) for id in invasions.open_ids(db, actor.server_id))
     return [_panel(db, actor, part) for part in parts if part]
@@ -84,7 +74,7 @@ def send(
     sends_left: int,
     monster_id: int,
     attacks: Sequence[str],
-) -> Panel | Aftermath:
+) -> state.Panel | state.Aftermath:
     """Sends a monster with these attacks, for this invasion only. What it knows is unchanged.
 
     `sends_left` is what the panel showed, so that a double click sends one monster.
@@ -100,13 +90,18 @@ def send(
         if candidate is None or part.sends_left != sends_left:
             return _panel(db, actor, part, is_drafting=True)
         _sends(db, actor, part.front).use()
-        _add_defender(db, actor, invasion_id, candidate, chosen - {WAIT})
+        row: dict[str, object]
+        row = {"invasion_id": invasion_id, "user_id": actor.user_id, "name": candidate.name}
+        if own := candidate.monster:
+            row |= {"monster_id": own.id, "type": own.type, "second_type": own.second_type}
+        id = db.execute(_ADD_DEFENDER, row | {"stars": candidate.stars}).scalar_one()
+        db.execute(_ADD_ATTACKS, [{"defender_id": id, "name": name} for name in chosen - {WAIT}])
         return _panel(db, actor, _part_in(db, actor, part.front))
 
 
 def strike(
     store: Store, actor: Actor, invasion_id: int, defender_id: int, attack: str, position: int
-) -> Panel | Aftermath:
+) -> state.Panel | state.Aftermath:
     """Uses one attack on the invader at `position`, if that one is still first in line."""
     with store.writing_once(actor) as db:
         if (part := _part(db, actor, invasion_id)) is None:
@@ -116,9 +111,9 @@ def strike(
                 _("That monster is not yours. Press Defend on the board to send your own.")
             )
         if attack not in defender.unused:
-            return _panel(db, actor, part, miss=Miss.ALREADY_USED)
+            return replace(_panel(db, actor, part), miss=state.Miss.ALREADY_USED)
         if (target := (front := part.front).line[0]).position != position:
-            return _panel(db, actor, part, miss=Miss.TARGET_FELL)
+            return replace(_panel(db, actor, part), miss=state.Miss.TARGET_FELL)
 
         hit = Hit.on(target, defender, attack, defender.damage(attack, target))
         reward = _land(db, actor, part, hit)
@@ -137,7 +132,7 @@ def strike(
             after = replace(after, front=_add_wave(db, actor.server_id, after.front))
         if is_goal or is_late:
             after = _part_in(db, actor, after.front)  # Read again, for the prize.
-        return _panel(db, actor, after, hit=hit, reward=reward)
+        return replace(_panel(db, actor, after), hit=hit, reward=reward)
 
 
 def a_new_one_would_reward(db: Connection, actor: Actor) -> bool:
@@ -154,76 +149,65 @@ def _rewarded_invasions(db: Connection, actor: Actor, day_ends_at: datetime) -> 
     return Allowance(db, on_that_day, Kind.REWARDED_INVASION, 1, day_ends_at)
 
 
-def _sends(db: Connection, actor: Actor, front: Front) -> Allowance:
-    return Allowance(
-        db, actor, Kind.MONSTER_SENT.about(front.id), MONSTERS_PER_MEMBER, front.deadline
-    )
+def _sends(db: Connection, actor: Actor, front: state.Front) -> Allowance:
+    kind = Kind.MONSTER_SENT.about(front.id)
+    return Allowance(db, actor, kind, MONSTERS_PER_MEMBER, front.deadline)
 
 
-def _part(db: Connection, actor: Actor, invasion_id: int) -> Part | None:
+def _part(db: Connection, actor: Actor, invasion_id: int) -> state.Part | None:
     """Reads the member's part in an invasion, or None if that is not open."""
     front = invasions.front(db, actor.server_id, invasion_id)
     return _part_in(db, actor, front) if front else None
 
 
-def _part_in(db: Connection, actor: Actor, front: Front) -> Part:
+def _part_in(db: Connection, actor: Actor, front: state.Front) -> state.Part:
     own = invasions.own_defenders(db, actor, front.id)
     sends_left = _sends(db, actor, front).left() if len(own) < MONSTERS_PER_MEMBER else 0
-    return Part(front, own, sends_left, _why_practice(db, actor, front, own, sends_left))
+    return state.Part(front, own, sends_left, _why_practice(db, actor, front, own, sends_left))
 
 
 def _why_practice(
-    db: Connection, actor: Actor, front: Front, own: list[Defender], sends_left: int
-) -> Practice | None:
+    db: Connection, actor: Actor, front: state.Front, own: list[Defender], sends_left: int
+) -> state.Practice | None:
     """Says why a strike now would earn nothing, if so. Once one earns, all the member's do."""
     if any(defender.is_rewarded for defender in own):
         return None
     if len(own) + sends_left < MONSTERS_PER_MEMBER:
-        return Practice.DELETED_DATA
+        return state.Practice.DELETED_DATA
     if front.yields_to_daily:
-        return Practice.DAILY_IS_ON
+        return state.Practice.DAILY_IS_ON
     if front.has_boss or _rewarded_invasions(db, actor, front.day_ends_at).left():
         return None
-    return Practice.HAD_THAT_DAYS
+    return state.Practice.HAD_THAT_DAYS
 
 
 def _panel(
-    db: Connection,
-    actor: Actor,
-    part: Part,
-    *,
-    is_drafting: bool = False,
-    hit: Hit | None = None,
-    reward: Reward | None = None,
-    miss: Miss | None = None,
-) -> Panel:
+    db: Connection, actor: Actor, part: state.Part, *, is_drafting: bool = False
+) -> state.Panel:
     """Adds the next steps to a part, reading only what this stage of the member's turn shows."""
-    retreat = Retreat(is_allowed=actor.is_manager)
+    retreat = state.Retreat(is_allowed=actor.is_manager)
     if part.is_spent and not part.front.is_daily:
         retreat = invasions.require(db, actor.server_id, part.front.id).retreat_for(actor)
-    return Panel(
+    return state.Panel(
         **vars(part),
         has_company=actor.server_id != actor.user_id,
         may_win_prize=(part.is_spent or not part.has_struck) and _may_win_prize(db, actor, part),
         candidates=_candidates(db, actor, part) if is_drafting or not part.ready else [],
         retreat=retreat,
         roster=monsters.all_of(db, actor) if part.is_spent else [],
-        hit=hit,
-        reward=reward,
-        miss=miss,
     )
 
 
-def _aftermath(db: Connection, actor: Actor, id: int, hit: Hit | None = None) -> Aftermath:
+def _aftermath(db: Connection, actor: Actor, id: int, hit: Hit | None = None) -> state.Aftermath:
     if (invasion := invasions.find(db, actor.server_id, id=id)) is None:
-        return Aftermath(None)
+        return state.Aftermath(None)
     part = next((part for part in invasion.contributions if part.user_id == actor.user_id), None)
     roster = monsters.all_of(db, actor) if part else []
     may_start = invasion.may_start_another(is_manager=actor.is_manager)
-    return Aftermath(invasion, part, roster, may_start, hit)
+    return state.Aftermath(invasion, part, roster, may_start, hit)
 
 
-def _candidates(db: Connection, actor: Actor, part: Part) -> list[Candidate]:
+def _candidates(db: Connection, actor: Actor, part: state.Part) -> list[Candidate]:
     """Lists whom the member could send next, best first."""
     if not part.sends_left:
         return []
@@ -236,24 +220,7 @@ def _candidates(db: Connection, actor: Actor, part: Part) -> list[Candidate]:
     return sorted(candidates, key=lambda candidate: -candidate.advantage(part.front.line))
 
 
-def _add_defender(
-    db: Connection, actor: Actor, invasion_id: int, candidate: Candidate, attacks: Collection[str]
-) -> None:
-    monster = candidate.monster
-    defender = {
-        "invasion_id": invasion_id,
-        "user_id": actor.user_id,
-        "monster_id": monster and monster.id,
-        "name": candidate.name,
-        "type": monster and monster.type,
-        "second_type": monster and monster.second_type,
-        "stars": candidate.stars,
-    }
-    id = db.execute(_ADD_DEFENDER, defender).scalar_one()
-    db.execute(_ADD_ATTACKS, [{"defender_id": id, "name": attack} for attack in attacks])
-
-
-def _land(db: Connection, actor: Actor, part: Part, hit: Hit) -> Reward | None:
+def _land(db: Connection, actor: Actor, part: state.Part, hit: Hit) -> Reward | None:
     """Stores a hit and, if the member is rewarded, its score and its monster's first exp."""
     front, defender, target, turn = part.front, hit.defender, hit.target, part.front.turns + 1
     strike = {"turn": turn, "target_position": target.position, "damage": hit.damage}
@@ -270,20 +237,22 @@ def _land(db: Connection, actor: Actor, part: Part, hit: Hit) -> Reward | None:
         db.execute(_CREDIT_DEFENDER, {"defender": defender.id, "fell": int(not target.hp)})
     if not target.hp:
         leaderboard.add(db, actor, invaders_felled=1)
-    return None if defender.strikes else reward_defender(db, actor, defender, FIRST_STRIKE_EXP)
+    return (
+        None if defender.strikes else reward_defender(db, actor, defender, state.FIRST_STRIKE_EXP)
+    )
 
 
 def _count_striker(db: Connection, actor: Actor) -> None:
     """Counts a member towards the daily goal, and ends a pause from the next hour on."""
     invasions.forget_striker(db, actor)
-    Allowance(db, actor, Kind.RECENT_STRIKE, 1, actor.now + timedelta(days=RECENT_DAYS)).use()
+    Allowance(db, actor, Kind.RECENT_STRIKE, 1, actor.now + timedelta(days=state.RECENT_DAYS)).use()
     db.execute(update(models.DailyState).filter_by(server_id=actor.server_id).values(unplayed=0))
     if invasions.is_daily_paused(db, actor.server_id):
-        hour = next_hour(servers.settings_of(db, actor.server_id), actor.now)
+        hour = state.next_hour(servers.settings_of(db, actor.server_id), actor.now)
         db.execute(update(models.Server).filter_by(id=actor.server_id).values(daily_check_at=hour))
 
 
-def _add_wave(db: Connection, server_id: int, front: Front) -> Front:
+def _add_wave(db: Connection, server_id: int, front: state.Front) -> state.Front:
     """Lines up the daily invasion's next wave. The nth past the goal has n more HP an invader."""
     wave = front.waves_beaten + 1
     extra_hp = (front.threat.level if front.threat else 0) + wave - front.goal
@@ -293,7 +262,7 @@ def _add_wave(db: Connection, server_id: int, front: Front) -> Front:
     return replace(front, line=line, total=line[-1].position)
 
 
-def _may_win_prize(db: Connection, actor: Actor, part: Part) -> bool:
+def _may_win_prize(db: Connection, actor: Actor, part: state.Part) -> bool:
     if not part.is_rewarded or (part.front.is_won and part.has_struck):
         return False
     caught, total = catching.progress(db, actor)
@@ -309,7 +278,7 @@ def _rewarded_strikers(db: Connection, id: int) -> list[tuple[int, int]]:
 
 
 def _give_prizes(
-    db: Connection, actor: Actor, front: Front, winners: Sequence[tuple[int, int]]
+    db: Connection, actor: Actor, front: state.Front, winners: Sequence[tuple[int, int]]
 ) -> None:
     """Gives each member the boss's species or one that they lack, and notes it on a defender."""
     world = pokedex.in_use(db, actor.server_id)

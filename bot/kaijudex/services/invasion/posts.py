@@ -14,16 +14,9 @@ from typing import NamedTuple
 from sqlalchemy import Connection, delete, select, union, update
 
 from kaijudex.language import speaking
-from kaijudex.rules.invasion.daily import RECENT_DAYS, daily_goal, next_due
-from kaijudex.rules.invasion.state import Board, Invasion
-from kaijudex.rules.settings import ChannelProblem
-from kaijudex.services.invasion.start_and_end import (
-    daily_state,
-    finish,
-    launch,
-    mark_stale,
-    settle_overdue,
-)
+from kaijudex.rules.invasion.state import RECENT_DAYS, Board, Invasion, daily_goal, next_due
+from kaijudex.rules.settings import ChannelProblem, ServerSettings
+from kaijudex.services.invasion import start_and_end
 from kaijudex.storage import invasion as invasions
 from kaijudex.storage import servers
 from kaijudex.storage.store import Store
@@ -58,18 +51,17 @@ def servers_due(store: Store, now: datetime) -> list[int]:
         return list(db.scalars(due))
 
 
-def look(store: Store, server_id: int, now: datetime) -> int | None:
-    """Settles what is overdue. If a daily invasion is to be posted now, returns its channel."""
+def look(store: Store, server_id: int, now: datetime) -> ServerSettings | None:
+    """Settles what is overdue. If a daily invasion is to be posted now, returns the settings."""
     with store.writing_locked(server_id) as db:
-        settle_overdue(db, server_id, now)
-        is_due = _is_due(db, server_id, now)
-        return servers.settings_of(db, server_id).home_channel_id if is_due else None
+        start_and_end.settle_overdue(db, server_id, now)
+        return servers.settings_of(db, server_id) if _is_due(db, server_id, now) else None
 
 
 def begin(store: Store, server_id: int, now: datetime, seed: int) -> Invasion | None:
     """Claims the post. Returns today's invasion, which is new unless an earlier claim lapsed."""
     with store.writing_locked(server_id) as db:
-        settle_overdue(db, server_id, now)
+        start_and_end.settle_overdue(db, server_id, now)
         if not _is_due(db, server_id, now):
             return None
         _check_again_at(db, server_id, now + CLAIM_LASTS)
@@ -82,21 +74,16 @@ def start_early(db: Connection, server_id: int, now: datetime, seed: int) -> tup
     Returns whether it did, and when the next is due.
     """
     settings = servers.settings_of(db, server_id)
-    with daily_state(db, server_id) as state:
+    with start_and_end.daily_state(db, server_id) as state:
         last = (state.began_at, state.day_ended_at)
     if next_due(replace(settings, hour=0), now, *last) > now:
         return False, next_due(settings, now, *last)
     return True, _start(db, server_id, now, seed).deadline
 
 
-def role_to_ping(store: Store, server_id: int) -> int | None:
-    with store.reading_ungated() as db:
-        return servers.settings_of(db, server_id).role
-
-
 def posted(store: Store, server_id: int, invasion_id: int, board: Board, now: datetime) -> None:
     """Notes the post, and plans the next, or pauses if the last few went unplayed."""
-    with store.writing_locked(server_id) as db, daily_state(db, server_id) as state:
+    with store.writing_locked(server_id) as db, start_and_end.daily_state(db, server_id) as state:
         _adopt(db, server_id, invasion_id, board)
         state.is_posted, due_at = True, None
         if state.unplayed >= RECENT_DAYS:
@@ -119,7 +106,7 @@ def turn_off(
         servers.save_settings(db, server_id, off, now)
         if (unseen := _unposted(db, server_id)) and not (unseen.defenders or unseen.board):
             db.execute(delete(models.Invasion).filter_by(id=unseen.id))
-            with daily_state(db, server_id) as state:
+            with start_and_end.daily_state(db, server_id) as state:
                 state.began_at, state.unplayed = None, 0
 
 
@@ -165,7 +152,7 @@ def _is_due(db: Connection, server_id: int, now: datetime) -> bool:
     if check_at is None or now < check_at:
         return False
     settings = servers.settings_of(db, server_id)
-    with daily_state(db, server_id) as state:
+    with start_and_end.daily_state(db, server_id) as state:
         # Counting from the look that was planned, and not from now, makes up a missed hour.
         due_at = next_due(settings, check_at, state.began_at, state.day_ended_at)
     if due_at <= now or _unposted(db, server_id):
@@ -180,23 +167,23 @@ def _check_again_at(db: Connection, server_id: int, moment: datetime | None) -> 
 
 
 def _unposted(db: Connection, server_id: int) -> Invasion | None:
-    with daily_state(db, server_id) as state:
+    with start_and_end.daily_state(db, server_id) as state:
         return None if state.is_posted else invasions.open_one(db, server_id, is_daily=True)
 
 
 def _start(db: Connection, server_id: int, now: datetime, seed: int) -> Invasion:
     """Ends the last daily invasion and starts today's, which lasts until the next is due."""
     if last := invasions.open_one(db, server_id, is_daily=True):
-        finish(db, server_id, last, now)
+        start_and_end.finish(db, server_id, last, now)
     settings = servers.settings_of(db, server_id)
-    with daily_state(db, server_id) as state:
+    with start_and_end.daily_state(db, server_id) as state:
         state.began_at, state.day_ended_at = now, settings.renewal(now, state.latest_day_end)
         state.is_posted = False
         state.unplayed += 1
         deadline = next_due(settings, now, now, state.day_ended_at)
     goal = daily_goal(invasions.recent_strikers(db, server_id, now))
     with speaking(settings.home_language):
-        return launch(db, server_id, goal, seed, now, deadline)
+        return start_and_end.launch(db, server_id, goal, seed, now, deadline)
 
 
 def _adopt(db: Connection, server_id: int, invasion_id: int, board: Board) -> None:
@@ -204,10 +191,10 @@ def _adopt(db: Connection, server_id: int, invasion_id: int, board: Board) -> No
     is_open = {"server_id": server_id, "id": invasion_id, "battle_number": None}
     live = select(models.Invasion.board_channel_id, models.Invasion.board_message_id)
     if (old := db.execute(live.filter_by(**is_open)).first()) is None:
-        mark_stale(db, server_id, invasion_id, board)
+        start_and_end.mark_stale(db, server_id, invasion_id, board)
     elif old.board_message_id != board.message_id:
         if old.board_message_id:
-            mark_stale(db, server_id, invasion_id, Board._make(old))
+            start_and_end.mark_stale(db, server_id, invasion_id, Board._make(old))
         _unmark(db, server_id, board)
         new = {"board_channel_id": board.channel_id, "board_message_id": board.message_id}
         db.execute(update(models.Invasion).filter_by(id=invasion_id).values(new))

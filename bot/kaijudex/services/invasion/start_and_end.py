@@ -12,9 +12,8 @@ from kaijudex.errors import NextStep, Refusal
 from kaijudex.formats.battle_record import run_and_record
 from kaijudex.language import _, current_language, lazy
 from kaijudex.rules.battles import guardian_named
-from kaijudex.rules.invasion.daily import daily_goal
 from kaijudex.rules.invasion.line import MAX_SIZE, Defender, Invader, arrivals, boss_at, line_up
-from kaijudex.rules.invasion.state import DURATION, MAX_PRACTICE_KEPT, Board, Invasion
+from kaijudex.rules.invasion.state import DURATION, MAX_PRACTICE_KEPT, Board, Invasion, daily_goal
 from kaijudex.rules.owned_monster import Reward
 from kaijudex.rules.species import Species
 from kaijudex.services.pokedex import find_species

@@ -11,26 +11,9 @@ from kaijudex.discord_ui.framework import Reply
 from kaijudex.discord_ui.framework.controls import Button, button
 from kaijudex.discord_ui.framework.reply import Drawing
 from kaijudex.discord_ui.framework.text import command, mention, plain, unbroken
+from kaijudex.discord_ui.shared import cards
+from kaijudex.discord_ui.shared import monsters as monster_parts
 from kaijudex.discord_ui.shared.buttons import invasion_button, start_button
-from kaijudex.discord_ui.shared.cards import (
-    AMBER,
-    GREEN,
-    RED,
-    SHORT_NAME,
-    add_list,
-    brief,
-    card,
-    notice,
-    type_label,
-)
-from kaijudex.discord_ui.shared.monsters import (
-    evolve_buttons,
-    exp_gain,
-    exp_line,
-    level_detail,
-    see_button,
-    with_owner,
-)
 from kaijudex.language import _, format_list, lazy, ngettext, pgettext, speaking
 from kaijudex.pictures.scenes import MAX_IN_LINE, line_scene
 from kaijudex.rules.elements import attacks_that_hurt
@@ -51,20 +34,10 @@ _BAR_LENGTH = 8
 # Each name may cost a request to Discord. Any member can see their own part privately.
 MAX_MEMBERS_NAMED = 10
 
-# Each pair is for a member's invasion, then for the daily one.
-_WON = (
-    # Translators: {progress} is such as "3 of 4 defeated" or "2 waves beaten (goal 3)".
-    lazy("The invasion of {continent} is over: {progress}."),
-    lazy("The daily invasion of {continent} is over: {progress}."),
-)
-_TIMED_OUT = (
-    lazy("The invasion of {continent} ran out of time: {progress}."),
-    lazy("The daily invasion of {continent} ran out of time: {progress}."),
-)
-_RETREATED = (
-    lazy("The invasion of {continent} ended in a retreat: {progress}."),
-    lazy("The daily invasion of {continent} ended in a retreat: {progress}."),
-)
+# Translators: {progress} is such as "3 of 4 defeated" or "2 waves beaten (goal 3)".
+_WON = lazy("The invasion of {continent} is over: {progress}.")
+_TIMED_OUT = lazy("The invasion of {continent} ran out of time: {progress}.")
+_RETREATED = lazy("The invasion of {continent} ended in a retreat: {progress}.")
 
 
 class InvasionAction(StrEnum):
@@ -82,32 +55,29 @@ class InvasionAction(StrEnum):
 def board(invasion: Invasion | None) -> Reply:
     """Shows an invasion as the whole server sees it: under way, over or gone."""
     if invasion is None:
-        return notice(
-            _(
-                "This invasion was called off, or deleted from history. "
-                "See the latest with {command}.",
-                command=command("invasion show"),
-            )
+        gone = lazy(
+            "This invasion was called off, or deleted from history. See the latest with {command}."
         )
+        return cards.notice(gone(command=command("invasion show")))
     with speaking(invasion.language):
         return _open_board(invasion) if invasion.is_open else _result(invasion)
 
 
 def _open_board(invasion: Invasion) -> Reply:
-    standing, continent = invasion.line, plain(continent_name(invasion.continent))
+    standing, continent = invasion.line, place_of(invasion)
     ends = pgettext("invasion", "ends {when}", when=format_dt(invasion.deadline, "R"))
-    embed = card(
+    embed = cards.card(
         _("👾 Daily invasion of {continent}", continent=continent)
         if invasion.is_daily
         else _("👾 Invasion of {continent}", continent=continent),
         f"**{progress_of(invasion)}** · {ends}",
         *_stakes(invasion),
-        colour=GREEN if invasion.is_won else AMBER,
+        colour=cards.GREEN if invasion.is_won else cards.AMBER,
         footer=[_("Press Defend to join, even with no monster")],
     )
     add_line(embed, standing[:_INVADERS_LISTED], len(invasion.invaders))
     latest = [hit_news(hit, name_member=True) for hit in reversed(invasion.hits[-_HITS_SHOWN:])]
-    add_list(embed, pgettext("strikes", "Latest"), latest)
+    cards.add_list(embed, pgettext("strikes", "Latest"), latest)
     defend, id = pgettext("button", "Defend"), invasion.id
     buttons = [
         button(defend, InvasionAction.DEFEND, id, style=ButtonStyle.primary, emoji="🛡️"),
@@ -117,36 +87,34 @@ def _open_board(invasion: Invasion) -> Reply:
     drawn = standing[:MAX_IN_LINE]
     if invasion.has_boss:  # It is in sight from the start.
         drawn[-1] = standing[-1]
-    looks = tuple(invasion.looks.get(one.name) or _look(one) for one in drawn)
+    looks = tuple(
+        invasion.looks.get(one.name) or Look(one.name, one.types, one.name, _FIERCE_STAGE)
+        for one in drawn
+    )
     scene = Drawing(line_scene, looks, len(standing) - len(looks), invasion.has_boss)
     return Reply(embed, [buttons], image=scene)
 
 
 def moved(invasion: Invasion) -> Reply:
     """Shows what is left of a board once a newer one has taken its place."""
-    continent, id = plain(continent_name(invasion.continent)), invasion.id
     with speaking(invasion.language):
-        news = _("The board for the invasion of {continent} has moved.", continent=continent)
-        show = button(pgettext("button", "Show it here"), InvasionAction.REFRESH_BOARD, id)
-        return notice(news, [show])
+        news = lazy("The board for the invasion of {continent} has moved.")
+        show = button(pgettext("button", "Show it here"), InvasionAction.REFRESH_BOARD, invasion.id)
+        return cards.notice(news(continent=place_of(invasion)), [show])
 
 
 def lost_board(missing_permissions: list[str]) -> Reply:
     """Tells a member that their change is saved, but that the board cannot be edited."""
     if not missing_permissions:
-        return notice(
-            _(
-                "That is saved, but I can no longer update the board. Post another with {command}.",
-                command=command("invasion show"),
-            )
+        lost = lazy(
+            "That is saved, but I can no longer update the board. Post another with {command}."
         )
-    return notice(
-        _(
-            "That is saved, but I need {permissions} in the board's channel to update it. "
-            "Press Refresh on it, or ask a manager to allow that.",
-            permissions=format_list(missing_permissions),
-        )
+        return cards.notice(lost(command=command("invasion show")))
+    forbidden = lazy(
+        "That is saved, but I need {permissions} in the board's channel to update it. "
+        "Press Refresh on it, or ask a manager to allow that."
     )
+    return cards.notice(forbidden(permissions=format_list(missing_permissions)))
 
 
 def _stakes(invasion: Invasion) -> list[str]:
@@ -177,19 +145,14 @@ def _stakes(invasion: Invasion) -> list[str]:
     return lines
 
 
-def _look(invader: Invader) -> Look:
-    return Look(invader.name, invader.types, invader.name, _FIERCE_STAGE)
-
-
 def _result(invasion: Invasion) -> Reply:
     embed = _card(invasion)
     parts = invasion.contributions
     lines = [_contribution(part) for part in parts[:MAX_MEMBERS_NAMED]]
-    add_list(embed, _("Defenders"), first_lines(lines, MAX_MEMBERS_NAMED, len(parts)))
+    cards.add_list(embed, _("Defenders"), first_lines(lines, MAX_MEMBERS_NAMED, len(parts)))
     mine = [invasion_button(pgettext("button", "My reward"), invasion.id)] if parts else []
-    return Reply(
-        embed, [mine + _again(invasion, may_start=invasion.may_start_another(is_manager=False))]
-    )
+    may_start = invasion.may_start_another(is_manager=False)
+    return Reply(embed, [mine + _again(invasion, may_start=may_start)])
 
 
 def for_one_member(result: Aftermath) -> Reply:
@@ -198,29 +161,23 @@ def for_one_member(result: Aftermath) -> Reply:
     embed = _card(invasion, hit_news(result.hit, name_member=False) if result.hit else "")
     again, roster = _again(invasion, may_start=result.may_start), result.roster
     if (part := result.part) is None:
-        add_list(embed, _("Your part"), [_("You did not strike in this one.")])
+        cards.add_list(embed, _("Your part"), [_("You did not strike in this one.")])
         return Reply(embed, [again])
     lines = [*exp_lines(part.defenders, roster), *prize_lines(part.prize, roster)]
     if not part.is_rewarded:
         lines = [_("This one was practice for you, so it gives no rewards.")]
     elif invasion.is_won and not part.prize:
         lines.append(_("No prize this time."))
-    add_list(
-        embed,
-        ngettext("Your part: {count} damage", "Your part: {count} damage", part.damage),
-        lines,
-    )
+    heading = ngettext("Your part: {count} damage", "Your part: {count} damage", part.damage)
+    cards.add_list(embed, heading, lines)
     evolve = evolve_row(part.defenders, roster)
     return Reply(embed, [evolve, again + prize_button(part.prize, roster)])
 
 
 def _card(invasion: Invasion, news: str = "") -> Embed:
     first = None if invasion.is_won else invasion.first_in_line
-    how = (_RETREATED if invasion.is_retreat else _TIMED_OUT if first else _WON)[invasion.is_daily]
-    lines = [
-        news,
-        how(continent=plain(continent_name(invasion.continent)), progress=progress_of(invasion)),
-    ]
+    how = _RETREATED if invasion.is_retreat else _TIMED_OUT if first else _WON
+    lines = [news, how(continent=place_of(invasion), progress=progress_of(invasion))]
     if (before := invasion.threat) is not None:
         if invasion.waves_beaten:
             lines.append(_record_line(invasion))
@@ -231,12 +188,12 @@ def _card(invasion: Invasion, news: str = "") -> Embed:
             if after.best > before.best
             else _("🔥 Threat {level} · best {best}", level=level, best=after.best)
         )
-    return card(
+    return cards.card(
         _("The defenders retreated")
         if invasion.is_retreat
         else invasion_headline(invasion.invaders[-1].name, plain(first.name) if first else None),
         *lines,
-        colour=RED if first else GREEN,
+        colour=cards.RED if first else cards.GREEN,
         footer=[_("Invasion #{number}", number=str(invasion.battle_number))],
     )
 
@@ -255,9 +212,9 @@ def _contribution(part: Contribution) -> str:
     line = f"{mention(part.user_id)} · {unbroken(damage_count(part.damage))}"
     if not part.is_rewarded:
         return " · ".join([line, pgettext("an invasion with no rewards", "practice")])
-    gains = [exp_gain(part.exp)] if part.exp else []
+    gains = [monster_parts.exp_gain(part.exp)] if part.exp else []
     if part.prize:
-        gains.append(f"🎁\u00a0{plain(part.prize, SHORT_NAME // 2)}")
+        gains.append(f"🎁\u00a0{plain(part.prize, cards.SHORT_NAME // 2)}")
     return f"{line}\n↳ {' · '.join(gains)}" if gains else line
 
 
@@ -272,11 +229,15 @@ def add_line(embed: Embed, shown: Sequence[Invader], total: int) -> None:
         f"{bar} " + _("{hp} HP", hp=hp),
         _("Weak to {attacks}", attacks=weak_to) if weak_to else _("No weakness"),
     ]
-    add_list(embed, _("First in line: {invader}", invader=_with_types(first)), front)
+    cards.add_list(embed, _("First in line: {invader}", invader=_with_types(first)), front)
     others = [f"{_with_types(one)} · " + _("{hp} HP", hp=one.hp) for one in rest]
     if unseen := total - shown[-1].position:
         others.append(and_more(unseen))
-    add_list(embed, pgettext("the rest of the line", "Then"), others)
+    cards.add_list(embed, pgettext("the rest of the line", "Then"), others)
+
+
+def place_of(front: Front) -> str:
+    return plain(continent_name(front.continent))
 
 
 def progress_of(front: Front) -> str:
@@ -309,24 +270,19 @@ def _record_line(invasion: Invasion) -> str:
 
 def to_the_other(invasion: Invasion) -> list[Button]:
     """Makes a button that posts the board of the other invasion, if one is open."""
-    if invasion.other_id is None:
-        return []
-    label = (
-        pgettext("button", "Other invasion")
-        if invasion.is_daily
-        else pgettext("button", "Daily invasion")
-    )
-    return [button(label, InvasionAction.SHOW, invasion.other_id, emoji="👾")]
+    other, daily = pgettext("button", "Other invasion"), pgettext("button", "Daily invasion")
+    label, id = other if invasion.is_daily else daily, invasion.other_id
+    return [button(label, InvasionAction.SHOW, id, emoji="👾")] if id else []
 
 
 def hit_news(hit: Hit, *, name_member: bool) -> str:
     monster = plain(hit.defender.name)
     if name_member:
-        monster = with_owner(hit.defender.user_id, monster)
+        monster = monster_parts.with_owner(hit.defender.user_id, monster)
     facts = {
         "monster": monster,
         "attack": attack_title(hit.attack),
-        "invader": brief(hit.target.name),
+        "invader": cards.brief(hit.target.name),
         "hp": hit.damage,
         "guardian": guardian_for(hit.target),
     }
@@ -351,15 +307,15 @@ def hit_news(hit: Hit, *, name_member: bool) -> str:
 
 
 def _with_types(invader: Invader) -> str:
-    return f"{brief(invader.name)} · {type_label(*invader.types)}"
+    return f"{cards.brief(invader.name)} · {cards.type_label(*invader.types)}"
 
 
 def exp_lines(defenders: Sequence[Defender], roster: Sequence[OwnedMonster]) -> list[str]:
-    levels = {m.id: level_detail(m.level) for m in roster}
+    levels = {m.id: monster_parts.level_detail(m.level) for m in roster}
     lines = []
     for defender in defenders:
         if exp := defender.exp_gained:
-            gain = exp_line(plain(defender.name), exp)
+            gain = monster_parts.exp_line(plain(defender.name), exp)
             lines.append(" · ".join(filter(None, [gain, levels.get(defender.monster_id or 0)])))
     return lines or [_("No exp, since only your own monsters earn it.")]
 
@@ -373,9 +329,9 @@ def prize_lines(prize: str | None, roster: Sequence[OwnedMonster]) -> list[str]:
 
 def prize_button(prize: str | None, roster: Sequence[OwnedMonster]) -> list[Button]:
     """Makes a button for the member's newest monster of the species that they won, if any."""
-    return [see_button(m) for m in roster if prize and m.shown_species == prize][-1:]
+    return [monster_parts.see_button(m) for m in roster if prize and m.shown_species == prize][-1:]
 
 
 def evolve_row(defenders: Sequence[Defender], roster: Sequence[OwnedMonster]) -> list[Button]:
     sent = {defender.monster_id for defender in defenders}
-    return evolve_buttons(monster for monster in roster if monster.id in sent)
+    return monster_parts.evolve_buttons(monster for monster in roster if monster.id in sent)

@@ -166,11 +166,12 @@ async def _close_boards(dispatcher: Dispatcher, server_ids: list[int]) -> None:
 
 async def _post_if_due(dispatcher: Dispatcher, server_id: int) -> None:
     write, store = dispatcher.workers.writes.run, dispatcher.store
-    if (channel_id := await write(posts.look, store, server_id, discord.utils.utcnow())) is None:
+    settings = await write(posts.look, store, server_id, discord.utils.utcnow())
+    if not (settings and (channel_id := settings.home_channel_id)):
         return
     await dispatcher.background.pace(channels.REQUESTS_A_POST)
     try:
-        problem = await _post(dispatcher, server_id, channel_id)
+        problem = await _post(dispatcher, server_id, channel_id, settings.role)
     except discord.HTTPException as error:
         problem = channels.problem_from(error)
     if problem:
@@ -178,12 +179,13 @@ async def _post_if_due(dispatcher: Dispatcher, server_id: int) -> None:
         await write(posts.turn_off, store, server_id, channel_id, problem, discord.utils.utcnow())
 
 
-async def _post(dispatcher: Dispatcher, server_id: int, channel_id: int) -> ChannelProblem | None:
+async def _post(
+    dispatcher: Dispatcher, server_id: int, channel_id: int, role: int | None
+) -> ChannelProblem | None:
     write, store = dispatcher.workers.writes.run, dispatcher.store
     # Checked first, so that no invasion begins that cannot be shown.
     if (access := await channels.access_to(dispatcher.client, channel_id)).missing:
         return ChannelProblem.FORBIDDEN
-    role = await dispatcher.workers.reads.run(posts.role_to_ping, store, server_id)
     seed = dispatcher.rng.getrandbits(63)
     if invasion := await write(posts.begin, store, server_id, discord.utils.utcnow(), seed):
         reply, nonce = screens.board(invasion), f"daily-{invasion.id}"
