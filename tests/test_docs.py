@@ -11,7 +11,7 @@ from kaijudex.rules.elements import STANDARD_TYPES, factor
 from kaijudex.rules.monster import BASE_DAMAGE, attack_key
 from kaijudex.settings import VARIABLES
 from kaijudex_db.models import Base
-from tests.support.data import ROOT
+from tests.support.data import ROOT, all_rows
 from tests.support.programs import kaijudex
 from tests.support.surface import slash_commands, terminal_commands
 
@@ -71,6 +71,14 @@ def test_the_architecture_names_every_table():
     assert Base.metadata.tables.keys() <= set(re.findall(r"\w+", page("architecture.md")))
 
 
+def test_the_example_of_the_models(url):
+    kaijudex("monster", "learn", "slash", url=url)
+    path = str(ROOT / "docs/architecture.md")
+    assert doctest.testfile(path, False, globs={"url": url}, encoding="utf-8").failed == 0
+    rows = all_rows(url)
+    assert rows["monsters"] == rows["attacks"] == []
+
+
 def test_the_python_example():
     failed, tried = doctest.testfile(str(ROOT / "docs/commands.md"), False, encoding="utf-8")
     assert failed == 0
@@ -98,3 +106,12 @@ def test_the_file_examples(example, sqlite_url):
 def test_links_lead_somewhere(path):
     links = re.findall(r"\]\((?!https:)([^)#]+)", path.read_text(encoding="utf-8"))
     assert [link for link in links if not (path.parent / link).exists()] == []
+
+
+def test_the_source_paths_exist():
+    """A path starts at the repository or at the package."""
+    text = "\n".join(path.read_text(encoding="utf-8") for path in PAGES)
+    named = set(re.findall(r"`(\w[\w/]*/(?:[\w-]+\.\w+)?|\w+\.py)`", text))
+    assert {"services/attacks.py", "rules/"} <= named
+    roots = (ROOT, ROOT / "bot/kaijudex")
+    assert [name for name in named if not any((root / name).exists() for root in roots)] == []
