@@ -99,8 +99,8 @@ async def play(manager: Player, member: Player) -> None:
     await member.runs("monster learn", attack="slash")
 
     preview = await manager.runs("pokedex import", file=(WORLD.name, WORLD.read_bytes()))
-    say(manager.member.name, "presses [Import]")
-    await manager.presses(preview, "Import")
+    say(manager.member.name, "presses [Replace]")
+    await manager.presses(preview, "Replace")
     await manager.runs("catch", continent="Lighthouse Rock")
     board = await manager.runs("invasion start")
     for player in (manager, member):
