@@ -43,8 +43,12 @@ def _shard_ids(text: str) -> tuple[int, ...]:
     return tuple(sorted({int(number) for number in text.split(",")}))
 
 
+def _data_folder() -> Path:
+    return user_data_path("kaijudex", appauthor=False)
+
+
 def _default_database_url() -> str:
-    return f"sqlite:///{user_data_path('kaijudex', appauthor=False) / 'kaijudex.sqlite3'}"
+    return f"sqlite:///{_data_folder() / 'kaijudex.sqlite3'}"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -81,8 +85,8 @@ class Settings:
 
     def daily_backup_dir(self, sqlite_file: Path | None) -> Path | None:
         """Returns the folder for daily backups, or None if they are off."""
-        folder = self.backup_dir or (sqlite_file and sqlite_file.parent / "backups")
-        return folder.absolute() if folder and self.backups_kept else None
+        beside = sqlite_file.parent if sqlite_file else _data_folder()
+        return (self.backup_dir or beside / "backups").absolute() if self.backups_kept else None
 
     @classmethod
     def load(cls) -> "Settings":

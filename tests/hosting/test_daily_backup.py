@@ -235,6 +235,13 @@ async def test_a_failure_shows_in_the_log_the_metrics_and_doctor(
     assert backup_check(sqlite_url)["ok"]
 
 
+def test_postgres_is_backed_up_with_no_setting(postgres_url, tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path))
+    (backup,) = run_for(postgres_url, [0])
+    assert made(tmp_path / "kaijudex/backups") == [backup]
+    assert f"The newest in {backup.parent}" in backup_check(postgres_url)["detail"]
+
+
 async def test_of_several_processes_only_the_first_backs_up(sqlite_url):
     for shard, count in ((1, 0), (0, 1)):
         settings = Settings(database_url=sqlite_url, shard_count=2, shard_ids=(shard,))

@@ -219,7 +219,7 @@ def _database(settings: Settings) -> str:
 def _backups(settings: Settings) -> str:
     with schema.connect(settings) as database:
         if (folder := daily_folder(settings, database)) is None:
-            return "The daily backup is off. See KAIJUDEX_BACKUP_DIR and KAIJUDEX_BACKUPS_KEPT."
+            return "The daily backup is off, since KAIJUDEX_BACKUPS_KEPT is 0."
         problems = [folder.problem(datetime.now(UTC)), folder.of_a_lost_database()]
     if any(problems):
         raise Refusal(" ".join(filter(None, problems)))

@@ -89,8 +89,7 @@ def erase(store: Store, member: Actor) -> None:
 def days_in_backups(store: Store, actor: Actor) -> int:
     """Returns how many days what is erased stays in the bot's daily backups."""
     with store.reading(actor, even_if_blocked=True):
-        settings = store.settings
-        return settings.backups_kept if settings.daily_backup_dir(store.database.file) else 0
+        return store.settings.backups_kept
 
 
 def _json_in_pieces(db: Connection, actor: Actor) -> Generator[str, None, None]:
