@@ -15,7 +15,7 @@ from kaijudex.pictures.art import art_from
 from kaijudex.pictures.lettering import use_font
 from kaijudex.rules.species import Species
 from kaijudex.rules.world import Progress
-from kaijudex.services import art, pokedex
+from kaijudex.services import editing, pokedex
 from kaijudex.services.pokedex import ALBUM_PAGE_SIZE
 from kaijudex.storage.pokedex import bundled_species
 from tests.support.data import MANAGER
@@ -31,7 +31,7 @@ _PAGES = 100
 def _drawing(store, kind, file):
     """Every species is caught, so has the most to draw."""
     if file:
-        art.set_picture(store, MANAGER, "mew", Upload("mew", file))
+        editing.set_picture(store, MANAGER, "mew", Upload("mew", file))
     key = pokedex.pokemon(store, MANAGER, "mew").look.art
     slots = tuple((look._replace(art=key), True) for look in new_looks(0, ALBUM_PAGE_SIZE))
     cold, warm = [], []
@@ -40,7 +40,7 @@ def _drawing(store, kind, file):
         use_font("")
         for milliseconds in (cold, warm):
             started = process_time()
-            with art_from(partial(art.sprite, store)):
+            with art_from(partial(pokedex.sprite, store)):
                 picture = album_page("Asia", slots, Progress(ALBUM_PAGE_SIZE, 151))
             milliseconds.append(1000 * (process_time() - started))
     work, size = f"An album's page of {kind}", as_size(len(picture.content))

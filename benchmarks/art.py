@@ -22,7 +22,7 @@ from kaijudex.formats.world_zip import likeliest
 from kaijudex.pictures.art import art_from
 from kaijudex.pictures.portraits import portrait
 from kaijudex.pictures.scenes import MAX_IN_LINE, line_scene
-from kaijudex.services import admission, art, pokedex
+from kaijudex.services import admission, editing, pokedex
 from tests.support.data import ELSEWHERE, MANAGER
 from tests.support.programs import start_python
 
@@ -133,7 +133,7 @@ def _drawing(store):
     def cpu(draw, key):
         batches = [new_looks(next(numbers), MAX_IN_LINE) for _ in range(18)]
         started = process_time()
-        with art_from(partial(art.sprite, store)):
+        with art_from(partial(pokedex.sprite, store)):
             for looks in batches:
                 draw(tuple(look._replace(art=key) for look in looks))
         return (process_time() - started) / len(batches)
@@ -142,7 +142,7 @@ def _drawing(store):
     kinds = {"a photograph": saved(photo, "JPEG"), "a cut-out": saved(cut_out(photo), "PNG")}
     draws = {"card": lambda looks: portrait(looks[0]), "board": lambda looks: line_scene(looks, 9)}
     for kind, file in kinds.items():
-        art.set_picture(store, MANAGER, "mew", Upload("mew", file))
+        editing.set_picture(store, MANAGER, "mew", Upload("mew", file))
         key = pokedex.pokemon(store, MANAGER, "mew").look.art
         for what, draw in draws.items():
             pairs = [(cpu(draw, key), cpu(draw, None)) for _ in range(4)]

@@ -19,13 +19,14 @@ from kaijudex.rules.names import identity
 from kaijudex.rules.renames import likely_renames
 from kaijudex.rules.species import Species
 from kaijudex.rules.world import World
-from kaijudex.services import art, imports, monsters, open_store, trades, undo, worlds
+from kaijudex.services import editing, imports, monsters, open_store, pokedex, trades, worlds
 from kaijudex.services.invasion import start_and_end
 from kaijudex.storage import art as stored_art
-from kaijudex.storage.invasion import open_ids
+from kaijudex.storage.invasion import open_ids, require
 from kaijudex_db.models import ArtFile, Catch, Invader
 from tests.support.data import FRIEND, MANAGER, MEMBER, NOON, SERVER, all_rows
 from tests.support.programs import kaijudex
+from tests.support.scenes.invasions import strike_once
 from tests.support.scenes.monsters import give, offer
 from tests.support.scenes.pokedex import edit, give_catches, names_in_use, progress, remove, reset
 from tests.support.zips import picture
@@ -49,8 +50,8 @@ def bring(store, rows, actor=MANAGER, **choices):
 
 
 def take_back(store, actor=MANAGER):
-    change, kept_id = undo.preview(store, actor)
-    undo.apply(store, actor, kept_id, change.replaces)
+    change, kept_id = imports.preview_undo(store, actor)
+    imports.undo(store, actor, kept_id, change.replaces)
     return change
 
 
@@ -155,7 +156,7 @@ class Months:
 
     def round_trips(self):
         before = state(self.store)
-        archive = open_zip(io.BytesIO(art.export_with_art(self.store, MANAGER)), 60, Choices())
+        archive = open_zip(io.BytesIO(pokedex.export_with_art(self.store, MANAGER)), 60, Choices())
         id = imports.hold_zip(self.store, MANAGER, archive, Draft())
         while archive.done < archive.total:
             imports.hold_more(self.store, MANAGER, archive, id)
@@ -269,8 +270,8 @@ def test_the_right_sheet_after_a_wrong_one_or_a_reset_loses_nothing(store, isles
 
 def test_a_picture_that_an_edit_removed_never_returns(store, isles):
     bring(store, ISLES)
-    art.set_picture(store, MANAGER, "mew", None)
-    art.set_picture(store, MANAGER, "Snuffer", Upload("new.png", picture()))
+    editing.set_picture(store, MANAGER, "mew", None)
+    editing.set_picture(store, MANAGER, "Snuffer", Upload("new.png", picture()))
     edited = state(store)
     take_back(store)
     assert state(store) == edited
@@ -285,7 +286,7 @@ def test_what_is_kept_goes_after_30_days_or_with_its_server(store, url, isles):
     assert len(all_rows(url)["art_files"]) == 3
     late = replace(MANAGER, now=NOON + timedelta(days=30))
     with pytest.raises(Refusal, match="nothing to undo"):
-        undo.preview(store, late)
+        imports.preview_undo(store, late)
     assert proposal(store, ISLES, late).world.art == {}
     upkeep.sweep(store, late.now)
     assert all_rows(url)["art_files"] == all_rows(url)["kept_worlds"] == []
@@ -299,7 +300,7 @@ def test_departed_art_has_a_quota_of_its_own_and_the_oldest_goes_first(store, is
     bring(store, ISLES + WRONG)
     for name in ("Snuffer", "Wiklet", "mew"):
         remove(store, name)
-    art.set_picture(store, MANAGER, "Invoice", Upload("a.png", picture()))
+    editing.set_picture(store, MANAGER, "Invoice", Upload("a.png", picture()))
     with pytest.raises(Refusal, match="no room"):
         bring(store, ISLES + WRONG)
     bring(store, ISLES)
@@ -319,9 +320,12 @@ def test_an_undo_works_from_a_restored_backup(store, url, isles, tmp_path):
 
 def test_of_two_undos_and_an_addition_at_once_one_happens(racers, url, store, isles):
     bring(store, WRONG)
-    (change, id), found = undo.preview(store, MANAGER), proposal(store, "A,bug,X,", adds=True)
+    (change, id), found = (
+        imports.preview_undo(store, MANAGER),
+        proposal(store, "A,bug,X,", adds=True),
+    )
     add = (imports.apply, MANAGER, found.world, found.replaces, None)
-    outcomes = racers.race(url, [*[(undo.apply, MANAGER, id, change.replaces)] * 2, add])
+    outcomes = racers.race(url, [*[(imports.undo, MANAGER, id, change.replaces)] * 2, add])
     assert sorted(isinstance(outcome, OutOfDate) for outcome in outcomes) == [False, True, True]
     if outcomes[1] is None:  # The first process's outcomes come first.
         assert names_in_use(store) == ["Invoice", "A"]
@@ -381,3 +385,37 @@ def test_a_typo_at_either_end_is_found_among_many_changes():
 def test_an_addition_that_renames_drops_a_shown_name_that_restated_the_old_one(store):
     found = proposal(store, "Mimic,psychic,Asia,", adds=True, renames={"mr.mime": "Mimic"})
     assert (len(found.world), found.world.species("Mimic").shown_name) == (151, "Mimic")
+
+
+def test_an_open_invasion_follows_a_renamed_type(store, isles):
+    id = start_and_end.start(store, MEMBER).id
+    strike_once(store, MEMBER, id)
+
+    def types():
+        with store.reading(MEMBER) as db:
+            invasion = require(db, SERVER, id)
+        return [one.types for one in (*invasion.invaders, *invasion.defenders)]
+
+    new = {"Zorp": "Glim", "Blick": "Brr"}
+    expected = [tuple(replace(type, name=new[type.name]) for type in had) for had in types()]
+    bring(store, ISLES.replace("Zorp", "Glim").replace("Blick", "Brr"))
+    assert types() == expected
+
+
+def test_an_offer_stands_when_its_species_are_renamed(store, isles):
+    mine, theirs = monsters.list_all(store, MEMBER)[0], give(store, FRIEND, "Snuffer")
+    id = offer(store, MEMBER, mine, FRIEND, theirs).id
+    edit(store, "Wiklet", name="Wicklet")
+    edit(store, "Snuffer", name="Douser")
+    received = trades.accept(store, FRIEND, id)
+    assert [one.monster.species for one in received] == ["Douser", "Wicklet"]
+
+
+def test_types_return_as_they_were_after_two_wrong_imports(store, isles):
+    editing.change_types(store, MANAGER, {"Zorp": "fairy"})
+    before = state(store)
+    bring(store, WRONG)
+    bring(store, "Receipt,Card,Desk,\n")
+    assert take_back(store).world.plays_as.keys() == {"paper"}
+    bring(store, ISLES)
+    assert state(store) == before

@@ -9,7 +9,7 @@ from kaijudex.admin import schema
 from kaijudex.errors import Refusal
 from kaijudex.rules.species import Look, Rarity, Species
 from kaijudex.services import pokedex as lookups
-from kaijudex.services import routes, worlds
+from kaijudex.services import worlds
 from kaijudex.storage import catching, pokedex
 from tests.support.data import ELSEWHERE, MEMBER, SERVER, all_rows
 from tests.support.scenes.pokedex import (
@@ -122,15 +122,15 @@ def test_a_typo_anywhere_in_a_name_is_put_right(store):
 def test_a_japanese_comma_separates_names_unless_it_is_in_one(store):
     use_species(store, [bug("モスラ"), bug("ガメラ"), bug("火、水、風")])
     names = ["モスラ、がめら、", "火、水、風"]
-    assert routes.count(store, MEMBER, names) == ({"bug": 3}, [])
+    assert lookups.count(store, MEMBER, names) == ({"bug": 3}, [])
 
 
 def test_count_and_route_take_names_as_people_type_them(store):
     mime, abra = Species("mr.mime", "psychic", ("A", "B")), Species("abra", "psychic", ("C",))
     use_species(store, [mime, bug("Zed, the Great", "B"), abra])
     names = ["Mr. Mime, zed, the great,", "abra"]
-    assert routes.count(store, MEMBER, names) == ({"psychic": 2, "bug": 1}, [])
-    assert list(routes.wanted(store, MEMBER, ["Mr Mime, Zed, the Great"])[1].stops) == ["B"]
+    assert lookups.count(store, MEMBER, names) == ({"psychic": 2, "bug": 1}, [])
+    assert list(lookups.wanted(store, MEMBER, ["Mr Mime, Zed, the Great"])[1].stops) == ["B"]
     for names, message in (
         (" , ", "at least one"),
         ("abra," * 201, "limit of 200"),
@@ -138,20 +138,20 @@ def test_count_and_route_take_names_as_people_type_them(store):
         ("q1,q2,q3,q4,q5,q6,q7", "Also not found: “q6”, “q7”"),
     ):
         with pytest.raises(Refusal, match=message):
-            routes.wanted(store, MEMBER, [names])
+            lookups.wanted(store, MEMBER, [names])
 
 
 def test_a_route_without_names_is_for_what_the_member_lacks(store, monkeypatch):
     use_species(store, [bug(name) for name in "abcd"])
     give_catches(store, MEMBER, "a")
-    assert list(routes.wanted(store, MEMBER, [])[0].homes) == ["b", "c", "d"]
-    monkeypatch.setattr(routes, "MAX_UNCAUGHT_IN_A_ROUTE", 2)
-    wanted, _ = routes.wanted(store, MEMBER, [])
+    assert list(lookups.wanted(store, MEMBER, [])[0].homes) == ["b", "c", "d"]
+    monkeypatch.setattr(lookups, "MAX_UNCAUGHT_IN_A_ROUTE", 2)
+    wanted, _ = lookups.wanted(store, MEMBER, [])
     assert list(wanted.homes) == ["b", "c"]
     assert wanted.uncaught == 3
     give_catches(store, MEMBER, *"bcd")
     with pytest.raises(Refusal, match="caught them all"):
-        routes.wanted(store, MEMBER, [])
+        lookups.wanted(store, MEMBER, [])
 
 
 def test_residents_are_caught_at_the_odds_that_their_page_gives(store):

@@ -23,7 +23,7 @@ from kaijudex.rules.long_lists import first_lines, some_of
 from kaijudex.rules.names import identity
 from kaijudex.rules.safe_text import quoted
 from kaijudex.rules.world import Change
-from kaijudex.services import imports, undo
+from kaijudex.services import imports
 from kaijudex.services.imports import Proposal
 from kaijudex.wording import imports as wording
 from kaijudex.wording.counts import counted
@@ -316,10 +316,10 @@ def reset(session: Session, yes: bool) -> Output:
 @in_session
 def undo_latest(session: Session, yes: bool) -> Output:
     """Take back the latest import, reset or removal."""
-    change, kept_id = session.read(undo.preview)
+    change, kept_id = session.read(imports.preview_undo)
     terminal.note(wording.undo_summary(change.world), *_change_lines(change))
     terminal.confirm(f"Put the earlier Pokédex back in {session.whose}?", yes=yes)
-    session.write(undo.apply, kept_id, change.replaces)
+    session.write(imports.undo, kept_id, change.replaces)
     return Output({"undone": True}, ["The earlier Pokédex is back."])
 
 

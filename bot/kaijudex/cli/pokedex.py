@@ -16,9 +16,7 @@ from kaijudex.rules.pokedex import Record, record_of
 from kaijudex.rules.safe_text import quoted
 from kaijudex.rules.shortest_route import plan_route
 from kaijudex.rules.species import FACTS, Rarity, Species
-from kaijudex.services import art, editing, pokedex, routes, worlds
-from kaijudex.services import types as own_types
-from kaijudex.services.art import export_with_art
+from kaijudex.services import editing, pokedex, worlds
 from kaijudex.services.editing import Unknown
 from kaijudex.wording import pokedex as wording
 from kaijudex.wording.counts import tallies
@@ -97,10 +95,10 @@ def all_types(session: Session, settings: Sequence[str]) -> Output:
     if not all(type and standard for type, _, standard in pairs):
         raise Refusal("Write it as --set TYPE=STANDARD, such as --set Slime=poison.")
     if pairs:
-        session.write(own_types.change, {type: standard for type, _, standard in pairs})
+        session.write(editing.change_types, {type: standard for type, _, standard in pairs})
     world = session.read(worlds.current)
     lines = [f"{name} plays as {plays_as(world.type(name))}" for name in world.types]
-    return Output(own_types.as_json(world), lines)
+    return Output(pokedex.types_json(world), lines)
 
 
 @group.command()
@@ -125,7 +123,7 @@ def world(session: Session, chart: Path | None) -> Output:
 @in_session
 def count(session: Session, names: Sequence[str]) -> Output:
     """Count the types among some Pokémon."""
-    counts, repeated = session.read(routes.count, _regrouped(names))
+    counts, repeated = session.read(pokedex.count, _regrouped(names))
     types = {str(type): total for type, total in counts.items()}
     if repeated:
         terminal.note(wording.repeats_note(repeated))
@@ -137,7 +135,7 @@ def count(session: Session, names: Sequence[str]) -> Output:
 @in_session
 def route(session: Session, names: Sequence[str]) -> Output:
     """The fewest continents on which to catch them all. Without names, those not yet caught."""
-    wanted, plan = session.read(routes.wanted, _regrouped(names))
+    wanted, plan = session.read(pokedex.wanted, _regrouped(names))
     if wanted.uncaught:
         terminal.note(wording.route_scope(len(wanted.homes), wanted.uncaught, "the user"))
     plan = plan or plan_route(wanted.homes)
@@ -154,7 +152,7 @@ def export(session: Session, file: Path, art: bool) -> Output:
     if terminal.chosen("json") and file == terminal.STANDARD_STREAM and not art:
         species = session.read(worlds.current).all_species
         return Output({"pokemon": list(map(species_json, species))}, [])
-    terminal.write_file(file, session.read(export_with_art if art else pokedex.export))
+    terminal.write_file(file, session.read(pokedex.export_with_art if art else pokedex.export))
     if file.suffix.lower() in (".xlsx", ".xls", ".ods") and not art:
         terminal.note("That file is CSV. Rename it to end in .csv, so that a spreadsheet opens it.")
     return terminal.NOTHING if file == terminal.STANDARD_STREAM else Output({"file": str(file)}, [])
@@ -208,7 +206,7 @@ def edit(
         upload = (
             Upload(picture.name, terminal.read_file(picture, PICTURE_FILE)) if picture else None
         )
-        session.write(art.set_picture, " ".join(name), upload)
+        session.write(editing.set_picture, " ".join(name), upload)
         return Output(_json(session, " ".join(name)), ["Saved."])
     texts, found = _texts(settings), session.read(editing.find, " ".join(name))
     if isinstance(found, Unknown):

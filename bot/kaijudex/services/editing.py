@@ -1,4 +1,4 @@
-"""A manager corrects, adds or removes one species. A slip is refused, so that it wipes nothing."""
+"""Edits to one species or to what types play as. A slip is refused, and wipes nothing."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -8,12 +8,14 @@ from sqlalchemy import Connection
 
 from kaijudex.actor import Actor
 from kaijudex.errors import NextStep, OutOfDate, Refusal
+from kaijudex.formats.picture_file import Upload, scale_one
 from kaijudex.formats.pokedex import cells
 from kaijudex.formats.pokedex.fields import parse_species, require_valid_traits, texts_of
 from kaijudex.formats.pokedex.roles import Role
 from kaijudex.formats.pokedex.spellings import Typo, find_typos
-from kaijudex.formats.words import rarity_named
+from kaijudex.formats.words import rarity_named, standard_type
 from kaijudex.language import _, format_list, lazy
+from kaijudex.rules.elements import STANDARD_TYPES, plays_as
 from kaijudex.rules.name_search import NameIndex
 from kaijudex.rules.names import fingerprint, identity
 from kaijudex.rules.renames import outgrows_shown_name, renamed
@@ -21,12 +23,11 @@ from kaijudex.rules.safe_text import quoted
 from kaijudex.rules.species import Look, Rarity, Species
 from kaijudex.rules.world import Group, World, ancestors
 from kaijudex.services import worlds
-from kaijudex.services.art import require_room_for
-from kaijudex.services.pokedex import NEAR_MISSES, find_species
+from kaijudex.services.pokedex import NEAR_MISSES, find_species, find_type
 from kaijudex.storage import art
 from kaijudex.storage.store import Store
 from kaijudex.wording.pokedex import continent_name
-from kaijudex.wording.types import rarity_name
+from kaijudex.wording.types import rarity_name, type_name
 
 _WOULD_WIPE = {
     Role.PICTURE: lazy(
@@ -144,7 +145,7 @@ def _save(
     changed = worlds.revised(before, _with(world, old, new), art=pictures)
     worlds.require_limits(changed)
     if any(pictures.values()):
-        require_room_for(store, db, actor, changed, {whose: new.name})
+        _require_room_for(store, db, actor, changed, {whose: new.name})
     worlds.replace(db, actor, world, changed, renames)
     return changed
 
@@ -275,3 +276,57 @@ def _evolutions(world: World, name: str, typed: Sequence[str]) -> tuple[str, ...
                 _("Evolving into {name} would make a circle. Choose another.", name=quoted(text))
             )
     return tuple(dict.fromkeys(kept))
+
+
+def set_picture(store: Store, actor: Actor, name: str, upload: Upload | None) -> None:
+    """Gives a species a picture. With None, it goes back to its address or its drawn portrait."""
+    worlds.require_permission(actor)
+    files = [scale_one(upload)] if upload else []
+    with worlds.changing(store, actor) as (db, old):
+        whose = identity(find_species(old, name).name)
+        if not (files or whose in old.art):
+            raise Refusal(_("That species has no stored picture."))
+        key = next(iter(art.add(db, actor.server_id, files, None)), None)
+        new = worlds.revised(old, old.all_species, art={whose: key})
+        _require_room_for(store, db, actor, new, {whose: upload.name} if upload else {})
+        worlds.replace(db, actor, old, new)
+
+
+def _require_room_for(
+    store: Store, db: Connection, actor: Actor, world: World, new: Mapping[str, str]
+) -> None:
+    """Refuses a world whose art does not fit. `new` names its new pictures, by species."""
+    sizes = art.file_sizes(db, actor.server_id)
+    others = [sizes[key] for whose, key in world.art.items() if whose not in new]
+    added = [(name, sizes[world.art[whose]]) for whose, name in new.items()]
+    worlds.require_quota(store, actor, others, added)
+
+
+def change_types(store: Store, actor: Actor, wanted: Mapping[str, str]) -> World:
+    """Has each typed type play as the standard type given for it. Returns the new world."""
+    with worlds.changing(store, actor) as (db, old):
+        asked = {find_type(old, typed).name: _standard(to) for typed, to in wanted.items()}
+        changes = {name: to for name, to in asked.items() if plays_as(old.type(name)) != to}
+        if standard := [name for name in changes if identity(name) in STANDARD_TYPES]:
+            raise Refusal(
+                _(
+                    "{type} is a standard type, so it always plays as itself. "
+                    "Only this world's own types can be changed.",
+                    type=quoted(type_name(standard[0])),
+                )
+            )
+        new = worlds.revised(old, old.all_species, {identity(n): to for n, to in changes.items()})
+        if changes:
+            worlds.replace(db, actor, old, new)
+        return new
+
+
+def _standard(typed: str) -> str:
+    types = NameIndex(STANDARD_TYPES, type_name)
+    if found := next(iter(types.matches(typed)), standard_type(typed)):
+        return found
+    near = types.suggest(typed, 3) or STANDARD_TYPES
+    choices = format_list(list(map(type_name, near)), "or")
+    raise Refusal(
+        _("{value} is not a standard type. Try {choices}.", value=quoted(typed), choices=choices)
+    )

@@ -1,7 +1,7 @@
-"""An uploaded Pokédex file, from its preview to its import, and the way back to the bundled one."""
+"""An uploaded Pokédex file, from its preview to its import, and the ways back: reset and undo."""
 
 from collections.abc import Container, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import timedelta
 from typing import Any
 
@@ -18,11 +18,16 @@ from kaijudex.formats.world_zip import Extras, WorldZip
 from kaijudex.language import _, lazy
 from kaijudex.rules.elements import STANDARD_TYPES
 from kaijudex.rules.names import identity
-from kaijudex.rules.renames import Renames, likely_renames, possible_renames, renamed
+from kaijudex.rules.renames import (
+    Renames,
+    likely_renames,
+    possible_renames,
+    renamed,
+    reversed_renames,
+)
 from kaijudex.rules.species import Species
 from kaijudex.rules.world import Change, World
 from kaijudex.services import worlds
-from kaijudex.services.art import require_quota
 from kaijudex.storage import art, pokedex
 from kaijudex.storage.store import Store
 from kaijudex_db.models import ArtFile, ImportPreview
@@ -101,7 +106,7 @@ def preview(
     names = {whose: one.name for whose, one in new.by_identity.items() if whose in new.art}
     names |= {whose: file.name for whose, file in chosen.items()}
     arriving = [(names[w], sizes[key]) for w, key in new.art.items() if before.art.get(w) != key]
-    require_quota(store, actor, staying, arriving)
+    worlds.require_quota(store, actor, staying, arriving)
     if choices.adds:
         worlds.require_limits(new)
         if obstacle := export_obstacle(species):
@@ -224,7 +229,7 @@ def hold_more(store: Store, actor: Actor, archive: WorldZip, file_id: int) -> No
         with store.writing_locked(actor.server_id) as db:
             _change(db, actor, file_id, archive=archive.extras._asdict())
             held = [file.size for file in _held_pictures(db, actor, file_id)]
-            require_quota(store, actor, held, [(file.name, file.size) for file in files])
+            worlds.require_quota(store, actor, held, [(file.name, file.size) for file in files])
             art.add(db, actor.server_id, files, file_id)
     except FileRefused:
         drop(store, actor, file_id)
@@ -301,3 +306,34 @@ def _no_longer_held() -> Refusal:
         _("That preview has expired or was already answered."),
         NextStep(lazy("Start again with {command}."), "pokedex import"),
     )
+
+
+def preview_undo(store: Store, actor: Actor) -> tuple[Change, int]:
+    """Works out what an undo would do. Also returns the id of the kept world, to confirm with."""
+    worlds.require_permission(actor)
+    with store.reading(actor) as db:
+        id, world, renames = _kept(db, actor)
+        return worlds.weigh(db, actor, pokedex.in_use(db, actor.server_id), world, renames), id
+
+
+def undo(store: Store, actor: Actor, kept_id: int, replaces: int) -> None:
+    """Puts the kept world back, and keeps the present one, unless either has changed since."""
+    with worlds.changing(store, actor) as (db, old):
+        id, world, renames = _kept(db, actor)
+        if (id, old.version) != (kept_id, replaces):
+            raise worlds.changed_meanwhile()
+        worlds.replace_undoably(store, db, actor, old, world, renames)
+
+
+def _kept(db: Connection, actor: Actor) -> tuple[int, World, Renames]:
+    """Returns the kept world's id, the world, and the renames that lead back to it."""
+    if not (kept := worlds.kept_row(db, actor)):
+        raise Refusal(
+            _(
+                "There is nothing to undo. I keep the Pokédex from before the latest import, "
+                "reset or removal for 30 days."
+            )
+        )
+    world, stored = worlds.world_in(db, kept), art.file_sizes(db, actor.server_id)
+    pictures = {whose: key for whose, key in world.art.items() if key in stored}
+    return kept.id, replace(world, art=pictures), reversed_renames(kept.renames)

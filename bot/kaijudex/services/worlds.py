@@ -6,14 +6,16 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from datetime import timedelta
+from itertools import islice
 from types import MappingProxyType
 from typing import Any
 
 from sqlalchemy import Connection, Row, Text, bindparam, cast, delete, insert, select, update
 
 from kaijudex.actor import Actor
-from kaijudex.errors import OutOfDate, Refusal, Unavailable
+from kaijudex.errors import FileRefused, OutOfDate, Refusal, Unavailable
 from kaijudex.formats import limits
+from kaijudex.formats.picture_names import named
 from kaijudex.formats.words import type_meant
 from kaijudex.language import _, lazy
 from kaijudex.rules.battles import guardian_named
@@ -25,9 +27,18 @@ from kaijudex.rules.renames import Renames, followed, renamed, reversed_renames
 from kaijudex.rules.species import FACTS, Rarity, Species
 from kaijudex.rules.world import Change, World, compare
 from kaijudex.storage import art, monsters, pokedex
-from kaijudex.storage.invasion import open_ids
 from kaijudex.storage.store import Store, session_on
-from kaijudex_db.models import Catch, Invader, Invasion, KeptWorld, Monster, Pokedex, Sighting
+from kaijudex_db.models import (
+    Catch,
+    Defender,
+    Invader,
+    Invasion,
+    KeptWorld,
+    Monster,
+    Pokedex,
+    Sighting,
+    Trade,
+)
 
 _NONE: Mapping[str, str] = MappingProxyType({})
 _KEPT_FOR = timedelta(days=30)
@@ -71,22 +82,25 @@ def revised(
 
 def inherited_types(old: World, species: Sequence[Species]) -> PlaysAs:
     """Has each type with no known meaning play as the departed one that it most often replaces."""
+    inherited = {}
+    for new, gone in _replaced_types(old, species):
+        standard = old.plays_as.get(gone, gone)
+        if standard in STANDARD_TYPES and not type_meant(new):
+            inherited[identity(new)] = standard
+    return inherited
+
+
+def _replaced_types(old: World, species: Sequence[Species]) -> list[tuple[str, str]]:
+    """Pairs types with the identities of departed ones that they replace, the commonest last."""
     keys = {type: identity(type) for type in {type for one in species for type in one.types}}
-    staying = set(keys.values())
-    if not (left := {type for type in old.types if identity(type) not in staying}):
-        return {}
+    if not (left := set(map(identity, old.types)) - set(keys.values())):
+        return []
     replacements = Counter[tuple[str, str]]()
     for one in species:
-        if (before := old.species(one.name)) and left.intersection(before.types):
-            had = list(map(identity, before.types))
-            gained = [type for type in one.types if keys[type] not in had]
-            replacements.update(zip(gained, filter(left.__contains__, before.types), strict=False))
-    inherited = {}
-    for (new, gone), _count in reversed(replacements.most_common()):
-        standard = old.plays_as.get(identity(gone), identity(gone))
-        if standard in STANDARD_TYPES and not type_meant(new):
-            inherited[keys[new]] = standard
-    return inherited
+        had = list(map(identity, before.types)) if (before := old.species(one.name)) else []
+        gained = [type for type in one.types if keys[type] not in had]
+        replacements.update(zip(gained, filter(left.__contains__, had), strict=False))
+    return [pair for pair, _count in reversed(replacements.most_common())]
 
 
 def weigh(db: Connection, actor: Actor, old: World, new: World, renames: Renames = _NONE) -> Change:
@@ -176,13 +190,13 @@ def _store(db: Connection, server_id: int, old: World, new: World, renames: Rena
     heirs = _by_identity(renames)
     _move_monsters(db, server_id, heirs, new)
     pokedex.retype_monsters(db, new, Monster.server_id == server_id)
-    _rename_invaders(db, server_id, old, new, heirs)
-    _rename_boss(db, server_id, new, heirs)
-    if renames:
-        _move_catches(db, server_id, heirs)
-        for row in db.execute(select(Sighting).filter_by(server_id=server_id)).all():
-            if heir := heirs.get(identity(row.species)):
-                db.execute(update(Sighting).filter_by(id=row.id).values(species=heir))
+    _move_catches(db, server_id, heirs)
+    under_way = select(Invasion).filter_by(server_id=server_id, battle_number=None)
+    with session_on(db) as session:
+        for invasion in session.scalars(under_way).all():
+            _carry_invasion(invasion, old, new, renames)
+        for sighting in session.scalars(select(Sighting).filter_by(server_id=server_id)):
+            sighting.species = heirs.get(identity(sighting.species), sighting.species)
     pokedex.save(db, server_id, old, new, moved_catches=bool(renames))
     art.note_present(db, server_id, new.art)
     if renames:
@@ -219,13 +233,15 @@ def _move_monsters(db: Connection, server_id: int, heirs: Mapping[str, str], wor
             moves[name] = heir
     if not moves:
         return
-    rosters, changes = defaultdict(list), []
+    rosters, changes, moved = defaultdict(list), [], {}
     for row in db.execute(select(Monster).filter_by(server_id=server_id).order_by(Monster.id)):
         shown_as = one.shown_as if (one := world.by_identity.get(row.species_identity)) else None
         rosters[row.user_id].append(Named(row.id, row.name, species=row.species, shown_as=shown_as))
     for roster in rosters.values():
         species = {one.id: moves[one.species] for one in roster if one.species in moves}
+        before = {one.id: one for one in roster}
         for id, name in names_after(roster, species).items():
+            moved[id, before[id].name, before[id].species] = name, species[id]
             kind = {"species": species[id], "species_identity": identity(species[id])}
             changes.append({"monster_id": id, **monsters.name_columns(name), **kind})
     # Names are unique in a roster and may change hands, so each first gets a temporary one.
@@ -233,33 +249,34 @@ def _move_monsters(db: Connection, server_id: int, heirs: Mapping[str, str], wor
     ids = [{"monster_id": row["monster_id"]} for row in changes]
     db.execute(change.values(name_identity=" " + cast(Monster.id, Text)), ids)
     db.execute(change, changes)
+    with session_on(db) as session:  # An offer that showed a monster as it was still stands.
+        for trade in session.scalars(select(Trade).filter_by(server_id=server_id)):
+            if now := moved.get((trade.offered_id, trade.offered_name, trade.offered_species)):
+                trade.offered_name, trade.offered_species = now
+            if now := moved.get((trade.wanted_id, trade.wanted_name, trade.wanted_species)):
+                trade.wanted_name, trade.wanted_species = now
 
 
-def _rename_invaders(
-    db: Connection, server_id: int, old: World, new: World, heirs: Mapping[str, str]
-) -> None:
+def _carry_invasion(invasion: Invasion, old: World, new: World, renames: Renames) -> None:
+    """Has an open invasion follow renamed species and types. What has left fights on as it was."""
+    heirs = _by_identity(renames)
     shown = {
         one.shown_name: heir.shown_name
         for key, one in old.by_identity.items()
         if one.invader and (heir := new.species(heirs.get(key, key))) and heir.invader
     }
-    if not (shown := {before: after for before, after in shown.items() if before != after}):
-        return
-    invading = select(Invader).where(Invader.invasion_id.in_(open_ids(db, server_id)))
-    with session_on(db) as session:
-        for invader in session.scalars(invading):
-            invader.name = shown.get(invader.name, invader.name)
-
-
-def _rename_boss(db: Connection, server_id: int, world: World, heirs: Mapping[str, str]) -> None:
-    """Has an open boss follow its species. One whose species has left fights on as it was."""
-    under_way = select(Invasion).filter_by(server_id=server_id, battle_number=None)
-    for row in db.execute(under_way).all():
-        heir = row.boss and world.species(heirs.get(identity(row.boss), row.boss))
-        if heir and not guardian_named(heir.shown_name):
-            db.execute(update(Invasion).filter_by(id=row.id).values(boss=heir.name))
-            last = update(Invader).filter_by(invasion_id=row.id, position=WAVE_SIZE * row.goal)
-            db.execute(last.values(name=heir.shown_name))
+    boss = new.species(heirs.get(identity(invasion.boss), invasion.boss)) if invasion.boss else None
+    names = {one.position: shown.get(one.name, one.name) for one in invasion.invaders}
+    if boss and not guardian_named(boss.shown_name):
+        invasion.boss, names[WAVE_SIZE * (invasion.goal or 0)] = boss.name, boss.shown_name
+    for invader in invasion.invaders:
+        invader.name = names[invader.position]
+    replaced = _replaced_types(renamed(old, renames), new.all_species)
+    types = {gone: type for type, gone in replaced if gone in old.plays_as}
+    fighters: list[Invader | Defender] = [*invasion.invaders, *invasion.defenders] if types else []
+    for one in fighters:
+        one.type = types.get(identity(one.type or "")) or one.type
+        one.second_type = types.get(identity(one.second_type or "")) or one.second_type
 
 
 def kept_row(db: Connection, actor: Actor) -> Row[*tuple[Any, ...]] | None:
@@ -275,7 +292,7 @@ def world_in(db: Connection, kept: Row[*tuple[Any, ...]]) -> World:
     for row in json.loads(zlib.decompress(kept.species)):
         lists = {name: tuple(row[name]) for name in ("continents", "evolves_into")}
         species.append(Species(**row | lists | {"rarity": Rarity(row["rarity"])}))
-    return World(species, kept.plays_as, kept.art)
+    return revised(World((), kept.plays_as, kept.art), species)
 
 
 def _keep(db: Connection, actor: Actor, world: World, renames: Renames) -> None:
@@ -283,7 +300,29 @@ def _keep(db: Connection, actor: Actor, world: World, renames: Renames) -> None:
     names = (*FACTS, "continents")
     rows = [{name: getattr(one, name) for name in names} for one in world.all_species]
     species = None if world.is_bundled else zlib.compress(json.dumps(rows).encode(), level=1)
-    row = {"species": species, "plays_as": world.plays_as, "art": world.art, "renames": renames}
+    # Types that left earlier are remembered, so that they return as they were.
+    earlier = kept.plays_as.items() if (kept := kept_row(db, actor)) else ()
+    plays_as = {**dict(islice(earlier, limits.MAX_TYPES)), **world.plays_as}
+    row = {"species": species, "plays_as": plays_as, "art": world.art, "renames": renames}
     db.execute(delete(KeptWorld).filter_by(server_id=actor.server_id))
     keep = insert(KeptWorld).values(server_id=actor.server_id, expires_at=actor.now + _KEPT_FOR)
     db.execute(keep, row)
+
+
+def require_quota(
+    store: Store, actor: Actor, sizes: Sequence[int], new: Sequence[tuple[str, int]]
+) -> None:
+    """Refuses the first new picture, a name and a size, that does not fit beside `sizes`."""
+    quota, most = art.quota(store, actor)
+    total = sum(sizes)
+    for number, (name, size) in enumerate(new, len(sizes) + 1):
+        if (total := total + size) > quota * limits.MIB or number > most:
+            raise FileRefused(
+                _(
+                    "There is no room for {name}: a server may keep {quota} MiB of art, in "
+                    "{count} pictures. Remove some, or ask the host for more room.",
+                    name=named([name]),
+                    quota=quota,
+                    count=most,
+                )
+            )

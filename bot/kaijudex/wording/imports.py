@@ -6,9 +6,10 @@ from itertools import compress, islice
 from kaijudex.formats.pokedex.choices import Layout
 from kaijudex.formats.pokedex.reader import PokedexReading
 from kaijudex.formats.pokedex.roles import Role
+from kaijudex.formats.pokedex.sheet import quoted_list
 from kaijudex.language import format_list, ngettext, pgettext
 from kaijudex.rules.long_lists import some_of
-from kaijudex.rules.safe_text import quoted, shorten
+from kaijudex.rules.safe_text import shorten
 from kaijudex.rules.species import Rarity, Species
 from kaijudex.rules.world import Change, World
 from kaijudex.wording.types import rarity_name
@@ -24,14 +25,14 @@ def art_lines(species: Sequence[str], replaced: int, back: Sequence[str]) -> lis
             "{count} species gets a picture: {names}.",
             "{count} species get a picture: {names}.",
             len(species),
-            names=_some_quoted(species),
+            names=quoted_list(species, _ITEMS_SHOWN),
         ),
         ngettext("That replaces {count} picture.", "That replaces {count} pictures.", replaced),
         ngettext(
             "{count} picture comes back: {names}.",
             "{count} pictures come back: {names}.",
             len(back),
-            names=_some_quoted(back),
+            names=quoted_list(back, _ITEMS_SHOWN),
         ),
     ]
     return list(compress(lines, (species, replaced, back)))
@@ -42,7 +43,7 @@ def art_leaves(species: Sequence[str]) -> str:
         "{count} picture goes too, and is kept for 30 days: {names}.",
         "{count} pictures go too, and are kept for 30 days: {names}.",
         len(species),
-        names=_some_quoted(species),
+        names=quoted_list(species, _ITEMS_SHOWN),
     )
 
 
@@ -68,10 +69,6 @@ def undo_summary(world: World) -> str:
         "It has {count} species, with their pictures and types. Edits made since then go too.",
         len(world),
     )
-
-
-def _some_quoted(names: Sequence[str]) -> str:
-    return some_of([*map(quoted, names[:_ITEMS_SHOWN])], _ITEMS_SHOWN, len(names))
 
 
 def size_of(reading: PokedexReading) -> str:

@@ -6,7 +6,7 @@ import pytest
 from kaijudex import separate_process
 from kaijudex.actor import Actor
 from kaijudex.rules.species import Rarity, Species
-from kaijudex.services import routes
+from kaijudex.services import pokedex
 from tests.support.data import NOON
 from tests.support.scenes.pokedex import give_catches, use_species
 
@@ -133,7 +133,7 @@ async def test_a_route_leads_with_the_best_odds_of_a_new_species(club, member):
 async def test_only_a_hard_route_leaves_the_process(club, member, monkeypatch):
     rng, places = Random(1), [f"Place {n}" for n in range(30)]
     install(club, [Species(f"p{n}", "bug", tuple(rng.sample(places, 3))) for n in range(60)])
-    monkeypatch.setattr(routes, "_QUICK_STEPS", 200)
+    monkeypatch.setattr(pokedex, "_QUICK_STEPS", 200)
     calls, call = [], separate_process.call
     monkeypatch.setattr(separate_process, "call", lambda work: calls.append(work) or call(work))
     assert "and no fewer" in await member.runs("pokedex route", names="p1, p2")

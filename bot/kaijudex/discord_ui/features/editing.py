@@ -1,4 +1,4 @@
-"""/pokedex edit and /pokedex remove. The services check for a manager at every step."""
+"""/pokedex edit, remove and types. The services check for a manager at every step."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -7,8 +7,8 @@ import discord
 from discord import ButtonStyle, app_commands
 
 from kaijudex.discord_ui.framework import Reply, ReplyMode, Request, control, slash_command
-from kaijudex.discord_ui.framework.controls import FormField, button, form
-from kaijudex.discord_ui.framework.text import GAP, clip, fit, length, plain
+from kaijudex.discord_ui.framework.controls import FormField, button, form, pager
+from kaijudex.discord_ui.framework.text import GAP, clip, command, fit, length, plain
 from kaijudex.discord_ui.shared import autocomplete
 from kaijudex.discord_ui.shared.buttons import confirmation, meaning_of, undo_button
 from kaijudex.discord_ui.shared.cards import (
@@ -21,23 +21,34 @@ from kaijudex.discord_ui.shared.cards import (
     brief_continent,
     card,
     notice,
+    page_label,
+    page_of,
     thumbnail,
     type_label,
 )
+from kaijudex.errors import Refusal
 from kaijudex.formats.picture_file import PICTURE_FILE, Upload
 from kaijudex.formats.pokedex.cells import text_of
 from kaijudex.formats.pokedex.fields import YES, texts_of
-from kaijudex.formats.pokedex.roles import Role
+from kaijudex.formats.pokedex.roles import REQUIRED_ROLES, Role
 from kaijudex.language import _, pgettext
+from kaijudex.rules import elements
+from kaijudex.rules.elements import STANDARD_TYPES, Type, TypeInWorld
 from kaijudex.rules.names import MAX_NAME_LENGTH, fingerprint, identity
 from kaijudex.rules.species import BODY_NAMES, MAX_DESCRIPTION_LENGTH, Rarity, capitalised
-from kaijudex.services import art, editing, worlds
+from kaijudex.services import editing, worlds
 from kaijudex.services.editing import Editable, Reference, SpeciesEdit, Unknown
+from kaijudex.services.pokedex import find_type
 from kaijudex.wording.imports import art_leaves
 from kaijudex.wording.pokedex import after_a_removal, edit_report
 from kaijudex.wording.types import rarity_name, type_name
 
 _MAX_FIXES = 4
+_TYPES_A_PAGE = 20
+_CHOICES = [app_commands.Choice(name=type_name(type), value=type) for type in STANDARD_TYPES]
+_BASICS = (Role.NAME, Role.SHOWN_AS, Role.TYPE, Role.SECOND_TYPE, Role.CONTINENT)
+_DETAILS = (Role.RARITY, Role.DESCRIPTION, Role.PICTURE, Role.EVOLVES_INTO)
+_TRAITS = (Role.BODY, Role.COLOUR, Role.INVADER)
 
 
 @slash_command("pokedex edit", ReplyMode.PRIVATE)
@@ -51,7 +62,7 @@ async def edit(request: Request, name: str, picture: discord.Attachment | None =
     if picture:
         name = (await request.read(editing.get, name)).species.name
         async with request.download(picture, PICTURE_FILE) as data:
-            await request.run_slowly(art.set_picture, name, Upload(picture.filename, data))
+            await request.run_slowly(editing.set_picture, name, Upload(picture.filename, data))
         return _editor(await request.read(editing.get, name), _("✅ Saved the picture."))
     found = await request.read(editing.find, name)
     return _offer_to_add(found) if isinstance(found, Unknown) else _editor(found)
@@ -65,7 +76,7 @@ async def edit_instead(request: Request, species: int, checksum: int) -> Reply:
 @control("editing.remove_picture")
 async def remove_picture(request: Request, species: int, checksum: int) -> Reply:
     name = (await request.read(editing.get, Reference(species, checksum))).species.name
-    await request.run_slowly(art.set_picture, name, None)
+    await request.run_slowly(editing.set_picture, name, None)
     return _editor(await request.read(editing.get, name), _("✅ Removed the picture."))
 
 
@@ -73,12 +84,11 @@ async def remove_picture(request: Request, species: int, checksum: int) -> Reply
 async def open_form(request: Request, species: int, checksum: int, part: int) -> discord.ui.Modal:
     """Opens the form of a species' basics (part 0), details (1) or traits (2)."""
     found = await request.read(editing.get, Reference(species, checksum))
-    part_fields = meaning_of(part, (_basic_fields, _detail_fields, _trait_fields))
     texts = texts_of(found.species)
     for (role, stored), shown in _form_words().items():
         if texts[role] == stored:
             texts[role] = shown
-    fields = _filled(part_fields(), texts)
+    fields = _fields(meaning_of(part, (_BASICS, _DETAILS, _TRAITS)), texts)
     return form(_("Edit {name}", name=found.species.shown_name), fields, save, *found.reference)
 
 
@@ -99,7 +109,7 @@ async def open_add_form(request: Request) -> discord.ui.Modal:
     worlds.require_permission(request.actor)
     offer = request.interaction.message
     name = text_of(offer.embeds[0].author.name or "") if offer and offer.embeds else ""
-    return form(_("Add a species"), _filled(_basic_fields(), {Role.NAME: name}), add)
+    return form(_("Add a species"), _fields(_BASICS, {Role.NAME: name}), add)
 
 
 @control("editing.add")
@@ -128,7 +138,7 @@ async def remove_confirmed(request: Request, species: int, checksum: int) -> Rep
 
 
 def _editor(found: Editable, *news: str, notes: Sequence[str] = ()) -> Reply:
-    species = found.species
+    species, uploaded = found.species, found.look.art and pgettext("picture", "Uploaded")
     embed = card(
         _("Edit {name}", name=plain(species.shown_name)), *news, colour=GREEN if news else BLUE
     )
@@ -141,12 +151,8 @@ def _editor(found: Editable, *news: str, notes: Sequence[str] = ()) -> Reply:
     details = {
         Role.RARITY.heading: rarity_name(species.rarity),
         Role.DESCRIPTION.heading: plain(species.description or "", 200),
-        Role.PICTURE.heading: pgettext("picture", "Uploaded")
-        if found.look.art
-        else plain(species.picture or "", 60),
-        Role.EVOLVES_INTO.heading: fit(
-            list(map(brief_capitalised, species.evolves_into)), 300, ", "
-        ),
+        Role.PICTURE.heading: uploaded or plain(species.picture or "", 60),
+        Role.EVOLVES_INTO.heading: fit([*map(brief_capitalised, species.evolves_into)], 300, ", "),
     }
     traits = {
         Role.BODY.heading: species.body or "",
@@ -230,43 +236,81 @@ def _texts_from(typed: Mapping[str, str]) -> dict[Role, str]:
     return texts
 
 
-def _basic_fields() -> list[FormField]:
-    with_commas, if_different = _("With commas between them"), _("If it differs from the name")
-    return [
-        FormField(Role.NAME, Role.NAME.heading, hint=_("Catches and monsters follow a new name")),
-        FormField(Role.SHOWN_AS, Role.SHOWN_AS.heading, hint=if_different, is_required=False),
-        FormField(Role.TYPE, Role.TYPE.heading, placeholder=type_name("fire")),
-        FormField(Role.SECOND_TYPE, Role.SECOND_TYPE.heading, is_required=False),
-        FormField(Role.CONTINENT, _("Continents"), hint=with_commas, is_long=True),
-    ]
-
-
-def _detail_fields() -> list[FormField]:
-    room = _("Up to {limit} characters", limit=MAX_DESCRIPTION_LENGTH)
+def _fields(roles: Sequence[Role], texts: Mapping[Role, str]) -> list[FormField]:
+    """Makes a form's fields. One whose text is too long is left off, and so stays as it is."""
+    hints = {
+        Role.NAME: _("Catches and monsters follow a new name"),
+        Role.SHOWN_AS: _("If it differs from the name"),
+        Role.CONTINENT: _("With commas between them"),
+        Role.RARITY: ", ".join(map(rarity_name, Rarity)),
+        Role.DESCRIPTION: _("Up to {limit} characters", limit=MAX_DESCRIPTION_LENGTH),
+        Role.PICTURE: _("An https address"),
+        Role.EVOLVES_INTO: _("With commas between them"),
+        Role.BODY: ", ".join(BODY_NAMES),
+        Role.COLOUR: _("A CSS name such as teal, or #rrggbb"),
+        Role.INVADER: _("Yes, if it invades this server"),
+    }
     fields = (
-        (Role.RARITY, ", ".join(map(rarity_name, Rarity))),
-        (Role.DESCRIPTION, room),
-        (Role.PICTURE, _("An https address")),
-        (Role.EVOLVES_INTO, _("With commas between them")),
-    )
-    return [
         FormField(
-            role, role.heading, hint=hint, is_required=False, is_long=role is Role.DESCRIPTION
+            role,
+            _("Continents") if role is Role.CONTINENT else role.heading,
+            texts.get(role, ""),
+            hints.get(role, ""),
+            placeholder=type_name("fire") if role is Role.TYPE else "",
+            is_required=role in REQUIRED_ROLES,
+            is_long=role in (Role.CONTINENT, Role.DESCRIPTION),
         )
-        for role, hint in fields
-    ]
-
-
-def _trait_fields() -> list[FormField]:
-    fields = (
-        (Role.BODY, ", ".join(BODY_NAMES)),
-        (Role.COLOUR, _("A CSS name such as teal, or #rrggbb")),
-        (Role.INVADER, _("Yes, if it invades this server")),
+        for role in roles
     )
-    return [FormField(role, role.heading, hint=hint, is_required=False) for role, hint in fields]
+    return [field for field in fields if length(field.value) <= field.max_length]
 
 
-def _filled(fields: Sequence[FormField], texts: Mapping[Role, str]) -> list[FormField]:
-    """Fills in the fields. One whose text is too long is left off, and so stays as it is."""
-    filled = (field._replace(value=texts.get(Role(field.name), "")) for field in fields)
-    return [field for field in filled if length(field.value) <= field.max_length]
+@slash_command("pokedex types", ReplyMode.PERSONAL)
+@app_commands.describe(
+    type="One of this world's types", plays_as="What it should play as. Needs Manage Server"
+)
+@app_commands.autocomplete(type=autocomplete.types)
+@app_commands.choices(plays_as=_CHOICES)
+async def show_or_change(
+    request: Request, type: str | None = None, plays_as: str | None = None
+) -> Reply:
+    """What each of this world's types plays as in a fight"""
+    if type and plays_as:
+        world = await request.write(editing.change_types, {type: plays_as})
+        return Reply(
+            card(_("Saved"), _type_line(world.type(find_type(world, type).name)), colour=GREEN)
+        )
+    if plays_as:
+        raise Refusal(_("Also choose the type to change, in the option “type”."))
+    if type:
+        world = await request.read(worlds.current)
+        found = world.type(find_type(world, type).name)
+        return Reply(card(_type_line(found), _types_hint([found])))
+    return await types_page(request, 0)
+
+
+@control("pokedex.types")
+async def types_page(request: Request, number: int) -> Reply:
+    world = await request.read(worlds.current)
+    found = list(map(world.type, world.types))
+    own = [type for type in found if isinstance(type, TypeInWorld)]
+    shown, page = page_of(own, number, _TYPES_A_PAGE)
+    lines = [*map(_type_line, shown), GAP, _types_hint(found)] if shown else []
+    embed = card(_("This world's types"), *lines, footer=[page_label(page)])
+    standard = [type_label(type) for type in found if not isinstance(type, TypeInWorld)]
+    add_list(embed, _("Standard types, which play as themselves"), standard, ", ")
+    return Reply(embed, [pager(page, types_page)])
+
+
+def _type_line(type: Type) -> str:
+    standard = type_name(elements.plays_as(type))
+    return _("**{type}** plays as {standard}", type=type_label(type), standard=standard)
+
+
+def _types_hint(shown: Sequence[Type]) -> str:
+    if not any(isinstance(type, TypeInWorld) for type in shown):
+        return ""
+    return _(
+        "That decides damage, the edge, HP and colour. A manager can change it with {command}.",
+        command=command("pokedex types"),
+    )

@@ -52,10 +52,8 @@ from kaijudex.rules.names import fingerprint, identity
 from kaijudex.rules.shortest_route import Route, plan_route
 from kaijudex.rules.species import MAX_DESCRIPTION_LENGTH
 from kaijudex.rules.world import Group, World
-from kaijudex.services import pokedex, routes
-from kaijudex.services.art import export_with_art
-from kaijudex.services.pokedex import Collection, Profile
-from kaijudex.services.routes import Wanted
+from kaijudex.services import pokedex
+from kaijudex.services.pokedex import Collection, Profile, Wanted
 from kaijudex.wording.monsters import star_row
 from kaijudex.wording.pokedex import (
     continent_name,
@@ -143,7 +141,7 @@ async def world_page(request: Request, member_id: int, page: int) -> Reply:
 @app_commands.autocomplete(names=autocomplete.pokemon_list)
 async def count(request: Request, names: str) -> Reply:
     """Count the types among some species"""
-    return _type_counts(*await request.read(routes.count, [names]))
+    return _type_counts(*await request.read(pokedex.count, [names]))
 
 
 @slash_command("pokedex route", ReplyMode.PERSONAL)
@@ -151,7 +149,7 @@ async def count(request: Request, names: str) -> Reply:
 @app_commands.autocomplete(names=autocomplete.pokemon_list)
 async def route(request: Request, names: str | None = None) -> Reply:
     """The fewest continents on which to catch them all"""
-    wanted, plan = await request.read(routes.wanted, [] if names is None else [names])
+    wanted, plan = await request.read(pokedex.wanted, [] if names is None else [names])
     plan = plan or await request.run_in_process(plan_route, wanted.homes)
     return _route(wanted, plan, request.actor.user_id)
 
@@ -162,7 +160,7 @@ async def export(request: Request, art: bool = False) -> Reply:
     """Download this server's Pokédex as a spreadsheet"""
     if art:
         limit = min(request.interaction.filesize_limit, ROOM_IN_A_MESSAGE)
-        file = File("pokedex.zip", await request.run_slowly(export_with_art, limit))
+        file = File("pokedex.zip", await request.run_slowly(pokedex.export_with_art, limit))
         hint = lazy("Any server gets this world with {command}.")
     else:
         file = File("pokedex.csv", await request.run_slowly(pokedex.export))

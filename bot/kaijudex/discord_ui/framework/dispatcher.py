@@ -24,7 +24,7 @@ from kaijudex.discord_ui.framework.workers import BUSY, Background, Workers
 from kaijudex.errors import AlreadyHandled, Refusal, Unavailable, unavailable
 from kaijudex.formats.limits import MIB
 from kaijudex.language import _, lazy, pgettext, speaking
-from kaijudex.services import admission, art, worlds
+from kaijudex.services import admission, pokedex, worlds
 from kaijudex.storage.store import Store
 
 log = logging.getLogger(__name__)
@@ -49,7 +49,7 @@ class Dispatcher:
         self.workers = Workers(
             partial(worlds.load, store), is_sqlite=store.database.file is not None
         )
-        self.finisher = Finisher(client, self.workers, partial(art.sprite, store))
+        self.finisher = Finisher(client, self.workers, partial(pokedex.sprite, store))
         self._shards = store.settings.shard_ids or range(store.settings.shard_count)
         self.background = Background(len(self._shards) / store.settings.shard_count)
         self.rng = Random()

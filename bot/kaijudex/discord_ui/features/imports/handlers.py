@@ -1,4 +1,4 @@
-"""/pokedex import and /pokedex reset.
+"""/pokedex import, /pokedex reset and /pokedex undo.
 
 Only what changes the rows reads the file again. Choosing columns works on the draft alone, so it
 is quick with the largest file and counts towards no limit.
@@ -8,6 +8,7 @@ import io
 from dataclasses import replace
 from functools import partial
 from time import monotonic
+from typing import Any
 
 import discord
 from discord import app_commands
@@ -29,7 +30,13 @@ from kaijudex.discord_ui.features.imports.questions import (
 from kaijudex.discord_ui.framework import Reply, ReplyMode, Request, control, slash_command
 from kaijudex.discord_ui.framework.controls import MAX_OPTIONS
 from kaijudex.discord_ui.framework.text import command, mention, plain
-from kaijudex.discord_ui.shared.buttons import cancelled, confirmation, meaning_of, undo_button
+from kaijudex.discord_ui.shared.buttons import (
+    SharedAction,
+    cancelled,
+    confirmation,
+    meaning_of,
+    undo_button,
+)
 from kaijudex.discord_ui.shared.cards import AMBER, card, notice
 from kaijudex.errors import FileRefused, NextStep, OutOfDate, Refusal
 from kaijudex.formats.limits import POKEDEX_EXPORT, POKEDEX_FILE
@@ -42,7 +49,7 @@ from kaijudex.language import _, lazy, ngettext, pgettext
 from kaijudex.rules.elements import STANDARD_TYPES
 from kaijudex.services import imports, worlds
 from kaijudex.services.pokedex import find_species, find_type
-from kaijudex.wording.imports import art_leaves
+from kaijudex.wording.imports import art_leaves, undo_summary
 
 # The dispatcher gives up after two minutes.
 _MAX_ZIP_SECONDS = 90
@@ -91,21 +98,18 @@ async def preview_import(request: Request, file: discord.Attachment) -> Reply:
 
 @control(ImportAction.PREVIEW)
 async def show_preview(request: Request, file_id: int) -> Reply:
-    draft = await request.read(imports.held_draft, file_id)
-    return await _preview_with(request, file_id, draft.choices)
+    return await _preview_with(request, file_id)
 
 
 @control(ImportAction.CHOOSE_FILE)
 async def set_file(request: Request, file_id: int, number: int) -> Reply:
-    draft = await request.read(imports.held_draft, file_id)
     await request.run_slowly(imports.choose_file, file_id, number)
-    return await _preview_with(request, file_id, draft.choices)
+    return await _preview_with(request, file_id)
 
 
 @control(ImportAction.SKIP_ROWS)
 async def skip_rows(request: Request, file_id: int) -> Reply:
-    draft = await request.read(imports.held_draft, file_id)
-    return await _preview_with(request, file_id, replace(draft.choices, skip_incomplete=True))
+    return await _preview_with(request, file_id, skip_incomplete=True)
 
 
 @control(ImportAction.CHOOSE_FIXES)
@@ -117,7 +121,7 @@ async def choose_fixes(request: Request, file_id: int, first: int, *numbers: int
         for number, typo in enumerate(draft.typos)
         if (number in numbers if 0 <= number - first < MAX_OPTIONS else typo in draft.choices.fixes)
     )
-    return await _preview_with(request, file_id, replace(draft.choices, fixes=fixes))
+    return await _preview_with(request, file_id, fixes=fixes)
 
 
 @control(ImportAction.SHOW_ROLE)
@@ -173,27 +177,26 @@ async def open_defaults(request: Request, file_id: int) -> discord.ui.Modal:
 
 @control(ImportAction.SET_DEFAULTS)
 async def set_defaults(request: Request, file_id: int) -> Reply:
-    draft = await request.read(imports.held_draft, file_id)
     typed = {role: request.form.get(role, "").strip() for role in USUAL_DEFAULTS}
     defaults = {role: checked_default(role, text) for role, text in typed.items() if text}
-    return await _preview_with(request, file_id, replace(draft.choices, defaults=defaults))
+    return await _preview_with(request, file_id, defaults=defaults)
 
 
 @control(ImportAction.ACCEPT_RENAMES)
 async def accept_renames(request: Request, file_id: int) -> Reply:
-    choices, found = await _as_previewed(request, file_id)
+    found = await _as_previewed(request, file_id)
     renames = {**found.renames, **found.likely_renames}
-    return await _preview_with(request, file_id, replace(choices, renames=renames))
+    return await _preview_with(request, file_id, renames=renames)
 
 
 @control(ImportAction.CHOOSE_RENAMES)
 async def choose_renames(request: Request, file_id: int, *numbers: int) -> Reply:
     """Takes the renames chosen in the menu, and keeps those that it had no room for."""
-    choices, found = await _as_previewed(request, file_id)
+    found = await _as_previewed(request, file_id)
     offered = screens.renames_in_menu(found)
     pairs = [pair for pair in found.renames.items() if pair not in offered.values()]
     pairs += [pair for number, pair in offered.items() if number in numbers]
-    return await _preview_with(request, file_id, replace(choices, renames=dict(pairs)))
+    return await _preview_with(request, file_id, renames=dict(pairs))
 
 
 @control(ImportAction.OPEN_PAIR)
@@ -205,7 +208,7 @@ async def open_pair(request: Request, file_id: int) -> discord.ui.Modal:
 @control(ImportAction.PAIR)
 async def pair(request: Request, file_id: int) -> Reply:
     """Takes a species that leaves and one that arrives for the same one."""
-    choices, found = await _as_previewed(request, file_id)
+    found = await _as_previewed(request, file_id)
     old = find_species(found.old, request.form.get("old", "")).name
     new = find_species(found.world, request.form.get("new", "")).name
     if found.world.species(old) or found.old.species(new):
@@ -213,33 +216,49 @@ async def pair(request: Request, file_id: int) -> Reply:
             _("Give a species that the file lacks, and a name that the Pokédex does not have yet.")
         )
     renames = {before: after for before, after in found.renames.items() if after != new}
-    return await _preview_with(request, file_id, replace(choices, renames=renames | {old: new}))
+    return await _preview_with(request, file_id, renames=renames | {old: new})
 
 
 @control(ImportAction.SHOW_TYPE)
 async def show_type(request: Request, file_id: int, type: int) -> Reply:
-    world = (await _as_previewed(request, file_id))[1].world
+    world = (await _as_previewed(request, file_id)).world
     return ask_about_type(world.type(find_type(world, type).name), file_id)
 
 
 @control(ImportAction.SET_TYPE)
 async def set_type(request: Request, file_id: int, type: int, standard: int) -> Reply:
-    choices, found = await _as_previewed(request, file_id)
+    draft = await request.read(imports.held_draft, file_id)
+    found = await _as_previewed(request, file_id)
     chosen = {find_type(found.world, type).name: meaning_of(standard, STANDARD_TYPES)}
-    plays_as = {**choices.plays_as, **chosen}
-    return await _preview_with(request, file_id, replace(choices, plays_as=plays_as))
+    return await _preview_with(request, file_id, plays_as={**draft.choices.plays_as, **chosen})
 
 
 @control(ImportAction.IMPORT)
-async def replace_world(
-    request: Request, file_id: int, replaces: int, fix_typos: int, fingerprint: int
+async def import_file(
+    request: Request, file_id: int, replaces: int, fixes: int, fingerprint: int, adds: int = 0
 ) -> Reply:
-    return await _apply(request, file_id, replaces, fingerprint, fix_all=bool(fix_typos))
+    """Imports the held file, or shows its preview again if that is no longer true."""
+    draft = await request.read(imports.held_draft, file_id)
+    if fingerprint != draft.fingerprint:
+        return await _preview_with(request, file_id, screens.CHOICES_CHANGED())
+    data = await request.run_slowly(imports.held_file, file_id)
+    reading = await _examine(request, data, replace(draft.choices, fix_all=bool(fixes)))
+    if reading.obstacle or reading.layout.doubtful_row:
+        return await _preview_with(request, file_id)
+    found = await _proposal(request, reading, file_id, draft.choices)
+    if adds:  # The types play as the preview said.
+        choices = replace(draft.choices, adds=True, plays_as=found.world.plays_as)
+        found = await _proposal(request, reading, file_id, choices)
+    try:
+        await request.run_slowly(imports.apply, found.world, replaces, file_id, found.renames)
+    except OutOfDate:
+        return await _preview_with(request, file_id, screens.POKEDEX_CHANGED())
+    return screens.imported(len(reading.species), request.actor.user_id, adds=bool(adds))
 
 
 @control(ImportAction.ADD)
 async def add_to_world(request: Request, file_id: int, replaces: int, fingerprint: int) -> Reply:
-    return await _apply(request, file_id, replaces, fingerprint, adds=True)
+    return await import_file(request, file_id, replaces, 0, fingerprint, adds=True)
 
 
 @control(ImportAction.IMPORT_PICTURES)
@@ -261,95 +280,30 @@ async def cancel_import(request: Request, file_id: int) -> Reply:
     return cancelled()
 
 
-@slash_command("pokedex reset", ReplyMode.PRIVATE)
-async def reset(request: Request) -> Reply:
-    """Go back to the bundled Pokédex. Needs Manage Server"""
-    world = await request.read(imports.own_world)
-    size, version, pictures = len(world), world.version, world.pictured
-    embed = card(
-        _("Go back to the bundled Pokédex?"),
-        ngettext(
-            "This removes the server's own {count} species. To keep a copy, use {command} first.",
-            "This removes the server's own {count} species. To keep a copy, use {command} first.",
-            size,
-            command=command("pokedex export") + (" `art:True`" if pictures else ""),
-        ),
-        plain(art_leaves(pictures), 250) if pictures else "",
-        colour=AMBER,
-        footer=[_("Members keep their monsters")],
-    )
-    return Reply(
-        embed, [confirmation(pgettext("button", "Reset"), ImportAction.RESET_POKEDEX, version)]
-    )
-
-
-@control(ImportAction.RESET_POKEDEX)
-async def confirm_reset(request: Request, replaces: int) -> Reply:
-    await request.run_slowly(imports.reset, replaces)
-    news = _("{member} reset the Pokédex.", member=mention(request.actor.user_id))
-    return screens.announced(
-        pgettext("the Pokédex", "Reset."), _("The bundled Pokédex is back"), news
-    )
-
-
-async def _apply(
-    request: Request,
-    file_id: int,
-    replaces: int,
-    fingerprint: int,
-    *,
-    fix_all: bool = False,
-    adds: bool = False,
-) -> Reply:
-    """Imports the held file, or shows its preview again if that is no longer true."""
-    draft = await request.read(imports.held_draft, file_id)
-    if fingerprint != draft.fingerprint:
-        return await _preview_with(request, file_id, draft.choices, screens.CHOICES_CHANGED())
-    data = await request.run_slowly(imports.held_file, file_id)
-    reading = await _examine(request, data, replace(draft.choices, fix_all=fix_all))
-    if reading.obstacle or reading.layout.doubtful_row:
-        return await _preview_with(request, file_id, draft.choices)
-    found = await _proposal(request, reading, file_id, draft.choices)
-    if adds:  # The types play as the preview said.
-        choices = replace(draft.choices, adds=True, plays_as=found.world.plays_as)
-        found = await _proposal(request, reading, file_id, choices)
-    try:
-        await request.run_slowly(imports.apply, found.world, replaces, file_id, found.renames)
-    except OutOfDate:
-        return await _preview_with(request, file_id, draft.choices, screens.POKEDEX_CHANGED())
-    return screens.imported(len(reading.species), request.actor.user_id, adds=adds)
-
-
-async def _as_previewed(request: Request, file_id: int) -> tuple[Choices, imports.Proposal]:
+async def _as_previewed(request: Request, file_id: int) -> imports.Proposal:
     choices = (await request.read(imports.held_draft, file_id)).choices
     reading = await _examine(request, await request.run_slowly(imports.held_file, file_id), choices)
-    return choices, await _proposal(request, reading, file_id, choices)
+    return await _proposal(request, reading, file_id, choices)
 
 
 async def _proposal(
     request: Request, reading: PokedexReading, file_id: int, choices: Choices
 ) -> imports.Proposal:
+    """Works out what the import would do, and refuses a file or a world too large for Discord."""
     if imports.is_huge(reading.species):
         await request.run_slowly(imports.drop, file_id)
-        raise FileRefused(
-            _(
-                "That file is over Discord's limit of {species} species, or of {habitats} habitats "
-                "in all. Shorten it, or ask the host to import it with the kaijudex command line.",
-                species=imports.MAX_QUICK_SPECIES,
-                habitats=imports.MAX_QUICK_HABITATS,
-            )
+    else:
+        found = await request.run_slowly(imports.preview, reading, file_id, choices)
+        if not imports.is_huge(found.world.all_species):
+            return found
+    raise FileRefused(
+        _(
+            "That would pass Discord's limit of {species} species, or of {habitats} habitats in "
+            "all. Shorten the file, or ask the host to import it with the kaijudex command line.",
+            species=imports.MAX_QUICK_SPECIES,
+            habitats=imports.MAX_QUICK_HABITATS,
         )
-    found = await request.run_slowly(imports.preview, reading, file_id, choices)
-    if imports.is_huge(found.world.all_species):
-        raise Refusal(
-            _(
-                "Adding that would pass Discord's limit of {species} species, or of {habitats} "
-                "habitats in all. Ask the host to add it with the kaijudex command line.",
-                species=imports.MAX_QUICK_SPECIES,
-                habitats=imports.MAX_QUICK_HABITATS,
-            )
-        )
-    return found
+    )
 
 
 async def _examine(request: Request, data: bytes, choices: Choices) -> PokedexReading:
@@ -368,9 +322,9 @@ async def _read_again(
     return reading, draft
 
 
-async def _preview_with(
-    request: Request, file_id: int, choices: Choices, warning: str = ""
-) -> Reply:
+async def _preview_with(request: Request, file_id: int, warning: str = "", **changes: Any) -> Reply:
+    """Shows the preview, or the next question, after these changes to the choices."""
+    choices = replace((await request.read(imports.held_draft, file_id)).choices, **changes)
     reading, draft = await _read_again(request, file_id, choices)
     if question := open_question(reading.layout, file_id):
         return question
@@ -404,3 +358,55 @@ async def _hold_zip(request: Request, archive: WorldZip, draft: Draft) -> int:
             shown_at = monotonic()
         await request.run_slowly(imports.hold_more, archive, file_id)
     return file_id
+
+
+@slash_command("pokedex undo", ReplyMode.PRIVATE)
+@control(SharedAction.UNDO)
+async def ask_to_undo(request: Request) -> Reply:
+    """Take back the latest import, reset or removal. Needs Manage Server"""
+    change, kept_id = await request.run_slowly(imports.preview_undo)
+    embed = card(
+        _("Put the earlier Pokédex back?"),
+        undo_summary(change.world),
+        colour=AMBER,
+        footer=[_("Members keep their monsters"), _("A second undo takes this back")],
+    )
+    screens.add_changes(embed, _("Changes"), change)
+    label = pgettext("button", "Put it back")
+    return Reply(embed, [confirmation(label, confirm_undo, kept_id, change.replaces)])
+
+
+@control("import.undo_confirmed")
+async def confirm_undo(request: Request, kept_id: int, replaces: int) -> Reply:
+    await request.run_slowly(imports.undo, kept_id, replaces)
+    news = _("{member} put it back.", member=mention(request.actor.user_id))
+    receipt = pgettext("the Pokédex", "Undone.")
+    return screens.announced(receipt, _("The earlier Pokédex is back"), news)
+
+
+@slash_command("pokedex reset", ReplyMode.PRIVATE)
+async def reset(request: Request) -> Reply:
+    """Go back to the bundled Pokédex. Needs Manage Server"""
+    world = await request.read(imports.own_world)
+    size, version, pictures = len(world), world.version, world.pictured
+    embed = card(
+        _("Go back to the bundled Pokédex?"),
+        ngettext(
+            "This removes the server's own {count} species. To keep a copy, use {command} first.",
+            "This removes the server's own {count} species. To keep a copy, use {command} first.",
+            size,
+            command=command("pokedex export") + (" `art:True`" if pictures else ""),
+        ),
+        plain(art_leaves(pictures), 250) if pictures else "",
+        colour=AMBER,
+        footer=[_("Members keep their monsters")],
+    )
+    return Reply(embed, [confirmation(pgettext("button", "Reset"), confirm_reset, version)])
+
+
+@control("import.reset")
+async def confirm_reset(request: Request, replaces: int) -> Reply:
+    await request.run_slowly(imports.reset, replaces)
+    news = _("{member} reset the Pokédex.", member=mention(request.actor.user_id))
+    receipt = pgettext("the Pokédex", "Reset.")
+    return screens.announced(receipt, _("The bundled Pokédex is back"), news)

@@ -43,7 +43,6 @@ class ImportAction(StrEnum):
     ADD = "import.add"
     IMPORT_PICTURES = "import.pictures"
     CANCEL_IMPORT = "import.cancel"
-    RESET_POKEDEX = "import.reset"
     PREVIEW = "import.preview"
     SHOW_ROLE = "import.role"
     CHOOSE_COLUMNS = "import.columns"
@@ -82,7 +81,7 @@ def choose_columns(
     if page_number is None:
         page_number = min(layout.roles.get(role, ()), default=0) // _COLUMNS_A_PAGE
     shown, page = columns_page(layout, page_number)
-    embed = card(
+    embed = _question(
         _("Which columns hold the continents?")
         if role is Role.CONTINENT
         # Translators: {role} is any message of the context "role", so give it no article.
@@ -96,8 +95,7 @@ def choose_columns(
             )
             for guessed in layout.guessed
         ),
-        colour=AMBER,
-        footer=[page_label(page), _("Nothing changes until you import")],
+        page=page_label(page),
     )
     add_roles(embed, layout)
     rows = [
@@ -155,17 +153,12 @@ def _column_menu(
         options.append(option(_("No column"), NO_COLUMN))
     if not options:
         return []
-    is_list = role is Role.CONTINENT
-    return [
-        menu(
-            _("Choose the columns") if is_list else _("Choose the column"),
-            options,
-            ImportAction.CHOOSE_COLUMNS,
-            *(file_id, ROLES.index(role), page),
-            min_values=0 if is_list else 1,
-            max_values=len(options) if is_list else 1,
-        )
-    ]
+    state = (ImportAction.CHOOSE_COLUMNS, file_id, ROLES.index(role), page)
+    if role is Role.CONTINENT:
+        return [
+            menu(_("Choose the columns"), options, *state, min_values=0, max_values=len(options))
+        ]
+    return [menu(_("Choose the column"), options, *state)]
 
 
 def _role_menu(layout: Layout, file_id: int) -> Row:
@@ -222,11 +215,9 @@ def open_question(layout: Layout, file_id: int) -> Reply | None:
 
 
 def ask_about_file(names: Sequence[str], file_id: int) -> Reply:
-    embed = card(
+    embed = _question(
         _("Which file lists the species?"),
         _("That zip has several that could, and its pictures do not show which."),
-        colour=AMBER,
-        footer=[_("Nothing changes until you import")],
     )
     paths = enumerate(name.rpartition("/") for name in names)
     options = [option(file, number, folder) for number, (folder, _slash, file) in paths]
@@ -235,11 +226,9 @@ def ask_about_file(names: Sequence[str], file_id: int) -> Reply:
 
 
 def _ask_about_header(layout: Layout, file_id: int) -> Reply:
-    embed = card(
+    embed = _question(
         _("Which row holds the headings?"),
         _("The species start below it. If the file has no headings, choose **No header**."),
-        colour=AMBER,
-        footer=[_("Nothing changes until you import")],
     )
     lines = [
         _("**{label}:** {value}", label=_("Row {number}", number=str(number)), value=plain(start))
@@ -305,10 +294,8 @@ def ask_about_type(type: Type, file_id: int) -> Reply:
     ]
     state = (ImportAction.SET_TYPE, file_id, fingerprint(str(type)))
     back = button(pgettext("button", "Preview"), ImportAction.PREVIEW, file_id)
-    return Reply(
-        embed,
-        [[menu(_("Choose a standard type"), options, *state)], [back, cancel_button(file_id)]],
-    )
+    standards = menu(_("Choose a standard type"), options, *state)
+    return Reply(embed, [[standards], [back, cancel_button(file_id)]])
 
 
 def defaults_button(file_id: int) -> Button:
@@ -317,3 +304,7 @@ def defaults_button(file_id: int) -> Button:
 
 def cancel_button(file_id: int) -> Button:
     return button(pgettext("button", "Cancel"), ImportAction.CANCEL_IMPORT, file_id)
+
+
+def _question(title: str, *lines: str, page: str = "") -> Embed:
+    return card(title, *lines, colour=AMBER, footer=[page, _("Nothing changes until you import")])
