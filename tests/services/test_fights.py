@@ -5,7 +5,7 @@ import pytest
 
 from kaijudex.errors import Refusal
 from kaijudex.rules.species import Rarity, Species
-from kaijudex.services import evolution, fights, history, leaderboard, monsters, offers, privacy
+from kaijudex.services import fights, history, leaderboard, monsters, offers, privacy
 from tests.support.data import ELSEWHERE, FRIEND, MANAGER, MEMBER, NOON, STRONGEST, TROLL
 from tests.support.scenes import fights as scene
 from tests.support.scenes.monsters import give, import_pokedex
@@ -29,7 +29,7 @@ def test_a_challenge_fights_with_the_monster_as_it_is_when_answered(store):
     weedle = give(store, MEMBER, "weedle", attacks=["slash"], exp=35)
     id = scene.challenge(store, MEMBER, FRIEND)
     fights.train(store, MEMBER)
-    evolved = evolution.evolve(store, MEMBER).monster
+    evolved = monsters.evolve(store, MEMBER).monster
     monsters.set_attacks(store, MEMBER, weedle.id, STRONGEST)
 
     fight = fights.accept(store, FRIEND, id, None).fight

@@ -7,7 +7,7 @@ from kaijudex.errors import Refusal
 from kaijudex.rules.names import fingerprint
 from kaijudex.rules.settings import ServerSettings
 from kaijudex.rules.species import Species
-from kaijudex.services import catching, evolution, fights, monsters, trades
+from kaijudex.services import catching, fights, monsters, trades
 from kaijudex.storage import monsters as stored_monsters
 from kaijudex.storage import servers
 from tests.support.data import FRIEND, MEMBER, NOON, all_rows
@@ -39,7 +39,7 @@ def test_exp_adds_to_the_owners_score_and_not_to_a_ghosts_hp(store, url):
 def test_an_evolution_keeps_exp_attacks_and_a_given_name(store):
     give(store, MEMBER, "charmeleon", attacks=["slash"], exp=90)
     monsters.rename(store, MEMBER, "charmeleon", "Sparky")
-    evolved = evolution.evolve(store, MEMBER)
+    evolved = monsters.evolve(store, MEMBER)
     monster = monsters.show(store, MEMBER)
     assert evolved.monster == monster
     assert (monster.species, monster.types) == ("charizard", ("fire", "flying"))
@@ -50,7 +50,7 @@ def test_an_evolution_keeps_exp_attacks_and_a_given_name(store):
 def test_a_default_name_follows_the_species_without_a_clash(store):
     give(store, MEMBER, "kakuna")
     give(store, MEMBER, "weedle", exp=40)
-    evolved = evolution.evolve(store, MEMBER, "weedle")
+    evolved = monsters.evolve(store, MEMBER, "weedle")
     assert evolved.monster.shown_name == "Kakuna 2"
     assert not evolved.is_new_species
 
@@ -66,7 +66,7 @@ def test_a_default_name_follows_the_species_without_a_clash(store):
 def test_a_monster_that_is_not_ready_stays_as_it_is(store, species, exp, message):
     monster = give(store, MEMBER, species, exp=exp)
     with pytest.raises(Refusal, match=message):
-        evolution.evolve(store, MEMBER)
+        monsters.evolve(store, MEMBER)
     assert monsters.show(store, MEMBER) == monster
 
 
@@ -74,14 +74,14 @@ def test_the_refusal_names_another_monster_that_is_ready(store):
     monsters.create(store, MEMBER, "Rex")
     give(store, MEMBER, "weedle", exp=40)
     with pytest.raises(Refusal, match=r"Rex does not evolve\. Weedle is ready"):
-        evolution.evolve(store, MEMBER)
+        monsters.evolve(store, MEMBER)
 
 
 def test_only_a_listed_evolution_can_be_chosen(store):
     eevee = give(store, MEMBER, "eevee", exp=40)
-    assert len(evolution.evolve(store, MEMBER).ways) == 3
+    assert len(monsters.evolve(store, MEMBER).ways) == 3
     with pytest.raises(Refusal, match="no longer lists"):
-        evolution.evolve_by_id(store, MEMBER, eevee.id, fingerprint("eevee"), fingerprint("mew"))
+        monsters.evolve_by_id(store, MEMBER, eevee.id, fingerprint("eevee"), fingerprint("mew"))
     assert monsters.show(store, MEMBER) == eevee
 
 
@@ -130,7 +130,7 @@ def test_a_catch_is_one_of_the_continents_residents(store):
 def test_a_repeat_feeds_the_monster_that_has_since_evolved(store):
     import_pokedex(store, FAMILY)
     give(store, MEMBER, "grub", exp=40)
-    moth = evolution.evolve(store, MEMBER).monster
+    moth = monsters.evolve(store, MEMBER).monster
     repeat = catching.catch(store, MEMBER, "Asia")
     assert repeat.keeper == moth
     catching.give_up(store, MEMBER, repeat.monster.id, moth.id)

@@ -1,6 +1,6 @@
 from kaijudex.rules.monster import BASE_DAMAGE
 from kaijudex.rules.names import fingerprint
-from kaijudex.services import catching, evolution, monsters, trades
+from kaijudex.services import catching, monsters, trades
 from tests.support.data import FRIEND, MEMBER, TROLL, all_rows
 from tests.support.races import succeeded
 from tests.support.scenes.monsters import give, offer
@@ -26,7 +26,7 @@ def test_daily_limits_hold(racers, url, store):
 
 def test_an_evolution_happens_once_even_at_a_level_that_allows_two(racers, url, store):
     weedle = give(store, MEMBER, "weedle", exp=90)
-    click = (evolution.evolve_by_id, MEMBER, weedle.id, fingerprint("weedle"))
+    click = (monsters.evolve_by_id, MEMBER, weedle.id, fingerprint("weedle"))
     assert len(succeeded(racers.race(url, [click] * 12))) == 1
     assert monsters.show(store, MEMBER).species == "kakuna"
     assert all_rows(url)["scores"][0]["species_caught"] == 2

@@ -1,6 +1,6 @@
 from random import Random
 
-from kaijudex.services import evolution, monsters, trades
+from kaijudex.services import monsters, trades
 from kaijudex.services.catching import draw_shiny
 from kaijudex.storage import monsters as stored_monsters
 from tests.support.data import FRIEND, MEMBER
@@ -17,7 +17,7 @@ def shiny(store, actor, species, **more):
 
 def test_a_shiny_stays_so_through_evolution_and_trade(store):
     shiny(store, MEMBER, "weedle", exp=50)
-    evolved = evolution.evolve(store, MEMBER).monster
+    evolved = monsters.evolve(store, MEMBER).monster
     made = offer(store, MEMBER, evolved, FRIEND, give(store, FRIEND, "pidgey"))
     trades.accept(store, FRIEND, made.id)
     received = monsters.show(store, FRIEND)

@@ -5,7 +5,7 @@ import pytest
 
 from kaijudex.admin import upkeep
 from kaijudex.errors import Refusal
-from kaijudex.services import catching, evolution, fights, moderation, monsters, privacy, trades
+from kaijudex.services import catching, fights, moderation, monsters, privacy, trades
 from kaijudex.services.invasion import start_and_end
 from kaijudex.storage.pokedex import bundled_species
 from tests.support.data import ELSEWHERE, FRIEND, MANAGER, MEMBER, NOON, STRONGEST, TROLL, all_rows
@@ -68,7 +68,7 @@ def test_each_monster_takes_the_others_place_under_a_free_name(store, weedle):
     [
         (monsters.rename, MEMBER, ["weedle", "Zed"], "has been renamed Zed"),
         (monsters.rename, FRIEND, ["mew", "Zed"], "has been renamed Zed"),
-        (evolution.evolve, MEMBER, [], "Kakuna has become another species"),
+        (monsters.evolve, MEMBER, [], "Kakuna has become another species"),
     ],
 )
 def test_a_new_name_or_species_ends_the_offer(

@@ -18,7 +18,7 @@ from kaijudex.rules.invasion.state import Panel
 from kaijudex.rules.monster import MAX_ATTACKS
 from kaijudex.rules.names import fingerprint
 from kaijudex.rules.owned_monster import EXP_PER_LEVEL
-from kaijudex.services import catching, evolution, fights, monsters, sightings, today
+from kaijudex.services import catching, fights, monsters, sightings, today
 from kaijudex.services.invasion import defence, start_and_end
 from kaijudex.storage import catching as stored_catching
 from kaijudex.storage.pokedex import bundled_species
@@ -173,6 +173,6 @@ class Player:
                 ways = pokedex()[monster.species].evolves_into
                 into = min(self.lacks().intersection(ways) or ways)
                 self.does(
-                    evolution.evolve_by_id, monster.id, *map(fingerprint, (monster.species, into))
+                    monsters.evolve_by_id, monster.id, *map(fingerprint, (monster.species, into))
                 )
                 self.evolutions += 1

@@ -37,7 +37,7 @@ class Sighting:
     channel_id: int
     message_id: int | None
     look: Look | None
-    """None if the species has left the Pokédex, which ends the sighting."""
+    """None while the Pokédex lacks the species. Nobody can name it then."""
 
     @property
     def closes_at(self) -> datetime:

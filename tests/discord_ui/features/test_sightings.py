@@ -71,6 +71,23 @@ async def test_a_sighting_from_its_post_to_its_close(club, manager, member, frie
     assert post.buttons == []
 
 
+async def test_a_species_that_leaves_and_returns_is_not_given_away(club, manager, member, friend):
+    store, decoy = club.env.bot.dispatcher.store, Species("Decoy", "ice", ("Isle",))
+    boss = replace(actor_of(club, manager), is_manager=True)
+    use_species(store, [SECRET, decoy], boss)
+    appear(store, "zorblat", club.env.now(), club.guild.id, club.channel.id)
+    await club.env.advance_time(TICK)
+    post = last_post(club)
+    await answers(member, post, "Zorblat")
+    use_species(store, [decoy], boss)
+    await club.env.advance_time(TICK)
+    assert "1 member has named it" in post
+    assert "Zorblat" not in post
+
+    use_species(store, [SECRET, decoy], boss)
+    assert "You caught Zorblat!" in await answers(friend, post, "Zorblat")
+
+
 async def test_they_take_a_home_only_if_there_is_none_and_turn_off_if_it_is_lost(club, manager):
     closed = {club.guild.default_role: discord.PermissionOverwrite(embed_links=False)}
     bare = Person(

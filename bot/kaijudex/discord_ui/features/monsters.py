@@ -1,4 +1,4 @@
-"""/monster: the roster, and teaching attacks."""
+"""/monster: teaching attacks, the roster, and evolution."""
 
 from typing import Literal
 
@@ -7,8 +7,8 @@ from discord import ButtonStyle, SelectOption, app_commands
 from discord.app_commands import Range
 
 from kaijudex.discord_ui.framework import Reply, ReplyMode, Request, control, slash_command
-from kaijudex.discord_ui.framework.controls import button, menu, option, pager
-from kaijudex.discord_ui.framework.text import mention, plain, unbroken
+from kaijudex.discord_ui.framework.controls import MAX_OPTIONS, button, menu, option, pager
+from kaijudex.discord_ui.framework.text import GAP, mention, plain, unbroken
 from kaijudex.discord_ui.shared import autocomplete, buttons
 from kaijudex.discord_ui.shared.autocomplete import YOURS, YOURS_OR_ACTIVE
 from kaijudex.discord_ui.shared.cards import (
@@ -16,6 +16,7 @@ from kaijudex.discord_ui.shared.cards import (
     BLUE,
     GREEN,
     add_list,
+    brief,
     card,
     notice,
     page_label,
@@ -31,7 +32,9 @@ from kaijudex.discord_ui.shared.monsters import (
     monster_card,
     monster_option,
     name_of,
+    new_species_line,
     shiny_label,
+    type_names,
 )
 from kaijudex.language import _, lazy, lazy_pgettext, ngettext, pgettext
 from kaijudex.rules.elements import STANDARD_TYPES, STRONG, WEAK, factor
@@ -47,7 +50,7 @@ from kaijudex.rules.names import fingerprint
 from kaijudex.rules.owned_monster import Lesson, Loss, OwnedMonster
 from kaijudex.rules.world import World
 from kaijudex.services import monsters, worlds
-from kaijudex.services.monsters import MAX_HP, Order, Roster
+from kaijudex.services.monsters import MAX_HP, Choice, Evolution, Order, Roster
 from kaijudex.wording.fights import damage_count
 from kaijudex.wording.monsters import lesson_news, offer_ended, star_row, warnings
 from kaijudex.wording.types import type_name
@@ -293,3 +296,63 @@ def _roster_line(monster: OwnedMonster, is_visit: bool) -> str:
         details.append(pgettext("monster", "can evolve"))
     name = f"{icons} **{name_of(monster)}** {star_row(monster.stars)}"
     return " · ".join([name, *map(unbroken, filter(None, details))])
+
+
+@slash_command("monster evolve", ReplyMode.PERSONAL)
+@app_commands.describe(monster=YOURS_OR_ACTIVE)
+@app_commands.autocomplete(monster=autocomplete.ready_to_evolve)
+async def evolve(request: Request, monster: str | None = None) -> Reply:
+    """Evolve a monster whose level is high enough"""
+    return _evolution_card(await request.write(monsters.evolve, monster))
+
+
+@control(buttons.SharedAction.EVOLVE, ReplyMode.PERSONAL)
+@control("monster.evolve_into")
+async def evolve_by_id(
+    request: Request, monster_id: int, was: int, into: int | None = None
+) -> Reply:
+    return _evolution_card(await request.write(monsters.evolve_by_id, monster_id, was, into))
+
+
+@control("monster.evolution_page")
+async def turn_evolutions(request: Request, monster_id: int, page: int) -> Reply:
+    return _choice_card(await request.read(monsters.evolution_choice, monster_id), page)
+
+
+def _evolution_card(result: Evolution | Choice) -> Reply:
+    if isinstance(result, Choice):
+        return _choice_card(result, 0)
+    monster = result.monster
+    was, species = name_of(result.before), plain(monster.shown_species or "")
+    title = _("{name} evolved into {species}!", name=was, species=species)
+    news = [
+        _("Raised by {member}.", member=mention(result.user_id)),
+        new_species_line() if result.is_new_species else "",
+        offer_ended(was) if result.ends_an_offer else "",
+    ]
+    return monster_card(monster, title, *news, colour=GREEN)
+
+
+def _choice_card(choice: Choice, number: int) -> Reply:
+    monster, world = choice.monster, choice.world
+    shown, page = page_of(choice.ways, number, MAX_OPTIONS)
+    embed = card(
+        _("What will {name} become?", name=name_of(monster)),
+        _("It keeps its exp and attacks. There is no way back."),
+        GAP,
+        *(
+            f"**{brief(s.shown_name)}** {star_row(world.stars(s))} · "
+            + type_label(*world.types_of(s))
+            for s in shown
+        ),
+        footer=[page_label(page)],
+    )
+    options = [
+        option(way.shown_name, fingerprint(way.name), type_names(way.types)) for way in shown
+    ]
+    was = fingerprint(monster.species or "")
+    rows = [
+        [menu(_("Evolve into…"), options, evolve_by_id, monster.id, was)],
+        pager(page, turn_evolutions, monster.id),
+    ]
+    return Reply(embed, rows, thumbnail=thumbnail(monster.look))

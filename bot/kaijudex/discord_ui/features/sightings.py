@@ -140,7 +140,8 @@ async def _show(
     if (access := await channels.access_to(dispatcher.client, sighting.channel_id)).missing:
         return sighting.message_id
     with speaking(sighting.language):
-        reply = open_post(sighting) if sighting.is_open(now) else closed_post(sighting)
+        # The name waits for the hour even if the species has left, as an undo may bring it back.
+        reply = open_post(sighting) if now < sighting.closes_at else closed_post(sighting)
     if not sighting.message_id:
         nonce = f"sighting-{sighting.id}"
         where = (server_id, sighting.channel_id)

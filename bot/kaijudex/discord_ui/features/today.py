@@ -9,7 +9,7 @@ from kaijudex.discord_ui.framework import Reply, ReplyMode, Request, control, sl
 from kaijudex.discord_ui.framework.controls import MAX_BUTTONS_IN_A_ROW, Button, button
 from kaijudex.discord_ui.framework.text import GAP, command, mention, plain
 from kaijudex.discord_ui.shared import buttons
-from kaijudex.discord_ui.shared.boards import attacks_used, when_to_retreat
+from kaijudex.discord_ui.shared.boards import attacks_used, progress_of, when_to_retreat
 from kaijudex.discord_ui.shared.cards import brief_continent, card
 from kaijudex.discord_ui.shared.fights import fights_for_exp, train_button
 from kaijudex.discord_ui.shared.monsters import evolve_buttons, name_of, type_names
@@ -111,24 +111,14 @@ def _sighting(chance: Chance, number: int, among: int) -> _Item:
 
 def _invasion(panel: Panel) -> _Item:
     front = panel.front
-    facts = {"continent": brief_continent(front.continent), "goal": front.goal}
+    facts = {"continent": brief_continent(front.continent), "progress": progress_of(front)}
     if front.is_daily:
-        line = ngettext(
-            "The **daily invasion** of {continent}: {count} wave beaten (goal {goal}).",
-            "The **daily invasion** of {continent}: {count} waves beaten (goal {goal}).",
-            front.waves_beaten,
-            **facts,
-        )
+        line = _("The **daily invasion** of {continent}: {progress}.", **facts)
     elif boss := front.boss:
         facts["boss"] = plain(boss.shown_name)
         line = _("**{boss}** invades {continent}. Beat this **boss** to win one.", **facts)
     else:
-        line = ngettext(
-            "A **member's invasion** of {continent}: {count} wave beaten (goal {goal}).",
-            "A **member's invasion** of {continent}: {count} waves beaten (goal {goal}).",
-            front.waves_beaten,
-            **facts,
-        )
+        line = _("A **member's invasion** of {continent}: {progress}.", **facts)
     if panel.is_spent:
         line = f"✅ {line} {attacks_used(front.deadline)}"
         if front.is_daily:

@@ -9,7 +9,7 @@ from kaijudex.discord_ui.framework.controls import MAX_OPTIONS
 from kaijudex.discord_ui.framework.routing import nearest_names, suggesting
 from kaijudex.discord_ui.shared.monsters import attack_with_damage
 from kaijudex.rules.monster import attack_title
-from kaijudex.services import evolution, monsters, pokedex
+from kaijudex.services import monsters, pokedex
 
 YOURS = "One of your monsters"
 YOURS_OR_ACTIVE = "One of your monsters. Default: the active one"
@@ -22,7 +22,7 @@ def own_monsters(store: Store, actor: Actor, typed: str) -> dict[str, str]:
 
 @suggesting
 def ready_to_evolve(store: Store, actor: Actor, typed: str) -> dict[str, str]:
-    return nearest_names(evolution.names_to_suggest(store, actor), typed)
+    return nearest_names(monsters.names_to_evolve(store, actor), typed)
 
 
 @suggesting

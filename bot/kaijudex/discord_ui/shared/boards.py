@@ -1,4 +1,4 @@
-"""What other features need of an invasion: its boards redrawn, and how it ends."""
+"""What other features need of an invasion: its boards redrawn, its progress and its end."""
 
 from dataclasses import replace
 from datetime import datetime
@@ -6,8 +6,8 @@ from datetime import datetime
 from discord.utils import format_dt
 
 from kaijudex.discord_ui.framework import Reply, Request
-from kaijudex.language import _
-from kaijudex.rules.invasion.state import Retreat
+from kaijudex.language import _, ngettext
+from kaijudex.rules.invasion.state import Front, Retreat
 
 
 def updating_boards(request: Request, reply: Reply) -> Reply:
@@ -18,6 +18,24 @@ def updating_boards(request: Request, reply: Reply) -> Reply:
         interaction.client.dispatch("board_change", request.actor.server_id, interaction)
 
     return replace(reply, then=update)
+
+
+def progress_of(front: Front) -> str:
+    """Says how far it has come: in invaders, or in waves for the daily one, which has no end."""
+    if front.is_daily:
+        return ngettext(
+            "{count} wave beaten (goal {goal})",
+            "{count} waves beaten (goal {goal})",
+            front.waves_beaten,
+            goal=front.goal,
+        )
+    # Translators: counts invaders.
+    return ngettext(
+        "{count} of {total} defeated",
+        "{count} of {total} defeated",
+        front.fallen,
+        total=front.total,
+    )
 
 
 def attacks_used(deadline: datetime) -> str:

@@ -13,6 +13,7 @@ from kaijudex.discord_ui.framework.reply import Drawing
 from kaijudex.discord_ui.framework.text import command, mention, plain, unbroken
 from kaijudex.discord_ui.shared import cards
 from kaijudex.discord_ui.shared import monsters as monster_parts
+from kaijudex.discord_ui.shared.boards import progress_of
 from kaijudex.discord_ui.shared.buttons import invasion_button, start_button
 from kaijudex.language import _, format_list, lazy, ngettext, pgettext, speaking
 from kaijudex.pictures.scenes import MAX_IN_LINE, line_scene
@@ -238,24 +239,6 @@ def add_line(embed: Embed, shown: Sequence[Invader], total: int) -> None:
 
 def place_of(front: Front) -> str:
     return plain(continent_name(front.continent))
-
-
-def progress_of(front: Front) -> str:
-    """Says how far it has come: in invaders, or in waves for the daily one, which has no end."""
-    if front.is_daily:
-        return ngettext(
-            "{count} wave beaten (goal {goal})",
-            "{count} waves beaten (goal {goal})",
-            front.waves_beaten,
-            goal=front.goal,
-        )
-    # Translators: counts invaders.
-    return ngettext(
-        "{count} of {total} defeated",
-        "{count} of {total} defeated",
-        front.fallen,
-        total=front.total,
-    )
 
 
 def _record_line(invasion: Invasion) -> str:

@@ -14,8 +14,7 @@ from kaijudex.discord_ui.framework.channels import access_for
 from kaijudex.discord_ui.framework.controls import MAX_OPTIONS, Button, button, menu, option
 from kaijudex.discord_ui.framework.reply import Row
 from kaijudex.discord_ui.framework.text import clip, command, mention, plain
-from kaijudex.discord_ui.shared import autocomplete
-from kaijudex.discord_ui.shared.boards import attacks_used, updating_boards, when_to_retreat
+from kaijudex.discord_ui.shared import autocomplete, boards
 from kaijudex.discord_ui.shared.buttons import (
     ATTACK_BITS,
     SharedAction,
@@ -141,7 +140,7 @@ async def strike(
     attack = meaning_of(bit, {number: attack for attack, number in ATTACK_BITS.items()})
     state = await request.write(defence.strike, invasion_id, defender_id, attack, target)
     reply = panel(state)
-    return updating_boards(request, reply) if state.hit else reply
+    return boards.updating_boards(request, reply) if state.hit else reply
 
 
 @slash_command("invasion retreat")
@@ -161,7 +160,7 @@ async def retreat_from(request: Request, invasion_id: int | None, is_confirmed: 
     reply = _retreated(invasion, request.actor.user_id)
     if is_confirmed:  # The question was private, and the others must hear of it.
         reply = replace(notice(_("You ended the invasion.")), announcement=reply)
-    return updating_boards(request, reply)
+    return boards.updating_boards(request, reply)
 
 
 def _retreated(invasion: Invasion, user_id: int) -> Reply:
@@ -181,7 +180,7 @@ def _ask_before_retreat(invasion: Invasion, *, is_manager: bool) -> Reply:
         "{count} member has struck: {progress}.",
         "{count} members have struck: {progress}.",
         len(invasion.strikers),
-        progress=screens.progress_of(invasion),
+        progress=boards.progress_of(invasion),
     )
     if invasion.is_won:
         costs = [_("The day stays won, but nobody else can join it.")]
@@ -258,8 +257,8 @@ def under_way(invasion: Invasion, actor: Actor) -> Reply:
         row.append(retreat_button(invasion.id))
     lines = [
         cause(continent=screens.place_of(invasion)),
-        attacks_used(invasion.deadline) if is_spent else _("Press Defend to join it."),
-        when_to_retreat(retreat),
+        boards.attacks_used(invasion.deadline) if is_spent else _("Press Defend to join it."),
+        boards.when_to_retreat(retreat),
     ]
     embed = Embed(description=" ".join(filter(None, lines)), colour=AMBER)
     return Reply(embed, [row], force_private=True)
@@ -285,7 +284,7 @@ def _spent(state: Panel) -> Reply:
     embed = _card(state, _("You have done your part"))
     if state.is_rewarded:
         add_list(embed, _("Earned so far"), screens.exp_lines(own, roster))
-    steps = [attacks_used(front.deadline)]
+    steps = [boards.attacks_used(front.deadline)]
     if state.is_rewarded and any(defender.monster_id for defender in own):
         exp = front.wave_exp
         steps.append(_("Each monster then gets its exp for the waves: {exp} so far.", exp=exp))
@@ -293,7 +292,7 @@ def _spent(state: Panel) -> Reply:
         steps.append(_("Others can carry on by pressing Defend on the board."))
         steps += _prize_promise(state)
     if not front.is_won:
-        steps.append(when_to_retreat(state.retreat))
+        steps.append(boards.when_to_retreat(state.retreat))
     add_list(embed, _("What now?"), [*filter(None, steps)], " ")
     row = [_refresh(front.id), *screens.prize_button(state.prize, roster), *_ways_out(state)]
     return Reply(embed, [[*row, today_button()], screens.evolve_row(own, roster)])
@@ -309,7 +308,7 @@ def _card(state: Panel, title: str, hint: str = "") -> Embed:
         _("🏆 The day is won!") if front.is_won else "",
         *screens.prize_lines(state.prize, state.roster),
     ]
-    embed = card(title, *lines, colour=AMBER, footer=[screens.progress_of(front), hint])
+    embed = card(title, *lines, colour=AMBER, footer=[boards.progress_of(front), hint])
     screens.add_line(embed, front.line[:_INVADERS_SHOWN], front.total)
     return embed
 
