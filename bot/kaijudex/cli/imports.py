@@ -185,16 +185,7 @@ def _require_renames(found: Proposal, wanted: Mapping[str, str]) -> None:
 
 
 def _change_lines(change: Change) -> list[str]:
-    renamed = f"Renamed: {len(change.renames):,} ({wording.arrows(change.renames)})"
-    return [
-        *([renamed] if change.renames else []),
-        *(
-            f"{what.title()}: {len(names):,}"
-            + (f" ({some_of(names, _NAMES_SHOWN)})" if names else "")
-            for what, names in vars(change.difference).items()
-        ),
-        *wording.what_members_notice(change),
-    ]
+    return [*wording.change_lines(change, most=_NAMES_SHOWN), *wording.what_members_notice(change)]
 
 
 def _preview(reading: PokedexReading | None, found: Proposal) -> tuple[dict[str, Any], list[str]]:

@@ -62,7 +62,7 @@ def pokemon(session: Session, name: Sequence[str]) -> Output:
         "Invader": species.invader and "yes",
     }
     lines = [f"  {label}: {value}" for label, value in details.items() if value]
-    return Output(profile_json(profile), [_line(record_of(species)), *lines])
+    return Output(_json(session, species.name), [_line(record_of(species)), *lines])
 
 
 @group.command("type")
@@ -151,7 +151,7 @@ def export(session: Session, file: Path, art: bool) -> Output:
     """Write the Pokédex as CSV, to FILE or to standard output."""
     if terminal.chosen("json") and file == terminal.STANDARD_STREAM and not art:
         species = session.read(worlds.current).all_species
-        return Output({"pokemon": list(map(species_json, species))}, [])
+        return Output({"pokemon": list(map(_species_json, species))}, [])
     terminal.write_file(file, session.read(pokedex.export_with_art if art else pokedex.export))
     if file.suffix.lower() in (".xlsx", ".xls", ".ods") and not art:
         terminal.note("That file is CSV. Rename it to end in .csv, so that a spreadsheet opens it.")
@@ -171,13 +171,14 @@ def _line(record: Record) -> str:
     return f"{record['name']} ({record['type']}): {', '.join(record['locations'])}"
 
 
-def species_json(species: Species) -> dict[str, object]:
+def _species_json(species: Species) -> dict[str, object]:
     return {**record_of(species), **{fact: getattr(species, fact) for fact in FACTS}}
 
 
-def profile_json(profile: pokedex.Profile) -> dict[str, object]:
+def _json(session: Session, name: str) -> dict[str, object]:
+    profile = session.read(pokedex.pokemon, name)
     more = {"has_art": bool(profile.look.art), "stars": profile.stars}
-    return species_json(profile.species) | more
+    return _species_json(profile.species) | more
 
 
 @group.command()
@@ -242,10 +243,6 @@ def remove(session: Session, name: Sequence[str], yes: bool) -> Output:
     return Output(
         {"removed": found.species.name}, [f"Removed {which}. {wording.after_a_removal()}"]
     )
-
-
-def _json(session: Session, name: str) -> dict[str, object]:
-    return profile_json(session.read(pokedex.pokemon, name))
 
 
 def _texts(settings: Sequence[str]) -> dict[Role, str]:

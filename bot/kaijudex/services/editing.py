@@ -29,6 +29,7 @@ from kaijudex.storage.store import Store
 from kaijudex.wording.pokedex import continent_name
 from kaijudex.wording.types import rarity_name, type_name
 
+_TAKEN = lazy("There is already a species called {name}. Choose another name.")
 _WOULD_WIPE = {
     Role.PICTURE: lazy(
         "{value} is not an https address that lasts, so the old picture stays. "
@@ -55,7 +56,8 @@ class Editable:
 
     @property
     def reference(self) -> Reference:
-        return _reference(self.species)
+        checksum = fingerprint("|".join(texts_of(self.species).values()))
+        return Reference(fingerprint(self.species.name), checksum)
 
 
 @dataclass(frozen=True)
@@ -95,7 +97,7 @@ def save(
 ) -> SpeciesEdit:
     """Changes the roles that are given. With no species wanted, it adds one."""
     with worlds.changing(store, actor) as (db, world):
-        old = None if wanted is None else _species(world, wanted)
+        old = None if wanted is None else _editable(world, wanted).species
         new, notes = _edited(world, old, texts)
         if new != old:
             world = _save(store, db, actor, world, old, new)
@@ -108,7 +110,7 @@ def fix_typo(store: Store, actor: Actor, wanted: Reference, written: int) -> Spe
     """Corrects the mistyped type or continent whose fingerprint is `written`."""
     worlds.require_permission(actor)
     world = worlds.current(store, actor)
-    species, texts = _species(world, wanted), dict[Role, str]()
+    species, texts = _editable(world, wanted).species, dict[Role, str]()
     for typo, role in _likely_typos(world, species).items():
         if fingerprint(typo.written) == written:
             names = species.types if role is Role.TYPE else species.continents
@@ -123,7 +125,7 @@ def fix_typo(store: Store, actor: Actor, wanted: Reference, written: int) -> Spe
 def remove(store: Store, actor: Actor, wanted: Reference) -> Species:
     """Removes a species. Members keep their monsters, and their catches count if it comes back."""
     with worlds.changing(store, actor) as (db, world):
-        species = _species(world, wanted)
+        species = _editable(world, wanted).species
         if len(world) == 1:
             raise Refusal(
                 _("That is the only species left, and a Pokédex needs one."),
@@ -160,25 +162,17 @@ def _with(world: World, old: Species | None, new: Species | None) -> list[Specie
     return list(filter(None, species))
 
 
-def _species(world: World, wanted: str | Reference) -> Species:
+def _editable(world: World, wanted: str | Reference) -> Editable:
+    """Finds a species by its name, or by a button's reference if it has not changed since."""
     if isinstance(wanted, str):
-        return find_species(world, wanted)
-    for species in world.all_species:
-        if fingerprint(species.name) == wanted.name and _reference(species) == wanted:
-            return species
+        return Editable(species := find_species(world, wanted), world.look(species))
+    for species in (one for one in world.all_species if fingerprint(one.name) == wanted.name):
+        if (found := Editable(species, world.look(species))).reference == wanted:
+            return found
     raise OutOfDate(
         _("That species has changed or gone since you asked, so I did nothing."),
         NextStep(lazy("Look again with {command}."), "pokedex edit"),
     )
-
-
-def _editable(world: World, wanted: str | Reference) -> Editable:
-    species = _species(world, wanted)
-    return Editable(species, world.look(species))
-
-
-def _reference(species: Species) -> Reference:
-    return Reference(fingerprint(species.name), fingerprint("|".join(texts_of(species).values())))
 
 
 def _edited(
@@ -201,17 +195,11 @@ def _edited(
     if old and Role.CONTINENT not in changed:
         new = replace(new, continents=old.continents)
     if world.species(new.name) not in (None, old):
-        raise Refusal(
-            _(
-                "There is already a species called {name}. Choose another name.",
-                name=quoted(new.name),
-            )
-        )
+        raise Refusal(_TAKEN(name=quoted(new.name)))
 
     type, *second = _respelt(world.types, new.types, old.types if old else ())
-    homes = _respelt(
-        world.continents, _untranslated(world, new.continents), old.continents if old else ()
-    )
+    places = _untranslated(world, new.continents)
+    homes = _respelt(world.continents, places, old.continents if old else ())
     new = replace(new, type=type, second_type=next(iter(second), None), continents=homes)
     if Role.EVOLVES_INTO in changed:
         new = replace(new, evolves_into=_evolutions(world, (old or new).name, new.evolves_into))

@@ -7,7 +7,7 @@ from kaijudex.formats.pokedex.choices import Layout
 from kaijudex.formats.pokedex.reader import PokedexReading
 from kaijudex.formats.pokedex.roles import Role
 from kaijudex.formats.pokedex.sheet import quoted_list
-from kaijudex.language import format_list, ngettext, pgettext
+from kaijudex.language import format_list, lazy_pgettext, ngettext, pgettext
 from kaijudex.rules.long_lists import some_of
 from kaijudex.rules.safe_text import shorten
 from kaijudex.rules.species import Rarity, Species
@@ -17,6 +17,11 @@ from kaijudex.wording.types import rarity_name
 FIRST_SPECIES_SHOWN = 3
 _DESCRIPTION_SHOWN = 40
 _ITEMS_SHOWN = 4
+_CHANGES = {
+    "added": lazy_pgettext("species", "Added: {count}"),
+    "changed": lazy_pgettext("species", "Changed: {count}"),
+    "removed": lazy_pgettext("species", "Removed: {count}"),
+}
 
 
 def art_lines(species: Sequence[str], replaced: int, back: Sequence[str]) -> list[str]:
@@ -55,6 +60,19 @@ def what_members_notice(change: Change) -> list[str]:
     )
     lines = [owners, art_leaves(change.pictures_leaving)]
     return list(compress(lines, (change.owners, change.pictures_leaving)))
+
+
+def change_lines(
+    change: Change, form: str = "{}", shown: Callable[[str], str] = str, most: int = _ITEMS_SHOWN
+) -> list[str]:
+    """Counts each kind of change, in that `form`, and names its first few species."""
+    count = pgettext("species", "Renamed: {count}", count=len(change.renames))
+    lines = [f"{form.format(count)} ({arrows(change.renames, shown)})"] if change.renames else []
+    for what, names in vars(change.difference).items():
+        count = form.format(_CHANGES[what](count=len(names)))
+        some = some_of([*map(shown, names[:most])], most, len(names))
+        lines.append(f"{count} ({some})" if names else count)
+    return lines
 
 
 def arrows(renames: Mapping[str, str], shown: Callable[[str], str] = str) -> str:

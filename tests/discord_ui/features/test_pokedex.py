@@ -91,7 +91,7 @@ async def test_the_menu_moves_the_askers_screen_and_gives_others_their_own(club,
 async def test_a_pokemons_page(club, member, friend):
     give_catches(*as_actor(club, member), "charmeleon")
     page = await member.runs("pokedex pokemon", name="CHARMELEON")
-    assert "🔥 Fire · Uncommon\n✅ Caught by member" in page
+    assert "🔥 Fire · Uncommon ★★\n✅ Caught by member" in page
     assert "Evolution: Charmander → **Charmeleon** → Charizard" in page
     assert "Weak to: 🟤 Ground, 🪨 Rock, 💧 Water\nDouble damage from Earthquake" in page
     assert "1 catch in " in page

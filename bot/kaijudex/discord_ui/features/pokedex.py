@@ -1,4 +1,4 @@
-"""/pokedex: looking things up."""
+"""/pokedex: looking things up, and the album."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -7,10 +7,11 @@ from itertools import islice
 from typing import cast
 from weakref import ref
 
+import discord
 from discord import app_commands
 
 from kaijudex.discord_ui.framework import Reply, ReplyMode, Request, control, slash_command
-from kaijudex.discord_ui.framework.controls import menu, option, pager
+from kaijudex.discord_ui.framework.controls import MAX_OPTIONS, menu, option, pager
 from kaijudex.discord_ui.framework.delivery import ROOM_IN_A_MESSAGE
 from kaijudex.discord_ui.framework.reply import Drawing, File, Row
 from kaijudex.discord_ui.framework.text import (
@@ -24,12 +25,14 @@ from kaijudex.discord_ui.framework.text import (
 )
 from kaijudex.discord_ui.shared import autocomplete
 from kaijudex.discord_ui.shared.buttons import (
+    ANYWHERE,
     SharedAction,
     album_button,
     catch_button,
     catch_in_button,
 )
 from kaijudex.discord_ui.shared.cards import (
+    AMBER,
     SHORT_NAME,
     add_list,
     brief,
@@ -44,6 +47,7 @@ from kaijudex.discord_ui.shared.cards import (
     type_label,
 )
 from kaijudex.language import _, current_language, format_number, lazy, ngettext, pgettext
+from kaijudex.pictures.album import album_page
 from kaijudex.pictures.world_map import MAX_CONTINENTS, census, world_map
 from kaijudex.rules.elements import Type, attacks_that_hurt
 from kaijudex.rules.long_lists import Paging
@@ -53,15 +57,10 @@ from kaijudex.rules.shortest_route import Route, plan_route
 from kaijudex.rules.species import MAX_DESCRIPTION_LENGTH
 from kaijudex.rules.world import Group, World
 from kaijudex.services import pokedex
-from kaijudex.services.pokedex import Collection, Profile, Wanted
+from kaijudex.services.pokedex import AlbumPage, Collection, Profile, Wanted
+from kaijudex.wording import pokedex as wording
 from kaijudex.wording.monsters import star_row
-from kaijudex.wording.pokedex import (
-    continent_name,
-    repeats_note,
-    route_headline,
-    route_report,
-    route_scope,
-)
+from kaijudex.wording.pokedex import continent_name
 from kaijudex.wording.types import rarity_name, type_name
 
 _NAMES = "Species, with commas between them"
@@ -174,9 +173,9 @@ def _continent(found: Collection, wanted: str | int, number: int, member_id: int
     caught = {one.name for one in found.caught if place.name in one.continents}
     paging = Paging(0, 1, len(place))
     lines = _by_type(world, place, caught, paging) if len(place) <= _MOST_ON_A_SCREEN else []
-    if not (lines and _fits(lines)):
+    if not lines:
         paging = Paging.within(len(place), _RESIDENTS_A_PAGE, number)
-        lines = next(filter(_fits, (_by_type(world, place, caught, paging, w) for w in _WIDTHS)))
+        lines = next(filter(None, (_by_type(world, place, caught, paging, w) for w in _WIDTHS)))
     embed = card(
         plain(continent_name(place.name)),
         _summary(len(place), ngettext("{count} type", "{count} types", len(place.types))),
@@ -185,8 +184,7 @@ def _continent(found: Collection, wanted: str | int, number: int, member_id: int
         *lines,
         footer=[page_label(paging)],
     )
-    state = (member_id, fingerprint(place.name))
-    pages = pager(paging, continent_page, *state)
+    pages = pager(paging, continent_page, member_id, fingerprint(place.name))
     others = list(world.continents.values())
     del others[at := others.index(place)]
     catch = catch_button(pgettext("button", "Catch here"), place.name)
@@ -224,12 +222,13 @@ def _world(found: Collection, number: int, member_id: int) -> Reply:
 def _by_type(
     world: World, place: Group, caught: set[str], paging: Paging, width: int = SHORT_NAME
 ) -> list[str]:
-    """Words one page of a continent's residents, with a line for each type."""
+    """Words one page of a continent's residents, a line for each type, if it fits."""
     page = _unticked(ref(world), place.name, paging, width, current_language())
-    return [
+    lines = [
         start + ", ".join([shown + _TICK * (name in caught) for name, shown in names.items()])
         for start, names in page
     ]
+    return lines if length("\n".join(lines)) <= _ROOM_FOR_NAMES else []
 
 
 @lru_cache(64)
@@ -259,10 +258,6 @@ def _unticked(
     return lines
 
 
-def _fits(lines: list[str]) -> bool:
-    return length("\n".join(lines)) <= _ROOM_FOR_NAMES
-
-
 def _menu(prompt: str, continents: Sequence[Group], near: int, member_id: int) -> Row:
     options = [
         option(continent_name(place.name), fingerprint(place.name), _species_count(len(place)))
@@ -285,7 +280,10 @@ def _profile(profile: Profile, member_id: int) -> Reply:
         stages = [" / ".join(map(brief, names)) for names in profile.line]
         stages[profile.place_in_line] = f"**{stages[profile.place_in_line]}**"
         add_list(embed, _("Evolution"), stages, " → ")
-    add_list(embed, pgettext("heading", "Weak to"), _weaknesses(profile))
+    weak_to = [fit(list(map(type_label, profile.weak_to)), 800, ", ")] if profile.weak_to else []
+    if attacks := ", ".join(map(attack_title, attacks_that_hurt(*profile.look.types))):
+        weak_to.append(_("Double damage from {attacks}", attacks=attacks))
+    add_list(embed, pgettext("heading", "Weak to"), weak_to)
     best_first = sorted(profile.odds, key=lambda name: -profile.odds[name])
     odds = [f"{brief_continent(name)} · {_chance(profile.odds[name])}" for name in best_first]
     add_list(embed, pgettext("heading", "Lives in"), odds)
@@ -298,14 +296,10 @@ def _of_type(found: Collection, wanted: str | int, number: int, member_id: int) 
     members, paging = page_of([*type.species, *type.as_second_type], number, _OF_A_TYPE_A_PAGE)
     total, more = len(type.species), len(type.as_second_type)
     second = ngettext("{count} more as second type", "{count} more as second type", more)
-    most = fit(
-        counts(dict(islice(type.continents.items(), _HOMES_OF_A_TYPE)), brief_continent),
-        400,
-        ", ",
-    )
+    homes = counts(dict(islice(type.continents.items(), _HOMES_OF_A_TYPE)), brief_continent)
     lines = [
         _summary(total, second if more else ""),
-        _("Most are in: {continents}", continents=most) if total else "",
+        _("Most are in: {continents}", continents=fit(homes, 400, ", ")) if total else "",
         _progress(len(caught), len(type), member_id),
     ]
     for position, one in enumerate(members, paging.start):
@@ -319,8 +313,7 @@ def _of_type(found: Collection, wanted: str | int, number: int, member_id: int) 
         name = " + ".join([f"**{brief(one.shown_name)}{tick}**", *other])
         lines.append(f"{name} · {where}")
     embed = card(type_label(found.world.type(type.name)), *lines, footer=[page_label(paging)])
-    state = (member_id, fingerprint(type.name))
-    pages = pager(paging, type_page, *state)
+    pages = pager(paging, type_page, member_id, fingerprint(type.name))
     richest = next(iter(type.continents), members[0].continents[0])
     return Reply(embed, [[catch_in_button(richest), *pages]])
 
@@ -328,7 +321,7 @@ def _of_type(found: Collection, wanted: str | int, number: int, member_id: int) 
 def _type_counts(types: Mapping[Type, int], repeated: list[str]) -> Reply:
     lines = [f"{type_label(type)} · **{format_number(count)}**" for type, count in types.items()]
     if repeated:
-        lines += [GAP, repeats_note([*map(brief, repeated)])]
+        lines += [GAP, wording.repeats_note([*map(brief, repeated)])]
     title = ngettext(
         "Types among {count} species", "Types among {count} species", sum(types.values())
     )
@@ -341,10 +334,10 @@ def _route(wanted: Wanted, plan: Route, member_id: int) -> Reply:
         stop: sorted((wanted.shown_names[name] for name in names), key=identity)
         for stop, names in plan.stops.items()
     }
-    title, lead, first = route_headline(plan), [], next(iter(plan.stops))
+    title, lead, first = wording.route_headline(plan), [], next(iter(plan.stops))
     if wanted.uncaught:
         first, odds = next(iter(wanted.odds.items()))
-        scope = route_scope(len(wanted.homes), wanted.uncaught, mention(member_id))
+        scope = wording.route_scope(len(wanted.homes), wanted.uncaught, mention(member_id))
         lead = [GAP, f"**{title}**", scope, GAP]
         title = _("Visit {continent} next", continent=brief_continent(first))
         if len(wanted.homes) == wanted.uncaught:  # Or the odds would leave some out.
@@ -353,9 +346,8 @@ def _route(wanted: Wanted, plan: Route, member_id: int) -> Reply:
     lines, files = _stops(stops, 2 * DESCRIPTION), []
     if length("\n".join(lead + lines)) > DESCRIPTION:
         lines = _stops(stops, max(DESCRIPTION // len(stops) - 200, 100))
-        files = [
-            File("route.txt", route_report(replace(plan, stops=stops), continent_name).encode())
-        ]
+        report = wording.route_report(replace(plan, stops=stops), continent_name)
+        files = [File("route.txt", report.encode())]
     embed = card(title, *lead, *lines)
     return Reply(embed, [[catch_in_button(first)]], files)
 
@@ -366,14 +358,6 @@ def _stops(stops: Mapping[str, list[str]], room: int) -> list[str]:
         + fit([*map(brief, names)], room, ", ")
         for stop, names in stops.items()
     ]
-
-
-def _weaknesses(profile: Profile) -> list[str]:
-    edges = fit(list(map(type_label, profile.weak_to)), 800, ", ")
-    attacks = ", ".join(map(attack_title, attacks_that_hurt(*profile.look.types)))
-    return list(
-        filter(None, [edges, attacks and _("Double damage from {attacks}", attacks=attacks)])
-    )
 
 
 def _chance(odds: float) -> str:
@@ -402,3 +386,53 @@ def _progress(caught: int, total: int, member_id: int) -> str:
         member=mention(member_id),
     )
     return f"{bar} {theirs}" if caught else ""
+
+
+@slash_command("pokedex album", ReplyMode.PERSONAL)
+@app_commands.describe(
+    continent="One continent. Default: the whole world", member="Whose album. Default: yours"
+)
+@app_commands.autocomplete(continent=autocomplete.continents)
+async def album(
+    request: Request,
+    continent: str | None = None,
+    member: discord.Member | discord.User | None = None,
+) -> Reply:
+    """A picture of the species that you have caught"""
+    owner_id = member.id if member else request.actor.user_id
+    return _album(await request.read(pokedex.album, owner_id, continent), owner_id)
+
+
+@control(SharedAction.ALBUM, ReplyMode.PERSONAL)
+async def own_album(request: Request, continent: int, species: int) -> Reply:
+    owner_id = request.actor.user_id
+    return _album(await request.read(pokedex.album, owner_id, continent, showing=species), owner_id)
+
+
+@control("album.page")
+async def turn_album(request: Request, owner_id: int, continent: int, number: int = 0) -> Reply:
+    return _album(await request.read(pokedex.album, owner_id, continent, number), owner_id)
+
+
+def _album(page: AlbumPage, owner_id: int) -> Reply:
+    place = continent_name(page.continent) if page.continent else _("The world")
+    counts = {"member": mention(owner_id), **page.progress._asdict()}
+    embed = card(
+        _("Album: {place}", place=plain(place)),
+        _("{member} has caught {caught} of {total}.", **counts),
+        colour=AMBER,
+        footer=[page_label(page.paging)],
+    )
+    at = page.continents.index(page.continent) if page.continent else 0
+    options = [option(_("The world"), ANYWHERE)] + [
+        option(continent_name(name), fingerprint(name))
+        for name in options_around(page.continents, at, MAX_OPTIONS - 1)
+    ]
+    where = fingerprint(page.continent) if page.continent else ANYWHERE
+    catch = [catch_button(pgettext("button", "Catch here"), where)] if page.continent else []
+    rows: list[Row] = [
+        [menu(_("Another continent"), options, turn_album, owner_id)],
+        [*catch, *pager(page.paging, turn_album, owner_id, where)],
+    ]
+    picture = Drawing(album_page, place, page.slots, page.progress)
+    return Reply(embed, rows, image=picture, image_name="album.png")

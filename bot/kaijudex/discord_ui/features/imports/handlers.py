@@ -1,8 +1,4 @@
-"""/pokedex import, /pokedex reset and /pokedex undo.
-
-Only what changes the rows reads the file again. Choosing columns works on the draft alone, so it
-is quick with the largest file and counts towards no limit.
-"""
+"""/pokedex import, /pokedex reset and /pokedex undo."""
 
 import io
 from dataclasses import replace
@@ -14,29 +10,12 @@ import discord
 from discord import app_commands
 
 from kaijudex.discord_ui.features.imports import preview as screens
-from kaijudex.discord_ui.features.imports.questions import (
-    NO_COLUMN,
-    NO_HEADER,
-    ROLES,
-    ImportAction,
-    ask_about_file,
-    ask_about_type,
-    choose_columns,
-    columns_page,
-    defaults_form,
-    open_question,
-    pair_form,
-)
+from kaijudex.discord_ui.features.imports import questions
+from kaijudex.discord_ui.features.imports.questions import NO_HEADER, ImportAction, open_question
 from kaijudex.discord_ui.framework import Reply, ReplyMode, Request, control, slash_command
 from kaijudex.discord_ui.framework.controls import MAX_OPTIONS
 from kaijudex.discord_ui.framework.text import command, mention, plain
-from kaijudex.discord_ui.shared.buttons import (
-    SharedAction,
-    cancelled,
-    confirmation,
-    meaning_of,
-    undo_button,
-)
+from kaijudex.discord_ui.shared.buttons import SharedAction, confirmation, meaning_of, undo_button
 from kaijudex.discord_ui.shared.cards import AMBER, card, notice
 from kaijudex.errors import FileRefused, NextStep, OutOfDate, Refusal
 from kaijudex.formats.limits import POKEDEX_EXPORT, POKEDEX_FILE
@@ -77,7 +56,7 @@ async def preview_import(request: Request, file: discord.Attachment) -> Reply:
             if len(archive.sheets) != 1:
                 file_id = await _hold_zip(request, archive, Draft(choices))
                 if archive.sheets:
-                    return ask_about_file(list(archive.sheets), file_id)
+                    return questions.ask_about_file(list(archive.sheets), file_id)
                 found = await request.run_slowly(imports.preview, None, file_id)
                 return screens.preview_pictures(found, file_id)
             [(name, data)] = archive.sheets.items()
@@ -91,7 +70,7 @@ async def preview_import(request: Request, file: discord.Attachment) -> Reply:
         if question := open_question(reading.layout, file_id):
             return question
         if reading.layout.guessed:
-            return choose_columns(reading.layout, file_id, reading.layout.guessed[0])
+            return questions.choose_columns(reading.layout, file_id, reading.layout.guessed[0])
         found = await _proposal(request, reading, file_id, choices)
         return screens.preview(reading, found, file_id, draft)
 
@@ -124,29 +103,6 @@ async def choose_fixes(request: Request, file_id: int, first: int, *numbers: int
     return await _preview_with(request, file_id, fixes=fixes)
 
 
-@control(ImportAction.SHOW_ROLE)
-async def show_role(request: Request, file_id: int, role: int, page: int | None = None) -> Reply:
-    draft = await request.read(imports.held_draft, file_id)
-    return choose_columns(draft.layout, file_id, meaning_of(role, ROLES), page)
-
-
-@control(ImportAction.CHOOSE_COLUMNS)
-async def set_columns(request: Request, file_id: int, role: int, page: int, *numbers: int) -> Reply:
-    """Gives a role its columns. Continents that were chosen on another page stay chosen."""
-    draft, changed = await request.read(imports.held_draft, file_id), meaning_of(role, ROLES)
-    if NO_COLUMN in numbers:
-        numbers = ()
-    elif changed is Role.CONTINENT:
-        shown, _paging = columns_page(draft.layout, page)
-        numbers += tuple(c.number for c in draft.layout.columns_of(changed) if c not in shown)
-    draft = draft.with_columns(changed, [number - 1 for number in numbers])
-    await request.write(imports.revise, file_id, draft)
-    if changed is Role.TYPE and Role.CONTINENT not in draft.layout.filled:
-        return choose_columns(draft.layout, file_id, Role.CONTINENT)
-    question = open_question(draft.layout, file_id)
-    return question or choose_columns(draft.layout, file_id, changed, page)
-
-
 @control(ImportAction.CHOOSE_HEADER_ROW)
 async def set_header_row(request: Request, file_id: int, row: int) -> Reply:
     """Takes that row for the header, or none, and then asks for the columns."""
@@ -168,11 +124,6 @@ async def set_sheet(request: Request, file_id: int, number: int) -> Reply:
     else:
         choices = replace(choices, sheet=meaning_of(number, sheets))
     return await _columns_with(request, file_id, choices)
-
-
-@control(ImportAction.OPEN_DEFAULTS)
-async def open_defaults(request: Request, file_id: int) -> discord.ui.Modal:
-    return defaults_form(await request.read(imports.held_draft, file_id), file_id)
 
 
 @control(ImportAction.SET_DEFAULTS)
@@ -199,12 +150,6 @@ async def choose_renames(request: Request, file_id: int, *numbers: int) -> Reply
     return await _preview_with(request, file_id, renames=dict(pairs))
 
 
-@control(ImportAction.OPEN_PAIR)
-async def open_pair(request: Request, file_id: int) -> discord.ui.Modal:
-    await request.read(imports.held_draft, file_id)
-    return pair_form(file_id)
-
-
 @control(ImportAction.PAIR)
 async def pair(request: Request, file_id: int) -> Reply:
     """Takes a species that leaves and one that arrives for the same one."""
@@ -222,7 +167,7 @@ async def pair(request: Request, file_id: int) -> Reply:
 @control(ImportAction.SHOW_TYPE)
 async def show_type(request: Request, file_id: int, type: int) -> Reply:
     world = (await _as_previewed(request, file_id)).world
-    return ask_about_type(world.type(find_type(world, type).name), file_id)
+    return questions.ask_about_type(world.type(find_type(world, type).name), file_id)
 
 
 @control(ImportAction.SET_TYPE)
@@ -253,7 +198,14 @@ async def import_file(
         await request.run_slowly(imports.apply, found.world, replaces, file_id, found.renames)
     except OutOfDate:
         return await _preview_with(request, file_id, screens.POKEDEX_CHANGED())
-    return screens.imported(len(reading.species), request.actor.user_id, adds=bool(adds))
+    news = ngettext(
+        "{member} imported **{count} species**.",
+        "{member} imported **{count} species**.",
+        len(reading.species),
+        member=mention(request.actor.user_id),
+    )
+    title = _("The Pokédex has grown") if adds else _("A new Pokédex")
+    return screens.announced(pgettext("the Pokédex", "Imported."), title, news)
 
 
 @control(ImportAction.ADD)
@@ -272,12 +224,6 @@ async def import_pictures(request: Request, file_id: int, replaces: int) -> Repl
     return notice(
         ngettext("Stored {count} picture.", "Stored {count} pictures.", count), [undo_button()]
     )
-
-
-@control(ImportAction.CANCEL_IMPORT)
-async def cancel_import(request: Request, file_id: int) -> Reply:
-    await request.write(imports.cancel, file_id)
-    return cancelled()
 
 
 async def _as_previewed(request: Request, file_id: int) -> imports.Proposal:
@@ -336,7 +282,7 @@ async def _columns_with(request: Request, file_id: int, choices: Choices) -> Rep
     """Reads the file again, and asks for the type's column, or if it has one, the continents'."""
     layout = (await _read_again(request, file_id, choices))[0].layout
     role = Role.CONTINENT if Role.TYPE in layout.filled else Role.TYPE
-    return open_question(layout, file_id) or choose_columns(layout, file_id, role)
+    return open_question(layout, file_id) or questions.choose_columns(layout, file_id, role)
 
 
 def _draft_of(reading: PokedexReading, choices: Choices) -> Draft:

@@ -1,18 +1,13 @@
 """The preview of an import, and the news of it."""
 
-from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import chain, islice
 
 from discord import ButtonStyle, Embed
 
-from kaijudex.discord_ui.features.imports.questions import (
-    ImportAction,
-    add_roles,
-    cancel_button,
-    defaults_button,
-)
+from kaijudex.discord_ui.features.imports import questions
+from kaijudex.discord_ui.features.imports.questions import ImportAction, cancel_button
 from kaijudex.discord_ui.framework import Reply
 from kaijudex.discord_ui.framework.controls import (
     MAX_BUTTONS_IN_A_ROW,
@@ -22,7 +17,7 @@ from kaijudex.discord_ui.framework.controls import (
     option,
 )
 from kaijudex.discord_ui.framework.reply import Row
-from kaijudex.discord_ui.framework.text import clip, command, fit, length, mention, plain
+from kaijudex.discord_ui.framework.text import clip, command, fit, length, plain
 from kaijudex.discord_ui.shared.buttons import undo_button
 from kaijudex.discord_ui.shared.cards import (
     AMBER,
@@ -36,7 +31,7 @@ from kaijudex.discord_ui.shared.cards import (
 )
 from kaijudex.formats.pokedex.choices import Draft
 from kaijudex.formats.pokedex.reader import PokedexReading
-from kaijudex.language import _, lazy, lazy_pgettext, ngettext, pgettext
+from kaijudex.language import _, lazy, ngettext, pgettext
 from kaijudex.rules.long_lists import some_of
 from kaijudex.rules.names import fingerprint, identity
 from kaijudex.rules.world import Change
@@ -45,6 +40,7 @@ from kaijudex.wording.imports import (
     FIRST_SPECIES_SHOWN,
     arrows,
     art_lines,
+    change_lines,
     size_of,
     species_line,
     what_members_notice,
@@ -54,11 +50,6 @@ from kaijudex.wording.types import with_standard
 POKEDEX_CHANGED = lazy("The Pokédex changed meanwhile, so look again.")
 CHOICES_CHANGED = lazy("Your choices changed meanwhile, so look again.")
 
-_CHANGES = {
-    "added": lazy_pgettext("species", "Added: {count}"),
-    "changed": lazy_pgettext("species", "Changed: {count}"),
-    "removed": lazy_pgettext("species", "Removed: {count}"),
-}
 _NAMES_SHOWN = 4
 _MAX_ROWS = 5
 # These keep a preview, with its notes, within Discord's 6,000 characters.
@@ -96,7 +87,7 @@ def preview(
     # A manager who revises their own sheet knows what is in it, and how it is read.
     is_new = found.old.is_bundled or 2 * len(found.difference.added) > len(reading.species)
     if is_new or reading.obstacle or draft.choices.columns or not reading.layout.has_header:
-        add_roles(embed, reading.layout, " · ")
+        questions.add_roles(embed, reading.layout, " · ")
     _add_types(embed, reading, found)
     if is_new and len(embed) <= _ROOM_BEFORE_CONTENTS:
         _add_contents(embed, reading)
@@ -126,12 +117,8 @@ def _add_or_replace(found: Proposal) -> str:
 
 
 def add_changes(embed: Embed, heading: str, change: Change) -> None:
-    lines = [_change(what, names) for what, names in vars(change.difference).items()]
-    if change.renames:
-        count = pgettext("species", "Renamed: {count}", count=len(change.renames))
-        lines.insert(0, f"**{count}** ({arrows(change.renames, brief)})")
     noticed = [f"⚠️ {plain(line, 250)}" for line in what_members_notice(change)]
-    add_list(embed, heading, [*noticed, *lines])
+    add_list(embed, heading, [*noticed, *change_lines(change, "**{}**", brief_capitalised)])
 
 
 def _add_types(embed: Embed, reading: PokedexReading, found: Proposal) -> None:
@@ -153,7 +140,7 @@ def _add_contents(embed: Embed, reading: PokedexReading) -> None:
     _add_field(embed, _("The first species"), [plain(species_line(s), _LINE_LENGTH) for s in first])
     _add_field(embed, _("Continents"), [*map(brief, reading.continents)], ", ")
     if invaders := [one.shown_name for one in reading.species if one.invader]:
-        _add_field(embed, _("Invaders"), [_some_names(invaders, brief)])
+        _add_field(embed, _("Invaders"), [some_of([*map(brief, invaders)], _NAMES_SHOWN)])
 
 
 def preview_pictures(found: Proposal, file_id: int, warning: str = "") -> Reply:
@@ -193,15 +180,6 @@ def _bad_rows_heading(reading: PokedexReading) -> str:
             count,
         )
     return ngettext("Left out: {count} row", "Left out: {count} rows", count)
-
-
-def _some_names(names: Sequence[str], shown: Callable[[str], str]) -> str:
-    return some_of([*map(shown, names[:_NAMES_SHOWN])], _NAMES_SHOWN, len(names))
-
-
-def _change(what: str, names: Sequence[str]) -> str:
-    shown = _some_names(names, brief_capitalised)
-    return f"**{_CHANGES[what](count=len(names))}**" + (f" ({shown})" if names else "")
 
 
 def _fix_menus(reading: PokedexReading, file_id: int) -> list[Row]:
@@ -285,26 +263,15 @@ def _decisions(reading: PokedexReading, found: Proposal, file_id: int, draft: Dr
 def _others(reading: PokedexReading, found: Proposal, file_id: int) -> Row:
     buttons = []
     if found.difference.removed and found.difference.added and not reading.obstacle:
-        buttons.append(button(_("Rename a species"), ImportAction.OPEN_PAIR, file_id))
+        buttons.append(button(_("Rename a species"), questions.open_pair, file_id))
     if reading.gaps:
-        buttons.append(defaults_button(file_id))
+        buttons.append(questions.defaults_button(file_id))
     change = (
         pgettext("button", "Change sheet or columns")
         if reading.layout.sheets[1:]
         else pgettext("button", "Change columns")
     )
-    return [*buttons, button(change, ImportAction.SHOW_ROLE, file_id, 0), cancel_button(file_id)]
-
-
-def imported(pokemon: int, manager_id: int, *, adds: bool) -> Reply:
-    news = ngettext(
-        "{member} imported **{count} species**.",
-        "{member} imported **{count} species**.",
-        pokemon,
-        member=mention(manager_id),
-    )
-    title = _("The Pokédex has grown") if adds else _("A new Pokédex")
-    return announced(pgettext("the Pokédex", "Imported."), title, news)
+    return [*buttons, button(change, questions.show_role, file_id, 0), cancel_button(file_id)]
 
 
 def announced(receipt: str, title: str, news: str) -> Reply:

@@ -1,4 +1,8 @@
-"""What an import asks: which column has which role, where the header is, and what fills gaps."""
+"""What an import asks: which column has which role, where the header is, and what fills gaps.
+
+Choosing columns works on the draft alone, so it is quick with the largest file and counts towards
+no limit.
+"""
 
 from collections.abc import Sequence
 from enum import StrEnum
@@ -6,7 +10,7 @@ from enum import StrEnum
 import discord
 from discord import ButtonStyle, Embed
 
-from kaijudex.discord_ui.framework import Reply
+from kaijudex.discord_ui.framework import Reply, Request, control
 from kaijudex.discord_ui.framework.controls import (
     MAX_OPTIONS,
     Button,
@@ -18,6 +22,7 @@ from kaijudex.discord_ui.framework.controls import (
 )
 from kaijudex.discord_ui.framework.reply import Row
 from kaijudex.discord_ui.framework.text import command, plain
+from kaijudex.discord_ui.shared.buttons import cancelled, meaning_of
 from kaijudex.discord_ui.shared.cards import (
     AMBER,
     add_list,
@@ -27,27 +32,26 @@ from kaijudex.discord_ui.shared.cards import (
     page_label,
     page_of,
 )
-from kaijudex.formats.pokedex.choices import USUAL_DEFAULTS, Column, Draft, Layout
+from kaijudex.formats.pokedex.choices import USUAL_DEFAULTS, Column, Layout
 from kaijudex.formats.pokedex.reader import TO_BATTLE
 from kaijudex.formats.pokedex.roles import REQUIRED_ROLES, Role
 from kaijudex.language import _, lazy, pgettext
 from kaijudex.rules.elements import STANDARD_TYPES, Type, plays_as
 from kaijudex.rules.long_lists import Paging
 from kaijudex.rules.names import MAX_NAME_LENGTH, fingerprint
+from kaijudex.services import imports
 from kaijudex.wording.imports import columns_for
 from kaijudex.wording.types import type_name
 
 
 class ImportAction(StrEnum):
+    """The controls that read the file again, whose handlers a screen cannot import."""
+
     IMPORT = "import.apply"
     ADD = "import.add"
     IMPORT_PICTURES = "import.pictures"
-    CANCEL_IMPORT = "import.cancel"
     PREVIEW = "import.preview"
-    SHOW_ROLE = "import.role"
-    CHOOSE_COLUMNS = "import.columns"
     CHOOSE_HEADER_ROW = "import.header_row"
-    OPEN_DEFAULTS = "import.defaults_form"
     SET_DEFAULTS = "import.defaults"
     CHOOSE_SHEET = "import.sheet"
     CHOOSE_FILE = "import.file"
@@ -55,14 +59,13 @@ class ImportAction(StrEnum):
     CHOOSE_FIXES = "import.fixes"
     ACCEPT_RENAMES = "import.accept_renames"
     CHOOSE_RENAMES = "import.renames"
-    OPEN_PAIR = "import.pair_form"
     PAIR = "import.pair"
     SHOW_TYPE = "import.type"
     SET_TYPE = "import.plays_as"
 
 
-ROLES = tuple(Role)
-NO_COLUMN = 0
+_ROLES = tuple(Role)
+_NO_COLUMN = 0
 NO_HEADER = 0
 _COLUMNS_A_PAGE = MAX_OPTIONS - 1
 _ROLES_ROOM = 700
@@ -74,13 +77,36 @@ _NO_COLUMN_FOR = {
 }
 
 
+@control("import.role")
+async def show_role(request: Request, file_id: int, role: int, page: int | None = None) -> Reply:
+    draft = await request.read(imports.held_draft, file_id)
+    return choose_columns(draft.layout, file_id, meaning_of(role, _ROLES), page)
+
+
+@control("import.columns")
+async def set_columns(request: Request, file_id: int, role: int, page: int, *numbers: int) -> Reply:
+    """Gives a role its columns. Continents that were chosen on another page stay chosen."""
+    draft, changed = await request.read(imports.held_draft, file_id), meaning_of(role, _ROLES)
+    if _NO_COLUMN in numbers:
+        numbers = ()
+    elif changed is Role.CONTINENT:
+        shown, _paging = page_of(draft.layout.columns, page, _COLUMNS_A_PAGE)
+        numbers += tuple(c.number for c in draft.layout.columns_of(changed) if c not in shown)
+    draft = draft.with_columns(changed, [number - 1 for number in numbers])
+    await request.write(imports.revise, file_id, draft)
+    if changed is Role.TYPE and Role.CONTINENT not in draft.layout.filled:
+        return choose_columns(draft.layout, file_id, Role.CONTINENT)
+    question = open_question(draft.layout, file_id)
+    return question or choose_columns(draft.layout, file_id, changed, page)
+
+
 def choose_columns(
     layout: Layout, file_id: int, role: Role, page_number: int | None = None
 ) -> Reply:
     """Asks which column has a role. With no page given, it shows that of the present column."""
     if page_number is None:
         page_number = min(layout.roles.get(role, ()), default=0) // _COLUMNS_A_PAGE
-    shown, page = columns_page(layout, page_number)
+    shown, page = page_of(layout.columns, page_number, _COLUMNS_A_PAGE)
     embed = _question(
         _("Which columns hold the continents?")
         if role is Role.CONTINENT
@@ -106,10 +132,6 @@ def choose_columns(
         _buttons(layout, file_id, role, page),
     ]
     return Reply(embed, rows)
-
-
-def columns_page(layout: Layout, number: int) -> tuple[Sequence[Column], Paging]:
-    return page_of(layout.columns, number, _COLUMNS_A_PAGE)
 
 
 def add_roles(embed: Embed, layout: Layout, separator: str = "\n") -> None:
@@ -150,10 +172,10 @@ def _column_menu(
         for column in shown
     ]
     if role is not Role.NAME:
-        options.append(option(_("No column"), NO_COLUMN))
+        options.append(option(_("No column"), _NO_COLUMN))
     if not options:
         return []
-    state = (ImportAction.CHOOSE_COLUMNS, file_id, ROLES.index(role), page)
+    state = (set_columns, file_id, _ROLES.index(role), page)
     if role is Role.CONTINENT:
         return [
             menu(_("Choose the columns"), options, *state, min_values=0, max_values=len(options))
@@ -164,9 +186,9 @@ def _column_menu(
 def _role_menu(layout: Layout, file_id: int) -> Row:
     options = [
         option(role.heading, number, columns_for(layout, role) or _("No column"))
-        for number, role in enumerate(ROLES)
+        for number, role in enumerate(_ROLES)
     ]
-    return [menu(_("Change another role"), options, ImportAction.SHOW_ROLE, file_id)]
+    return [menu(_("Change another role"), options, show_role, file_id)]
 
 
 def _header_menu(layout: Layout, file_id: int) -> Row:
@@ -189,8 +211,8 @@ def _sheet_menu(layout: Layout, file_id: int) -> Row:
 
 
 def _buttons(layout: Layout, file_id: int, role: Role, page: Paging) -> Row:
-    onward = (file_id, ROLES.index(role), (page.number + 1) % page.pages)
-    more = button(pgettext("button", "More columns"), ImportAction.SHOW_ROLE, *onward)
+    onward = (file_id, _ROLES.index(role), (page.number + 1) % page.pages)
+    more = button(pgettext("button", "More columns"), show_role, *onward)
     return [
         button(
             pgettext("button", "Preview"),
@@ -249,11 +271,13 @@ def _ask_about_names(file_id: int) -> Reply:
         colour=AMBER,
     )
     label = pgettext("button", "Give a type and a place")
-    give = button(label, ImportAction.OPEN_DEFAULTS, file_id, style=ButtonStyle.primary)
+    give = button(label, open_defaults, file_id, style=ButtonStyle.primary)
     return Reply(embed, [[give, cancel_button(file_id)]])
 
 
-def defaults_form(draft: Draft, file_id: int) -> discord.ui.Modal:
+@control("import.defaults_form")
+async def open_defaults(request: Request, file_id: int) -> discord.ui.Modal:
+    draft = await request.read(imports.held_draft, file_id)
     texts = {
         Role.TYPE: (_("Default type"), _("For every species that has no type")),
         Role.CONTINENT: (_("Default place"), _("For every species that has no place")),
@@ -276,7 +300,9 @@ def defaults_form(draft: Draft, file_id: int) -> discord.ui.Modal:
     return form(_("Fill what the file leaves empty"), fields, ImportAction.SET_DEFAULTS, file_id)
 
 
-def pair_form(file_id: int) -> discord.ui.Modal:
+@control("import.pair_form")
+async def open_pair(request: Request, file_id: int) -> discord.ui.Modal:
+    await request.read(imports.held_draft, file_id)
     fields = [
         FormField("old", _("Its name in the Pokédex"), max_length=MAX_NAME_LENGTH),
         FormField("new", _("Its new name in the file"), max_length=MAX_NAME_LENGTH),
@@ -299,11 +325,17 @@ def ask_about_type(type: Type, file_id: int) -> Reply:
 
 
 def defaults_button(file_id: int) -> Button:
-    return button(pgettext("button", "Default type or place"), ImportAction.OPEN_DEFAULTS, file_id)
+    return button(pgettext("button", "Default type or place"), open_defaults, file_id)
+
+
+@control("import.cancel")
+async def cancel_import(request: Request, file_id: int) -> Reply:
+    await request.write(imports.cancel, file_id)
+    return cancelled()
 
 
 def cancel_button(file_id: int) -> Button:
-    return button(pgettext("button", "Cancel"), ImportAction.CANCEL_IMPORT, file_id)
+    return button(pgettext("button", "Cancel"), cancel_import, file_id)
 
 
 def _question(title: str, *lines: str, page: str = "") -> Embed:
