@@ -16,7 +16,7 @@ from kaijudex.discord_ui.shared.buttons import confirmation
 from kaijudex.discord_ui.shared.cards import GREEN, RED, card, notice, thumbnail
 from kaijudex.discord_ui.shared.monsters import kind_line, see_button
 from kaijudex.errors import Refusal
-from kaijudex.language import _, pgettext
+from kaijudex.language import _, lazy, pgettext
 from kaijudex.services import moderation
 
 Person = discord.Member | discord.User
@@ -46,17 +46,12 @@ async def give(request: Request, member: Person, species: str, shiny: bool = Fal
     gift = await request.write(moderation.give, member.id, species, is_shiny=shiny)
     name, is_quiet = plain(gift.species.shown_name), actor.admission.is_quiet
     title = _("A gift: a shiny {name}!", name=name) if shiny else _("A gift: {name}!", name=name)
-    embed = card(
-        f"🎁 {title}",
-        kind_line(gift.monster),
-        _(
-            "{manager} gives it to {member}. It counts as caught.",
-            manager=mention(actor.user_id),
-            member=mention(member.id),
-        ),
-        _("This server is quiet, so only you see this. Tell them yourself.") if is_quiet else "",
-        colour=GREEN,
-    )
+    news = lazy("{manager} gives it to {member}. It counts as caught.")
+    giver, taker = mention(actor.user_id), mention(member.id)
+    lines = [kind_line(gift.monster), news(manager=giver, member=taker)]
+    if is_quiet:
+        lines.append(_("This server is quiet, so only you see this. Tell them yourself."))
+    embed = card(f"🎁 {title}", *lines, colour=GREEN)
     reply = Reply(embed, thumbnail=thumbnail(gift.monster.look))
     return reply if is_quiet else replace(reply, rows=[[see_button(gift.monster)]], ping=member.id)
 
@@ -69,15 +64,11 @@ async def give(request: Request, member: Person, species: str, shiny: bool = Fal
 async def rename(request: Request, member: Person, monster: str, name: str) -> Reply:
     """Rename a member's monster, in history too"""
     renamed = await request.write(moderation.rename, member.id, monster, name)
-    reply = notice(
-        _(
-            "{member}'s monster is now **{name}**, in history and "
-            "in any open game too. Messages already posted stay as they are.",
-            member=mention(member.id),
-            name=plain(renamed),
-        )
+    news = lazy(
+        "{member}'s monster is now **{name}**, in history and "
+        "in any open game too. Messages already posted stay as they are."
     )
-    return updating_boards(request, reply)
+    return updating_boards(request, notice(news(member=mention(member.id), name=plain(renamed))))
 
 
 @slash_command("manage block", ReplyMode.PRIVATE)
@@ -114,20 +105,13 @@ async def unblock(request: Request, member: Person) -> Reply:
 async def reset(request: Request, member: Person) -> Reply:
     """Clear a member's monsters and scores. Asks first"""
     moderation.require_permission(request.actor)
-    embed = card(
-        _("Reset this member?"),
-        _(
-            "{member}'s monsters, catches and scores go for good. History stays.",
-            member=mention(member.id),
-        ),
-        colour=RED,
-    )
+    cost = lazy("{member}'s monsters, catches and scores go for good. History stays.")
+    embed = card(_("Reset this member?"), cost(member=mention(member.id)), colour=RED)
     return Reply(embed, [confirmation(pgettext("button", "Reset"), confirm_reset, member.id)])
 
 
 @control("manage.reset")
 async def confirm_reset(request: Request, member_id: int) -> Reply:
     await request.write(moderation.reset, member_id)
-    return notice(
-        _("{member} starts afresh, with no monsters or scores.", member=mention(member_id))
-    )
+    news = _("{member} starts afresh, with no monsters or scores.", member=mention(member_id))
+    return notice(news)

@@ -1,7 +1,5 @@
 """The first day: the welcome, /help, and the button that turns on the shared game."""
 
-from datetime import datetime
-
 import discord
 from discord import ButtonStyle
 from discord.utils import format_dt
@@ -73,23 +71,20 @@ async def welcome_servers(dispatcher: Dispatcher) -> None:
 async def welcome_if_new(dispatcher: Dispatcher, guild: discord.Guild) -> None:
     """Posts the welcome if the bot's invitation is recent and has not had one."""
     joined_at = guild.me and guild.me.joined_at
-    if joined_at and discord.utils.utcnow() - joined_at <= welcome.OWED_FOR:
-        with channels.failures_logged(f"The welcome of server {guild.id}"):
-            await _post_once(dispatcher, guild, joined_at)
-
-
-async def _post_once(dispatcher: Dispatcher, guild: discord.Guild, joined_at: datetime) -> None:
-    write = dispatcher.workers.writes.run
-    if not (language := await write(welcome.claim, dispatcher.store, guild.id, joined_at)):
+    if not joined_at or discord.utils.utcnow() - joined_at > welcome.OWED_FOR:
         return
-    for channel in filter(None, [guild.system_channel, *guild.text_channels]):
-        access = channels.Access.given(channel.permissions_for(guild.me), channel)
-        if not access.missing:
-            locale = guild.preferred_locale.value
-            with speaking(language_for(locale) if language == AUTO else language):
-                reply, nonce = _welcome(), f"welcome-{joined_at.timestamp():.3f}"
-            await channels.post(dispatcher, guild.id, channel.id, reply, access, nonce)
+    with channels.failures_logged(f"The welcome of server {guild.id}"):
+        write = dispatcher.workers.writes.run
+        if not (language := await write(welcome.claim, dispatcher.store, guild.id, joined_at)):
             return
+        locale = guild.preferred_locale.value
+        with speaking(language_for(locale) if language == AUTO else language):
+            reply, nonce = _welcome(), f"welcome-{joined_at.timestamp():.3f}"
+        for channel in filter(None, [guild.system_channel, *guild.text_channels]):
+            access = channels.Access.given(channel.permissions_for(guild.me), channel)
+            if not access.missing:
+                await channels.post(dispatcher, guild.id, channel.id, reply, access, nonce)
+                return
 
 
 def _welcome() -> Reply:
@@ -163,13 +158,8 @@ def _require_a_place_to_post(interaction: discord.Interaction) -> None:
     channels.require_no_closed_thread(interaction)
     if missing := channels.access_for(interaction).missing:
         step = lazy("Allow that and try again, or use {command} in another channel.")
-        raise Refusal(
-            _(
-                "I cannot post in this channel without: {permissions}.",
-                permissions=format_list(missing),
-            ),
-            NextStep(step, "help"),
-        )
+        cause = lazy("I cannot post in this channel without: {permissions}.")
+        raise Refusal(cause(permissions=format_list(missing)), NextStep(step, "help"))
 
 
 @slash_command("help", ReplyMode.PRIVATE)

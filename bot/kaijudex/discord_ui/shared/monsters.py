@@ -114,8 +114,9 @@ def monster_card(
     """Shows one monster, whole. The title and the news are Markdown."""
     embed = cards.card(title or name_of(monster), *news, colour=colour)
     _add_vitals(embed, monster)
+    slots = [attack_line(one, is_new=one == learned) for one in strongest_first(monster.attacks)]
     heading = _("Attacks ({known} of {limit})", known=len(monster.attacks), limit=MAX_ATTACKS)
-    cards.add_list(embed, heading, _slots(monster, learned))
+    cards.add_list(embed, heading, slots + ["▫️ " + _("*Empty slot*")] * (MAX_ATTACKS - len(slots)))
     rows = [*(rows or [card_buttons(monster)]), evolve_buttons([monster])]
     return Reply(embed, rows, thumbnail=cards.thumbnail(monster.look))
 
@@ -169,16 +170,9 @@ def _hp_line(monster: OwnedMonster) -> str:
     else:
         parts = [_("{hp} HP in a fight", hp=hp)]
     if monster.species is None and monster.max_hp != DEFAULT_HP:
-        parts.append(
-            pgettext("after a monster's HP", "its own {hp} HP plays no part", hp=monster.max_hp)
-        )
+        own = pgettext("after a monster's HP", "its own {hp} HP plays no part", hp=monster.max_hp)
+        parts.append(own)
     return " · ".join(parts)
-
-
-def _slots(monster: OwnedMonster, learned: str | None) -> list[str]:
-    known = strongest_first(monster.attacks)
-    slots = [attack_line(attack, is_new=attack == learned) for attack in known]
-    return slots + ["▫️ " + _("*Empty slot*")] * (MAX_ATTACKS - len(slots))
 
 
 def reward_line(reward: Reward, *, name_owner: bool = True) -> str:

@@ -76,26 +76,28 @@ class _Editor:
         self.task = asyncio.create_task(self._run())
 
     async def _run(self) -> None:
+        store, read = self._dispatcher.store, self._dispatcher.workers.reads.run
         try:
             while self.is_wanted and not self._dispatcher.is_closing:
                 change, self.change, self.is_wanted = self.change, None, False
+                edits = []
                 with failures_logged("Reading a server's boards"):
-                    await self._round(change)
+                    edits = await read(posts.edits, store, self._server_id, with_live=bool(change))
+                for edit in edits:
+                    with failures_logged("A board's edit"):
+                        await self._edit_or_forget(edit, change)
                 await _pause()
         finally:
             del _editors[self._dispatcher, self._server_id]
-
-    async def _round(self, change: discord.Interaction | None) -> None:
-        store, read = self._dispatcher.store, self._dispatcher.workers.reads.run
-        for edit in await read(posts.edits, store, self._server_id, with_live=bool(change)):
-            with failures_logged("A board's edit"):
-                await self._edit_or_forget(edit, change)
 
     async def _edit_or_forget(self, edit: posts.Edit, change: discord.Interaction | None) -> None:
         write, store = self._dispatcher.workers.writes.run, self._dispatcher.store
         missing: list[str] = []
         try:
-            access = await self._access(edit.board, change)
+            if change and change.channel_id == edit.board.channel_id:
+                access = channels.access_for(change)
+            else:
+                access = await channels.access_to(self._dispatcher.client, edit.board.channel_id)
             if not (missing := access.missing):
                 await self._edit(edit, access)
                 if not edit.is_live:
@@ -109,11 +111,6 @@ class _Editor:
                 screens.lost_board(missing), self._server_id
             )
             await change.followup.send(**note.as_new_message(), ephemeral=True)
-
-    async def _access(self, board: Board, change: discord.Interaction | None) -> Access:
-        if change and change.channel_id == board.channel_id:
-            return channels.access_for(change)
-        return await channels.access_to(self._dispatcher.client, board.channel_id)
 
     async def _edit(self, edit: posts.Edit, access: Access) -> None:
         invasion = edit.invasion
