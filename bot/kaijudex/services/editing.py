@@ -10,9 +10,9 @@ from kaijudex.actor import Actor
 from kaijudex.errors import NextStep, OutOfDate, Refusal
 from kaijudex.formats.picture_file import Upload, scale_one
 from kaijudex.formats.pokedex import cells
+from kaijudex.formats.pokedex.entries import Typo, find_typos
 from kaijudex.formats.pokedex.fields import parse_species, require_valid_traits, texts_of
 from kaijudex.formats.pokedex.roles import Role
-from kaijudex.formats.pokedex.spellings import Typo, find_typos
 from kaijudex.formats.words import rarity_named, standard_type
 from kaijudex.language import _, format_list, lazy
 from kaijudex.rules.elements import STANDARD_TYPES, plays_as

@@ -1,6 +1,6 @@
 """An uploaded Pokédex file, from its preview to its import, and the ways back: reset and undo."""
 
-from collections.abc import Container, Mapping, Sequence
+from collections.abc import Container, Sequence
 from dataclasses import dataclass, replace
 from datetime import timedelta
 from typing import Any
@@ -86,7 +86,9 @@ def preview(
     extras, sheet = Extras(**archive or {}), World(reading.species if reading else ())
     renames = possible_renames(old, sheet, choices.renames)
     before = renamed(old, renames)
-    species, notes = _species_after(before, reading, choices.adds)
+    species, notes = (reading.species, [*reading.notes]) if reading else (before.all_species, [])
+    if reading and choices.adds:
+        species, notes = added_to(before, reading)
 
     cells, numbers = (reading.picture_files, reading.numbers) if reading else ({}, {})
     indexes, on_pictures = match_pictures([file.name for file in files], species, cells, numbers)
@@ -100,7 +102,8 @@ def preview(
 
     # A type that a wrong import took away comes back as it was.
     settled = {**(kept.plays_as if kept else {}), **old.plays_as}
-    settled |= _valid({**(extras.types if reading else {}), **choices.plays_as})
+    given = {**(extras.types if reading else {}), **choices.plays_as}.items()
+    settled |= {identity(own): identity(to) for own, to in given if identity(to) in STANDARD_TYPES}
     new = worlds.revised(before, species, settled, pictures)
     staying = [sizes[key] for whose, key in new.art.items() if before.art.get(whose) == key]
     names = {whose: one.name for whose, one in new.by_identity.items() if whose in new.art}
@@ -126,15 +129,6 @@ def preview(
     )
 
 
-def _species_after(
-    world: World, reading: PokedexReading | None, adds: bool
-) -> tuple[Sequence[Species], list[str]]:
-    """Returns the species that an import would leave, and the notes on its sheet."""
-    if reading is None:
-        return world.all_species, []
-    return added_to(world, reading) if adds else (reading.species, list(reading.notes))
-
-
 def _hidden_addresses(old: World, new: World, pictured: Container[str]) -> list[str]:
     """Notes the species whose new address will not show, because they have stored art."""
     before = {identity(one.name): one.picture for one in old.all_species if one.picture}
@@ -146,11 +140,6 @@ def _hidden_addresses(old: World, new: World, pictured: Container[str]) -> list[
     ]
     note = lazy("A stored picture hides the new address of {names}, until you remove it.")
     return [note(names=named(names))] if names else []
-
-
-def _valid(plays_as: Mapping[str, str]) -> dict[str, str]:
-    given = {identity(own): identity(standard) for own, standard in plays_as.items()}
-    return {own: standard for own, standard in given.items() if standard in STANDARD_TYPES}
 
 
 def apply(

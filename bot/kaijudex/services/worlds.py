@@ -233,7 +233,7 @@ def _move_monsters(db: Connection, server_id: int, heirs: Mapping[str, str], wor
             moves[name] = heir
     if not moves:
         return
-    rosters, changes, moved = defaultdict(list), [], {}
+    rosters, changes, became = defaultdict(list), [], {}
     for row in db.execute(select(Monster).filter_by(server_id=server_id).order_by(Monster.id)):
         shown_as = one.shown_as if (one := world.by_identity.get(row.species_identity)) else None
         rosters[row.user_id].append(Named(row.id, row.name, species=row.species, shown_as=shown_as))
@@ -241,7 +241,7 @@ def _move_monsters(db: Connection, server_id: int, heirs: Mapping[str, str], wor
         species = {one.id: moves[one.species] for one in roster if one.species in moves}
         before = {one.id: one for one in roster}
         for id, name in names_after(roster, species).items():
-            moved[id, before[id].name, before[id].species] = name, species[id]
+            became[id, before[id].name, before[id].species] = name, species[id]
             kind = {"species": species[id], "species_identity": identity(species[id])}
             changes.append({"monster_id": id, **monsters.name_columns(name), **kind})
     # Names are unique in a roster and may change hands, so each first gets a temporary one.
@@ -251,9 +251,9 @@ def _move_monsters(db: Connection, server_id: int, heirs: Mapping[str, str], wor
     db.execute(change, changes)
     with session_on(db) as session:  # An offer that showed a monster as it was still stands.
         for trade in session.scalars(select(Trade).filter_by(server_id=server_id)):
-            if now := moved.get((trade.offered_id, trade.offered_name, trade.offered_species)):
+            if now := became.get((trade.offered_id, trade.offered_name, trade.offered_species)):
                 trade.offered_name, trade.offered_species = now
-            if now := moved.get((trade.wanted_id, trade.wanted_name, trade.wanted_species)):
+            if now := became.get((trade.wanted_id, trade.wanted_name, trade.wanted_species)):
                 trade.wanted_name, trade.wanted_species = now
 
 
@@ -286,6 +286,7 @@ def kept_row(db: Connection, actor: Actor) -> Row[*tuple[Any, ...]] | None:
 
 
 def world_in(db: Connection, kept: Row[*tuple[Any, ...]]) -> World:
+    """Unpacks a kept world. It drops the types that the row only remembers."""
     if kept.species is None:
         return pokedex.in_use(db, None)
     species = []

@@ -14,12 +14,11 @@ from kaijudex.formats.pokedex import columns
 from kaijudex.formats.pokedex.cells import is_placeholder
 from kaijudex.formats.pokedex.choices import NO_CHOICES, Choices, Layout
 from kaijudex.formats.pokedex.documents import read_text
-from kaijudex.formats.pokedex.entries import Entries, link_evolutions
+from kaijudex.formats.pokedex.entries import Entries, Typo, chosen_typos, link_evolutions, oddities
 from kaijudex.formats.pokedex.fields import export_obstacle
 from kaijudex.formats.pokedex.roles import Role
 from kaijudex.formats.pokedex.sheet import Notes, Sheet, in_sheet, located, quoted_list
-from kaijudex.formats.pokedex.spellings import Typo, chosen_typos, oddities
-from kaijudex.language import _, format_list, lazy, lazy_pgettext, ngettext
+from kaijudex.language import _, format_list, lazy, ngettext
 from kaijudex.rules.long_lists import first_lines
 from kaijudex.rules.names import identity
 from kaijudex.rules.pokedex import Record, record_of
@@ -30,11 +29,6 @@ from kaijudex.rules.world import World
 TO_BATTLE = NextStep(lazy("To fight a battle, use {command}."), "battle")
 
 _FIRST_ROW_NOTE = lazy("Read the first row as a species, though {cell} could be a heading.")
-_ONE_OF = {
-    Role.NAME: lazy_pgettext("one of the {roles} that no column holds", "a name"),
-    Role.TYPE: lazy_pgettext("one of the {roles} that no column holds", "a type"),
-    Role.CONTINENT: lazy_pgettext("one of the {roles} that no column holds", "a continent"),
-}
 
 
 @dataclass(frozen=True)
@@ -171,13 +165,14 @@ def _no_known_header(layout: Layout) -> str:
 
 
 def _no_column_for(layout: Layout) -> str:
-    roles = format_list([_ONE_OF[role]() for role in layout.missing], "or")
+    """Returns the refusal for the command line and Python. Discord asks instead."""
+    roles = format_list([f"a {role}" for role in layout.missing], "or")
     if layout.may_be_a_battle:
-        cause = _("That looks like a battle file, with one name a line.")
+        cause = "That looks like a battle file, with one name a line."
     elif layout.has_header or len(layout.columns) < 3:
-        cause = _("No column looks like {roles}.", roles=roles)
+        cause = f"No column looks like {roles}."
     else:
-        cause = _("With no header, I cannot tell which column holds {roles}.", roles=roles)
+        cause = f"With no header, I cannot tell which column holds {roles}."
     return f"{cause} {POKEDEX_EXPECTED()}"
 
 
