@@ -1,6 +1,7 @@
 from kaijudex.discord_ui.features.imports import handlers
 from kaijudex.discord_ui.framework import dispatcher
 from kaijudex.formats import world_zip
+from tests.support.data import all_rows
 from tests.support.zips import BLUE, RED, picture, sample_zip, shows, zipped
 
 SHEET = "Name,Type,Place,Invader,Picture\nWicklet,Ember,Rock,yes,https://example.org/a.png\n"
@@ -57,6 +58,13 @@ async def test_pictures_alone_wait_for_a_look_at_the_present_pokedex(manager, me
     assert "That replaces 1 picture" in again
     assert "Stored 1 picture" in await manager.presses(again, "Import")
     assert pictured(await member.runs("pokedex pokemon", name="Mew"), BLUE)
+
+
+async def test_a_zip_whose_pictures_match_nothing_is_not_kept(club, manager):
+    refused = await manager.runs("pokedex import", file=zipped({"Nobody.png": picture()}))
+    assert "no picture for this Pokédex" in refused
+    stored = all_rows(club.settings.database_url)
+    assert stored["import_previews"] == stored["art_files"] == []
 
 
 async def test_a_long_import_shows_its_progress(club, manager, monkeypatch):

@@ -1,6 +1,8 @@
 """/pokedex import, /pokedex reset and /pokedex undo."""
 
 import io
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 from dataclasses import replace
 from functools import partial
 from time import monotonic
@@ -57,7 +59,8 @@ async def preview_import(request: Request, file: discord.Attachment) -> Reply:
                 file_id = await _hold_zip(request, archive, Draft(choices))
                 if archive.sheets:
                     return questions.ask_about_file(list(archive.sheets), file_id)
-                found = await request.run_slowly(imports.preview, None, file_id)
+                async with _dropping_if_refused(request, file_id):
+                    found = await request.run_slowly(imports.preview, None, file_id)
                 return screens.preview_pictures(found, file_id)
             [(name, data)] = archive.sheets.items()
         with naming_file(name):
@@ -71,7 +74,8 @@ async def preview_import(request: Request, file: discord.Attachment) -> Reply:
             return question
         if reading.layout.guessed:
             return questions.choose_columns(reading.layout, file_id, reading.layout.guessed[0])
-        found = await _proposal(request, reading, file_id, choices)
+        async with _dropping_if_refused(request, file_id):
+            found = await _proposal(request, reading, file_id, choices)
         return screens.preview(reading, found, file_id, draft)
 
 
@@ -250,6 +254,16 @@ async def _proposal(
             habitats=imports.MAX_QUICK_HABITATS,
         )
     )
+
+
+@asynccontextmanager
+async def _dropping_if_refused(request: Request, file_id: int) -> AsyncIterator[None]:
+    """Lets go of a held file whose first preview is refused, since no button leads to it."""
+    try:
+        yield
+    except FileRefused:
+        await request.run_slowly(imports.drop, file_id)
+        raise
 
 
 async def _examine(request: Request, data: bytes, choices: Choices) -> PokedexReading:
