@@ -24,7 +24,9 @@ with atheris.instrument_imports(include=["kaijudex"]) if GOAL == "results" else 
     from kaijudex import FileRefused
     from kaijudex.formats.battle_file import read_battle, write_battle
     from kaijudex.formats.battle_record import stored_names
+    from kaijudex.formats.decoding import Row
     from kaijudex.formats.pokedex.choices import Choices
+    from kaijudex.formats.pokedex.columns import continues_header
     from kaijudex.formats.pokedex.fields import write_pokedex
     from kaijudex.formats.pokedex.reader import is_workbook, read_pokedex
     from kaijudex.wording.battles import excerpt_stored, excerpt_upload
@@ -45,6 +47,9 @@ def try_pokedex(data):
         fix_all=len(data) % 2 > 0,
     )
     species = read_pokedex(data, choices).species
+    first = Row(2, [species[0].name, species[0].type, *species[0].continents])
+    if continues_header(Row(1, ["name", "type"]), first):
+        return  # A header that was read as a species is rightly taken for a header again.
     with must_not_refuse():
         assert read_pokedex(write_pokedex(species)).species == species
 

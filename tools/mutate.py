@@ -14,8 +14,9 @@ from tests.support.data import ROOT
 
 TARGETS = [
     *sorted(ROOT.glob("bot/kaijudex/rules/**/*.py")),
-    ROOT / "bot/kaijudex/services/monsters.py",
+    ROOT / "bot/kaijudex/services/attacks.py",
 ]
+_TESTED_WITH = {"attacks": "monsters"}
 _PAIRS = [
     *[(ast.Eq, ast.NotEq), (ast.Lt, ast.LtE), (ast.Gt, ast.GtE), (ast.In, ast.NotIn)],
     *[(ast.Is, ast.IsNot), (ast.Add, ast.Sub), (ast.Mult, ast.FloorDiv), (ast.And, ast.Or)],
@@ -63,9 +64,10 @@ def mutants(source):
 
 
 def tests_pass(project, target):
-    layer = Path("tests", target.parent.name)
-    closest = [path for path in [layer / f"test_{target.name}"] if (project / path).exists()]
-    chosen = [*closest, layer] if layer.name == "rules" else [*closest, "-k", "sqlite"]
+    layer = Path("tests", target.relative_to(ROOT / "bot/kaijudex").parts[0])
+    name = _TESTED_WITH.get(target.stem, target.stem)
+    closest = [path for path in [layer / f"test_{name}.py"] if (project / path).exists()]
+    chosen = [*closest, layer] if layer.name == "rules" else [*(closest or [layer]), "-k", "sqlite"]
     command = [sys.executable, "-B", "-m", "pytest", "-x", *chosen]
     environment = os.environ | {"PYTHONPATH": str(project / "bot")}
     try:
