@@ -54,11 +54,14 @@ async def play_earlier_days(club, isles):
     await friend.runs("catch", continent="Europe")
     await manager.presses(await manager.runs("pokedex reset"), "Reset")
 
-    world = {"isles.csv": ISLES.format(egg="shell"), "Egg.png": picture()}
+    first = ISLES.format(egg="shell").replace("Barnacle", "Barnacel") + "Drifter,ice,Floe,,\n"
+    world = {"isles.csv": first, "Egg.png": picture(), "Drifter.png": picture(BLUE)}
     await use_pokedex(isles.manager, ("isles.zip", zipped(world)))
     await isles.manager.runs("pokedex types", type="sand", plays_as="ground")
     await isles.member.runs("catch", continent="Nest")
-    await use_pokedex(isles.manager, ISLES.format(egg="sand").encode())
+    # This keeps the first world for an undo, with a rename and the departed Drifter's picture.
+    preview = await isles.manager.runs("pokedex import", file=ISLES.format(egg="sand").encode())
+    await isles.manager.presses(await isles.manager.presses(preview, "Yes, rename"), "Replace")
 
     trainers = (member, friend, isles.member)
     for person, attack in product(trainers, ATTACKS):
@@ -84,9 +87,12 @@ async def leave_things_open(club, isles):
     await member.presses(await member.picks(picker, "Their monster", "Robot"), "Send offer")
     await member.runs("monster fight", opponent=friend.actor)
 
-    await manager.runs("manage settings", daily=True, hour=club.env.now().hour, sightings=3)
+    hour = club.env.now().hour
+    await manager.runs("manage settings", daily=True, hour=hour, sightings=3, role=club.role)
     await club.env.advance_time(60)
     await defend(member, await member.runs("invasion show"))
+    await manager.runs("manage give", member=manager.actor, species="Eevee", shiny=True)
+    await defend(manager, await manager.runs("invasion start", boss="Mewtwo"))
     await defend(isles.member, await isles.member.runs("invasion start", size=2))
 
     await manager.runs("pokedex import", file=b"Name,Type,Place\nVelmi,Water,Lagoon")
@@ -98,6 +104,7 @@ async def play(url):
     async with open_club(url) as first:
         await first.env.advance_time(60)  # So that no id is one that a new test club will take.
         club, isles = (Club(first.env, first.settings, first.locales) for _ in range(2))
+        await first.env.settle()  # For their welcomes.
         await play_earlier_days(club, isles)
         await leave_things_open(club, isles)
         print("Stopped at", first.env.now().isoformat())
