@@ -13,7 +13,7 @@ import re
 import sys
 import tempfile
 from contextlib import ExitStack, chdir, closing, suppress
-from pathlib import Path
+from datetime import UTC, datetime, timedelta
 from random import Random
 
 from sqlalchemy import update
@@ -21,17 +21,19 @@ from sqlalchemy import update
 from kaijudex.discord_ui.features import CONTROLS
 from kaijudex_db.database import Database
 from kaijudex_db.models import Monster
-from tests.support.host import hosting
+from tests.support import warm_start
+from tests.support.host import hosting, start_cold
 from tests.support.postgres import Cluster
 from tests.support.stand_in.payloads import GRANTED
 from tools.soak.ledger import PATIENCE, Ledger
 from tools.soak.members import Member, Server, commands_in
 
 # In a small server the same members keep meeting, and a large one has lists of several pages.
-MEMBERS_BY_SERVER = {1: 3, 2: 12, 3: 4}
-CAREFUL_SERVERS = (1, 2)
+MEMBERS_BY_SERVER = {1: 3, 2: 12, 3: 4, 4: 3, 5: 3, 6: 3}
+CAREFUL_SERVERS = (1, 2, 5, 6)
+SERVERS_WITH_A_BUILDER = (3, 4, 5, 6)
 HOURS_BETWEEN_LIVES = (0, 0, 0, 0.05, 2, 9, 24)
-EXP_BETWEEN_LIVES = 3
+EXP_BETWEEN_LIVES = 10
 KILLS_BETWEEN_CLEAN_STOPS = 20
 _BAD_LOG_ENTRY = re.compile(
     r"^\S+ (?:ERROR|CRITICAL) +(.*?)(?: \[reference.*)?$(?:\n    .*)*", re.M
@@ -42,7 +44,8 @@ def gather_members(discord, ledger, seed):
     for id, size in MEMBERS_BY_SERVER.items():
         discord.servers[id] = GRANTED
         users = [100 + number for number in range(size)]
-        server = Server(id, users, is_careful=id in CAREFUL_SERVERS)
+        builder = users[0] if id in SERVERS_WITH_A_BUILDER else None
+        server = Server(id, users, id in CAREFUL_SERVERS, builder)
         for user in users:
             yield Member(user, server, Random(f"{seed} {id} {user}"), discord, ledger)
 
@@ -53,14 +56,9 @@ def train_off_stage(url):
         db.execute(update(Monster).values(exp=Monster.exp + EXP_BETWEEN_LIVES))
 
 
-def load_bot(host, url, life):
-    # With bytecode kept, or each life would compile the package again.
-    return host.spawn(url, ("tools.soak.bot", f"life-{life}"), PYTHONDONTWRITEBYTECODE="")
-
-
-def let_start(life, hours_ahead):
-    Path("clock").write_text(str(3600 * hours_ahead))
-    Path("clock").rename(f"life-{life}")  # So that the bot never reads half of it.
+def invite_again(discord, server, hours_ahead):
+    """Has the bot find, at its next start, that it is owed a welcome there."""
+    discord.joined_at[server] = (datetime.now(UTC) + timedelta(hours=hours_ahead)).isoformat()
 
 
 async def live(bot, members, ledger, answers, *, is_killed):
@@ -101,16 +99,15 @@ async def live(bot, members, ledger, answers, *, is_killed):
 async def soak(url, kills, max_answers, seed):
     rng, ledger, hours = Random(seed), Ledger(url), 0
     lives = kills + kills // KILLS_BETWEEN_CLEAN_STOPS + 1
-    async with hosting() as host:
+    async with hosting(warm_start.start_module if warm_start.IS_AVAILABLE else start_cold) as host:
         members = list(gather_members(host.discord, ledger, seed))
-        waiting = await load_bot(host, url, 0)
         for life in range(lives):
-            let_start(life, hours)
-            bot = await host.connected(waiting)
-            waiting = await load_bot(host, url, life + 1)
+            invite_again(host.discord, rng.choice(list(MEMBERS_BY_SERVER)), hours)
+            bot = await host.start(url, program=("tools.soak.bot", str(hours)))
             is_killed = (lives - 1 - life) % (KILLS_BETWEEN_CLEAN_STOPS + 1) != 0
             await live(bot, members, ledger, rng.randint(0, max_answers), is_killed=is_killed)
-            ledger.audit_posts(host.discord.channel(id) for id in host.discord.servers)
+            ledger.audit_posts(host.discord)
+            host.discord.calls.clear()
             train_off_stage(url)
             hours += rng.choice(HOURS_BETWEEN_LIVES)
         ledger.counts["simulated days"] = round(hours / 24)

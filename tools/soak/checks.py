@@ -10,6 +10,9 @@ from kaijudex.rules.sightings import TRIES
 
 _REFUSAL_COLOUR = refusal(Refusal("No.")).embed.colour.value
 _HISTORY = "(SELECT server_id, number FROM battles UNION ALL SELECT server_id, number FROM fights)"
+_POKEDEX_IN_USE = """coalesce(
+    (SELECT id FROM pokedexes WHERE server_id = s.server_id),
+    (SELECT id FROM pokedexes WHERE server_id IS NULL))"""
 
 # Each query finds the rows that break its rule.
 _INVARIANTS = {
@@ -38,12 +41,18 @@ _INVARIANTS = {
     "A monster's species counts as caught": """
         SELECT id FROM monsters LEFT JOIN catches USING (server_id, user_id, species_identity)
         WHERE monsters.species_identity IS NOT NULL AND catches.user_id IS NULL""",
-    "A score counts the catches that are in the Pokédex": """
+    "A score counts the catches that are in the Pokédex": f"""
         SELECT server_id, user_id FROM scores s WHERE species_caught <> (
             SELECT count(*) FROM catches c JOIN pokemon p ON p.identity = c.species_identity
-            WHERE c.server_id = s.server_id AND c.user_id = s.user_id AND p.pokedex_id = coalesce(
-                (SELECT id FROM pokedexes WHERE server_id = s.server_id),
-                (SELECT id FROM pokedexes WHERE server_id IS NULL)))""",
+            WHERE c.server_id = s.server_id AND c.user_id = s.user_id
+            AND p.pokedex_id = {_POKEDEX_IN_USE})""",
+    "A monster has the name and the types that its species has now": f"""
+        SELECT id FROM monsters s JOIN pokemon p ON p.identity = s.species_identity
+        WHERE p.pokedex_id = {_POKEDEX_IN_USE} AND (s.species <> p.name OR s.type <> p.type
+            OR coalesce(s.second_type, '') <> coalesce(p.second_type, ''))""",
+    "A picture in use belongs to a species in use": f"""
+        SELECT server_id, identity FROM species_art s WHERE NOT EXISTS (SELECT 1 FROM pokemon p
+            WHERE p.identity = s.identity AND p.pokedex_id = {_POKEDEX_IN_USE})""",
     "A species lives somewhere": """
         SELECT pokedex_id, number FROM pokemon p WHERE NOT EXISTS (SELECT 1 FROM habitats h
             WHERE h.pokedex_id = p.pokedex_id AND pokemon_number = p.number)""",

@@ -6,28 +6,18 @@ from dataclasses import dataclass, field
 
 from discord import AppCommandOptionType as OptionType
 
-from kaijudex.rules.invasion.line import MONSTERS_PER_MEMBER
-from kaijudex.rules.monster import MAX_ATTACKS
-from tests.support.stand_in import Message, User
+from tests.support.stand_in import Call, Message, User
 from tests.support.stand_in.payloads import Role
-from tools.soak import inputs
+from tools.soak import errands, inputs
+from tools.soak.checks import is_refusal
 
 # In a careful server nobody does these, so that monsters there live long enough to grow, and
 # invasions to be won.
 _DESTRUCTIVE = re.compile(r"delete|reset|block|import\.a|undo|release|remove|forget|retreat")
-# Each takes too many right steps in a row for a random walk to finish.
-_ACCEPT = ("/today", "trade.show", "trade.accept")
-_IMPORT = ("/pokedex import", "import.apply")
-_ONE_MONSTER = ("invasion.send", *["invasion.strike"] * MAX_ATTACKS)
-_ERRANDS = (
-    ("/monster trade", "trade.pick", "trade.pick", "trade.send"),
-    ("/today", "fight.train"),
-    ("/today", "sighting.name"),
-    ("/today", "invasion.result", *_ONE_MONSTER * MONSTERS_PER_MEMBER),
-)
-_EVENTS_ON = {"daily": True, "hour": 0, "sightings": 6}
 _ERRAND_CHANCE = 0.3
+_BUILDING_CHANCE = 0.7
 _LOOKING_UP_CHANCE = 0.5
+_POSTS_IN_SIGHT = 3
 _SUBCOMMANDS = (OptionType.subcommand.value, OptionType.subcommand_group.value)
 
 
@@ -45,6 +35,10 @@ def action_of(control):
     return control["custom_id"].partition(":")[0]
 
 
+def _usable(controls):
+    return [one for one in controls if "custom_id" in one and not one.get("disabled")]
+
+
 def _pinged_by(body):
     return body.get("allowed_mentions", {}).get("users", [])
 
@@ -56,13 +50,14 @@ class Server:
     id: int
     members: list[int]
     is_careful: bool
-    was_set_up: bool = False
+    builder: int | None
+    """The manager who keeps changing the world, if one does."""
     replies: deque[Message] = field(default_factory=lambda: deque(maxlen=30))
     """The latest public ones that have controls."""
+    calls: deque[Call] = field(default_factory=lambda: deque(maxlen=30))
+    """The latest, since an announcement may come after the answer."""
     pings: dict[int, Message] = field(default_factory=dict)
     """By member, the message that they were last called to and have yet to look at."""
-    offered_to: set[int] = field(default_factory=set)
-    """Those who have yet to look at an offer to trade."""
     tried: Counter = field(default_factory=Counter)
 
 
@@ -71,59 +66,79 @@ class Member:
 
     def __init__(self, id, server, rng, discord, ledger):
         self._server, self._rng, self._discord = server, rng, discord
-        self._send, self._look_up = ledger.send, ledger.species_sighted
-        self._who = {"user": id, "server": server.id, "is_manager": id in server.members[:2]}
-        may_import = self._who["is_manager"] and not server.is_careful
-        self._errands = [*_ERRANDS, _IMPORT] if may_import else _ERRANDS
+        self._ledger, self._id = ledger, id
+        self._acting_as = self._partner = id
+        self._errands = errands.EVERY_DAY + (
+            errands.FOR_MANAGERS if self._who["is_manager"] else []
+        )
+        self._steps = deque(errands.SETTING_UP if id == server.members[0] else ())
+        """The rest of the errand. A step that a kill cuts off is taken again in the next life."""
         self._replies = deque(maxlen=10)
         self._is_following_up = False
 
+    @property
+    def _who(self):
+        is_manager = self._acting_as in self._server.members[:2]
+        return {"user": self._acting_as, "server": self._server.id, "is_manager": is_manager}
+
     async def act(self):
-        if self._who["is_manager"] and not self._server.was_set_up:
-            await self._run_errand("/help", "welcome.every_day")
-            call = await self._discord.command("manage settings", **_EVENTS_ON, **self._who)
-            await self._see("/manage settings", call)
-            self._server.was_set_up = True
-        if self._who["user"] in self._server.offered_to:
-            self._server.offered_to.remove(self._who["user"])
-            await self._run_errand(*_ACCEPT)
+        self._acting_as = self._id
+        if not self._steps:
+            self._steps.extend(self._choose_errand())
+            self._partner = self._rng.choice([id for id in self._server.members if id != self._id])
+        if self._steps:
+            await self._take(self._steps[0])
+            self._steps.popleft()
+        else:
+            await self._wander()
+
+    def _choose_errand(self):
+        """A builder favours the errands that have a step which has seldom been served."""
+        rng, served = self._rng, self._ledger.served
+        if self._id == self._server.builder and rng.random() < _BUILDING_CHANCE:
+            rarest = (min(served[step.name] for step in one) for one in errands.FOR_BUILDERS)
+            return rng.choices(errands.FOR_BUILDERS, [1 / (1 + n) ** 2 for n in rarest])[0]
+        if not self._is_following_up and rng.random() < _ERRAND_CHANCE:
+            return rng.choice(self._errands)
+        return ()
+
+    async def _take(self, step):
+        if step.is_partners:
+            self._acting_as = self._partner
+        if step.name.startswith("/"):
+            await self._run(step.name[1:], step.given)
             return
-        if not self._is_following_up and self._rng.random() < _ERRAND_CHANCE:
-            await self._run_errand(*self._rng.choice(self._errands))
-            return
+        for message in reversed([*self._posts_in_sight(), *list(self._replies)[-1:]]):
+            for control in _usable(message.controls):
+                if action_of(control) == step.name:
+                    await self._use(message, control, step.given)
+                    return
+
+    def _posts_in_sight(self):
+        follow_ups = (message for call in self._server.calls for message in call.follow_ups)
+        announcements = [message for message in follow_ups if not message.is_private]
+        return [*announcements, *self._discord.channel(self._server.id).posts[-_POSTS_IN_SIGHT:]]
+
+    async def _wander(self):
         roll, server = self._rng.random(), self._server
         if self._is_following_up and roll < 0.9:
             messages = [self._replies[-1]]
         elif ping := server.pings.pop(self._who["user"], None):
             messages = [ping]
         elif roll < 0.3:
-            messages = [*server.replies, *self._discord.channel(server.id).posts[-1:]]
+            messages = [*server.replies, *self._posts_in_sight()]
         else:
             messages = list(self._replies) if roll < 0.35 else []
         self._is_following_up = False
         controls = {
             action_of(control): (message, control)
             for message in self._rng.sample(messages, len(messages))
-            for control in self._rng.sample(message.controls, len(message.controls))
-            if "custom_id" in control and not control.get("disabled")
+            for control in _usable(self._rng.sample(message.controls, len(message.controls)))
         }
         if action := self._choose(controls):
             await self._use(*controls[action])
         else:
-            commands = commands_in(self._discord.commands)
-            name = self._choose(commands)
-            await self._run(name, commands[name])
-
-    async def _run_errand(self, command, *actions):
-        """A step is skipped if the last reply lacks its control."""
-        await self._run(command[1:], commands_in(self._discord.commands)[command[1:]])
-        for action in actions:
-            message = self._replies[-1] if self._is_following_up else None
-            controls = [c for c in message.controls if "custom_id" in c] if message else []
-            control = next((c for c in controls if action_of(c) == action), None)
-            if control:
-                self._is_following_up = False
-                await self._use(message, control)
+            await self._run(self._choose(commands_in(self._discord.commands)))
 
     def _choose(self, names):
         """What has been tried least is likeliest, so that the walk reaches what is rare."""
@@ -135,12 +150,22 @@ class Member:
         server.tried[name] += 1
         return name
 
-    async def _run(self, name, options):
+    async def _run(self, name, given=None):
+        """Makes up the options that are given as None. If none is given, it picks which to fill."""
+        people = {errands.SELF: User(self._id), errands.PARTNER: User(self._partner)}
         values = {}
-        for option in options:
-            if option.get("required") or self._rng.random() < 0.5:
-                values[option["name"]] = await self._value(name, option, values)
-        await self._see(f"/{name}", await self._discord.command(name, **values, **self._who))
+        for option in commands_in(self._discord.commands)[name]:
+            key = option["name"]
+            if given and given.get(key) is not None:
+                values[key] = people.get(given[key], given[key])
+            elif option.get("required") or (
+                self._rng.random() < 0.5 if given is None else key in given
+            ):
+                values[key] = await self._value(name, option, values)
+        call = await self._discord.command(name, **values, **self._who)
+        await self._see(f"/{name}", call)
+        if values.get("member") == errands.BYSTANDER and not is_refusal(call.answered.result()):
+            await self._discord.deliver(call, self._discord.sockets[-1])  # As a resume may.
 
     async def _value(self, command, option, others):
         rng = self._rng
@@ -150,7 +175,7 @@ class Member:
             call = await self._discord.autocomplete(
                 command, option["name"], **others, **typed, **self._who
             )
-            choices = (await self._send("autocomplete", call))["choices"]
+            choices = (await self._ledger.send("autocomplete", call))["choices"]
             if choices and option["type"] == OptionType.string.value and rng.random() < 0.2:
                 return rng.choice(choices)["name"]  # As Discord's apps sometimes do.
         if choices and (not option.get("autocomplete") or rng.random() < 0.9):
@@ -169,35 +194,35 @@ class Member:
                 return inputs.file_for(command, rng)
         return rng.choice(inputs.NAMES)[: option.get("max_length")]
 
-    async def _use(self, message, control):
+    async def _use(self, message, control, typed=None):
         values = None
         if options := control.get("options"):
             count = self._rng.randint(control["min_values"], control["max_values"])
             values = [option["value"] for option in self._rng.sample(options, count)]
         call = await self._discord.click(control["custom_id"], values, on=message, **self._who)
-        await self._see(action_of(control), call)
-        if action_of(control) == "trade.send":  # The proposer leaves it to the partner.
-            self._server.offered_to.add(int(control["custom_id"].split(":")[1]))
-            self._is_following_up = False
+        await self._see(action_of(control), call, typed)
 
-    async def _fill_in(self, form, on):
+    async def _fill_in(self, form, on, typed):
         fields = {}
         for box in (label["component"] for label in form["components"]):
             text = box.get("value", "")
             if self._rng.random() < 0.15 or (box["required"] and not text):
                 text = self._rng.choice(inputs.LINES if box["style"] == 2 else inputs.NAMES)
             if action_of(form) == "sighting.answer" and self._rng.random() < _LOOKING_UP_CHANCE:
-                text = self._look_up(int(form["custom_id"].split(":")[1])) or text
+                text = self._ledger.species_sighted(int(form["custom_id"].split(":")[1])) or text
             if box["custom_id"] == "time_zone" and self._rng.random() < _LOOKING_UP_CHANCE:
                 text = self._rng.choice(["Japan", "UTC+14", "UTC-12"])
+            if typed is not None:
+                text = typed.get(box["custom_id"], box.get("value", ""))
             fields[box["custom_id"]] = text[: box.get("max_length")]
         call = await self._discord.submit(form["custom_id"], fields, on=on, **self._who)
         await self._see(action_of(form), call)
 
-    async def _see(self, name, call):
-        answer = await self._send(name, call)
+    async def _see(self, name, call, typed=None):
+        answer = await self._ledger.send(name, call)
+        self._server.calls.append(call)
         if "custom_id" in answer:
-            await self._fill_in(answer, call.clicked)
+            await self._fill_in(answer, call.clicked, typed)
             return
         for message in call.shown:
             # After a refusal, a member does not keep on at the same message.

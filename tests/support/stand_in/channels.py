@@ -86,7 +86,7 @@ class Channels:
         self.messages = WeakValueDictionary()
         """By id. Each lasts as long as its call or its channel, so a benchmark can forget it."""
         self._ids = ids
-        self._by_nonce = {}
+        self.by_nonce = {}
 
     def routes(self):
         return [
@@ -110,10 +110,10 @@ class Channels:
         if fault := _fault_in(channel, files, "send"):
             return error(*fault)
         nonce = body.get("nonce")
-        if not (body.get("enforce_nonce") and nonce in self._by_nonce):
-            self._by_nonce[nonce] = self.add_message(channel, _permitted(channel, body), files)
-            channel.posts.append(self._by_nonce[nonce])
-        return ok(payloads.message(self._by_nonce[nonce]))
+        if not (body.get("enforce_nonce") and nonce in self.by_nonce):
+            self.by_nonce[nonce] = self.add_message(channel, _permitted(channel, body), files)
+            channel.posts.append(self.by_nonce[nonce])
+        return ok(payloads.message(self.by_nonce[nonce]))
 
     async def _edit(self, request):
         channel = self.by_id.get(int(request.match_info["channel"]))

@@ -79,14 +79,14 @@ def server_in_a_list(id, permissions):
     return {"id": str(id), "name": f"Server {id}", "permissions": str(permissions.value)}
 
 
-def whole_server(id, permissions, channels):
+def whole_server(id, permissions, channels, joined_at=None):
     everyone = {"id": str(id), "name": "@everyone", "permissions": str(permissions.value)}
     return server_in_a_list(id, permissions) | {
         "unavailable": False,
         "owner_id": "1",
         "member_count": 1,
         "roles": [everyone],
-        "members": [member(APPLICATION)],
+        "members": [member(APPLICATION) | {"joined_at": joined_at or _MOMENT}],
         "channels": [channel(each) for each in channels if not each.is_thread],
     }
 

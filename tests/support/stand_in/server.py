@@ -38,6 +38,8 @@ class StandIn:
         """The seconds within which an interaction must be acknowledged. Discord's are 3."""
         self.servers = {}
         """The bot's permissions in each server that it is told of when it connects."""
+        self.joined_at = {}
+        """By server, when the bot was invited, in ISO format. The default is long ago."""
         self.nicknames = {}
         """By user, for member fetches. None is someone who has left."""
         self.is_public = False
@@ -49,6 +51,7 @@ class StandIn:
         self._traffic = Traffic()
         self._connections = asyncio.Queue()
         self.messages = self._channels.messages
+        self.posts_by_nonce = self._channels.by_nonce
         self.requests = self._traffic.requests
 
     async def __aenter__(self):
@@ -165,7 +168,7 @@ class StandIn:
         for id in servers:
             self.channel(id)
             channels = [each for each in self._channels.by_id.values() if each.server == id]
-            server = payloads.whole_server(id, self.servers[id], channels)
+            server = payloads.whole_server(id, self.servers[id], channels, self.joined_at.get(id))
             await _dispatch(socket, "GUILD_CREATE", server)
 
     async def _who_am_i(self, request):
