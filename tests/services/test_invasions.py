@@ -13,7 +13,7 @@ from kaijudex.errors import Refusal
 from kaijudex.formats.battle_file import read_battle
 from kaijudex.formats.battle_record import unpack
 from kaijudex.rules.invasion.line import LENT
-from kaijudex.rules.invasion.state import Aftermath, Miss
+from kaijudex.rules.invasion.state import Aftermath
 from kaijudex.rules.settings import Starters
 from kaijudex.services import catching, history, leaderboard, monsters, open_store, privacy
 from kaijudex.services.invasion import defence, start_and_end
@@ -244,7 +244,7 @@ def test_the_monster_with_the_edge_is_offered_first_and_adds_to_each_strike(stor
 def test_a_click_meant_for_another_invader_spends_nothing(store, id):
     defender = send_next(store, MEMBER, id)
     panel = defence.strike(store, MEMBER, id, defender.id, "tornado", position=2)
-    assert panel.miss is Miss.TARGET_FELL
+    assert "had already fallen" in panel.miss
     assert panel.defenders == [defender]
 
 

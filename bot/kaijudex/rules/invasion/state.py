@@ -290,13 +290,6 @@ class Practice(Enum):
     """They deleted their data after sending a monster, so what it has given them is unknown."""
 
 
-class Miss(Enum):
-    """Why a click changed nothing."""
-
-    ALREADY_USED = auto()
-    TARGET_FELL = auto()
-
-
 @dataclass(frozen=True)
 class Part:
     """One member's part in an open invasion."""
@@ -358,7 +351,8 @@ class Panel(Part):
     hit: Hit | None = None
     reward: Reward | None = None
     """What the hit earned its monster."""
-    miss: Miss | None = None
+    miss: str = ""
+    """Why the click changed nothing."""
 
 
 @dataclass(frozen=True)

@@ -111,9 +111,10 @@ def strike(
                 _("That monster is not yours. Press Defend on the board to send your own.")
             )
         if attack not in defender.unused:
-            return replace(_panel(db, actor, part), miss=state.Miss.ALREADY_USED)
+            return replace(_panel(db, actor, part), miss=_("That attack is already used."))
         if (target := (front := part.front).line[0]).position != position:
-            return replace(_panel(db, actor, part), miss=state.Miss.TARGET_FELL)
+            too_late = _("That invader had already fallen, so your attack is not spent.")
+            return replace(_panel(db, actor, part), miss=too_late)
 
         hit = Hit.on(target, defender, attack, defender.damage(attack, target))
         reward = _land(db, actor, part, hit)

@@ -38,7 +38,6 @@ from kaijudex.rules.invasion.state import (
     MAX_WAVES_REWARDED,
     Aftermath,
     Invasion,
-    Miss,
     Panel,
     Practice,
 )
@@ -50,10 +49,6 @@ _INVADERS_SHOWN = 4
 _NAME_IN_A_MENU = 18
 _ROW_MARKS = ("1️⃣", "2️⃣", "3️⃣")
 _STYLES: dict[float, ButtonStyle] = {STRONG: ButtonStyle.success, 1: ButtonStyle.primary}
-_MISSES = {
-    Miss.ALREADY_USED: lazy("That attack is already used."),
-    Miss.TARGET_FELL: lazy("That invader had already fallen, so your attack is not spent."),
-}
 _PRACTICE = {
     Practice.DAILY_IS_ON: lazy(
         "🎯 Practice: in this server, the daily invasion gives the rewards."
@@ -303,7 +298,7 @@ def _card(state: Panel, title: str, hint: str = "") -> Embed:
     lines = [
         screens.hit_news(state.hit, name_member=False) if state.hit else "",
         reward_line(state.reward, name_owner=False) if state.reward else "",
-        _MISSES[state.miss]() if state.miss else "",
+        state.miss,
         _PRACTICE[state.practice]() if state.practice else "",
         _("🏆 The day is won!") if front.is_won else "",
         *screens.prize_lines(state.prize, state.roster),
