@@ -31,6 +31,7 @@ ASKING = {
     "monster release": "Rex",
     "pokedex remove": "weedle",
     "pokedex reset": "",
+    "pokedex undo": "",
     "pokedex import": "two.csv",
 }
 

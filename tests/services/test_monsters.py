@@ -2,12 +2,12 @@ import pytest
 from sqlalchemy import exc, insert
 
 from kaijudex.errors import Refusal
+from kaijudex.formats.pokedex.roles import Role
 from kaijudex.rules.species import Species
-from kaijudex.services import catching, monsters
-from kaijudex.services.worlds import rename_monsters
+from kaijudex.services import catching, editing, monsters
 from kaijudex.wording.monsters import lesson_news
 from kaijudex_db.models import Attack
-from tests.support.data import ELSEWHERE, FRIEND, MEMBER, all_rows
+from tests.support.data import ELSEWHERE, FRIEND, MANAGER, MEMBER, all_rows
 from tests.support.scenes.monsters import caught, fill_roster, give, import_pokedex
 
 
@@ -179,8 +179,7 @@ def test_a_renamed_species_renames_only_the_monsters_called_after_it(store):
     for _ in range(3):
         give(store, MEMBER, "weedle")
     monsters.rename(store, MEMBER, "weedle 2", "Spike")
-    with store.writing_once(MEMBER) as db:
-        rename_monsters(db, MEMBER.server_id, "Weedle", "Needle")
+    editing.save(store, MANAGER, "Weedle", {Role.NAME: "Needle"})
     owned = monsters.list_all(store, MEMBER)
     assert [monster.name for monster in owned] == ["Needle", "Spike", "Needle 2"]
     assert {monster.species for monster in owned} == {"Needle"}
@@ -193,8 +192,7 @@ def test_a_renamed_species_numbers_each_roster_apart_and_round_given_names(store
     give(store, FRIEND, "weedle")
     monsters.create(store, MEMBER, "Weedle 3")
     for old, new in (("weedle", "WEEDLE"), ("WEEDLE", "Weedle 3")):
-        with store.writing_once(MEMBER) as db:
-            rename_monsters(db, MEMBER.server_id, old, new)
+        editing.save(store, MANAGER, old, {Role.NAME: new})
 
     def names(member):
         return [monster.name for monster in monsters.list_all(store, member)]
