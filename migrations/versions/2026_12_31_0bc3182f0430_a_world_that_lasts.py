@@ -4,7 +4,7 @@ import sqlalchemy as sa
 from alembic import op
 
 revision = "0bc3182f0430"
-down_revision = "131f5e02ca18"
+down_revision = "43bfb76eef3d"
 
 ITS_SPECIES = """
     FROM pokemon p WHERE p.identity = monsters.species_identity AND p.pokedex_id = coalesce(

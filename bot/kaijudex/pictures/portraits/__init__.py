@@ -1,7 +1,7 @@
 """Portraits drawn by code from a name and its types, so that any world has art.
 
-`genes` chooses a creature's traits, `bodies` and `heads` draw them with a `pen`, and `paint` turns
-the pen's shapes into pixels. A species' stored art takes the place of all that.
+`genes` chooses a creature's traits, and `bodies` and `heads` draw them with a `pen`. A species'
+stored art takes the place of all that.
 """
 
 from PIL import Image, ImageDraw
@@ -13,8 +13,7 @@ from kaijudex.pictures.colours import WHITE, mix
 from kaijudex.pictures.picture import Picture
 from kaijudex.pictures.portraits.bodies import BODIES
 from kaijudex.pictures.portraits.genes import Genes
-from kaijudex.pictures.portraits.paint import paint
-from kaijudex.pictures.portraits.pen import OUTLINE, Pen
+from kaijudex.pictures.portraits.pen import OUTLINE, Pen, paint
 from kaijudex.pictures.shiny import with_sparkles
 from kaijudex.rules.species import Look
 from kaijudex.wording.types import type_name

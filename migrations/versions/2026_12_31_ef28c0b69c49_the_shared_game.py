@@ -1,4 +1,4 @@
-"""Invasions gain a boss and the day on which they began, and defenders gain stars.
+"""The shared game: welcomes, a role to ping, bosses, one rewarded invasion a day, and stars.
 
 A defender's edge, which grew at levels 5 and 10, becomes its stars. The home bonus goes.
 """
@@ -38,6 +38,9 @@ REWARDED_TODAY = """
 
 
 def upgrade() -> None:
+    op.add_column("servers", sa.Column("role", sa.BigInteger))
+    op.add_column("servers", sa.Column("welcomed_for", sa.DateTime))
+    op.add_column("database_ids", sa.Column("welcomes_from", sa.DateTime))
     for table, old, new in RENAMED:
         op.execute(f"ALTER TABLE {table} RENAME COLUMN {old} TO {new}")
     op.drop_column("defenders", "is_at_home")
@@ -53,6 +56,9 @@ def upgrade() -> None:
 
 
 def downgrade() -> None:
+    op.drop_column("database_ids", "welcomes_from")
+    op.drop_column("servers", "welcomed_for")
+    op.drop_column("servers", "role")
     op.drop_column("invasions", "boss")
     op.drop_column("invasions", "day_ends_at")
     op.drop_column("daily_states", "latest_day_end")
