@@ -4,7 +4,7 @@ python -m tools.soak [--kills 200] [--postgres] [--life 500] [--seed 1]
 
 The seed fixes each member's choices and the kills' timing, but not how they interleave. Simulated
 hours pass between the bot's lives. The exit code is 1 if any rule was broken, or if the run never
-reached one of the changes that it is meant to put at risk.
+reached a command, a control, or one of the changes that it is meant to put at risk.
 """
 
 import argparse
@@ -120,7 +120,7 @@ async def soak(url, kills, max_answers, seed):
     print(f"Served {len(everything) - len(missed)} of {len(everything)} commands and controls.")
     print(f"Never reached, or always refused: {', '.join(missed) or 'none'}")
     print(f"Rules broken: {len(ledger.faults)}", *ledger.faults, sep="\n  ")
-    return all(reached.values()) and not ledger.faults
+    return all(reached.values()) and not missed and not ledger.faults
 
 
 def main():
