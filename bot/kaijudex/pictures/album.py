@@ -41,7 +41,7 @@ def album_page(place: str, slots: Slots, progress: Progress) -> Picture:
     """Draws up to 60 species. A smaller place has fewer columns, so larger tiles."""
     columns = next((count for count in _COLUMNS if progress.total <= _COLUMNS[count]), 10)
     step = (WIDTH - 2 * _MARGIN + _GAP) // columns
-    side, font = step - _GAP, Font(min(step // 6, 30), bold=True)
+    side, font = step - _GAP, Font(min(step // 5, 30), bold=True)
     rows, row_height = -(-len(slots) // columns), step + font.size + _GAP
     canvas = Canvas(_HEADING + rows * row_height + _MARGIN - _GAP, colour=_NIGHT)
     _draw_heading(canvas, place, progress)

@@ -46,7 +46,7 @@ def census(counts: Mapping[str, Mapping[str, int]]) -> Census:
         totals.update(counts[continent])
     types = [type for type, _count in totals.most_common(_MAX_TYPES)]
     return Census(
-        tuple(map(continent_name, continents)),
+        tuple(continent_name(name, counts) for name in continents),
         tuple(map(type_name, types)),
         tuple(tuple(counts[name].get(type, 0) for type in types) for name in continents),
         len(counts),

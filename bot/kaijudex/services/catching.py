@@ -67,7 +67,7 @@ def catch(store: Store, actor: Actor, where: str | int | None = None) -> Caught:
                 "You have made today's {count} catches.",
                 catches.limit,
             ),
-            NextStep(lazy("Meanwhile, train with {command}."), "monster fight"),
+            NextStep(lazy("See what else is left with {command}."), "today"),
         )
         species = world.pick_resident(continent, rng)
         return add_catch(db, actor, species, continent, is_shiny=draw_shiny(rng))

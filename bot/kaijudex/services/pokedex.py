@@ -205,9 +205,9 @@ def _label(names: SpeciesNames, name: str) -> str:
 
 
 def suggest_continents(store: Store, actor: Actor, typed: str, limit: int) -> dict[str, str]:
-    names = NameIndex(worlds.current(store, actor).continents, continent_name)
+    names = NameIndex(places := worlds.current(store, actor).continents, continent_name)
     found = names.suggest(typed, limit) or names.matches(standard_continent(typed) or typed)
-    return {name: continent_name(name) for name in found}
+    return {name: continent_name(name, places) for name in found}
 
 
 def suggest_types(store: Store, actor: Actor, typed: str, limit: int) -> dict[str, str]:

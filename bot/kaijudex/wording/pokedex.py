@@ -1,9 +1,10 @@
 """The Pokédex's answers in words."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from kaijudex.language import _, lazy, ngettext, translated
 from kaijudex.rules.long_lists import some_of
+from kaijudex.rules.names import identity
 from kaijudex.rules.safe_text import quoted
 from kaijudex.rules.shortest_route import Route
 from kaijudex.rules.species import Species, capitalised
@@ -11,10 +12,11 @@ from kaijudex.rules.species import Species, capitalised
 after_a_removal = lazy("Members keep their monsters, but the species no longer counts as caught.")
 
 
-def continent_name(name: str) -> str:
-    """Translates one of the seven. A world's own place keeps its own name."""
+def continent_name(name: str, among: Iterable[str] = ()) -> str:
+    """Translates one of the seven, unless a place `among` its neighbours is called that."""
     found = translated("continent", english := name.title())
-    return capitalised(name) if found == english else found
+    is_translated = found != english and identity(found) not in map(identity, among)
+    return found if is_translated else capitalised(name)
 
 
 def repeats_note(names: Sequence[str]) -> str:

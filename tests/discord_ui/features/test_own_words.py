@@ -17,7 +17,7 @@ from kaijudex.services.pokedex import find_continent, find_species
 from kaijudex.storage.pokedex import bundled_species
 from kaijudex.wording.pokedex import continent_name
 from tests.discord_ui.features.test_sightings import TICK, answers, last_post
-from tests.support.scenes.monsters import actor_of
+from tests.support.scenes.monsters import actor_of, import_pokedex
 from tests.support.scenes.sightings import appear
 
 BUNDLED = World(bundled_species())
@@ -47,6 +47,18 @@ def test_a_worlds_own_places_keep_their_names():
         assert [*map(continent_name, world.continents)][1:] == ["Europa", "Asia Minor", "Ásia"]
         with pytest.raises(Refusal, match="アジア"):
             find_continent(world, "アジア")
+
+
+async def test_no_two_places_are_offered_under_one_name(club):
+    moonling = Species("Moonling", "rock", ("Europe", "Europa", "Africa"))
+    import_pokedex(club.env.bot.dispatcher.store, [moonling], club.guild.id)
+    ana = club.join("ana", locale="es-ES")
+    offers = [await ana.actor.autocomplete(club.channel, "catch", "continent", "")]
+    for command in ("pokedex album", "pokedex world"):
+        offers.append((await ana.runs(command)).controls[0]["options"])
+    for offered in offers:
+        labels = {one.get("label") or one["name"] for one in offered}
+        assert labels >= {"Europe", "Europa", "África"}
 
 
 def test_every_species_is_found_by_each_of_its_names_in_an_edited_copy_too():

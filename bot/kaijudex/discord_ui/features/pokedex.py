@@ -259,9 +259,10 @@ def _unticked(
 
 
 def _menu(prompt: str, continents: Sequence[Group], near: int, member_id: int) -> Row:
+    sizes = {place.name: len(place) for place in options_around(continents, near)}
     options = [
-        option(continent_name(place.name), fingerprint(place.name), _species_count(len(place)))
-        for place in options_around(continents, near)
+        option(continent_name(name, sizes), fingerprint(name), _species_count(size))
+        for name, size in sizes.items()
     ]
     return [menu(prompt, options, visit, member_id)] if options else []
 
@@ -415,7 +416,7 @@ async def turn_album(request: Request, owner_id: int, continent: int, number: in
 
 
 def _album(page: AlbumPage, owner_id: int) -> Reply:
-    place = continent_name(page.continent) if page.continent else _("The world")
+    place = continent_name(page.continent, page.continents) if page.continent else _("The world")
     counts = {"member": mention(owner_id), **page.progress._asdict()}
     embed = card(
         _("Album: {place}", place=plain(place)),
@@ -425,7 +426,7 @@ def _album(page: AlbumPage, owner_id: int) -> Reply:
     )
     at = page.continents.index(page.continent) if page.continent else 0
     options = [option(_("The world"), ANYWHERE)] + [
-        option(continent_name(name), fingerprint(name))
+        option(continent_name(name, page.continents), fingerprint(name))
         for name in options_around(page.continents, at, MAX_OPTIONS - 1)
     ]
     where = fingerprint(page.continent) if page.continent else ANYWHERE

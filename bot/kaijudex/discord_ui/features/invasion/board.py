@@ -183,12 +183,11 @@ def _card(invasion: Invasion, news: str = "") -> Embed:
         if invasion.waves_beaten:
             lines.append(_record_line(invasion))
         after = before.after(is_won=invasion.is_won)
-        level = f"{before.level} → **{after.level}**" if after != before else after.level
-        lines.append(
-            _("🔥 Threat {level} · a new best!", level=level)
-            if after.best > before.best
-            else _("🔥 Threat {level} · best {best}", level=level, best=after.best)
-        )
+        level = f"{before.level} → **{after.level}**"
+        if after.best > before.best:
+            lines.append(_("🔥 Threat {level} · a new best!", level=level))
+        elif after != before:
+            lines.append(_("🔥 Threat {level} · best {best}", level=level, best=after.best))
     return cards.card(
         _("The defenders retreated")
         if invasion.is_retreat
@@ -269,24 +268,20 @@ def hit_news(hit: Hit, *, name_member: bool) -> str:
         "hp": hit.damage,
         "guardian": guardian_for(hit.target),
     }
-    if hit.target.hp:
-        return ngettext(
-            "💥 {monster} used {attack}: **{count}** damage to {invader}.",
-            "💥 {monster} used {attack}: **{count}** damage to {invader}.",
-            hit.damage,
-            **facts,
-        )
-    if not hit.excess:
+    if hit.excess:
         return _(
-            "💥 {monster} used {attack}: {invader}'s last **{hp}** HP. **{guardian} defeats it!**",
+            "💥 {monster} used {attack} for **{damage}** damage, but {invader} had only "
+            "**{hp}** HP left. **{guardian} defeats it!**",
+            damage=hit.damage + hit.excess,
             **facts,
         )
-    return _(
-        "💥 {monster} used {attack} for **{damage}** damage, but {invader} had only "
-        "**{hp}** HP left. **{guardian} defeats it!**",
-        damage=hit.damage + hit.excess,
+    news = ngettext(
+        "💥 {monster} used {attack}: **{count}** damage to {invader}.",
+        "💥 {monster} used {attack}: **{count}** damage to {invader}.",
+        hit.damage,
         **facts,
     )
+    return news if hit.target.hp else f"{news} " + _("**{guardian} defeats it!**", **facts)
 
 
 def _with_types(invader: Invader) -> str:
