@@ -108,3 +108,10 @@ def test_only_a_shiny_has_a_golden_frame():
     look = Look("Drip", ("water",), "Drip")
     assert area_of(GOLD, draw(look._replace(is_shiny=True), True)) > 5000
     assert area_of(GOLD, draw(look, True)) < 100
+
+
+async def test_catch_here_with_no_catches_left_leads_to_what_is_left(member):
+    seen = await member.runs("pokedex album", continent="Asia")
+    for _ in range(3):
+        await member.presses(seen, "Catch here")
+    assert "See what else is left with </today:" in await member.presses(seen, "Catch here")
