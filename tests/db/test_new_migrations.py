@@ -77,8 +77,8 @@ def test_what_autogenerate_writes_on_sqlite_runs_on_postgres_too(clone, sqlite_u
     last_column = "    second_type: Mapped[str | None]"
     clone.edit("monsters.py", last_column, last_column + NEW_COLUMNS)
     clone.edit("monsters.py", "from sqlalchemy import ", "from sqlalchemy import false, func, ")
-    clone.edit("invasions.py", "    is_practice: ", "    # is_practice: ")
-    clone.edit("invasions.py", "    played_at: ", "    # played_at: ")
+    clone.edit("events.py", "    is_practice: ", "    # is_practice: ")
+    clone.edit("events.py", "    played_at: ", "    # played_at: ")
     clone.run("alembic revision --autogenerate -m Mottos", sqlite_url)
     (file,) = clone.folder.glob("migrations/versions/*_mottos.py")
     assert re.fullmatch(r"\d{4}_\d\d_\d\d_[0-9a-f]{12}_mottos", file.stem)

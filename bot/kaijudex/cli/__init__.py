@@ -12,29 +12,21 @@ from pathlib import Path
 
 import click
 
-from kaijudex.cli import (
-    battles,
-    database,
-    hosting,
-    monsters,
-    pokedex,
-    privacy,
-    servers,
-)
+from kaijudex.cli import battles, hosting, monsters, pokedex, privacy, servers
 from kaijudex.cli.terminal import note, session_options
 from kaijudex.errors import Refusal
 
 
+@session_options
 @click.group(
     commands=[
         *(battles.battle, battles.group, pokedex.group, monsters.group, privacy.group),
         *(hosting.run, hosting.demo, hosting.service, hosting.doctor),
-        *(servers.group, database.group),
+        *(servers.group, hosting.db_group),
     ],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="kaijudex", message="kaijudex %(version)s")
-@session_options
 def app() -> None:
     """Kaiju battles, a Pokédex and monsters to train: a Discord bot that you host."""
 

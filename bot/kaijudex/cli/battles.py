@@ -10,10 +10,11 @@ from kaijudex.cli.terminal import (
     STANDARD_STREAM,
     Output,
     Session,
+    SessionCommand,
+    SessionGroup,
     chart_option,
     chosen,
     encoding_option,
-    in_session,
     note,
     parse_id,
     progress,
@@ -38,15 +39,14 @@ from kaijudex.wording.history import outcome, outcome_with_figures, who_won
 number_argument = click.argument("number", metavar="ID", type=lambda id: int(id.lstrip("#")))
 steps_option = click.option("--steps", is_flag=True, help="Show what each arrival did.")
 
-group = click.Group("history", help="Past battles, invasions and fights.")
+group = SessionGroup("history", help="Past battles, invasions and fights.")
 
 
-@click.command()
+@click.command(cls=SessionCommand)
 @click.argument("file", type=FILE)
 @encoding_option
 @steps_option
 @chart_option
-@in_session
 def battle(
     session: Session, file: Path, encoding: str | None, steps: bool, chart: Path | None
 ) -> Output:
@@ -68,7 +68,6 @@ def battle(
 @click.option("--kind", type=click.Choice([kind.value for kind in EntryKind]), help="Only these.")
 @click.option("--before", type=parse_id, metavar="ID", help="Only those below this number.")
 @click.option("--limit", type=click.IntRange(1, 100_000), default=50, help="Default: 50.")
-@in_session
 def list_entries(
     session: Session, member: int | None, kind: str | None, before: int | None, limit: int
 ) -> Output:
@@ -96,7 +95,6 @@ def list_entries(
 @click.option("--arrivals", type=FILE, help="Save its arrivals to this file.")
 @steps_option
 @chart_option
-@in_session
 def show(
     session: Session, number: int, arrivals: Path | None, steps: bool, chart: Path | None
 ) -> Output:
@@ -122,7 +120,6 @@ def show(
 
 @group.command()
 @chart_option
-@in_session
 def stats(session: Session, chart: Path | None) -> Output:
     """Totals, and the monsters defeated most."""
     found = session.read(history.stats)
@@ -144,7 +141,6 @@ def stats(session: Session, chart: Path | None) -> Output:
 
 @group.command()
 @number_argument
-@in_session
 def delete(session: Session, number: int) -> Output:
     """Remove one."""
     entry = session.write(history.remove, number)

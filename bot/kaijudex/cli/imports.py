@@ -11,7 +11,7 @@ from typing import Any
 import click
 
 from kaijudex.cli import terminal
-from kaijudex.cli.terminal import FILE, Output, Session, in_session, yes_option
+from kaijudex.cli.terminal import FILE, Output, Session, SessionCommand, yes_option
 from kaijudex.errors import FileRefused, Refusal
 from kaijudex.formats.limits import MAX_EXPORT_BYTES, POKEDEX_FILE
 from kaijudex.formats.picture_names import named
@@ -71,7 +71,7 @@ def _renames(pairs: Pairs) -> dict[str, str]:
     return renames
 
 
-@click.command("import")
+@click.command("import", cls=SessionCommand)
 @click.argument("file", type=FILE)
 @yes_option
 @click.option("--dry-run", is_flag=True, help="Only show the changes.")
@@ -89,7 +89,6 @@ def _renames(pairs: Pairs) -> dict[str, str]:
 @click.option("--fix", "fixes", multiple=True, metavar="NAME", help="Take the fix for this typo.")
 @click.option("--fix-typos", "fix_all", is_flag=True, help="Take all the offered fixes.")
 @terminal.encoding_option
-@in_session
 def import_file(session: Session, file: Path, yes: bool, dry_run: bool, **chosen: Any) -> Output:
     """Replace the Pokédex or add to it, after a preview.
 
@@ -289,9 +288,8 @@ def _column_lines(layout: Layout) -> list[str]:
     return first_lines(lines, _COLUMNS_LISTED, len(layout.columns))
 
 
-@click.command()
+@click.command(cls=SessionCommand)
 @yes_option
-@in_session
 def reset(session: Session, yes: bool) -> Output:
     """Go back to the bundled Pokédex."""
     world = session.read(imports.own_world)
@@ -302,16 +300,12 @@ def reset(session: Session, yes: bool) -> Output:
     return Output({"reset": True}, ["The bundled Pokédex is back."])
 
 
-@click.command("undo")
+@click.command(cls=SessionCommand)
 @yes_option
-@in_session
-def undo_latest(session: Session, yes: bool) -> Output:
+def undo(session: Session, yes: bool) -> Output:
     """Take back the latest import, reset or removal."""
     change, kept_id = session.read(imports.preview_undo)
     terminal.note(wording.undo_summary(change.world), *_change_lines(change))
     terminal.confirm(f"Put the earlier Pokédex back in {session.whose}?", yes=yes)
     session.write(imports.undo, kept_id, change.replaces)
     return Output({"undone": True}, ["The earlier Pokédex is back."])
-
-
-COMMANDS = [import_file, reset, undo_latest]

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import click
 
-from kaijudex.cli.terminal import Output, Session, confirm, in_session, note, yes_option
+from kaijudex.cli.terminal import Output, Session, SessionGroup, confirm, note, yes_option
 from kaijudex.rules.fights import fighting_hp
 from kaijudex.rules.monster import BASE_DAMAGE, DEFAULT_HP, attack_title, strongest_first
 from kaijudex.rules.owned_monster import Lesson, OwnedMonster
@@ -14,13 +14,12 @@ from kaijudex.wording.monsters import lesson_news, offer_ended, warnings
 attack_argument = click.argument("attack", nargs=-1, required=True, metavar="ATTACK")
 monster_option = click.option("--monster", metavar="NAME", help="Default: the active one.")
 
-group = click.Group("monster", help="Your monsters and their attacks.")
+group = SessionGroup("monster", help="Your monsters and their attacks.")
 
 
 @group.command()
 @attack_argument
 @monster_option
-@in_session
 def learn(session: Session, attack: Sequence[str], monster: str | None) -> Output:
     """Teach an attack. With four known, the weakest is dropped."""
     return _lesson(session.write(monsters.learn, " ".join(attack), monster))
@@ -29,7 +28,6 @@ def learn(session: Session, attack: Sequence[str], monster: str | None) -> Outpu
 @group.command()
 @attack_argument
 @monster_option
-@in_session
 def forget(session: Session, attack: Sequence[str], monster: str | None) -> Output:
     """Forget an attack."""
     return _lesson(session.write(monsters.forget, " ".join(attack), monster))
@@ -38,7 +36,6 @@ def forget(session: Session, attack: Sequence[str], monster: str | None) -> Outp
 @group.command()
 @click.argument("name")
 @click.option("--hp", default=DEFAULT_HP, show_default=True)
-@in_session
 def create(session: Session, name: str, hp: int) -> Output:
     """Make a Normal monster, which becomes the active one."""
     return _sheet(session.write(monsters.create, name, hp))
@@ -46,14 +43,12 @@ def create(session: Session, name: str, hp: int) -> Output:
 
 @group.command()
 @click.argument("monster", required=False)
-@in_session
 def show(session: Session, monster: str | None) -> Output:
     """A monster's types, HP, exp, level and attacks. Default: the active one."""
     return _sheet(session.read(monsters.show, monster))
 
 
 @group.command("list")
-@in_session
 def list_monsters(session: Session) -> Output:
     """All your monsters."""
     sheets = [_sheet(monster) for monster in session.read(monsters.list_all)]
@@ -66,7 +61,6 @@ def list_monsters(session: Session) -> Output:
 
 @group.command()
 @click.argument("monster")
-@in_session
 def select(session: Session, monster: str) -> Output:
     """Choose the active monster."""
     return _sheet(session.write(monsters.select, monster))
@@ -75,7 +69,6 @@ def select(session: Session, monster: str) -> Output:
 @group.command()
 @click.argument("monster")
 @click.argument("name")
-@in_session
 def rename(session: Session, monster: str, name: str) -> Output:
     """Give a monster a new name."""
     renamed, ends_an_offer = session.write(monsters.rename, monster, name)
@@ -87,19 +80,16 @@ def rename(session: Session, monster: str, name: str) -> Output:
 @group.command()
 @click.argument("monster")
 @yes_option
-@in_session
 def release(session: Session, monster: str, yes: bool) -> Output:
     """Let a monster go for good."""
     leaving, losses = session.read(monsters.leaving, monster)
-    for warning in warnings(losses):
-        note(warning)
+    note(*warnings(losses))
     confirm(f"Release {leaving.name} for good?", yes=yes)
     session.write(monsters.release, leaving.id, losses)
     return Output({"released": leaving.name}, [f"{leaving.name} was released."])
 
 
 @group.command()
-@in_session
 def attacks(session: Session) -> Output:
     """Every attack and its damage."""
     lines = [f"{attack:<13}{BASE_DAMAGE[attack]}" for attack in strongest_first(BASE_DAMAGE)]

@@ -5,8 +5,9 @@ from pathlib import Path
 
 import click
 
-from kaijudex.cli import imports, terminal
-from kaijudex.cli.terminal import FILE, Output, Session, in_session
+from kaijudex.cli import terminal
+from kaijudex.cli.imports import import_file, reset, undo
+from kaijudex.cli.terminal import FILE, Output, Session, SessionGroup
 from kaijudex.errors import Refusal
 from kaijudex.formats.picture_file import PICTURE_FILE, Upload
 from kaijudex.formats.pokedex.fields import texts_of
@@ -23,17 +24,18 @@ from kaijudex.wording.counts import tallies
 from kaijudex.wording.imports import art_leaves
 from kaijudex.wording.unknown_names import POKEMON
 
-group = click.Group("pokedex", imports.COMMANDS, help="Who lives where.")
+group = SessionGroup("pokedex", [import_file, reset, undo], help="Who lives where.")
 # Several words are one name, so that `south america` needs no quotes.
-name_argument = click.argument("name", nargs=-1, required=True, metavar="NAME")
+name_argument = click.argument(
+    "name", nargs=-1, required=True, metavar="NAME", callback=lambda _, __, words: " ".join(words)
+)
 
 
 @group.command()
 @name_argument
-@in_session
-def continent(session: Session, name: Sequence[str]) -> Output:
+def continent(session: Session, name: str) -> Output:
     """Who lives on a continent, with the total and the type counts."""
-    group = pokedex.find_continent(session.read(worlds.current), " ".join(name))
+    group = pokedex.find_continent(session.read(worlds.current), name)
     place, types, pokemon = group.name, group.types, list(map(record_of, group.species))
     return Output(
         {"continent": place, "total": len(pokemon), "types": types, "pokemon": pokemon},
@@ -44,10 +46,9 @@ def continent(session: Session, name: Sequence[str]) -> Output:
 
 @group.command()
 @name_argument
-@in_session
-def pokemon(session: Session, name: Sequence[str]) -> Output:
+def pokemon(session: Session, name: str) -> Output:
     """One Pokémon: its types, its evolutions, and where it lives."""
-    profile = session.read(pokedex.pokemon, " ".join(name))
+    profile = session.read(pokedex.pokemon, name)
     species, has_art = profile.species, bool(profile.look.art)
     details = {
         "Shown as": species.shown_as,
@@ -67,10 +68,9 @@ def pokemon(session: Session, name: Sequence[str]) -> Output:
 
 @group.command("type")
 @name_argument
-@in_session
-def of_type(session: Session, name: Sequence[str]) -> Output:
+def of_type(session: Session, name: str) -> Output:
     """All Pokémon of a type, and where they live."""
-    group = pokedex.find_type(session.read(worlds.current), " ".join(name))
+    group = pokedex.find_type(session.read(worlds.current), name)
     type, continents = group.name, group.continents
     first, second = list(map(record_of, group.species)), list(map(record_of, group.as_second_type))
     lines = [_summary(type, len(first), continents), *(f"  {_line(r)}" for r in first)]
@@ -88,7 +88,6 @@ def of_type(session: Session, name: Sequence[str]) -> Output:
     metavar="TYPE=STANDARD",
     help="Have one of the world's own types play as one of the 18.",
 )
-@in_session
 def all_types(session: Session, settings: Sequence[str]) -> Output:
     """What each type plays as in a fight."""
     pairs = [setting.rpartition("=") for setting in settings]
@@ -103,7 +102,6 @@ def all_types(session: Session, settings: Sequence[str]) -> Output:
 
 @group.command()
 @terminal.chart_option
-@in_session
 def world(session: Session, chart: Path | None) -> Output:
     """Every continent's total and type counts."""
     counts = {name: place.types for name, place in session.read(worlds.current).continents.items()}
@@ -120,7 +118,6 @@ def world(session: Session, chart: Path | None) -> Output:
 
 @group.command()
 @click.argument("names", nargs=-1, required=True)
-@in_session
 def count(session: Session, names: Sequence[str]) -> Output:
     """Count the types among some Pokémon."""
     counts, repeated = session.read(pokedex.count, _regrouped(names))
@@ -132,7 +129,6 @@ def count(session: Session, names: Sequence[str]) -> Output:
 
 @group.command()
 @click.argument("names", nargs=-1)
-@in_session
 def route(session: Session, names: Sequence[str]) -> Output:
     """The fewest continents on which to catch them all. Without names, those not yet caught."""
     wanted, plan = session.read(pokedex.wanted, _regrouped(names))
@@ -146,7 +142,6 @@ def route(session: Session, names: Sequence[str]) -> Output:
 @group.command()
 @click.argument("file", type=FILE, default="-")
 @click.option("--art", is_flag=True, help="Write a zip, with the pictures and types.json.")
-@in_session
 def export(session: Session, file: Path, art: bool) -> Output:
     """Write the Pokédex as CSV, to FILE or to standard output."""
     if terminal.chosen("json") and file == terminal.STANDARD_STREAM and not art:
@@ -192,13 +187,8 @@ def _json(session: Session, name: str) -> dict[str, object]:
 )
 @click.option("--picture", type=FILE, help="Store this picture.")
 @click.option("--remove-picture", is_flag=True, help="Remove the stored picture.")
-@in_session
 def edit(
-    session: Session,
-    name: Sequence[str],
-    settings: Sequence[str],
-    picture: Path | None,
-    remove_picture: bool,
+    session: Session, name: str, settings: Sequence[str], picture: Path | None, remove_picture: bool
 ) -> Output:
     """Correct one Pokémon, or add one. Without --set, show what can be changed."""
     if picture or remove_picture:
@@ -207,9 +197,9 @@ def edit(
         upload = (
             Upload(picture.name, terminal.read_file(picture, PICTURE_FILE)) if picture else None
         )
-        session.write(editing.set_picture, " ".join(name), upload)
-        return Output(_json(session, " ".join(name)), ["Saved."])
-    texts, found = _texts(settings), session.read(editing.find, " ".join(name))
+        session.write(editing.set_picture, name, upload)
+        return Output(_json(session, name), ["Saved."])
+    texts, found = _texts(settings), session.read(editing.find, name)
     if isinstance(found, Unknown):
         if not {Role.TYPE, Role.CONTINENT} <= texts.keys():
             near = [one.species.name for one in found.near_misses]
@@ -231,18 +221,15 @@ def edit(
 @group.command()
 @name_argument
 @terminal.yes_option
-@in_session
-def remove(session: Session, name: Sequence[str], yes: bool) -> Output:
+def remove(session: Session, name: str, yes: bool) -> Output:
     """Remove one Pokémon."""
-    found = session.read(editing.get, " ".join(name))
-    which = quoted(found.species.name)
+    found = session.read(editing.get, name)
+    which = quoted(name := found.species.name)
     if found.look.art:
-        terminal.note(art_leaves([found.species.name]))
+        terminal.note(art_leaves([name]))
     terminal.confirm(f"Remove {which} from {session.whose}?", yes=yes)
     session.write(editing.remove, found.reference)
-    return Output(
-        {"removed": found.species.name}, [f"Removed {which}. {wording.after_a_removal()}"]
-    )
+    return Output({"removed": name}, [f"Removed {which}. {wording.after_a_removal()}"])
 
 
 def _texts(settings: Sequence[str]) -> dict[Role, str]:

@@ -5,15 +5,14 @@ from pathlib import Path
 import click
 
 from kaijudex.cli import terminal
-from kaijudex.cli.terminal import FILE, NOTHING, Output, Session, in_session, yes_option
+from kaijudex.cli.terminal import FILE, NOTHING, Output, Session, SessionGroup, yes_option
 from kaijudex.services import privacy
 
-group = click.Group("privacy", help="The data of the --user in the --server.")
+group = SessionGroup("privacy", help="The data of the --user in the --server.")
 
 
 @group.command()
 @click.argument("file", type=FILE, default="-")
-@in_session
 def export(session: Session, file: Path) -> Output:
     """Write it all as JSON, to FILE or to standard output."""
     terminal.write_file(file, session.read(privacy.export))
@@ -22,7 +21,6 @@ def export(session: Session, file: Path) -> Output:
 
 @group.command()
 @yes_option
-@in_session
 def delete(session: Session, yes: bool) -> Output:
     """Delete it, and make the member anonymous in shared results."""
     terminal.confirm(f"Delete the member from {session.whose}?", yes=yes)

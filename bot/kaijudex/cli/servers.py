@@ -8,7 +8,7 @@ import click
 
 from kaijudex.admin import upkeep
 from kaijudex.catalogues import languages
-from kaijudex.cli.terminal import Output, Session, confirm, in_session, note, parse_id, yes_option
+from kaijudex.cli.terminal import Output, Session, SessionGroup, confirm, note, parse_id, yes_option
 from kaijudex.errors import Refusal
 from kaijudex.formats.limits import MIB
 from kaijudex.rules.safe_text import quoted
@@ -45,11 +45,10 @@ _SETTINGS: dict[str, _Reader] = {
 }
 
 
-group = click.Group("server", help="The Discord servers whose data is stored.")
+group = SessionGroup("server", help="The Discord servers whose data is stored.")
 
 
 @group.command("list")
-@in_session
 def list_servers(session: Session) -> Output:
     """What each server has stored. Direct messages count as a server with the user's id."""
     stored = upkeep.list_servers(session.store)
@@ -66,7 +65,6 @@ def list_servers(session: Session) -> Output:
 @group.command()
 @click.argument("id", type=parse_id)
 @yes_option
-@in_session
 def remove(session: Session, id: int, yes: bool) -> Output:
     """Delete all of one server's data."""
     confirm(f"Delete all the data of server {id} for good?", yes=yes)
@@ -83,7 +81,6 @@ def remove(session: Session, id: int, yes: bool) -> Output:
     metavar="NAME=VALUE",
     help=f"Change one of: {', '.join(_SETTINGS)}.",
 )
-@in_session
 def settings(session: Session, id: int, assignments: Sequence[str]) -> Output:
     """Show a server's settings, and change those that you give."""
     session = replace(session, actor=replace(session.actor, server_id=id))
@@ -91,8 +88,7 @@ def settings(session: Session, id: int, assignments: Sequence[str]) -> Output:
         changes = server_settings.Changes(**dict(map(_parse, assignments)))
         session.write(server_settings.change, changes)
     current = session.read(server_settings.show).settings
-    for reason in why_turned_off(current):
-        note(reason)
+    note(*why_turned_off(current))
     values = {name: getattr(current, name) for name in _SETTINGS}
     shown = values | {"time_zone": zone_name(current.time_zone)}
     lines = [f"{name}: {_as_typed(value)}" for name, value in shown.items()]

@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from datetime import UTC, datetime
-from functools import wraps
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, ParamSpec, TypeVar
 
@@ -131,10 +130,11 @@ json_option = _shared_option("--json", is_flag=True, help="Print JSON.")
 
 
 def session_options(command: F) -> F:
-    for whose in ("user", "server"):
+    command = json_option(command)
+    for whose in ("server", "user"):
         help = f"A Discord {whose}. Default: a local one."
         command = _shared_option(f"--{whose}", type=parse_id, metavar="ID", help=help)(command)
-    return json_option(command)
+    return command
 
 
 @dataclass(frozen=True)
@@ -159,19 +159,24 @@ class Session:
         return f"{place}, as user {user}" if user else place
 
 
-def in_session(command: Callable[..., Output]) -> Callable[..., None]:
-    """Passes the command a `Session` first, and prints its result."""
+class SessionCommand(click.Command):
+    """A command whose function is passed a `session`, and returns the `Output` to print."""
 
-    @session_options
-    @wraps(command)
-    def run(**arguments: Any) -> None:
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        session_options(self)
+
+    def invoke(self, context: click.Context) -> None:
         ids = (chosen("server") or LOCAL, chosen("user") or LOCAL)
         actor = Actor(*ids, now=datetime.now(UTC), is_manager=True)
         with closing(open_store(Settings.load())) as store:
             schema.prepare(store)
-            command(Session(store, actor), **arguments).show()
+            context.params["session"] = Session(store, actor)
+            super().invoke(context).show()
 
-    return run
+
+class SessionGroup(click.Group):
+    command_class = SessionCommand
 
 
 def _use_the_hosts_font(_: click.Context, __: click.Parameter, path: Path | None) -> Path | None:

@@ -4,17 +4,26 @@
 # mypy: implicit-reexport
 
 from kaijudex_db.models.base import Base
-from kaijudex_db.models.history import Battle, BattleFile, BattleTally, Challenge, Fight
-from kaijudex_db.models.invasions import (
+from kaijudex_db.models.events import (
     DailyState,
     Defender,
     DefenderAttack,
     Invader,
     Invasion,
+    Sighting,
     StaleBoard,
 )
+from kaijudex_db.models.history import Battle, BattleFile, BattleTally, Challenge, Fight
 from kaijudex_db.models.monsters import Attack, Catch, Monster, Score, Trade
-from kaijudex_db.models.pokedex import Continent, Habitat, Pokedex, Pokemon
+from kaijudex_db.models.pokedex import (
+    ArtFile,
+    Continent,
+    DepartedArt,
+    Habitat,
+    ImportPreview,
+    KeptWorld,
+    Pokedex,
+    Pokemon,
+    SpeciesArt,
+)
 from kaijudex_db.models.servers import AllowanceUse, Block, DatabaseId, Receipt, Server
-from kaijudex_db.models.sightings import Sighting
-from kaijudex_db.models.worlds import ArtFile, DepartedArt, ImportPreview, KeptWorld, SpeciesArt

@@ -13,11 +13,10 @@ from kaijudex.formats.limits import POKEDEX_EXPECTED, POKEDEX_FILE
 from kaijudex.formats.pokedex import columns
 from kaijudex.formats.pokedex.cells import is_placeholder
 from kaijudex.formats.pokedex.choices import NO_CHOICES, Choices, Layout
-from kaijudex.formats.pokedex.documents import read_text
 from kaijudex.formats.pokedex.entries import Entries, Typo, chosen_typos, link_evolutions, oddities
 from kaijudex.formats.pokedex.fields import export_obstacle
 from kaijudex.formats.pokedex.roles import Role
-from kaijudex.formats.pokedex.sheet import Notes, Sheet, in_sheet, located, quoted_list
+from kaijudex.formats.pokedex.sheet import Notes, Sheet, in_sheet, located, quoted_list, read_text
 from kaijudex.language import _, format_list, lazy, ngettext
 from kaijudex.rules.long_lists import first_lines
 from kaijudex.rules.names import identity

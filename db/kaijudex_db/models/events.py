@@ -1,4 +1,4 @@
-"""Invasions, with their line, their defenders and their boards."""
+"""Events: invasions, with their line, defenders and boards, and sightings of wild creatures."""
 
 from datetime import datetime
 
@@ -155,3 +155,27 @@ class StaleBoard(Base):
     channel_id: Mapped[int]
     invasion_id: Mapped[int]
     """No foreign key, since the message outlives an invasion that is called off or deleted."""
+
+
+class Sighting(Base):
+    """It holds the clues as they were posted. Members' tries are in `allowance_uses`."""
+
+    __tablename__ = "sightings"
+    __table_args__ = (Index(None, "server_id", "id"), NEVER_REUSE_IDS)
+
+    id: Mapped[Serial]
+    server_id: Mapped[ServerId]
+    species: Mapped[str]
+    types: Mapped[str]
+    """One a line, as are the continents."""
+    continents: Mapped[str]
+    description: Mapped[str]
+    named: Mapped[int]
+    appeared_at: Mapped[datetime]
+    channel_id: Mapped[int]
+    message_id: Mapped[int | None]
+    check_at: Mapped[datetime] = mapped_column(index=True)
+    """When the schedule next posts or edits its message."""
+    expires_at: Mapped[datetime]
+    """When it is dropped, even if its message could never be closed."""
+    language: Mapped[str] = mapped_column(server_default="en")
