@@ -11,8 +11,8 @@ from benchmarks.measuring import Row, as_size, opened
 from benchmarks.pictures import new_looks
 from kaijudex.formats.picture_file import Upload
 from kaijudex.pictures.album import _packed_tile, album_page
-from kaijudex.pictures.art import art_from
-from kaijudex.pictures.lettering import use_font
+from kaijudex.pictures.canvas import use_font
+from kaijudex.pictures.portraits import art_from
 from kaijudex.rules.species import Species
 from kaijudex.rules.world import Progress
 from kaijudex.services import editing, pokedex

@@ -19,8 +19,7 @@ from kaijudex.formats.picture_names import match_pictures
 from kaijudex.formats.pokedex.choices import Choices
 from kaijudex.formats.pokedex.reader import read_pokedex
 from kaijudex.formats.world_zip import likeliest
-from kaijudex.pictures.art import art_from
-from kaijudex.pictures.portraits import portrait
+from kaijudex.pictures.portraits import art_from, portrait
 from kaijudex.pictures.scenes import MAX_IN_LINE, line_scene
 from kaijudex.services import admission, editing, pokedex
 from tests.support.data import ELSEWHERE, MANAGER

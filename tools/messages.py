@@ -19,6 +19,8 @@ import kaijudex
 from kaijudex.catalogues import FOLDER, languages
 from kaijudex.discord_ui.features import COMMANDS
 from kaijudex.discord_ui.runtime.registration import CONTEXT
+from kaijudex.rules.elements import STANDARD_TYPES
+from kaijudex.rules.species import BODY_NAMES, Rarity
 from kaijudex.storage.pokedex import bundled_species
 
 TEMPLATE = FOLDER / "template.pot"
@@ -29,6 +31,12 @@ KEYWORDS = {
     "ngettext": (1, 2),
     "pgettext": WITH_CONTEXT,
     "lazy_pgettext": WITH_CONTEXT,
+}
+# The rules' own words, which the bot looks up with `translated`, by their context.
+NAMES = {
+    "type": [type.capitalize() for type in STANDARD_TYPES],
+    "rarity": [rarity.capitalize() for rarity in Rarity],
+    "body": BODY_NAMES,
 }
 HEADER = """# Kaijudex. docs/translating.md says how to use this file.
 #
@@ -72,6 +80,9 @@ def messages():
         found.add(species.description, auto_comments=[species.shown_name], context="description")
         for continent in species.continents:
             found.add(continent, context="continent")
+    for context, texts in NAMES.items():
+        for text in texts:
+            found.add(text, context=context)
     for message in found:
         message.flags.clear()  # Babel takes "50% of" for a placeholder.
     return found

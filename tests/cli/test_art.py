@@ -15,7 +15,7 @@ from PIL import Image
 from kaijudex.admin import upkeep
 from kaijudex.formats import picture_file, world_zip
 from kaijudex.formats.limits import MIB
-from kaijudex.pictures.art import art_from, stored_art
+from kaijudex.pictures.portraits import art_from, stored_art
 from kaijudex.rules.species import Look
 from tests.support.data import all_rows
 from tests.support.programs import interrupted, kaijudex

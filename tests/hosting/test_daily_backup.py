@@ -14,7 +14,7 @@ import pytest
 from kaijudex.admin import backups
 from kaijudex.admin.backups import back_up_daily
 from kaijudex.discord_ui import create_bot
-from kaijudex.discord_ui.runtime.schedule import back_up
+from kaijudex.discord_ui.runtime.client import back_up
 from kaijudex.errors import Refusal
 from kaijudex.settings import Settings
 from kaijudex_db import snapshot

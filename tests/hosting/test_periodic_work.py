@@ -1,7 +1,7 @@
 """Periodic work belongs to the client, so a bot from `create_bot` does it too."""
 
 from kaijudex.admin import upkeep
-from kaijudex.discord_ui.runtime import schedule
+from kaijudex.discord_ui.runtime import client
 from tests.support.club import open_club
 from tests.support.data import all_rows
 
@@ -11,9 +11,9 @@ HOUR = 3600
 async def test_expired_rows_are_swept_and_a_failed_sweep_is_not_the_last(
     sqlite_url, monkeypatch, caplog
 ):
-    hourly = dict.fromkeys(schedule._SECONDS_BETWEEN_RUNS, HOUR)  # Spares 320 idle runs.
-    del hourly[schedule.sweep]
-    monkeypatch.setattr(schedule, "_SECONDS_BETWEEN_RUNS", schedule._SECONDS_BETWEEN_RUNS | hourly)
+    hourly = dict.fromkeys(client._SECONDS_BETWEEN_RUNS, HOUR)  # Spares 320 idle runs.
+    del hourly[client.sweep]
+    monkeypatch.setattr(client, "_SECONDS_BETWEEN_RUNS", client._SECONDS_BETWEEN_RUNS | hourly)
     async with open_club(sqlite_url) as club:
         await club.member.runs("monster learn", attack="slash")
         with monkeypatch.context() as patch:

@@ -4,7 +4,7 @@ from contextlib import closing
 from types import SimpleNamespace
 
 from kaijudex.discord_ui import create_bot
-from kaijudex.discord_ui.runtime.schedule import check_servers
+from kaijudex.discord_ui.runtime.client import check_servers
 from kaijudex.settings import Settings
 from tests.support.club import open_club
 from tests.support.programs import kaijudex

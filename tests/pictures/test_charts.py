@@ -1,8 +1,7 @@
 import pytest
 
-from kaijudex.pictures.canvas import BLUE, ORANGE, Canvas
+from kaijudex.pictures.canvas import BLUE, ORANGE, Canvas, Picture
 from kaijudex.pictures.history import outcomes
-from kaijudex.pictures.picture import Picture
 from kaijudex.pictures.world_map import census, world_map
 from kaijudex.rules.elements import STANDARD_TYPES
 from kaijudex.rules.history import Stats, Wins

@@ -7,11 +7,10 @@ import pytest
 
 from kaijudex import language
 from kaijudex.discord_ui import create_bot
-from kaijudex.pictures import lettering
+from kaijudex.pictures import canvas
 from kaijudex.pictures.battles import battle_chart, line_at
-from kaijudex.pictures.canvas import WIDTH
+from kaijudex.pictures.canvas import WIDTH, Font, can_draw
 from kaijudex.pictures.history import outcomes
-from kaijudex.pictures.lettering import Font, can_draw
 from kaijudex.pictures.scenes import Figure, fight_scene, line_scene
 from kaijudex.pictures.world_map import census, world_map
 from kaijudex.rules.battles import frames, outline_battle
@@ -21,7 +20,7 @@ from kaijudex.rules.species import Look
 from kaijudex.settings import Settings
 from tests.support.programs import kaijudex
 
-NOTO = lettering.system_font()
+NOTO = canvas.system_font()
 needs_noto = pytest.mark.skipif(not NOTO, reason="Noto Sans CJK is not installed")
 BATTLE = ["Gigan", "Orga", "Godzilla", "Varan", "Mothra", "Mothra", "Godzilla", "Gigan"]
 
@@ -29,11 +28,11 @@ BATTLE = ["Gigan", "Orga", "Godzilla", "Varan", "Mothra", "Mothra", "Godzilla", 
 @contextmanager
 def host_without_noto(font=""):
     try:
-        with mock.patch.object(lettering, "NOTO_SANS_CJK", "none"):
-            lettering.use_font(font)
+        with mock.patch.object(canvas, "NOTO_SANS_CJK", "none"):
+            canvas.use_font(font)
             yield
     finally:
-        lettering.use_font("")
+        canvas.use_font("")
 
 
 def chart(*names):

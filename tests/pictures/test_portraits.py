@@ -7,9 +7,8 @@ from hypothesis import strategies as st
 from PIL import Image
 
 from kaijudex.discord_ui.shared.cards import thumbnail
-from kaijudex.pictures.art import art_from
 from kaijudex.pictures.canvas import as_jpeg
-from kaijudex.pictures.portraits import SIZE, portrait, sprite
+from kaijudex.pictures.portraits import SIZE, art_from, portrait, sprite
 from kaijudex.pictures.portraits.bodies import BODIES
 from kaijudex.pictures.portraits.genes import Genes
 from kaijudex.rules.elements import STANDARD_TYPES

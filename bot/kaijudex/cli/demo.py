@@ -21,8 +21,7 @@ from kaijudex.admin import schema
 from kaijudex.discord_ui import create_bot
 from kaijudex.discord_ui.features.invasion.board import InvasionAction
 from kaijudex.discord_ui.features.invasion.posts import SECONDS_BETWEEN_EDITS
-from kaijudex.discord_ui.runtime.client import Kaijudex
-from kaijudex.discord_ui.runtime.schedule import Schedule
+from kaijudex.discord_ui.runtime.client import Kaijudex, Schedule
 from kaijudex.resources import DATA
 from kaijudex.services import settings as server_settings
 from kaijudex.settings import Settings

@@ -233,7 +233,7 @@ def _backups(settings: Settings) -> str:
 
 
 def _font(settings: Settings) -> str:
-    from kaijudex.pictures.lettering import find_font, system_font
+    from kaijudex.pictures.canvas import find_font, system_font
 
     named = settings.font and find_font(settings.font)
     if settings.font and not named:

@@ -21,7 +21,7 @@ from kaijudex.settings import Settings
 from kaijudex.storage.store import Service, Store
 
 if TYPE_CHECKING:
-    from kaijudex.pictures.picture import Picture
+    from kaijudex.pictures.canvas import Picture
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -181,7 +181,7 @@ class SessionGroup(click.Group):
 
 def _use_the_hosts_font(_: click.Context, __: click.Parameter, path: Path | None) -> Path | None:
     if path:
-        from kaijudex.pictures.lettering import use_font
+        from kaijudex.pictures.canvas import use_font
 
         use_font(Settings.load().font)
     return path

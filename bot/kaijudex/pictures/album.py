@@ -7,10 +7,7 @@ from cachetools import LRUCache, cached
 from PIL import Image, ImageDraw
 
 from kaijudex.language import _, format_number
-from kaijudex.pictures.canvas import WIDTH, Canvas
-from kaijudex.pictures.colours import WHITE, mix
-from kaijudex.pictures.lettering import Font, can_draw
-from kaijudex.pictures.picture import Picture
+from kaijudex.pictures.canvas import WHITE, WIDTH, Canvas, Font, Picture, can_draw, mix
 from kaijudex.pictures.portraits import shape, sprite
 from kaijudex.pictures.portraits.type_styles import element_of
 from kaijudex.rules.long_lists import some_of

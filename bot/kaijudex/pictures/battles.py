@@ -17,10 +17,12 @@ from kaijudex.pictures.canvas import (
     TEXT_SIZE,
     WIDTH,
     Canvas,
+    Colour,
+    Font,
+    Picture,
+    can_draw,
+    mix,
 )
-from kaijudex.pictures.colours import Colour, mix
-from kaijudex.pictures.lettering import Font, can_draw
-from kaijudex.pictures.picture import Picture
 from kaijudex.pictures.portraits import sprite
 from kaijudex.pictures.portraits.genes import space_monster_look
 from kaijudex.rules.battles import GUARDIANS, Frame, Outline, Reading, Step, guardian_named

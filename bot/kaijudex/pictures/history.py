@@ -1,9 +1,7 @@
 """Who won a server's battles and invasions, and which monsters were defeated most."""
 
 from kaijudex.language import _, format_number, pgettext
-from kaijudex.pictures.canvas import BLUE, FAINT_INK, MARGIN, ORANGE, WIDTH, Canvas
-from kaijudex.pictures.colours import Colour
-from kaijudex.pictures.picture import Picture
+from kaijudex.pictures.canvas import BLUE, FAINT_INK, MARGIN, ORANGE, WIDTH, Canvas, Colour, Picture
 from kaijudex.rules.history import Stats
 from kaijudex.wording.counts import tallies
 from kaijudex.wording.history import who_won

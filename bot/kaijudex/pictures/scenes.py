@@ -8,10 +8,17 @@ from typing import NamedTuple
 from PIL import Image
 
 from kaijudex.language import _, ngettext, pgettext
-from kaijudex.pictures.canvas import TEXT_SIZE, WIDTH, Canvas
-from kaijudex.pictures.colours import WHITE, Colour, mix
-from kaijudex.pictures.lettering import Font, can_draw
-from kaijudex.pictures.picture import Picture
+from kaijudex.pictures.canvas import (
+    TEXT_SIZE,
+    WHITE,
+    WIDTH,
+    Canvas,
+    Colour,
+    Font,
+    Picture,
+    can_draw,
+    mix,
+)
 from kaijudex.pictures.portraits import sprite
 from kaijudex.pictures.portraits.type_styles import element_of
 from kaijudex.rules.species import Look

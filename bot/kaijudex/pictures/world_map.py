@@ -5,10 +5,20 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from kaijudex.language import _
-from kaijudex.pictures.canvas import BLUE, INK, MARGIN, PAPER, TEXT_SIZE, WIDTH, Canvas, Point
-from kaijudex.pictures.colours import mix
-from kaijudex.pictures.lettering import Font, can_draw
-from kaijudex.pictures.picture import Picture
+from kaijudex.pictures.canvas import (
+    BLUE,
+    INK,
+    MARGIN,
+    PAPER,
+    TEXT_SIZE,
+    WIDTH,
+    Canvas,
+    Font,
+    Picture,
+    Point,
+    can_draw,
+    mix,
+)
 from kaijudex.rules.long_lists import some_of
 from kaijudex.rules.safe_text import shorten
 from kaijudex.wording.counts import tallies

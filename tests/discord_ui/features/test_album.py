@@ -5,7 +5,7 @@ from PIL import Image
 from sqlalchemy import update
 
 from kaijudex.pictures import album
-from kaijudex.pictures.art import art_from
+from kaijudex.pictures.portraits import art_from
 from kaijudex.rules.species import Look, Species
 from kaijudex.rules.world import Progress
 from kaijudex.services import pokedex

@@ -6,8 +6,7 @@ import discord
 from PIL import Image
 from simcord.results import ResponseMessage
 
-from kaijudex.pictures.art import art_from
-from kaijudex.pictures.portraits import silhouette
+from kaijudex.pictures.portraits import art_from, silhouette
 from kaijudex.rules.species import Look, Species
 from tests.support.club import Person, Seen
 from tests.support.scenes.monsters import actor_of

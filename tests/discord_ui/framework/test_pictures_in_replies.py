@@ -4,7 +4,7 @@ from contextlib import closing
 from kaijudex.discord_ui.framework.finishing import PictureCache
 from kaijudex.discord_ui.framework.reply import Drawing
 from kaijudex.discord_ui.framework.workers import WorkerPool
-from kaijudex.pictures.picture import Picture
+from kaijudex.pictures.canvas import Picture
 from tests.support.club import open_club
 
 

@@ -13,8 +13,8 @@ from kaijudex.discord_ui.framework.reply import Drawing, File, Reply
 from kaijudex.discord_ui.framework.text import FIELD, fit, length, link_commands, mention, plain
 from kaijudex.discord_ui.framework.workers import WorkerPool, Workers
 from kaijudex.language import current_language, pgettext, speaking
-from kaijudex.pictures.art import Loader, art_from
-from kaijudex.pictures.picture import Picture
+from kaijudex.pictures.canvas import Picture
+from kaijudex.pictures.portraits import Loader, art_from
 
 log = logging.getLogger(__name__)
 

@@ -9,7 +9,7 @@ import discord
 
 from kaijudex.discord_ui.framework.text import clip
 from kaijudex.language import current_language
-from kaijudex.pictures.picture import MAX_ALT_TEXT_LENGTH, Picture
+from kaijudex.pictures.canvas import MAX_ALT_TEXT_LENGTH, Picture
 
 P = ParamSpec("P")
 Row = Sequence[discord.ui.Item[Any]]

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from kaijudex.pictures.colours import WHITE, mix
+from kaijudex.pictures.canvas import WHITE, mix
 from kaijudex.pictures.portraits.genes import Genes
 from kaijudex.pictures.portraits.heads import face, head, headgear
 from kaijudex.pictures.portraits.pen import Pen

@@ -3,6 +3,7 @@
 A body or a colour that its species gives, or that the game knows by name, comes first.
 """
 
+import colorsys
 import csv
 from collections.abc import Sequence
 from functools import cache
@@ -11,10 +12,9 @@ from zlib import crc32
 
 from PIL import ImageColor
 
-from kaijudex.pictures.colours import WHITE, Colour, mix
+from kaijudex.pictures.canvas import WHITE, Colour, mix
 from kaijudex.pictures.portraits.pen import OUTLINE, Pen
 from kaijudex.pictures.portraits.type_styles import IVORY, element_of, pick
-from kaijudex.pictures.shiny import shiny_coat
 from kaijudex.resources import DATA
 from kaijudex.rules.elements import STANDARD_TYPES, plays_as
 from kaijudex.rules.name_search import loose
@@ -77,6 +77,9 @@ def _traits_by_name() -> dict[str, tuple[str, str]]:
 
 T = TypeVar("T")
 
+_TURN_OF_HUE = 0.36
+_LEAST_SATURATION = 0.5
+"""So that a grey or white coat changes too."""
 _MAX_STAGE = 3
 
 _ASHEN = (150, 150, 165)
@@ -108,7 +111,7 @@ class Genes:
         colours = self.element.colours
         coat = mix(self.inherited("coat", colours), self.own("tint", colours), 0.25)
         coat = _coat_of(look.colour) if look.colour else mix(coat, OUTLINE, 0.05 * self.stage)
-        coat = shiny_coat(coat) if look.is_shiny else coat
+        coat = _shiny_coat(coat) if look.is_shiny else coat
         self.coat = mix(coat, _ASHEN, 0.6) if is_out else coat
         self.belly = mix(self.coat, IVORY, 0.68)
         self.far_side = mix(self.coat, OUTLINE, 0.25)
@@ -140,3 +143,12 @@ def _coat_of(colour: str) -> Colour:
     if brightness >= _LEAST_BRIGHTNESS:
         return red, green, blue
     return mix((red, green, blue), WHITE, (_LEAST_BRIGHTNESS - brightness) / (255 - brightness))
+
+
+def _shiny_coat(coat: Colour) -> Colour:
+    hue, saturation, value = colorsys.rgb_to_hsv(*coat)
+    turned = colorsys.hsv_to_rgb(
+        (hue + _TURN_OF_HUE) % 1, max(saturation, _LEAST_SATURATION), max(value, 190)
+    )
+    red, green, blue = map(round, turned)
+    return red, green, blue

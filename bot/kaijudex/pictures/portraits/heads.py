@@ -1,6 +1,6 @@
 """Heads and faces. A head is about 10 in radius, round the origin."""
 
-from kaijudex.pictures.colours import WHITE, mix
+from kaijudex.pictures.canvas import WHITE, mix
 from kaijudex.pictures.portraits.genes import Genes
 from kaijudex.pictures.portraits.pen import OUTLINE, Pen
 from kaijudex.pictures.portraits.type_styles import GOLD, IVORY

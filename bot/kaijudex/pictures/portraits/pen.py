@@ -14,7 +14,7 @@ from typing import NamedTuple, Self
 
 from PIL import Image, ImageDraw
 
-from kaijudex.pictures.colours import Colour, mix
+from kaijudex.pictures.canvas import Colour, mix
 
 OUTLINE = (44, 32, 56)
 

@@ -8,7 +8,7 @@ from colorsys import hsv_to_rgb
 from hashlib import blake2b
 from typing import NamedTuple, TypeVar
 
-from kaijudex.pictures.colours import WHITE, Colour, from_hex, mix
+from kaijudex.pictures.canvas import WHITE, Colour, from_hex, mix
 from kaijudex.pictures.portraits.pen import OUTLINE, Pen
 from kaijudex.rules.elements import Type, plays_as
 from kaijudex.rules.names import identity
