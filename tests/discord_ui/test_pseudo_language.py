@@ -8,7 +8,7 @@ import pytest
 
 from kaijudex import catalogues
 from kaijudex.discord_ui.features import CONTROLS
-from kaijudex.discord_ui.framework.routing import SLASH_COMMANDS
+from kaijudex.discord_ui.framework.dispatcher import SLASH_COMMANDS
 from kaijudex.language import speaking
 from kaijudex.rules.battles import GUARDIANS
 from kaijudex.rules.invasion.line import LENT_MONSTERS, SPACE_MONSTERS

@@ -241,11 +241,9 @@ def line_at(frame: Frame, looks: tuple[Look, ...] = ()) -> Picture:
             canvas.text(x, (_TOP + _BOTTOM) / 2, more, "centre", FAINT_INK, True, 36, _SLOT - 16)
     if guardian:
         canvas.text(_OUTSIDE, 38, guardian, "centre", GUARDIAN_COLOURS[guardian], True, 36)
-        deed = (
-            pgettext("under a guardian's name", "defeats")
-            if step.defeated
-            else pgettext("under a guardian's name", "finds nobody")
-        )
+        deed = pgettext("under a guardian's name", "finds nobody")
+        if step.defeated:
+            deed = pgettext("under a guardian's name", "defeats")
         canvas.text(_OUTSIDE, 76, deed, "centre", FAINT_INK, size=_NAME_SIZE, room=_DEED_ROOM)
     if step.defeated:
         draw(step.defeated, _OUTSIDE, is_out=True)

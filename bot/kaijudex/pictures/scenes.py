@@ -20,7 +20,7 @@ from kaijudex.pictures.canvas import (
     mix,
 )
 from kaijudex.pictures.portraits import sprite
-from kaijudex.pictures.portraits.type_styles import element_of
+from kaijudex.pictures.portraits.genes import element_of
 from kaijudex.rules.species import Look
 from kaijudex.wording.types import type_name
 

@@ -55,15 +55,8 @@ _Query = Select[*tuple[Any, ...]]
 _SERVER = bindparam("server_id", type_=Battle.server_id.type)
 _NUMBER = bindparam("number", type_=Battle.number.type)
 _MEMBER = bindparam("member_id", type_=Battle.user_id.type)
-_BATTLES = select(
-    Battle.number,
-    Battle.kind,
-    Battle.user_id,
-    Battle.fought_at,
-    Battle.arrivals,
-    Battle.defeated,
-    Battle.first_in_line,
-).where(Battle.server_id == _SERVER)
+_SUMMARY = ("number", "kind", "user_id", "fought_at", "arrivals", "defeated", "first_in_line")
+_BATTLES = select(*(getattr(Battle, name) for name in _SUMMARY)).where(Battle.server_id == _SERVER)
 _FIGHTS = select(Fight).where(Fight.server_id == _SERVER)
 _BATTLE, _FIGHT = _BATTLES.where(Battle.number == _NUMBER), _FIGHTS.where(Fight.number == _NUMBER)
 _ENDED = select(Invasion.battle_number).where(Invasion.server_id == _SERVER)

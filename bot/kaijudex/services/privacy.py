@@ -145,14 +145,10 @@ def _queries_by_table(member: Actor) -> dict[str, Select[*tuple[Any, ...]]]:
         Challenge.challenger_id, Challenge.opponent_id, Challenge.expires_at
     )
     sent = (Invasion.server_id == member.server_id, Defender.user_id == member.user_id)
-    return queries | {
-        "attacks": select(models.Attack).join(models.Monster).filter_by(**member.ids),
-        "defenders": select(Defender).join(Invasion).where(*sent),
-        "defender_attacks": select(models.DefenderAttack)
-        .join(Defender)
-        .join(Invasion)
-        .where(*sent),
-    }
+    queries["attacks"] = select(models.Attack).join(models.Monster).filter_by(**member.ids)
+    queries["defenders"] = select(Defender).join(Invasion).where(*sent)
+    strikes = select(models.DefenderAttack).join(Defender).join(Invasion).where(*sent)
+    return queries | {"defender_attacks": strikes}
 
 
 def clear_progress(db: Connection, member: Actor, only: Iterable[str] = ()) -> None:

@@ -116,11 +116,8 @@ def _fitting(typed: str) -> list[_Place]:
 
 def _name_in(typed: str) -> str:
     """Returns the text without a label's details, and with full-width letters made plain."""
-    return (
-        unicodedata.normalize("NFKC", typed[:MAX_NAME_LENGTH])
-        .partition(DETAIL_SEPARATOR)[0]
-        .strip()
-    )
+    plain = unicodedata.normalize("NFKC", typed[:MAX_NAME_LENGTH])
+    return plain.partition(DETAIL_SEPARATOR)[0].strip()
 
 
 def _meant(typed: str, language: str) -> _Place:

@@ -9,7 +9,7 @@ from pkgutil import walk_packages
 from discord import Permissions
 from discord.app_commands import Group
 
-from kaijudex.discord_ui.framework.routing import CONTROLS, SLASH_COMMANDS, TopCommand
+from kaijudex.discord_ui.framework.dispatcher import CONTROLS, SLASH_COMMANDS, TopCommand
 
 __all__ = ["COMMANDS", "CONTROLS"]
 

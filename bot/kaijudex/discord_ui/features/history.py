@@ -10,9 +10,9 @@ from discord.utils import format_dt
 from kaijudex.actor import Actor
 from kaijudex.discord_ui.framework import Reply, ReplyMode, Request, Store, control, slash_command
 from kaijudex.discord_ui.framework.controls import MAX_OPTIONS, Button, button, menu, option
+from kaijudex.discord_ui.framework.dispatcher import suggesting
 from kaijudex.discord_ui.framework.reply import Drawing, Row
 from kaijudex.discord_ui.framework.request import MAX_LIGHT_FILE_BYTES
-from kaijudex.discord_ui.framework.routing import suggesting
 from kaijudex.discord_ui.framework.text import command, mention, plain, unbroken
 from kaijudex.discord_ui.shared.battles import (
     add_defeats,
@@ -244,12 +244,8 @@ def _lines(entry: HistoryEntry) -> str:
     if isinstance(entry, FightResult):
         icon = "🥊"
         what = fights.outcome_with_members(entry, mention, brief)
-        kind = (
-            pgettext("kind of fight", "Spar")
-            if entry.is_spar
-            else pgettext("kind of fight", "Challenge")
-        )
-        details = [kind, when]
+        spar, challenge = pgettext("kind of fight", "Spar"), pgettext("kind of fight", "Challenge")
+        details = [spar if entry.is_spar else challenge, when]
     else:
         icon = "👾" if entry.first_in_line else "🛡️" if entry.invasion else "🦖"
         what = plain(outcome(entry), _MAX_OUTCOME_LENGTH)

@@ -8,7 +8,7 @@ from discord.app_commands import Choice
 
 from kaijudex.actor import Actor
 from kaijudex.discord_ui.framework import Reply, ReplyMode, Request, Store, control, slash_command
-from kaijudex.discord_ui.framework.routing import nearest_names, suggesting
+from kaijudex.discord_ui.framework.dispatcher import nearest_names, suggesting
 from kaijudex.discord_ui.framework.text import command, mention, plain
 from kaijudex.discord_ui.shared import autocomplete
 from kaijudex.discord_ui.shared.boards import updating_boards

@@ -19,7 +19,7 @@ from kaijudex.discord_ui.framework.channels import (
     require_no_closed_thread,
 )
 from kaijudex.discord_ui.framework.controls import MAX_OPTIONS
-from kaijudex.discord_ui.framework.routing import suggesting
+from kaijudex.discord_ui.framework.dispatcher import suggesting
 from kaijudex.discord_ui.framework.text import command, mention, plain
 from kaijudex.discord_ui.shared.cards import AMBER, BLUE, GREEN, add_list, card
 from kaijudex.language import _, format_list, lazy, own_name, pgettext, translated

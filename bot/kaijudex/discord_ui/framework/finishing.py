@@ -85,11 +85,8 @@ def _add_key(embed: discord.Embed, picture: Picture) -> None:
     if picture.key:
         width = min(_MAX_KEY_NAME_LENGTH, FIELD // len(picture.key) - _ROOM_FOR_A_LABEL)
         names = [f"{label} {plain(name)}" for label, name in picture.short_key(width).items()]
-        embed.add_field(
-            name=pgettext("to a chart's numbered labels", "Key"),
-            value=fit(names, FIELD, " · "),
-            inline=False,
-        )
+        heading = pgettext("to a chart's numbered labels", "Key")
+        embed.add_field(name=heading, value=fit(names, FIELD, " · "), inline=False)
 
 
 class MemberNames:
@@ -163,9 +160,8 @@ class PictureCache:
         if picture := self._pictures.get(key):
             return picture
         try:
-            picture = await self._pool.run_in_turn(
-                server_id, art_from(self._load_art)(drawing.draw)
-            )
+            draw = art_from(self._load_art)(drawing.draw)
+            picture = await self._pool.run_in_turn(server_id, draw)
         except Exception:
             log.exception("A picture could not be drawn")
             return None

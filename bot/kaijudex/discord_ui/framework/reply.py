@@ -88,12 +88,8 @@ class Reply:
     def as_edit(self) -> dict[str, Any]:
         """Returns an edit's arguments. All are given, so nothing of the old message stays."""
         view = self.view() if any(self.rows) else None
-        return {
-            "content": None,
-            "embed": self.embed,
-            "view": view,
-            "attachments": self._attachments(),
-        }
+        files = self._attachments()
+        return {"content": None, "embed": self.embed, "view": view, "attachments": files}
 
     def _attachments(self) -> list[discord.File]:
         return [

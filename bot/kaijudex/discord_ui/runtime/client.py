@@ -21,10 +21,9 @@ from kaijudex.discord_ui.features import COMMANDS
 from kaijudex.discord_ui.features.invasion.posts import stop_editing, tend_invasions, update_boards
 from kaijudex.discord_ui.features.sightings import tend_sightings
 from kaijudex.discord_ui.features.welcome import welcome_if_new, welcome_servers
-from kaijudex.discord_ui.framework import routing
 from kaijudex.discord_ui.framework.channels import failures_logged
 from kaijudex.discord_ui.framework.delivery import note_arrival
-from kaijudex.discord_ui.framework.dispatcher import Dispatcher
+from kaijudex.discord_ui.framework.dispatcher import Dispatcher, out_of_date, refuse, route_click
 from kaijudex.discord_ui.runtime.logs import start_logging
 from kaijudex.discord_ui.runtime.network import proxy_url
 from kaijudex.discord_ui.runtime.registration import register
@@ -66,7 +65,7 @@ class CommandTree(app_commands.CommandTree):
         is_stale = isinstance(
             error, app_commands.CommandNotFound | app_commands.CommandSignatureMismatch
         )
-        await routing.refuse(interaction, routing.out_of_date if is_stale else lambda: error)
+        await refuse(interaction, out_of_date if is_stale else lambda: error)
 
 
 class Kaijudex(discord.AutoShardedClient):
@@ -126,7 +125,7 @@ class Kaijudex(discord.AutoShardedClient):
 
     async def on_interaction(self, interaction: discord.Interaction) -> None:
         if interaction.type in _CLICKS:
-            await routing.route_click(interaction)
+            await route_click(interaction)
 
     async def on_guild_join(self, guild: discord.Guild) -> None:
         store, writes = self.dispatcher.store, self.dispatcher.workers.writes

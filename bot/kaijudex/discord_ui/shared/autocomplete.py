@@ -6,7 +6,7 @@ from discord.app_commands import Choice
 from kaijudex.actor import Actor
 from kaijudex.discord_ui.framework import Store
 from kaijudex.discord_ui.framework.controls import MAX_OPTIONS
-from kaijudex.discord_ui.framework.routing import nearest_names, suggesting
+from kaijudex.discord_ui.framework.dispatcher import nearest_names, suggesting
 from kaijudex.discord_ui.shared.monsters import attack_with_damage
 from kaijudex.rules.monster import attack_title
 from kaijudex.services import monsters, pokedex

@@ -78,10 +78,5 @@ async def parse_stored(
 
 
 def replay_button(number: int) -> Button:
-    return button(
-        pgettext("button", "Replay"),
-        SharedAction.REPLAY,
-        number,
-        style=discord.ButtonStyle.primary,
-        emoji="▶️",
-    )
+    label = pgettext("button", "Replay")
+    return button(label, SharedAction.REPLAY, number, style=discord.ButtonStyle.primary, emoji="▶️")

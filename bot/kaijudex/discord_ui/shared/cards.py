@@ -84,9 +84,8 @@ def add_notes(embed: Embed, notes: Sequence[str]) -> list[File]:
     """Lists the notes in the embed. Returns a file of them if they do not all fit."""
     lines = [f"• {plain(note, _MAX_NOTE_LENGTH)}" for note in notes]
     add_list(embed, _("Notes"), lines)
-    return (
-        [File("notes.txt", "\n".join(notes).encode())] if length("\n".join(lines)) > FIELD else []
-    )
+    is_cut = length("\n".join(lines)) > FIELD
+    return [File("notes.txt", "\n".join(notes).encode())] if is_cut else []
 
 
 def counts(numbers: Mapping[str, int], shown: Callable[[str], str]) -> list[str]:

@@ -1,6 +1,6 @@
 """Portraits drawn by code from a name and its types, so that any world has art.
 
-`genes` chooses a creature's traits, and `bodies` and `heads` draw them with a `pen`. A species'
+`genes` chooses a creature's traits, and `bodies` draws them with a `pen`. A species'
 stored art takes the place of all that.
 """
 

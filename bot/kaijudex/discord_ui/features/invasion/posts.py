@@ -12,8 +12,7 @@ from discord.ext import tasks
 from kaijudex.discord_ui.features.invasion import board as screens
 from kaijudex.discord_ui.framework import Reply, Request, channels
 from kaijudex.discord_ui.framework.channels import Access, failures_logged
-from kaijudex.discord_ui.framework.dispatcher import Dispatcher
-from kaijudex.discord_ui.framework.routing import dispatcher_of
+from kaijudex.discord_ui.framework.dispatcher import Dispatcher, dispatcher_of
 from kaijudex.rules.invasion.state import Board, Invasion
 from kaijudex.rules.settings import ChannelProblem
 from kaijudex.services.invasion import posts
