@@ -65,7 +65,7 @@ def _begin_or_reconnect(
 
 
 def _send_with_timeout(connection: _Connection, statements: bytes) -> None:
-    """Runs the statements, but give up on a frozen server, where the driver would wait for ever."""
+    """Runs the statements, but gives up on a frozen server, which the driver would not."""
     libpq = connection.pgconn
     libpq.send_query(statements)
     with _Selector() as selector:

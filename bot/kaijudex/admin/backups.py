@@ -96,7 +96,7 @@ def restore(
 
 
 def _protect_what_is_there(db: Connection, folder: Path | None, on_rows: OnRows) -> Path | None:
-    """Backs up any servers' data into the folder. Without a folder, refuse to replace it."""
+    """Backs up any servers' data into the folder. Without a folder, refuses to replace it."""
     if schema.status_of(db).revision is None:
         return None
     snapshot.stop_writers(db)

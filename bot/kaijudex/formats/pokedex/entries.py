@@ -219,9 +219,8 @@ class RowReader:
             if role_of(heading) is not role and all(map(cells.is_yes_or_no, values)):
                 return lambda cell: heading if cells.is_yes(cell) else ""
             if all(map(cells.is_number, values)):
-                self.parser.notes.add(
-                    lazy("Put the heading before each number in: {examples}."), heading
-                )
+                note = lazy("Put the heading before each number in: {examples}.")
+                self.parser.notes.add(note, heading)
                 return lambda cell: cell.strip() and f"{heading} {cell}"
         return str
 
