@@ -2,10 +2,10 @@
 
 import sys
 
-from kaijudex import catalogues
+from kaijudex import language
 
 if __name__ == "__main__":
-    catalogues.FOLDER /= "none"
+    language.FOLDER /= "none"
     from kaijudex.cli import main
 
     sys.argv[1:] = ["run"]

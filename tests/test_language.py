@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import pytest
 
-from kaijudex import catalogues
+from kaijudex import language
 from kaijudex.errors import Refusal
 from kaijudex.language import _, format_list, lazy, ngettext, own_name, pgettext, speaking
 from kaijudex.services import monsters, pokedex, worlds
@@ -42,11 +42,11 @@ msgstr "Ognisty"
 @pytest.fixture(autouse=True)
 def polish(tmp_path, monkeypatch):
     (tmp_path / "pl.po").write_text(POLISH, encoding="utf-8")
-    monkeypatch.setattr(catalogues, "FOLDER", tmp_path)
-    catalogues.languages.cache_clear()
+    monkeypatch.setattr(language, "FOLDER", tmp_path)
+    language.languages.cache_clear()
     yield tmp_path / "pl.po"
-    catalogues.languages.cache_clear()
-    catalogues.catalogue.cache_clear()
+    language.languages.cache_clear()
+    language.catalogue.cache_clear()
 
 
 def test_a_message_is_in_the_readers_language_or_else_in_english():
@@ -90,7 +90,7 @@ def test_only_a_bundled_description_is_translated(store, polish):
 
 
 def test_a_locale_gets_the_nearest_language():
-    assert [catalogues.language_for(locale) for locale in ("pl", "pl-PL", "ko")] == [
+    assert [language.language_for(locale) for locale in ("pl", "pl-PL", "ko")] == [
         "pl",
         "pl",
         "en",
@@ -150,5 +150,5 @@ def test_a_language_goes_by_its_code_until_its_file_names_it(polish):
     assert [own_name("en"), own_name("pl")] == ["English", "pl"]
     named = POLISH + '\nmsgctxt "language"\nmsgid "English"\nmsgstr "Polski"\n'
     polish.write_text(named, encoding="utf-8")
-    catalogues.catalogue.cache_clear()
+    language.catalogue.cache_clear()
     assert own_name("pl") == "Polski"

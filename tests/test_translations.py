@@ -2,8 +2,7 @@
 
 import pytest
 
-from kaijudex.catalogues import ENGLISH, FOLDER, languages
-from kaijudex.language import speaking, translated
+from kaijudex.language import ENGLISH, FOLDER, languages, speaking, translated
 from tests.support.data import BEATEN, LOCALES
 from tests.support.programs import python
 from tools import messages

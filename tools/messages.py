@@ -16,9 +16,9 @@ from babel.messages.pofile import PoFileError, read_po, write_po
 from discord.app_commands import Group
 
 import kaijudex
-from kaijudex.catalogues import FOLDER, languages
 from kaijudex.discord_ui.features import COMMANDS
 from kaijudex.discord_ui.runtime.registration import CONTEXT
+from kaijudex.language import FOLDER, languages
 from kaijudex.rules.elements import STANDARD_TYPES
 from kaijudex.rules.species import BODY_NAMES, Rarity
 from kaijudex.storage.pokedex import bundled_species

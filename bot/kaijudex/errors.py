@@ -5,8 +5,7 @@ from contextvars import ContextVar
 from datetime import UTC, datetime
 from typing import NamedTuple
 
-from kaijudex.catalogues import ENGLISH
-from kaijudex.language import Message, _, speaking
+from kaijudex.language import ENGLISH, Message, _, speaking
 
 
 class NextStep(NamedTuple):

@@ -2,16 +2,66 @@
 
 A message is a whole English sentence with named placeholders: `_("You caught {name}!", name=name)`.
 A whole number is written as the language writes it, so give an id or a year as text.
+Translations are read straight from their `.po` files, so nothing needs compiling.
 """
 
+import csv
+import logging
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
-from functools import lru_cache, partial
-from gettext import GNUTranslations
+from functools import cache, lru_cache, partial
+from gettext import GNUTranslations, NullTranslations
+from io import BytesIO
 from typing import Literal
 
-from kaijudex.catalogues import ENGLISH, catalogue
+from kaijudex.resources import DATA
+
+log = logging.getLogger(__name__)
+
+ENGLISH = "en"
+FOLDER = DATA / "languages"
+
+
+@cache
+def languages() -> list[str]:
+    return [ENGLISH, *sorted(file.stem for file in FOLDER.glob("*.po"))]
+
+
+def language_for(locale: str) -> str:
+    """Returns our nearest language to a Discord locale: `es` for `es-419`, or else English."""
+    candidates = (locale, locale.partition("-")[0])
+    return next((language for language in candidates if language in languages()), ENGLISH)
+
+
+@cache
+def local_names() -> dict[str, dict[str, str]]:
+    """Reads what each bundled species is called, in each language that has its own names."""
+    rows = csv.DictReader((DATA / "pokedex-names.csv").read_text("utf-8-sig").splitlines())
+    return {row.pop("name"): row for row in rows}
+
+
+@cache
+def catalogue(language: str) -> NullTranslations:
+    """Loads a language's translations. A file that cannot be read gives English."""
+    if language == ENGLISH:
+        return NullTranslations()
+    from babel import Locale, UnknownLocaleError
+    from babel.messages.mofile import write_mo
+    from babel.messages.pofile import PoFileError, read_po
+
+    try:
+        with (FOLDER / f"{language}.po").open(encoding="utf-8-sig") as file:
+            messages = read_po(file, Locale.parse(language, sep="-"), abort_invalid=True)
+        for message in messages:
+            if message.pluralizable and not all(message.string or ()):
+                message.flags.add("fuzzy")  # Left out, or Babel would guess its English form.
+        write_mo(compiled := BytesIO(), messages)
+        return GNUTranslations(BytesIO(compiled.getvalue()))
+    except (OSError, ValueError, LookupError, PoFileError, UnknownLocaleError) as error:
+        log.warning("English is shown in place of %s.po, which cannot be read: %s", language, error)
+        return NullTranslations()
+
 
 Message = Callable[..., str]
 """A message that is translated when it is called, with its placeholders."""

@@ -6,7 +6,7 @@ from string import Formatter, ascii_letters
 
 import pytest
 
-from kaijudex import catalogues
+from kaijudex import language
 from kaijudex.discord_ui.features import CONTROLS
 from kaijudex.discord_ui.framework.dispatcher import SLASH_COMMANDS
 from kaijudex.language import speaking
@@ -71,15 +71,15 @@ async def club(sqlite_url, tmp_path, monkeypatch):
         say = partial(pseudo, comments=one.auto_comments)
         one.string = tuple(map(say, one.id)) if one.pluralizable else say(one.id)
     messages.write(tmp_path / f"{LOCALE}.po", catalogue, messages.HEADER)
-    monkeypatch.setattr(catalogues, "FOLDER", tmp_path)
-    catalogues.languages.cache_clear()
+    monkeypatch.setattr(language, "FOLDER", tmp_path)
+    language.languages.cache_clear()
     assert [*messages.faults(tmp_path / f"{LOCALE}.po")] == []
     async with open_club(sqlite_url, at=NOON, uploads_per_minute=100) as club:
         club.member, club.friend = (club.join(name, locale=LOCALE) for name in ("zzann", "zzbo"))
         club.manager = club.join("zzcy", club.role, locale=LOCALE)
         yield club
-    catalogues.languages.cache_clear()
-    catalogues.catalogue.cache_clear()
+    language.languages.cache_clear()
+    language.catalogue.cache_clear()
 
 
 def texts_in(payload):

@@ -10,7 +10,7 @@ import pytest
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
-from kaijudex.catalogues import catalogue
+from kaijudex.language import catalogue
 from tests.support.data import ROOT
 from tests.support.programs import python
 from tests.support.wine import copy_folder
@@ -72,7 +72,7 @@ def test_an_install_migrates_and_runs_a_battle(source, tmp_path, package):
     assert "up to date" in run(script, "db", "upgrade").out
     assert "Gezora, Varan" in run(script, "battle", site / "kaijudex/data/monsters1.txt").out
     translate = (
-        "from kaijudex.catalogues import catalogue; print(catalogue('fr').gettext('Settings'))"
+        "from kaijudex.language import catalogue; print(catalogue('fr').gettext('Settings'))"
     )
     assert run("-c", translate).out.strip() == catalogue("fr").gettext("Settings") != "Settings"
 

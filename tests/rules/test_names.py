@@ -6,9 +6,8 @@ from hypothesis import strategies as st
 
 from kaijudex.errors import NextStep, Refusal
 from kaijudex.language import lazy
-from kaijudex.rules.name_search import NameIndex
-from kaijudex.rules.names import fingerprint, identity, is_tidy, normalised, tidy
-from kaijudex.rules.safe_text import quoted, shorten, visible
+from kaijudex.rules.names import NameIndex, fingerprint, identity, is_tidy, normalised, tidy
+from kaijudex.rules.showing import quoted, shorten, visible
 from kaijudex.wording.unknown_names import NameKind
 
 NAMES = [

@@ -6,7 +6,7 @@ from discord import app_commands
 from sqlalchemy import Engine, event
 from sqlalchemy.util import LRUCache
 
-from kaijudex.catalogues import languages
+from kaijudex.language import languages
 
 
 class _CompiledStatements(LRUCache):

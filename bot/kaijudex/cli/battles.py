@@ -29,10 +29,9 @@ from kaijudex.formats.limits import BATTLE_FILE
 from kaijudex.rules.battles import BattleResult, Outline, battle_steps, outline_battle
 from kaijudex.rules.fights import FightResult
 from kaijudex.rules.history import BattleSummary, EntryKind
-from kaijudex.rules.long_lists import some_of
+from kaijudex.rules.showing import some_of, tallies
 from kaijudex.services import battles, history
 from kaijudex.wording.battles import NAMES_SHOWN, battle_report, defeats, what_happened
-from kaijudex.wording.counts import tallies
 from kaijudex.wording.fights import blows
 from kaijudex.wording.history import outcome, outcome_with_figures, who_won
 

@@ -19,14 +19,12 @@ from kaijudex.formats.pokedex.choices import Choices, Draft, Layout, checked_def
 from kaijudex.formats.pokedex.reader import PokedexReading, examine_pokedex
 from kaijudex.formats.pokedex.roles import Role, role_named
 from kaijudex.formats.world_zip import UPLOADED_ZIP, WorldZip, naming_file, open_zip
-from kaijudex.rules.long_lists import first_lines, some_of
 from kaijudex.rules.names import identity
-from kaijudex.rules.safe_text import quoted
+from kaijudex.rules.showing import counted, first_lines, quoted, some_of
 from kaijudex.rules.world import Change
 from kaijudex.services import imports
 from kaijudex.services.imports import Proposal
 from kaijudex.wording import imports as wording
-from kaijudex.wording.counts import counted
 from kaijudex.wording.types import with_standard
 
 _NAMES_SHOWN = 8

@@ -14,13 +14,12 @@ from kaijudex.formats.pokedex.fields import texts_of
 from kaijudex.formats.pokedex.roles import Role, role_named
 from kaijudex.rules.elements import plays_as
 from kaijudex.rules.pokedex import Record, record_of
-from kaijudex.rules.safe_text import quoted
 from kaijudex.rules.shortest_route import plan_route
+from kaijudex.rules.showing import quoted, tallies
 from kaijudex.rules.species import FACTS, Rarity, Species
 from kaijudex.services import editing, pokedex, worlds
 from kaijudex.services.editing import Unknown
 from kaijudex.wording import pokedex as wording
-from kaijudex.wording.counts import tallies
 from kaijudex.wording.imports import art_leaves
 from kaijudex.wording.unknown_names import POKEMON
 

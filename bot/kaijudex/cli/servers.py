@@ -7,14 +7,13 @@ from typing import Any
 import click
 
 from kaijudex.admin import upkeep
-from kaijudex.catalogues import languages
 from kaijudex.cli.terminal import Output, Session, SessionGroup, confirm, note, parse_id, yes_option
 from kaijudex.errors import Refusal
 from kaijudex.formats.limits import MIB
-from kaijudex.rules.safe_text import quoted
+from kaijudex.language import languages
 from kaijudex.rules.settings import AUTO, LAST_HOUR, MAX_CATCHES, MAX_SIGHTINGS, Starters
+from kaijudex.rules.showing import counted, quoted
 from kaijudex.services import settings as server_settings
-from kaijudex.wording.counts import counted
 from kaijudex.wording.settings import why_turned_off, zone_name
 
 _Reader = tuple[Callable[[str], object], str]

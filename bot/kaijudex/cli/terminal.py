@@ -15,7 +15,7 @@ from kaijudex.actor import LOCAL, MAX_ID, Actor
 from kaijudex.admin import schema
 from kaijudex.errors import Refusal, already_exists
 from kaijudex.formats.limits import FileKind
-from kaijudex.rules.safe_text import visible
+from kaijudex.rules.showing import visible
 from kaijudex.services import open_store
 from kaijudex.settings import Settings
 from kaijudex.storage.store import Service, Store

@@ -23,9 +23,8 @@ from kaijudex.formats.decoding import DELIMITERS, EMPTY_FILE, Text, decode, is_j
 from kaijudex.formats.limits import BATTLE_FILE, MAX_BATTLE_NAMES
 from kaijudex.language import Message, _, lazy, ngettext
 from kaijudex.rules.battles import GUARDIANS, guardian_named
-from kaijudex.rules.name_search import lookup_key
-from kaijudex.rules.names import MAX_NAME_LENGTH, is_tidy, tidy
-from kaijudex.rules.safe_text import quoted
+from kaijudex.rules.names import MAX_NAME_LENGTH, is_tidy, lookup_key, tidy
+from kaijudex.rules.showing import quoted
 
 AS_WRITTEN = "# Names, exactly as written"
 """Below this first line, nothing is taken for a heading, a list or a table."""

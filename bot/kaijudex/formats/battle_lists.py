@@ -15,7 +15,7 @@ from kaijudex.language import _, lazy
 from kaijudex.rules.battles import guardian_named
 from kaijudex.rules.elements import STANDARD_TYPES
 from kaijudex.rules.names import identity, tidy
-from kaijudex.rules.safe_text import quoted
+from kaijudex.rules.showing import quoted
 
 LINES_TO_JUDGE_BY = 200
 MAX_TITLES = 4

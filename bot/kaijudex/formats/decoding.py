@@ -11,7 +11,7 @@ from typing import NamedTuple
 from kaijudex.errors import FileRefused
 from kaijudex.formats.limits import POKEDEX_EXPECTED, FileKind
 from kaijudex.language import _, lazy
-from kaijudex.rules.safe_text import quoted
+from kaijudex.rules.showing import quoted
 
 DELIMITERS = "\t;,"
 _OTHER_LINE_ENDS = "\r\v\f\x85\u2028\u2029"

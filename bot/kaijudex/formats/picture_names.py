@@ -7,10 +7,8 @@ from enum import IntEnum
 from itertools import accumulate
 
 from kaijudex.language import lazy
-from kaijudex.rules.long_lists import some_of
-from kaijudex.rules.name_search import lookup_key
-from kaijudex.rules.names import identity, tidy
-from kaijudex.rules.safe_text import visible
+from kaijudex.rules.names import identity, lookup_key, tidy
+from kaijudex.rules.showing import some_of, visible
 from kaijudex.rules.species import Species
 
 _NAMES_SHOWN = 5

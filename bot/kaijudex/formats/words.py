@@ -7,8 +7,7 @@ from typing import Literal, TypeVar
 
 from kaijudex.resources import DATA
 from kaijudex.rules.elements import STANDARD_TYPES
-from kaijudex.rules.name_search import lookup_key
-from kaijudex.rules.names import MAX_NAME_LENGTH
+from kaijudex.rules.names import MAX_NAME_LENGTH, lookup_key
 from kaijudex.rules.species import Rarity
 
 T = TypeVar("T")

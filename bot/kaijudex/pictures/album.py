@@ -10,8 +10,7 @@ from kaijudex.language import _, format_number
 from kaijudex.pictures.canvas import WHITE, WIDTH, Canvas, Font, Picture, can_draw, mix
 from kaijudex.pictures.portraits import shape, sprite
 from kaijudex.pictures.portraits.genes import element_of
-from kaijudex.rules.long_lists import some_of
-from kaijudex.rules.safe_text import shorten
+from kaijudex.rules.showing import shorten, some_of
 from kaijudex.rules.species import Look
 from kaijudex.rules.world import Progress
 

@@ -26,7 +26,7 @@ from kaijudex.pictures.canvas import (
 from kaijudex.pictures.portraits import sprite
 from kaijudex.pictures.portraits.genes import space_monster_look
 from kaijudex.rules.battles import GUARDIANS, Frame, Outline, Reading, Step, guardian_named
-from kaijudex.rules.safe_text import shorten
+from kaijudex.rules.showing import shorten
 from kaijudex.rules.species import Look
 from kaijudex.wording.battles import what_happened
 

@@ -16,7 +16,7 @@ from typing import Literal, NamedTuple
 
 from PIL import Image, ImageDraw, ImageFont
 
-from kaijudex.rules.safe_text import shorten
+from kaijudex.rules.showing import shorten
 from kaijudex.rules.species import Look
 
 Colour = tuple[int, int, int]

@@ -3,7 +3,7 @@
 from kaijudex.language import _, format_number, pgettext
 from kaijudex.pictures.canvas import BLUE, FAINT_INK, MARGIN, ORANGE, WIDTH, Canvas, Colour, Picture
 from kaijudex.rules.history import Stats
-from kaijudex.wording.counts import tallies
+from kaijudex.rules.showing import tallies
 from kaijudex.wording.history import who_won
 
 _NAME_ROOM = 300

@@ -19,9 +19,7 @@ from kaijudex.pictures.canvas import (
     can_draw,
     mix,
 )
-from kaijudex.rules.long_lists import some_of
-from kaijudex.rules.safe_text import shorten
-from kaijudex.wording.counts import tallies
+from kaijudex.rules.showing import shorten, some_of, tallies
 from kaijudex.wording.pokedex import continent_name
 from kaijudex.wording.types import type_name
 

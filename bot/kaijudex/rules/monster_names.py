@@ -9,7 +9,7 @@ from itertools import count
 from kaijudex.errors import Refusal
 from kaijudex.language import _
 from kaijudex.rules.names import identity, tidy
-from kaijudex.rules.safe_text import quoted
+from kaijudex.rules.showing import quoted
 from kaijudex.rules.species import shown_name
 
 MAX_MONSTER_NAME_LENGTH = 32

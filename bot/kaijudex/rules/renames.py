@@ -5,8 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
-from kaijudex.rules.name_search import loose
-from kaijudex.rules.names import identity
+from kaijudex.rules.names import identity, loose
 from kaijudex.rules.species import Species
 from kaijudex.rules.world import World
 

@@ -6,10 +6,9 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from random import Random
 
-from kaijudex.catalogues import local_names
+from kaijudex.language import local_names
 from kaijudex.rules.elements import Type
-from kaijudex.rules.name_search import lookup_key
-from kaijudex.rules.names import identity
+from kaijudex.rules.names import identity, lookup_key
 from kaijudex.rules.settings import ServerSettings
 from kaijudex.rules.species import Look, Species
 

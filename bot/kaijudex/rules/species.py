@@ -6,11 +6,9 @@ from dataclasses import dataclass, fields
 from enum import StrEnum
 from typing import NamedTuple
 
-from kaijudex.catalogues import local_names
-from kaijudex.language import current_language, translated
+from kaijudex.language import current_language, local_names, translated
 from kaijudex.rules.elements import Type
-from kaijudex.rules.name_search import NameIndex
-from kaijudex.rules.names import identity
+from kaijudex.rules.names import NameIndex, identity
 
 MAX_DESCRIPTION_LENGTH = 500
 _BUNDLED_NAMES_BY_CHANCE = 10

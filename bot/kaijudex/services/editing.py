@@ -16,10 +16,9 @@ from kaijudex.formats.pokedex.roles import Role
 from kaijudex.formats.words import rarity_named, standard_type
 from kaijudex.language import _, format_list, lazy
 from kaijudex.rules.elements import STANDARD_TYPES, plays_as
-from kaijudex.rules.name_search import NameIndex
-from kaijudex.rules.names import fingerprint, identity
+from kaijudex.rules.names import NameIndex, fingerprint, identity
 from kaijudex.rules.renames import outgrows_shown_name, renamed
-from kaijudex.rules.safe_text import quoted
+from kaijudex.rules.showing import quoted
 from kaijudex.rules.species import Look, Rarity, Species
 from kaijudex.rules.world import Group, World, ancestors
 from kaijudex.services import worlds

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from sqlalchemy import Select, bindparam, exists, func, select
 
 from kaijudex.actor import Actor
-from kaijudex.rules.long_lists import Paging
+from kaijudex.rules.showing import Paging
 from kaijudex.storage import leaderboard
 from kaijudex.storage.store import Store
 from kaijudex_db.models import Block, Score

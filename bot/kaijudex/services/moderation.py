@@ -6,8 +6,7 @@ from kaijudex.actor import Actor
 from kaijudex.errors import NextStep, Refusal
 from kaijudex.language import _, lazy
 from kaijudex.rules.monster_names import checked_name
-from kaijudex.rules.name_search import NameIndex
-from kaijudex.rules.names import identity
+from kaijudex.rules.names import NameIndex, identity
 from kaijudex.rules.owned_monster import MAX_MONSTERS
 from kaijudex.services import catching, offers
 from kaijudex.services.pokedex import find_species

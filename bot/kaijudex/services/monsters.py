@@ -15,8 +15,7 @@ from kaijudex.rules.elements import Type
 from kaijudex.rules.fights import suggested_attacks
 from kaijudex.rules.monster import BASE_DAMAGE, DEFAULT_HP, WAIT, Monster, attack_title
 from kaijudex.rules.monster_names import STARTER_NAME, Named, checked_name, default_name
-from kaijudex.rules.name_search import NameIndex, loose
-from kaijudex.rules.names import fingerprint, identity
+from kaijudex.rules.names import NameIndex, fingerprint, identity, loose
 from kaijudex.rules.owned_monster import (
     Lesson,
     Loss,

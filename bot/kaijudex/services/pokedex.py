@@ -15,11 +15,9 @@ from kaijudex.formats.words import standard_continent, standard_type
 from kaijudex.formats.world_zip import write_zip
 from kaijudex.language import _, lazy
 from kaijudex.rules.elements import Type, plays_as, types_with_edge
-from kaijudex.rules.long_lists import Paging
-from kaijudex.rules.name_search import DETAIL_SEPARATOR, NameIndex
-from kaijudex.rules.names import fingerprint, identity, tidy
-from kaijudex.rules.safe_text import quoted
+from kaijudex.rules.names import DETAIL_SEPARATOR, NameIndex, fingerprint, identity, tidy
 from kaijudex.rules.shortest_route import Route, plan_route
+from kaijudex.rules.showing import Paging, quoted
 from kaijudex.rules.species import Look, Species, SpeciesNames
 from kaijudex.rules.world import Group, Progress, World
 from kaijudex.services import worlds

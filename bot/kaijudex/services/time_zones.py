@@ -11,10 +11,8 @@ from functools import cache
 from importlib.resources import files
 from typing import NamedTuple
 
-from kaijudex.catalogues import ENGLISH, languages
-from kaijudex.language import _, babel_locale, current_language
-from kaijudex.rules.name_search import DETAIL_SEPARATOR, lookup_key
-from kaijudex.rules.names import MAX_NAME_LENGTH
+from kaijudex.language import ENGLISH, _, babel_locale, current_language, languages
+from kaijudex.rules.names import DETAIL_SEPARATOR, MAX_NAME_LENGTH, lookup_key
 from kaijudex.rules.settings import clock_of
 from kaijudex.wording.settings import zone_name
 from kaijudex.wording.unknown_names import TIME_ZONE

@@ -8,8 +8,7 @@ from kaijudex.formats.pokedex.reader import PokedexReading
 from kaijudex.formats.pokedex.roles import Role
 from kaijudex.formats.pokedex.sheet import quoted_list
 from kaijudex.language import format_list, lazy_pgettext, ngettext, pgettext
-from kaijudex.rules.long_lists import some_of
-from kaijudex.rules.safe_text import shorten
+from kaijudex.rules.showing import shorten, some_of
 from kaijudex.rules.species import Rarity, Species
 from kaijudex.rules.world import Change, World
 from kaijudex.wording.types import rarity_name

@@ -3,10 +3,9 @@
 from collections.abc import Callable, Iterable, Sequence
 
 from kaijudex.language import _, lazy, ngettext, translated
-from kaijudex.rules.long_lists import some_of
 from kaijudex.rules.names import identity
-from kaijudex.rules.safe_text import quoted
 from kaijudex.rules.shortest_route import Route
+from kaijudex.rules.showing import quoted, some_of
 from kaijudex.rules.species import Species, capitalised
 
 after_a_removal = lazy("Members keep their monsters, but the species no longer counts as caught.")

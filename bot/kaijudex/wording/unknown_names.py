@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from kaijudex.errors import NextStep, Refusal
 from kaijudex.language import Message, _, format_list, lazy
-from kaijudex.rules.name_search import NameIndex
-from kaijudex.rules.safe_text import quoted
+from kaijudex.rules.names import NameIndex
+from kaijudex.rules.showing import quoted
 
 _MATCHES_NAMED = 5
 _NEAR_MISSES_NAMED = 3

@@ -4,11 +4,10 @@ from dataclasses import replace
 
 import pytest
 
-from kaijudex.catalogues import languages, local_names
 from kaijudex.errors import Refusal
 from kaijudex.formats.pokedex.roles import Role
-from kaijudex.language import speaking
-from kaijudex.rules.name_search import NameIndex
+from kaijudex.language import languages, local_names, speaking
+from kaijudex.rules.names import NameIndex
 from kaijudex.rules.sightings import masked_description
 from kaijudex.rules.species import Species
 from kaijudex.rules.world import World

@@ -37,8 +37,8 @@ from kaijudex.rules.history import (
     InvasionSummary,
     Stats,
 )
-from kaijudex.rules.name_search import DETAIL_SEPARATOR
-from kaijudex.rules.safe_text import visible
+from kaijudex.rules.names import DETAIL_SEPARATOR
+from kaijudex.rules.showing import visible
 from kaijudex.services import history
 from kaijudex.wording import fights
 from kaijudex.wording.battles import (

@@ -50,10 +50,10 @@ from kaijudex.language import _, current_language, format_number, lazy, ngettext
 from kaijudex.pictures.album import album_page
 from kaijudex.pictures.world_map import MAX_CONTINENTS, census, world_map
 from kaijudex.rules.elements import Type, attacks_that_hurt
-from kaijudex.rules.long_lists import Paging
 from kaijudex.rules.monster import attack_title
 from kaijudex.rules.names import fingerprint, identity
 from kaijudex.rules.shortest_route import Route, plan_route
+from kaijudex.rules.showing import Paging
 from kaijudex.rules.species import MAX_DESCRIPTION_LENGTH
 from kaijudex.rules.world import Group, World
 from kaijudex.services import pokedex

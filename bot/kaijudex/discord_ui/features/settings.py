@@ -11,7 +11,6 @@ from discord.app_commands import Range
 from discord.utils import format_dt
 
 from kaijudex.actor import Actor
-from kaijudex.catalogues import languages
 from kaijudex.discord_ui.framework import Reply, ReplyMode, Request, Store, slash_command
 from kaijudex.discord_ui.framework.channels import (
     may_ping,
@@ -22,10 +21,10 @@ from kaijudex.discord_ui.framework.controls import MAX_OPTIONS
 from kaijudex.discord_ui.framework.dispatcher import suggesting
 from kaijudex.discord_ui.framework.text import command, mention, plain
 from kaijudex.discord_ui.shared.cards import AMBER, BLUE, GREEN, add_list, card
-from kaijudex.language import _, format_list, lazy, own_name, pgettext, translated
+from kaijudex.language import _, format_list, languages, lazy, own_name, pgettext, translated
 from kaijudex.rules import settings as rules
-from kaijudex.rules.long_lists import first_lines
 from kaijudex.rules.settings import MAX_SIGHTINGS
+from kaijudex.rules.showing import first_lines
 from kaijudex.services import settings as server_settings
 from kaijudex.services import time_zones
 from kaijudex.services.settings import Changes, Overview

@@ -15,8 +15,8 @@ from kaijudex.discord_ui.shared.fights import fights_for_exp, train_button
 from kaijudex.discord_ui.shared.monsters import evolve_buttons, name_of, type_names
 from kaijudex.language import _, format_list, ngettext, pgettext
 from kaijudex.rules.invasion.state import Panel
-from kaijudex.rules.long_lists import first_lines
 from kaijudex.rules.owned_monster import OwnedMonster
+from kaijudex.rules.showing import first_lines
 from kaijudex.services import today as todays
 from kaijudex.services.sightings import Chance
 from kaijudex.services.today import ContinentGoal, Today

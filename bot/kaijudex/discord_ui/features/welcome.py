@@ -4,7 +4,6 @@ import discord
 from discord import ButtonStyle
 from discord.utils import format_dt
 
-from kaijudex.catalogues import language_for
 from kaijudex.discord_ui.framework import (
     Reply,
     ReplyMode,
@@ -20,7 +19,7 @@ from kaijudex.discord_ui.framework.text import GAP, command, plain
 from kaijudex.discord_ui.shared import buttons
 from kaijudex.discord_ui.shared.cards import GREEN, add_list, card
 from kaijudex.errors import NextStep, Refusal
-from kaijudex.language import _, format_list, lazy, lazy_pgettext, pgettext, speaking
+from kaijudex.language import _, format_list, language_for, lazy, lazy_pgettext, pgettext, speaking
 from kaijudex.pictures.scenes import line_scene
 from kaijudex.rules.names import MAX_NAME_LENGTH
 from kaijudex.rules.settings import AUTO, ServerSettings

@@ -11,7 +11,7 @@ from kaijudex.actor import MAX_ID
 from kaijudex.discord_ui.framework.reply import Row
 from kaijudex.discord_ui.framework.text import clip
 from kaijudex.language import pgettext
-from kaijudex.rules.long_lists import Paging
+from kaijudex.rules.showing import Paging
 
 MAX_OPTIONS = 25
 MAX_BUTTONS_IN_A_ROW = 5

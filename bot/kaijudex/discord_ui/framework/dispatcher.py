@@ -36,7 +36,7 @@ from kaijudex.discord_ui.framework.workers import BUSY, Background, Workers
 from kaijudex.errors import AlreadyHandled, NextStep, Refusal, Unavailable, unavailable
 from kaijudex.formats.limits import MIB
 from kaijudex.language import _, lazy, pgettext, speaking
-from kaijudex.rules.name_search import NameIndex
+from kaijudex.rules.names import NameIndex
 from kaijudex.services import admission, pokedex, worlds
 from kaijudex.storage.store import Store
 

@@ -11,7 +11,6 @@ import discord
 
 from kaijudex import separate_process
 from kaijudex.actor import Actor
-from kaijudex.catalogues import language_for
 from kaijudex.discord_ui.framework.controls import form_values
 from kaijudex.discord_ui.framework.delivery import DISCORD_FAILURES
 from kaijudex.discord_ui.framework.finishing import Finisher
@@ -20,7 +19,7 @@ from kaijudex.discord_ui.framework.workers import DIRECT_MESSAGES, Workers
 from kaijudex.errors import Refusal
 from kaijudex.formats.decoding import code_page_of
 from kaijudex.formats.limits import FileKind
-from kaijudex.language import _
+from kaijudex.language import _, language_for
 from kaijudex.services import admission
 from kaijudex.storage.store import Service, Store
 

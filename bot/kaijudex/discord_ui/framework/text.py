@@ -7,9 +7,8 @@ import re
 from collections.abc import Mapping, Sequence
 
 from kaijudex.language import _
-from kaijudex.rules.long_lists import and_more, first_lines
 from kaijudex.rules.names import MAX_NAME_LENGTH
-from kaijudex.rules.safe_text import visible
+from kaijudex.rules.showing import and_more, first_lines, visible
 
 TITLE = 256
 DESCRIPTION = 4096

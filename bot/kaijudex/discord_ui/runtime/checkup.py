@@ -20,9 +20,7 @@ from kaijudex.discord_ui.runtime.network import (
 )
 from kaijudex.discord_ui.runtime.registration import changed_commands, fetch_commands
 from kaijudex.errors import Refusal
-from kaijudex.rules.long_lists import some_of
-from kaijudex.rules.safe_text import quoted
-from kaijudex.wording.counts import counted
+from kaijudex.rules.showing import counted, quoted, some_of
 
 _TIMEOUT_SECONDS = 60
 _SERVERS_A_PAGE = 200

@@ -16,7 +16,6 @@ from discord.utils import utcnow
 from kaijudex import separate_process
 from kaijudex.admin import schema, upkeep
 from kaijudex.admin.backups import back_up_daily, daily_folder
-from kaijudex.catalogues import catalogue, languages
 from kaijudex.discord_ui.features import COMMANDS
 from kaijudex.discord_ui.features.invasion.posts import stop_editing, tend_invasions, update_boards
 from kaijudex.discord_ui.features.sightings import tend_sightings
@@ -28,6 +27,7 @@ from kaijudex.discord_ui.runtime.logs import start_logging
 from kaijudex.discord_ui.runtime.network import proxy_url
 from kaijudex.discord_ui.runtime.registration import register
 from kaijudex.errors import Refusal
+from kaijudex.language import catalogue, languages
 from kaijudex.pictures.canvas import use_font
 from kaijudex.services import open_store, welcome
 from kaijudex.settings import Settings

@@ -5,7 +5,7 @@ import logging
 import re
 from datetime import UTC, datetime
 
-from kaijudex.rules.safe_text import visible
+from kaijudex.rules.showing import visible
 from kaijudex.settings import Settings
 
 # A password in a URL, and the token in the address of an interaction.

@@ -9,11 +9,11 @@ from discord import app_commands
 from discord.app_commands import TranslationContextLocation
 from discord.http import Route
 
-from kaijudex.catalogues import catalogue, language_for
 from kaijudex.discord_ui.framework.dispatcher import Dispatcher
 from kaijudex.discord_ui.framework.text import clip
 from kaijudex.discord_ui.runtime.network import DiscordDown, backoff, explained_to_the_host
 from kaijudex.errors import Refusal
+from kaijudex.language import catalogue, language_for
 
 log = logging.getLogger(__name__)
 

@@ -16,7 +16,7 @@ from kaijudex.formats.battle_record import unpacked_size
 from kaijudex.language import _, ngettext, pgettext
 from kaijudex.pictures.battles import battle_chart
 from kaijudex.rules.history import BattleSummary
-from kaijudex.rules.long_lists import some_of
+from kaijudex.rules.showing import some_of
 from kaijudex.services import history
 from kaijudex.wording.battles import (
     NAMES_SHOWN,

@@ -12,7 +12,7 @@ from kaijudex.discord_ui.framework.text import DESCRIPTION, FIELD, TITLE, clip, 
 from kaijudex.language import _, format_number
 from kaijudex.pictures.portraits import portrait
 from kaijudex.rules.elements import Type, plays_as
-from kaijudex.rules.long_lists import Paging
+from kaijudex.rules.showing import Paging
 from kaijudex.rules.species import Look, capitalised, lasting_link
 from kaijudex.wording.pokedex import continent_name
 from kaijudex.wording.types import type_name

@@ -11,7 +11,7 @@ from kaijudex.formats.pokedex import cells
 from kaijudex.formats.pokedex.roles import REQUIRED_ROLES, Role
 from kaijudex.language import _, pgettext
 from kaijudex.rules.names import MAX_NAME_LENGTH
-from kaijudex.rules.safe_text import quoted
+from kaijudex.rules.showing import quoted
 
 Roles = Mapping[Role, tuple[int, ...]]
 """Each role's columns, as indexes from 0."""

@@ -30,9 +30,8 @@ from kaijudex.formats.pokedex.sheet import MAX_TITLE_ROWS, Sheet, filled_columns
 from kaijudex.formats.words import standard_type
 from kaijudex.language import _
 from kaijudex.rules.elements import STANDARD_TYPES
-from kaijudex.rules.name_search import loose
-from kaijudex.rules.names import MAX_NAME_LENGTH, identity
-from kaijudex.rules.safe_text import quoted, shorten
+from kaijudex.rules.names import MAX_NAME_LENGTH, identity, loose
+from kaijudex.rules.showing import quoted, shorten
 
 _ROWS_TO_JUDGE_BY = 200
 _MAX_HEADINGS_JUDGED = 100

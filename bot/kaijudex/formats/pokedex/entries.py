@@ -21,9 +21,8 @@ from kaijudex.formats.pokedex.sheet import Notes, Sheet, filled_columns, quoted_
 from kaijudex.formats.words import rarity_named
 from kaijudex.language import Message, _, lazy
 from kaijudex.rules.elements import STANDARD_TYPES
-from kaijudex.rules.name_search import loose
-from kaijudex.rules.names import MAX_NAME_LENGTH, identity
-from kaijudex.rules.safe_text import quoted
+from kaijudex.rules.names import MAX_NAME_LENGTH, identity, loose
+from kaijudex.rules.showing import quoted
 from kaijudex.rules.species import FACTS, Rarity, Species
 
 _BAD_ROWS_LISTED = 10

@@ -16,7 +16,7 @@ from kaijudex.formats.words import rarity_named
 from kaijudex.language import Message, _, lazy
 from kaijudex.rules.battles import guardian_named
 from kaijudex.rules.names import MAX_NAME_LENGTH, identity
-from kaijudex.rules.safe_text import quoted
+from kaijudex.rules.showing import quoted
 from kaijudex.rules.species import BODY_NAMES, MAX_DESCRIPTION_LENGTH, Rarity, Species, lasting_link
 
 MAX_ADDRESS_LENGTH = 1000

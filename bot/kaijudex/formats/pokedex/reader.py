@@ -18,10 +18,9 @@ from kaijudex.formats.pokedex.fields import export_obstacle
 from kaijudex.formats.pokedex.roles import Role
 from kaijudex.formats.pokedex.sheet import Notes, Sheet, in_sheet, located, quoted_list, read_text
 from kaijudex.language import _, format_list, lazy, ngettext
-from kaijudex.rules.long_lists import first_lines
 from kaijudex.rules.names import identity
 from kaijudex.rules.pokedex import Record, record_of
-from kaijudex.rules.safe_text import quoted
+from kaijudex.rules.showing import first_lines, quoted
 from kaijudex.rules.species import FACTS, Species
 from kaijudex.rules.world import World
 

@@ -7,9 +7,8 @@ from typing import NamedTuple
 
 from kaijudex.errors import Refusal
 from kaijudex.language import _, lazy_pgettext
-from kaijudex.rules.name_search import loose
-from kaijudex.rules.names import MAX_NAME_LENGTH
-from kaijudex.rules.safe_text import quoted
+from kaijudex.rules.names import MAX_NAME_LENGTH, loose
+from kaijudex.rules.showing import quoted
 
 
 class Role(StrEnum):

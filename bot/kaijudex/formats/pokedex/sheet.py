@@ -19,9 +19,8 @@ from kaijudex.formats.pokedex.cells import list_cell, text_of
 from kaijudex.formats.pokedex.choices import Choices
 from kaijudex.formats.pokedex.roles import REQUIRED_ROLES, Role, role_of
 from kaijudex.language import Message, _, lazy, lazy_pgettext, pgettext
-from kaijudex.rules.long_lists import some_of
 from kaijudex.rules.names import MAX_NAME_LENGTH, identity
-from kaijudex.rules.safe_text import quoted
+from kaijudex.rules.showing import quoted, some_of
 
 MAX_TITLE_ROWS = 20
 MAX_SHEET_ROWS = MAX_POKEDEX_ROWS + MAX_TITLE_ROWS + 1

@@ -20,8 +20,7 @@ from kaijudex.pictures.canvas import WHITE, Colour, from_hex, mix
 from kaijudex.pictures.portraits.pen import OUTLINE, Pen
 from kaijudex.resources import DATA
 from kaijudex.rules.elements import STANDARD_TYPES, Type, plays_as
-from kaijudex.rules.name_search import loose
-from kaijudex.rules.names import identity
+from kaijudex.rules.names import identity, loose
 from kaijudex.rules.species import Look
 
 IVORY = (255, 244, 220)

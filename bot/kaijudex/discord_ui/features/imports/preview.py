@@ -32,8 +32,8 @@ from kaijudex.discord_ui.shared.cards import (
 from kaijudex.formats.pokedex.choices import Draft
 from kaijudex.formats.pokedex.reader import PokedexReading
 from kaijudex.language import _, lazy, ngettext, pgettext
-from kaijudex.rules.long_lists import some_of
 from kaijudex.rules.names import fingerprint, identity
+from kaijudex.rules.showing import some_of
 from kaijudex.rules.world import Change
 from kaijudex.services.imports import PREVIEW_MINUTES, Proposal
 from kaijudex.wording.imports import (

@@ -37,8 +37,8 @@ from kaijudex.formats.pokedex.reader import TO_BATTLE
 from kaijudex.formats.pokedex.roles import REQUIRED_ROLES, Role
 from kaijudex.language import _, lazy, pgettext
 from kaijudex.rules.elements import STANDARD_TYPES, Type, plays_as
-from kaijudex.rules.long_lists import Paging
 from kaijudex.rules.names import MAX_NAME_LENGTH, fingerprint
+from kaijudex.rules.showing import Paging
 from kaijudex.services import imports
 from kaijudex.wording.imports import columns_for
 from kaijudex.wording.types import type_name

@@ -20,9 +20,9 @@ from kaijudex.pictures.scenes import MAX_IN_LINE, line_scene
 from kaijudex.rules.elements import attacks_that_hurt
 from kaijudex.rules.invasion.line import Defender, Hit, Invader, guardian_for
 from kaijudex.rules.invasion.state import Aftermath, Contribution, Front, Invasion
-from kaijudex.rules.long_lists import and_more, first_lines
 from kaijudex.rules.monster import attack_title
 from kaijudex.rules.owned_monster import MAX_MONSTERS, OwnedMonster
+from kaijudex.rules.showing import and_more, first_lines
 from kaijudex.rules.species import Look
 from kaijudex.wording.battles import invasion_headline
 from kaijudex.wording.fights import damage_count
