@@ -16,14 +16,8 @@ from sqlalchemy import Connection, exc, inspect, text
 
 from kaijudex.admin import schema
 from kaijudex.errors import FileRefused, Refusal, already_exists
-from kaijudex.formats.backup_file import (
-    BackupReader,
-    OnRows,
-    TableHead,
-    damaged,
-    parsed,
-    write_backup,
-)
+from kaijudex.formats import backup_file
+from kaijudex.formats.backup_file import BackupReader, OnRows, TableHead
 from kaijudex.settings import Settings
 from kaijudex.storage.connection import DATABASE_ERRORS, cause_of
 from kaijudex_db import snapshot
@@ -55,7 +49,7 @@ def back_up(db: Connection, output: BinaryIO, on_rows: OnRows) -> None:
         (TableHead(t.name, t.columns.keys(), snapshot.last_id(db, t)), snapshot.rows(db, t))
         for t in snapshot.tables(db, but=foreign)
     )
-    write_backup(output, status.revision, tables, on_rows)
+    backup_file.write_backup(output, status.revision, tables, on_rows)
 
 
 def _foreign_tables(db: Connection) -> list[str]:
@@ -173,14 +167,14 @@ def _load(db: Connection, file: BinaryIO, on_rows: OnRows) -> list[str]:
             db.execute(table.delete())  # A migration may have added rows.
             for _, rows in batches:
                 if rows:
-                    db.execute(table.insert(), parsed(rows, head.columns, types))
+                    db.execute(table.insert(), backup_file.parsed(rows, head.columns, types))
                     on_rows(len(rows))
             if head.last_id:
                 snapshot.continue_ids_after(db, table, head.last_id)
     except (exc.IntegrityError, exc.DataError, KeyError, TypeError, ValueError):
-        raise damaged("its rows do not fit its schema") from None
+        raise backup_file.damaged("its rows do not fit its schema") from None
     if tables:
-        raise damaged(f"it lacks the table {next(iter(tables))}")
+        raise backup_file.damaged(f"it lacks the table {next(iter(tables))}")
     return skipped
 
 

@@ -18,13 +18,7 @@ from sqlalchemy import Connection, exc, inspect, text
 from kaijudex.errors import Refusal, Unavailable
 from kaijudex.resources import MIGRATIONS
 from kaijudex.settings import Settings
-from kaijudex.storage.connection import (
-    DATABASE_ERRORS,
-    cause_of,
-    database_for,
-    is_outage,
-    is_permission_denied,
-)
+from kaijudex.storage import connection
 from kaijudex.storage.pokedex import refresh_bundled
 from kaijudex.storage.store import Store
 from kaijudex_db.database import Database, RowsWithoutParent
@@ -142,7 +136,7 @@ def mistakes_explained() -> Iterator[None]:
         kind = type(getattr(error, "orig", error)).__name__
         raise Refusal(
             f"A migration failed at line {line} of {file}, "
-            f"with {kind}: {cause_of(error).rstrip('.')}. "
+            f"with {kind}: {connection.cause_of(error).rstrip('.')}. "
             "The database is as it was. Correct the migration and run the command again."
         ) from None
 
@@ -150,7 +144,9 @@ def mistakes_explained() -> Iterator[None]:
 def _is_the_databases_fault(error: Exception) -> bool:
     # SQLite raises OperationalError for wrong SQL too, but with the code of a generic error.
     code = getattr(getattr(error, "orig", error), "sqlite_errorcode", None)
-    return is_permission_denied(error) or (is_outage(error) and code != sqlite3.SQLITE_ERROR)
+    return connection.is_permission_denied(error) or (
+        connection.is_outage(error) and code != sqlite3.SQLITE_ERROR
+    )
 
 
 @contextmanager
@@ -158,10 +154,10 @@ def explained_to_the_host(database: Database) -> Iterator[None]:
     """Turns the errors of a database that cannot be used into advice for its host."""
     try:
         yield
-    except DATABASE_ERRORS as error:
-        if not is_outage(error) and not isinstance(error, exc.ProgrammingError):
+    except connection.DATABASE_ERRORS as error:
+        if not connection.is_outage(error) and not isinstance(error, exc.ProgrammingError):
             raise
-        cause = cause_of(error)
+        cause = connection.cause_of(error)
         kind = Unavailable
         advice = "Check DATABASE_URL, and that the database is running, writable and not full."
         if isinstance(error, exc.ProgrammingError):
@@ -179,7 +175,7 @@ def explained_to_the_host(database: Database) -> Iterator[None]:
 @contextmanager
 def connect(settings: Settings) -> Iterator[Database]:
     """Opens the database whatever its schema, for the commands that look after it."""
-    with closing(database_for(settings)) as database, explained_to_the_host(database):
+    with closing(connection.database_for(settings)) as database, explained_to_the_host(database):
         yield database
 
 

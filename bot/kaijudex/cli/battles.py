@@ -4,24 +4,8 @@ from pathlib import Path
 
 import click
 
-from kaijudex.cli.terminal import (
-    FILE,
-    NOTHING,
-    STANDARD_STREAM,
-    Output,
-    Session,
-    SessionCommand,
-    SessionGroup,
-    chart_option,
-    chosen,
-    encoding_option,
-    note,
-    parse_id,
-    progress,
-    read_file,
-    save_chart,
-    write_file,
-)
+from kaijudex.cli import terminal
+from kaijudex.cli.terminal import Output, Session, SessionCommand, SessionGroup
 from kaijudex.errors import Refusal
 from kaijudex.formats.battle_file import read_battle, write_battle
 from kaijudex.formats.battle_record import fight_and_record, stored_names
@@ -42,30 +26,32 @@ group = SessionGroup("history", help="Past battles, invasions and fights.")
 
 
 @click.command(cls=SessionCommand)
-@click.argument("file", type=FILE)
-@encoding_option
+@click.argument("file", type=terminal.FILE)
+@terminal.encoding_option
 @steps_option
-@chart_option
+@terminal.chart_option
 def battle(
     session: Session, file: Path, encoding: str | None, steps: bool, chart: Path | None
 ) -> Output:
     """Run a battle and store it. FILE has one name a line; - is standard input."""
-    data = read_file(file, BATTLE_FILE)
-    with progress("Fighting", steps=3) as advance:
+    data = terminal.read_file(file, BATTLE_FILE)
+    with terminal.progress("Fighting", steps=3) as advance:
         arrivals = read_battle(data, encoding)
         advance(1)
         result, outline, record = fight_and_record(arrivals)
         advance(1)
         _draw(chart, outline)  # First, so that a bad path stores nothing.
         summary = session.write(battles.store_upload, record)
-    note(*summary.notes, f"Stored as #{summary.number}.")
+    terminal.note(*summary.notes, f"Stored as #{summary.number}.")
     return _whole_battle(summary, result, arrivals.names if steps else None)
 
 
 @group.command("list")
-@click.option("--member", type=parse_id, metavar="ID", help="Only this user's.")
+@click.option("--member", type=terminal.parse_id, metavar="ID", help="Only this user's.")
 @click.option("--kind", type=click.Choice([kind.value for kind in EntryKind]), help="Only these.")
-@click.option("--before", type=parse_id, metavar="ID", help="Only those below this number.")
+@click.option(
+    "--before", type=terminal.parse_id, metavar="ID", help="Only those below this number."
+)
 @click.option("--limit", type=click.IntRange(1, 100_000), default=50, help="Default: 50.")
 def list_entries(
     session: Session, member: int | None, kind: str | None, before: int | None, limit: int
@@ -75,7 +61,7 @@ def list_entries(
     page = session.read(history.page, member, before or 0, size=limit, kind=wanted)
     entries = page.entries
     if page.has_older:
-        note(f"There are more: add --before {entries[-1].number}")
+        terminal.note(f"There are more: add --before {entries[-1].number}")
     return Output(
         {
             "battles": [_battle_data(e) for e in entries if isinstance(e, BattleSummary)],
@@ -91,9 +77,9 @@ def list_entries(
 
 @group.command()
 @number_argument
-@click.option("--arrivals", type=FILE, help="Save its arrivals to this file.")
+@click.option("--arrivals", type=terminal.FILE, help="Save its arrivals to this file.")
 @steps_option
-@chart_option
+@terminal.chart_option
 def show(
     session: Session, number: int, arrivals: Path | None, steps: bool, chart: Path | None
 ) -> Output:
@@ -110,22 +96,22 @@ def show(
     result, outline = outline_battle(names)
     _draw(chart, outline)
     if arrivals:
-        write_file(arrivals, write_battle(names))
-    if arrivals == STANDARD_STREAM:
-        return NOTHING
-    note(*entry.notes, *([outcome_with_figures(entry)] if entry.invasion else []))
+        terminal.write_file(arrivals, write_battle(names))
+    if arrivals == terminal.STANDARD_STREAM:
+        return terminal.NOTHING
+    terminal.note(*entry.notes, *([outcome_with_figures(entry)] if entry.invasion else []))
     return _whole_battle(entry, result, names if steps else None)
 
 
 @group.command()
-@chart_option
+@terminal.chart_option
 def stats(session: Session, chart: Path | None) -> Output:
     """Totals, and the monsters defeated most."""
     found = session.read(history.stats)
     if chart:
         from kaijudex.pictures.history import outcomes
 
-        save_chart(chart, outcomes(found))
+        terminal.save_chart(chart, outcomes(found))
     most_defeated = dict(found.most_defeated)
     data = vars(found) | {
         "battles": sum(found.battles) + sum(found.invasions),
@@ -150,7 +136,7 @@ def _draw(path: Path | None, outline: Outline) -> None:
     if path:
         from kaijudex.pictures.battles import battle_chart  # Pillow is slow to load.
 
-        save_chart(path, battle_chart(outline))
+        terminal.save_chart(path, battle_chart(outline))
 
 
 def _whole_battle(
@@ -159,7 +145,7 @@ def _whole_battle(
     data = _battle_data(summary)
     data |= {"godzilla": result.godzilla, "mothra": result.mothra, "waiting": result.waiting}
     lines = []
-    if names_to_step and chosen("json"):
+    if names_to_step and terminal.chosen("json"):
         data["steps"] = [step._asdict() for step in battle_steps(names_to_step)]
     elif names_to_step:
         width = len(str(summary.arrivals))
@@ -170,7 +156,7 @@ def _whole_battle(
     elif result.first_in_line:  # The report of a lost battle names nobody else.
         for guardian, names in defeats(result).items():
             if names:
-                note(f"{guardian} defeated: {some_of(names, NAMES_SHOWN)}")
+                terminal.note(f"{guardian} defeated: {some_of(names, NAMES_SHOWN)}")
     return Output(data, [*lines, battle_report(result)])
 
 

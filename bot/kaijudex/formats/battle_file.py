@@ -8,17 +8,7 @@ from itertools import filterfalse, islice
 from typing import NamedTuple
 
 from kaijudex.errors import FileRefused
-from kaijudex.formats.battle_lists import (
-    IN_JAPANESE,
-    MAX_TITLES,
-    SEPARATORS,
-    guardian_in,
-    has_cells,
-    one_name_each,
-    renamed,
-    too_many_names,
-    without_markup,
-)
+from kaijudex.formats import battle_lists
 from kaijudex.formats.decoding import DELIMITERS, EMPTY_FILE, Text, decode, is_json, line_number
 from kaijudex.formats.limits import BATTLE_FILE, MAX_BATTLE_NAMES
 from kaijudex.language import Message, _, lazy, ngettext
@@ -33,19 +23,23 @@ _FILLED_LINE = re.compile(f"[^\\s{DELIMITERS}][^\n]*")
 
 MAX_NEAR_MISSES = 10
 _TRANSLATED = {
-    **{lookup_key(name): guardian for name, guardian in IN_JAPANESE.items()},
+    **{lookup_key(name): guardian for name, guardian in battle_lists.IN_JAPANESE.items()},
     **dict.fromkeys(map(lookup_key, ["哥斯拉", "哥吉拉", "고질라", "годзилла"]), "Godzilla"),
     **dict.fromkeys(map(lookup_key, ["摩斯拉", "魔斯拉", "모스라", "мотра"]), "Mothra"),
 }
 # Any name that could get a note holds one of these, and only such names are examined.
 _MAY_BE_A_SLIP = re.compile(
-    f"god|zil|illa|mo[thr]|hra|[{SEPARATORS}&ａ-ｚラらﾗ拉라]| and | vs|годз|мотр"
+    f"god|zil|illa|mo[thr]|hra|[{battle_lists.SEPARATORS}&ａ-ｚラらﾗ拉라]| and | vs|годз|мотр"
 )
-_GUARDIAN_WORD = re.compile(rf"\b({'|'.join([*GUARDIANS, *IN_JAPANESE])})\b", re.IGNORECASE)
+_GUARDIAN_WORD = re.compile(
+    rf"\b({'|'.join([*GUARDIANS, *battle_lists.IN_JAPANESE])})\b", re.IGNORECASE
+)
 _QUALIFIER = re.compile(r"(?<=\w)\W*?([(（\[:/]| [-–—] | ?[x×#]?\d).*")
 # "Ghidorah, the Three-Headed Monster" and "Kong, King of Apes" are one name each.
 _EPITHET = r" ?((the|an?|jr|sr)\b|(king|queen|lord)( of\b|$)|\d)"
-_SEVERAL_NAMES = re.compile(rf"[{SEPARATORS}](?!{_EPITHET})| (and|&|vs\.?) ", re.IGNORECASE)
+_SEVERAL_NAMES = re.compile(
+    rf"[{battle_lists.SEPARATORS}](?!{_EPITHET})| (and|&|vs\.?) ", re.IGNORECASE
+)
 
 
 @dataclass(frozen=True)
@@ -105,15 +99,17 @@ def _read(text: Text, source: _Origin) -> Arrivals:
     are_bare = _are_bare(content)  # It copies the text, so it goes before the split.
     names = content.split("\n")
     if names[0] == AS_WRITTEN:
-        names = renamed(names[1:], tidy)
+        names = battle_lists.renamed(names[1:], tidy)
     else:
         if not are_bare:
-            names = one_name_each(names, text.delimiter or SEPARATORS, notes, source.advice())
-        names = _with_guardians(without_markup(names, content, notes), notes)
+            names = battle_lists.one_name_each(
+                names, text.delimiter or battle_lists.SEPARATORS, notes, source.advice()
+            )
+        names = _with_guardians(battle_lists.without_markup(names, content, notes), notes)
     if not names:
         raise FileRefused(f"{source.is_empty()} {source.advice()}")
     if len(names) > MAX_BATTLE_NAMES:
-        raise too_many_names()
+        raise battle_lists.too_many_names()
     if max(map(len, names)) > MAX_NAME_LENGTH:
         raise _name_too_long(names, text.content, source)
     return Arrivals(names, (*notes, *_notes_on_slips(names, text.content)))
@@ -122,7 +118,7 @@ def _read(text: Text, source: _Origin) -> Arrivals:
 def _with_guardians(names: list[str], notes: list[str]) -> list[str]:
     """Spells the guardians as the battle's rule knows them, so that a stored battle replays."""
     others = dict.fromkeys(filterfalse(str.isascii, names))
-    meant = {name: guardian for name in others if (guardian := guardian_in(name))}
+    meant = {name: guardian for name in others if (guardian := battle_lists.guardian_in(name))}
     for guardian, name in {guardian: name for name, guardian in meant.items()}.items():
         notes.append(_("Read {name} as {guardian}.", name=quoted(name), guardian=guardian))
     return [meant.get(name, name) for name in names] if meant else names
@@ -130,18 +126,18 @@ def _with_guardians(names: list[str], notes: list[str]) -> list[str]:
 
 def _few_enough_lines(content: str) -> str:
     """Returns the text, unless it has too many lines. Refusing before the split saves memory."""
-    most = MAX_BATTLE_NAMES + MAX_TITLES + 1  # Titles and a heading are not names.
+    most = MAX_BATTLE_NAMES + battle_lists.MAX_TITLES + 1  # Titles and a heading are not names.
     if content.count("\n") <= most:
         return content.rstrip("\n")
     if next(islice(_FILLED_LINE.finditer(content), most, None), None):
-        raise too_many_names()
+        raise battle_lists.too_many_names()
     return "\n".join(_FILLED_LINE.findall(content))
 
 
 def _are_bare(content: str) -> bool:
     """Says whether no line is blank, untidy or divided into cells."""
     text = content.replace("\n", " ")
-    return bool(text) and is_tidy(text) and not has_cells(text)
+    return bool(text) and is_tidy(text) and not battle_lists.has_cells(text)
 
 
 def _name_too_long(names: Iterable[str], content: str, source: _Origin) -> FileRefused:
@@ -174,7 +170,7 @@ def _notes_on_slips(names: list[str], content: str) -> list[str]:
 
 def _may_be_several(name: str, has_guardians: bool) -> bool:
     """Says whether the line may list several. Beside real guardians, `Godzilla Junior` is one."""
-    allowed = 1 if has_guardians and not has_cells(name) else 0
+    allowed = 1 if has_guardians and not battle_lists.has_cells(name) else 0
     return bool(_SEVERAL_NAMES.search(name)) or len(_GUARDIAN_WORD.findall(name)) > allowed
 
 

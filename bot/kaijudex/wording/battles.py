@@ -10,16 +10,8 @@ from itertools import islice
 from kaijudex.formats.battle_file import Arrivals, read_battle, read_typed_battle, write_battle
 from kaijudex.formats.battle_record import BattleRecord, fight_and_record, stored_names
 from kaijudex.language import _, ngettext, pgettext
-from kaijudex.rules.battles import (
-    GUARDIANS,
-    BattleResult,
-    Frame,
-    Outline,
-    Step,
-    frames,
-    guardian_named,
-    outline_battle,
-)
+from kaijudex.rules import battles
+from kaijudex.rules.battles import BattleResult, Frame, Outline, Step
 from kaijudex.rules.invasion.line import SPACE_MONSTERS
 
 NAMES_SHOWN = 12
@@ -52,7 +44,7 @@ def defeated_count(count: int) -> str:
 
 
 def defeats(result: BattleResult) -> dict[str, list[str]]:
-    return dict(zip(GUARDIANS, (result.godzilla, result.mothra), strict=True))
+    return dict(zip(battles.GUARDIANS, (result.godzilla, result.mothra), strict=True))
 
 
 def full_report(result: BattleResult) -> str:
@@ -71,7 +63,7 @@ def battle_report(result: BattleResult) -> str:
 
 
 def what_happened(step: Step, name: Callable[[str], str] = str) -> str:
-    if not (guardian := guardian_named(step.arrival)):
+    if not (guardian := battles.guardian_named(step.arrival)):
         return _("{invader} joins the back of the line.", invader=name(step.arrival))
     if step.defeated is None:
         return _("{guardian} finds the line empty, and does nothing.", guardian=name(guardian))
@@ -103,11 +95,11 @@ def excerpt_typed(data: bytes) -> tuple[BattleRecord, Excerpt]:
 
 def excerpt_stored(packed: bytes) -> Excerpt:
     files = {"arrivals.txt": write_battle(stored_names(packed))}
-    return _excerpt(*outline_battle(stored_names(packed)), files)
+    return _excerpt(*battles.outline_battle(stored_names(packed)), files)
 
 
 def stored_frames(packed: bytes, skipped: int, most: int) -> list[Frame]:
-    return list(islice(frames(stored_names(packed), skipped), most))
+    return list(islice(battles.frames(stored_names(packed), skipped), most))
 
 
 def _fight(arrivals: Arrivals) -> tuple[BattleRecord, Excerpt]:

@@ -9,23 +9,8 @@ from discord import ButtonStyle, app_commands
 from kaijudex.discord_ui.framework import Reply, ReplyMode, Request, control, slash_command
 from kaijudex.discord_ui.framework.controls import FormField, button, form, pager
 from kaijudex.discord_ui.framework.text import GAP, clip, command, fit, length, plain
-from kaijudex.discord_ui.shared import autocomplete
+from kaijudex.discord_ui.shared import autocomplete, cards
 from kaijudex.discord_ui.shared.buttons import confirmation, meaning_of, undo_button
-from kaijudex.discord_ui.shared.cards import (
-    AMBER,
-    BLUE,
-    GREEN,
-    add_list,
-    add_notes,
-    brief_capitalised,
-    brief_continent,
-    card,
-    notice,
-    page_label,
-    page_of,
-    thumbnail,
-    type_label,
-)
 from kaijudex.errors import Refusal
 from kaijudex.formats.picture_file import PICTURE_FILE, Upload
 from kaijudex.formats.pokedex.cells import text_of
@@ -134,25 +119,29 @@ async def ask_to_remove(request: Request, species: int, checksum: int) -> Reply:
 async def remove_confirmed(request: Request, species: int, checksum: int) -> Reply:
     removed = await request.write(editing.remove, Reference(species, checksum))
     done = _("Removed **{name}**.", name=plain(removed.shown_name))
-    return notice(f"{done} {after_a_removal()}", [undo_button()])
+    return cards.notice(f"{done} {after_a_removal()}", [undo_button()])
 
 
 def _editor(found: Editable, *news: str, notes: Sequence[str] = ()) -> Reply:
     species, uploaded = found.species, found.look.art and pgettext("picture", "Uploaded")
-    embed = card(
-        _("Edit {name}", name=plain(species.shown_name)), *news, colour=GREEN if news else BLUE
+    embed = cards.card(
+        _("Edit {name}", name=plain(species.shown_name)),
+        *news,
+        colour=cards.GREEN if news else cards.BLUE,
     )
     basics = {
         Role.NAME.heading: plain(species.name),
         Role.SHOWN_AS.heading: plain(species.shown_name),
-        _("Types"): type_label(*found.look.types),
-        _("Continents"): fit(list(map(brief_continent, species.continents)), 350, ", "),
+        _("Types"): cards.type_label(*found.look.types),
+        _("Continents"): fit(list(map(cards.brief_continent, species.continents)), 350, ", "),
     }
     details = {
         Role.RARITY.heading: rarity_name(species.rarity),
         Role.DESCRIPTION.heading: plain(species.description or "", 200),
         Role.PICTURE.heading: uploaded or plain(species.picture or "", 60),
-        Role.EVOLVES_INTO.heading: fit([*map(brief_capitalised, species.evolves_into)], 300, ", "),
+        Role.EVOLVES_INTO.heading: fit(
+            [*map(cards.brief_capitalised, species.evolves_into)], 300, ", "
+        ),
     }
     traits = {
         Role.BODY.heading: species.body or "",
@@ -168,7 +157,7 @@ def _editor(found: Editable, *news: str, notes: Sequence[str] = ()) -> Reply:
             _("**{label}:** {value}", label=label, value=value or _("*not set*"))
             for label, value in values.items()
         ]
-        add_list(embed, name, lines)
+        cards.add_list(embed, name, lines)
     opens = (open_form, *found.reference)
     buttons = [
         button(pgettext("button", "Edit basics"), *opens, 0, style=ButtonStyle.primary),
@@ -180,7 +169,9 @@ def _editor(found: Editable, *news: str, notes: Sequence[str] = ()) -> Reply:
         buttons.append(button(label, remove_picture, *found.reference))
     label = pgettext("button", "Remove species")
     buttons.append(button(label, ask_to_remove, *found.reference, style=ButtonStyle.danger))
-    return Reply(embed, [buttons], add_notes(embed, notes), thumbnail=thumbnail(found.look))
+    return Reply(
+        embed, [buttons], cards.add_notes(embed, notes), thumbnail=cards.thumbnail(found.look)
+    )
 
 
 def _saved(edit: SpeciesEdit) -> Reply:
@@ -203,7 +194,9 @@ def _saved(edit: SpeciesEdit) -> Reply:
 
 def _offer_to_add(unknown: Unknown) -> Reply:
     question = _("Add it, or edit one that is spelt nearly the same.")
-    embed = card(_("Not in this Pokédex"), question if unknown.near_misses else "", colour=AMBER)
+    embed = cards.card(
+        _("Not in this Pokédex"), question if unknown.near_misses else "", colour=cards.AMBER
+    )
     # A button's id has no room for a name, so `open_add_form` reads it back from here.
     embed.set_author(name=clip(text_of(unknown.typed), 2 * MAX_NAME_LENGTH) or GAP)
     add_it = button(pgettext("button", "Add it"), open_add_form, style=ButtonStyle.primary)
@@ -218,8 +211,8 @@ def _confirm_removal(found: Editable) -> Reply:
     title = _("Remove {name} from the Pokédex?", name=plain(found.species.shown_name))
     buttons = confirmation(pgettext("button", "Remove"), remove_confirmed, *found.reference)
     warning = plain(art_leaves([found.species.shown_name]), 250) if found.look.art else ""
-    embed = card(title, after_a_removal(), warning, colour=AMBER)
-    return Reply(embed, [buttons], thumbnail=thumbnail(found.look))
+    embed = cards.card(title, after_a_removal(), warning, colour=cards.AMBER)
+    return Reply(embed, [buttons], thumbnail=cards.thumbnail(found.look))
 
 
 def _form_words() -> dict[tuple[Role, str], str]:
@@ -278,14 +271,16 @@ async def show_or_change(
     if type and plays_as:
         world = await request.write(editing.change_types, {type: plays_as})
         return Reply(
-            card(_("Saved"), _type_line(world.type(find_type(world, type).name)), colour=GREEN)
+            cards.card(
+                _("Saved"), _type_line(world.type(find_type(world, type).name)), colour=cards.GREEN
+            )
         )
     if plays_as:
         raise Refusal(_("Also choose the type to change, in the option “type”."))
     if type:
         world = await request.read(worlds.current)
         found = world.type(find_type(world, type).name)
-        return Reply(card(_type_line(found), _types_hint([found])))
+        return Reply(cards.card(_type_line(found), _types_hint([found])))
     return await types_page(request, 0)
 
 
@@ -294,17 +289,17 @@ async def types_page(request: Request, number: int) -> Reply:
     world = await request.read(worlds.current)
     found = list(map(world.type, world.types))
     own = [type for type in found if isinstance(type, TypeInWorld)]
-    shown, page = page_of(own, number, _TYPES_A_PAGE)
+    shown, page = cards.page_of(own, number, _TYPES_A_PAGE)
     lines = [*map(_type_line, shown), GAP, _types_hint(found)] if shown else []
-    embed = card(_("This world's types"), *lines, footer=[page_label(page)])
-    standard = [type_label(type) for type in found if not isinstance(type, TypeInWorld)]
-    add_list(embed, _("Standard types, which play as themselves"), standard, ", ")
+    embed = cards.card(_("This world's types"), *lines, footer=[cards.page_label(page)])
+    standard = [cards.type_label(type) for type in found if not isinstance(type, TypeInWorld)]
+    cards.add_list(embed, _("Standard types, which play as themselves"), standard, ", ")
     return Reply(embed, [pager(page, types_page)])
 
 
 def _type_line(type: Type) -> str:
     standard = type_name(elements.plays_as(type))
-    return _("**{type}** plays as {standard}", type=type_label(type), standard=standard)
+    return _("**{type}** plays as {standard}", type=cards.type_label(type), standard=standard)
 
 
 def _types_hint(shown: Sequence[Type]) -> str:

@@ -14,13 +14,7 @@ from kaijudex.discord_ui.framework.dispatcher import suggesting
 from kaijudex.discord_ui.framework.reply import Drawing, Row
 from kaijudex.discord_ui.framework.request import MAX_LIGHT_FILE_BYTES
 from kaijudex.discord_ui.framework.text import command, mention, plain, unbroken
-from kaijudex.discord_ui.shared.battles import (
-    add_defeats,
-    battle_result,
-    files_of,
-    parse_stored,
-    replay_button,
-)
+from kaijudex.discord_ui.shared import battles
 from kaijudex.discord_ui.shared.buttons import confirmation, meaning_of
 from kaijudex.discord_ui.shared.cards import GREEN, RED, add_list, brief, card, counts, notice
 from kaijudex.discord_ui.shared.fights import fight_card
@@ -125,10 +119,10 @@ async def open_entry(request: Request, number: int) -> Reply:
     entry, packed = await request.read(history.show, number, MAX_LIGHT_FILE_BYTES)
     if isinstance(entry, FightResult):
         return fight_card(entry)
-    excerpt = await parse_stored(request, excerpt_stored, number, packed)
+    excerpt = await battles.parse_stored(request, excerpt_stored, number, packed)
     if entry.invasion:
         return _invasion_card(entry, entry.invasion, excerpt)
-    return battle_result(entry, excerpt, _origin(entry))
+    return battles.battle_result(entry, excerpt, _origin(entry))
 
 
 @slash_command("history stats", ReplyMode.PERSONAL)
@@ -206,8 +200,8 @@ def _invasion_card(battle: BattleSummary, invasion: InvasionSummary, excerpt: Ex
     struck = [f"{mention(id)} · {damage_count(damage)}" for id, damage in invasion.damage_by_member]
     add_list(embed, _("Defenders"), struck)
     if battle.defeated:
-        add_defeats(embed, excerpt)
-    return Reply(embed, [[replay_button(battle.number)]], files_of(excerpt))
+        battles.add_defeats(embed, excerpt)
+    return Reply(embed, [[battles.replay_button(battle.number)]], battles.files_of(excerpt))
 
 
 def _statistics(stats: Stats) -> Reply:

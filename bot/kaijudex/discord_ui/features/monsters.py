@@ -9,22 +9,8 @@ from discord.app_commands import Range
 from kaijudex.discord_ui.framework import Reply, ReplyMode, Request, control, slash_command
 from kaijudex.discord_ui.framework.controls import MAX_OPTIONS, button, menu, option, pager
 from kaijudex.discord_ui.framework.text import GAP, mention, plain, unbroken
-from kaijudex.discord_ui.shared import autocomplete, buttons
+from kaijudex.discord_ui.shared import autocomplete, buttons, cards
 from kaijudex.discord_ui.shared.autocomplete import YOURS, YOURS_OR_ACTIVE
-from kaijudex.discord_ui.shared.cards import (
-    AMBER,
-    BLUE,
-    GREEN,
-    add_list,
-    brief,
-    card,
-    notice,
-    page_label,
-    page_of,
-    thumbnail,
-    type_icon,
-    type_label,
-)
 from kaijudex.discord_ui.shared.monsters import (
     active_label,
     attack_line,
@@ -86,7 +72,7 @@ async def forget(request: Request, attack: str, monster: str | None = None) -> R
 async def attacks(request: Request) -> Reply:
     """Every attack, its damage and what it works against"""
     world = await request.read(worlds.current)
-    embed = card(
+    embed = cards.card(
         _("Attacks"),
         _("A monster knows {limit} at most. One more replaces the weakest.", limit=MAX_ATTACKS),
     )
@@ -95,7 +81,7 @@ async def attacks(request: Request) -> Reply:
         if not BASE_DAMAGE[attack]:
             usual = pgettext("attack", "Does nothing")
         effects = [plain(effect, _EFFECT_LENGTH) for effect in _effects(attack, world)]
-        add_list(embed, attack_line(attack), effects or [usual])
+        cards.add_list(embed, attack_line(attack), effects or [usual])
     return Reply(embed, [[buttons.choose_attacks_button()]])
 
 
@@ -120,7 +106,7 @@ async def fill_slots(request: Request, monster_id: int) -> Reply:
 
 def lesson_card(taught: Lesson) -> Reply:
     title, *news = lesson_news(taught, name_of(taught.monster))
-    return monster_card(taught.monster, title, *news, colour=GREEN, learned=taught.learned)
+    return monster_card(taught.monster, title, *news, colour=cards.GREEN, learned=taught.learned)
 
 
 async def _attack_menu(
@@ -134,9 +120,9 @@ async def _attack_menu(
     if (good_set := buttons.bits_of(suggested_attacks())) != buttons.bits_of(monster.attacks):
         label = pgettext("button", "Pick four for me")
         row.append(button(label, set_attacks, monster.id, good_set, style=ButtonStyle.success))
-    title, colour = _("Choose attacks for {name}", name=name), BLUE
+    title, colour = _("Choose attacks for {name}", name=name), cards.BLUE
     if is_changed and not monster.knows_only_wait:
-        title, colour = _("{name} is ready to fight", name=name), GREEN
+        title, colour = _("{name} is ready to fight", name=name), cards.GREEN
     tip = _("An empty slot is a wasted turn in a fight.") if monster.empty_slots else ""
     return monster_card(monster, title, tip, colour=colour, rows=[[attacks], row])
 
@@ -165,7 +151,7 @@ def _effects(attack: str, world: World) -> list[str]:
 async def create(request: Request, name: str, hp: Range[int, 1, MAX_HP] = DEFAULT_HP) -> Reply:
     """Make a Normal monster, which becomes your active one"""
     monster = await request.write(monsters.create, name, hp)
-    return monster_card(monster, _("{name} joins you", name=name_of(monster)), colour=GREEN)
+    return monster_card(monster, _("{name} joins you", name=name_of(monster)), colour=cards.GREEN)
 
 
 @slash_command("monster show", ReplyMode.PERSONAL)
@@ -229,7 +215,9 @@ async def rename(request: Request, monster: str, name: str) -> Reply:
     """Give a monster a new name"""
     renamed, ends_an_offer = await request.write(monsters.rename, monster, name)
     news = offer_ended(name_of(renamed)) if ends_an_offer else ""
-    return monster_card(renamed, _("Renamed to {name}", name=name_of(renamed)), news, colour=GREEN)
+    return monster_card(
+        renamed, _("Renamed to {name}", name=name_of(renamed)), news, colour=cards.GREEN
+    )
 
 
 @slash_command("monster release", ReplyMode.PRIVATE)
@@ -240,9 +228,9 @@ async def release(request: Request, monster: str) -> Reply:
     leaving, losses = await request.read(monsters.leaving, monster)
     cost = lazy("It is level {level}, and leaves for good with its attacks and exp.")
     lines = [cost(level=leaving.level), *(f"⚠️ **{warning}**" for warning in warnings(losses))]
-    embed = card(_("Release {name}?", name=name_of(leaving)), *lines, colour=AMBER)
+    embed = cards.card(_("Release {name}?", name=name_of(leaving)), *lines, colour=cards.AMBER)
     row = buttons.confirmation(pgettext("button", "Release"), confirm_release, leaving.id, losses)
-    return Reply(embed, [row], thumbnail=thumbnail(leaving.look))
+    return Reply(embed, [row], thumbnail=cards.thumbnail(leaving.look))
 
 
 @control("monster.release")
@@ -250,33 +238,41 @@ async def confirm_release(request: Request, monster_id: int, warned_of: int) -> 
     monster, successor = await request.write(monsters.release, monster_id, Loss(warned_of))
     news = _("**{name}** was released.", name=name_of(monster))
     if successor:
-        return notice(" ".join([news, _("**{name}** is now active.", name=name_of(successor))]))
-    return notice(news, [buttons.catch_button(pgettext("button", "Catch another"))])
+        return cards.notice(
+            " ".join([news, _("**{name}** is now active.", name=name_of(successor))])
+        )
+    return cards.notice(news, [buttons.catch_button(pgettext("button", "Catch another"))])
 
 
 def _selected_card(monster: OwnedMonster) -> Reply:
-    return monster_card(monster, _("{name} is now active", name=name_of(monster)), colour=GREEN)
+    return monster_card(
+        monster, _("{name} is now active", name=name_of(monster)), colour=cards.GREEN
+    )
 
 
 def _roster_card(found: Roster, owner_id: int, is_visit: bool, order: Order, number: int) -> Reply:
     """Shows a page of a roster. A visitor is not told the active one, which a challenge hides."""
-    listed, member, type = found.monsters, mention(owner_id), found.type and type_label(found.type)
+    listed, member, type = (
+        found.monsters,
+        mention(owner_id),
+        found.type and cards.type_label(found.type),
+    )
     if not listed:
         text = (
             _("{member} has no monster of the type {type}.", member=member, type=type)
             if type
             else _("{member} has no monster yet.", member=member)
         )
-        return notice(
+        return cards.notice(
             text, [] if is_visit else [buttons.catch_button(pgettext("button", "Catch one"))]
         )
-    shown, page = page_of(listed, number, _MONSTERS_A_PAGE)
+    shown, page = cards.page_of(listed, number, _MONSTERS_A_PAGE)
     count = ngettext("{count} monster", "{count} monsters", len(listed))
-    embed = card(
+    embed = cards.card(
         f"{count} · {type}" if type else count,
         _("Trained by {member}", member=member),
         *(_roster_line(monster, is_visit) for monster in shown),
-        footer=[_ORDERS[order]() if order in _ORDERS else "", page_label(page)],
+        footer=[_ORDERS[order]() if order in _ORDERS else "", cards.page_label(page)],
     )
     options = list(map(monster_option, shown))
     state = (owner_id, is_visit, fingerprint(str(found.type)) if found.type else _ANY_TYPE, order)
@@ -284,11 +280,11 @@ def _roster_card(found: Roster, owner_id: int, is_visit: bool, order: Order, num
         [] if is_visit else [menu(_("Open a monster's card"), options, buttons.SharedAction.SHOW)],
         pager(page, turn_page, *state),
     ]
-    return Reply(embed, rows, thumbnail=thumbnail(listed[0].look))
+    return Reply(embed, rows, thumbnail=cards.thumbnail(listed[0].look))
 
 
 def _roster_line(monster: OwnedMonster, is_visit: bool) -> str:
-    icons = "".join(map(type_icon, monster.types))
+    icons = "".join(map(cards.type_icon, monster.types))
     details = [level_detail(monster.level), shiny_label(monster)]
     if monster.is_active and not is_visit:
         details.append(active_label())
@@ -330,22 +326,22 @@ def _evolution_card(result: Evolution | Choice) -> Reply:
         new_species_line() if result.is_new_species else "",
         offer_ended(was) if result.ends_an_offer else "",
     ]
-    return monster_card(monster, title, *news, colour=GREEN)
+    return monster_card(monster, title, *news, colour=cards.GREEN)
 
 
 def _choice_card(choice: Choice, number: int) -> Reply:
     monster, world = choice.monster, choice.world
-    shown, page = page_of(choice.ways, number, MAX_OPTIONS)
-    embed = card(
+    shown, page = cards.page_of(choice.ways, number, MAX_OPTIONS)
+    embed = cards.card(
         _("What will {name} become?", name=name_of(monster)),
         _("It keeps its exp and attacks. There is no way back."),
         GAP,
         *(
-            f"**{brief(s.shown_name)}** {star_row(world.stars(s))} · "
-            + type_label(*world.types_of(s))
+            f"**{cards.brief(s.shown_name)}** {star_row(world.stars(s))} · "
+            + cards.type_label(*world.types_of(s))
             for s in shown
         ),
-        footer=[page_label(page)],
+        footer=[cards.page_label(page)],
     )
     options = [
         option(way.shown_name, fingerprint(way.name), type_names(way.types)) for way in shown
@@ -355,4 +351,4 @@ def _choice_card(choice: Choice, number: int) -> Reply:
         [menu(_("Evolve into…"), options, evolve_by_id, monster.id, was)],
         pager(page, turn_evolutions, monster.id),
     ]
-    return Reply(embed, rows, thumbnail=thumbnail(monster.look))
+    return Reply(embed, rows, thumbnail=cards.thumbnail(monster.look))

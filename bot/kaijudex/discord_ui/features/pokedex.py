@@ -10,20 +10,11 @@ from weakref import ref
 import discord
 from discord import app_commands
 
-from kaijudex.discord_ui.framework import Reply, ReplyMode, Request, control, slash_command
+from kaijudex.discord_ui.framework import Reply, ReplyMode, Request, control, slash_command, text
 from kaijudex.discord_ui.framework.controls import MAX_OPTIONS, menu, option, pager
 from kaijudex.discord_ui.framework.delivery import ROOM_IN_A_MESSAGE
 from kaijudex.discord_ui.framework.reply import Drawing, File, Row
-from kaijudex.discord_ui.framework.text import (
-    DESCRIPTION,
-    GAP,
-    command,
-    fit,
-    length,
-    mention,
-    plain,
-)
-from kaijudex.discord_ui.shared import autocomplete
+from kaijudex.discord_ui.shared import autocomplete, cards
 from kaijudex.discord_ui.shared.buttons import (
     ANYWHERE,
     SharedAction,
@@ -31,21 +22,7 @@ from kaijudex.discord_ui.shared.buttons import (
     catch_button,
     catch_in_button,
 )
-from kaijudex.discord_ui.shared.cards import (
-    AMBER,
-    SHORT_NAME,
-    add_list,
-    brief,
-    brief_continent,
-    card,
-    counts,
-    options_around,
-    page_label,
-    page_of,
-    thumbnail,
-    type_icon,
-    type_label,
-)
+from kaijudex.discord_ui.shared.cards import counts
 from kaijudex.language import _, current_language, format_number, lazy, ngettext, pgettext
 from kaijudex.pictures.album import album_page
 from kaijudex.pictures.world_map import MAX_CONTINENTS, census, world_map
@@ -71,9 +48,9 @@ _CONTINENTS_A_PAGE = 8
 _HOMES_OF_A_TYPE = 8
 _OTHER_TYPE_WIDTH = 12
 _BAR_LENGTH = 8
-_ROOM_FOR_NAMES = DESCRIPTION - 300
+_ROOM_FOR_NAMES = text.DESCRIPTION - 300
 # A page of long names is made to fit by cutting them shorter. The last width always fits.
-_WIDTHS = (SHORT_NAME, 24, 16, 10)
+_WIDTHS = (cards.SHORT_NAME, 24, 16, 10)
 _TICK = "\u00a0✅"
 
 
@@ -164,7 +141,7 @@ async def export(request: Request, art: bool = False) -> Reply:
     else:
         file = File("pokedex.csv", await request.run_slowly(pokedex.export))
         hint = lazy("A manager can change it in a spreadsheet, then use {command}.")
-    embed = card(_("This server's Pokédex"), hint(command=command("pokedex import")))
+    embed = cards.card(_("This server's Pokédex"), hint(command=text.command("pokedex import")))
     return Reply(embed, files=[file])
 
 
@@ -176,13 +153,13 @@ def _continent(found: Collection, wanted: str | int, number: int, member_id: int
     if not lines:
         paging = Paging.within(len(place), _RESIDENTS_A_PAGE, number)
         lines = next(filter(None, (_by_type(world, place, caught, paging, w) for w in _WIDTHS)))
-    embed = card(
-        plain(continent_name(place.name)),
+    embed = cards.card(
+        text.plain(continent_name(place.name)),
         _summary(len(place), ngettext("{count} type", "{count} types", len(place.types))),
         _progress(len(caught), len(place), member_id),
-        GAP,
+        text.GAP,
         *lines,
-        footer=[page_label(paging)],
+        footer=[cards.page_label(paging)],
     )
     pages = pager(paging, continent_page, member_id, fingerprint(place.name))
     others = list(world.continents.values())
@@ -194,19 +171,19 @@ def _continent(found: Collection, wanted: str | int, number: int, member_id: int
 
 def _world(found: Collection, number: int, member_id: int) -> Reply:
     world, continents = found.world, list(found.world.continents.values())
-    shown, paging = page_of(continents, number, _CONTINENTS_A_PAGE)
-    embed = card(
+    shown, paging = cards.page_of(continents, number, _CONTINENTS_A_PAGE)
+    embed = cards.card(
         _("The world"),
         _summary(len(world), ngettext("{count} continent", "{count} continents", len(continents))),
         _progress(len(found.caught), len(world), member_id),
-        footer=[page_label(paging)],
+        footer=[cards.page_label(paging)],
     )
     for place in shown:
-        heading = [brief_continent(place.name), _species_count(len(place))]
+        heading = [cards.brief_continent(place.name), _species_count(len(place))]
         if count := sum(place.name in one.continents for one in found.caught):
             heading.append(ngettext("{count} caught", "{count} caught", count))
         types = {type_name(type): total for type, total in place.types.items()}
-        add_list(embed, " · ".join(heading), counts(types, brief), ", ", room=400)
+        cards.add_list(embed, " · ".join(heading), counts(types, cards.brief), ", ", room=400)
     largest = sorted(continents, key=len, reverse=True)[:MAX_CONTINENTS]
     chart = census({place.name: place.types for place in largest})._replace(
         continents_in_all=len(continents),
@@ -220,7 +197,7 @@ def _world(found: Collection, number: int, member_id: int) -> Reply:
 
 
 def _by_type(
-    world: World, place: Group, caught: set[str], paging: Paging, width: int = SHORT_NAME
+    world: World, place: Group, caught: set[str], paging: Paging, width: int = cards.SHORT_NAME
 ) -> list[str]:
     """Words one page of a continent's residents, a line for each type, if it fits."""
     page = _unticked(ref(world), place.name, paging, width, current_language())
@@ -228,7 +205,7 @@ def _by_type(
         start + ", ".join([shown + _TICK * (name in caught) for name, shown in names.items()])
         for start, names in page
     ]
-    return lines if length("\n".join(lines)) <= _ROOM_FOR_NAMES else []
+    return lines if text.length("\n".join(lines)) <= _ROOM_FOR_NAMES else []
 
 
 @lru_cache(64)
@@ -244,14 +221,14 @@ def _unticked(
     lines, before = [], 0
     for type, total in place.types.items():
         if residents := place.by_type[max(before, start) : min(before + total, end)]:
-            name = plain(type_name(type), width)
+            name = text.plain(type_name(type), width)
             heading = (
                 _("{type}, continued", type=name)
                 if before < start
                 else f"{name} {format_number(total)}"
             )
-            names = {one.name: plain(one.shown_name, width) for one in residents}
-            lines.append((f"{type_icon(world.type(type))} **{heading}** · ", names))
+            names = {one.name: text.plain(one.shown_name, width) for one in residents}
+            lines.append((f"{cards.type_icon(world.type(type))} **{heading}** · ", names))
             if before + total > end:
                 lines.append((_("*{type} continues on the next page.*", type=name), {}))
         before += total
@@ -259,7 +236,7 @@ def _unticked(
 
 
 def _menu(prompt: str, continents: Sequence[Group], near: int, member_id: int) -> Row:
-    sizes = {place.name: len(place) for place in options_around(continents, near)}
+    sizes = {place.name: len(place) for place in cards.options_around(continents, near)}
     options = [
         option(continent_name(name, sizes), fingerprint(name), _species_count(size))
         for name, size in sizes.items()
@@ -269,65 +246,77 @@ def _menu(prompt: str, continents: Sequence[Group], near: int, member_id: int) -
 
 def _profile(profile: Profile, member_id: int) -> Reply:
     species, stars = profile.species, star_row(profile.stars)
-    embed = card(
-        " · ".join(map(plain, filter(None, [species.shown_name, profile.local_name]))),
-        f"{type_label(*profile.look.types)} · {rarity_name(species.rarity)} {stars}",
+    embed = cards.card(
+        " · ".join(map(text.plain, filter(None, [species.shown_name, profile.local_name]))),
+        f"{cards.type_label(*profile.look.types)} · {rarity_name(species.rarity)} {stars}",
         _("👾 It invades this server, and can be caught too.") if species.invader else "",
-        _("✅ Caught by {member}", member=mention(member_id)) if profile.is_caught else "",
-        GAP if species.description else "",
-        plain(species.shown_description, 2 * MAX_DESCRIPTION_LENGTH),
+        _("✅ Caught by {member}", member=text.mention(member_id)) if profile.is_caught else "",
+        text.GAP if species.description else "",
+        text.plain(species.shown_description, 2 * MAX_DESCRIPTION_LENGTH),
     )
     if len(profile.line) > 1:
-        stages = [" / ".join(map(brief, names)) for names in profile.line]
+        stages = [" / ".join(map(cards.brief, names)) for names in profile.line]
         stages[profile.place_in_line] = f"**{stages[profile.place_in_line]}**"
-        add_list(embed, _("Evolution"), stages, " → ")
-    weak_to = [fit(list(map(type_label, profile.weak_to)), 800, ", ")] if profile.weak_to else []
+        cards.add_list(embed, _("Evolution"), stages, " → ")
+    weak_to = (
+        [text.fit(list(map(cards.type_label, profile.weak_to)), 800, ", ")]
+        if profile.weak_to
+        else []
+    )
     if attacks := ", ".join(map(attack_title, attacks_that_hurt(*profile.look.types))):
         weak_to.append(_("Double damage from {attacks}", attacks=attacks))
-    add_list(embed, pgettext("heading", "Weak to"), weak_to)
+    cards.add_list(embed, pgettext("heading", "Weak to"), weak_to)
     best_first = sorted(profile.odds, key=lambda name: -profile.odds[name])
-    odds = [f"{brief_continent(name)} · {_chance(profile.odds[name])}" for name in best_first]
-    add_list(embed, pgettext("heading", "Lives in"), odds)
-    return Reply(embed, [[catch_in_button(best_first[0])]], thumbnail=thumbnail(profile.look))
+    odds = [f"{cards.brief_continent(name)} · {_chance(profile.odds[name])}" for name in best_first]
+    cards.add_list(embed, pgettext("heading", "Lives in"), odds)
+    return Reply(embed, [[catch_in_button(best_first[0])]], thumbnail=cards.thumbnail(profile.look))
 
 
 def _of_type(found: Collection, wanted: str | int, number: int, member_id: int) -> Reply:
     type = pokedex.find_type(found.world, wanted)
     caught = {one.name for one in found.caught if type.name in one.types}
-    members, paging = page_of([*type.species, *type.as_second_type], number, _OF_A_TYPE_A_PAGE)
+    members, paging = cards.page_of(
+        [*type.species, *type.as_second_type], number, _OF_A_TYPE_A_PAGE
+    )
     total, more = len(type.species), len(type.as_second_type)
     second = ngettext("{count} more as second type", "{count} more as second type", more)
-    homes = counts(dict(islice(type.continents.items(), _HOMES_OF_A_TYPE)), brief_continent)
+    homes = counts(dict(islice(type.continents.items(), _HOMES_OF_A_TYPE)), cards.brief_continent)
     lines = [
         _summary(total, second if more else ""),
-        _("Most are in: {continents}", continents=fit(homes, 400, ", ")) if total else "",
+        _("Most are in: {continents}", continents=text.fit(homes, 400, ", ")) if total else "",
         _progress(len(caught), len(type), member_id),
     ]
     for position, one in enumerate(members, paging.start):
         if position in (paging.start, total):
-            lines += [GAP, _("**As their second type**")] if position >= total else [GAP]
-        where = fit(list(map(brief_continent, one.continents)), 88, ", ")
+            lines += [text.GAP, _("**As their second type**")] if position >= total else [text.GAP]
+        where = text.fit(list(map(cards.brief_continent, one.continents)), 88, ", ")
         tick = _TICK if one.name in caught else ""
         other = [
-            plain(type_name(name), _OTHER_TYPE_WIDTH) for name in one.types if name != type.name
+            text.plain(type_name(name), _OTHER_TYPE_WIDTH)
+            for name in one.types
+            if name != type.name
         ]
-        name = " + ".join([f"**{brief(one.shown_name)}{tick}**", *other])
+        name = " + ".join([f"**{cards.brief(one.shown_name)}{tick}**", *other])
         lines.append(f"{name} · {where}")
-    embed = card(type_label(found.world.type(type.name)), *lines, footer=[page_label(paging)])
+    embed = cards.card(
+        cards.type_label(found.world.type(type.name)), *lines, footer=[cards.page_label(paging)]
+    )
     pages = pager(paging, type_page, member_id, fingerprint(type.name))
     richest = next(iter(type.continents), members[0].continents[0])
     return Reply(embed, [[catch_in_button(richest), *pages]])
 
 
 def _type_counts(types: Mapping[Type, int], repeated: list[str]) -> Reply:
-    lines = [f"{type_label(type)} · **{format_number(count)}**" for type, count in types.items()]
+    lines = [
+        f"{cards.type_label(type)} · **{format_number(count)}**" for type, count in types.items()
+    ]
     if repeated:
-        lines += [GAP, wording.repeats_note([*map(brief, repeated)])]
+        lines += [text.GAP, wording.repeats_note([*map(cards.brief, repeated)])]
     title = ngettext(
         "Types among {count} species", "Types among {count} species", sum(types.values())
     )
-    hint = _("Plan the trip with {command}.", command=command("pokedex route"))
-    return Reply(card(title, *lines, GAP, hint))
+    hint = _("Plan the trip with {command}.", command=text.command("pokedex route"))
+    return Reply(cards.card(title, *lines, text.GAP, hint))
 
 
 def _route(wanted: Wanted, plan: Route, member_id: int) -> Reply:
@@ -338,25 +327,25 @@ def _route(wanted: Wanted, plan: Route, member_id: int) -> Reply:
     title, lead, first = wording.route_headline(plan), [], next(iter(plan.stops))
     if wanted.uncaught:
         first, odds = next(iter(wanted.odds.items()))
-        scope = wording.route_scope(len(wanted.homes), wanted.uncaught, mention(member_id))
-        lead = [GAP, f"**{title}**", scope, GAP]
-        title = _("Visit {continent} next", continent=brief_continent(first))
+        scope = wording.route_scope(len(wanted.homes), wanted.uncaught, text.mention(member_id))
+        lead = [text.GAP, f"**{title}**", scope, text.GAP]
+        title = _("Visit {continent} next", continent=cards.brief_continent(first))
         if len(wanted.homes) == wanted.uncaught:  # Or the odds would leave some out.
             percent = max(round(100 * odds), 1)
             lead.insert(0, _("The chance of a new species there is {percent}%.", percent=percent))
-    lines, files = _stops(stops, 2 * DESCRIPTION), []
-    if length("\n".join(lead + lines)) > DESCRIPTION:
-        lines = _stops(stops, max(DESCRIPTION // len(stops) - 200, 100))
+    lines, files = _stops(stops, 2 * text.DESCRIPTION), []
+    if text.length("\n".join(lead + lines)) > text.DESCRIPTION:
+        lines = _stops(stops, max(text.DESCRIPTION // len(stops) - 200, 100))
         report = wording.route_report(replace(plan, stops=stops), continent_name)
         files = [File("route.txt", report.encode())]
-    embed = card(title, *lead, *lines)
+    embed = cards.card(title, *lead, *lines)
     return Reply(embed, [[catch_in_button(first)]], files)
 
 
 def _stops(stops: Mapping[str, list[str]], room: int) -> list[str]:
     return [
-        f"📍 **{brief_continent(stop)}** · {format_number(len(names))}\n"
-        + fit([*map(brief, names)], room, ", ")
+        f"📍 **{cards.brief_continent(stop)}** · {format_number(len(names))}\n"
+        + text.fit([*map(cards.brief, names)], room, ", ")
         for stop, names in stops.items()
     ]
 
@@ -384,7 +373,7 @@ def _progress(caught: int, total: int, member_id: int) -> str:
         "{member} has caught {count}",
         "{member} has caught {count}",
         caught,
-        member=mention(member_id),
+        member=text.mention(member_id),
     )
     return f"{bar} {theirs}" if caught else ""
 
@@ -417,17 +406,17 @@ async def turn_album(request: Request, owner_id: int, continent: int, number: in
 
 def _album(page: AlbumPage, owner_id: int) -> Reply:
     place = continent_name(page.continent, page.continents) if page.continent else _("The world")
-    counts = {"member": mention(owner_id), **page.progress._asdict()}
-    embed = card(
-        _("Album: {place}", place=plain(place)),
+    counts = {"member": text.mention(owner_id), **page.progress._asdict()}
+    embed = cards.card(
+        _("Album: {place}", place=text.plain(place)),
         _("{member} has caught {caught} of {total}.", **counts),
-        colour=AMBER,
-        footer=[page_label(page.paging)],
+        colour=cards.AMBER,
+        footer=[cards.page_label(page.paging)],
     )
     at = page.continents.index(page.continent) if page.continent else 0
     options = [option(_("The world"), ANYWHERE)] + [
         option(continent_name(name, page.continents), fingerprint(name))
-        for name in options_around(page.continents, at, MAX_OPTIONS - 1)
+        for name in cards.options_around(page.continents, at, MAX_OPTIONS - 1)
     ]
     where = fingerprint(page.continent) if page.continent else ANYWHERE
     catch = [catch_button(pgettext("button", "Catch here"), where)] if page.continent else []

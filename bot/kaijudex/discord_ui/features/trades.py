@@ -10,16 +10,9 @@ from kaijudex.discord_ui.framework import Reply, ReplyMode, Request, control, sl
 from kaijudex.discord_ui.framework.controls import MAX_OPTIONS, button, menu, pager
 from kaijudex.discord_ui.framework.reply import Drawing, Row
 from kaijudex.discord_ui.framework.text import FIELD, GAP, command, mention, plain
+from kaijudex.discord_ui.shared import monsters
 from kaijudex.discord_ui.shared.buttons import SharedAction
 from kaijudex.discord_ui.shared.cards import AMBER, GREEN, card, notice, page_label, page_of
-from kaijudex.discord_ui.shared.monsters import (
-    attack_names,
-    kind_line,
-    monster_option,
-    name_of,
-    rank_label,
-    see_button,
-)
 from kaijudex.errors import Refusal
 from kaijudex.language import _, ngettext, pgettext, speaking
 from kaijudex.pictures.scenes import trade_scene
@@ -58,7 +51,7 @@ async def turn_page(request: Request, partner_id: int, offered_id: int, number: 
         back = [button(pgettext("button", "Back"), turn_page, partner_id, NOT_PICKED, 0)]
     state = (partner_id, offered_id)
     rows: list[Row] = [
-        [menu(prompt, list(map(monster_option, shown)), pick, *state)],
+        [menu(prompt, list(map(monsters.monster_option, shown)), pick, *state)],
         [*back, *pager(page, turn_page, *state)],
     ]
     left_out = ngettext(
@@ -137,13 +130,17 @@ def _traded_card(halves: list[Received] | CalledOff) -> Reply:
         )
         return Reply(card(_("The trade is off"), news, again, colour=AMBER))
     lines = [
-        _("{member} now has **{name}**.", member=mention(half.user_id), name=name_of(half.monster))
+        _(
+            "{member} now has **{name}**.",
+            member=mention(half.user_id),
+            name=monsters.name_of(half.monster),
+        )
         + (" ✨\u00a0" + pgettext("species", "New!") if half.is_new_species else "")
         for half in halves
     ]
-    lines += [offer_ended(name_of(half.monster)) for half in halves if half.ends_an_offer]
+    lines += [offer_ended(monsters.name_of(half.monster)) for half in halves if half.ends_an_offer]
     scene = Drawing(trade_scene, *(half.monster.look for half in halves))
-    buttons = [see_button(half.monster) for half in halves]
+    buttons = [monsters.see_button(half.monster) for half in halves]
     return Reply(card(_("Traded!"), *lines, colour=GREEN), [buttons], image=scene)
 
 
@@ -155,7 +152,7 @@ def _deal_card(title: str, deal: Deal, last_line: str, buttons: Row) -> Reply:
 
 def _half(owner_id: int, monster: OwnedMonster) -> list[str]:
     return [
-        _("{member} gives **{name}**", member=mention(owner_id), name=name_of(monster)),
-        f"{kind_line(monster)} · {rank_label(monster)}",
-        attack_names(monster),
+        _("{member} gives **{name}**", member=mention(owner_id), name=monsters.name_of(monster)),
+        f"{monsters.kind_line(monster)} · {monsters.rank_label(monster)}",
+        monsters.attack_names(monster),
     ]

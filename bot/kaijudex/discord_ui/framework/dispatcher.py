@@ -21,12 +21,7 @@ from discord.utils import format_dt
 
 from kaijudex import separate_process
 from kaijudex.actor import Actor
-from kaijudex.discord_ui.framework.controls import (
-    ACTION_NAMES,
-    MAX_OPTIONS,
-    parse_numbers,
-    split_id,
-)
+from kaijudex.discord_ui.framework import controls
 from kaijudex.discord_ui.framework.delivery import DISCORD_FAILURES, Delivery, ReplyMode, fit_files
 from kaijudex.discord_ui.framework.finishing import Finisher
 from kaijudex.discord_ui.framework.reply import Reply
@@ -273,7 +268,7 @@ def control(action: str, mode: ReplyMode = ReplyMode.IN_PLACE) -> Callable[[H], 
         if action in CONTROLS:
             raise ValueError(f"Two handlers answer the action {action}.")
         CONTROLS[action] = handler, mode
-        ACTION_NAMES.setdefault(handler, action)
+        controls.ACTION_NAMES.setdefault(handler, action)
         return handler
 
     return register
@@ -281,10 +276,10 @@ def control(action: str, mode: ReplyMode = ReplyMode.IN_PLACE) -> Callable[[H], 
 
 async def route_click(interaction: discord.Interaction) -> None:
     data = cast(dict[str, Any], interaction.data)
-    action, *texts = split_id(data["custom_id"])
+    action, *texts = controls.split_id(data["custom_id"])
     try:
         handler, mode = CONTROLS[action]
-        numbers = parse_numbers(texts + data.get("values", []))
+        numbers = controls.parse_numbers(texts + data.get("values", []))
         inspect.signature(handler).bind(interaction, *numbers)
     except (KeyError, ValueError, TypeError):
         await refuse(interaction, out_of_date)
@@ -334,4 +329,4 @@ def suggesting(find: Callable[[Store, Actor, str], Mapping[V, str]]) -> Autocomp
 
 
 def nearest_names(names: NameIndex, typed: str) -> dict[str, str]:
-    return {name: name for name in names.suggest(typed, MAX_OPTIONS)}
+    return {name: name for name in names.suggest(typed, controls.MAX_OPTIONS)}

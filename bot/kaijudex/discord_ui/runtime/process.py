@@ -13,16 +13,10 @@ from contextlib import AsyncExitStack
 import discord
 
 from kaijudex.admin.schema import DatabaseDown
+from kaijudex.discord_ui.runtime import network
 from kaijudex.discord_ui.runtime.client import Kaijudex
 from kaijudex.discord_ui.runtime.logs import start_logging
-from kaijudex.discord_ui.runtime.network import (
-    DiscordDown,
-    backoff,
-    check_token,
-    explained_to_the_host,
-    invite_link,
-    token_rejected,
-)
+from kaijudex.discord_ui.runtime.network import DiscordDown
 from kaijudex.errors import Refusal
 from kaijudex.formats.limits import MIB
 from kaijudex.settings import Settings
@@ -38,7 +32,7 @@ _OBJECTS_BETWEEN_COLLECTIONS = 10_000
 def run(settings: Settings) -> None:
     """Runs the bot until a signal stops it, or until a failure that waiting cannot cure."""
     start_logging(settings)
-    check_token(settings.discord_token)
+    network.check_token(settings.discord_token)
     gc.freeze()  # discord.py and the commands, loaded by now, live to the end.
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     _give_back_large_buffers()
@@ -90,13 +84,15 @@ def _exit_even_if_a_thread_is_stuck() -> None:
 
 async def _connect(bot: discord.Client, token: str) -> None:
     await _log_in(bot, token)
-    log.info("Logged in as %s. Invite it: %s", bot.user, invite_link(bot.application_id or 0))
+    log.info(
+        "Logged in as %s. Invite it: %s", bot.user, network.invite_link(bot.application_id or 0)
+    )
     try:
-        with explained_to_the_host():
+        with network.explained_to_the_host():
             await bot.connect()
     except discord.ConnectionClosed as error:
         if error.code == _AUTHENTICATION_FAILED:
-            raise token_rejected() from None
+            raise network.token_rejected() from None
         raise Refusal(
             f"Discord closed the connection with code {error.code}. "
             "For 4010 or 4011, correct KAIJUDEX_SHARD_COUNT; otherwise start the bot again."
@@ -105,9 +101,9 @@ async def _connect(bot: discord.Client, token: str) -> None:
 
 async def _log_in(bot: discord.Client, token: str) -> None:
     """Logs in, trying again while the network or PostgreSQL is down, as after a reboot."""
-    for seconds in backoff():
+    for seconds in network.backoff():
         try:
-            with explained_to_the_host():
+            with network.explained_to_the_host():
                 await bot.login(token)
             return
         except (DatabaseDown, DiscordDown) as problem:

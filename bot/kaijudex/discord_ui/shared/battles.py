@@ -18,14 +18,8 @@ from kaijudex.pictures.battles import battle_chart
 from kaijudex.rules.history import BattleSummary
 from kaijudex.rules.showing import some_of
 from kaijudex.services import history
-from kaijudex.wording.battles import (
-    NAMES_SHOWN,
-    WIDTH_SHOWN,
-    Excerpt,
-    arrivals_count,
-    defeated_count,
-    headline,
-)
+from kaijudex.wording import battles
+from kaijudex.wording.battles import Excerpt
 
 T = TypeVar("T")
 
@@ -34,13 +28,13 @@ def battle_result(battle: BattleSummary, excerpt: Excerpt, *lines: str) -> Reply
     first = battle.first_in_line
     waiting = ngettext("{count} still in line", "{count} still in line", excerpt.waiting)
     embed = card(
-        headline(first and plain(first)),
+        battles.headline(first and plain(first)),
         *lines,
         colour=RED if first else GREEN,
         footer=[
             _("Battle #{number}", number=str(battle.number)),
-            arrivals_count(battle.arrivals),
-            defeated_count(battle.defeated),
+            battles.arrivals_count(battle.arrivals),
+            battles.defeated_count(battle.defeated),
             waiting if excerpt.waiting else "",
         ],
     )
@@ -58,7 +52,9 @@ def battle_result(battle: BattleSummary, excerpt: Excerpt, *lines: str) -> Reply
 
 def add_defeats(embed: discord.Embed, excerpt: Excerpt) -> None:
     for guardian, (names, total) in excerpt.defeats.items():
-        defeated = some_of([plain(name, WIDTH_SHOWN) for name in names], NAMES_SHOWN, total)
+        defeated = some_of(
+            [plain(name, battles.WIDTH_SHOWN) for name in names], battles.NAMES_SHOWN, total
+        )
         # Translators: a heading above the monsters that Godzilla or Mothra has defeated.
         heading = _("{guardian} defeated", guardian=guardian)
         add_list(embed, heading, [defeated or pgettext("was defeated", "nobody")])

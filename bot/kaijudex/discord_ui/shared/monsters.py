@@ -9,15 +9,8 @@ from kaijudex.discord_ui.framework import Reply
 from kaijudex.discord_ui.framework.controls import MAX_BUTTONS_IN_A_ROW, Button, button, option
 from kaijudex.discord_ui.framework.reply import Row
 from kaijudex.discord_ui.framework.text import GAP, mention, plain, unbroken
-from kaijudex.discord_ui.shared import cards
-from kaijudex.discord_ui.shared.buttons import (
-    SharedAction,
-    album_button,
-    catch_button,
-    choose_attacks_button,
-    spar_button,
-    today_button,
-)
+from kaijudex.discord_ui.shared import buttons, cards
+from kaijudex.discord_ui.shared.buttons import SharedAction
 from kaijudex.language import _, ngettext, pgettext
 from kaijudex.rules.elements import ELEMENT_OF, Type
 from kaijudex.rules.fights import fighting_hp
@@ -123,7 +116,7 @@ def monster_card(
 
 def card_buttons(monster: OwnedMonster) -> list[Button]:
     """Makes the buttons under a card. While a slot is empty, Choose attacks is the coloured one."""
-    choose, spar = choose_attacks_button(monster.id), spar_button(monster.id)
+    choose, spar = buttons.choose_attacks_button(monster.id), buttons.spar_button(monster.id)
     if len(monster.attacks) < MAX_ATTACKS:
         choose.style, spar.style = ButtonStyle.primary, ButtonStyle.secondary
     row = [choose, spar]
@@ -224,8 +217,8 @@ def evolve_buttons(monsters: Iterable[OwnedMonster]) -> list[Button]:
 
 
 def after_a_catch(monster: OwnedMonster, continent: str | int, catches_left: int) -> Row:
-    again = catch_button(pgettext("button", "Catch again"), continent)
-    return [again if catches_left else today_button(), *card_buttons(monster)]
+    again = buttons.catch_button(pgettext("button", "Catch again"), continent)
+    return [again if catches_left else buttons.today_button(), *card_buttons(monster)]
 
 
 def catch_card(caught: Caught, *news: str) -> Reply:
@@ -255,7 +248,7 @@ def catch_card(caught: Caught, *news: str) -> Reply:
         title = "✨ " + _("You caught a shiny {name}!", name=name)
     else:
         title = _("You caught {name}!", name=name)
-    album = album_button(caught.continent, species.name)
+    album = buttons.album_button(caught.continent, species.name)
     rows = [[*after_a_catch(monster, caught.continent, caught.catches_left), album]]
     if keeper := caught.keeper:
         gain = {"exp": REPEAT_CATCH_EXP, "name": keeper.shown_name}

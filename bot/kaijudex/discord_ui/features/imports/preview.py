@@ -18,17 +18,8 @@ from kaijudex.discord_ui.framework.controls import (
 )
 from kaijudex.discord_ui.framework.reply import Row
 from kaijudex.discord_ui.framework.text import clip, command, fit, length, plain
+from kaijudex.discord_ui.shared import cards
 from kaijudex.discord_ui.shared.buttons import undo_button
-from kaijudex.discord_ui.shared.cards import (
-    AMBER,
-    GREEN,
-    add_list,
-    add_notes,
-    brief,
-    brief_capitalised,
-    card,
-    notice,
-)
 from kaijudex.formats.pokedex.choices import Draft
 from kaijudex.formats.pokedex.reader import PokedexReading
 from kaijudex.language import _, lazy, ngettext, pgettext
@@ -36,15 +27,7 @@ from kaijudex.rules.names import fingerprint, identity
 from kaijudex.rules.showing import some_of
 from kaijudex.rules.world import Change
 from kaijudex.services.imports import PREVIEW_MINUTES, Proposal
-from kaijudex.wording.imports import (
-    FIRST_SPECIES_SHOWN,
-    arrows,
-    art_lines,
-    change_lines,
-    size_of,
-    species_line,
-    what_members_notice,
-)
+from kaijudex.wording import imports
 from kaijudex.wording.types import with_standard
 
 POKEDEX_CHANGED = lazy("The Pokédex changed meanwhile, so look again.")
@@ -56,18 +39,18 @@ _MAX_ROWS = 5
 _ROOM_BEFORE_CONTENTS = 3000
 _FIELD_ROOM = 600
 _LINE_LENGTH = 160
-_add_field = partial(add_list, room=_FIELD_ROOM)
+_add_field = partial(cards.add_list, room=_FIELD_ROOM)
 
 
 def preview(
     reading: PokedexReading, found: Proposal, file_id: int, draft: Draft, warning: str = ""
 ) -> Reply:
-    embed = card(
+    embed = cards.card(
         _title(reading, found),
         f"⚠️ {warning}" if warning else "",
         _summary(reading),
         _add_or_replace(found) if found.difference.removed and not reading.obstacle else "",
-        colour=AMBER,
+        colour=cards.AMBER,
         footer=[
             _("Members keep their monsters"),
             ngettext(
@@ -80,7 +63,7 @@ def preview(
     if not reading.obstacle:
         if found.likely_renames:
             hint = _("A renamed species keeps its picture, and members' catches and monsters.")
-            pairs = f"**{arrows(found.likely_renames, brief)}**"
+            pairs = f"**{imports.arrows(found.likely_renames, cards.brief)}**"
             _add_field(embed, _("Are these new names?"), [pairs, hint])
         add_changes(embed, _("If you replace") if found.difference.removed else _("Changes"), found)
         _add_art(embed, found)
@@ -97,7 +80,7 @@ def preview(
     rows += [[*decisions, *others]] if fit_one_row else [decisions, others]
     rows = [row for row in rows if row]
     rows[:0] = _fix_menus(reading, file_id)[: _MAX_ROWS - len(rows)]
-    return Reply(embed, rows, add_notes(embed, found.notes))
+    return Reply(embed, rows, cards.add_notes(embed, found.notes))
 
 
 def _title(reading: PokedexReading, found: Proposal) -> str:
@@ -117,8 +100,10 @@ def _add_or_replace(found: Proposal) -> str:
 
 
 def add_changes(embed: Embed, heading: str, change: Change) -> None:
-    noticed = [f"⚠️ {plain(line, 250)}" for line in what_members_notice(change)]
-    add_list(embed, heading, [*noticed, *change_lines(change, "**{}**", brief_capitalised)])
+    noticed = [f"⚠️ {plain(line, 250)}" for line in imports.what_members_notice(change)]
+    cards.add_list(
+        embed, heading, [*noticed, *imports.change_lines(change, "**{}**", cards.brief_capitalised)]
+    )
 
 
 def _add_types(embed: Embed, reading: PokedexReading, found: Proposal) -> None:
@@ -128,7 +113,7 @@ def _add_types(embed: Embed, reading: PokedexReading, found: Proposal) -> None:
         key = identity(type)
         if found.old.is_bundled or found.old.plays_as.get(key) != found.world.plays_as.get(key):
             mark = "🎲 " if type in found.arbitrary_types else ""
-            types.append(mark + with_standard(type, found.world.plays_as, brief(type)))
+            types.append(mark + with_standard(type, found.world.plays_as, cards.brief(type)))
     hint = [_("🎲 marks my own pick, which you can change below.")] if found.arbitrary_types else []
     if types:
         room = _FIELD_ROOM - sum(map(length, hint)) - 1
@@ -136,36 +121,38 @@ def _add_types(embed: Embed, reading: PokedexReading, found: Proposal) -> None:
 
 
 def _add_contents(embed: Embed, reading: PokedexReading) -> None:
-    first = reading.species[:FIRST_SPECIES_SHOWN]
-    _add_field(embed, _("The first species"), [plain(species_line(s), _LINE_LENGTH) for s in first])
-    _add_field(embed, _("Continents"), [*map(brief, reading.continents)], ", ")
+    first = reading.species[: imports.FIRST_SPECIES_SHOWN]
+    _add_field(
+        embed, _("The first species"), [plain(imports.species_line(s), _LINE_LENGTH) for s in first]
+    )
+    _add_field(embed, _("Continents"), [*map(cards.brief, reading.continents)], ", ")
     if invaders := [one.shown_name for one in reading.species if one.invader]:
-        _add_field(embed, _("Invaders"), [some_of([*map(brief, invaders)], _NAMES_SHOWN)])
+        _add_field(embed, _("Invaders"), [some_of([*map(cards.brief, invaders)], _NAMES_SHOWN)])
 
 
 def preview_pictures(found: Proposal, file_id: int, warning: str = "") -> Reply:
     """Previews a zip that has pictures alone."""
     title = _("Add these pictures to the Pokédex?")
-    embed = card(title, f"⚠️ {warning}" if warning else "", colour=AMBER)
+    embed = cards.card(title, f"⚠️ {warning}" if warning else "", colour=cards.AMBER)
     _add_art(embed, found)
     state = (ImportAction.IMPORT_PICTURES, file_id, found.replaces)
     accept = button(pgettext("button", "Import"), *state, style=ButtonStyle.primary)
-    return Reply(embed, [[accept, cancel_button(file_id)]], add_notes(embed, found.notes))
+    return Reply(embed, [[accept, cancel_button(file_id)]], cards.add_notes(embed, found.notes))
 
 
 def _add_art(embed: Embed, found: Proposal) -> None:
-    lines = art_lines(found.pictured, found.pictures_replaced, found.pictures_back)
+    lines = imports.art_lines(found.pictured, found.pictures_replaced, found.pictures_back)
     _add_field(embed, _("Pictures"), [plain(line, 250) for line in lines])
 
 
 def _summary(reading: PokedexReading) -> str:
     if not reading.obstacle:
         # Translators: {size} is such as "30 species, 4 continents and 9 types".
-        return _("The file has **{size}**.", size=size_of(reading))
+        return _("The file has **{size}**.", size=imports.size_of(reading))
     if reading.can_skip_rows:
         return _(
             "Correct these rows in the file, or leave them out and keep **{size}**.",
-            size=size_of(reading),
+            size=imports.size_of(reading),
         )
     cause = _("No row is complete.") if reading.bad_rows else plain(reading.obstacle, 200)
     return " ".join([cause, _("Check the columns, or correct the file.")])
@@ -276,5 +263,5 @@ def _others(reading: PokedexReading, found: Proposal, file_id: int) -> Row:
 
 def announced(receipt: str, title: str, news: str) -> Reply:
     explore = _("Explore it with {command}.", command=command("pokedex world"))
-    embed = card(title, f"{news} {explore}", colour=GREEN)
-    return replace(notice(receipt, [undo_button()]), announcement=Reply(embed))
+    embed = cards.card(title, f"{news} {explore}", colour=cards.GREEN)
+    return replace(cards.notice(receipt, [undo_button()]), announcement=Reply(embed))

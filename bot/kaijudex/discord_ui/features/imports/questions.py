@@ -22,16 +22,8 @@ from kaijudex.discord_ui.framework.controls import (
 )
 from kaijudex.discord_ui.framework.reply import Row
 from kaijudex.discord_ui.framework.text import command, plain
+from kaijudex.discord_ui.shared import cards
 from kaijudex.discord_ui.shared.buttons import cancelled, meaning_of
-from kaijudex.discord_ui.shared.cards import (
-    AMBER,
-    add_list,
-    brief,
-    card,
-    options_around,
-    page_label,
-    page_of,
-)
 from kaijudex.formats.pokedex.choices import USUAL_DEFAULTS, Column, Layout
 from kaijudex.formats.pokedex.reader import TO_BATTLE
 from kaijudex.formats.pokedex.roles import REQUIRED_ROLES, Role
@@ -90,7 +82,7 @@ async def set_columns(request: Request, file_id: int, role: int, page: int, *num
     if _NO_COLUMN in numbers:
         numbers = ()
     elif changed is Role.CONTINENT:
-        shown, _paging = page_of(draft.layout.columns, page, _COLUMNS_A_PAGE)
+        shown, _paging = cards.page_of(draft.layout.columns, page, _COLUMNS_A_PAGE)
         numbers += tuple(c.number for c in draft.layout.columns_of(changed) if c not in shown)
     draft = draft.with_columns(changed, [number - 1 for number in numbers])
     await request.write(imports.revise, file_id, draft)
@@ -106,7 +98,7 @@ def choose_columns(
     """Asks which column has a role. With no page given, it shows that of the present column."""
     if page_number is None:
         page_number = min(layout.roles.get(role, ()), default=0) // _COLUMNS_A_PAGE
-    shown, page = page_of(layout.columns, page_number, _COLUMNS_A_PAGE)
+    shown, page = cards.page_of(layout.columns, page_number, _COLUMNS_A_PAGE)
     embed = _question(
         _("Which columns hold the continents?")
         if role is Role.CONTINENT
@@ -121,7 +113,7 @@ def choose_columns(
             )
             for guessed in layout.guessed
         ),
-        page=page_label(page),
+        page=cards.page_label(page),
     )
     add_roles(embed, layout)
     rows = [
@@ -146,8 +138,8 @@ def add_roles(embed: Embed, layout: Layout, separator: str = "\n") -> None:
     ]
     title = _("Columns")
     if (layout.is_workbook or layout.sheets[1:]) and not layout.joins_sheets:
-        title = _("Columns of the sheet {sheet}", sheet=brief(layout.sheet or ""))
-    add_list(embed, title, lines, separator, _ROLES_ROOM)
+        title = _("Columns of the sheet {sheet}", sheet=cards.brief(layout.sheet or ""))
+    cards.add_list(embed, title, lines, separator, _ROLES_ROOM)
 
 
 def _source_of(role: Role, layout: Layout) -> str:
@@ -205,7 +197,7 @@ def _sheet_menu(layout: Layout, file_id: int) -> Row:
     sheets, detail = layout.sheets, _("Joins those with the same header")
     options = [option(_("All sheets"), len(sheets), detail)] if layout.is_workbook else []
     room = MAX_OPTIONS - len(options)
-    for number in options_around(range(len(sheets)), sheets.index(layout.sheet), room):
+    for number in cards.options_around(range(len(sheets)), sheets.index(layout.sheet), room):
         options.append(option(sheets[number].strip() or pgettext("sheet", "No name"), number))
     return [menu(_("Read another sheet"), options, ImportAction.CHOOSE_SHEET, file_id)]
 
@@ -256,19 +248,19 @@ def _ask_about_header(layout: Layout, file_id: int) -> Reply:
         _("**{label}:** {value}", label=_("Row {number}", number=str(number)), value=plain(start))
         for number, start in layout.top_rows[:_FIRST_ROWS_SHOWN]
     ]
-    add_list(embed, _("The first rows"), lines)
+    cards.add_list(embed, _("The first rows"), lines)
     none = button(_("No header"), ImportAction.CHOOSE_HEADER_ROW, file_id, NO_HEADER)
     menus = [_header_menu(layout, file_id), _sheet_menu(layout, file_id)]
     return Reply(embed, [*menus, [none, cancel_button(file_id)]])
 
 
 def _ask_about_names(file_id: int) -> Reply:
-    embed = card(
+    embed = cards.card(
         _("Are these species?"),
         _("That looks like a battle file, with one name a line."),
         TO_BATTLE.sentence(command(TO_BATTLE.command)),
         _("To import the names as species, give them all a type and a place."),
-        colour=AMBER,
+        colour=cards.AMBER,
     )
     label = pgettext("button", "Give a type and a place")
     give = button(label, open_defaults, file_id, style=ButtonStyle.primary)
@@ -312,8 +304,10 @@ async def open_pair(request: Request, file_id: int) -> discord.ui.Modal:
 
 
 def ask_about_type(type: Type, file_id: int) -> Reply:
-    title = _("What should {type} play as?", type=brief(str(type)))
-    embed = card(title, _("That decides damage, the edge, HP and colour."), colour=AMBER)
+    title = _("What should {type} play as?", type=cards.brief(str(type)))
+    embed = cards.card(
+        title, _("That decides damage, the edge, HP and colour."), colour=cards.AMBER
+    )
     options = [
         option(type_name(standard), number, is_chosen=standard == plays_as(type))
         for number, standard in enumerate(STANDARD_TYPES)
@@ -339,4 +333,6 @@ def cancel_button(file_id: int) -> Button:
 
 
 def _question(title: str, *lines: str, page: str = "") -> Embed:
-    return card(title, *lines, colour=AMBER, footer=[page, _("Nothing changes until you import")])
+    return cards.card(
+        title, *lines, colour=cards.AMBER, footer=[page, _("Nothing changes until you import")]
+    )
