@@ -4,8 +4,14 @@ import discord
 from discord import ButtonStyle
 from discord.utils import format_dt
 
-from kaijudex.discord_ui import framework
-from kaijudex.discord_ui.framework import Reply, ReplyMode, Request
+from kaijudex.discord_ui.framework import (
+    Reply,
+    ReplyMode,
+    Request,
+    channels,
+    control,
+    slash_command,
+)
 from kaijudex.discord_ui.framework.controls import FormField, button, form
 from kaijudex.discord_ui.framework.dispatcher import Dispatcher
 from kaijudex.discord_ui.framework.reply import Drawing
@@ -66,7 +72,7 @@ async def welcome_if_new(dispatcher: Dispatcher, guild: discord.Guild) -> None:
     joined_at = guild.me and guild.me.joined_at
     if not joined_at or discord.utils.utcnow() - joined_at > welcome.OWED_FOR:
         return
-    with framework.channels.failures_logged(f"The welcome of server {guild.id}"):
+    with channels.failures_logged(f"The welcome of server {guild.id}"):
         write = dispatcher.workers.writes.run
         if not (language := await write(welcome.claim, dispatcher.store, guild.id, joined_at)):
             return
@@ -74,11 +80,9 @@ async def welcome_if_new(dispatcher: Dispatcher, guild: discord.Guild) -> None:
         with speaking(language_for(locale) if language == AUTO else language):
             reply, nonce = _welcome(), f"welcome-{joined_at.timestamp():.3f}"
         for channel in filter(None, [guild.system_channel, *guild.text_channels]):
-            access = framework.channels.Access.given(channel.permissions_for(guild.me), channel)
+            access = channels.Access.given(channel.permissions_for(guild.me), channel)
             if not access.missing:
-                await framework.channels.post(
-                    dispatcher, guild.id, channel.id, reply, access, nonce
-                )
+                await channels.post(dispatcher, guild.id, channel.id, reply, access, nonce)
                 return
 
 
@@ -99,7 +103,7 @@ def _welcome() -> Reply:
     return Reply(embed, [[start, buttons.every_day_button()]], image=Drawing(line_scene, looks, 0))
 
 
-@framework.control(buttons.SharedAction.PLAY_EVERY_DAY, ReplyMode.PRIVATE)
+@control(buttons.SharedAction.PLAY_EVERY_DAY, ReplyMode.PRIVATE)
 async def ask_for_the_time_zone(request: Request) -> discord.ui.Modal:
     zone = (await request.read(settings.before_playing_every_day)).time_zone
     _require_a_place_to_post(request.interaction)
@@ -114,7 +118,7 @@ async def ask_for_the_time_zone(request: Request) -> discord.ui.Modal:
     return form(pgettext("button", "Play here every day"), [field], play_every_day)
 
 
-@framework.control("welcome.time_zone", ReplyMode.PRIVATE)
+@control("welcome.time_zone", ReplyMode.PRIVATE)
 async def play_every_day(request: Request) -> Reply:
     interaction = request.interaction
     _require_a_place_to_post(interaction)
@@ -150,14 +154,14 @@ async def play_every_day(request: Request) -> Reply:
 
 
 def _require_a_place_to_post(interaction: discord.Interaction) -> None:
-    framework.channels.require_no_closed_thread(interaction)
-    if missing := framework.channels.access_for(interaction).missing:
+    channels.require_no_closed_thread(interaction)
+    if missing := channels.access_for(interaction).missing:
         step = lazy("Allow that and try again, or use {command} in another channel.")
         cause = lazy("I cannot post in this channel without: {permissions}.")
         raise Refusal(cause(permissions=format_list(missing)), NextStep(step, "help"))
 
 
-@framework.slash_command("help", ReplyMode.PRIVATE)
+@slash_command("help", ReplyMode.PRIVATE)
 async def help(request: Request) -> Reply:
     """What Kaijudex can do"""
     sections = _SECTIONS | _FOR_MANAGERS if request.actor.is_manager else _SECTIONS
