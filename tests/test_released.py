@@ -153,19 +153,22 @@ def test_the_database_and_either_engines_backup_open_whole(request, engine, url,
 @left_by(*STOPPED_AT)
 async def test_monsters_history_and_scores_are_kept(left, release):
     dragon, ghost = [await person.runs("monster show") for person in (left.member, left.friend)]
-    exp, dragons_level, ghosts_level = {
-        "a4c9a8d": (64, 7, 6),
-        "21dea98": (66, 7, 7),
-        "f4087b2": (78, 8, 5),
+    exp, dragons_level, ghosts_rank = {
+        "a4c9a8d": (64, 7, "★★ · Level 6"),
+        "21dea98": (66, 7, "★★ · Level 7"),
+        "f4087b2": (78, 8, "★★ · Level 5"),
+        "1.3.0": (65, 7, "★ · Level 4"),
     }[release]
     assert f"Dratini\n★★★ · Level {dragons_level}" in dragon
     assert "Tornado" in dragon
-    assert f"Gastly\n★★ · Level {ghosts_level}" in ghost
+    assert f"Gastly\n{ghosts_rank}" in ghost
     fights = (await left.member.runs("history list", kind="fights")).text
     fight = await left.member.runs("history show", id=int(re.findall(r"#(\d+)", fights)[0]))
     assert "wins in" in fight
-    assert "★" not in fight  # It was fought before there were stars.
-    assert "won thanks to ゴジラ" in await left.member.runs("history show", id=2)
+    assert ("★" in fight) == (release == "1.3.0")  # Earlier fights had no stars.
+    # Before 1.3, that name fought as a space monster.
+    result = "were beaten" if release == "1.3.0" else "won thanks to ゴジラ"
+    assert result in await left.member.runs("history show", id=2)
     battle = await left.member.runs("history show", id=1)
     assert "Gezora, Varan" in battle
     assert "Gezora" in await left.friend.presses(battle, "Replay")
@@ -186,7 +189,7 @@ async def test_an_open_challenge_is_fought(left):
     assert "gastly" in latest
 
 
-@left_by("21dea98", "f4087b2")
+@left_by("21dea98", "f4087b2", "1.3.0")
 async def test_an_open_offer_is_taken(left):
     await left.friend.presses(await shown_from_today(left.friend, "offer"), "Accept")
     assert await left.friend.is_offered("monster show", "monster", "Spare") == ["Spare"]
@@ -277,3 +280,12 @@ async def test_held_imports_are_applied(left, url):
     preview = await held_preview(url, manager, f"{ImportAction.IMPORT_PICTURES}:{{id}}:0")
     await manager.presses(preview, "Import")
     assert pictured(await manager.runs("pokedex pokemon", name="Snuffer"), BLUE)
+
+
+@left_by("1.3.0")
+async def test_a_kept_world_comes_back_and_a_boss_is_still_open(left):
+    manager = left.isles.manager
+    await manager.presses(await manager.runs("pokedex undo"), "Put it back")
+    assert pictured(await manager.runs("pokedex pokemon", name="Drifter"), BLUE)
+    assert "Barnacel" in await manager.runs("pokedex pokemon", name="Barnacel")
+    assert "Mewtwo" in await left.manager.runs("invasion show")

@@ -1,6 +1,6 @@
 """Plays a release to mid-game, and saves its databases and backups for tests/test_released.py.
 
-Run it at the release's commit, with PostgreSQL installed: python -m tools.record_release COMMIT
+Run it at the release's commit, with PostgreSQL installed: python -m tools.record_release VERSION
 Then add the release, with the time that this prints, to tests/support/released.py.
 """
 
@@ -131,8 +131,8 @@ def record(folder, url, dump):
 
 
 if __name__ == "__main__":
-    _, commit = sys.argv
+    _, version = sys.argv
     with tempfile.TemporaryDirectory() as scratch:
-        record(RELEASED / f"{commit}-sqlite", f"sqlite:///{scratch}/db.sqlite3", dump_sqlite)
+        record(RELEASED / f"{version}-sqlite", f"sqlite:///{scratch}/db.sqlite3", dump_sqlite)
     with Cluster() as cluster, new_database(cluster.url) as url:
-        record(RELEASED / f"{commit}-postgres", url, dump_postgres)
+        record(RELEASED / f"{version}-postgres", url, dump_postgres)

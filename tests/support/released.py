@@ -21,6 +21,7 @@ STOPPED_AT = {
     "a4c9a8d": "2026-01-06T00:01:00+00:00",
     "21dea98": "2026-01-04T00:02:01+00:00",
     "f4087b2": "2026-01-04T00:02:00+00:00",
+    "1.3.0": "2026-01-04T00:02:00+00:00",
 }
 # simcord numbers things in the order of their making, which was the same for every release.
 _SERVERS = (1456074695639040000, 1456074695639040008)
