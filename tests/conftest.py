@@ -14,6 +14,10 @@ from kaijudex.services import open_store
 from kaijudex.settings import VARIABLES, Settings
 from tests.support import shared_work
 from tests.support.postgres import Cluster, find_programs, new_database
+from tests.support.wine import IS_WINE
+
+# That file imports calamine, which Wine cannot load.
+collect_ignore = ["formats/test_workbooks.py"] if IS_WINE else []
 
 settings.register_profile(
     "seeded",

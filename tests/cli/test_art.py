@@ -19,7 +19,7 @@ from kaijudex.pictures.portraits import art_from, stored_art
 from kaijudex.rules.species import Look
 from tests.support.data import all_rows
 from tests.support.programs import interrupted, kaijudex
-from tests.support.wine import opens_a_workbook
+from tests.support.wine import needs_a_memory_cap, opens_a_workbook
 from tests.support.workbooks import sheet, xlsx
 from tests.support.zips import BLUE, RED, picture, shows, zipped
 
@@ -198,6 +198,7 @@ def test_a_jpeg_may_have_more_pixels_than_other_pictures():
 
 
 @pytest.mark.skipif(sys.platform == "darwin", reason="macOS has no cap on memory")
+@needs_a_memory_cap
 def test_the_picture_that_passes_a_cap_is_named_and_none_is_tried_again(monkeypatch):
     started, start = [], subprocess.Popen.__init__
     monkeypatch.setattr(picture_file, "_MAX_MEMORY_BYTES", 150 * MIB)

@@ -2,6 +2,7 @@
 
 import json
 import logging
+import sys
 from pathlib import Path
 
 import pytest
@@ -56,6 +57,8 @@ def test_doctor_prints_the_invite_link_and_never_a_secret(url, monkeypatch):
     ],
 )
 def test_doctor_says_how_to_fix_it(monkeypatch, name, value, advice):
+    if "~" in value and sys.platform == "win32":
+        pytest.skip("Windows gives any name after ~ a home folder")
     Path("not-a-database").write_text("Gigan\n" * 100)
     monkeypatch.setenv("DISCORD_TOKEN", TOKEN)
     monkeypatch.setenv(name, value.replace("PORT", str(free_port())))

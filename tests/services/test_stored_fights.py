@@ -20,7 +20,7 @@ KEPT = 3
 
 @pytest.fixture(autouse=True)
 def _keep_few(monkeypatch):
-    monkeypatch.setattr(fights, "MAX_PRACTICE_FIGHTS", KEPT)
+    monkeypatch.setattr("kaijudex.rules.fights.MAX_PRACTICE_FIGHTS", KEPT)
 
 
 def add_released_spar(store, member, name):

@@ -78,7 +78,7 @@ def test_the_systems_zones_are_not_used(tmp_path):
 
 
 def test_every_zone_that_a_server_could_have_stored_works_and_is_found_by_its_full_name():
-    for zone in available_timezones() - {"Factory", "localtime"}:
+    for zone in available_timezones() - {"Factory", "localtime", "build/etc/localtime"}:
         assert clock_of(zone).key == zone
         assert "/" not in zone or find(zone) == zone
 

@@ -6,10 +6,10 @@ import sys
 
 import pytest
 
-_IS_WINE = sys.platform == "win32" and hasattr(ctypes.WinDLL("ntdll"), "wine_get_version")
+IS_WINE = sys.platform == "win32" and hasattr(ctypes.WinDLL("ntdll"), "wine_get_version")
 
-opens_a_workbook = pytest.mark.skipif(_IS_WINE, reason="Wine 8 lacks a DLL that calamine needs")
-needs_a_memory_cap = pytest.mark.skipif(_IS_WINE, reason="Wine enforces no cap on a job's memory")
+opens_a_workbook = pytest.mark.skipif(IS_WINE, reason="Wine 8 lacks a DLL that calamine needs")
+needs_a_memory_cap = pytest.mark.skipif(IS_WINE, reason="Wine enforces no cap on a job's memory")
 
 
 def copy_folder(source, target):

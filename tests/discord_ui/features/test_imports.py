@@ -132,6 +132,7 @@ async def test_another_sheet_can_be_chosen(manager):
     assert await total(manager) == "1 species"
 
 
+@opens_a_workbook
 async def test_a_workbook_that_cannot_be_read_leaves_the_pokedex_whole(manager):
     book = (ROOT / "tests/fixtures/workbooks/far-corner.xls").read_bytes()
     assert "too large to open" in await manager.runs("pokedex import", file=book)
