@@ -1,10 +1,12 @@
 """The threads that keep work off the event loop, and the turns that share them fairly."""
 
 import asyncio
+import math
 from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine, Hashable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AsyncExitStack, asynccontextmanager
 from contextvars import copy_context
+from functools import partial
 from time import perf_counter
 from typing import Any, ParamSpec, TypeVar, cast
 from weakref import WeakValueDictionary
@@ -22,6 +24,7 @@ DIRECT_MESSAGES = -1
 """In place of a server's id. Anyone can send them, so together they take one server's turn."""
 
 _MAX_WAIT_SECONDS = 30
+_SECONDS_HELD_UP = 0.25
 _ROOM_FOR_DOWNLOADS = 64 * MIB
 # Discord allows all of a bot's processes 50 together. The rest are left for members' boards.
 _REQUESTS_A_SECOND = 36
@@ -90,8 +93,7 @@ class WorkerPool:
 
         while True:
             try:
-                queued = self._pool.submit(context.run, start, perf_counter())
-                return await asyncio.wrap_future(queued)
+                return await self._execute(partial(context.run, start, perf_counter()))
             except WorldNotLoaded as missing:
                 await cast(_WorldLoader, self._load_world)(*missing.args)
 
@@ -104,6 +106,44 @@ class WorkerPool:
     def close(self) -> None:
         self._pool.shutdown(wait=False, cancel_futures=True)
 
+    async def _execute(self, work: Callable[[], T]) -> T:
+        return await asyncio.wrap_future(self._pool.submit(work))
+
+
+class SqlitePool(WorkerPool):
+    """Runs reads or writes on one thread that both share, and on its own while that is held up.
+
+    sqlite3 lets go of Python's lock at every row. With reads on other threads, writes wait so
+    often to get it back that the slowest replies take over twice as long.
+    """
+
+    def __init__(self, load_world: _WorldLoader, reads: "SqlitePool | None" = None) -> None:
+        """Makes the pool for reads or, given that one, the pool for writes."""
+        super().__init__("sqlite", 1 if reads else 2, load_world)
+        self._reads = reads
+        self._shared: ThreadPoolExecutor = reads._shared if reads else ThreadPoolExecutor(1)
+        self._began_at = math.inf
+
+    def close(self) -> None:
+        super().close()
+        self._shared.shutdown(wait=False, cancel_futures=True)
+
+    async def _execute(self, work: Callable[[], T]) -> T:
+        def timed() -> T:
+            self._began_at = perf_counter()
+            try:
+                return work()
+            finally:
+                self._began_at = math.inf
+
+        answer = asyncio.wrap_future(queued := self._shared.submit(timed))
+        while not (await asyncio.wait([answer], timeout=_SECONDS_HELD_UP))[0]:
+            # SQLite takes one writer at a time, so a write leaves the queue only for a slow read.
+            leaves = not self._reads or perf_counter() - self._reads._began_at > _SECONDS_HELD_UP
+            if leaves and queued.cancel():  # Only work that has not begun can be cancelled.
+                return await super()._execute(work)
+        return answer.result()
+
 
 class Workers:
     """A pool for each kind of work."""
@@ -114,9 +154,13 @@ class Workers:
         def load(server_id: int) -> Awaitable[None]:
             return self._loader.run(load_world, server_id)
 
-        # SQLite takes one writer at a time, and waiting in a queue is fairer than on its lock.
-        self.writes = WorkerPool("write", 1 if is_sqlite else 4, load)
-        self.reads = WorkerPool("read", 2, load)
+        self.reads: WorkerPool
+        self.writes: WorkerPool
+        if is_sqlite:
+            self.reads = reads = SqlitePool(load)
+            self.writes = SqlitePool(load, reads)
+        else:
+            self.reads, self.writes = WorkerPool("read", 2, load), WorkerPool("write", 4, load)
         self.pictures = WorkerPool("picture", 1)
         self.small_files = WorkerPool("parse", 1)
         self.slow = WorkerPool("slow", 2)

@@ -7,8 +7,9 @@ import logging
 import os
 import platform
 import signal
+import sys
 import threading
-from contextlib import AsyncExitStack
+from contextlib import AsyncExitStack, suppress
 
 import discord
 
@@ -36,6 +37,9 @@ def run(settings: Settings) -> None:
     gc.freeze()  # discord.py and the commands, loaded by now, live to the end.
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     _give_back_large_buffers()
+    if sys.platform == "linux":  # A woken thread then waits its turn, which saves handovers.
+        with suppress(OSError):
+            os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))
     asyncio.run(_serve(settings))
 
 
