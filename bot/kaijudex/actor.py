@@ -23,6 +23,8 @@ class Admission:
 
     is_quiet: bool | None = None
     """None until the actor has come to the gate."""
+    has_stored: bool = False
+    """The interaction has made its change, so a block since then must not refuse its reply."""
 
 
 @dataclass(frozen=True)

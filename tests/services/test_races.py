@@ -44,3 +44,13 @@ def test_a_command_that_waits_for_the_lock_sees_a_block_made_meanwhile(postgres_
                 time.sleep(0.01)
         with pytest.raises(Refusal, match="blocked you"):
             lesson.result()
+
+
+def test_a_block_does_not_refuse_the_reply_to_a_change_that_is_stored(store):
+    click = replace(MEMBER, interaction_id=1)
+    monsters.create(store, click, "Rex")
+    with store.writing_locked(MEMBER.server_id) as db:
+        db.execute(insert(Block), MEMBER.ids)
+    assert monsters.show(store, click).name == "Rex"
+    with pytest.raises(Refusal, match="blocked you"):
+        monsters.show(store, replace(MEMBER, interaction_id=2))

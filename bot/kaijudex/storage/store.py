@@ -57,7 +57,8 @@ class Store:
         """Opens a member's view of one moment."""
         with self.reading_ungated() as db:
             standing = gate.Standing() if actor.is_autocomplete else self._look(db, actor)
-            gate.admit(actor, standing, even_if_blocked=even_if_blocked)
+            is_let_in = even_if_blocked or actor.admission.has_stored
+            gate.admit(actor, standing, even_if_blocked=is_let_in)
             if not standing.has_overdue_invasion:
                 yield db
                 return
@@ -128,6 +129,7 @@ def _add_receipt(db: Connection, actor: Actor) -> None:
             db.execute(_ADD_RECEIPT, receipt)
         except exc.IntegrityError:
             raise AlreadyHandled(_("That is already done.")) from None
+        actor.admission.has_stored = True
 
 
 @contextmanager
