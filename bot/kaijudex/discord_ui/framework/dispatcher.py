@@ -22,12 +22,13 @@ from discord.utils import format_dt
 from kaijudex import separate_process
 from kaijudex.actor import Actor
 from kaijudex.discord_ui.framework import controls
+from kaijudex.discord_ui.framework.background import Background
 from kaijudex.discord_ui.framework.delivery import DISCORD_FAILURES, Delivery, ReplyMode, fit_files
 from kaijudex.discord_ui.framework.finishing import Finisher
 from kaijudex.discord_ui.framework.reply import Reply
 from kaijudex.discord_ui.framework.request import Request
 from kaijudex.discord_ui.framework.text import DESCRIPTION, clip, command, length, plain
-from kaijudex.discord_ui.framework.workers import BUSY, Background, Workers
+from kaijudex.discord_ui.framework.workers import BUSY, Workers
 from kaijudex.errors import AlreadyHandled, NextStep, Refusal, Unavailable, unavailable
 from kaijudex.formats.limits import MIB
 from kaijudex.language import _, lazy, pgettext, speaking

@@ -2,13 +2,13 @@
 
 import asyncio
 import math
-from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine, Hashable
+from collections.abc import AsyncIterator, Awaitable, Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AsyncExitStack, asynccontextmanager
 from contextvars import copy_context
 from functools import partial
 from time import perf_counter
-from typing import Any, ParamSpec, TypeVar, cast
+from typing import ParamSpec, TypeVar, cast
 from weakref import WeakValueDictionary
 
 from kaijudex.errors import IS_HURRIED, WorldNotLoaded, unavailable
@@ -26,8 +26,6 @@ DIRECT_MESSAGES = -1
 _MAX_WAIT_SECONDS = 30
 _SECONDS_HELD_UP = 0.25
 _ROOM_FOR_DOWNLOADS = 64 * MIB
-# Discord allows all of a bot's processes 50 together. The rest are left for members' boards.
-_REQUESTS_A_SECOND = 36
 
 
 class Turns:
@@ -182,35 +180,3 @@ async def _refused_after_a_long_wait() -> AsyncIterator[None]:
             yield
     except TimeoutError:
         raise unavailable(BUSY) from None
-
-
-class Background:
-    """Requests that no member waits for, as tasks, so that one that hangs holds up no other."""
-
-    def __init__(self, share_of_the_rate: float) -> None:
-        self.tasks: dict[Hashable, asyncio.Task[None]] = {}
-        self.posting: set[asyncio.Task[None]] = set()
-        """The tasks that are going through posts. Less urgent requests wait for them."""
-        self._seconds_a_request = 1 / (_REQUESTS_A_SECOND * share_of_the_rate)
-        self._free_at = 0.0
-
-    def start(
-        self, key: Hashable, work: Callable[[], Coroutine[Any, Any, None]]
-    ) -> asyncio.Task[None]:
-        """Starts the work, unless that with the same key is still running."""
-        if key not in self.tasks:
-            self.tasks[key] = asyncio.create_task(work())
-            self.tasks[key].add_done_callback(lambda _: self.tasks.pop(key))
-        return self.tasks[key]
-
-    async def pace(self, requests: int) -> None:
-        """Waits until that many requests fit within Discord's global rate."""
-        now = asyncio.get_running_loop().time()
-        wait = max(self._free_at - now, 0)
-        self._free_at = now + wait + requests * self._seconds_a_request
-        await asyncio.sleep(wait)
-
-    def cancel(self) -> None:
-        """Ends every task, at a shutdown only: a cancelled request can jam discord.py."""
-        for task in self.tasks.values():
-            task.cancel()
